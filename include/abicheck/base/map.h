@@ -1,0 +1,59 @@
+/* Hash tables in an arena. A zeroed table is empty. */
+#ifndef ABICHECK_BASE_MAP_H
+#define ABICHECK_BASE_MAP_H
+
+#include "abicheck/base/vec.h"
+
+typedef struct MapEntry {
+    const char *key; /* borrowed */
+    void *value;
+} MapEntry;
+
+/* Keyed by string content. Iteration follows insertion order, so output never depends on hashes. */
+typedef struct Map {
+    VEC(MapEntry) entries;
+    uint64_t *slots; /* high half: hash; low half: entry index + 1 */
+    size_t slot_count;
+} Map;
+
+#define map_each(entry, map) vec_each (entry, &(map)->entries)
+
+uint64_t hash_bytes(const void *data, size_t size);
+
+static inline uint64_t hash_mix(uint64_t hash, uint64_t value)
+{
+    hash = (hash ^ value) * 0x9e3779b97f4a7c15U;
+    return (hash ^ hash >> 32) * 0xd6e8feb86659fd93U + 1;
+}
+
+MapEntry *map_find(const Map *map, const char *key, size_t length);
+void *map_get(const Map *map, const char *key);
+bool map_has(const Map *map, const char *key);
+
+/* The entry for `key`, added with a NULL value if new. Valid until the next insertion. */
+MapEntry *map_entry(Arena *arena, Map *map, const char *key);
+void map_put(Arena *arena, Map *map, const char *key, const void *value);
+
+/* Keeps the first value. Returns whether the key was new. */
+bool map_add(Arena *arena, Map *map, const char *key, const void *value);
+
+/* For a map whose values are small numbers. An absent key reads as 0. */
+void map_put_number(Arena *arena, Map *map, const char *key, size_t number);
+size_t map_number(const Map *map, const char *key);
+
+Strings map_sorted_keys(Arena *arena, const Map *map);
+
+/* One copy of each text, owned by the arena. */
+const char *intern(Arena *arena, Map *pool, const char *text);
+
+/* Keyed by a number; the value 0 means absent. */
+typedef struct NumberMap {
+    uint64_t *keys;
+    uint32_t *values;
+    size_t count, slot_count;
+} NumberMap;
+
+uint32_t number_map_get(const NumberMap *map, uint64_t key);
+void number_map_put(Arena *arena, NumberMap *map, uint64_t key, uint32_t value);
+
+#endif

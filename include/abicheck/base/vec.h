@@ -1,0 +1,43 @@
+/* Growable arrays in an arena. A zeroed vector is empty. A push may move the items, so a vector
+ * must not be pushed to through two copies, nor while a pointer to an item is held. */
+#ifndef ABICHECK_BASE_VEC_H
+#define ABICHECK_BASE_VEC_H
+
+#include "abicheck/base/arena.h"
+
+#include <stdlib.h>
+
+#define VEC(Item)                                                                                  \
+    struct {                                                                                       \
+        __typeof__(Item) *items;                                                                   \
+        size_t count, capacity;                                                                    \
+    }
+
+#define vec_push(arena, vec, ...)                                                                  \
+    do {                                                                                           \
+        __typeof__(*(vec)->items) pushed_ = (__VA_ARGS__);                                         \
+        if ((vec)->count == (vec)->capacity)                                                       \
+            (vec)->items = vec_grow(arena, (vec)->items, &(vec)->capacity, sizeof pushed_);        \
+        (vec)->items[(vec)->count++] = pushed_;                                                    \
+    } while (0)
+
+#define vec_each(item, vec)                                                                        \
+    for (__typeof__(*(vec)->items) *(item) = (vec)->items;                                            \
+         (item) && (item) < (vec)->items + (vec)->count; (item)++)
+
+#define vec_last(vec) (&(vec)->items[(vec)->count - 1])
+
+#define vec_sort(vec, compare)                                                                     \
+    ((vec)->count > 1 ? qsort((vec)->items, (vec)->count, sizeof *(vec)->items, compare) : (void)0)
+
+static inline void *vec_grow(Arena *arena, void *items, size_t *capacity, size_t item_size)
+{
+    size_t old = *capacity;
+    *capacity = old ? old * 2 : 4;
+    return arena_grow(arena, items, old * item_size, *capacity * item_size);
+}
+
+typedef VEC(const char *) Strings;
+typedef VEC(uint32_t) Indexes;
+
+#endif

@@ -1,0 +1,122 @@
+/* Two type graphs to typed differences. What a difference means is for the rules to say.
+ *
+ * Each pair of records, enums, typedefs or function types is compared once, breadth first from the
+ * roots, so a difference belongs to one cause and its first path is its shortest. */
+#ifndef ABICHECK_COMPARE_COMPARE_H
+#define ABICHECK_COMPARE_COMPARE_H
+
+#include "abicheck/model/unit.h"
+
+typedef enum DifferenceKind {
+    DIFFERENT_REPRESENTATION, /* width or kind */
+    DIFFERENT_SIGN,
+    DIFFERENT_EXTENSION, /* the sign of a bit-field or a narrow value, which changes the bits */
+    DIFFERENT_C_TYPE,    /* one representation, as long and long long */
+    DIFFERENT_POINTEE,   /* void * against another pointer */
+    DIFFERENT_HANDLE,    /* another opaque type or enum, both of which exist */
+    DIFFERENT_TAG,
+    QUALIFIER_ADDED,
+    QUALIFIER_REMOVED,
+    DIFFERENT_PARAMETER_COUNT,
+    DIFFERENT_VARIADICS,
+    DIFFERENT_CONVENTION,
+    DIFFERENT_PASSING,
+    RESULT_GAINED,
+    DIFFERENT_SIZE,
+    DIFFERENT_ALIGNMENT,
+    MEMBER_MOVED,
+    MEMBER_REMOVED,
+    ALTERNATIVE_REMOVED, /* from a union */
+    MEMBER_ADDED,
+    MEMBER_RENAMED,
+    RESERVED_USED,
+    ENUMERATOR_MOVED,
+    ENUMERATOR_REMOVED,
+    ENUMERATOR_ADDED,
+    ENUMERATOR_RENAMED,
+    COUNTER_MOVED,
+    DEFINITION_HIDDEN,
+    DEFINITION_SHOWN,
+    DEFINITION_ABSENT, /* one side never saw the record's members */
+    OPTIONAL_ABSENT,   /* a member under an undecided #if */
+    UNDETERMINED,
+    DIFFERENCE_KIND_COUNT
+} DifferenceKind;
+
+/* Whether the two sides would put other bits, or bits in other places, for the same source. */
+bool difference_alters_bits(DifferenceKind kind);
+
+typedef struct Difference {
+    DifferenceKind kind;
+    const char *site;    /* "parameter 2 (n)", "member x"; NULL for the type as a whole */
+    const char *subject; /* the member's or enumerator's name, if it is about one */
+    const char *before, *after;
+    Location where_before, where_after;
+    bool is_beta;
+} Difference;
+
+/* Where a type stands in the one that holds it. */
+typedef struct Site {
+    const Member *before, *after;
+    enum { SITE_WHOLE, SITE_RESULT, SITE_PARAMETER, SITE_MEMBER } kind;
+    uint32_t index;
+} Site;
+
+typedef VEC(struct Pair *) PairList;
+
+typedef struct Pair {
+    TypeId before, after;
+    const char *name;    /* a root's, or the typedef's that led here */
+    struct Pair *parent; /* NULL for a root */
+    const struct Pair *root;
+    Site site;           /* in the parent */
+    Location where_before, where_after;
+    VEC(Difference) differences;
+    PairList users;
+    const void *owner; /* the caller's, on a root */
+    uint32_t stamp;
+    bool is_symbol;
+    bool is_beta;
+    bool layout_follows;  /* it changed only because a named type inside it did */
+    bool is_undetermined; /* here or below; set by `comparison_run` */
+} Pair;
+
+typedef struct Comparison {
+    Arena *arena;
+    const TypeGraph *before, *after;
+    /* `after` is what was compiled from `before`: it has only the types in use, and a type that
+     * `before` knows by name alone is taken on trust. */
+    bool after_is_build;
+    /* Name to Constant: an enumerator may have been a macro, or become one. May be NULL. */
+    const Map *before_macros, *after_macros;
+
+    PairList pairs;
+    size_t compared;
+    NumberMap pair_index;
+    Map names[2], enumerators[2], enums[2];
+    bool indexed;
+    uint32_t stamp;
+} Comparison;
+
+/* A function or variable. */
+Pair *compare_symbol(Comparison *comparison, const char *name, TypeId before, TypeId after);
+
+/* A type that may be reached by no symbol. An enum's `after` may be NO_TYPE. */
+void compare_named_type(Comparison *comparison, TypeId before, TypeId after);
+
+/* Compares everything added so far. Add the symbols and run, then the named types and run again. */
+void comparison_run(Comparison *comparison);
+
+/* An enumerator of one side (0 before, 1 after) and its enum, or NULL. */
+const Member *comparison_enumerator(Comparison *comparison, int side, const char *name, TypeId *owner);
+
+/* "struct box", "box_t", or for a nameless type its place: "box_t, member corner". */
+const char *pair_title(const Comparison *comparison, const Pair *pair);
+const char *pair_subject(const Comparison *comparison, const Pair *pair);
+
+
+/* "area, parameter 1 (b) -> struct box.corner -> struct point". NULL for a root. */
+const char *pair_path(const Comparison *comparison, const Pair *pair);
+size_t pair_count_symbols(Comparison *comparison, Pair *pair);
+
+#endif

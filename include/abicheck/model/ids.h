@@ -1,0 +1,22 @@
+/* Persistent IDs: numbers that things get from their position in a list, and must keep. */
+#ifndef ABICHECK_MODEL_IDS_H
+#define ABICHECK_MODEL_IDS_H
+
+#include "abicheck/base/text.h"
+#include "abicheck/model/location.h"
+
+typedef struct NumberedName {
+    uint64_t number;
+    const char *name; /* as written, scopes and template arguments included; NULL if not known */
+    Location where;
+    Strings words; /* the identifiers of its registration */
+    bool is_retired;
+} NumberedName;
+typedef VEC(NumberedName) NumberedNames;
+
+enum { ID_BASELINE_VERSION = 1 };
+
+bool id_baseline_parse(Arena *arena, const SourceFile *file, NumberedNames *ids, Error *error);
+void id_baseline_write(Text *text, const char *what, const NumberedNames *ids);
+
+#endif

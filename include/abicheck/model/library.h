@@ -1,0 +1,72 @@
+/* What a shared library's dynamic tables say. */
+#ifndef ABICHECK_MODEL_LIBRARY_H
+#define ABICHECK_MODEL_LIBRARY_H
+
+#include "abicheck/model/type.h"
+
+typedef enum SymbolKind { SYMBOL_FUNCTION, SYMBOL_DATA, SYMBOL_TLS, SYMBOL_UNTYPED } SymbolKind;
+
+typedef struct Symbol {
+    const char *name;
+    const char *version; /* NULL when unversioned */
+    uint64_t address, size;
+    SymbolKind kind;
+    bool is_default; /* what a client linked today would get */
+    bool is_oldest_version;
+    bool is_weak;
+    bool is_indirect; /* an ifunc: the address is its resolver's */
+    bool is_read_only;
+    bool is_protected;
+} Symbol;
+typedef VEC(Symbol) Symbols;
+
+typedef struct Library {
+    const SourceFile *file;
+    MappedFile image; /* names point into it */
+    const Target *target;
+    bool is_dll;
+    const char *soname;       /* a DLL's own name; "" when there is none */
+    const char *file_version; /* of a DLL; may be NULL */
+    Strings needed;           /* sorted */
+    Symbols exports;          /* in table order */
+    Strings imports;
+} Library;
+
+static inline bool is_mangled(const char *name)
+{
+    return (name[0] == '_' && name[1] == 'Z') || name[0] == '?';
+}
+
+/* Why an export has no compiled type. */
+typedef enum Gap {
+    GAP_NONE,
+    GAP_STRIPPED,
+    GAP_LINES_ONLY,
+    GAP_ALTERNATE_MISSING,
+    GAP_SUPPLEMENTARY,
+    GAP_SPLIT_MISSING,
+    GAP_NOT_DESCRIBED,
+    GAP_INDIRECT,
+    GAP_DLL,
+    GAP_NOT_ASKED,
+    GAP_COUNT
+} Gap;
+
+/* A word for snapshots, and a phrase for people. */
+const char *gap_keyword(Gap gap);
+const char *gap_explanation(Gap gap);
+
+typedef struct CompiledSymbol {
+    TypeId type;
+    Gap gap;
+    Location where;
+} CompiledSymbol;
+
+/* What debug info says of a library's exports. */
+typedef struct Compiled {
+    TypeGraph *types;
+    CompiledSymbol *symbols; /* one for each of the library's exports, in their order */
+    const char *missing_file; /* a debug file that was named and not found */
+} Compiled;
+
+#endif

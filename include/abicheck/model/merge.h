@@ -1,0 +1,11 @@
+/* Debug info describes a type once for each unit that uses it. This makes them one again. */
+#ifndef ABICHECK_MODEL_MERGE_H
+#define ABICHECK_MODEL_MERGE_H
+
+#include "abicheck/model/type.h"
+
+/* Points every edge at the first node of equal structure, and a declared struct at its definition
+ * when the name has only one. Returns, for each ID, the ID that now stands for it. */
+const TypeId *merge_equal_types(TypeGraph *graph);
+
+#endif

@@ -1,0 +1,22 @@
+/* A file of names, one to a line: a baseline or a list of exceptions. It is a set. */
+#ifndef ABICHECK_MODEL_NAME_LIST_H
+#define ABICHECK_MODEL_NAME_LIST_H
+
+#include "abicheck/base/map.h"
+#include "abicheck/model/location.h"
+
+typedef struct NameList {
+    const SourceFile *file;
+    Map names; /* to the Location of the first mention */
+} NameList;
+
+NameList *name_list_parse(Arena *arena, const SourceFile *file, Error *error);
+NameList *name_list_read(Arena *arena, const char *path, Error *error);
+
+/* A NULL list is empty. */
+bool name_list_has(const NameList *list, const char *name);
+
+/* The name's line, or just the file when it is not listed. */
+Location name_list_location(const NameList *list, const char *name);
+
+#endif

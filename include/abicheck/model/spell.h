@@ -1,0 +1,20 @@
+/* Types as C spells them. Results belong to the arena. */
+#ifndef ABICHECK_MODEL_SPELL_H
+#define ABICHECK_MODEL_SPELL_H
+
+#include "abicheck/base/text.h"
+#include "abicheck/model/type.h"
+
+/* `name` may be NULL, for the type alone. */
+const char *spell_declaration(Arena *arena, const TypeGraph *graph, TypeId id, const char *name);
+const char *spell_type(Arena *arena, const TypeGraph *graph, TypeId id);
+
+/* Adds what a typedef stands for: "index_t (aka long)". */
+const char *spell_type_in_full(Arena *arena, const TypeGraph *graph, TypeId id);
+
+/* Appends the spelling, with `names[id]` for every struct, union, enum, typedef and unknown type. */
+void spell_with_names(Text *text, const TypeGraph *graph, TypeId id, const char *const *names);
+
+const char *spell_enumerator_value(Arena *arena, const Type *enumeration, const Member *enumerator);
+
+#endif

@@ -1,0 +1,184 @@
+/* The type graph that headers, debug info and snapshots all fill.
+ *
+ * Nodes are addressed by ID and never move. Every cycle passes through a struct or union, and no
+ * other chain of nodes is longer than LIMIT_TYPE_DEPTH, so a walk that stops at records may recurse.
+ * Readers keep both promises by building a node only after the nodes it refers to. */
+#ifndef ABICHECK_MODEL_TYPE_H
+#define ABICHECK_MODEL_TYPE_H
+
+#include "abicheck/base/map.h"
+#include "abicheck/model/location.h"
+#include "abicheck/model/target.h"
+
+typedef uint32_t TypeId;
+typedef VEC(TypeId) TypeIds;
+
+/* The nodes that every graph starts with. */
+enum {
+    NO_TYPE, /* nothing is known, not even a name */
+    ID_VOID,
+    ID_BOOL,
+    ID_CHAR,
+    ID_SIGNED_CHAR,
+    ID_UNSIGNED_CHAR,
+    ID_SHORT,
+    ID_UNSIGNED_SHORT,
+    ID_INT,
+    ID_UNSIGNED,
+    ID_LONG,
+    ID_UNSIGNED_LONG,
+    ID_LONG_LONG,
+    ID_UNSIGNED_LONG_LONG,
+    ID_INT128,
+    ID_UNSIGNED_INT128,
+    ID_FLOAT16,
+    ID_FLOAT,
+    ID_DOUBLE,
+    ID_LONG_DOUBLE,
+    ID_FLOAT128,
+    ID_BFLOAT16,
+    BUILTIN_TYPE_COUNT
+};
+
+typedef enum TypeKind {
+    TYPE_UNKNOWN, /* known by name at most, as when its header is missing */
+    TYPE_VOID,
+    TYPE_INTEGER,
+    TYPE_FLOAT,
+    TYPE_COMPLEX,
+    TYPE_POINTER,
+    TYPE_REFERENCE,
+    TYPE_ARRAY,
+    TYPE_VECTOR,
+    TYPE_FUNCTION,
+    TYPE_STRUCT,
+    TYPE_UNION,
+    TYPE_ENUM,
+    TYPE_TYPEDEF,
+    TYPE_QUALIFIED,
+} TypeKind;
+
+enum { QUALIFIER_CONST = 1, QUALIFIER_VOLATILE = 2, QUALIFIER_ATOMIC = 4 };
+
+/* Array counts that are not numbers. */
+#define COUNT_UNBOUNDED UINT64_MAX
+#define COUNT_UNDETERMINED (UINT64_MAX - 1)
+
+/* A field, an enumerator or a parameter. */
+typedef struct Member {
+    const char *name; /* NULL for an anonymous struct or union, or an unnamed parameter */
+    union {
+        uint64_t bit_offset; /* in memory order, from the start of the record */
+        int64_t value;
+        const char *default_value;
+    };
+    Location where;
+    TypeId type;
+    uint16_t bit_width; /* 0 unless a bit-field */
+    bool is_beta : 1;
+    bool is_conditional : 1; /* under an #if that could not be decided */
+    bool value_undetermined : 1;
+} Member;
+typedef VEC(Member) Members;
+
+typedef struct Type {
+    const char *name; /* for a function, its calling convention unless that is the default */
+    Member *members;
+    union {
+        uint64_t size;  /* of a scalar, record or enum, in bytes */
+        uint64_t count; /* of an array or vector */
+    };
+    Location where;
+    TypeId target; /* pointee, element, result, or what a typedef or qualifier stands on */
+    uint32_t member_count;
+    uint32_t align; /* on a typedef: 0 unless an attribute overrides the target's */
+    uint16_t depth;
+    uint8_t kind;
+    uint8_t qualifiers;
+    bool is_signed : 1;
+    bool is_complete : 1;
+    bool layout_undetermined : 1; /* for a function: its parameter list */
+    bool align_inferred : 1; /* debug info does not record packing */
+    bool align_stated : 1;   /* an attribute raised it */
+    bool is_variadic : 1;
+    bool lacks_prototype : 1;
+    bool convention_undetermined : 1;
+    bool is_public : 1; /* defined in one of the library's own headers */
+    bool is_beta : 1;
+    bool is_hidden : 1; /* complete here, though clients see only its name */
+    bool is_unread : 1; /* defined in the debug info, which was not followed into it */
+} Type;
+
+typedef struct TypeGraph {
+    Arena *arena;
+    const Target *target;
+    VEC(Type *) nodes;
+    NumberMap derived;
+    Map unknowns;
+    bool too_deep; /* a node was replaced by NO_TYPE to keep within LIMIT_TYPE_DEPTH */
+} TypeGraph;
+
+TypeGraph *type_graph_new(Arena *arena, const Target *target);
+
+static inline Type *type_at(const TypeGraph *graph, TypeId id)
+{
+    return graph->nodes.items[id];
+}
+
+static inline bool type_is_record(const Type *type)
+{
+    return type->kind == TYPE_STRUCT || type->kind == TYPE_UNION;
+}
+
+static inline bool type_is_tagged(const Type *type)
+{
+    return type_is_record(type) || type->kind == TYPE_ENUM;
+}
+
+/* Copies `type` into a new node. Its name and members are borrowed. */
+TypeId type_add(TypeGraph *graph, const Type *type);
+void type_set_members(TypeGraph *graph, Type *type, const Member *members, size_t count);
+
+/* These return one node for one meaning. */
+TypeId type_derived(TypeGraph *graph, TypeKind kind, TypeId target, uint64_t count);
+TypeId type_pointer(TypeGraph *graph, TypeId target);
+TypeId type_unknown(TypeGraph *graph, const char *name);
+
+/* Qualifying an array qualifies its element. */
+TypeId type_qualified(TypeGraph *graph, TypeId target, unsigned qualifiers);
+
+/* NO_TYPE if the target has no such type. */
+TypeId type_integer(const TypeGraph *graph, uint64_t size, bool is_signed);
+TypeId type_builtin_named(const TypeGraph *graph, const char *name);
+
+/* The compiler's `__builtin_va_list`. */
+TypeId type_va_list(TypeGraph *graph);
+
+/* As a parameter: without its own qualifiers, an array or function turned into a pointer. */
+TypeId type_as_parameter(TypeGraph *graph, TypeId id);
+TypeId type_unqualified(const TypeGraph *graph, TypeId id);
+
+/* Looks through typedefs and qualifiers. */
+TypeId type_resolve(const TypeGraph *graph, TypeId id);
+const Type *type_resolved(const TypeGraph *graph, TypeId id);
+unsigned type_qualifiers(const TypeGraph *graph, TypeId id);
+
+/* Whether a client can know nothing of a record but its name. An empty one counts: C and C++ do
+ * not even agree on its size. */
+bool type_is_opaque(const Type *type);
+
+/* "struct", "union" or "enum". */
+const char *type_keyword(const Type *type);
+
+/* The one place that knows a node's edges: edge 0 is the target, the rest are the members. */
+static inline uint32_t type_edge_count(const Type *type)
+{
+    return type->kind == TYPE_ENUM ? 0 : type->member_count + 1;
+}
+
+static inline TypeId *type_edge(Type *type, uint32_t index)
+{
+    return index ? &type->members[index - 1].type : &type->target;
+}
+
+#endif

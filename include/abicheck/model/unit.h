@@ -1,0 +1,92 @@
+/* What the front end learns from a source file and the files it includes. */
+#ifndef ABICHECK_MODEL_UNIT_H
+#define ABICHECK_MODEL_UNIT_H
+
+#include "abicheck/model/type.h"
+
+/* A call, or a use of a marker macro, in a function's body. */
+typedef struct Call {
+    const char *callee;
+    Strings arguments;
+    Location where;
+    Span extent; /* from the name to the closing parenthesis */
+    bool is_reachable;
+    bool is_conditional;  /* under an #if that could not be decided */
+    bool result_returned; /* directly or through a local */
+} Call;
+
+/* An assignment to a parameter, or a local that hides one. */
+typedef struct ParameterWrite {
+    const char *parameter;
+    Location where;
+    bool always_happens;
+    size_t calls_before;
+} ParameterWrite;
+
+typedef struct Body {
+    VEC(Call) calls; /* only of the names asked for */
+    VEC(ParameterWrite) writes;
+    
+} Body;
+
+typedef struct Declaration {
+    const char *name;
+    const char *symbol; /* the name, or its `asm` label */
+    TypeId type;
+    Location where;
+    Span extent;     /* from the first specifier to the `;` or `}` */
+    Span result;     /* the result type */
+    Span parameters; /* between the parentheses */
+    const Body *body; /* when a definition's body was asked for */
+    uint32_t region;  /* equal for declarations under the same undecided #if branch; else 0 */
+    bool is_function : 1;
+    bool is_definition : 1;
+    bool is_static : 1; /* or inline: clients need no symbol for it */
+    bool is_thread_local : 1;
+    bool is_hidden : 1;
+    bool has_c_linkage : 1;      /* by itself or by its block */
+    bool inherits_c_linkage : 1; /* from an earlier declaration */
+    bool has_export_macro : 1;
+    bool is_in_namespace : 1;
+    bool is_beta : 1;
+} Declaration;
+
+typedef struct MacroDefinition {
+    const char *name;
+    const char *replacement;
+    Location where;
+    Location undone_at;   /* an #undef, if one follows */
+    Location replaced_at; /* a second #define, if one follows */
+    Span extent;          /* the directive, without its line end */
+    bool is_function_like;
+    bool is_conditional;
+} MacroDefinition;
+
+/* An object-like macro that expands to a number or a string. */
+typedef struct Constant {
+    const char *name;
+    const char *value; /* one spelling for each value; NULL when undetermined */
+    Location where;
+    bool is_beta;
+} Constant;
+typedef VEC(Constant) Constants;
+
+typedef struct Remark {
+    const char *text;
+    Location where;
+} Remark;
+typedef VEC(Remark) Remarks;
+
+typedef struct Unit {
+    const SourceFile *file;
+    TypeGraph *types;
+    VEC(Declaration) declarations;
+    VEC(MacroDefinition *) macros; /* only the names asked for */
+    Constants constants;
+    Map dead_names; /* to the Location of a name asked for, in a branch that is never compiled */
+    Remarks missing_includes;
+    Remarks error_directives; /* #error lines that a compiler would reach */
+    bool offers_cxx;          /* a public header has classes or namespaces */
+} Unit;
+
+#endif

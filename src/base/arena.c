@@ -1,0 +1,158 @@
+#include "abicheck/base/arena.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#ifdef ABICHECK_SANITIZE
+/* A block per object, so that AddressSanitizer sees each object's bounds. */
+enum { OWN_BLOCK_FROM = 0 };
+#else
+enum { OWN_BLOCK_FROM = 8 * 1024 };
+#endif
+enum { SHARED_BLOCK_SIZE = 64 * 1024, ALIGNMENT = 8 };
+
+typedef struct ArenaBlock {
+    struct ArenaBlock *next, *previous;
+} ArenaBlock;
+
+static void (*out_of_memory_handler)(void);
+
+void on_out_of_memory(void (*handler)(void))
+{
+    out_of_memory_handler = handler;
+}
+
+void out_of_memory(void)
+{
+    void (*handler)(void) = out_of_memory_handler;
+    out_of_memory_handler = NULL;
+    if (handler)
+        handler();
+    else
+        fputs("ERROR: out of memory\n", stderr);
+    _exit(2);
+}
+
+static bool has_own_block(size_t size)
+{
+    return (ptrdiff_t)size >= OWN_BLOCK_FROM;
+}
+
+static void *new_block(Arena *arena, size_t size)
+{
+    ArenaBlock *block = calloc(1, sizeof *block + size);
+    if (!block)
+        out_of_memory();
+    block->next = arena->blocks;
+    if (block->next)
+        block->next->previous = block;
+    arena->blocks = block;
+    return block + 1;
+}
+
+void *arena_alloc(Arena *arena, size_t size)
+{
+    if (size > PTRDIFF_MAX / 2)
+        out_of_memory();
+    if (has_own_block(size))
+        return new_block(arena, size);
+    size = (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
+    if (size >= arena->left) {
+        arena->next = new_block(arena, SHARED_BLOCK_SIZE);
+        arena->left = SHARED_BLOCK_SIZE;
+    }
+    char *memory = arena->next;
+    arena->next += size;
+    arena->left -= size;
+    return memory;
+}
+
+void *arena_alloc_array(Arena *arena, size_t count, size_t size)
+{
+    size_t total;
+    if (__builtin_mul_overflow(count, size, &total))
+        out_of_memory();
+    return arena_alloc(arena, total);
+}
+
+void *arena_clone(Arena *arena, const void *data, size_t size)
+{
+    void *copy = arena_alloc(arena, size);
+    return size ? memcpy(copy, data, size) : copy;
+}
+
+void *arena_grow(Arena *arena, void *old, size_t old_size, size_t new_size)
+{
+    if (!old || !has_own_block(old_size)) {
+        void *memory = arena_alloc(arena, new_size);
+        return old ? memcpy(memory, old, old_size) : memory;
+    }
+    ArenaBlock *block = realloc((ArenaBlock *)old - 1, sizeof *block + new_size);
+    if (!block)
+        out_of_memory();
+    *(block->previous ? &block->previous->next : &arena->blocks) = block;
+    if (block->next)
+        block->next->previous = block;
+    return block + 1;
+}
+
+char *arena_substring(Arena *arena, const char *text, size_t length)
+{
+    char *copy = arena_alloc(arena, length + 1);
+    return length ? memcpy(copy, text, length) : copy;
+}
+
+char *arena_string(Arena *arena, const char *text)
+{
+    return text ? arena_substring(arena, text, strlen(text)) : NULL;
+}
+
+char *arena_vprintf(Arena *arena, const char *format, va_list arguments)
+{
+    char small[256];
+    va_list again;
+    va_copy(again, arguments);
+    int written = vsnprintf(small, sizeof small, format, arguments);
+    size_t length = written < 0 ? 0 : (size_t)written;
+    char *text = arena_alloc(arena, length + 1);
+    if (length < sizeof small)
+        memcpy(text, small, length);
+    else
+        vsnprintf(text, length + 1, format, again);
+    va_end(again);
+    return text;
+}
+
+char *arena_printf(Arena *arena, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = arena_vprintf(arena, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+void arena_adopt(Arena *arena, Arena *from)
+{
+    ArenaBlock *last = from->blocks;
+    if (!last)
+        return;
+    while (last->next)
+        last = last->next;
+    last->next = arena->blocks;
+    if (last->next)
+        last->next->previous = last;
+    arena->blocks = from->blocks;
+    *from = (Arena){0};
+}
+
+void arena_release(Arena *arena)
+{
+    for (ArenaBlock *block = arena->blocks, *next; block; block = next) {
+        next = block->next;
+        free(block);
+    }
+    *arena = (Arena){0};
+}

@@ -1,0 +1,235 @@
+#include "abicheck/base/file.h"
+
+#include "abicheck/base/limits.h"
+#include "abicheck/base/path.h"
+#include "abicheck/base/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static int open_regular(const char *path, size_t *size, Error *error)
+{
+    /* O_NONBLOCK: opening a FIFO would otherwise wait for a writer. */
+    int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC | O_NOCTTY);
+    struct stat status;
+    if (descriptor < 0 || fstat(descriptor, &status) != 0) {
+        error_set(error, "%s: cannot open: %s", path, strerror(errno));
+    } else if (!S_ISREG(status.st_mode)) {
+        error_set(error, "%s: is a %s, not a regular file", path,
+                  S_ISDIR(status.st_mode) ? "folder (directory)" : "device, FIFO or socket");
+    } else {
+        *size = (size_t)status.st_size;
+        return descriptor;
+    }
+    if (descriptor >= 0)
+        close(descriptor);
+    return -1;
+}
+
+static char *read_all(Arena *arena, int descriptor, size_t *size)
+{
+    char *bytes = arena_alloc(arena, *size + 1);
+    for (size_t done = 0; done < *size;) {
+        ssize_t got = read(descriptor, bytes + done, *size - done);
+        if (got < 0 && errno != EINTR)
+            return NULL;
+        if (got == 0)
+            *size = done;
+        done += got > 0 ? (size_t)got : 0;
+    }
+    return bytes;
+}
+
+SourceFile *source_file_read(Arena *arena, const char *path, Error *error)
+{
+    size_t size = 0;
+    int descriptor = open_regular(path, &size, error);
+    if (descriptor < 0)
+        return NULL;
+    char *bytes = NULL;
+    if (size > LIMIT_TEXT_BYTES)
+        error_set(error, "%s: larger than the limit of %d MiB", path, LIMIT_TEXT_BYTES >> 20);
+    else if (!(bytes = read_all(arena, descriptor, &size)))
+        error_set(error, "%s: cannot read: %s", path, strerror(errno));
+    close(descriptor);
+    return bytes ? source_file_from(arena, path, bytes, size, error) : NULL;
+}
+
+static const char *wide_encoding(const char *bytes, size_t size)
+{
+    if (size >= 4 && (!memcmp(bytes, "\xff\xfe\0\0", 4) || !memcmp(bytes, "\0\0\xfe\xff", 4)))
+        return "UTF-32";
+    if (starts_with(bytes, "\xff\xfe") || starts_with(bytes, "\xfe\xff"))
+        return "UTF-16";
+    bool alternates = size >= 4 && !bytes[0] == !bytes[2] && !bytes[1] == !bytes[3] &&
+                      !bytes[0] != !bytes[1];
+    return alternates ? "UTF-16" : NULL;
+}
+
+SourceFile *source_file_from(Arena *arena, const char *path, const char *bytes, size_t size,
+                             Error *error)
+{
+    const char *encoding = wide_encoding(bytes, size);
+    if (encoding) {
+        error_set(error, "%s: is encoded as %s; save it as UTF-8", path, encoding);
+        return NULL;
+    }
+    if (strlen(bytes) != size) {
+        error_set(error, "%s: holds a NUL byte at offset %zu, so it is not a text file", path,
+                  strlen(bytes));
+        return NULL;
+    }
+    SourceFile *file = source_file_named(arena, path);
+    file->had_byte_order_mark = starts_with(bytes, "\xef\xbb\xbf");
+    size_t skipped = file->had_byte_order_mark ? 3 : 0;
+    file->text = bytes + skipped;
+    file->size = size - skipped;
+    return file;
+}
+
+SourceFile *source_file_named(Arena *arena, const char *path)
+{
+    SourceFile *file = NEW(arena, SourceFile);
+    file->path = path;
+    return file;
+}
+
+bool file_map(MappedFile *file, const char *path, Error *error)
+{
+    *file = (MappedFile){.path = path};
+    size_t size = 0;
+    int descriptor = open_regular(path, &size, error);
+    if (descriptor < 0)
+        return false;
+    void *bytes = size ? mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_NORESERVE, descriptor, 0) : NULL;
+    int cause = errno;
+    close(descriptor);
+    if (!size)
+        return FAIL(error, "%s: the file is empty", path);
+    if (bytes == MAP_FAILED)
+        return FAIL(error, "%s: cannot map: %s", path, strerror(cause));
+    file->bytes = bytes;
+    file->size = size;
+    return true;
+}
+
+void file_unmap(MappedFile *file)
+{
+    if (file->bytes)
+        munmap(file->bytes, file->size);
+    file->bytes = NULL;
+    file->size = 0;
+}
+
+void file_forget_pages(const void *bytes, size_t size)
+{
+    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    size_t lead = (page - (uintptr_t)bytes % page) % page;
+    if (size >= lead + page)
+        madvise((char *)bytes + lead, (size - lead) / page * page, MADV_DONTNEED);
+}
+
+bool write_all(int descriptor, const char *data, size_t size)
+{
+    while (size) {
+        ssize_t written = write(descriptor, data, size);
+        if (written < 0 && errno == EINTR)
+            continue;
+        if (written <= 0)
+            return false;
+        data += written;
+        size -= (size_t)written;
+    }
+    return true;
+}
+
+static bool write_and_close(int descriptor, const char *data, size_t size, bool durable)
+{
+    bool written = write_all(descriptor, data, size) && (!durable || fsync(descriptor) == 0);
+    int cause = errno;
+    bool closed = close(descriptor) == 0;
+    if (!written)
+        errno = cause;
+    return written && closed;
+}
+
+static bool write_through_temporary(Arena *arena, const char *path, const struct stat *old,
+                                    const char *data, size_t size)
+{
+    const char *folder = path_parent(arena, path);
+    const char *temporary = NULL;
+    int descriptor = -1;
+    for (int attempt = 0; descriptor < 0; attempt++) {
+        temporary = arena_printf(arena, "%s/.abicheck-%ld-%d", folder, (long)getpid(), attempt);
+        descriptor = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (descriptor < 0 && errno != EEXIST)
+            return false;
+    }
+    if (old)
+        fchmod(descriptor, old->st_mode & 0777);
+    if (write_and_close(descriptor, data, size, true) && rename(temporary, path) == 0)
+        return true;
+    int cause = errno;
+    unlink(temporary);
+    errno = cause;
+    return false;
+}
+
+bool file_replace(const char *path, const char *data, size_t size, Error *error)
+{
+    Arena arena = {0};
+    struct stat status;
+    bool exists = stat(path, &status) == 0;
+    bool written = false;
+    if (exists && (!S_ISREG(status.st_mode) || same_string(path, "/dev/stdout"))) {
+        int descriptor = open(path, O_WRONLY | O_APPEND | O_NONBLOCK | O_CLOEXEC | O_NOCTTY);
+        written = descriptor >= 0 && fcntl(descriptor, F_SETFL, O_APPEND) == 0 &&
+                  write_and_close(descriptor, data, size, false);
+    } else if (exists || errno == ENOENT) {
+        written = write_through_temporary(&arena, path_resolved(&arena, path),
+                                          exists ? &status : NULL, data, size);
+    }
+    if (!written)
+        error_set(error, "%s: cannot write: %s", path, strerror(errno));
+    arena_release(&arena);
+    return written;
+}
+
+bool require_inside(const char *tree, const char *path, Error *error)
+{
+    Arena arena = {0};
+    const char *real_tree = path_resolved(&arena, tree);
+    const char *real = path_resolved(&arena, path);
+    const char *below = path_below(real_tree, real);
+    bool inside = below && !starts_with(below, ".git/") && !strstr(below, "/.git/");
+    if (!inside)
+        error_set(error, "%s: not written, because it leads to %s, outside the project's tree %s",
+                  path, real, real_tree);
+    arena_release(&arena);
+    return inside;
+}
+
+static void make_folders(Arena *arena, const char *folder)
+{
+    if (mkdir(folder, 0777) != 0 && errno == ENOENT && folder[1]) {
+        make_folders(arena, path_parent(arena, folder));
+        mkdir(folder, 0777);
+    }
+}
+
+bool file_replace_inside(const char *tree, const char *path, const char *data, size_t size,
+                         Error *error)
+{
+    if (!require_inside(tree, path, error))
+        return false;
+    Arena arena = {0};
+    const char *real = path_resolved(&arena, path);
+    make_folders(&arena, path_parent(&arena, real));
+    bool written = file_replace(real, data, size, error);
+    arena_release(&arena);
+    return written;
+}

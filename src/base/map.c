@@ -1,0 +1,166 @@
+#include "abicheck/base/map.h"
+
+#include "abicheck/base/text.h"
+
+#include <string.h>
+
+enum { FIRST_SLOT_COUNT = 16 };
+
+uint64_t hash_bytes(const void *data, size_t size)
+{
+    const unsigned char *bytes = data;
+    uint64_t hash = size;
+    uint64_t word = 0;
+    for (; size >= sizeof word; size -= sizeof word, bytes += sizeof word) {
+        memcpy(&word, bytes, sizeof word);
+        hash = hash_mix(hash, word);
+    }
+    for (word = 0; size; size--)
+        word = word << 8 | *bytes++;
+    return hash_mix(hash, word);
+}
+
+static uint32_t hash_key(const char *key, size_t length)
+{
+    return (uint32_t)(hash_bytes(key, length) >> 32);
+}
+
+static uint64_t *find_slot(const Map *map, const char *key, size_t length, uint32_t hash)
+{
+    for (size_t at = hash;; at++) {
+        uint64_t *slot = &map->slots[at & (map->slot_count - 1)];
+        if (!*slot)
+            return slot;
+        if (*slot >> 32 != hash)
+            continue;
+        const char *held = map->entries.items[(uint32_t)*slot - 1].key;
+        if (strnlen(held, length + 1) == length && memcmp(held, key, length) == 0)
+            return slot;
+    }
+}
+
+static void grow_slots(Arena *arena, Map *map)
+{
+    size_t count = map->slot_count ? map->slot_count * 4 : FIRST_SLOT_COUNT;
+    uint64_t *slots = NEW_ARRAY(arena, uint64_t, count);
+    for (size_t i = 0; i < map->slot_count; i++) {
+        if (!map->slots[i])
+            continue;
+        size_t at = (size_t)(map->slots[i] >> 32);
+        while (slots[at & (count - 1)])
+            at++;
+        slots[at & (count - 1)] = map->slots[i];
+    }
+    map->slots = slots;
+    map->slot_count = count;
+}
+
+MapEntry *map_find(const Map *map, const char *key, size_t length)
+{
+    if (!map->slot_count)
+        return NULL;
+    uint64_t slot = *find_slot(map, key, length, hash_key(key, length));
+    return slot ? &map->entries.items[(uint32_t)slot - 1] : NULL;
+}
+
+void *map_get(const Map *map, const char *key)
+{
+    const MapEntry *entry = map_find(map, key, strlen(key));
+    return entry ? entry->value : NULL;
+}
+
+bool map_has(const Map *map, const char *key)
+{
+    return map_find(map, key, strlen(key)) != NULL;
+}
+
+MapEntry *map_entry(Arena *arena, Map *map, const char *key)
+{
+    if (map->entries.count * 3 >= map->slot_count * 2)
+        grow_slots(arena, map);
+    size_t length = strlen(key);
+    uint32_t hash = hash_key(key, length);
+    uint64_t *slot = find_slot(map, key, length, hash);
+    if (!*slot) {
+        vec_push(arena, &map->entries, (MapEntry){key, NULL});
+        *slot = (uint64_t)hash << 32 | map->entries.count;
+    }
+    return &map->entries.items[(uint32_t)*slot - 1];
+}
+
+void map_put(Arena *arena, Map *map, const char *key, const void *value)
+{
+    map_entry(arena, map, key)->value = (void *)value;
+}
+
+bool map_add(Arena *arena, Map *map, const char *key, const void *value)
+{
+    size_t before = map->entries.count;
+    MapEntry *entry = map_entry(arena, map, key);
+    if (map->entries.count == before)
+        return false;
+    entry->value = (void *)value;
+    return true;
+}
+
+void map_put_number(Arena *arena, Map *map, const char *key, size_t number)
+{
+    map_put(arena, map, key, (void *)(uintptr_t)number);
+}
+
+size_t map_number(const Map *map, const char *key)
+{
+    return (uintptr_t)map_get(map, key);
+}
+
+Strings map_sorted_keys(Arena *arena, const Map *map)
+{
+    Strings keys = {0};
+    map_each (entry, map)
+        vec_push(arena, &keys, entry->key);
+    strings_sort(&keys);
+    return keys;
+}
+
+const char *intern(Arena *arena, Map *pool, const char *text)
+{
+    if (!text)
+        return NULL;
+    size_t before = pool->entries.count;
+    MapEntry *entry = map_entry(arena, pool, text);
+    if (pool->entries.count != before)
+        entry->key = arena_string(arena, text);
+    return entry->key;
+}
+
+static size_t number_slot(const NumberMap *map, uint64_t key)
+{
+    size_t mask = map->slot_count - 1;
+    size_t at = (size_t)(hash_mix(0, key) >> 32) & mask;
+    while (map->values[at] && map->keys[at] != key)
+        at = (at + 1) & mask;
+    return at;
+}
+
+uint32_t number_map_get(const NumberMap *map, uint64_t key)
+{
+    return map->slot_count ? map->values[number_slot(map, key)] : 0;
+}
+
+void number_map_put(Arena *arena, NumberMap *map, uint64_t key, uint32_t value)
+{
+    if (map->count * 4 >= map->slot_count * 3) {
+        NumberMap old = *map;
+        map->slot_count = old.slot_count ? old.slot_count * 2 : FIRST_SLOT_COUNT;
+        map->keys = NEW_ARRAY(arena, uint64_t, map->slot_count);
+        map->values = NEW_ARRAY(arena, uint32_t, map->slot_count);
+        map->count = 0;
+        for (size_t i = 0; i < old.slot_count; i++)
+            if (old.values[i])
+                number_map_put(arena, map, old.keys[i], old.values[i]);
+    }
+    size_t at = number_slot(map, key);
+    map->count += !map->values[at];
+    map->keys[at] = key;
+    map->values[at] = value;
+}

@@ -1,0 +1,170 @@
+/* Reads the members of the records that clients can see, and of no others: behind a C handle
+ * there may be a whole C++ program. */
+#include "dwarf_reader.h"
+
+#include "abicheck/base/limits.h"
+#include "abicheck/base/path.h"
+#include "abicheck/model/layout.h"
+
+void learn_visibility(DwarfReader *reader)
+{
+    const TypeGraph *header = reader->options->header_types;
+    for (TypeId id = 0; header && id < header->nodes.count; id++) {
+        const Type *named = type_at(header, id);
+        const Type *record = type_resolved(header, id);
+        if (named->name && type_is_record(record) && map_number(&reader->visibility, named->name) != REACH_PUBLIC)
+            map_put_number(&reader->scratch, &reader->visibility, named->name, record->is_complete ? REACH_PUBLIC : REACH_PRIVATE);
+    }
+    const Map *revealed = reader->options->revealed;
+    for (size_t i = 0; revealed && i < revealed->entries.count; i++)
+        map_put_number(&reader->scratch, &reader->visibility, revealed->entries.items[i].key, REACH_PUBLIC);
+}
+
+static bool is_c_header(const SourceFile *file)
+{
+    static const char *const others[] = {".c", ".cc", ".cpp", ".cxx", ".C", ".c++", ".cu", ".hip",
+                                         ".m", ".hpp", ".hh", ".hxx", ".tcc", ".ipp"};
+    const char *extension = file ? strrchr(path_name(file->path), '.') : ".h";
+    for (size_t i = 0; extension && i < COUNT_OF(others); i++)
+        if (same_string(extension, others[i]))
+            return false;
+    return extension != NULL;
+}
+
+/* The reach that a record's members get, or REACH_NONE if it stays unread. A record that the
+ * headers never mention is read only next to one they do, enough to compare it with a namesake. */
+static Reach reach_inside(const DwarfReader *reader, const Type *record, const char *name, Visit visit)
+{
+    Reach listed = name ? (Reach)map_number(&reader->visibility, name) : REACH_NONE;
+    if (listed == REACH_PUBLIC)
+        return REACH_PUBLIC;
+    if (visit.by_value || !name)
+        return visit.reach;
+    if (!reader->options->header_types)
+        return is_c_header(record->where.file) ? REACH_PUBLIC : REACH_NONE;
+    return listed == REACH_NONE && visit.reach == REACH_PUBLIC ? REACH_UNLISTED : REACH_NONE;
+}
+
+static uint64_t bit_offset_of(const DwarfReader *reader, const DieFacts *facts, TypeId type)
+{
+    if (facts->data_bit_offset.is_present)
+        return facts->data_bit_offset.value;
+    uint64_t start = facts->member_offset.value * 8;
+    if (!facts->bit_offset.is_present)
+        return start;
+    /* The old form counts from the most significant bit of the storage unit. */
+    if (reader->types->target->big_endian)
+        return start + facts->bit_offset.value;
+    uint64_t unit = facts->byte_size.is_present ? facts->byte_size.value : type_extent(reader->types, type).size;
+    return start + unit * 8 - facts->bit_offset.value - facts->bit_size.value;
+}
+
+static bool is_cxx_class(const Die *record)
+{
+    bool is_class = record->tag == DW_TAG_class_type;
+    die_each_child (child, record)
+        is_class |= child.tag == DW_TAG_inheritance || child.tag == DW_TAG_template_type_parameter;
+    return is_class;
+}
+
+static void read_members(DwarfReader *reader, TypeId id, bool unless_class)
+{
+    Type *record = type_at(reader->types, id);
+    Die die = die_at(origin_of(reader, id)->entry);
+    if (unless_class && is_cxx_class(&die)) {
+        die_release(&die);
+        return;
+    }
+    size_t first = reader->members.count;
+    uint32_t stated = origin_of(reader, id)->stated_align;
+    die_each_child (child, &die) {
+        if (child.tag != DW_TAG_member && child.tag != DW_TAG_inheritance)
+            continue;
+        DieFacts facts;
+        die_read(&child, &facts);
+        if (facts.is_declaration || (!facts.name && facts.bit_size.is_present))
+            continue;
+        Member member = {.name = intern(reader->arena, &reader->strings, facts.name), .type = read_type(reader, facts.type),
+                         .bit_width = (uint16_t)facts.bit_size.value, .where = entry_location(reader, &child, &facts)};
+        member.bit_offset = bit_offset_of(reader, &facts, member.type);
+        drop_full_width(reader->types, &member);
+        stated = facts.alignment > stated ? (uint32_t)facts.alignment : stated;
+        vec_push(&reader->scratch, &reader->members, member);
+    }
+    die_release(&die);
+    if (reader->members.count > first)
+        type_set_members(reader->types, record, reader->members.items + first, reader->members.count - first);
+    reader->members.count = first;
+    record->align = stated;
+    record->is_unread = false;
+    record->is_complete = true;
+    if (!record->member_count && record->size == 1)
+        record->size = 0; /* as C has it */
+}
+
+static void visit_record(DwarfReader *reader, Visit visit)
+{
+    Type *record = type_at(reader->types, visit.type);
+    const char *name = record->name ? record->name : visit.alias;
+    Reach inside = reach_inside(reader, record, name, visit);
+    bool is_listed = name && map_number(&reader->visibility, name) == REACH_PUBLIC;
+    if (inside && record->is_unread)
+        read_members(reader, visit.type, !visit.by_value && !is_listed);
+    if (!record->is_complete && !record->is_unread && is_listed)
+        map_add(&reader->scratch, &reader->declared_only, name, NULL);
+    for (uint32_t i = 0; inside && i < record->member_count; i++)
+        vec_push(&reader->scratch, &reader->visits, (Visit){record->members[i].type, inside, true, NULL});
+}
+
+void read_reached_records(DwarfReader *reader, TypeId root)
+{
+    vec_push(&reader->scratch, &reader->visits, (Visit){root, REACH_PUBLIC, true, NULL});
+    while (reader->visits.count && !error_is_set(reader->error)) {
+        Visit visit = reader->visits.items[--reader->visits.count];
+        Type *type = type_at(reader->types, visit.type);
+        uint8_t way = (uint8_t)(1U << (visit.reach * 2 + visit.by_value));
+        if (visit.type < BUILTIN_TYPE_COUNT || origin_of(reader, visit.type)->ways_reached & way)
+            continue;
+        origin_of(reader, visit.type)->ways_reached |= way;
+        if (type_is_record(type)) {
+            visit_record(reader, visit);
+            continue;
+        }
+        if (type->kind == TYPE_TYPEDEF)
+            visit.alias = type->name;
+        else if (type->kind != TYPE_QUALIFIED)
+            visit.alias = NULL;
+        if (type->kind == TYPE_POINTER || type->kind == TYPE_REFERENCE || type->kind == TYPE_FUNCTION)
+            visit.by_value = type->kind == TYPE_FUNCTION;
+        for (uint32_t i = 0; i < type_edge_count(type); i++) {
+            visit.type = *type_edge(type, i);
+            vec_push(&reader->scratch, &reader->visits, visit);
+        }
+    }
+}
+
+/* Until now `align` held only what an attribute stated. */
+static void settle(DwarfReader *reader, TypeId id, unsigned depth)
+{
+    TypeGraph *graph = reader->types;
+    while (type_resolved(graph, id)->kind == TYPE_ARRAY)
+        id = type_resolved(graph, id)->target;
+    id = type_resolve(graph, id);
+    Type *record = type_at(graph, id);
+    if (!type_is_record(record) || !record->is_complete || origin_of(reader, id)->is_settled || depth > LIMIT_TYPE_DEPTH)
+        return;
+    origin_of(reader, id)->is_settled = true;
+    for (uint32_t i = 0; i < record->member_count; i++)
+        settle(reader, record->members[i].type, depth + 1);
+    uint32_t inferred = infer_alignment(graph, record);
+    record->align_stated = record->align > natural_alignment(graph, record);
+    record->align_inferred = !record->align_stated;
+    record->align = record->align > inferred ? record->align : inferred;
+}
+
+void settle_records(DwarfReader *reader)
+{
+    for (TypeId id = 0; id < reader->types->nodes.count; id++)
+        if (type_is_record(type_at(reader->types, id)))
+            settle(reader, id, 0);
+}

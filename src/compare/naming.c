@@ -1,0 +1,86 @@
+#include "abicheck/compare/naming.h"
+
+#include "abicheck/base/text.h"
+
+enum { MOST_WORDS = 16, LONGEST_WORD = 30 };
+
+typedef struct Words {
+    char items[MOST_WORDS][LONGEST_WORD + 1];
+    size_t count;
+} Words;
+
+static Words words_of(const char *name)
+{
+    Words words = {0};
+    size_t length = 0;
+    for (const char *at = name; *at; at++) {
+        bool is_letter = is_upper(*at) || is_lower(*at);
+        bool starts_word = !length || (is_upper(*at) && (is_lower(at[-1]) || is_lower(at[1])));
+        if (is_letter && starts_word) {
+            words.count += words.count < MOST_WORDS;
+            memset(words.items[words.count - 1], 0, sizeof words.items[0]);
+            length = 0;
+        }
+        if (!is_letter)
+            length = 0;
+        else if (length < LONGEST_WORD)
+            words.items[words.count - 1][length++] = (char)(*at | ' ');
+    }
+    return words;
+}
+
+static bool last_is(const Words *words, const char *choices)
+{
+    return words->count && has_word(choices, words->items[words->count - 1]);
+}
+
+static bool any_is(const Words *words, const char *choices)
+{
+    for (size_t i = 0; i < words->count; i++)
+        if (has_word(choices, words->items[i]))
+            return true;
+    return false;
+}
+
+bool is_reserved_name(const char *name)
+{
+    static const char plain[] = " reserved rsvd resv rsv unused spare dummy filler mbz ";
+    Words words = words_of(name);
+    /* pad_h and left_padding are real members; so is reserved_size. */
+    if (last_is(&words, " pad padding ") && (words.count == 1 || name[0] == '_'))
+        return true;
+    bool is_described = last_is(&words, " bits bytes words space future use fields flags ptr ptrs a b c d lo hi ");
+    return last_is(&words, plain) || (is_described && any_is(&words, plain));
+}
+
+bool is_retired_name(const char *name)
+{
+    Words words = words_of(name);
+    return any_is(&words, " removed retired obsolete ");
+}
+
+bool is_counter_name(const char *name)
+{
+    Words words = words_of(name);
+    return any_is(&words, " count cnt max last end num nr nb n number total sentinel ");
+}
+
+bool is_version_name(const char *name)
+{
+    Words words = words_of(name);
+    return any_is(&words, " version ver vernum release revision patchlevel subminor copyright authors ") ||
+           last_is(&words, " major minor micro patch tweak build date commit sha rev ");
+}
+
+bool names_are_related(const char *a, const char *b)
+{
+    Words first = words_of(a);
+    Words second = words_of(b);
+    if (first.count <= 2 && second.count <= 2)
+        return true;
+    for (size_t i = 1; i < first.count; i++)
+        for (size_t j = 1; j < second.count; j++)
+            if (same_string(first.items[i], second.items[j]))
+                return true;
+    return false;
+}

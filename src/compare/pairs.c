@@ -1,0 +1,255 @@
+/* The worklist, and what is derived from it: titles, paths and counts. */
+#include "pairs.h"
+
+enum { LONGEST_PATH = 12 };
+
+bool difference_alters_bits(DifferenceKind kind)
+{
+    switch (kind) {
+    case DIFFERENT_REPRESENTATION:
+    case DIFFERENT_SIGN:
+    case DIFFERENT_EXTENSION:
+    case DIFFERENT_HANDLE:
+    case DIFFERENT_PARAMETER_COUNT:
+    case DIFFERENT_VARIADICS:
+    case DIFFERENT_CONVENTION:
+    case DIFFERENT_PASSING:
+    case RESULT_GAINED:
+    case DIFFERENT_SIZE:
+    case DIFFERENT_ALIGNMENT:
+    case MEMBER_MOVED:
+    case MEMBER_REMOVED:
+    case ALTERNATIVE_REMOVED:
+    case MEMBER_ADDED:
+    case ENUMERATOR_MOVED:
+    case ENUMERATOR_REMOVED: return true;
+    default: return false;
+    }
+}
+
+static Pair *add_pair(Comparison *comparison, TypeId before, TypeId after, const char *name)
+{
+    Pair *pair = NEW(comparison->arena, Pair);
+    const Type *type = type_at(comparison->before, before);
+    *pair = (Pair){.before = before, .after = after, .name = name, .root = pair, .where_before = type->where,
+                   .where_after = type_at(comparison->after, after)->where, .is_beta = type->is_beta};
+    vec_push(comparison->arena, &comparison->pairs, pair);
+    return pair;
+}
+
+Pair *compare_symbol(Comparison *comparison, const char *name, TypeId before, TypeId after)
+{
+    Pair *pair = add_pair(comparison, before, after, name);
+    pair->is_symbol = true;
+    pair->is_beta = false;
+    return pair;
+}
+
+void link_pair(Comparison *comparison, Pair *user, Site site, TypeId before, TypeId after, const char *name)
+{
+    uint64_t key = (uint64_t)before << 32 | after;
+    uint32_t index = number_map_get(&comparison->pair_index, key);
+    if (!index) {
+        Pair *pair = add_pair(comparison, before, after, name);
+        pair->parent = user;
+        pair->root = user ? user->root : pair;
+        pair->site = site;
+        if (user && !pair->where_before.file) {
+            pair->where_before = site.before && site.before->where.file ? site.before->where : user->where_before;
+            pair->is_beta |= user->name == name && user->is_beta;
+        }
+        if (user && !pair->where_after.file)
+            pair->where_after = site.after && site.after->where.file ? site.after->where : user->where_after;
+        index = (uint32_t)comparison->pairs.count;
+        number_map_put(comparison->arena, &comparison->pair_index, key, index);
+    }
+    Pair *pair = comparison->pairs.items[index - 1];
+    if (user && (!pair->users.count || *vec_last(&pair->users) != user))
+        vec_push(comparison->arena, &pair->users, user);
+}
+
+void compare_named_type(Comparison *comparison, TypeId before, TypeId after)
+{
+    link_pair(comparison, NULL, (Site){0}, before, after, NULL);
+}
+
+static const char *site_name(Site site)
+{
+    if (site.before && site.before->name)
+        return site.before->name;
+    return site.after ? site.after->name : NULL;
+}
+
+static const char *site_text(Arena *arena, Site site)
+{
+    const char *name = site_name(site);
+    switch (site.kind) {
+    case SITE_RESULT: return "the result";
+    case SITE_MEMBER: return name;
+    case SITE_PARAMETER:
+        return name ? arena_printf(arena, "parameter %u (%s)", site.index + 1, name) : arena_printf(arena, "parameter %u", site.index + 1);
+    default: return NULL;
+    }
+}
+
+void add_difference(Comparison *comparison, Pair *pair, Site site, DifferenceKind kind, const char *before, const char *after)
+{
+    const Member *member = site.before ? site.before : site.after;
+    vec_push(comparison->arena, &pair->differences,
+             (Difference){.kind = kind, .site = site_text(comparison->arena, site),
+                          .subject = site.kind == SITE_MEMBER ? site_name(site) : NULL, .before = before, .after = after,
+                          .where_before = site.before && site.before->where.file ? site.before->where : pair->where_before,
+                          .where_after = site.after && site.after->where.file ? site.after->where : pair->where_after,
+                          .is_beta = pair->is_beta || (member && member->is_beta)});
+}
+
+static void index_names(Comparison *comparison)
+{
+    for (int side = 0; side < 2 && !comparison->indexed; side++) {
+        const TypeGraph *graph = side ? comparison->after : comparison->before;
+        for (TypeId id = BUILTIN_TYPE_COUNT; id < graph->nodes.count; id++) {
+            const Type *type = type_at(graph, id);
+            if (type->name && type_is_tagged(type_resolved(graph, id)))
+                map_add(comparison->arena, &comparison->names[side], type->name, NULL);
+            for (uint32_t i = 0; type->kind == TYPE_ENUM && i < type->member_count; i++)
+                if (map_add(comparison->arena, &comparison->enumerators[side], type->members[i].name, &type->members[i]))
+                    map_put_number(comparison->arena, &comparison->enums[side], type->members[i].name, id);
+        }
+    }
+    comparison->indexed = true;
+}
+
+bool side_has_name(Comparison *comparison, int side, const char *name)
+{
+    index_names(comparison);
+    return name && map_has(&comparison->names[side], name);
+}
+
+const Member *comparison_enumerator(Comparison *comparison, int side, const char *name, TypeId *owner)
+{
+    index_names(comparison);
+    *owner = (TypeId)map_number(&comparison->enums[side], name);
+    return map_get(&comparison->enumerators[side], name);
+}
+
+static void compare_pair(Comparison *comparison, Pair *pair)
+{
+    const Type *before = type_resolved(comparison->before, pair->before);
+    TypeKind kind = type_at(comparison->before, pair->before)->kind;
+    bool both_functions = before->kind == TYPE_FUNCTION && type_resolved(comparison->after, pair->after)->kind == TYPE_FUNCTION;
+    if (pair->is_symbol ? both_functions : kind == TYPE_FUNCTION)
+        compare_functions(comparison, pair);
+    else if (pair->is_symbol)
+        compare_types(comparison, pair, (Site){0}, pair->before, pair->after);
+    else if (kind == TYPE_ENUM)
+        compare_enums(comparison, pair);
+    else if (kind == TYPE_STRUCT || kind == TYPE_UNION)
+        compare_records(comparison, pair);
+    else
+        compare_typedefs(comparison, pair);
+}
+
+/* Visits everything that uses the pairs in `queue`, once, and leaves it all in `queue`. */
+static void spread_to_users(Comparison *comparison, Arena *scratch, PairList *queue)
+{
+    uint32_t stamp = ++comparison->stamp;
+    vec_each (pair, queue)
+        (*pair)->stamp = stamp;
+    for (size_t i = 0; i < queue->count; i++) {
+        const Pair *pair = queue->items[i];
+        vec_each (user, &pair->users) {
+            if ((*user)->stamp != stamp)
+                vec_push(scratch, queue, *user);
+            (*user)->stamp = stamp;
+        }
+    }
+}
+
+void comparison_run(Comparison *comparison)
+{
+    while (comparison->compared < comparison->pairs.count)
+        compare_pair(comparison, comparison->pairs.items[comparison->compared++]);
+    Arena scratch = {0};
+    PairList queue = {0};
+    vec_each (pair, &comparison->pairs) {
+        bool is_undetermined = false;
+        vec_each (difference, &(*pair)->differences)
+            is_undetermined |= difference->kind == UNDETERMINED;
+        if (is_undetermined)
+            vec_push(&scratch, &queue, *pair);
+    }
+    spread_to_users(comparison, &scratch, &queue);
+    vec_each (pair, &queue)
+        (*pair)->is_undetermined = true;
+    arena_release(&scratch);
+}
+
+size_t pair_count_symbols(Comparison *comparison, Pair *pair)
+{
+    Arena scratch = {0};
+    PairList queue = {0};
+    vec_push(&scratch, &queue, pair);
+    spread_to_users(comparison, &scratch, &queue);
+    size_t count = 0;
+    vec_each (user, &queue)
+        count += (*user)->is_symbol;
+    arena_release(&scratch);
+    return count;
+}
+
+static const char *own_title(const Comparison *comparison, const Pair *pair)
+{
+    const Type *type = type_at(comparison->before, pair->before);
+    if (pair->is_symbol || type->kind == TYPE_FUNCTION || !type->name)
+        return pair->name;
+    return spell_type(comparison->arena, comparison->before, pair->before);
+}
+
+const char *pair_title(const Comparison *comparison, const Pair *pair)
+{
+    const char *sites = "";
+    for (int steps = 0; !own_title(comparison, pair); steps++, pair = pair->parent) {
+        if (!pair->parent)
+            return arena_printf(comparison->arena, "an unnamed %s%s", type_keyword(type_at(comparison->before, pair->before)), sites);
+        const char *site = site_text(comparison->arena, pair->site);
+        if (site && steps < LONGEST_PATH)
+            sites = arena_printf(comparison->arena, "%s%s%s", pair->site.kind == SITE_MEMBER ? "." : ", ", site, sites);
+    }
+    return arena_printf(comparison->arena, "%s%s", own_title(comparison, pair), sites);
+}
+
+const char *pair_subject(const Comparison *comparison, const Pair *pair)
+{
+    while (pair->parent && !own_title(comparison, pair))
+        pair = pair->parent;
+    const Type *type = type_at(comparison->before, pair->before);
+    if (!pair->is_symbol && type->kind != TYPE_FUNCTION && type->name)
+        return type->name;
+    if (pair->name)
+        return pair->name;
+    return type->member_count && type->members[0].name ? type->members[0].name : "";
+}
+
+const char *pair_path(const Comparison *comparison, const Pair *pair)
+{
+    Arena *arena = comparison->arena;
+    if (!pair->parent)
+        return NULL;
+    const char *path = pair_title(comparison, pair);
+    const char *below = own_title(comparison, pair);
+    for (int steps = 0; pair->parent; steps++) {
+        /* A long way is shown by its two ends. */
+        if (steps == LONGEST_PATH)
+            return arena_printf(arena, "%s -> ... -> %s", pair_title(comparison, pair->root), path);
+        const char *site = site_text(arena, pair->site);
+        bool is_member = pair->site.kind == SITE_MEMBER;
+        pair = pair->parent;
+        const char *title = own_title(comparison, pair);
+        if (!site && same_string(title, below))
+            continue;
+        const char *joint = is_member ? "." : ", ";
+        path = arena_printf(arena, "%s%s%s -> %s", title ? title : "", site && title ? joint : "", site ? site : "", path);
+        below = title;
+    }
+    return path;
+}

@@ -1,0 +1,32 @@
+/* What the comparisons of each kind of type share. */
+#ifndef ABICHECK_COMPARE_PAIRS_H
+#define ABICHECK_COMPARE_PAIRS_H
+
+#include "abicheck/compare/compare.h"
+
+#include "abicheck/model/layout.h"
+#include "abicheck/model/spell.h"
+
+/* pairs.c */
+void link_pair(Comparison *comparison, Pair *user, Site site, TypeId before, TypeId after, const char *name);
+void add_difference(Comparison *comparison, Pair *pair, Site site, DifferenceKind kind, const char *before, const char *after);
+bool side_has_name(Comparison *comparison, int side, const char *name);
+
+/* types.c */
+void compare_types(Comparison *comparison, Pair *pair, Site site, TypeId before, TypeId after);
+void compare_typedefs(Comparison *comparison, Pair *pair);
+void compare_functions(Comparison *comparison, Pair *pair);
+
+/* Whether the two meet in a named type that is compared, and reported, on its own. */
+bool meet_in_named_type(const Comparison *comparison, TypeId before, TypeId after);
+
+/* records.c and enums.c */
+void compare_records(Comparison *comparison, Pair *pair);
+void compare_enums(Comparison *comparison, Pair *pair);
+
+static inline const char *bytes_text(Arena *arena, uint64_t count)
+{
+    return arena_printf(arena, "%llu byte%s", (unsigned long long)count, count == 1 ? "" : "s");
+}
+
+#endif

@@ -1,0 +1,252 @@
+/* Compares structs and unions by their leaves: the named members, with anonymous structs and
+ * unions opened up, each at its offset from the start. */
+#include "pairs.h"
+
+#include "abicheck/compare/naming.h"
+
+enum { DEEPEST_ANONYMOUS = 32, MOST_LEAVES = 1 << 20 };
+
+typedef struct Leaf {
+    const Member *member;
+    uint64_t offset, width; /* in bits */
+    struct Leaf *match;
+    bool is_alternative;
+} Leaf;
+
+typedef struct Leaves {
+    VEC(Leaf) all;
+    Map by_name;
+    NumberMap unmatched_at; /* offset to 1 + an index */
+} Leaves;
+
+typedef struct Records {
+    Comparison *comparison;
+    Pair *pair;
+    Arena scratch;
+    const Type *before, *after;
+    Leaves old, new;
+    uint64_t reserved_from, reserved_to; /* the bits that reserved members gave up */
+    bool has_offsets;
+} Records;
+
+static void flatten(Arena *arena, const TypeGraph *graph, const Type *record, Leaf outer, unsigned depth, Leaves *leaves)
+{
+    for (uint32_t i = 0; i < record->member_count && leaves->all.count < MOST_LEAVES; i++) {
+        const Member *member = &record->members[i];
+        Leaf leaf = {.member = member, .offset = outer.offset + member->bit_offset,
+                     .width = member->bit_width ? member->bit_width : type_extent(graph, member->type).size * 8,
+                     .is_alternative = record->kind == TYPE_UNION && record->member_count > 1};
+        if (member->name)
+            vec_push(arena, &leaves->all, leaf);
+        else if (depth < DEEPEST_ANONYMOUS && type_resolved(graph, member->type) != record && type_is_record(type_resolved(graph, member->type)))
+            flatten(arena, graph, type_resolved(graph, member->type), leaf, depth + 1, leaves);
+    }
+}
+
+static const char *position_text(Arena *arena, const Leaf *leaf)
+{
+    unsigned long long byte = leaf->offset / 8;
+    if (!leaf->member->bit_width)
+        return arena_printf(arena, "offset %llu", byte);
+    return arena_printf(arena, "offset %llu bit %u, %u bit%s wide", byte, (unsigned)(leaf->offset % 8), leaf->member->bit_width, plural(leaf->member->bit_width));
+}
+
+static const char *leaf_text(const Records *records, const TypeGraph *graph, const Leaf *leaf)
+{
+    Arena *arena = records->comparison->arena;
+    if (!leaf)
+        return NULL;
+    const char *declaration = spell_declaration(arena, graph, leaf->member->type, leaf->member->name);
+    return records->has_offsets ? arena_printf(arena, "%s at %s", declaration, position_text(arena, leaf)) : declaration;
+}
+
+static Site site_of(const Leaf *old, const Leaf *new)
+{
+    return (Site){old ? old->member : NULL, new ? new->member : NULL, SITE_MEMBER, 0};
+}
+
+static void differ(Records *records, DifferenceKind kind, const Leaf *old, const Leaf *new)
+{
+    Comparison *comparison = records->comparison;
+    if (kind == RESERVED_USED && old) {
+        records->reserved_from = records->reserved_to ? records->reserved_from : old->offset;
+        records->reserved_to = old->offset + old->width;
+    }
+    add_difference(comparison, records->pair, site_of(old, new), kind, leaf_text(records, comparison->before, old),
+                   leaf_text(records, comparison->after, new));
+}
+
+static void match_by_name(Records *records)
+{
+    vec_each (leaf, &records->new.all)
+        map_add(&records->scratch, &records->new.by_name, leaf->member->name, leaf);
+    vec_each (leaf, &records->old.all) {
+        Leaf *match = map_get(&records->new.by_name, leaf->member->name);
+        if (match && !match->match) {
+            leaf->match = match;
+            match->match = leaf;
+        }
+    }
+    for (size_t i = records->new.all.count; i--;)
+        if (!records->new.all.items[i].match)
+            number_map_put(&records->scratch, &records->new.unmatched_at, records->new.all.items[i].offset, (uint32_t)i + 1);
+}
+
+/* True when the members are the same ones and a named type among them changed its size. That type
+ * is the cause, and what it shifts here is only its effect. */
+static bool follows_named_type(const Records *records)
+{
+    bool follows = false;
+    if (records->old.all.count != records->new.all.count || !records->has_offsets)
+        return false;
+    for (size_t i = 0; i < records->old.all.count; i++) {
+        const Leaf *old = &records->old.all.items[i];
+        const Leaf *new = &records->new.all.items[i];
+        if (old->match != new || old->member->bit_width != new->member->bit_width)
+            return false;
+        follows |= old->width != new->width && old->width && new->width && !is_reserved_name(old->member->name) &&
+                   meet_in_named_type(records->comparison, old->member->type, new->member->type);
+    }
+    return follows;
+}
+
+static void compare_leaves(Records *records, const Leaf *old, const Leaf *new)
+{
+    Comparison *comparison = records->comparison;
+    bool is_bit_field = old->member->bit_width || new->member->bit_width;
+    bool moved = records->has_offsets && (old->offset != new->offset || (is_bit_field && old->width != new->width));
+    if (is_reserved_name(old->member->name) && (moved || old->width != new->width)) {
+        if (!records->pair->layout_follows)
+            differ(records, RESERVED_USED, old, new);
+        return;
+    }
+    if (moved && !records->pair->layout_follows)
+        differ(records, MEMBER_MOVED, old, new);
+    const Type *first = type_resolved(comparison->before, old->member->type);
+    const Type *second = type_resolved(comparison->after, new->member->type);
+    /* Of a bit-field's integer type only the sign is left. */
+    if (!is_bit_field || first->kind != TYPE_INTEGER || second->kind != TYPE_INTEGER)
+        compare_types(comparison, records->pair, site_of(old, new), old->member->type, new->member->type);
+    else if (first->is_signed != second->is_signed)
+        differ(records, DIFFERENT_EXTENSION, old, new);
+}
+
+/* Looks for the old member inside a new, named struct or union that starts where it did or before. */
+static bool find_wrapped(Records *records, const Leaf *old, Leaf *wrapper)
+{
+    const TypeGraph *graph = records->comparison->after;
+    Leaves inside = {0};
+    if (!wrapper || !type_is_record(type_resolved(graph, wrapper->member->type)))
+        return false;
+    flatten(&records->scratch, graph, type_resolved(graph, wrapper->member->type), *wrapper, 0, &inside);
+    vec_each (leaf, &inside.all) {
+        if (leaf->offset == old->offset && leaf->width == old->width && same_string(leaf->member->name, old->member->name)) {
+            wrapper->match = wrapper;
+            differ(records, MEMBER_RENAMED, old, wrapper);
+            compare_leaves(records, old, leaf);
+            return true;
+        }
+    }
+    return false;
+}
+
+static void explain_missing(Records *records, Leaf *old, Leaf **last_unmatched)
+{
+    uint32_t index = records->has_offsets ? number_map_get(&records->new.unmatched_at, old->offset) : 0;
+    Leaf *new = index ? &records->new.all.items[index - 1] : NULL;
+    /* A union's members all start at one offset. */
+    while (new && (new->match || new->width != old->width) && new < vec_last(&records->new.all) && new[1].offset == old->offset)
+        new++;
+    *last_unmatched = new ? new : *last_unmatched;
+    if (is_reserved_name(old->member->name)) {
+        differ(records, RESERVED_USED, old, NULL);
+    } else if (find_wrapped(records, old, *last_unmatched)) {
+        return;
+    } else if (new && !new->match && new->width == old->width) {
+        new->match = old;
+        differ(records, MEMBER_RENAMED, old, new);
+        compare_leaves(records, old, new);
+    } else if (old->member->is_conditional) {
+        differ(records, OPTIONAL_ABSENT, old, NULL);
+    } else {
+        differ(records, old->is_alternative ? ALTERNATIVE_REMOVED : MEMBER_REMOVED, old, NULL);
+    }
+}
+
+static void compare_members(Records *records)
+{
+    Leaf *last_unmatched = NULL;
+    const Leaf *previous = NULL;
+    vec_each (old, &records->old.all) {
+        if (!old->match) {
+            explain_missing(records, old, &last_unmatched);
+            continue;
+        }
+        /* Without offsets, order still tells. */
+        if (!records->has_offsets && previous && old->match < previous->match && !old->is_alternative && !old->member->is_conditional)
+            differ(records, MEMBER_MOVED, old, old->match);
+        previous = old;
+        compare_leaves(records, old, old->match);
+    }
+    vec_each (new, &records->new.all)
+        if (!new->match)
+            differ(records, new->offset >= records->reserved_from && new->offset < records->reserved_to ? RESERVED_USED : MEMBER_ADDED, NULL, new);
+}
+
+/* An inferred alignment is a guess, which only an attribute on the other side can prove wrong. */
+static bool alignments_differ(const Type *before, const Type *after)
+{
+    if (before->align_inferred == after->align_inferred)
+        return before->align != after->align;
+    return before->align > after->align ? before->align_stated : after->align > before->align && after->align_stated;
+}
+
+static void compare_extents(Records *records)
+{
+    Comparison *comparison = records->comparison;
+    const Type *before = records->before;
+    const Type *after = records->after;
+    if (!records->has_offsets)
+        add_difference(comparison, records->pair, (Site){0}, UNDETERMINED, "its layout hangs on something unknown", NULL);
+    if (!records->has_offsets || records->pair->layout_follows)
+        return;
+    if (before->size != after->size)
+        add_difference(comparison, records->pair, (Site){0}, DIFFERENT_SIZE, bytes_text(comparison->arena, before->size), bytes_text(comparison->arena, after->size));
+    if (alignments_differ(before, after))
+        add_difference(comparison, records->pair, (Site){0}, DIFFERENT_ALIGNMENT, bytes_text(comparison->arena, before->align), bytes_text(comparison->arena, after->align));
+}
+
+/* Returns whether there are members on both sides to compare. */
+static bool compare_visibility(Comparison *comparison, Pair *pair, const Type *before, const Type *after)
+{
+    if (type_is_opaque(before) || before->is_hidden) {
+        if (!type_is_opaque(after) && after->is_public && !after->is_hidden && !comparison->after_is_build)
+            add_difference(comparison, pair, (Site){0}, DEFINITION_SHOWN, "opaque", "defined");
+        return false;
+    }
+    if (after->is_hidden || (before->is_public && !after->is_complete && !comparison->after_is_build))
+        add_difference(comparison, pair, (Site){0}, DEFINITION_HIDDEN, "defined", "opaque");
+    if (after->is_complete)
+        return true;
+    if (after->is_unread && !before->layout_undetermined && before->size != after->size)
+        add_difference(comparison, pair, (Site){0}, DIFFERENT_SIZE, bytes_text(comparison->arena, before->size), bytes_text(comparison->arena, after->size));
+    else
+        add_difference(comparison, pair, (Site){0}, comparison->after_is_build ? DEFINITION_ABSENT : UNDETERMINED, "only one side has its members", NULL);
+    return false;
+}
+
+void compare_records(Comparison *comparison, Pair *pair)
+{
+    Records records = {.comparison = comparison, .pair = pair, .before = type_at(comparison->before, pair->before),
+                       .after = type_at(comparison->after, pair->after)};
+    if (!compare_visibility(comparison, pair, records.before, records.after))
+        return;
+    records.has_offsets = !records.before->layout_undetermined && !records.after->layout_undetermined;
+    flatten(&records.scratch, comparison->before, records.before, (Leaf){0}, 0, &records.old);
+    flatten(&records.scratch, comparison->after, records.after, (Leaf){0}, 0, &records.new);
+    match_by_name(&records);
+    pair->layout_follows = follows_named_type(&records);
+    compare_members(&records);
+    compare_extents(&records);
+    arena_release(&records.scratch);
+}

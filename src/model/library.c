@@ -1,0 +1,26 @@
+#include "abicheck/model/library.h"
+
+static const struct {
+    const char *keyword, *explanation;
+} gaps[GAP_COUNT] = {
+    [GAP_NONE] = {"none", "nothing is missing"},
+    [GAP_STRIPPED] = {"stripped", "no debug info: the library is stripped or was built without -g"},
+    [GAP_LINES_ONLY] = {"lines-only", "debug info without types, as from -g1 or assembly"},
+    [GAP_ALTERNATE_MISSING] = {"alternate-missing", "the debug info's alternate (dwz) file is missing"},
+    [GAP_SUPPLEMENTARY] = {"supplementary", "debug info in a DWARF 5 supplementary file (dwz -5), which libdwarf cannot follow"},
+    [GAP_SPLIT_MISSING] = {"split-missing", "the split debug info (.dwo or .dwp) is missing"},
+    [GAP_NOT_DESCRIBED] = {"not-described", "not described in the debug info"},
+    [GAP_INDIRECT] = {"ifunc", "an ifunc whose debug info describes only its resolver"},
+    [GAP_DLL] = {"dll", "the debug info of a DLL is not read"},
+    [GAP_NOT_ASKED] = {"not-read", "compared by name only"},
+};
+
+const char *gap_keyword(Gap gap)
+{
+    return gaps[gap].keyword;
+}
+
+const char *gap_explanation(Gap gap)
+{
+    return gaps[gap].explanation;
+}

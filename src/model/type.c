@@ -1,0 +1,220 @@
+#include "abicheck/model/type.h"
+
+#include "abicheck/base/limits.h"
+#include "abicheck/base/text.h"
+
+static const struct {
+    const char *name;
+    TypeKind kind;
+    uint8_t size; /* 0: the target decides */
+    bool is_signed;
+} builtins[BUILTIN_TYPE_COUNT] = {
+    [ID_VOID] = {"void", TYPE_VOID, 0, false},
+    [ID_BOOL] = {"bool", TYPE_INTEGER, 1, false},
+    [ID_CHAR] = {"char", TYPE_INTEGER, 1, true},
+    [ID_SIGNED_CHAR] = {"signed char", TYPE_INTEGER, 1, true},
+    [ID_UNSIGNED_CHAR] = {"unsigned char", TYPE_INTEGER, 1, false},
+    [ID_SHORT] = {"short", TYPE_INTEGER, 2, true},
+    [ID_UNSIGNED_SHORT] = {"unsigned short", TYPE_INTEGER, 2, false},
+    [ID_INT] = {"int", TYPE_INTEGER, 4, true},
+    [ID_UNSIGNED] = {"unsigned int", TYPE_INTEGER, 4, false},
+    [ID_LONG] = {"long", TYPE_INTEGER, 0, true},
+    [ID_UNSIGNED_LONG] = {"unsigned long", TYPE_INTEGER, 0, false},
+    [ID_LONG_LONG] = {"long long", TYPE_INTEGER, 8, true},
+    [ID_UNSIGNED_LONG_LONG] = {"unsigned long long", TYPE_INTEGER, 8, false},
+    [ID_INT128] = {"__int128", TYPE_INTEGER, 16, true},
+    [ID_UNSIGNED_INT128] = {"unsigned __int128", TYPE_INTEGER, 16, false},
+    [ID_FLOAT16] = {"_Float16", TYPE_FLOAT, 2, true},
+    [ID_FLOAT] = {"float", TYPE_FLOAT, 4, true},
+    [ID_DOUBLE] = {"double", TYPE_FLOAT, 8, true},
+    [ID_LONG_DOUBLE] = {"long double", TYPE_FLOAT, 0, true},
+    [ID_FLOAT128] = {"_Float128", TYPE_FLOAT, 16, true},
+    [ID_BFLOAT16] = {"__bf16", TYPE_FLOAT, 2, true},
+};
+
+static Type builtin_type(const Target *target, TypeId id)
+{
+    Type type = {.name = builtins[id].name, .kind = (uint8_t)builtins[id].kind,
+                 .size = builtins[id].size, .is_signed = builtins[id].is_signed};
+    if (id == ID_LONG || id == ID_UNSIGNED_LONG)
+        type.size = target->long_size;
+    if (id == ID_CHAR)
+        type.is_signed = !target->char_is_unsigned;
+    type.align = type.size == 8 ? target->wide_align : (uint32_t)type.size;
+    if (type.align > target->largest_align)
+        type.align = target->largest_align;
+    if (id == ID_LONG_DOUBLE) {
+        type.size = target->long_double_size;
+        type.align = target->long_double_align;
+    }
+    return type;
+}
+
+TypeGraph *type_graph_new(Arena *arena, const Target *target)
+{
+    TypeGraph *graph = NEW(arena, TypeGraph);
+    graph->arena = arena;
+    graph->target = target;
+    for (TypeId id = 0; id < BUILTIN_TYPE_COUNT; id++) {
+        Type type = builtin_type(target, id);
+        vec_push(arena, &graph->nodes, arena_clone(arena, &type, sizeof type));
+    }
+    return graph;
+}
+
+TypeId type_add(TypeGraph *graph, const Type *type)
+{
+    Type *node = arena_clone(graph->arena, type, sizeof *type);
+    node->depth = 0;
+    for (uint32_t i = 0; !type_is_record(node) && i < type_edge_count(node); i++) {
+        uint16_t below = type_at(graph, *type_edge(node, i))->depth;
+        if (below >= node->depth)
+            node->depth = (uint16_t)(below + 1);
+    }
+    if (node->depth > LIMIT_TYPE_DEPTH) {
+        graph->too_deep = true;
+        return NO_TYPE;
+    }
+    vec_push(graph->arena, &graph->nodes, node);
+    return (TypeId)(graph->nodes.count - 1);
+}
+
+void type_set_members(TypeGraph *graph, Type *type, const Member *members, size_t count)
+{
+    type->members = count ? arena_clone(graph->arena, members, count * sizeof *members) : NULL;
+    type->member_count = (uint32_t)count;
+}
+
+static TypeId shared_node(TypeGraph *graph, const Type *type)
+{
+    uint64_t shape = (uint64_t)type->target << 16 | (uint64_t)type->kind << 8 | type->qualifiers;
+    uint64_t key = hash_mix(hash_mix(0, shape), type->count);
+    TypeId id = number_map_get(&graph->derived, key);
+    const Type *held = type_at(graph, id);
+    if (held->kind == type->kind && held->target == type->target && held->count == type->count &&
+        held->qualifiers == type->qualifiers)
+        return id;
+    id = type_add(graph, type);
+    if (id)
+        number_map_put(graph->arena, &graph->derived, key, id);
+    return id;
+}
+
+TypeId type_derived(TypeGraph *graph, TypeKind kind, TypeId target, uint64_t count)
+{
+    return shared_node(graph, &(Type){.kind = (uint8_t)kind, .target = target, .count = count});
+}
+
+TypeId type_pointer(TypeGraph *graph, TypeId target)
+{
+    return type_derived(graph, TYPE_POINTER, target, 0);
+}
+
+TypeId type_unknown(TypeGraph *graph, const char *name)
+{
+    TypeId id = (TypeId)map_number(&graph->unknowns, name);
+    if (!id) {
+        name = arena_string(graph->arena, name);
+        id = type_add(graph, &(Type){.kind = TYPE_UNKNOWN, .name = name});
+        map_put_number(graph->arena, &graph->unknowns, name, id);
+    }
+    return id;
+}
+
+TypeId type_qualified(TypeGraph *graph, TypeId target, unsigned qualifiers)
+{
+    const Type *type = type_at(graph, target);
+    if (!qualifiers || type->kind == TYPE_FUNCTION)
+        return target;
+    if (type->kind == TYPE_ARRAY)
+        return type_derived(graph, TYPE_ARRAY, type_qualified(graph, type->target, qualifiers),
+                            type->count);
+    if (type->kind == TYPE_QUALIFIED) {
+        qualifiers |= type->qualifiers;
+        target = type->target;
+    }
+    return shared_node(graph, &(Type){.kind = TYPE_QUALIFIED, .target = target, .qualifiers = (uint8_t)qualifiers});
+}
+
+TypeId type_integer(const TypeGraph *graph, uint64_t size, bool is_signed)
+{
+    for (TypeId id = ID_SIGNED_CHAR; id <= ID_UNSIGNED_INT128; id++)
+        if (type_at(graph, id)->size == size && type_at(graph, id)->is_signed == is_signed)
+            return id;
+    return NO_TYPE;
+}
+
+TypeId type_builtin_named(const TypeGraph *graph, const char *name)
+{
+    for (TypeId id = ID_VOID; id < BUILTIN_TYPE_COUNT; id++)
+        if (same_string(type_at(graph, id)->name, name))
+            return id;
+    return NO_TYPE;
+}
+
+TypeId type_va_list(TypeGraph *graph)
+{
+    const Target *target = graph->target;
+    if (!target->va_list_size)
+        return type_pointer(graph, ID_CHAR);
+    Member state = {.name = "state", .type = type_derived(graph, TYPE_ARRAY, ID_UNSIGNED_LONG,
+                                                          target->va_list_size / target->long_size)};
+    Type record = {.kind = TYPE_STRUCT, .name = "__va_list", .size = target->va_list_size,
+                   .align = target->pointer_size, .is_complete = true};
+    type_set_members(graph, &record, &state, 1);
+    TypeId id = type_add(graph, &record);
+    return target->va_list_is_array ? type_derived(graph, TYPE_ARRAY, id, 1) : id;
+}
+
+TypeId type_unqualified(const TypeGraph *graph, TypeId id)
+{
+    return type_at(graph, id)->kind == TYPE_QUALIFIED ? type_at(graph, id)->target : id;
+}
+
+TypeId type_as_parameter(TypeGraph *graph, TypeId id)
+{
+    const Type *type = type_resolved(graph, id);
+    if (type->kind == TYPE_ARRAY)
+        return type_pointer(graph, type_qualified(graph, type->target, type_qualifiers(graph, id)));
+    id = type_unqualified(graph, id);
+    return type->kind == TYPE_FUNCTION ? type_pointer(graph, id) : id;
+}
+
+static bool is_transparent(const Type *type)
+{
+    return type->kind == TYPE_TYPEDEF || type->kind == TYPE_QUALIFIED;
+}
+
+TypeId type_resolve(const TypeGraph *graph, TypeId id)
+{
+    while (is_transparent(type_at(graph, id)))
+        id = type_at(graph, id)->target;
+    return id;
+}
+
+const Type *type_resolved(const TypeGraph *graph, TypeId id)
+{
+    return type_at(graph, type_resolve(graph, id));
+}
+
+unsigned type_qualifiers(const TypeGraph *graph, TypeId id)
+{
+    unsigned qualifiers = 0;
+    for (const Type *type = type_at(graph, id); is_transparent(type) || type->kind == TYPE_ARRAY;
+         type = type_at(graph, type->target))
+        qualifiers |= type->qualifiers;
+    return qualifiers;
+}
+
+bool type_is_opaque(const Type *type)
+{
+    return type_is_record(type) &&
+           (!type->is_complete || (!type->member_count && !type->size && !type->layout_undetermined));
+}
+
+const char *type_keyword(const Type *type)
+{
+    if (type->kind == TYPE_ENUM)
+        return "enum";
+    return type->kind == TYPE_UNION ? "union" : "struct";
+}

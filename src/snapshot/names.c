@@ -1,0 +1,161 @@
+/* A nameless type is called after its place, as {box.corner}. Of two types with one name, the later
+ * one met gets its place as a suffix, as state~{open}. Roots are met in sorted order. */
+#include "names.h"
+
+typedef struct Place {
+    TypeId type;
+    const char *name;
+} Place;
+
+typedef struct Namer {
+    Arena *arena;
+    const TypeGraph *graph;
+    SnapshotNames names;
+    bool *seen;
+    VEC(Place) queue;
+} Namer;
+
+enum { LONGEST_PLACE = 200 };
+
+const char *escaped_word(Arena *arena, const char *word, const char *extra)
+{
+    const char *at = word;
+    while (is_word_char(*at))
+        at++;
+    if (!*at && at != word)
+        return word;
+    Text text = {.arena = arena};
+    for (at = word; *at; at++) {
+        if (is_word_char(*at) || *at == '$' || strchr(extra, *at))
+            text_add_char(&text, *at);
+        else
+            text_printf(&text, "%%%02X", (unsigned char)*at);
+    }
+    return text.length ? text.data : "%00";
+}
+
+char *unescaped_word(Arena *arena, const char *word, size_t length)
+{
+    char *plain = arena_alloc(arena, length + 1);
+    for (size_t from = 0, to = 0; from < length; from++) {
+        bool is_escape = word[from] == '%' && from + 2 < length && hex_digit(word[from + 1]) >= 0 && hex_digit(word[from + 2]) >= 0;
+        plain[to++] = (char)(is_escape ? hex_digit(word[from + 1]) * 16 + hex_digit(word[from + 2]) : word[from]);
+        from += is_escape ? 2 : 0;
+    }
+    return plain;
+}
+
+static const char *record_keyword(const Type *type)
+{
+    if (type_is_tagged(type))
+        return type_keyword(type);
+    return type->kind == TYPE_TYPEDEF ? "typedef" : "unknown";
+}
+
+/* Nodes that say the same need no second record. */
+static bool says_the_same(const TypeGraph *graph, TypeId first, TypeId second)
+{
+    const Type *a = type_at(graph, first);
+    const Type *b = type_at(graph, second);
+    if (a->kind == TYPE_TYPEDEF)
+        return type_resolve(graph, first) == type_resolve(graph, second) && a->align == b->align &&
+               type_qualifiers(graph, first) == type_qualifiers(graph, second);
+    return !b->is_complete;
+}
+
+static void give_name(Namer *namer, TypeId id, const char *place)
+{
+    Arena *arena = namer->arena;
+    const Type *type = type_at(namer->graph, id);
+    const char *base = type->name ? escaped_word(arena, type->name, "") : arena_printf(arena, "{%s}", place);
+    /* A typedef named `bool` or `const` must not read as the keyword. */
+    if (!type_is_tagged(type) && (type_builtin_named(namer->graph, base) || has_word(" const volatile _Atomic _Complex struct union enum signed unsigned vector ", base)))
+        base = arena_printf(arena, "%%%02X%s", base[0], base + 1);
+    if (type->kind == TYPE_UNKNOWN) {
+        namer->names.of_type[id] = arena_printf(arena, "?%s", base);
+        return;
+    }
+    const char *name = base;
+    for (unsigned repeat = 1;; repeat++) {
+        const char *key = arena_printf(arena, "%s %s", record_keyword(type), name);
+        size_t holder = map_number(&namer->names.records, key);
+        if (!holder)
+            map_put_number(arena, &namer->names.records, key, id);
+        if (!holder || (type->name && says_the_same(namer->graph, (TypeId)holder, id)))
+            break;
+        name = repeat == 1 ? arena_printf(arena, "%s~{%s}", base, place) : arena_printf(arena, "%s~{%s.%u}", base, place, repeat);
+    }
+    namer->names.of_type[id] = name;
+}
+
+static const char *member_place(Namer *namer, const char *outer, const Member *member)
+{
+    /* An anonymous member goes by its first named one. */
+    for (int depth = 0; !member->name && type_resolved(namer->graph, member->type)->member_count && depth < 8; depth++)
+        member = type_resolved(namer->graph, member->type)->members;
+    size_t length = strlen(outer);
+    outer += length > LONGEST_PLACE ? length - LONGEST_PLACE / 2 : 0;
+    return arena_printf(namer->arena, "%s.%s", outer, member->name ? escaped_word(namer->arena, member->name, "") : "_");
+}
+
+static void visit(Namer *namer, Place place)
+{
+    Type *type = type_at(namer->graph, place.type);
+    if (place.type < BUILTIN_TYPE_COUNT || namer->seen[place.type])
+        return;
+    namer->seen[place.type] = true;
+    if (type_is_tagged(type) || type->kind == TYPE_TYPEDEF || type->kind == TYPE_UNKNOWN) {
+        give_name(namer, place.type, place.name);
+        place.name = type->name ? escaped_word(namer->arena, type->name, "") : place.name;
+    }
+    for (uint32_t i = 0; i < type_edge_count(type); i++) {
+        TypeId next = *type_edge(type, i);
+        if (next < BUILTIN_TYPE_COUNT || namer->seen[next])
+            continue;
+        if (type_is_record(type))
+            vec_push(namer->arena, &namer->queue, (Place){next, member_place(namer, place.name, &type->members[i - 1])});
+        else
+            visit(namer, (Place){next, place.name});
+    }
+}
+
+static void visit_from(Namer *namer, TypeId root, const char *name)
+{
+    namer->queue.count = 0;
+    visit(namer, (Place){root, escaped_word(namer->arena, name, "")});
+    for (size_t i = 0; i < namer->queue.count; i++)
+        visit(namer, namer->queue.items[i]);
+}
+
+static int by_place(const void *a, const void *b)
+{
+    const Place *first = a;
+    const Place *second = b;
+    int order = strcmp(first->name, second->name);
+    return order ? order : (first->type > second->type) - (first->type < second->type);
+}
+
+static void visit_public(Namer *namer, bool named)
+{
+    VEC(Place) roots = {0};
+    for (TypeId id = BUILTIN_TYPE_COUNT; id < namer->graph->nodes.count; id++) {
+        const Type *type = type_at(namer->graph, id);
+        if (type->is_public && type->kind != TYPE_FUNCTION && (named ? type->name != NULL : type->kind == TYPE_ENUM && type->member_count))
+            vec_push(namer->arena, &roots, (Place){id, named ? type->name : type->members[0].name});
+    }
+    vec_sort(&roots, by_place);
+    vec_each (root, &roots)
+        visit_from(namer, root->type, root->name);
+}
+
+SnapshotNames name_types(Arena *arena, const Abi *abi)
+{
+    size_t count = abi->types->nodes.count;
+    Namer namer = {.arena = arena, .graph = abi->types, .seen = NEW_ARRAY(arena, bool, count),
+                   .names = {.of_type = NEW_ARRAY(arena, const char *, count)}};
+    visit_public(&namer, true);
+    vec_each (entry, &abi->entries)
+        visit_from(&namer, entry->type, entry->symbol.name);
+    visit_public(&namer, false);
+    return namer.names;
+}

@@ -1,0 +1,156 @@
+/* GNU, C++ and Microsoft attributes, of which only those that change the ABI are kept. */
+#include "parser.h"
+
+#include "abicheck/model/layout.h"
+
+enum { LARGEST_ALIGNMENT = 1 << 28 };
+
+static const char *plain_name(Parser *parser, const Token *token)
+{
+    const Name *name = token->name;
+    bool wrapped = name->length > 4 && starts_with(name->text, "__") && ends_with(name->text, "__");
+    return wrapped ? name_of(&parser->pp->names, name->text + 2, name->length - 4)->text : name->text;
+}
+
+/* The cursor is on the opening parenthesis, and stays there. */
+static uint64_t number_argument(Parser *parser, Attributes *attributes)
+{
+    const Token *open = parser->at++;
+    Value value = {0};
+    if (starts_type(parser, parser->at)) {
+        Extent extent = type_extent(parser->types, parse_type_name(parser));
+        value = (Value){.bits = extent.align, .is_certain = extent.is_known};
+    } else {
+        value = parse_constant(parser, ",");
+    }
+    if (!parser->problem)
+        parser->at = open;
+    bool usable = value.is_certain && value.bits <= LARGEST_ALIGNMENT;
+    attributes->is_undetermined |= !usable;
+    return usable ? value.bits : 0;
+}
+
+static void raise_alignment(Parser *parser, Attributes *attributes)
+{
+    uint64_t align = parser->at->word == '(' ? number_argument(parser, attributes)
+                                             : parser->types->target->largest_align;
+    if (align > attributes->align)
+        attributes->align = (uint32_t)align;
+}
+
+static uint8_t mode_size(const Target *target, const char *mode)
+{
+    static const char *const modes[] = {"QI", "HI", "SI", "DI", "TI"};
+    for (size_t i = 0; i < COUNT_OF(modes); i++)
+        if (same_string(mode, modes[i]))
+            return (uint8_t)(1U << i);
+    if (same_string(mode, "byte"))
+        return 1;
+    return same_string(mode, "word") || same_string(mode, "pointer") ? target->pointer_size : 0;
+}
+
+static bool is_convention(const Target *target, const char *name)
+{
+    /* Compilers ignore a convention that belongs to another processor. */
+    static const struct {
+        const char *name, *only_on;
+    } conventions[] = {
+        {"ms_abi", "x86_64"},    {"stdcall", "i386"},     {"fastcall", "i386"}, {"thiscall", "i386"},
+        {"vectorcall", NULL},    {"regcall", NULL},       {"swiftcall", NULL},  {"preserve_most", NULL},
+        {"preserve_all", NULL},  {"aarch64_vector_pcs", "aarch64"},
+    };
+    for (size_t i = 0; i < COUNT_OF(conventions); i++)
+        if (same_string(name, conventions[i].name))
+            return !conventions[i].only_on || same_string(conventions[i].only_on, target->name);
+    return false;
+}
+
+static void parse_attribute(Parser *parser, Attributes *attributes)
+{
+    const Target *target = parser->types->target;
+    const char *name = plain_name(parser, parser->at++);
+    bool has_arguments = parser->at->word == '(' && parser->at[1].kind != TOKEN_END;
+    if (same_string(name, "packed")) {
+        attributes->is_packed = true;
+    } else if (same_string(name, "aligned")) {
+        raise_alignment(parser, attributes);
+    } else if (is_convention(target, name)) {
+        attributes->convention = name;
+    } else if (same_string(name, "ms_struct") || same_string(name, "scalar_storage_order") ||
+               same_string(name, "ext_vector_type")) {
+        attributes->is_undetermined = true;
+    } else if (has_arguments && same_string(name, "vector_size")) {
+        attributes->vector_size = number_argument(parser, attributes);
+    } else if (has_arguments && same_string(name, "mode")) {
+        attributes->mode_size = mode_size(target, plain_name(parser, parser->at + 1));
+        attributes->is_undetermined |= !attributes->mode_size;
+    } else if (has_arguments && same_string(name, "visibility")) {
+        attributes->is_hidden = token_is(parser->at + 1, "\"hidden\"") || token_is(parser->at + 1, "\"internal\"");
+    } else if (has_arguments && same_string(name, "regparm") && same_string(target->name, "i386")) {
+        uint64_t registers = number_argument(parser, attributes);
+        attributes->convention = registers ? arena_printf(parser->arena, "regparm_%u", (unsigned)registers) : NULL;
+    }
+    if (parser->at->word == '(')
+        parser->at = token_after_group(parser->at);
+}
+
+/* The cursor is on the outer of two opening brackets. */
+static void parse_attribute_list(Parser *parser, Attributes *attributes)
+{
+    const Token *end = token_after_group(parser->at);
+    while (parser->at < end && !parser->problem) {
+        if (parser->at->kind == TOKEN_IDENTIFIER)
+            parse_attribute(parser, attributes);
+        else
+            parser->at++;
+    }
+}
+
+static void parse_asm_label(Parser *parser, Attributes *attributes)
+{
+    Text label = {.arena = parser->arena};
+    const Token *end = token_after_group(parser->at);
+    for (; parser->at < end; parser->at++)
+        if (parser->at->kind == TOKEN_STRING)
+            literal_bytes(&label, parser->at->name->text);
+    attributes->asm_label = label.length ? label.data : NULL;
+}
+
+bool parse_attributes(Parser *parser, Attributes *attributes)
+{
+    const Token *start = parser->at;
+    while (parser->at->kind != TOKEN_END) {
+        const Token *token = parser->at;
+        bool takes_group = token[1].word == '(';
+        if (token->name->marker == MARKER_EXPORT || token->word == WORD_NO_EFFECT) {
+            attributes->has_export_macro |= token->name->marker == MARKER_EXPORT;
+            parser->at++;
+        } else if (token->word == '[' && token[1].word == '[') {
+            parse_attribute_list(parser, attributes);
+        } else if (token->word == WORD_ATTRIBUTE && takes_group) {
+            parser->at++;
+            parse_attribute_list(parser, attributes);
+        } else if (token->word == WORD_ASM && takes_group) {
+            parser->at++;
+            parse_asm_label(parser, attributes);
+        } else if ((token->word == WORD_ALIGNAS || token->word == WORD_DECLSPEC) && takes_group) {
+            parser->at++;
+            if (token->word == WORD_ALIGNAS)
+                raise_alignment(parser, attributes);
+            parser->at = token_after_group(parser->at);
+        } else {
+            break;
+        }
+    }
+    return parser->at != start;
+}
+
+TypeId apply_type_attributes(Parser *parser, TypeId type, const Attributes *attributes)
+{
+    TypeGraph *graph = parser->types;
+    const Type *resolved = type_resolved(graph, type);
+    if (attributes->mode_size && resolved->kind == TYPE_INTEGER)
+        type = type_integer(graph, attributes->mode_size, resolved->is_signed);
+    uint64_t element = attributes->vector_size ? type_extent(graph, type).size : 0;
+    return element ? type_derived(graph, TYPE_VECTOR, type, attributes->vector_size / element) : type;
+}

@@ -1,0 +1,287 @@
+/* #if and its kin, with three outcomes: true, false and undecided.
+ *
+ * Between declarations every branch of an undecided #if is read, each as its own region. Inside a
+ * declaration two branches would not parse together, so only the likely one is read, the one taken
+ * if every unknown macro is undefined, and the token after it is marked doubtful. */
+#include "evaluate.h"
+#include "preprocessor.h"
+
+
+typedef struct Outcome {
+    bool is_true, is_certain, needs_beta;
+    Name *negated; /* the macro of `#ifndef X` or `#if !defined X` */
+} Outcome;
+
+static bool might_be_defined(const Preprocessor *pp, const Name *name)
+{
+    bool belongs_to_compiler = name->text[0] == '_' && (name->text[1] == '_' || is_upper(name->text[1]));
+    return pp->lacks_include && !belongs_to_compiler && !name->binding.is_surely_undefined &&
+           name != pp->beta_name && !vec_last(&pp->open_files)->file->is_system;
+}
+
+static Outcome definedness(Preprocessor *pp, const Name *name)
+{
+    pp->saw_beta |= name == pp->beta_name;
+    if (name == pp->beta_name && pp->hides_beta)
+        return (Outcome){.is_certain = true};
+    if (name->word >= WORD_LINE || name->marker)
+        return (Outcome){.is_true = name->binding.macro || !name->marker, .is_certain = true};
+    const Macro *macro = name->binding.macro;
+    if (!macro)
+        return (Outcome){.is_certain = !might_be_defined(pp, name)};
+    bool certain = !macro->may_be_undefined || vec_last(&pp->open_files)->file->is_system ||
+                   (macro->origin.region && macro->origin.region == pp->branch.region);
+    return (Outcome){.is_true = true, .is_certain = certain};
+}
+
+static Tokens parenthesised(Preprocessor *pp)
+{
+    Tokens inside = borrow_list(pp);
+    int depth = next_unexpanded(pp).word == '(';
+    for (Token token; depth && (token = next_unexpanded(pp)).kind != TOKEN_END;) {
+        depth += (token.word == '(') - (token.word == ')');
+        if (depth)
+            vec_push(pp->arena, &inside, token);
+    }
+    return inside;
+}
+
+Token condition_operator(Preprocessor *pp, Token token)
+{
+    Outcome outcome = {.is_true = token.word == WORD_HAS_ATTRIBUTE, .is_certain = true};
+    if (token.word == WORD_DEFINED) {
+        Token operand = next_unexpanded(pp);
+        bool in_parentheses = operand.word == '(';
+        if (in_parentheses)
+            operand = next_unexpanded(pp);
+        if (operand.kind != TOKEN_IDENTIFIER || (in_parentheses && next_unexpanded(pp).word != ')'))
+            preprocessor_fail(pp, &token, "`defined` needs a macro name");
+        outcome = definedness(pp, operand.name);
+    } else {
+        Tokens inside = parenthesised(pp);
+        if (token.word == WORD_HAS_INCLUDE) {
+            outcome.is_true = include_exists(pp, inside.items, inside.count);
+            outcome.is_certain = outcome.is_true || pp->options.use_system_headers;
+        }
+        return_list(pp, inside);
+    }
+    token.flags |= outcome.is_certain ? 0 : TOKEN_DOUBTFUL;
+    return made_token(pp, token, TOKEN_NUMBER, outcome.is_true ? "1" : "0");
+}
+
+static bool read_leftover_name(Evaluator *evaluator, Value *value)
+{
+    const Token *token = evaluator->at;
+    const Preprocessor *pp = evaluator->context;
+    if (token->kind != TOKEN_IDENTIFIER)
+        return false;
+    *value = integer_value(token->word == WORD_TRUE, 8, false);
+    value->is_certain = token->word || token->name->binding.macro || !might_be_defined(pp, token->name);
+    evaluator->at = token[1].word == '(' ? token_after_group(token + 1) : token + 1;
+    return true;
+}
+
+static Outcome evaluate_once(Preprocessor *pp, const Token *directive, const Tokens *line)
+{
+    if (ends_with(directive->name->text, "def")) {
+        if (!line->count || line->items[0].kind != TOKEN_IDENTIFIER) {
+            preprocessor_fail(pp, directive, "#%s needs a macro name", directive->name->text);
+            return (Outcome){0};
+        }
+        Outcome outcome = definedness(pp, line->items[0].name);
+        outcome.is_true ^= ends_with(directive->name->text, "ndef");
+        return outcome;
+    }
+    pp->in_condition = true;
+    Tokens tokens = expand_list(pp, line->items, line->count);
+    pp->in_condition = false;
+    vec_push(pp->arena, &tokens, (Token){.name = pp->names.by_word[0]});
+    Evaluator evaluator = {.at = tokens.items, .target = pp->options.target, .context = pp,
+                           .read_operand = read_leftover_name, .is_preprocessor = true};
+    Value value = evaluate(&evaluator);
+    bool malformed = evaluator.failed || evaluator.at->kind != TOKEN_END;
+    if (malformed && !pp->branch.region && !vec_last(&pp->open_files)->file->is_system)
+        preprocessor_fail(pp, directive, "cannot evaluate this #%s: it is malformed or nests deeper than the limit of %d",
+                          directive->name->text, LIMIT_NESTING);
+    return_list(pp, tokens);
+    return (Outcome){.is_true = !malformed && value_is_true(value), .is_certain = value.is_certain};
+}
+
+static Name *negated_macro(const Token *directive, const Tokens *line)
+{
+    if (token_is(directive, "ifndef") && line->count)
+        return line->items[0].name;
+    bool negates = (line->count == 3 || line->count == 5) && line->items[0].word == '!' &&
+                   line->items[1].word == WORD_DEFINED;
+    return negates ? line->items[line->count == 3 ? 2 : 3].name : NULL;
+}
+
+static bool next_line_defines(Preprocessor *pp, const Name *name)
+{
+    Lexer ahead = *current_lexer(pp);
+    if (lex(&ahead).word != '#')
+        return false;
+    Token directive = lex(&ahead);
+    return token_is(&directive, "define") && lex(&ahead).name == name;
+}
+
+static Outcome evaluate_condition(Preprocessor *pp, const Token *directive)
+{
+    Tokens line = read_line(pp);
+    pp->saw_beta = false;
+    Outcome outcome = evaluate_once(pp, directive, &line);
+    if (pp->saw_beta && outcome.is_true) {
+        pp->hides_beta = true;
+        outcome.needs_beta = !evaluate_once(pp, directive, &line).is_true;
+        pp->hides_beta = false;
+    }
+    outcome.negated = negated_macro(directive, &line);
+    /* An include guard or a default: either way the macro is defined afterwards. */
+    if (outcome.negated && !outcome.is_certain && next_line_defines(pp, outcome.negated))
+        outcome.is_certain = true;
+    return_list(pp, line);
+    return outcome;
+}
+
+static bool between_declarations(const Preprocessor *pp)
+{
+    unsigned last = pp->output.count ? vec_last(&pp->output)->word : ';';
+    bool in_list = last == ',' && pp->mark.braces > 0;
+    return !pp->mark.parentheses && (last == ';' || last == '{' || last == '}' || in_list);
+}
+
+/* Returns whether the branch is read. */
+static bool enter_branch(Preprocessor *pp, Conditional *conditional, Outcome outcome)
+{
+    if (conditional->is_settled || (outcome.is_certain && !outcome.is_true))
+        return false;
+    bool likely = outcome.is_true && !conditional->likely_taken;
+    conditional->likely_taken |= likely;
+    conditional->is_settled = outcome.is_certain;
+    conditional->is_undecided |= !outcome.is_certain;
+    if (!likely && !conditional->takes_all_branches)
+        return false;
+    conditional->start = pp->mark;
+    pp->branch.is_beta |= outcome.needs_beta;
+    pp->branch.is_unlikely |= !likely;
+    if (conditional->is_undecided) {
+        pp->last_region = (uint16_t)(pp->last_region % UINT16_MAX + 1);
+        pp->branch.region = pp->last_region;
+    }
+    return true;
+}
+
+/* A branch that stops in mid-declaration cannot be followed by its alternative. */
+static void leave_branch(Preprocessor *pp, Conditional *conditional)
+{
+    bool is_whole = between_declarations(pp) && pp->mark.braces == conditional->start.braces;
+    if (!conditional->is_undecided || is_whole || !conditional->takes_all_branches)
+        return;
+    conditional->takes_all_branches = false;
+    if (pp->branch.is_unlikely && !conditional->likely_taken) {
+        pp->mark = conditional->start;
+        pp->output.count = pp->mark.count;
+    }
+}
+
+static void note_dead_name(Preprocessor *pp, const Token *token)
+{
+    if (token->kind != TOKEN_IDENTIFIER || !name_is_watched(pp, token->name))
+        return;
+    Location where = token_location(pp, token);
+    map_add(pp->arena, &pp->unit->dead_names, token->name->text, arena_clone(pp->arena, &where, sizeof where));
+}
+
+/* Returns the name of the #elif, #else or #endif that ends a dead branch, or TOKEN_END. */
+static Token skip_branch(Preprocessor *pp)
+{
+    Lexer *lexer = current_lexer(pp);
+    for (size_t depth = 0;;) {
+        if (!pp->reading->find_dead_names)
+            lexer_skip_to_directive(lexer);
+        Token token = lex(lexer);
+        if (token.kind == TOKEN_END)
+            return token;
+        note_dead_name(pp, &token);
+        if (token.word != '#' || !(token.flags & TOKEN_STARTS_LINE) || !lexer_line_continues(lexer))
+            continue;
+        token = lex(lexer);
+        const char *name = token.name->text;
+        if (!depth && (starts_with(name, "el") || same_string(name, "endif")))
+            return token;
+        depth += starts_with(name, "if");
+        depth -= same_string(name, "endif");
+    }
+}
+
+static void end_conditional(Preprocessor *pp)
+{
+    const Conditional *conditional = vec_last(&pp->conditionals);
+    OpenFile *file = vec_last(&pp->open_files);
+    return_list(pp, read_line(pp));
+    if (conditional->guard && !file->file->guard) {
+        Lexer ahead = file->lexer;
+        if (lex(&ahead).kind == TOKEN_END)
+            file->file->guard = conditional->guard;
+    }
+    pp->doubt_next |= conditional->is_undecided && !conditional->takes_all_branches;
+    pp->branch = conditional->outer;
+    pp->conditionals.count--;
+}
+
+/* From an #elif, #else or #endif on to the next branch that is read. */
+static void continue_conditional(Preprocessor *pp, Token directive)
+{
+    Conditional *conditional = vec_last(&pp->conditionals);
+    for (; directive.kind != TOKEN_END && !pp->failed; directive = skip_branch(pp)) {
+        if (token_is(&directive, "endif")) {
+            end_conditional(pp);
+            return;
+        }
+        if (conditional->seen_else)
+            preprocessor_fail(pp, &directive, "#%s after #else", directive.name->text);
+        conditional->seen_else = directive.word == WORD_ELSE;
+        conditional->guard = NULL;
+        pp->branch = conditional->outer;
+        Outcome outcome = {.is_true = true, .is_certain = true};
+        if (conditional->seen_else || conditional->is_settled)
+            return_list(pp, read_line(pp));
+        else
+            outcome = evaluate_condition(pp, &directive);
+        if (enter_branch(pp, conditional, outcome))
+            return;
+    }
+}
+
+static void begin_conditional(Preprocessor *pp, const Token *directive)
+{
+    Outcome outcome = evaluate_condition(pp, directive);
+    OpenFile *file = vec_last(&pp->open_files);
+    vec_push(pp->arena, &pp->conditionals,
+             (Conditional){.origin = *directive, .outer = pp->branch,
+                           .guard = file->has_tokens ? NULL : outcome.negated,
+                           .takes_all_branches = between_declarations(pp)});
+    file->has_tokens = true;
+    if (!enter_branch(pp, vec_last(&pp->conditionals), outcome))
+        continue_conditional(pp, skip_branch(pp));
+}
+
+bool handle_conditional(Preprocessor *pp, const Token *directive)
+{
+    const char *name = directive->name->text;
+    if (directive->word == WORD_IF || same_string(name, "ifdef") || same_string(name, "ifndef")) {
+        begin_conditional(pp, directive);
+        return true;
+    }
+    bool ends = same_string(name, "endif");
+    if (!ends && directive->word != WORD_ELSE && !starts_with(name, "elif"))
+        return false;
+    if (pp->conditionals.count <= vec_last(&pp->open_files)->conditionals_before) {
+        preprocessor_fail(pp, directive, "#%s without #if", name);
+        return true;
+    }
+    if (!ends)
+        leave_branch(pp, vec_last(&pp->conditionals));
+    continue_conditional(pp, *directive);
+    return true;
+}

@@ -1,0 +1,217 @@
+/* declarator: pointer* (name | "(" declarator ")")? ("[" size "]" | "(" parameters ")")*
+ *
+ * One pass lists the steps from the name outwards; the type is then built from the base inwards. */
+#include "parser.h"
+
+static void parse_steps(Parser *parser, Declarator *declarator);
+
+static unsigned parse_pointer_qualifiers(Parser *parser, Attributes *attributes)
+{
+    for (unsigned qualifiers = 0;;) {
+        const Token *token = parser->at;
+        if (accept_word(parser, WORD_CONST))
+            qualifiers |= QUALIFIER_CONST;
+        else if (accept_word(parser, WORD_VOLATILE))
+            qualifiers |= QUALIFIER_VOLATILE;
+        else if (accept_word(parser, WORD_ATOMIC))
+            qualifiers |= QUALIFIER_ATOMIC;
+        else if (parse_attributes(parser, attributes))
+            continue;
+        else if (token_is_name(token) && looks_like_macro(token) &&
+                 (token[1].word == '*' || (token_is_name(token + 1) && !looks_like_macro(token + 1))))
+            parser->at++;
+        else
+            return qualifiers;
+    }
+}
+
+static bool opens_inner_declarator(Parser *parser)
+{
+    const Token *next = parser->at + 1;
+    if (parser->at->word != '(')
+        return false;
+    if (next->word == WORD_ATTRIBUTE)
+        return token_after_group(next + 1)->word == '*';
+    if (next->word == '*' || next->word == '&' || next->word == '(' || next->word == WORD_NO_EFFECT)
+        return true;
+    if (!token_is_name(next) || starts_type(parser, next))
+        return false;
+    const Token *after = token_after_group(parser->at);
+    return next[1].word == ')' || next[1].word == '(' || next[1].word == '[' || after->word == '(';
+}
+
+static void parse_parameter(Parser *parser)
+{
+    const Token *start = parser->at;
+    Specifiers specifiers = parse_specifiers(parser);
+    Declarator declarator = parse_declarator(parser, &specifiers);
+    Member parameter = {.name = declarator.name ? declarator.name->name->text : NULL,
+                        .type = type_as_parameter(parser->types, declarator.type),
+                        .where = here(parser, start)};
+    if (accept_word(parser, '=')) {
+        const Token *value = parser->at;
+        parser->at = token_find(value, ",");
+        parameter.default_value = tokens_text(parser->arena, value, parser->at);
+    }
+    vec_push(parser->arena, &parser->parameters, parameter);
+}
+
+static Derivation parse_parameters(Parser *parser)
+{
+    Derivation step = {.type = {.kind = TYPE_FUNCTION}, .open = parser->at++};
+    size_t first = parser->parameters.count;
+    step.type.lacks_prototype = parser->at->word == ')' && !parser->pp->options.is_cxx;
+    while (parser->at->word != ')' && !parser->problem) {
+        if (parser->at->word != WORD_ELLIPSIS)
+            parse_parameter(parser);
+        step.type.is_variadic = accept_word(parser, WORD_ELLIPSIS);
+        if (step.type.is_variadic || !accept_word(parser, ','))
+            break;
+        if (parser->at->word == ')')
+            syntax_error(parser, "a parameter");
+    }
+    step.close = parser->at;
+    expect_word(parser, ')', "`,` or `)`");
+    size_t count = parser->parameters.count - first;
+    if (count && (count > 1 || type_resolve(parser->types, parser->parameters.items[first].type) != ID_VOID))
+        type_set_members(parser->types, &step.type, parser->parameters.items + first, count);
+    parser->parameters.count = first;
+    step.type.layout_undetermined = !parser->problem && is_doubtful_between(step.open + 1, parser->at);
+    return step;
+}
+
+/* What C++ allows after a parameter list. */
+static void parse_function_tail(Parser *parser, Derivation *step, Attributes *attributes)
+{
+    for (;;) {
+        if (accept_word(parser, WORD_NOEXCEPT) || accept_word(parser, WORD_THROW)) {
+            if (parser->at->word == '(')
+                parser->at = token_after_group(parser->at);
+        } else if (accept_word(parser, WORD_ARROW)) {
+            step->type.target = parse_type_name(parser);
+        } else if (!accept_word(parser, WORD_CONST) && !parse_attributes(parser, attributes)) {
+            return;
+        }
+    }
+}
+
+static Derivation parse_array(Parser *parser)
+{
+    Derivation step = {.type = {.kind = TYPE_ARRAY, .count = COUNT_UNBOUNDED}};
+    parser->at++;
+    while (parser->at->word == WORD_STATIC || (parser->at->word >= WORD_CONST && parser->at->word <= WORD_NO_EFFECT))
+        parser->at++;
+    if (parser->at->word != ']') {
+        Value count = parse_constant(parser, "");
+        step.type.count = count.is_certain && count.bits < COUNT_UNDETERMINED ? count.bits : COUNT_UNDETERMINED;
+    }
+    expect_word(parser, ']', "`]`");
+    return step;
+}
+
+static void parse_name(Parser *parser, Declarator *declarator)
+{
+    declarator->name = parser->at++;
+    while (parser->at->word == WORD_SCOPE && token_is_name(parser->at + 1)) {
+        declarator->is_qualified_name = true;
+        declarator->name = parser->at + 1;
+        parser->at += 2;
+    }
+    if (declarator->name->word == WORD_OPERATOR && parser->pp->options.is_cxx)
+        syntax_error(parser, "a C declaration");
+}
+
+static void parse_direct_steps(Parser *parser, Declarator *declarator)
+{
+    if (opens_inner_declarator(parser)) {
+        parser->at++;
+        parse_steps(parser, declarator);
+        expect_word(parser, ')', "`)`");
+    } else if (token_is_name(parser->at)) {
+        parse_name(parser, declarator);
+    }
+    for (;;) {
+        parse_attributes(parser, &declarator->attributes);
+        Derivation step;
+        if (parser->at->word == '[') {
+            step = parse_array(parser);
+        } else if (parser->at->word == '(') {
+            step = parse_parameters(parser);
+            parse_function_tail(parser, &step, &declarator->attributes);
+        } else {
+            return;
+        }
+        vec_push(parser->arena, &parser->derivations, step);
+    }
+}
+
+static void parse_steps(Parser *parser, Declarator *declarator)
+{
+    if (!descend(parser))
+        return;
+    parse_pointer_qualifiers(parser, &declarator->attributes);
+    unsigned word = parser->at->word;
+    if (word == '*' || word == '&' || word == WORD_AND) {
+        parser->at++;
+        Derivation step = {.type = {.kind = word == '*' ? TYPE_POINTER : TYPE_REFERENCE}};
+        step.type.qualifiers = (uint8_t)parse_pointer_qualifiers(parser, &declarator->attributes);
+        parse_steps(parser, declarator);
+        vec_push(parser->arena, &parser->derivations, step);
+    } else {
+        parse_direct_steps(parser, declarator);
+    }
+    parser->depth--;
+}
+
+static void skip_trailing_macros(Parser *parser, Attributes *attributes)
+{
+    const Token *token = parser->at;
+    while (token_is_name(token) && looks_like_macro(token) && !token->name->marker)
+        token = token[1].word == '(' ? token_after_group(token + 1) : token + 1;
+    /* Anything else after them suggests a missing semicolon. */
+    if (token->word == WORD_ATTRIBUTE || (token->word && token->word <= WORD_LAST_CHARACTER && strchr(";,){=", token->word))) {
+        attributes->has_unknown_macro |= token != parser->at;
+        parser->at = token;
+    }
+    parse_attributes(parser, attributes);
+}
+
+static TypeId apply_step(Parser *parser, Derivation *step, TypeId base)
+{
+    TypeGraph *graph = parser->types;
+    if (step->type.kind != TYPE_FUNCTION)
+        return type_qualified(graph, type_derived(graph, step->type.kind, base, step->type.count), step->type.qualifiers);
+    step->type.target = type_unqualified(graph, step->type.target ? step->type.target : base);
+    return type_add(graph, &step->type);
+}
+
+Declarator parse_declarator(Parser *parser, const Specifiers *specifiers)
+{
+    Declarator declarator = {.attributes = specifiers->attributes};
+    size_t first = parser->derivations.count;
+    parse_steps(parser, &declarator);
+    skip_trailing_macros(parser, &declarator.attributes);
+    for (size_t i = first; i < parser->derivations.count; i++) {
+        Derivation *step = &parser->derivations.items[i];
+        if (step->type.kind == TYPE_FUNCTION) {
+            step->type.name = declarator.attributes.convention;
+            declarator.parameters_open = step->open;
+            declarator.parameters_close = step->close;
+            break;
+        }
+    }
+    declarator.type = apply_type_attributes(parser, specifiers->type, &declarator.attributes);
+    while (parser->derivations.count > first)
+        declarator.type = apply_step(parser, &parser->derivations.items[--parser->derivations.count], declarator.type);
+    return declarator;
+}
+
+TypeId parse_type_name(Parser *parser)
+{
+    if (!descend(parser))
+        return NO_TYPE;
+    Specifiers specifiers = parse_specifiers(parser);
+    TypeId type = parse_declarator(parser, &specifiers).type;
+    parser->depth--;
+    return type;
+}

@@ -1,0 +1,338 @@
+/* Macro expansion.
+ *
+ * A macro's replacement is pushed on a stack and read before the file goes on. While it is there
+ * the macro is switched off, and its name, if met, is marked never to expand. That ends every
+ * recursion; a budget of tokens ends expansions that are merely enormous. */
+#include "evaluate.h"
+#include "preprocessor.h"
+
+
+typedef struct Invocation {
+    Macro *macro;
+    Token site;
+    Tokens tokens;   /* the arguments, one after another */
+    Tokens result;
+    uint32_t *starts; /* of each argument in `tokens`, and of the end */
+} Invocation;
+
+enum { FEW_ARGUMENTS = 16, LONGEST_MADE_TOKEN = 1 << 16 };
+
+Tokens borrow_list(Preprocessor *pp)
+{
+    return pp->spare_lists.count ? pp->spare_lists.items[--pp->spare_lists.count] : (Tokens){0};
+}
+
+void return_list(Preprocessor *pp, Tokens list)
+{
+    list.count = 0;
+    vec_push(pp->arena, &pp->spare_lists, list);
+}
+
+Token made_token(Preprocessor *pp, Token position, TokenKind kind, const char *spelling)
+{
+    position.name = name_of_string(&pp->names, spelling);
+    position.kind = (uint8_t)kind;
+    position.word = position.name->word;
+    position.flags = (uint8_t)((position.flags | TOKEN_FROM_MACRO) & ~TOKEN_NEVER_EXPAND);
+    return position;
+}
+
+static bool spend(Preprocessor *pp, const Token *site, size_t tokens)
+{
+    pp->work += tokens;
+    if (pp->work > LIMIT_TOKENS)
+        preprocessor_fail(pp, site, "macro expansion passes the limit of %d tokens", LIMIT_TOKENS);
+    return !pp->failed;
+}
+
+static void pop_expansion(Preprocessor *pp)
+{
+    Expansion *top = &pp->expansions.items[--pp->expansions.count];
+    if (top->macro) {
+        top->macro->is_expanding = false;
+        return_list(pp, top->tokens);
+    }
+}
+
+Token next_unexpanded(Preprocessor *pp)
+{
+    if (pp->has_pending) {
+        pp->has_pending = false;
+        return pp->pending;
+    }
+    while (pp->expansions.count && !pp->failed) {
+        Expansion *top = vec_last(&pp->expansions);
+        if (top->next < top->tokens.count) {
+            Token token = top->tokens.items[top->next++];
+            if (token.name->binding.macro && token.name->binding.macro->is_expanding)
+                token.flags |= TOKEN_NEVER_EXPAND;
+            return token;
+        }
+        if (!top->macro)
+            return (Token){.name = pp->names.by_word[0]};
+        pop_expansion(pp);
+    }
+    return next_file_token(pp);
+}
+
+Tokens expand_list(Preprocessor *pp, const Token *tokens, size_t count)
+{
+    Tokens result = borrow_list(pp);
+    if (!count)
+        return result;
+    if (pp->depth >= LIMIT_NESTING) {
+        preprocessor_fail(pp, tokens, "macro calls nest deeper than the limit of %d", LIMIT_NESTING);
+        return result;
+    }
+    size_t outer = pp->expansions.count;
+    vec_push(pp->arena, &pp->expansions, (Expansion){.tokens = {(Token *)tokens, count, count}});
+    pp->depth++;
+    for (Token token; (token = next_expanded(pp)).kind != TOKEN_END;)
+        vec_push(pp->arena, &result, token);
+    pp->depth--;
+    while (pp->expansions.count > outer)
+        pop_expansion(pp);
+    return result;
+}
+
+static bool read_arguments(Preprocessor *pp, Invocation *call)
+{
+    const Macro *macro = call->macro;
+    uint32_t count = 0;
+    call->starts[0] = 0;
+    for (int depth = 0;;) {
+        Token token = next_unexpanded(pp);
+        if (token.kind == TOKEN_END || !spend(pp, &call->site, 1)) {
+            preprocessor_fail(pp, &call->site, "the call of macro %s is never closed", macro->name->text);
+            return false;
+        }
+        bool takes_rest = macro->is_variadic && count + 1 >= macro->parameter_count;
+        if (depth || (token.word != ')' && (token.word != ',' || takes_rest))) {
+            depth += (token.word == '(') - (token.word == ')');
+            vec_push(pp->arena, &call->tokens, token);
+            continue;
+        }
+        if (++count <= macro->parameter_count)
+            call->starts[count] = (uint32_t)call->tokens.count;
+        if (token.word == ')')
+            break;
+    }
+    if (macro->is_variadic && count + 1 == macro->parameter_count)
+        call->starts[++count] = (uint32_t)call->tokens.count;
+    if (count == macro->parameter_count || (count == 1 && !macro->parameter_count && !call->tokens.count))
+        return true;
+    preprocessor_fail(pp, &call->site, "macro %s takes %u argument%s, not %u", macro->name->text,
+                      macro->parameter_count, plural(macro->parameter_count), count);
+    return false;
+}
+
+/* -1 if the token is not a parameter. */
+static int parameter_index(const Macro *macro, const Token *token)
+{
+    for (uint32_t i = 0; i < macro->parameter_count; i++)
+        if (macro->parameters[i] == token->name)
+            return (int)i;
+    return -1;
+}
+
+static Tokens argument(const Invocation *call, int index)
+{
+    size_t count = call->starts[index + 1] - call->starts[index];
+    return (Tokens){count ? call->tokens.items + call->starts[index] : NULL, count, count};
+}
+
+static Token at_site(const Invocation *call, Token token)
+{
+    Token placed = call->site;
+    placed.name = token.name;
+    placed.kind = token.kind;
+    placed.word = token.word;
+    placed.flags = (uint8_t)((placed.flags & (TOKEN_BETA | TOKEN_DOUBTFUL)) | TOKEN_FROM_MACRO |
+                             (token.flags & TOKEN_AFTER_SPACE) |
+                             (call->macro->is_doubtful ? TOKEN_DOUBTFUL : 0));
+    return placed;
+}
+
+static Token stringified(Preprocessor *pp, Token position, Tokens tokens)
+{
+    Text text = {.arena = pp->arena};
+    text_add_char(&text, '"');
+    vec_each (token, &tokens) {
+        if (!spend(pp, &position, token->name->length / 8))
+            break;
+        if (token != tokens.items && token->flags & TOKEN_AFTER_SPACE)
+            text_add_char(&text, ' ');
+        for (const char *c = token->name->text; *c; c++) {
+            if (*c == '"' || *c == '\\')
+                text_add_char(&text, '\\');
+            text_add_char(&text, *c);
+        }
+    }
+    text_add_char(&text, '"');
+    return made_token(pp, position, TOKEN_STRING, text.data);
+}
+
+/* Joins result[at - 1] and result[at]. What does not make one token stays two. */
+static void paste(Preprocessor *pp, Invocation *call, size_t at)
+{
+    Token *left = &call->result.items[at - 1];
+    Token *right = left + 1;
+    size_t length = (size_t)left->name->length + right->name->length;
+    if (left->kind == TOKEN_PLACEMARKER) {
+        *left = *right;
+    } else if (right->kind != TOKEN_PLACEMARKER) {
+        if (!spend(pp, left, length > LONGEST_MADE_TOKEN ? LIMIT_TOKENS : length / 8))
+            return;
+        const char *joined = arena_printf(pp->arena, "%s%s", left->name->text, right->name->text);
+        Lexer lexer = lexer_start(&pp->names, joined, 0);
+        Token token = lex(&lexer);
+        if (*lexer.at || token.kind == TOKEN_END)
+            return;
+        left->flags |= right->flags & TOKEN_DOUBTFUL;
+        *left = made_token(pp, *left, token.kind, joined);
+    }
+    memmove(right, right + 1, (--call->result.count - at) * sizeof(Token));
+}
+
+static void append_argument(Preprocessor *pp, Invocation *call, const Token *parameter, int index, bool unexpanded)
+{
+    Tokens tokens = argument(call, index);
+    if (!unexpanded)
+        tokens = expand_list(pp, tokens.items, tokens.count);
+    else if (!tokens.count)
+        vec_push(pp->arena, &call->result, made_token(pp, call->site, TOKEN_PLACEMARKER, ""));
+    vec_each (token, &tokens) {
+        Token copy = *token;
+        if (token == tokens.items)
+            copy.flags = (uint8_t)((copy.flags & ~TOKEN_AFTER_SPACE) | (parameter->flags & TOKEN_AFTER_SPACE));
+        vec_push(pp->arena, &call->result, copy);
+    }
+    spend(pp, &call->site, tokens.count);
+    if (!unexpanded)
+        return_list(pp, tokens);
+}
+
+static void substitute(Preprocessor *pp, Invocation *call, const Token *begin, const Token *end);
+
+/* Returns the closing parenthesis of `__VA_OPT__(...)`. */
+static const Token *substitute_optional(Preprocessor *pp, Invocation *call, const Token *token, const Token *end)
+{
+    const Token *close = token + 2;
+    for (int depth = 1; close + 1 < end && (depth += (close->word == '(') - (close->word == ')'));)
+        close++;
+    vec_push(pp->arena, &call->result, made_token(pp, call->site, TOKEN_PLACEMARKER, ""));
+    if (argument(call, (int)call->macro->parameter_count - 1).count && pp->depth < LIMIT_NESTING) {
+        call->result.count -= close > token + 2;
+        pp->depth++;
+        substitute(pp, call, token + 2, close);
+        pp->depth--;
+    }
+    return close;
+}
+
+static void substitute(Preprocessor *pp, Invocation *call, const Token *begin, const Token *end)
+{
+    const Macro *macro = call->macro;
+    for (const Token *token = begin; token < end && !pp->failed; token++) {
+        bool pasted = token->word == WORD_PASTE && token > begin && token + 1 < end && call->result.count;
+        token += pasted;
+        size_t first = call->result.count;
+        int index = parameter_index(macro, token);
+        bool is_rest = macro->is_variadic && index + 1 == (int)macro->parameter_count;
+        if (pasted && is_rest && vec_last(&call->result)->word == ',') {
+            /* GNU's `, ## __VA_ARGS__` drops the comma when there are no arguments. */
+            call->result.count -= !argument(call, index).count;
+            pasted = false;
+            append_argument(pp, call, token, index, true);
+        } else if (index >= 0) {
+            append_argument(pp, call, token, index, pasted || (token + 1 < end && token[1].word == WORD_PASTE));
+        } else if (token->word == '#' && token + 1 < end && parameter_index(macro, token + 1) >= 0) {
+            Token text = stringified(pp, at_site(call, *token), argument(call, parameter_index(macro, token + 1)));
+            vec_push(pp->arena, &call->result, text);
+            token++;
+        } else if (token->word == WORD_VA_OPT && macro->is_variadic && token + 2 < end) {
+            token = substitute_optional(pp, call, token, end);
+        } else {
+            vec_push(pp->arena, &call->result, at_site(call, *token));
+        }
+        if (pasted && call->result.count > first)
+            paste(pp, call, first);
+    }
+}
+
+static void invoke(Preprocessor *pp, Macro *macro, Token site)
+{
+    uint32_t few[FEW_ARGUMENTS + 1] = {0};
+    Invocation call = {.macro = macro, .site = site, .tokens = borrow_list(pp), .result = borrow_list(pp),
+                       .starts = macro->parameter_count <= FEW_ARGUMENTS ? few : NEW_ARRAY(pp->arena, uint32_t, macro->parameter_count + 1)};
+    if (pp->in_condition && macro->may_be_undefined && macro->origin.region != pp->branch.region)
+        call.site.flags |= TOKEN_DOUBTFUL;
+    if ((macro->is_function_like && !read_arguments(pp, &call)) || !spend(pp, &site, macro->body_count + 1))
+        return;
+    substitute(pp, &call, macro->body, macro->body + macro->body_count);
+    size_t kept = 0;
+    vec_each (token, &call.result)
+        if (token->kind != TOKEN_PLACEMARKER)
+            call.result.items[kept++] = *token;
+    call.result.count = kept;
+    if (kept)
+        call.result.items[0].flags = (uint8_t)((call.result.items[0].flags & ~TOKEN_AFTER_SPACE) | (site.flags & TOKEN_AFTER_SPACE));
+    return_list(pp, call.tokens);
+    macro->is_expanding = true;
+    vec_push(pp->arena, &pp->expansions, (Expansion){.tokens = call.result, .macro = macro});
+}
+
+static bool accept_parenthesis(Preprocessor *pp)
+{
+    Token next = next_unexpanded(pp);
+    pp->pending = next;
+    pp->has_pending = next.word != '(' && next.kind != TOKEN_END;
+    return next.word == '(';
+}
+
+static void apply_pragma_operator(Preprocessor *pp, const Token *site)
+{
+    Text text = {.arena = pp->arena};
+    if (pp->depth++ < LIMIT_NESTING)
+        for (Token token; (token = next_expanded(pp)).kind == TOKEN_STRING;)
+            literal_bytes(&text, token.name->text);
+    pp->depth--;
+    Lexer lexer = lexer_start(&pp->names, text_string(&text), site->file);
+    Tokens line = borrow_list(pp);
+    while (lexer_line_continues(&lexer))
+        vec_push(pp->arena, &line, lex(&lexer));
+    apply_pragma(pp, &line);
+    return_list(pp, line);
+}
+
+Token next_expanded(Preprocessor *pp)
+{
+    for (;;) {
+        Token token = next_unexpanded(pp);
+        Macro *macro = token.name->binding.macro;
+        if (token.kind != TOKEN_IDENTIFIER || (!macro && token.word < WORD_DEFINED) || token.flags & TOKEN_NEVER_EXPAND)
+            return token;
+        if (pp->in_condition && (token.word == WORD_DEFINED || token.word >= WORD_HAS_INCLUDE))
+            return condition_operator(pp, token);
+        if (token.word == WORD_LINE) {
+            token.flags |= TOKEN_DOUBTFUL;
+            return made_token(pp, token, TOKEN_NUMBER, arena_printf(pp->arena, "%u", token.line));
+        }
+        if (token.word == WORD_PRAGMA_OPERATOR && accept_parenthesis(pp)) {
+            apply_pragma_operator(pp, &token);
+            continue;
+        }
+        pp->saw_beta |= token.name == pp->beta_name;
+        bool is_hidden = token.name == pp->beta_name && pp->hides_beta;
+        /* An export macro that wraps the result type has to expand, and is reported as well. */
+        bool wraps_type = macro && token.name->marker == MARKER_EXPORT && macro->is_function_like;
+        if (!macro || is_hidden || (token.name->marker && !wraps_type) ||
+            (macro->is_function_like && !accept_parenthesis(pp)))
+            return token;
+        invoke(pp, macro, token);
+        if (wraps_type) {
+            token.flags |= TOKEN_NEVER_EXPAND;
+            return token;
+        }
+    }
+}

@@ -1,0 +1,29 @@
+/* Text to preprocessing tokens, for C and C++ alike. A lexer may be copied to look ahead. */
+#ifndef ABICHECK_SOURCE_LEXER_H
+#define ABICHECK_SOURCE_LEXER_H
+
+#include "token.h"
+
+typedef struct Lexer {
+    Names *names;
+    const char *text; /* ends in a NUL */
+    const char *at;
+    uint32_t line;
+    uint16_t file;
+    bool at_line_start;
+    const char *problem; /* set, with `line`, when the text ends inside a comment or raw string */
+} Lexer;
+
+Lexer lexer_start(Names *names, const char *text, uint16_t file);
+Token lex(Lexer *lexer);
+
+/* Skips blanks and comments, and says whether the logical line has more tokens. */
+bool lexer_line_continues(Lexer *lexer);
+
+/* Moves to the next `#` that starts a line, faster than lexing would. */
+void lexer_skip_to_directive(Lexer *lexer);
+
+/* All of a file's tokens, directives included, ending in TOKEN_END. */
+bool lex_file(Names *names, const SourceFile *file, Tokens *tokens, Error *error);
+
+#endif

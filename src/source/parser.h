@@ -1,0 +1,99 @@
+/* The state that the declaration parser's parts share.
+ *
+ * A syntax error records itself and moves the cursor to the end of the tokens, which unwinds every
+ * loop. The top level then decides whether the declaration mattered, and skips it if not. */
+#ifndef ABICHECK_SOURCE_PARSER_H
+#define ABICHECK_SOURCE_PARSER_H
+
+#include "evaluate.h"
+#include "preprocessor.h"
+
+typedef struct Attributes {
+    const char *convention;
+    const char *asm_label;
+    uint64_t vector_size;
+    uint32_t align;
+    uint8_t mode_size;
+    bool is_packed, is_hidden, has_export_macro;
+    bool has_unknown_macro; /* which might be any attribute */
+    bool is_undetermined; /* an alignment or size that could not be worked out */
+} Attributes;
+
+typedef struct Specifiers {
+    TypeId type;
+    Attributes attributes;
+    const Token *type_start;
+    bool is_typedef, is_extern, is_static, is_inline, is_constexpr, is_thread_local;
+    bool says_c, says_cxx; /* extern "C", extern "C++" */
+} Specifiers;
+
+typedef struct Declarator {
+    const Token *name; /* NULL when abstract */
+    TypeId type;
+    Attributes attributes; /* its own and the specifiers' */
+    const Token *parameters_open, *parameters_close;
+    bool is_qualified_name;
+} Declarator;
+
+/* One step from a declared name out to its base type. */
+typedef struct Derivation {
+    Type type;
+    const Token *open, *close;
+} Derivation;
+
+typedef struct Scope {
+    const Token *origin;
+    bool has_c_linkage, is_namespace;
+} Scope;
+
+typedef struct Parser {
+    Preprocessor *pp;
+    Arena *arena;
+    TypeGraph *types;
+    Unit *unit;
+    const Token *at, *end;
+    const Token *problem_at;
+    const char *problem;
+    unsigned depth;
+    VEC(Scope) scopes;
+    VEC(Derivation) derivations;
+    Members parameters; /* a stack, shared by nested lists */
+    
+} Parser;
+
+/* parser.c */
+void parse_unit(Parser *parser);
+void syntax_error(Parser *parser, const char *expected);
+bool accept_word(Parser *parser, unsigned word);
+void expect_word(Parser *parser, unsigned word, const char *expected);
+bool descend(Parser *parser); /* pair a true result with `parser->depth--` */
+const Token *declaration_end(const Token *start);
+Location here(const Parser *parser, const Token *token);
+Span span_of(const Token *first, const Token *last);
+bool is_doubtful_between(const Token *begin, const Token *end);
+
+/* specifiers.c */
+Specifiers parse_specifiers(Parser *parser);
+bool starts_type(Parser *parser, const Token *token);
+bool looks_like_macro(const Token *token);
+
+/* attributes.c: false if there was none. */
+bool parse_attributes(Parser *parser, Attributes *attributes);
+TypeId apply_type_attributes(Parser *parser, TypeId type, const Attributes *attributes);
+
+/* declarator.c */
+Declarator parse_declarator(Parser *parser, const Specifiers *specifiers);
+TypeId parse_type_name(Parser *parser);
+
+/* tagged.c */
+TypeId parse_tagged_type(Parser *parser);
+
+/* constant.c: reads up to one of `stops`. What it cannot evaluate is uncertain. */
+Value parse_constant(Parser *parser, const char *stops);
+void add_constant(Parser *parser, const Token *name, Value value);
+void collect_macro_constants(Parser *parser);
+
+/* body.c */
+const Body *read_body(Parser *parser, const Token *open, const Type *function);
+
+#endif

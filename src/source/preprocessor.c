@@ -1,0 +1,157 @@
+/* Reads files token by token and carries out their directives. */
+#include "preprocessor.h"
+
+#include "evaluate.h"
+
+
+Location token_location(const Preprocessor *pp, const Token *token)
+{
+    return (Location){pp->files.items[token->file]->source, token->line, token->offset};
+}
+
+void preprocessor_fail(Preprocessor *pp, const Token *where, const char *format, ...)
+{
+    if (pp->failed)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    error_set(pp->error, "%s: %s", location_text(pp->arena, token_location(pp, where)),
+              arena_vprintf(pp->arena, format, arguments));
+    va_end(arguments);
+    pp->failed = true;
+}
+
+bool name_is_watched(const Preprocessor *pp, Name *name)
+{
+    if (!name->watch_known) {
+        name->watch_known = true;
+        name->is_watched = matches_any(&pp->options.watched_names, name->text);
+    }
+    return name->is_watched;
+}
+
+Lexer *current_lexer(Preprocessor *pp)
+{
+    return &vec_last(&pp->open_files)->lexer;
+}
+
+Tokens read_line(Preprocessor *pp)
+{
+    Tokens line = borrow_list(pp);
+    Lexer *lexer = current_lexer(pp);
+    while (!pp->failed && lexer_line_continues(lexer)) {
+        vec_push(pp->arena, &line, lex(lexer));
+        if (line.count > LIMIT_TOKENS)
+            preprocessor_fail(pp, line.items, "more than the limit of %d tokens", LIMIT_TOKENS);
+    }
+    return line;
+}
+
+/* pack(), pack(N), pack(push[, name][, N]), pack(pop[, name]) */
+static void apply_pack(Preprocessor *pp, const Token *tokens, size_t count)
+{
+    Tokens arguments = expand_list(pp, tokens, count);
+    if (arguments.count >= 2 && arguments.items[1].word == ')')
+        pp->pack = 0;
+    vec_each (token, &arguments) {
+        if (token_is(token, "push"))
+            vec_push(pp->arena, &pp->pack_stack, pp->pack);
+        else if (token_is(token, "pop") && pp->pack_stack.count)
+            pp->pack = (uint8_t)pp->pack_stack.items[--pp->pack_stack.count];
+        else if (token->kind == TOKEN_NUMBER)
+            pp->pack = (uint8_t)strtoul(token->name->text, NULL, 0);
+    }
+    return_list(pp, arguments);
+}
+
+/* `#pragma once` becomes a guard macro that no source can spell, so it rolls back like any other. */
+static void apply_once(Preprocessor *pp)
+{
+    IncludedFile *file = vec_last(&pp->open_files)->file;
+    file->guard = name_of_string(&pp->names, arena_printf(pp->arena, "once %u", file->index));
+    rebind(&pp->names, file->guard)->macro = NEW(pp->arena, Macro);
+}
+
+void apply_pragma(Preprocessor *pp, const Tokens *line)
+{
+    if (line->count && token_is(line->items, "once") && pp->open_files.count)
+        apply_once(pp);
+    else if (line->count && token_is(line->items, "pack"))
+        apply_pack(pp, line->items + 1, line->count - 1);
+}
+
+static void handle_other_directive(Preprocessor *pp, const Token *directive)
+{
+    Tokens line = read_line(pp);
+    if (token_is(directive, "pragma")) {
+        apply_pragma(pp, &line);
+    } else if (token_is(directive, "error") && !pp->branch.region &&
+               !vec_last(&pp->open_files)->file->is_system) {
+        const char *text = line.count ? tokens_text(pp->arena, line.items, line.items + line.count) : "";
+        vec_push(pp->arena, &pp->unit->error_directives, (Remark){text, token_location(pp, directive)});
+    }
+    return_list(pp, line);
+}
+
+static void handle_directive(Preprocessor *pp, const Token *hash)
+{
+    if (!lexer_line_continues(current_lexer(pp)))
+        return;
+    Token directive = lex(current_lexer(pp));
+    if (handle_conditional(pp, &directive))
+        return;
+    vec_last(&pp->open_files)->has_tokens = true;
+    if (token_is(&directive, "define"))
+        define_macro(pp, hash);
+    else if (token_is(&directive, "undef"))
+        undefine_macro(pp);
+    else if (token_is(&directive, "include") || token_is(&directive, "include_next"))
+        include_file(pp, &directive);
+    else
+        handle_other_directive(pp, &directive);
+}
+
+static void close_file(Preprocessor *pp, const Token *end)
+{
+    const OpenFile *file = vec_last(&pp->open_files);
+    if (file->lexer.problem)
+        preprocessor_fail(pp, end, "%s", file->lexer.problem);
+    else if (pp->conditionals.count > file->conditionals_before)
+        preprocessor_fail(pp, &vec_last(&pp->conditionals)->origin, "this #if has no #endif");
+    pp->open_files.count--;
+}
+
+Token next_file_token(Preprocessor *pp)
+{
+    while (pp->open_files.count && !pp->failed) {
+        OpenFile *file = vec_last(&pp->open_files);
+        Token token = lex(&file->lexer);
+        if (token.kind == TOKEN_END) {
+            close_file(pp, &token);
+        } else if (token.word == '#' && token.flags & TOKEN_STARTS_LINE) {
+            handle_directive(pp, &token);
+        } else {
+            file->has_tokens = true;
+            token.region = pp->branch.region;
+            token.flags |= pp->branch.is_beta ? TOKEN_BETA : 0;
+            return token;
+        }
+    }
+    return (Token){.name = pp->names.by_word[0]};
+}
+
+void preprocess(Preprocessor *pp, IncludedFile *file)
+{
+    open_file(pp, file, 0);
+    for (Token token; (token = next_expanded(pp)).kind != TOKEN_END;) {
+        token.pack = pp->pack;
+        token.flags |= pp->doubt_next ? TOKEN_DOUBTFUL : 0;
+        pp->doubt_next = false;
+        pp->mark.parentheses += (token.word == '(') - (token.word == ')');
+        pp->mark.braces += (token.word == '{') - (token.word == '}');
+        vec_push(pp->arena, &pp->output, token);
+        pp->mark.count = pp->output.count;
+        if (pp->output.count >= LIMIT_TOKENS)
+            preprocessor_fail(pp, &token, "more than the limit of %d tokens", LIMIT_TOKENS);
+    }
+}

@@ -1,0 +1,266 @@
+/* specifiers: (storage | qualifier | attribute | type-word | tagged-type | type-name)+
+ *
+ * A missing include leaves names unexplained. One that stands where a type must is an unknown type;
+ * one that stands beside a type is taken for an attribute macro and passed over. */
+#include "parser.h"
+
+typedef struct TypeWords {
+    unsigned base; /* void, char, int, ... */
+    unsigned longs;
+    bool is_short, is_signed, is_unsigned, is_complex;
+    unsigned qualifiers;
+    TypeId named;
+    const Token *guess; /* an unexplained name, which a real type may still displace */
+} TypeWords;
+
+bool looks_like_macro(const Token *token)
+{
+    const char *text = token->name->text;
+    if (starts_with(text, "__"))
+        return !ends_with(text, "_t");
+    while (*text && !is_lower(*text))
+        text++;
+    return !*text && token->name->length > 2;
+}
+
+static TypeId type_named(Parser *parser, Name *name)
+{
+    if (name->binding.type)
+        return name->binding.type;
+    if (name->binding.object || name->binding.value)
+        return NO_TYPE;
+    if (name->binding.tag && parser->pp->options.is_cxx)
+        return name->binding.tag;
+    TypeId standard = standard_type(parser->types, name->text);
+    if (standard)
+        rebind(&parser->pp->names, name)->type = standard;
+    return standard;
+}
+
+bool starts_type(Parser *parser, const Token *token)
+{
+    if (token->word >= WORD_VOID && token->word <= WORD_ATOMIC)
+        return true;
+    if (token_is(token, "std") && token[1].word == WORD_SCOPE)
+        token += 2;
+    return token_is_name(token) && type_named(parser, token->name);
+}
+
+static bool has_sure_type(const TypeWords *words)
+{
+    return words->base || words->longs || words->is_short || words->is_signed || words->is_unsigned ||
+           (words->named && !words->guess);
+}
+
+static TypeId arithmetic_type(const TypeWords *words)
+{
+    TypeId integer = ID_INT;
+    switch (words->base) {
+    case WORD_VOID: return ID_VOID;
+    case WORD_BOOL: return ID_BOOL;
+    case WORD_FLOAT: return ID_FLOAT;
+    case WORD_DOUBLE: return words->longs ? ID_LONG_DOUBLE : ID_DOUBLE;
+    case WORD_CHAR:
+        if (!words->is_signed && !words->is_unsigned)
+            return ID_CHAR;
+        integer = ID_SIGNED_CHAR;
+        break;
+    case WORD_INT128:
+        integer = ID_INT128;
+        break;
+    default:
+        if (words->longs)
+            integer = words->longs > 1 ? ID_LONG_LONG : ID_LONG;
+        else if (words->is_short)
+            integer = ID_SHORT;
+    }
+    return integer + words->is_unsigned;
+}
+
+static void set_named(TypeWords *words, TypeId type, const Token *guess)
+{
+    words->named = type;
+    words->guess = guess;
+}
+
+static TypeId parse_typeof(Parser *parser)
+{
+    const Token *open = ++parser->at;
+    const Token *end = token_after_group(open);
+    TypeId type = NO_TYPE;
+    if (accept_word(parser, '(') && starts_type(parser, parser->at))
+        type = parse_type_name(parser);
+    else if (end == open + 3)
+        type = open[1].name->binding.object;
+    if (!parser->problem)
+        parser->at = end;
+    return type ? type : type_unknown(parser->types, tokens_text(parser->arena, open - 1, end));
+}
+
+/* A::B<C>::D. Only the standard library's integer names are looked up. */
+static TypeId parse_qualified_name(Parser *parser)
+{
+    const Token *start = parser->at;
+    const Token *last = NULL;
+    size_t parts = 0;
+    accept_word(parser, WORD_SCOPE);
+    bool in_std = token_is(parser->at, "std");
+    do {
+        last = parser->at;
+        if (!token_is_name(last) || last->word == WORD_OPERATOR) {
+            syntax_error(parser, "a name");
+            return NO_TYPE;
+        }
+        parts++;
+        const Token *after = (++parser->at)->word == '<' ? token_after_angles(parser->at) : NULL;
+        parser->at = after ? after : parser->at;
+    } while (accept_word(parser, WORD_SCOPE));
+    TypeId known = parser->at == last + 1 && parts == 1U + in_std ? type_named(parser, last->name) : NO_TYPE;
+    return known ? known : type_unknown(parser->types, tokens_text(parser->arena, start, parser->at));
+}
+
+static bool is_macro_call(const Token *token)
+{
+    if (token[1].word != '(' || token[2].word == '*')
+        return false;
+    const Token *after = token_after_group(token + 1);
+    return after->kind == TOKEN_IDENTIFIER || (after->word == '[' && after[1].word == '[');
+}
+
+/* With a type already seen, is this name yet another specifier rather than the declared name? */
+static bool precedes_declarator(Parser *parser, const TypeWords *words, const Token *token)
+{
+    const Token *next = token + 1;
+    if (next->word == '(')
+        return looks_like_macro(token) && words->guess && is_macro_call(token) &&
+               !looks_like_macro(token_after_group(next));
+    if (next->word == '*' || next->word == '&' || (next->word >= WORD_VOID && next->word <= WORD_VOLATILE))
+        return true;
+    if (!token_is_name(next) || next->name->marker)
+        return next->word == WORD_EXTERN || next->word == WORD_TYPEDEF || next->name->marker;
+    if (words->guess && type_named(parser, token->name))
+        return true;
+    return looks_like_macro(token) || !looks_like_macro(next);
+}
+
+/* Returns false when the name at the cursor is the declarator's. */
+static bool parse_name_specifier(Parser *parser, TypeWords *words)
+{
+    const Token *token = parser->at;
+    bool is_sure = has_sure_type(words);
+    if (token->word == WORD_OPERATOR)
+        return false;
+    if (token->word == WORD_SCOPE || token[1].word == WORD_SCOPE || token[1].word == '<') {
+        if (is_sure || (words->guess && !looks_like_macro(words->guess)))
+            return false;
+        set_named(words, parse_qualified_name(parser), NULL);
+        return true;
+    }
+    bool is_complex_float = words->is_complex && starts_with(token->name->text, "_Float");
+    if ((is_sure || words->guess) && !is_complex_float && !precedes_declarator(parser, words, token))
+        return false;
+    TypeId known = is_sure ? NO_TYPE : type_named(parser, token->name);
+    parser->at++;
+    if (known)
+        set_named(words, known, NULL);
+    else if (is_macro_call(token))
+        parser->at = token_after_group(parser->at);
+    else if (!is_sure && (!words->guess || looks_like_macro(words->guess) || !looks_like_macro(token)))
+        set_named(words, type_unknown(parser->types, token->name->text), token);
+    return true;
+}
+
+static bool parse_storage(Parser *parser, Specifiers *specifiers)
+{
+    switch (parser->at->word) {
+    case WORD_TYPEDEF: specifiers->is_typedef = true; break;
+    case WORD_STATIC: specifiers->is_static = true; break;
+    case WORD_INLINE: specifiers->is_inline = true; break;
+    case WORD_CONSTEXPR: specifiers->is_constexpr = true; break;
+    case WORD_THREAD_LOCAL: specifiers->is_thread_local = true; break;
+    case WORD_EXTERN:
+        specifiers->is_extern = true;
+        if (parser->at[1].kind == TOKEN_STRING) {
+            specifiers->says_c = token_is(++parser->at, "\"C\"");
+            specifiers->says_cxx = !specifiers->says_c;
+        }
+        break;
+    default: return false;
+    }
+    parser->at++;
+    return true;
+}
+
+static bool parse_type_word(Parser *parser, TypeWords *words)
+{
+    unsigned word = parser->at->word;
+    switch (word) {
+    case WORD_CONST: words->qualifiers |= QUALIFIER_CONST; break;
+    case WORD_VOLATILE: words->qualifiers |= QUALIFIER_VOLATILE; break;
+    case WORD_LONG: words->longs++; break;
+    case WORD_SHORT: words->is_short = true; break;
+    case WORD_SIGNED: words->is_signed = true; break;
+    case WORD_UNSIGNED: words->is_unsigned = true; break;
+    case WORD_COMPLEX: words->is_complex = true; break;
+    case WORD_AUTO: set_named(words, type_unknown(parser->types, "auto"), NULL); break;
+    default:
+        if (word < WORD_VOID || word > WORD_INT128 || words->base)
+            return false;
+        words->base = word;
+    }
+    parser->at++;
+    return true;
+}
+
+static bool parse_type_specifier(Parser *parser, TypeWords *words)
+{
+    const Token *token = parser->at;
+    bool opens_class = token->word == WORD_CLASS && !has_sure_type(words) && !token->name->binding.type &&
+                       (token[1].kind == TOKEN_IDENTIFIER || token[1].word == '{');
+    if (token->word == WORD_STRUCT || token->word == WORD_UNION || token->word == WORD_ENUM || opens_class) {
+        set_named(words, parse_tagged_type(parser), NULL);
+    } else if (token->word == WORD_TYPEOF) {
+        set_named(words, parse_typeof(parser), NULL);
+    } else if (accept_word(parser, WORD_ATOMIC)) {
+        words->qualifiers |= QUALIFIER_ATOMIC;
+        if (!has_sure_type(words) && accept_word(parser, '(')) {
+            set_named(words, parse_type_name(parser), NULL);
+            expect_word(parser, ')', "`)`");
+        }
+    } else if (token->word == WORD_TYPENAME && parser->pp->options.is_cxx) {
+        parser->at++;
+    } else if (token_is_name(token) || token->word == WORD_SCOPE) {
+        return parse_name_specifier(parser, words);
+    } else {
+        return parse_type_word(parser, words);
+    }
+    return true;
+}
+
+Specifiers parse_specifiers(Parser *parser)
+{
+    Specifiers specifiers = {0};
+    TypeWords words = {0};
+    while (parser->at->kind != TOKEN_END) {
+        const Token *token = parser->at;
+        if (parse_attributes(parser, &specifiers.attributes) || parse_storage(parser, &specifiers))
+            continue;
+        if (!parse_type_specifier(parser, &words))
+            break;
+        if (!specifiers.type_start)
+            specifiers.type_start = token;
+    }
+    TypeId type = words.named;
+    TypeWords keywords = words;
+    keywords.named = NO_TYPE;
+    if (has_sure_type(&keywords))
+        type = arithmetic_type(&words);
+    else if (!type && words.is_complex)
+        type = ID_DOUBLE;
+    if (!type)
+        syntax_error(parser, "a type");
+    if (words.is_complex)
+        type = type_derived(parser->types, TYPE_COMPLEX, type, 0);
+    specifiers.type = type_qualified(parser->types, type, words.qualifiers);
+    return specifiers;
+}

@@ -1,0 +1,114 @@
+#include "token.h"
+
+#include "abicheck/base/text.h"
+
+static const char *const word_spellings[] = {
+#define X(name, spellings) spellings,
+    PUNCTUATORS(X) KEYWORDS(X)
+#undef X
+};
+
+void names_init(Names *names, Arena *arena)
+{
+    *names = (Names){.arena = arena};
+    names->by_word[0] = name_of(names, "", 0);
+    for (int code = 1; code <= WORD_LAST_CHARACTER; code++) {
+        char character = (char)code;
+        if (is_word_char(character) || character == '$')
+            continue;
+        names->by_word[code] = name_of(names, &character, 1);
+        names->by_word[code]->word = (uint8_t)code;
+    }
+    for (size_t i = 0; i < COUNT_OF(word_spellings); i++) {
+        size_t word = WORD_LAST_CHARACTER + 1 + i;
+        for (const char *text = word_spellings[i]; *text; text += *text == ' ') {
+            Name *name = name_of(names, text, strcspn(text, " "));
+            name->word = (uint8_t)word;
+            if (word <= WORD_OR)
+                names->by_word[word] = name;
+            text += name->length;
+        }
+    }
+}
+
+Name *name_of(Names *names, const char *text, size_t length)
+{
+    const MapEntry *entry = map_find(&names->table, text, length);
+    if (entry)
+        return entry->value;
+    Name *name = NEW(names->arena, Name);
+    name->text = arena_substring(names->arena, text, length);
+    name->length = (uint32_t)length;
+    map_put(names->arena, &names->table, name->text, name);
+    return name;
+}
+
+Name *name_of_string(Names *names, const char *text)
+{
+    return name_of(names, text, strlen(text));
+}
+
+Binding *rebind(Names *names, Name *name)
+{
+    if (names->is_recording)
+        vec_push(names->arena, &names->trail, (SavedBinding){name, name->binding});
+    return &name->binding;
+}
+
+void names_roll_back(Names *names)
+{
+    for (; names->trail.count; names->trail.count--)
+        vec_last(&names->trail)->name->binding = vec_last(&names->trail)->binding;
+}
+
+bool token_is(const Token *token, const char *text)
+{
+    return strcmp(token->name->text, text) == 0;
+}
+
+const Token *token_after_group(const Token *token)
+{
+    size_t depth = 0;
+    for (; token->kind != TOKEN_END; token++) {
+        if (token_opens(token))
+            depth++;
+        else if (token_closes(token) && depth)
+            depth--;
+        if (!depth)
+            return token + 1;
+    }
+    return token;
+}
+
+const Token *token_find(const Token *token, const char *stops)
+{
+    while (token->kind != TOKEN_END && !token_closes(token) &&
+           !(token->word && token->word <= WORD_LAST_CHARACTER && strchr(stops, token->word)))
+        token = token_after_group(token);
+    return token;
+}
+
+const Token *token_after_angles(const Token *token)
+{
+    for (int depth = 0; token->kind != TOKEN_END; token = token_after_group(token)) {
+        if (token_closes(token) || token->word == ';' || token->word == '{')
+            break;
+        depth += (token->word == '<') - (token->word == '>') - 2 * (token->word == WORD_SHIFT_RIGHT);
+        if (depth <= 0)
+            return token + 1;
+    }
+    return NULL;
+}
+
+const char *tokens_text(Arena *arena, const Token *begin, const Token *end)
+{
+    if (end == begin + 1)
+        return begin->name->text;
+    Text text = {.arena = arena};
+    for (const Token *token = begin; token < end; token++) {
+        if (text.length && is_word_char(text.data[text.length - 1]) && is_word_char(token->name->text[0]))
+            text_add_char(&text, ' ');
+        text_append(&text, token->name->text, token->name->length);
+    }
+    return text_string(&text);
+}
