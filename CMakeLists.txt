@@ -1,0 +1,56 @@
+cmake_minimum_required(VERSION 3.22)
+project(abicheck VERSION 0.1.0 LANGUAGES C
+    DESCRIPTION "Check that a C library's headers, baselines and binaries agree")
+
+option(ABICHECK_WERROR "Make compiler warnings errors" OFF)
+option(ABICHECK_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(ABICHECK_FUZZ "Build the libFuzzer targets (needs clang; implies ABICHECK_SANITIZE)" OFF)
+option(ABICHECK_COVERAGE "Build with gcov instrumentation" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+    set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+    if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+        set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
+    endif()
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS ON)
+
+include(scripts/cmake/Dependencies.cmake)
+include(scripts/cmake/Flags.cmake)
+
+# The first built-in manifest is the default.
+file(GLOB manifests CONFIGURE_DEPENDS abi/*.yaml)
+list(PREPEND manifests "${PROJECT_SOURCE_DIR}/abi/miopen.yaml")
+list(REMOVE_DUPLICATES manifests)
+set(embedded "${PROJECT_BINARY_DIR}/builtin_manifests.c")
+add_custom_command(OUTPUT "${embedded}"
+    COMMAND "${CMAKE_COMMAND}" "-DOUTPUT=${embedded}" "-DMANIFESTS=${manifests}"
+        -P "${PROJECT_SOURCE_DIR}/scripts/cmake/EmbedManifests.cmake"
+    DEPENDS ${manifests} scripts/cmake/EmbedManifests.cmake
+    COMMENT "Embedding the built-in manifests"
+    VERBATIM)
+set_source_files_properties("${embedded}" PROPERTIES
+    INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/src")
+
+file(GLOB core_sources CONFIGURE_DEPENDS src/*/*.c)
+list(REMOVE_ITEM core_sources "${PROJECT_SOURCE_DIR}/src/cli/main.c")
+add_library(abicheck_core STATIC ${core_sources} "${embedded}")
+target_include_directories(abicheck_core PUBLIC include)
+target_link_libraries(abicheck_core PUBLIC abicheck_flags abicheck_dependencies)
+if(ABICHECK_FUZZ)
+    target_compile_options(abicheck_core PRIVATE -fsanitize=fuzzer-no-link)
+endif()
+
+if(EXISTS "${PROJECT_SOURCE_DIR}/src/cli/main.c")
+add_executable(abicheck src/cli/main.c)
+add_executable(abicheck::abicheck ALIAS abicheck)
+target_link_libraries(abicheck PRIVATE abicheck_core)
+endif()
+
+# A project that fetches abicheck wants the tool, not our tests or our install rules.
+if(PROJECT_IS_TOP_LEVEL)
+    enable_testing()
+    add_subdirectory(tests)
+endif()
