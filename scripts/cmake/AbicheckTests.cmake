@@ -1,0 +1,92 @@
+# abicheck_add_test(TARGET <library> [NAME <test>]
+#                   [PRIVATE_TARGET <library>] [PLUGIN_TARGETS <library>...]
+#                   [MANIFEST <file>] [SOURCE_ROOT <dir>] [HEADERS <file>...] [BASELINE <file>]
+#                   [CHECK_HEADERS] [LABELS <label>...] [TIMEOUT <seconds>] [ARGS <flag>...])
+#
+# Registers a CTest test of a built library, and adds the library to the target
+# abicheck_update_baselines. docs/integration.md explains the arguments.
+include_guard(GLOBAL)
+cmake_policy(VERSION 3.22)
+
+function(abicheck_add_test)
+    cmake_parse_arguments(PARSE_ARGV 0 arg "CHECK_HEADERS"
+        "TARGET;NAME;PRIVATE_TARGET;MANIFEST;SOURCE_ROOT;BASELINE;TIMEOUT"
+        "PLUGIN_TARGETS;HEADERS;LABELS;ARGS")
+    if(DEFINED arg_UNPARSED_ARGUMENTS)
+        message(FATAL_ERROR "abicheck_add_test: unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
+    elseif(NOT TARGET "${arg_TARGET}")
+        message(FATAL_ERROR "abicheck_add_test: TARGET must name a target, not '${arg_TARGET}'")
+    elseif(arg_PLUGIN_TARGETS AND NOT arg_PRIVATE_TARGET)
+        message(FATAL_ERROR "abicheck_add_test: PLUGIN_TARGETS needs PRIVATE_TARGET")
+    elseif(arg_HEADERS AND arg_PRIVATE_TARGET)
+        message(FATAL_ERROR "abicheck_add_test: a wrapper's headers come from its manifest, "
+            "so HEADERS cannot go with PRIVATE_TARGET")
+    endif()
+    if(NOT arg_NAME)
+        set(arg_NAME ${arg_TARGET}_abi_check)
+    endif()
+
+    set(project_flags "")
+    if(arg_MANIFEST)
+        list(APPEND project_flags --manifest "${arg_MANIFEST}")
+    endif()
+    if(arg_SOURCE_ROOT)
+        list(APPEND project_flags --source-root "${arg_SOURCE_ROOT}")
+    endif()
+
+    set(command check $<TARGET_FILE:${arg_TARGET}>)
+    if(arg_PRIVATE_TARGET)
+        set(command check-wrapper $<TARGET_FILE:${arg_TARGET}>
+            --private-lib $<TARGET_FILE:${arg_PRIVATE_TARGET}>)
+    endif()
+    foreach(plugin IN LISTS arg_PLUGIN_TARGETS)
+        list(APPEND command --plugin $<TARGET_FILE:${plugin}>)
+    endforeach()
+    if(arg_BASELINE)
+        list(APPEND command --baseline "${arg_BASELINE}")
+    endif()
+    foreach(header IN LISTS arg_HEADERS)
+        list(APPEND command --header "${header}")
+    endforeach()
+    if(arg_HEADERS)
+        # Read the headers as a client of the target would.
+        set(dirs $<TARGET_PROPERTY:${arg_TARGET},INTERFACE_INCLUDE_DIRECTORIES>)
+        set(macros $<TARGET_PROPERTY:${arg_TARGET},INTERFACE_COMPILE_DEFINITIONS>)
+        list(APPEND command
+            "$<$<BOOL:${dirs}>:-I$<JOIN:${dirs},$<SEMICOLON>-I>>"
+            "$<$<BOOL:${macros}>:-D$<JOIN:${macros},$<SEMICOLON>-D>>")
+    endif()
+    list(APPEND command ${project_flags} ${arg_ARGS})
+
+    set(tests ${arg_NAME})
+    add_test(NAME ${arg_NAME} COMMAND abicheck::abicheck ${command} COMMAND_EXPAND_LISTS)
+    if(arg_CHECK_HEADERS)
+        list(APPEND tests ${arg_NAME}_headers)
+        add_test(NAME ${arg_NAME}_headers COMMAND abicheck::abicheck check-headers ${project_flags})
+    endif()
+    # From here the tool finds abicheck.yaml and the source root, and relative paths work.
+    set_tests_properties(${tests} PROPERTIES
+        WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}" LABELS "${arg_LABELS}")
+    if(arg_TIMEOUT)
+        set_tests_properties(${tests} PROPERTIES TIMEOUT ${arg_TIMEOUT})
+    endif()
+
+    # A library that is held to its headers alone has no baseline.
+    if(arg_HEADERS AND NOT arg_BASELINE AND NOT arg_MANIFEST)
+        return()
+    endif()
+    add_custom_target(${arg_NAME}_update
+        COMMAND abicheck::abicheck ${command} --update
+        WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
+        COMMAND_EXPAND_LISTS VERBATIM)
+    add_dependencies(${arg_NAME}_update ${arg_TARGET} ${arg_PRIVATE_TARGET} ${arg_PLUGIN_TARGETS})
+    if(NOT TARGET abicheck_update_baselines)
+        add_custom_target(abicheck_update_baselines)
+    endif()
+    # One after another, since two libraries may share a baseline.
+    get_target_property(earlier abicheck_update_baselines MANUALLY_ADDED_DEPENDENCIES)
+    if(earlier)
+        add_dependencies(${arg_NAME}_update ${earlier})
+    endif()
+    add_dependencies(abicheck_update_baselines ${arg_NAME}_update)
+endfunction()

@@ -1,0 +1,5 @@
+#pragma once
+
+struct miopenHandle {
+    unsigned launches = 0;
+};
