@@ -1,0 +1,96 @@
+/* What the fuzz targets share. scripts/fuzz builds, seeds and runs them. */
+#ifndef ABICHECK_TESTS_FUZZ_H
+#define ABICHECK_TESTS_FUZZ_H
+
+#include "abicheck/binary/library.h"
+#include "abicheck/compare/compare.h"
+#include "abicheck/snapshot/snapshot.h"
+
+#include <stdio.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* No such folder exists, so a relative path in an input leads nowhere. */
+#define NOWHERE "/nonexistent/abicheck/"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static inline void require(bool holds, const char *promise, const char *detail)
+{
+    if (holds)
+        return;
+    fprintf(stderr, "broken promise: %s\n%s\n", promise, detail);
+    abort();
+}
+
+static inline void require_explained(bool succeeded, const Error *error)
+{
+    require(succeeded || error_is_set(error), "a failure has a message", "");
+}
+
+/* NULL for what is not text. */
+static inline SourceFile *fuzz_text(Arena *arena, const char *path, const void *data, size_t size)
+{
+    Error error = {0};
+    return source_file_from(arena, path, arena_substring(arena, data, size), size, &error);
+}
+
+/* Opens the bytes as a library and reads every name that it gives. */
+static inline Library *fuzz_library(Arena *arena, const uint8_t *data, size_t size)
+{
+    static int descriptor = -1;
+    if (descriptor < 0)
+        descriptor = memfd_create("library", 0);
+    require(ftruncate(descriptor, (off_t)size) == 0 &&
+                pwrite(descriptor, data, size, 0) == (ssize_t)size,
+            "the input can be stored", "");
+    Error error = {0};
+    Library *library =
+        library_open(arena, arena_printf(arena, "/proc/self/fd/%d", descriptor), &error);
+    require_explained(library != NULL, &error);
+    if (!library)
+        return NULL;
+    vec_each (symbol, &library->exports) {
+        arena_string(arena, symbol->name);
+        arena_string(arena, symbol->version);
+    }
+    strings_join(arena, &library->imports, library->soname);
+    strings_join(arena, &library->needed, library->file_version ? library->file_version : "");
+    return library;
+}
+
+/* Entries are paired by position, which sets unlike types against each other. */
+static inline void fuzz_compare(Arena *arena, const Abi *before, const Abi *after)
+{
+    Comparison comparison = {.arena = arena, .before = before->types, .after = after->types};
+    for (size_t i = 0; i < before->entries.count && i < after->entries.count; i++) {
+        const Entry *old = &before->entries.items[i];
+        const Entry *new = &after->entries.items[i];
+        if (old->type && new->type)
+            compare_symbol(&comparison, old->symbol.name, old->type, new->type);
+    }
+    comparison_run(&comparison);
+    vec_each (pair, &comparison.pairs) {
+        if (!(*pair)->differences.count)
+            continue;
+        pair_title(&comparison, *pair);
+        pair_subject(&comparison, *pair);
+        pair_path(&comparison, *pair);
+        pair_count_symbols(&comparison, *pair);
+    }
+}
+
+static inline void fuzz_round_trip(Arena *arena, const Abi *abi)
+{
+    Text text = {.arena = arena};
+    snapshot_write(&text, abi);
+    Error error = {0};
+    const SourceFile *file = source_file_from(arena, "written.abi", text.data, text.length, &error);
+    const Abi *again = file ? snapshot_read(arena, file, &error) : NULL;
+    if (!again)
+        fputs(text.data, stderr);
+    require(again != NULL, "a snapshot that we wrote can be read", error.message);
+    fuzz_compare(arena, again, abi);
+}
+
+#endif

@@ -1,0 +1,41 @@
+/* Name lists, ID baselines, and the C++ that hands out IDs. */
+#include "fuzz.h"
+
+#include "abicheck/model/name_list.h"
+#include "abicheck/source/registry.h"
+
+static void read_baseline(Arena *arena, const SourceFile *file)
+{
+    NumberedNames ids = {0};
+    Error error = {0};
+    bool is_read = id_baseline_parse(arena, file, &ids, &error);
+    require_explained(is_read, &error);
+    if (!is_read)
+        return;
+    Text text = {.arena = arena};
+    id_baseline_write(&text, "solver", &ids);
+    NumberedNames again = {0};
+    is_read = id_baseline_parse(arena, fuzz_text(arena, "written", text.data, text.length), &again,
+                                &error);
+    require(is_read && again.count == ids.count, "a baseline that we wrote can be read",
+            error.message);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    Arena arena = {0};
+    const SourceFile *file = fuzz_text(&arena, NOWHERE "list", data, size);
+    if (file) {
+        Error errors[4] = {0};
+        require_explained(name_list_parse(&arena, file, &errors[0]) != NULL, &errors[0]);
+        require_explained(read_registrations(&arena, file, "id", &(NumberedNames){0}, &errors[1]),
+                          &errors[1]);
+        require_explained(
+            read_template_lists(&arena, file, "List", &(NumberedNames){0}, &errors[2]), &errors[2]);
+        require_explained(
+            read_numbered_cases(&arena, file, "make", &(NumberedNames){0}, &errors[3]), &errors[3]);
+        read_baseline(&arena, file);
+    }
+    arena_release(&arena);
+    return 0;
+}

@@ -1,0 +1,75 @@
+/* The preprocessor and the parser, and the snapshot of what they read. The input's length picks the
+ * language and the processor. What follows a form feed is the file "other.h". */
+#include "fuzz.h"
+
+#include "abicheck/snapshot/assemble.h"
+#include "abicheck/source/frontend.h"
+#include "abicheck/source/mentions.h"
+
+typedef struct Files {
+    Arena *arena;
+    const uint8_t *other;
+    size_t other_size;
+} Files;
+
+/* Keeps every #include away from the disk. */
+static SourceFile *supply(void *context, const char *path, Error *error)
+{
+    (void)error;
+    const Files *files = context;
+    if (same_string(path, NOWHERE "other.h"))
+        return fuzz_text(files->arena, path, files->other, files->other_size);
+    return starts_with(path, NOWHERE) ? NULL : fuzz_text(files->arena, path, "", 0);
+}
+
+static Unit *read_unit(Files *files, SourceFile *file, size_t choice, bool is_public)
+{
+    static const char *const targets[] = {"x86_64", "i386", "aarch64", "ppc64le"};
+    Arena *arena = files->arena;
+    FrontendOptions options = {.target = target_named(targets[choice / 2 % COUNT_OF(targets)]),
+                               .is_cxx = choice % 2,
+                               .export_macro = "EXPORT",
+                               .beta_macro = "BETA",
+                               .watched_names = split_string(arena, "lib*", " "),
+                               .call_markers = split_string(arena, "DISPATCH", " "),
+                               .supplier = {supply, files}};
+    ReadOptions reading = {.is_public = is_public,
+                           .stays_in_scope = is_public,
+                           .read_constants = is_public,
+                           .read_bodies = !is_public,
+                           .find_dead_names = !is_public};
+    Error error = {0};
+    Frontend *frontend = frontend_new(arena, &options, &error);
+    require(frontend != NULL, "the predefined macros can be read", error.message);
+    Unit *unit = frontend_read(frontend, &file, 1, &reading, &error);
+    require_explained(unit != NULL, &error);
+    return unit;
+}
+
+static void record(Arena *arena, const Unit *unit)
+{
+    AbiParts parts = {.headers = unit};
+    vec_each (declaration, &unit->declarations)
+        if (!declaration->is_static && !declaration->is_definition)
+            declare_promise(arena, &parts.promised, declaration);
+    fuzz_round_trip(arena, assemble_abi(arena, &parts));
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    Arena arena = {0};
+    const uint8_t *split = memchr(data, '\f', size);
+    size_t main_size = split ? (size_t)(split - data) : size;
+    Files files = {&arena, data + main_size, size - main_size};
+    SourceFile *file = fuzz_text(&arena, NOWHERE "main.h", data, main_size);
+    if (file) {
+        bool is_public = size % 3 != 0;
+        const Unit *unit = read_unit(&files, file, size, is_public);
+        if (unit && is_public)
+            record(&arena, unit);
+        Strings patterns = split_string(&arena, "*_impl", " ");
+        find_mentions(&arena, file, &patterns, is_public, &(Remarks){0}, &(Error){0});
+    }
+    arena_release(&arena);
+    return 0;
+}
