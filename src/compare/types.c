@@ -303,8 +303,9 @@ void compare_functions(Comparison *comparison, Pair *pair)
     const Type *first = type_resolved(comparison->before, pair->before);
     const Type *second = type_resolved(comparison->after, pair->after);
     compare_results(comparison, pair, first->target, second->target);
-    if (!first->convention_undetermined && !second->convention_undetermined && !same_string(first->name, second->name))
-        add_difference(comparison, pair, (Site){0}, DIFFERENT_CONVENTION, first->name ? first->name : "the default", second->name ? second->name : "the default");
+    bool conventions_known = !first->convention_undetermined && !second->convention_undetermined;
+    if (!same_string(first->name, second->name) && (conventions_known || !comparison->after_is_build))
+        add_difference(comparison, pair, (Site){0}, conventions_known ? DIFFERENT_CONVENTION : UNDETERMINED, first->name ? first->name : "the default", second->name ? second->name : "the default");
     bool counts_differ = first->member_count != second->member_count;
     bool is_vague = first->layout_undetermined || second->layout_undetermined;
     if ((is_vague && comparison->before != comparison->after) || ((first->lacks_prototype || second->lacks_prototype) && counts_differ)) {

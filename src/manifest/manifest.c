@@ -146,6 +146,14 @@ const char *private_name_of(Arena *arena, const Manifest *manifest, const char *
     return text_string(&text);
 }
 
+const DispatchMacro *dispatch_macro_named(const Manifest *manifest, const char *name)
+{
+    vec_each (macro, &manifest->wrapper.dispatch_macros)
+        if (same_string(macro->name, name))
+            return macro;
+    return NULL;
+}
+
 const char *public_name_of(Arena *arena, const Manifest *manifest, const char *name)
 {
     const char *suffix = manifest->names.private_suffix;

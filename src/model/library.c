@@ -15,6 +15,12 @@ static const struct {
     [GAP_NOT_ASKED] = {"not-read", "compared by name only"},
 };
 
+const char *symbol_kind_name(SymbolKind kind)
+{
+    static const char *const names[] = {"a function", "a variable", "a thread-local variable", "a symbol of no type"};
+    return names[kind];
+}
+
 const char *gap_keyword(Gap gap)
 {
     return gaps[gap].keyword;

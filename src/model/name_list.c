@@ -34,6 +34,12 @@ bool name_list_has(const NameList *list, const char *name)
     return list && map_has(&list->names, name);
 }
 
+const Map *name_list_names(const NameList *list)
+{
+    static const Map none = {0};
+    return list ? &list->names : &none;
+}
+
 Location name_list_location(const NameList *list, const char *name)
 {
     const Location *where = map_get(&list->names, name);

@@ -1,6 +1,7 @@
 #include "abicheck/project/sources.h"
 
 #include "abicheck/base/text.h"
+#include "abicheck/compare/compare.h"
 
 /* Rename maps come first because they are included before anything else. The headers then stay in
  * scope, so that the public one is parsed once however many files include it. */
@@ -85,6 +86,17 @@ static bool add_functions(const Sources *sources, const Input *input, Functions 
     return true;
 }
 
+bool is_wrapper_only(const Sources *sources, const char *name)
+{
+    return !map_has(&sources->entry_points.by_name, name) &&
+           (map_has(&sources->wrapper_only.by_name, name) || name_list_has(sources->wrapper_only_list, name));
+}
+
+bool knows_all_names(const Sources *sources)
+{
+    return sources->entry_points.input && sources->entry_points.is_whole && (sources->wrapper_only.is_whole || sources->wrapper_only_list);
+}
+
 Functions functions_of(const Sources *sources, const Input *input)
 {
     Functions functions = {.is_whole = true};
@@ -101,19 +113,29 @@ Map renames_of(const Sources *sources, const Input *input)
     return renames;
 }
 
-const Input *input_of(const Sources *sources, const Declaration *declaration)
+/* A file may declare a shared function twice, but only in one way. */
+static bool check_conflicts(const Sources *sources, const Input *input, Error *error)
 {
-    vec_each (input, &sources->project->inputs) {
-        const Unit *unit = (*input)->unit;
-        if (unit && unit->declarations.count && (uintptr_t)declaration - (uintptr_t)unit->declarations.items < unit->declarations.count * sizeof *declaration)
-            return *input;
+    Arena *arena = sources->project->arena;
+    Functions functions = functions_of(sources, input);
+    vec_each (declaration, &input->unit->declarations) {
+        const Declaration *first = map_get(&functions.by_name, declaration->name);
+        if (!first || first == declaration || first->region != declaration->region)
+            continue;
+        Comparison comparison = {.arena = arena, .before = sources->types, .after = sources->types};
+        const Pair *pair = compare_symbol(&comparison, first->name, first->type, declaration->type);
+        comparison_run(&comparison);
+        if (pair->differences.count)
+            return FAIL(error, "%s: conflicting declaration of %s, first at %s", location_text(arena, declaration->where), first->name, location_text(arena, first->where));
     }
-    return NULL;
+    return true;
 }
 
 static bool check_repeats(const Sources *sources, const Input *input, Error *error)
 {
     Arena *arena = sources->project->arena;
+    if (input_has_role(input, ROLE_SHARED_DEFINITIONS) || input_has_role(input, ROLE_SHARED_DECLARATIONS))
+        return check_conflicts(sources, input, error);
     if (input_has_role(input, ROLE_DECLARATION_COPY))
         return add_functions(sources, input, &(Functions){0}, error);
     for (size_t i = 0; input_has_role(input, ROLE_RENAME_MAP) && i < input->unit->macros.count; i++) {

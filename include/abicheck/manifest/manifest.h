@@ -150,6 +150,9 @@ bool is_public_name(const Manifest *manifest, const char *name);
 bool is_private_name(const Manifest *manifest, const char *name);
 const char *private_name_of(Arena *arena, const Manifest *manifest, const char *name);
 
+/* NULL if there is none. */
+const DispatchMacro *dispatch_macro_named(const Manifest *manifest, const char *name);
+
 /* The name without the private suffix; NULL if it has none. */
 const char *public_name_of(Arena *arena, const Manifest *manifest, const char *name);
 

@@ -6,6 +6,8 @@
 
 typedef enum SymbolKind { SYMBOL_FUNCTION, SYMBOL_DATA, SYMBOL_TLS, SYMBOL_UNTYPED } SymbolKind;
 
+const char *symbol_kind_name(SymbolKind kind);
+
 typedef struct Symbol {
     const char *name;
     const char *version; /* NULL when unversioned */

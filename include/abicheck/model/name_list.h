@@ -16,6 +16,13 @@ NameList *name_list_read(Arena *arena, const char *path, Error *error);
 /* A NULL list is empty. */
 bool name_list_has(const NameList *list, const char *name);
 
+const Map *name_list_names(const NameList *list);
+
+static inline Location listed_at(const MapEntry *entry)
+{
+    return *(const Location *)entry->value;
+}
+
 /* The name's line, or just the file when it is not listed. */
 Location name_list_location(const NameList *list, const char *name);
 

@@ -37,6 +37,7 @@ typedef struct Finding {
     const char *waiver; /* the reason, once waived */
     bool is_beta;
     bool is_source_break;
+    bool is_summary;   /* its details are a list of like things, rather than changes to its subject */
     bool is_list_item; /* the message is a line of a list that logs are searched for */
 } Finding;
 

@@ -30,13 +30,17 @@ static inline bool input_has_role(const Input *input, Role role)
     return input->artifact && input->artifact->role == role;
 }
 
+bool is_wrapper_only(const Sources *sources, const char *name);
+
+/* Whether a stub that is neither an entry point nor wrapper-only is surely a stray. */
+bool knows_all_names(const Sources *sources);
+
 /* A declaration copy's functions, or the shared functions that a file declares or defines. */
 Functions functions_of(const Sources *sources, const Input *input);
 
 /* A rename map's macros that are in force at its end: name to MacroDefinition. */
 Map renames_of(const Sources *sources, const Input *input);
 
-/* The input that a declaration was read for. */
-const Input *input_of(const Sources *sources, const Declaration *declaration);
+
 
 #endif

@@ -1,0 +1,93 @@
+/* `dump-symbols`, `dump` and `compare-pair`: the files that one writes, the other reads. */
+#include "library_check.h"
+
+#include "abicheck/binary/library.h"
+
+static const Library *read_symbols(Invocation *run, Text *symbols)
+{
+    const Library *library = open_library(run, argument_at(run, 0));
+    if (!library || !require_public_export(run, library))
+        return NULL;
+    Map exports = public_exports(run->arena, run->manifest, library);
+    Strings names = map_sorted_keys(run->arena, &exports);
+    write_names(symbols, &names);
+    return library;
+}
+
+bool run_dump_symbols(Invocation *run)
+{
+    Text symbols = {.arena = run->arena};
+    return read_symbols(run, &symbols) && deliver(run, &symbols);
+}
+
+static bool write_part(Invocation *run, const char *extension, const char *text)
+{
+    return file_replace(arena_printf(run->arena, "%s.%s", argument_at(run, 1), extension), text, strlen(text), run->error);
+}
+
+bool run_dump(Invocation *run)
+{
+    Arena *arena = run->arena;
+    Text symbols = {.arena = arena};
+    Text needed = {.arena = arena};
+    const Library *library = read_symbols(run, &symbols);
+    if (!library)
+        return false;
+    write_names(&needed, &library->needed);
+    if (!write_part(run, "symbols", text_string(&symbols)) || !write_part(run, "soname", arena_printf(arena, "%s\n", printable(arena, library->soname))) ||
+        !write_part(run, "needed", needed.length ? needed.data : "\n") || !write_part(run, "sha256", arena_printf(arena, "%s\n", library_sha256(arena, library))))
+        return false;
+    report_remark(run->report, CHECK_TEXT, NULL, "wrote %s.{symbols,soname,needed,sha256}", argument_at(run, 1));
+    return true;
+}
+
+typedef struct Part {
+    const SourceFile *file;
+    Map words;
+} Part;
+
+static bool read_parts(Invocation *run, const char *extension, Part parts[2])
+{
+    for (size_t side = 0; side < 2; side++) {
+        parts[side] = (Part){.file = source_file_read(run->arena, arena_printf(run->arena, "%s.%s", argument_at(run, side), extension), run->error)};
+        if (!parts[side].file)
+            return false;
+        Strings words = split_string(run->arena, parts[side].file->text, " \t\r\n\f\v");
+        strings_sort(&words);
+        vec_each (word, &words)
+            map_add(run->arena, &parts[side].words, *word, NULL);
+    }
+    return true;
+}
+
+static void compare_hashes(Invocation *run)
+{
+    Part parts[2];
+    if (!read_parts(run, "sha256", parts)) {
+        *run->error = (Error){0};
+        return;
+    }
+    Strings first = map_sorted_keys(run->arena, &parts[0].words);
+    Strings second = map_sorted_keys(run->arena, &parts[1].words);
+    if (first.count && second.count)
+        report_remark(run->report, CHECK_INFO, NULL, "SHA256 %s", same_string(first.items[0], second.items[0]) ? "identical" : "differs (the bytes are no part of the ABI)");
+}
+
+bool run_compare_pair(Invocation *run)
+{
+    static const char *const extensions[] = {"soname", "symbols", "needed"};
+    for (size_t i = 0; i < COUNT_OF(extensions); i++) {
+        Part parts[2];
+        if (!read_parts(run, extensions[i], parts))
+            return false;
+        Check *check = report_rule(run->report, RULE(DUMP_DIFFERS), arena_printf(run->arena, "%s identical", extensions[i]), arena_printf(run->arena, "%s differs:", extensions[i]));
+        check->keeps_order = true;
+        for (size_t side = 0; side < 2; side++)
+            map_each (word, &parts[side].words)
+                if (!map_has(&parts[!side].words, word->key))
+                    check_add(run->report, check, SEVERITY_FAILURE, word->key, (Location){.file = parts[side].file}, "%s: %s",
+                              side ? "+ only in candidate" : "- only in base", word->key)->is_list_item = true;
+    }
+    compare_hashes(run);
+    return true;
+}

@@ -1,0 +1,180 @@
+/* Fixes plain stubs: a dispatch macro of one argument, and one call that passes names along. */
+#include "fixer.h"
+
+typedef struct PlainStub {
+    const Declaration *declaration;
+    const Call *dispatch, *call;
+    bool returns, has_comment;
+} PlainStub;
+
+/* The text with comments and blanks dropped. */
+static const char *bare_text(Fixer *fixer, Span span, bool *has_comment)
+{
+    Text text = {.arena = fixer->arena};
+    for (const char *at = fixer->text + span.begin; at && at < fixer->text + span.end; at += at != NULL) {
+        if (starts_with(at, "/*") || starts_with(at, "//")) {
+            *has_comment = true;
+            at = at[1] == '*' ? strstr(at + 2, "*/") : strchr(at, '\n');
+            at += at && *at == '*';
+        } else if (!is_blank(*at)) {
+            text_add_char(&text, *at);
+        }
+    }
+    return text_string(&text);
+}
+
+static bool passes_only_names(const Call *call)
+{
+    vec_each (argument, &call->arguments)
+        for (const char *at = *argument; *at; at++)
+            if (!is_word_char(*at) || is_digit(**argument))
+                return false;
+    return call->extent.end != 0;
+}
+
+static bool read_plain(Fixer *fixer, const Declaration *declaration, PlainStub *stub)
+{
+    const Manifest *manifest = fixer->sources->manifest;
+    size_t count = declaration->body ? declaration->body->calls.count : 0;
+    if (!count || count > 2 || !is_rewritable(fixer, declaration) || type_resolved(fixer->sources->types, declaration->type)->is_variadic)
+        return false;
+    *stub = (PlainStub){.declaration = declaration, .dispatch = count == 2 ? declaration->body->calls.items : NULL, .call = vec_last(&declaration->body->calls)};
+    const DispatchMacro *macro = stub->dispatch ? dispatch_macro_named(manifest, stub->dispatch->callee) : NULL;
+    if (!is_private_name(manifest, stub->call->callee) || !passes_only_names(stub->call) || (stub->dispatch && (!macro || macro->takes_more || !passes_only_names(stub->dispatch))))
+        return false;
+    uint32_t from = declaration->parameters.end;
+    const char *before = stub->dispatch ? bare_text(fixer, (Span){from, stub->dispatch->extent.begin}, &stub->has_comment) : "";
+    const char *between = bare_text(fixer, (Span){stub->dispatch ? stub->dispatch->extent.end : from, stub->call->extent.begin}, &stub->has_comment);
+    const char *shape = arena_printf(fixer->arena, "%s%s%s", before, between, bare_text(fixer, (Span){stub->call->extent.end, declaration->extent.end}, &stub->has_comment));
+    stub->returns = strstr(shape, "return") != NULL;
+    return has_word(stub->dispatch ? " ){;return;} ){;;} " : " ){return;} ){;} ", shape);
+}
+
+static const char *call_text(Fixer *fixer, const Declaration *names_from, uint32_t column)
+{
+    const Type *function = type_resolved(fixer->sources->types, names_from->type);
+    Strings names = {0};
+    for (uint32_t i = 0; i < function->member_count; i++)
+        vec_push(fixer->arena, &names, parameter_name(fixer->arena, function, i));
+    const char *callee = private_name_of(fixer->arena, fixer->sources->manifest, names_from->name);
+    size_t indent = (column ? column : 1) + strlen(callee);
+    bool fits = indent + strlen(strings_join(fixer->arena, &names, ", ")) + 2 <= LINE_WIDTH;
+    return arena_printf(fixer->arena, "%s(%s)", callee, strings_join(fixer->arena, &names, fits ? ", " : arena_printf(fixer->arena, ",%s%*s", fixer->newline, (int)indent, "")));
+}
+
+static const char *plain_dispatch_macro(const Manifest *manifest, const char *name)
+{
+    vec_each (macro, &manifest->wrapper.dispatch_macros)
+        if (!macro->takes_more && !strings_contain(&manifest->wrapper.undispatched, name))
+            return macro->name;
+    return NULL;
+}
+
+static bool has_result(const Fixer *fixer, const Declaration *declaration)
+{
+    return type_resolve(fixer->sources->types, type_resolved(fixer->sources->types, declaration->type)->target) != ID_VOID;
+}
+
+static void correct_stub(Fixer *fixer, const PlainStub *stub, const Declaration *original)
+{
+    const Declaration *declaration = stub->declaration;
+    const Call *call = stub->call;
+    bool keeps_head = same_signature(fixer, original, declaration);
+    const Type *own = type_resolved(fixer->sources->types, declaration->type);
+    for (uint32_t i = 0; i < own->member_count; i++)
+        keeps_head &= own->members[i].name != NULL;
+    if (!keeps_head)
+        replace_span(fixer, (Span){declaration->extent.begin, declaration->parameters.end}, prototype_like(fixer, declaration, original, original->name));
+    const char *macro = plain_dispatch_macro(fixer->sources->manifest, original->name);
+    if (stub->dispatch && (stub->dispatch->arguments.count != 1 || !same_string(stub->dispatch->arguments.items[0], original->name)))
+        replace_span(fixer, stub->dispatch->extent, arena_printf(fixer->arena, "%s(%s)", stub->dispatch->callee, original->name));
+    if (!stub->dispatch && macro && !stub->has_comment) {
+        uint32_t brace = declaration->parameters.end + (uint32_t)strcspn(fixer->text + declaration->parameters.end, "{") + 1;
+        replace_span(fixer, (Span){brace, brace}, arena_printf(fixer->arena, "%.*s%s(%s);", (int)strspn(fixer->text + brace, " \t\r\n"), fixer->text + brace, macro, original->name));
+    }
+    if (!stub->returns && has_result(fixer, original))
+        replace_span(fixer, (Span){call->extent.begin, call->extent.begin}, "return ");
+    const char *wanted = call_text(fixer, keeps_head ? declaration : original, location_column(call->where));
+    const char *actual = arena_printf(fixer->arena, "%s(%s)", call->callee, strings_join(fixer->arena, &call->arguments, ","));
+    Strings wanted_parts = split_string(fixer->arena, wanted, " \r\n");
+    if (!same_string(strings_join(fixer->arena, &wanted_parts, ""), actual))
+        replace_span(fixer, call->extent, wanted);
+}
+
+static const char *stub_like(Fixer *fixer, const PlainStub *model, const Declaration *original)
+{
+    const SourceFile *file = fixer->input->file;
+    const Declaration *declaration = model->declaration;
+    Text text = {.arena = fixer->arena};
+    uint32_t from = declaration->parameters.end;
+    text_add(&text, prototype_like(fixer, declaration, original, original->name));
+    if (model->dispatch) {
+        text_printf(&text, "%s%s(%s)", span_text(fixer->arena, file, (Span){from, model->dispatch->extent.begin}), model->dispatch->callee, original->name);
+        from = model->dispatch->extent.end;
+    }
+    text_add(&text, span_text(fixer->arena, file, (Span){from, model->call->extent.begin}));
+    text_add(&text, !model->returns && has_result(fixer, original) ? "return " : "");
+    text_add(&text, call_text(fixer, original, location_column(model->call->where)));
+    text_add(&text, span_text(fixer->arena, file, (Span){model->call->extent.end, declaration->extent.end}));
+    return text.data;
+}
+
+/* A dispatch macro returns, so it fits only a stub with the model's result type. */
+static bool suits(const Fixer *fixer, const PlainStub *model, const Declaration *original)
+{
+    const TypeGraph *types = fixer->sources->types;
+    bool dispatches = plain_dispatch_macro(fixer->sources->manifest, original->name) != NULL;
+    return model->declaration && !model->has_comment && dispatches == (model->dispatch != NULL) && !type_resolved(types, original->type)->is_variadic &&
+           (!dispatches || type_resolve(types, type_resolved(types, original->type)->target) == type_resolve(types, type_resolved(types, model->declaration->type)->target));
+}
+
+static const PlainStub *nearest_model(const Fixer *fixer, const PlainStub *models, size_t count, size_t index, const Declaration *original)
+{
+    for (size_t distance = 1; distance < count; distance++) {
+        if (distance <= index && suits(fixer, &models[index - distance], original))
+            return &models[index - distance];
+        if (index + distance < count && suits(fixer, &models[index + distance], original))
+            return &models[index + distance];
+    }
+    return NULL;
+}
+
+/* New stubs go in the first file, unless a generator writes them or one is only switched off. */
+static bool takes_new_stub(const Fixer *fixer, const char *name)
+{
+    const Sources *sources = fixer->sources;
+    vec_each (input, &sources->project->inputs)
+        if (input_has_role(*input, ROLE_FORWARDING_STUBS) && ((*input)->is_generated || !(*input)->unit || map_has(&(*input)->unit->dead_names, name)))
+            return false;
+    return fixer->input == sources->stubs.input && !map_has(&sources->stubs.by_name, name);
+}
+
+void fix_stubs(Fixer *fixer)
+{
+    const Sources *sources = fixer->sources;
+    const Map *entries = &sources->entry_points.by_name;
+    size_t count = entries->entries.count;
+    Span *present = NEW_ARRAY(fixer->arena, Span, count);
+    PlainStub *models = NEW_ARRAY(fixer->arena, PlainStub, count);
+    map_each (entry, &sources->stubs.by_name) {
+        const Declaration *declaration = entry->value;
+        const MapEntry *original = map_find(entries, entry->key, strlen(entry->key));
+        PlainStub stub;
+        bool is_plain = read_plain(fixer, declaration, &stub);
+        if (is_plain && original)
+            correct_stub(fixer, &stub, original->value);
+        else if (is_plain && knows_all_names(sources) && !is_wrapper_only(sources, entry->key))
+            remove_lines(fixer, declaration->extent);
+        if (!original || declaration->where.file != fixer->input->file || declaration->region || declaration->is_beta || !declaration->has_c_linkage)
+            continue;
+        present[original - entries->entries.items] = declaration->extent;
+        if (is_plain)
+            models[original - entries->entries.items] = stub;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const Declaration *original = entries->entries.items[i].value;
+        const PlainStub *model = original->is_function && takes_new_stub(fixer, original->name) ? nearest_model(fixer, models, count, i, original) : NULL;
+        if (model)
+            insert_in_order(fixer, present, count, i, stub_like(fixer, model, original), stands_apart(fixer, model->declaration->extent));
+    }
+}

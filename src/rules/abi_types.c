@@ -1,0 +1,81 @@
+/* A header's types matter even if no signature reaches them: one may travel as void * or as int. */
+#include "abi_rules.h"
+
+static const char *type_key(Arena *arena, const Type *type)
+{
+    return arena_printf(arena, "%s %s", type->kind == TYPE_TYPEDEF ? "typedef" : type_keyword(type), type->name);
+}
+
+static Map named_types(Arena *arena, const TypeGraph *graph)
+{
+    Map types = {0};
+    for (TypeId id = BUILTIN_TYPE_COUNT; id < graph->nodes.count; id++) {
+        const Type *type = type_at(graph, id);
+        if (!type->name || (type->kind != TYPE_TYPEDEF && !type_is_tagged(type)))
+            continue;
+        const char *key = type_key(arena, type);
+        if (!type_at(graph, (TypeId)map_number(&types, key))->is_public)
+            map_put_number(arena, &types, key, id);
+    }
+    return types;
+}
+
+/* The new enum that has the first of these enumerators to survive. */
+static TypeId heir_of_enum(AbiRules *rules, const Type *enumeration)
+{
+    TypeId owner = NO_TYPE;
+    for (uint32_t i = 0; i < enumeration->member_count && !owner; i++)
+        comparison_enumerator(&rules->comparison, 1, enumeration->members[i].name, &owner);
+    return owner;
+}
+
+static void mark_paired(AbiRules *rules, bool *old, bool *new)
+{
+    comparison_run(&rules->comparison);
+    vec_each (pair, &rules->comparison.pairs) {
+        old[(*pair)->before] |= !(*pair)->is_symbol;
+        new[(*pair)->after] |= !(*pair)->is_symbol;
+    }
+}
+
+static void report_unpaired(AbiRules *rules, const Abi *abi, const bool *is_paired, const Map *others)
+{
+    bool is_new = abi == rules->new;
+    for (TypeId id = BUILTIN_TYPE_COUNT; id < abi->types->nodes.count; id++) {
+        const Type *type = type_at(abi->types, id);
+        bool is_listed = type->kind != TYPE_FUNCTION && (type->name || (type->kind == TYPE_ENUM && type->member_count && is_new));
+        if (!type->is_public || !is_listed || is_paired[id])
+            continue;
+        const char *name = type->name ? type->name : type->members[0].name;
+        const char *title = type->name ? type_key(rules->arena, type) : arena_printf(rules->arena, "the enum of %s", name);
+        TypeId owner = NO_TYPE;
+        if (type->name ? map_has(others, title) : comparison_enumerator(&rules->comparison, 0, name, &owner) || map_has(&rules->old_macros, name))
+            continue;
+        add_change(rules, is_new ? OUTCOME_COMPATIBLE : OUTCOME_SOURCE_BREAK, NULL, name, type->is_beta, type->where, "%s is %s", title, is_new ? "added" : "removed");
+    }
+}
+
+void compare_public_types(AbiRules *rules)
+{
+    const TypeGraph *old = rules->old->types;
+    Map old_types = named_types(rules->arena, old);
+    Map new_types = named_types(rules->arena, rules->new->types);
+    bool *old_paired = NEW_ARRAY(rules->arena, bool, old->nodes.count);
+    bool *new_paired = NEW_ARRAY(rules->arena, bool, rules->new->types->nodes.count);
+    mark_paired(rules, old_paired, new_paired);
+    Strings keys = map_sorted_keys(rules->arena, &old_types);
+    vec_each (key, &keys) {
+        TypeId id = (TypeId)map_number(&old_types, *key);
+        if (type_at(old, id)->is_public && map_has(&new_types, *key) && !old_paired[id])
+            compare_named_type(&rules->comparison, id, (TypeId)map_number(&new_types, *key));
+    }
+    mark_paired(rules, old_paired, new_paired);
+    if (!rules->new->has_headers)
+        return;
+    for (TypeId id = BUILTIN_TYPE_COUNT; id < old->nodes.count; id++)
+        if (type_at(old, id)->kind == TYPE_ENUM && type_at(old, id)->is_public && !old_paired[id])
+            compare_named_type(&rules->comparison, id, heir_of_enum(rules, type_at(old, id)));
+    mark_paired(rules, old_paired, new_paired);
+    report_unpaired(rules, rules->old, old_paired, &new_types);
+    report_unpaired(rules, rules->new, new_paired, &old_types);
+}

@@ -1,0 +1,29 @@
+/* What the families of library rules share. */
+#ifndef ABICHECK_RULES_LIBRARY_RULES_H
+#define ABICHECK_RULES_LIBRARY_RULES_H
+
+#include "abicheck/rules/libraries.h"
+
+#include "abicheck/base/path.h"
+#include "abicheck/base/text.h"
+
+#include <strings.h>
+
+static inline Location in_library(const Library *library)
+{
+    return (Location){.file = library->file};
+}
+
+/* The first needed library that is the private one, or NULL. A DLL's names ignore case. */
+const char *needed_private_library(const Manifest *manifest, const Library *library);
+
+/* Whether two SONAMEs have one major version, what follows ".so." up to the next dot. */
+bool same_major(const char *first, const char *second);
+
+void check_soname(const LibraryRules *rules);
+void check_export_list(const LibraryRules *rules, const Map *expected, const char *what);
+void check_no_private_export(const LibraryRules *rules);
+void check_needed_list(const LibraryRules *rules);
+void check_forbidden_needed(const LibraryRules *rules, const Strings *patterns);
+
+#endif
