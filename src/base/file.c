@@ -65,8 +65,8 @@ static const char *wide_encoding(const char *bytes, size_t size)
         return "UTF-32";
     if (starts_with(bytes, "\xff\xfe") || starts_with(bytes, "\xfe\xff"))
         return "UTF-16";
-    bool alternates = size >= 4 && !bytes[0] == !bytes[2] && !bytes[1] == !bytes[3] &&
-                      !bytes[0] != !bytes[1];
+    bool alternates =
+        size >= 4 && !bytes[0] == !bytes[2] && !bytes[1] == !bytes[3] && !bytes[0] != !bytes[1];
     return alternates ? "UTF-16" : NULL;
 }
 
@@ -105,7 +105,9 @@ bool file_map(MappedFile *file, const char *path, Error *error)
     int descriptor = open_regular(path, &size, error);
     if (descriptor < 0)
         return false;
-    void *bytes = size ? mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_NORESERVE, descriptor, 0) : NULL;
+    void *bytes =
+        size ? mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_NORESERVE, descriptor, 0)
+             : NULL;
     int cause = errno;
     close(descriptor);
     if (!size)
@@ -185,7 +187,9 @@ bool file_replace(const char *path, const char *data, size_t size, Error *error)
     struct stat status;
     bool exists = stat(path, &status) == 0;
     bool written = false;
-    if (exists && (!S_ISREG(status.st_mode) || same_string(path, "/dev/stdout"))) {
+    if (same_string(path, "/dev/stdout") || same_string(path, "/dev/stderr")) {
+        written = write_all(ends_with(path, "out") ? STDOUT_FILENO : STDERR_FILENO, data, size);
+    } else if (exists && !S_ISREG(status.st_mode)) {
         int descriptor = open(path, O_WRONLY | O_APPEND | O_NONBLOCK | O_CLOEXEC | O_NOCTTY);
         written = descriptor >= 0 && fcntl(descriptor, F_SETFL, O_APPEND) == 0 &&
                   write_and_close(descriptor, data, size, false);

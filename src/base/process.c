@@ -18,7 +18,8 @@ static char **null_terminated(Arena *arena, const Strings *strings)
     return array;
 }
 
-static int spawn(Arena *arena, const Strings *arguments, const char *dropped_prefix, const int sinks[2], pid_t *child)
+static int spawn(Arena *arena, const Strings *arguments, const char *dropped_prefix,
+                 const int sinks[2], pid_t *child)
 {
     Strings environment = {0};
     for (char **variable = environ; *variable; variable++)
@@ -29,8 +30,9 @@ static int spawn(Arena *arena, const Strings *arguments, const char *dropped_pre
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
     posix_spawn_file_actions_adddup2(&actions, sinks[0], STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&actions, sinks[1], STDERR_FILENO);
-    int failure = posix_spawnp(child, arguments->items[0], &actions, NULL, null_terminated(arena, arguments),
-                               null_terminated(arena, &environment));
+    int failure =
+        posix_spawnp(child, arguments->items[0], &actions, NULL, null_terminated(arena, arguments),
+                     null_terminated(arena, &environment));
     posix_spawn_file_actions_destroy(&actions);
     return failure;
 }
@@ -40,7 +42,8 @@ static bool collect(int output, int errors, ProcessResult *result)
 {
     struct pollfd sources[] = {{.fd = output, .events = POLLIN}, {.fd = errors, .events = POLLIN}};
     Text *texts[] = {&result->output, &result->errors};
-    while ((sources[0].fd >= 0 || sources[1].fd >= 0) && (poll(sources, 2, -1) >= 0 || errno == EINTR)) {
+    while ((sources[0].fd >= 0 || sources[1].fd >= 0) &&
+           (poll(sources, 2, -1) >= 0 || errno == EINTR)) {
         for (size_t i = 0; i < 2; i++) {
             char buffer[16384];
             if (sources[i].fd < 0 || !sources[i].revents)
@@ -63,9 +66,10 @@ ProcessResult run_process(Arena *arena, const Strings *arguments, const char *dr
     int output[2] = {-1, -1};
     int errors[2] = {-1, -1};
     pid_t child = 0;
-    int failure = pipe2(output, O_CLOEXEC) || pipe2(errors, O_CLOEXEC)
-                      ? errno
-                      : spawn(arena, arguments, dropped_prefix, (int[]){output[1], errors[1]}, &child);
+    int failure =
+        pipe2(output, O_CLOEXEC) || pipe2(errors, O_CLOEXEC)
+            ? errno
+            : spawn(arena, arguments, dropped_prefix, (int[]){output[1], errors[1]}, &child);
     close(output[1]);
     close(errors[1]);
     if (failure) {

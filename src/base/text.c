@@ -42,7 +42,8 @@ void text_printf(Text *text, const char *format, ...)
     int length = vsnprintf(small, sizeof small, format, arguments);
     va_end(arguments);
     va_start(arguments, format);
-    text_add(text, (size_t)length < sizeof small ? small : arena_vprintf(text->arena, format, arguments));
+    text_add(text,
+             (size_t)length < sizeof small ? small : arena_vprintf(text->arena, format, arguments));
     va_end(arguments);
 }
 

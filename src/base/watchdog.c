@@ -79,7 +79,8 @@ static bool watch(pid_t child, int lifeline, Error *error)
     int status = 0;
     while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
     }
-    if (WIFEXITED(status) && WEXITSTATUS(status) <= 2 && (WEXITSTATUS(status) == 2 || !is_reading()))
+    if (WIFEXITED(status) && WEXITSTATUS(status) <= 2 &&
+        (WEXITSTATUS(status) == 2 || !is_reading()))
         _exit(WEXITSTATUS(status));
     bool both = board->busy[0] && board->busy[1];
     const char *cause = WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "abnormal exit";

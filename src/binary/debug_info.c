@@ -35,7 +35,8 @@ static DwarfFile *adopt(Walk *walk, DebugObject *object)
 {
     if (!object)
         return NULL;
-    DwarfFile *file = dwarf_file_open(&walk->reader.scratch, object, walk->files_opened++, walk->reader.error);
+    DwarfFile *file =
+        dwarf_file_open(&walk->reader.scratch, object, walk->files_opened++, walk->reader.error);
     vec_push(&walk->reader.scratch, &walk->files, file);
     return file;
 }
@@ -43,7 +44,8 @@ static DwarfFile *adopt(Walk *walk, DebugObject *object)
 static Gap open_files(Walk *walk, const Library *library)
 {
     Error *error = walk->reader.error;
-    DebugObject *object = debug_object_open(&walk->reader.scratch, library->image.path, false, error);
+    DebugObject *object =
+        debug_object_open(&walk->reader.scratch, library->image.path, false, error);
     if (object && !object->sections[DEBUG_INFO].name) {
         DebugObject *separate = find_separate_debug(&walk->places, object, error);
         if (!separate)
@@ -71,8 +73,10 @@ static Gap open_files(Walk *walk, const Library *library)
 static void cover(Walk *walk, uint64_t unit, AddressRange range)
 {
     const Wanted *end = walk->search.wanted.items + walk->search.wanted.count;
-    for (Wanted *wanted = wanted_from(&walk->search, range.begin); range.begin && wanted < end && wanted->symbol->address < range.end; wanted++)
-        if (wanted->symbol->kind != SYMBOL_TLS && walk->covered.count < 64 * walk->search.wanted.count)
+    for (Wanted *wanted = wanted_from(&walk->search, range.begin);
+         range.begin && wanted < end && wanted->symbol->address < range.end; wanted++)
+        if (wanted->symbol->kind != SYMBOL_TLS &&
+            walk->covered.count < 64 * walk->search.wanted.count)
             vec_push(&walk->reader.scratch, &walk->covered, (Covered){unit, wanted});
 }
 
@@ -94,7 +98,9 @@ static void cover_by_address_table(Walk *walk)
         number_map_put(&walk->reader.scratch, &walk->listed, unit, 1);
         for (size_t pair = 16; pair + 2 * size <= length; pair += 2 * size) {
             uint64_t begin = read_integer(set + pair, size, object->big_endian);
-            cover(walk, unit, (AddressRange){begin, begin + read_integer(set + pair + size, size, object->big_endian)});
+            cover(walk, unit,
+                  (AddressRange){
+                      begin, begin + read_integer(set + pair + size, size, object->big_endian)});
         }
         at += length;
     }
@@ -130,14 +136,17 @@ static void index_split_units(Walk *walk, DwarfFile *file, NumberMap *units)
     for (size_t i = 0, count = file ? unit_count(file) : 0; i < count && !failed(walk); i++) {
         Die unit = die_of_unit(file, file->unit_offsets.items[i]);
         if (unit.tag == DW_TAG_compile_unit)
-            number_map_put(&walk->reader.scratch, units, die_read_unit(&unit).split_id, (uint32_t)i + 1);
+            number_map_put(&walk->reader.scratch, units, die_read_unit(&unit).split_id,
+                           (uint32_t)i + 1);
         die_release(&unit);
     }
 }
 
 static DwarfFile *open_split(Walk *walk, const char *path)
 {
-    return path_is_file(path) ? adopt(walk, debug_object_open(&walk->reader.scratch, path, true, walk->reader.error)) : NULL;
+    return path_is_file(path) ? adopt(walk, debug_object_open(&walk->reader.scratch, path, true,
+                                                              walk->reader.error))
+                              : NULL;
 }
 
 static Die find_split_unit(Walk *walk, const UnitFacts *skeleton)
@@ -170,8 +179,10 @@ static Gap search_split_unit(Walk *walk, const Die *skeleton, const UnitFacts *f
         return GAP_SPLIT_MISSING;
     }
     unit.file->addresses = (Bytes){0};
-    if (debug_section_prepare(walk->main->object, addresses, UINT64_MAX, walk->reader.error) && facts->address_base < addresses->size)
-        unit.file->addresses = (Bytes){addresses->data + facts->address_base, addresses->size - (size_t)facts->address_base};
+    if (debug_section_prepare(walk->main->object, addresses, UINT64_MAX, walk->reader.error) &&
+        facts->address_base < addresses->size)
+        unit.file->addresses = (Bytes){addresses->data + facts->address_base,
+                                       addresses->size - (size_t)facts->address_base};
     walk->reader.skeleton = die_ref(skeleton);
     bool has_types = search_unit(&walk->search, &unit);
     die_release(&unit);
@@ -234,7 +245,8 @@ static void visit_other_units(Walk *walk)
 static void find_declared_records(Walk *walk)
 {
     walk->search.seeks_records = true;
-    for (size_t known = 0; walk->search.saw_clang_cxx && known < walk->reader.declared_only.entries.count;) {
+    for (size_t known = 0;
+         walk->search.saw_clang_cxx && known < walk->reader.declared_only.entries.count;) {
         known = walk->reader.declared_only.entries.count;
         walk->visited = (NumberMap){0};
         visit_other_units(walk);
@@ -266,13 +278,17 @@ static void finish(Walk *walk, size_t symbol_count)
         walk->compiled->symbols[i].type = merged[walk->compiled->symbols[i].type];
 }
 
-Compiled *read_compiled(Arena *arena, const Library *library, const bool *wanted, const DebugOptions *options, Error *error)
+Compiled *read_compiled(Arena *arena, const Library *library, const bool *wanted,
+                        const DebugOptions *options, Error *error)
 {
     Compiled *compiled = NEW(arena, Compiled);
     compiled->types = type_graph_new(arena, library->target);
     compiled->symbols = NEW_ARRAY(arena, CompiledSymbol, library->exports.count);
     Walk walk = {.compiled = compiled,
-                 .reader = {.arena = arena, .error = error, .options = options, .types = compiled->types,
+                 .reader = {.arena = arena,
+                            .error = error,
+                            .options = options,
+                            .types = compiled->types,
                             .needs_files = options->wants_locations || !options->header_types}};
     walk.places = debug_search_for(&walk.reader.scratch, library->image.path, &options->debug_dirs);
     Gap gap = library->is_dll ? GAP_DLL : open_files(&walk, library);

@@ -5,30 +5,35 @@
 
 /* Location lists and macros are left out on purpose: libdwarf would load them unasked. */
 static const char *const section_names[DEBUG_SECTION_COUNT] = {
-    "info", "types", "abbrev", "str", "str_offsets", "line", "line_str", "addr", "ranges", "rnglists",
-    "cu_index", "tu_index", "aranges",
+    "info", "types",  "abbrev",   "str",      "str_offsets", "line",    "line_str",
+    "addr", "ranges", "rnglists", "cu_index", "tu_index",    "aranges",
 };
 
 enum { OLD_ZLIB_HEADER = 12 };
 
-static bool append_section(Arena *arena, DebugObject *object, DebugSection *section, DebugSection *more, Error *error)
+static bool append_section(Arena *arena, DebugObject *object, DebugSection *section,
+                           DebugSection *more, Error *error)
 {
-    bool ready = debug_section_prepare(object, section, section->size, error) && debug_section_prepare(object, more, more->size, error);
+    bool ready = debug_section_prepare(object, section, section->size, error) &&
+                 debug_section_prepare(object, more, more->size, error);
     if (ready) {
         bool is_own_copy = !section->compression && !section->packed;
-        unsigned char *joined = is_own_copy ? arena_grow(arena, section->data, section->size, section->size + more->size)
-                                            : memcpy(arena_alloc(arena, section->size + more->size), section->data, section->size);
+        unsigned char *joined = is_own_copy ? arena_grow(arena, section->data, section->size,
+                                                         section->size + more->size)
+                                            : memcpy(arena_alloc(arena, section->size + more->size),
+                                                     section->data, section->size);
         memcpy(joined + section->size, more->data, more->size);
         debug_section_release(section);
-        *section = (DebugSection){.name = section->name, .data = joined, .size = section->size + more->size};
+        *section = (DebugSection){
+            .name = section->name, .data = joined, .size = section->size + more->size};
         section->ready = section->size;
     }
     debug_section_release(more);
     return ready;
 }
 
-static bool describe_section(const DebugObject *object, Elf_Scn *handle, const GElf_Shdr *header, bool is_old_zlib,
-                             DebugSection *section, Error *error)
+static bool describe_section(const DebugObject *object, Elf_Scn *handle, const GElf_Shdr *header,
+                             bool is_old_zlib, DebugSection *section, Error *error)
 {
     unsigned char *bytes = object->image.bytes + header->sh_offset;
     size_t skipped = 0;
@@ -36,7 +41,8 @@ static bool describe_section(const DebugObject *object, Elf_Scn *handle, const G
     GElf_Chdr compression;
     if (header->sh_flags & SHF_COMPRESSED) {
         if (!gelf_getchdr(handle, &compression) || !compression.ch_type)
-            return FAIL(error, "%s: corrupt: %s has no compression header", object->image.path, section->name);
+            return FAIL(error, "%s: corrupt: %s has no compression header", object->image.path,
+                        section->name);
         skipped = object->is_64_bit ? sizeof(Elf64_Chdr) : sizeof(Elf32_Chdr);
         section->compression = compression.ch_type;
         size = compression.ch_size;
@@ -46,7 +52,8 @@ static bool describe_section(const DebugObject *object, Elf_Scn *handle, const G
         size = read_integer(bytes + 4, 8, true);
     }
     if (size > (uint64_t)LIMIT_INFLATED_GIB << 30 || size > SIZE_MAX / 2)
-        return FAIL(error, "%s: %s would inflate past the limit of %d GiB", object->image.path, section->name, LIMIT_INFLATED_GIB);
+        return FAIL(error, "%s: %s would inflate past the limit of %d GiB", object->image.path,
+                    section->name, LIMIT_INFLATED_GIB);
     section->size = (size_t)size;
     section->packed = bytes + skipped;
     section->packed_size = (size_t)header->sh_size - skipped;
@@ -57,7 +64,8 @@ static bool describe_section(const DebugObject *object, Elf_Scn *handle, const G
     return true;
 }
 
-static bool add_debug_section(Arena *arena, DebugObject *object, Elf_Scn *handle, const GElf_Shdr *header, const char *name, Error *error)
+static bool add_debug_section(Arena *arena, DebugObject *object, Elf_Scn *handle,
+                              const GElf_Shdr *header, const char *name, Error *error)
 {
     bool is_old_zlib = starts_with(name, ".zdebug_");
     if (!is_old_zlib && !starts_with(name, ".debug_"))
@@ -65,7 +73,8 @@ static bool add_debug_section(Arena *arena, DebugObject *object, Elf_Scn *handle
     for (size_t id = 0; id < DEBUG_SECTION_COUNT; id++) {
         bool has_suffix = object->is_split && id != DEBUG_CU_INDEX && id != DEBUG_TU_INDEX;
         const char *rest = strchr(name, '_') + 1;
-        if (!starts_with(rest, section_names[id]) || !same_string(rest + strlen(section_names[id]), has_suffix ? ".dwo" : ""))
+        if (!starts_with(rest, section_names[id]) ||
+            !same_string(rest + strlen(section_names[id]), has_suffix ? ".dwo" : ""))
             continue;
         DebugSection section = {.name = arena_printf(arena, ".debug_%s", rest)};
         if (!describe_section(object, handle, header, is_old_zlib, &section, error))
@@ -82,7 +91,8 @@ static bool add_debug_section(Arena *arena, DebugObject *object, Elf_Scn *handle
 static void read_build_id(DebugObject *object, Bytes note)
 {
     enum { NOTE_HEADER = 16 };
-    uint64_t size = note.size > NOTE_HEADER ? read_integer(note.data + 4, 4, object->big_endian) : 0;
+    uint64_t size =
+        note.size > NOTE_HEADER ? read_integer(note.data + 4, 4, object->big_endian) : 0;
     if (size && size <= note.size - NOTE_HEADER)
         object->build_id = (Bytes){note.data + NOTE_HEADER, (size_t)size};
 }
@@ -95,7 +105,8 @@ static void read_link(DebugObject *object, const char *section, Bytes bytes)
         read_build_id(object, bytes);
     } else if (same_string(section, ".gnu_debuglink") && length + 4 < bytes.size) {
         object->link_name = (const char *)bytes.data;
-        object->link_checksum = (uint32_t)read_integer(bytes.data + bytes.size - 4, 4, object->big_endian);
+        object->link_checksum =
+            (uint32_t)read_integer(bytes.data + bytes.size - 4, 4, object->big_endian);
     } else if (same_string(section, ".gnu_debugaltlink") && length < bytes.size) {
         object->alternate_name = (const char *)bytes.data;
         object->alternate_id = (Bytes){bytes.data + length + 1, bytes.size - length - 1};
@@ -116,8 +127,10 @@ static bool read_sections(Arena *arena, DebugObject *object, Elf *elf, Error *er
         const char *name = elf_strptr(elf, names, header.sh_name);
         if (!name || header.sh_type == SHT_NOBITS || !header.sh_size)
             continue;
-        if (starts_with(name, ".note") || starts_with(name, ".gnu_debug") || same_string(name, ".debug_sup"))
-            read_link(object, name, (Bytes){object->image.bytes + header.sh_offset, (size_t)header.sh_size});
+        if (starts_with(name, ".note") || starts_with(name, ".gnu_debug") ||
+            same_string(name, ".debug_sup"))
+            read_link(object, name,
+                      (Bytes){object->image.bytes + header.sh_offset, (size_t)header.sh_size});
         else if (!add_debug_section(arena, object, at, &header, name, error))
             return false;
     }

@@ -56,10 +56,12 @@ DebugObject *debug_object_open(Arena *arena, const char *path, bool is_split, Er
 void debug_object_close(DebugObject *object);
 
 /* inflate.c: makes the first `end` bytes readable, or all there are. */
-bool debug_section_prepare(const DebugObject *object, DebugSection *section, uint64_t end, Error *error);
+bool debug_section_prepare(const DebugObject *object, DebugSection *section, uint64_t end,
+                           Error *error);
 void debug_section_release(DebugSection *section);
 
-/* debug_search.c. Each returns NULL if there is no such file, or with `error` set if it is corrupt. */
+/* debug_search.c. Each returns NULL if there is no such file, or with `error` set if it is corrupt.
+ */
 typedef struct DebugSearch {
     Arena *arena;
     const char *library_path;
@@ -67,8 +69,10 @@ typedef struct DebugSearch {
 } DebugSearch;
 
 DebugSearch debug_search_for(Arena *arena, const char *library_path, const Strings *debug_dirs);
-DebugObject *find_separate_debug(const DebugSearch *search, const DebugObject *library, Error *error);
-DebugObject *find_alternate_debug(const DebugSearch *search, const DebugObject *debug, Error *error);
+DebugObject *find_separate_debug(const DebugSearch *search, const DebugObject *library,
+                                 Error *error);
+DebugObject *find_alternate_debug(const DebugSearch *search, const DebugObject *debug,
+                                  Error *error);
 
 /* Where a split unit's .dwo file, or the library's .dwp package, may be. */
 Strings split_debug_paths(const DebugSearch *search, const char *compiled_in, const char *name);

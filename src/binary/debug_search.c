@@ -18,7 +18,9 @@ DebugSearch debug_search_for(Arena *arena, const char *library_path, const Strin
     /* A library unpacked from a package has its debug files under the same root. */
     const char *usr = strstr(search.library_path, "/usr/lib");
     if (usr && usr != search.library_path)
-        vec_push(arena, &search.folders, arena_printf(arena, "%.*s%s", (int)(usr - search.library_path), search.library_path, system_folder));
+        vec_push(arena, &search.folders,
+                 arena_printf(arena, "%.*s%s", (int)(usr - search.library_path),
+                              search.library_path, system_folder));
     vec_push(arena, &search.folders, system_folder);
     return search;
 }
@@ -26,7 +28,8 @@ DebugSearch debug_search_for(Arena *arena, const char *library_path, const Strin
 static void add_under_folders(const DebugSearch *search, Strings *paths, const char *relative)
 {
     vec_each (folder, &search->folders)
-        vec_push(search->arena, paths, path_join(search->arena, *folder, relative + strspn(relative, "/")));
+        vec_push(search->arena, paths,
+                 path_join(search->arena, *folder, relative + strspn(relative, "/")));
 }
 
 static void add_by_build_id(const DebugSearch *search, Strings *paths, Bytes id)
@@ -53,10 +56,12 @@ static bool belongs(const DebugObject *candidate, const DebugObject *owner, bool
         return false;
     if (owner->build_id.size && candidate->build_id.size)
         return same_id(candidate->build_id, owner->build_id);
-    return owner->link_name && libdeflate_crc32(0, candidate->image.bytes, candidate->image.size) == owner->link_checksum;
+    return owner->link_name && libdeflate_crc32(0, candidate->image.bytes, candidate->image.size) ==
+                                   owner->link_checksum;
 }
 
-static DebugObject *first_that_belongs(const DebugSearch *search, const Strings *paths, const DebugObject *owner, bool is_alternate, Error *error)
+static DebugObject *first_that_belongs(const DebugSearch *search, const Strings *paths,
+                                       const DebugObject *owner, bool is_alternate, Error *error)
 {
     vec_each (path, paths) {
         if (!path_is_file(*path))
@@ -69,12 +74,15 @@ static DebugObject *first_that_belongs(const DebugSearch *search, const Strings 
     return NULL;
 }
 
-DebugObject *find_separate_debug(const DebugSearch *search, const DebugObject *library, Error *error)
+DebugObject *find_separate_debug(const DebugSearch *search, const DebugObject *library,
+                                 Error *error)
 {
     Arena *arena = search->arena;
     Strings paths = {0};
     add_by_build_id(search, &paths, library->build_id);
-    const char *name = library->link_name ? library->link_name : arena_printf(arena, "%s.debug", path_name(search->library_path));
+    const char *name = library->link_name
+                           ? library->link_name
+                           : arena_printf(arena, "%s.debug", path_name(search->library_path));
     const char *folder = path_parent(arena, search->library_path);
     vec_push(arena, &paths, path_join(arena, folder, name));
     vec_push(arena, &paths, path_join(arena, path_join(arena, folder, ".debug"), name));

@@ -31,7 +31,9 @@ const char *demangled(Arena *arena, const char *name)
     Output output = {.text = {.arena = arena}};
     if (setjmp(output.too_long))
         return name;
-    return cplus_demangle_v3_callback(name, DMGL_PARAMS | DMGL_ANSI, collect, &output) ? text_string(&output.text) : name;
+    return cplus_demangle_v3_callback(name, DMGL_PARAMS | DMGL_ANSI, collect, &output)
+               ? text_string(&output.text)
+               : name;
 }
 
 /* The outermost name is spelled out at the start of a mangled one, so the demangler, which would

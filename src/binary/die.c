@@ -56,7 +56,8 @@ bool dwarf_file_corrupt(DwarfFile *file, const char *cause)
 static bool succeeded(DwarfFile *file, int status)
 {
     if (status == DW_DLV_ERROR)
-        dwarf_file_corrupt(file, file->handle->error ? dwarf_errmsg(file->handle->error) : "libdwarf gives no cause");
+        dwarf_file_corrupt(file, file->handle->error ? dwarf_errmsg(file->handle->error)
+                                                     : "libdwarf gives no cause");
     return status == DW_DLV_OK;
 }
 
@@ -65,17 +66,21 @@ static bool succeeded(DwarfFile *file, int status)
 
 static bool prepare(DwarfFile *file, DebugSectionId id, uint64_t end)
 {
-    return !error_is_set(file->error) && debug_section_prepare(file->object, &file->object->sections[id], end, file->error);
+    return !error_is_set(file->error) &&
+           debug_section_prepare(file->object, &file->object->sections[id], end, file->error);
 }
 
 /* Section 0 is ELF's empty one, which libdwarf expects. */
 static int get_section_info(void *context, SectionIndex index, AccessSection *info, int *error)
 {
-    const DebugSection *section = index ? &((DwarfFile *)context)->object->sections[index - 1] : NULL;
+    const DebugSection *section =
+        index ? &((DwarfFile *)context)->object->sections[index - 1] : NULL;
     bool exists = section && section->name;
     *error = 0;
-    *info = (AccessSection){SECTION_FIELD(name) = exists ? section->name : "", SECTION_FIELD(size) = exists ? section->size : 0,
-                            SECTION_FIELD(type) = exists ? SHT_PROGBITS : SHT_NULL, SECTION_FIELD(entrysize) = 1};
+    *info = (AccessSection){SECTION_FIELD(name) = exists ? section->name : "",
+                            SECTION_FIELD(size) = exists ? section->size : 0,
+                            SECTION_FIELD(type) = exists ? SHT_PROGBITS : SHT_NULL,
+                            SECTION_FIELD(entrysize) = 1};
     return DW_DLV_OK;
 }
 
@@ -120,12 +125,9 @@ static Dwarf_Unsigned get_filesize(void *context)
 #endif
 
 static const AccessMethods methods = {
-    METHOD(get_section_info) = get_section_info,
-    METHOD(get_byte_order) = get_byte_order,
-    METHOD(get_length_size) = get_word_size,
-    METHOD(get_pointer_size) = get_word_size,
-    METHOD(get_section_count) = get_section_count,
-    METHOD(load_section) = load_section,
+    METHOD(get_section_info) = get_section_info,   METHOD(get_byte_order) = get_byte_order,
+    METHOD(get_length_size) = get_word_size,       METHOD(get_pointer_size) = get_word_size,
+    METHOD(get_section_count) = get_section_count, METHOD(load_section) = load_section,
 #ifdef DW_LIBDWARF_VERSION_MAJOR
     METHOD(get_filesize) = get_filesize,
 #endif
@@ -144,7 +146,11 @@ DwarfFile *dwarf_file_open(Arena *arena, DebugObject *object, uint32_t index, Er
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, start_libdwarf);
     DwarfFile *file = NEW(arena, DwarfFile);
-    *file = (DwarfFile){.arena = arena, .error = error, .object = object, .index = index, .handle = NEW(arena, DwarfHandle)};
+    *file = (DwarfFile){.arena = arena,
+                        .error = error,
+                        .object = object,
+                        .index = index,
+                        .handle = NEW(arena, DwarfHandle)};
     vec_push(arena, &file->unit_offsets, 0);
     file->handle->interface = (AccessInterface){file, &methods};
     if (object->sections[DEBUG_INFO].name &&
@@ -167,7 +173,8 @@ void dwarf_file_close(DwarfFile *file)
 static uint64_t prepare_block(DwarfFile *file, DebugSectionId id, uint64_t offset)
 {
     const DebugSection *section = &file->object->sections[id];
-    if (offset >= section->size || section->size - offset < 4 || !prepare(file, id, offset + LONGEST_UNIT_LENGTH))
+    if (offset >= section->size || section->size - offset < 4 ||
+        !prepare(file, id, offset + LONGEST_UNIT_LENGTH))
         return 0;
     uint64_t length = read_integer(section->data + offset, 4, file->object->big_endian);
     offset += 4;
@@ -175,7 +182,9 @@ static uint64_t prepare_block(DwarfFile *file, DebugSectionId id, uint64_t offse
         length = read_integer(section->data + offset, 8, file->object->big_endian);
         offset += 8;
     }
-    return length && length <= section->size - offset && prepare(file, id, offset + length) ? offset + length : 0;
+    return length && length <= section->size - offset && prepare(file, id, offset + length)
+               ? offset + length
+               : 0;
 }
 
 bool dwarf_file_reach(DwarfFile *file, uint64_t offset)
@@ -185,7 +194,8 @@ bool dwarf_file_reach(DwarfFile *file, uint64_t offset)
     while (offset >= *vec_last(&file->unit_offsets)) {
         uint64_t end = prepare_block(file, DEBUG_INFO, *vec_last(&file->unit_offsets));
         if (!end)
-            return dwarf_file_corrupt(file, "a unit, or a reference to one, lies outside .debug_info");
+            return dwarf_file_corrupt(file,
+                                      "a unit, or a reference to one, lies outside .debug_info");
         vec_push(file->arena, &file->unit_offsets, end);
     }
     return !error_is_set(file->error);
@@ -212,7 +222,8 @@ Die die_at(DieRef ref)
     DwarfFile *file = ref.file;
     Dwarf_Die handle = NULL;
     watchdog_pulse();
-    if (!file || error_is_set(file->error) || (!ref.in_types && !dwarf_file_reach(file, ref.offset)))
+    if (!file || error_is_set(file->error) ||
+        (!ref.in_types && !dwarf_file_reach(file, ref.offset)))
         return (Die){0};
     if (!CALL(file, dwarf_offdie_b, file->handle->debug, ref.offset, !ref.in_types, &handle))
         dwarf_file_corrupt(file, "a reference leads to no entry");
@@ -221,17 +232,33 @@ Die die_at(DieRef ref)
 
 Die die_of_unit(DwarfFile *file, uint64_t unit_offset)
 {
-    Dwarf_Off offset = 0;
-    if (!dwarf_file_reach(file, unit_offset) ||
-        !CALL(file, dwarf_get_cu_die_offset_given_cu_header_offset_b, file->handle->debug, unit_offset, true, &offset))
+    /* Old libdwarf's own call for the header's length crashes until an entry has been read. */
+    enum { SHORTEST_HEADER = 11, LONG_FORM_START = 15, ID_SIZE = 8 };
+    uint64_t end =
+        dwarf_file_reach(file, unit_offset) ? prepare_block(file, DEBUG_INFO, unit_offset) : 0;
+    if (end < unit_offset + SHORTEST_HEADER) {
+        dwarf_file_corrupt(file, "a unit is shorter than its header");
         return (Die){0};
-    return die_at((DieRef){file, offset, false});
+    }
+    const unsigned char *header = file->object->sections[DEBUG_INFO].data + unit_offset;
+    size_t offset_size =
+        read_integer(header, 4, false) == UINT32_MAX && end >= unit_offset + LONG_FORM_START ? 8
+                                                                                             : 4;
+    const unsigned char *version = header + (offset_size == 8 ? LONGEST_UNIT_LENGTH : 4);
+    size_t size = (size_t)(version - header) + 3 + offset_size;
+    if (read_integer(version, 2, file->object->big_endian) >= 5) {
+        bool is_type = version[2] == DW_UT_type || version[2] == DW_UT_split_type;
+        size += 1U + (version[2] != DW_UT_compile && version[2] != DW_UT_partial ? ID_SIZE : 0) +
+                (is_type ? offset_size : 0);
+    }
+    return unit_offset + size < end ? die_at((DieRef){file, unit_offset + size, false}) : (Die){0};
 }
 
 Die die_child(const Die *parent)
 {
     Dwarf_Die handle = NULL;
-    bool found = parent->handle && !error_is_set(parent->file->error) && CALL(parent->file, dwarf_child, parent->handle, &handle);
+    bool found = parent->handle && !error_is_set(parent->file->error) &&
+                 CALL(parent->file, dwarf_child, parent->handle, &handle);
     return wrap(parent->file, found ? handle : NULL);
 }
 
@@ -240,7 +267,8 @@ void die_advance(Die *die)
     DwarfFile *file = die->file;
     Dwarf_Die next = NULL;
     bool found = !error_is_set(file->error) &&
-                 CALL(file, dwarf_siblingof_b, file->handle->debug, die->handle, dwarf_get_die_infotypes_flag(die->handle), &next);
+                 CALL(file, dwarf_siblingof_b, file->handle->debug, die->handle,
+                      dwarf_get_die_infotypes_flag(die->handle), &next);
     die_release(die);
     *die = wrap(file, found ? next : NULL);
 }
@@ -274,7 +302,8 @@ bool die_has(const Die *die, unsigned attribute)
 
 static uint64_t signature_number(const Dwarf_Sig8 *signature)
 {
-    return read_integer((const unsigned char *)signature->signature, sizeof signature->signature, false);
+    return read_integer((const unsigned char *)signature->signature, sizeof signature->signature,
+                        false);
 }
 
 static void index_type_units(DwarfFile *file, bool in_types)
@@ -285,14 +314,17 @@ static void index_type_units(DwarfFile *file, bool in_types)
     Dwarf_Unsigned type_offset = 0;
     Dwarf_Unsigned next = 0;
     Dwarf_Half kind = 0;
-    for (uint64_t start = 0; file->object->sections[id].name && prepare(file, id, UINT64_MAX) &&
-         CALL(file, dwarf_next_cu_header_d, handle->debug, !in_types, NULL, NULL, NULL, NULL, NULL, NULL, &signature, &type_offset, &next, &kind);
+    for (uint64_t start = 0;
+         file->object->sections[id].name && prepare(file, id, UINT64_MAX) &&
+         CALL(file, dwarf_next_cu_header_d, handle->debug, !in_types, NULL, NULL, NULL, NULL, NULL,
+              NULL, &signature, &type_offset, &next, &kind);
          start = next) {
         watchdog_pulse();
         if (!in_types && kind != DW_UT_type && kind != DW_UT_split_type)
             continue;
         vec_push(file->arena, &handle->type_units, (DieRef){file, start + type_offset, in_types});
-        number_map_put(file->arena, &handle->signatures, signature_number(&signature), (uint32_t)handle->type_units.count);
+        number_map_put(file->arena, &handle->signatures, signature_number(&signature),
+                       (uint32_t)handle->type_units.count);
     }
 }
 
@@ -305,7 +337,9 @@ static DieRef find_type_unit(DwarfFile *file, Dwarf_Attribute attribute)
         index_type_units(file, false);
         index_type_units(file, true);
     }
-    uint32_t found = CALL(file, dwarf_formsig8, attribute, &signature) ? number_map_get(&handle->signatures, signature_number(&signature)) : 0;
+    uint32_t found = CALL(file, dwarf_formsig8, attribute, &signature)
+                         ? number_map_get(&handle->signatures, signature_number(&signature))
+                         : 0;
     if (!found)
         dwarf_file_corrupt(file, "a type unit is missing");
     return found ? handle->type_units.items[found - 1] : (DieRef){0};
@@ -332,7 +366,8 @@ static DieRef reference_of(const Die *die, Dwarf_Attribute attribute)
     if (form == DW_FORM_ref_sig8)
         return find_type_unit(file, attribute);
     if (form != DW_FORM_GNU_ref_alt)
-        return (DieRef){file, offset_of(file, attribute), form != DW_FORM_ref_addr && !dwarf_get_die_infotypes_flag(die->handle)};
+        return (DieRef){file, offset_of(file, attribute),
+                        form != DW_FORM_ref_addr && !dwarf_get_die_infotypes_flag(die->handle)};
     if (!file->alternate)
         dwarf_file_corrupt(file, "it refers to an alternate file and names none");
     return (DieRef){file->alternate, offset_of(file, attribute), false};
@@ -341,7 +376,8 @@ static DieRef reference_of(const Die *die, Dwarf_Attribute attribute)
 static const char *string_in_table(DwarfFile *file, uint64_t offset)
 {
     const DebugSection *table = &file->object->sections[DEBUG_STR];
-    for (uint64_t end = offset + STRING_STEP; offset < table->size && prepare(file, DEBUG_STR, end); end += end - offset) {
+    for (uint64_t end = offset + STRING_STEP; offset < table->size && prepare(file, DEBUG_STR, end);
+         end += end - offset) {
         if (memchr(table->data + offset, 0, table->ready - offset))
             return (const char *)table->data + offset;
         if (table->ready == table->size)
@@ -357,14 +393,16 @@ static const char *string_of(DwarfFile *file, Dwarf_Attribute attribute)
     if (form == DW_FORM_GNU_strp_alt || form == DW_FORM_strp_sup) {
         if (!file->alternate)
             dwarf_file_corrupt(file, "it refers to an alternate file and names none");
-        return file->alternate ? string_in_table(file->alternate, offset_of(file, attribute)) : NULL;
+        return file->alternate ? string_in_table(file->alternate, offset_of(file, attribute))
+                               : NULL;
     }
     char *text = NULL;
     if (!CALL(file, dwarf_formstring, attribute, &text))
         return NULL;
     const DebugSection *table = &file->object->sections[DEBUG_STR];
     uintptr_t offset = (uintptr_t)text - (uintptr_t)table->data;
-    return table->ready < table->size && offset < table->size ? string_in_table(file, offset) : text;
+    return table->ready < table->size && offset < table->size ? string_in_table(file, offset)
+                                                              : text;
 }
 
 static Number number_of(DwarfFile *file, Dwarf_Attribute attribute)
@@ -383,8 +421,10 @@ static Number number_of(DwarfFile *file, Dwarf_Attribute attribute)
     case DW_FORM_data8:
         CALL(file, dwarf_formudata, attribute, &value);
         return (Number){value, true};
-    case DW_FORM_sec_offset: return (Number){offset_of(file, attribute), true};
-    default: return (Number){0};
+    case DW_FORM_sec_offset:
+        return (Number){offset_of(file, attribute), true};
+    default:
+        return (Number){0};
     }
 }
 
@@ -393,7 +433,8 @@ static Number indexed_address(const DwarfFile *file, uint64_t index)
     size_t size = file->object->is_64_bit ? 8 : 4;
     if (index >= file->addresses.size / size)
         return (Number){0};
-    return (Number){read_integer(file->addresses.data + index * size, size, file->object->big_endian), true};
+    return (Number){
+        read_integer(file->addresses.data + index * size, size, file->object->big_endian), true};
 }
 
 static Number address_of(DwarfFile *file, Dwarf_Attribute attribute)
@@ -401,7 +442,9 @@ static Number address_of(DwarfFile *file, Dwarf_Attribute attribute)
     Dwarf_Addr address = 0;
     Dwarf_Unsigned index = 0;
     if (file->object->is_split && form_of(file, attribute) != DW_FORM_addr)
-        return CALL(file, dwarf_get_debug_addr_index, attribute, &index) ? indexed_address(file, index) : (Number){0};
+        return CALL(file, dwarf_get_debug_addr_index, attribute, &index)
+                   ? indexed_address(file, index)
+                   : (Number){0};
     bool found = CALL(file, dwarf_formaddr, attribute, &address);
     return (Number){address, found};
 }
@@ -416,7 +459,8 @@ static Number operand_of(const Die *die, Dwarf_Attribute attribute)
     Dwarf_Block *block = NULL;
     if (form == DW_FORM_exprloc) {
         CALL(file, dwarf_formexprloc, attribute, &size, &start);
-    } else if ((form == DW_FORM_block1 || form == DW_FORM_block) && CALL(file, dwarf_formblock, attribute, &block)) {
+    } else if ((form == DW_FORM_block1 || form == DW_FORM_block) &&
+               CALL(file, dwarf_formblock, attribute, &block)) {
         size = block->bl_len;
         start = block->bl_data;
         dwarf_dealloc(file->handle->debug, block, DW_DLA_BLOCK);
@@ -425,7 +469,8 @@ static Number operand_of(const Die *die, Dwarf_Attribute attribute)
     if (!bytes || size < 2 || size > 10)
         return (Number){0};
     if (bytes[0] == DW_OP_addr)
-        return (Number){read_integer(bytes + 1, size - 1, file->object->big_endian), size == 1U + get_word_size(file)};
+        return (Number){read_integer(bytes + 1, size - 1, file->object->big_endian),
+                        size == 1U + get_word_size(file)};
     uint64_t operand = 0;
     for (size_t i = size - 1; i; i--)
         operand = operand << 7 | (bytes[i] & 0x7fU);
@@ -451,30 +496,76 @@ static void read_fact(const Die *die, Dwarf_Attribute attribute, unsigned name, 
     DieFacts *facts = result;
     DwarfFile *file = die->file;
     switch (name) {
-    case DW_AT_name: facts->name = string_of(file, attribute); break;
+    case DW_AT_name:
+        facts->name = string_of(file, attribute);
+        break;
     case DW_AT_linkage_name:
-    case DW_AT_MIPS_linkage_name: facts->linkage_name = string_of(file, attribute); break;
-    case DW_AT_type: facts->type = reference_of(die, attribute); break;
-    case DW_AT_abstract_origin: facts->origin = reference_of(die, attribute); break;
-    case DW_AT_specification: facts->specification = reference_of(die, attribute); break;
-    case DW_AT_signature: facts->signature = reference_of(die, attribute); break;
-    case DW_AT_byte_size: facts->byte_size = number_of(file, attribute); break;
-    case DW_AT_bit_size: facts->bit_size = number_of(file, attribute); break;
-    case DW_AT_bit_offset: facts->bit_offset = number_of(file, attribute); break;
-    case DW_AT_data_bit_offset: facts->data_bit_offset = number_of(file, attribute); break;
-    case DW_AT_const_value: facts->value = number_of(file, attribute); break;
-    case DW_AT_decl_file: facts->file_index = number_of(file, attribute); break;
-    case DW_AT_decl_line: facts->line = number_of(file, attribute).value; break;
-    case DW_AT_encoding: facts->encoding = number_of(file, attribute).value; break;
-    case DW_AT_alignment: facts->alignment = number_of(file, attribute).value; break;
-    case DW_AT_calling_convention: facts->convention = number_of(file, attribute).value; break;
-    case DW_AT_low_pc: facts->address = address_of(file, attribute); break;
-    case DW_AT_ranges: facts->has_ranges = true; break;
-    case DW_AT_declaration: facts->is_declaration = flag_of(file, attribute); break;
-    case DW_AT_external: facts->is_external = flag_of(file, attribute); break;
-    case DW_AT_prototyped: facts->is_prototyped = flag_of(file, attribute); break;
-    case DW_AT_artificial: facts->is_artificial = flag_of(file, attribute); break;
-    case DW_AT_GNU_vector: facts->is_vector = true; break;
+    case DW_AT_MIPS_linkage_name:
+        facts->linkage_name = string_of(file, attribute);
+        break;
+    case DW_AT_type:
+        facts->type = reference_of(die, attribute);
+        break;
+    case DW_AT_abstract_origin:
+        facts->origin = reference_of(die, attribute);
+        break;
+    case DW_AT_specification:
+        facts->specification = reference_of(die, attribute);
+        break;
+    case DW_AT_signature:
+        facts->signature = reference_of(die, attribute);
+        break;
+    case DW_AT_byte_size:
+        facts->byte_size = number_of(file, attribute);
+        break;
+    case DW_AT_bit_size:
+        facts->bit_size = number_of(file, attribute);
+        break;
+    case DW_AT_bit_offset:
+        facts->bit_offset = number_of(file, attribute);
+        break;
+    case DW_AT_data_bit_offset:
+        facts->data_bit_offset = number_of(file, attribute);
+        break;
+    case DW_AT_const_value:
+        facts->value = number_of(file, attribute);
+        break;
+    case DW_AT_decl_file:
+        facts->file_index = number_of(file, attribute);
+        break;
+    case DW_AT_decl_line:
+        facts->line = number_of(file, attribute).value;
+        break;
+    case DW_AT_encoding:
+        facts->encoding = number_of(file, attribute).value;
+        break;
+    case DW_AT_alignment:
+        facts->alignment = number_of(file, attribute).value;
+        break;
+    case DW_AT_calling_convention:
+        facts->convention = number_of(file, attribute).value;
+        break;
+    case DW_AT_low_pc:
+        facts->address = address_of(file, attribute);
+        break;
+    case DW_AT_ranges:
+        facts->has_ranges = true;
+        break;
+    case DW_AT_declaration:
+        facts->is_declaration = flag_of(file, attribute);
+        break;
+    case DW_AT_external:
+        facts->is_external = flag_of(file, attribute);
+        break;
+    case DW_AT_prototyped:
+        facts->is_prototyped = flag_of(file, attribute);
+        break;
+    case DW_AT_artificial:
+        facts->is_artificial = flag_of(file, attribute);
+        break;
+    case DW_AT_GNU_vector:
+        facts->is_vector = true;
+        break;
     case DW_AT_upper_bound:
     case DW_AT_count: {
         Number bound = number_of(file, attribute);
@@ -491,16 +582,20 @@ static void read_fact(const Die *die, Dwarf_Attribute attribute, unsigned name, 
         if (die->tag == DW_TAG_variable)
             facts->address = operand_of(die, attribute);
         break;
-    default: break;
+    default:
+        break;
     }
 }
 
-static void each_attribute(const Die *die, void (*read)(const Die *, Dwarf_Attribute, unsigned, void *), void *result)
+static void each_attribute(const Die *die,
+                           void (*read)(const Die *, Dwarf_Attribute, unsigned, void *),
+                           void *result)
 {
     DwarfFile *file = die->file;
     Dwarf_Attribute *attributes = NULL;
     Dwarf_Signed count = 0;
-    if (!die->handle || error_is_set(file->error) || !CALL(file, dwarf_attrlist, die->handle, &attributes, &count))
+    if (!die->handle || error_is_set(file->error) ||
+        !CALL(file, dwarf_attrlist, die->handle, &attributes, &count))
         return;
     for (Dwarf_Signed i = 0; i < count; i++) {
         Dwarf_Half name = 0;
@@ -552,12 +647,15 @@ UnitFacts die_read_unit(const Die *unit)
     Dwarf_Sig8 *signature = NULL;
     each_attribute(unit, read_unit_fact, &facts);
     if (unit->handle && !facts.split_id &&
-        CALL(unit->file, dwarf_cu_header_basics, unit->handle, NULL, NULL, NULL, NULL, NULL, NULL, &signature, NULL, NULL) && signature)
+        CALL(unit->file, dwarf_cu_header_basics, unit->handle, NULL, NULL, NULL, NULL, NULL, NULL,
+             &signature, NULL, NULL) &&
+        signature)
         facts.split_id = signature_number(signature);
     return facts;
 }
 
-static void read_range_list(const Die *die, Dwarf_Attribute attribute, Arena *arena, AddressRanges *ranges)
+static void read_range_list(const Die *die, Dwarf_Attribute attribute, Arena *arena,
+                            AddressRanges *ranges)
 {
     DwarfFile *file = die->file;
     Dwarf_Half form = form_of(file, attribute);
@@ -577,25 +675,30 @@ static void read_range_list(const Die *die, Dwarf_Attribute attribute, Arena *ar
         Dwarf_Bool unavailable = false;
         Dwarf_Unsigned begin = 0;
         Dwarf_Unsigned end = 0;
-        if (CALL(file, dwarf_get_rnglists_entry_fields_a, head, i, &length, &kind, &ignored, &ignored, &unavailable, &begin, &end) &&
-            !unavailable && kind != DW_RLE_end_of_list && kind != DW_RLE_base_address && kind != DW_RLE_base_addressx)
+        if (CALL(file, dwarf_get_rnglists_entry_fields_a, head, i, &length, &kind, &ignored,
+                 &ignored, &unavailable, &begin, &end) &&
+            !unavailable && kind != DW_RLE_end_of_list && kind != DW_RLE_base_address &&
+            kind != DW_RLE_base_addressx)
             vec_push(arena, ranges, (AddressRange){begin, end});
     }
     dwarf_dealloc_rnglists_head(head);
 }
 
-static void read_old_ranges(const Die *die, uint64_t offset, uint64_t base, Arena *arena, AddressRanges *ranges)
+static void read_old_ranges(const Die *die, uint64_t offset, uint64_t base, Arena *arena,
+                            AddressRanges *ranges)
 {
     DwarfFile *file = die->file;
     Dwarf_Ranges *list = NULL;
     Dwarf_Signed count = 0;
-    if (!CALL(file, dwarf_get_ranges_b, file->handle->debug, offset, die->handle, &(Dwarf_Off){0}, &list, &count, &(Dwarf_Unsigned){0}))
+    if (!CALL(file, dwarf_get_ranges_b, file->handle->debug, offset, die->handle, &(Dwarf_Off){0},
+              &list, &count, &(Dwarf_Unsigned){0}))
         return;
     for (Dwarf_Signed i = 0; i < count; i++) {
         if (list[i].dwr_type == DW_RANGES_ADDRESS_SELECTION)
             base = list[i].dwr_addr2;
         else if (list[i].dwr_type == DW_RANGES_ENTRY)
-            vec_push(arena, ranges, (AddressRange){base + list[i].dwr_addr1, base + list[i].dwr_addr2});
+            vec_push(arena, ranges,
+                     (AddressRange){base + list[i].dwr_addr1, base + list[i].dwr_addr2});
     }
     FREE_RANGES(file->handle->debug, list, count);
 }
@@ -620,8 +723,10 @@ void die_ranges(const Die *die, uint64_t unit_base, Arena *arena, AddressRanges 
     Dwarf_Addr low = 0;
     Dwarf_Addr high = 0;
     enum Dwarf_Form_Class class = DW_FORM_CLASS_UNKNOWN;
-    if (CALL(file, dwarf_lowpc, die->handle, &low) && CALL(file, dwarf_highpc_b, die->handle, &high, &(Dwarf_Half){0}, &class))
-        vec_push(arena, ranges, (AddressRange){low, class == DW_FORM_CLASS_CONSTANT ? low + high : high});
+    if (CALL(file, dwarf_lowpc, die->handle, &low) &&
+        CALL(file, dwarf_highpc_b, die->handle, &high, &(Dwarf_Half){0}, &class))
+        vec_push(arena, ranges,
+                 (AddressRange){low, class == DW_FORM_CLASS_CONSTANT ? low + high : high});
 }
 
 Strings die_source_files(const Die *unit, Arena *arena, Map *pool)
@@ -649,9 +754,11 @@ Strings die_source_files(const Die *unit, Arena *arena, Map *pool)
     if (status != DW_DLV_OK)
         return files;
     for (Dwarf_Signed i = 0; i < count; i++) {
-        /* dwz may move the unit's folder to the alternate file, and libdwarf then writes "<...>". */
+        /* dwz may move the unit's folder to the alternate file, and libdwarf then writes "<...>".
+         */
         const char *placeholder_end = names[i][0] == '<' ? strstr(names[i], ">/") : NULL;
-        vec_push(arena, &files, intern(arena, pool, placeholder_end ? placeholder_end + 2 : names[i]));
+        vec_push(arena, &files,
+                 intern(arena, pool, placeholder_end ? placeholder_end + 2 : names[i]));
         dwarf_dealloc(file->handle->debug, names[i], DW_DLA_STRING);
     }
     dwarf_dealloc(file->handle->debug, names, DW_DLA_LIST);

@@ -34,7 +34,8 @@ typedef struct Number {
 typedef struct DieFacts {
     const char *name, *linkage_name;
     DieRef type, origin, specification, signature;
-    Number byte_size, bit_size, bit_offset, data_bit_offset, member_offset, value, upper_bound, count;
+    Number byte_size, bit_size, bit_offset, data_bit_offset, member_offset, value, upper_bound,
+        count;
     Number address; /* of code, or of a variable */
     uint64_t encoding, alignment, convention, line;
     Number file_index;
@@ -85,7 +86,8 @@ void die_release(Die *die);
 DieRef die_ref(const Die *die);
 DieRef die_unit(const Die *die);
 
-#define die_each_child(child, parent) for (Die child = die_child(parent); (child).handle; die_advance(&(child)))
+#define die_each_child(child, parent)                                                              \
+    for (Die child = die_child(parent); (child).handle; die_advance(&(child)))
 
 bool die_has(const Die *die, unsigned attribute);
 const char *die_name(const Die *die);

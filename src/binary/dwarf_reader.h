@@ -34,8 +34,8 @@ typedef struct DwarfReader {
     NumberMap type_of_entry;
     VEC(TypeOrigin) origins; /* by TypeId */
     VEC(Visit) visits;
-    Members members; /* a stack, shared by nested lists */
-    Map visibility;  /* name to Reach, from the headers */
+    Members members;   /* a stack, shared by nested lists */
+    Map visibility;    /* name to Reach, from the headers */
     Map declared_only; /* public records met without a definition; the value is set once found */
     Map strings;
 
@@ -48,7 +48,7 @@ typedef struct DwarfReader {
     TypeId va_list;
     unsigned depth;
 
-    DieRef skeleton; /* of the split unit being read */
+    DieRef skeleton;          /* of the split unit being read */
     bool records_conventions; /* the compiler of the unit being read does */
 } DwarfReader;
 

@@ -12,18 +12,21 @@ void learn_visibility(DwarfReader *reader)
     for (TypeId id = 0; header && id < header->nodes.count; id++) {
         const Type *named = type_at(header, id);
         const Type *record = type_resolved(header, id);
-        if (named->name && type_is_record(record) && map_number(&reader->visibility, named->name) != REACH_PUBLIC)
-            map_put_number(&reader->scratch, &reader->visibility, named->name, record->is_complete ? REACH_PUBLIC : REACH_PRIVATE);
+        if (named->name && type_is_record(record) &&
+            map_number(&reader->visibility, named->name) != REACH_PUBLIC)
+            map_put_number(&reader->scratch, &reader->visibility, named->name,
+                           record->is_complete ? REACH_PUBLIC : REACH_PRIVATE);
     }
     const Map *revealed = reader->options->revealed;
     for (size_t i = 0; revealed && i < revealed->entries.count; i++)
-        map_put_number(&reader->scratch, &reader->visibility, revealed->entries.items[i].key, REACH_PUBLIC);
+        map_put_number(&reader->scratch, &reader->visibility, revealed->entries.items[i].key,
+                       REACH_PUBLIC);
 }
 
 static bool is_c_header(const SourceFile *file)
 {
-    static const char *const others[] = {".c", ".cc", ".cpp", ".cxx", ".C", ".c++", ".cu", ".hip",
-                                         ".m", ".hpp", ".hh", ".hxx", ".tcc", ".ipp"};
+    static const char *const others[] = {".c",   ".cc", ".cpp", ".cxx", ".C",   ".c++", ".cu",
+                                         ".hip", ".m",  ".hpp", ".hh",  ".hxx", ".tcc", ".ipp"};
     const char *extension = file ? strrchr(path_name(file->path), '.') : ".h";
     for (size_t i = 0; extension && i < COUNT_OF(others); i++)
         if (same_string(extension, others[i]))
@@ -33,7 +36,8 @@ static bool is_c_header(const SourceFile *file)
 
 /* The reach that a record's members get, or REACH_NONE if it stays unread. A record that the
  * headers never mention is read only next to one they do, enough to compare it with a namesake. */
-static Reach reach_inside(const DwarfReader *reader, const Type *record, const char *name, Visit visit)
+static Reach reach_inside(const DwarfReader *reader, const Type *record, const char *name,
+                          Visit visit)
 {
     Reach listed = name ? (Reach)map_number(&reader->visibility, name) : REACH_NONE;
     if (listed == REACH_PUBLIC)
@@ -55,7 +59,8 @@ static uint64_t bit_offset_of(const DwarfReader *reader, const DieFacts *facts, 
     /* The old form counts from the most significant bit of the storage unit. */
     if (reader->types->target->big_endian)
         return start + facts->bit_offset.value;
-    uint64_t unit = facts->byte_size.is_present ? facts->byte_size.value : type_extent(reader->types, type).size;
+    uint64_t unit = facts->byte_size.is_present ? facts->byte_size.value
+                                                : type_extent(reader->types, type).size;
     return start + unit * 8 - facts->bit_offset.value - facts->bit_size.value;
 }
 
@@ -84,8 +89,10 @@ static void read_members(DwarfReader *reader, TypeId id, bool unless_class)
         die_read(&child, &facts);
         if (facts.is_declaration || (!facts.name && facts.bit_size.is_present))
             continue;
-        Member member = {.name = intern(reader->arena, &reader->strings, facts.name), .type = read_type(reader, facts.type),
-                         .bit_width = (uint16_t)facts.bit_size.value, .where = entry_location(reader, &child, &facts)};
+        Member member = {.name = intern(reader->arena, &reader->strings, facts.name),
+                         .type = read_type(reader, facts.type),
+                         .bit_width = (uint16_t)facts.bit_size.value,
+                         .where = entry_location(reader, &child, &facts)};
         member.bit_offset = bit_offset_of(reader, &facts, member.type);
         drop_full_width(reader->types, &member);
         stated = facts.alignment > stated ? (uint32_t)facts.alignment : stated;
@@ -93,7 +100,8 @@ static void read_members(DwarfReader *reader, TypeId id, bool unless_class)
     }
     die_release(&die);
     if (reader->members.count > first)
-        type_set_members(reader->types, record, reader->members.items + first, reader->members.count - first);
+        type_set_members(reader->types, record, reader->members.items + first,
+                         reader->members.count - first);
     reader->members.count = first;
     record->align = stated;
     record->is_unread = false;
@@ -113,7 +121,8 @@ static void visit_record(DwarfReader *reader, Visit visit)
     if (!record->is_complete && !record->is_unread && is_listed)
         map_add(&reader->scratch, &reader->declared_only, name, NULL);
     for (uint32_t i = 0; inside && i < record->member_count; i++)
-        vec_push(&reader->scratch, &reader->visits, (Visit){record->members[i].type, inside, true, NULL});
+        vec_push(&reader->scratch, &reader->visits,
+                 (Visit){record->members[i].type, inside, true, NULL});
 }
 
 void read_reached_records(DwarfReader *reader, TypeId root)
@@ -134,7 +143,8 @@ void read_reached_records(DwarfReader *reader, TypeId root)
             visit.alias = type->name;
         else if (type->kind != TYPE_QUALIFIED)
             visit.alias = NULL;
-        if (type->kind == TYPE_POINTER || type->kind == TYPE_REFERENCE || type->kind == TYPE_FUNCTION)
+        if (type->kind == TYPE_POINTER || type->kind == TYPE_REFERENCE ||
+            type->kind == TYPE_FUNCTION)
             visit.by_value = type->kind == TYPE_FUNCTION;
         for (uint32_t i = 0; i < type_edge_count(type); i++) {
             visit.type = *type_edge(type, i);
@@ -151,7 +161,8 @@ static void settle(DwarfReader *reader, TypeId id, unsigned depth)
         id = type_resolved(graph, id)->target;
     id = type_resolve(graph, id);
     Type *record = type_at(graph, id);
-    if (!type_is_record(record) || !record->is_complete || origin_of(reader, id)->is_settled || depth > LIMIT_TYPE_DEPTH)
+    if (!type_is_record(record) || !record->is_complete || origin_of(reader, id)->is_settled ||
+        depth > LIMIT_TYPE_DEPTH)
         return;
     origin_of(reader, id)->is_settled = true;
     for (uint32_t i = 0; i < record->member_count; i++)

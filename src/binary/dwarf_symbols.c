@@ -30,17 +30,20 @@ static int by_address(const void *a, const void *b)
     return first < second ? -1 : 1;
 }
 
-void symbol_search_init(SymbolSearch *search, DwarfReader *reader, const Library *library, const bool *wanted, Compiled *compiled)
+void symbol_search_init(SymbolSearch *search, DwarfReader *reader, const Library *library,
+                        const bool *wanted, Compiled *compiled)
 {
     /* In the first 64-bit PowerPC ABI a function's symbol points at a descriptor. */
-    *search = (SymbolSearch){.reader = reader, .names_only = same_string(library->target->name, "ppc64")};
+    *search =
+        (SymbolSearch){.reader = reader, .names_only = same_string(library->target->name, "ppc64")};
     Map versioned = {0};
     for (size_t i = 0; i < library->exports.count; i++) {
         const Symbol *symbol = &library->exports.items[i];
         if (!symbol->is_default)
             map_add(&reader->scratch, &versioned, symbol->name, NULL);
         if (wanted[i])
-            vec_push(&reader->scratch, &search->wanted, (Wanted){.symbol = symbol, .result = &compiled->symbols[i]});
+            vec_push(&reader->scratch, &search->wanted,
+                     (Wanted){.symbol = symbol, .result = &compiled->symbols[i]});
     }
     vec_sort(&search->wanted, by_address);
     vec_each (entry, &search->wanted) {
@@ -80,7 +83,8 @@ static void inherit(DieFacts *facts, const DieFacts *from)
 static void follow_links(Definition *definition)
 {
     DieFacts *facts = &definition->facts;
-    for (int links = 0; links < MOST_LINKS && (facts->origin.file || facts->specification.file); links++) {
+    for (int links = 0; links < MOST_LINKS && (facts->origin.file || facts->specification.file);
+         links++) {
         bool is_origin = facts->origin.file != NULL;
         Die linked = die_at(is_origin ? facts->origin : facts->specification);
         DieFacts more;
@@ -102,7 +106,8 @@ static void follow_links(Definition *definition)
 static TypeId resolver_result(const TypeGraph *graph, TypeId resolver)
 {
     const Type *result = type_resolved(graph, type_at(graph, resolver)->target);
-    bool is_typed = result->kind == TYPE_POINTER && type_resolved(graph, result->target)->kind == TYPE_FUNCTION &&
+    bool is_typed = result->kind == TYPE_POINTER &&
+                    type_resolved(graph, result->target)->kind == TYPE_FUNCTION &&
                     !type_resolved(graph, result->target)->lacks_prototype;
     return is_typed ? type_resolve(graph, result->target) : NO_TYPE;
 }
@@ -116,32 +121,38 @@ static void offer(UnitScan *scan, Wanted *wanted, Definition *definition, Match 
 {
     DwarfReader *reader = scan->search->reader;
     bool is_function = definition->entry.tag == DW_TAG_subprogram;
-    bool kinds_agree = wanted->symbol->kind == SYMBOL_UNTYPED || is_function == (wanted->symbol->kind == SYMBOL_FUNCTION);
+    bool kinds_agree = wanted->symbol->kind == SYMBOL_UNTYPED ||
+                       is_function == (wanted->symbol->kind == SYMBOL_FUNCTION);
     if (match <= wanted->match || !kinds_agree)
         return;
     const DieFacts *facts = &definition->facts;
     if (!definition->type && (is_function || facts->type.file))
-        definition->type = is_function ? read_function_type(reader, &definition->entry, facts) : read_type(reader, facts->type);
+        definition->type = is_function ? read_function_type(reader, &definition->entry, facts)
+                                       : read_type(reader, facts->type);
     scan->search->unsure -= is_sure(match) && !is_sure(wanted->match);
     scan->search->unsure += !is_sure(match) && is_sure(wanted->match);
     wanted->match = match;
-    TypeId type = match == MATCH_RESOLVER ? resolver_result(reader->types, definition->type) : definition->type;
+    TypeId type = match == MATCH_RESOLVER ? resolver_result(reader->types, definition->type)
+                                          : definition->type;
     if (scan->facts.language == DW_LANG_Mips_Assembler)
         type = NO_TYPE;
     Gap gap = match == MATCH_RESOLVER ? GAP_INDIRECT : GAP_LINES_ONLY;
-    *wanted->result = (CompiledSymbol){type, type ? GAP_NONE : gap, entry_location(reader, &definition->entry, facts)};
+    *wanted->result = (CompiledSymbol){type, type ? GAP_NONE : gap,
+                                       entry_location(reader, &definition->entry, facts)};
     read_reached_records(reader, type);
-    if (is_function && !facts->type.file && !facts->is_prototyped && !type_at(reader->types, type)->member_count &&
-        (scan->is_gcc || !facts->is_external))
+    if (is_function && !facts->type.file && !facts->is_prototyped &&
+        !type_at(reader->types, type)->member_count && (scan->is_gcc || !facts->is_external))
         vec_push(&reader->scratch, &scan->bare, wanted);
 }
 
-static void match_address(UnitScan *scan, Definition *definition, const char *name, uint64_t address)
+static void match_address(UnitScan *scan, Definition *definition, const char *name,
+                          uint64_t address)
 {
     const SymbolSearch *search = scan->search;
     const Wanted *end = search->wanted.items + search->wanted.count;
     bool name_is_exported = name && map_has(&search->by_name, name);
-    for (Wanted *wanted = wanted_from(search, address); address && wanted < end && wanted->symbol->address == address; wanted++) {
+    for (Wanted *wanted = wanted_from(search, address);
+         address && wanted < end && wanted->symbol->address == address; wanted++) {
         Match match = name_is_exported ? MATCH_ANOTHERS_ADDRESS : MATCH_ADDRESS;
         if (wanted->symbol->is_indirect)
             match = MATCH_RESOLVER;
@@ -176,19 +187,23 @@ static void consider(UnitScan *scan, const Die *die)
     scan->ranges.count = 0;
     if (facts->has_ranges)
         die_ranges(die, scan->base, &search->reader->scratch, &scan->ranges);
-    else if (facts->address.is_present && facts->address.value && facts->address.value < UINT64_MAX - 1)
+    else if (facts->address.is_present && facts->address.value &&
+             facts->address.value < UINT64_MAX - 1)
         vec_push(&search->reader->scratch, &scan->ranges, (AddressRange){facts->address.value, 0});
     /* Most of a C++ unit is inlined methods: no need to look up their names. */
-    bool is_method = facts->specification.file && die->tag == DW_TAG_subprogram && die_has(die, DW_AT_object_pointer);
+    bool is_method = facts->specification.file && die->tag == DW_TAG_subprogram &&
+                     die_has(die, DW_AT_object_pointer);
     if (covers_wanted(scan) || ((!scan->ranges.count || search->names_only) && !is_method))
         follow_links(&definition);
     const char *name = facts->linkage_name ? facts->linkage_name : facts->name;
     vec_each (range, &scan->ranges)
         match_address(scan, &definition, name, range->begin);
-    for (Wanted *wanted = name && facts->is_external ? map_get(&search->by_name, name) : NULL; wanted; wanted = wanted->next_of_name) {
+    for (Wanted *wanted = name && facts->is_external ? map_get(&search->by_name, name) : NULL;
+         wanted; wanted = wanted->next_of_name) {
         /* A namesake at another address is another function, unless addresses mean nothing here. */
         const Symbol *symbol = wanted->symbol;
-        bool is_elsewhere = scan->ranges.count && !symbol->is_indirect && symbol->kind != SYMBOL_TLS && !search->names_only;
+        bool is_elsewhere = scan->ranges.count && !symbol->is_indirect &&
+                            symbol->kind != SYMBOL_TLS && !search->names_only;
         if (!is_elsewhere && symbol->is_default)
             offer(scan, wanted, &definition, MATCH_NAME);
     }
@@ -211,8 +226,9 @@ static void scan_children(UnitScan *scan, const Die *parent, unsigned depth)
 {
     die_each_child (child, parent) {
         bool is_record = child.tag == DW_TAG_structure_type || child.tag == DW_TAG_union_type;
-        scan->has_types |= is_record || child.tag == DW_TAG_base_type || child.tag == DW_TAG_pointer_type ||
-                           child.tag == DW_TAG_typedef || child.tag == DW_TAG_imported_unit;
+        scan->has_types |= is_record || child.tag == DW_TAG_base_type ||
+                           child.tag == DW_TAG_pointer_type || child.tag == DW_TAG_typedef ||
+                           child.tag == DW_TAG_imported_unit;
         if (scan->search->seeks_records) {
             if (is_record)
                 consider_record(scan, &child);
@@ -240,10 +256,12 @@ bool search_unit(SymbolSearch *search, const Die *unit)
     const char *producer = scan.facts.producer ? scan.facts.producer : "";
     scan.is_gcc = starts_with(producer, "GNU");
     bool is_clang = strstr(producer, "clang") != NULL;
-    bool is_c = scan.facts.language == DW_LANG_C89 || scan.facts.language == DW_LANG_C99 || scan.facts.language == DW_LANG_C11;
+    bool is_c = scan.facts.language == DW_LANG_C89 || scan.facts.language == DW_LANG_C99 ||
+                scan.facts.language == DW_LANG_C11;
     search->saw_clang_cxx |= is_clang && !is_c;
     /* clang records conventions, but not i386's regparm or Arm's vector one. */
-    search->reader->records_conventions = is_clang && search->reader->types->target->elf_machine == EM_X86_64;
+    search->reader->records_conventions =
+        is_clang && search->reader->types->target->elf_machine == EM_X86_64;
     scan_children(&scan, unit, 0);
     bool has_types = scan.has_types || says_full_debug_info(producer);
     for (size_t i = 0; !has_types && i < scan.bare.count; i++)

@@ -7,7 +7,7 @@
 /* Higher is surer. */
 typedef enum Match {
     MATCH_NONE,
-    MATCH_RESOLVER,       /* an ifunc, by what its resolver returns */
+    MATCH_RESOLVER,         /* an ifunc, by what its resolver returns */
     MATCH_ANOTHERS_ADDRESS, /* an alias, or a function that the linker folded into another export */
     MATCH_ADDRESS,
     MATCH_NAME, /* a definition without an address, as a folded function has */
@@ -34,7 +34,8 @@ typedef struct SymbolSearch {
     bool saw_clang_cxx;
 } SymbolSearch;
 
-void symbol_search_init(SymbolSearch *search, DwarfReader *reader, const Library *library, const bool *wanted, Compiled *compiled);
+void symbol_search_init(SymbolSearch *search, DwarfReader *reader, const Library *library,
+                        const bool *wanted, Compiled *compiled);
 
 /* The first wanted symbol at or after an address; the end of `wanted` if there is none. */
 Wanted *wanted_from(const SymbolSearch *search, uint64_t address);

@@ -55,7 +55,8 @@ static void read_version_names(ElfReader *reader)
         while (reader->version_names.count <= definition.vd_ndx)
             vec_push(reader->arena, &reader->version_names, NULL);
         if (!(definition.vd_flags & VER_FLG_BASE))
-            reader->version_names.items[definition.vd_ndx] = string_at(reader, reader->tables.symbol_strings, name.vda_name);
+            reader->version_names.items[definition.vd_ndx] =
+                string_at(reader, reader->tables.symbol_strings, name.vda_name);
         if (!definition.vd_next)
             return;
     }
@@ -65,14 +66,16 @@ static bool is_read_only(const ElfReader *reader, const GElf_Sym *symbol)
 {
     GElf_Shdr section;
     size_t names = 0;
-    Elf_Scn *holder = symbol->st_shndx < SHN_LORESERVE ? elf_getscn(reader->elf, symbol->st_shndx) : NULL;
+    Elf_Scn *holder =
+        symbol->st_shndx < SHN_LORESERVE ? elf_getscn(reader->elf, symbol->st_shndx) : NULL;
     if (holder && gelf_getshdr(holder, &section) && elf_getshdrstrndx(reader->elf, &names) == 0) {
         const char *name = elf_strptr(reader->elf, names, section.sh_name);
         return !(section.sh_flags & SHF_WRITE) || (name && strstr(name, ".rel.ro"));
     }
     GElf_Phdr segment;
     for (int i = 0; i < MOST_SEGMENTS && gelf_getphdr(reader->elf, i, &segment); i++) {
-        bool protects = segment.p_type == PT_GNU_RELRO || (segment.p_type == PT_LOAD && !(segment.p_flags & PF_W));
+        bool protects = segment.p_type == PT_GNU_RELRO ||
+                        (segment.p_type == PT_LOAD && !(segment.p_flags & PF_W));
         if (protects && symbol->st_value - segment.p_vaddr < segment.p_memsz)
             return true;
     }
@@ -83,18 +86,23 @@ static SymbolKind kind_of(const GElf_Sym *symbol)
 {
     switch (GELF_ST_TYPE(symbol->st_info)) {
     case STT_FUNC:
-    case STT_GNU_IFUNC: return SYMBOL_FUNCTION;
+    case STT_GNU_IFUNC:
+        return SYMBOL_FUNCTION;
     case STT_OBJECT:
-    case STT_COMMON: return SYMBOL_DATA;
-    case STT_TLS: return SYMBOL_TLS;
-    default: return SYMBOL_UNTYPED;
+    case STT_COMMON:
+        return SYMBOL_DATA;
+    case STT_TLS:
+        return SYMBOL_TLS;
+    default:
+        return SYMBOL_UNTYPED;
     }
 }
 
 static bool is_from_linker(const Symbol *symbol, const GElf_Sym *entry)
 {
-    static const char *const names[] = {"_init", "_fini", "_edata", "_end", "_etext", "__bss_start", "__bss_start__",
-                                        "__bss_end__", "_bss_end__", "__end__"};
+    static const char *const names[] = {"_init",      "_fini",       "_edata",        "_end",
+                                        "_etext",     "__bss_start", "__bss_start__", "__bss_end__",
+                                        "_bss_end__", "__end__"};
     if (entry->st_shndx == SHN_ABS && !symbol->size && symbol->kind == SYMBOL_DATA)
         return true; /* a version's own name */
     for (size_t i = 0; symbol->name[0] == '_' && symbol->name[1] != 'Z' && i < COUNT_OF(names); i++)
@@ -128,7 +136,9 @@ static void read_symbol(ElfReader *reader, int index)
     size_t version_index = version & (VERSION_HIDDEN - 1U);
     Symbol symbol = {
         .name = name,
-        .version = version_index < reader->version_names.count ? reader->version_names.items[version_index] : NULL,
+        .version = version_index < reader->version_names.count
+                       ? reader->version_names.items[version_index]
+                       : NULL,
         .address = entry.st_value,
         .size = entry.st_size,
         .kind = kind_of(&entry),
@@ -148,18 +158,23 @@ static void read_symbol(ElfReader *reader, int index)
 
 bool read_elf_library(Arena *arena, Library *library, Error *error)
 {
-    ElfReader reader = {.arena = arena, .library = library, .elf = elf_open_checked(&library->image, true, error)};
+    ElfReader reader = {
+        .arena = arena, .library = library, .elf = elf_open_checked(&library->image, true, error)};
     GElf_Ehdr header;
-    bool found = reader.elf && gelf_getehdr(reader.elf, &header) && find_elf_tables(reader.elf, &library->image, &reader.tables, error);
+    bool found = reader.elf && gelf_getehdr(reader.elf, &header) &&
+                 find_elf_tables(reader.elf, &library->image, &reader.tables, error);
     if (found) {
-        library->target = target_for_elf(header.e_machine, header.e_ident[EI_CLASS] == ELFCLASS64, header.e_ident[EI_DATA] == ELFDATA2MSB);
+        library->target = target_for_elf(header.e_machine, header.e_ident[EI_CLASS] == ELFCLASS64,
+                                         header.e_ident[EI_DATA] == ELFDATA2MSB);
         read_dynamic(&reader);
         read_version_names(&reader);
-        for (size_t i = 1; i < reader.tables.symbol_count && i < INT32_MAX && !reader.is_corrupt; i++)
+        for (size_t i = 1; i < reader.tables.symbol_count && i < INT32_MAX && !reader.is_corrupt;
+             i++)
             read_symbol(&reader, (int)i);
     }
     elf_end(reader.elf);
     if (found && reader.is_corrupt)
-        return FAIL(error, "%s: corrupt: its dynamic tables point outside themselves", library->image.path);
+        return FAIL(error, "%s: corrupt: its dynamic tables point outside themselves",
+                    library->image.path);
     return found;
 }

@@ -7,7 +7,8 @@ static void start_libelf(void)
     elf_version(EV_CURRENT);
 }
 
-static const char *find_overrun(Elf *elf, const GElf_Ehdr *header, const MappedFile *file, bool needs_segments)
+static const char *find_overrun(Elf *elf, const GElf_Ehdr *header, const MappedFile *file,
+                                bool needs_segments)
 {
     uint64_t section_count = header->e_shnum ? header->e_shnum : header->e_shoff != 0;
     if (!file_holds(file, header->e_shoff, section_count * header->e_shentsize))
@@ -20,7 +21,8 @@ static const char *find_overrun(Elf *elf, const GElf_Ehdr *header, const MappedF
             return "a segment";
     GElf_Shdr section;
     for (Elf_Scn *at = NULL; (at = elf_nextscn(elf, at));)
-        if (!gelf_getshdr(at, &section) || (section.sh_type != SHT_NOBITS && !file_holds(file, section.sh_offset, section.sh_size)))
+        if (!gelf_getshdr(at, &section) || (section.sh_type != SHT_NOBITS &&
+                                            !file_holds(file, section.sh_offset, section.sh_size)))
             return "a section";
     return NULL;
 }
@@ -35,7 +37,8 @@ Elf *elf_open_checked(const MappedFile *file, bool needs_segments, Error *error)
     if (!elf || elf_kind(elf) != ELF_K_ELF || !gelf_getehdr(elf, &header))
         error_set(error, "%s: truncated or corrupt: its ELF header cannot be read", file->path);
     else if ((overrun = find_overrun(elf, &header, file, needs_segments)))
-        error_set(error, "%s: truncated or corrupt: %s ends past the file's %zu bytes", file->path, overrun, file->size);
+        error_set(error, "%s: truncated or corrupt: %s ends past the file's %zu bytes", file->path,
+                  overrun, file->size);
     else
         return elf;
     elf_end(elf);
@@ -84,14 +87,16 @@ static Elf_Data *loaded_data(Elf *elf, uint64_t address, uint64_t size, Elf_Type
         if (segment.p_type != PT_LOAD || address < segment.p_vaddr || inside >= segment.p_filesz)
             continue;
         uint64_t left = segment.p_filesz - inside;
-        return elf_getdata_rawchunk(elf, (int64_t)(segment.p_offset + inside), size < left ? size : left, type);
+        return elf_getdata_rawchunk(elf, (int64_t)(segment.p_offset + inside),
+                                    size < left ? size : left, type);
     }
     return NULL;
 }
 
 enum { LARGEST_TABLE = 64 << 20 };
 
-/* Only the hash table knows how many symbols there are: the chain of the highest bucket ends there. */
+/* Only the hash table knows how many symbols there are: the chain of the highest bucket ends there.
+ */
 static size_t count_by_gnu_hash(Elf *elf, uint64_t address)
 {
     const Elf_Data *data = loaded_data(elf, address, LARGEST_TABLE, ELF_T_WORD);
@@ -117,20 +122,25 @@ static void find_by_segments(Elf *elf, ElfTables *tables)
     GElf_Phdr segment;
     for (int i = 0; gelf_getphdr(elf, i, &segment); i++)
         if (segment.p_type == PT_DYNAMIC && segment.p_filesz)
-            tables->dynamic = elf_getdata_rawchunk(elf, (int64_t)segment.p_offset, segment.p_filesz, ELF_T_DYN);
+            tables->dynamic =
+                elf_getdata_rawchunk(elf, (int64_t)segment.p_offset, segment.p_filesz, ELF_T_DYN);
     Elf_Data *dynamic = tables->dynamic;
     size_t count = count_by_gnu_hash(elf, dynamic_value(dynamic, DT_GNU_HASH));
-    const Elf_Data *hash = count ? NULL : loaded_data(elf, dynamic_value(dynamic, DT_HASH), 8, ELF_T_WORD);
+    const Elf_Data *hash =
+        count ? NULL : loaded_data(elf, dynamic_value(dynamic, DT_HASH), 8, ELF_T_WORD);
     if (hash && hash->d_size == 8)
         count = ((const uint32_t *)hash->d_buf)[1];
     if (!count)
         return;
     tables->symbol_count = count;
-    tables->symbols = loaded_data(elf, dynamic_value(dynamic, DT_SYMTAB), gelf_fsize(elf, ELF_T_SYM, count, EV_CURRENT), ELF_T_SYM);
-    tables->dynamic_strings = tables->symbol_strings =
-        loaded_data(elf, dynamic_value(dynamic, DT_STRTAB), dynamic_value(dynamic, DT_STRSZ), ELF_T_BYTE);
-    tables->versions = loaded_data(elf, dynamic_value(dynamic, DT_VERSYM), count * sizeof(GElf_Versym), ELF_T_HALF);
-    tables->version_definitions = loaded_data(elf, dynamic_value(dynamic, DT_VERDEF), LARGEST_TABLE, ELF_T_VDEF);
+    tables->symbols = loaded_data(elf, dynamic_value(dynamic, DT_SYMTAB),
+                                  gelf_fsize(elf, ELF_T_SYM, count, EV_CURRENT), ELF_T_SYM);
+    tables->dynamic_strings = tables->symbol_strings = loaded_data(
+        elf, dynamic_value(dynamic, DT_STRTAB), dynamic_value(dynamic, DT_STRSZ), ELF_T_BYTE);
+    tables->versions = loaded_data(elf, dynamic_value(dynamic, DT_VERSYM),
+                                   count * sizeof(GElf_Versym), ELF_T_HALF);
+    tables->version_definitions =
+        loaded_data(elf, dynamic_value(dynamic, DT_VERDEF), LARGEST_TABLE, ELF_T_VDEF);
 }
 
 bool find_elf_tables(Elf *elf, const MappedFile *file, ElfTables *tables, Error *error)
@@ -147,5 +157,6 @@ bool find_elf_tables(Elf *elf, const MappedFile *file, ElfTables *tables, Error 
     bool is_object = gelf_getehdr(elf, &header) && header.e_type == ET_REL;
     return FAIL(error, "%s: %s", file->path,
                 is_object ? "is an object file, not a shared library"
-                          : "has no dynamic symbol table: it is a static program, a separate debug file, or corrupt");
+                          : "has no dynamic symbol table: it is a static program, a separate debug "
+                            "file, or corrupt");
 }

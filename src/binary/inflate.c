@@ -29,8 +29,9 @@ static bool inflate_whole(DebugSection *section)
     struct libdeflate_decompressor *decompressor = libdeflate_alloc_decompressor();
     if (!decompressor)
         out_of_memory();
-    bool inflated = libdeflate_zlib_decompress(decompressor, section->packed, section->packed_size, section->data,
-                                               section->size, NULL) == LIBDEFLATE_SUCCESS;
+    bool inflated =
+        libdeflate_zlib_decompress(decompressor, section->packed, section->packed_size,
+                                   section->data, section->size, NULL) == LIBDEFLATE_SUCCESS;
     libdeflate_free_decompressor(decompressor);
     consume(section, section->packed_size);
     section->ready = inflated ? section->size : 0;
@@ -70,7 +71,8 @@ static bool step_zstd(DebugSection *section, size_t step)
 static bool inflate_to(DebugSection *section, size_t end)
 {
     bool is_zlib = section->compression == ELFCOMPRESS_ZLIB;
-    bool mostly_wanted = section->size < ALWAYS_WHOLE || (end > section->size / 2 && section->size < NEVER_WHOLE);
+    bool mostly_wanted =
+        section->size < ALWAYS_WHOLE || (end > section->size / 2 && section->size < NEVER_WHOLE);
     if (is_zlib && mostly_wanted && !section->stream)
         return inflate_whole(section);
     while (section->ready < end) {
@@ -84,21 +86,26 @@ static bool inflate_to(DebugSection *section, size_t end)
     return true;
 }
 
-bool debug_section_prepare(const DebugObject *object, DebugSection *section, uint64_t end, Error *error)
+bool debug_section_prepare(const DebugObject *object, DebugSection *section, uint64_t end,
+                           Error *error)
 {
     end = end < section->size ? end : section->size;
     if (!section->compression || (section->data && end <= section->ready))
         return true;
     const char *path = object->image.path;
     if (section->compression > COMPRESSION_ZSTD)
-        return FAIL(error, "%s: %s uses the unknown compression %u", path, section->name, section->compression);
+        return FAIL(error, "%s: %s uses the unknown compression %u", path, section->name,
+                    section->compression);
     if (!section->data) {
-        void *space = mmap(NULL, section->size + SLACK, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+        void *space = mmap(NULL, section->size + SLACK, PROT_READ | PROT_WRITE,
+                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
         if (space == MAP_FAILED)
-            return FAIL(error, "%s: no memory to inflate %s to %zu bytes", path, section->name, section->size);
+            return FAIL(error, "%s: no memory to inflate %s to %zu bytes", path, section->name,
+                        section->size);
         section->data = space;
     }
-    return !end || inflate_to(section, (size_t)end) || FAIL(error, "%s: corrupt: %s does not inflate", path, section->name);
+    return !end || inflate_to(section, (size_t)end) ||
+           FAIL(error, "%s: corrupt: %s does not inflate", path, section->name);
 }
 
 void debug_section_release(DebugSection *section)

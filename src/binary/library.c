@@ -22,8 +22,10 @@ static const char *describe_other_file(Arena *arena, const MappedFile *file)
 {
     if (is_archive(file))
         return "is a static archive, not a shared library";
-    const char *start = arena_substring(arena, (const char *)file->bytes, file->size < SNIFFED_BYTES ? file->size : SNIFFED_BYTES);
-    if (strstr(start, "GNU ld script") || ((strstr(start, "INPUT") || strstr(start, "GROUP")) && strchr(start, '(')))
+    const char *start = arena_substring(arena, (const char *)file->bytes,
+                                        file->size < SNIFFED_BYTES ? file->size : SNIFFED_BYTES);
+    if (strstr(start, "GNU ld script") ||
+        ((strstr(start, "INPUT") || strstr(start, "GROUP")) && strchr(start, '(')))
         return "is a linker script, not a shared library; name the file that it refers to";
     return "is not an ELF file or a DLL (bad magic number)";
 }
@@ -62,7 +64,8 @@ bool looks_like_binary(const char *path)
     Error ignored;
     if (!file_map(&file, path, &ignored))
         return false;
-    bool is_dll = has_magic(&file, "MZ") && memchr(file.bytes, 0, file.size < SNIFFED_BYTES ? file.size : SNIFFED_BYTES);
+    bool is_dll = has_magic(&file, "MZ") &&
+                  memchr(file.bytes, 0, file.size < SNIFFED_BYTES ? file.size : SNIFFED_BYTES);
     bool is_binary = has_magic(&file, ELFMAG) || is_dll || is_archive(&file);
     file_unmap(&file);
     return is_binary;

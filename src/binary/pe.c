@@ -5,7 +5,13 @@
 #include "abicheck/base/text.h"
 
 enum { EXPORTS = 0, IMPORTS = 1, RESOURCES = 2, DELAY_IMPORTS = 13 };
-enum { PE32 = 0x10b, PE32_PLUS = 0x20b, SECTION_BYTES = 40, MOST_SECTIONS = 256, MOST_IMPORTS = 1 << 20 };
+enum {
+    PE32 = 0x10b,
+    PE32_PLUS = 0x20b,
+    SECTION_BYTES = 40,
+    MOST_SECTIONS = 256,
+    MOST_IMPORTS = 1 << 20
+};
 enum { VERSION_RESOURCE = 16, FIXED_INFO_OFFSET = 40, LONGEST_NAME = 8192 };
 #define SECTION_EXECUTES 0x20000000U
 #define SECTION_WRITABLE 0x80000000U
@@ -34,8 +40,9 @@ static uint64_t damaged(PeReader *reader, const char *what)
 static uint64_t in_file(PeReader *reader, uint64_t offset, size_t size)
 {
     const MappedFile *image = &reader->library->image;
-    return file_holds(image, offset, size) ? read_integer(image->bytes + offset, size, false)
-                                           : damaged(reader, "a table ends past the end of the file");
+    return file_holds(image, offset, size)
+               ? read_integer(image->bytes + offset, size, false)
+               : damaged(reader, "a table ends past the end of the file");
 }
 
 static const PeSection *section_at(const PeReader *reader, uint64_t address)
@@ -73,7 +80,9 @@ static const char *string_in_image(PeReader *reader, uint64_t address)
 
 static uint64_t directory_field(PeReader *reader, uint64_t index, uint64_t field)
 {
-    return index < reader->directory_count ? in_file(reader, reader->directories + index * 8 + field, 4) : 0;
+    return index < reader->directory_count
+               ? in_file(reader, reader->directories + index * 8 + field, 4)
+               : 0;
 }
 
 static void read_headers(PeReader *reader)
@@ -96,11 +105,14 @@ static void read_headers(PeReader *reader)
     if (count > MOST_SECTIONS)
         damaged(reader, "it has too many sections");
     for (; count && !reader->damage; count--, at += SECTION_BYTES) {
-        PeSection section = {.extent = in_file(reader, at + 8, 4), .address = in_file(reader, at + 12, 4),
-                             .file_size = in_file(reader, at + 16, 4), .offset = in_file(reader, at + 20, 4),
+        PeSection section = {.extent = in_file(reader, at + 8, 4),
+                             .address = in_file(reader, at + 12, 4),
+                             .file_size = in_file(reader, at + 16, 4),
+                             .offset = in_file(reader, at + 20, 4),
                              .flags = in_file(reader, at + 36, 4)};
         section.extent = section.file_size > section.extent ? section.file_size : section.extent;
-        if (section.file_size && !file_holds(&reader->library->image, section.offset, section.file_size))
+        if (section.file_size &&
+            !file_holds(&reader->library->image, section.offset, section.file_size))
             damaged(reader, "a section ends past the end of the file");
         vec_push(reader->arena, &reader->sections, section);
     }
@@ -127,8 +139,10 @@ static void read_exports(PeReader *reader)
         bool forwards = address - table < directory_field(reader, EXPORTS, 4);
         bool is_function = forwards || flags & SECTION_EXECUTES;
         vec_push(reader->arena, &reader->library->exports,
-                 (Symbol){.name = string_in_image(reader, in_image(reader, names + i * 4, 4)), .address = address,
-                          .kind = is_function ? SYMBOL_FUNCTION : SYMBOL_DATA, .is_default = true,
+                 (Symbol){.name = string_in_image(reader, in_image(reader, names + i * 4, 4)),
+                          .address = address,
+                          .kind = is_function ? SYMBOL_FUNCTION : SYMBOL_DATA,
+                          .is_default = true,
                           .is_read_only = !is_function && !(flags & SECTION_WRITABLE)});
     }
 }
@@ -137,25 +151,30 @@ static void read_exports(PeReader *reader)
 static void read_import(PeReader *reader, uint64_t name, uint64_t thunks, uint64_t base)
 {
     vec_push(reader->arena, &reader->library->needed, string_in_image(reader, name - base));
-    for (uint64_t at = thunks - base, thunk; thunks && (thunk = in_image(reader, at, reader->word_size)); at += reader->word_size) {
+    for (uint64_t at = thunks - base, thunk;
+         thunks && (thunk = in_image(reader, at, reader->word_size)); at += reader->word_size) {
         bool by_ordinal = thunk >> (reader->word_size * 8 - 1);
         if (++reader->thunks_read > MOST_IMPORTS)
             damaged(reader, "it has too many imports");
         if (!by_ordinal)
-            vec_push(reader->arena, &reader->library->imports, string_in_image(reader, thunk - base + 2));
+            vec_push(reader->arena, &reader->library->imports,
+                     string_in_image(reader, thunk - base + 2));
     }
 }
 
 static void read_imports(PeReader *reader)
 {
-    for (uint64_t at = directory_field(reader, IMPORTS, 0), name; at && (name = in_image(reader, at + 12, 4)); at += 20) {
+    for (uint64_t at = directory_field(reader, IMPORTS, 0), name;
+         at && (name = in_image(reader, at + 12, 4)); at += 20) {
         uint64_t lookup = in_image(reader, at, 4);
         read_import(reader, name, lookup ? lookup : in_image(reader, at + 16, 4), 0);
     }
-    for (uint64_t at = directory_field(reader, DELAY_IMPORTS, 0), name; at && (name = in_image(reader, at + 4, 4)); at += 32) {
+    for (uint64_t at = directory_field(reader, DELAY_IMPORTS, 0), name;
+         at && (name = in_image(reader, at + 4, 4)); at += 32) {
         /* The old layout holds absolute addresses, and leaves this bit clear. */
         bool is_relative = in_image(reader, at, 4) & 1 || name < reader->image_base;
-        read_import(reader, name, in_image(reader, at + 16, 4), is_relative ? 0 : reader->image_base);
+        read_import(reader, name, in_image(reader, at + 16, 4),
+                    is_relative ? 0 : reader->image_base);
     }
 }
 
@@ -179,11 +198,13 @@ static void read_file_version(PeReader *reader)
     if (!entry || entry & SUBDIRECTORY)
         return;
     uint64_t info = in_image(reader, root + entry, 4) + FIXED_INFO_OFFSET;
-    if (in_image(reader, root + entry + 4, 4) < FIXED_INFO_OFFSET + 16 || in_image(reader, info, 4) != FIXED_INFO_SIGNATURE)
+    if (in_image(reader, root + entry + 4, 4) < FIXED_INFO_OFFSET + 16 ||
+        in_image(reader, info, 4) != FIXED_INFO_SIGNATURE)
         return;
     unsigned high = (unsigned)in_image(reader, info + 8, 4);
     unsigned low = (unsigned)in_image(reader, info + 12, 4);
-    reader->library->file_version = arena_printf(reader->arena, "%u.%u.%u.%u", high >> 16, high & 0xffff, low >> 16, low & 0xffff);
+    reader->library->file_version = arena_printf(reader->arena, "%u.%u.%u.%u", high >> 16,
+                                                 high & 0xffff, low >> 16, low & 0xffff);
 }
 
 bool read_pe_library(Arena *arena, Library *library, Error *error)
@@ -194,5 +215,6 @@ bool read_pe_library(Arena *arena, Library *library, Error *error)
     read_exports(&reader);
     read_imports(&reader);
     read_file_version(&reader);
-    return !reader.damage || FAIL(error, "%s: truncated or corrupt DLL: %s", library->image.path, reader.damage);
+    return !reader.damage ||
+           FAIL(error, "%s: truncated or corrupt DLL: %s", library->image.path, reader.damage);
 }

@@ -22,11 +22,18 @@ static bool explain_no_input(Invocation *run, const Project *project)
 {
     const Manifest *manifest = run->manifest;
     if (!manifest->artifacts.count)
-        return FAIL(run->error, "%s: the manifest names no artifacts, so there is nothing to check", location_text(run->arena, manifest->where));
+        return FAIL(run->error, "%s: the manifest names no artifacts, so there is nothing to check",
+                    location_text(run->arena, manifest->where));
     if (project->root)
-        return FAIL(run->error, "%s: none of the artifacts is here or tracked at HEAD (such as %s), so there is nothing to check", project->root, manifest->artifacts.items[0].path);
-    return FAIL(run->error, "found no source tree: looked for %s and the other artifacts, also under %s, in %s and above; give --source-root or --manifest",
-                manifest->artifacts.items[0].path, manifest->source_root, path_absolute(run->arena, "."));
+        return FAIL(run->error,
+                    "%s: none of the artifacts is here or tracked at HEAD (such as %s), so there "
+                    "is nothing to check",
+                    project->root, manifest->artifacts.items[0].path);
+    return FAIL(run->error,
+                "found no source tree: looked for %s and the other artifacts, also under %s, in %s "
+                "and above; give --source-root or --manifest",
+                manifest->artifacts.items[0].path, manifest->source_root,
+                path_absolute(run->arena, "."));
 }
 
 /* Returns the tree as it is afterwards. */
@@ -42,7 +49,8 @@ static Sources *fix_tree(Invocation *run, Sources *sources)
             write_patch(&run->output, change, sources->project->repository_root);
         else if (!write_change(run->arena, change, run->error))
             return NULL;
-        report_remark(run->report, CHECK_NOTE, NULL, "%s %s: %zu edit%s", run->options.dry_run ? "would fix" : "fixed", change->file->path,
+        report_remark(run->report, CHECK_NOTE, NULL, "%s %s: %zu edit%s",
+                      run->options.dry_run ? "would fix" : "fixed", change->file->path,
                       change->edits.count, plural(change->edits.count));
     }
     return changes.count && !run->options.dry_run ? read_tree(run) : sources;
@@ -69,5 +77,6 @@ bool run_check_headers(Invocation *run)
     if (!project_input(project, ROLE_SNAPSHOT) || !sources->entry_points.input)
         return true;
     Evidence headers = {0};
-    return find_public_headers(project, NULL, &headers.headers, &(Strings){0}, run->error) && check_against_snapshot(run, project, &headers);
+    return find_public_headers(project, NULL, &headers.headers, &(Strings){0}, run->error) &&
+           check_against_snapshot(run, project, &headers);
 }

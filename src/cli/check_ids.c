@@ -5,48 +5,61 @@
 #include "abicheck/rules/waivers.h"
 #include "abicheck/source/registry.h"
 
-static bool read_at_revision(Invocation *run, const Project *project, const IdRegistry *registry, const char *path, NumberedNames *known)
+static bool read_at_revision(Invocation *run, const Project *project, const IdRegistry *registry,
+                             const char *path, NumberedNames *known)
 {
     Strings paths = {0};
     vec_push(run->arena, &paths, path);
-    const GitTree *tree = git_tree_open(run->arena, project->root, run->options.against, &paths, run->error);
+    const GitTree *tree =
+        git_tree_open(run->arena, project->root, run->options.against, &paths, run->error);
     if (tree && !git_tree_has(tree, path))
         return FAIL(run->error, "%s is not tracked at %s", registry->path, run->options.against);
     const SourceFile *file = tree ? git_tree_read(tree, path, run->error) : NULL;
     return file && read_registrations(run->arena, file, registry->counter, known, run->error);
 }
 
-static bool check_uses(Invocation *run, Project *project, const IdRegistry *registry, const NumberedNames *current)
+static bool check_uses(Invocation *run, Project *project, const IdRegistry *registry,
+                       const NumberedNames *current)
 {
     vec_each (list, &registry->lists) {
         NumberedNames members = {0};
         const Input *input = project_read_path(project, list->path, run->error);
-        if (!input || (input->file && !read_template_lists(run->arena, input->file, list->template_name, &members, run->error)))
+        if (!input ||
+            (input->file && !read_template_lists(run->arena, input->file, list->template_name,
+                                                 &members, run->error)))
             return false;
         if (members.count)
-            check_id_list(run->report, registry->name, current, &members, &list->expected_for, input->file);
+            check_id_list(run->report, registry->name, current, &members, &list->expected_for,
+                          input->file);
         else
-            report_remark(run->report, CHECK_SKIP, RULE(ID_UNREGISTERED), "the %s lists of %s are not checked: %s", list->template_name, list->path,
+            report_remark(run->report, CHECK_SKIP, RULE(ID_UNREGISTERED),
+                          "the %s lists of %s are not checked: %s", list->template_name, list->path,
                           input->file ? "it has none" : input->absence);
     }
     vec_each (site, &registry->switches) {
         NumberedNames cases = {0};
         const Input *input = project_read_path(project, site->path, run->error);
-        if (!input || (input->file && !read_numbered_cases(run->arena, input->file, site->call, &cases, run->error)))
+        if (!input || (input->file && !read_numbered_cases(run->arena, input->file, site->call,
+                                                           &cases, run->error)))
             return false;
         if (cases.count)
             check_id_cases(run->report, registry->name, current, &cases, input->file);
         else
-            report_remark(run->report, input->file ? CHECK_SKIP : CHECK_NOTE, RULE(ID_CASE), "%s has no cases to check%s", site->path, input->file ? "" : ": it is absent");
+            report_remark(run->report, input->file ? CHECK_SKIP : CHECK_NOTE, RULE(ID_CASE),
+                          "%s has no cases to check%s", site->path,
+                          input->file ? "" : ": it is absent");
     }
     return true;
 }
 
-static bool record(Invocation *run, const Project *project, const IdRegistry *registry, const char *path, Check *moves, const NumberedNames *next)
+static bool record(Invocation *run, const Project *project, const IdRegistry *registry,
+                   const char *path, Check *moves, const NumberedNames *next)
 {
     apply_waivers(run->report, run->manifest);
     if (moves && check_fails(moves) && !run->options.force) {
-        report_remark(run->report, CHECK_NOTE, NULL, "%s is left as it was: recording a renumbering takes --force", registry->baseline);
+        report_remark(run->report, CHECK_NOTE, NULL,
+                      "%s is left as it was: recording a renumbering takes --force",
+                      registry->baseline);
         return true;
     }
     if (moves && check_fails(moves)) {
@@ -70,14 +83,21 @@ static bool check_registry(Invocation *run, Project *project, const IdRegistry *
     NumberedNames known = {0};
     const Input *source = project_read_path(project, registry->path, run->error);
     if (source && !source->file)
-        return FAIL(run->error, "%s: cannot read the %s list: %s", source->path, registry->name, source->absence);
-    if (!source || !read_registrations(run->arena, source->file, registry->counter, &current, run->error))
+        return FAIL(run->error, "%s: cannot read the %s list: %s", source->path, registry->name,
+                    source->absence);
+    if (!source ||
+        !read_registrations(run->arena, source->file, registry->counter, &current, run->error))
         return false;
-    const Input *baseline = options->against ? NULL : project_read_path(project, registry->baseline, run->error);
-    if (options->against ? !read_at_revision(run, project, registry, source->path, &known)
-                         : !baseline || (baseline->file && !id_baseline_parse(run->arena, baseline->file, &known, run->error)))
+    const Input *baseline =
+        options->against ? NULL : project_read_path(project, registry->baseline, run->error);
+    if (options->against
+            ? !read_at_revision(run, project, registry, source->path, &known)
+            : !baseline || (baseline->file &&
+                            !id_baseline_parse(run->arena, baseline->file, &known, run->error)))
         return false;
-    Check *moves = !baseline || baseline->file ? check_id_history(run->report, registry->name, &known, &current) : NULL;
+    Check *moves = !baseline || baseline->file
+                       ? check_id_history(run->report, registry->name, &known, &current)
+                       : NULL;
     check_id_duplicates(run->report, registry->name, &current);
     if (!check_uses(run, project, registry, &current))
         return false;
@@ -86,17 +106,25 @@ static bool check_registry(Invocation *run, Project *project, const IdRegistry *
         return record(run, project, registry, baseline->path, moves, &next);
     if (moves)
         return true;
-    report_remark(run->report, CHECK_SKIP, RULE(ID_MOVED), "there is no %s to compare with", registry->baseline);
-    return report_exit_code(run->report) || FAIL(run->error, "%s: no ID baseline; write it with --update, or compare with --against GIT_REF", baseline->path);
+    report_remark(run->report, CHECK_SKIP, RULE(ID_MOVED), "there is no %s to compare with",
+                  registry->baseline);
+    return report_exit_code(run->report) ||
+           FAIL(run->error,
+                "%s: no ID baseline; write it with --update, or compare with --against GIT_REF",
+                baseline->path);
 }
 
 bool run_check_ids(Invocation *run)
 {
     const Options *options = &run->options;
     if ((options->force && !options->update) || (options->update && options->against))
-        return FAIL(run->error, options->update ? "--update records against the baseline, so it does not go with --against" : "--force goes with --update");
+        return FAIL(run->error,
+                    options->update
+                        ? "--update records against the baseline, so it does not go with --against"
+                        : "--force goes with --update");
     if (!run->manifest->ids.count)
-        return FAIL(run->error, "%s: the manifest has no `ids`, so there is nothing to check", location_text(run->arena, run->manifest->where));
+        return FAIL(run->error, "%s: the manifest has no `ids`, so there is nothing to check",
+                    location_text(run->arena, run->manifest->where));
     Project *project = open_project(run);
     if (!project)
         return false;

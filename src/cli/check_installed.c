@@ -10,7 +10,10 @@ bool run_check_installed_headers(Invocation *run)
     Strings paths = {0};
     if (!manifest->names.private.count)
         return FAIL(run->error, "check-installed-headers needs a manifest with private names");
-    if (!list_headers(run->arena, folder, run->options.exempt.count ? &run->options.exempt : &manifest->headers.installed_private, &paths, run->error))
+    if (!list_headers(run->arena, folder,
+                      run->options.exempt.count ? &run->options.exempt
+                                                : &manifest->headers.installed_private,
+                      &paths, run->error))
         return false;
     const char *own_folder = own ? path_join(run->arena, folder, own) : folder;
     bool has_own = !own && paths.count;
@@ -18,17 +21,23 @@ bool run_check_installed_headers(Invocation *run)
         has_own |= path_below(own_folder, *path) != NULL;
     if (!has_own)
         return FAIL(run->error, "%s: no header to check is under this folder", own_folder);
-    Check *check = report_rule(run->report, RULE(INSTALLED_HEADERS), arena_printf(run->arena, "none of the %zu installed headers has a private name", paths.count),
-                               "installed headers have private names");
+    Check *check =
+        report_rule(run->report, RULE(INSTALLED_HEADERS),
+                    arena_printf(run->arena, "none of the %zu installed headers has a private name",
+                                 paths.count),
+                    "installed headers have private names");
     check->keeps_order = true;
     vec_each (path, &paths) {
         /* An install tree can be large, so only a file with a finding is kept. */
         Arena scratch = {0};
         Remarks mentions = {0};
         const SourceFile *file = source_file_read(&scratch, *path, run->error);
-        bool was_read = file && find_mentions(&scratch, file, &manifest->names.private, true, &mentions, run->error);
+        bool was_read = file && find_mentions(&scratch, file, &manifest->names.private, true,
+                                              &mentions, run->error);
         vec_each (mention, &mentions)
-            check_add(run->report, check, SEVERITY_FAILURE, mention->text, mention->where, "%s:%u: %s", *path, mention->where.line, mention->text)->is_list_item = true;
+            check_add(run->report, check, SEVERITY_FAILURE, mention->text, mention->where,
+                      "%s:%u: %s", *path, mention->where.line, mention->text)
+                ->is_list_item = true;
         if (mentions.count)
             arena_adopt(run->arena, &scratch);
         arena_release(&scratch);

@@ -6,15 +6,20 @@
 static bool require_split(Invocation *run)
 {
     const Manifest *manifest = run->manifest;
-    return (manifest->library.soname && manifest->wrapper.private_library && manifest->names.private_suffix) ||
-           FAIL(run->error, "%s needs a manifest with library.soname, names.private_suffix and wrapper.private_library", run->report->command);
+    return (manifest->library.soname && manifest->wrapper.private_library &&
+            manifest->names.private_suffix) ||
+           FAIL(run->error,
+                "%s needs a manifest with library.soname, names.private_suffix and "
+                "wrapper.private_library",
+                run->report->command);
 }
 
 static const Library *open_partner(Invocation *run, const Library *library, const char *path)
 {
     const Library *partner = open_library(run, path);
     if (partner && partner->is_dll != library->is_dll) {
-        error_set(run->error, "%s and %s: one is a DLL and the other an ELF library", library->file->path, path);
+        error_set(run->error, "%s and %s: one is a DLL and the other an ELF library",
+                  library->file->path, path);
         return NULL;
     }
     return partner;
@@ -36,12 +41,18 @@ static LibraryPair choose_libraries(Invocation *run)
     if (pair.fault)
         return pair;
     if (!argument_at(run, 0))
-        report_remark(run->report, CHECK_TEXT, NULL, "libraries under test: %s, %s", pair.wrapper, pair.private_library);
-    const char *pattern = run->manifest->wrapper.plugins ? run->manifest->wrapper.plugins : "plugin";
+        report_remark(run->report, CHECK_TEXT, NULL, "libraries under test: %s, %s", pair.wrapper,
+                      pair.private_library);
+    const char *pattern =
+        run->manifest->wrapper.plugins ? run->manifest->wrapper.plugins : "plugin";
     if (!pair.plugins.count && options->require_plugins && !pair.are_dlls)
-        pair.fault = arena_printf(run->arena, "no %s found beside %s, and --require-plugins asks for one", pattern, pair.wrapper);
-    else if (!pair.plugins.count && !argument_at(run, 0) && run->manifest->wrapper.plugins && !pair.are_dlls)
-        report_remark(run->report, CHECK_NOTE, NULL, "no %s beside the libraries, so the plugin check is not run", pattern);
+        pair.fault =
+            arena_printf(run->arena, "no %s found beside %s, and --require-plugins asks for one",
+                         pattern, pair.wrapper);
+    else if (!pair.plugins.count && !argument_at(run, 0) && run->manifest->wrapper.plugins &&
+             !pair.are_dlls)
+        report_remark(run->report, CHECK_NOTE, NULL,
+                      "no %s beside the libraries, so the plugin check is not run", pattern);
     return pair;
 }
 
@@ -53,7 +64,10 @@ static bool check_plugins(Invocation *run, const Strings *paths)
         if (!plugin)
             return false;
         if (plugin->is_dll)
-            report_remark(run->report, CHECK_SKIP, RULE(PLUGIN_IMPORTS), "%s is a DLL, whose imports name their library; `check-plugin` checks those", *path);
+            report_remark(
+                run->report, CHECK_SKIP, RULE(PLUGIN_IMPORTS),
+                "%s is a DLL, whose imports name their library; `check-plugin` checks those",
+                *path);
         else
             check_plugin_imports(run->report, run->manifest, plugin);
         library_close(plugin);
@@ -72,7 +86,8 @@ static bool check_both_sides(LibraryCheck *check)
     map_each (entry, &rules->promised)
         map_add(run->arena, &stubs, entry->key, NULL);
     check->compiled = read_types_of(check, rules->library, &stubs);
-    const Compiled *inner = check->compiled ? read_types_of(check, rules->private_library, &targets) : NULL;
+    const Compiled *inner =
+        check->compiled ? read_types_of(check, rules->private_library, &targets) : NULL;
     if (inner)
         check_wrapper_types(rules, check->compiled, inner);
     return inner != NULL;
@@ -87,17 +102,21 @@ bool run_check_wrapper(Invocation *run)
     LibraryPair pair = choose_libraries(run);
     if (pair.fault) {
         const char *folder = run->options.lib_dir ? run->options.lib_dir : ".";
-        check_add(run->report, report_rule(run->report, RULE(LIBRARY_PAIR), pair.fault, NULL), SEVERITY_FAILURE, folder,
+        check_add(run->report, report_rule(run->report, RULE(LIBRARY_PAIR), pair.fault, NULL),
+                  SEVERITY_FAILURE, folder,
                   (Location){.file = source_file_named(run->arena, folder)}, "nothing was checked");
         return true;
     }
     LibraryCheck check;
     LibraryRules *rules = &check.rules;
     if (!begin_library_check(&check, run, pair.wrapper, true) ||
-        (pair.private_library && !(rules->private_library = open_partner(run, rules->library, pair.private_library))))
+        (pair.private_library &&
+         !(rules->private_library = open_partner(run, rules->library, pair.private_library))))
         return false;
     if (!rules->baseline)
-        return FAIL(run->error, "%s: found no baseline in a source tree or beside the program; give --baseline", pair.wrapper);
+        return FAIL(run->error,
+                    "%s: found no baseline in a source tree or beside the program; give --baseline",
+                    pair.wrapper);
     return check_wrapper_library(rules, run->error) && check_plugins(run, &pair.plugins) &&
            (!rules->private_library || check_both_sides(&check)) && finish_library_check(&check);
 }
@@ -107,6 +126,8 @@ bool run_check_plugin(Invocation *run)
     if (!run->options.private_lib)
         return FAIL(run->error, "check-plugin needs --private-lib");
     const Library *plugin = require_split(run) ? open_library(run, argument_at(run, 0)) : NULL;
-    const Library *private_library = plugin ? open_partner(run, plugin, run->options.private_lib) : NULL;
-    return private_library && check_plugin(run->report, run->manifest, plugin, private_library, run->error);
+    const Library *private_library =
+        plugin ? open_partner(run, plugin, run->options.private_lib) : NULL;
+    return private_library &&
+           check_plugin(run->report, run->manifest, plugin, private_library, run->error);
 }

@@ -16,7 +16,8 @@ static bool is_named_like(const char *path, const char *extensions)
 static bool open_side(Invocation *run, const char *path, const Strings *headers, Evidence *side)
 {
     Strings first = {0};
-    if (looks_like_binary(path) || matches_pattern("*.so.*[0-9]", path_name(path)) || is_named_like(path, " .so .dll .a ")) {
+    if (looks_like_binary(path) || matches_pattern("*.so.*[0-9]", path_name(path)) ||
+        is_named_like(path, " .so .dll .a ")) {
         if (!(side->library = open_library(run, path)))
             return false;
     } else if (path_is_folder(path)) {
@@ -28,11 +29,14 @@ static bool open_side(Invocation *run, const char *path, const Strings *headers,
         if (!looks_like_snapshot(file) && !is_named_like(path, " .abi .snapshot "))
             vec_push(run->arena, &side->headers, file);
         else if (headers->count)
-            return FAIL(run->error, "%s is a snapshot, which has its headers in it: leave out its header flag", path);
+            return FAIL(run->error,
+                        "%s is a snapshot, which has its headers in it: leave out its header flag",
+                        path);
         else if (!(side->abi = snapshot_read(run->arena, file, run->error)))
             return false;
     }
-    return read_header_files(run->arena, &first, &side->headers, run->error) && read_header_files(run->arena, headers, &side->headers, run->error);
+    return read_header_files(run->arena, &first, &side->headers, run->error) &&
+           read_header_files(run->arena, headers, &side->headers, run->error);
 }
 
 static bool open_sides(Invocation *run, Project *project, Evidence sides[2])
@@ -42,22 +46,29 @@ static bool open_sides(Invocation *run, Project *project, Evidence sides[2])
     if (options->arguments.count != (options->against ? 0 : 2))
         return FAIL(run->error, "diff takes OLD and NEW, or --against GIT_REF alone");
     if (!options->against) {
-        if (!open_side(run, argument_at(run, 0), &options->old_headers, &sides[0]) || !open_side(run, argument_at(run, 1), &options->new_headers, &sides[1]))
+        if (!open_side(run, argument_at(run, 0), &options->old_headers, &sides[0]) ||
+            !open_side(run, argument_at(run, 1), &options->new_headers, &sides[1]))
             return false;
         /* A committed snapshot against today's build: the tree's headers are the new ones. */
-        bool wants_own_headers = sides[0].abi && sides[0].abi->has_headers && sides[1].library && !sides[1].headers.count;
-        return !wants_own_headers || find_public_headers(project, NULL, &sides[1].headers, &places, run->error);
+        bool wants_own_headers = sides[0].abi && sides[0].abi->has_headers && sides[1].library &&
+                                 !sides[1].headers.count;
+        return !wants_own_headers ||
+               find_public_headers(project, NULL, &sides[1].headers, &places, run->error);
     }
     if (!find_public_headers(project, NULL, &sides[1].headers, &places, run->error))
         return false;
     if (!sides[1].headers.count)
-        return FAIL(run->error, "--against compares a manifest's public headers, and none was found from %s", path_absolute(run->arena, "."));
-    return find_headers_at_revision(project, options->against, &sides[0].headers, &sides[0].supplier, run->error);
+        return FAIL(run->error,
+                    "--against compares a manifest's public headers, and none was found from %s",
+                    path_absolute(run->arena, "."));
+    return find_headers_at_revision(project, options->against, &sides[0].headers,
+                                    &sides[0].supplier, run->error);
 }
 
 static bool is_empty(const Abi *abi)
 {
-    return !abi->has_library && !abi->entries.count && !abi->constants.count && abi->types->nodes.count == BUILTIN_TYPE_COUNT;
+    return !abi->has_library && !abi->entries.count && !abi->constants.count &&
+           abi->types->nodes.count == BUILTIN_TYPE_COUNT;
 }
 
 bool run_diff(Invocation *run)
@@ -65,11 +76,16 @@ bool run_diff(Invocation *run)
     Evidence sides[2] = {0};
     EvidenceSettings settings;
     Project *project = open_project(run);
-    if (!project || !evidence_settings(run, project, &settings) || !open_sides(run, project, sides) || !gather_evidence(run->arena, sides, 2, &settings, run->error))
+    if (!project || !evidence_settings(run, project, &settings) ||
+        !open_sides(run, project, sides) ||
+        !gather_evidence(run->arena, sides, 2, &settings, run->error))
         return false;
     if (is_empty(sides[0].abi) && is_empty(sides[1].abi))
-        return FAIL(run->error, "%s: declares nothing, and neither does %s, so there is nothing to compare", sides[0].abi->file->path, sides[1].abi->file->path);
-    DiffPolicy policy = {run->manifest, same_string(run->options.fail_on, "source"), run->options.require_debug_info};
+        return FAIL(run->error,
+                    "%s: declares nothing, and neither does %s, so there is nothing to compare",
+                    sides[0].abi->file->path, sides[1].abi->file->path);
+    DiffPolicy policy = {run->manifest, same_string(run->options.fail_on, "source"),
+                         run->options.require_debug_info};
     DiffChecks checks = check_abi(run->report, sides[0].abi, sides[1].abi, &policy);
     for (size_t i = 0; i < 2; i++)
         if (sides[i].unit)

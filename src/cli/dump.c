@@ -22,7 +22,8 @@ bool run_dump_symbols(Invocation *run)
 
 static bool write_part(Invocation *run, const char *extension, const char *text)
 {
-    return file_replace(arena_printf(run->arena, "%s.%s", argument_at(run, 1), extension), text, strlen(text), run->error);
+    return file_replace(arena_printf(run->arena, "%s.%s", argument_at(run, 1), extension), text,
+                        strlen(text), run->error);
 }
 
 bool run_dump(Invocation *run)
@@ -34,10 +35,14 @@ bool run_dump(Invocation *run)
     if (!library)
         return false;
     write_names(&needed, &library->needed);
-    if (!write_part(run, "symbols", text_string(&symbols)) || !write_part(run, "soname", arena_printf(arena, "%s\n", printable(arena, library->soname))) ||
-        !write_part(run, "needed", needed.length ? needed.data : "\n") || !write_part(run, "sha256", arena_printf(arena, "%s\n", library_sha256(arena, library))))
+    if (!write_part(run, "symbols", text_string(&symbols)) ||
+        !write_part(run, "soname",
+                    arena_printf(arena, "%s\n", printable(arena, library->soname))) ||
+        !write_part(run, "needed", needed.length ? needed.data : "\n") ||
+        !write_part(run, "sha256", arena_printf(arena, "%s\n", library_sha256(arena, library))))
         return false;
-    report_remark(run->report, CHECK_TEXT, NULL, "wrote %s.{symbols,soname,needed,sha256}", argument_at(run, 1));
+    report_remark(run->report, CHECK_TEXT, NULL, "wrote %s.{symbols,soname,needed,sha256}",
+                  argument_at(run, 1));
     return true;
 }
 
@@ -49,7 +54,10 @@ typedef struct Part {
 static bool read_parts(Invocation *run, const char *extension, Part parts[2])
 {
     for (size_t side = 0; side < 2; side++) {
-        parts[side] = (Part){.file = source_file_read(run->arena, arena_printf(run->arena, "%s.%s", argument_at(run, side), extension), run->error)};
+        parts[side] = (Part){
+            .file = source_file_read(
+                run->arena, arena_printf(run->arena, "%s.%s", argument_at(run, side), extension),
+                run->error)};
         if (!parts[side].file)
             return false;
         Strings words = split_string(run->arena, parts[side].file->text, " \t\r\n\f\v");
@@ -70,7 +78,10 @@ static void compare_hashes(Invocation *run)
     Strings first = map_sorted_keys(run->arena, &parts[0].words);
     Strings second = map_sorted_keys(run->arena, &parts[1].words);
     if (first.count && second.count)
-        report_remark(run->report, CHECK_INFO, NULL, "SHA256 %s", same_string(first.items[0], second.items[0]) ? "identical" : "differs (the bytes are no part of the ABI)");
+        report_remark(run->report, CHECK_INFO, NULL, "SHA256 %s",
+                      same_string(first.items[0], second.items[0])
+                          ? "identical"
+                          : "differs (the bytes are no part of the ABI)");
 }
 
 bool run_compare_pair(Invocation *run)
@@ -80,13 +91,17 @@ bool run_compare_pair(Invocation *run)
         Part parts[2];
         if (!read_parts(run, extensions[i], parts))
             return false;
-        Check *check = report_rule(run->report, RULE(DUMP_DIFFERS), arena_printf(run->arena, "%s identical", extensions[i]), arena_printf(run->arena, "%s differs:", extensions[i]));
+        Check *check = report_rule(run->report, RULE(DUMP_DIFFERS),
+                                   arena_printf(run->arena, "%s identical", extensions[i]),
+                                   arena_printf(run->arena, "%s differs:", extensions[i]));
         check->keeps_order = true;
         for (size_t side = 0; side < 2; side++)
             map_each (word, &parts[side].words)
                 if (!map_has(&parts[!side].words, word->key))
-                    check_add(run->report, check, SEVERITY_FAILURE, word->key, (Location){.file = parts[side].file}, "%s: %s",
-                              side ? "+ only in candidate" : "- only in base", word->key)->is_list_item = true;
+                    check_add(run->report, check, SEVERITY_FAILURE, word->key,
+                              (Location){.file = parts[side].file}, "%s: %s",
+                              side ? "+ only in candidate" : "- only in base", word->key)
+                        ->is_list_item = true;
     }
     compare_hashes(run);
     return true;

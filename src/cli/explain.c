@@ -6,10 +6,13 @@ bool run_explain(Invocation *run)
     const Rule *rule = id ? rule_named(id) : NULL;
     Strings ids = rule_ids(run->arena);
     if (id && !rule)
-        return FAIL(run->error, "there is no rule `%s`; did you mean `%s`? `abicheck explain` lists them", id, nearest_string(&ids, id));
+        return FAIL(run->error,
+                    "there is no rule `%s`; did you mean `%s`? `abicheck explain` lists them", id,
+                    nearest_string(&ids, id));
     run->has_output = true;
     if (rule)
-        text_printf(&run->output, "%s: %s\n\nWhy it matters: %s\nRemedy: %s\n", rule->id, rule->title, rule->guards, rule->remedy);
+        text_printf(&run->output, "%s: %s\n\nWhy it matters: %s\nRemedy: %s\n", rule->id,
+                    rule->title, rule->guards, rule->remedy);
     for (size_t i = 0; !rule && i < RULE_COUNT; i++)
         text_printf(&run->output, "%-22s %s\n", rule_catalog[i].id, rule_catalog[i].title);
     return true;

@@ -30,7 +30,8 @@ static const char *quoted_path(Arena *arena, const char *path)
     return quoted(arena, path_for_display(arena, path_absolute(arena, path)));
 }
 
-static void add_list(Text *text, const char *key, const Strings *items, const char *(*spell)(Arena *, const char *))
+static void add_list(Text *text, const char *key, const Strings *items,
+                     const char *(*spell)(Arena *, const char *))
 {
     text_printf(text, "  %s: [", key);
     vec_each (item, items)
@@ -38,16 +39,23 @@ static void add_list(Text *text, const char *key, const Strings *items, const ch
     text_add(text, "]\n");
 }
 
-/* Type faults that are there today are waived by name, in plain sight, so that only new ones fail. */
+/* Type faults that are there today are waived by name, in plain sight, so that only new ones fail.
+ */
 static size_t add_waivers(Text *text, const Report *trial)
 {
     size_t count = 0;
-    text_add(text, "\n# Accepted findings. Each has a rule, a name pattern, a reason and, if you like, `expires`.\n");
+    text_add(text, "\n# Accepted findings. Each has a rule, a name pattern, a reason and, if you "
+                   "like, `expires`.\n");
     vec_each (check, &trial->checks)
         vec_each (finding, &(*check)->findings)
             if (finding_fails(finding))
-                text_printf(text, "%s  - rule: %s\n    name: %s\n    reason: %s\n", count++ ? "" : "waivers:\n", finding->rule->id, quoted(text->arena, finding->subject),
-                            quoted(text->arena, arena_printf(text->arena, "Already so when the gate was set up: %s", finding->message)));
+                text_printf(
+                    text, "%s  - rule: %s\n    name: %s\n    reason: %s\n",
+                    count++ ? "" : "waivers:\n", finding->rule->id,
+                    quoted(text->arena, finding->subject),
+                    quoted(text->arena,
+                           arena_printf(text->arena, "Already so when the gate was set up: %s",
+                                        finding->message)));
     text_add(text, count ? "" : "waivers: []\n");
     return count;
 }
@@ -56,19 +64,25 @@ static void write_manifest(Text *text, const LibraryCheck *check, const NewFile 
 {
     Arena *arena = text->arena;
     const Library *library = check->rules.library;
-    text_add(text, "# What abicheck holds this library to. Paths are relative to this file.\nversion: 1\n\nlibrary:\n");
+    text_add(text, "# What abicheck holds this library to. Paths are relative to this "
+                   "file.\nversion: 1\n\nlibrary:\n");
     if (library->soname[0])
-        text_printf(text, "  %s: %s\n", library->is_dll ? "dll" : "soname", quoted(arena, library->soname));
-    text_add(text, "  # The baseline lists variables as well as functions.\n  baseline_has_data: true\n\n# How to read the headers, like -I and -D.\nheaders:\n");
+        text_printf(text, "  %s: %s\n", library->is_dll ? "dll" : "soname",
+                    quoted(arena, library->soname));
+    text_add(text, "  # The baseline lists variables as well as functions.\n  baseline_has_data: "
+                   "true\n\n# How to read the headers, like -I and -D.\nheaders:\n");
     add_list(text, "include_dirs", &check->run->options.include_dirs, quoted_path);
     add_list(text, "define", &check->run->options.defines, quoted);
     text_add(text, "\nartifacts:\n");
     vec_each (header, &check->header_files)
-        text_printf(text, "  - role: public_header\n    path: %s\n", quoted_path(arena, (*header)->path));
+        text_printf(text, "  - role: public_header\n    path: %s\n",
+                    quoted_path(arena, (*header)->path));
     for (size_t i = BASELINE; i < MANIFEST; i++)
         if (i == BASELINE || files[i].names.count)
-            text_printf(text, "  # %s\n  - role: %s\n    path: %s\n", files[i].comment, files[i].role, files[i].path);
-    text_add(text, "  # To hold types and constants to a release too, enable this and run `abicheck check LIB --update`.\n"
+            text_printf(text, "  # %s\n  - role: %s\n    path: %s\n", files[i].comment,
+                        files[i].role, files[i].path);
+    text_add(text, "  # To hold types and constants to a release too, enable this and run "
+                   "`abicheck check LIB --update`.\n"
                    "  # - role: snapshot\n  #   path: abicheck.abi\n");
 }
 
@@ -114,16 +128,26 @@ static bool write_files(Invocation *run, const NewFile *files, const Text *manif
 bool run_init(Invocation *run)
 {
     NewFile files[FILE_COUNT] = {
-        {"abicheck.baseline", "baseline", "Every exported name. `abicheck check LIB --update` rewrites it.", {0}},
-        {"abicheck.undeclared", "excluded_list", "Exported, and declared in none of the headers.", {0}},
-        {"abicheck.unexported", "unexported_list", "Declared, and not exported by this library.", {0}},
+        {"abicheck.baseline",
+         "baseline",
+         "Every exported name. `abicheck check LIB --update` rewrites it.",
+         {0}},
+        {"abicheck.undeclared",
+         "excluded_list",
+         "Exported, and declared in none of the headers.",
+         {0}},
+        {"abicheck.unexported",
+         "unexported_list",
+         "Declared, and not exported by this library.",
+         {0}},
         {"abicheck.yaml", "", "", {0}},
     };
     if (!run->options.headers.count)
         return FAIL(run->error, "init needs the library's public headers: give --header");
     for (size_t i = FILE_COUNT; i--;)
         if (path_exists(files[i].path) || path_is_link(files[i].path))
-            return FAIL(run->error, "%s: already exists, and init overwrites nothing", files[i].path);
+            return FAIL(run->error, "%s: already exists, and init overwrites nothing",
+                        files[i].path);
     static const Manifest with_data = {.library = {.baseline_has_data = true}};
     Report *report = run->report;
     Report trial = {.arena = run->arena};
@@ -143,7 +167,9 @@ bool run_init(Invocation *run)
     if (!write_files(run, files, &manifest))
         return false;
     if (waived)
-        report_remark(report, CHECK_NOTE, NULL, "%zu fault%s found today %s waived in abicheck.yaml; read them", waived, plural(waived), waived == 1 ? "is" : "are");
+        report_remark(report, CHECK_NOTE, NULL,
+                      "%zu fault%s found today %s waived in abicheck.yaml; read them", waived,
+                      plural(waived), waived == 1 ? "is" : "are");
     report_remark(report, CHECK_TEXT, NULL, "next: abicheck check %s", argument_at(run, 0));
     return true;
 }

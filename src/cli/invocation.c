@@ -14,7 +14,8 @@ const char *argument_at(const Invocation *run, size_t index)
 
 Project *open_project(Invocation *run)
 {
-    Project *project = project_open(run->arena, run->manifest, run->options.source_root, &run->options.artifact_paths, run->error);
+    Project *project = project_open(run->arena, run->manifest, run->options.source_root,
+                                    &run->options.artifact_paths, run->error);
     if (project)
         run->report->repository_root = project->repository_root;
     return project;
@@ -42,15 +43,19 @@ bool evidence_settings(Invocation *run, const Project *project, EvidenceSettings
     if (options->jobs && (*end || jobs < 1 || jobs > INT16_MAX))
         return FAIL(run->error, "--jobs takes a whole number from 1, not `%s`", options->jobs);
     if (options->target && !target)
-        return FAIL(run->error, "--target takes x86_64, i386, aarch64, arm, ppc64le, ppc64, riscv64 or s390x, not `%s`", options->target);
-    *settings = (EvidenceSettings){project, header_settings(run, target), options->debug_dirs, (unsigned)jobs};
+        return FAIL(
+            run->error,
+            "--target takes x86_64, i386, aarch64, arm, ppc64le, ppc64, riscv64 or s390x, not `%s`",
+            options->target);
+    *settings = (EvidenceSettings){project, header_settings(run, target), options->debug_dirs,
+                                   (unsigned)jobs};
     return true;
 }
 
 bool deliver(Invocation *run, const Text *product)
 {
     const char *path = run->options.output;
-    run->has_output = !path || same_string(path, "-");
+    run->has_output = !path || has_word(" - /dev/stdout ", path);
     if (run->has_output) {
         run->output = *product;
         return true;
@@ -68,13 +73,17 @@ bool check_against_snapshot(Invocation *run, Project *project, Evidence *current
     if (!input || !input->file)
         return true;
     Evidence sides[] = {{.abi = snapshot_read(run->arena, input->file, run->error)}, *current};
-    if (!sides[0].abi || !evidence_settings(run, project, &settings) || !gather_evidence(run->arena, sides, 2, &settings, run->error))
+    if (!sides[0].abi || !evidence_settings(run, project, &settings) ||
+        !gather_evidence(run->arena, sides, 2, &settings, run->error))
         return false;
-    DiffPolicy policy = {run->manifest, same_string(run->options.fail_on, "source"), run->options.require_debug_info};
-    report_remark(run->report, CHECK_INFO, NULL, "comparing with the snapshot %s", input->file->path);
+    DiffPolicy policy = {run->manifest, same_string(run->options.fail_on, "source"),
+                         run->options.require_debug_info};
+    report_remark(run->report, CHECK_INFO, NULL, "comparing with the snapshot %s",
+                  input->file->path);
     DiffChecks checks = check_abi(run->report, sides[0].abi, sides[1].abi, &policy);
     apply_waivers(run->report, run->manifest);
     if (same_string(conclude_abi(run->report, checks), "COMPATIBLE"))
-        report_remark(run->report, CHECK_NOTE, NULL, "the snapshot is behind; `abicheck check LIB --update` records the changes");
+        report_remark(run->report, CHECK_NOTE, NULL,
+                      "the snapshot is behind; `abicheck check LIB --update` records the changes");
     return true;
 }

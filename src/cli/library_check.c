@@ -11,7 +11,9 @@ bool require_public_export(Invocation *run, const Library *library)
     vec_each (symbol, &library->exports)
         if (symbol->kind == SYMBOL_FUNCTION && is_public_name(run->manifest, symbol->name))
             return true;
-    return !patterns->count || FAIL(run->error, "%s: exports no public function (%s); for another library give --header or --manifest",
+    return !patterns->count || FAIL(run->error,
+                                    "%s: exports no public function (%s); for another library give "
+                                    "--header or --manifest",
                                     library->file->path, strings_join(run->arena, patterns, ", "));
 }
 
@@ -20,7 +22,9 @@ static const char *list_beside_program(const LibraryCheck *check, Role role)
 {
     Arena *arena = check->run->arena;
     vec_each (artifact, &check->run->manifest->artifacts) {
-        const char *path = artifact->role == role ? path_join(arena, program_folder(arena), path_name(artifact->path)) : NULL;
+        const char *path = artifact->role == role
+                               ? path_join(arena, program_folder(arena), path_name(artifact->path))
+                               : NULL;
         if (path && path_is_file(path))
             return path;
     }
@@ -40,7 +44,8 @@ static bool read_list(LibraryCheck *check, Role role, const char *given, const N
     vec_push(check->run->arena, &check->places, path);
     bool matters = role == ROLE_BASELINE || role == ROLE_NEEDED_BASELINE;
     if (matters && !input->is_optional)
-        report_remark(check->run->report, CHECK_SKIP, RULE(INPUT_MISSING), "%s is not compared: %s", path, input->absence);
+        report_remark(check->run->report, CHECK_SKIP, RULE(INPUT_MISSING), "%s is not compared: %s",
+                      path, input->absence);
     return true;
 }
 
@@ -52,7 +57,9 @@ static bool read_lists(LibraryCheck *check)
     if (snapshot && !project_read(check->project, snapshot, check->run->error))
         return false;
     if (snapshot && !snapshot->file && !snapshot->is_optional)
-        return FAIL(check->run->error, "%s: the manifest's snapshot is missing: %s; --update writes it", snapshot->path, snapshot->absence);
+        return FAIL(check->run->error,
+                    "%s: the manifest's snapshot is missing: %s; --update writes it",
+                    snapshot->path, snapshot->absence);
     return read_list(check, ROLE_BASELINE, options->baseline, &rules->baseline) &&
            read_list(check, ROLE_EXCLUDED_LIST, options->excluded, &rules->excluded) &&
            read_list(check, ROLE_WRAPPER_ONLY_LIST, options->wrapper_only, &rules->wrapper_only) &&
@@ -71,28 +78,37 @@ static bool read_headers(LibraryCheck *check)
     vec_each (path, &run->options.headers)
         vec_push(run->arena, &paths, *path);
     if (!(paths.count ? read_header_files(run->arena, &paths, &check->header_files, run->error)
-                      : find_public_headers(check->project, rules->library->file->path, &check->header_files, &check->places, run->error)))
+                      : find_public_headers(check->project, rules->library->file->path,
+                                            &check->header_files, &check->places, run->error)))
         return false;
     if (!check->header_files.count)
         return true;
     HeaderSettings settings = header_settings(run, rules->library->target);
-    rules->headers = read_public_headers(run->arena, check->project, &settings, &check->header_files, (FileSupplier){0},
-                                         project_input(check->project, ROLE_SNAPSHOT) != NULL, run->error);
+    rules->headers = read_public_headers(
+        run->arena, check->project, &settings, &check->header_files, (FileSupplier){0},
+        project_input(check->project, ROLE_SNAPSHOT) != NULL, run->error);
     if (!rules->headers)
         return false;
     vec_each (declaration, &rules->headers->declarations)
         if (is_promised(run->manifest, declaration))
             declare_promise(run->arena, &rules->promised, declaration);
     return rules->promised.entries.count || !run->options.headers.count ||
-           FAIL(run->error, "%s: declares no public function or variable with C linkage, so there is nothing to compare", rules->headers->file->path);
+           FAIL(run->error,
+                "%s: declares no public function or variable with C linkage, so there is nothing "
+                "to compare",
+                rules->headers->file->path);
 }
 
 bool begin_library_check(LibraryCheck *check, Invocation *run, const char *path, bool is_wrapper)
 {
-    *check = (LibraryCheck){.run = run, .is_wrapper = is_wrapper,
-                            .rules = {.report = run->report, .manifest = run->manifest, .library = open_library(run, path),
+    *check = (LibraryCheck){.run = run,
+                            .is_wrapper = is_wrapper,
+                            .rules = {.report = run->report,
+                                      .manifest = run->manifest,
+                                      .library = open_library(run, path),
                                       .require_debug_info = run->options.require_debug_info}};
-    if (!check->rules.library || !require_public_export(run, check->rules.library) || !(check->project = open_project(run)) || !read_headers(check))
+    if (!check->rules.library || !require_public_export(run, check->rules.library) ||
+        !(check->project = open_project(run)) || !read_headers(check))
         return false;
     if (run->options.update && (!update_baselines(check) || !(check->project = open_project(run))))
         return false;
@@ -100,7 +116,8 @@ bool begin_library_check(LibraryCheck *check, Invocation *run, const char *path,
         return false;
     if (check->rules.needed && check->rules.library->is_dll) {
         if (run->options.needed_baseline)
-            return FAIL(run->error, "%s: --needed-baseline lists ELF libraries, and this is a DLL", path);
+            return FAIL(run->error, "%s: --needed-baseline lists ELF libraries, and this is a DLL",
+                        path);
         check->rules.needed = NULL;
     }
     report_git_reads(run->report, check->project);
@@ -115,8 +132,10 @@ Compiled *read_types_of(const LibraryCheck *check, const Library *library, const
         const Symbol *symbol = &library->exports.items[i];
         wanted[i] = symbol->is_default && !is_mangled(symbol->name) && map_has(names, symbol->name);
     }
-    DebugOptions options = {.debug_dirs = run->options.debug_dirs, .wants_locations = true,
-                            .header_types = check->rules.headers ? check->rules.headers->types : NULL};
+    DebugOptions options = {.debug_dirs = run->options.debug_dirs,
+                            .wants_locations = true,
+                            .header_types =
+                                check->rules.headers ? check->rules.headers->types : NULL};
     return read_compiled(run->arena, library, wanted, &options, run->error);
 }
 
@@ -130,15 +149,23 @@ bool finish_library_check(LibraryCheck *check)
     if (has_declarations)
         check_declared_exports(rules);
     check_hygiene(rules);
-    if (has_declarations && !check->compiled && !(check->compiled = read_types_of(check, rules->library, &rules->promised)))
+    if (has_declarations && !check->compiled &&
+        !(check->compiled = read_types_of(check, rules->library, &rules->promised)))
         return false;
     if (has_declarations) {
         check_compiled_types(rules, check->compiled);
     } else {
-        Check *skip = report_remark(run->report, CHECK_SKIP, RULE(TYPES_UNDETERMINED), "no types checked against headers: %s",
-                                    rules->headers ? "the header declares no public function" : "none was found; give --public-header");
+        Check *skip = report_remark(run->report, CHECK_SKIP, RULE(TYPES_UNDETERMINED),
+                                    "no types checked against headers: %s",
+                                    rules->headers ? "the header declares no public function"
+                                                   : "none was found; give --public-header");
         if (rules->require_debug_info && !rules->private_library)
-            check_add(run->report, skip, SEVERITY_FAILURE, "headers", (Location){.file = rules->library->file}, "--require-debug-info needs the headers too");
+            check_add(run->report, skip, SEVERITY_FAILURE, "headers",
+                      (Location){.file = rules->library->file},
+                      "--require-debug-info needs the headers too");
     }
-    return check_against_snapshot(run, check->project, &(Evidence){.library = rules->library, .headers = check->header_files, .unit = rules->headers});
+    return check_against_snapshot(run, check->project,
+                                  &(Evidence){.library = rules->library,
+                                              .headers = check->header_files,
+                                              .unit = rules->headers});
 }

@@ -11,16 +11,20 @@
 
 static void describe_program(Text *text)
 {
-    text_add(text, "usage: abicheck COMMAND [ARGUMENTS] [FLAGS]\n\nChecks that a C library's headers, copies, baselines and binaries agree,\nand that old clients still run.\n\n");
+    text_add(text,
+             "usage: abicheck COMMAND [ARGUMENTS] [FLAGS]\n\nChecks that a C library's headers, "
+             "copies, baselines and binaries agree,\nand that old clients still run.\n\n");
     for (const Command *command = commands; command->name; command++)
         text_printf(text, "  %-24s %s\n", command->name, command->question);
-    text_add(text, "\n`abicheck COMMAND --help` lists a command's flags; `abicheck --version` gives the version.\n"
+    text_add(text, "\n`abicheck COMMAND --help` lists a command's flags; `abicheck --version` "
+                   "gives the version.\n"
                    "Exit codes: 0 passed, 1 a finding, 2 the check could not be done.\n");
 }
 
 static void describe_command(Text *text, const Command *command, const Manifest *manifest)
 {
-    text_printf(text, "usage: abicheck %s%s%s [FLAGS]\n\n%s\n\n", command->name, command->arguments[0] ? " " : "", command->arguments, command->question);
+    text_printf(text, "usage: abicheck %s%s%s [FLAGS]\n\n%s\n\n", command->name,
+                command->arguments[0] ? " " : "", command->arguments, command->question);
     describe_flags(text, command->flags, manifest);
     text_printf(text, "\nexample:\n  abicheck %s %s\n", command->name, command->example);
 }
@@ -33,7 +37,8 @@ static const Command *find_command(Invocation *run, const char *name)
             return command;
         vec_push(run->arena, &names, command->name);
     }
-    error_set(run->error, "unknown command `%s`; did you mean `%s`? `abicheck --help` lists them", name, nearest_string(&names, name));
+    error_set(run->error, "unknown command `%s`; did you mean `%s`? `abicheck --help` lists them",
+              name, nearest_string(&names, name));
     return NULL;
 }
 
@@ -43,10 +48,12 @@ static bool choose_manifest(Invocation *run, const Command *command)
     const char *name = options->manifest;
     if (command->manifest_use == MANIFEST_IGNORED)
         return true;
-    const char *in_root = options->source_root ? path_join(run->arena, options->source_root, "abicheck.yaml") : NULL;
+    const char *in_root =
+        options->source_root ? path_join(run->arena, options->source_root, "abicheck.yaml") : NULL;
     if (!name)
         name = in_root && path_exists(in_root) ? in_root : manifest_find(run->arena);
-    if (!name && !options->headers.count && (command->manifest_use == MANIFEST_OR_DEFAULT || options->against))
+    if (!name && !options->headers.count &&
+        (command->manifest_use == MANIFEST_OR_DEFAULT || options->against))
         name = manifest_default_name();
     const Manifest *manifest = name ? manifest_load(run->arena, name, run->error) : run->manifest;
     if (!manifest || !validate_rule_names(run->arena, manifest, run->error))
@@ -68,13 +75,18 @@ static bool run_command(Invocation *run, const Command *command, const Strings *
         describe_command(&run->output, command, run->manifest);
         return true;
     }
-    if (!has_manifest || !parse_options(run->arena, words, command->flags, run->manifest, &run->options, run->error) || !validate_output_options(run))
+    if (!has_manifest ||
+        !parse_options(run->arena, words, command->flags, run->manifest, &run->options,
+                       run->error) ||
+        !validate_output_options(run))
         return false;
     size_t count = run->options.arguments.count;
     if (count < command->least_arguments)
-        return FAIL(run->error, "an argument is missing; usage: abicheck %s %s", command->name, command->arguments);
+        return FAIL(run->error, "an argument is missing; usage: abicheck %s %s", command->name,
+                    command->arguments);
     if (count > command->most_arguments)
-        return FAIL(run->error, "unexpected argument `%s`; usage: abicheck %s %s", argument_at(run, command->most_arguments), command->name, command->arguments);
+        return FAIL(run->error, "unexpected argument `%s`; usage: abicheck %s %s",
+                    argument_at(run, command->most_arguments), command->name, command->arguments);
     if (run->options.fail_on && !has_word(" abi source ", run->options.fail_on))
         return FAIL(run->error, "--fail-on takes abi or source, not `%s`", run->options.fail_on);
     watchdog_enable(isatty(STDERR_FILENO) && !run->options.quiet);
@@ -113,7 +125,11 @@ int main(int count, char **words)
     static const Manifest no_manifest;
     Error error = {0};
     Report report = {.arena = &arena, .command = "abicheck"};
-    Invocation run = {.arena = &arena, .manifest = &no_manifest, .report = &report, .error = &error, .output = {.arena = &arena}};
+    Invocation run = {.arena = &arena,
+                      .manifest = &no_manifest,
+                      .report = &report,
+                      .error = &error,
+                      .output = {.arena = &arena}};
     report_when_out_of_memory(&run);
     if (!dispatch(&run, count, words))
         report.error = error.message;

@@ -12,9 +12,18 @@ typedef struct Flag {
 } Flag;
 typedef VEC(Flag) Flags;
 
-#define SWITCH(name, letter, field, help) {name, letter, FLAG_SWITCH, offsetof(Options, field), NULL, help, false}
-#define VALUE(name, letter, field, value, help) {name, letter, FLAG_VALUE, offsetof(Options, field), value, help, false}
-#define LIST(name, letter, field, value, help) {name, letter, FLAG_LIST, offsetof(Options, field), value, help, false}
+#define SWITCH(name, letter, field, help)                                                          \
+    {                                                                                              \
+        name, letter, FLAG_SWITCH, offsetof(Options, field), NULL, help, false                     \
+    }
+#define VALUE(name, letter, field, value, help)                                                    \
+    {                                                                                              \
+        name, letter, FLAG_VALUE, offsetof(Options, field), value, help, false                     \
+    }
+#define LIST(name, letter, field, value, help)                                                     \
+    {                                                                                              \
+        name, letter, FLAG_LIST, offsetof(Options, field), value, help, false                      \
+    }
 
 static const Flag known_flags[] = {
     VALUE("source-root", 0, source_root, "DIR", "the project's folder; else found from here"),
@@ -39,7 +48,8 @@ static const Flag known_flags[] = {
     VALUE("output", 'o', output, "FILE", "write here instead of to standard output"),
     SWITCH("update", 0, update, "record the current state in the baselines"),
     SWITCH("force", 0, force, "with --update: record a renumbering too"),
-    VALUE("fail-on", 0, fail_on, "KIND", "abi (the default), or source to fail on source breaks too"),
+    VALUE("fail-on", 0, fail_on, "KIND",
+          "abi (the default), or source to fail on source breaks too"),
     SWITCH("require-debug-info", 0, require_debug_info, "fail if anything is undetermined"),
     LIST("debug-dir", 0, debug_dirs, "DIR", "look for separate debug files here (repeatable)"),
     LIST("include-dir", 'I', include_dirs, "DIR", "look for included headers here (repeatable)"),
@@ -59,7 +69,9 @@ static void add_artifact_flags(Arena *arena, Flags *flags, const Artifacts *arti
 {
     vec_each (artifact, artifacts)
         if (artifact->flag)
-            vec_push(arena, flags, (Flag){artifact->flag, 0, FLAG_ARTIFACT, 0, "FILE", arena_printf(arena, "in place of %s", artifact->path), true});
+            vec_push(arena, flags,
+                     (Flag){artifact->flag, 0, FLAG_ARTIFACT, 0, "FILE",
+                            arena_printf(arena, "in place of %s", artifact->path), true});
 }
 
 static Flags flags_of(Arena *arena, FlagSet set, const Manifest *manifest)
@@ -95,13 +107,15 @@ static const Flag *find_long(Arena *arena, const Flags *flags, const char *name,
     }
     size_t tier = candidates[0].count ? 0 : 1;
     if (candidates[tier].count > 1)
-        error_set(error, "--%s is ambiguous: it could be --%s", name, strings_join(arena, &candidates[tier], " or --"));
+        error_set(error, "--%s is ambiguous: it could be --%s", name,
+                  strings_join(arena, &candidates[tier], " or --"));
     else if (!candidates[tier].count)
         error_set(error, "unknown flag --%s; did you mean --%s?", name, nearest_string(&all, name));
     return candidates[tier].count == 1 ? found[tier] : NULL;
 }
 
-static const Flag *find_flag(Arena *arena, const Flags *flags, const char *word, const char **value, Error *error)
+static const Flag *find_flag(Arena *arena, const Flags *flags, const char *word, const char **value,
+                             Error *error)
 {
     if (word[1] == '-') {
         size_t length = strcspn(word, "=");
@@ -135,7 +149,8 @@ static bool is_flag(const char *word)
     return word[0] == '-' && word[1];
 }
 
-bool parse_options(Arena *arena, const Strings *words, FlagSet set, const Manifest *manifest, Options *options, Error *error)
+bool parse_options(Arena *arena, const Strings *words, FlagSet set, const Manifest *manifest,
+                   Options *options, Error *error)
 {
     Flags flags = flags_of(arena, set, manifest);
     bool flags_ended = false;
@@ -153,7 +168,8 @@ bool parse_options(Arena *arena, const Strings *words, FlagSet set, const Manife
         const Flag *flag = flags_ended ? NULL : find_flag(arena, &flags, word, &value, sink);
         if (!flag)
             continue;
-        if (flag->kind != FLAG_SWITCH && !value && i + 1 < words->count && !is_flag(words->items[i + 1]))
+        if (flag->kind != FLAG_SWITCH && !value && i + 1 < words->count &&
+            !is_flag(words->items[i + 1]))
             value = words->items[++i];
         if ((flag->kind == FLAG_SWITCH) == (value != NULL))
             error_set(sink, value ? "--%s takes no value" : "--%s needs a value", flag->name);
@@ -168,7 +184,8 @@ void describe_flags(Text *text, FlagSet set, const Manifest *manifest)
     Flags flags = flags_of(text->arena, set, manifest);
     vec_each (flag, &flags) {
         const char *letter = flag->letter ? arena_printf(text->arena, "-%c, ", flag->letter) : "";
-        const char *form = arena_printf(text->arena, "%s--%s %s", letter, flag->name, flag->value ? flag->value : "");
+        const char *form = arena_printf(text->arena, "%s--%s %s", letter, flag->name,
+                                        flag->value ? flag->value : "");
         text_printf(text, "  %-27s %s\n", form, flag->help);
     }
 }

@@ -10,10 +10,14 @@
 /* An empty value counts as absent. */
 typedef struct Options {
     Strings arguments;
-    const char *manifest, *source_root, *output, *against, *target, *fail_on, *jobs, *format, *color;
-    const char *baseline, *needed_baseline, *excluded, *wrapper_only, *public_header, *private_lib, *lib_dir, *unused;
-    Strings headers, old_headers, new_headers, include_dirs, defines, debug_dirs, plugins, exempt, reports;
-    bool help, quiet, verbose, require_provider, require_debug_info, require_plugins, fix, dry_run, update, force;
+    const char *manifest, *source_root, *output, *against, *target, *fail_on, *jobs, *format,
+        *color;
+    const char *baseline, *needed_baseline, *excluded, *wrapper_only, *public_header, *private_lib,
+        *lib_dir, *unused;
+    Strings headers, old_headers, new_headers, include_dirs, defines, debug_dirs, plugins, exempt,
+        reports;
+    bool help, quiet, verbose, require_provider, require_debug_info, require_plugins, fix, dry_run,
+        update, force;
     Map artifact_paths; /* by the flags that the manifest gives its artifacts */
 } Options;
 
@@ -25,7 +29,8 @@ typedef struct FlagSet {
 } FlagSet;
 
 /* Reads as much as it can, and keeps the first error. `manifest` may be NULL. */
-bool parse_options(Arena *arena, const Strings *words, FlagSet flags, const Manifest *manifest, Options *options, Error *error);
+bool parse_options(Arena *arena, const Strings *words, FlagSet flags, const Manifest *manifest,
+                   Options *options, Error *error);
 
 /* A line for each flag. */
 void describe_flags(Text *text, FlagSet flags, const Manifest *manifest);

@@ -26,11 +26,14 @@ bool validate_output_options(Invocation *run)
     const char *choices = strings_join(run->arena, &names, ", ");
     const char *path = NULL;
     if (options->format && !format_named(options->format))
-        return FAIL(run->error, "unknown format `%s`; did you mean `%s`? The formats are %s", options->format, nearest_string(&names, options->format), choices);
+        return FAIL(run->error, "unknown format `%s`; did you mean `%s`? The formats are %s",
+                    options->format, nearest_string(&names, options->format), choices);
     vec_each (request, &options->reports)
         if (!format_of_report(run->arena, *request, &path))
-            return FAIL(run->error, "--report takes FORMAT:FILE, not `%s`; the formats are %s", *request, choices);
-    return !options->color || has_word(" auto always never ", options->color) || FAIL(run->error, "--color takes auto, always or never, not `%s`", options->color);
+            return FAIL(run->error, "--report takes FORMAT:FILE, not `%s`; the formats are %s",
+                        *request, choices);
+    return !options->color || has_word(" auto always never ", options->color) ||
+           FAIL(run->error, "--color takes auto, always or never, not `%s`", options->color);
 }
 
 static bool wants_color(const Options *options, int descriptor)
@@ -81,10 +84,14 @@ int write_outputs(Invocation *run)
     int descriptor = run->has_output ? STDERR_FILENO : STDOUT_FILENO;
     const Format *format = options->format && !options->help ? format_named(options->format) : NULL;
     Text text = {.arena = run->arena};
-    (format ? format : report_formats)->write(&text, report, (Style){wants_color(options, descriptor), options->quiet, options->verbose});
-    bool written = (!run->has_output || report->error || write_product(run)) && write_all(descriptor, text_string(&text), text.length);
+    (format ? format : report_formats)
+        ->write(&text, report,
+                (Style){wants_color(options, descriptor), options->quiet, options->verbose});
+    bool written = (!run->has_output || report->error || write_product(run)) &&
+                   write_all(descriptor, text_string(&text), text.length);
     if (!written && !report->error)
-        report->error = arena_printf(run->arena, "cannot write to standard output: %s", strerror(errno));
+        report->error =
+            arena_printf(run->arena, "cannot write to standard output: %s", strerror(errno));
     if (report->error)
         fprintf(stderr, "ERROR: %s\n", printable(run->arena, report->error));
     return report_exit_code(report);
@@ -96,8 +103,11 @@ static void report_out_of_memory(void)
     Arena arena = {0};
     Invocation run = *current_run;
     const char *input = argument_at(&run, 0);
-    Report report = {.arena = &arena, .command = run.report->command, .repository_root = "/",
-                     .error = arena_printf(&arena, "%s%sout of memory", input ? input : "", input ? ": " : "")};
+    Report report = {
+        .arena = &arena,
+        .command = run.report->command,
+        .repository_root = "/",
+        .error = arena_printf(&arena, "%s%sout of memory", input ? input : "", input ? ": " : "")};
     run.arena = &arena;
     run.report = &report;
     run.has_output = false;

@@ -10,13 +10,17 @@ bool run_snapshot(Invocation *run)
     Evidence side = {0};
     EvidenceSettings settings;
     Project *project = open_project(run);
-    if (!project || !evidence_settings(run, project, &settings) || (path && !(side.library = open_library(run, path))))
+    if (!project || !evidence_settings(run, project, &settings) ||
+        (path && !(side.library = open_library(run, path))))
         return false;
-    if (!(run->options.headers.count ? read_header_files(run->arena, &run->options.headers, &side.headers, run->error)
-                                     : find_public_headers(project, path, &side.headers, &(Strings){0}, run->error)))
+    if (!(run->options.headers.count
+              ? read_header_files(run->arena, &run->options.headers, &side.headers, run->error)
+              : find_public_headers(project, path, &side.headers, &(Strings){0}, run->error)))
         return false;
     if (!side.library && !side.headers.count)
-        return FAIL(run->error, "nothing to record: give a library, --header, or a manifest with a public header");
+        return FAIL(
+            run->error,
+            "nothing to record: give a library, --header, or a manifest with a public header");
     if (!gather_evidence(run->arena, &side, 1, &settings, run->error))
         return false;
     if (side.unit)

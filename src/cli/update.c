@@ -1,4 +1,5 @@
-/* --update: rewrites the baselines that exist or that the manifest names, from the built library. */
+/* --update: rewrites the baselines that exist or that the manifest names, from the built library.
+ */
 #include "library_check.h"
 
 #include "abicheck/snapshot/snapshot.h"
@@ -9,27 +10,32 @@ void write_names(Text *text, const Strings *names)
         text_printf(text, "%s\n", printable(text->arena, *name));
 }
 
-/* A file named on the command line may be anywhere; one that the manifest names must be in the tree. */
-static bool write_artifact(const LibraryCheck *check, const char *given, const Input *input, const Text *text)
+/* A file named on the command line may be anywhere; one that the manifest names must be in the
+ * tree. */
+static bool write_artifact(const LibraryCheck *check, const char *given, const Input *input,
+                           const Text *text)
 {
     Invocation *run = check->run;
     const char *path = given ? given : input->path;
     if (!(given ? file_replace(path, text_string(text), text->length, run->error)
-                : file_replace_inside(check->project->root, path, text_string(text), text->length, run->error)))
+                : file_replace_inside(check->project->root, path, text_string(text), text->length,
+                                      run->error)))
         return false;
     report_remark(run->report, CHECK_TEXT, NULL, "wrote %s", path_for_display(run->arena, path));
     return true;
 }
 
 /* Comments are the maintainers' own words, so they are kept, at the top. */
-static bool update_list(const LibraryCheck *check, Role role, const char *given, const Strings *names, size_t *written)
+static bool update_list(const LibraryCheck *check, Role role, const char *given,
+                        const Strings *names, size_t *written)
 {
     Invocation *run = check->run;
     const Input *input = check->project->root ? project_input(check->project, role) : NULL;
     if (!given && !input)
         return true;
     const char *path = given ? given : input->path;
-    const SourceFile *old = path_exists(path) ? source_file_read(run->arena, path, run->error) : NULL;
+    const SourceFile *old =
+        path_exists(path) ? source_file_read(run->arena, path, run->error) : NULL;
     if (error_is_set(run->error))
         return false;
     Text text = {.arena = run->arena};
@@ -46,12 +52,15 @@ static bool update_snapshot(LibraryCheck *check, size_t *written)
 {
     Invocation *run = check->run;
     const Input *input = check->project->root ? project_input(check->project, ROLE_SNAPSHOT) : NULL;
-    Evidence side = {.library = check->rules.library, .headers = check->header_files, .unit = check->rules.headers};
+    Evidence side = {.library = check->rules.library,
+                     .headers = check->header_files,
+                     .unit = check->rules.headers};
     EvidenceSettings settings;
     Text text = {.arena = run->arena};
     if (!input)
         return true;
-    if (!evidence_settings(run, check->project, &settings) || !gather_evidence(run->arena, &side, 1, &settings, run->error))
+    if (!evidence_settings(run, check->project, &settings) ||
+        !gather_evidence(run->arena, &side, 1, &settings, run->error))
         return false;
     snapshot_write(&text, side.abi);
     ++*written;
@@ -64,8 +73,11 @@ bool update_baselines(LibraryCheck *check)
     const Library *library = check->rules.library;
     const NameList *excluded = NULL;
     const NameList *wrapper_only = NULL;
-    if (check->is_wrapper && (!project_read_list(check->project, ROLE_EXCLUDED_LIST, run->options.excluded, &excluded, run->error) ||
-                              !project_read_list(check->project, ROLE_WRAPPER_ONLY_LIST, run->options.wrapper_only, &wrapper_only, run->error)))
+    if (check->is_wrapper &&
+        (!project_read_list(check->project, ROLE_EXCLUDED_LIST, run->options.excluded, &excluded,
+                            run->error) ||
+         !project_read_list(check->project, ROLE_WRAPPER_ONLY_LIST, run->options.wrapper_only,
+                            &wrapper_only, run->error)))
         return false;
     Map exports = public_exports(run->arena, run->manifest, library);
     Map baseline = {0};
@@ -79,7 +91,11 @@ bool update_baselines(LibraryCheck *check)
     strings_sort(&leaks);
     size_t written = 0;
     return update_list(check, ROLE_BASELINE, run->options.baseline, &names, &written) &&
-           (library->is_dll || update_list(check, ROLE_NEEDED_BASELINE, run->options.needed_baseline, &library->needed, &written)) &&
-           update_list(check, ROLE_ACCEPTED_LEAKS, NULL, &leaks, &written) && update_snapshot(check, &written) &&
-           (written || FAIL(run->error, "--update has nothing to write: give --baseline, or run it in a tree whose manifest names one"));
+           (library->is_dll ||
+            update_list(check, ROLE_NEEDED_BASELINE, run->options.needed_baseline, &library->needed,
+                        &written)) &&
+           update_list(check, ROLE_ACCEPTED_LEAKS, NULL, &leaks, &written) &&
+           update_snapshot(check, &written) &&
+           (written || FAIL(run->error, "--update has nothing to write: give --baseline, or run it "
+                                        "in a tree whose manifest names one"));
 }

@@ -49,7 +49,8 @@ bool is_reserved_name(const char *name)
     /* pad_h and left_padding are real members; so is reserved_size. */
     if (last_is(&words, " pad padding ") && (words.count == 1 || name[0] == '_'))
         return true;
-    bool is_described = last_is(&words, " bits bytes words space future use fields flags ptr ptrs a b c d lo hi ");
+    bool is_described =
+        last_is(&words, " bits bytes words space future use fields flags ptr ptrs a b c d lo hi ");
     return last_is(&words, plain) || (is_described && any_is(&words, plain));
 }
 
@@ -68,7 +69,8 @@ bool is_counter_name(const char *name)
 bool is_version_name(const char *name)
 {
     Words words = words_of(name);
-    return any_is(&words, " version ver vernum release revision patchlevel subminor copyright authors ") ||
+    return any_is(&words,
+                  " version ver vernum release revision patchlevel subminor copyright authors ") ||
            last_is(&words, " major minor micro patch tweak build date commit sha rev ");
 }
 

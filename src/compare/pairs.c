@@ -22,8 +22,10 @@ bool difference_alters_bits(DifferenceKind kind)
     case ALTERNATIVE_REMOVED:
     case MEMBER_ADDED:
     case ENUMERATOR_MOVED:
-    case ENUMERATOR_REMOVED: return true;
-    default: return false;
+    case ENUMERATOR_REMOVED:
+        return true;
+    default:
+        return false;
     }
 }
 
@@ -31,8 +33,13 @@ static Pair *add_pair(Comparison *comparison, TypeId before, TypeId after, const
 {
     Pair *pair = NEW(comparison->arena, Pair);
     const Type *type = type_at(comparison->before, before);
-    *pair = (Pair){.before = before, .after = after, .name = name, .root = pair, .where_before = type->where,
-                   .where_after = type_at(comparison->after, after)->where, .is_beta = type->is_beta};
+    *pair = (Pair){.before = before,
+                   .after = after,
+                   .name = name,
+                   .root = pair,
+                   .where_before = type->where,
+                   .where_after = type_at(comparison->after, after)->where,
+                   .is_beta = type->is_beta};
     vec_push(comparison->arena, &comparison->pairs, pair);
     return pair;
 }
@@ -45,7 +52,8 @@ Pair *compare_symbol(Comparison *comparison, const char *name, TypeId before, Ty
     return pair;
 }
 
-void link_pair(Comparison *comparison, Pair *user, Site site, TypeId before, TypeId after, const char *name)
+void link_pair(Comparison *comparison, Pair *user, Site site, TypeId before, TypeId after,
+               const char *name)
 {
     uint64_t key = (uint64_t)before << 32 | after;
     uint32_t index = number_map_get(&comparison->pair_index, key);
@@ -55,11 +63,13 @@ void link_pair(Comparison *comparison, Pair *user, Site site, TypeId before, Typ
         pair->root = user ? user->root : pair;
         pair->site = site;
         if (user && !pair->where_before.file) {
-            pair->where_before = site.before && site.before->where.file ? site.before->where : user->where_before;
+            pair->where_before =
+                site.before && site.before->where.file ? site.before->where : user->where_before;
             pair->is_beta |= user->name == name && user->is_beta;
         }
         if (user && !pair->where_after.file)
-            pair->where_after = site.after && site.after->where.file ? site.after->where : user->where_after;
+            pair->where_after =
+                site.after && site.after->where.file ? site.after->where : user->where_after;
         index = (uint32_t)comparison->pairs.count;
         number_map_put(comparison->arena, &comparison->pair_index, key, index);
     }
@@ -84,22 +94,33 @@ static const char *site_text(Arena *arena, Site site)
 {
     const char *name = site_name(site);
     switch (site.kind) {
-    case SITE_RESULT: return "the result";
-    case SITE_MEMBER: return name;
+    case SITE_RESULT:
+        return "the result";
+    case SITE_MEMBER:
+        return name;
     case SITE_PARAMETER:
-        return name ? arena_printf(arena, "parameter %u (%s)", site.index + 1, name) : arena_printf(arena, "parameter %u", site.index + 1);
-    default: return NULL;
+        return name ? arena_printf(arena, "parameter %u (%s)", site.index + 1, name)
+                    : arena_printf(arena, "parameter %u", site.index + 1);
+    default:
+        return NULL;
     }
 }
 
-void add_difference(Comparison *comparison, Pair *pair, Site site, DifferenceKind kind, const char *before, const char *after)
+void add_difference(Comparison *comparison, Pair *pair, Site site, DifferenceKind kind,
+                    const char *before, const char *after)
 {
     const Member *member = site.before ? site.before : site.after;
     vec_push(comparison->arena, &pair->differences,
-             (Difference){.kind = kind, .site = site_text(comparison->arena, site),
-                          .subject = site.kind == SITE_MEMBER ? site_name(site) : NULL, .before = before, .after = after,
-                          .where_before = site.before && site.before->where.file ? site.before->where : pair->where_before,
-                          .where_after = site.after && site.after->where.file ? site.after->where : pair->where_after,
+             (Difference){.kind = kind,
+                          .site = site_text(comparison->arena, site),
+                          .subject = site.kind == SITE_MEMBER ? site_name(site) : NULL,
+                          .before = before,
+                          .after = after,
+                          .where_before = site.before && site.before->where.file
+                                              ? site.before->where
+                                              : pair->where_before,
+                          .where_after = site.after && site.after->where.file ? site.after->where
+                                                                              : pair->where_after,
                           .is_beta = pair->is_beta || (member && member->is_beta)});
 }
 
@@ -112,8 +133,10 @@ static void index_names(Comparison *comparison)
             if (type->name && type_is_tagged(type_resolved(graph, id)))
                 map_add(comparison->arena, &comparison->names[side], type->name, NULL);
             for (uint32_t i = 0; type->kind == TYPE_ENUM && i < type->member_count; i++)
-                if (map_add(comparison->arena, &comparison->enumerators[side], type->members[i].name, &type->members[i]))
-                    map_put_number(comparison->arena, &comparison->enums[side], type->members[i].name, id);
+                if (map_add(comparison->arena, &comparison->enumerators[side],
+                            type->members[i].name, &type->members[i]))
+                    map_put_number(comparison->arena, &comparison->enums[side],
+                                   type->members[i].name, id);
         }
     }
     comparison->indexed = true;
@@ -125,7 +148,8 @@ bool side_has_name(Comparison *comparison, int side, const char *name)
     return name && map_has(&comparison->names[side], name);
 }
 
-const Member *comparison_enumerator(Comparison *comparison, int side, const char *name, TypeId *owner)
+const Member *comparison_enumerator(Comparison *comparison, int side, const char *name,
+                                    TypeId *owner)
 {
     index_names(comparison);
     *owner = (TypeId)map_number(&comparison->enums[side], name);
@@ -136,7 +160,8 @@ static void compare_pair(Comparison *comparison, Pair *pair)
 {
     const Type *before = type_resolved(comparison->before, pair->before);
     TypeKind kind = type_at(comparison->before, pair->before)->kind;
-    bool both_functions = before->kind == TYPE_FUNCTION && type_resolved(comparison->after, pair->after)->kind == TYPE_FUNCTION;
+    bool both_functions = before->kind == TYPE_FUNCTION &&
+                          type_resolved(comparison->after, pair->after)->kind == TYPE_FUNCTION;
     if (pair->is_symbol ? both_functions : kind == TYPE_FUNCTION)
         compare_functions(comparison, pair);
     else if (pair->is_symbol)
@@ -210,10 +235,12 @@ const char *pair_title(const Comparison *comparison, const Pair *pair)
     const char *sites = "";
     for (int steps = 0; !own_title(comparison, pair); steps++, pair = pair->parent) {
         if (!pair->parent)
-            return arena_printf(comparison->arena, "an unnamed %s%s", type_keyword(type_at(comparison->before, pair->before)), sites);
+            return arena_printf(comparison->arena, "an unnamed %s%s",
+                                type_keyword(type_at(comparison->before, pair->before)), sites);
         const char *site = site_text(comparison->arena, pair->site);
         if (site && steps < LONGEST_PATH)
-            sites = arena_printf(comparison->arena, "%s%s%s", pair->site.kind == SITE_MEMBER ? "." : ", ", site, sites);
+            sites = arena_printf(comparison->arena, "%s%s%s",
+                                 pair->site.kind == SITE_MEMBER ? "." : ", ", site, sites);
     }
     return arena_printf(comparison->arena, "%s%s", own_title(comparison, pair), sites);
 }
@@ -248,7 +275,8 @@ const char *pair_path(const Comparison *comparison, const Pair *pair)
         if (!site && same_string(title, below))
             continue;
         const char *joint = is_member ? "." : ", ";
-        path = arena_printf(arena, "%s%s%s -> %s", title ? title : "", site && title ? joint : "", site ? site : "", path);
+        path = arena_printf(arena, "%s%s%s -> %s", title ? title : "", site && title ? joint : "",
+                            site ? site : "", path);
         below = title;
     }
     return path;

@@ -8,8 +8,10 @@
 #include "abicheck/model/spell.h"
 
 /* pairs.c */
-void link_pair(Comparison *comparison, Pair *user, Site site, TypeId before, TypeId after, const char *name);
-void add_difference(Comparison *comparison, Pair *pair, Site site, DifferenceKind kind, const char *before, const char *after);
+void link_pair(Comparison *comparison, Pair *user, Site site, TypeId before, TypeId after,
+               const char *name);
+void add_difference(Comparison *comparison, Pair *pair, Site site, DifferenceKind kind,
+                    const char *before, const char *after);
 bool side_has_name(Comparison *comparison, int side, const char *name);
 
 /* types.c */

@@ -29,16 +29,20 @@ typedef struct Records {
     bool has_offsets;
 } Records;
 
-static void flatten(Arena *arena, const TypeGraph *graph, const Type *record, Leaf outer, unsigned depth, Leaves *leaves)
+static void flatten(Arena *arena, const TypeGraph *graph, const Type *record, Leaf outer,
+                    unsigned depth, Leaves *leaves)
 {
     for (uint32_t i = 0; i < record->member_count && leaves->all.count < MOST_LEAVES; i++) {
         const Member *member = &record->members[i];
-        Leaf leaf = {.member = member, .offset = outer.offset + member->bit_offset,
-                     .width = member->bit_width ? member->bit_width : type_extent(graph, member->type).size * 8,
+        Leaf leaf = {.member = member,
+                     .offset = outer.offset + member->bit_offset,
+                     .width = member->bit_width ? member->bit_width
+                                                : type_extent(graph, member->type).size * 8,
                      .is_alternative = record->kind == TYPE_UNION && record->member_count > 1};
         if (member->name)
             vec_push(arena, &leaves->all, leaf);
-        else if (depth < DEEPEST_ANONYMOUS && type_resolved(graph, member->type) != record && type_is_record(type_resolved(graph, member->type)))
+        else if (depth < DEEPEST_ANONYMOUS && type_resolved(graph, member->type) != record &&
+                 type_is_record(type_resolved(graph, member->type)))
             flatten(arena, graph, type_resolved(graph, member->type), leaf, depth + 1, leaves);
     }
 }
@@ -48,7 +52,9 @@ static const char *position_text(Arena *arena, const Leaf *leaf)
     unsigned long long byte = leaf->offset / 8;
     if (!leaf->member->bit_width)
         return arena_printf(arena, "offset %llu", byte);
-    return arena_printf(arena, "offset %llu bit %u, %u bit%s wide", byte, (unsigned)(leaf->offset % 8), leaf->member->bit_width, plural(leaf->member->bit_width));
+    return arena_printf(arena, "offset %llu bit %u, %u bit%s wide", byte,
+                        (unsigned)(leaf->offset % 8), leaf->member->bit_width,
+                        plural(leaf->member->bit_width));
 }
 
 static const char *leaf_text(const Records *records, const TypeGraph *graph, const Leaf *leaf)
@@ -56,8 +62,11 @@ static const char *leaf_text(const Records *records, const TypeGraph *graph, con
     Arena *arena = records->comparison->arena;
     if (!leaf)
         return NULL;
-    const char *declaration = spell_declaration(arena, graph, leaf->member->type, leaf->member->name);
-    return records->has_offsets ? arena_printf(arena, "%s at %s", declaration, position_text(arena, leaf)) : declaration;
+    const char *declaration =
+        spell_declaration(arena, graph, leaf->member->type, leaf->member->name);
+    return records->has_offsets
+               ? arena_printf(arena, "%s at %s", declaration, position_text(arena, leaf))
+               : declaration;
 }
 
 static Site site_of(const Leaf *old, const Leaf *new)
@@ -72,7 +81,8 @@ static void differ(Records *records, DifferenceKind kind, const Leaf *old, const
         records->reserved_from = records->reserved_to ? records->reserved_from : old->offset;
         records->reserved_to = old->offset + old->width;
     }
-    add_difference(comparison, records->pair, site_of(old, new), kind, leaf_text(records, comparison->before, old),
+    add_difference(comparison, records->pair, site_of(old, new), kind,
+                   leaf_text(records, comparison->before, old),
                    leaf_text(records, comparison->after, new));
 }
 
@@ -89,7 +99,8 @@ static void match_by_name(Records *records)
     }
     for (size_t i = records->new.all.count; i--;)
         if (!records->new.all.items[i].match)
-            number_map_put(&records->scratch, &records->new.unmatched_at, records->new.all.items[i].offset, (uint32_t)i + 1);
+            number_map_put(&records->scratch, &records->new.unmatched_at,
+                           records->new.all.items[i].offset, (uint32_t)i + 1);
 }
 
 /* True when the members are the same ones and a named type among them changed its size. That type
@@ -104,7 +115,8 @@ static bool follows_named_type(const Records *records)
         const Leaf *new = &records->new.all.items[i];
         if (old->match != new || old->member->bit_width != new->member->bit_width)
             return false;
-        follows |= old->width != new->width && old->width && new->width && !is_reserved_name(old->member->name) &&
+        follows |= old->width != new->width && old->width &&new->width &&
+                   !is_reserved_name(old->member->name) &&
                    meet_in_named_type(records->comparison, old->member->type, new->member->type);
     }
     return follows;
@@ -114,7 +126,8 @@ static void compare_leaves(Records *records, const Leaf *old, const Leaf *new)
 {
     Comparison *comparison = records->comparison;
     bool is_bit_field = old->member->bit_width || new->member->bit_width;
-    bool moved = records->has_offsets && (old->offset != new->offset || (is_bit_field && old->width != new->width));
+    bool moved = records->has_offsets &&
+                 (old->offset != new->offset || (is_bit_field && old->width != new->width));
     if (is_reserved_name(old->member->name) && (moved || old->width != new->width)) {
         if (!records->pair->layout_follows)
             differ(records, RESERVED_USED, old, new);
@@ -126,21 +139,25 @@ static void compare_leaves(Records *records, const Leaf *old, const Leaf *new)
     const Type *second = type_resolved(comparison->after, new->member->type);
     /* Of a bit-field's integer type only the sign is left. */
     if (!is_bit_field || first->kind != TYPE_INTEGER || second->kind != TYPE_INTEGER)
-        compare_types(comparison, records->pair, site_of(old, new), old->member->type, new->member->type);
+        compare_types(comparison, records->pair, site_of(old, new), old->member->type,
+                      new->member->type);
     else if (first->is_signed != second->is_signed)
         differ(records, DIFFERENT_EXTENSION, old, new);
 }
 
-/* Looks for the old member inside a new, named struct or union that starts where it did or before. */
+/* Looks for the old member inside a new, named struct or union that starts where it did or before.
+ */
 static bool find_wrapped(Records *records, const Leaf *old, Leaf *wrapper)
 {
     const TypeGraph *graph = records->comparison->after;
     Leaves inside = {0};
     if (!wrapper || !type_is_record(type_resolved(graph, wrapper->member->type)))
         return false;
-    flatten(&records->scratch, graph, type_resolved(graph, wrapper->member->type), *wrapper, 0, &inside);
+    flatten(&records->scratch, graph, type_resolved(graph, wrapper->member->type), *wrapper, 0,
+            &inside);
     vec_each (leaf, &inside.all) {
-        if (leaf->offset == old->offset && leaf->width == old->width && same_string(leaf->member->name, old->member->name)) {
+        if (leaf->offset == old->offset && leaf->width == old->width &&
+            same_string(leaf->member->name, old->member->name)) {
             wrapper->match = wrapper;
             differ(records, MEMBER_RENAMED, old, wrapper);
             compare_leaves(records, old, leaf);
@@ -152,17 +169,19 @@ static bool find_wrapped(Records *records, const Leaf *old, Leaf *wrapper)
 
 static void explain_missing(Records *records, Leaf *old, Leaf **last_unmatched)
 {
-    uint32_t index = records->has_offsets ? number_map_get(&records->new.unmatched_at, old->offset) : 0;
+    uint32_t index =
+        records->has_offsets ? number_map_get(&records->new.unmatched_at, old->offset) : 0;
     Leaf *new = index ? &records->new.all.items[index - 1] : NULL;
     /* A union's members all start at one offset. */
-    while (new && (new->match || new->width != old->width) && new < vec_last(&records->new.all) && new[1].offset == old->offset)
-        new++;
+    while (new && (new->match || new->width != old->width) && new < vec_last(&records->new.all) &&
+           new[1].offset == old->offset)
+        new ++;
     *last_unmatched = new ? new : *last_unmatched;
     if (is_reserved_name(old->member->name)) {
         differ(records, RESERVED_USED, old, NULL);
     } else if (find_wrapped(records, old, *last_unmatched)) {
         return;
-    } else if (new && !new->match && new->width == old->width) {
+    } else if (new && !new->match &&new->width == old->width) {
         new->match = old;
         differ(records, MEMBER_RENAMED, old, new);
         compare_leaves(records, old, new);
@@ -183,14 +202,19 @@ static void compare_members(Records *records)
             continue;
         }
         /* Without offsets, order still tells. */
-        if (!records->has_offsets && previous && old->match < previous->match && !old->is_alternative && !old->member->is_conditional)
+        if (!records->has_offsets && previous && old->match < previous->match &&
+            !old->is_alternative && !old->member->is_conditional)
             differ(records, MEMBER_MOVED, old, old->match);
         previous = old;
         compare_leaves(records, old, old->match);
     }
     vec_each (new, &records->new.all)
         if (!new->match)
-            differ(records, new->offset >= records->reserved_from && new->offset < records->reserved_to ? RESERVED_USED : MEMBER_ADDED, NULL, new);
+            differ(records,
+                   new->offset >= records->reserved_from &&new->offset < records->reserved_to
+                       ? RESERVED_USED
+                       : MEMBER_ADDED,
+                   NULL, new);
 }
 
 /* An inferred alignment is a guess, which only an attribute on the other side can prove wrong. */
@@ -198,7 +222,8 @@ static bool alignments_differ(const Type *before, const Type *after)
 {
     if (before->align_inferred == after->align_inferred)
         return before->align != after->align;
-    return before->align > after->align ? before->align_stated : after->align > before->align && after->align_stated;
+    return before->align > after->align ? before->align_stated
+                                        : after->align > before->align && after->align_stated;
 }
 
 static void compare_extents(Records *records)
@@ -207,41 +232,56 @@ static void compare_extents(Records *records)
     const Type *before = records->before;
     const Type *after = records->after;
     if (!records->has_offsets)
-        add_difference(comparison, records->pair, (Site){0}, UNDETERMINED, "its layout hangs on something unknown", NULL);
+        add_difference(comparison, records->pair, (Site){0}, UNDETERMINED,
+                       "its layout hangs on something unknown", NULL);
     if (!records->has_offsets || records->pair->layout_follows)
         return;
     if (before->size != after->size)
-        add_difference(comparison, records->pair, (Site){0}, DIFFERENT_SIZE, bytes_text(comparison->arena, before->size), bytes_text(comparison->arena, after->size));
+        add_difference(comparison, records->pair, (Site){0}, DIFFERENT_SIZE,
+                       bytes_text(comparison->arena, before->size),
+                       bytes_text(comparison->arena, after->size));
     if (alignments_differ(before, after))
-        add_difference(comparison, records->pair, (Site){0}, DIFFERENT_ALIGNMENT, bytes_text(comparison->arena, before->align), bytes_text(comparison->arena, after->align));
+        add_difference(comparison, records->pair, (Site){0}, DIFFERENT_ALIGNMENT,
+                       bytes_text(comparison->arena, before->align),
+                       bytes_text(comparison->arena, after->align));
 }
 
 /* Returns whether there are members on both sides to compare. */
-static bool compare_visibility(Comparison *comparison, Pair *pair, const Type *before, const Type *after)
+static bool compare_visibility(Comparison *comparison, Pair *pair, const Type *before,
+                               const Type *after)
 {
     if (type_is_opaque(before) || before->is_hidden) {
-        if (!type_is_opaque(after) && after->is_public && !after->is_hidden && !comparison->after_is_build)
+        if (!type_is_opaque(after) && after->is_public && !after->is_hidden &&
+            !comparison->after_is_build)
             add_difference(comparison, pair, (Site){0}, DEFINITION_SHOWN, "opaque", "defined");
         return false;
     }
-    if (after->is_hidden || (before->is_public && !after->is_complete && !comparison->after_is_build))
+    if (after->is_hidden ||
+        (before->is_public && !after->is_complete && !comparison->after_is_build))
         add_difference(comparison, pair, (Site){0}, DEFINITION_HIDDEN, "defined", "opaque");
     if (after->is_complete)
         return true;
     if (after->is_unread && !before->layout_undetermined && before->size != after->size)
-        add_difference(comparison, pair, (Site){0}, DIFFERENT_SIZE, bytes_text(comparison->arena, before->size), bytes_text(comparison->arena, after->size));
+        add_difference(comparison, pair, (Site){0}, DIFFERENT_SIZE,
+                       bytes_text(comparison->arena, before->size),
+                       bytes_text(comparison->arena, after->size));
     else
-        add_difference(comparison, pair, (Site){0}, comparison->after_is_build ? DEFINITION_ABSENT : UNDETERMINED, "only one side has its members", NULL);
+        add_difference(comparison, pair, (Site){0},
+                       comparison->after_is_build ? DEFINITION_ABSENT : UNDETERMINED,
+                       "only one side has its members", NULL);
     return false;
 }
 
 void compare_records(Comparison *comparison, Pair *pair)
 {
-    Records records = {.comparison = comparison, .pair = pair, .before = type_at(comparison->before, pair->before),
+    Records records = {.comparison = comparison,
+                       .pair = pair,
+                       .before = type_at(comparison->before, pair->before),
                        .after = type_at(comparison->after, pair->after)};
     if (!compare_visibility(comparison, pair, records.before, records.after))
         return;
-    records.has_offsets = !records.before->layout_undetermined && !records.after->layout_undetermined;
+    records.has_offsets =
+        !records.before->layout_undetermined && !records.after->layout_undetermined;
     flatten(&records.scratch, comparison->before, records.before, (Leaf){0}, 0, &records.old);
     flatten(&records.scratch, comparison->after, records.after, (Leaf){0}, 0, &records.new);
     match_by_name(&records);

@@ -26,7 +26,8 @@ static void differ(const Descent *descent, DifferenceKind kind)
 static size_t list_names(const TypeGraph *graph, TypeId id, TypeId *names)
 {
     size_t count = 0;
-    for (const Type *type = type_at(graph, id); count < MOST_TYPEDEFS_MATCHED; type = type_at(graph, id = type->target)) {
+    for (const Type *type = type_at(graph, id); count < MOST_TYPEDEFS_MATCHED;
+         type = type_at(graph, id = type->target)) {
         if (type->kind == TYPE_TYPEDEF || (type->kind == TYPE_UNKNOWN && type->name))
             names[count++] = id;
         if (type->kind != TYPE_TYPEDEF && type->kind != TYPE_QUALIFIED)
@@ -43,7 +44,8 @@ static bool find_shared_name(const Comparison *comparison, TypeId *before, TypeI
     size_t after_count = list_names(comparison->after, *after, afters);
     for (size_t i = after_count ? list_names(comparison->before, *before, befores) : 0; i--;) {
         for (size_t j = after_count; j--;) {
-            if (same_string(type_at(comparison->before, befores[i])->name, type_at(comparison->after, afters[j])->name)) {
+            if (same_string(type_at(comparison->before, befores[i])->name,
+                            type_at(comparison->after, afters[j])->name)) {
                 *before = befores[i];
                 *after = afters[j];
                 return true;
@@ -58,7 +60,8 @@ bool meet_in_named_type(const Comparison *comparison, TypeId before, TypeId afte
     while (!find_shared_name(comparison, &before, &after)) {
         const Type *first = type_resolved(comparison->before, before);
         const Type *second = type_resolved(comparison->after, after);
-        if (first->kind != TYPE_ARRAY || second->kind != TYPE_ARRAY || first->count != second->count)
+        if (first->kind != TYPE_ARRAY || second->kind != TYPE_ARRAY ||
+            first->count != second->count)
             return type_is_tagged(first) && first->kind == second->kind;
         before = first->target;
         after = second->target;
@@ -84,10 +87,14 @@ static void compare_tagged(const Descent *descent, TypeId before, TypeId after)
     const char *old_name = tag_or_alias(comparison->before, before, descent->alias);
     const char *new_name = tag_or_alias(comparison->after, after, descent->alias);
     if (!same_string(old_name, new_name)) {
-        bool both_exist = side_has_name(comparison, 0, new_name) && (comparison->after_is_build || side_has_name(comparison, 1, old_name));
-        bool has_no_layout = first->kind == TYPE_ENUM || type_is_opaque(first) || type_is_opaque(second);
-        differ(descent, both_exist && has_no_layout && !descent->alias ? DIFFERENT_HANDLE : DIFFERENT_TAG);
-        if ((both_exist && has_no_layout && !descent->alias) || comparison->before == comparison->after)
+        bool both_exist = side_has_name(comparison, 0, new_name) &&
+                          (comparison->after_is_build || side_has_name(comparison, 1, old_name));
+        bool has_no_layout =
+            first->kind == TYPE_ENUM || type_is_opaque(first) || type_is_opaque(second);
+        differ(descent,
+               both_exist && has_no_layout && !descent->alias ? DIFFERENT_HANDLE : DIFFERENT_TAG);
+        if ((both_exist && has_no_layout && !descent->alias) ||
+            comparison->before == comparison->after)
             return;
     }
     link_pair(comparison, descent->pair, descent->site, type_resolve(comparison->before, before),
@@ -106,7 +113,8 @@ static void compare_pointees(Descent descent, TypeId before, TypeId after)
 {
     TypeKind first = type_resolved(descent.comparison->before, before)->kind;
     TypeKind second = type_resolved(descent.comparison->after, after)->kind;
-    if (first != TYPE_UNKNOWN && second != TYPE_UNKNOWN && (first == TYPE_VOID) != (second == TYPE_VOID)) {
+    if (first != TYPE_UNKNOWN && second != TYPE_UNKNOWN &&
+        (first == TYPE_VOID) != (second == TYPE_VOID)) {
         /* A pointer that gains a level is read through where it used to be kept. */
         differ(&descent, second == TYPE_POINTER ? DIFFERENT_REPRESENTATION : DIFFERENT_POINTEE);
         return;
@@ -128,7 +136,8 @@ static bool is_address(const Type *type)
 static bool is_mere_token(const TypeGraph *graph, const Type *type)
 {
     const Type *pointee = type_resolved(graph, type->target);
-    return type->kind == TYPE_INTEGER || (type->kind == TYPE_POINTER && (pointee->kind == TYPE_VOID || type_is_opaque(pointee)));
+    return type->kind == TYPE_INTEGER ||
+           (type->kind == TYPE_POINTER && (pointee->kind == TYPE_VOID || type_is_opaque(pointee)));
 }
 
 /* The member that fills a record, likest to `like`; NO_TYPE if there is none. */
@@ -137,7 +146,8 @@ static TypeId filling_member(const TypeGraph *graph, const Type *record, const T
     TypeId found = NO_TYPE;
     for (uint32_t i = 0; type_is_record(record) && i < record->member_count; i++) {
         const Member *member = &record->members[i];
-        bool fills = !member->bit_offset && !member->bit_width && type_extent(graph, member->type).size == record->size;
+        bool fills = !member->bit_offset && !member->bit_width &&
+                     type_extent(graph, member->type).size == record->size;
         if (fills && (!found || type_resolved(graph, member->type)->kind == like->kind))
             found = member->type;
     }
@@ -151,20 +161,29 @@ static void compare_unlike(Descent descent, TypeId before, TypeId after)
     const Type *second = type_resolved(comparison->after, after);
     Extent old_extent = type_extent(comparison->before, before);
     Extent new_extent = type_extent(comparison->after, after);
-    bool same_size = old_extent.is_known && new_extent.is_known && old_extent.size == new_extent.size;
+    bool same_size =
+        old_extent.is_known && new_extent.is_known && old_extent.size == new_extent.size;
     TypeId wrapped = filling_member(comparison->after, second, first);
-    TypeId unwrapped = first->member_count == 1 ? filling_member(comparison->before, first, second) : NO_TYPE;
+    TypeId unwrapped =
+        first->member_count == 1 ? filling_member(comparison->before, first, second) : NO_TYPE;
     if (same_size && is_integral(first) && is_integral(second)) {
         bool has_sign = first->kind == TYPE_INTEGER && second->kind == TYPE_INTEGER;
         /* Code may rely on a bool holding only 0 or 1. */
-        if (type_resolve(comparison->after, after) == ID_BOOL || type_resolve(comparison->before, before) == ID_BOOL)
-            differ(&descent, type_resolve(comparison->after, after) == ID_BOOL ? DIFFERENT_REPRESENTATION : DIFFERENT_SIGN);
+        if (type_resolve(comparison->after, after) == ID_BOOL ||
+            type_resolve(comparison->before, before) == ID_BOOL)
+            differ(&descent, type_resolve(comparison->after, after) == ID_BOOL
+                                 ? DIFFERENT_REPRESENTATION
+                                 : DIFFERENT_SIGN);
         else
-            differ(&descent, has_sign && first->is_signed != second->is_signed ? DIFFERENT_SIGN : DIFFERENT_C_TYPE);
+            differ(&descent, has_sign && first->is_signed != second->is_signed ? DIFFERENT_SIGN
+                                                                               : DIFFERENT_C_TYPE);
     } else if (same_size && first->kind == TYPE_FLOAT && second->kind == TYPE_FLOAT) {
-        bool is_one_format = old_extent.size == 8 || (old_extent.size == 16 && comparison->before->target->long_double_is_quad);
+        bool is_one_format =
+            old_extent.size == 8 ||
+            (old_extent.size == 16 && comparison->before->target->long_double_is_quad);
         differ(&descent, is_one_format ? DIFFERENT_C_TYPE : DIFFERENT_REPRESENTATION);
-    } else if (same_size && is_mere_token(comparison->before, first) && is_mere_token(comparison->after, second)) {
+    } else if (same_size && is_mere_token(comparison->before, first) &&
+               is_mere_token(comparison->after, second)) {
         differ(&descent, DIFFERENT_POINTEE);
     } else if (same_size && (wrapped || unwrapped) && descent.unwrapped++ < 2) {
         differ(&descent, DIFFERENT_C_TYPE);
@@ -206,7 +225,9 @@ static void compare_resolved(Descent descent, TypeId before, TypeId after)
         if (first->kind != second->kind)
             differ(&descent, DIFFERENT_C_TYPE);
         compare_pointees(descent, first->target, second->target);
-    } else if (first->kind != second->kind && !(type_is_record(first) && type_is_record(second) && (type_is_opaque(first) || type_is_opaque(second)))) {
+    } else if (first->kind != second->kind &&
+               !(type_is_record(first) && type_is_record(second) &&
+                 (type_is_opaque(first) || type_is_opaque(second)))) {
         compare_unlike(descent, before, after);
     } else if (type_is_tagged(first)) {
         compare_tagged(&descent, before, after);
@@ -236,7 +257,12 @@ static void descend(Descent descent, TypeId before, TypeId after)
 
 void compare_types(Comparison *comparison, Pair *pair, Site site, TypeId before, TypeId after)
 {
-    descend((Descent){.comparison = comparison, .pair = pair, .site = site, .whole_before = before, .whole_after = after}, before, after);
+    descend((Descent){.comparison = comparison,
+                      .pair = pair,
+                      .site = site,
+                      .whole_before = before,
+                      .whole_after = after},
+            before, after);
 }
 
 void compare_typedefs(Comparison *comparison, Pair *pair)
@@ -247,31 +273,41 @@ void compare_typedefs(Comparison *comparison, Pair *pair)
         return;
     TypeId before = first->kind == TYPE_TYPEDEF ? first->target : NO_TYPE;
     TypeId after = second->kind == TYPE_TYPEDEF ? second->target : NO_TYPE;
-    Descent descent = {.comparison = comparison, .pair = pair, .whole_before = before, .whole_after = after, .alias = first->name};
+    Descent descent = {.comparison = comparison,
+                       .pair = pair,
+                       .whole_before = before,
+                       .whole_after = after,
+                       .alias = first->name};
     Extent old_extent = type_extent(comparison->before, pair->before);
     Extent new_extent = type_extent(comparison->after, pair->after);
-    bool is_realigned = (first->align || second->align) && old_extent.is_known && new_extent.is_known && old_extent.align != new_extent.align;
+    bool is_realigned = (first->align || second->align) && old_extent.is_known &&
+                        new_extent.is_known && old_extent.align != new_extent.align;
     /* Not every compiler describes a typedef's alignment. */
     if (is_realigned && (second->align || !comparison->after_is_build))
-        add_difference(comparison, pair, (Site){0}, DIFFERENT_ALIGNMENT, bytes_text(comparison->arena, old_extent.align),
+        add_difference(comparison, pair, (Site){0}, DIFFERENT_ALIGNMENT,
+                       bytes_text(comparison->arena, old_extent.align),
                        bytes_text(comparison->arena, new_extent.align));
     descend(descent, before, after);
 }
 
 /* What a value's type alone does not show: how it is handed over. */
-static void compare_handover(Comparison *comparison, Pair *pair, Site site, TypeId before, TypeId after)
+static void compare_handover(Comparison *comparison, Pair *pair, Site site, TypeId before,
+                             TypeId after)
 {
     size_t known = pair->differences.count;
     compare_types(comparison, pair, site, before, after);
     const Type *first = type_resolved(comparison->before, before);
     const Type *second = type_resolved(comparison->after, after);
-    if (first->kind == TYPE_INTEGER && second->kind == TYPE_INTEGER && first->size == second->size && first->size < 4 &&
-        first->is_signed != second->is_signed && type_resolve(comparison->before, before) != ID_BOOL) {
+    if (first->kind == TYPE_INTEGER && second->kind == TYPE_INTEGER &&
+        first->size == second->size && first->size < 4 && first->is_signed != second->is_signed &&
+        type_resolve(comparison->before, before) != ID_BOOL) {
         pair->differences.count = known;
-        add_difference(comparison, pair, site, DIFFERENT_EXTENSION, spell_type_in_full(comparison->arena, comparison->before, before),
+        add_difference(comparison, pair, site, DIFFERENT_EXTENSION,
+                       spell_type_in_full(comparison->arena, comparison->before, before),
                        spell_type_in_full(comparison->arena, comparison->after, after));
     }
-    bool already_differs = pair->differences.count > known && vec_last(&pair->differences)->kind == DIFFERENT_REPRESENTATION;
+    bool already_differs = pair->differences.count > known &&
+                           vec_last(&pair->differences)->kind == DIFFERENT_REPRESENTATION;
     if ((!type_is_record(first) && !type_is_record(second)) || already_differs ||
         type_extent(comparison->before, before).size != type_extent(comparison->after, after).size)
         return;
@@ -284,8 +320,10 @@ static void compare_handover(Comparison *comparison, Pair *pair, Site site, Type
 static void compare_results(Comparison *comparison, Pair *pair, TypeId before, TypeId after)
 {
     /* Only the library's own functions may start to return something: a callback would not. */
-    if (pair->is_symbol && type_resolve(comparison->before, before) == ID_VOID && result_can_be_ignored(comparison->after, after))
-        add_difference(comparison, pair, (Site){.kind = SITE_RESULT}, RESULT_GAINED, "void", spell_type_in_full(comparison->arena, comparison->after, after));
+    if (pair->is_symbol && type_resolve(comparison->before, before) == ID_VOID &&
+        result_can_be_ignored(comparison->after, after))
+        add_difference(comparison, pair, (Site){.kind = SITE_RESULT}, RESULT_GAINED, "void",
+                       spell_type_in_full(comparison->arena, comparison->after, after));
     else
         compare_handover(comparison, pair, (Site){.kind = SITE_RESULT}, before, after);
 }
@@ -294,8 +332,10 @@ static void differ_in_signature(Comparison *comparison, Pair *pair, DifferenceKi
 {
     const char *name = pair->is_symbol ? pair->name : "(*)";
     add_difference(comparison, pair, (Site){0}, kind,
-                   spell_declaration(comparison->arena, comparison->before, type_resolve(comparison->before, pair->before), name),
-                   spell_declaration(comparison->arena, comparison->after, type_resolve(comparison->after, pair->after), name));
+                   spell_declaration(comparison->arena, comparison->before,
+                                     type_resolve(comparison->before, pair->before), name),
+                   spell_declaration(comparison->arena, comparison->after,
+                                     type_resolve(comparison->after, pair->after), name));
 }
 
 void compare_functions(Comparison *comparison, Pair *pair)
@@ -304,11 +344,15 @@ void compare_functions(Comparison *comparison, Pair *pair)
     const Type *second = type_resolved(comparison->after, pair->after);
     compare_results(comparison, pair, first->target, second->target);
     bool conventions_known = !first->convention_undetermined && !second->convention_undetermined;
-    if (!same_string(first->name, second->name) && (conventions_known || !comparison->after_is_build))
-        add_difference(comparison, pair, (Site){0}, conventions_known ? DIFFERENT_CONVENTION : UNDETERMINED, first->name ? first->name : "the default", second->name ? second->name : "the default");
+    if (!same_string(first->name, second->name) &&
+        (conventions_known || !comparison->after_is_build))
+        add_difference(
+            comparison, pair, (Site){0}, conventions_known ? DIFFERENT_CONVENTION : UNDETERMINED,
+            first->name ? first->name : "the default", second->name ? second->name : "the default");
     bool counts_differ = first->member_count != second->member_count;
     bool is_vague = first->layout_undetermined || second->layout_undetermined;
-    if ((is_vague && comparison->before != comparison->after) || ((first->lacks_prototype || second->lacks_prototype) && counts_differ)) {
+    if ((is_vague && comparison->before != comparison->after) ||
+        ((first->lacks_prototype || second->lacks_prototype) && counts_differ)) {
         differ_in_signature(comparison, pair, UNDETERMINED);
     } else if (first->is_variadic != second->is_variadic) {
         differ_in_signature(comparison, pair, DIFFERENT_VARIADICS);
@@ -316,7 +360,8 @@ void compare_functions(Comparison *comparison, Pair *pair)
         differ_in_signature(comparison, pair, DIFFERENT_PARAMETER_COUNT);
     } else {
         for (uint32_t i = 0; i < first->member_count; i++)
-            compare_handover(comparison, pair, (Site){&first->members[i], &second->members[i], SITE_PARAMETER, i},
+            compare_handover(comparison, pair,
+                             (Site){&first->members[i], &second->members[i], SITE_PARAMETER, i},
                              first->members[i].type, second->members[i].type);
     }
 }

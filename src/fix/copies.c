@@ -4,9 +4,11 @@
 static bool can_be_written(const Fixer *fixer, const Declaration *original)
 {
     const TypeGraph *types = fixer->sources->types;
-    /* A result that wraps the name, as a function pointer does, has no place in a neighbour's layout. */
+    /* A result that wraps the name, as a function pointer does, has no place in a neighbour's
+     * layout. */
     const Type *result = type_at(types, type_resolved(types, original->type)->target);
-    return original->is_function && !(result->kind == TYPE_POINTER && type_at(types, result->target)->kind == TYPE_FUNCTION);
+    return original->is_function &&
+           !(result->kind == TYPE_POINTER && type_at(types, result->target)->kind == TYPE_FUNCTION);
 }
 
 void fix_declarations(Fixer *fixer)
@@ -26,8 +28,10 @@ void fix_declarations(Fixer *fixer)
             continue;
         if (!original)
             remove_lines(fixer, copy->extent);
-        else if (!same_signature(fixer, original->value, copy) && can_be_written(fixer, original->value))
-            replace_span(fixer, (Span){copy->extent.begin, copy->parameters.end}, prototype_like(fixer, copy, original->value, copy->name));
+        else if (!same_signature(fixer, original->value, copy) &&
+                 can_be_written(fixer, original->value))
+            replace_span(fixer, (Span){copy->extent.begin, copy->parameters.end},
+                         prototype_like(fixer, copy, original->value, copy->name));
         if (original && !copy->region && !copy->is_beta && copy->has_c_linkage) {
             present[original - entries->entries.items] = copy->extent;
             models[original - entries->entries.items] = copy;
@@ -38,11 +42,16 @@ void fix_declarations(Fixer *fixer)
         const Declaration *original = entries->entries.items[i].value;
         const char *name = private_name_of(fixer->arena, manifest, original->name);
         model = models[i] ? models[i] : model;
-        if (map_has(&copies.by_name, name) || map_has(&fixer->input->unit->dead_names, name) || !can_be_written(fixer, original))
+        if (map_has(&copies.by_name, name) || map_has(&fixer->input->unit->dead_names, name) ||
+            !can_be_written(fixer, original))
             continue;
-        const char *end = span_text(fixer->arena, fixer->input->file, (Span){model->parameters.end, model->extent.end});
-        
-        insert_in_order(fixer, present, count, i, arena_printf(fixer->arena, "%s%s", prototype_like(fixer, model, original, name), end), stands_apart(fixer, model->extent));
+        const char *end = span_text(fixer->arena, fixer->input->file,
+                                    (Span){model->parameters.end, model->extent.end});
+
+        insert_in_order(
+            fixer, present, count, i,
+            arena_printf(fixer->arena, "%s%s", prototype_like(fixer, model, original, name), end),
+            stands_apart(fixer, model->extent));
     }
 }
 
@@ -58,7 +67,8 @@ static const char *rename_line(Fixer *fixer, const char *name)
 static void correct_rename(Fixer *fixer, const MacroDefinition *macro, const char *target)
 {
     uint32_t after_name = macro->where.offset + (uint32_t)strlen(macro->name);
-    const char *rest = span_text(fixer->arena, fixer->input->file, (Span){after_name, macro->extent.end});
+    const char *rest =
+        span_text(fixer->arena, fixer->input->file, (Span){after_name, macro->extent.end});
     const char *found = macro->is_function_like ? NULL : strstr(rest, macro->replacement);
     uint32_t begin = after_name + (uint32_t)(found ? found - rest : 0);
     if (found)
@@ -82,7 +92,8 @@ void fix_renames(Fixer *fixer)
         if (macro->where.file != fixer->input->file)
             continue;
         if (original)
-            correct_rename(fixer, macro, private_name_of(fixer->arena, fixer->sources->manifest, macro->name));
+            correct_rename(fixer, macro,
+                           private_name_of(fixer->arena, fixer->sources->manifest, macro->name));
         else
             remove_lines(fixer, macro->extent);
         if (original && !macro->is_conditional)

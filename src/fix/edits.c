@@ -38,23 +38,27 @@ bool stands_apart(const Fixer *fixer, Span span)
     const char *text = fixer->text;
     uint32_t start = line_start(text, span.begin);
     uint32_t after = next_line(text, span.end);
-    return is_blank_until_newline(text + after) && (!start || is_blank_until_newline(text + line_start(text, start - 1)));
+    return is_blank_until_newline(text + after) &&
+           (!start || is_blank_until_newline(text + line_start(text, start - 1)));
 }
 
 void remove_lines(Fixer *fixer, Span span)
 {
     const char *text = fixer->text;
     uint32_t start = line_start(text, span.begin);
-    if (start + strspn(text + start, " \t") == span.begin && is_blank_until_newline(text + span.end)) {
+    if (start + strspn(text + start, " \t") == span.begin &&
+        is_blank_until_newline(text + span.end)) {
         span = (Span){start, next_line(text, span.end)};
         /* Of the blank lines on both sides, one goes with it. */
-        if (start && is_blank_until_newline(text + line_start(text, start - 1)) && is_blank_until_newline(text + span.end))
+        if (start && is_blank_until_newline(text + line_start(text, start - 1)) &&
+            is_blank_until_newline(text + span.end))
             span.begin = line_start(text, start - 1);
     }
     replace_span(fixer, span, "");
 }
 
-void insert_in_order(Fixer *fixer, const Span *present, size_t count, size_t index, const char *text, bool is_spaced)
+void insert_in_order(Fixer *fixer, const Span *present, size_t count, size_t index,
+                     const char *text, bool is_spaced)
 {
     const char *gap = is_spaced ? fixer->newline : "";
     size_t at = index;
@@ -62,15 +66,18 @@ void insert_in_order(Fixer *fixer, const Span *present, size_t count, size_t ind
         at--;
     if (present[at].end) {
         const char *rest = fixer->text + present[at].end;
-        bool ends_line = is_blank_until_newline(rest) || starts_with(rest + strspn(rest, " \t"), "//");
+        bool ends_line =
+            is_blank_until_newline(rest) || starts_with(rest + strspn(rest, " \t"), "//");
         uint32_t end = present[at].end + (ends_line ? (uint32_t)strcspn(rest, "\r\n") : 0);
-        replace_span(fixer, (Span){end, end}, arena_printf(fixer->arena, "%s%s%s", fixer->newline, gap, text));
+        replace_span(fixer, (Span){end, end},
+                     arena_printf(fixer->arena, "%s%s%s", fixer->newline, gap, text));
         return;
     }
     for (at = index; at < count && !present[at].end;)
         at++;
     if (at < count)
-        replace_span(fixer, (Span){present[at].begin, present[at].begin}, arena_printf(fixer->arena, "%s%s%s", text, fixer->newline, gap));
+        replace_span(fixer, (Span){present[at].begin, present[at].begin},
+                     arena_printf(fixer->arena, "%s%s%s", text, fixer->newline, gap));
 }
 
 static int by_position(const void *a, const void *b)
@@ -90,13 +97,18 @@ FileChanges plan_fixes(Arena *arena, const Sources *sources)
     const Project *project = sources->project;
     vec_each (entry, &project->inputs) {
         const Input *input = *entry;
-        if (!input->unit || input->is_generated || input->file->revision || !sources->entry_points.input || !sources->entry_points.is_whole)
+        if (!input->unit || input->is_generated || input->file->revision ||
+            !sources->entry_points.input || !sources->entry_points.is_whole)
             continue;
         const char *work_tree = project->root ? git_work_tree(arena, project->root) : NULL;
         const char *tree = work_tree ? work_tree : project->repository_root;
-        Fixer fixer = {.arena = arena, .sources = sources, .input = input, .text = input->file->text,
-                       .newline = strstr(input->file->text, "\r\n") ? "\r\n" : "\n",
-                       .change = {.file = input->file, .path = input->path, .tree = tree ? tree : "."}};
+        Fixer fixer = {
+            .arena = arena,
+            .sources = sources,
+            .input = input,
+            .text = input->file->text,
+            .newline = strstr(input->file->text, "\r\n") ? "\r\n" : "\n",
+            .change = {.file = input->file, .path = input->path, .tree = tree ? tree : "."}};
         if (input_has_role(input, ROLE_DECLARATION_COPY))
             fix_declarations(&fixer);
         else if (input_has_role(input, ROLE_RENAME_MAP))
@@ -107,7 +119,8 @@ FileChanges plan_fixes(Arena *arena, const Sources *sources)
         for (size_t i = 1; i < fixer.change.edits.count; i++) {
             Span *span = &fixer.change.edits.items[i].span;
             uint32_t taken = fixer.change.edits.items[i - 1].span.end;
-            *span = (Span){span->begin > taken ? span->begin : taken, span->end > taken ? span->end : taken};
+            *span = (Span){span->begin > taken ? span->begin : taken,
+                           span->end > taken ? span->end : taken};
         }
         if (fixer.change.edits.count)
             vec_push(arena, &changes, fixer.change);

@@ -18,12 +18,14 @@ typedef struct Fixer {
 /* edits.c */
 void replace_span(Fixer *fixer, Span span, const char *text);
 void remove_lines(Fixer *fixer, Span span);
-bool stands_apart(const Fixer *fixer, Span span); /* has blank lines, or the file's ends, around it */
+bool stands_apart(const Fixer *fixer,
+                  Span span); /* has blank lines, or the file's ends, around it */
 const char *span_text(Arena *arena, const SourceFile *file, Span span);
 
 /* The entry points as the public header orders them; `present[i]` is the extent of the i-th one's
  * copy here, or empty. Puts `text` for the `index`-th beside its nearest neighbour's. */
-void insert_in_order(Fixer *fixer, const Span *present, size_t count, size_t index, const char *text, bool is_spaced);
+void insert_in_order(Fixer *fixer, const Span *present, size_t count, size_t index,
+                     const char *text, bool is_spaced);
 
 /* prototypes.c */
 const char *parameter_name(Arena *arena, const Type *function, uint32_t index);
@@ -31,7 +33,8 @@ bool is_rewritable(const Fixer *fixer, const Declaration *declaration);
 bool same_signature(const Fixer *fixer, const Declaration *original, const Declaration *copy);
 
 /* `original` under `name`, up to its closing parenthesis, laid out as `model` is. */
-const char *prototype_like(Fixer *fixer, const Declaration *model, const Declaration *original, const char *name);
+const char *prototype_like(Fixer *fixer, const Declaration *model, const Declaration *original,
+                           const char *name);
 
 void fix_declarations(Fixer *fixer);
 void fix_renames(Fixer *fixer);

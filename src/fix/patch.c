@@ -32,7 +32,8 @@ static Strings lines_of(Arena *arena, const char *text)
 static void add_lines(Text *patch, char sign, const Strings *lines, size_t begin, size_t end)
 {
     for (size_t i = begin; i < end; i++)
-        text_printf(patch, "%c%s%s", sign, lines->items[i], ends_with(lines->items[i], "\n") ? "" : "\n\\ No newline at end of file\n");
+        text_printf(patch, "%c%s%s", sign, lines->items[i],
+                    ends_with(lines->items[i], "\n") ? "" : "\n\\ No newline at end of file\n");
 }
 
 /* Returns how many lines the hunk adds. */
@@ -45,10 +46,12 @@ static long add_hunk(Text *patch, const char *before, const char *after, size_t 
     size_t tail = 0;
     while (head < most && same_string(old.items[head], new.items[head]))
         head++;
-    while (head + tail < most && same_string(old.items[old.count - 1 - tail], new.items[new.count - 1 - tail]))
+    while (head + tail < most &&
+           same_string(old.items[old.count - 1 - tail], new.items[new.count - 1 - tail]))
         tail++;
     /* git takes a hunk with no context on one side to be at that end of the file. */
-    while (tail < CONTEXT_LINES && head > CONTEXT_LINES && same_string(old.items[old.count - 1 - tail], new.items[new.count - 1 - tail])) {
+    while (tail < CONTEXT_LINES && head > CONTEXT_LINES &&
+           same_string(old.items[old.count - 1 - tail], new.items[new.count - 1 - tail])) {
         head--;
         tail++;
     }
@@ -99,7 +102,9 @@ void write_patch(Text *patch, const FileChange *change, const char *root)
         size_t end = begin + 1;
         Text after = {.arena = patch->arena};
         text_add(&after, mark);
-        for (; next < change->edits.count && lines_back(text, change->edits.items[next].span.begin, CONTEXT_LINES) <= end; next++) {
+        for (; next < change->edits.count &&
+               lines_back(text, change->edits.items[next].span.begin, CONTEXT_LINES) <= end;
+             next++) {
             const Edit *edit = &change->edits.items[next];
             text_append(&after, text + done, edit->span.begin - done);
             text_add(&after, edit->text);
@@ -109,6 +114,8 @@ void write_patch(Text *patch, const FileChange *change, const char *root)
         text_append(&after, text + done, end - done);
         for (; counted < begin; counted++)
             line += text[counted] == '\n';
-        shift += add_hunk(patch, arena_printf(patch->arena, "%s%.*s", mark, (int)(end - begin), text + begin), after.data, line, shift);
+        shift += add_hunk(
+            patch, arena_printf(patch->arena, "%s%.*s", mark, (int)(end - begin), text + begin),
+            after.data, line, shift);
     }
 }

@@ -6,20 +6,25 @@
 
 const char *parameter_name(Arena *arena, const Type *function, uint32_t index)
 {
-    return function->members[index].name ? function->members[index].name : arena_printf(arena, "argument%u", index + 1);
+    return function->members[index].name ? function->members[index].name
+                                         : arena_printf(arena, "argument%u", index + 1);
 }
 
 bool is_rewritable(const Fixer *fixer, const Declaration *declaration)
 {
-    return declaration->where.file == fixer->input->file && declaration->extent.end && declaration->result.end && declaration->parameters.end &&
-           declaration->result.begin >= declaration->extent.begin && declaration->result.end <= declaration->where.offset &&
-           declaration->where.offset + strlen(declaration->name) < declaration->parameters.begin && declaration->parameters.end < declaration->extent.end &&
+    return declaration->where.file == fixer->input->file && declaration->extent.end &&
+           declaration->result.end && declaration->parameters.end &&
+           declaration->result.begin >= declaration->extent.begin &&
+           declaration->result.end <= declaration->where.offset &&
+           declaration->where.offset + strlen(declaration->name) < declaration->parameters.begin &&
+           declaration->parameters.end < declaration->extent.end &&
            !strchr(span_text(fixer->arena, fixer->input->file, declaration->extent), '#');
 }
 
 bool same_signature(const Fixer *fixer, const Declaration *original, const Declaration *copy)
 {
-    Comparison comparison = {.arena = fixer->arena, .before = fixer->sources->types, .after = fixer->sources->types};
+    Comparison comparison = {
+        .arena = fixer->arena, .before = fixer->sources->types, .after = fixer->sources->types};
     compare_symbol(&comparison, original->name, original->type, copy->type);
     comparison_run(&comparison);
     vec_each (pair, &comparison.pairs)
@@ -56,11 +61,17 @@ static Strings parameter_texts(Fixer *fixer, const Declaration *original, bool f
     Strings texts = {0};
     for (uint32_t i = 0; i < function->member_count; i++) {
         const Member *member = &function->members[i];
-        bool is_written = member->where.file == original->where.file && member->where.offset >= original->parameters.begin &&
-                          member->where.offset < original->parameters.end && !strchr(list, '#') && (member->name || !for_definition);
-        const char *name = for_definition ? parameter_name(fixer->arena, function, i) : member->name;
-        vec_push(fixer->arena, &texts, is_written ? tidy(fixer->arena, list + member->where.offset - original->parameters.begin, for_definition ? ",=" : ",")
-                                                  : spell_declaration(fixer->arena, types, member->type, name));
+        bool is_written = member->where.file == original->where.file &&
+                          member->where.offset >= original->parameters.begin &&
+                          member->where.offset < original->parameters.end && !strchr(list, '#') &&
+                          (member->name || !for_definition);
+        const char *name =
+            for_definition ? parameter_name(fixer->arena, function, i) : member->name;
+        vec_push(fixer->arena, &texts,
+                 is_written
+                     ? tidy(fixer->arena, list + member->where.offset - original->parameters.begin,
+                            for_definition ? ",=" : ",")
+                     : spell_declaration(fixer->arena, types, member->type, name));
     }
     if (function->is_variadic || (!function->member_count && strstr(list, "void")))
         vec_push(fixer->arena, &texts, function->is_variadic ? "..." : "void");
@@ -70,10 +81,12 @@ static Strings parameter_texts(Fixer *fixer, const Declaration *original, bool f
 static const char *result_text(Fixer *fixer, const Declaration *original)
 {
     const char *macro = fixer->sources->manifest->headers.export_macro;
-    const char *written = tidy(fixer->arena, span_text(fixer->arena, original->where.file, original->result), "");
+    const char *written =
+        tidy(fixer->arena, span_text(fixer->arena, original->where.file, original->result), "");
     if (written[0] && !strpbrk(written, "(\"") && !(macro && strstr(written, macro)))
         return written;
-    return spell_type(fixer->arena, fixer->sources->types, type_resolved(fixer->sources->types, original->type)->target);
+    return spell_type(fixer->arena, fixer->sources->types,
+                      type_resolved(fixer->sources->types, original->type)->target);
 }
 
 static size_t column_at_end(const char *text)
@@ -82,30 +95,41 @@ static size_t column_at_end(const char *text)
     return strlen(newline ? newline + 1 : text);
 }
 
-/* What the model puts between two parameters, or one under the other if the line would be too long. */
-static const char *separator_like(Fixer *fixer, const Declaration *model, const char *head, const Strings *parameters)
+/* What the model puts between two parameters, or one under the other if the line would be too long.
+ */
+static const char *separator_like(Fixer *fixer, const Declaration *model, const char *head,
+                                  const Strings *parameters)
 {
     const Type *function = type_resolved(fixer->sources->types, model->type);
     Location second = function->member_count > 1 ? function->members[1].where : (Location){0};
     uint32_t column = location_column(second);
     bool breaks = column && second.line > function->members[0].where.line;
     if (breaks && column != location_column(function->members[0].where))
-        return arena_printf(fixer->arena, ",%s%s", fixer->newline, span_text(fixer->arena, second.file, (Span){second.offset - column + 1, second.offset}));
-    if (column_at_end(head) + strlen(strings_join(fixer->arena, parameters, ", ")) + 2 <= LINE_WIDTH)
+        return arena_printf(fixer->arena, ",%s%s", fixer->newline,
+                            span_text(fixer->arena, second.file,
+                                      (Span){second.offset - column + 1, second.offset}));
+    if (column_at_end(head) + strlen(strings_join(fixer->arena, parameters, ", ")) + 2 <=
+        LINE_WIDTH)
         return ", ";
     return arena_printf(fixer->arena, ",%s%*s", fixer->newline, (int)column_at_end(head), "");
 }
 
-const char *prototype_like(Fixer *fixer, const Declaration *model, const Declaration *original, const char *name)
+const char *prototype_like(Fixer *fixer, const Declaration *model, const Declaration *original,
+                           const char *name)
 {
     Arena *arena = fixer->arena;
     const SourceFile *file = fixer->input->file;
     const char *result = result_text(fixer, original);
     const char *gap = span_text(arena, file, (Span){model->result.end, model->where.offset});
-    uint32_t first = model->parameters.begin + (uint32_t)strspn(fixer->text + model->parameters.begin, " \t\r\n");
-    const char *head = arena_printf(arena, "%s%s%s%s%s", span_text(arena, file, (Span){model->extent.begin, model->result.begin}), result,
-                                    gap[0] || ends_with(result, "*") ? gap : " ", name,
-                                    span_text(arena, file, (Span){model->where.offset + (uint32_t)strlen(model->name), first}));
+    uint32_t first = model->parameters.begin +
+                     (uint32_t)strspn(fixer->text + model->parameters.begin, " \t\r\n");
+    const char *head = arena_printf(
+        arena, "%s%s%s%s%s",
+        span_text(arena, file, (Span){model->extent.begin, model->result.begin}), result,
+        gap[0] || ends_with(result, "*") ? gap : " ", name,
+        span_text(arena, file, (Span){model->where.offset + (uint32_t)strlen(model->name), first}));
     Strings parameters = parameter_texts(fixer, original, model->is_definition);
-    return arena_printf(arena, "%s%s", head, strings_join(arena, &parameters, separator_like(fixer, model, head, &parameters)));
+    return arena_printf(
+        arena, "%s%s", head,
+        strings_join(arena, &parameters, separator_like(fixer, model, head, &parameters)));
 }

@@ -11,7 +11,8 @@ typedef struct PlainStub {
 static const char *bare_text(Fixer *fixer, Span span, bool *has_comment)
 {
     Text text = {.arena = fixer->arena};
-    for (const char *at = fixer->text + span.begin; at && at < fixer->text + span.end; at += at != NULL) {
+    for (const char *at = fixer->text + span.begin; at && at < fixer->text + span.end;
+         at += at != NULL) {
         if (starts_with(at, "/*") || starts_with(at, "//")) {
             *has_comment = true;
             at = at[1] == '*' ? strstr(at + 2, "*/") : strchr(at, '\n');
@@ -36,16 +37,29 @@ static bool read_plain(Fixer *fixer, const Declaration *declaration, PlainStub *
 {
     const Manifest *manifest = fixer->sources->manifest;
     size_t count = declaration->body ? declaration->body->calls.count : 0;
-    if (!count || count > 2 || !is_rewritable(fixer, declaration) || type_resolved(fixer->sources->types, declaration->type)->is_variadic)
+    if (!count || count > 2 || !is_rewritable(fixer, declaration) ||
+        type_resolved(fixer->sources->types, declaration->type)->is_variadic)
         return false;
-    *stub = (PlainStub){.declaration = declaration, .dispatch = count == 2 ? declaration->body->calls.items : NULL, .call = vec_last(&declaration->body->calls)};
-    const DispatchMacro *macro = stub->dispatch ? dispatch_macro_named(manifest, stub->dispatch->callee) : NULL;
-    if (!is_private_name(manifest, stub->call->callee) || !passes_only_names(stub->call) || (stub->dispatch && (!macro || macro->takes_more || !passes_only_names(stub->dispatch))))
+    *stub = (PlainStub){.declaration = declaration,
+                        .dispatch = count == 2 ? declaration->body->calls.items : NULL,
+                        .call = vec_last(&declaration->body->calls)};
+    const DispatchMacro *macro =
+        stub->dispatch ? dispatch_macro_named(manifest, stub->dispatch->callee) : NULL;
+    if (!is_private_name(manifest, stub->call->callee) || !passes_only_names(stub->call) ||
+        (stub->dispatch && (!macro || macro->takes_more || !passes_only_names(stub->dispatch))))
         return false;
     uint32_t from = declaration->parameters.end;
-    const char *before = stub->dispatch ? bare_text(fixer, (Span){from, stub->dispatch->extent.begin}, &stub->has_comment) : "";
-    const char *between = bare_text(fixer, (Span){stub->dispatch ? stub->dispatch->extent.end : from, stub->call->extent.begin}, &stub->has_comment);
-    const char *shape = arena_printf(fixer->arena, "%s%s%s", before, between, bare_text(fixer, (Span){stub->call->extent.end, declaration->extent.end}, &stub->has_comment));
+    const char *before =
+        stub->dispatch
+            ? bare_text(fixer, (Span){from, stub->dispatch->extent.begin}, &stub->has_comment)
+            : "";
+    const char *between = bare_text(
+        fixer, (Span){stub->dispatch ? stub->dispatch->extent.end : from, stub->call->extent.begin},
+        &stub->has_comment);
+    const char *shape =
+        arena_printf(fixer->arena, "%s%s%s", before, between,
+                     bare_text(fixer, (Span){stub->call->extent.end, declaration->extent.end},
+                               &stub->has_comment));
     stub->returns = strstr(shape, "return") != NULL;
     return has_word(stub->dispatch ? " ){;return;} ){;;} " : " ){return;} ){;} ", shape);
 }
@@ -59,7 +73,11 @@ static const char *call_text(Fixer *fixer, const Declaration *names_from, uint32
     const char *callee = private_name_of(fixer->arena, fixer->sources->manifest, names_from->name);
     size_t indent = (column ? column : 1) + strlen(callee);
     bool fits = indent + strlen(strings_join(fixer->arena, &names, ", ")) + 2 <= LINE_WIDTH;
-    return arena_printf(fixer->arena, "%s(%s)", callee, strings_join(fixer->arena, &names, fits ? ", " : arena_printf(fixer->arena, ",%s%*s", fixer->newline, (int)indent, "")));
+    return arena_printf(
+        fixer->arena, "%s(%s)", callee,
+        strings_join(fixer->arena, &names,
+                     fits ? ", "
+                          : arena_printf(fixer->arena, ",%s%*s", fixer->newline, (int)indent, "")));
 }
 
 static const char *plain_dispatch_macro(const Manifest *manifest, const char *name)
@@ -72,7 +90,8 @@ static const char *plain_dispatch_macro(const Manifest *manifest, const char *na
 
 static bool has_result(const Fixer *fixer, const Declaration *declaration)
 {
-    return type_resolve(fixer->sources->types, type_resolved(fixer->sources->types, declaration->type)->target) != ID_VOID;
+    return type_resolve(fixer->sources->types,
+                        type_resolved(fixer->sources->types, declaration->type)->target) != ID_VOID;
 }
 
 static void correct_stub(Fixer *fixer, const PlainStub *stub, const Declaration *original)
@@ -84,18 +103,27 @@ static void correct_stub(Fixer *fixer, const PlainStub *stub, const Declaration 
     for (uint32_t i = 0; i < own->member_count; i++)
         keeps_head &= own->members[i].name != NULL;
     if (!keeps_head)
-        replace_span(fixer, (Span){declaration->extent.begin, declaration->parameters.end}, prototype_like(fixer, declaration, original, original->name));
+        replace_span(fixer, (Span){declaration->extent.begin, declaration->parameters.end},
+                     prototype_like(fixer, declaration, original, original->name));
     const char *macro = plain_dispatch_macro(fixer->sources->manifest, original->name);
-    if (stub->dispatch && (stub->dispatch->arguments.count != 1 || !same_string(stub->dispatch->arguments.items[0], original->name)))
-        replace_span(fixer, stub->dispatch->extent, arena_printf(fixer->arena, "%s(%s)", stub->dispatch->callee, original->name));
+    if (stub->dispatch && (stub->dispatch->arguments.count != 1 ||
+                           !same_string(stub->dispatch->arguments.items[0], original->name)))
+        replace_span(fixer, stub->dispatch->extent,
+                     arena_printf(fixer->arena, "%s(%s)", stub->dispatch->callee, original->name));
     if (!stub->dispatch && macro && !stub->has_comment) {
-        uint32_t brace = declaration->parameters.end + (uint32_t)strcspn(fixer->text + declaration->parameters.end, "{") + 1;
-        replace_span(fixer, (Span){brace, brace}, arena_printf(fixer->arena, "%.*s%s(%s);", (int)strspn(fixer->text + brace, " \t\r\n"), fixer->text + brace, macro, original->name));
+        uint32_t brace = declaration->parameters.end +
+                         (uint32_t)strcspn(fixer->text + declaration->parameters.end, "{") + 1;
+        replace_span(fixer, (Span){brace, brace},
+                     arena_printf(fixer->arena, "%.*s%s(%s);",
+                                  (int)strspn(fixer->text + brace, " \t\r\n"), fixer->text + brace,
+                                  macro, original->name));
     }
     if (!stub->returns && has_result(fixer, original))
         replace_span(fixer, (Span){call->extent.begin, call->extent.begin}, "return ");
-    const char *wanted = call_text(fixer, keeps_head ? declaration : original, location_column(call->where));
-    const char *actual = arena_printf(fixer->arena, "%s(%s)", call->callee, strings_join(fixer->arena, &call->arguments, ","));
+    const char *wanted =
+        call_text(fixer, keeps_head ? declaration : original, location_column(call->where));
+    const char *actual = arena_printf(fixer->arena, "%s(%s)", call->callee,
+                                      strings_join(fixer->arena, &call->arguments, ","));
     Strings wanted_parts = split_string(fixer->arena, wanted, " \r\n");
     if (!same_string(strings_join(fixer->arena, &wanted_parts, ""), actual))
         replace_span(fixer, call->extent, wanted);
@@ -109,13 +137,16 @@ static const char *stub_like(Fixer *fixer, const PlainStub *model, const Declara
     uint32_t from = declaration->parameters.end;
     text_add(&text, prototype_like(fixer, declaration, original, original->name));
     if (model->dispatch) {
-        text_printf(&text, "%s%s(%s)", span_text(fixer->arena, file, (Span){from, model->dispatch->extent.begin}), model->dispatch->callee, original->name);
+        text_printf(&text, "%s%s(%s)",
+                    span_text(fixer->arena, file, (Span){from, model->dispatch->extent.begin}),
+                    model->dispatch->callee, original->name);
         from = model->dispatch->extent.end;
     }
     text_add(&text, span_text(fixer->arena, file, (Span){from, model->call->extent.begin}));
     text_add(&text, !model->returns && has_result(fixer, original) ? "return " : "");
     text_add(&text, call_text(fixer, original, location_column(model->call->where)));
-    text_add(&text, span_text(fixer->arena, file, (Span){model->call->extent.end, declaration->extent.end}));
+    text_add(&text, span_text(fixer->arena, file,
+                              (Span){model->call->extent.end, declaration->extent.end}));
     return text.data;
 }
 
@@ -124,11 +155,15 @@ static bool suits(const Fixer *fixer, const PlainStub *model, const Declaration 
 {
     const TypeGraph *types = fixer->sources->types;
     bool dispatches = plain_dispatch_macro(fixer->sources->manifest, original->name) != NULL;
-    return model->declaration && !model->has_comment && dispatches == (model->dispatch != NULL) && !type_resolved(types, original->type)->is_variadic &&
-           (!dispatches || type_resolve(types, type_resolved(types, original->type)->target) == type_resolve(types, type_resolved(types, model->declaration->type)->target));
+    return model->declaration && !model->has_comment && dispatches == (model->dispatch != NULL) &&
+           !type_resolved(types, original->type)->is_variadic &&
+           (!dispatches ||
+            type_resolve(types, type_resolved(types, original->type)->target) ==
+                type_resolve(types, type_resolved(types, model->declaration->type)->target));
 }
 
-static const PlainStub *nearest_model(const Fixer *fixer, const PlainStub *models, size_t count, size_t index, const Declaration *original)
+static const PlainStub *nearest_model(const Fixer *fixer, const PlainStub *models, size_t count,
+                                      size_t index, const Declaration *original)
 {
     for (size_t distance = 1; distance < count; distance++) {
         if (distance <= index && suits(fixer, &models[index - distance], original))
@@ -144,7 +179,9 @@ static bool takes_new_stub(const Fixer *fixer, const char *name)
 {
     const Sources *sources = fixer->sources;
     vec_each (input, &sources->project->inputs)
-        if (input_has_role(*input, ROLE_FORWARDING_STUBS) && ((*input)->is_generated || !(*input)->unit || map_has(&(*input)->unit->dead_names, name)))
+        if (input_has_role(*input, ROLE_FORWARDING_STUBS) &&
+            ((*input)->is_generated || !(*input)->unit ||
+             map_has(&(*input)->unit->dead_names, name)))
             return false;
     return fixer->input == sources->stubs.input && !map_has(&sources->stubs.by_name, name);
 }
@@ -165,7 +202,8 @@ void fix_stubs(Fixer *fixer)
             correct_stub(fixer, &stub, original->value);
         else if (is_plain && knows_all_names(sources) && !is_wrapper_only(sources, entry->key))
             remove_lines(fixer, declaration->extent);
-        if (!original || declaration->where.file != fixer->input->file || declaration->region || declaration->is_beta || !declaration->has_c_linkage)
+        if (!original || declaration->where.file != fixer->input->file || declaration->region ||
+            declaration->is_beta || !declaration->has_c_linkage)
             continue;
         present[original - entries->entries.items] = declaration->extent;
         if (is_plain)
@@ -173,8 +211,11 @@ void fix_stubs(Fixer *fixer)
     }
     for (size_t i = 0; i < count; i++) {
         const Declaration *original = entries->entries.items[i].value;
-        const PlainStub *model = original->is_function && takes_new_stub(fixer, original->name) ? nearest_model(fixer, models, count, i, original) : NULL;
+        const PlainStub *model = original->is_function && takes_new_stub(fixer, original->name)
+                                     ? nearest_model(fixer, models, count, i, original)
+                                     : NULL;
         if (model)
-            insert_in_order(fixer, present, count, i, stub_like(fixer, model, original), stands_apart(fixer, model->declaration->extent));
+            insert_in_order(fixer, present, count, i, stub_like(fixer, model, original),
+                            stands_apart(fixer, model->declaration->extent));
     }
 }

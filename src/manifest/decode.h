@@ -4,7 +4,15 @@
 
 #include "document.h"
 
-typedef enum ValueKind { VALUE_TEXT, VALUE_TEXTS, VALUE_FLAG, VALUE_NUMBER, VALUE_CHOICE, VALUE_SECTION, VALUE_ITEMS } ValueKind;
+typedef enum ValueKind {
+    VALUE_TEXT,
+    VALUE_TEXTS,
+    VALUE_FLAG,
+    VALUE_NUMBER,
+    VALUE_CHOICE,
+    VALUE_SECTION,
+    VALUE_ITEMS
+} ValueKind;
 
 /* A table ends with a NULL name. A section's keys lie in the same struct as the section. */
 typedef struct Key {
@@ -18,7 +26,8 @@ typedef struct Key {
 } Key;
 
 /* What the mapping leaves out keeps its value, which lets one manifest extend another. */
-bool decode_mapping(Arena *arena, const Node *node, const Key *keys, void *target, const char *context, Error *error);
+bool decode_mapping(Arena *arena, const Node *node, const Key *keys, void *target,
+                    const char *context, Error *error);
 
 /* NULL if the key is absent or the node is no mapping. */
 const Node *mapping_value(const Node *node, const char *key);

@@ -29,13 +29,18 @@ static bool attach(Builder *builder, Node *node, const char *anchor, size_t line
     if (!builder->open.count) {
         bool is_first = !builder->root;
         builder->root = node;
-        return is_first || refuse(builder, line, "a manifest is one YAML document, and here is a second");
+        return is_first ||
+               refuse(builder, line, "a manifest is one YAML document, and here is a second");
     }
     Node *parent = *vec_last(&builder->open);
     vec_push(builder->arena, &parent->children, node);
     parent->weight += node->weight;
     return parent->weight <= LIMIT_YAML_NODES ||
-           refuse(builder, line, arena_printf(builder->arena, "with its aliases expanded, the document passes the limit of %d nodes", LIMIT_YAML_NODES));
+           refuse(
+               builder, line,
+               arena_printf(builder->arena,
+                            "with its aliases expanded, the document passes the limit of %d nodes",
+                            LIMIT_YAML_NODES));
 }
 
 static Node *new_node(const Builder *builder, NodeKind kind, size_t line)
@@ -56,7 +61,8 @@ static bool add_scalar(Builder *builder, const yaml_event_t *event)
     Node *node = new_node(builder, NODE_SCALAR, line);
     node->text = keep(builder, event->data.scalar.value);
     node->is_quoted = event->data.scalar.style != YAML_PLAIN_SCALAR_STYLE;
-    if (!node->is_quoted && (!node->text[0] || same_string(node->text, "~") || same_string(node->text, "null")))
+    if (!node->is_quoted &&
+        (!node->text[0] || same_string(node->text, "~") || same_string(node->text, "null")))
         node->kind = NODE_NULL;
     return attach(builder, node, keep(builder, event->data.scalar.anchor), line);
 }
@@ -66,25 +72,34 @@ static bool open_collection(Builder *builder, NodeKind kind, const yaml_char_t *
     vec_push(builder->arena, &builder->open, new_node(builder, kind, line));
     vec_push(builder->arena, &builder->open_anchors, keep(builder, anchor));
     return builder->open.count <= LIMIT_YAML_DEPTH ||
-           refuse(builder, line, arena_printf(builder->arena, "nested deeper than the limit of %d", LIMIT_YAML_DEPTH));
+           refuse(builder, line,
+                  arena_printf(builder->arena, "nested deeper than the limit of %d",
+                               LIMIT_YAML_DEPTH));
 }
 
 static bool handle_event(Builder *builder, const yaml_event_t *event)
 {
     size_t line = event->start_mark.line;
     switch (event->type) {
-    case YAML_SCALAR_EVENT: return add_scalar(builder, event);
-    case YAML_SEQUENCE_START_EVENT: return open_collection(builder, NODE_LIST, event->data.sequence_start.anchor, line);
-    case YAML_MAPPING_START_EVENT: return open_collection(builder, NODE_MAPPING, event->data.mapping_start.anchor, line);
+    case YAML_SCALAR_EVENT:
+        return add_scalar(builder, event);
+    case YAML_SEQUENCE_START_EVENT:
+        return open_collection(builder, NODE_LIST, event->data.sequence_start.anchor, line);
+    case YAML_MAPPING_START_EVENT:
+        return open_collection(builder, NODE_MAPPING, event->data.mapping_start.anchor, line);
     case YAML_SEQUENCE_END_EVENT:
     case YAML_MAPPING_END_EVENT:
         /* An anchor is known only once its node is whole, so no alias can make a cycle. */
-        return !builder->open.count || attach(builder, builder->open.items[--builder->open.count], builder->open_anchors.items[--builder->open_anchors.count], line);
+        return !builder->open.count ||
+               attach(builder, builder->open.items[--builder->open.count],
+                      builder->open_anchors.items[--builder->open_anchors.count], line);
     case YAML_ALIAS_EVENT: {
         Node *node = map_get(&builder->anchors, (const char *)event->data.alias.anchor);
-        return node ? attach(builder, node, NULL, line) : refuse(builder, line, "this alias has no anchor before it");
+        return node ? attach(builder, node, NULL, line)
+                    : refuse(builder, line, "this alias has no anchor before it");
     }
-    default: return true;
+    default:
+        return true;
     }
 }
 
@@ -100,9 +115,13 @@ static bool explain_syntax_error(const Builder *builder, const yaml_parser_t *pa
     const char *start = text;
     for (size_t i = 0; i < line && strchr(start, '\n'); i++)
         start = strchr(start, '\n') + 1;
-    const char *hint = start[strspn(start, " ")] == '\t' ? "; YAML is indented with spaces, not tabs" : "";
-    return refuse(builder, line, arena_printf(builder->arena, "not valid YAML: %s%s", parser->problem ? parser->problem : "out of memory",
-                                              parser->error == YAML_READER_ERROR ? "; save the file as UTF-8 text" : hint));
+    const char *hint =
+        start[strspn(start, " ")] == '\t' ? "; YAML is indented with spaces, not tabs" : "";
+    return refuse(
+        builder, line,
+        arena_printf(builder->arena, "not valid YAML: %s%s",
+                     parser->problem ? parser->problem : "out of memory",
+                     parser->error == YAML_READER_ERROR ? "; save the file as UTF-8 text" : hint));
 }
 
 /* libyaml takes quadratic time over a run of opening brackets, before it reports the first. */
@@ -115,14 +134,21 @@ static bool brackets_are_shallow(const Builder *builder)
         depth += *at == '[' || *at == '{';
         depth -= depth && (*at == ']' || *at == '}');
     }
-    return depth <= LIMIT_TYPE_DEPTH || refuse(builder, line, arena_printf(builder->arena, "nested deeper than the limit of %d", LIMIT_YAML_DEPTH));
+    return depth <= LIMIT_TYPE_DEPTH ||
+           refuse(builder, line,
+                  arena_printf(builder->arena, "nested deeper than the limit of %d",
+                               LIMIT_YAML_DEPTH));
 }
 
 Node *parse_document(Arena *arena, const SourceFile *file, Error *error)
 {
-    Builder builder = {.arena = arena, .file = file, .named = source_file_named(arena, file->path), .error = error};
+    Builder builder = {.arena = arena,
+                       .file = file,
+                       .named = source_file_named(arena, file->path),
+                       .error = error};
     if (file->size > LIMIT_MANIFEST_BYTES) {
-        error_set(error, "%s: larger than the limit of %d MiB for a manifest", file->path, LIMIT_MANIFEST_BYTES >> 20);
+        error_set(error, "%s: larger than the limit of %d MiB for a manifest", file->path,
+                  LIMIT_MANIFEST_BYTES >> 20);
         return NULL;
     }
     yaml_parser_t parser;

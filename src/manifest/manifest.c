@@ -14,17 +14,20 @@ static const BuiltinManifest *builtin_named(const char *name)
     return NULL;
 }
 
-static const SourceFile *read_named(Arena *arena, const char *folder, const char *name, Error *error)
+static const SourceFile *read_named(Arena *arena, const char *folder, const char *name,
+                                    Error *error)
 {
     const BuiltinManifest *builtin = builtin_named(name);
     if (builtin)
-        return source_file_from(arena, arena_printf(arena, "<built-in %s.yaml>", builtin->name), builtin->text, strlen(builtin->text), error);
+        return source_file_from(arena, arena_printf(arena, "<built-in %s.yaml>", builtin->name),
+                                builtin->text, strlen(builtin->text), error);
     const SourceFile *file = source_file_read(arena, path_join(arena, folder, name), error);
     Strings names = {0};
     for (builtin = builtin_manifests; builtin->name; builtin++)
         vec_push(arena, &names, builtin->name);
     if (!file && !strpbrk(name, "./"))
-        error_set(error, "%s; the built-in manifests are %s", error->message, strings_join(arena, &names, ", "));
+        error_set(error, "%s; the built-in manifests are %s", error->message,
+                  strings_join(arena, &names, ", "));
     return file;
 }
 
@@ -33,7 +36,8 @@ static const Node *parse_versioned(Arena *arena, const SourceFile *file, Error *
 {
     const Node *root = parse_document(arena, file, error);
     const Node *version = root ? mapping_value(root, "version") : NULL;
-    if (version && version->kind == NODE_SCALAR && is_digit(version->text[0]) && strtoul(version->text, NULL, 10) != MANIFEST_VERSION) {
+    if (version && version->kind == NODE_SCALAR && is_digit(version->text[0]) &&
+        strtoul(version->text, NULL, 10) != MANIFEST_VERSION) {
         error_set(error, "%s: this is manifest version %.20s, and this abicheck reads version %d",
                   location_text(arena, version->where), version->text, MANIFEST_VERSION);
         return NULL;
@@ -55,7 +59,8 @@ static void append_items(Arena *arena, Manifest *manifest, const Manifest *base)
         vec_push(arena, &manifest->waivers, *waiver);
 }
 
-static bool decode_file(Arena *arena, const SourceFile *file, Manifest *manifest, unsigned depth, Error *error)
+static bool decode_file(Arena *arena, const SourceFile *file, Manifest *manifest, unsigned depth,
+                        Error *error)
 {
     const Node *root = parse_versioned(arena, file, error);
     if (!root)
@@ -63,9 +68,12 @@ static bool decode_file(Arena *arena, const SourceFile *file, Manifest *manifest
     const Node *extends = mapping_value(root, "extends");
     if (extends && extends->kind == NODE_SCALAR) {
         if (depth >= LIMIT_MANIFEST_DEPTH)
-            return FAIL(error, "%s: manifests extend one another more than the limit of %d deep: is there a cycle?",
+            return FAIL(error,
+                        "%s: manifests extend one another more than the limit of %d deep: is there "
+                        "a cycle?",
                         location_text(arena, extends->where), LIMIT_MANIFEST_DEPTH);
-        const SourceFile *base = read_named(arena, path_parent(arena, file->path), extends->text, error);
+        const SourceFile *base =
+            read_named(arena, path_parent(arena, file->path), extends->text, error);
         if (!base)
             return FAIL(error, "%s: %s", location_text(arena, extends->where), error->message);
         if (!decode_file(arena, base, manifest, depth + 1, error))
@@ -102,11 +110,13 @@ Manifest *manifest_load(Arena *arena, const char *name_or_path, Error *error)
     return file ? manifest_parse(arena, file, error) : NULL;
 }
 
-bool provider_manifest_parse(Arena *arena, const SourceFile *file, const Manifest *main, Artifacts *artifacts, Error *error)
+bool provider_manifest_parse(Arena *arena, const SourceFile *file, const Manifest *main,
+                             Artifacts *artifacts, Error *error)
 {
     Manifest own = {0};
     const Node *root = parse_versioned(arena, file, error);
-    if (!root || !decode_mapping(arena, root, provider_manifest_keys, &own, "a provider's manifest", error))
+    if (!root ||
+        !decode_mapping(arena, root, provider_manifest_keys, &own, "a provider's manifest", error))
         return false;
     *artifacts = own.artifacts;
     return validate_artifacts(arena, main, artifacts, true, error);
@@ -130,7 +140,8 @@ const char *manifest_default_name(void)
 
 bool is_public_name(const Manifest *manifest, const char *name)
 {
-    return manifest->names.public.count ? matches_any(&manifest->names.public, name) : !is_mangled(name);
+    return manifest->names.public.count ? matches_any(&manifest->names.public, name)
+                                        : !is_mangled(name);
 }
 
 bool is_private_name(const Manifest *manifest, const char *name)
@@ -157,5 +168,7 @@ const DispatchMacro *dispatch_macro_named(const Manifest *manifest, const char *
 const char *public_name_of(Arena *arena, const Manifest *manifest, const char *name)
 {
     const char *suffix = manifest->names.private_suffix;
-    return suffix && ends_with(name, suffix) ? arena_substring(arena, name, strlen(name) - strlen(suffix)) : NULL;
+    return suffix && ends_with(name, suffix)
+               ? arena_substring(arena, name, strlen(name) - strlen(suffix))
+               : NULL;
 }

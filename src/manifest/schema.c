@@ -2,19 +2,42 @@
 
 #include "abicheck/base/text.h"
 
-#define FIELD(key, value_kind, Struct, member) .name = (key), .kind = (value_kind), .offset = offsetof(Struct, member)
-#define TEXT(key, Struct, member) {FIELD(key, VALUE_TEXT, Struct, member)}
-#define NEEDED_TEXT(key, Struct, member) {FIELD(key, VALUE_TEXT, Struct, member), .is_required = true}
-#define TEXTS(key, Struct, member) {FIELD(key, VALUE_TEXTS, Struct, member)}
-#define FLAG(key, Struct, member) {FIELD(key, VALUE_FLAG, Struct, member)}
-#define CHOICE(key, member, words) {FIELD(key, VALUE_CHOICE, Manifest, member), .choices = (words)}
-#define SECTION(key, table) {.name = (key), .kind = VALUE_SECTION, .keys = (table)}
-#define ITEMS(key, Struct, member, Item, table) {FIELD(key, VALUE_ITEMS, Struct, member), .keys = (table), .item_size = sizeof(Item)}
+#define FIELD(key, value_kind, Struct, member)                                                     \
+    .name = (key), .kind = (value_kind), .offset = offsetof(Struct, member)
+#define TEXT(key, Struct, member)                                                                  \
+    {                                                                                              \
+        FIELD(key, VALUE_TEXT, Struct, member)                                                     \
+    }
+#define NEEDED_TEXT(key, Struct, member)                                                           \
+    {                                                                                              \
+        FIELD(key, VALUE_TEXT, Struct, member), .is_required = true                                \
+    }
+#define TEXTS(key, Struct, member)                                                                 \
+    {                                                                                              \
+        FIELD(key, VALUE_TEXTS, Struct, member)                                                    \
+    }
+#define FLAG(key, Struct, member)                                                                  \
+    {                                                                                              \
+        FIELD(key, VALUE_FLAG, Struct, member)                                                     \
+    }
+#define CHOICE(key, member, words)                                                                 \
+    {                                                                                              \
+        FIELD(key, VALUE_CHOICE, Manifest, member), .choices = (words)                             \
+    }
+#define SECTION(key, table)                                                                        \
+    {                                                                                              \
+        .name = (key), .kind = VALUE_SECTION, .keys = (table)                                      \
+    }
+#define ITEMS(key, Struct, member, Item, table)                                                    \
+    {                                                                                              \
+        FIELD(key, VALUE_ITEMS, Struct, member), .keys = (table), .item_size = sizeof(Item)        \
+    }
 
 static const char *const roles[ROLE_COUNT + 1] = {
-    "public_header", "internal_header", "wrapper_header", "declaration_copy", "rename_map", "forwarding_stubs",
-    "shared_definitions", "shared_declarations", "baseline", "excluded_list", "unexported_list", "wrapper_only_list",
-    "needed_baseline", "accepted_leaks", "snapshot", NULL,
+    "public_header",   "internal_header",  "wrapper_header",     "declaration_copy",
+    "rename_map",      "forwarding_stubs", "shared_definitions", "shared_declarations",
+    "baseline",        "excluded_list",    "unexported_list",    "wrapper_only_list",
+    "needed_baseline", "accepted_leaks",   "snapshot",           NULL,
 };
 static const char *const levels[] = {"fail", "warn", "note", NULL};
 static const char *const languages[] = {"auto", "c", "c++", NULL};
@@ -84,7 +107,7 @@ static const Key id_keys[] = {
     NEEDED_TEXT("path", IdRegistry, path),
     NEEDED_TEXT("counter", IdRegistry, counter),
     NEEDED_TEXT("baseline", IdRegistry, baseline),
-    
+
     ITEMS("lists", IdRegistry, lists, IdList, id_list_keys),
     ITEMS("switches", IdRegistry, switches, IdSwitch, id_switch_keys),
     {0},
@@ -116,7 +139,7 @@ static const Key library_keys[] = {
     TEXT("soname", Manifest, library.soname),
     TEXT("dll", Manifest, library.dll),
     FLAG("baseline_has_data", Manifest, library.baseline_has_data),
-    
+
     {0},
 };
 
@@ -173,18 +196,21 @@ const Key manifest_keys[] = {
 const Key provider_manifest_keys[] = {
     {FIELD("version", VALUE_NUMBER, Manifest, version), .is_required = true},
     TEXT("name", Manifest, name),
-    {FIELD("artifacts", VALUE_ITEMS, Manifest, artifacts), .keys = artifact_keys, .item_size = sizeof(Artifact), .is_required = true},
+    {FIELD("artifacts", VALUE_ITEMS, Manifest, artifacts), .keys = artifact_keys,
+     .item_size = sizeof(Artifact), .is_required = true},
     {0},
 };
 
-static bool names_known_layouts(Arena *arena, const Manifest *manifest, const Artifact *artifact, const Strings *names, Error *error)
+static bool names_known_layouts(Arena *arena, const Manifest *manifest, const Artifact *artifact,
+                                const Strings *names, Error *error)
 {
     vec_each (name, names) {
         bool is_known = same_string(*name, "all");
         vec_each (layout, &manifest->layouts)
             is_known |= same_string(layout->name, *name);
         if (!is_known)
-            return FAIL(error, "%s: `%s` is not one of the `layouts`, nor `all`", location_text(arena, artifact->where), *name);
+            return FAIL(error, "%s: `%s` is not one of the `layouts`, nor `all`",
+                        location_text(arena, artifact->where), *name);
     }
     return true;
 }
@@ -193,21 +219,27 @@ static const char *role_fault(const Manifest *manifest, Role role, bool of_provi
 {
     bool is_copy = role == ROLE_DECLARATION_COPY || role == ROLE_RENAME_MAP;
     if (of_provider && !is_copy && role != ROLE_SHARED_DECLARATIONS)
-        return "is not for a provider, which keeps a declaration_copy, a rename_map or shared_declarations";
-    if ((is_copy || role == ROLE_FORWARDING_STUBS) && (!manifest->names.private_suffix || !manifest->names.public.count))
+        return "is not for a provider, which keeps a declaration_copy, a rename_map or "
+               "shared_declarations";
+    if ((is_copy || role == ROLE_FORWARDING_STUBS) &&
+        (!manifest->names.private_suffix || !manifest->names.public.count))
         return "needs `public` and `private_suffix` under `names`";
-    if ((role == ROLE_SHARED_DEFINITIONS || role == ROLE_SHARED_DECLARATIONS) && !manifest->shared.names.count)
+    if ((role == ROLE_SHARED_DEFINITIONS || role == ROLE_SHARED_DECLARATIONS) &&
+        !manifest->shared.names.count)
         return "needs `names` under `shared`";
     return NULL;
 }
 
-bool validate_artifacts(Arena *arena, const Manifest *manifest, const Artifacts *artifacts, bool of_provider, Error *error)
+bool validate_artifacts(Arena *arena, const Manifest *manifest, const Artifacts *artifacts,
+                        bool of_provider, Error *error)
 {
     vec_each (artifact, artifacts) {
         const char *fault = role_fault(manifest, artifact->role, of_provider);
         if (fault)
-            return FAIL(error, "%s: the role %s %s", location_text(arena, artifact->where), roles[artifact->role], fault);
-        const Strings *lists[] = {&artifact->layouts, &artifact->optional_in, &artifact->generated_in, &artifact->wrapped_in};
+            return FAIL(error, "%s: the role %s %s", location_text(arena, artifact->where),
+                        roles[artifact->role], fault);
+        const Strings *lists[] = {&artifact->layouts, &artifact->optional_in,
+                                  &artifact->generated_in, &artifact->wrapped_in};
         for (size_t i = 0; i < COUNT_OF(lists); i++)
             if (!names_known_layouts(arena, manifest, artifact, lists[i], error))
                 return false;
@@ -229,12 +261,14 @@ bool validate_manifest(Arena *arena, const Manifest *manifest, Error *error)
 {
     vec_each (provider, &manifest->providers) {
         if (!provider->manifest && !provider->artifacts.count)
-            return FAIL(error, "%s: a provider needs `artifacts` or a `manifest`", location_text(arena, provider->where));
+            return FAIL(error, "%s: a provider needs `artifacts` or a `manifest`",
+                        location_text(arena, provider->where));
         if (!validate_artifacts(arena, manifest, &provider->artifacts, true, error))
             return false;
     }
     vec_each (waiver, &manifest->waivers)
         if (waiver->expires && !is_date(waiver->expires))
-            return FAIL(error, "%s: `expires` must be a date such as 2030-01-31, not `%s`", location_text(arena, waiver->where), waiver->expires);
+            return FAIL(error, "%s: `expires` must be a date such as 2030-01-31, not `%s`",
+                        location_text(arena, waiver->where), waiver->expires);
     return validate_artifacts(arena, manifest, &manifest->artifacts, false, error);
 }

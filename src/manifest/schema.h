@@ -10,6 +10,7 @@ extern const Key manifest_keys[];
 extern const Key provider_manifest_keys[];
 
 bool validate_manifest(Arena *arena, const Manifest *manifest, Error *error);
-bool validate_artifacts(Arena *arena, const Manifest *manifest, const Artifacts *artifacts, bool of_provider, Error *error);
+bool validate_artifacts(Arena *arena, const Manifest *manifest, const Artifacts *artifacts,
+                        bool of_provider, Error *error);
 
 #endif

@@ -1,7 +1,5 @@
 #include "abicheck/model/layout.h"
 
-
-
 /* Keeps every bit offset, and the sum of two, within 64 bits. */
 #define LARGEST_OBJECT ((uint64_t)1 << 58)
 
@@ -44,7 +42,8 @@ Extent type_extent(const TypeGraph *graph, TypeId id)
     case TYPE_UNION:
     case TYPE_ENUM:
         return (Extent){type->size, type->align,
-                        type->is_complete && !type->layout_undetermined && type->size <= LARGEST_OBJECT};
+                        type->is_complete && !type->layout_undetermined &&
+                            type->size <= LARGEST_OBJECT};
     case TYPE_ARRAY:
     case TYPE_VECTOR:
         return repeated_extent(graph, type);
@@ -58,7 +57,8 @@ Extent type_extent(const TypeGraph *graph, TypeId id)
         break;
     case TYPE_QUALIFIED:
         extent = type_extent(graph, type->target);
-        if (type->qualifiers & QUALIFIER_ATOMIC && extent.size <= 16 && !(extent.size & (extent.size - 1)))
+        if (type->qualifiers & QUALIFIER_ATOMIC && extent.size <= 16 &&
+            !(extent.size & (extent.size - 1)))
             extent.align = larger(extent.align, (uint32_t)extent.size);
         break;
     case TYPE_UNKNOWN:
@@ -71,7 +71,8 @@ Extent type_extent(const TypeGraph *graph, TypeId id)
 
 static uint32_t capped(uint32_t align, RecordAttributes attributes)
 {
-    return attributes.pragma_pack && align > attributes.pragma_pack ? attributes.pragma_pack : align;
+    return attributes.pragma_pack && align > attributes.pragma_pack ? attributes.pragma_pack
+                                                                    : align;
 }
 
 static uint32_t field_alignment(const Field *field, Extent extent, RecordAttributes attributes)
@@ -127,7 +128,8 @@ void lay_out_record(TypeGraph *graph, Type *record, const Field *fields, size_t 
         uint64_t start = record->kind == TYPE_UNION || undetermined ? 0 : end;
         member.bit_offset = field->is_bit_field ? place_bit_field(field, extent, attributes, start)
                                                 : round_up(start, (uint64_t)align * 8);
-        uint64_t after = member.bit_offset + (field->is_bit_field ? member.bit_width : extent.size * 8);
+        uint64_t after =
+            member.bit_offset + (field->is_bit_field ? member.bit_width : extent.size * 8);
         end = after > end ? after : end;
         bool is_padding = field->is_bit_field && !member.name;
         drop_full_width(graph, &member);
@@ -136,7 +138,8 @@ void lay_out_record(TypeGraph *graph, Type *record, const Field *fields, size_t 
         if (!is_padding)
             record->members[record->member_count++] = member;
         if (!is_padding || graph->target->unnamed_bit_fields_align)
-            record->align = larger(record->align, is_padding && !member.bit_width ? extent.align : align);
+            record->align =
+                larger(record->align, is_padding && !member.bit_width ? extent.align : align);
     }
     record->size = undetermined ? 0 : round_up(round_up(end, 8) / 8, record->align);
     record->layout_undetermined = undetermined;

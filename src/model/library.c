@@ -6,8 +6,11 @@ static const struct {
     [GAP_NONE] = {"none", "nothing is missing"},
     [GAP_STRIPPED] = {"stripped", "no debug info: the library is stripped or was built without -g"},
     [GAP_LINES_ONLY] = {"lines-only", "debug info without types, as from -g1 or assembly"},
-    [GAP_ALTERNATE_MISSING] = {"alternate-missing", "the debug info's alternate (dwz) file is missing"},
-    [GAP_SUPPLEMENTARY] = {"supplementary", "debug info in a DWARF 5 supplementary file (dwz -5), which libdwarf cannot follow"},
+    [GAP_ALTERNATE_MISSING] = {"alternate-missing",
+                               "the debug info's alternate (dwz) file is missing"},
+    [GAP_SUPPLEMENTARY] =
+        {"supplementary",
+         "debug info in a DWARF 5 supplementary file (dwz -5), which libdwarf cannot follow"},
     [GAP_SPLIT_MISSING] = {"split-missing", "the split debug info (.dwo or .dwp) is missing"},
     [GAP_NOT_DESCRIBED] = {"not-described", "not described in the debug info"},
     [GAP_INDIRECT] = {"ifunc", "an ifunc whose debug info describes only its resolver"},
@@ -17,7 +20,8 @@ static const struct {
 
 const char *symbol_kind_name(SymbolKind kind)
 {
-    static const char *const names[] = {"a function", "a variable", "a thread-local variable", "a symbol of no type"};
+    static const char *const names[] = {"a function", "a variable", "a thread-local variable",
+                                        "a symbol of no type"};
     return names[kind];
 }
 

@@ -18,5 +18,6 @@ const char *location_text(Arena *arena, Location where)
 {
     if (!where.file)
         return "an unknown place";
-    return where.line ? arena_printf(arena, "%s:%u", where.file->path, where.line) : where.file->path;
+    return where.line ? arena_printf(arena, "%s:%u", where.file->path, where.line)
+                      : where.file->path;
 }

@@ -18,7 +18,8 @@ static uint64_t own_hash(const Type *type)
     hash = hash_mix(hash, (uint64_t)type->align << 32 | flags << 8 | type->qualifiers);
     for (uint32_t i = 0; type->kind != TYPE_FUNCTION && i < type->member_count; i++) {
         const Member *member = &type->members[i];
-        hash = hash_mix(hash_mix(mix_name(hash, member->name), member->bit_offset), member->bit_width);
+        hash =
+            hash_mix(hash_mix(mix_name(hash, member->name), member->bit_offset), member->bit_width);
     }
     return hash_mix(hash, type->member_count);
 }
@@ -30,7 +31,8 @@ static void redirect_edges(TypeGraph *graph, const TypeId *targets)
             *type_edge(*node, i) = targets[*type_edge(*node, i)];
 }
 
-static void resolve_declarations(Arena *scratch, TypeGraph *graph, const uint64_t *own, TypeId *targets)
+static void resolve_declarations(Arena *scratch, TypeGraph *graph, const uint64_t *own,
+                                 TypeId *targets)
 {
     const size_t ambiguous = SIZE_MAX;
     Map definitions = {0};
@@ -44,9 +46,11 @@ static void resolve_declarations(Arena *scratch, TypeGraph *graph, const uint64_
     }
     for (TypeId id = 0; id < graph->nodes.count; id++) {
         const Type *type = type_at(graph, id);
-        bool is_declaration = type_is_tagged(type) && !type->is_complete && !type->is_unread && type->name;
+        bool is_declaration =
+            type_is_tagged(type) && !type->is_complete && !type->is_unread && type->name;
         size_t definition = is_declaration ? map_number(&definitions, type->name) : 0;
-        bool resolves = definition && definition != ambiguous && type_at(graph, (TypeId)definition)->kind == type->kind;
+        bool resolves = definition && definition != ambiguous &&
+                        type_at(graph, (TypeId)definition)->kind == type->kind;
         targets[id] = resolves ? (TypeId)definition : id;
     }
     redirect_edges(graph, targets);

@@ -8,7 +8,8 @@ enum { LARGEST_IN_REGISTERS = 64, MOST_VISITS = 4096, SYSV_LARGEST = 16 };
 
 typedef struct Scan {
     const TypeGraph *graph;
-    char eightbytes[LARGEST_IN_REGISTERS / 8 + 1]; /* 'i' integer, 'f' floating, 'x' x87, '-' none */
+    char
+        eightbytes[LARGEST_IN_REGISTERS / 8 + 1]; /* 'i' integer, 'f' floating, 'x' x87, '-' none */
     uint64_t float_size;
     unsigned visits;
     bool mixed, misaligned, undetermined;
@@ -47,7 +48,8 @@ static void scan_type(Scan *scan, TypeId id, uint64_t offset)
         if (id == ID_LONG_DOUBLE)
             mark(scan, offset, extent.size, 'x');
         else
-            mark(scan, offset, extent.size, type->kind == TYPE_FLOAT || type->kind == TYPE_VECTOR ? 'f' : 'i');
+            mark(scan, offset, extent.size,
+                 type->kind == TYPE_FLOAT || type->kind == TYPE_VECTOR ? 'f' : 'i');
     }
 }
 
@@ -78,7 +80,9 @@ const char *passing_class(Arena *arena, const TypeGraph *graph, TypeId id)
         return "integer registers";
     if (!strchr(scan.eightbytes, 'i'))
         return "floating-point registers";
-    return arena_printf(arena, "%s registers", scan.eightbytes[0] == 'i' ? "integer, then floating-point" : "floating-point, then integer");
+    return arena_printf(arena, "%s registers",
+                        scan.eightbytes[0] == 'i' ? "integer, then floating-point"
+                                                  : "floating-point, then integer");
 }
 
 bool result_can_be_ignored(const TypeGraph *graph, TypeId id)

@@ -20,12 +20,16 @@ Check *report_remark(Report *report, CheckKind kind, const Rule *rule, const cha
     return check;
 }
 
-Finding *check_add(Report *report, Check *check, Severity severity, const char *subject, Location where, const char *format, ...)
+Finding *check_add(Report *report, Check *check, Severity severity, const char *subject,
+                   Location where, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     vec_push(report->arena, &check->findings,
-             (Finding){.rule = check->rule, .severity = severity, .subject = subject, .where = where,
+             (Finding){.rule = check->rule,
+                       .severity = severity,
+                       .subject = subject,
+                       .where = where,
                        .message = arena_vprintf(report->arena, format, arguments)});
     va_end(arguments);
     return vec_last(&check->findings);

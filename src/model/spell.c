@@ -39,7 +39,8 @@ static TypeId look_through(const Speller *speller, TypeId id, unsigned *qualifie
     for (;;) {
         const Type *type = type_at(speller->graph, id);
         bool expand = type->kind == TYPE_TYPEDEF && speller->resolve_typedefs &&
-                      (!type_is_tagged(type_resolved(speller->graph, id)) || type_resolved(speller->graph, id)->name);
+                      (!type_is_tagged(type_resolved(speller->graph, id)) ||
+                       type_resolved(speller->graph, id)->name);
         if (type->kind != TYPE_QUALIFIED && !expand)
             return id;
         *qualifiers |= type->qualifiers;
@@ -87,7 +88,8 @@ static void spell_parameters(const Speller *speller, const Type *function)
 {
     Text *text = speller->text;
     text_add_char(text, '(');
-    for (uint32_t i = 0; i < function->member_count && text->length - speller->start < LONGEST_SPELLING; i++) {
+    for (uint32_t i = 0;
+         i < function->member_count && text->length - speller->start < LONGEST_SPELLING; i++) {
         text_add(text, i ? ", " : "");
         spell(speller, function->members[i].type, NULL);
     }
@@ -115,7 +117,8 @@ static void spell_after(const Speller *speller, TypeId id)
     else if (type->count >= COUNT_UNDETERMINED)
         text_add(speller->text, type->count == COUNT_UNBOUNDED ? "[]" : "[?]");
     else
-        text_printf(speller->text, "[%s%" PRIu64 "]", type->kind == TYPE_VECTOR ? "vector " : "", type->count);
+        text_printf(speller->text, "[%s%" PRIu64 "]", type->kind == TYPE_VECTOR ? "vector " : "",
+                    type->count);
     spell_after(speller, type->target);
 }
 
@@ -153,7 +156,8 @@ const char *spell_type_in_full(Arena *arena, const TypeGraph *graph, TypeId id)
 
 void spell_with_names(Text *text, const TypeGraph *graph, TypeId id, const char *const *names)
 {
-    spell(&(Speller){.text = text, .graph = graph, .names = names, .start = text->length}, id, NULL);
+    spell(&(Speller){.text = text, .graph = graph, .names = names, .start = text->length}, id,
+          NULL);
 }
 
 const char *spell_enumerator_value(Arena *arena, const Type *enumeration, const Member *enumerator)

@@ -34,8 +34,10 @@ static const struct {
 
 static Type builtin_type(const Target *target, TypeId id)
 {
-    Type type = {.name = builtins[id].name, .kind = (uint8_t)builtins[id].kind,
-                 .size = builtins[id].size, .is_signed = builtins[id].is_signed};
+    Type type = {.name = builtins[id].name,
+                 .kind = (uint8_t)builtins[id].kind,
+                 .size = builtins[id].size,
+                 .is_signed = builtins[id].is_signed};
     if (id == ID_LONG || id == ID_UNSIGNED_LONG)
         type.size = target->long_size;
     if (id == ID_CHAR)
@@ -133,7 +135,9 @@ TypeId type_qualified(TypeGraph *graph, TypeId target, unsigned qualifiers)
         qualifiers |= type->qualifiers;
         target = type->target;
     }
-    return shared_node(graph, &(Type){.kind = TYPE_QUALIFIED, .target = target, .qualifiers = (uint8_t)qualifiers});
+    return shared_node(
+        graph,
+        &(Type){.kind = TYPE_QUALIFIED, .target = target, .qualifiers = (uint8_t)qualifiers});
 }
 
 TypeId type_integer(const TypeGraph *graph, uint64_t size, bool is_signed)
@@ -157,10 +161,14 @@ TypeId type_va_list(TypeGraph *graph)
     const Target *target = graph->target;
     if (!target->va_list_size)
         return type_pointer(graph, ID_CHAR);
-    Member state = {.name = "state", .type = type_derived(graph, TYPE_ARRAY, ID_UNSIGNED_LONG,
-                                                          target->va_list_size / target->long_size)};
-    Type record = {.kind = TYPE_STRUCT, .name = "__va_list", .size = target->va_list_size,
-                   .align = target->pointer_size, .is_complete = true};
+    Member state = {.name = "state",
+                    .type = type_derived(graph, TYPE_ARRAY, ID_UNSIGNED_LONG,
+                                         target->va_list_size / target->long_size)};
+    Type record = {.kind = TYPE_STRUCT,
+                   .name = "__va_list",
+                   .size = target->va_list_size,
+                   .align = target->pointer_size,
+                   .is_complete = true};
     type_set_members(graph, &record, &state, 1);
     TypeId id = type_add(graph, &record);
     return target->va_list_is_array ? type_derived(graph, TYPE_ARRAY, id, 1) : id;
@@ -208,8 +216,8 @@ unsigned type_qualifiers(const TypeGraph *graph, TypeId id)
 
 bool type_is_opaque(const Type *type)
 {
-    return type_is_record(type) &&
-           (!type->is_complete || (!type->member_count && !type->size && !type->layout_undetermined));
+    return type_is_record(type) && (!type->is_complete || (!type->member_count && !type->size &&
+                                                           !type->layout_undetermined));
 }
 
 const char *type_keyword(const Type *type)

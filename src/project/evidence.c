@@ -21,7 +21,8 @@ static void read_headers_task(void *argument)
     Task *task = argument;
     Evidence *side = task->side;
     if (side->headers.count && !side->unit)
-        side->unit = read_public_headers(&task->arena, task->settings->project, &task->headers, &side->headers, side->supplier, true, &task->error);
+        side->unit = read_public_headers(&task->arena, task->settings->project, &task->headers,
+                                         &side->headers, side->supplier, true, &task->error);
 }
 
 static void assemble_task(void *argument)
@@ -45,10 +46,12 @@ static void assemble_task(void *argument)
             is_public[i] = !manifest->names.public.count || is_public_name(manifest, name);
             wanted[i] = is_public[i] && !is_mangled(name);
         }
-        DebugOptions options = {.debug_dirs = task->settings->debug_dirs, .header_types = side->unit ? side->unit->types : NULL,
+        DebugOptions options = {.debug_dirs = task->settings->debug_dirs,
+                                .header_types = side->unit ? side->unit->types : NULL,
                                 .revealed = task->revealed};
         parts.is_public = is_public;
-        if (!(parts.compiled = read_compiled(&task->arena, side->library, wanted, &options, &task->error)))
+        if (!(parts.compiled =
+                  read_compiled(&task->arena, side->library, wanted, &options, &task->error)))
             return;
     }
     side->abi = assemble_abi(&task->arena, &parts);
@@ -62,7 +65,8 @@ static const Map *visible_records(Arena *arena, const Evidence *old)
     Map *names = NEW(arena, Map);
     for (TypeId id = 0; graph && id < graph->nodes.count; id++) {
         const Type *record = type_resolved(graph, id);
-        if (type_at(graph, id)->name && type_is_record(record) && !type_is_opaque(record) && !record->is_hidden)
+        if (type_at(graph, id)->name && type_is_record(record) && !type_is_opaque(record) &&
+            !record->is_hidden)
             map_add(arena, names, type_at(graph, id)->name, NULL);
     }
     return names;
@@ -83,14 +87,16 @@ static bool first_error(const Task *tasks, size_t count, Error *error)
     return true;
 }
 
-bool gather_evidence(Arena *arena, Evidence *sides, size_t count, const EvidenceSettings *settings, Error *error)
+bool gather_evidence(Arena *arena, Evidence *sides, size_t count, const EvidenceSettings *settings,
+                     Error *error)
 {
     Task tasks[MOST_SIDES] = {0};
     bool has_library = false;
     for (size_t i = 0; i < count; i++) {
         tasks[i] = (Task){.side = &sides[i], .settings = settings, .headers = settings->headers};
         /* Headers alone are laid out for the processor of whatever they are compared with. */
-        const Target *target = own_target(&sides[i]) ? own_target(&sides[i]) : own_target(&sides[count - 1 - i]);
+        const Target *target =
+            own_target(&sides[i]) ? own_target(&sides[i]) : own_target(&sides[count - 1 - i]);
         tasks[i].headers.target = target ? target : settings->headers.target;
         has_library |= sides[i].library != NULL;
     }

@@ -11,7 +11,8 @@ static bool has_extension(const char *path, const char *extensions)
     return dot && has_word(extensions, dot);
 }
 
-static bool list_below(Arena *arena, const char *folder, const Strings *exempt, Strings *paths, Error *error)
+static bool list_below(Arena *arena, const char *folder, const Strings *exempt, Strings *paths,
+                       Error *error)
 {
     Strings names;
     if (strings_contain(exempt, path_absolute(arena, folder)))
@@ -21,7 +22,8 @@ static bool list_below(Arena *arena, const char *folder, const Strings *exempt, 
     vec_each (name, &names) {
         const char *path = path_join(arena, folder, *name);
         /* A linked folder is not entered, so no loop is. */
-        if (path_is_folder(path) && !path_is_link(path) && !list_below(arena, path, exempt, paths, error))
+        if (path_is_folder(path) && !path_is_link(path) &&
+            !list_below(arena, path, exempt, paths, error))
             return false;
         if (!path_is_folder(path) && has_extension(path, " .h .hpp .hh .hxx .inc .ipp "))
             vec_push(arena, paths, path);
@@ -29,7 +31,8 @@ static bool list_below(Arena *arena, const char *folder, const Strings *exempt, 
     return true;
 }
 
-bool list_headers(Arena *arena, const char *folder, const Strings *exempt, Strings *paths, Error *error)
+bool list_headers(Arena *arena, const char *folder, const Strings *exempt, Strings *paths,
+                  Error *error)
 {
     Strings absolute = {0};
     vec_each (relative, exempt)
@@ -65,7 +68,8 @@ bool read_header_files(Arena *arena, const Strings *paths, SourceFiles *files, E
     return true;
 }
 
-static bool find_installed_headers(Project *project, const char *library_path, SourceFiles *files, Strings *places, Error *error)
+static bool find_installed_headers(Project *project, const char *library_path, SourceFiles *files,
+                                   Strings *places, Error *error)
 {
     Arena *arena = project->arena;
     const char *folder = path_parent(arena, path_resolved(arena, library_path));
@@ -87,7 +91,8 @@ static bool is_own_public_header(const Input *input)
     return !input->provider && input->artifact->role == ROLE_PUBLIC_HEADER;
 }
 
-bool find_public_headers(Project *project, const char *library_path, SourceFiles *files, Strings *places, Error *error)
+bool find_public_headers(Project *project, const char *library_path, SourceFiles *files,
+                         Strings *places, Error *error)
 {
     const Input *absent = NULL;
     vec_each (entry, &project->inputs) {
@@ -104,7 +109,8 @@ bool find_public_headers(Project *project, const char *library_path, SourceFiles
     }
     if (absent && files->count)
         return FAIL(error, "%s: a public header is missing: %s", absent->path, absent->absence);
-    return files->count || !library_path || find_installed_headers(project, library_path, files, places, error);
+    return files->count || !library_path ||
+           find_installed_headers(project, library_path, files, places, error);
 }
 
 static SourceFile *supply_from_git(void *context, const char *path, Error *error)
@@ -112,7 +118,8 @@ static SourceFile *supply_from_git(void *context, const char *path, Error *error
     return git_tree_has(context, path) ? git_tree_read(context, path, error) : NULL;
 }
 
-bool find_headers_at_revision(Project *project, const char *revision, SourceFiles *files, FileSupplier *supplier, Error *error)
+bool find_headers_at_revision(Project *project, const char *revision, SourceFiles *files,
+                              FileSupplier *supplier, Error *error)
 {
     Arena *arena = project->arena;
     Strings folders = {0};
@@ -132,27 +139,34 @@ bool find_headers_at_revision(Project *project, const char *revision, SourceFile
         if (!*vec_last(files))
             return false;
     }
-    return files->count || FAIL(error, "%s: none of the public headers is tracked at %s", project->root, revision);
+    return files->count ||
+           FAIL(error, "%s: none of the public headers is tracked at %s", project->root, revision);
 }
 
-FrontendOptions frontend_options_for(Arena *arena, const Project *project, const HeaderSettings *settings, const SourceFiles *files)
+FrontendOptions frontend_options_for(Arena *arena, const Project *project,
+                                     const HeaderSettings *settings, const SourceFiles *files)
 {
     const Manifest *manifest = project->manifest;
     FrontendOptions options = {.target = settings->target ? settings->target : target_host(),
                                .is_cxx = manifest->headers.language == LANGUAGE_CXX,
-                               .undefines = manifest->headers.undefines, .ignored_includes = manifest->headers.ignored,
-                               .export_macro = manifest->headers.export_macro, .beta_macro = manifest->headers.beta_macro};
+                               .undefines = manifest->headers.undefines,
+                               .ignored_includes = manifest->headers.ignored,
+                               .export_macro = manifest->headers.export_macro,
+                               .beta_macro = manifest->headers.beta_macro};
     /* Another release's header must not pick up this tree's includes. */
     bool is_in_tree = !files->count;
     vec_each (file, files) {
-        is_in_tree |= project->root && path_below(project->root, path_resolved(arena, (*file)->path));
-        options.is_cxx |= manifest->headers.language == LANGUAGE_BY_EXTENSION && has_extension((*file)->path, " .hpp .hh .hxx ");
+        is_in_tree |=
+            project->root && path_below(project->root, path_resolved(arena, (*file)->path));
+        options.is_cxx |= manifest->headers.language == LANGUAGE_BY_EXTENSION &&
+                          has_extension((*file)->path, " .hpp .hh .hxx ");
     }
     vec_each (folder, &settings->include_dirs)
         vec_push(arena, &options.include_dirs, *folder);
     vec_each (folder, &manifest->headers.include_dirs)
         if ((project->root && is_in_tree) || (*folder)[0] == '/')
-            vec_push(arena, &options.include_dirs, path_join(arena, project->root ? project->root : ".", *folder));
+            vec_push(arena, &options.include_dirs,
+                     path_join(arena, project->root ? project->root : ".", *folder));
     vec_each (define, &manifest->headers.defines)
         vec_push(arena, &options.defines, *define);
     vec_each (define, &settings->defines)
@@ -166,20 +180,24 @@ FrontendOptions frontend_options_for(Arena *arena, const Project *project, const
     return options;
 }
 
-Unit *read_public_headers(Arena *arena, const Project *project, const HeaderSettings *settings, const SourceFiles *files,
-                          FileSupplier supplier, bool with_constants, Error *error)
+Unit *read_public_headers(Arena *arena, const Project *project, const HeaderSettings *settings,
+                          const SourceFiles *files, FileSupplier supplier, bool with_constants,
+                          Error *error)
 {
     FrontendOptions options = frontend_options_for(arena, project, settings, files);
     options.use_system_headers = true;
     options.supplier = supplier;
     Frontend *frontend = frontend_new(arena, &options, error);
-    ReadOptions reading = {.is_public = true, .stays_in_scope = true, .read_constants = with_constants};
+    ReadOptions reading = {
+        .is_public = true, .stays_in_scope = true, .read_constants = with_constants};
     return frontend ? frontend_read(frontend, files->items, files->count, &reading, error) : NULL;
 }
 
 bool is_promised(const Manifest *manifest, const Declaration *declaration)
 {
-    return declaration->where.file->is_public && !declaration->is_static && !declaration->is_hidden &&
-           !declaration->is_definition && is_public_name(manifest, declaration->symbol) &&
-           (declaration->has_c_linkage || declaration->inherits_c_linkage || manifest->names.public.count);
+    return declaration->where.file->is_public && !declaration->is_static &&
+           !declaration->is_hidden && !declaration->is_definition &&
+           is_public_name(manifest, declaration->symbol) &&
+           (declaration->has_c_linkage || declaration->inherits_c_linkage ||
+            manifest->names.public.count);
 }

@@ -52,7 +52,8 @@ static void seek_git(Project *project)
 static bool is_present(Project *project, const char *relative, const Map *explicit_paths)
 {
     vec_each (artifact, &project->manifest->artifacts)
-        if (artifact->flag && same_string(artifact->path, relative) && map_get(explicit_paths, artifact->flag))
+        if (artifact->flag && same_string(artifact->path, relative) &&
+            map_get(explicit_paths, artifact->flag))
             return true;
     const char *path = path_from(project, project->root, relative);
     if (path_exists(path))
@@ -60,7 +61,8 @@ static bool is_present(Project *project, const char *relative, const Map *explic
     seek_git(project);
     /* The commit that moves to the next layout removes a file that HEAD still has. */
     return git_tree_has(project->head, path) &&
-           !(path_is_folder(path_parent(project->arena, path)) && git_removal_is_staged(project->head, path));
+           !(path_is_folder(path_parent(project->arena, path)) &&
+             git_removal_is_staged(project->head, path));
 }
 
 static bool any_is_present(Project *project, const Strings *paths, const Map *explicit_paths)
@@ -82,29 +84,38 @@ static const char *detect_layout(Project *project, const Map *explicit_paths)
 
 static bool names_layout(const Project *project, const Strings *layouts)
 {
-    return strings_contain(layouts, "all") || (project->layout && strings_contain(layouts, project->layout));
+    return strings_contain(layouts, "all") ||
+           (project->layout && strings_contain(layouts, project->layout));
 }
 
-static void add_inputs(Project *project, const Artifacts *artifacts, const Provider *provider, const Map *explicit_paths)
+static void add_inputs(Project *project, const Artifacts *artifacts, const Provider *provider,
+                       const Map *explicit_paths)
 {
     vec_each (artifact, artifacts) {
         const char *given = artifact->flag ? map_get(explicit_paths, artifact->flag) : NULL;
         if (!given && artifact->layouts.count && !names_layout(project, &artifact->layouts))
             continue;
         Input *input = NEW(project->arena, Input);
-        *input = (Input){.artifact = artifact, .provider = provider, .path = given, .is_explicit = given != NULL,
+        *input = (Input){.artifact = artifact,
+                         .provider = provider,
+                         .path = given,
+                         .is_explicit = given != NULL,
                          .is_generated = names_layout(project, &artifact->generated_in),
                          .is_optional = names_layout(project, &artifact->optional_in),
-                         .is_entry_header = artifact->role == ROLE_PUBLIC_HEADER || names_layout(project, &artifact->wrapped_in)};
+                         .is_entry_header = artifact->role == ROLE_PUBLIC_HEADER ||
+                                            names_layout(project, &artifact->wrapped_in)};
         if (!given && project->root)
-            input->path = path_from(project, provider ? provider_folder(project, provider) : project->root, artifact->path);
+            input->path =
+                path_from(project, provider ? provider_folder(project, provider) : project->root,
+                          artifact->path);
         else if (!given)
             input->path = artifact->path;
         vec_push(project->arena, &project->inputs, input);
     }
 }
 
-Project *project_open(Arena *arena, const Manifest *manifest, const char *source_root, const Map *explicit_paths, Error *error)
+Project *project_open(Arena *arena, const Manifest *manifest, const char *source_root,
+                      const Map *explicit_paths, Error *error)
 {
     static const Map none = {0};
     explicit_paths = explicit_paths ? explicit_paths : &none;
@@ -115,7 +126,8 @@ Project *project_open(Arena *arena, const Manifest *manifest, const char *source
     Project *project = NEW(arena, Project);
     project->arena = arena;
     project->manifest = manifest;
-    project->root = source_root ? path_resolved(arena, source_root) : find_source_root(arena, manifest);
+    project->root =
+        source_root ? path_resolved(arena, source_root) : find_source_root(arena, manifest);
     if (project->root) {
         project->repository_root = repository_root_of(arena, manifest, project->root);
         project->layout = detect_layout(project, explicit_paths);
@@ -137,13 +149,16 @@ bool project_read(Project *project, Input *input, Error *error)
         return true;
     }
     if (input->is_explicit || path_exists(input->path) || path_is_link(input->path))
-        return (input->file = source_file_read(arena, path_for_display(arena, input->path), error)) != NULL;
+        return (input->file =
+                    source_file_read(arena, path_for_display(arena, input->path), error)) != NULL;
     seek_git(project);
     if (git_tree_has(project->head, input->path)) {
         vec_push(arena, &project->read_from_git, path_below(project->head->folder, input->path));
         return (input->file = git_tree_read(project->head, input->path, error)) != NULL;
     }
-    input->absence = project->head ? "it is not on disk, and not tracked at HEAD" : arena_printf(arena, "it is not on disk, and %s", project->git_absence);
+    input->absence = project->head
+                         ? "it is not on disk, and not tracked at HEAD"
+                         : arena_printf(arena, "it is not on disk, and %s", project->git_absence);
     return true;
 }
 
@@ -154,10 +169,15 @@ bool project_include_providers(Project *project, Error *error)
         if (!provider->manifest)
             continue;
         Input *input = NEW(project->arena, Input);
-        *input = (Input){.provider = provider, .path = project->root ? path_from(project, provider_folder(project, provider), provider->manifest) : provider->manifest};
+        *input =
+            (Input){.provider = provider,
+                    .path = project->root ? path_from(project, provider_folder(project, provider),
+                                                      provider->manifest)
+                                          : provider->manifest};
         Artifacts *artifacts = NEW(project->arena, Artifacts);
         if (!project_read(project, input, error) ||
-            (input->file && !provider_manifest_parse(project->arena, input->file, project->manifest, artifacts, error)))
+            (input->file && !provider_manifest_parse(project->arena, input->file, project->manifest,
+                                                     artifacts, error)))
             return false;
         if (!input->file)
             vec_push(project->arena, &project->inputs, input);
@@ -174,7 +194,8 @@ Input *project_input(const Project *project, Role role)
     return NULL;
 }
 
-bool project_read_list(Project *project, Role role, const char *explicit_path, const NameList **list, Error *error)
+bool project_read_list(Project *project, Role role, const char *explicit_path,
+                       const NameList **list, Error *error)
 {
     if (explicit_path)
         return (*list = name_list_read(project->arena, explicit_path, error)) != NULL;

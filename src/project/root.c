@@ -31,7 +31,8 @@ static bool holds_provider(Arena *arena, const Manifest *manifest, const char *r
     return false;
 }
 
-static bool tracks_project(Arena *arena, const Manifest *manifest, const char *repository, const char *root)
+static bool tracks_project(Arena *arena, const Manifest *manifest, const char *repository,
+                           const char *root)
 {
     Error ignored;
     Strings paths = own_paths(arena, manifest, root);
@@ -49,13 +50,16 @@ const char *find_source_root(Arena *arena, const Manifest *manifest)
             return below;
         if (holds_project(arena, manifest, folder))
             return folder;
-        if (path_exists(path_join(arena, folder, ".git")) && tracks_project(arena, manifest, folder, below))
+        if (path_exists(path_join(arena, folder, ".git")) &&
+            tracks_project(arena, manifest, folder, below))
             return below;
         if (!folder[1])
             break;
     }
-    /* A manifest file may be named from anywhere; it lies at the repository's root or the project's. */
-    const char *beside = manifest->folder ? path_join(arena, manifest->folder, manifest->source_root) : NULL;
+    /* A manifest file may be named from anywhere; it lies at the repository's root or the
+     * project's. */
+    const char *beside =
+        manifest->folder ? path_join(arena, manifest->folder, manifest->source_root) : NULL;
     if (beside && holds_project(arena, manifest, beside))
         return path_absolute(arena, beside);
     return beside && holds_project(arena, manifest, manifest->folder) ? manifest->folder : NULL;

@@ -5,8 +5,9 @@
 enum { MOST_DETAILS_IN_PARAGRAPH = 20 };
 
 const Format report_formats[] = {
-    {"text", write_text},     {"json", write_json},         {"sarif", write_sarif}, {"junit", write_junit},
-    {"github", write_github}, {"markdown", write_markdown}, {NULL, NULL},
+    {"text", write_text},   {"json", write_json},     {"sarif", write_sarif},
+    {"junit", write_junit}, {"github", write_github}, {"markdown", write_markdown},
+    {NULL, NULL},
 };
 
 const Format *format_named(const char *name)
@@ -22,7 +23,8 @@ static bool is_control(const unsigned char *at, size_t length)
 {
     if (length < 3)
         return length == 1 ? at[0] < ' ' || at[0] == 0x7f : at[0] == 0xc2 && at[1] < 0xa0;
-    bool redirects = at[0] == 0xe2 && ((at[1] == 0x80 && at[2] >= 0xa8 && at[2] <= 0xae) || (at[1] == 0x81 && at[2] >= 0xa6 && at[2] <= 0xa9));
+    bool redirects = at[0] == 0xe2 && ((at[1] == 0x80 && at[2] >= 0xa8 && at[2] <= 0xae) ||
+                                       (at[1] == 0x81 && at[2] >= 0xa6 && at[2] <= 0xa9));
     return redirects || (at[0] == 0xef && at[1] == 0xbf && at[2] >= 0xbe);
 }
 
@@ -52,7 +54,8 @@ const char *printable(Arena *arena, const char *text)
     /* Runners obey `::` at the start of a line, and `##[` or `##vso[` anywhere. */
     Text safe = {.arena = arena};
     for (const char *first = rest + strspn(rest, " "); *rest; rest++) {
-        if (starts_with(rest, "##[") || starts_with(rest, "##vso[") || starts_with(rest, "##teamcity[") || (rest == first && *rest == ':'))
+        if (starts_with(rest, "##[") || starts_with(rest, "##vso[") ||
+            starts_with(rest, "##teamcity[") || (rest == first && *rest == ':'))
             text_printf(&safe, "\\x%02x", *rest);
         else
             text_add_char(&safe, *rest);
@@ -66,7 +69,8 @@ const char *check_status(const Check *check)
     if (check_fails(check))
         return "FAIL";
     /* A rule that passes silently has only warnings to show. */
-    return check->kind == CHECK_RULE && !check->text && check->findings.count ? "NOTE" : others[check->kind];
+    return check->kind == CHECK_RULE && !check->text && check->findings.count ? "NOTE"
+                                                                              : others[check->kind];
 }
 
 const char *finding_level(const Finding *finding)
@@ -81,7 +85,8 @@ const char *repository_path(const Report *report, Location where)
         return NULL;
     const char *absolute = path_absolute(report->arena, where.file->path);
     const char *below = path_below(report->repository_root, absolute);
-    below = below ? below : path_below(report->repository_root, path_resolved(report->arena, absolute));
+    below =
+        below ? below : path_below(report->repository_root, path_resolved(report->arena, absolute));
     return below ? below : absolute;
 }
 
@@ -101,7 +106,10 @@ const char *finding_paragraph(const Report *report, const Finding *finding)
     add_line(&text, finding->is_beta ? "beta: " : "", finding->message);
     add_line(&text, "expected: ", finding->expected);
     add_line(&text, "actual: ", finding->actual);
-    add_line(&text, "compare: ", reference && finding->reference.line ? arena_printf(arena, "%s:%u", reference, finding->reference.line) : reference);
+    add_line(&text, "compare: ",
+             reference && finding->reference.line
+                 ? arena_printf(arena, "%s:%u", reference, finding->reference.line)
+                 : reference);
     add_line(&text, "path: ", finding->path);
     size_t count = finding->details.count > 1 || finding->is_summary ? finding->details.count : 0;
     for (size_t i = 0; i < count && i < MOST_DETAILS_IN_PARAGRAPH; i++)
@@ -109,6 +117,8 @@ const char *finding_paragraph(const Report *report, const Finding *finding)
     if (count > MOST_DETAILS_IN_PARAGRAPH)
         text_printf(&text, "\n- and %zu more", count - MOST_DETAILS_IN_PARAGRAPH);
     add_line(&text, "waived: ", finding->waiver);
-    add_line(&text, "remedy: ", finding->severity > SEVERITY_NOTE && !finding->waiver ? finding_remedy(finding) : NULL);
+    add_line(&text, "remedy: ",
+             finding->severity > SEVERITY_NOTE && !finding->waiver ? finding_remedy(finding)
+                                                                   : NULL);
     return text_string(&text);
 }

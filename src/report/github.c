@@ -11,7 +11,8 @@ static void add_encoded(Text *text, const char *string, const char *special)
     }
 }
 
-static void add_annotation(Text *text, const Report *report, const char *level, const char *title, Location where, const char *message)
+static void add_annotation(Text *text, const Report *report, const char *level, const char *title,
+                           Location where, const char *message)
 {
     const char *path = repository_path(report, where);
     text_printf(text, "::%s ", same_string(level, "note") ? "notice" : level);
@@ -40,7 +41,8 @@ void write_github(Text *text, const Report *report, Style style)
             add_annotation(text, report, "warning", "skipped", (Location){0}, check_text(*check));
         vec_each (finding, &(*check)->findings)
             if (!style.quiet || finding_fails(finding))
-                add_annotation(text, report, finding_level(finding), finding->rule->id, finding->where, finding_paragraph(report, finding));
+                add_annotation(text, report, finding_level(finding), finding->rule->id,
+                               finding->where, finding_paragraph(report, finding));
     }
     if (report->error)
         add_annotation(text, report, "error", "could not check", (Location){0}, report->error);

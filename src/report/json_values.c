@@ -2,7 +2,9 @@
 
 static json_object *add(json_object *parent, const char *key, json_object *value)
 {
-    if (!parent || !value || (key ? json_object_object_add(parent, key, value) : json_object_array_add(parent, value)) != 0)
+    if (!parent || !value ||
+        (key ? json_object_object_add(parent, key, value) : json_object_array_add(parent, value)) !=
+            0)
         out_of_memory();
     return value;
 }
@@ -40,7 +42,8 @@ void add_boolean(json_object *parent, const char *key, bool value)
 
 void finish_json(Text *text, json_object *root)
 {
-    const char *document = json_object_to_json_string_ext(root, JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE);
+    const char *document = json_object_to_json_string_ext(
+        root, JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE);
     if (!document)
         out_of_memory();
     /* JSON allows these in strings as they are; a terminal or a CI runner would act on them. */

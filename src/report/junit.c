@@ -49,7 +49,8 @@ static void add_case(Text *text, const Report *report, const Check *check)
     else if (check->findings.count)
         text_printf(text, "<%s>", element);
     vec_each (finding, &check->findings) {
-        add_escaped(text, arena_printf(report->arena, "[%s] %s: %s: %s", finding->rule->id, location_text(report->arena, finding->where),
+        add_escaped(text, arena_printf(report->arena, "[%s] %s: %s: %s", finding->rule->id,
+                                       location_text(report->arena, finding->where),
                                        finding_level(finding), finding_paragraph(report, finding)));
         text_add_char(text, '\n');
     }
@@ -79,8 +80,11 @@ void write_junit(Text *text, const Report *report, Style style)
         open_outcome(&cases, "error", report->error);
         text_add(&cases, "</error></testcase>\n");
     }
-    text_printf(text, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite name=\"abicheck %s\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" skipped=\"%zu\">\n",
-                report->command, tests, failures, errors, skipped);
+    text_printf(
+        text,
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite name=\"abicheck "
+        "%s\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" skipped=\"%zu\">\n",
+        report->command, tests, failures, errors, skipped);
     text_add(text, text_string(&cases));
     text_add(text, "  </testsuite>\n</testsuites>\n");
 }

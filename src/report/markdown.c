@@ -6,11 +6,14 @@ enum { MOST_FINDINGS = 50 };
 static void add_escaped(Text *text, const char *string)
 {
     for (const char *at = printable(text->arena, string); *at; at++) {
-        bool is_inside_word = *at == '_' && text->length && is_word_char(text->data[text->length - 1]) && is_word_char(at[1]) && at[1] != '_';
+        bool is_inside_word = *at == '_' && text->length &&
+                              is_word_char(text->data[text->length - 1]) && is_word_char(at[1]) &&
+                              at[1] != '_';
         if (strchr("<>&@", *at))
             text_printf(text, "&#%d;", *at);
         else
-            text_printf(text, "%s%c", strchr("\\`*_[]|#~$!", *at) && !is_inside_word ? "\\" : "", *at);
+            text_printf(text, "%s%c", strchr("\\`*_[]|#~$!", *at) && !is_inside_word ? "\\" : "",
+                        *at);
     }
 }
 
@@ -20,7 +23,9 @@ static void add_finding(Text *text, const Report *report, const Finding *finding
     text_printf(text, "  - %s `%s`", finding_level(finding), finding->rule->id);
     if (path) {
         text_add(text, " in ");
-        add_escaped(text, finding->where.line ? arena_printf(report->arena, "%s:%u", path, finding->where.line) : path);
+        add_escaped(text, finding->where.line
+                              ? arena_printf(report->arena, "%s:%u", path, finding->where.line)
+                              : path);
     }
     Strings lines = split_string(report->arena, finding_paragraph(report, finding), "\n");
     vec_each (line, &lines) {
@@ -32,7 +37,8 @@ static void add_finding(Text *text, const Report *report, const Finding *finding
 
 void write_markdown(Text *text, const Report *report, Style style)
 {
-    text_printf(text, "## %s: %s\n\n", report->verdict_label ? report->verdict_label : "abicheck", report_verdict(report));
+    text_printf(text, "## %s: %s\n\n", report->verdict_label ? report->verdict_label : "abicheck",
+                report_verdict(report));
     if (report->error) {
         text_add(text, "The check could not be done: ");
         add_escaped(text, report->error);

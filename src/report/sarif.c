@@ -38,7 +38,8 @@ static void add_location(const Sarif *sarif, json_object *result, const char *ke
     const char *path = repository_path(sarif->report, where);
     if (!path)
         return;
-    json_object *physical = add_object(add_object(add_array(result, key), NULL), "physicalLocation");
+    json_object *physical =
+        add_object(add_object(add_array(result, key), NULL), "physicalLocation");
     json_object *artifact = add_object(physical, "artifactLocation");
     add_string(artifact, "uri", uri_of(sarif->report->arena, path));
     add_string(artifact, "uriBaseId", path[0] == '/' ? NULL : "%SRCROOT%");
@@ -56,7 +57,8 @@ static void add_location(const Sarif *sarif, json_object *result, const char *ke
 static size_t rule_index(Sarif *sarif, const Rule *rule)
 {
     if (!map_has(&sarif->rule_indexes, rule->id)) {
-        map_put_number(sarif->report->arena, &sarif->rule_indexes, rule->id, json_object_array_length(sarif->rules));
+        map_put_number(sarif->report->arena, &sarif->rule_indexes, rule->id,
+                       json_object_array_length(sarif->rules));
         json_object *descriptor = add_object(sarif->rules, NULL);
         add_string(descriptor, "id", rule->id);
         add_string(add_object(descriptor, "shortDescription"), "text", rule->title);
@@ -71,7 +73,8 @@ static const char *fingerprint(Sarif *sarif, const Finding *finding)
 {
     Arena *arena = sarif->report->arena;
     const char *path = repository_path(sarif->report, finding->where);
-    const char *identity = arena_printf(arena, "%s\n%s\n%s", finding->rule->id, finding->subject, path && path[0] != '/' ? path : "");
+    const char *identity = arena_printf(arena, "%s\n%s\n%s", finding->rule->id, finding->subject,
+                                        path && path[0] != '/' ? path : "");
     size_t occurrence = map_number(&sarif->fingerprints, identity) + 1;
     map_put_number(arena, &sarif->fingerprints, identity, occurrence);
     uint64_t fnv = 0xcbf29ce484222325U;
@@ -87,9 +90,11 @@ static void add_result(Sarif *sarif, const Finding *finding)
     add_number(result, "ruleIndex", rule_index(sarif, finding->rule));
     add_string(result, "level", finding_level(finding));
     add_message(sarif, result, finding_paragraph(sarif->report, finding));
-    add_location(sarif, result, "locations", finding->where.file ? finding->where : finding->reference);
+    add_location(sarif, result, "locations",
+                 finding->where.file ? finding->where : finding->reference);
     add_location(sarif, result, "relatedLocations", finding->reference);
-    add_string(add_object(result, "partialFingerprints"), "abicheck/v1", fingerprint(sarif, finding));
+    add_string(add_object(result, "partialFingerprints"), "abicheck/v1",
+               fingerprint(sarif, finding));
     if (!finding->waiver)
         return;
     json_object *suppression = add_object(add_array(result, "suppressions"), NULL);
@@ -97,7 +102,8 @@ static void add_result(Sarif *sarif, const Finding *finding)
     add_string(suppression, "justification", finding->waiver);
 }
 
-static void add_notification(const Sarif *sarif, json_object *notifications, const char *level, const char *message)
+static void add_notification(const Sarif *sarif, json_object *notifications, const char *level,
+                             const char *message)
 {
     json_object *notification = add_object(notifications, NULL);
     add_string(notification, "level", level);
@@ -108,7 +114,9 @@ void write_sarif(Text *text, const Report *report, Style style)
 {
     (void)style;
     json_object *root = json_object_new_object();
-    add_string(root, "$schema", "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json");
+    add_string(root, "$schema",
+               "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/"
+               "sarif-schema-2.1.0.json");
     add_string(root, "version", "2.1.0");
     json_object *run = add_object(add_array(root, "runs"), NULL);
     json_object *driver = add_object(add_object(run, "tool"), "driver");
@@ -119,7 +127,9 @@ void write_sarif(Text *text, const Report *report, Style style)
     add_boolean(invocation, "executionSuccessful", !report->error);
     add_number(invocation, "exitCode", (size_t)report_exit_code(report));
     json_object *notifications = add_array(invocation, "toolExecutionNotifications");
-    Sarif sarif = {.report = report, .rules = add_array(driver, "rules"), .results = add_array(run, "results")};
+    Sarif sarif = {.report = report,
+                   .rules = add_array(driver, "rules"),
+                   .results = add_array(run, "results")};
     if (report->error)
         add_notification(&sarif, notifications, "error", report->error);
     vec_each (check, &report->checks) {

@@ -1,7 +1,13 @@
 /* The report for people, in the manner of a compiler's diagnostics. */
 #include "writers.h"
 
-enum { MOST_FINDINGS = 50, MOST_DETAILS = 50, MOST_MINOR_DETAILS = 10, SHOWN_BEFORE_CARET = 100, SHOWN_AFTER_CARET = 120 };
+enum {
+    MOST_FINDINGS = 50,
+    MOST_DETAILS = 50,
+    MOST_MINOR_DETAILS = 10,
+    SHOWN_BEFORE_CARET = 100,
+    SHOWN_AFTER_CARET = 120
+};
 
 typedef struct Printer {
     Text *text;
@@ -44,7 +50,10 @@ static void add_place(const Printer *printer, const char *indent, Location where
         return;
     if (column)
         place = arena_printf(printer->arena, "%s:%u", place, column);
-    add_painted(printer, "1", where.file->revision ? arena_printf(printer->arena, "%s (at %s)", place, where.file->revision) : place);
+    add_painted(printer, "1",
+                where.file->revision
+                    ? arena_printf(printer->arena, "%s (at %s)", place, where.file->revision)
+                    : place);
     text_add(printer->text, ": ");
 }
 
@@ -60,14 +69,16 @@ static const char *shown_part(const Printer *printer, const char *start, size_t 
 static size_t marked_length(const char *at, size_t most, bool is_parameter)
 {
     size_t length = 0;
-    for (int depth = 0; is_parameter && length < most && (depth || !strchr(",)=", at[length])); length++)
+    for (int depth = 0; is_parameter && length < most && (depth || !strchr(",)=", at[length]));
+         length++)
         depth += (at[length] == '(') - (at[length] == ')');
     while (length < most && is_word_char(at[length]))
         length++;
     return length;
 }
 
-static void add_excerpt(const Printer *printer, Location where, const char *color, bool is_parameter)
+static void add_excerpt(const Printer *printer, Location where, const char *color,
+                        bool is_parameter)
 {
     uint32_t column = location_column(where);
     if (!column)
@@ -93,10 +104,13 @@ static void add_excerpt(const Printer *printer, Location where, const char *colo
 static void add_details(const Printer *printer, const Finding *finding)
 {
     size_t count = finding->details.count;
-    size_t most = finding->severity == SEVERITY_FAILURE && !finding->is_summary ? MOST_DETAILS : MOST_MINOR_DETAILS;
+    size_t most = finding->severity == SEVERITY_FAILURE && !finding->is_summary
+                      ? MOST_DETAILS
+                      : MOST_MINOR_DETAILS;
     size_t shown = printer->style.verbose || count <= most + 1 ? count : most;
     for (size_t i = finding->is_summary ? 0 : 1; i < shown; i++)
-        add_line(printer, finding->is_summary ? "    - " : "    also:     ", finding->details.items[i].text);
+        add_line(printer,
+                 finding->is_summary ? "    - " : "    also:     ", finding->details.items[i].text);
     if (shown < count)
         text_printf(printer->text, "    ... and %zu more (--verbose shows all)\n", count - shown);
 }
@@ -111,8 +125,11 @@ static void add_finding(const Printer *printer, const Finding *finding)
     } else {
         add_place(printer, "  ", finding->where);
         add_painted(printer, color_of(level), level);
-        add_line(printer, ": ", arena_printf(printer->arena, "%s%s%s [%s]", finding->message, finding->is_beta ? " (beta)" : "",
-                                             finding->is_source_break ? " (source break)" : "", finding->rule->id));
+        add_line(printer, ": ",
+                 arena_printf(printer->arena, "%s%s%s [%s]", finding->message,
+                              finding->is_beta ? " (beta)" : "",
+                              finding->is_source_break ? " (source break)" : "",
+                              finding->rule->id));
         if (!is_minor)
             add_excerpt(printer, finding->where, color_of(level), is_parameter);
     }
@@ -121,7 +138,9 @@ static void add_finding(const Printer *printer, const Finding *finding)
     add_details(printer, finding);
     add_line(printer, "    path:     ", finding->path);
     if (finding->touched_symbols > 1 || (finding->path && finding->touched_symbols))
-        text_printf(printer->text, "    touches:  %zu function%s or variable%s\n", finding->touched_symbols, plural(finding->touched_symbols), plural(finding->touched_symbols));
+        text_printf(printer->text, "    touches:  %zu function%s or variable%s\n",
+                    finding->touched_symbols, plural(finding->touched_symbols),
+                    plural(finding->touched_symbols));
     if (finding->reference.file && !is_minor) {
         add_place(printer, "    ", finding->reference);
         add_line(printer, "", "compared with this");
@@ -135,15 +154,19 @@ static void add_findings(const Printer *printer, const Check *check)
     Strings remedies = {0};
     size_t seen = 0;
     vec_each (finding, &check->findings) {
-        if ((printer->style.quiet && !finding_fails(finding)) || (++seen > MOST_FINDINGS && !printer->style.verbose))
+        if ((printer->style.quiet && !finding_fails(finding)) ||
+            (++seen > MOST_FINDINGS && !printer->style.verbose))
             continue;
         add_finding(printer, finding);
-        const char *remedy = arena_printf(printer->arena, "%s [%s]", finding_remedy(finding), finding->rule->id);
-        if (finding->severity > SEVERITY_NOTE && !finding->waiver && !strings_contain(&remedies, remedy))
+        const char *remedy =
+            arena_printf(printer->arena, "%s [%s]", finding_remedy(finding), finding->rule->id);
+        if (finding->severity > SEVERITY_NOTE && !finding->waiver &&
+            !strings_contain(&remedies, remedy))
             vec_push(printer->arena, &remedies, remedy);
     }
     if (seen > MOST_FINDINGS && !printer->style.verbose)
-        text_printf(printer->text, "  ... and %zu more (--verbose shows all)\n", seen - MOST_FINDINGS);
+        text_printf(printer->text, "  ... and %zu more (--verbose shows all)\n",
+                    seen - MOST_FINDINGS);
     vec_each (remedy, &remedies)
         add_line(printer, "  remedy: ", *remedy);
 }

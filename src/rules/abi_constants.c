@@ -14,13 +14,19 @@ static bool find_enumerator(AbiRules *rules, int side, const char *name, Constan
     const Member *member = comparison_enumerator(&rules->comparison, side, name, &owner);
     const Type *enumeration = type_at((side ? rules->new : rules->old)->types, owner);
     if (member)
-        *constant = (Constant){name, member->value_undetermined ? NULL : spell_enumerator_value(rules->arena, enumeration, member), member->where, member->is_beta};
+        *constant = (Constant){name,
+                               member->value_undetermined
+                                   ? NULL
+                                   : spell_enumerator_value(rules->arena, enumeration, member),
+                               member->where, member->is_beta};
     return member != NULL;
 }
 
-static void add_pair(AbiRules *rules, Outcome outcome, const Constant *old, const Constant *new, const char *what)
+static void add_pair(AbiRules *rules, Outcome outcome, const Constant *old, const Constant *new,
+                     const char *what)
 {
-    Finding *finding = add_change(rules, outcome, RULE(ABI_CONSTANT), old->name, old->is_beta, new ? new->where : old->where, "%s %s", old->name, what);
+    Finding *finding = add_change(rules, outcome, RULE(ABI_CONSTANT), old->name, old->is_beta,
+                                  new ? new->where : old->where, "%s %s", old->name, what);
     finding->reference = new ? old->where : (Location){0};
     finding->expected = old->value;
     finding->actual = new ? new->value : NULL;
@@ -31,7 +37,8 @@ static void compare_values(AbiRules *rules, const Constant *old, const Constant 
     if (!old->value || !new->value)
         add_pair(rules, OUTCOME_UNDETERMINED, old, new, "has a value that could not be worked out");
     else if (!same_string(old->value, new->value))
-        add_pair(rules, is_version_name(old->name) ? OUTCOME_COMPATIBLE : OUTCOME_BREAK, old, new, "has another value");
+        add_pair(rules, is_version_name(old->name) ? OUTCOME_COMPATIBLE : OUTCOME_BREAK, old, new,
+                 "has another value");
 }
 
 static void explain_missing(AbiRules *rules, const Constant *old, const Map *added_by_value)
@@ -39,16 +46,19 @@ static void explain_missing(AbiRules *rules, const Constant *old, const Map *add
     Candidates *candidates = old->value ? map_get(added_by_value, old->value) : NULL;
     for (size_t i = 0; candidates && i < candidates->count && i < MOST_RENAME_CANDIDATES; i++) {
         const Constant *new = candidates->items[i];
-        if (new && names_are_related(old->name, new->name)) {
+        if (new &&names_are_related(old->name, new->name)) {
             candidates->items[i] = NULL;
-            add_pair(rules, OUTCOME_SOURCE_BREAK, old, new, arena_printf(rules->arena, "is renamed to %s", new->name));
+            add_pair(rules, OUTCOME_SOURCE_BREAK, old, new,
+                     arena_printf(rules->arena, "is renamed to %s", new->name));
             return;
         }
     }
     if (!old->value)
-        add_pair(rules, OUTCOME_UNDETERMINED, old, NULL, "is removed, and may not have been a constant");
+        add_pair(rules, OUTCOME_UNDETERMINED, old, NULL,
+                 "is removed, and may not have been a constant");
     else
-        add_pair(rules, is_version_name(old->name) ? OUTCOME_SOURCE_BREAK : OUTCOME_BREAK, old, NULL, "is removed");
+        add_pair(rules, is_version_name(old->name) ? OUTCOME_SOURCE_BREAK : OUTCOME_BREAK, old,
+                 NULL, "is removed");
 }
 
 void compare_constants(AbiRules *rules)
@@ -75,5 +85,6 @@ void compare_constants(AbiRules *rules)
     map_each (entry, &added_by_value)
         vec_each (new, (Candidates *)entry->value)
             if (*new)
-                add_change(rules, OUTCOME_COMPATIBLE, NULL, (*new)->name, (*new)->is_beta, (*new)->where, "the constant %s is added", (*new)->name);
+                add_change(rules, OUTCOME_COMPATIBLE, NULL, (*new)->name, (*new)->is_beta,
+                           (*new)->where, "the constant %s is added", (*new)->name);
 }

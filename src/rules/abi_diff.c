@@ -9,19 +9,27 @@ Judgement judgement_for(const AbiRules *rules, Outcome outcome, const Rule *rule
     const DiffPolicy *policy = rules->policy;
     Severity failure = by_level[is_beta ? policy->manifest->headers.beta_breaks : LEVEL_FAIL];
     switch (outcome) {
-    case OUTCOME_BREAK: return (Judgement){rules->checks.breaks, rule, failure, false};
-    case OUTCOME_SOURCE_BREAK: return (Judgement){rules->checks.source_breaks, RULE(ABI_SOURCE), policy->fail_on_source ? failure : SEVERITY_WARNING, true};
-    case OUTCOME_COMPATIBLE: return (Judgement){rules->checks.compatible, RULE(ABI_COMPATIBLE), SEVERITY_NOTE, false};
-    default: return (Judgement){rules->undetermined, RULE(TYPES_UNDETERMINED), policy->require_debug_info ? SEVERITY_FAILURE : SEVERITY_NOTE, false};
+    case OUTCOME_BREAK:
+        return (Judgement){rules->checks.breaks, rule, failure, false};
+    case OUTCOME_SOURCE_BREAK:
+        return (Judgement){rules->checks.source_breaks, RULE(ABI_SOURCE),
+                           policy->fail_on_source ? failure : SEVERITY_WARNING, true};
+    case OUTCOME_COMPATIBLE:
+        return (Judgement){rules->checks.compatible, RULE(ABI_COMPATIBLE), SEVERITY_NOTE, false};
+    default:
+        return (Judgement){rules->undetermined, RULE(TYPES_UNDETERMINED),
+                           policy->require_debug_info ? SEVERITY_FAILURE : SEVERITY_NOTE, false};
     }
 }
 
-Finding *add_change(AbiRules *rules, Outcome outcome, const Rule *rule, const char *subject, bool is_beta, Location where, const char *format, ...)
+Finding *add_change(AbiRules *rules, Outcome outcome, const Rule *rule, const char *subject,
+                    bool is_beta, Location where, const char *format, ...)
 {
     Judgement judgement = judgement_for(rules, outcome, rule, is_beta);
     va_list arguments;
     va_start(arguments, format);
-    Finding *finding = check_add(rules->report, judgement.check, judgement.severity, subject, where, "%s", arena_vprintf(rules->arena, format, arguments));
+    Finding *finding = check_add(rules->report, judgement.check, judgement.severity, subject, where,
+                                 "%s", arena_vprintf(rules->arena, format, arguments));
     va_end(arguments);
     finding->rule = judgement.rule;
     finding->is_beta = is_beta;
@@ -38,13 +46,17 @@ static Outcome outcome_of(DifferenceKind kind)
     case ALTERNATIVE_REMOVED:
     case MEMBER_RENAMED:
     case ENUMERATOR_RENAMED:
-    case DEFINITION_HIDDEN: return OUTCOME_SOURCE_BREAK;
+    case DEFINITION_HIDDEN:
+        return OUTCOME_SOURCE_BREAK;
     case RESULT_GAINED:
-    case MEMBER_ADDED: return OUTCOME_COMPATIBLE;
+    case MEMBER_ADDED:
+        return OUTCOME_COMPATIBLE;
     case UNDETERMINED:
     case OPTIONAL_ABSENT:
-    case DEFINITION_ABSENT: return OUTCOME_UNDETERMINED;
-    default: return difference_alters_bits(kind) ? OUTCOME_BREAK : OUTCOME_COMPATIBLE;
+    case DEFINITION_ABSENT:
+        return OUTCOME_UNDETERMINED;
+    default:
+        return difference_alters_bits(kind) ? OUTCOME_BREAK : OUTCOME_COMPATIBLE;
     }
 }
 
@@ -59,7 +71,9 @@ static bool shifts_layout(const Pair *pair)
 static Judgement judge_change(void *context, const Pair *pair, const Difference *difference)
 {
     AbiRules *rules = context;
-    const Rule *rule = !pair->is_symbol && type_is_tagged(type_at(rules->old->types, pair->before)) ? RULE(ABI_LAYOUT) : RULE(ABI_TYPE);
+    const Rule *rule = !pair->is_symbol && type_is_tagged(type_at(rules->old->types, pair->before))
+                           ? RULE(ABI_LAYOUT)
+                           : RULE(ABI_TYPE);
     if (difference->kind == ENUMERATOR_MOVED || difference->kind == ENUMERATOR_REMOVED)
         rule = RULE(ABI_CONSTANT);
     if (rules->last_judged != pair)
@@ -67,12 +81,15 @@ static Judgement judge_change(void *context, const Pair *pair, const Difference 
     rules->last_judged = pair;
     /* A new member that does not fit is the cause of the break, not good news beside it. */
     bool is_cause = difference->kind == MEMBER_ADDED && rules->last_judged_breaks;
-    return judgement_for(rules, is_cause ? OUTCOME_BREAK : outcome_of(difference->kind), rule, difference->is_beta);
+    return judgement_for(rules, is_cause ? OUTCOME_BREAK : outcome_of(difference->kind), rule,
+                         difference->is_beta);
 }
 
-static void add_identity_change(AbiRules *rules, const char *what, const char *before, const char *after)
+static void add_identity_change(AbiRules *rules, const char *what, const char *before,
+                                const char *after)
 {
-    Finding *finding = add_change(rules, OUTCOME_BREAK, RULE(ABI_SONAME), before, false, (Location){.file = rules->new->file}, "the %s changed", what);
+    Finding *finding = add_change(rules, OUTCOME_BREAK, RULE(ABI_SONAME), before, false,
+                                  (Location){.file = rules->new->file}, "the %s changed", what);
     finding->expected = before;
     finding->actual = after[0] ? after : "none";
 }
@@ -83,12 +100,14 @@ static void compare_identity(AbiRules *rules)
     const Abi *new = rules->new;
     if (old->types->target != new->types->target)
         add_identity_change(rules, "processor", old->types->target->name, new->types->target->name);
-    if (!old->has_library || !new->has_library || (ends_with(old->soname, ".dll") ? strcasecmp : strcmp)(old->soname, new->soname) == 0)
+    if (!old->has_library || !new->has_library ||
+        (ends_with(old->soname, ".dll") ? strcasecmp : strcmp)(old->soname, new->soname) == 0)
         return;
     if (old->soname[0])
         add_identity_change(rules, "SONAME", old->soname, new->soname);
     else
-        add_change(rules, OUTCOME_COMPATIBLE, NULL, new->soname, false, (Location){.file = new->file}, "the library gains the SONAME %s", new->soname);
+        add_change(rules, OUTCOME_COMPATIBLE, NULL, new->soname, false,
+                   (Location){.file = new->file}, "the library gains the SONAME %s", new->soname);
 }
 
 static void report_evidence(AbiRules *rules)
@@ -98,16 +117,25 @@ static void report_evidence(AbiRules *rules)
     const char *without = old->has_headers ? "the new side" : "the old side";
     if (!old->has_headers || !new->has_headers)
         report_remark(rules->report, CHECK_NOTE, NULL,
-                      "no headers for %s: a struct counts as opaque if the debug info says that a source file or a C++ header defined it, and "
-                      "macros, unused types and gcc's calling conventions are not compared", old->has_headers == new->has_headers ? "either side" : without);
+                      "no headers for %s: a struct counts as opaque if the debug info says that a "
+                      "source file or a C++ header defined it, and "
+                      "macros, unused types and gcc's calling conventions are not compared",
+                      old->has_headers == new->has_headers ? "either side" : without);
     if (old->has_headers && !new->has_headers && old->constants.count)
-        add_change(rules, OUTCOME_UNDETERMINED, NULL, "constants", false, (Location){.file = new->file},
-                   "%zu constant%s of the old headers cannot be compared without the new ones", old->constants.count, plural(old->constants.count));
+        add_change(rules, OUTCOME_UNDETERMINED, NULL, "constants", false,
+                   (Location){.file = new->file},
+                   "%zu constant%s of the old headers cannot be compared without the new ones",
+                   old->constants.count, plural(old->constants.count));
     if (!old->has_library || !new->has_library)
-        report_remark(rules->report, CHECK_NOTE, NULL, "a side has no library: its declarations stand for its symbols, and versions and the SONAME are not compared");
-    const Strings *missing = new->missing_includes.count ? &new->missing_includes : &old->missing_includes;
+        report_remark(rules->report, CHECK_NOTE, NULL,
+                      "a side has no library: its declarations stand for its symbols, and versions "
+                      "and the SONAME are not compared");
+    const Strings *missing =
+        new->missing_includes.count ? &new->missing_includes : &old->missing_includes;
     if (missing->count)
-        report_remark(rules->report, CHECK_NOTE, NULL, "includes not read, so their types are compared by name only: %s", strings_join(rules->arena, missing, ", "));
+        report_remark(rules->report, CHECK_NOTE, NULL,
+                      "includes not read, so their types are compared by name only: %s",
+                      strings_join(rules->arena, missing, ", "));
 }
 
 static void report_tally(AbiRules *rules)
@@ -115,26 +143,35 @@ static void report_tally(AbiRules *rules)
     vec_each (pair, &rules->comparison.pairs)
         if ((*pair)->is_symbol && (*pair)->is_undetermined && (*pair)->owner)
             vec_push(rules->arena, &rules->tally.by_gap[GAP_NONE], (*pair)->name);
-    Check *coverage = report_coverage(rules->report, &rules->tally, "symbols", rules->policy->require_debug_info, NULL);
-    if (tally_unchecked(&rules->tally) > rules->tally.by_gap[GAP_NONE].count && rules->old->has_headers && rules->new->has_headers)
-        coverage->text = arena_printf(rules->arena, "%s; without debug info, only the declarations were compared", coverage->text);
+    Check *coverage = report_coverage(rules->report, &rules->tally, "symbols",
+                                      rules->policy->require_debug_info, NULL);
+    if (tally_unchecked(&rules->tally) > rules->tally.by_gap[GAP_NONE].count &&
+        rules->old->has_headers && rules->new->has_headers)
+        coverage->text = arena_printf(rules->arena,
+                                      "%s; without debug info, only the declarations were compared",
+                                      coverage->text);
     if (!rules->policy->require_debug_info && rules->undetermined->findings.count)
         rules->undetermined->kind = CHECK_SKIP;
 }
 
 DiffChecks check_abi(Report *report, const Abi *old, const Abi *new, const DiffPolicy *policy)
 {
-    AbiRules rules = {.report = report, .arena = report->arena, .old = old, .new = new, .policy = policy};
+    AbiRules rules = {
+        .report = report, .arena = report->arena, .old = old, .new = new, .policy = policy};
     rules.checks.breaks = report_rule(report, RULE(ABI_TYPE), NULL, NULL);
     rules.checks.source_breaks = report_rule(report, RULE(ABI_SOURCE), NULL, NULL);
     rules.checks.compatible = report_rule(report, RULE(ABI_COMPATIBLE), NULL, NULL);
-    rules.undetermined = report_rule(report, RULE(TYPES_UNDETERMINED), NULL, "some things are undetermined");
+    rules.undetermined =
+        report_rule(report, RULE(TYPES_UNDETERMINED), NULL, "some things are undetermined");
     vec_each (constant, &old->constants)
         map_add(rules.arena, &rules.old_macros, constant->name, constant);
     vec_each (constant, &new->constants)
         map_add(rules.arena, &rules.new_macros, constant->name, constant);
-    rules.comparison = (Comparison){.arena = rules.arena, .before = old->types, .after = new->types,
-                                    .before_macros = &rules.old_macros, .after_macros = &rules.new_macros};
+    rules.comparison = (Comparison){.arena = rules.arena,
+                                    .before = old->types,
+                                    .after = new->types,
+                                    .before_macros = &rules.old_macros,
+                                    .after_macros = &rules.new_macros};
     compare_identity(&rules);
     compare_symbols(&rules);
     comparison_run(&rules.comparison);
@@ -178,12 +215,15 @@ static void word_check(Report *report, Check *check, const char *kind)
     vec_sort(&check->findings, by_reach);
     check->keeps_order = true;
     check->kind = count && !check_fails(check) ? CHECK_NOTE : CHECK_RULE;
-    check->text = count ? arena_printf(report->arena, "%zu %s%s", count, kind, plural(count)) : NULL;
+    check->text =
+        count ? arena_printf(report->arena, "%zu %s%s", count, kind, plural(count)) : NULL;
 }
 
 const char *conclude_abi(Report *report, DiffChecks checks)
 {
-    word_check(report, checks.breaks, check_fails(checks.breaks) ? "breaking change" : "waived or lowered breaking change");
+    word_check(report, checks.breaks,
+               check_fails(checks.breaks) ? "breaking change"
+                                          : "waived or lowered breaking change");
     word_check(report, checks.source_breaks, "source break");
     word_check(report, checks.compatible, "compatible change");
     if (check_fails(checks.breaks))
@@ -200,9 +240,13 @@ void advise_on_soname(Report *report, DiffChecks checks, const Abi *old, const A
     vec_each (finding, &checks.breaks->findings)
         breaks |= finding_fails(finding) && finding->rule != RULE(ABI_SONAME);
     if (old->soname[0] && new->has_library && !same_string(old->soname, new->soname))
-        report_remark(report, CHECK_NOTE, NULL, "the SONAME has changed, %s", breaks ? "as these breaks require" : "and nothing else found here requires that");
+        report_remark(report, CHECK_NOTE, NULL, "the SONAME has changed, %s",
+                      breaks ? "as these breaks require"
+                             : "and nothing else found here requires that");
     else if (breaks)
-        report_remark(report, CHECK_NOTE, NULL, "the SONAME%s%s must change, unless the breaks are undone", old->soname[0] ? " " : "", old->soname);
+        report_remark(report, CHECK_NOTE, NULL,
+                      "the SONAME%s%s must change, unless the breaks are undone",
+                      old->soname[0] ? " " : "", old->soname);
     else
         report_remark(report, CHECK_NOTE, NULL, "nothing found here requires a new SONAME");
 }

@@ -22,12 +22,17 @@ typedef struct AbiRules {
     bool last_judged_breaks;
 } AbiRules;
 
-typedef enum Outcome { OUTCOME_BREAK, OUTCOME_SOURCE_BREAK, OUTCOME_COMPATIBLE, OUTCOME_UNDETERMINED } Outcome;
+typedef enum Outcome {
+    OUTCOME_BREAK,
+    OUTCOME_SOURCE_BREAK,
+    OUTCOME_COMPATIBLE,
+    OUTCOME_UNDETERMINED
+} Outcome;
 
 /* `rule` counts only for a break; the other outcomes have their own. */
 Judgement judgement_for(const AbiRules *rules, Outcome outcome, const Rule *rule, bool is_beta);
-Finding *add_change(AbiRules *rules, Outcome outcome, const Rule *rule, const char *subject, bool is_beta, Location where, const char *format, ...)
-    PRINTF_LIKE(7, 8);
+Finding *add_change(AbiRules *rules, Outcome outcome, const Rule *rule, const char *subject,
+                    bool is_beta, Location where, const char *format, ...) PRINTF_LIKE(7, 8);
 
 void compare_symbols(AbiRules *rules);
 void compare_public_types(AbiRules *rules);

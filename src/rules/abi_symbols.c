@@ -46,13 +46,16 @@ static void add_to_group(Matching *matching, Outcome outcome, const char *title,
     const char *key = entry->is_beta ? arena_printf(rules->arena, "beta %s", title) : title;
     size_t index = map_number(&matching->groups, key);
     if (!index) {
-        add_change(rules, outcome, RULE(ABI_SYMBOL_LOST), entry->symbol.name, entry->is_beta, (Location){.file = rules->new->file}, "%s", title)->is_summary = true;
+        add_change(rules, outcome, RULE(ABI_SYMBOL_LOST), entry->symbol.name, entry->is_beta,
+                   (Location){.file = rules->new->file}, "%s", title)
+            ->is_summary = true;
         index = check->findings.count;
         map_put_number(rules->arena, &matching->groups, key, index);
     }
     Finding *finding = &check->findings.items[index - 1];
     finding->touched_symbols++;
-    vec_push(rules->arena, &finding->details, (Detail){entry->symbol.name, versioned_name(rules->arena, &entry->symbol)});
+    vec_push(rules->arena, &finding->details,
+             (Detail){entry->symbol.name, versioned_name(rules->arena, &entry->symbol)});
 }
 
 static const Entry *find_version(const Matching *matching, const Symbol *old, bool exact)
@@ -60,21 +63,26 @@ static const Entry *find_version(const Matching *matching, const Symbol *old, bo
     const Abi *abi = matching->rules->new;
     const Entry *found = NULL;
     for (const Entry *entry = map_get(&matching->first_of_name, old->name);
-         entry && entry < abi->entries.items + abi->entries.count && same_string(entry->symbol.name, old->name); entry++) {
+         entry && entry < abi->entries.items + abi->entries.count &&
+         same_string(entry->symbol.name, old->name);
+         entry++) {
         if (exact && same_string(entry->symbol.version, old->version))
             return entry;
         /* A client linked before there were versions gets the oldest, or else the default. */
-        bool is_oldest = entry->symbol.is_oldest_version && !old->version && matching->rules->old->has_library;
+        bool is_oldest =
+            entry->symbol.is_oldest_version && !old->version && matching->rules->old->has_library;
         if (!exact && (is_oldest || (entry->symbol.is_default && !found)))
             found = entry;
     }
     return found;
 }
 
-static void add_changed(AbiRules *rules, const Entry *old, const Entry *new, const char *what, const char *before, const char *after)
+static void add_changed(AbiRules *rules, const Entry *old, const Entry *new, const char *what,
+                        const char *before, const char *after)
 {
-    Finding *finding = add_change(rules, OUTCOME_BREAK, RULE(ABI_SYMBOL_CHANGED), old->symbol.name, old->is_beta, place_of(rules->new, new),
-                                  "%s has another %s", versioned_name(rules->arena, &old->symbol), what);
+    Finding *finding = add_change(rules, OUTCOME_BREAK, RULE(ABI_SYMBOL_CHANGED), old->symbol.name,
+                                  old->is_beta, place_of(rules->new, new), "%s has another %s",
+                                  versioned_name(rules->arena, &old->symbol), what);
     finding->reference = old->where;
     finding->expected = before;
     finding->actual = after;
@@ -87,15 +95,20 @@ static void compare_data(AbiRules *rules, const Entry *old, const Entry *new)
     const Symbol *second = &new->symbol;
     bool both_built = rules->old->has_library && rules->new->has_library;
     if (both_built && first->size != second->size)
-        add_changed(rules, old, new, "size", arena_printf(rules->arena, "%llu bytes", (unsigned long long)first->size),
+        add_changed(rules, old, new, "size",
+                    arena_printf(rules->arena, "%llu bytes", (unsigned long long)first->size),
                     arena_printf(rules->arena, "%llu bytes", (unsigned long long)second->size));
     /* A header says const; only the linker says where the data went. */
-    bool was_fixed = both_built ? first->is_read_only : type_qualifiers(rules->old->types, old->type) & QUALIFIER_CONST;
-    bool is_fixed = both_built ? second->is_read_only : type_qualifiers(rules->new->types, new->type) & QUALIFIER_CONST;
+    bool was_fixed = both_built ? first->is_read_only
+                                : type_qualifiers(rules->old->types, old->type) & QUALIFIER_CONST;
+    bool is_fixed = both_built ? second->is_read_only
+                               : type_qualifiers(rules->new->types, new->type) & QUALIFIER_CONST;
     if (was_fixed != is_fixed && (both_built || (old->type && new->type)))
-        add_changed(rules, old, new, "writability", was_fixed ? "read-only" : "writable", is_fixed ? "read-only" : "writable");
+        add_changed(rules, old, new, "writability", was_fixed ? "read-only" : "writable",
+                    is_fixed ? "read-only" : "writable");
     if (first->kind == SYMBOL_DATA && both_built && !first->is_protected && second->is_protected)
-        add_changed(rules, old, new, "visibility", "default", "protected, which a client's copy of it no longer overrides");
+        add_changed(rules, old, new, "visibility", "default",
+                    "protected, which a client's copy of it no longer overrides");
 }
 
 static void compare_standing(Matching *matching, const Entry *old, const Entry *new)
@@ -104,14 +117,22 @@ static void compare_standing(Matching *matching, const Entry *old, const Entry *
     const Symbol *first = &old->symbol;
     const Symbol *second = &new->symbol;
     bool both_built = rules->old->has_library && rules->new->has_library;
-    if (both_built && (first->is_weak != second->is_weak || first->is_indirect != second->is_indirect || first->is_protected != second->is_protected))
-        add_to_group(matching, OUTCOME_COMPATIBLE, "symbols are bound in another way (weak, ifunc or protected)", old);
-    if (both_built && (first->version ? first->is_default != second->is_default : second->version != NULL))
-        add_to_group(matching, OUTCOME_COMPATIBLE, "symbols have another default version, and still serve old clients", old);
+    if (both_built &&
+        (first->is_weak != second->is_weak || first->is_indirect != second->is_indirect ||
+         first->is_protected != second->is_protected))
+        add_to_group(matching, OUTCOME_COMPATIBLE,
+                     "symbols are bound in another way (weak, ifunc or protected)", old);
+    if (both_built &&
+        (first->version ? first->is_default != second->is_default : second->version != NULL))
+        add_to_group(matching, OUTCOME_COMPATIBLE,
+                     "symbols have another default version, and still serve old clients", old);
     if (old->is_declared && rules->new->has_headers && !new->is_declared && second->is_default)
-        add_change(rules, OUTCOME_SOURCE_BREAK, NULL, first->name, old->is_beta, old->where, "%s is still exported, and no longer declared", first->name);
+        add_change(rules, OUTCOME_SOURCE_BREAK, NULL, first->name, old->is_beta, old->where,
+                   "%s is still exported, and no longer declared", first->name);
     else if (old->is_declared && new->is_declared && old->is_beta != new->is_beta)
-        add_change(rules, new->is_beta ? OUTCOME_SOURCE_BREAK : OUTCOME_COMPATIBLE, NULL, first->name, false, new->where, "%s is %s beta", first->name, new->is_beta ? "now" : "no longer");
+        add_change(rules, new->is_beta ? OUTCOME_SOURCE_BREAK : OUTCOME_COMPATIBLE, NULL,
+                   first->name, false, new->where, "%s is %s beta", first->name,
+                   new->is_beta ? "now" : "no longer");
     else if (rules->old->has_headers && !old->is_declared && new->is_declared && first->is_default)
         add_to_group(matching, OUTCOME_COMPATIBLE, "exported symbols are now declared", new);
 }
@@ -123,8 +144,9 @@ static void compare_entries(Matching *matching, const Entry *old, const Entry *n
     matching->is_matched[new - rules->new->entries.items] = true;
     if (is_leak(rules, rules->old, old))
         return;
-    if (kind != new->symbol.kind && kind != SYMBOL_UNTYPED && new->symbol.kind != SYMBOL_UNTYPED) {
-        add_changed(rules, old, new, "kind", symbol_kind_name(kind), symbol_kind_name(new->symbol.kind));
+    if (kind != new->symbol.kind && kind != SYMBOL_UNTYPED &&new->symbol.kind != SYMBOL_UNTYPED) {
+        add_changed(rules, old, new, "kind", symbol_kind_name(kind),
+                    symbol_kind_name(new->symbol.kind));
         return;
     }
     if (kind == SYMBOL_DATA || kind == SYMBOL_TLS)
@@ -151,15 +173,23 @@ static void add_lost(Matching *matching, const Entry *old)
     const Abi *abi = rules->old;
     if (!rules->new->has_library && !old->is_declared) {
         if (!abi->has_headers && !is_leak(rules, abi, old))
-            add_to_group(matching, OUTCOME_UNDETERMINED, "exports are not declared in the new headers; only a library can show whether they remain", old);
+            add_to_group(matching, OUTCOME_UNDETERMINED,
+                         "exports are not declared in the new headers; only a library can show "
+                         "whether they remain",
+                         old);
     } else if (is_leak(rules, abi, old)) {
-        add_to_group(matching, OUTCOME_COMPATIBLE, "leaked C++ symbols, which no header offered, are gone", old);
+        add_to_group(matching, OUTCOME_COMPATIBLE,
+                     "leaked C++ symbols, which no header offered, are gone", old);
     } else if (old->is_conditional && rules->new->has_library) {
-        add_to_group(matching, OUTCOME_UNDETERMINED, "symbols are declared under an undecided #if, and not exported", old);
+        add_to_group(matching, OUTCOME_UNDETERMINED,
+                     "symbols are declared under an undecided #if, and not exported", old);
     } else {
-        Finding *finding = add_change(rules, OUTCOME_BREAK, RULE(ABI_SYMBOL_LOST), old->symbol.name, old->is_beta, place_of(abi, old), "%s is removed",
+        Finding *finding = add_change(rules, OUTCOME_BREAK, RULE(ABI_SYMBOL_LOST), old->symbol.name,
+                                      old->is_beta, place_of(abi, old), "%s is removed",
                                       versioned_name(rules->arena, &old->symbol));
-        finding->expected = old->type ? spell_declaration(rules->arena, abi->types, old->type, old->symbol.name) : NULL;
+        finding->expected =
+            old->type ? spell_declaration(rules->arena, abi->types, old->type, old->symbol.name)
+                      : NULL;
         finding->touched_symbols = 1;
     }
 }
@@ -173,8 +203,11 @@ static void match_old(Matching *matching, const Entry *old)
     const Entry *exact = has_versions ? find_version(matching, &old->symbol, true) : NULL;
     const Entry *new = exact ? exact : find_version(matching, &old->symbol, false);
     if (new && !exact && has_versions && old->symbol.version && !is_leak(rules, rules->old, old)) {
-        /* Its clients are broken already, but what else changed still matters to whoever ports one. */
-        add_to_group(matching, OUTCOME_BREAK, arena_printf(rules->arena, "symbols lost their version %s", old->symbol.version), old);
+        /* Its clients are broken already, but what else changed still matters to whoever ports one.
+         */
+        add_to_group(
+            matching, OUTCOME_BREAK,
+            arena_printf(rules->arena, "symbols lost their version %s", old->symbol.version), old);
         if (!old->symbol.is_default)
             return;
     }
@@ -187,21 +220,29 @@ static void match_old(Matching *matching, const Entry *old)
 void compare_symbols(AbiRules *rules)
 {
     const Abi *abi = rules->new;
-    Matching matching = {.rules = rules, .is_matched = NEW_ARRAY(rules->arena, bool, abi->entries.count)};
+    Matching matching = {.rules = rules,
+                         .is_matched = NEW_ARRAY(rules->arena, bool, abi->entries.count)};
     vec_each (entry, &abi->entries)
         map_add(rules->arena, &matching.first_of_name, entry->symbol.name, entry);
     bool has_cxx_api = rules->old->has_headers && rules->old->offers_cxx;
     vec_each (entry, &rules->old->entries) {
         if (!is_in_scope(rules, entry))
             continue;
-        has_cxx_api = has_cxx_api || (is_mangled(entry->symbol.name) && !is_leak(rules, rules->old, entry));
+        has_cxx_api =
+            has_cxx_api || (is_mangled(entry->symbol.name) && !is_leak(rules, rules->old, entry));
         match_old(&matching, entry);
     }
     vec_each (entry, &abi->entries) {
         bool is_comparable = rules->old->has_library || entry->is_declared;
-        if (!matching.is_matched[entry - abi->entries.items] && is_in_scope(rules, entry) && is_comparable)
-            add_to_group(&matching, OUTCOME_COMPATIBLE, is_leak(rules, abi, entry) ? "leaked C++ symbols are added" : "symbols are added", entry);
+        if (!matching.is_matched[entry - abi->entries.items] && is_in_scope(rules, entry) &&
+            is_comparable)
+            add_to_group(&matching, OUTCOME_COMPATIBLE,
+                         is_leak(rules, abi, entry) ? "leaked C++ symbols are added"
+                                                    : "symbols are added",
+                         entry);
     }
     if (has_cxx_api)
-        report_remark(rules->report, CHECK_NOTE, NULL, "the C++ API is compared by demangled name only: classes, results and inline code are not checked");
+        report_remark(rules->report, CHECK_NOTE, NULL,
+                      "the C++ API is compared by demangled name only: classes, results and inline "
+                      "code are not checked");
 }

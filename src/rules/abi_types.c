@@ -3,7 +3,8 @@
 
 static const char *type_key(Arena *arena, const Type *type)
 {
-    return arena_printf(arena, "%s %s", type->kind == TYPE_TYPEDEF ? "typedef" : type_keyword(type), type->name);
+    return arena_printf(arena, "%s %s", type->kind == TYPE_TYPEDEF ? "typedef" : type_keyword(type),
+                        type->name);
 }
 
 static Map named_types(Arena *arena, const TypeGraph *graph)
@@ -38,20 +39,26 @@ static void mark_paired(AbiRules *rules, bool *old, bool *new)
     }
 }
 
-static void report_unpaired(AbiRules *rules, const Abi *abi, const bool *is_paired, const Map *others)
+static void report_unpaired(AbiRules *rules, const Abi *abi, const bool *is_paired,
+                            const Map *others)
 {
     bool is_new = abi == rules->new;
     for (TypeId id = BUILTIN_TYPE_COUNT; id < abi->types->nodes.count; id++) {
         const Type *type = type_at(abi->types, id);
-        bool is_listed = type->kind != TYPE_FUNCTION && (type->name || (type->kind == TYPE_ENUM && type->member_count && is_new));
+        bool is_listed = type->kind != TYPE_FUNCTION &&
+                         (type->name || (type->kind == TYPE_ENUM && type->member_count && is_new));
         if (!type->is_public || !is_listed || is_paired[id])
             continue;
         const char *name = type->name ? type->name : type->members[0].name;
-        const char *title = type->name ? type_key(rules->arena, type) : arena_printf(rules->arena, "the enum of %s", name);
+        const char *title = type->name ? type_key(rules->arena, type)
+                                       : arena_printf(rules->arena, "the enum of %s", name);
         TypeId owner = NO_TYPE;
-        if (type->name ? map_has(others, title) : comparison_enumerator(&rules->comparison, 0, name, &owner) || map_has(&rules->old_macros, name))
+        if (type->name ? map_has(others, title)
+                       : comparison_enumerator(&rules->comparison, 0, name, &owner) ||
+                             map_has(&rules->old_macros, name))
             continue;
-        add_change(rules, is_new ? OUTCOME_COMPATIBLE : OUTCOME_SOURCE_BREAK, NULL, name, type->is_beta, type->where, "%s is %s", title, is_new ? "added" : "removed");
+        add_change(rules, is_new ? OUTCOME_COMPATIBLE : OUTCOME_SOURCE_BREAK, NULL, name,
+                   type->is_beta, type->where, "%s is %s", title, is_new ? "added" : "removed");
     }
 }
 

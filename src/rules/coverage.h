@@ -7,13 +7,15 @@
 
 typedef struct Tally {
     size_t total;
-    Strings by_gap[GAP_COUNT]; /* GAP_NONE: there is debug info, and a type is unknown all the same */
+    Strings
+        by_gap[GAP_COUNT]; /* GAP_NONE: there is debug info, and a type is unknown all the same */
     const char *missing_file;
 } Tally;
 
 size_t tally_unchecked(const Tally *tally);
 
 /* "types checked for 241 of 263 functions": a PASS, a SKIP or, when required, a FAIL. */
-Check *report_coverage(Report *report, const Tally *tally, const char *what, bool is_required, const SourceFile *file);
+Check *report_coverage(Report *report, const Tally *tally, const char *what, bool is_required,
+                       const SourceFile *file);
 
 #endif

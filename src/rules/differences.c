@@ -54,11 +54,14 @@ static Detail detail_of(Arena *arena, const Difference *difference)
     return (Detail){difference->subject, text.data};
 }
 
-static void add_cause(Report *report, Comparison *comparison, Pair *pair, const Difference *difference, Judgement judgement)
+static void add_cause(Report *report, Comparison *comparison, Pair *pair,
+                      const Difference *difference, Judgement judgement)
 {
-    Finding *finding = check_add(report, judgement.check, judgement.severity, pair_subject(comparison, pair),
-                                 difference->where_after.file ? difference->where_after : difference->where_before, "%s%s %s",
-                                 pair_title(comparison, pair), difference->site ? ":" : "", describe(report->arena, difference));
+    Finding *finding =
+        check_add(report, judgement.check, judgement.severity, pair_subject(comparison, pair),
+                  difference->where_after.file ? difference->where_after : difference->where_before,
+                  "%s%s %s", pair_title(comparison, pair), difference->site ? ":" : "",
+                  describe(report->arena, difference));
     finding->rule = judgement.rule;
     finding->reference = difference->where_after.file ? difference->where_before : (Location){0};
     finding->expected = difference->before;
@@ -80,7 +83,8 @@ typedef struct Group {
 
 enum { MOST_GROUPS = 16 };
 
-static void report_pair(Report *report, Comparison *comparison, Pair *pair, Judge judge, void *context)
+static void report_pair(Report *report, Comparison *comparison, Pair *pair, Judge judge,
+                        void *context)
 {
     Group groups[MOST_GROUPS];
     size_t count = 0;
@@ -89,15 +93,19 @@ static void report_pair(Report *report, Comparison *comparison, Pair *pair, Judg
         if (!judgement.check)
             continue;
         size_t at = 0;
-        while (at < count && (groups[at].judgement.check != judgement.check || groups[at].judgement.rule != judgement.rule ||
-                              groups[at].judgement.severity != judgement.severity || groups[at].is_beta != difference->is_beta))
+        while (at < count && (groups[at].judgement.check != judgement.check ||
+                              groups[at].judgement.rule != judgement.rule ||
+                              groups[at].judgement.severity != judgement.severity ||
+                              groups[at].is_beta != difference->is_beta))
             at++;
         if (at == count) {
             add_cause(report, comparison, pair, difference, judgement);
             at = count < MOST_GROUPS ? count++ : count - 1;
-            groups[at] = (Group){judgement, difference->is_beta, judgement.check->findings.count - 1};
+            groups[at] =
+                (Group){judgement, difference->is_beta, judgement.check->findings.count - 1};
         }
-        vec_push(report->arena, &judgement.check->findings.items[groups[at].index].details, detail_of(report->arena, difference));
+        vec_push(report->arena, &judgement.check->findings.items[groups[at].index].details,
+                 detail_of(report->arena, difference));
     }
 }
 

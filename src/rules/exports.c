@@ -5,14 +5,16 @@ Map public_exports(Arena *arena, const Manifest *manifest, const Library *librar
 {
     Map names = {0};
     vec_each (symbol, &library->exports)
-        if ((symbol->kind == SYMBOL_FUNCTION || manifest->library.baseline_has_data) && is_public_name(manifest, symbol->name))
+        if ((symbol->kind == SYMBOL_FUNCTION || manifest->library.baseline_has_data) &&
+            is_public_name(manifest, symbol->name))
             map_add(arena, &names, symbol->name, symbol);
     return names;
 }
 
 const char *needed_private_library(const Manifest *manifest, const Library *library)
 {
-    const char *prefix = library->is_dll ? manifest->wrapper.private_dll : manifest->wrapper.private_library;
+    const char *prefix =
+        library->is_dll ? manifest->wrapper.private_dll : manifest->wrapper.private_library;
     vec_each (name, &library->needed)
         if (prefix && (library->is_dll ? strncasecmp : strncmp)(*name, prefix, strlen(prefix)) == 0)
             return *name;
@@ -24,28 +26,34 @@ bool same_major(const char *first, const char *second)
     first = strstr(first, ".so.");
     second = second ? strstr(second, ".so.") : NULL;
     size_t length = first ? strcspn(first + 4, ".") : 0;
-    return length && second && strcspn(second + 4, ".") == length && strncmp(first + 4, second + 4, length) == 0;
+    return length && second && strcspn(second + 4, ".") == length &&
+           strncmp(first + 4, second + 4, length) == 0;
 }
 
 void check_soname(const LibraryRules *rules)
 {
     const Library *library = rules->library;
     Arena *arena = rules->report->arena;
-    const char *expected = library->is_dll ? rules->manifest->library.dll : rules->manifest->library.soname;
+    const char *expected =
+        library->is_dll ? rules->manifest->library.dll : rules->manifest->library.soname;
     const char *label = library->is_dll ? "the DLL's name" : "SONAME";
     if (!expected)
         return;
-    Check *check = report_rule(rules->report, RULE(SONAME), arena_printf(arena, "%s is %s", label, expected), arena_printf(arena, "%s is not %s", label, expected));
+    Check *check =
+        report_rule(rules->report, RULE(SONAME), arena_printf(arena, "%s is %s", label, expected),
+                    arena_printf(arena, "%s is not %s", label, expected));
     if ((library->is_dll ? strcasecmp : strcmp)(library->soname, expected) == 0)
         return;
-    Finding *finding = check_add(rules->report, check, SEVERITY_FAILURE, library->soname, in_library(library), "%s is %s", label,
-                                 library->soname[0] ? library->soname : "not set");
+    Finding *finding =
+        check_add(rules->report, check, SEVERITY_FAILURE, library->soname, in_library(library),
+                  "%s is %s", label, library->soname[0] ? library->soname : "not set");
     finding->expected = expected;
     finding->actual = library->soname;
 }
 
 /* `expected` maps names to their Locations. */
-static void compare_name_sets(const LibraryRules *rules, Check *check, const Map *expected, const Map *actual)
+static void compare_name_sets(const LibraryRules *rules, Check *check, const Map *expected,
+                              const Map *actual)
 {
     Arena *arena = rules->report->arena;
     Strings missing = map_sorted_keys(arena, expected);
@@ -53,28 +61,40 @@ static void compare_name_sets(const LibraryRules *rules, Check *check, const Map
     check->keeps_order = true;
     vec_each (name, &missing)
         if (!map_has(actual, *name))
-            check_add(rules->report, check, SEVERITY_FAILURE, *name, *(const Location *)map_get(expected, *name), "- missing from build: %s", *name)->is_list_item = true;
+            check_add(rules->report, check, SEVERITY_FAILURE, *name,
+                      *(const Location *)map_get(expected, *name), "- missing from build: %s",
+                      *name)
+                ->is_list_item = true;
     vec_each (name, &unexpected)
         if (!map_has(expected, *name))
-            check_add(rules->report, check, SEVERITY_FAILURE, *name, in_library(rules->library), "+ unexpected in build: %s", *name)->is_list_item = true;
+            check_add(rules->report, check, SEVERITY_FAILURE, *name, in_library(rules->library),
+                      "+ unexpected in build: %s", *name)
+                ->is_list_item = true;
 }
 
 void check_export_list(const LibraryRules *rules, const Map *expected, const char *what)
 {
     Arena *arena = rules->report->arena;
     Map exports = public_exports(arena, rules->manifest, rules->library);
-    compare_name_sets(rules, report_rule(rules->report, RULE(BASELINE_EXPORTS), arena_printf(arena, "the %zu public exports equal %s", exports.entries.count, what),
-                                         arena_printf(arena, "the public exports differ from %s", what)), expected, &exports);
+    compare_name_sets(rules,
+                      report_rule(rules->report, RULE(BASELINE_EXPORTS),
+                                  arena_printf(arena, "the %zu public exports equal %s",
+                                               exports.entries.count, what),
+                                  arena_printf(arena, "the public exports differ from %s", what)),
+                      expected, &exports);
 }
 
 void check_no_private_export(const LibraryRules *rules)
 {
     if (!rules->manifest->names.private.count)
         return;
-    Check *check = report_rule(rules->report, RULE(PRIVATE_EXPORT), "no private name is exported", "private names are exported");
+    Check *check = report_rule(rules->report, RULE(PRIVATE_EXPORT), "no private name is exported",
+                               "private names are exported");
     vec_each (symbol, &rules->library->exports)
         if (symbol->kind == SYMBOL_FUNCTION && is_private_name(rules->manifest, symbol->name))
-            check_add(rules->report, check, SEVERITY_FAILURE, symbol->name, in_library(rules->library), "exported: %s", symbol->name)->is_list_item = true;
+            check_add(rules->report, check, SEVERITY_FAILURE, symbol->name,
+                      in_library(rules->library), "exported: %s", symbol->name)
+                ->is_list_item = true;
 }
 
 void check_needed_list(const LibraryRules *rules)
@@ -84,8 +104,11 @@ void check_needed_list(const LibraryRules *rules)
         return;
     vec_each (name, &rules->library->needed)
         map_add(rules->report->arena, &needed, *name, NULL);
-    compare_name_sets(rules, report_rule(rules->report, RULE(NEEDED_BASELINE), "the needed libraries (DT_NEEDED) equal their list",
-                                         "the needed libraries (DT_NEEDED) differ from their list"), &rules->needed->names, &needed);
+    compare_name_sets(rules,
+                      report_rule(rules->report, RULE(NEEDED_BASELINE),
+                                  "the needed libraries (DT_NEEDED) equal their list",
+                                  "the needed libraries (DT_NEEDED) differ from their list"),
+                      &rules->needed->names, &needed);
 }
 
 void check_plain_library(const LibraryRules *rules)
@@ -95,21 +118,28 @@ void check_plain_library(const LibraryRules *rules)
         check_export_list(rules, &rules->baseline->names, "the baseline");
     check_no_private_export(rules);
     if (rules->manifest->wrapper.private_library) {
-        Check *check = report_rule(rules->report, RULE(PRIVATE_NEEDED), "the private library is not needed", "the private library is needed");
+        Check *check =
+            report_rule(rules->report, RULE(PRIVATE_NEEDED), "the private library is not needed",
+                        "the private library is needed");
         const char *needed = needed_private_library(rules->manifest, rules->library);
         if (needed)
-            check_add(rules->report, check, SEVERITY_FAILURE, needed, in_library(rules->library), "it needs %s", needed);
+            check_add(rules->report, check, SEVERITY_FAILURE, needed, in_library(rules->library),
+                      "it needs %s", needed);
     }
     check_needed_list(rules);
 }
 
-static void check_kind(const LibraryRules *rules, Check *check, const Declaration *declaration, const Symbol *symbol)
+static void check_kind(const LibraryRules *rules, Check *check, const Declaration *declaration,
+                       const Symbol *symbol)
 {
-    SymbolKind data = declaration->is_thread_local && !rules->library->is_dll ? SYMBOL_TLS : SYMBOL_DATA;
+    SymbolKind data =
+        declaration->is_thread_local && !rules->library->is_dll ? SYMBOL_TLS : SYMBOL_DATA;
     SymbolKind declared = declaration->is_function ? SYMBOL_FUNCTION : data;
     if (symbol->kind == declared || symbol->kind == SYMBOL_UNTYPED)
         return;
-    Finding *finding = check_add(rules->report, check, SEVERITY_FAILURE, symbol->name, declaration->where, "%s is exported as another kind of symbol", symbol->name);
+    Finding *finding =
+        check_add(rules->report, check, SEVERITY_FAILURE, symbol->name, declaration->where,
+                  "%s is exported as another kind of symbol", symbol->name);
     finding->expected = symbol_kind_name(declared);
     finding->actual = symbol_kind_name(symbol->kind);
 }
@@ -123,11 +153,17 @@ static void check_undeclared(const LibraryRules *rules, const Map *exports)
             continue;
         counts[((const Symbol *)entry->value)->kind != SYMBOL_FUNCTION]++;
         /* The project's own lists show that it knows of these. */
-        if (!name_list_has(rules->baseline, entry->key) && !name_list_has(rules->excluded, entry->key) && !name_list_has(rules->wrapper_only, entry->key))
-            check_add(rules->report, check, SEVERITY_WARNING, entry->key, in_library(rules->library), "exported, not declared: %s", entry->key)->is_list_item = true;
+        if (!name_list_has(rules->baseline, entry->key) &&
+            !name_list_has(rules->excluded, entry->key) &&
+            !name_list_has(rules->wrapper_only, entry->key))
+            check_add(rules->report, check, SEVERITY_WARNING, entry->key,
+                      in_library(rules->library), "exported, not declared: %s", entry->key)
+                ->is_list_item = true;
     }
     check->kind = CHECK_NOTE;
-    check->text = arena_printf(rules->report->arena, "%zu exported function%s and %zu variable%s are not declared", counts[0], plural(counts[0]), counts[1], plural(counts[1]));
+    check->text = arena_printf(rules->report->arena,
+                               "%zu exported function%s and %zu variable%s are not declared",
+                               counts[0], plural(counts[0]), counts[1], plural(counts[1]));
 }
 
 void check_declared_exports(const LibraryRules *rules)
@@ -148,11 +184,15 @@ void check_declared_exports(const LibraryRules *rules)
         if (symbol)
             check_kind(rules, check, declaration, symbol);
         else if (!name_list_has(rules->unexported, entry->key))
-            check_add(rules->report, check, declaration->region ? SEVERITY_WARNING : SEVERITY_FAILURE, entry->key, declaration->where,
-                      "%s is declared%s, and is not exported", entry->key, declaration->region ? " under an undecided #if" : "");
+            check_add(rules->report, check,
+                      declaration->region ? SEVERITY_WARNING : SEVERITY_FAILURE, entry->key,
+                      declaration->where, "%s is declared%s, and is not exported", entry->key,
+                      declaration->region ? " under an undecided #if" : "");
     }
-    check->text = arena_printf(arena, "%zu of %zu declared functions are exported, %zu are not", declared[0] - missing[0], declared[0], missing[0]);
+    check->text = arena_printf(arena, "%zu of %zu declared functions are exported, %zu are not",
+                               declared[0] - missing[0], declared[0], missing[0]);
     if (declared[1])
-        check->text = arena_printf(arena, "%s; %zu of %zu variables are", check->text, declared[1] - missing[1], declared[1]);
+        check->text = arena_printf(arena, "%s; %zu of %zu variables are", check->text,
+                                   declared[1] - missing[1], declared[1]);
     check_undeclared(rules, &exports);
 }

@@ -41,7 +41,9 @@ static int by_count(const void *a, const void *b)
 {
     const Family *first = a;
     const Family *second = b;
-    return first->count != second->count ? (first->count < second->count) - (first->count > second->count) : strcmp(first->name, second->name);
+    return first->count != second->count
+               ? (first->count < second->count) - (first->count > second->count)
+               : strcmp(first->name, second->name);
 }
 
 static const char *summarise(Arena *arena, const Strings *names)
@@ -58,7 +60,8 @@ static const char *summarise(Arena *arena, const Strings *names)
     Text text = {.arena = arena};
     size_t left = names->count;
     for (size_t i = 0; i < families.count && i < MOST_FAMILIES; left -= families.items[i++].count)
-        text_printf(&text, "%s%zu %s", i ? ", " : "", families.items[i].count, families.items[i].name);
+        text_printf(&text, "%s%zu %s", i ? ", " : "", families.items[i].count,
+                    families.items[i].name);
     if (left)
         text_printf(&text, ", %zu others", left);
     return text_string(&text);
@@ -73,16 +76,26 @@ static void check_leaks(const LibraryRules *rules)
     vec_each (name, &leaks)
         if (!name_list_has(rules->accepted_leaks, *name))
             vec_push(report->arena, &fresh, *name);
-    const char *accepted = leaks.count > fresh.count ? arena_printf(report->arena, " (beside %zu accepted)", leaks.count - fresh.count) : "";
-    Check *check = report_rule(report, RULE(EXPORT_LEAK), arena_printf(report->arena, "only allowed names are exported%s", accepted), NULL);
+    const char *accepted =
+        leaks.count > fresh.count
+            ? arena_printf(report->arena, " (beside %zu accepted)", leaks.count - fresh.count)
+            : "";
+    Check *check = report_rule(
+        report, RULE(EXPORT_LEAK),
+        arena_printf(report->arena, "only allowed names are exported%s", accepted), NULL);
     if (!fresh.count)
         return;
-    check->text = arena_printf(report->arena, "%zu leaked export%s%s: %s", fresh.count, plural(fresh.count), accepted, summarise(report->arena, &fresh));
+    check->text = arena_printf(report->arena, "%zu leaked export%s%s: %s", fresh.count,
+                               plural(fresh.count), accepted, summarise(report->arena, &fresh));
     check->kind = level == LEVEL_FAIL ? CHECK_RULE : CHECK_NOTE;
     for (size_t i = 0; level != LEVEL_NOTE && i < fresh.count; i++) {
         const char *name = fresh.items[i];
-        const char *shown = is_mangled(name) ? arena_printf(report->arena, "%s (%s)", demangled(report->arena, name), name) : name;
-        check_add(report, check, level == LEVEL_FAIL ? SEVERITY_FAILURE : SEVERITY_WARNING, name, in_library(rules->library), "leaked: %s", shown)->is_list_item = true;
+        const char *shown = is_mangled(name) ? arena_printf(report->arena, "%s (%s)",
+                                                            demangled(report->arena, name), name)
+                                             : name;
+        check_add(report, check, level == LEVEL_FAIL ? SEVERITY_FAILURE : SEVERITY_WARNING, name,
+                  in_library(rules->library), "leaked: %s", shown)
+            ->is_list_item = true;
     }
 }
 
@@ -90,13 +103,16 @@ void check_forbidden_needed(const LibraryRules *rules, const Strings *patterns)
 {
     if (!patterns->count)
         return;
-    Check *check = report_rule(rules->report, RULE(FORBIDDEN_NEEDED), "no forbidden library is needed", "a forbidden library is needed");
+    Check *check = report_rule(rules->report, RULE(FORBIDDEN_NEEDED),
+                               "no forbidden library is needed", "a forbidden library is needed");
     vec_each (name, &rules->library->needed) {
         bool is_forbidden = false;
         vec_each (pattern, patterns)
-            is_forbidden |= fnmatch(*pattern, *name, rules->library->is_dll ? FNM_CASEFOLD : 0) == 0;
+            is_forbidden |=
+                fnmatch(*pattern, *name, rules->library->is_dll ? FNM_CASEFOLD : 0) == 0;
         if (is_forbidden)
-            check_add(rules->report, check, SEVERITY_FAILURE, *name, in_library(rules->library), "it needs %s", *name);
+            check_add(rules->report, check, SEVERITY_FAILURE, *name, in_library(rules->library),
+                      "it needs %s", *name);
     }
 }
 
@@ -108,8 +124,11 @@ void check_hygiene(const LibraryRules *rules)
     check_forbidden_needed(rules, &manifest->imports.forbidden_needed);
     if (!manifest->imports.forbidden.count)
         return;
-    Check *check = report_rule(rules->report, RULE(FORBIDDEN_IMPORT), "no forbidden function is imported", "a forbidden function is imported");
+    Check *check =
+        report_rule(rules->report, RULE(FORBIDDEN_IMPORT), "no forbidden function is imported",
+                    "a forbidden function is imported");
     vec_each (name, &rules->library->imports)
         if (matches_symbol(&manifest->imports.forbidden, *name))
-            check_add(rules->report, check, SEVERITY_FAILURE, *name, in_library(rules->library), "it imports %s", demangled(rules->report->arena, *name));
+            check_add(rules->report, check, SEVERITY_FAILURE, *name, in_library(rules->library),
+                      "it imports %s", demangled(rules->report->arena, *name));
 }

@@ -47,10 +47,12 @@ static IdIndex index_ids(Arena *arena, const NumberedNames *ids)
 /* Of several, the one with this number, else the first. */
 static const NumberedName *find_name(const IdIndex *index, const NumberedName *sought)
 {
-    const Namesakes *namesakes = sought->name ? map_get(&index->by_base, base_name(sought->name)) : NULL;
+    const Namesakes *namesakes =
+        sought->name ? map_get(&index->by_base, base_name(sought->name)) : NULL;
     const NumberedName *found = NULL;
     for (size_t i = 0; namesakes && i < namesakes->count; i++)
-        if (same_thing(namesakes->items[i]->name, sought->name) && (!found || namesakes->items[i]->number == sought->number))
+        if (same_thing(namesakes->items[i]->name, sought->name) &&
+            (!found || namesakes->items[i]->number == sought->number))
             found = namesakes->items[i];
     return found;
 }
@@ -62,27 +64,31 @@ static const NumberedName *find_number(const IdIndex *index, uint64_t number)
 }
 
 /* Among the entries just before `moved` that the other side lacks, the first with a name. */
-static const NumberedName *find_extra(const IdIndex *side, const IdIndex *other, const NumberedName *moved)
+static const NumberedName *find_extra(const IdIndex *side, const IdIndex *other,
+                                      const NumberedName *moved)
 {
     const NumberedName *extra = NULL;
-    for (const NumberedName *id = moved; id > side->ids->items && !find_name(other, id - 1); id--) {
-        const NumberedName *opposite = find_number(other, id[-1].number);
-        bool was_retired_in_place = opposite && opposite->is_retired && extra;
-        if (!extra || (!id[-1].is_retired && !was_retired_in_place))
+    for (const NumberedName *id = moved; id > side->ids->items && !find_name(other, id - 1); id--)
+        if (!extra || !id[-1].is_retired)
             extra = id - 1;
-    }
     return extra;
 }
 
-static Finding *add_cause(Report *report, Check *check, const IdIndex *known, const IdIndex *current, const NumberedName *was, const NumberedName *now)
+static Finding *add_cause(Report *report, Check *check, const IdIndex *known,
+                          const IdIndex *current, const NumberedName *was, const NumberedName *now)
 {
     bool moved_up = now->number > was->number;
-    const NumberedName *cause = moved_up ? find_extra(current, known, now) : find_extra(known, current, was);
+    const NumberedName *cause =
+        moved_up ? find_extra(current, known, now) : find_extra(known, current, was);
     if (!cause || was->is_retired)
-        return check_add(report, check, SEVERITY_FAILURE, now->name, now->where, "%s moved from ID %" PRIu64 " to %" PRIu64, now->name, was->number, now->number);
+        return check_add(report, check, SEVERITY_FAILURE, now->name, now->where,
+                         "%s moved from ID %" PRIu64 " to %" PRIu64, now->name, was->number,
+                         now->number);
     bool is_named = cause->name && !cause->is_retired;
-    return check_add(report, check, SEVERITY_FAILURE, is_named ? cause->name : now->name, moved_up ? cause->where : now->where,
-                     moved_up ? "%s was inserted as ID %" PRIu64 ", before %s" : "%s, ID %" PRIu64 ", was removed without a placeholder, before %s",
+    return check_add(report, check, SEVERITY_FAILURE, is_named ? cause->name : now->name,
+                     moved_up ? cause->where : now->where,
+                     moved_up ? "%s was inserted as ID %" PRIu64 ", before %s"
+                              : "%s, ID %" PRIu64 ", was removed without a placeholder, before %s",
                      is_named ? cause->name : "a retired number", cause->number, now->name);
 }
 
@@ -105,37 +111,50 @@ static void check_moves(Report *report, Check *check, const IdIndex *known, cons
             cause = run->message;
             moved = 0;
         }
-        run->message = ++moved > 1 ? arena_printf(report->arena, "%s; %zu IDs moved", cause, moved) : cause;
+        run->message =
+            ++moved > 1 ? arena_printf(report->arena, "%s; %zu IDs moved", cause, moved) : cause;
     }
 }
 
-static void check_reuse(Report *report, const char *what, const IdIndex *known, const IdIndex *current)
+static void check_reuse(Report *report, const char *what, const IdIndex *known,
+                        const IdIndex *current)
 {
-    Check *check = report_rule(report, RULE(ID_REUSED), NULL, arena_printf(report->arena, "a %s ID is, or could be, given out again", what));
+    Check *check =
+        report_rule(report, RULE(ID_REUSED), NULL,
+                    arena_printf(report->arena, "a %s ID is, or could be, given out again", what));
     size_t added = 0;
     vec_each (now, current->ids) {
         const NumberedName *was = find_number(known, now->number);
         added += !was && now->name;
         if (was && now->name && !find_name(known, now))
-            check_add(report, check, SEVERITY_WARNING, now->name, now->where, "%s has ID %" PRIu64 ", which %s%s", now->name, now->number,
-                      was->name ? "belonged to " : "was retired", was->name ? was->name : "")->reference = was->where;
+            check_add(report, check, SEVERITY_WARNING, now->name, now->where,
+                      "%s has ID %" PRIu64 ", which %s%s", now->name, now->number,
+                      was->name ? "belonged to " : "was retired", was->name ? was->name : "")
+                ->reference = was->where;
     }
     vec_each (was, known->ids) {
         const char *name = was->name ? was->name : "retired";
         if (!find_number(current, was->number))
-            check_add(report, check, SEVERITY_WARNING, name, was->where, "ID %" PRIu64 " (%s) is gone without a placeholder, so the next addition would take it",
-                      was->number, name)->remedy = RULE(ID_MOVED)->remedy;
+            check_add(report, check, SEVERITY_WARNING, name, was->where,
+                      "ID %" PRIu64
+                      " (%s) is gone without a placeholder, so the next addition would take it",
+                      was->number, name)
+                ->remedy = RULE(ID_MOVED)->remedy;
     }
     if (added)
-        report_remark(report, CHECK_NOTE, NULL, "%zu new %s%s at the end", added, what, plural(added));
+        report_remark(report, CHECK_NOTE, NULL, "%zu new %s%s at the end", added, what,
+                      plural(added));
 }
 
-Check *check_id_history(Report *report, const char *what, const NumberedNames *known, const NumberedNames *current)
+Check *check_id_history(Report *report, const char *what, const NumberedNames *known,
+                        const NumberedNames *current)
 {
     IdIndex old_index = index_ids(report->arena, known);
     IdIndex new_index = index_ids(report->arena, current);
-    Check *check = report_rule(report, RULE(ID_MOVED), arena_printf(report->arena, "none of the %zu known %s IDs moved", known->count, what),
-                               arena_printf(report->arena, "%s IDs moved", what));
+    Check *check = report_rule(
+        report, RULE(ID_MOVED),
+        arena_printf(report->arena, "none of the %zu known %s IDs moved", known->count, what),
+        arena_printf(report->arena, "%s IDs moved", what));
     check->keeps_order = true;
     check_moves(report, check, &old_index, &new_index);
     /* After a shift every new name sits on a used number. */
@@ -147,11 +166,17 @@ Check *check_id_history(Report *report, const char *what, const NumberedNames *k
 void check_id_duplicates(Report *report, const char *what, const NumberedNames *current)
 {
     Map firsts = {0};
-    Check *check = report_rule(report, RULE(ID_DUPLICATE), NULL, arena_printf(report->arena, "a %s is registered twice", what));
+    Check *check = report_rule(report, RULE(ID_DUPLICATE), NULL,
+                               arena_printf(report->arena, "a %s is registered twice", what));
     vec_each (id, current) {
-        const NumberedName *first = id->name && !map_add(report->arena, &firsts, id->name, id) ? map_get(&firsts, id->name) : NULL;
+        const NumberedName *first = id->name && !map_add(report->arena, &firsts, id->name, id)
+                                        ? map_get(&firsts, id->name)
+                                        : NULL;
         if (first && first->number != id->number)
-            check_add(report, check, SEVERITY_FAILURE, id->name, id->where, "%s has both ID %" PRIu64 " and ID %" PRIu64, id->name, first->number, id->number)->reference = first->where;
+            check_add(report, check, SEVERITY_FAILURE, id->name, id->where,
+                      "%s has both ID %" PRIu64 " and ID %" PRIu64, id->name, first->number,
+                      id->number)
+                ->reference = first->where;
     }
 }
 
@@ -167,35 +192,48 @@ static bool has_all_words(const NumberedName *id, const Strings *patterns)
     return patterns->count > 0;
 }
 
-void check_id_list(Report *report, const char *what, const NumberedNames *current, const NumberedNames *listed,
-                   const Strings *expected_for, const SourceFile *list_file)
+void check_id_list(Report *report, const char *what, const NumberedNames *current,
+                   const NumberedNames *listed, const Strings *expected_for,
+                   const SourceFile *list_file)
 {
     Arena *arena = report->arena;
     const char *file = path_name(list_file->path);
     IdIndex registered = index_ids(arena, current);
     IdIndex members = index_ids(arena, listed);
-    Check *check = report_rule(report, RULE(ID_UNREGISTERED), arena_printf(arena, "each of the %zu %s entries in %s is registered", listed->count, what, file),
-                               arena_printf(arena, "%s lists a %s that is not registered", file, what));
+    Check *check =
+        report_rule(report, RULE(ID_UNREGISTERED),
+                    arena_printf(arena, "each of the %zu %s entries in %s is registered",
+                                 listed->count, what, file),
+                    arena_printf(arena, "%s lists a %s that is not registered", file, what));
     vec_each (member, listed)
         if (!find_name(&registered, member))
-            check_add(report, check, SEVERITY_FAILURE, member->name, member->where, "%s is listed, and has no ID", member->name);
-    check = report_rule(report, RULE(ID_UNLISTED), NULL, arena_printf(arena, "a registered %s is in no list of %s", what, file));
+            check_add(report, check, SEVERITY_FAILURE, member->name, member->where,
+                      "%s is listed, and has no ID", member->name);
+    check = report_rule(report, RULE(ID_UNLISTED), NULL,
+                        arena_printf(arena, "a registered %s is in no list of %s", what, file));
     vec_each (id, current)
         if (id->name && has_all_words(id, expected_for) && !find_name(&members, id))
-            check_add(report, check, SEVERITY_WARNING, id->name, id->where, "%s has ID %" PRIu64 ", and is in no list", id->name, id->number)->reference.file = list_file;
+            check_add(report, check, SEVERITY_WARNING, id->name, id->where,
+                      "%s has ID %" PRIu64 ", and is in no list", id->name, id->number)
+                ->reference.file = list_file;
 }
 
-void check_id_cases(Report *report, const char *what, const NumberedNames *current, const NumberedNames *cases, const SourceFile *file)
+void check_id_cases(Report *report, const char *what, const NumberedNames *current,
+                    const NumberedNames *cases, const SourceFile *file)
 {
     Arena *arena = report->arena;
     IdIndex registered = index_ids(arena, current);
-    Check *check = report_rule(report, RULE(ID_CASE), arena_printf(arena, "the %zu cases in %s carry their %s's ID", cases->count, path_name(file->path), what),
-                               arena_printf(arena, "a case in %s does not carry its %s's ID", path_name(file->path), what));
+    Check *check = report_rule(report, RULE(ID_CASE),
+                               arena_printf(arena, "the %zu cases in %s carry their %s's ID",
+                                            cases->count, path_name(file->path), what),
+                               arena_printf(arena, "a case in %s does not carry its %s's ID",
+                                            path_name(file->path), what));
     vec_each (label, cases) {
         const NumberedName *id = find_name(&registered, label);
         if (id && id->number == label->number)
             continue;
-        Finding *finding = check_add(report, check, SEVERITY_FAILURE, label->name, label->where, "case %" PRIu64 " is for %s, which %s", label->number,
+        Finding *finding = check_add(report, check, SEVERITY_FAILURE, label->name, label->where,
+                                     "case %" PRIu64 " is for %s, which %s", label->number,
                                      label->name, id ? "has another ID" : "is not registered");
         finding->actual = arena_printf(arena, "%" PRIu64, label->number);
         finding->expected = id ? arena_printf(arena, "%" PRIu64, id->number) : NULL;
@@ -225,7 +263,8 @@ NumberedNames ids_to_record(Arena *arena, const NumberedNames *known, const Numb
     }
     vec_each (was, known)
         if (!find_number(&new_index, was->number) && !find_name(&new_index, was))
-            vec_push(arena, &next, (NumberedName){.number = was->number, .name = was->name, .is_retired = true});
+            vec_push(arena, &next,
+                     (NumberedName){.number = was->number, .name = was->name, .is_retired = true});
     vec_sort(&next, by_number);
     return next;
 }

@@ -24,16 +24,19 @@ typedef VEC(Twins) TwinList;
 
 /* A rule with its two lines: "<subject> <holds> <object>" and "<subject> <fails> <object>".
  * Without `holds` it passes silently; `object` may be NULL. */
-Check *begin_rule(SourceRules *rules, const Rule *rule, const char *subject, const char *holds, const char *fails, const char *object);
+Check *begin_rule(SourceRules *rules, const Rule *rule, const char *subject, const char *holds,
+                  const char *fails, const char *object);
 
 /* Says that rules did not run, and returns false, unless `can_run`. */
 bool unless_skipped(SourceRules *rules, bool can_run, const Rule *rule, const char *what);
 
 /* A failure whose message is the name and then `text`. */
-Finding *add_failure(SourceRules *rules, Check *check, const char *name, const char *text, Location where, Location reference);
+Finding *add_failure(SourceRules *rules, Check *check, const char *name, const char *text,
+                     Location where, Location reference);
 
 /* `name` is missing from `input`; points at a dead branch if that is where it is. */
-Finding *add_missing(SourceRules *rules, Check *check, const Input *input, const char *name, const char *what, Location reference);
+Finding *add_missing(SourceRules *rules, Check *check, const Input *input, const char *name,
+                     const char *what, Location reference);
 
 void compare_signatures(SourceRules *rules, Check *check, const TwinList *twins);
 void require_c_linkage(SourceRules *rules, const Declaration *declaration, bool may_inherit);

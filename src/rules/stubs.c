@@ -6,25 +6,33 @@ void check_wrapper_only(SourceRules *rules)
     const Sources *sources = rules->sources;
     const Input *header = project_input(sources->project, ROLE_WRAPPER_HEADER);
     const Input *list = project_input(sources->project, ROLE_WRAPPER_ONLY_LIST);
-    if (!header || !unless_skipped(rules, sources->wrapper_only.is_whole, RULE(WRAPPER_ONLY_LIST), "the wrapper-only functions"))
+    if (!header || !unless_skipped(rules, sources->wrapper_only.is_whole, RULE(WRAPPER_ONLY_LIST),
+                                   "the wrapper-only functions"))
         return;
     if (sources->entry_points.input) {
-        Check *check = begin_rule(rules, RULE(WRAPPER_ONLY_OVERLAP), input_name(header), "shares no function with", "shares a function with", rules->header);
+        Check *check =
+            begin_rule(rules, RULE(WRAPPER_ONLY_OVERLAP), input_name(header),
+                       "shares no function with", "shares a function with", rules->header);
         map_each (entry, &sources->wrapper_only.by_name) {
             const Declaration *twin = map_get(&sources->entry_points.by_name, entry->key);
             if (twin)
-                add_failure(rules, check, entry->key, "is declared in both headers", declared_at(entry), twin->where);
+                add_failure(rules, check, entry->key, "is declared in both headers",
+                            declared_at(entry), twin->where);
         }
     }
-    if (!list || !unless_skipped(rules, list->file || list->is_optional, RULE(WRAPPER_ONLY_LIST), "the wrapper-only list"))
+    if (!list || !unless_skipped(rules, list->file || list->is_optional, RULE(WRAPPER_ONLY_LIST),
+                                 "the wrapper-only list"))
         return;
-    Check *check = begin_rule(rules, RULE(WRAPPER_ONLY_LIST), input_name(list), "lists the functions of", "disagrees with", input_name(header));
+    Check *check = begin_rule(rules, RULE(WRAPPER_ONLY_LIST), input_name(list),
+                              "lists the functions of", "disagrees with", input_name(header));
     map_each (entry, &sources->wrapper_only.by_name)
         if (!name_list_has(sources->wrapper_only_list, entry->key))
-            add_failure(rules, check, entry->key, "is declared as wrapper-only, and is not listed", in_input(list), declared_at(entry));
+            add_failure(rules, check, entry->key, "is declared as wrapper-only, and is not listed",
+                        in_input(list), declared_at(entry));
     map_each (entry, name_list_names(sources->wrapper_only_list))
         if (!map_has(&sources->wrapper_only.by_name, entry->key))
-            add_failure(rules, check, entry->key, "is listed as wrapper-only, and is not declared", listed_at(entry), in_input(header));
+            add_failure(rules, check, entry->key, "is listed as wrapper-only, and is not declared",
+                        listed_at(entry), in_input(header));
 }
 
 /* The file whose dead branch has the stub, else the one where it should be written. */
@@ -42,14 +50,17 @@ static const Input *home_of_stub(const Sources *sources, const char *name, bool 
     return home;
 }
 
-static void require_stubs(SourceRules *rules, Check *check, const Functions *declared, bool is_generated)
+static void require_stubs(SourceRules *rules, Check *check, const Functions *declared,
+                          bool is_generated)
 {
     const Sources *sources = rules->sources;
     map_each (entry, &declared->by_name) {
         const Declaration *declaration = entry->value;
-        if (sources->stubs.is_whole && declaration->is_function && !map_has(&sources->stubs.by_name, entry->key))
-            add_missing(rules, check, home_of_stub(sources, entry->key, is_generated), entry->key, "stub", declaration->where)->expected =
-                prototype_text(rules, declaration, entry->key);
+        if (sources->stubs.is_whole && declaration->is_function &&
+            !map_has(&sources->stubs.by_name, entry->key))
+            add_missing(rules, check, home_of_stub(sources, entry->key, is_generated), entry->key,
+                        "stub", declaration->where)
+                ->expected = prototype_text(rules, declaration, entry->key);
     }
 }
 
@@ -60,8 +71,12 @@ static void check_stub_signatures(SourceRules *rules, const Functions *declared,
         return;
     map_each (entry, &rules->sources->stubs.by_name)
         if (map_has(&declared->by_name, entry->key))
-            vec_push(rules->arena, &twins, (Twins){map_get(&declared->by_name, entry->key), entry->value});
-    compare_signatures(rules, begin_rule(rules, RULE(STUB_SIGNATURE), stubs, "have the signatures of", "have other signatures than", input_name(declared->input)), &twins);
+            vec_push(rules->arena, &twins,
+                     (Twins){map_get(&declared->by_name, entry->key), entry->value});
+    compare_signatures(rules,
+                       begin_rule(rules, RULE(STUB_SIGNATURE), stubs, "have the signatures of",
+                                  "have other signatures than", input_name(declared->input)),
+                       &twins);
 }
 
 void check_stubs(SourceRules *rules)
@@ -71,17 +86,23 @@ void check_stubs(SourceRules *rules)
         require_c_linkage(rules, entry->value, false);
     if (!project_input(sources->project, ROLE_FORWARDING_STUBS))
         return;
-    bool is_whole = unless_skipped(rules, sources->stubs.is_whole && knows_all_names(sources), RULE(STUB_NAMES), "that the stubs are exactly the declared functions");
+    bool is_whole =
+        unless_skipped(rules, sources->stubs.is_whole && knows_all_names(sources), RULE(STUB_NAMES),
+                       "that the stubs are exactly the declared functions");
     if (!sources->stubs.input)
         return;
-    Check *check = begin_rule(rules, RULE(STUB_NAMES), "the stubs", is_whole ? "are exactly" : NULL, "are not", "the declared functions");
+    Check *check = begin_rule(rules, RULE(STUB_NAMES), "the stubs", is_whole ? "are exactly" : NULL,
+                              "are not", "the declared functions");
     require_stubs(rules, check, &sources->entry_points, true);
     require_stubs(rules, check, &sources->wrapper_only, false);
     map_each (entry, &sources->stubs.by_name) {
-        bool is_declared = map_has(&sources->entry_points.by_name, entry->key) || map_has(&sources->wrapper_only.by_name, entry->key) ||
-                           (!sources->wrapper_only.is_whole && is_wrapper_only(sources, entry->key));
+        bool is_declared =
+            map_has(&sources->entry_points.by_name, entry->key) ||
+            map_has(&sources->wrapper_only.by_name, entry->key) ||
+            (!sources->wrapper_only.is_whole && is_wrapper_only(sources, entry->key));
         if (knows_all_names(sources) && !is_declared)
-            add_failure(rules, check, entry->key, "is a stray stub: no header declares it", declared_at(entry), in_input(sources->entry_points.input));
+            add_failure(rules, check, entry->key, "is a stray stub: no header declares it",
+                        declared_at(entry), in_input(sources->entry_points.input));
     }
     check_stub_signatures(rules, &sources->entry_points, "the stubs");
     check_stub_signatures(rules, &sources->wrapper_only, "the wrapper-only stubs");

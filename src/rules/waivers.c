@@ -16,7 +16,8 @@ static bool require_rule(Arena *arena, const char *pattern, Location where, Erro
     vec_each (id, &ids)
         if (matches_pattern(pattern, *id))
             return true;
-    return FAIL(error, "%s: there is no rule `%s`; the nearest is `%s`", location_text(arena, where), pattern, nearest_string(&ids, pattern));
+    return FAIL(error, "%s: there is no rule `%s`; the nearest is `%s`",
+                location_text(arena, where), pattern, nearest_string(&ids, pattern));
 }
 
 bool validate_rule_names(Arena *arena, const Manifest *manifest, Error *error)
@@ -51,7 +52,8 @@ static const char *reason_for(const Waiving *waiving, const Rule *rule, const ch
 /* A finding is waived by its subject, by the one symbol it touches, or part by part. */
 static const char *find_reason(const Waiving *waiving, const Finding *finding)
 {
-    const char *reason = finding->is_summary ? NULL : reason_for(waiving, finding->rule, finding->subject);
+    const char *reason =
+        finding->is_summary ? NULL : reason_for(waiving, finding->rule, finding->subject);
     if (!reason && finding->touched_symbols == 1)
         reason = reason_for(waiving, finding->rule, finding->symbol);
     if (reason)
@@ -66,7 +68,8 @@ static const char *find_reason(const Waiving *waiving, const Finding *finding)
 
 static Waiving waive(Report *report, const Manifest *manifest)
 {
-    Waiving waiving = {.manifest = manifest, .is_used = NEW_ARRAY(report->arena, bool, manifest->waivers.count)};
+    Waiving waiving = {.manifest = manifest,
+                       .is_used = NEW_ARRAY(report->arena, bool, manifest->waivers.count)};
     time_t now = time(NULL);
     struct tm date;
     if (!manifest->waivers.count)
@@ -74,7 +77,8 @@ static Waiving waive(Report *report, const Manifest *manifest)
     strftime(waiving.today, sizeof waiving.today, "%Y-%m-%d", gmtime_r(&now, &date));
     vec_each (check, &report->checks)
         vec_each (finding, &(*check)->findings)
-            finding->waiver = finding->severity > SEVERITY_NOTE ? find_reason(&waiving, finding) : NULL;
+            finding->waiver =
+                finding->severity > SEVERITY_NOTE ? find_reason(&waiving, finding) : NULL;
     return waiving;
 }
 
@@ -88,7 +92,8 @@ static bool rule_ran(const Report *report, const char *pattern)
     vec_each (check, &report->checks) {
         const Rule *rule = (*check)->kind == CHECK_SKIP ? NULL : (*check)->rule;
         /* One check of a comparison stands for all the rules of a break. */
-        for (size_t id = RULE_ABI_SYMBOL_LOST; rule == RULE(ABI_TYPE) && id <= RULE_ABI_SONAME; id++)
+        for (size_t id = RULE_ABI_SYMBOL_LOST; rule == RULE(ABI_TYPE) && id <= RULE_ABI_SONAME;
+             id++)
             if (matches_pattern(pattern, rule_catalog[id].id))
                 return true;
         if (rule && matches_pattern(pattern, rule->id))
@@ -110,8 +115,11 @@ void finish_waivers(Report *report, const Manifest *manifest)
         if (!rule_ran(report, waiver->rule))
             continue;
         if (has_expired(&waiving, waiver))
-            check_add(report, check, SEVERITY_WARNING, waiver->name, waiver->where, "the waiver of %s for %s expired on %s", waiver->rule, waiver->name, waiver->expires);
+            check_add(report, check, SEVERITY_WARNING, waiver->name, waiver->where,
+                      "the waiver of %s for %s expired on %s", waiver->rule, waiver->name,
+                      waiver->expires);
         else if (!waiving.is_used[waiver - manifest->waivers.items])
-            check_add(report, check, SEVERITY_WARNING, waiver->name, waiver->where, "the waiver of %s for %s is unused", waiver->rule, waiver->name);
+            check_add(report, check, SEVERITY_WARNING, waiver->name, waiver->where,
+                      "the waiver of %s for %s is unused", waiver->rule, waiver->name);
     }
 }

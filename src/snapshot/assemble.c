@@ -9,7 +9,13 @@
 
 /* Whose type is being copied. A record that the headers do not show is kept only for a symbol
  * whose clients once saw it, or saw it by value. */
-typedef enum Source { FROM_HEADER, FROM_BUILD, FROM_UNDECLARED, FROM_OLD_VERSION, SOURCE_COUNT } Source;
+typedef enum Source {
+    FROM_HEADER,
+    FROM_BUILD,
+    FROM_UNDECLARED,
+    FROM_OLD_VERSION,
+    SOURCE_COUNT
+} Source;
 
 typedef struct Pending {
     Type *record;
@@ -54,7 +60,8 @@ static void learn_from(Assembly *assembly, const Comparison *comparison)
         if (pair->is_symbol)
             continue;
         assembly->counterpart[pair->after] = pair->before;
-        bool was_hidden = type_is_record(declared) && !declared->is_complete && built->is_complete && is_revealed(assembly, declared, pair->name);
+        bool was_hidden = type_is_record(declared) && !declared->is_complete &&
+                          built->is_complete && is_revealed(assembly, declared, pair->name);
         if (!assembly->replacement[pair->before] && (outranks_header(pair) || was_hidden))
             assembly->replacement[pair->before] = pair->after;
     }
@@ -74,7 +81,8 @@ static TypeId copy_node(Assembly *assembly, Source source, const Type *original,
     }
     bool is_pointer = type.kind == TYPE_POINTER || type.kind == TYPE_REFERENCE;
     for (uint32_t i = 0; i < type_edge_count(&type); i++)
-        *type_edge(&type, i) = copy_type(assembly, source, *type_edge(&type, i), type.kind == TYPE_FUNCTION || (by_value && !is_pointer));
+        *type_edge(&type, i) = copy_type(assembly, source, *type_edge(&type, i),
+                                         type.kind == TYPE_FUNCTION || (by_value && !is_pointer));
     if (type.kind == TYPE_QUALIFIED)
         return type_qualified(types, type.target, type.qualifiers);
     if (type.kind == TYPE_FUNCTION || type.kind == TYPE_TYPEDEF || type.kind == TYPE_ENUM)
@@ -90,7 +98,8 @@ static TypeId copy_replacement(Assembly *assembly, const Type *declared, TypeId 
     type.is_beta = declared->is_beta;
     type.is_hidden = type_is_record(declared) && !declared->is_complete;
     type.where = declared->where.file ? declared->where : type.where;
-    if (type.kind == TYPE_FUNCTION && type.convention_undetermined && declared->kind == TYPE_FUNCTION) {
+    if (type.kind == TYPE_FUNCTION && type.convention_undetermined &&
+        declared->kind == TYPE_FUNCTION) {
         type.name = declared->name;
         type.convention_undetermined = false;
     }
@@ -104,10 +113,13 @@ static TypeId header_namesake(const Assembly *assembly, Source source, TypeId id
         return assembly->counterpart[id];
     if (!type->name || (!type_is_tagged(type) && type->kind != TYPE_TYPEDEF))
         return NO_TYPE;
-    TypeId namesake = (TypeId)map_number(type->kind == TYPE_TYPEDEF ? &assembly->header_typedefs : &assembly->header_tags, type->name);
+    TypeId namesake = (TypeId)map_number(type->kind == TYPE_TYPEDEF ? &assembly->header_typedefs
+                                                                    : &assembly->header_tags,
+                                         type->name);
     /* An old version of a function may take an old version of a type. */
     bool is_own = source == FROM_OLD_VERSION && (type->kind == TYPE_TYPEDEF || type->is_complete);
-    return is_own || type_resolved(assembly->header, namesake)->kind == TYPE_UNKNOWN ? NO_TYPE : namesake;
+    return is_own || type_resolved(assembly->header, namesake)->kind == TYPE_UNKNOWN ? NO_TYPE
+                                                                                     : namesake;
 }
 
 static TypeId copy_compiled(Assembly *assembly, Source source, TypeId id, bool by_value)
@@ -116,7 +128,8 @@ static TypeId copy_compiled(Assembly *assembly, Source source, TypeId id, bool b
     TypeId namesake = assembly->header ? header_namesake(assembly, source, id) : NO_TYPE;
     if (namesake)
         return copy_type(assembly, FROM_HEADER, namesake, by_value);
-    bool is_private = type_is_tagged(type) && source == FROM_UNDECLARED && !by_value && !is_revealed(assembly, type, NULL);
+    bool is_private = type_is_tagged(type) && source == FROM_UNDECLARED && !by_value &&
+                      !is_revealed(assembly, type, NULL);
     if (is_private)
         return type_add(assembly->types, &(Type){.kind = type->kind, .name = type->name});
     return copy_node(assembly, source, type, by_value);
@@ -134,7 +147,8 @@ static TypeId copy_type(Assembly *assembly, Source source, TypeId id, bool by_va
     if (source != FROM_HEADER)
         *copy = copy_compiled(assembly, source, id, by_value);
     else if (assembly->replacement[id])
-        *copy = copy_replacement(assembly, type_at(assembly->header, id), assembly->replacement[id]);
+        *copy =
+            copy_replacement(assembly, type_at(assembly->header, id), assembly->replacement[id]);
     else
         *copy = copy_node(assembly, source, type_at(assembly->header, id), by_value);
     assembly->depth--;
@@ -146,7 +160,8 @@ static void finish_records(Assembly *assembly)
     while (assembly->pending.count) {
         Pending pending = assembly->pending.items[--assembly->pending.count];
         for (uint32_t i = 0; i < pending.record->member_count; i++)
-            pending.record->members[i].type = copy_type(assembly, pending.source, pending.record->members[i].type, true);
+            pending.record->members[i].type =
+                copy_type(assembly, pending.source, pending.record->members[i].type, true);
     }
 }
 
@@ -156,21 +171,29 @@ static void start(Assembly *assembly)
     size_t header_count = assembly->header ? assembly->header->nodes.count : 0;
     size_t compiled_count = assembly->compiled ? assembly->compiled->nodes.count : 0;
     for (int source = 0; source < SOURCE_COUNT; source++)
-        assembly->copies[source] = NEW_ARRAY(scratch, TypeId, 2 * (source == FROM_HEADER ? header_count : compiled_count));
+        assembly->copies[source] =
+            NEW_ARRAY(scratch, TypeId, 2 * (source == FROM_HEADER ? header_count : compiled_count));
     assembly->replacement = NEW_ARRAY(scratch, TypeId, header_count);
     assembly->counterpart = NEW_ARRAY(scratch, TypeId, compiled_count);
     for (TypeId id = (TypeId)header_count; id-- > BUILTIN_TYPE_COUNT;) {
         const Type *type = type_at(assembly->header, id);
         if (type->name && (type->kind == TYPE_TYPEDEF || type_is_tagged(type)))
-            map_put_number(scratch, type->kind == TYPE_TYPEDEF ? &assembly->header_typedefs : &assembly->header_tags, type->name, id);
+            map_put_number(scratch,
+                           type->kind == TYPE_TYPEDEF ? &assembly->header_typedefs
+                                                      : &assembly->header_tags,
+                           type->name, id);
     }
 }
 
 static Entry declared_entry(const Declaration *declaration)
 {
     SymbolKind data = declaration->is_thread_local ? SYMBOL_TLS : SYMBOL_DATA;
-    return (Entry){.symbol = {.name = declaration->symbol, .kind = declaration->is_function ? SYMBOL_FUNCTION : data, .is_default = true},
-                   .where = declaration->where, .is_declared = true, .is_beta = declaration->is_beta,
+    return (Entry){.symbol = {.name = declaration->symbol,
+                              .kind = declaration->is_function ? SYMBOL_FUNCTION : data,
+                              .is_default = true},
+                   .where = declaration->where,
+                   .is_declared = true,
+                   .is_beta = declaration->is_beta,
                    .is_conditional = declaration->region != 0};
 }
 
@@ -189,7 +212,8 @@ static TypeId entry_type(Assembly *assembly, const Symbol *symbol, TypeId built,
     if (!root || !outranks_header(root))
         return copy_type(assembly, FROM_HEADER, declaration->type, true);
     return declaration->is_function && type_at(assembly->compiled, built)->kind == TYPE_FUNCTION
-               ? copy_replacement(assembly, type_resolved(assembly->header, declaration->type), built)
+               ? copy_replacement(assembly, type_resolved(assembly->header, declaration->type),
+                                  built)
                : copy_type(assembly, FROM_BUILD, built, true);
 }
 
@@ -198,11 +222,15 @@ static void add_exports(Assembly *assembly, Abi *abi)
     const AbiParts *parts = assembly->parts;
     const Symbols *exports = &parts->library->exports;
     const Pair **roots = NEW_ARRAY(&assembly->scratch, const Pair *, exports->count);
-    Comparison comparison = {.arena = &assembly->scratch, .before = assembly->header, .after = assembly->compiled, .after_is_build = true};
+    Comparison comparison = {.arena = &assembly->scratch,
+                             .before = assembly->header,
+                             .after = assembly->compiled,
+                             .after_is_build = true};
     for (size_t i = 0; i < exports->count; i++) {
         const Declaration *declaration = declaration_of(parts, &exports->items[i]);
         if (declaration && parts->compiled->symbols[i].type)
-            roots[i] = compare_symbol(&comparison, declaration->name, declaration->type, parts->compiled->symbols[i].type);
+            roots[i] = compare_symbol(&comparison, declaration->name, declaration->type,
+                                      parts->compiled->symbols[i].type);
     }
     comparison_run(&comparison);
     learn_from(assembly, &comparison);
@@ -229,7 +257,8 @@ static void add_headers(Assembly *assembly, Abi *abi)
         const Declaration *declaration = parts->promised.entries.items[i].value;
         Entry entry = declared_entry(declaration);
         entry.type = copy_type(assembly, FROM_HEADER, declaration->type, true);
-        entry.symbol.is_read_only = !declaration->is_function && type_qualifiers(assembly->types, entry.type) & QUALIFIER_CONST;
+        entry.symbol.is_read_only = !declaration->is_function &&
+                                    type_qualifiers(assembly->types, entry.type) & QUALIFIER_CONST;
         vec_push(arena, &abi->entries, entry);
     }
     for (TypeId id = BUILTIN_TYPE_COUNT; id < assembly->header->nodes.count; id++) {
@@ -247,8 +276,9 @@ static void add_headers(Assembly *assembly, Abi *abi)
     abi->missing_includes = map_sorted_keys(arena, &seen);
     abi->offers_cxx = parts->headers->offers_cxx;
     vec_each (declaration, &parts->headers->declarations)
-        abi->offers_cxx |= declaration->where.file->is_public && declaration->is_function && !declaration->is_static &&
-                           !declaration->has_c_linkage && !declaration->inherits_c_linkage;
+        abi->offers_cxx |= declaration->where.file->is_public && declaration->is_function &&
+                           !declaration->is_static && !declaration->has_c_linkage &&
+                           !declaration->inherits_c_linkage;
 }
 
 void declare_promise(Arena *arena, Map *promised, const Declaration *declaration)
@@ -264,7 +294,9 @@ static int by_name_and_version(const void *a, const void *b)
     const Symbol *first = &((const Entry *)a)->symbol;
     const Symbol *second = &((const Entry *)b)->symbol;
     int order = strcmp(first->name, second->name);
-    return order ? order : strcmp(first->version ? first->version : "", second->version ? second->version : "");
+    return order ? order
+                 : strcmp(first->version ? first->version : "",
+                          second->version ? second->version : "");
 }
 
 static int by_constant_name(const void *a, const void *b)
@@ -281,13 +313,18 @@ void abi_sort(Abi *abi)
 Abi *assemble_abi(Arena *arena, const AbiParts *parts)
 {
     const Library *library = parts->library;
-    Assembly assembly = {.parts = parts, .header = parts->headers ? parts->headers->types : NULL,
-                         .compiled = parts->compiled ? parts->compiled->types : NULL,
-                         .types = type_graph_new(arena, library ? library->target : parts->headers->types->target)};
+    Assembly assembly = {
+        .parts = parts,
+        .header = parts->headers ? parts->headers->types : NULL,
+        .compiled = parts->compiled ? parts->compiled->types : NULL,
+        .types = type_graph_new(arena, library ? library->target : parts->headers->types->target)};
     Abi *abi = NEW(arena, Abi);
-    *abi = (Abi){.file = library ? library->file : parts->headers->file, .types = assembly.types,
-                 .soname = library ? library->soname : "", .has_library = library != NULL,
-                 .has_headers = parts->headers != NULL, .offers_cxx = !parts->headers};
+    *abi = (Abi){.file = library ? library->file : parts->headers->file,
+                 .types = assembly.types,
+                 .soname = library ? library->soname : "",
+                 .has_library = library != NULL,
+                 .has_headers = parts->headers != NULL,
+                 .offers_cxx = !parts->headers};
     start(&assembly);
     if (library)
         add_exports(&assembly, abi);

@@ -38,8 +38,10 @@ char *unescaped_word(Arena *arena, const char *word, size_t length)
 {
     char *plain = arena_alloc(arena, length + 1);
     for (size_t from = 0, to = 0; from < length; from++) {
-        bool is_escape = word[from] == '%' && from + 2 < length && hex_digit(word[from + 1]) >= 0 && hex_digit(word[from + 2]) >= 0;
-        plain[to++] = (char)(is_escape ? hex_digit(word[from + 1]) * 16 + hex_digit(word[from + 2]) : word[from]);
+        bool is_escape = word[from] == '%' && from + 2 < length && hex_digit(word[from + 1]) >= 0 &&
+                         hex_digit(word[from + 2]) >= 0;
+        plain[to++] = (char)(is_escape ? hex_digit(word[from + 1]) * 16 + hex_digit(word[from + 2])
+                                       : word[from]);
         from += is_escape ? 2 : 0;
     }
     return plain;
@@ -67,9 +69,13 @@ static void give_name(Namer *namer, TypeId id, const char *place)
 {
     Arena *arena = namer->arena;
     const Type *type = type_at(namer->graph, id);
-    const char *base = type->name ? escaped_word(arena, type->name, "") : arena_printf(arena, "{%s}", place);
+    const char *base =
+        type->name ? escaped_word(arena, type->name, "") : arena_printf(arena, "{%s}", place);
     /* A typedef named `bool` or `const` must not read as the keyword. */
-    if (!type_is_tagged(type) && (type_builtin_named(namer->graph, base) || has_word(" const volatile _Atomic _Complex struct union enum signed unsigned vector ", base)))
+    if (!type_is_tagged(type) &&
+        (type_builtin_named(namer->graph, base) ||
+         has_word(" const volatile _Atomic _Complex struct union enum signed unsigned vector ",
+                  base)))
         base = arena_printf(arena, "%%%02X%s", base[0], base + 1);
     if (type->kind == TYPE_UNKNOWN) {
         namer->names.of_type[id] = arena_printf(arena, "?%s", base);
@@ -83,7 +89,8 @@ static void give_name(Namer *namer, TypeId id, const char *place)
             map_put_number(arena, &namer->names.records, key, id);
         if (!holder || (type->name && says_the_same(namer->graph, (TypeId)holder, id)))
             break;
-        name = repeat == 1 ? arena_printf(arena, "%s~{%s}", base, place) : arena_printf(arena, "%s~{%s.%u}", base, place, repeat);
+        name = repeat == 1 ? arena_printf(arena, "%s~{%s}", base, place)
+                           : arena_printf(arena, "%s~{%s.%u}", base, place, repeat);
     }
     namer->names.of_type[id] = name;
 }
@@ -91,11 +98,14 @@ static void give_name(Namer *namer, TypeId id, const char *place)
 static const char *member_place(Namer *namer, const char *outer, const Member *member)
 {
     /* An anonymous member goes by its first named one. */
-    for (int depth = 0; !member->name && type_resolved(namer->graph, member->type)->member_count && depth < 8; depth++)
+    for (int depth = 0;
+         !member->name && type_resolved(namer->graph, member->type)->member_count && depth < 8;
+         depth++)
         member = type_resolved(namer->graph, member->type)->members;
     size_t length = strlen(outer);
     outer += length > LONGEST_PLACE ? length - LONGEST_PLACE / 2 : 0;
-    return arena_printf(namer->arena, "%s.%s", outer, member->name ? escaped_word(namer->arena, member->name, "") : "_");
+    return arena_printf(namer->arena, "%s.%s", outer,
+                        member->name ? escaped_word(namer->arena, member->name, "") : "_");
 }
 
 static void visit(Namer *namer, Place place)
@@ -113,7 +123,8 @@ static void visit(Namer *namer, Place place)
         if (next < BUILTIN_TYPE_COUNT || namer->seen[next])
             continue;
         if (type_is_record(type))
-            vec_push(namer->arena, &namer->queue, (Place){next, member_place(namer, place.name, &type->members[i - 1])});
+            vec_push(namer->arena, &namer->queue,
+                     (Place){next, member_place(namer, place.name, &type->members[i - 1])});
         else
             visit(namer, (Place){next, place.name});
     }
@@ -140,7 +151,8 @@ static void visit_public(Namer *namer, bool named)
     VEC(Place) roots = {0};
     for (TypeId id = BUILTIN_TYPE_COUNT; id < namer->graph->nodes.count; id++) {
         const Type *type = type_at(namer->graph, id);
-        if (type->is_public && type->kind != TYPE_FUNCTION && (named ? type->name != NULL : type->kind == TYPE_ENUM && type->member_count))
+        if (type->is_public && type->kind != TYPE_FUNCTION &&
+            (named ? type->name != NULL : type->kind == TYPE_ENUM && type->member_count))
             vec_push(namer->arena, &roots, (Place){id, named ? type->name : type->members[0].name});
     }
     vec_sort(&roots, by_place);
@@ -151,7 +163,9 @@ static void visit_public(Namer *namer, bool named)
 SnapshotNames name_types(Arena *arena, const Abi *abi)
 {
     size_t count = abi->types->nodes.count;
-    Namer namer = {.arena = arena, .graph = abi->types, .seen = NEW_ARRAY(arena, bool, count),
+    Namer namer = {.arena = arena,
+                   .graph = abi->types,
+                   .seen = NEW_ARRAY(arena, bool, count),
                    .names = {.of_type = NEW_ARRAY(arena, const char *, count)}};
     visit_public(&namer, true);
     vec_each (entry, &abi->entries)

@@ -13,7 +13,8 @@ static const char magic[] = "abicheck-snapshot";
 TypeId malformed(SnapshotReader *reader, const Line *line, const char *cause)
 {
     if (!error_is_set(reader->error))
-        error_set(reader->error, "%s: not a valid snapshot: %s", location_text(reader->arena, line->where), cause);
+        error_set(reader->error, "%s: not a valid snapshot: %s",
+                  location_text(reader->arena, line->where), cause);
     return NO_TYPE;
 }
 
@@ -49,17 +50,21 @@ static void allow_only(SnapshotReader *reader, const Line *line, const char *nam
     for (size_t i = first_attribute(line); i < line->words.count; i++) {
         const char *word = line->words.items[i];
         if (!has_word(names, arena_substring(reader->arena, word, strcspn(word, "="))))
-            malformed(reader, line, arena_printf(reader->arena, "`%.60s` does not belong here", word));
+            malformed(reader, line,
+                      arena_printf(reader->arena, "`%.60s` does not belong here", word));
     }
 }
 
-static uint64_t parse_number(SnapshotReader *reader, const Line *line, const char *text, uint64_t largest)
+static uint64_t parse_number(SnapshotReader *reader, const Line *line, const char *text,
+                             uint64_t largest)
 {
     char *end = NULL;
     errno = 0;
     uint64_t value = text[0] == '-' ? (uint64_t)strtoll(text, &end, 10) : strtoull(text, &end, 10);
     if (errno || end == text || *end || value > largest)
-        return malformed(reader, line, arena_printf(reader->arena, "`%.60s` is not a number that fits here", text));
+        return malformed(
+            reader, line,
+            arena_printf(reader->arena, "`%.60s` is not a number that fits here", text));
     return value;
 }
 
@@ -71,20 +76,30 @@ static uint64_t number(SnapshotReader *reader, const Line *line, const char *nam
 
 static const char *plain_name(const SnapshotReader *reader, const char *word)
 {
-    return word[0] == '{' || word[0] == '-' ? NULL : unescaped_word(reader->arena, word, strcspn(word, "~"));
+    return word[0] == '{' || word[0] == '-'
+               ? NULL
+               : unescaped_word(reader->arena, word, strcspn(word, "~"));
 }
 
 static Type described_type(SnapshotReader *reader, const Line *line, TypeKind kind)
 {
     bool is_complete = kind != TYPE_TYPEDEF && !flag(line, "opaque");
-    allow_only(reader, line, " size align align-stated align-inferred opaque undetermined foreign beta ");
+    allow_only(reader, line,
+               " size align align-stated align-inferred opaque undetermined foreign beta ");
     if (is_complete && !flag(line, "size") && !flag(line, "undetermined"))
         malformed(reader, line, "`size` is missing");
-    return (Type){.kind = (uint8_t)kind, .name = plain_name(reader, word_at(line, 1)), .where = line->where,
-                  .size = number(reader, line, "size", INT64_MAX), .align = (uint32_t)number(reader, line, "align", INT32_MAX),
-                  .is_complete = is_complete, .layout_undetermined = flag(line, "undetermined"),
-                  .align_stated = flag(line, "align-stated"), .align_inferred = flag(line, "align-inferred"),
-                  .is_public = reader->abi->has_headers && !flag(line, "foreign") && !flag(line, "opaque"), .is_beta = flag(line, "beta")};
+    return (Type){.kind = (uint8_t)kind,
+                  .name = plain_name(reader, word_at(line, 1)),
+                  .where = line->where,
+                  .size = number(reader, line, "size", INT64_MAX),
+                  .align = (uint32_t)number(reader, line, "align", INT32_MAX),
+                  .is_complete = is_complete,
+                  .layout_undetermined = flag(line, "undetermined"),
+                  .align_stated = flag(line, "align-stated"),
+                  .align_inferred = flag(line, "align-inferred"),
+                  .is_public =
+                      reader->abi->has_headers && !flag(line, "foreign") && !flag(line, "opaque"),
+                  .is_beta = flag(line, "beta")};
 }
 
 TypeId defined_type(SnapshotReader *reader, Line *line)
@@ -92,7 +107,8 @@ TypeId defined_type(SnapshotReader *reader, Line *line)
     if (line->type)
         return line->type;
     if (line->is_building || reader->depth > 4 * LIMIT_TYPE_DEPTH)
-        return malformed(reader, line, "this typedef refers to itself, or nests deeper than the limit");
+        return malformed(reader, line,
+                         "this typedef refers to itself, or nests deeper than the limit");
     line->is_building = true;
     reader->depth++;
     Type type = described_type(reader, line, TYPE_TYPEDEF);
@@ -105,11 +121,16 @@ TypeId defined_type(SnapshotReader *reader, Line *line)
 
 static Member read_member(SnapshotReader *reader, const Line *line, Type *owner)
 {
-    allow_only(reader, line, owner->kind == TYPE_ENUM ? " conditional beta " : " offset bit width conditional beta ");
-    Member member = {.name = plain_name(reader, word_at(line, 0)), .where = line->where,
-                     .is_conditional = flag(line, "conditional"), .is_beta = owner->is_beta || flag(line, "beta")};
+    allow_only(reader, line,
+               owner->kind == TYPE_ENUM ? " conditional beta "
+                                        : " offset bit width conditional beta ");
+    Member member = {.name = plain_name(reader, word_at(line, 0)),
+                     .where = line->where,
+                     .is_conditional = flag(line, "conditional"),
+                     .is_beta = owner->is_beta || flag(line, "beta")};
     if (owner->kind != TYPE_ENUM) {
-        member.bit_offset = number(reader, line, "offset", UINT64_MAX / 8) * 8 + number(reader, line, "bit", 7);
+        member.bit_offset =
+            number(reader, line, "offset", UINT64_MAX / 8) * 8 + number(reader, line, "bit", 7);
         member.bit_width = (uint16_t)number(reader, line, "width", UINT16_MAX);
         member.type = read_spelled_type(reader, line);
     } else if (!member.name || !line->rest) {
@@ -143,15 +164,26 @@ static void read_entry(SnapshotReader *reader, const Line *line, SymbolKind kind
     const char *word = word_at(line, 1);
     const char *at = strchr(word, '@');
     const char *version = at ? at + strspn(at, "@") : NULL;
-    allow_only(reader, line, " size oldest weak ifunc read-only protected undeclared conditional beta undetermined ");
-    Entry entry = {.symbol = {.name = unescaped_word(reader->arena, word, strcspn(word, "@")),
-                              .version = version ? unescaped_word(reader->arena, version, strlen(version)) : NULL,
-                              .size = number(reader, line, "size", UINT64_MAX), .kind = kind, .is_default = !at || at[1] == '@',
-                              .is_oldest_version = flag(line, "oldest"), .is_weak = flag(line, "weak"), .is_indirect = flag(line, "ifunc"),
-                              .is_read_only = flag(line, "read-only"), .is_protected = flag(line, "protected")},
-                   .type = line->rest ? read_spelled_type(reader, line) : NO_TYPE, .where = line->where,
-                   .is_declared = abi->has_headers && !flag(line, "undeclared"), .is_conditional = flag(line, "conditional"),
-                   .is_beta = flag(line, "beta")};
+    allow_only(
+        reader, line,
+        " size oldest weak ifunc read-only protected undeclared conditional beta undetermined ");
+    Entry entry = {
+        .symbol = {.name = unescaped_word(reader->arena, word, strcspn(word, "@")),
+                   .version =
+                       version ? unescaped_word(reader->arena, version, strlen(version)) : NULL,
+                   .size = number(reader, line, "size", UINT64_MAX),
+                   .kind = kind,
+                   .is_default = !at || at[1] == '@',
+                   .is_oldest_version = flag(line, "oldest"),
+                   .is_weak = flag(line, "weak"),
+                   .is_indirect = flag(line, "ifunc"),
+                   .is_read_only = flag(line, "read-only"),
+                   .is_protected = flag(line, "protected")},
+        .type = line->rest ? read_spelled_type(reader, line) : NO_TYPE,
+        .where = line->where,
+        .is_declared = abi->has_headers && !flag(line, "undeclared"),
+        .is_conditional = flag(line, "conditional"),
+        .is_beta = flag(line, "beta")};
     const char *gap = attribute(line, "undetermined");
     while (gap && entry.gap < GAP_NOT_ASKED && !same_string(gap, gap_keyword(entry.gap)))
         entry.gap++;
@@ -182,7 +214,9 @@ static Line *read_line(SnapshotReader *reader, Line *line)
         vec_push(reader->arena, &abi->missing_includes, name);
     } else if (same_string(keyword, "constant") && line->rest) {
         allow_only(reader, line, " beta ");
-        vec_push(reader->arena, &abi->constants, (Constant){name, same_string(line->rest, "?") ? NULL : line->rest, line->where, flag(line, "beta")});
+        vec_push(reader->arena, &abi->constants,
+                 (Constant){name, same_string(line->rest, "?") ? NULL : line->rest, line->where,
+                            flag(line, "beta")});
     } else {
         malformed(reader, line, "this line is of no known kind");
     }
@@ -193,7 +227,8 @@ static void split_lines(SnapshotReader *reader, const SourceFile *file)
 {
     Lines lines = {.file = file};
     for (char *text; (text = next_content_line(reader->arena, &lines));) {
-        Line line = {.where = {file, lines.number, lines.offset}, .is_member = lines.offset && strchr(" \t", file->text[lines.offset - 1])};
+        Line line = {.where = {file, lines.number, lines.offset},
+                     .is_member = lines.offset && strchr(" \t", file->text[lines.offset - 1])};
         char *colon = strchr(text, ':');
         char *equals = strstr(text, " = ");
         char *end = equals && (!colon || equals < colon) ? equals : colon;
@@ -213,7 +248,8 @@ static void declare_types(SnapshotReader *reader)
         const char *keyword = word_at(line, 0);
         if (line->is_member || !has_word(" struct union enum typedef ", keyword))
             continue;
-        if (!map_add(reader->arena, &reader->definitions, arena_printf(reader->arena, "%s %s", keyword, word_at(line, 1)), line))
+        if (!map_add(reader->arena, &reader->definitions,
+                     arena_printf(reader->arena, "%s %s", keyword, word_at(line, 1)), line))
             malformed(reader, line, "this type is defined twice");
         if (same_string(keyword, "typedef"))
             continue;
@@ -229,13 +265,20 @@ static bool read_preamble(SnapshotReader *reader, const SourceFile *file)
 {
     const Line *lines = reader->lines.items;
     if (!reader->lines.count || !same_string(word_at(lines, 0), magic))
-        return FAIL(reader->error, "%s: not a snapshot: it does not start with `%s`", file->path, magic);
+        return FAIL(reader->error, "%s: not a snapshot: it does not start with `%s`", file->path,
+                    magic);
     if (strtoul(word_at(lines, 1), NULL, 10) != SNAPSHOT_VERSION)
-        return FAIL(reader->error, "%s:%u: this is snapshot version %.20s, and this abicheck reads version %d", file->path,
-                    lines->where.line, word_at(lines, 1), SNAPSHOT_VERSION);
-    if (reader->lines.count <= PREAMBLE_LINES || !same_string(word_at(vec_last(&reader->lines), 0), "end") || vec_last(&reader->lines)->words.count > 1 || vec_last(&reader->lines)->is_member)
-        return FAIL(reader->error, "%s: the snapshot is cut short (truncated): its last line is not `end`", file->path);
-    const Target *target = same_string(word_at(&lines[1], 0), "target") ? target_named(word_at(&lines[1], 1)) : NULL;
+        return FAIL(reader->error,
+                    "%s:%u: this is snapshot version %.20s, and this abicheck reads version %d",
+                    file->path, lines->where.line, word_at(lines, 1), SNAPSHOT_VERSION);
+    if (reader->lines.count <= PREAMBLE_LINES ||
+        !same_string(word_at(vec_last(&reader->lines), 0), "end") ||
+        vec_last(&reader->lines)->words.count > 1 || vec_last(&reader->lines)->is_member)
+        return FAIL(reader->error,
+                    "%s: the snapshot is cut short (truncated): its last line is not `end`",
+                    file->path);
+    const Target *target =
+        same_string(word_at(&lines[1], 0), "target") ? target_named(word_at(&lines[1], 1)) : NULL;
     Abi *abi = reader->abi;
     abi->has_library = strings_contain(&lines[2].words, "library");
     abi->has_headers = strings_contain(&lines[2].words, "headers");
@@ -266,7 +309,8 @@ Abi *snapshot_read(Arena *arena, const SourceFile *file, Error *error)
     if (!read_preamble(&reader, file))
         return NULL;
     declare_types(&reader);
-    for (Line *line = reader.lines.items + PREAMBLE_LINES; line < vec_last(&reader.lines) && !error_is_set(error); line++)
+    for (Line *line = reader.lines.items + PREAMBLE_LINES;
+         line < vec_last(&reader.lines) && !error_is_set(error); line++)
         line = read_line(&reader, line);
     abi_sort(reader.abi);
     return error_is_set(error) ? NULL : reader.abi;

@@ -56,7 +56,8 @@ static TypeId take_builtin(Spelling *spelling)
     for (TypeId id = ID_VOID; id < BUILTIN_TYPE_COUNT; id++) {
         const char *name = type_at(graph, id)->name;
         size_t length = name[0] == spelling->at[0] ? strlen(name) : 0;
-        if (length > longest_length && starts_with(spelling->at, name) && strchr(" \t*&()[],", spelling->at[length])) {
+        if (length > longest_length && starts_with(spelling->at, name) &&
+            strchr(" \t*&()[],", spelling->at[length])) {
             longest = id;
             longest_length = length;
         }
@@ -74,11 +75,16 @@ static TypeId read_base(Spelling *spelling)
         return builtin;
     const char *word = take_word(spelling);
     if (word[0] == '?')
-        return word[1] ? type_unknown(reader->abi->types, unescaped_word(reader->arena, word + 1, strlen(word + 1))) : NO_TYPE;
+        return word[1] ? type_unknown(reader->abi->types,
+                                      unescaped_word(reader->arena, word + 1, strlen(word + 1)))
+                       : NO_TYPE;
     bool is_tag = has_word(" struct union enum ", word);
-    const char *title = arena_printf(reader->arena, "%s %s", is_tag ? word : "typedef", is_tag ? take_word(spelling) : word);
+    const char *title = arena_printf(reader->arena, "%s %s", is_tag ? word : "typedef",
+                                     is_tag ? take_word(spelling) : word);
     Line *definition = map_get(&reader->definitions, title);
-    return definition ? defined_type(reader, definition) : fail(spelling, arena_printf(reader->arena, "`%.100s` is not defined", title));
+    return definition
+               ? defined_type(reader, definition)
+               : fail(spelling, arena_printf(reader->arena, "`%.100s` is not defined", title));
 }
 
 static Type read_parameters(Spelling *spelling)
@@ -88,14 +94,17 @@ static Type read_parameters(Spelling *spelling)
     while (!function.lacks_prototype && *spelling->at) {
         function.is_variadic = take(spelling, "...");
         if (!function.is_variadic)
-            vec_push(spelling->reader->arena, &parameters, (Member){.type = read_type_name(spelling)});
+            vec_push(spelling->reader->arena, &parameters,
+                     (Member){.type = read_type_name(spelling)});
         if (function.is_variadic || !take(spelling, ","))
             break;
     }
     if (!function.lacks_prototype && !take(spelling, ")"))
         fail(spelling, "a parameter list is not closed");
     function.members = parameters.items;
-    function.member_count = parameters.count == 1 && parameters.items[0].type == ID_VOID ? 0 : (uint32_t)parameters.count;
+    function.member_count = parameters.count == 1 && parameters.items[0].type == ID_VOID
+                                ? 0
+                                : (uint32_t)parameters.count;
     while (take(spelling, "__attribute__")) {
         const char *name = take(spelling, "((") ? take_word(spelling) : "";
         if (!take(spelling, "))"))
@@ -111,7 +120,8 @@ static Type read_parameters(Spelling *spelling)
 
 static Type read_bound(Spelling *spelling)
 {
-    Type array = {.kind = take(spelling, "vector") ? TYPE_VECTOR : TYPE_ARRAY, .count = COUNT_UNBOUNDED};
+    Type array = {.kind = take(spelling, "vector") ? TYPE_VECTOR : TYPE_ARRAY,
+                  .count = COUNT_UNBOUNDED};
     char *end = NULL;
     if (take(spelling, "?")) {
         array.count = COUNT_UNDETERMINED;
@@ -132,7 +142,8 @@ static void read_steps(Spelling *spelling, Steps *steps)
         fail(spelling, "a type nests deeper than the limit");
     bool is_pointer = take(spelling, "*");
     if (is_pointer || take(spelling, "&")) {
-        Type pointer = {.kind = is_pointer ? TYPE_POINTER : TYPE_REFERENCE, .qualifiers = (uint8_t)take_qualifiers(spelling)};
+        Type pointer = {.kind = is_pointer ? TYPE_POINTER : TYPE_REFERENCE,
+                        .qualifiers = (uint8_t)take_qualifiers(spelling)};
         read_steps(spelling, steps);
         vec_push(reader->arena, steps, pointer);
     } else if (starts_with(spelling->at, "(*") || starts_with(spelling->at, "(&")) {
@@ -152,14 +163,17 @@ static TypeId read_type_name(Spelling *spelling)
     unsigned qualifiers = take_qualifiers(spelling);
     bool is_complex = take(spelling, "_Complex");
     TypeId type = read_base(spelling);
-    type = type_qualified(graph, is_complex ? type_derived(graph, TYPE_COMPLEX, type, 0) : type, qualifiers);
+    type = type_qualified(graph, is_complex ? type_derived(graph, TYPE_COMPLEX, type, 0) : type,
+                          qualifiers);
     Steps steps = {0};
     read_steps(spelling, &steps);
     while (steps.count) {
         Type *step = &steps.items[--steps.count];
         step->target = type;
-        type = step->kind == TYPE_FUNCTION ? type_add(graph, step)
-                                           : type_qualified(graph, type_derived(graph, step->kind, type, step->count), step->qualifiers);
+        type = step->kind == TYPE_FUNCTION
+                   ? type_add(graph, step)
+                   : type_qualified(graph, type_derived(graph, step->kind, type, step->count),
+                                    step->qualifiers);
     }
     return graph->too_deep ? fail(spelling, "a type nests deeper than the limit") : type;
 }

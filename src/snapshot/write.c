@@ -36,7 +36,8 @@ static void write_entry(Writer *writer, const Entry *entry)
     text_add(text, kinds[symbol->kind]);
     text_add(text, escaped_word(&writer->scratch, symbol->name, ".?"));
     if (symbol->version)
-        text_printf(text, "%s%s", symbol->is_default ? "@@" : "@", escaped_word(&writer->scratch, symbol->version, ".-+"));
+        text_printf(text, "%s%s", symbol->is_default ? "@@" : "@",
+                    escaped_word(&writer->scratch, symbol->version, ".-+"));
     if (symbol->kind != SYMBOL_FUNCTION && writer->abi->has_library)
         text_printf(text, " size=%" PRIu64, symbol->size);
     flag(writer, symbol->version && !symbol->is_default && symbol->is_oldest_version, "oldest");
@@ -63,7 +64,9 @@ static void write_member(Writer *writer, const Type *type, const Member *member)
     if (type->kind != TYPE_ENUM && !type->layout_undetermined)
         text_printf(text, " offset=%" PRIu64, member->bit_offset / 8);
     if (member->bit_width)
-        text_printf(text, " bit=%u width=%u", type->layout_undetermined ? 0 : (unsigned)(member->bit_offset % 8), member->bit_width);
+        text_printf(text, " bit=%u width=%u",
+                    type->layout_undetermined ? 0 : (unsigned)(member->bit_offset % 8),
+                    member->bit_width);
     flag(writer, member->is_conditional, "conditional");
     flag(writer, member->is_beta && !type->is_beta, "beta");
     if (type->kind == TYPE_ENUM)
@@ -76,7 +79,9 @@ static int by_value_and_name(const void *a, const void *b)
 {
     const Member *first = a;
     const Member *second = b;
-    return first->value != second->value ? (first->value > second->value) - (first->value < second->value) : strcmp(first->name, second->name);
+    return first->value != second->value
+               ? (first->value > second->value) - (first->value < second->value)
+               : strcmp(first->name, second->name);
 }
 
 static void write_type(Writer *writer, const char *title, const Type *type)
@@ -85,20 +90,26 @@ static void write_type(Writer *writer, const char *title, const Type *type)
     text_add(text, title);
     if (type_is_tagged(type) && type->is_complete && !type->layout_undetermined)
         text_printf(text, " size=%" PRIu64, type->size);
-    if (type->kind == TYPE_TYPEDEF ? type->align != 0 : type_is_record(type) && type->is_complete && !type->layout_undetermined)
+    if (type->kind == TYPE_TYPEDEF
+            ? type->align != 0
+            : type_is_record(type) && type->is_complete && !type->layout_undetermined)
         text_printf(text, " align=%" PRIu32, type->align);
     flag(writer, type->align_stated, "align-stated");
     flag(writer, type->align_inferred, "align-inferred");
     flag(writer, type_is_tagged(type) && !type->is_complete, "opaque");
     flag(writer, type->is_complete && type->layout_undetermined, "undetermined");
-    flag(writer, writer->abi->has_headers && !type->is_public && (type->is_complete || type->kind == TYPE_TYPEDEF), "foreign");
+    flag(writer,
+         writer->abi->has_headers && !type->is_public &&
+             (type->is_complete || type->kind == TYPE_TYPEDEF),
+         "foreign");
     flag(writer, type->is_beta, "beta");
     if (type->kind == TYPE_TYPEDEF) {
         end_with_type(writer, type->target);
         return;
     }
     text_add_char(text, '\n');
-    Member *members = arena_clone(&writer->scratch, type->members, type->member_count * sizeof *members);
+    Member *members =
+        arena_clone(&writer->scratch, type->members, type->member_count * sizeof *members);
     if (type->kind == TYPE_ENUM)
         qsort(members, type->member_count, sizeof *members, by_value_and_name);
     for (uint32_t i = 0; i < type->member_count; i++)
@@ -109,7 +120,8 @@ static void write_preamble(Writer *writer)
 {
     const Abi *abi = writer->abi;
     Text *text = writer->text;
-    text_printf(text, "abicheck-snapshot %d\ntarget %s\nevidence", SNAPSHOT_VERSION, abi->types->target->name);
+    text_printf(text, "abicheck-snapshot %d\ntarget %s\nevidence", SNAPSHOT_VERSION,
+                abi->types->target->name);
     flag(writer, abi->has_library, "library");
     flag(writer, abi->has_headers, "headers");
     flag(writer, abi->has_headers && abi->offers_cxx, "c++");
@@ -118,7 +130,9 @@ static void write_preamble(Writer *writer)
         text_printf(text, "soname %s\n", escaped_word(&writer->scratch, abi->soname, ".-+"));
     /* An include may be spelled with a path of the machine. */
     vec_each (include, &abi->missing_includes)
-        text_printf(text, "missing-include %s\n", escaped_word(&writer->scratch, **include == '/' ? strrchr(*include, '/') + 1 : *include, ".-+/"));
+        text_printf(text, "missing-include %s\n",
+                    escaped_word(&writer->scratch,
+                                 **include == '/' ? strrchr(*include, '/') + 1 : *include, ".-+/"));
 }
 
 void snapshot_write(Text *text, const Abi *abi)
@@ -132,7 +146,8 @@ void snapshot_write(Text *text, const Abi *abi)
     Strings titles = map_sorted_keys(&writer.scratch, &writer.names.records);
     text_add(text, titles.count ? "\n" : "");
     vec_each (title, &titles)
-        write_type(&writer, *title, type_at(abi->types, (TypeId)map_number(&writer.names.records, *title)));
+        write_type(&writer, *title,
+                   type_at(abi->types, (TypeId)map_number(&writer.names.records, *title)));
     text_add(text, abi->constants.count ? "\n" : "");
     vec_each (constant, &abi->constants) {
         text_printf(text, "constant %s", escaped_word(&writer.scratch, constant->name, ""));

@@ -9,7 +9,8 @@ static const char *plain_name(Parser *parser, const Token *token)
 {
     const Name *name = token->name;
     bool wrapped = name->length > 4 && starts_with(name->text, "__") && ends_with(name->text, "__");
-    return wrapped ? name_of(&parser->pp->names, name->text + 2, name->length - 4)->text : name->text;
+    return wrapped ? name_of(&parser->pp->names, name->text + 2, name->length - 4)->text
+                   : name->text;
 }
 
 /* The cursor is on the opening parenthesis, and stays there. */
@@ -55,9 +56,11 @@ static bool is_convention(const Target *target, const char *name)
     static const struct {
         const char *name, *only_on;
     } conventions[] = {
-        {"ms_abi", "x86_64"},    {"stdcall", "i386"},     {"fastcall", "i386"}, {"thiscall", "i386"},
-        {"vectorcall", NULL},    {"regcall", NULL},       {"swiftcall", NULL},  {"preserve_most", NULL},
-        {"preserve_all", NULL},  {"aarch64_vector_pcs", "aarch64"},
+        {"ms_abi", "x86_64"},   {"stdcall", "i386"},
+        {"fastcall", "i386"},   {"thiscall", "i386"},
+        {"vectorcall", NULL},   {"regcall", NULL},
+        {"swiftcall", NULL},    {"preserve_most", NULL},
+        {"preserve_all", NULL}, {"aarch64_vector_pcs", "aarch64"},
     };
     for (size_t i = 0; i < COUNT_OF(conventions); i++)
         if (same_string(name, conventions[i].name))
@@ -85,10 +88,12 @@ static void parse_attribute(Parser *parser, Attributes *attributes)
         attributes->mode_size = mode_size(target, plain_name(parser, parser->at + 1));
         attributes->is_undetermined |= !attributes->mode_size;
     } else if (has_arguments && same_string(name, "visibility")) {
-        attributes->is_hidden = token_is(parser->at + 1, "\"hidden\"") || token_is(parser->at + 1, "\"internal\"");
+        attributes->is_hidden =
+            token_is(parser->at + 1, "\"hidden\"") || token_is(parser->at + 1, "\"internal\"");
     } else if (has_arguments && same_string(name, "regparm") && same_string(target->name, "i386")) {
         uint64_t registers = number_argument(parser, attributes);
-        attributes->convention = registers ? arena_printf(parser->arena, "regparm_%u", (unsigned)registers) : NULL;
+        attributes->convention =
+            registers ? arena_printf(parser->arena, "regparm_%u", (unsigned)registers) : NULL;
     }
     if (parser->at->word == '(')
         parser->at = token_after_group(parser->at);
@@ -152,5 +157,6 @@ TypeId apply_type_attributes(Parser *parser, TypeId type, const Attributes *attr
     if (attributes->mode_size && resolved->kind == TYPE_INTEGER)
         type = type_integer(graph, attributes->mode_size, resolved->is_signed);
     uint64_t element = attributes->vector_size ? type_extent(graph, type).size : 0;
-    return element ? type_derived(graph, TYPE_VECTOR, type, attributes->vector_size / element) : type;
+    return element ? type_derived(graph, TYPE_VECTOR, type, attributes->vector_size / element)
+                   : type;
 }

@@ -25,7 +25,8 @@ static const Token *walk_statement(Walk *walk, const Token *token);
 
 static const char *argument_text(Arena *arena, const Token *begin, const Token *end)
 {
-    while (begin->word == '(' && token_after_group(begin) == end && end - begin > 2 && end - begin < LIMIT_NESTING) {
+    while (begin->word == '(' && token_after_group(begin) == end && end - begin > 2 &&
+           end - begin < LIMIT_NESTING) {
         begin++;
         end--;
     }
@@ -35,10 +36,14 @@ static const char *argument_text(Arena *arena, const Token *begin, const Token *
 static void record_call(Walk *walk, const Token *callee)
 {
     Arena *arena = walk->parser->arena;
-    Call call = {.callee = callee->name->text, .where = here(walk->parser, callee), .extent = span_of(callee, token_after_group(callee + 1) - 1),
-                 .is_reachable = walk->is_reachable, .is_conditional = callee->region != walk->region};
+    Call call = {.callee = callee->name->text,
+                 .where = here(walk->parser, callee),
+                 .extent = span_of(callee, token_after_group(callee + 1) - 1),
+                 .is_reachable = walk->is_reachable,
+                 .is_conditional = callee->region != walk->region};
     size_t count = 0;
-    for (const Token *at = callee + 1; at->word != ')' && at->kind != TOKEN_END && !token_closes(at); count++)
+    for (const Token *at = callee + 1;
+         at->word != ')' && at->kind != TOKEN_END && !token_closes(at); count++)
         at = token_find(at + 1, ",");
     call.arguments.items = NEW_ARRAY(arena, const char *, count);
     call.arguments.capacity = count;
@@ -57,7 +62,8 @@ static bool is_member_access(const Token *token)
 
 static bool is_assignment(const Token *token)
 {
-    return token->word == '=' || (token->word >= WORD_SHIFT_LEFT_ASSIGN && token->word <= WORD_XOR_ASSIGN);
+    return token->word == '=' ||
+           (token->word >= WORD_SHIFT_LEFT_ASSIGN && token->word <= WORD_XOR_ASSIGN);
 }
 
 static void note_write(Walk *walk, const Token *token)
@@ -65,17 +71,20 @@ static void note_write(Walk *walk, const Token *token)
     bool steps = token[1].word == WORD_INCREMENT || token[1].word == WORD_DECREMENT ||
                  ((token[-1].word == WORD_INCREMENT || token[-1].word == WORD_DECREMENT) &&
                   token[1].word != WORD_ARROW && token[1].word != '[' && token[1].word != '.');
-    if ((!is_assignment(token + 1) && !steps) || (token[-1].word == '*' && !steps) || !walk->is_reachable)
+    if ((!is_assignment(token + 1) && !steps) || (token[-1].word == '*' && !steps) ||
+        !walk->is_reachable)
         return;
     for (uint32_t i = 0; i < walk->function->member_count; i++)
         if (walk->function->members[i].name == token->name->text)
             vec_push(walk->parser->arena, &walk->body->writes,
-                     (ParameterWrite){token->name->text, here(walk->parser, token), !walk->branches, walk->body->calls.count});
+                     (ParameterWrite){token->name->text, here(walk->parser, token), !walk->branches,
+                                      walk->body->calls.count});
 }
 
 /* Records the calls in [begin, end). Their results, and those held by the locals that it reads,
  * flow into `local`, or out of the function if `returns`. */
-static void walk_expression(Walk *walk, const Token *begin, const Token *end, const Name *local, bool returns)
+static void walk_expression(Walk *walk, const Token *begin, const Token *end, const Name *local,
+                            bool returns)
 {
     size_t held = walk->holders.count;
     size_t first_call = walk->body->calls.count;
@@ -83,7 +92,8 @@ static void walk_expression(Walk *walk, const Token *begin, const Token *end, co
     for (const Token *token = begin; token < end; token++) {
         if (!token_is_name(token) || is_member_access(token))
             continue;
-        if (token[1].word == '(' && (token->name->marker == MARKER_CALL || name_is_watched(walk->parser->pp, token->name)))
+        if (token[1].word == '(' &&
+            (token->name->marker == MARKER_CALL || name_is_watched(walk->parser->pp, token->name)))
             record_call(walk, token);
         note_write(walk, token);
         for (size_t i = 0; i < held && walk->is_reachable; i++) {
@@ -110,7 +120,8 @@ static void walk_simple(Walk *walk, const Token *begin, const Token *end)
     for (const Token *token = begin; token < end; token = token_after_group(token)) {
         bool declares = token > begin && token[-1].word != WORD_SCOPE && !is_member_access(token) &&
                         (token[-1].kind == TOKEN_IDENTIFIER || token[-1].word == '*') &&
-                        (token[1].word == '{' || token[1].word == '(') && !name_is_watched(walk->parser->pp, token->name);
+                        (token[1].word == '{' || token[1].word == '(') &&
+                        !name_is_watched(walk->parser->pp, token->name);
         if (token_is_name(token) && (token[1].word == '=' || declares)) {
             walk_expression(walk, begin, token, NULL, false);
             walk_expression(walk, token + 1, end, token->name, false);
@@ -188,7 +199,8 @@ static const Token *walk_loop(Walk *walk, const Token *keyword)
     }
     int known = walk_condition(walk, &token);
     walk_branch(walk, &token, entered && (known != 0 || keyword->word == WORD_SWITCH), true);
-    bool endless = known == 1 && keyword->word == WORD_WHILE && !mentions(keyword, token, WORD_BREAK);
+    bool endless =
+        known == 1 && keyword->word == WORD_WHILE && !mentions(keyword, token, WORD_BREAK);
     walk->is_reachable = entered && !endless;
     return token;
 }
@@ -215,21 +227,25 @@ static bool never_returns(const Token *token)
 static const Token *walk_plain(Walk *walk, const Token *token)
 {
     const Token *end = token_find(token, ";");
-    
+
     if (token->word == WORD_RETURN) {
         /* Of `return a, b;` only b is returned. */
         const Token *value = token + 1;
-        for (const Token *comma; (comma = token_find(value, ",;"))->word == ',' && !mentions(value, comma, '<'); value = comma + 1)
+        for (const Token *comma;
+             (comma = token_find(value, ",;"))->word == ',' && !mentions(value, comma, '<');
+             value = comma + 1)
             walk_simple(walk, value, comma);
         walk_expression(walk, value, end, NULL, true);
     } else {
         walk_simple(walk, token, end);
     }
-    bool leaves = token->word == WORD_RETURN || token->word == WORD_THROW || token->word == WORD_GOTO ||
-                  token->word == WORD_BREAK || never_returns(token);
+    bool leaves = token->word == WORD_RETURN || token->word == WORD_THROW ||
+                  token->word == WORD_GOTO || token->word == WORD_BREAK || never_returns(token);
     if (leaves && token->region == walk->region)
         walk->is_reachable = false;
-    return end->word == ';' || (end == token && end->kind != TOKEN_END && end->word != '}') ? end + 1 : end;
+    return end->word == ';' || (end == token && end->kind != TOKEN_END && end->word != '}')
+               ? end + 1
+               : end;
 }
 
 static const Token *walk_nested(Walk *walk, const Token *token)
@@ -239,13 +255,17 @@ static const Token *walk_nested(Walk *walk, const Token *token)
         for (token++; token->word != '}' && token->kind != TOKEN_END;)
             token = walk_statement(walk, token);
         return token + (token->word == '}');
-    case WORD_IF: return walk_if(walk, token + 1);
-    case WORD_TRY: return walk_try(walk, token + 1);
+    case WORD_IF:
+        return walk_if(walk, token + 1);
+    case WORD_TRY:
+        return walk_try(walk, token + 1);
     case WORD_WHILE:
     case WORD_FOR:
     case WORD_DO:
-    case WORD_SWITCH: return walk_loop(walk, token);
-    default: break;
+    case WORD_SWITCH:
+        return walk_loop(walk, token);
+    default:
+        break;
     }
     if (token->word == WORD_CASE || (token->kind == TOKEN_IDENTIFIER && token[1].word == ':')) {
         walk->is_reachable = true;
@@ -255,7 +275,7 @@ static const Token *walk_nested(Walk *walk, const Token *token)
     /* A marker macro may bring its own semicolon. */
     if (token->name->marker == MARKER_CALL && token[1].word == '(') {
         const Token *end = token_after_group(token + 1);
-        
+
         walk_expression(walk, token, end, NULL, false);
         return end + (end->word == ';');
     }
@@ -266,7 +286,8 @@ static const Token *walk_statement(Walk *walk, const Token *token)
 {
     Parser *parser = walk->parser;
     if (walk->depth >= LIMIT_NESTING) {
-        preprocessor_fail(parser->pp, token, "statements nest deeper than the limit of %d", LIMIT_NESTING);
+        preprocessor_fail(parser->pp, token, "statements nest deeper than the limit of %d",
+                          LIMIT_NESTING);
         return parser->end;
     }
     walk->depth++;
@@ -277,8 +298,11 @@ static const Token *walk_statement(Walk *walk, const Token *token)
 
 const Body *read_body(Parser *parser, const Token *open, const Type *function)
 {
-    Walk walk = {.parser = parser, .function = function, .body = NEW(parser->arena, Body),
-                 .region = open->region, .is_reachable = true};
+    Walk walk = {.parser = parser,
+                 .function = function,
+                 .body = NEW(parser->arena, Body),
+                 .region = open->region,
+                 .is_reachable = true};
     walk_statement(&walk, open);
     return walk.body;
 }

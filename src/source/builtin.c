@@ -3,7 +3,8 @@
 #include "preprocessor.h"
 
 static const char common_macros[] =
-    "__STDC__ __STDC_HOSTED__ __GNUC__=12 __GNUC_MINOR__=2 __GNUC_PATCHLEVEL__=0 __GNUC_STDC_INLINE__ "
+    "__STDC__ __STDC_HOSTED__ __GNUC__=12 __GNUC_MINOR__=2 __GNUC_PATCHLEVEL__=0 "
+    "__GNUC_STDC_INLINE__ "
     "__ELF__ __linux__ __linux __gnu_linux__ __unix__ __unix __NO_INLINE__ __USER_LABEL_PREFIX__= "
     "__CHAR_BIT__=8 __SCHAR_MAX__=127 __SHRT_MAX__=32767 __INT_MAX__=2147483647 "
     "__LONG_LONG_MAX__=0x7fffffffffffffffLL __SIZEOF_SHORT__=2 __SIZEOF_INT__=4 "
@@ -19,22 +20,27 @@ void add_define_lines(Text *text, const Strings *defines)
     vec_each (define, defines) {
         size_t name_length = strcspn(*define, "=\n");
         const char *value = (*define)[name_length] ? *define + name_length + 1 : "1";
-        text_printf(text, "#define %.*s %.*s\n", (int)name_length, *define, (int)strcspn(value, "\n"), value);
+        text_printf(text, "#define %.*s %.*s\n", (int)name_length, *define,
+                    (int)strcspn(value, "\n"), value);
     }
 }
 
 const char *predefined_macros(Arena *arena, const FrontendOptions *options)
 {
     const Target *target = options->target;
-    const char *words = arena_printf(
-        arena, "%s %s %s %s %s __SIZEOF_POINTER__=%d __SIZEOF_SIZE_T__=%d __SIZEOF_LONG__=%d "
-        "__SIZEOF_LONG_DOUBLE__=%d __BIGGEST_ALIGNMENT__=%d __BYTE_ORDER__=%d",
-        common_macros, target->macros,
-        options->is_cxx ? "__cplusplus=201703L __GNUG__=12 _GNU_SOURCE" : "__STDC_VERSION__=201710L",
-        target->long_size == 8 ? "__LP64__ _LP64 __SIZEOF_INT128__=16 __LONG_MAX__=0x7fffffffffffffffL"
-                               : "__ILP32__ __LONG_MAX__=0x7fffffffL",
-        target->char_is_unsigned ? "__CHAR_UNSIGNED__" : "", target->pointer_size, target->pointer_size,
-        target->long_size, target->long_double_size, target->largest_align, target->big_endian ? 4321 : 1234);
+    const char *words =
+        arena_printf(arena,
+                     "%s %s %s %s %s __SIZEOF_POINTER__=%d __SIZEOF_SIZE_T__=%d __SIZEOF_LONG__=%d "
+                     "__SIZEOF_LONG_DOUBLE__=%d __BIGGEST_ALIGNMENT__=%d __BYTE_ORDER__=%d",
+                     common_macros, target->macros,
+                     options->is_cxx ? "__cplusplus=201703L __GNUG__=12 _GNU_SOURCE"
+                                     : "__STDC_VERSION__=201710L",
+                     target->long_size == 8
+                         ? "__LP64__ _LP64 __SIZEOF_INT128__=16 __LONG_MAX__=0x7fffffffffffffffL"
+                         : "__ILP32__ __LONG_MAX__=0x7fffffffL",
+                     target->char_is_unsigned ? "__CHAR_UNSIGNED__" : "", target->pointer_size,
+                     target->pointer_size, target->long_size, target->long_double_size,
+                     target->largest_align, target->big_endian ? 4321 : 1234);
     Strings predefined = split_string(arena, words, " ");
     Text text = {.arena = arena};
     add_define_lines(&text, &predefined);
@@ -51,8 +57,9 @@ static const struct {
 } headers[] = {
     {" stddef.h cstddef ",
      "#define NULL ((void *)0)\n#define offsetof(type, member) __builtin_offsetof(type, member)\n"},
-    {" stdbool.h ", "#define __bool_true_false_are_defined 1\n#ifndef __cplusplus\n#define bool _Bool\n"
-                    "#define true 1\n#define false 0\n#endif\n"},
+    {" stdbool.h ",
+     "#define __bool_true_false_are_defined 1\n#ifndef __cplusplus\n#define bool _Bool\n"
+     "#define true 1\n#define false 0\n#endif\n"},
     {" stdnoreturn.h ", "#define noreturn _Noreturn\n"},
     {" complex.h ", "#define complex _Complex\n"},
     {" float.h cfloat ",
@@ -73,16 +80,16 @@ static const struct {
     {" stdint.h inttypes.h cstdint cinttypes ",
      "#define INT8_MIN (-128)\n#define INT8_MAX 127\n#define UINT8_MAX 255\n"
      "#define INT16_MIN (-32768)\n#define INT16_MAX 32767\n#define UINT16_MAX 65535\n"
-     "#define INT32_MIN (-INT32_MAX - 1)\n#define INT32_MAX 2147483647\n#define UINT32_MAX 0xffffffffU\n"
+     "#define INT32_MIN (-INT32_MAX - 1)\n#define INT32_MAX 2147483647\n#define UINT32_MAX "
+     "0xffffffffU\n"
      "#define INT64_MIN (-INT64_MAX - 1)\n#define INT64_MAX __LONG_LONG_MAX__\n"
      "#define UINT64_MAX 0xffffffffffffffffULL\n#define INTPTR_MAX __LONG_MAX__\n"
      "#define PTRDIFF_MAX __LONG_MAX__\n#define SIZE_MAX (__LONG_MAX__ * 2UL + 1)\n"
-     "#define UINTPTR_MAX SIZE_MAX\n#define INT8_C(n) n\n#define UINT8_C(n) n\n#define INT16_C(n) n\n"
+     "#define UINTPTR_MAX SIZE_MAX\n#define INT8_C(n) n\n#define UINT8_C(n) n\n#define INT16_C(n) "
+     "n\n"
      "#define UINT16_C(n) n\n#define INT32_C(n) n\n#define UINT32_C(n) n##U\n"
      "#define INT64_C(n) n##LL\n#define UINT64_C(n) n##ULL\n"},
 };
-
-
 
 const char *builtin_header(const char *name)
 {
@@ -96,16 +103,19 @@ bool is_standard_header(const char *name)
 {
     static const char names[] =
         " aio.h alloca.h assert.h byteswap.h ctype.h dirent.h dlfcn.h endian.h errno.h fcntl.h "
-        "features.h fenv.h getopt.h glob.h grp.h iconv.h iso646.h langinfo.h locale.h malloc.h math.h "
+        "features.h fenv.h getopt.h glob.h grp.h iconv.h iso646.h langinfo.h locale.h malloc.h "
+        "math.h "
         "memory.h netdb.h poll.h pthread.h pwd.h regex.h sched.h semaphore.h setjmp.h signal.h "
         "stdalign.h stdarg.h stdatomic.h stdio.h stdlib.h string.h strings.h syslog.h termios.h "
         "tgmath.h threads.h time.h uchar.h unistd.h utime.h wchar.h wctype.h ";
-    static const char *const folders[] = {"sys/", "bits/", "gnu/", "linux/", "asm/", "netinet/", "arpa/"};
+    static const char *const folders[] = {"sys/", "bits/",    "gnu/", "linux/",
+                                          "asm/", "netinet/", "arpa/"};
     for (size_t i = 0; i < COUNT_OF(folders); i++)
         if (starts_with(name, folders[i]))
             return true;
     bool is_cxx_library = name[0] && !name[strspn(name, "abcdefghijklmnopqrstuvwxyz_")];
-    return is_cxx_library || builtin_header(name) || has_word(names, name) || ends_with(name, "intrin.h");
+    return is_cxx_library || builtin_header(name) || has_word(names, name) ||
+           ends_with(name, "intrin.h");
 }
 
 static TypeId standard_target(TypeGraph *graph, const char *name)
@@ -131,7 +141,8 @@ static TypeId standard_target(TypeGraph *graph, const char *name)
     const Target *target = graph->target;
     for (size_t i = 0; i < COUNT_OF(integers); i++)
         if (has_word(integers[i].names, name))
-            return type_integer(graph, integers[i].size ? integers[i].size : target->pointer_size, integers[i].is_signed);
+            return type_integer(graph, integers[i].size ? integers[i].size : target->pointer_size,
+                                integers[i].is_signed);
     if (same_string(name, "wchar_t"))
         return type_integer(graph, 4, !target->wchar_is_unsigned);
     /* On 32-bit targets these depend on build flags. */
@@ -148,14 +159,18 @@ TypeId standard_type(TypeGraph *graph, const char *name)
         const char *names;
         TypeId id;
     } keywords[] = {
-        {" bool ", ID_BOOL},           {" _Float16 __fp16 ", ID_FLOAT16},
-        {" __bf16 ", ID_BFLOAT16},     {" _Float32 ", ID_FLOAT},
-        {" _Float64 _Float32x ", ID_DOUBLE}, {" _Float64x __float80 ", ID_LONG_DOUBLE},
+        {" bool ", ID_BOOL},
+        {" _Float16 __fp16 ", ID_FLOAT16},
+        {" __bf16 ", ID_BFLOAT16},
+        {" _Float32 ", ID_FLOAT},
+        {" _Float64 _Float32x ", ID_DOUBLE},
+        {" _Float64x __float80 ", ID_LONG_DOUBLE},
         {" _Float128 __float128 ", ID_FLOAT128},
     };
     for (size_t i = 0; i < COUNT_OF(keywords); i++)
         if (has_word(keywords[i].names, name))
             return keywords[i].id;
     TypeId target = standard_target(graph, name);
-    return target ? type_add(graph, &(Type){.kind = TYPE_TYPEDEF, .name = name, .target = target}) : NO_TYPE;
+    return target ? type_add(graph, &(Type){.kind = TYPE_TYPEDEF, .name = name, .target = target})
+                  : NO_TYPE;
 }

@@ -6,7 +6,6 @@
 #include "evaluate.h"
 #include "preprocessor.h"
 
-
 typedef struct Outcome {
     bool is_true, is_certain, needs_beta;
     Name *negated; /* the macro of `#ifndef X` or `#if !defined X` */
@@ -14,7 +13,8 @@ typedef struct Outcome {
 
 static bool might_be_defined(const Preprocessor *pp, const Name *name)
 {
-    bool belongs_to_compiler = name->text[0] == '_' && (name->text[1] == '_' || is_upper(name->text[1]));
+    bool belongs_to_compiler =
+        name->text[0] == '_' && (name->text[1] == '_' || is_upper(name->text[1]));
     return pp->lacks_include && !belongs_to_compiler && !name->binding.is_surely_undefined &&
            name != pp->beta_name && !vec_last(&pp->open_files)->file->is_system;
 }
@@ -76,7 +76,8 @@ static bool read_leftover_name(Evaluator *evaluator, Value *value)
     if (token->kind != TOKEN_IDENTIFIER)
         return false;
     *value = integer_value(token->word == WORD_TRUE, 8, false);
-    value->is_certain = token->word || token->name->binding.macro || !might_be_defined(pp, token->name);
+    value->is_certain =
+        token->word || token->name->binding.macro || !might_be_defined(pp, token->name);
     evaluator->at = token[1].word == '(' ? token_after_group(token + 1) : token + 1;
     return true;
 }
@@ -96,13 +97,18 @@ static Outcome evaluate_once(Preprocessor *pp, const Token *directive, const Tok
     Tokens tokens = expand_list(pp, line->items, line->count);
     pp->in_condition = false;
     vec_push(pp->arena, &tokens, (Token){.name = pp->names.by_word[0]});
-    Evaluator evaluator = {.at = tokens.items, .target = pp->options.target, .context = pp,
-                           .read_operand = read_leftover_name, .is_preprocessor = true};
+    Evaluator evaluator = {.at = tokens.items,
+                           .target = pp->options.target,
+                           .context = pp,
+                           .read_operand = read_leftover_name,
+                           .is_preprocessor = true};
     Value value = evaluate(&evaluator);
     bool malformed = evaluator.failed || evaluator.at->kind != TOKEN_END;
     if (malformed && !pp->branch.region && !vec_last(&pp->open_files)->file->is_system)
-        preprocessor_fail(pp, directive, "cannot evaluate this #%s: it is malformed or nests deeper than the limit of %d",
-                          directive->name->text, LIMIT_NESTING);
+        preprocessor_fail(
+            pp, directive,
+            "cannot evaluate this #%s: it is malformed or nests deeper than the limit of %d",
+            directive->name->text, LIMIT_NESTING);
     return_list(pp, tokens);
     return (Outcome){.is_true = !malformed && value_is_true(value), .is_certain = value.is_certain};
 }
@@ -189,7 +195,8 @@ static void note_dead_name(Preprocessor *pp, const Token *token)
     if (token->kind != TOKEN_IDENTIFIER || !name_is_watched(pp, token->name))
         return;
     Location where = token_location(pp, token);
-    map_add(pp->arena, &pp->unit->dead_names, token->name->text, arena_clone(pp->arena, &where, sizeof where));
+    map_add(pp->arena, &pp->unit->dead_names, token->name->text,
+            arena_clone(pp->arena, &where, sizeof where));
 }
 
 /* Returns the name of the #elif, #else or #endif that ends a dead branch, or TOKEN_END. */
@@ -258,7 +265,8 @@ static void begin_conditional(Preprocessor *pp, const Token *directive)
     Outcome outcome = evaluate_condition(pp, directive);
     OpenFile *file = vec_last(&pp->open_files);
     vec_push(pp->arena, &pp->conditionals,
-             (Conditional){.origin = *directive, .outer = pp->branch,
+             (Conditional){.origin = *directive,
+                           .outer = pp->branch,
                            .guard = file->has_tokens ? NULL : outcome.negated,
                            .takes_all_branches = between_declarations(pp)});
     file->has_tokens = true;

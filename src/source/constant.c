@@ -18,14 +18,18 @@ static Value cast(const Parser *parser, TypeId id, Value operand)
     Extent extent = type_extent(parser->types, id);
     if (type->kind == TYPE_FLOAT) {
         double real = value_as_real(operand);
-        return (Value){.real = extent.size == 4 ? (float)real : real, .width = (uint8_t)extent.size,
-                       .is_real = true, .is_certain = operand.is_certain};
+        return (Value){.real = extent.size == 4 ? (float)real : real,
+                       .width = (uint8_t)extent.size,
+                       .is_real = true,
+                       .is_certain = operand.is_certain};
     }
     if (type_resolve(parser->types, id) == ID_BOOL)
         operand = (Value){.bits = value_is_true(operand), .is_certain = operand.is_certain};
-    bool is_scalar = type->kind == TYPE_INTEGER || type->kind == TYPE_ENUM || type->kind == TYPE_POINTER;
+    bool is_scalar =
+        type->kind == TYPE_INTEGER || type->kind == TYPE_ENUM || type->kind == TYPE_POINTER;
     operand.is_certain &= is_scalar && extent.is_known;
-    return value_converted(operand, is_scalar && extent.size ? (unsigned)extent.size : 8, !type->is_signed);
+    return value_converted(operand, is_scalar && extent.size ? (unsigned)extent.size : 8,
+                           !type->is_signed);
 }
 
 /* The cursor is on the opening bracket. */
@@ -59,15 +63,19 @@ static Value measure(Evaluator *evaluator, unsigned word)
     }
     Extent extent = type_extent(parser->types, type);
     TypeKind kind = type_resolved(parser->types, type)->kind;
-    /* GNU's __alignof__ gives the preferred alignment, which on i386 is more than the needed one. */
-    if (word == WORD_GNU_ALIGNOF && extent.size == 8 && (kind == TYPE_INTEGER || kind == TYPE_FLOAT) && extent.align < 8)
+    /* GNU's __alignof__ gives the preferred alignment, which on i386 is more than the needed one.
+     */
+    if (word == WORD_GNU_ALIGNOF && extent.size == 8 &&
+        (kind == TYPE_INTEGER || kind == TYPE_FLOAT) && extent.align < 8)
         extent.align = 8;
     return size_value(parser, word == WORD_SIZEOF ? extent.size : extent.align, extent.is_known);
 }
 
-static TypeId find_field(const TypeGraph *graph, const Type *record, const char *name, uint64_t *offset, unsigned depth)
+static TypeId find_field(const TypeGraph *graph, const Type *record, const char *name,
+                         uint64_t *offset, unsigned depth)
 {
-    bool searchable = type_is_record(record) && !record->layout_undetermined && depth < LIMIT_NESTING;
+    bool searchable =
+        type_is_record(record) && !record->layout_undetermined && depth < LIMIT_NESTING;
     for (uint32_t i = 0; searchable && i < record->member_count; i++) {
         const Member *member = &record->members[i];
         TypeId found = same_string(member->name, name) ? member->type : NO_TYPE;
@@ -113,7 +121,8 @@ static bool read_operand(Evaluator *evaluator, Value *value)
     if (token->kind != TOKEN_IDENTIFIER)
         return false;
     evaluator->at++;
-    if (token->word == WORD_SIZEOF || token->word == WORD_ALIGNOF || token->word == WORD_GNU_ALIGNOF) {
+    if (token->word == WORD_SIZEOF || token->word == WORD_ALIGNOF ||
+        token->word == WORD_GNU_ALIGNOF) {
         *value = measure(evaluator, token->word);
     } else if (token->word == WORD_OFFSETOF && token[1].word == '(') {
         *value = offset_of(evaluator);
@@ -128,8 +137,9 @@ static bool read_operand(Evaluator *evaluator, Value *value)
         *value = integer_value(token->word == WORD_TRUE, 4, false);
         value->is_certain = token->word == WORD_TRUE || token->word == WORD_FALSE;
         /* Only a missing include could make a constant of anything else. */
-        evaluator->failed |= !value->is_certain && (!parser->pp->lacks_include || !looks_like_macro(token) || token->word ||
-                                                    token->name->binding.object || token->name->marker);
+        evaluator->failed |= !value->is_certain &&
+                             (!parser->pp->lacks_include || !looks_like_macro(token) ||
+                              token->word || token->name->binding.object || token->name->marker);
     }
     return true;
 }
@@ -140,8 +150,11 @@ static const Token *try_constant(Parser *parser, Value *value)
     const Token *start = parser->at;
     if (parser->problem || !descend(parser))
         return NULL;
-    Evaluator evaluator = {.at = start, .target = parser->types->target, .read_operand = read_operand,
-                           .context = parser, .depth = parser->depth};
+    Evaluator evaluator = {.at = start,
+                           .target = parser->types->target,
+                           .read_operand = read_operand,
+                           .context = parser,
+                           .depth = parser->depth};
     *value = evaluate(&evaluator);
     parser->depth--;
     if (parser->pp->failed)
@@ -159,6 +172,8 @@ Value parse_constant(Parser *parser, const char *stops)
         parser->at = end;
         return value;
     }
+    if (token_find(parser->at, stops) == parser->at)
+        syntax_error(parser, "a value");
     parser->at = token_find(parser->at, stops);
     value.is_certain = false;
     return value;
@@ -169,7 +184,8 @@ static const char *number_text(Arena *arena, Value value)
     if (!value.is_certain)
         return NULL;
     if (!value.is_real)
-        return value.is_unsigned ? arena_printf(arena, "%" PRIu64, value.bits) : arena_printf(arena, "%" PRId64, (int64_t)value.bits);
+        return value.is_unsigned ? arena_printf(arena, "%" PRIu64, value.bits)
+                                 : arena_printf(arena, "%" PRId64, (int64_t)value.bits);
     const char *text = arena_printf(arena, "%.15g", value.real);
     return strtod(text, NULL) == value.real ? text : arena_printf(arena, "%.17g", value.real);
 }
@@ -194,14 +210,17 @@ static const char *string_text(Arena *arena, const Token *begin, const Token *en
 
 static void push_constant(Parser *parser, const Token *name, const char *value)
 {
-    vec_push(parser->arena, &parser->unit->constants,
-             (Constant){name->name->text, value, here(parser, name), (name->flags & TOKEN_BETA) != 0});
+    vec_push(
+        parser->arena, &parser->unit->constants,
+        (Constant){name->name->text, value, here(parser, name), (name->flags & TOKEN_BETA) != 0});
 }
 
 void add_constant(Parser *parser, const Token *name, Value value)
 {
-    rebind(&parser->pp->names, name->name)->value = arena_clone(parser->arena, &value, sizeof value);
-    if (parser->pp->reading->read_constants && here(parser, name).file->is_public && value.is_certain)
+    rebind(&parser->pp->names, name->name)->value =
+        arena_clone(parser->arena, &value, sizeof value);
+    if (parser->pp->reading->read_constants && here(parser, name).file->is_public &&
+        value.is_certain)
         push_constant(parser, name, number_text(parser->arena, value));
 }
 
@@ -218,7 +237,8 @@ static void collect_macro(Parser *parser, const Macro *macro, const Token *begin
     Value value = {0};
     parser->at = begin;
     if (token == end)
-        push_constant(parser, &macro->origin, doubtful ? NULL : string_text(parser->arena, begin, end));
+        push_constant(parser, &macro->origin,
+                      doubtful ? NULL : string_text(parser->arena, begin, end));
     else if (try_constant(parser, &value) == end)
         push_constant(parser, &macro->origin, number_text(parser->arena, value));
 }
@@ -229,7 +249,8 @@ void collect_macro_constants(Parser *parser)
     vec_each (entry, &pp->public_macros) {
         const Macro *macro = *entry;
         bool is_guard = pp->files.items[macro->origin.file]->guard == macro->name;
-        if (macro->name->binding.macro != macro || !macro->body_count || is_guard || macro->name->marker)
+        if (macro->name->binding.macro != macro || !macro->body_count || is_guard ||
+            macro->name->marker)
             continue;
         Tokens tokens = expand_list(pp, &macro->origin, 1);
         bool is_limit = pp->work > LIMIT_TOKENS;

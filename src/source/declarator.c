@@ -18,7 +18,8 @@ static unsigned parse_pointer_qualifiers(Parser *parser, Attributes *attributes)
         else if (parse_attributes(parser, attributes))
             continue;
         else if (token_is_name(token) && looks_like_macro(token) &&
-                 (token[1].word == '*' || (token_is_name(token + 1) && !looks_like_macro(token + 1))))
+                 (token[1].word == '*' ||
+                  (token_is_name(token + 1) && !looks_like_macro(token + 1))))
             parser->at++;
         else
             return qualifiers;
@@ -73,10 +74,12 @@ static Derivation parse_parameters(Parser *parser)
     step.close = parser->at;
     expect_word(parser, ')', "`,` or `)`");
     size_t count = parser->parameters.count - first;
-    if (count && (count > 1 || type_resolve(parser->types, parser->parameters.items[first].type) != ID_VOID))
+    if (count &&
+        (count > 1 || type_resolve(parser->types, parser->parameters.items[first].type) != ID_VOID))
         type_set_members(parser->types, &step.type, parser->parameters.items + first, count);
     parser->parameters.count = first;
-    step.type.layout_undetermined = !parser->problem && is_doubtful_between(step.open + 1, parser->at);
+    step.type.layout_undetermined =
+        !parser->problem && is_doubtful_between(step.open + 1, parser->at);
     return step;
 }
 
@@ -99,11 +102,13 @@ static Derivation parse_array(Parser *parser)
 {
     Derivation step = {.type = {.kind = TYPE_ARRAY, .count = COUNT_UNBOUNDED}};
     parser->at++;
-    while (parser->at->word == WORD_STATIC || (parser->at->word >= WORD_CONST && parser->at->word <= WORD_NO_EFFECT))
+    while (parser->at->word == WORD_STATIC ||
+           (parser->at->word >= WORD_CONST && parser->at->word <= WORD_NO_EFFECT))
         parser->at++;
     if (parser->at->word != ']') {
         Value count = parse_constant(parser, "");
-        step.type.count = count.is_certain && count.bits < COUNT_UNDETERMINED ? count.bits : COUNT_UNDETERMINED;
+        step.type.count =
+            count.is_certain && count.bits < COUNT_UNDETERMINED ? count.bits : COUNT_UNDETERMINED;
     }
     expect_word(parser, ']', "`]`");
     return step;
@@ -169,7 +174,8 @@ static void skip_trailing_macros(Parser *parser, Attributes *attributes)
     while (token_is_name(token) && looks_like_macro(token) && !token->name->marker)
         token = token[1].word == '(' ? token_after_group(token + 1) : token + 1;
     /* Anything else after them suggests a missing semicolon. */
-    if (token->word == WORD_ATTRIBUTE || (token->word && token->word <= WORD_LAST_CHARACTER && strchr(";,){=", token->word))) {
+    if (token->word == WORD_ATTRIBUTE ||
+        (token->word && token->word <= WORD_LAST_CHARACTER && strchr(";,){=", token->word))) {
         attributes->has_unknown_macro |= token != parser->at;
         parser->at = token;
     }
@@ -180,7 +186,8 @@ static TypeId apply_step(Parser *parser, Derivation *step, TypeId base)
 {
     TypeGraph *graph = parser->types;
     if (step->type.kind != TYPE_FUNCTION)
-        return type_qualified(graph, type_derived(graph, step->type.kind, base, step->type.count), step->type.qualifiers);
+        return type_qualified(graph, type_derived(graph, step->type.kind, base, step->type.count),
+                              step->type.qualifiers);
     step->type.target = type_unqualified(graph, step->type.target ? step->type.target : base);
     return type_add(graph, &step->type);
 }
@@ -202,7 +209,8 @@ Declarator parse_declarator(Parser *parser, const Specifiers *specifiers)
     }
     declarator.type = apply_type_attributes(parser, specifiers->type, &declarator.attributes);
     while (parser->derivations.count > first)
-        declarator.type = apply_step(parser, &parser->derivations.items[--parser->derivations.count], declarator.type);
+        declarator.type = apply_step(
+            parser, &parser->derivations.items[--parser->derivations.count], declarator.type);
     return declarator;
 }
 

@@ -9,7 +9,8 @@ static size_t read_parameters(Preprocessor *pp, Macro *macro, const Tokens *line
     macro->is_function_like = true;
     VEC(Name *) parameters = {0};
     size_t at = 2;
-    for (; at < line->count && line->items[at].word != ')' && parameters.count < MOST_PARAMETERS; at++) {
+    for (; at < line->count && line->items[at].word != ')' && parameters.count < MOST_PARAMETERS;
+         at++) {
         const Token *token = &line->items[at];
         if (token->kind == TOKEN_IDENTIFIER) {
             vec_push(pp->arena, &parameters, token->name);
@@ -25,7 +26,8 @@ static size_t read_parameters(Preprocessor *pp, Macro *macro, const Tokens *line
     macro->parameter_count = (uint32_t)parameters.count;
     if (at < line->count && line->items[at].word == ')')
         return at + 1;
-    preprocessor_fail(pp, line->items, "cannot parse the parameters of macro %s", macro->name->text);
+    preprocessor_fail(pp, line->items, "cannot parse the parameters of macro %s",
+                      macro->name->text);
     return line->count;
 }
 
@@ -46,7 +48,8 @@ static void record_definition(Preprocessor *pp, Macro *macro, const Macro *old, 
     record->name = macro->name->text;
     record->replacement = tokens_text(pp->arena, macro->body, macro->body + macro->body_count);
     record->where = token_location(pp, &macro->origin);
-    record->extent = (Span){hash->offset, (uint32_t)(lexer->at - lexer->text) - (lexer->at[-1] == '\r')};
+    record->extent =
+        (Span){hash->offset, (uint32_t)(lexer->at - lexer->text) - (lexer->at[-1] == '\r')};
     record->is_function_like = macro->is_function_like;
     record->is_conditional = macro->may_be_undefined;
     if (old && old->record && !old->may_be_undefined && !macro->may_be_undefined)
@@ -87,7 +90,8 @@ void define_macro(Preprocessor *pp, const Token *hash)
     macro->origin.flags |= pp->branch.is_beta ? TOKEN_BETA : 0;
     macro->origin.region = pp->branch.region;
     macro->may_be_undefined = pp->branch.region != 0;
-    bool has_parameters = line.count > 1 && line.items[1].word == '(' && !(line.items[1].flags & TOKEN_AFTER_SPACE);
+    bool has_parameters =
+        line.count > 1 && line.items[1].word == '(' && !(line.items[1].flags & TOKEN_AFTER_SPACE);
     size_t first = has_parameters ? read_parameters(pp, macro, &line) : 1;
     macro->body_count = (uint32_t)(line.count - first);
     macro->body = arena_clone(pp->arena, line.items + first, macro->body_count * sizeof(Token));

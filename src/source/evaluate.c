@@ -9,7 +9,8 @@ Value integer_value(uint64_t bits, unsigned width, bool is_unsigned)
         bool negative = !is_unsigned && (bits & mask) > mask / 2;
         bits = negative ? bits | ~mask : bits & mask;
     }
-    return (Value){.bits = bits, .width = (uint8_t)width, .is_unsigned = is_unsigned, .is_certain = true};
+    return (Value){
+        .bits = bits, .width = (uint8_t)width, .is_unsigned = is_unsigned, .is_certain = true};
 }
 
 Value value_converted(Value value, unsigned width, bool is_unsigned)
@@ -63,7 +64,8 @@ static void balance(Value *a, Value *b)
         return;
     }
     unsigned width = a->width > b->width ? a->width : b->width;
-    bool is_unsigned = (a->is_unsigned && a->width == width) || (b->is_unsigned && b->width == width);
+    bool is_unsigned =
+        (a->is_unsigned && a->width == width) || (b->is_unsigned && b->width == width);
     *a = value_converted(*a, width, is_unsigned);
     *b = value_converted(*b, width, is_unsigned);
 }
@@ -71,9 +73,23 @@ static void balance(Value *a, Value *b)
 static int precedence(unsigned word)
 {
     static const uint8_t levels[WORD_OR + 1] = {
-        [WORD_OR] = 1, [WORD_AND] = 2, ['|'] = 3, ['^'] = 4, ['&'] = 5, [WORD_EQUAL] = 6,
-        [WORD_UNEQUAL] = 6, ['<'] = 7, ['>'] = 7, [WORD_AT_MOST] = 7, [WORD_AT_LEAST] = 7,
-        [WORD_SHIFT_LEFT] = 8, [WORD_SHIFT_RIGHT] = 8, ['+'] = 9, ['-'] = 9, ['*'] = 10, ['/'] = 10,
+        [WORD_OR] = 1,
+        [WORD_AND] = 2,
+        ['|'] = 3,
+        ['^'] = 4,
+        ['&'] = 5,
+        [WORD_EQUAL] = 6,
+        [WORD_UNEQUAL] = 6,
+        ['<'] = 7,
+        ['>'] = 7,
+        [WORD_AT_MOST] = 7,
+        [WORD_AT_LEAST] = 7,
+        [WORD_SHIFT_LEFT] = 8,
+        [WORD_SHIFT_RIGHT] = 8,
+        ['+'] = 9,
+        ['-'] = 9,
+        ['*'] = 10,
+        ['/'] = 10,
         ['%'] = 10,
     };
     return word <= WORD_OR ? levels[word] : 0;
@@ -83,8 +99,10 @@ static Value logical(const Evaluator *evaluator, unsigned word, Value a, Value b
 {
     /* One certain operand can settle the result: `0 && unknown` is dead. */
     bool settling = word == WORD_OR;
-    bool settled = (a.is_certain && value_is_true(a) == settling) || (b.is_certain && value_is_true(b) == settling);
-    bool result = settling ? value_is_true(a) || value_is_true(b) : value_is_true(a) && value_is_true(b);
+    bool settled = (a.is_certain && value_is_true(a) == settling) ||
+                   (b.is_certain && value_is_true(b) == settling);
+    bool result =
+        settling ? value_is_true(a) || value_is_true(b) : value_is_true(a) && value_is_true(b);
     return truth(evaluator, result, settled || (a.is_certain && b.is_certain));
 }
 
@@ -109,12 +127,18 @@ static bool ordered(unsigned word, Value a, Value b)
     if (a.is_real)
         less = a.real < b.real;
     switch (word) {
-    case WORD_EQUAL: return equal;
-    case WORD_UNEQUAL: return !equal;
-    case '<': return less;
-    case '>': return !less && !equal;
-    case WORD_AT_MOST: return less || equal;
-    default: return !less;
+    case WORD_EQUAL:
+        return equal;
+    case WORD_UNEQUAL:
+        return !equal;
+    case '<':
+        return less;
+    case '>':
+        return !less && !equal;
+    case WORD_AT_MOST:
+        return less || equal;
+    default:
+        return !less;
     }
 }
 
@@ -142,19 +166,32 @@ static uint64_t divided(unsigned word, Value a, Value b)
         return word == '/' ? a.bits / b.bits : a.bits % b.bits;
     if ((int64_t)b.bits == -1)
         return word == '/' ? 0 - a.bits : 0;
-    return (uint64_t)(word == '/' ? (int64_t)a.bits / (int64_t)b.bits : (int64_t)a.bits % (int64_t)b.bits);
+    return (uint64_t)(word == '/' ? (int64_t)a.bits / (int64_t)b.bits
+                                  : (int64_t)a.bits % (int64_t)b.bits);
 }
 
 static Value integer_arithmetic(unsigned word, Value a, Value b)
 {
     uint64_t bits;
     switch (word) {
-    case '|': bits = a.bits | b.bits; break;
-    case '^': bits = a.bits ^ b.bits; break;
-    case '&': bits = a.bits & b.bits; break;
-    case '+': bits = a.bits + b.bits; break;
-    case '-': bits = a.bits - b.bits; break;
-    case '*': bits = a.bits * b.bits; break;
+    case '|':
+        bits = a.bits | b.bits;
+        break;
+    case '^':
+        bits = a.bits ^ b.bits;
+        break;
+    case '&':
+        bits = a.bits & b.bits;
+        break;
+    case '+':
+        bits = a.bits + b.bits;
+        break;
+    case '-':
+        bits = a.bits - b.bits;
+        break;
+    case '*':
+        bits = a.bits * b.bits;
+        break;
     default:
         bits = divided(word, a, b);
         a.is_certain &= b.bits != 0;

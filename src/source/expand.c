@@ -6,11 +6,10 @@
 #include "evaluate.h"
 #include "preprocessor.h"
 
-
 typedef struct Invocation {
     Macro *macro;
     Token site;
-    Tokens tokens;   /* the arguments, one after another */
+    Tokens tokens; /* the arguments, one after another */
     Tokens result;
     uint32_t *starts; /* of each argument in `tokens`, and of the end */
 } Invocation;
@@ -81,7 +80,8 @@ Tokens expand_list(Preprocessor *pp, const Token *tokens, size_t count)
     if (!count)
         return result;
     if (pp->depth >= LIMIT_NESTING) {
-        preprocessor_fail(pp, tokens, "macro calls nest deeper than the limit of %d", LIMIT_NESTING);
+        preprocessor_fail(pp, tokens, "macro calls nest deeper than the limit of %d",
+                          LIMIT_NESTING);
         return result;
     }
     size_t outer = pp->expansions.count;
@@ -103,7 +103,8 @@ static bool read_arguments(Preprocessor *pp, Invocation *call)
     for (int depth = 0;;) {
         Token token = next_unexpanded(pp);
         if (token.kind == TOKEN_END || !spend(pp, &call->site, 1)) {
-            preprocessor_fail(pp, &call->site, "the call of macro %s is never closed", macro->name->text);
+            preprocessor_fail(pp, &call->site, "the call of macro %s is never closed",
+                              macro->name->text);
             return false;
         }
         bool takes_rest = macro->is_variadic && count + 1 >= macro->parameter_count;
@@ -119,7 +120,8 @@ static bool read_arguments(Preprocessor *pp, Invocation *call)
     }
     if (macro->is_variadic && count + 1 == macro->parameter_count)
         call->starts[++count] = (uint32_t)call->tokens.count;
-    if (count == macro->parameter_count || (count == 1 && !macro->parameter_count && !call->tokens.count))
+    if (count == macro->parameter_count ||
+        (count == 1 && !macro->parameter_count && !call->tokens.count))
         return true;
     preprocessor_fail(pp, &call->site, "macro %s takes %u argument%s, not %u", macro->name->text,
                       macro->parameter_count, plural(macro->parameter_count), count);
@@ -194,7 +196,8 @@ static void paste(Preprocessor *pp, Invocation *call, size_t at)
     memmove(right, right + 1, (--call->result.count - at) * sizeof(Token));
 }
 
-static void append_argument(Preprocessor *pp, Invocation *call, const Token *parameter, int index, bool unexpanded)
+static void append_argument(Preprocessor *pp, Invocation *call, const Token *parameter, int index,
+                            bool unexpanded)
 {
     Tokens tokens = argument(call, index);
     if (!unexpanded)
@@ -204,7 +207,8 @@ static void append_argument(Preprocessor *pp, Invocation *call, const Token *par
     vec_each (token, &tokens) {
         Token copy = *token;
         if (token == tokens.items)
-            copy.flags = (uint8_t)((copy.flags & ~TOKEN_AFTER_SPACE) | (parameter->flags & TOKEN_AFTER_SPACE));
+            copy.flags = (uint8_t)((copy.flags & ~TOKEN_AFTER_SPACE) |
+                                   (parameter->flags & TOKEN_AFTER_SPACE));
         vec_push(pp->arena, &call->result, copy);
     }
     spend(pp, &call->site, tokens.count);
@@ -215,13 +219,17 @@ static void append_argument(Preprocessor *pp, Invocation *call, const Token *par
 static void substitute(Preprocessor *pp, Invocation *call, const Token *begin, const Token *end);
 
 /* Returns the closing parenthesis of `__VA_OPT__(...)`. */
-static const Token *substitute_optional(Preprocessor *pp, Invocation *call, const Token *token, const Token *end)
+static const Token *substitute_optional(Preprocessor *pp, Invocation *call, const Token *token,
+                                        const Token *end)
 {
     const Token *close = token + 2;
     for (int depth = 1; close + 1 < end && (depth += (close->word == '(') - (close->word == ')'));)
         close++;
     vec_push(pp->arena, &call->result, made_token(pp, call->site, TOKEN_PLACEMARKER, ""));
-    if (argument(call, (int)call->macro->parameter_count - 1).count && pp->depth < LIMIT_NESTING) {
+    Tokens rest = argument(call, (int)call->macro->parameter_count - 1);
+    rest = expand_list(pp, rest.items, rest.count);
+    return_list(pp, rest);
+    if (rest.count && pp->depth < LIMIT_NESTING) {
         call->result.count -= close > token + 2;
         pp->depth++;
         substitute(pp, call, token + 2, close);
@@ -234,7 +242,8 @@ static void substitute(Preprocessor *pp, Invocation *call, const Token *begin, c
 {
     const Macro *macro = call->macro;
     for (const Token *token = begin; token < end && !pp->failed; token++) {
-        bool pasted = token->word == WORD_PASTE && token > begin && token + 1 < end && call->result.count;
+        bool pasted =
+            token->word == WORD_PASTE && token > begin && token + 1 < end && call->result.count;
         token += pasted;
         size_t first = call->result.count;
         int index = parameter_index(macro, token);
@@ -245,9 +254,12 @@ static void substitute(Preprocessor *pp, Invocation *call, const Token *begin, c
             pasted = false;
             append_argument(pp, call, token, index, true);
         } else if (index >= 0) {
-            append_argument(pp, call, token, index, pasted || (token + 1 < end && token[1].word == WORD_PASTE));
-        } else if (token->word == '#' && token + 1 < end && parameter_index(macro, token + 1) >= 0) {
-            Token text = stringified(pp, at_site(call, *token), argument(call, parameter_index(macro, token + 1)));
+            append_argument(pp, call, token, index,
+                            pasted || (token + 1 < end && token[1].word == WORD_PASTE));
+        } else if (token->word == '#' && token + 1 < end &&
+                   parameter_index(macro, token + 1) >= 0) {
+            Token text = stringified(pp, at_site(call, *token),
+                                     argument(call, parameter_index(macro, token + 1)));
             vec_push(pp->arena, &call->result, text);
             token++;
         } else if (token->word == WORD_VA_OPT && macro->is_variadic && token + 2 < end) {
@@ -263,11 +275,17 @@ static void substitute(Preprocessor *pp, Invocation *call, const Token *begin, c
 static void invoke(Preprocessor *pp, Macro *macro, Token site)
 {
     uint32_t few[FEW_ARGUMENTS + 1] = {0};
-    Invocation call = {.macro = macro, .site = site, .tokens = borrow_list(pp), .result = borrow_list(pp),
-                       .starts = macro->parameter_count <= FEW_ARGUMENTS ? few : NEW_ARRAY(pp->arena, uint32_t, macro->parameter_count + 1)};
+    Invocation call = {.macro = macro,
+                       .site = site,
+                       .tokens = borrow_list(pp),
+                       .result = borrow_list(pp),
+                       .starts = macro->parameter_count <= FEW_ARGUMENTS
+                                     ? few
+                                     : NEW_ARRAY(pp->arena, uint32_t, macro->parameter_count + 1)};
     if (pp->in_condition && macro->may_be_undefined && macro->origin.region != pp->branch.region)
         call.site.flags |= TOKEN_DOUBTFUL;
-    if ((macro->is_function_like && !read_arguments(pp, &call)) || !spend(pp, &site, macro->body_count + 1))
+    if ((macro->is_function_like && !read_arguments(pp, &call)) ||
+        !spend(pp, &site, macro->body_count + 1))
         return;
     substitute(pp, &call, macro->body, macro->body + macro->body_count);
     size_t kept = 0;
@@ -276,7 +294,8 @@ static void invoke(Preprocessor *pp, Macro *macro, Token site)
             call.result.items[kept++] = *token;
     call.result.count = kept;
     if (kept)
-        call.result.items[0].flags = (uint8_t)((call.result.items[0].flags & ~TOKEN_AFTER_SPACE) | (site.flags & TOKEN_AFTER_SPACE));
+        call.result.items[0].flags = (uint8_t)((call.result.items[0].flags & ~TOKEN_AFTER_SPACE) |
+                                               (site.flags & TOKEN_AFTER_SPACE));
     return_list(pp, call.tokens);
     macro->is_expanding = true;
     vec_push(pp->arena, &pp->expansions, (Expansion){.tokens = call.result, .macro = macro});
@@ -310,13 +329,16 @@ Token next_expanded(Preprocessor *pp)
     for (;;) {
         Token token = next_unexpanded(pp);
         Macro *macro = token.name->binding.macro;
-        if (token.kind != TOKEN_IDENTIFIER || (!macro && token.word < WORD_DEFINED) || token.flags & TOKEN_NEVER_EXPAND)
+        if (token.kind != TOKEN_IDENTIFIER || (!macro && token.word < WORD_DEFINED) ||
+            token.flags & TOKEN_NEVER_EXPAND)
             return token;
         if (pp->in_condition && (token.word == WORD_DEFINED || token.word >= WORD_HAS_INCLUDE))
             return condition_operator(pp, token);
         if (token.word == WORD_LINE) {
-            token.flags |= TOKEN_DOUBTFUL;
-            return made_token(pp, token, TOKEN_NUMBER, arena_printf(pp->arena, "%u", token.line));
+            /* With no file open a macro is being valued, and these have no value of their own. */
+            token.flags |= pp->open_files.count ? 0 : TOKEN_DOUBTFUL;
+            unsigned number = token_is(&token, "__LINE__") ? token.line : pp->counter++;
+            return made_token(pp, token, TOKEN_NUMBER, arena_printf(pp->arena, "%u", number));
         }
         if (token.word == WORD_PRAGMA_OPERATOR && accept_parenthesis(pp)) {
             apply_pragma_operator(pp, &token);

@@ -25,7 +25,8 @@ static void begin_unit(Preprocessor *pp, const ReadOptions *options, Error *erro
     pp->error = error;
     pp->work = pp->include_count = pp->included_bytes = 0;
     pp->output.count = pp->public_macros.count = 0;
-    vec_push(pp->arena, &pp->output, (Token){.name = pp->names.by_word[';'], .kind = TOKEN_PUNCTUATOR, .word = ';'});
+    vec_push(pp->arena, &pp->output,
+             (Token){.name = pp->names.by_word[';'], .kind = TOKEN_PUNCTUATOR, .word = ';'});
     pp->mark = (OutputMark){.count = 1};
 }
 
@@ -58,14 +59,19 @@ static void parse_output(Frontend *frontend)
     end.word = WORD_NONE;
     for (int i = 0; i < END_PADDING; i++)
         vec_push(pp->arena, &pp->output, end);
-    Parser parser = {.pp = pp, .arena = pp->arena, .types = frontend->types, .unit = pp->unit,
-                     .at = pp->output.items + 1, .end = pp->output.items + pp->output.count - END_PADDING};
+    Parser parser = {.pp = pp,
+                     .arena = pp->arena,
+                     .types = frontend->types,
+                     .unit = pp->unit,
+                     .at = pp->output.items + 1,
+                     .end = pp->output.items + pp->output.count - END_PADDING};
     parse_unit(&parser);
     if (pp->reading->read_constants && !pp->failed)
         collect_macro_constants(&parser);
 }
 
-Unit *frontend_read(Frontend *frontend, SourceFile *const *files, size_t count, const ReadOptions *options, Error *error)
+Unit *frontend_read(Frontend *frontend, SourceFile *const *files, size_t count,
+                    const ReadOptions *options, Error *error)
 {
     Preprocessor *pp = &frontend->pp;
     bool lacked_include = pp->lacks_include;

@@ -29,7 +29,8 @@ const char *git_work_tree(Arena *arena, const char *folder)
     }
 }
 
-GitTree *git_tree_open(Arena *arena, const char *folder, const char *revision, const Strings *paths, Error *error)
+GitTree *git_tree_open(Arena *arena, const char *folder, const char *revision, const Strings *paths,
+                       Error *error)
 {
     GitTree *tree = NEW(arena, GitTree);
     *tree = (GitTree){.arena = arena, .folder = git_work_tree(arena, folder), .revision = revision};
@@ -42,19 +43,24 @@ GitTree *git_tree_open(Arena *arena, const char *folder, const char *revision, c
     }
     Strings relative = {0};
     vec_each (path, paths) {
-        const char *below = same_string(*path, tree->folder) ? "." : path_below(tree->folder, *path);
+        const char *below =
+            same_string(*path, tree->folder) ? "." : path_below(tree->folder, *path);
         if (below)
             vec_push(arena, &relative, below);
     }
     if (!relative.count)
         return tree;
-    ProcessResult listing = run_git(tree, (const char *[]){"ls-tree", "-r", "-z", "--name-only", revision, "--", NULL}, &relative);
+    ProcessResult listing =
+        run_git(tree, (const char *[]){"ls-tree", "-r", "-z", "--name-only", revision, "--", NULL},
+                &relative);
     if (listing.status != 0) {
-        error_set(error, "git cannot list %s in %s: %s", revision, tree->folder, text_string(&listing.errors));
+        error_set(error, "git cannot list %s in %s: %s", revision, tree->folder,
+                  text_string(&listing.errors));
         return NULL;
     }
     for (size_t at = 0; at < listing.output.length; at += strlen(listing.output.data + at) + 1)
-        map_add(arena, &tree->files, path_join(arena, tree->folder, listing.output.data + at), NULL);
+        map_add(arena, &tree->files, path_join(arena, tree->folder, listing.output.data + at),
+                NULL);
     return tree;
 }
 
@@ -69,7 +75,8 @@ SourceFile *git_tree_read(const GitTree *tree, const char *path, Error *error)
     const char *object = arena_printf(tree->arena, "%s:%s", tree->revision, relative);
     ProcessResult blob = run_git(tree, (const char *[]){"cat-file", "-p", object, NULL}, NULL);
     if (blob.status != 0) {
-        error_set(error, "%s is tracked at %s but git cannot read it, so the checkout is broken: %s",
+        error_set(error,
+                  "%s is tracked at %s but git cannot read it, so the checkout is broken: %s",
                   relative, tree->revision, text_string(&blob.errors));
         return NULL;
     }
@@ -82,7 +89,10 @@ SourceFile *git_tree_read(const GitTree *tree, const char *path, Error *error)
 
 bool git_removal_is_staged(const GitTree *tree, const char *path)
 {
-    ProcessResult staged = run_git(tree, (const char *[]){"diff-index", "--cached", "--name-only", "--no-renames", "--diff-filter=D",
-                                                          tree->revision, "--", path_below(tree->folder, path), NULL}, NULL);
+    ProcessResult staged = run_git(
+        tree,
+        (const char *[]){"diff-index", "--cached", "--name-only", "--no-renames", "--diff-filter=D",
+                         tree->revision, "--", path_below(tree->folder, path), NULL},
+        NULL);
     return staged.status == 0 && staged.output.length;
 }

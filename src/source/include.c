@@ -19,7 +19,8 @@ typedef struct Found {
 static void add_folder(Preprocessor *pp, const char *folder)
 {
     folder = path_absolute(pp->arena, folder);
-    if (!strings_contain(&pp->search_path, folder) && (pp->options.supplier.supply || path_is_folder(folder)))
+    if (!strings_contain(&pp->search_path, folder) &&
+        (pp->options.supplier.supply || path_is_folder(folder)))
         vec_push(pp->arena, &pp->search_path, folder);
 }
 
@@ -105,11 +106,14 @@ IncludedFile *register_file(Preprocessor *pp, SourceFile *source)
     IncludedFile *file = map_get(&pp->files_by_path, real);
     if (!file || source->path[0] == '<') {
         if (pp->files.count > UINT16_MAX) {
-            pp->failed = !FAIL(pp->error, "%s: more than the limit of %d files", source->path, UINT16_MAX);
+            pp->failed =
+                !FAIL(pp->error, "%s: more than the limit of %d files", source->path, UINT16_MAX);
             return pp->files.items[0];
         }
         file = NEW(pp->arena, IncludedFile);
-        *file = (IncludedFile){.source = source, .folder = path_parent(pp->arena, path), .index = (uint16_t)pp->files.count};
+        *file = (IncludedFile){.source = source,
+                               .folder = path_parent(pp->arena, path),
+                               .index = (uint16_t)pp->files.count};
         vec_push(pp->arena, &pp->files, file);
         map_put(pp->arena, &pp->files_by_path, real, file);
     }
@@ -126,8 +130,10 @@ static IncludedFile *try_folder(Preprocessor *pp, const char *folder, const char
     if (known || pp->failed)
         return known;
     const FileSupplier *supplier = &pp->options.supplier;
-    SourceFile *source = supplier->supply ? supplier->supply(supplier->context, path, pp->error) : NULL;
-    if (!source && !error_is_set(pp->error) && (path_exists(path) || errno == ELOOP) && !path_is_folder(path))
+    SourceFile *source =
+        supplier->supply ? supplier->supply(supplier->context, path, pp->error) : NULL;
+    if (!source && !error_is_set(pp->error) && (path_exists(path) || errno == ELOOP) &&
+        !path_is_folder(path))
         source = source_file_read(pp->arena, path_for_display(pp->arena, path), pp->error);
     pp->failed = error_is_set(pp->error);
     return source ? register_file(pp, source) : NULL;
@@ -188,7 +194,8 @@ static Found find_header(Preprocessor *pp, HeaderName name, bool is_next)
     const OpenFile *includer = vec_last(&pp->open_files);
     if (is_next)
         return search_folders(pp, name.text, includer->found_in);
-    IncludedFile *beside = name.is_quoted ? try_folder(pp, includer->file->folder, name.text) : NULL;
+    IncludedFile *beside =
+        name.is_quoted ? try_folder(pp, includer->file->folder, name.text) : NULL;
     if (beside)
         return (Found){beside, 0};
     Found *found = map_get(&pp->search_results, name.text);
@@ -209,7 +216,8 @@ static bool is_own_header(const Preprocessor *pp, HeaderName name, Found found)
     bool in_shared_root = is_shared_root(found.file->folder);
     if (is_standard_header(name.text) && (on_system || in_shared_root || found.found_in))
         return false;
-    if (name.is_quoted && !on_system && !(found.found_in && is_shared_root(pp->search_path.items[found.found_in - 1])))
+    if (name.is_quoted && !on_system &&
+        !(found.found_in && is_shared_root(pp->search_path.items[found.found_in - 1])))
         return true;
     vec_each (prefix, &pp->public_prefixes)
         if (starts_with(name.text, *prefix))
@@ -230,7 +238,8 @@ static HeaderName header_name_of(Preprocessor *pp, const Token *tokens, size_t c
         count = expanded.count;
     }
     if (count && tokens[0].kind == TOKEN_STRING)
-        name = (HeaderName){arena_substring(pp->arena, tokens[0].name->text + 1, tokens[0].name->length - 2), true};
+        name = (HeaderName){
+            arena_substring(pp->arena, tokens[0].name->text + 1, tokens[0].name->length - 2), true};
     else if (count > 2 && tokens[0].word == '<' && tokens[count - 1].word == '>')
         name.text = tokens_text(pp->arena, tokens + 1, tokens + count - 1);
     return_list(pp, expanded);
@@ -248,8 +257,10 @@ void open_file(Preprocessor *pp, IncludedFile *file, size_t found_in)
     if (file->guard && file->guard->binding.macro)
         return;
     vec_push(pp->arena, &pp->open_files,
-             (OpenFile){.lexer = lexer_start(&pp->names, file->source->text, file->index), .file = file,
-                        .found_in = found_in, .conditionals_before = pp->conditionals.count});
+             (OpenFile){.lexer = lexer_start(&pp->names, file->source->text, file->index),
+                        .file = file,
+                        .found_in = found_in,
+                        .conditionals_before = pp->conditionals.count});
 }
 
 static void note_missing(Preprocessor *pp, const Token *directive, const char *name)
@@ -270,11 +281,15 @@ void include_file(Preprocessor *pp, const Token *directive)
     if (!name.text)
         return;
     if (pp->open_files.count >= LIMIT_INCLUDE_DEPTH)
-        preprocessor_fail(pp, directive, "includes nest deeper than the limit of %d: does %s include itself?", LIMIT_INCLUDE_DEPTH, name.text);
+        preprocessor_fail(pp, directive,
+                          "includes nest deeper than the limit of %d: does %s include itself?",
+                          LIMIT_INCLUDE_DEPTH, name.text);
     if (++pp->include_count > LIMIT_INCLUDES)
         preprocessor_fail(pp, directive, "more than the limit of %d includes", LIMIT_INCLUDES);
-    bool is_skipped = (pp->reading->skip_includes && !builtin_header(name.text)) || matches_any(&pp->options.ignored_includes, name.text);
-    Found found = is_skipped ? (Found){0} : find_header(pp, name, token_is(directive, "include_next"));
+    bool is_skipped = (pp->reading->skip_includes && !builtin_header(name.text)) ||
+                      matches_any(&pp->options.ignored_includes, name.text);
+    Found found =
+        is_skipped ? (Found){0} : find_header(pp, name, token_is(directive, "include_next"));
     if (!found.file) {
         note_missing(pp, directive, name.text);
         return;
@@ -283,10 +298,12 @@ void include_file(Preprocessor *pp, const Token *directive)
     SourceFile *source = found.file->source;
     if (includer->source->is_public && !source->is_public)
         source->is_public = is_own_header(pp, name, found);
-    found.file->is_system = !source->is_public && (includer->is_system || found.found_in > pp->system_from);
+    found.file->is_system =
+        !source->is_public && (includer->is_system || found.found_in > pp->system_from);
     size_t open_before = pp->open_files.count;
     open_file(pp, found.file, found.found_in);
     pp->included_bytes += pp->open_files.count > open_before ? source->size : 0;
     if (pp->included_bytes > (size_t)2 * LIMIT_TEXT_BYTES)
-        preprocessor_fail(pp, directive, "the included files pass the limit of %d MiB", 2 * (LIMIT_TEXT_BYTES >> 20));
+        preprocessor_fail(pp, directive, "the included files pass the limit of %d MiB",
+                          2 * (LIMIT_TEXT_BYTES >> 20));
 }

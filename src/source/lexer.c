@@ -7,7 +7,13 @@ enum { LONGEST_RAW_DELIMITER = 16, LONGEST_SPLICED_TOKEN = 1 << 16 };
 
 Lexer lexer_start(Names *names, const char *text, uint16_t file)
 {
-    return (Lexer){.names = names, .text = text, .at = text, .line = 1, .file = file, .at_line_start = true};
+    return (Lexer){.names = names,
+                   .text = text,
+                   .at = text,
+                   .last_end = text,
+                   .line = 1,
+                   .file = file,
+                   .at_line_start = true};
 }
 
 /* The length of a backslash-newline at `at`, or 0. As in gcc, blanks may trail the backslash. */
@@ -120,7 +126,8 @@ static const char *identifier_or_literal_end(Lexer *lexer, const char *start, To
         return at;
     bool raw = at > start && at[-1] == 'R' && *at == '"';
     size_t prefix = (size_t)(at - start) - raw;
-    if (prefix && !(prefix == 1 && strchr("LuU", *start)) && !(prefix == 2 && starts_with(start, "u8")))
+    if (prefix && !(prefix == 1 && strchr("LuU", *start)) &&
+        !(prefix == 2 && starts_with(start, "u8")))
         return at;
     const char *end = raw ? raw_string_end(lexer, at) : quoted_end(at);
     if (!end)
@@ -133,7 +140,8 @@ static Name *punctuator_at(const Names *names, const char *at)
 {
     if (!strchr("(),;{}", at[0]) && at[1] && strchr(".<>=+-#:&|", at[1]))
         for (int word = WORD_LAST_CHARACTER + 1; word <= WORD_OR; word++)
-            if (names->by_word[word]->text[0] == at[0] && starts_with(at, names->by_word[word]->text))
+            if (names->by_word[word]->text[0] == at[0] &&
+                starts_with(at, names->by_word[word]->text))
                 return names->by_word[word];
     return names->by_word[(unsigned char)*at];
 }
@@ -161,7 +169,8 @@ static const char *spliced_token_end(Lexer *lexer, Token *token)
 {
     Arena scratch = {0};
     Text joined = {.arena = &scratch};
-    for (const char *at = lexer->at; *at && !is_blank(*at) && joined.length < LONGEST_SPLICED_TOKEN;) {
+    for (const char *at = lexer->at;
+         *at && !is_blank(*at) && joined.length < LONGEST_SPLICED_TOKEN;) {
         size_t splice = splice_length(at);
         if (!splice)
             text_add_char(&joined, *at);
@@ -178,17 +187,19 @@ static const char *spliced_token_end(Lexer *lexer, Token *token)
 
 Token lex(Lexer *lexer)
 {
-    const char *before = lexer->at;
+
     while (!lexer_line_continues(lexer) && *lexer->at) {
         lexer->at++;
         lexer->line++;
         lexer->at_line_start = true;
     }
     const char *start = lexer->at;
-    Token token = {.name = lexer->names->by_word[0], .offset = (uint32_t)(start - lexer->text),
-                   .line = lexer->line, .file = lexer->file,
+    Token token = {.name = lexer->names->by_word[0],
+                   .offset = (uint32_t)(start - lexer->text),
+                   .line = lexer->line,
+                   .file = lexer->file,
                    .flags = (uint8_t)((lexer->at_line_start ? TOKEN_STARTS_LINE : 0) |
-                                      (start != before ? TOKEN_AFTER_SPACE : 0))};
+                                      (start != lexer->last_end ? TOKEN_AFTER_SPACE : 0))};
     if (!*start)
         return token;
     lexer->at_line_start = false;
@@ -200,7 +211,7 @@ Token lex(Lexer *lexer)
         end = spliced_token_end(lexer, &token);
     if ((is_literal || is_cut) && !lexer->problem)
         advance_to(lexer, end);
-    lexer->at = end;
+    lexer->at = lexer->last_end = end;
     token.word = token.name->word;
     return token;
 }

@@ -8,6 +8,7 @@ typedef struct Lexer {
     Names *names;
     const char *text; /* ends in a NUL */
     const char *at;
+    const char *last_end; /* of the token before */
     uint32_t line;
     uint16_t file;
     bool at_line_start;

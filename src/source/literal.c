@@ -10,16 +10,20 @@ static bool real_value(const char *digits, Value *value)
     bool is_float = (*end | ' ') == 'f' && !end[1];
     if (end == digits || (*end && !strchr("fFlLqQ", *end)))
         return false;
-    *value = (Value){.real = is_float ? (float)real : real, .width = is_float ? 4 : 8,
-                     .is_real = true, .is_certain = true};
+    *value = (Value){.real = is_float ? (float)real : real,
+                     .width = is_float ? 4 : 8,
+                     .is_real = true,
+                     .is_certain = true};
     return true;
 }
 
-static Value smallest_fitting(const Evaluator *evaluator, uint64_t bits, const char *suffix, bool is_decimal)
+static Value smallest_fitting(const Evaluator *evaluator, uint64_t bits, const char *suffix,
+                              bool is_decimal)
 {
     bool is_unsigned = strpbrk(suffix, "uU") != NULL;
     size_t longs = strlen(suffix) - is_unsigned;
-    bool is_wide = evaluator->is_preprocessor || longs > 1 || (longs && evaluator->target->long_size == 8);
+    bool is_wide =
+        evaluator->is_preprocessor || longs > 1 || (longs && evaluator->target->long_size == 8);
     if (!is_wide && bits <= INT32_MAX)
         return integer_value(bits, 4, is_unsigned);
     if (!is_wide && bits <= UINT32_MAX && (is_unsigned || !is_decimal))
@@ -105,8 +109,9 @@ Value character_value(const Evaluator *evaluator, const char *spelling)
     for (size_t i = 0; i < bytes.length; i++)
         bits = bits << 8 | (unsigned char)bytes.data[i];
     bool is_wide = spelling[0] != '\'';
-    Value value = bytes.length == 1 ? integer_value(bits, 1, is_wide || evaluator->target->char_is_unsigned)
-                                    : integer_value(bits, 4, false);
+    Value value = bytes.length == 1
+                      ? integer_value(bits, 1, is_wide || evaluator->target->char_is_unsigned)
+                      : integer_value(bits, 4, false);
     value.is_certain = !is_wide || (bytes.length == 1 && !strstr(spelling, "\\x"));
     arena_release(&scratch);
     return value_converted(value, evaluator->is_preprocessor ? 8 : 4, false);

@@ -35,7 +35,8 @@ bool descend(Parser *parser)
         parser->depth++;
         return true;
     }
-    preprocessor_fail(parser->pp, parser->at, "a declaration nests deeper than the limit of %d", LIMIT_NESTING);
+    preprocessor_fail(parser->pp, parser->at, "a declaration nests deeper than the limit of %d",
+                      LIMIT_NESTING);
     syntax_error(parser, "less nesting");
     return false;
 }
@@ -50,7 +51,8 @@ bool is_doubtful_between(const Token *begin, const Token *end)
 
 static bool begins_export(const Token *token)
 {
-    return token->name->marker == MARKER_EXPORT || (token->word == WORD_EXTERN && token[1].kind == TOKEN_STRING) ||
+    return token->name->marker == MARKER_EXPORT ||
+           (token->word == WORD_EXTERN && token[1].kind == TOKEN_STRING) ||
            (token->word == WORD_NAMESPACE && token[-1].word == ')');
 }
 
@@ -68,12 +70,14 @@ const Token *declaration_end(const Token *start)
         has_parameters |= token->word == '(';
         if (token->word == WORD_TEMPLATE && token[1].word == '<' && token_after_angles(token + 1))
             token = token_after_angles(token + 1) - 1;
-        else if (token->word == WORD_TYPEDEF || (token->word == '=' && !has_parameters && token > start && token[-1].word != WORD_OPERATOR))
+        else if (token->word == WORD_TYPEDEF || (token->word == '=' && !has_parameters &&
+                                                 token > start && token[-1].word != WORD_OPERATOR))
             ends_at_brace = false;
         if (token->word != '{' || !ends_at_brace || !has_parameters)
             continue;
         const Token *after = token_after_group(token);
-        if (after->word != ',' && after->word != '{' && after->word != ';' && after->word != WORD_CATCH)
+        if (after->word != ',' && after->word != '{' && after->word != ';' &&
+            after->word != WORD_CATCH)
             return after;
     }
     return token;
@@ -81,18 +85,21 @@ const Token *declaration_end(const Token *start)
 
 Span span_of(const Token *first, const Token *last)
 {
-    if (!first || !last || last < first || (first->flags | last->flags) & TOKEN_FROM_MACRO || first->file != last->file)
+    if (!first || !last || last < first || (first->flags | last->flags) & TOKEN_FROM_MACRO ||
+        first->file != last->file)
         return (Span){0};
     return (Span){first->offset, last->offset + last->name->length};
 }
 
-static void declare_typedef(Parser *parser, const Token *name, TypeId target, const Attributes *attributes)
+static void declare_typedef(Parser *parser, const Token *name, TypeId target,
+                            const Attributes *attributes)
 {
     TypeGraph *graph = parser->types;
     Type *known = type_at(graph, name->name->binding.type);
     if (name->name->binding.type && known->where.file) {
         /* Undecided branches disagree, so only the name is sure. */
-        if (name->region && known->kind == TYPE_TYPEDEF && type_resolve(graph, known->target) != type_resolve(graph, target))
+        if (name->region && known->kind == TYPE_TYPEDEF &&
+            type_resolve(graph, known->target) != type_resolve(graph, target))
             known->target = type_unknown(graph, known->name);
         return;
     }
@@ -100,19 +107,25 @@ static void declare_typedef(Parser *parser, const Token *name, TypeId target, co
         target = type_unknown(graph, name->name->text);
     Location where = here(parser, name);
     rebind(&parser->pp->names, name->name)->type =
-        type_add(graph, &(Type){.kind = TYPE_TYPEDEF, .name = name->name->text, .target = target,
-                                .align = attributes->align, .where = where,
-                                .is_public = where.file->is_public, .is_beta = (name->flags & TOKEN_BETA) != 0});
+        type_add(graph, &(Type){.kind = TYPE_TYPEDEF,
+                                .name = name->name->text,
+                                .target = target,
+                                .align = attributes->align,
+                                .where = where,
+                                .is_public = where.file->is_public,
+                                .is_beta = (name->flags & TOKEN_BETA) != 0});
 }
 
-static Declaration describe(Parser *parser, const Specifiers *specifiers, const Declarator *declarator)
+static Declaration describe(Parser *parser, const Specifiers *specifiers,
+                            const Declarator *declarator)
 {
     const Token *name = declarator->name;
     const Scope *scope = vec_last(&parser->scopes);
     bool is_function = type_resolved(parser->types, declarator->type)->kind == TYPE_FUNCTION;
     Declaration declaration = {
         .name = name->name->text,
-        .symbol = declarator->attributes.asm_label ? declarator->attributes.asm_label : name->name->text,
+        .symbol =
+            declarator->attributes.asm_label ? declarator->attributes.asm_label : name->name->text,
         .type = declarator->type,
         .where = here(parser, name),
         .result = span_of(specifiers->type_start, name - 1),
@@ -121,7 +134,9 @@ static Declaration describe(Parser *parser, const Specifiers *specifiers, const 
         .is_static = specifiers->is_static || specifiers->is_inline || specifiers->is_constexpr,
         .is_thread_local = specifiers->is_thread_local,
         .is_hidden = declarator->attributes.is_hidden,
-        .has_c_linkage = specifiers->says_c || (!specifiers->says_cxx && (scope->has_c_linkage || (!is_function && !scope->is_namespace))),
+        .has_c_linkage = specifiers->says_c ||
+                         (!specifiers->says_cxx &&
+                          (scope->has_c_linkage || (!is_function && !scope->is_namespace))),
         .inherits_c_linkage = name->name->binding.has_c_linkage && !scope->is_namespace,
         .has_export_macro = declarator->attributes.has_export_macro,
         .is_in_namespace = scope->is_namespace,
@@ -136,11 +151,14 @@ static Declaration describe(Parser *parser, const Specifiers *specifiers, const 
     return declaration;
 }
 
-static void parse_initializer(Parser *parser, const Specifiers *specifiers, const Declarator *declarator)
+static void parse_initializer(Parser *parser, const Specifiers *specifiers,
+                              const Declarator *declarator)
 {
     TypeKind kind = type_resolved(parser->types, declarator->type)->kind;
-    bool is_constant = specifiers->is_constexpr || type_qualifiers(parser->types, declarator->type) & QUALIFIER_CONST;
-    if (is_constant && (kind == TYPE_INTEGER || kind == TYPE_ENUM || kind == TYPE_FLOAT) && accept_word(parser, '='))
+    bool is_constant = specifiers->is_constexpr ||
+                       type_qualifiers(parser->types, declarator->type) & QUALIFIER_CONST;
+    if (is_constant && (kind == TYPE_INTEGER || kind == TYPE_ENUM || kind == TYPE_FLOAT) &&
+        accept_word(parser, '='))
         add_constant(parser, declarator->name, parse_constant(parser, ",;"));
     parser->at = token_find(parser->at, ",;");
 }
@@ -152,19 +170,24 @@ static void parse_function_body(Parser *parser, Declaration *declaration)
     parser->at = token_after_group(open + (open->word == WORD_TRY));
     while (open->word == WORD_TRY && accept_word(parser, WORD_CATCH))
         parser->at = token_after_group(token_after_group(parser->at));
-    if (parser->at[-1].word != '}' || (parser->at == parser->end && token_find(open + 1, "")->kind == TOKEN_END && open->word == '{')) {
+    if (parser->at[-1].word != '}' ||
+        (parser->at == parser->end && token_find(open + 1, "")->kind == TOKEN_END &&
+         open->word == '{')) {
         parser->at = parser->end;
         syntax_error(parser, "`}`");
     } else if (parser->pp->reading->read_bodies) {
-        declaration->body = read_body(parser, open, type_resolved(parser->types, declaration->type));
+        declaration->body =
+            read_body(parser, open, type_resolved(parser->types, declaration->type));
     }
 }
 
 /* Returns whether a function's body ended the declaration. */
-static bool declare_object(Parser *parser, const Token *start, const Specifiers *specifiers, const Declarator *declarator, bool is_first)
+static bool declare_object(Parser *parser, const Token *start, const Specifiers *specifiers,
+                           const Declarator *declarator, bool is_first)
 {
     Declaration declaration = describe(parser, specifiers, declarator);
-    bool has_body = declaration.is_function && (parser->at->word == '{' || parser->at->word == WORD_TRY);
+    bool has_body =
+        declaration.is_function && (parser->at->word == '{' || parser->at->word == WORD_TRY);
     if (has_body) {
         parse_function_body(parser, &declaration);
     } else if (parser->at->word == '=' || parser->at->word == '{') {
@@ -191,7 +214,8 @@ static void parse_declaration(Parser *parser)
     for (bool is_first = true; is_first || accept_word(parser, ','); is_first = false) {
         const Token *opening = parser->at;
         Declarator declarator = parse_declarator(parser, &specifiers);
-        bool is_macro_call = opening->word == '(' && opening == start + 1 && parser->at == opening + 3 &&
+        bool is_macro_call = opening->word == '(' && opening == start + 1 &&
+                             parser->at == opening + 3 &&
                              type_at(parser->types, specifiers.type)->kind == TYPE_UNKNOWN;
         if (!declarator.name || is_macro_call) {
             parser->at = parser->problem ? parser->at : opening;
@@ -225,18 +249,21 @@ static bool parse_scope_opening(Parser *parser)
     const Token *token = parser->at;
     Scope scope = *vec_last(&parser->scopes);
     /* Unknown macros may come first, as in `BEGIN_DECLS extern "C" {`. */
-    while (token->word == WORD_INLINE || (token_is_name(token) && !token->name->binding.type && looks_like_macro(token)))
+    while (token->word == WORD_INLINE ||
+           (token_is_name(token) && !token->name->binding.type && looks_like_macro(token)))
         token = token[1].word == '(' ? token_after_group(token + 1) : token + 1;
     scope.origin = token;
     if (token->word == WORD_EXTERN && token[1].kind == TOKEN_STRING && token[2].word == '{') {
         scope.has_c_linkage = token_is(token + 1, "\"C\"");
         parser->at = token + 3;
-    } else if (token->word == WORD_NAMESPACE && !token->name->binding.type && token_find(token, "{;=")->word == '{') {
+    } else if (token->word == WORD_NAMESPACE && !token->name->binding.type &&
+               token_find(token, "{;=")->word == '{') {
         scope.is_namespace = true;
         scope.has_c_linkage &= parser->scopes.count > 1;
         parser->unit->offers_cxx |= here(parser, token).file->is_public;
         parser->at = token_find(token, "{") + 1;
-    } else if (token > parser->at && (token->kind == TOKEN_END || token->word == '}') && token[-1].word != ')') {
+    } else if (token > parser->at && (token->kind == TOKEN_END || token->word == '}') &&
+               token[-1].word != ')') {
         parser->at = token;
         return true;
     } else {
@@ -249,11 +276,14 @@ static bool parse_scope_opening(Parser *parser)
 /* The name that makes an unparsed declaration our business, if there is one. */
 static const Token *watched_name_in(const Parser *parser, const Token *begin, const Token *end)
 {
-    for (const Token *token = begin; token < end && token->word != '=' && token->word != '{'; token = token_after_group(token)) {
-        bool is_free_function = token[1].word == '(' && token_is_name(token) && (token == begin || token[-1].word != WORD_SCOPE);
+    for (const Token *token = begin; token < end && token->word != '=' && token->word != '{';
+         token = token_after_group(token)) {
+        bool is_free_function = token[1].word == '(' && token_is_name(token) &&
+                                (token == begin || token[-1].word != WORD_SCOPE);
         if (is_free_function && name_is_watched(parser->pp, token->name))
             return token;
-        if (token->word == WORD_EXTERN && token_is(token + 1, "\"C\"") && parser->pp->reading->read_bodies)
+        if (token->word == WORD_EXTERN && token_is(token + 1, "\"C\"") &&
+            parser->pp->reading->read_bodies)
             return token;
     }
     return NULL;
@@ -273,10 +303,19 @@ static void recover(Parser *parser, const Token *start)
         overloads |= token->word == WORD_OPERATOR && parser->pp->options.is_cxx;
     if (watched || (is_public && !overloads && (is_c || start->name->marker == MARKER_EXPORT))) {
         bool is_macro = token_is_name(start) && looks_like_macro(start) && !start->name->marker;
-        preprocessor_fail(parser->pp, culprit, "cannot parse the declaration%s%s that starts on line %u: expected %s before %s%s",
-                          watched && !watched->word ? " of " : "", watched && !watched->word ? watched->name->text : "", start->line, parser->problem,
-                          parser->problem_at->kind == TOKEN_END ? "the end of the file" : arena_printf(parser->arena, "`%s`", culprit->name->text),
-                          is_macro ? arena_printf(parser->arena, " (if %s is a macro, give its header with -I or its value with -D)", start->name->text) : "");
+        preprocessor_fail(
+            parser->pp, culprit,
+            "cannot parse the declaration%s%s that starts on line %u: expected %s before %s%s",
+            watched && !watched->word ? " of " : "",
+            watched && !watched->word ? watched->name->text : "", start->line, parser->problem,
+            parser->problem_at->kind == TOKEN_END
+                ? "the end of the file"
+                : arena_printf(parser->arena, "`%s`", culprit->name->text),
+            is_macro
+                ? arena_printf(parser->arena,
+                               " (if %s is a macro, give its header with -I or its value with -D)",
+                               start->name->text)
+                : "");
     }
     parser->unit->offers_cxx |= is_public;
     parser->problem = NULL;
@@ -313,9 +352,11 @@ void parse_unit(Parser *parser)
         const Token *start = parser->at;
         parse_external(parser);
         if (parser->types->too_deep)
-            preprocessor_fail(parser->pp, start, "a type nests deeper than the limit of %d", LIMIT_TYPE_DEPTH);
+            preprocessor_fail(parser->pp, start, "a type nests deeper than the limit of %d",
+                              LIMIT_TYPE_DEPTH);
     }
     const Token *unclosed = vec_last(&parser->scopes)->origin;
     if (unclosed && !unclosed->region)
-        preprocessor_fail(parser->pp, unclosed, "the `{` of this %s is never closed", unclosed->word == WORD_EXTERN ? "linkage block" : "namespace");
+        preprocessor_fail(parser->pp, unclosed, "the `{` of this %s is never closed",
+                          unclosed->word == WORD_EXTERN ? "linkage block" : "namespace");
 }

@@ -16,7 +16,7 @@ typedef struct Attributes {
     uint8_t mode_size;
     bool is_packed, is_hidden, has_export_macro;
     bool has_unknown_macro; /* which might be any attribute */
-    bool is_undetermined; /* an alignment or size that could not be worked out */
+    bool is_undetermined;   /* an alignment or size that could not be worked out */
 } Attributes;
 
 typedef struct Specifiers {
@@ -58,7 +58,7 @@ typedef struct Parser {
     VEC(Scope) scopes;
     VEC(Derivation) derivations;
     Members parameters; /* a stack, shared by nested lists */
-    
+
 } Parser;
 
 /* parser.c */

@@ -3,7 +3,6 @@
 
 #include "evaluate.h"
 
-
 Location token_location(const Preprocessor *pp, const Token *token)
 {
     return (Location){pp->files.items[token->file]->source, token->line, token->offset};
@@ -64,7 +63,8 @@ static void apply_pack(Preprocessor *pp, const Token *tokens, size_t count)
     return_list(pp, arguments);
 }
 
-/* `#pragma once` becomes a guard macro that no source can spell, so it rolls back like any other. */
+/* `#pragma once` becomes a guard macro that no source can spell, so it rolls back like any other.
+ */
 static void apply_once(Preprocessor *pp)
 {
     IncludedFile *file = vec_last(&pp->open_files)->file;
@@ -72,8 +72,29 @@ static void apply_once(Preprocessor *pp)
     rebind(&pp->names, file->guard)->macro = NEW(pp->arena, Macro);
 }
 
+static void push_or_pop_macro(Preprocessor *pp, bool pushes, const Name *quoted)
+{
+    Name *name = name_of(&pp->names, quoted->text + 1, quoted->length - 2);
+    if (pushes)
+        vec_push(pp->arena, &pp->pushed_macros, (SavedBinding){name, name->binding});
+    for (size_t i = pp->pushed_macros.count;
+         !pushes && i-- && pp->pushed_macros.count - i <= LIMIT_TYPE_DEPTH;) {
+        SavedBinding *saved = &pp->pushed_macros.items[i];
+        if (saved->name != name)
+            continue;
+        rebind(&pp->names, name)->macro = saved->binding.macro;
+        if (saved->binding.macro && saved->binding.macro->record)
+            saved->binding.macro->record->undone_at = (Location){0};
+        memmove(saved, saved + 1, (--pp->pushed_macros.count - i) * sizeof *saved);
+        return;
+    }
+}
+
 void apply_pragma(Preprocessor *pp, const Tokens *line)
 {
+    if (line->count > 2 && line->items[2].kind == TOKEN_STRING &&
+        has_word(" push_macro pop_macro ", line->items[0].name->text))
+        push_or_pop_macro(pp, token_is(line->items, "push_macro"), line->items[2].name);
     if (line->count && token_is(line->items, "once") && pp->open_files.count)
         apply_once(pp);
     else if (line->count && token_is(line->items, "pack"))
@@ -87,8 +108,10 @@ static void handle_other_directive(Preprocessor *pp, const Token *directive)
         apply_pragma(pp, &line);
     } else if (token_is(directive, "error") && !pp->branch.region &&
                !vec_last(&pp->open_files)->file->is_system) {
-        const char *text = line.count ? tokens_text(pp->arena, line.items, line.items + line.count) : "";
-        vec_push(pp->arena, &pp->unit->error_directives, (Remark){text, token_location(pp, directive)});
+        const char *text =
+            line.count ? tokens_text(pp->arena, line.items, line.items + line.count) : "";
+        vec_push(pp->arena, &pp->unit->error_directives,
+                 (Remark){text, token_location(pp, directive)});
     }
     return_list(pp, line);
 }

@@ -81,9 +81,9 @@ typedef struct Preprocessor {
     Map files_by_path;
     Map search_results;
     Strings search_path;
-    size_t system_from;       /* where system folders start in the search path */
-    Strings public_folders;   /* that hold a named public header and no system header */
-    Strings public_prefixes;  /* how includes of the library's own headers begin */
+    size_t system_from;      /* where system folders start in the search path */
+    Strings public_folders;  /* that hold a named public header and no system header */
+    Strings public_prefixes; /* how includes of the library's own headers begin */
     size_t include_count, included_bytes;
     bool lacks_include;
 
@@ -93,6 +93,8 @@ typedef struct Preprocessor {
     uint16_t last_region;
     uint8_t pack;
     Indexes pack_stack;
+    VEC(SavedBinding) pushed_macros;
+    unsigned counter;
 
     VEC(Expansion) expansions;
     VEC(Tokens) spare_lists;
@@ -112,7 +114,8 @@ typedef struct Preprocessor {
 
 /* preprocessor.c */
 void preprocess(Preprocessor *pp, IncludedFile *file);
-void preprocessor_fail(Preprocessor *pp, const Token *where, const char *format, ...) PRINTF_LIKE(3, 4);
+void preprocessor_fail(Preprocessor *pp, const Token *where, const char *format, ...)
+    PRINTF_LIKE(3, 4);
 Location token_location(const Preprocessor *pp, const Token *token);
 bool name_is_watched(const Preprocessor *pp, Name *name);
 Token next_file_token(Preprocessor *pp);

@@ -3,7 +3,13 @@
 #include "lexer.h"
 
 /* In the filtered tokens a conditional directive is left as one token with one of these words. */
-enum { OPENS_IF = WORD_PASTE, NEXT_BRANCH = '@', ELSE_BRANCH = '`', CLOSES_IF = '#', END_PADDING = 4 };
+enum {
+    OPENS_IF = WORD_PASTE,
+    NEXT_BRANCH = '@',
+    ELSE_BRANCH = '`',
+    CLOSES_IF = '#',
+    END_PADDING = 4
+};
 
 typedef struct Branches {
     bool is_literal; /* #if 0 or #if 1, which leaves no trace */
@@ -12,7 +18,8 @@ typedef struct Branches {
 
 static bool is_directive(const Token *token)
 {
-    return token->word == OPENS_IF || token->word == NEXT_BRANCH || token->word == ELSE_BRANCH || token->word == CLOSES_IF;
+    return token->word == OPENS_IF || token->word == NEXT_BRANCH || token->word == ELSE_BRANCH ||
+           token->word == CLOSES_IF;
 }
 
 typedef VEC(Branches) OpenBranches;
@@ -24,7 +31,8 @@ static unsigned follow_directive(Arena *arena, OpenBranches *open, const Token *
     if (starts_with(name->name->text, "if")) {
         bool is_literal = name->word == WORD_IF && length == 2 && name[1].kind == TOKEN_NUMBER;
         bool is_false = is_literal && token_is(name + 1, "0");
-        vec_push(arena, open, (Branches){is_literal, is_dead || is_false, is_literal && !is_false, is_dead});
+        vec_push(arena, open,
+                 (Branches){is_literal, is_dead || is_false, is_literal && !is_false, is_dead});
         return is_literal || is_dead ? 0 : OPENS_IF;
     }
     bool ends = token_is(name, "endif");
@@ -41,7 +49,8 @@ static unsigned follow_directive(Arena *arena, OpenBranches *open, const Token *
 }
 
 /* The result has a `;` before it and ends in TOKEN_END. */
-static const Token *live_tokens(Arena *arena, const SourceFile *file, bool keep_directives, Error *error)
+static const Token *live_tokens(Arena *arena, const SourceFile *file, bool keep_directives,
+                                Error *error)
 {
     Names *names = NEW(arena, Names);
     names_init(names, arena);
@@ -58,7 +67,9 @@ static const Token *live_tokens(Arena *arena, const SourceFile *file, bool keep_
             const Token *name = token + 1;
             while (token[1].kind != TOKEN_END && !(token[1].flags & TOKEN_STARTS_LINE))
                 token++;
-            kept.word = (uint8_t)(token >= name ? follow_directive(arena, &open, name, (size_t)(token + 1 - name)) : 0);
+            kept.word = (uint8_t)(token >= name ? follow_directive(arena, &open, name,
+                                                                   (size_t)(token + 1 - name))
+                                                : 0);
             is_kept = kept.word && keep_directives;
         }
         if (is_kept)
@@ -93,7 +104,8 @@ static const char *name_text(Arena *arena, const Token *begin, const Token *end)
 {
     const char *text = tokens_text(arena, begin + (begin->word == WORD_SCOPE), end);
     size_t length = 0;
-    for (int depth = 0; text[length] && (depth += (text[length] == '<') - (text[length] == '>')) >= 0;)
+    for (int depth = 0;
+         text[length] && (depth += (text[length] == '<') - (text[length] == '>')) >= 0;)
         length++;
     return arena_substring(arena, text, length);
 }
@@ -104,7 +116,8 @@ static const char *registered_name(Arena *arena, const Token *begin, const Token
     const Token *string = NULL;
     for (const Token *token = begin; token < end; token++) {
         string = !string && token->kind == TOKEN_STRING ? token : string;
-        if (token->kind != TOKEN_IDENTIFIER || token[-1].word == '.' || token[-1].word == WORD_ARROW)
+        if (token->kind != TOKEN_IDENTIFIER || token[-1].word == '.' ||
+            token[-1].word == WORD_ARROW)
             continue;
         const Token *after = qualified_name_end(token);
         if (token == begin && after->word == '(' && after[-1].kind == TOKEN_PUNCTUATOR)
@@ -113,8 +126,10 @@ static const char *registered_name(Arena *arena, const Token *begin, const Token
             return name_text(arena, token, after);
         token = after - 1;
     }
-    bool is_plain = string && string->name->length > 2 && string->name->text[0] == '"' && !strpbrk(string->name->text, "\\\n");
-    return is_plain ? arena_substring(arena, string->name->text + 1, string->name->length - 2) : NULL;
+    bool is_plain = string && string->name->length > 2 && string->name->text[0] == '"' &&
+                    !strpbrk(string->name->text, "\\\n");
+    return is_plain ? arena_substring(arena, string->name->text + 1, string->name->length - 2)
+                    : NULL;
 }
 
 typedef struct Fork {
@@ -140,8 +155,11 @@ static bool follow_fork(Counting *counting, const Token *directive)
         return true;
     Fork *fork = vec_last(&counting->forks);
     bool closes = directive->word == CLOSES_IF;
-    if ((fork->has_first && counting->value != fork->after_first) || (closes && !fork->has_else && counting->value != fork->start))
-        return FAIL(counting->error, "%s:%u: the branches of this #if step `%s` a different number of times, so the IDs after it depend on the build",
+    if ((fork->has_first && counting->value != fork->after_first) ||
+        (closes && !fork->has_else && counting->value != fork->start))
+        return FAIL(counting->error,
+                    "%s:%u: the branches of this #if step `%s` a different number of times, so the "
+                    "IDs after it depend on the build",
                     counting->file->path, directive->line, counting->counter);
     *fork = (Fork){fork->start, counting->value, true, directive->word == ELSE_BRANCH};
     counting->value = closes ? counting->value : fork->start;
@@ -153,10 +171,13 @@ static bool add_step(Counting *counting, const Token *begin, const Token *end, c
 {
     Arena *arena = counting->arena;
     bool steps_first = use[-1].word == WORD_INCREMENT;
-    NumberedName id = {.number = counting->value + steps_first, .where = place(counting->file, begin), .is_retired = end - begin == 2};
+    NumberedName id = {.number = counting->value + steps_first,
+                       .where = place(counting->file, begin),
+                       .is_retired = end - begin == 2};
     counting->value++;
     if (!id.is_retired && !(id.name = registered_name(arena, begin, end)))
-        return FAIL(counting->error, "%s:%u: cannot tell what this statement registers", counting->file->path, begin->line);
+        return FAIL(counting->error, "%s:%u: cannot tell what this statement registers",
+                    counting->file->path, begin->line);
     for (const Token *token = begin; token < end; token++)
         if (token->kind == TOKEN_IDENTIFIER)
             vec_push(arena, &id.words, token->name->text);
@@ -168,16 +189,23 @@ static bool count_statement(Counting *counting, const Token *begin, const Token 
 {
     bool has_step = false;
     for (const Token *token = begin; token < end; token++) {
-        if (!token_is(token, counting->counter) || token[-1].word == '.' || token[-1].word == WORD_ARROW)
+        if (!token_is(token, counting->counter) || token[-1].word == '.' ||
+            token[-1].word == WORD_ARROW)
             continue;
         bool steps = token[-1].word == WORD_INCREMENT || token[1].word == WORD_INCREMENT;
-        bool jumps = token == begin && end == begin + 3 && token[2].kind == TOKEN_NUMBER && (token[1].word == '=' || token[1].word == WORD_ADD_ASSIGN);
-        bool changes = token[1].word == '=' || (token[1].word >= WORD_SHIFT_LEFT_ASSIGN && token[1].word <= WORD_DECREMENT) || token[-1].word == WORD_DECREMENT;
+        bool jumps = token == begin && end == begin + 3 && token[2].kind == TOKEN_NUMBER &&
+                     (token[1].word == '=' || token[1].word == WORD_ADD_ASSIGN);
+        bool changes =
+            token[1].word == '=' ||
+            (token[1].word >= WORD_SHIFT_LEFT_ASSIGN && token[1].word <= WORD_DECREMENT) ||
+            token[-1].word == WORD_DECREMENT;
         bool is_guarded = begin->word >= WORD_IF && begin->word <= WORD_DEFAULT;
         if (jumps)
-            counting->value = strtoull(token[2].name->text, NULL, 0) + (token[1].word == '=' ? 0 : counting->value);
+            counting->value = strtoull(token[2].name->text, NULL, 0) +
+                              (token[1].word == '=' ? 0 : counting->value);
         else if (steps ? has_step || is_guarded : changes)
-            return FAIL(counting->error, "%s:%u: cannot follow how this statement changes `%s`", counting->file->path, token->line, counting->counter);
+            return FAIL(counting->error, "%s:%u: cannot follow how this statement changes `%s`",
+                        counting->file->path, token->line, counting->counter);
         else if (steps && !add_step(counting, begin, end, token))
             return false;
         has_step |= steps;
@@ -199,17 +227,27 @@ static const Token *find_start(const Token *token, const char *counter)
     return NULL;
 }
 
-bool read_registrations(Arena *arena, const SourceFile *file, const char *counter, NumberedNames *ids, Error *error)
+bool read_registrations(Arena *arena, const SourceFile *file, const char *counter,
+                        NumberedNames *ids, Error *error)
 {
     const Token *token = live_tokens(arena, file, true, error);
     const Token *start = token ? find_start(token, counter) : NULL;
     if (!start)
-        return token && FAIL(error, "%s: found no list of IDs: nothing sets `%s` to a number and then steps it", file->path, counter);
-    Counting counting = {.arena = arena, .file = file, .counter = counter, .error = error, .ids = ids, .value = strtoull(start->name->text, NULL, 0)};
+        return token &&
+               FAIL(error,
+                    "%s: found no list of IDs: nothing sets `%s` to a number and then steps it",
+                    file->path, counter);
+    Counting counting = {.arena = arena,
+                         .file = file,
+                         .counter = counter,
+                         .error = error,
+                         .ids = ids,
+                         .value = strtoull(start->name->text, NULL, 0)};
     int depth = 0;
     for (token = start + 1 + (start[-1].word == '{'); depth >= 0; token++) {
         if (token->kind == TOKEN_END)
-            return FAIL(error, "%s: the list of IDs that starts on line %u never ends", file->path, start->line);
+            return FAIL(error, "%s: the list of IDs that starts on line %u never ends", file->path,
+                        start->line);
         depth += (token->word == '{') - (token->word == '}');
         if (is_directive(token) && !follow_fork(&counting, token))
             return false;
@@ -223,7 +261,8 @@ bool read_registrations(Arena *arena, const SourceFile *file, const char *counte
     return true;
 }
 
-bool read_template_lists(Arena *arena, const SourceFile *file, const char *template_name, NumberedNames *members, Error *error)
+bool read_template_lists(Arena *arena, const SourceFile *file, const char *template_name,
+                         NumberedNames *members, Error *error)
 {
     const Token *token = live_tokens(arena, file, false, error);
     if (!token)
@@ -233,11 +272,14 @@ bool read_template_lists(Arena *arena, const SourceFile *file, const char *templ
             continue;
         const Token *end = token_after_angles(token + 1);
         if (!end)
-            return FAIL(error, "%s:%u: this %s list is never closed", file->path, token->line, template_name);
+            return FAIL(error, "%s:%u: this %s list is never closed", file->path, token->line,
+                        template_name);
         for (token += 2; token < end; token++) {
             const Token *after = qualified_name_end(token);
             if (after > token && after->word != WORD_ELLIPSIS)
-                vec_push(arena, members, (NumberedName){.name = name_text(arena, token, after), .where = place(file, token)});
+                vec_push(arena, members,
+                         (NumberedName){.name = name_text(arena, token, after),
+                                        .where = place(file, token)});
             token = after > token ? after - 1 : token;
         }
         token = end - 1;
@@ -245,7 +287,8 @@ bool read_template_lists(Arena *arena, const SourceFile *file, const char *templ
     return true;
 }
 
-bool read_numbered_cases(Arena *arena, const SourceFile *file, const char *call, NumberedNames *cases, Error *error)
+bool read_numbered_cases(Arena *arena, const SourceFile *file, const char *call,
+                         NumberedNames *cases, Error *error)
 {
     const Token *token = live_tokens(arena, file, false, error);
     if (!token)
@@ -254,12 +297,17 @@ bool read_numbered_cases(Arena *arena, const SourceFile *file, const char *call,
     for (; token->kind != TOKEN_END; token++) {
         if (token->word == WORD_CASE)
             vec_push(arena, &labels, token + 1);
-        const Token *end = token_is(token, call) && token[1].word == '<' ? token_after_angles(token + 1) : NULL;
+        const Token *end =
+            token_is(token, call) && token[1].word == '<' ? token_after_angles(token + 1) : NULL;
         for (size_t i = 0; end && i < labels.count; i++) {
             const Token *label = labels.items[i];
             if (label->kind != TOKEN_NUMBER || label[1].word != ':')
-                return FAIL(error, "%s:%u: this case's label is not a plain number", file->path, label->line);
-            vec_push(arena, cases, (NumberedName){.number = strtoull(label->name->text, NULL, 0), .name = name_text(arena, token + 2, end), .where = place(file, label)});
+                return FAIL(error, "%s:%u: this case's label is not a plain number", file->path,
+                            label->line);
+            vec_push(arena, cases,
+                     (NumberedName){.number = strtoull(label->name->text, NULL, 0),
+                                    .name = name_text(arena, token + 2, end),
+                                    .where = place(file, label)});
         }
         if (end || token->word == WORD_BREAK || token->word == WORD_SWITCH || token->word == '}')
             labels.count = 0;

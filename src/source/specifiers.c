@@ -48,18 +48,22 @@ bool starts_type(Parser *parser, const Token *token)
 
 static bool has_sure_type(const TypeWords *words)
 {
-    return words->base || words->longs || words->is_short || words->is_signed || words->is_unsigned ||
-           (words->named && !words->guess);
+    return words->base || words->longs || words->is_short || words->is_signed ||
+           words->is_unsigned || (words->named && !words->guess);
 }
 
 static TypeId arithmetic_type(const TypeWords *words)
 {
     TypeId integer = ID_INT;
     switch (words->base) {
-    case WORD_VOID: return ID_VOID;
-    case WORD_BOOL: return ID_BOOL;
-    case WORD_FLOAT: return ID_FLOAT;
-    case WORD_DOUBLE: return words->longs ? ID_LONG_DOUBLE : ID_DOUBLE;
+    case WORD_VOID:
+        return ID_VOID;
+    case WORD_BOOL:
+        return ID_BOOL;
+    case WORD_FLOAT:
+        return ID_FLOAT;
+    case WORD_DOUBLE:
+        return words->longs ? ID_LONG_DOUBLE : ID_DOUBLE;
     case WORD_CHAR:
         if (!words->is_signed && !words->is_unsigned)
             return ID_CHAR;
@@ -115,8 +119,10 @@ static TypeId parse_qualified_name(Parser *parser)
         const Token *after = (++parser->at)->word == '<' ? token_after_angles(parser->at) : NULL;
         parser->at = after ? after : parser->at;
     } while (accept_word(parser, WORD_SCOPE));
-    TypeId known = parser->at == last + 1 && parts == 1U + in_std ? type_named(parser, last->name) : NO_TYPE;
-    return known ? known : type_unknown(parser->types, tokens_text(parser->arena, start, parser->at));
+    TypeId known =
+        parser->at == last + 1 && parts == 1U + in_std ? type_named(parser, last->name) : NO_TYPE;
+    return known ? known
+                 : type_unknown(parser->types, tokens_text(parser->arena, start, parser->at));
 }
 
 static bool is_macro_call(const Token *token)
@@ -134,13 +140,14 @@ static bool precedes_declarator(Parser *parser, const TypeWords *words, const To
     if (next->word == '(')
         return looks_like_macro(token) && words->guess && is_macro_call(token) &&
                !looks_like_macro(token_after_group(next));
-    if (next->word == '*' || next->word == '&' || (next->word >= WORD_VOID && next->word <= WORD_VOLATILE))
+    if (next->word == '*' || next->word == '&' ||
+        (next->word >= WORD_VOID && next->word <= WORD_VOLATILE))
         return true;
     if (!token_is_name(next) || next->name->marker)
         return next->word == WORD_EXTERN || next->word == WORD_TYPEDEF || next->name->marker;
     if (words->guess && type_named(parser, token->name))
         return true;
-    return looks_like_macro(token) || !looks_like_macro(next);
+    return looks_like_macro(token) || (!looks_like_macro(next) && parser->pp->lacks_include);
 }
 
 /* Returns false when the name at the cursor is the declarator's. */
@@ -157,7 +164,8 @@ static bool parse_name_specifier(Parser *parser, TypeWords *words)
         return true;
     }
     bool is_complex_float = words->is_complex && starts_with(token->name->text, "_Float");
-    if ((is_sure || words->guess) && !is_complex_float && !precedes_declarator(parser, words, token))
+    if ((is_sure || words->guess) && !is_complex_float &&
+        !precedes_declarator(parser, words, token))
         return false;
     TypeId known = is_sure ? NO_TYPE : type_named(parser, token->name);
     parser->at++;
@@ -165,7 +173,8 @@ static bool parse_name_specifier(Parser *parser, TypeWords *words)
         set_named(words, known, NULL);
     else if (is_macro_call(token))
         parser->at = token_after_group(parser->at);
-    else if (!is_sure && (!words->guess || looks_like_macro(words->guess) || !looks_like_macro(token)))
+    else if (!is_sure &&
+             (!words->guess || looks_like_macro(words->guess) || !looks_like_macro(token)))
         set_named(words, type_unknown(parser->types, token->name->text), token);
     return true;
 }
@@ -173,11 +182,21 @@ static bool parse_name_specifier(Parser *parser, TypeWords *words)
 static bool parse_storage(Parser *parser, Specifiers *specifiers)
 {
     switch (parser->at->word) {
-    case WORD_TYPEDEF: specifiers->is_typedef = true; break;
-    case WORD_STATIC: specifiers->is_static = true; break;
-    case WORD_INLINE: specifiers->is_inline = true; break;
-    case WORD_CONSTEXPR: specifiers->is_constexpr = true; break;
-    case WORD_THREAD_LOCAL: specifiers->is_thread_local = true; break;
+    case WORD_TYPEDEF:
+        specifiers->is_typedef = true;
+        break;
+    case WORD_STATIC:
+        specifiers->is_static = true;
+        break;
+    case WORD_INLINE:
+        specifiers->is_inline = true;
+        break;
+    case WORD_CONSTEXPR:
+        specifiers->is_constexpr = true;
+        break;
+    case WORD_THREAD_LOCAL:
+        specifiers->is_thread_local = true;
+        break;
     case WORD_EXTERN:
         specifiers->is_extern = true;
         if (parser->at[1].kind == TOKEN_STRING) {
@@ -185,7 +204,8 @@ static bool parse_storage(Parser *parser, Specifiers *specifiers)
             specifiers->says_cxx = !specifiers->says_c;
         }
         break;
-    default: return false;
+    default:
+        return false;
     }
     parser->at++;
     return true;
@@ -195,14 +215,30 @@ static bool parse_type_word(Parser *parser, TypeWords *words)
 {
     unsigned word = parser->at->word;
     switch (word) {
-    case WORD_CONST: words->qualifiers |= QUALIFIER_CONST; break;
-    case WORD_VOLATILE: words->qualifiers |= QUALIFIER_VOLATILE; break;
-    case WORD_LONG: words->longs++; break;
-    case WORD_SHORT: words->is_short = true; break;
-    case WORD_SIGNED: words->is_signed = true; break;
-    case WORD_UNSIGNED: words->is_unsigned = true; break;
-    case WORD_COMPLEX: words->is_complex = true; break;
-    case WORD_AUTO: set_named(words, type_unknown(parser->types, "auto"), NULL); break;
+    case WORD_CONST:
+        words->qualifiers |= QUALIFIER_CONST;
+        break;
+    case WORD_VOLATILE:
+        words->qualifiers |= QUALIFIER_VOLATILE;
+        break;
+    case WORD_LONG:
+        words->longs++;
+        break;
+    case WORD_SHORT:
+        words->is_short = true;
+        break;
+    case WORD_SIGNED:
+        words->is_signed = true;
+        break;
+    case WORD_UNSIGNED:
+        words->is_unsigned = true;
+        break;
+    case WORD_COMPLEX:
+        words->is_complex = true;
+        break;
+    case WORD_AUTO:
+        set_named(words, type_unknown(parser->types, "auto"), NULL);
+        break;
     default:
         if (word < WORD_VOID || word > WORD_INT128 || words->base)
             return false;
@@ -215,9 +251,11 @@ static bool parse_type_word(Parser *parser, TypeWords *words)
 static bool parse_type_specifier(Parser *parser, TypeWords *words)
 {
     const Token *token = parser->at;
-    bool opens_class = token->word == WORD_CLASS && !has_sure_type(words) && !token->name->binding.type &&
+    bool opens_class = token->word == WORD_CLASS && !has_sure_type(words) &&
+                       !token->name->binding.type &&
                        (token[1].kind == TOKEN_IDENTIFIER || token[1].word == '{');
-    if (token->word == WORD_STRUCT || token->word == WORD_UNION || token->word == WORD_ENUM || opens_class) {
+    if (token->word == WORD_STRUCT || token->word == WORD_UNION || token->word == WORD_ENUM ||
+        opens_class) {
         set_named(words, parse_tagged_type(parser), NULL);
     } else if (token->word == WORD_TYPEOF) {
         set_named(words, parse_typeof(parser), NULL);

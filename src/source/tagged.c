@@ -7,11 +7,13 @@ typedef VEC(Field) Fields;
 
 static Member member_at(const Parser *parser, const Token *token, const Token *open)
 {
-    return (Member){.where = here(parser, token), .is_beta = (token->flags & TOKEN_BETA) != 0,
+    return (Member){.where = here(parser, token),
+                    .is_beta = (token->flags & TOKEN_BETA) != 0,
                     .is_conditional = token->region != open->region};
 }
 
-static void add_field(Parser *parser, Type *record, Fields *fields, const Specifiers *specifiers, Member member)
+static void add_field(Parser *parser, Type *record, Fields *fields, const Specifiers *specifiers,
+                      Member member)
 {
     Declarator declarator = parse_declarator(parser, specifiers);
     Field field = {.member = member, .is_bit_field = accept_word(parser, ':')};
@@ -35,15 +37,20 @@ static void add_field(Parser *parser, Type *record, Fields *fields, const Specif
         parser->at = token_find(parser->at, ",;");
     field.align = declarator.attributes.align;
     field.is_packed = declarator.attributes.is_packed;
-    record->layout_undetermined |= declarator.attributes.is_undetermined || declarator.attributes.has_unknown_macro;
-    bool is_anonymous_record = type_is_record(type_at(parser->types, type_unqualified(parser->types, declarator.type))) && !type->name;
+    record->layout_undetermined |=
+        declarator.attributes.is_undetermined || declarator.attributes.has_unknown_macro;
+    bool is_anonymous_record =
+        type_is_record(type_at(parser->types, type_unqualified(parser->types, declarator.type))) &&
+        !type->name;
     /* A lone unknown name is a macro that would have declared members. */
     record->layout_undetermined |= !declarator.name && type->kind == TYPE_UNKNOWN;
-    if (!specifiers->is_static && !specifiers->is_typedef && (declarator.name || field.is_bit_field || is_anonymous_record))
+    if (!specifiers->is_static && !specifiers->is_typedef &&
+        (declarator.name || field.is_bit_field || is_anonymous_record))
         vec_push(parser->arena, fields, field);
 }
 
-static void parse_member_declaration(Parser *parser, Type *record, Fields *fields, const Token *open)
+static void parse_member_declaration(Parser *parser, Type *record, Fields *fields,
+                                     const Token *open)
 {
     Member member = member_at(parser, parser->at, open);
     Specifiers specifiers = parse_specifiers(parser);
@@ -61,7 +68,8 @@ static void skip_cxx_member(Parser *parser, Type *record, const Token *start)
     parser->at = declaration_end(start);
     bool is_function = false;
     for (const Token *token = start; token < parser->at; token++) {
-        is_function |= token->word == '(' || token->word == WORD_USING || token->word == WORD_TEMPLATE;
+        is_function |=
+            token->word == '(' || token->word == WORD_USING || token->word == WORD_TEMPLATE;
         record->layout_undetermined |= token->word == WORD_VIRTUAL;
     }
     record->layout_undetermined |= !is_function;
@@ -79,7 +87,8 @@ static void parse_record_body(Parser *parser, Type *record, Attributes *attribut
         } else if (start->word == ';' || start->word == WORD_STATIC_ASSERT) {
             parser->at = declaration_end(start);
         } else {
-            if (is_cxx && (start->word == WORD_VIRTUAL || start->word == WORD_USING || start->word == WORD_TEMPLATE))
+            if (is_cxx && (start->word == WORD_VIRTUAL || start->word == WORD_USING ||
+                           start->word == WORD_TEMPLATE))
                 syntax_error(parser, "a data member");
             parse_member_declaration(parser, record, &fields, open);
             if (parser->problem && is_cxx && !parser->pp->failed)
@@ -93,19 +102,23 @@ static void parse_record_body(Parser *parser, Type *record, Attributes *attribut
     record->layout_undetermined |= is_doubtful_between(open, parser->at);
     parse_attributes(parser, attributes);
     /* In `struct {...} PACKED;` the unknown macro is likelier than a variable. */
-    bool macro_follows = parser->pp->lacks_include && token_is_name(parser->at) && strstr(parser->at->name->text, "PACKED");
-    record->layout_undetermined |= attributes->is_undetermined || attributes->has_unknown_macro || macro_follows;
+    bool macro_follows = parser->pp->lacks_include && token_is_name(parser->at) &&
+                         strstr(parser->at->name->text, "PACKED");
+    record->layout_undetermined |=
+        attributes->is_undetermined || attributes->has_unknown_macro || macro_follows;
     lay_out_record(parser->types, record, fields.items, fields.count,
                    (RecordAttributes){attributes->align, pack, attributes->is_packed});
 }
 
 static Value enumerator_value(Value value)
 {
-    bool fits_int = value.is_unsigned ? value.bits <= INT32_MAX : (int64_t)value.bits == (int32_t)value.bits;
+    bool fits_int =
+        value.is_unsigned ? value.bits <= INT32_MAX : (int64_t)value.bits == (int32_t)value.bits;
     return fits_int || value.is_real ? value_converted(value, 4, false) : value;
 }
 
-static void parse_enum_body(Parser *parser, Type *enumeration, Attributes *attributes, TypeId underlying, bool is_scoped)
+static void parse_enum_body(Parser *parser, Type *enumeration, Attributes *attributes,
+                            TypeId underlying, bool is_scoped)
 {
     const Token *open = parser->at++;
     Members members = {0};
@@ -119,15 +132,21 @@ static void parse_enum_body(Parser *parser, Type *enumeration, Attributes *attri
             if (parser->at->word == '(')
                 parser->at = token_after_group(parser->at);
         /* Counting on from an enumerator that may not be there gives no certain value. */
-        next.is_certain &= (name->region == region || region == open->region) && !(name->flags & TOKEN_DOUBTFUL && !(name->flags & TOKEN_FROM_MACRO));
-        Value value = enumerator_value(accept_word(parser, '=') ? parse_constant(parser, ",") : next);
+        next.is_certain &= (name->region == region || region == open->region) &&
+                           !(name->flags & TOKEN_DOUBTFUL && !(name->flags & TOKEN_FROM_MACRO));
+        Value value =
+            enumerator_value(accept_word(parser, '=') ? parse_constant(parser, ",") : next);
         Member member = member_at(parser, name, open);
-        member.name = is_scoped && enumeration->name ? arena_printf(parser->arena, "%s::%s", enumeration->name, name->name->text) : name->name->text;
+        member.name =
+            is_scoped && enumeration->name
+                ? arena_printf(parser->arena, "%s::%s", enumeration->name, name->name->text)
+                : name->name->text;
         member.value = value.is_certain ? (int64_t)value.bits : 0;
         member.value_undetermined = !value.is_certain;
         has_huge_value |= value.is_certain && value.is_unsigned && value.bits > INT64_MAX;
         vec_push(parser->arena, &members, member);
-        rebind(&parser->pp->names, name->name)->value = arena_clone(parser->arena, &value, sizeof value);
+        rebind(&parser->pp->names, name->name)->value =
+            arena_clone(parser->arena, &value, sizeof value);
         next = value_converted(value, 8, value.is_unsigned);
         next.bits++;
         region = name->region;
@@ -166,7 +185,8 @@ static const Token *parse_tag(Parser *parser, Attributes *attributes)
         }
         if (!token_is_name(token))
             return tag;
-        bool is_call = !tag && token[1].word == '(' && looks_like_macro(token) && token[2].word != '*';
+        bool is_call =
+            !tag && token[1].word == '(' && looks_like_macro(token) && token[2].word != '*';
         bool follows_macro = tag && looks_like_macro(tag) && token[1].word == '{';
         if (tag && !follows_macro && !(token_is(token, "final") && token[1].word != ';'))
             return tag;
@@ -177,13 +197,15 @@ static const Token *parse_tag(Parser *parser, Attributes *attributes)
     }
 }
 
-static TypeId declare_tag(Parser *parser, TypeKind kind, const Token *tag, const Token *keyword, bool defines)
+static TypeId declare_tag(Parser *parser, TypeKind kind, const Token *tag, const Token *keyword,
+                          bool defines)
 {
     TypeId id = tag ? tag->name->binding.tag : NO_TYPE;
     Type *known = type_at(parser->types, id);
     if (id && known->kind == kind && !(defines && known->is_complete))
         return id;
-    TypeId fresh = type_add(parser->types, &(Type){.kind = (uint8_t)kind, .name = tag ? tag->name->text : NULL,
+    TypeId fresh = type_add(parser->types, &(Type){.kind = (uint8_t)kind,
+                                                   .name = tag ? tag->name->text : NULL,
                                                    .where = here(parser, tag ? tag : keyword)});
     if (id && keyword->region)
         known->layout_undetermined = true;
@@ -203,7 +225,10 @@ TypeId parse_tagged_type(Parser *parser)
 {
     const Token *keyword = parser->at++;
     TypeKind kind = kind_of(keyword);
-    bool is_scoped = kind == TYPE_ENUM && (accept_word(parser, WORD_STRUCT) || (token_is_name(parser->at + (parser->at->kind != TOKEN_END)) && accept_word(parser, WORD_CLASS)));
+    bool is_scoped =
+        kind == TYPE_ENUM && (accept_word(parser, WORD_STRUCT) ||
+                              (token_is_name(parser->at + (parser->at->kind != TOKEN_END)) &&
+                               accept_word(parser, WORD_CLASS)));
     Attributes attributes = {0};
     const Token *tag = parse_tag(parser, &attributes);
     if (!descend(parser))
@@ -229,7 +254,8 @@ TypeId parse_tagged_type(Parser *parser)
         if (kind == TYPE_ENUM)
             parse_enum_body(parser, &defined, &attributes, underlying, is_scoped);
         else
-            parse_record_body(parser, &defined, &attributes, parser->pp->options.is_cxx || keyword->word == WORD_CLASS);
+            parse_record_body(parser, &defined, &attributes,
+                              parser->pp->options.is_cxx || keyword->word == WORD_CLASS);
         if (!parser->problem)
             *type = defined;
     } else if (!tag) {

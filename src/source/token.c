@@ -93,7 +93,8 @@ const Token *token_after_angles(const Token *token)
     for (int depth = 0; token->kind != TOKEN_END; token = token_after_group(token)) {
         if (token_closes(token) || token->word == ';' || token->word == '{')
             break;
-        depth += (token->word == '<') - (token->word == '>') - 2 * (token->word == WORD_SHIFT_RIGHT);
+        depth +=
+            (token->word == '<') - (token->word == '>') - 2 * (token->word == WORD_SHIFT_RIGHT);
         if (depth <= 0)
             return token + 1;
     }
@@ -106,7 +107,8 @@ const char *tokens_text(Arena *arena, const Token *begin, const Token *end)
         return begin->name->text;
     Text text = {.arena = arena};
     for (const Token *token = begin; token < end; token++) {
-        if (text.length && is_word_char(text.data[text.length - 1]) && is_word_char(token->name->text[0]))
+        if (text.length && is_word_char(text.data[text.length - 1]) &&
+            is_word_char(token->name->text[0]))
             text_add_char(&text, ' ');
         text_append(&text, token->name->text, token->name->length);
     }

@@ -11,9 +11,9 @@ typedef struct SourceFile {
     const char *path;
     const char *text;
     size_t size;
-    const char *revision; /* the git revision it was read from; NULL for the disk */
+    const char *revision;     /* the git revision it was read from; NULL for the disk */
     bool had_byte_order_mark; /* which `text` leaves out */
-    bool is_public; /* one of the library's own headers */
+    bool is_public;           /* one of the library's own headers */
 } SourceFile;
 
 SourceFile *source_file_read(Arena *arena, const char *path, Error *error);

@@ -9,6 +9,7 @@ unsigned available_jobs(void);
 
 /* Calls `work` on each of `count` tasks of `task_size` bytes, on at most `jobs` threads, and
  * returns when all are done. Without threads to be had, the caller's does the work. */
-void run_tasks(unsigned jobs, void (*work)(void *task), void *tasks, size_t count, size_t task_size);
+void run_tasks(unsigned jobs, void (*work)(void *task), void *tasks, size_t count,
+               size_t task_size);
 
 #endif

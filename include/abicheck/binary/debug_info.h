@@ -14,6 +14,7 @@ typedef struct DebugOptions {
 } DebugOptions;
 
 /* `wanted` has a flag for each export. Missing debug info is no error: it leaves gaps. */
-Compiled *read_compiled(Arena *arena, const Library *library, const bool *wanted, const DebugOptions *options, Error *error);
+Compiled *read_compiled(Arena *arena, const Library *library, const bool *wanted,
+                        const DebugOptions *options, Error *error);
 
 #endif

@@ -69,7 +69,7 @@ typedef struct Pair {
     const char *name;    /* a root's, or the typedef's that led here */
     struct Pair *parent; /* NULL for a root */
     const struct Pair *root;
-    Site site;           /* in the parent */
+    Site site; /* in the parent */
     Location where_before, where_after;
     VEC(Difference) differences;
     PairList users;
@@ -108,12 +108,12 @@ void compare_named_type(Comparison *comparison, TypeId before, TypeId after);
 void comparison_run(Comparison *comparison);
 
 /* An enumerator of one side (0 before, 1 after) and its enum, or NULL. */
-const Member *comparison_enumerator(Comparison *comparison, int side, const char *name, TypeId *owner);
+const Member *comparison_enumerator(Comparison *comparison, int side, const char *name,
+                                    TypeId *owner);
 
 /* "struct box", "box_t", or for a nameless type its place: "box_t, member corner". */
 const char *pair_title(const Comparison *comparison, const Pair *pair);
 const char *pair_subject(const Comparison *comparison, const Pair *pair);
-
 
 /* "area, parameter 1 (b) -> struct box.corner -> struct point". NULL for a root. */
 const char *pair_path(const Comparison *comparison, const Pair *pair);

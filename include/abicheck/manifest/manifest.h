@@ -84,7 +84,7 @@ typedef struct IdSwitch {
 typedef struct IdRegistry {
     Location where;
     const char *name, *path, *counter, *baseline;
-    
+
     VEC(IdList) lists;
     VEC(IdSwitch) switches;
 } IdRegistry;
@@ -106,7 +106,7 @@ typedef struct Manifest {
     struct {
         const char *soname, *dll;
         bool baseline_has_data;
-        
+
     } library;
     struct {
         const char *private_library, *private_dll, *plugins;
@@ -137,7 +137,8 @@ Manifest *manifest_load(Arena *arena, const char *name_or_path, Error *error);
 Manifest *manifest_parse(Arena *arena, const SourceFile *file, Error *error);
 
 /* A provider's own manifest: a version, perhaps a name, and artifacts. */
-bool provider_manifest_parse(Arena *arena, const SourceFile *file, const Manifest *main, Artifacts *artifacts, Error *error);
+bool provider_manifest_parse(Arena *arena, const SourceFile *file, const Manifest *main,
+                             Artifacts *artifacts, Error *error);
 
 /* The `abicheck.yaml` in the working folder or above it, or NULL. */
 const char *manifest_find(Arena *arena);

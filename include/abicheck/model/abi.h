@@ -20,7 +20,7 @@ typedef struct Abi {
     const SourceFile *file;
     TypeGraph *types; /* what the entries reach, and every type of the public headers */
     const char *soname;
-    VEC(Entry) entries; /* sorted by name and version */
+    VEC(Entry) entries;  /* sorted by name and version */
     Constants constants; /* sorted by name */
     Strings missing_includes;
     bool has_library, has_headers;

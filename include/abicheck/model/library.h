@@ -67,7 +67,7 @@ typedef struct CompiledSymbol {
 /* What debug info says of a library's exports. */
 typedef struct Compiled {
     TypeGraph *types;
-    CompiledSymbol *symbols; /* one for each of the library's exports, in their order */
+    CompiledSymbol *symbols;  /* one for each of the library's exports, in their order */
     const char *missing_file; /* a debug file that was named and not found */
 } Compiled;
 

@@ -37,7 +37,7 @@ typedef struct Finding {
     const char *waiver; /* the reason, once waived */
     bool is_beta;
     bool is_source_break;
-    bool is_summary;   /* its details are a list of like things, rather than changes to its subject */
+    bool is_summary; /* its details are a list of like things, rather than changes to its subject */
     bool is_list_item; /* the message is a line of a list that logs are searched for */
 } Finding;
 
@@ -70,11 +70,12 @@ typedef struct Report {
 } Report;
 
 Check *report_rule(Report *report, const Rule *rule, const char *text, const char *failure_text);
-Check *report_remark(Report *report, CheckKind kind, const Rule *rule, const char *format, ...) PRINTF_LIKE(4, 5);
+Check *report_remark(Report *report, CheckKind kind, const Rule *rule, const char *format, ...)
+    PRINTF_LIKE(4, 5);
 
 /* The finding takes the check's rule. The pointer holds until the next one is added. */
-Finding *check_add(Report *report, Check *check, Severity severity, const char *subject, Location where,
-                   const char *format, ...) PRINTF_LIKE(6, 7);
+Finding *check_add(Report *report, Check *check, Severity severity, const char *subject,
+                   Location where, const char *format, ...) PRINTF_LIKE(6, 7);
 
 static inline bool finding_fails(const Finding *finding)
 {

@@ -12,7 +12,8 @@ const char *spell_type(Arena *arena, const TypeGraph *graph, TypeId id);
 /* Adds what a typedef stands for: "index_t (aka long)". */
 const char *spell_type_in_full(Arena *arena, const TypeGraph *graph, TypeId id);
 
-/* Appends the spelling, with `names[id]` for every struct, union, enum, typedef and unknown type. */
+/* Appends the spelling, with `names[id]` for every struct, union, enum, typedef and unknown type.
+ */
 void spell_with_names(Text *text, const TypeGraph *graph, TypeId id, const char *const *names);
 
 const char *spell_enumerator_value(Arena *arena, const Type *enumeration, const Member *enumerator);

@@ -1,8 +1,8 @@
 /* The type graph that headers, debug info and snapshots all fill.
  *
  * Nodes are addressed by ID and never move. Every cycle passes through a struct or union, and no
- * other chain of nodes is longer than LIMIT_TYPE_DEPTH, so a walk that stops at records may recurse.
- * Readers keep both promises by building a node only after the nodes it refers to. */
+ * other chain of nodes is longer than LIMIT_TYPE_DEPTH, so a walk that stops at records may
+ * recurse. Readers keep both promises by building a node only after the nodes it refers to. */
 #ifndef ABICHECK_MODEL_TYPE_H
 #define ABICHECK_MODEL_TYPE_H
 
@@ -98,8 +98,8 @@ typedef struct Type {
     bool is_signed : 1;
     bool is_complete : 1;
     bool layout_undetermined : 1; /* for a function: its parameter list */
-    bool align_inferred : 1; /* debug info does not record packing */
-    bool align_stated : 1;   /* an attribute raised it */
+    bool align_inferred : 1;      /* debug info does not record packing */
+    bool align_stated : 1;        /* an attribute raised it */
     bool is_variadic : 1;
     bool lacks_prototype : 1;
     bool convention_undetermined : 1;

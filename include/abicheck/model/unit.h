@@ -26,7 +26,7 @@ typedef struct ParameterWrite {
 typedef struct Body {
     VEC(Call) calls; /* only of the names asked for */
     VEC(ParameterWrite) writes;
-    
+
 } Body;
 
 typedef struct Declaration {
@@ -34,9 +34,9 @@ typedef struct Declaration {
     const char *symbol; /* the name, or its `asm` label */
     TypeId type;
     Location where;
-    Span extent;     /* from the first specifier to the `;` or `}` */
-    Span result;     /* the result type */
-    Span parameters; /* between the parentheses */
+    Span extent;      /* from the first specifier to the `;` or `}` */
+    Span result;      /* the result type */
+    Span parameters;  /* between the parentheses */
     const Body *body; /* when a definition's body was asked for */
     uint32_t region;  /* equal for declarations under the same undecided #if branch; else 0 */
     bool is_function : 1;

@@ -22,6 +22,7 @@ typedef struct EvidenceSettings {
 } EvidenceSettings;
 
 /* Sets `abi` on one side, or on an old and a new side, which it reads at the same time. */
-bool gather_evidence(Arena *arena, Evidence *sides, size_t count, const EvidenceSettings *settings, Error *error);
+bool gather_evidence(Arena *arena, Evidence *sides, size_t count, const EvidenceSettings *settings,
+                     Error *error);
 
 #endif

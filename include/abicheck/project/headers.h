@@ -18,21 +18,26 @@ bool read_header_files(Arena *arena, const Strings *paths, SourceFiles *files, E
 
 /* The tree's public headers; else, given a library, those installed in ../include beside it.
  * `files` stays empty if there are none, and `places` says where they were sought. */
-bool find_public_headers(Project *project, const char *library_path, SourceFiles *files, Strings *places, Error *error);
+bool find_public_headers(Project *project, const char *library_path, SourceFiles *files,
+                         Strings *places, Error *error);
 
 /* The tree's public headers, and a supplier of what they include, as a git revision has them. */
-bool find_headers_at_revision(Project *project, const char *revision, SourceFiles *files, FileSupplier *supplier, Error *error);
+bool find_headers_at_revision(Project *project, const char *revision, SourceFiles *files,
+                              FileSupplier *supplier, Error *error);
 
-FrontendOptions frontend_options_for(Arena *arena, const Project *project, const HeaderSettings *settings, const SourceFiles *files);
+FrontendOptions frontend_options_for(Arena *arena, const Project *project,
+                                     const HeaderSettings *settings, const SourceFiles *files);
 
 /* Safe to call from several threads, each with its own arena and files. */
-Unit *read_public_headers(Arena *arena, const Project *project, const HeaderSettings *settings, const SourceFiles *files,
-                          FileSupplier supplier, bool with_constants, Error *error);
+Unit *read_public_headers(Arena *arena, const Project *project, const HeaderSettings *settings,
+                          const SourceFiles *files, FileSupplier supplier, bool with_constants,
+                          Error *error);
 
 /* Whether a client of these headers needs the library to export this. */
 bool is_promised(const Manifest *manifest, const Declaration *declaration);
 
 /* Every header in and below a folder, sorted, leaving out the `exempt` folders (relative to it). */
-bool list_headers(Arena *arena, const char *folder, const Strings *exempt, Strings *paths, Error *error);
+bool list_headers(Arena *arena, const char *folder, const Strings *exempt, Strings *paths,
+                  Error *error);
 
 #endif

@@ -35,7 +35,8 @@ typedef struct Project {
 
 /* `source_root` may be NULL: the root is then found from the working folder.
  * `explicit_paths` maps an artifact's flag to the path that the user gave. */
-Project *project_open(Arena *arena, const Manifest *manifest, const char *source_root, const Map *explicit_paths, Error *error);
+Project *project_open(Arena *arena, const Manifest *manifest, const char *source_root,
+                      const Map *explicit_paths, Error *error);
 
 /* Adds the artifacts of providers that bring their own manifest. One whose manifest is absent gets
  * an input without an artifact, to be reported. */
@@ -48,7 +49,8 @@ bool project_read(Project *project, Input *input, Error *error);
 Input *project_input(const Project *project, Role role);
 
 /* From `explicit_path`, else from the tree. `*list` stays NULL when there is neither. */
-bool project_read_list(Project *project, Role role, const char *explicit_path, const NameList **list, Error *error);
+bool project_read_list(Project *project, Role role, const char *explicit_path,
+                       const NameList **list, Error *error);
 
 /* For a file that is not an artifact. `relative` is to the root. */
 Input *project_read_path(Project *project, const char *relative, Error *error);

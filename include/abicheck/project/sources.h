@@ -6,7 +6,7 @@
 
 /* The functions of one or more files of one role. */
 typedef struct Functions {
-    Map by_name;       /* to the first Declaration */
+    Map by_name;        /* to the first Declaration */
     const Input *input; /* the first that was read; NULL if none was */
     bool is_whole;      /* every file is there, so a name that is missing is really missing */
 } Functions;
@@ -40,7 +40,5 @@ Functions functions_of(const Sources *sources, const Input *input);
 
 /* A rename map's macros that are in force at its end: name to MacroDefinition. */
 Map renames_of(const Sources *sources, const Input *input);
-
-
 
 #endif

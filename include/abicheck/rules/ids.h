@@ -6,12 +6,15 @@
 #include "abicheck/rules/catalog.h"
 
 /* Returns the check that fails when something was renumbered. */
-Check *check_id_history(Report *report, const char *what, const NumberedNames *known, const NumberedNames *current);
+Check *check_id_history(Report *report, const char *what, const NumberedNames *known,
+                        const NumberedNames *current);
 
 void check_id_duplicates(Report *report, const char *what, const NumberedNames *current);
-void check_id_list(Report *report, const char *what, const NumberedNames *current, const NumberedNames *listed,
-                   const Strings *expected_for, const SourceFile *list_file);
-void check_id_cases(Report *report, const char *what, const NumberedNames *current, const NumberedNames *cases, const SourceFile *file);
+void check_id_list(Report *report, const char *what, const NumberedNames *current,
+                   const NumberedNames *listed, const Strings *expected_for,
+                   const SourceFile *list_file);
+void check_id_cases(Report *report, const char *what, const NumberedNames *current,
+                    const NumberedNames *cases, const SourceFile *file);
 
 /* The next baseline: the current IDs, with the former names of retired ones, and numbers that
  * have dropped off the end. */

@@ -31,9 +31,11 @@ bool check_wrapper_library(const LibraryRules *rules, Error *error);
 void check_declared_exports(const LibraryRules *rules);
 void check_hygiene(const LibraryRules *rules);
 void check_compiled_types(const LibraryRules *rules, const Compiled *compiled);
-void check_wrapper_types(const LibraryRules *rules, const Compiled *wrapper, const Compiled *private_library);
+void check_wrapper_types(const LibraryRules *rules, const Compiled *wrapper,
+                         const Compiled *private_library);
 
 void check_plugin_imports(Report *report, const Manifest *manifest, const Library *plugin);
-bool check_plugin(Report *report, const Manifest *manifest, const Library *plugin, const Library *private_library, Error *error);
+bool check_plugin(Report *report, const Manifest *manifest, const Library *plugin,
+                  const Library *private_library, Error *error);
 
 #endif

@@ -18,8 +18,8 @@ typedef struct FrontendOptions {
     bool is_cxx;
     bool use_system_headers;
     Strings include_dirs;
-    Strings defines;   /* NAME or NAME=VALUE */
-    Strings undefines; /* names that no missing include defines */
+    Strings defines;          /* NAME or NAME=VALUE */
+    Strings undefines;        /* names that no missing include defines */
     Strings ignored_includes; /* patterns of includes to treat as missing */
     const char *export_macro;
     const char *beta_macro;
@@ -32,7 +32,7 @@ typedef struct ReadOptions {
     Strings defines;
     bool is_public;      /* the files are public headers: every declaration in them must parse */
     bool stays_in_scope; /* later reads see its macros and types, as if it were included first */
-    bool skip_includes; /* treat all as missing, but for those already in scope */
+    bool skip_includes;  /* treat all as missing, but for those already in scope */
     bool read_bodies;
     bool read_constants;
     bool find_dead_names;

@@ -10,12 +10,13 @@ typedef struct GitTree {
     Arena *arena;
     const char *folder;
     const char *revision;
-    
-    Map files;         /* those found under the paths asked for */
+
+    Map files; /* those found under the paths asked for */
 } GitTree;
 
 /* Lists the files at or under `paths`. Fails if git, the repository or the revision is missing. */
-GitTree *git_tree_open(Arena *arena, const char *folder, const char *revision, const Strings *paths, Error *error);
+GitTree *git_tree_open(Arena *arena, const char *folder, const char *revision, const Strings *paths,
+                       Error *error);
 
 bool git_tree_has(const GitTree *tree, const char *path);
 
