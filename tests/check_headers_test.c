@@ -515,3 +515,29 @@ Test(check_headers, unreadable_declarations_are_errors_with_a_line)
     write_file(PUBLIC_H, "/* nothing is exported */\n");
     expect_run(abicheck("check-headers"), 2, "miopen.h");
 }
+
+Test(check_headers, a_stub_that_names_its_parameters_in_another_order_is_caught)
+{
+    Edit edits[MOST_EDITS] = {{WRAPPER, "int rows, int columns", "int columns, int rows"}};
+    expect_failure(check_edited(TREE_B, "swapped names", edits), "stub-forwarding", "miopenScale");
+}
+
+/* config.h is made by the build, so nobody can tell from a checkout which branch is taken. */
+Test(check_headers, a_declaration_under_an_undecided_if_counts_as_present)
+{
+    Edit edits[MOST_EDITS] = {
+        {PUBLIC_H, SCALE_PUBLIC, "#if MIOPEN_BACKEND_HIP\n" SCALE_PUBLIC "#endif\n"}};
+    Run run = check_edited(TREE_B, "undecided", edits);
+    expect_last_line(run, 0, HEADERS_PASS);
+    expect_run(run, 0, "undetermined");
+    replace_in_file(IMPL_H, "int rows", "long rows");
+    expect_failure(abicheck("check-headers"), "copy-signature", "miopenScale");
+    expect_failure(abicheck("check-headers -D MIOPEN_BACKEND_HIP=0"), "stub-names", "miopenScale");
+}
+
+Test(check_headers, a_range_definition_may_open_its_file)
+{
+    write_tree(TREE_B);
+    shell("sed -i 1,3d " RANGES);
+    expect_last_line(abicheck("check-headers --require-provider"), 0, HEADERS_PASS);
+}

@@ -137,14 +137,31 @@ static void put32(char *at, uint32_t value)
         at[i] = (char)(value >> (8 * i));
 }
 
-/* The bytes of a PE32 image at a relative address. */
+static char *first_section(char *image)
+{
+    char *header = image + get32(image + 0x3c);
+    return header + 24 + (get32(header + 20) & 0xffff);
+}
+
+/* The image's bytes at a relative address. */
 static char *at_address(char *image, uint32_t address)
 {
-    const char *header = image + get32(image + 0x3c);
-    const char *section = header + 24 + (get32(header + 20) & 0xffff);
+    const char *section = first_section(image);
     while (address - get32(section + 12) >= get32(section + 16))
         section += 40;
     return image + get32(section + 20) + (address - get32(section + 12));
+}
+
+Test(dll, a_section_with_no_virtual_size_extends_over_its_raw_data)
+{
+    build_dll("MIOpen", "API void miopenScale(void) {}", NULL, "");
+    size_t size = 0;
+    char *image = read_bytes("bin/MIOpen.dll", &size);
+    char *text = first_section(image);
+    cr_assert_str_eq(text, ".text");
+    put32(text + 8, 0);
+    write_bytes("bin/MIOpen.dll", image, size);
+    cr_expect_str_eq(abicheck("dump-symbols bin/MIOpen.dll").output, "miopenScale\n");
 }
 
 /* No linker still writes the old layout, so a new one is turned into it: the attribute is cleared
