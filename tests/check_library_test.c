@@ -126,3 +126,17 @@ Test(check_library, update_records_the_exports)
     expect_last_line(abicheck("check " PLAIN_LIB), 0, PASS);
     cr_expect_null(strstr(read_file(BASELINE), "miopenGone"));
 }
+
+/* A wrapper lacks the excluded names and has extra ones, so its exports are not the baseline. */
+Test(check_library, update_records_nothing_from_a_wrapper_build)
+{
+    write_tree(TREE_B);
+    build_private("");
+    build_wrapper("");
+    const char *before = read_file(BASELINE);
+    Run run = abicheck("check " WRAPPER_LIB " --update");
+    expect_run(run, run.status == 2 ? 2 : 1, "check-wrapper");
+    cr_expect_str_eq(read_file(BASELINE), before);
+    expect_run(abicheck("check-wrapper --lib-dir lib --update"), 0, NULL);
+    expect_run(abicheck("check-headers --require-provider"), 0, HEADERS_PASS);
+}
