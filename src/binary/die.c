@@ -37,10 +37,20 @@ typedef Dwarf_Half SectionIndex;
 
 enum { STRING_STEP = 4096, LONGEST_UNIT_LENGTH = 12 };
 
-typedef struct DwarfHandle {
+/* libdwarf finds an entry's unit by walking a list of all units before it, and dwz leaves
+ * thousands. So each run of units gets a libdwarf handle whose .debug_info starts there. */
+enum { UNITS_IN_WINDOW = 96 };
+
+typedef struct Window {
+    DwarfFile *file;
+    uint64_t base;
     Dwarf_Debug debug;
-    Dwarf_Error error;
     AccessInterface interface;
+} Window;
+
+typedef struct DwarfHandle {
+    VEC(Window *) windows; /* NULL until used */
+    Dwarf_Error error;
     NumberMap signatures; /* to 1 + an index in `type_units` */
     VEC(DieRef) type_units;
     bool knows_signatures;
@@ -74,11 +84,12 @@ static bool prepare(DwarfFile *file, DebugSectionId id, uint64_t end)
 static int get_section_info(void *context, SectionIndex index, AccessSection *info, int *error)
 {
     const DebugSection *section =
-        index ? &((DwarfFile *)context)->object->sections[index - 1] : NULL;
+        index ? &((Window *)context)->file->object->sections[index - 1] : NULL;
     bool exists = section && section->name;
+    uint64_t skipped = index == DEBUG_INFO + 1 ? ((Window *)context)->base : 0;
     *error = 0;
     *info = (AccessSection){SECTION_FIELD(name) = exists ? section->name : "",
-                            SECTION_FIELD(size) = exists ? section->size : 0,
+                            SECTION_FIELD(size) = exists ? section->size - skipped : 0,
                             SECTION_FIELD(type) = exists ? SHT_PROGBITS : SHT_NULL,
                             SECTION_FIELD(entrysize) = 1};
     return DW_DLV_OK;
@@ -86,24 +97,25 @@ static int get_section_info(void *context, SectionIndex index, AccessSection *in
 
 static int load_section(void *context, SectionIndex index, Dwarf_Small **data, int *error)
 {
-    DwarfFile *file = context;
+    const Window *window = context;
+    DwarfFile *file = window->file;
     DebugSectionId id = (DebugSectionId)(index - 1);
     bool on_demand = id == DEBUG_INFO || id == DEBUG_STR || id == DEBUG_LINE;
     *error = DW_DLE_ELF_SECT_ERR;
     if (!index || !prepare(file, id, on_demand ? 0 : UINT64_MAX))
         return DW_DLV_ERROR;
-    *data = file->object->sections[id].data;
+    *data = file->object->sections[id].data + (id == DEBUG_INFO ? window->base : 0);
     return DW_DLV_OK;
 }
 
 static ByteOrder get_byte_order(void *context)
 {
-    return BYTE_ORDER_OF(((DwarfFile *)context)->object->big_endian);
+    return BYTE_ORDER_OF(((Window *)context)->file->object->big_endian);
 }
 
 static Dwarf_Small get_word_size(void *context)
 {
-    return ((DwarfFile *)context)->object->is_64_bit ? 8 : 4;
+    return ((Window *)context)->file->object->is_64_bit ? 8 : 4;
 }
 
 static Dwarf_Unsigned get_section_count(void *context)
@@ -116,7 +128,7 @@ static Dwarf_Unsigned get_section_count(void *context)
 /* libdwarf checks sizes against this, and inflated sections are larger than the file. */
 static Dwarf_Unsigned get_filesize(void *context)
 {
-    const DebugObject *object = ((DwarfFile *)context)->object;
+    const DebugObject *object = ((Window *)context)->file->object;
     Dwarf_Unsigned size = object->image.size;
     for (size_t id = 0; id < DEBUG_SECTION_COUNT; id++)
         size += object->sections[id].size;
@@ -152,20 +164,42 @@ DwarfFile *dwarf_file_open(Arena *arena, DebugObject *object, uint32_t index, Er
                         .index = index,
                         .handle = NEW(arena, DwarfHandle)};
     vec_push(arena, &file->unit_offsets, 0);
-    file->handle->interface = (AccessInterface){file, &methods};
-    if (object->sections[DEBUG_INFO].name &&
-        !CALL(file, dwarf_object_init_b, &file->handle->interface, NULL, NULL,
-              object->is_split ? DW_GROUPNUMBER_DWO : DW_GROUPNUMBER_BASE, &file->handle->debug)) {
-        file->handle->debug = NULL;
+    return file;
+}
+
+/* For a unit that has been reached. The first window spans the whole section. */
+static Window *window_at(DwarfFile *file, uint64_t offset)
+{
+    size_t index = 0;
+    /* A package's index holds offsets into the whole section. */
+    for (size_t end = file->object->is_split ? 0
+                                             : (file->unit_offsets.count - 1) / UNITS_IN_WINDOW + 1;
+         index + 1 < end;) {
+        size_t middle = (index + end) / 2;
+        *(file->unit_offsets.items[middle * UNITS_IN_WINDOW] <= offset ? &index : &end) = middle;
+    }
+    while (file->handle->windows.count <= index)
+        vec_push(file->arena, &file->handle->windows, NULL);
+    Window *window = file->handle->windows.items[index];
+    if (window)
+        return window;
+    window = file->handle->windows.items[index] = NEW(file->arena, Window);
+    *window = (Window){.file = file,
+                       .base = file->unit_offsets.items[index * UNITS_IN_WINDOW],
+                       .interface = {window, &methods}};
+    if (!CALL(file, dwarf_object_init_b, &window->interface, NULL, NULL,
+              file->object->is_split ? DW_GROUPNUMBER_DWO : DW_GROUPNUMBER_BASE, &window->debug)) {
+        window->debug = NULL;
         dwarf_file_corrupt(file, "its sections do not fit together");
     }
-    return file;
+    return window;
 }
 
 void dwarf_file_close(DwarfFile *file)
 {
-    if (file->handle->debug)
-        FINISH(file->handle->debug);
+    vec_each (window, &file->handle->windows)
+        if (*window && (*window)->debug)
+            FINISH((*window)->debug);
     debug_object_close(file->object);
 }
 
@@ -209,12 +243,20 @@ void dwarf_file_forget_unit(DwarfFile *file, uint64_t unit_offset)
         file_forget_pages(info->data + unit_offset, (size_t)(end - unit_offset));
 }
 
-static Die wrap(DwarfFile *file, Dwarf_Die handle)
+static Die wrap(Window *window, Dwarf_Die handle)
 {
     Dwarf_Half tag = 0;
-    if (handle)
-        CALL(file, dwarf_tag, handle, &tag);
-    return (Die){file, handle, tag};
+    if (!handle)
+        return (Die){0};
+    CALL(window->file, dwarf_tag, handle, &tag);
+    return (Die){window->file, window, handle, tag};
+}
+
+/* An offset as libdwarf gives it, in the section that `die` is in. */
+static DieRef beside(const Die *die, uint64_t offset)
+{
+    return (DieRef){die->file, die->window->base + offset,
+                    !dwarf_get_die_infotypes_flag(die->handle)};
 }
 
 Die die_at(DieRef ref)
@@ -225,9 +267,11 @@ Die die_at(DieRef ref)
     if (!file || error_is_set(file->error) ||
         (!ref.in_types && !dwarf_file_reach(file, ref.offset)))
         return (Die){0};
-    if (!CALL(file, dwarf_offdie_b, file->handle->debug, ref.offset, !ref.in_types, &handle))
+    Window *window = window_at(file, ref.in_types ? 0 : ref.offset);
+    if (!window->debug || !CALL(file, dwarf_offdie_b, window->debug, ref.offset - window->base,
+                                !ref.in_types, &handle))
         dwarf_file_corrupt(file, "a reference leads to no entry");
-    return wrap(file, handle);
+    return wrap(window, handle);
 }
 
 Die die_of_unit(DwarfFile *file, uint64_t unit_offset)
@@ -259,18 +303,18 @@ Die die_child(const Die *parent)
     Dwarf_Die handle = NULL;
     bool found = parent->handle && !error_is_set(parent->file->error) &&
                  CALL(parent->file, dwarf_child, parent->handle, &handle);
-    return wrap(parent->file, found ? handle : NULL);
+    return wrap(parent->window, found ? handle : NULL);
 }
 
 void die_advance(Die *die)
 {
     DwarfFile *file = die->file;
     Dwarf_Die next = NULL;
-    bool found = !error_is_set(file->error) &&
-                 CALL(file, dwarf_siblingof_b, file->handle->debug, die->handle,
-                      dwarf_get_die_infotypes_flag(die->handle), &next);
+    bool found =
+        !error_is_set(file->error) && CALL(file, dwarf_siblingof_b, die->window->debug, die->handle,
+                                           dwarf_get_die_infotypes_flag(die->handle), &next);
     die_release(die);
-    *die = wrap(file, found ? next : NULL);
+    *die = wrap(die->window, found ? next : NULL);
 }
 
 void die_release(Die *die)
@@ -284,14 +328,14 @@ DieRef die_ref(const Die *die)
 {
     Dwarf_Off offset = 0;
     CALL(die->file, dwarf_dieoffset, die->handle, &offset);
-    return (DieRef){die->file, offset, !dwarf_get_die_infotypes_flag(die->handle)};
+    return beside(die, offset);
 }
 
 DieRef die_unit(const Die *die)
 {
     Dwarf_Off offset = 0;
     CALL(die->file, dwarf_CU_dieoffset_given_die, die->handle, &offset);
-    return (DieRef){die->file, offset, !dwarf_get_die_infotypes_flag(die->handle)};
+    return beside(die, offset);
 }
 
 bool die_has(const Die *die, unsigned attribute)
@@ -316,8 +360,9 @@ static void index_type_units(DwarfFile *file, bool in_types)
     Dwarf_Half kind = 0;
     for (uint64_t start = 0;
          file->object->sections[id].name && prepare(file, id, UINT64_MAX) &&
-         CALL(file, dwarf_next_cu_header_d, handle->debug, !in_types, NULL, NULL, NULL, NULL, NULL,
-              NULL, &signature, &type_offset, &next, &kind);
+         window_at(file, 0)->debug &&
+         CALL(file, dwarf_next_cu_header_d, window_at(file, 0)->debug, !in_types, NULL, NULL, NULL,
+              NULL, NULL, NULL, &signature, &type_offset, &next, &kind);
          start = next) {
         watchdog_pulse();
         if (!in_types && kind != DW_UT_type && kind != DW_UT_split_type)
@@ -365,9 +410,10 @@ static DieRef reference_of(const Die *die, Dwarf_Attribute attribute)
     Dwarf_Half form = form_of(file, attribute);
     if (form == DW_FORM_ref_sig8)
         return find_type_unit(file, attribute);
+    if (form == DW_FORM_ref_addr)
+        return (DieRef){file, offset_of(file, attribute), false};
     if (form != DW_FORM_GNU_ref_alt)
-        return (DieRef){file, offset_of(file, attribute),
-                        form != DW_FORM_ref_addr && !dwarf_get_die_infotypes_flag(die->handle)};
+        return beside(die, offset_of(file, attribute));
     if (!file->alternate)
         dwarf_file_corrupt(file, "it refers to an alternate file and names none");
     return (DieRef){file->alternate, offset_of(file, attribute), false};
@@ -463,14 +509,14 @@ static Number operand_of(const Die *die, Dwarf_Attribute attribute)
                CALL(file, dwarf_formblock, attribute, &block)) {
         size = block->bl_len;
         start = block->bl_data;
-        dwarf_dealloc(file->handle->debug, block, DW_DLA_BLOCK);
+        dwarf_dealloc(die->window->debug, block, DW_DLA_BLOCK);
     }
     const unsigned char *bytes = start;
     if (!bytes || size < 2 || size > 10)
         return (Number){0};
     if (bytes[0] == DW_OP_addr)
         return (Number){read_integer(bytes + 1, size - 1, file->object->big_endian),
-                        size == 1U + get_word_size(file)};
+                        size == 1U + get_word_size(die->window)};
     uint64_t operand = 0;
     for (size_t i = size - 1; i; i--)
         operand = operand << 7 | (bytes[i] & 0x7fU);
@@ -603,7 +649,7 @@ static void each_attribute(const Die *die,
             read(die, attributes[i], name, result);
         dwarf_dealloc_attribute(attributes[i]);
     }
-    dwarf_dealloc(file->handle->debug, attributes, DW_DLA_LIST);
+    dwarf_dealloc(die->window->debug, attributes, DW_DLA_LIST);
 }
 
 void die_read(const Die *die, DieFacts *facts)
@@ -690,7 +736,7 @@ static void read_old_ranges(const Die *die, uint64_t offset, uint64_t base, Aren
     DwarfFile *file = die->file;
     Dwarf_Ranges *list = NULL;
     Dwarf_Signed count = 0;
-    if (!CALL(file, dwarf_get_ranges_b, file->handle->debug, offset, die->handle, &(Dwarf_Off){0},
+    if (!CALL(file, dwarf_get_ranges_b, die->window->debug, offset, die->handle, &(Dwarf_Off){0},
               &list, &count, &(Dwarf_Unsigned){0}))
         return;
     for (Dwarf_Signed i = 0; i < count; i++) {
@@ -700,7 +746,7 @@ static void read_old_ranges(const Die *die, uint64_t offset, uint64_t base, Aren
             vec_push(arena, ranges,
                      (AddressRange){base + list[i].dwr_addr1, base + list[i].dwr_addr2});
     }
-    FREE_RANGES(file->handle->debug, list, count);
+    FREE_RANGES(die->window->debug, list, count);
 }
 
 void die_ranges(const Die *die, uint64_t unit_base, Arena *arena, AddressRanges *ranges)
@@ -750,7 +796,7 @@ Strings die_source_files(const Die *unit, Arena *arena, Map *pool)
     pthread_mutex_unlock(&static_buffers);
     /* Without file names the types are still right, so this is no reason to stop. */
     if (status == DW_DLV_ERROR)
-        dwarf_dealloc_error(file->handle->debug, error);
+        dwarf_dealloc_error(unit->window->debug, error);
     if (status != DW_DLV_OK)
         return files;
     for (Dwarf_Signed i = 0; i < count; i++) {
@@ -759,8 +805,8 @@ Strings die_source_files(const Die *unit, Arena *arena, Map *pool)
         const char *placeholder_end = names[i][0] == '<' ? strstr(names[i], ">/") : NULL;
         vec_push(arena, &files,
                  intern(arena, pool, placeholder_end ? placeholder_end + 2 : names[i]));
-        dwarf_dealloc(file->handle->debug, names[i], DW_DLA_STRING);
+        dwarf_dealloc(unit->window->debug, names[i], DW_DLA_STRING);
     }
-    dwarf_dealloc(file->handle->debug, names, DW_DLA_LIST);
+    dwarf_dealloc(unit->window->debug, names, DW_DLA_LIST);
     return files;
 }

@@ -21,6 +21,7 @@ typedef struct DieRef {
 
 typedef struct Die {
     DwarfFile *file;
+    struct Window *window;
     void *handle; /* NULL when there is no entry */
     unsigned tag;
 } Die;

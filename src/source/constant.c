@@ -157,6 +157,9 @@ static const Token *try_constant(Parser *parser, Value *value)
                            .depth = parser->depth};
     *value = evaluate(&evaluator);
     parser->depth--;
+    if (evaluator.too_deep)
+        preprocessor_fail(parser->pp, start, "an expression nests deeper than the limit of %d",
+                          LIMIT_NESTING);
     if (parser->pp->failed)
         return NULL;
     parser->problem = NULL;
@@ -226,7 +229,9 @@ void add_constant(Parser *parser, const Token *name, Value value)
 
 static void collect_macro(Parser *parser, const Macro *macro, const Token *begin, const Token *end)
 {
-    while (begin->word == '(' && token_after_group(begin) == end && end - begin > 2) {
+    for (int i = 0; i < LIMIT_NESTING && begin->word == '(' && token_after_group(begin) == end &&
+                    end - begin > 2;
+         i++) {
         begin++;
         end--;
     }
@@ -264,6 +269,8 @@ void collect_macro_constants(Parser *parser)
         parser->end = vec_last(&tokens);
         if (expands)
             collect_macro(parser, macro, tokens.items, parser->end);
+        if (pp->failed)
+            return;
         return_list(pp, tokens);
     }
 }

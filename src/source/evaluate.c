@@ -253,7 +253,8 @@ static Value operand(Evaluator *evaluator)
 
 static Value nested(Evaluator *evaluator, Value (*production)(Evaluator *))
 {
-    if (evaluator->failed || evaluator->depth > 2 * LIMIT_NESTING)
+    evaluator->too_deep |= evaluator->depth > 2 * LIMIT_NESTING;
+    if (evaluator->failed || evaluator->too_deep)
         return fail(evaluator);
     evaluator->depth++;
     Value value = production(evaluator);

@@ -25,7 +25,7 @@ struct Evaluator {
     void *context;
     unsigned depth;
     bool is_preprocessor; /* all integers have 64 bits */
-    bool failed;
+    bool failed, too_deep;
 };
 
 /* A conditional expression. On a syntax error, sets `failed`. */
