@@ -43,14 +43,14 @@ if(ABICHECK_FUZZ)
     target_compile_options(abicheck_core PRIVATE -fsanitize=fuzzer-no-link)
 endif()
 
-if(EXISTS "${PROJECT_SOURCE_DIR}/src/cli/main.c")
 add_executable(abicheck src/cli/main.c)
 add_executable(abicheck::abicheck ALIAS abicheck)
 target_link_libraries(abicheck PRIVATE abicheck_core)
-endif()
+include(scripts/cmake/AbicheckTests.cmake)
 
 # A project that fetches abicheck wants the tool, not our tests or our install rules.
 if(PROJECT_IS_TOP_LEVEL)
     enable_testing()
     add_subdirectory(tests)
+    include(scripts/cmake/Install.cmake)
 endif()

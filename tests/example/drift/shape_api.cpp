@@ -3,7 +3,7 @@
 #undef miopenGetShapeBytes
 #include <miopen/miopen.h>
 
-MIOPEN_EXPORT extern "C" miopenStatus_t miopenGetShapeBytes_impl(const miopenShape_t *shape,
+extern "C" MIOPEN_EXPORT miopenStatus_t miopenGetShapeBytes_impl(const miopenShape_t *shape,
                                                                  unsigned *bytes)
 {
     *bytes = unsigned(shape->rows * shape->cols) * (shape->type == miopenHalf ? 2 : 4);

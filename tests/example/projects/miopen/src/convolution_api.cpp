@@ -19,23 +19,20 @@ extern "C" miopenStatus_t miopenConvolutionForward(miopenHandle_t handle,
 
 // No header declares the next three: each user keeps its own prototypes.
 
-MIOPEN_EXPORT extern "C" miopenStatus_t
-miopenConvolutionForwardGetWorkSpaceSizeRange(const miopenShape_t *shape, size_t *least,
-                                              size_t *most)
+extern "C" MIOPEN_EXPORT miopenStatus_t miopenConvolutionForwardGetWorkSpaceSizeRange(
+    const miopenShape_t *shape, size_t *least, size_t *most)
 {
     return WorkSpaceRange(shape, least, most);
 }
 
-MIOPEN_EXPORT extern "C" miopenStatus_t
-miopenConvolutionBackwardDataGetWorkSpaceSizeRange(const miopenShape_t *shape, size_t *least,
-                                                   size_t *most)
+extern "C" MIOPEN_EXPORT miopenStatus_t miopenConvolutionBackwardDataGetWorkSpaceSizeRange(
+    const miopenShape_t *shape, size_t *least, size_t *most)
 {
     return WorkSpaceRange(shape, least, most);
 }
 
-MIOPEN_EXPORT extern "C" miopenStatus_t
-miopenConvolutionBackwardWeightsGetWorkSpaceSizeRange(const miopenShape_t *shape, size_t *least,
-                                                      size_t *most)
+extern "C" MIOPEN_EXPORT miopenStatus_t miopenConvolutionBackwardWeightsGetWorkSpaceSizeRange(
+    const miopenShape_t *shape, size_t *least, size_t *most)
 {
     return WorkSpaceRange(shape, least, most);
 }

@@ -3,4 +3,4 @@
 
 #include <miopen/miopen.h>
 
-MIOPEN_EXPORT extern "C" miopenStatus_t miopenResetLaunchCount(miopenHandle_t handle);
+extern "C" MIOPEN_EXPORT miopenStatus_t miopenResetLaunchCount(miopenHandle_t handle);

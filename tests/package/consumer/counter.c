@@ -1,0 +1,6 @@
+#include <counter.h>
+
+counter_value counter_next(counter_value value)
+{
+    return value < COUNTER_START ? COUNTER_START : value + 1;
+}
