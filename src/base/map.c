@@ -11,12 +11,14 @@ uint64_t hash_bytes(const void *data, size_t size)
     const unsigned char *bytes = data;
     uint64_t hash = size;
     uint64_t word = 0;
-    for (; size >= sizeof word; size -= sizeof word, bytes += sizeof word) {
-        memcpy(&word, bytes, sizeof word);
+    for (size_t at = 0; at + sizeof word < size; at += sizeof word) {
+        memcpy(&word, bytes + at, sizeof word);
         hash = hash_mix(hash, word);
     }
-    for (word = 0; size; size--)
-        word = word << 8 | *bytes++;
+    if (size >= sizeof word)
+        memcpy(&word, bytes + size - sizeof word, sizeof word);
+    for (size_t at = 0; size < sizeof word && at < size; at++)
+        word = word << 8 | bytes[at];
     return hash_mix(hash, word);
 }
 

@@ -102,7 +102,9 @@ static int load_section(void *context, SectionIndex index, Dwarf_Small **data, i
     DebugSectionId id = (DebugSectionId)(index - 1);
     bool on_demand = id == DEBUG_INFO || id == DEBUG_STR || id == DEBUG_LINE;
     *error = DW_DLE_ELF_SECT_ERR;
-    if (!index || !prepare(file, id, on_demand ? 0 : UINT64_MAX))
+    if (!index)
+        return DW_DLV_NO_ENTRY;
+    if (!prepare(file, id, on_demand ? 0 : UINT64_MAX))
         return DW_DLV_ERROR;
     *data = file->object->sections[id].data + (id == DEBUG_INFO ? window->base : 0);
     return DW_DLV_OK;
@@ -656,6 +658,16 @@ void die_read(const Die *die, DieFacts *facts)
 {
     *facts = (DieFacts){0};
     each_attribute(die, read_fact, facts);
+}
+
+Number die_code_address(const Die *die)
+{
+    Dwarf_Attribute attribute = NULL;
+    if (!CALL(die->file, dwarf_attr, die->handle, DW_AT_low_pc, &attribute))
+        return (Number){0};
+    Number address = address_of(die->file, attribute);
+    dwarf_dealloc_attribute(attribute);
+    return address;
 }
 
 const char *die_name(const Die *die)

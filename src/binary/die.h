@@ -92,6 +92,7 @@ DieRef die_unit(const Die *die);
 
 bool die_has(const Die *die, unsigned attribute);
 const char *die_name(const Die *die);
+Number die_code_address(const Die *die);
 void die_read(const Die *die, DieFacts *facts);
 UnitFacts die_read_unit(const Die *unit);
 

@@ -81,7 +81,7 @@ static void read_members(DwarfReader *reader, TypeId id, bool unless_class)
         return;
     }
     size_t first = reader->members.count;
-    uint32_t stated = origin_of(reader, id)->stated_align;
+    uint32_t least_align = 0;
     die_each_child (child, &die) {
         if (child.tag != DW_TAG_member && child.tag != DW_TAG_inheritance)
             continue;
@@ -95,7 +95,10 @@ static void read_members(DwarfReader *reader, TypeId id, bool unless_class)
                          .where = entry_location(reader, &child, &facts)};
         member.bit_offset = bit_offset_of(reader, &facts, member.type);
         drop_full_width(reader->types, &member);
-        stated = facts.alignment > stated ? (uint32_t)facts.alignment : stated;
+        /* clang gives what the attribute asked for, even where `#pragma pack` overruled it. */
+        if (facts.alignment > least_align && record->size % facts.alignment == 0 &&
+            member.bit_offset / 8 % facts.alignment == 0)
+            least_align = (uint32_t)facts.alignment;
         vec_push(&reader->scratch, &reader->members, member);
     }
     die_release(&die);
@@ -103,7 +106,7 @@ static void read_members(DwarfReader *reader, TypeId id, bool unless_class)
         type_set_members(reader->types, record, reader->members.items + first,
                          reader->members.count - first);
     reader->members.count = first;
-    record->align = stated;
+    record->align = least_align;
     record->is_unread = false;
     record->is_complete = true;
     if (!record->member_count && record->size == 1)
@@ -153,7 +156,7 @@ void read_reached_records(DwarfReader *reader, TypeId root)
     }
 }
 
-/* Until now `align` held only what an attribute stated. */
+/* Until now `align` held only what the members' attributes asked for. */
 static void settle(DwarfReader *reader, TypeId id, unsigned depth)
 {
     TypeGraph *graph = reader->types;
@@ -168,9 +171,11 @@ static void settle(DwarfReader *reader, TypeId id, unsigned depth)
     for (uint32_t i = 0; i < record->member_count; i++)
         settle(reader, record->members[i].type, depth + 1);
     uint32_t inferred = infer_alignment(graph, record);
-    record->align_stated = record->align > natural_alignment(graph, record);
+    uint32_t stated = origin_of(reader, id)->stated_align;
+    inferred = record->align > inferred ? record->align : inferred;
+    record->align_stated = stated >= inferred && stated > natural_alignment(graph, record);
     record->align_inferred = !record->align_stated;
-    record->align = record->align > inferred ? record->align : inferred;
+    record->align = stated > inferred ? stated : inferred;
 }
 
 void settle_records(DwarfReader *reader)

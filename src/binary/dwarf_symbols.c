@@ -51,6 +51,7 @@ void symbol_search_init(SymbolSearch *search, DwarfReader *reader, const Library
         entry->next_of_name = head->value;
         entry->has_other_versions = map_has(&versioned, entry->symbol->name);
         head->value = entry;
+        search->has_indirect |= entry->symbol->is_indirect;
     }
     search->unsure = search->wanted.count;
 }
@@ -165,21 +166,45 @@ static void match_address(UnitScan *scan, Definition *definition, const char *na
     }
 }
 
+static bool is_wanted_address(const SymbolSearch *search, uint64_t address)
+{
+    const Wanted *wanted = wanted_from(search, address);
+    return wanted < search->wanted.items + search->wanted.count &&
+           wanted->symbol->address == address;
+}
+
 static bool covers_wanted(const UnitScan *scan)
 {
-    const Wanted *end = scan->search->wanted.items + scan->search->wanted.count;
-    vec_each (range, &scan->ranges) {
-        const Wanted *wanted = wanted_from(scan->search, range->begin);
-        if (wanted < end && wanted->symbol->address == range->begin)
+    vec_each (range, &scan->ranges)
+        if (is_wanted_address(scan->search, range->begin))
             return true;
-    }
     return false;
+}
+
+/* Linkers write 0, -1 or -2 for code that they dropped. */
+static bool is_real_address(Number address)
+{
+    return address.is_present && address.value && address.value < UINT64_MAX - 1;
+}
+
+/* Rules out most entries for much less than reading them would cost. */
+static bool is_surely_unwanted(const SymbolSearch *search, const Die *die)
+{
+    if (die_has(die, DW_AT_declaration))
+        return true;
+    if (die->tag != DW_TAG_subprogram || search->names_only || search->has_indirect)
+        return false;
+    Number address = die_code_address(die);
+    if (is_real_address(address))
+        return !is_wanted_address(search, address.value);
+    return !die_has(die, DW_AT_external) && !die_has(die, DW_AT_ranges) &&
+           !die_has(die, DW_AT_specification) && !die_has(die, DW_AT_abstract_origin);
 }
 
 static void consider(UnitScan *scan, const Die *die)
 {
     SymbolSearch *search = scan->search;
-    if (die_has(die, DW_AT_declaration))
+    if (is_surely_unwanted(search, die))
         return;
     Definition definition = {.entry = *die};
     DieFacts *facts = &definition.facts;
@@ -187,8 +212,7 @@ static void consider(UnitScan *scan, const Die *die)
     scan->ranges.count = 0;
     if (facts->has_ranges)
         die_ranges(die, scan->base, &search->reader->scratch, &scan->ranges);
-    else if (facts->address.is_present && facts->address.value &&
-             facts->address.value < UINT64_MAX - 1)
+    else if (is_real_address(facts->address))
         vec_push(&search->reader->scratch, &scan->ranges, (AddressRange){facts->address.value, 0});
     /* Most of a C++ unit is inlined methods: no need to look up their names. */
     bool is_method = facts->specification.file && die->tag == DW_TAG_subprogram &&

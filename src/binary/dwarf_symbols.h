@@ -31,6 +31,7 @@ typedef struct SymbolSearch {
     bool seeks_records; /* the definitions of `reader->declared_only`, instead of symbols */
     bool searches_all;  /* the units that should hold the symbols have been tried */
     bool names_only;    /* symbols do not hold the addresses of their code */
+    bool has_indirect;  /* a wanted ifunc is described at another address than its symbol's */
     bool saw_clang_cxx;
 } SymbolSearch;
 

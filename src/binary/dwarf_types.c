@@ -2,6 +2,7 @@
 #include "dwarf_reader.h"
 
 #include "abicheck/base/limits.h"
+#include "abicheck/base/path.h"
 #include "abicheck/model/layout.h"
 
 enum { MOST_DIMENSIONS = 32 };
@@ -51,8 +52,13 @@ Location entry_location(DwarfReader *reader, const Die *die, const DieFacts *fac
     /* Paths are interned, so the address is a key. */
     uint32_t known = number_map_get(&reader->file_of_path, (uintptr_t)path);
     if (!known) {
+        const char *shown = path[0] == '/' ? path_for_display(&reader->scratch,
+                                                              path_absolute(&reader->scratch, path))
+                                           : path;
+        while (starts_with(shown, "./"))
+            shown += 2;
         vec_push(&reader->scratch, &reader->source_files,
-                 source_file_named(reader->arena, arena_string(reader->arena, path)));
+                 source_file_named(reader->arena, arena_string(reader->arena, shown)));
         known = (uint32_t)reader->source_files.count;
         number_map_put(&reader->scratch, &reader->file_of_path, (uintptr_t)path, known);
     }

@@ -77,6 +77,7 @@ bool run_check_headers(Invocation *run)
     if (!project_input(project, ROLE_SNAPSHOT) || !sources->entry_points.input)
         return true;
     Evidence headers = {0};
+    DiffPolicy policy = diff_policy(run);
     return find_public_headers(project, NULL, &headers.headers, &(Strings){0}, run->error) &&
-           check_against_snapshot(run, project, &headers);
+           check_against_snapshot(run, project, &headers, &policy);
 }

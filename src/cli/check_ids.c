@@ -70,7 +70,7 @@ static bool record(Invocation *run, const Project *project, const IdRegistry *re
     }
     Text text = {.arena = run->arena};
     id_baseline_write(&text, registry->name, next);
-    if (!file_replace_inside(project->root, path, text.data, text.length, run->error))
+    if (!file_replace_inside(project_fence(project), path, text.data, text.length, run->error))
         return false;
     report_remark(run->report, CHECK_TEXT, NULL, "wrote %s", path_for_display(run->arena, path));
     return true;

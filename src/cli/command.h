@@ -7,7 +7,7 @@
 #include "abicheck/base/path.h"
 #include "abicheck/project/evidence.h"
 #include "abicheck/report/formats.h"
-#include "abicheck/rules/catalog.h"
+#include "abicheck/rules/abi_diff.h"
 
 typedef struct Invocation {
     Arena *arena;
@@ -63,6 +63,8 @@ HeaderSettings header_settings(const Invocation *run, const Target *target);
 bool deliver(Invocation *run, const Text *product);
 
 /* Holds `current` to the project's committed snapshot, if it has one. */
-bool check_against_snapshot(Invocation *run, Project *project, Evidence *current);
+bool check_against_snapshot(Invocation *run, Project *project, Evidence *current,
+                            const DiffPolicy *policy);
+DiffPolicy diff_policy(const Invocation *run);
 
 #endif

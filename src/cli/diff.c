@@ -1,7 +1,6 @@
 #include "command.h"
 
 #include "abicheck/binary/library.h"
-#include "abicheck/rules/abi_diff.h"
 #include "abicheck/rules/sources.h"
 #include "abicheck/rules/waivers.h"
 #include "abicheck/snapshot/snapshot.h"
@@ -84,8 +83,7 @@ bool run_diff(Invocation *run)
         return FAIL(run->error,
                     "%s: declares nothing, and neither does %s, so there is nothing to compare",
                     sides[0].abi->file->path, sides[1].abi->file->path);
-    DiffPolicy policy = {run->manifest, same_string(run->options.fail_on, "source"),
-                         run->options.require_debug_info};
+    DiffPolicy policy = diff_policy(run);
     DiffChecks checks = check_abi(run->report, sides[0].abi, sides[1].abi, &policy);
     for (size_t i = 0; i < 2; i++)
         if (sides[i].unit)

@@ -3,7 +3,6 @@
 
 #include "abicheck/base/parallel.h"
 #include "abicheck/binary/library.h"
-#include "abicheck/rules/abi_diff.h"
 #include "abicheck/rules/waivers.h"
 #include "abicheck/snapshot/snapshot.h"
 
@@ -66,7 +65,15 @@ bool deliver(Invocation *run, const Text *product)
     return true;
 }
 
-bool check_against_snapshot(Invocation *run, Project *project, Evidence *current)
+DiffPolicy diff_policy(const Invocation *run)
+{
+    return (DiffPolicy){.manifest = run->manifest,
+                        .fail_on_source = same_string(run->options.fail_on, "source"),
+                        .require_debug_info = run->options.require_debug_info};
+}
+
+bool check_against_snapshot(Invocation *run, Project *project, Evidence *current,
+                            const DiffPolicy *policy)
 {
     const Input *input = project_input(project, ROLE_SNAPSHOT);
     EvidenceSettings settings;
@@ -76,11 +83,10 @@ bool check_against_snapshot(Invocation *run, Project *project, Evidence *current
     if (!sides[0].abi || !evidence_settings(run, project, &settings) ||
         !gather_evidence(run->arena, sides, 2, &settings, run->error))
         return false;
-    DiffPolicy policy = {run->manifest, same_string(run->options.fail_on, "source"),
-                         run->options.require_debug_info};
+
     report_remark(run->report, CHECK_INFO, NULL, "comparing with the snapshot %s",
                   input->file->path);
-    DiffChecks checks = check_abi(run->report, sides[0].abi, sides[1].abi, &policy);
+    DiffChecks checks = check_abi(run->report, sides[0].abi, sides[1].abi, policy);
     apply_waivers(run->report, run->manifest);
     if (same_string(conclude_abi(run->report, checks), "COMPATIBLE"))
         report_remark(run->report, CHECK_NOTE, NULL,

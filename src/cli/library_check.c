@@ -164,8 +164,13 @@ bool finish_library_check(LibraryCheck *check)
                       (Location){.file = rules->library->file},
                       "--require-debug-info needs the headers too");
     }
+    /* One snapshot serves the plain library and the wrapper. */
+    DiffPolicy policy = diff_policy(run);
+    policy.ignored[0] = rules->wrapper_only;
+    policy.ignored[1] = check->is_wrapper ? rules->excluded : NULL;
     return check_against_snapshot(run, check->project,
                                   &(Evidence){.library = rules->library,
                                               .headers = check->header_files,
-                                              .unit = rules->headers});
+                                              .unit = rules->headers},
+                                  &policy);
 }

@@ -72,6 +72,7 @@ static bool run_command(Invocation *run, const Command *command, const Strings *
     bool has_manifest = choose_manifest(run, command);
     if (run->options.help) {
         run->has_output = true;
+        run->report->verdict_label = NULL;
         describe_command(&run->output, command, run->manifest);
         return true;
     }

@@ -1,6 +1,5 @@
 #include "command.h"
 
-#include "abicheck/rules/abi_diff.h"
 #include "abicheck/rules/sources.h"
 #include "abicheck/snapshot/snapshot.h"
 

@@ -18,8 +18,8 @@ static bool write_artifact(const LibraryCheck *check, const char *given, const I
     Invocation *run = check->run;
     const char *path = given ? given : input->path;
     if (!(given ? file_replace(path, text_string(text), text->length, run->error)
-                : file_replace_inside(check->project->root, path, text_string(text), text->length,
-                                      run->error)))
+                : file_replace_inside(project_fence(check->project), path, text_string(text),
+                                      text->length, run->error)))
         return false;
     report_remark(run->report, CHECK_TEXT, NULL, "wrote %s", path_for_display(run->arena, path));
     return true;
@@ -71,6 +71,16 @@ bool update_baselines(LibraryCheck *check)
 {
     Invocation *run = check->run;
     const Library *library = check->rules.library;
+    if (run->manifest->wrapper.private_library &&
+        (needed_private_library(run->manifest, library) != NULL) != check->is_wrapper)
+        return FAIL(run->error, "%s: nothing is recorded, because this is %s wrapper; use `%s`",
+                    library->file->path, check->is_wrapper ? "not a" : "a",
+                    check->is_wrapper ? "check" : "check-wrapper");
+    vec_each (symbol, &library->exports)
+        if (is_private_name(run->manifest, symbol->name))
+            return FAIL(run->error,
+                        "%s: nothing is recorded, because it exports the private name %s",
+                        library->file->path, symbol->name);
     const NameList *excluded = NULL;
     const NameList *wrapper_only = NULL;
     if (check->is_wrapper &&

@@ -262,8 +262,8 @@ const char *pair_path(const Comparison *comparison, const Pair *pair)
     Arena *arena = comparison->arena;
     if (!pair->parent)
         return NULL;
-    const char *path = pair_title(comparison, pair);
     const char *below = own_title(comparison, pair);
+    const char *path = below ? below : "its type";
     for (int steps = 0; pair->parent; steps++) {
         /* A long way is shown by its two ends. */
         if (steps == LONGEST_PATH)

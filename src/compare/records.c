@@ -122,13 +122,22 @@ static bool follows_named_type(const Records *records)
     return follows;
 }
 
+/* clang describes a bit-field as wide as its type as a plain member, at the byte where it starts.
+ */
+static bool is_rounded_form(const Leaf *plain, const Leaf *field)
+{
+    return !plain->member->bit_width && plain->width == field->width && field->offset % 8 &&
+           plain->offset == field->offset / 8 * 8;
+}
+
 static void compare_leaves(Records *records, const Leaf *old, const Leaf *new)
 {
     Comparison *comparison = records->comparison;
     bool is_bit_field = old->member->bit_width || new->member->bit_width;
     bool moved = records->has_offsets &&
                  (old->offset != new->offset || (is_bit_field && old->width != new->width));
-    if (is_reserved_name(old->member->name) && (moved || old->width != new->width)) {
+    moved &= !is_rounded_form(old, new) && !is_rounded_form(new, old);
+    if ((moved || old->width != new->width) && is_reserved_name(old->member->name)) {
         if (!records->pair->layout_follows)
             differ(records, RESERVED_USED, old, new);
         return;

@@ -100,15 +100,14 @@ FileChanges plan_fixes(Arena *arena, const Sources *sources)
         if (!input->unit || input->is_generated || input->file->revision ||
             !sources->entry_points.input || !sources->entry_points.is_whole)
             continue;
-        const char *work_tree = project->root ? git_work_tree(arena, project->root) : NULL;
-        const char *tree = work_tree ? work_tree : project->repository_root;
+
         Fixer fixer = {
             .arena = arena,
             .sources = sources,
             .input = input,
             .text = input->file->text,
             .newline = strstr(input->file->text, "\r\n") ? "\r\n" : "\n",
-            .change = {.file = input->file, .path = input->path, .tree = tree ? tree : "."}};
+            .change = {.file = input->file, .path = input->path, .tree = project_fence(project)}};
         if (input_has_role(input, ROLE_DECLARATION_COPY))
             fix_declarations(&fixer);
         else if (input_has_role(input, ROLE_RENAME_MAP))

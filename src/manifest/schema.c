@@ -259,6 +259,11 @@ static bool is_date(const char *text)
 
 bool validate_manifest(Arena *arena, const Manifest *manifest, Error *error)
 {
+    const char *root = manifest->source_root;
+    if (root && (root[0] == '/' || strstr(arena_printf(arena, "/%s/", root), "/../")))
+        return FAIL(
+            error, "%s: `source_root` must be a folder inside the repository, not outside it: `%s`",
+            location_text(arena, manifest->where), root);
     vec_each (provider, &manifest->providers) {
         if (!provider->manifest && !provider->artifacts.count)
             return FAIL(error, "%s: a provider needs `artifacts` or a `manifest`",

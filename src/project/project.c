@@ -186,6 +186,13 @@ bool project_include_providers(Project *project, Error *error)
     return true;
 }
 
+const char *project_fence(const Project *project)
+{
+    const char *repository = project->repository_root ? project->repository_root : ".";
+    const char *work_tree = git_work_tree(project->arena, repository);
+    return work_tree ? work_tree : repository;
+}
+
 Input *project_input(const Project *project, Role role)
 {
     vec_each (input, &project->inputs)

@@ -25,7 +25,10 @@ static Location place_of(const Abi *abi, const Entry *entry)
 static bool is_in_scope(const AbiRules *rules, const Entry *entry)
 {
     const Manifest *manifest = rules->policy->manifest;
-    return !manifest->names.public.count || is_public_name(manifest, entry->symbol.name);
+    const char *name = entry->symbol.name;
+    return (!manifest->names.public.count || is_public_name(manifest, name)) &&
+           !name_list_has(rules->policy->ignored[0], name) &&
+           !name_list_has(rules->policy->ignored[1], name);
 }
 
 /* Inline functions and templates are compiled into whoever uses them, so nobody depends on ours. */

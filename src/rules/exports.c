@@ -160,10 +160,10 @@ static void check_undeclared(const LibraryRules *rules, const Map *exports)
                       in_library(rules->library), "exported, not declared: %s", entry->key)
                 ->is_list_item = true;
     }
-    check->kind = CHECK_NOTE;
-    check->text = arena_printf(rules->report->arena,
-                               "%zu exported function%s and %zu variable%s are not declared",
-                               counts[0], plural(counts[0]), counts[1], plural(counts[1]));
+    check->kind = counts[0] || counts[1] ? CHECK_NOTE : CHECK_RULE;
+    check->text =
+        arena_printf(rules->report->arena, "undeclared exports: %zu function%s, %zu variable%s",
+                     counts[0], plural(counts[0]), counts[1], plural(counts[1]));
 }
 
 void check_declared_exports(const LibraryRules *rules)
@@ -192,7 +192,7 @@ void check_declared_exports(const LibraryRules *rules)
     check->text = arena_printf(arena, "%zu of %zu declared functions are exported, %zu are not",
                                declared[0] - missing[0], declared[0], missing[0]);
     if (declared[1])
-        check->text = arena_printf(arena, "%s; %zu of %zu variables are", check->text,
+        check->text = arena_printf(arena, "%s; %zu of %zu variables are exported", check->text,
                                    declared[1] - missing[1], declared[1]);
     check_undeclared(rules, &exports);
 }

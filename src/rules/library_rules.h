@@ -14,9 +14,6 @@ static inline Location in_library(const Library *library)
     return (Location){.file = library->file};
 }
 
-/* The first needed library that is the private one, or NULL. A DLL's names ignore case. */
-const char *needed_private_library(const Manifest *manifest, const Library *library);
-
 /* Whether two SONAMEs have one major version, what follows ".so." up to the next dot. */
 bool same_major(const char *first, const char *second);
 

@@ -94,8 +94,12 @@ static void write_type(Writer *writer, const char *title, const Type *type)
             ? type->align != 0
             : type_is_record(type) && type->is_complete && !type->layout_undetermined)
         text_printf(text, " align=%" PRIu32, type->align);
-    flag(writer, type->align_stated, "align-stated");
-    flag(writer, type->align_inferred, "align-inferred");
+    /* Compilers differ in what they state, so without headers every alignment counts as inferred.
+     */
+    bool is_laid_out = type_is_record(type) && type->is_complete && !type->layout_undetermined;
+    flag(writer, type->align_stated && writer->abi->has_headers, "align-stated");
+    flag(writer, is_laid_out && (type->align_inferred || !writer->abi->has_headers),
+         "align-inferred");
     flag(writer, type_is_tagged(type) && !type->is_complete, "opaque");
     flag(writer, type->is_complete && type->layout_undetermined, "undetermined");
     flag(writer,

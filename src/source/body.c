@@ -71,7 +71,11 @@ static void note_write(Walk *walk, const Token *token)
     bool steps = token[1].word == WORD_INCREMENT || token[1].word == WORD_DECREMENT ||
                  ((token[-1].word == WORD_INCREMENT || token[-1].word == WORD_DECREMENT) &&
                   token[1].word != WORD_ARROW && token[1].word != '[' && token[1].word != '.');
-    if ((!is_assignment(token + 1) && !steps) || (token[-1].word == '*' && !steps) ||
+    bool is_swapped =
+        (token[-1].word == '(' && token_is(token - 2, "swap") && token[1].word == ',') ||
+        (token[-1].word == ',' && token[-3].word == '(' && token_is(token - 4, "swap") &&
+         token[1].word == ')');
+    if ((!is_assignment(token + 1) && !steps && !is_swapped) || (token[-1].word == '*' && !steps) ||
         !walk->is_reachable)
         return;
     for (uint32_t i = 0; i < walk->function->member_count; i++)
@@ -95,6 +99,10 @@ static void walk_expression(Walk *walk, const Token *begin, const Token *end, co
         if (token[1].word == '(' &&
             (token->name->marker == MARKER_CALL || name_is_watched(walk->parser->pp, token->name)))
             record_call(walk, token);
+        /* Inside a lambda that is only stored, the macro's `return` would not leave the function.
+         */
+        if (token[1].word == '(' && token->name->marker == MARKER_CALL && token > begin && !returns)
+            vec_last(&walk->body->calls)->is_reachable = false;
         note_write(walk, token);
         for (size_t i = 0; i < held && walk->is_reachable; i++) {
             Holder holder = walk->holders.items[i];

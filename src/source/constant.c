@@ -182,6 +182,14 @@ Value parse_constant(Parser *parser, const char *stops)
     return value;
 }
 
+TypeId type_of_constant(Parser *parser)
+{
+    Value value = {0};
+    const Token *end = try_constant(parser, &value);
+    bool is_integer = end && end->word == ')' && value.is_certain && !value.is_real;
+    return is_integer ? type_integer(parser->types, value.width, !value.is_unsigned) : NO_TYPE;
+}
+
 static const char *number_text(Arena *arena, Value value)
 {
     if (!value.is_certain)

@@ -2,8 +2,8 @@
 
 #include "parser.h"
 
-/* The parser looks a few tokens ahead, and one back, without checking for the ends. */
-enum { END_PADDING = 4 };
+/* The parser looks a few tokens ahead and back without checking for the ends. */
+enum { PADDING = 4 };
 
 struct Frontend {
     Preprocessor pp;
@@ -25,9 +25,10 @@ static void begin_unit(Preprocessor *pp, const ReadOptions *options, Error *erro
     pp->error = error;
     pp->work = pp->include_count = pp->included_bytes = 0;
     pp->output.count = pp->public_macros.count = 0;
-    vec_push(pp->arena, &pp->output,
-             (Token){.name = pp->names.by_word[';'], .kind = TOKEN_PUNCTUATOR, .word = ';'});
-    pp->mark = (OutputMark){.count = 1};
+    for (int i = 0; i < PADDING; i++)
+        vec_push(pp->arena, &pp->output,
+                 (Token){.name = pp->names.by_word[';'], .kind = TOKEN_PUNCTUATOR, .word = ';'});
+    pp->mark = (OutputMark){.count = PADDING};
 }
 
 Frontend *frontend_new(Arena *arena, const FrontendOptions *options, Error *error)
@@ -57,14 +58,14 @@ static void parse_output(Frontend *frontend)
     end.name = pp->names.by_word[0];
     end.kind = TOKEN_END;
     end.word = WORD_NONE;
-    for (int i = 0; i < END_PADDING; i++)
+    for (int i = 0; i < PADDING; i++)
         vec_push(pp->arena, &pp->output, end);
     Parser parser = {.pp = pp,
                      .arena = pp->arena,
                      .types = frontend->types,
                      .unit = pp->unit,
-                     .at = pp->output.items + 1,
-                     .end = pp->output.items + pp->output.count - END_PADDING};
+                     .at = pp->output.items + PADDING,
+                     .end = pp->output.items + pp->output.count - PADDING};
     parse_unit(&parser);
     if (pp->reading->read_constants && !pp->failed)
         collect_macro_constants(&parser);

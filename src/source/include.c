@@ -102,7 +102,8 @@ void set_up_search_path(Preprocessor *pp, SourceFile *const *files, size_t count
 IncludedFile *register_file(Preprocessor *pp, SourceFile *source)
 {
     const char *path = path_absolute(pp->arena, source->path);
-    const char *real = source->path[0] == '<' ? path : path_resolved(pp->arena, path);
+    bool is_known = source->path[0] == '<' || map_has(&pp->files_by_path, path);
+    const char *real = is_known ? path : path_resolved(pp->arena, path);
     IncludedFile *file = map_get(&pp->files_by_path, real);
     if (!file || source->path[0] == '<') {
         if (pp->files.count > UINT16_MAX) {

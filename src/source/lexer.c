@@ -80,7 +80,9 @@ bool lexer_line_continues(Lexer *lexer)
 
 static bool is_identifier_char(char c)
 {
-    return is_word_char(c) || c == '$' || (unsigned char)c >= 0x80;
+    static const bool table[256] = {['$'] = 1, ['0' ... '9'] = 1, ['A' ... 'Z'] = 1,
+                                    ['_'] = 1, ['a' ... 'z'] = 1, [0x80 ... 0xff] = 1};
+    return table[(unsigned char)c];
 }
 
 /* NULL if the line ends first. */
@@ -138,7 +140,9 @@ static const char *identifier_or_literal_end(Lexer *lexer, const char *start, To
 
 static Name *punctuator_at(const Names *names, const char *at)
 {
-    if (!strchr("(),;{}", at[0]) && at[1] && strchr(".<>=+-#:&|", at[1]))
+    static const bool continues[256] = {['.'] = 1, ['<'] = 1, ['>'] = 1, ['='] = 1, ['+'] = 1,
+                                        ['-'] = 1, ['#'] = 1, [':'] = 1, ['&'] = 1, ['|'] = 1};
+    if (continues[(unsigned char)at[1]])
         for (int word = WORD_LAST_CHARACTER + 1; word <= WORD_OR; word++)
             if (names->by_word[word]->text[0] == at[0] &&
                 starts_with(at, names->by_word[word]->text))
@@ -146,7 +150,7 @@ static Name *punctuator_at(const Names *names, const char *at)
     return names->by_word[(unsigned char)*at];
 }
 
-static const char *token_end(Lexer *lexer, const char *start, Token *token)
+static inline const char *token_end(Lexer *lexer, const char *start, Token *token)
 {
     TokenKind kind = TOKEN_NUMBER;
     const char *end = start;
@@ -185,35 +189,44 @@ static const char *spliced_token_end(Lexer *lexer, Token *token)
     return end;
 }
 
-Token lex(Lexer *lexer)
+bool lexer_reaches_token(Lexer *lexer)
 {
-
+    /* Most often the token is right here, or one space on. */
+    lexer->at += *lexer->at == ' ';
+    char next = *lexer->at;
+    if (next > ' ' && next != '/' && next != '\\')
+        return true;
     while (!lexer_line_continues(lexer) && *lexer->at) {
         lexer->at++;
         lexer->line++;
         lexer->at_line_start = true;
     }
+    return *lexer->at != '\0';
+}
+
+void lex_into(Lexer *lexer, Token *token)
+{
+    bool exists = lexer_reaches_token(lexer);
     const char *start = lexer->at;
-    Token token = {.name = lexer->names->by_word[0],
-                   .offset = (uint32_t)(start - lexer->text),
-                   .line = lexer->line,
-                   .file = lexer->file,
-                   .flags = (uint8_t)((lexer->at_line_start ? TOKEN_STARTS_LINE : 0) |
-                                      (start != lexer->last_end ? TOKEN_AFTER_SPACE : 0))};
-    if (!*start)
-        return token;
+    *token = (Token){.name = lexer->names->by_word[0],
+                     .offset = (uint32_t)(start - lexer->text),
+                     .line = lexer->line,
+                     .file = lexer->file,
+                     .flags = (uint8_t)((lexer->at_line_start ? TOKEN_STARTS_LINE : 0) |
+                                        (start != lexer->last_end ? TOKEN_AFTER_SPACE : 0))};
+    if (!exists)
+        return;
     lexer->at_line_start = false;
-    const char *end = token_end(lexer, start, &token);
-    bool is_literal = token.kind == TOKEN_STRING || token.kind == TOKEN_CHARACTER;
+    const char *end = token_end(lexer, start, token);
+    bool is_literal = token->kind == TOKEN_STRING || token->kind == TOKEN_CHARACTER;
     bool is_cut = !is_literal && splice_length(end) && !is_blank(end[splice_length(end)]) &&
                   !strchr("(),;{}[]", *start);
     if (is_cut)
-        end = spliced_token_end(lexer, &token);
+        end = spliced_token_end(lexer, token);
     if ((is_literal || is_cut) && !lexer->problem)
         advance_to(lexer, end);
     lexer->at = lexer->last_end = end;
-    token.word = token.name->word;
-    return token;
+    token->word = token->name->word;
 }
 
 void lexer_skip_to_directive(Lexer *lexer)

@@ -16,10 +16,20 @@ typedef struct Lexer {
 } Lexer;
 
 Lexer lexer_start(Names *names, const char *text, uint16_t file);
-Token lex(Lexer *lexer);
+void lex_into(Lexer *lexer, Token *token);
+
+static inline Token lex(Lexer *lexer)
+{
+    Token token;
+    lex_into(lexer, &token);
+    return token;
+}
 
 /* Skips blanks and comments, and says whether the logical line has more tokens. */
 bool lexer_line_continues(Lexer *lexer);
+
+/* Skips line ends too, and says whether the text has more tokens. */
+bool lexer_reaches_token(Lexer *lexer);
 
 /* Moves to the next `#` that starts a line, faster than lexing would. */
 void lexer_skip_to_directive(Lexer *lexer);

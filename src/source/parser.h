@@ -90,6 +90,8 @@ TypeId parse_tagged_type(Parser *parser);
 
 /* constant.c: reads up to one of `stops`. What it cannot evaluate is uncertain. */
 Value parse_constant(Parser *parser, const char *stops);
+TypeId
+type_of_constant(Parser *parser); /* NO_TYPE unless an integer constant fills the parentheses */
 void add_constant(Parser *parser, const Token *name, Value value);
 void collect_macro_constants(Parser *parser);
 

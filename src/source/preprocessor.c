@@ -107,7 +107,9 @@ static void handle_other_directive(Preprocessor *pp, const Token *directive)
     if (token_is(directive, "pragma")) {
         apply_pragma(pp, &line);
     } else if (token_is(directive, "error") && !pp->branch.region &&
-               !vec_last(&pp->open_files)->file->is_system) {
+               !vec_last(&pp->open_files)->file->is_system &&
+               map_add(pp->arena, &pp->errors_met,
+                       location_text(pp->arena, token_location(pp, directive)), NULL)) {
         const char *text =
             line.count ? tokens_text(pp->arena, line.items, line.items + line.count) : "";
         vec_push(pp->arena, &pp->unit->error_directives,
@@ -144,6 +146,13 @@ static void close_file(Preprocessor *pp, const Token *end)
     pp->open_files.count--;
 }
 
+static void stamp(const Preprocessor *pp, OpenFile *file, Token *token)
+{
+    file->has_tokens = true;
+    token->region = pp->branch.region;
+    token->flags |= pp->branch.is_beta ? TOKEN_BETA : 0;
+}
+
 Token next_file_token(Preprocessor *pp)
 {
     while (pp->open_files.count && !pp->failed) {
@@ -154,27 +163,52 @@ Token next_file_token(Preprocessor *pp)
         } else if (token.word == '#' && token.flags & TOKEN_STARTS_LINE) {
             handle_directive(pp, &token);
         } else {
-            file->has_tokens = true;
-            token.region = pp->branch.region;
-            token.flags |= pp->branch.is_beta ? TOKEN_BETA : 0;
+            stamp(pp, file, &token);
             return token;
         }
     }
     return (Token){.name = pp->names.by_word[0]};
 }
 
+/* Most tokens are neither a directive nor a macro, and are lexed straight into the output. */
+static bool lex_plain(Preprocessor *pp, Token *token)
+{
+    if (pp->expansions.count || pp->has_pending || !pp->open_files.count || pp->failed)
+        return false;
+    OpenFile *file = vec_last(&pp->open_files);
+    if (!lexer_reaches_token(&file->lexer) || *file->lexer.at == '#')
+        return false;
+    lex_into(&file->lexer, token);
+    stamp(pp, file, token);
+    pp->has_pending = token->name->binding.macro || token->word >= WORD_DEFINED;
+    if (pp->has_pending)
+        pp->pending = *token;
+    return !pp->has_pending;
+}
+
 void preprocess(Preprocessor *pp, IncludedFile *file)
 {
     open_file(pp, file, 0);
-    for (Token token; (token = next_expanded(pp)).kind != TOKEN_END;) {
-        token.pack = pp->pack;
-        token.flags |= pp->doubt_next ? TOKEN_DOUBTFUL : 0;
+    for (;;) {
+        if (pp->output.count == pp->output.capacity)
+            pp->output.items =
+                vec_grow(pp->arena, pp->output.items, &pp->output.capacity, sizeof(Token));
+        Token *token = &pp->output.items[pp->output.count];
+        if (!lex_plain(pp, token)) {
+            Token expanded = next_expanded(pp);
+            if (expanded.kind == TOKEN_END)
+                return;
+            /* A directive on the way may have taken back some output. */
+            token = &pp->output.items[pp->output.count];
+            *token = expanded;
+        }
+        token->pack = pp->pack;
+        token->flags |= pp->doubt_next ? TOKEN_DOUBTFUL : 0;
         pp->doubt_next = false;
-        pp->mark.parentheses += (token.word == '(') - (token.word == ')');
-        pp->mark.braces += (token.word == '{') - (token.word == '}');
-        vec_push(pp->arena, &pp->output, token);
-        pp->mark.count = pp->output.count;
+        pp->mark.parentheses += (token->word == '(') - (token->word == ')');
+        pp->mark.braces += (token->word == '{') - (token->word == '}');
+        pp->mark.count = ++pp->output.count;
         if (pp->output.count >= LIMIT_TOKENS)
-            preprocessor_fail(pp, &token, "more than the limit of %d tokens", LIMIT_TOKENS);
+            preprocessor_fail(pp, token, "more than the limit of %d tokens", LIMIT_TOKENS);
     }
 }

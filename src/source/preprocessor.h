@@ -108,6 +108,7 @@ typedef struct Preprocessor {
     OutputMark mark;
     bool doubt_next;
     VEC(Macro *) public_macros;
+    Map errors_met; /* so that a file included again is not reported again */
     Unit *unit;
     const ReadOptions *reading;
 } Preprocessor;

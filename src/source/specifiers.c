@@ -94,8 +94,10 @@ static TypeId parse_typeof(Parser *parser)
     TypeId type = NO_TYPE;
     if (accept_word(parser, '(') && starts_type(parser, parser->at))
         type = parse_type_name(parser);
-    else if (end == open + 3)
+    else if (end == open + 3 && open[1].name->binding.object)
         type = open[1].name->binding.object;
+    else
+        type = type_of_constant(parser);
     if (!parser->problem)
         parser->at = end;
     return type ? type : type_unknown(parser->types, tokens_text(parser->arena, open - 1, end));

@@ -2,6 +2,8 @@
 
 #include "abicheck/base/text.h"
 
+enum { FIRST_SLOT_COUNT = 4096 };
+
 static const char *const word_spellings[] = {
 #define X(name, spellings) spellings,
     PUNCTUATORS(X) KEYWORDS(X)
@@ -31,15 +33,37 @@ void names_init(Names *names, Arena *arena)
     }
 }
 
+static void grow_table(Names *names)
+{
+    size_t count = names->slot_count ? names->slot_count * 4 : FIRST_SLOT_COUNT;
+    Name **slots = NEW_ARRAY(names->arena, Name *, count);
+    for (size_t i = 0; i < names->slot_count; i++) {
+        if (!names->slots[i])
+            continue;
+        size_t at = names->slots[i]->hash;
+        while (slots[at & (count - 1)])
+            at++;
+        slots[at & (count - 1)] = names->slots[i];
+    }
+    names->slots = slots;
+    names->slot_count = count;
+}
+
 Name *name_of(Names *names, const char *text, size_t length)
 {
-    const MapEntry *entry = map_find(&names->table, text, length);
-    if (entry)
-        return entry->value;
-    Name *name = NEW(names->arena, Name);
+    if (names->count * 2 >= names->slot_count)
+        grow_table(names);
+    uint32_t hash = (uint32_t)(hash_bytes(text, length) >> 32);
+    Name **slot = NULL;
+    for (size_t at = hash; *(slot = &names->slots[at & (names->slot_count - 1)]); at++)
+        if ((*slot)->hash == hash && (*slot)->length == length &&
+            memcmp((*slot)->text, text, length) == 0)
+            return *slot;
+    Name *name = *slot = NEW(names->arena, Name);
     name->text = arena_substring(names->arena, text, length);
     name->length = (uint32_t)length;
-    map_put(names->arena, &names->table, name->text, name);
+    name->hash = hash;
+    names->count++;
     return name;
 }
 

@@ -7,21 +7,20 @@
 #define PUNCTUATORS(X)                                                                             \
     X(ELLIPSIS, "...")                                                                             \
     X(SHIFT_LEFT_ASSIGN, "<<=")                                                                    \
-    X(SHIFT_RIGHT_ASSIGN, ">>=") X(ADD_ASSIGN, "+=") X(SUBTRACT_ASSIGN, "-=")                      \
-        X(MULTIPLY_ASSIGN, "*=") X(DIVIDE_ASSIGN, "/=") X(MODULO_ASSIGN, "%=") X(AND_ASSIGN, "&=") \
-            X(OR_ASSIGN, "|=") X(XOR_ASSIGN, "^=") X(INCREMENT, "++") X(DECREMENT, "--")           \
-                X(PASTE, "##") X(SCOPE, "::") X(ARROW, "->") X(SHIFT_LEFT, "<<")                   \
-                    X(SHIFT_RIGHT, ">>") X(AT_MOST, "<=") X(AT_LEAST, ">=") X(EQUAL, "==")         \
-                        X(UNEQUAL, "!=") X(AND, "&&") X(OR, "||")
+    X(SHIFT_RIGHT_ASSIGN, ">>=")                                                                   \
+    X(ADD_ASSIGN, "+=") X(SUBTRACT_ASSIGN, "-=") X(MULTIPLY_ASSIGN, "*=") X(DIVIDE_ASSIGN, "/=")   \
+        X(MODULO_ASSIGN, "%=") X(AND_ASSIGN, "&=") X(OR_ASSIGN, "|=") X(XOR_ASSIGN, "^=")          \
+            X(INCREMENT, "++") X(DECREMENT, "--") X(PASTE, "##") X(SCOPE, "::") X(ARROW, "->")     \
+                X(SHIFT_LEFT, "<<") X(SHIFT_RIGHT, ">>") X(AT_MOST, "<=") X(AT_LEAST, ">=")        \
+                    X(EQUAL, "==") X(UNEQUAL, "!=") X(AND, "&&") X(OR, "||")
 
 /* Each with its spellings. Those from CLASS on are ordinary names in C. */
 #define KEYWORDS(X)                                                                                \
     X(VOID, "void")                                                                                \
     X(BOOL, "_Bool")                                                                               \
-    X(CHAR, "char") X(SHORT, "short") X(INT, "int") X(LONG, "long") X(FLOAT, "float") X(           \
-        DOUBLE, "double") X(INT128, "__int128") X(SIGNED,                                          \
-                                                  "signed __signed __signed__") X(UNSIGNED,        \
-                                                                                  "unsigned")      \
+    X(CHAR, "char")                                                                                \
+    X(SHORT, "short") X(INT, "int") X(LONG, "long") X(FLOAT, "float") X(DOUBLE, "double") X(       \
+        INT128, "__int128") X(SIGNED, "signed __signed __signed__") X(UNSIGNED, "unsigned")        \
         X(COMPLEX, "_Complex __complex__") X(STRUCT, "struct") X(UNION, "union") X(                \
             ENUM, "enum") X(TYPEOF,                                                                \
                             "typeof __typeof __typeof__ decltype") X(CONST,                        \
@@ -40,8 +39,7 @@
                                 X(OFFSETOF, "__builtin_offsetof") X(IF, "if") X(ELSE, "else") X(   \
                                     WHILE, "while") X(FOR, "for") X(DO, "do") X(SWITCH, "switch")  \
                                     X(CASE, "case") X(DEFAULT, "default") X(RETURN, "return") X(   \
-                                        GOTO,                                                      \
-                                        "goto") X(BREAK, "break continue") X(CLASS, "class")       \
+                                        GOTO, "goto") X(BREAK, "break continue") X(CLASS, "class") \
                                         X(NAMESPACE, "namespace") X(TEMPLATE, "template") X(       \
                                             USING,                                                 \
                                             "using") X(TYPENAME,                                   \
@@ -109,7 +107,7 @@ typedef struct Binding {
 
 typedef struct Name {
     const char *text;
-    uint32_t length;
+    uint32_t length, hash;
     uint8_t word;
     uint8_t marker;
     bool watch_known, is_watched;
@@ -133,7 +131,8 @@ typedef struct SavedBinding {
 
 typedef struct Names {
     Arena *arena;
-    Map table;
+    Name **slots; /* its own table: looking up names is most of the lexer's work */
+    size_t count, slot_count;
     Name *by_word[WORD_OR + 1]; /* punctuators; entry 0 is the empty spelling */
     VEC(SavedBinding) trail;
     bool is_recording;

@@ -45,6 +45,10 @@ bool project_include_providers(Project *project, Error *error);
 /* From the disk, else from git's HEAD. Absence is no failure, unless the user named the file. */
 bool project_read(Project *project, Input *input, Error *error);
 
+/* Nothing that a manifest names is written outside this folder: the work tree, or without git the
+ * repository's root. */
+const char *project_fence(const Project *project);
+
 /* The project's own first input of a role, or NULL. */
 Input *project_input(const Project *project, Role role);
 

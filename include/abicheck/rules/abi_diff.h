@@ -4,12 +4,14 @@
 
 #include "abicheck/manifest/manifest.h"
 #include "abicheck/model/abi.h"
+#include "abicheck/model/name_list.h"
 #include "abicheck/rules/catalog.h"
 
 typedef struct DiffPolicy {
     const Manifest *manifest;
     bool fail_on_source;
     bool require_debug_info;
+    const NameList *ignored[2]; /* symbols that only one kind of build has; may be NULL */
 } DiffPolicy;
 
 typedef struct DiffChecks {

@@ -24,6 +24,9 @@ typedef struct LibraryRules {
 Map public_exports(Arena *arena, const Manifest *manifest, const Library *library);
 Strings leaked_exports(Arena *arena, const Manifest *manifest, const Library *library);
 
+/* The first needed library that is the private one, or NULL. A DLL's names ignore case. */
+const char *needed_private_library(const Manifest *manifest, const Library *library);
+
 /* The SONAME, the baseline, and private names among the exports and links. */
 void check_plain_library(const LibraryRules *rules);
 bool check_wrapper_library(const LibraryRules *rules, Error *error);
