@@ -11,7 +11,7 @@ enum { OWN_BLOCK_FROM = 0 };
 #else
 enum { OWN_BLOCK_FROM = 8 * 1024 };
 #endif
-enum { SHARED_BLOCK_SIZE = 64 * 1024, ALIGNMENT = 8 };
+enum { FIRST_BLOCK_SIZE = 2048, SHARED_BLOCK_SIZE = 64 * 1024, ALIGNMENT = 8 };
 
 typedef struct ArenaBlock {
     struct ArenaBlock *next, *previous;
@@ -60,8 +60,10 @@ void *arena_alloc(Arena *arena, size_t size)
         return new_block(arena, size);
     size = (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
     if (size >= arena->left) {
-        arena->next = new_block(arena, SHARED_BLOCK_SIZE);
-        arena->left = SHARED_BLOCK_SIZE;
+        /* Many arenas hold only a little scratch, so the first block is small. */
+        bool is_first = !arena->next && size < FIRST_BLOCK_SIZE;
+        arena->left = is_first ? FIRST_BLOCK_SIZE : SHARED_BLOCK_SIZE;
+        arena->next = new_block(arena, arena->left);
     }
     char *memory = arena->next;
     arena->next += size;

@@ -30,9 +30,21 @@ static int open_regular(const char *path, size_t *size, Error *error)
     return -1;
 }
 
+static void advise_pages(const void *bytes, size_t size, int advice)
+{
+    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    size_t lead = (page - (uintptr_t)bytes % page) % page;
+    if (size >= lead + page)
+        madvise((char *)bytes + lead, (size - lead) / page * page, advice);
+}
+
 static char *read_all(Arena *arena, int descriptor, size_t *size)
 {
     char *bytes = arena_alloc(arena, *size + 1);
+#ifdef MADV_POPULATE_WRITE
+    /* One call for all pages costs far less than a fault for each. */
+    advise_pages(bytes, *size, MADV_POPULATE_WRITE);
+#endif
     for (size_t done = 0; done < *size;) {
         ssize_t got = read(descriptor, bytes + done, *size - done);
         if (got < 0 && errno != EINTR)
@@ -129,10 +141,7 @@ void file_unmap(MappedFile *file)
 
 void file_forget_pages(const void *bytes, size_t size)
 {
-    size_t page = (size_t)sysconf(_SC_PAGESIZE);
-    size_t lead = (page - (uintptr_t)bytes % page) % page;
-    if (size >= lead + page)
-        madvise((char *)bytes + lead, (size - lead) / page * page, MADV_DONTNEED);
+    advise_pages(bytes, size, MADV_DONTNEED);
 }
 
 bool write_all(int descriptor, const char *data, size_t size)

@@ -92,6 +92,8 @@ bool matches_pattern(const char *pattern, const char *name)
     while (is_word_char(*pattern))
         if (*pattern++ != *name++)
             return false;
+    if (pattern[0] == '*' && !pattern[1 + strspn(pattern + 1, "abcdefghijklmnopqrstuvwxyz_")])
+        return ends_with(name, pattern + 1);
     return fnmatch(pattern, name, 0) == 0;
 }
 

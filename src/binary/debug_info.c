@@ -1,30 +1,10 @@
 /* Opens a library's debug files and visits as few units as will do: first those whose code holds a
  * wanted address, and the rest only while a symbol is still unaccounted for. */
-#include "dwarf_symbols.h"
+#include "dwarf_walk.h"
 
 #include "abicheck/base/path.h"
 #include "abicheck/base/watchdog.h"
 #include "abicheck/model/merge.h"
-
-typedef struct Covered {
-    uint64_t unit;
-    Wanted *wanted;
-} Covered;
-
-typedef struct Walk {
-    DwarfReader reader;
-    SymbolSearch search;
-    DebugSearch places;
-    Compiled *compiled;
-    DwarfFile *main, *package;
-    VEC(DwarfFile *) files;
-    uint32_t files_opened;
-    bool sought_package;
-    NumberMap package_units; /* split ID to 1 + the unit's index */
-    NumberMap listed;        /* units that .debug_aranges speaks of */
-    NumberMap visited;       /* unit offset to 1 + the gap it leaves */
-    VEC(Covered) covered;
-} Walk;
 
 static bool failed(const Walk *walk)
 {
@@ -215,11 +195,8 @@ static int by_unit(const void *a, const void *b)
     return (first->unit > second->unit) - (first->unit < second->unit);
 }
 
-static void visit_covering_units(Walk *walk)
+void visit_covered(Walk *walk)
 {
-    vec_sort(&walk->covered, by_unit);
-    if (walk->covered.count)
-        dwarf_file_reach(walk->main, vec_last(&walk->covered)->unit);
     for (size_t i = 0; i < walk->covered.count && !failed(walk); i++) {
         Covered covered = walk->covered.items[i];
         watchdog_step(i, walk->covered.count);
@@ -228,6 +205,13 @@ static void visit_covering_units(Walk *walk)
             covered.wanted->result->gap = covered.wanted->symbol->is_indirect ? GAP_INDIRECT : gap;
     }
     walk->covered.count = 0;
+}
+
+static void visit_covering_units(Walk *walk)
+{
+    vec_sort(&walk->covered, by_unit);
+    if (walk->covered.count && dwarf_file_reach(walk->main, vec_last(&walk->covered)->unit))
+        visit_covered_in_halves(walk);
 }
 
 static void visit_other_units(Walk *walk)
@@ -266,11 +250,18 @@ static void search_units(Walk *walk)
     find_declared_records(walk);
 }
 
+void close_files(Walk *walk)
+{
+    vec_each (file, &walk->files) {
+        dwarf_file_close(*file);
+        debug_object_close((*file)->object);
+    }
+}
+
 static void finish(Walk *walk, size_t symbol_count)
 {
     settle_records(&walk->reader);
-    vec_each (file, &walk->files)
-        dwarf_file_close(*file);
+    close_files(walk);
     watchdog_end();
     arena_release(&walk->reader.scratch);
     const TypeId *merged = merge_equal_types(walk->compiled->types);
@@ -284,7 +275,9 @@ Compiled *read_compiled(Arena *arena, const Library *library, const bool *wanted
     Compiled *compiled = NEW(arena, Compiled);
     compiled->types = type_graph_new(arena, library->target);
     compiled->symbols = NEW_ARRAY(arena, CompiledSymbol, library->exports.count);
-    Walk walk = {.compiled = compiled,
+    Walk walk = {.library = library,
+                 .wanted = wanted,
+                 .compiled = compiled,
                  .reader = {.arena = arena,
                             .error = error,
                             .options = options,

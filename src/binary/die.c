@@ -202,7 +202,6 @@ void dwarf_file_close(DwarfFile *file)
     vec_each (window, &file->handle->windows)
         if (*window && (*window)->debug)
             FINISH((*window)->debug);
-    debug_object_close(file->object);
 }
 
 /* Inflates the length-prefixed block at `offset`, and returns its end, or 0. */

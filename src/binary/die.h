@@ -66,7 +66,7 @@ struct DwarfFile {
     struct DwarfHandle *handle;
 };
 
-/* Takes over `object`. A file of strings alone opens too, and has no units. */
+/* Borrows `object`. A file of strings alone opens too, and has no units. */
 DwarfFile *dwarf_file_open(Arena *arena, DebugObject *object, uint32_t index, Error *error);
 void dwarf_file_close(DwarfFile *file);
 

@@ -118,6 +118,13 @@ static bool is_sure(Match match)
     return match >= MATCH_ADDRESS || match == MATCH_RESOLVER;
 }
 
+void raise_match(SymbolSearch *search, Wanted *wanted, Match match)
+{
+    search->unsure -= is_sure(match) && !is_sure(wanted->match);
+    search->unsure += !is_sure(match) && is_sure(wanted->match);
+    wanted->match = match;
+}
+
 static void offer(UnitScan *scan, Wanted *wanted, Definition *definition, Match match)
 {
     DwarfReader *reader = scan->search->reader;
@@ -130,9 +137,7 @@ static void offer(UnitScan *scan, Wanted *wanted, Definition *definition, Match 
     if (!definition->type && (is_function || facts->type.file))
         definition->type = is_function ? read_function_type(reader, &definition->entry, facts)
                                        : read_type(reader, facts->type);
-    scan->search->unsure -= is_sure(match) && !is_sure(wanted->match);
-    scan->search->unsure += !is_sure(match) && is_sure(wanted->match);
-    wanted->match = match;
+    raise_match(scan->search, wanted, match);
     TypeId type = match == MATCH_RESOLVER ? resolver_result(reader->types, definition->type)
                                           : definition->type;
     if (scan->facts.language == DW_LANG_Mips_Assembler)

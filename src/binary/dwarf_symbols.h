@@ -41,6 +41,8 @@ void symbol_search_init(SymbolSearch *search, DwarfReader *reader, const Library
 /* The first wanted symbol at or after an address; the end of `wanted` if there is none. */
 Wanted *wanted_from(const SymbolSearch *search, uint64_t address);
 
+void raise_match(SymbolSearch *search, Wanted *wanted, Match match);
+
 /* Returns whether the unit describes any type. */
 bool search_unit(SymbolSearch *search, const Die *unit);
 

@@ -34,7 +34,10 @@ static const char *list_beside_program(const LibraryCheck *check, Role role)
 static bool read_list(LibraryCheck *check, Role role, const char *given, const NameList **list)
 {
     const Input *input = project_input(check->project, role);
-    if (!given && check->is_wrapper && !check->project->root)
+    /* An install prefix has the public header, and so passes for a tree, but it has no baseline. */
+    const Input *baseline = project_input(check->project, ROLE_BASELINE);
+    if (!given && check->is_wrapper &&
+        (!check->project->root || (baseline && !path_exists(baseline->path))))
         given = list_beside_program(check, role);
     if (!project_read_list(check->project, role, given, list, check->run->error))
         return false;
@@ -132,7 +135,11 @@ Compiled *read_types_of(const LibraryCheck *check, const Library *library, const
         const Symbol *symbol = &library->exports.items[i];
         wanted[i] = symbol->is_default && !is_mangled(symbol->name) && map_has(names, symbol->name);
     }
-    DebugOptions options = {.debug_dirs = run->options.debug_dirs,
+    EvidenceSettings settings;
+    if (!evidence_settings(run, check->project, &settings))
+        return NULL;
+    DebugOptions options = {.jobs = settings.jobs,
+                            .debug_dirs = run->options.debug_dirs,
                             .wants_locations = true,
                             .header_types =
                                 check->rules.headers ? check->rules.headers->types : NULL};

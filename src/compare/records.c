@@ -249,7 +249,10 @@ static void compare_extents(Records *records)
         add_difference(comparison, records->pair, (Site){0}, DIFFERENT_SIZE,
                        bytes_text(comparison->arena, before->size),
                        bytes_text(comparison->arena, after->size));
-    if (alignments_differ(before, after))
+    /* clang states an attribute's own number, which an unnamed bit-field may have raised since. */
+    bool is_understated = comparison->after_is_build && before->align > after->align &&
+                          !before->align_stated && !before->align_inferred;
+    if (alignments_differ(before, after) && !is_understated)
         add_difference(comparison, records->pair, (Site){0}, DIFFERENT_ALIGNMENT,
                        bytes_text(comparison->arena, before->align),
                        bytes_text(comparison->arena, after->align));

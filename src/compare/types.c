@@ -294,6 +294,8 @@ void compare_typedefs(Comparison *comparison, Pair *pair)
 static void compare_handover(Comparison *comparison, Pair *pair, Site site, TypeId before,
                              TypeId after)
 {
+    if (comparison->before == comparison->after && before == after)
+        return;
     size_t known = pair->differences.count;
     compare_types(comparison, pair, site, before, after);
     const Type *first = type_resolved(comparison->before, before);

@@ -14,6 +14,7 @@ typedef struct Task {
     const EvidenceSettings *settings;
     HeaderSettings headers;
     const Map *revealed;
+    unsigned jobs;
 } Task;
 
 static void read_headers_task(void *argument)
@@ -48,7 +49,8 @@ static void assemble_task(void *argument)
         }
         DebugOptions options = {.debug_dirs = task->settings->debug_dirs,
                                 .header_types = side->unit ? side->unit->types : NULL,
-                                .revealed = task->revealed};
+                                .revealed = task->revealed,
+                                .jobs = task->jobs};
         parts.is_public = is_public;
         if (!(parts.compiled =
                   read_compiled(&task->arena, side->library, wanted, &options, &task->error)))
@@ -93,7 +95,12 @@ bool gather_evidence(Arena *arena, Evidence *sides, size_t count, const Evidence
     Task tasks[MOST_SIDES] = {0};
     bool has_library = false;
     for (size_t i = 0; i < count; i++) {
-        tasks[i] = (Task){.side = &sides[i], .settings = settings, .headers = settings->headers};
+        tasks[i] = (Task){.side = &sides[i],
+                          .settings = settings,
+                          .headers = settings->headers,
+                          .jobs = sides[0].library && sides[count - 1].library
+                                      ? settings->jobs / (unsigned)count
+                                      : settings->jobs};
         /* Headers alone are laid out for the processor of whatever they are compared with. */
         const Target *target =
             own_target(&sides[i]) ? own_target(&sides[i]) : own_target(&sides[count - 1 - i]);

@@ -121,13 +121,7 @@ static void parse_asm_label(Parser *parser, Attributes *attributes)
     attributes->asm_label = label.length ? label.data : NULL;
 }
 
-static bool may_start_attribute(const Token *token)
-{
-    return (token->word >= WORD_NO_EFFECT && token->word <= WORD_ALIGNAS) ||
-           token->word == WORD_ASM || token->word == '[' || token->name->marker == MARKER_EXPORT;
-}
-
-bool parse_attributes(Parser *parser, Attributes *attributes)
+bool parse_attribute_run(Parser *parser, Attributes *attributes)
 {
     const Token *start = parser->at;
     while (may_start_attribute(parser->at)) {

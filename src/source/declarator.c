@@ -152,6 +152,13 @@ static void parse_direct_steps(Parser *parser, Declarator *declarator)
 
 static void parse_steps(Parser *parser, Declarator *declarator)
 {
+    const Token *token = parser->at;
+    /* Most declarators are a parameter's name and nothing else. */
+    if (token_is_name(token) && !token->word && !token->name->marker &&
+        (token[1].word == ',' || token[1].word == ')')) {
+        declarator->name = parser->at++;
+        return;
+    }
     if (!descend(parser))
         return;
     parse_pointer_qualifiers(parser, &declarator->attributes);
@@ -171,6 +178,8 @@ static void parse_steps(Parser *parser, Declarator *declarator)
 static void skip_trailing_macros(Parser *parser, Attributes *attributes)
 {
     const Token *token = parser->at;
+    if (token->kind != TOKEN_IDENTIFIER && token->word != '[')
+        return;
     while (token_is_name(token) && looks_like_macro(token) && !token->name->marker)
         token = token[1].word == '(' ? token_after_group(token + 1) : token + 1;
     /* Anything else after them suggests a missing semicolon. */

@@ -15,14 +15,6 @@ void syntax_error(Parser *parser, const char *expected)
     parser->at = parser->end;
 }
 
-bool accept_word(Parser *parser, unsigned word)
-{
-    if (parser->at->word != word)
-        return false;
-    parser->at++;
-    return true;
-}
-
 void expect_word(Parser *parser, unsigned word, const char *expected)
 {
     if (!accept_word(parser, word))

@@ -64,7 +64,7 @@ typedef struct Parser {
 /* parser.c */
 void parse_unit(Parser *parser);
 void syntax_error(Parser *parser, const char *expected);
-bool accept_word(Parser *parser, unsigned word);
+
 void expect_word(Parser *parser, unsigned word, const char *expected);
 bool descend(Parser *parser); /* pair a true result with `parser->depth--` */
 const Token *declaration_end(const Token *start);
@@ -72,13 +72,32 @@ Location here(const Parser *parser, const Token *token);
 Span span_of(const Token *first, const Token *last);
 bool is_doubtful_between(const Token *begin, const Token *end);
 
+static inline bool accept_word(Parser *parser, unsigned word)
+{
+    if (parser->at->word != word)
+        return false;
+    parser->at++;
+    return true;
+}
+
 /* specifiers.c */
 Specifiers parse_specifiers(Parser *parser);
 bool starts_type(Parser *parser, const Token *token);
 bool looks_like_macro(const Token *token);
 
+static inline bool may_start_attribute(const Token *token)
+{
+    return (token->word >= WORD_NO_EFFECT && token->word <= WORD_ALIGNAS) ||
+           token->word == WORD_ASM || token->word == '[' || token->name->marker == MARKER_EXPORT;
+}
+
 /* attributes.c: false if there was none. */
-bool parse_attributes(Parser *parser, Attributes *attributes);
+bool parse_attribute_run(Parser *parser, Attributes *attributes);
+
+static inline bool parse_attributes(Parser *parser, Attributes *attributes)
+{
+    return may_start_attribute(parser->at) && parse_attribute_run(parser, attributes);
+}
 TypeId apply_type_attributes(Parser *parser, TypeId type, const Attributes *attributes);
 
 /* declarator.c */

@@ -165,6 +165,8 @@ static bool parse_name_specifier(Parser *parser, TypeWords *words)
         set_named(words, parse_qualified_name(parser), NULL);
         return true;
     }
+    if (is_sure && !words->is_complex && (token[1].word == ',' || token[1].word == ')'))
+        return false;
     bool is_complex_float = words->is_complex && starts_with(token->name->text, "_Float");
     if ((is_sure || words->guess) && !is_complex_float &&
         !precedes_declarator(parser, words, token))

@@ -8,7 +8,8 @@
     X(ELLIPSIS, "...")                                                                             \
     X(SHIFT_LEFT_ASSIGN, "<<=")                                                                    \
     X(SHIFT_RIGHT_ASSIGN, ">>=")                                                                   \
-    X(ADD_ASSIGN, "+=") X(SUBTRACT_ASSIGN, "-=") X(MULTIPLY_ASSIGN, "*=") X(DIVIDE_ASSIGN, "/=")   \
+    X(ADD_ASSIGN, "+=")                                                                            \
+    X(SUBTRACT_ASSIGN, "-=") X(MULTIPLY_ASSIGN, "*=") X(DIVIDE_ASSIGN, "/=")                       \
         X(MODULO_ASSIGN, "%=") X(AND_ASSIGN, "&=") X(OR_ASSIGN, "|=") X(XOR_ASSIGN, "^=")          \
             X(INCREMENT, "++") X(DECREMENT, "--") X(PASTE, "##") X(SCOPE, "::") X(ARROW, "->")     \
                 X(SHIFT_LEFT, "<<") X(SHIFT_RIGHT, ">>") X(AT_MOST, "<=") X(AT_LEAST, ">=")        \
@@ -19,12 +20,12 @@
     X(VOID, "void")                                                                                \
     X(BOOL, "_Bool")                                                                               \
     X(CHAR, "char")                                                                                \
-    X(SHORT, "short") X(INT, "int") X(LONG, "long") X(FLOAT, "float") X(DOUBLE, "double") X(       \
-        INT128, "__int128") X(SIGNED, "signed __signed __signed__") X(UNSIGNED, "unsigned")        \
-        X(COMPLEX, "_Complex __complex__") X(STRUCT, "struct") X(UNION, "union") X(                \
-            ENUM, "enum") X(TYPEOF,                                                                \
-                            "typeof __typeof __typeof__ decltype") X(CONST,                        \
-                                                                     "const __const __const__")    \
+    X(SHORT, "short")                                                                              \
+    X(INT, "int") X(LONG, "long") X(FLOAT, "float") X(DOUBLE, "double") X(INT128, "__int128") X(   \
+        SIGNED, "signed __signed __signed__") X(UNSIGNED, "unsigned") X(COMPLEX,                   \
+                                                                        "_Complex __complex__")    \
+        X(STRUCT, "struct") X(UNION, "union") X(ENUM, "enum") X(                                   \
+            TYPEOF, "typeof __typeof __typeof__ decltype") X(CONST, "const __const __const__")     \
             X(VOLATILE, "volatile __volatile __volatile__") X(ATOMIC, "_Atomic") X(                \
                 NO_EFFECT,                                                                         \
                 "restrict __restrict __restrict__ __extension__ register _Noreturn _Nonnull "      \

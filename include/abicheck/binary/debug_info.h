@@ -10,6 +10,7 @@ typedef struct DebugOptions {
      * Without them, a record is private if a source file or a C++ header defines it. */
     const TypeGraph *header_types;
     const Map *revealed; /* records to read even if they are private; may be NULL */
+    unsigned jobs;       /* the result is the same for any number */
     bool wants_locations;
 } DebugOptions;
 
