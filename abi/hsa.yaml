@@ -6,7 +6,7 @@ names:
   public: [hsa_*]
 
 headers:
-  installed: [hsa/hsa.h, hsa/hsa_ext_amd.h, hsa/hsa_ext_image.h]
+  installed: [hsa/hsa.h, hsa/hsa_ext_amd.h, hsa/hsa_ext_finalize.h, hsa/hsa_ext_image.h]
   installed_folder: hsa
 
 library:

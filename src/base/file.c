@@ -100,6 +100,13 @@ SourceFile *source_file_from(Arena *arena, const char *path, const char *bytes, 
     size_t skipped = file->had_byte_order_mark ? 3 : 0;
     file->text = bytes + skipped;
     file->size = size - skipped;
+    file->had_bare_returns = !strchr(bytes, '\n') && strchr(bytes, '\r');
+    if (file->had_bare_returns) {
+        char *text = arena_string(arena, file->text);
+        for (char *at = text; (at = strchr(at, '\r'));)
+            *at = '\n';
+        file->text = text;
+    }
     return file;
 }
 

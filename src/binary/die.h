@@ -1,4 +1,4 @@
-/* Debugging information entries. die.c is the only file that talks to libdwarf, old or new.
+/* Debugging information entries. Everything that talks to libdwarf is behind this header.
  *
  * The first failure sets the shared Error, and from then on every call finds nothing. */
 #ifndef ABICHECK_BINARY_DIE_H

@@ -25,6 +25,15 @@ static const Library *open_partner(Invocation *run, const Library *library, cons
     return partner;
 }
 
+static void announce(Invocation *run, const LibraryPair *pair)
+{
+    report_remark(run->report, CHECK_TEXT, NULL, "libraries under test: %s, %s", pair->wrapper,
+                  pair->private_library);
+    report_remark(run->report, CHECK_TEXT, NULL, "+ abicheck check-wrapper %s --private-lib %s%s%s",
+                  pair->wrapper, pair->private_library, pair->plugins.count ? " --plugin " : "",
+                  strings_join(run->arena, &pair->plugins, " --plugin "));
+}
+
 static LibraryPair choose_libraries(Invocation *run)
 {
     const Options *options = &run->options;
@@ -41,8 +50,7 @@ static LibraryPair choose_libraries(Invocation *run)
     if (pair.fault)
         return pair;
     if (!argument_at(run, 0))
-        report_remark(run->report, CHECK_TEXT, NULL, "libraries under test: %s, %s", pair.wrapper,
-                      pair.private_library);
+        announce(run, &pair);
     const char *pattern =
         run->manifest->wrapper.plugins ? run->manifest->wrapper.plugins : "plugin";
     if (!pair.plugins.count && options->require_plugins && !pair.are_dlls)

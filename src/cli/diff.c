@@ -64,12 +64,6 @@ static bool open_sides(Invocation *run, Project *project, Evidence sides[2])
                                     &sides[0].supplier, run->error);
 }
 
-static bool is_empty(const Abi *abi)
-{
-    return !abi->has_library && !abi->entries.count && !abi->constants.count &&
-           abi->types->nodes.count == BUILTIN_TYPE_COUNT;
-}
-
 bool run_diff(Invocation *run)
 {
     Evidence sides[2] = {0};
@@ -79,10 +73,10 @@ bool run_diff(Invocation *run)
         !open_sides(run, project, sides) ||
         !gather_evidence(run->arena, sides, 2, &settings, run->error))
         return false;
-    if (is_empty(sides[0].abi) && is_empty(sides[1].abi))
-        return FAIL(run->error,
-                    "%s: declares nothing, and neither does %s, so there is nothing to compare",
-                    sides[0].abi->file->path, sides[1].abi->file->path);
+    /* Everything is compatible with an empty file, such as a failed step of a build leaves. */
+    if (abi_is_empty(sides[0].abi))
+        return FAIL(run->error, "%s: is empty or declares nothing, so there is nothing to compare",
+                    sides[0].abi->file->path);
     DiffPolicy policy = diff_policy(run);
     DiffChecks checks = check_abi(run->report, sides[0].abi, sides[1].abi, &policy);
     for (size_t i = 0; i < 2; i++)

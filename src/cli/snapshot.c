@@ -22,6 +22,9 @@ bool run_snapshot(Invocation *run)
             "nothing to record: give a library, --header, or a manifest with a public header");
     if (!gather_evidence(run->arena, &side, 1, &settings, run->error))
         return false;
+    if (abi_is_empty(side.abi))
+        return FAIL(run->error, "%s: is empty or declares nothing, so there is nothing to record",
+                    side.abi->file->path);
     if (side.unit)
         report_unit_remarks(run->report, side.unit, true);
     report_recorded(run->report, side.abi, run->options.require_debug_info);

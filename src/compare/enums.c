@@ -4,6 +4,8 @@
 
 #include "abicheck/compare/naming.h"
 
+enum { MOST_TRAILING_MARKERS = 8 };
+
 typedef struct Enums {
     Comparison *comparison;
     Pair *pair;
@@ -34,9 +36,11 @@ static bool ends_enum(const Type *enumeration, const Member *member)
 {
     if (member <= enumeration->members ||
         member >= enumeration->members + enumeration->member_count ||
+        enumeration->members + enumeration->member_count - member > MOST_TRAILING_MARKERS ||
         !is_counter_name(member->name))
         return false;
     int64_t highest = INT64_MIN;
+    bool has_opposite = false;
     for (const Member *other = enumeration->members;
          other < enumeration->members + enumeration->member_count; other++) {
         /* A huge value that only forces the enum's width may follow. */
@@ -44,8 +48,10 @@ static bool ends_enum(const Type *enumeration, const Member *member)
             return false;
         if (other < member && other->value > highest)
             highest = other->value;
+        has_opposite |= other < member && are_opposite_names(other->name, member->name);
     }
-    return member->value == highest || (highest < INT64_MAX && member->value == highest + 1);
+    return member->value == highest ||
+           (!has_opposite && highest < INT64_MAX && member->value == highest + 1);
 }
 
 static void compare_values(Enums *enums, const Member *old, const Member *new, const Type *owner)

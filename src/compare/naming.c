@@ -60,18 +60,50 @@ bool is_retired_name(const char *name)
     return any_is(&words, " removed retired obsolete ");
 }
 
-bool is_counter_name(const char *name)
+static bool word_is(const Words *words, size_t index, const char *choices)
 {
-    Words words = words_of(name);
-    return any_is(&words, " count cnt max last end num nr nb n number total sentinel ");
+    return index < words->count && has_word(choices, words->items[index]);
 }
 
-bool is_version_name(const char *name)
+bool is_counter_name(const char *name)
 {
+    static const char leading[] = " count max last num nr nb n number ";
     Words words = words_of(name);
-    return any_is(&words,
-                  " version ver vernum release revision patchlevel subminor copyright authors ") ||
-           last_is(&words, " major minor micro patch tweak build date commit sha rev ");
+    return last_is(&words, " count cnt max maximum last end num nr n number total sentinel ") ||
+           (words.count > 1 && word_is(&words, words.count - 2, leading)) ||
+           word_is(&words, 0, leading) || word_is(&words, 1, leading);
+}
+
+bool are_opposite_names(const char *first, const char *last)
+{
+    Words a = words_of(first);
+    Words b = words_of(last);
+    return (last_is(&a, " min minimum ") && last_is(&b, " max maximum ")) ||
+           (last_is(&a, " begin start set cur current ") && last_is(&b, " end "));
+}
+
+bool is_version_name(const char *name, bool is_string)
+{
+    static const char version[] = " version ver vernum revision patchlevel subminor ";
+    Words words = words_of(name);
+    if (is_string)
+        return any_is(&words, version) ||
+               any_is(&words, " release copyright authors build date commit sha hash ") ||
+               last_is(&words, " major minor micro patch ");
+    /* FOO_ERR_VERSION and FOO_OPT_VERSION_CHECK are values that clients pass or test. */
+    if (any_is(&words, " err error opt option flag flags cmd attr bad invalid get set order ") &&
+        !word_is(&words, 0, " err error opt option flag flags cmd attr order "))
+        return false;
+    if (last_is(&words, version) || last_is(&words, " major minor micro patch tweak "))
+        return true;
+    bool is_part = last_is(
+        &words, " num number code hex int id full date level serial build release rev extra pre ");
+    for (size_t i = 0; i + 1 < words.count; i++)
+        if (word_is(&words, i, " api abi ")
+                ? word_is(&words, i + 1, version)
+                : is_part && (word_is(&words, i, version) || word_is(&words, i, " release build ")))
+            return true;
+    return false;
 }
 
 bool names_are_related(const char *a, const char *b)

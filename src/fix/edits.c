@@ -98,7 +98,8 @@ FileChanges plan_fixes(Arena *arena, const Sources *sources)
     vec_each (entry, &project->inputs) {
         const Input *input = *entry;
         if (!input->unit || input->is_generated || input->file->revision ||
-            !sources->entry_points.input || !sources->entry_points.is_whole)
+            input->file->had_bare_returns || !sources->entry_points.input ||
+            !sources->entry_points.is_whole)
             continue;
 
         Fixer fixer = {

@@ -37,8 +37,10 @@ static void compare_values(AbiRules *rules, const Constant *old, const Constant 
     if (!old->value || !new->value)
         add_pair(rules, OUTCOME_UNDETERMINED, old, new, "has a value that could not be worked out");
     else if (!same_string(old->value, new->value))
-        add_pair(rules, is_version_name(old->name) ? OUTCOME_COMPATIBLE : OUTCOME_BREAK, old, new,
-                 "has another value");
+        add_pair(rules,
+                 is_version_name(old->name, old->value[0] == '"') ? OUTCOME_COMPATIBLE
+                                                                  : OUTCOME_BREAK,
+                 old, new, "has another value");
 }
 
 static void explain_missing(AbiRules *rules, const Constant *old, const Map *added_by_value)
@@ -57,8 +59,10 @@ static void explain_missing(AbiRules *rules, const Constant *old, const Map *add
         add_pair(rules, OUTCOME_UNDETERMINED, old, NULL,
                  "is removed, and may not have been a constant");
     else
-        add_pair(rules, is_version_name(old->name) ? OUTCOME_SOURCE_BREAK : OUTCOME_BREAK, old,
-                 NULL, "is removed");
+        add_pair(rules,
+                 is_version_name(old->name, old->value[0] == '"') ? OUTCOME_SOURCE_BREAK
+                                                                  : OUTCOME_BREAK,
+                 old, NULL, "is removed");
 }
 
 void compare_constants(AbiRules *rules)

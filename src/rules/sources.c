@@ -45,7 +45,8 @@ Finding *add_missing(SourceRules *rules, Check *check, const Input *input, const
 
 void require_c_linkage(SourceRules *rules, const Declaration *declaration, bool may_inherit)
 {
-    if (!declaration->is_static &&
+    bool is_local = declaration->is_static || declaration->is_hidden;
+    if (!is_local &&
         (declaration->has_c_linkage || (may_inherit && declaration->inherits_c_linkage)))
         return;
     const char *public_name = public_name_of(rules->arena, rules->manifest, declaration->name);
@@ -53,10 +54,10 @@ void require_c_linkage(SourceRules *rules, const Declaration *declaration, bool 
                                           public_name ? public_name : declaration->name);
     Finding *finding = add_failure(
         rules, rules->linkage, declaration->name,
-        declaration->is_static ? "is static or inline, so it has no symbol" : "is not extern \"C\"",
+        is_local ? "is static, inline or hidden, so it is not exported" : "is not extern \"C\"",
         declaration->where, original && original != declaration ? original->where : (Location){0});
     finding->expected = "C linkage";
-    finding->actual = declaration->is_static ? "internal linkage" : "C++ linkage";
+    finding->actual = is_local ? "internal linkage" : "C++ linkage";
 }
 
 static void check_declared(SourceRules *rules, Check *macro_check, const Functions *functions)

@@ -13,6 +13,7 @@ typedef struct SourceFile {
     size_t size;
     const char *revision;     /* the git revision it was read from; NULL for the disk */
     bool had_byte_order_mark; /* which `text` leaves out */
+    bool had_bare_returns;    /* as its only line ends; `text` has newlines instead */
     bool is_public;           /* one of the library's own headers */
 } SourceFile;
 

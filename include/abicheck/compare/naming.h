@@ -14,8 +14,11 @@ bool is_retired_name(const char *name);
 /* The end of an enum: FOO_COUNT, NUM_FOOS, fooLast. */
 bool is_counter_name(const char *name);
 
+/* Two real values that only sound like bounds: OP_MIN and OP_MAX, SEEK_SET and SEEK_END. */
+bool are_opposite_names(const char *first, const char *last);
+
 /* Expected to change with every release: FOO_VERSION_MINOR, FOO_BUILD_DATE. */
-bool is_version_name(const char *name);
+bool is_version_name(const char *name, bool is_string);
 
 /* Whether one constant could be the other renamed, beyond their sharing the library's prefix. */
 bool names_are_related(const char *a, const char *b);

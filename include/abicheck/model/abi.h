@@ -27,4 +27,10 @@ typedef struct Abi {
     bool offers_cxx; /* mangled names are part of the API, not leaks */
 } Abi;
 
+static inline bool abi_is_empty(const Abi *abi)
+{
+    return !abi->has_library && !abi->entries.count && !abi->constants.count &&
+           abi->types->nodes.count == BUILTIN_TYPE_COUNT;
+}
+
 #endif
