@@ -46,6 +46,8 @@ endif()
 add_executable(abicheck src/cli/main.c)
 add_executable(abicheck::abicheck ALIAS abicheck)
 target_link_libraries(abicheck PRIVATE abicheck_core)
+# Not for the tests: nothing refers to the sections in which Criterion lists them.
+target_link_options(abicheck PRIVATE LINKER:--gc-sections)
 include(scripts/cmake/AbicheckTests.cmake)
 
 # A project that fetches abicheck wants the tool, not our tests or our install rules.

@@ -10,7 +10,9 @@ if(CRITERION_INCLUDE_DIR AND CRITERION_LIBRARY)
     target_link_libraries(abicheck_tests PRIVATE abicheck_core "${CRITERION_LIBRARY}")
     add_dependencies(abicheck_tests abicheck)
     add_test(NAME abicheck_tests COMMAND abicheck_tests)
-    set_tests_properties(abicheck_tests PROPERTIES TIMEOUT 1200)
+    # Criterion exits 0 when it finds no test.
+    set_tests_properties(abicheck_tests PROPERTIES
+        TIMEOUT 1200 FAIL_REGULAR_EXPRESSION "Synthesis: Tested: 0 ")
 else()
     message(STATUS "Criterion not found: abicheck_tests will not be built")
 endif()

@@ -6,7 +6,7 @@ target_compile_options(abicheck_flags INTERFACE
     -Wall -Wextra -Wconversion -ffunction-sections -fdata-sections
     # A project that fetches abicheck may set no build type, and that is not ours to choose.
     $<$<CONFIG:>:-O2>)
-target_link_options(abicheck_flags INTERFACE LINKER:--as-needed LINKER:--gc-sections)
+target_link_options(abicheck_flags INTERFACE LINKER:--as-needed)
 
 if(ABICHECK_WERROR)
     target_compile_options(abicheck_flags INTERFACE -Werror)
