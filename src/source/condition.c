@@ -2,7 +2,7 @@
  *
  * Between declarations every branch of an undecided #if is read, each as its own region. Inside a
  * declaration two branches would not parse together, so only the likely one is read, the one taken
- * if every unknown macro is undefined, and the token after it is marked doubtful. */
+ * if every unknown macro is undefined, and it and the token after it are marked doubtful. */
 #include "evaluate.h"
 #include "preprocessor.h"
 
@@ -151,7 +151,12 @@ static Outcome evaluate_condition(Preprocessor *pp, const Token *directive)
 
 static bool between_declarations(const Preprocessor *pp)
 {
-    unsigned last = pp->output.count ? vec_last(&pp->output)->word : ';';
+    const Token *token = vec_last(&pp->output);
+    /* An unknown macro on a line of its own, such as BEGIN_DECLS, starts no declaration. */
+    if (pp->lacks_include && token_is_name(token) && token->flags & TOKEN_STARTS_LINE &&
+        looks_like_macro(token) && token[-1].word != ',' && token[-1].word != '{')
+        token--;
+    unsigned last = token->word;
     bool in_list = last == ',' && pp->mark.braces > 0;
     return !pp->mark.parentheses && (last == ';' || last == '{' || last == '}' || in_list);
 }
@@ -170,6 +175,7 @@ static bool enter_branch(Preprocessor *pp, Conditional *conditional, Outcome out
     conditional->start = pp->mark;
     pp->branch.is_beta |= outcome.needs_beta;
     pp->branch.is_unlikely |= !likely;
+    pp->branch.is_guess |= conditional->is_undecided && !conditional->takes_all_branches;
     if (conditional->is_undecided) {
         pp->last_region = (uint16_t)(pp->last_region % UINT16_MAX + 1);
         pp->branch.region = pp->last_region;

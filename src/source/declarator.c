@@ -211,6 +211,9 @@ Declarator parse_declarator(Parser *parser, const Specifiers *specifiers)
         Derivation *step = &parser->derivations.items[i];
         if (step->type.kind == TYPE_FUNCTION) {
             step->type.name = declarator.attributes.convention;
+            step->type.layout_undetermined |= declarator.name &&
+                                              declarator.name->flags & TOKEN_DOUBTFUL &&
+                                              !(declarator.name->flags & TOKEN_FROM_MACRO);
             declarator.parameters_open = step->open;
             declarator.parameters_close = step->close;
             break;

@@ -83,7 +83,6 @@ static inline bool accept_word(Parser *parser, unsigned word)
 /* specifiers.c */
 Specifiers parse_specifiers(Parser *parser);
 bool starts_type(Parser *parser, const Token *token);
-bool looks_like_macro(const Token *token);
 
 static inline bool may_start_attribute(const Token *token)
 {

@@ -150,7 +150,8 @@ static void stamp(const Preprocessor *pp, OpenFile *file, Token *token)
 {
     file->has_tokens = true;
     token->region = pp->branch.region;
-    token->flags |= pp->branch.is_beta ? TOKEN_BETA : 0;
+    token->flags |=
+        (pp->branch.is_beta ? TOKEN_BETA : 0) | (pp->branch.is_guess ? TOKEN_DOUBTFUL : 0);
 }
 
 Token next_file_token(Preprocessor *pp)

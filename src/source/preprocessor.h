@@ -33,6 +33,7 @@ typedef struct IncludedFile {
 typedef struct Branch {
     uint16_t region;
     bool is_beta;
+    bool is_guess;    /* read in place of its alternatives */
     bool is_unlikely; /* dead if every unknown macro is undefined */
 } Branch;
 

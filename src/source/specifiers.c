@@ -13,16 +13,6 @@ typedef struct TypeWords {
     const Token *guess; /* an unexplained name, which a real type may still displace */
 } TypeWords;
 
-bool looks_like_macro(const Token *token)
-{
-    const char *text = token->name->text;
-    if (starts_with(text, "__"))
-        return !ends_with(text, "_t");
-    while (*text && !is_lower(*text))
-        text++;
-    return !*text && token->name->length > 2;
-}
-
 static TypeId type_named(Parser *parser, Name *name)
 {
     if (name->binding.type)

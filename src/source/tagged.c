@@ -101,11 +101,11 @@ static void parse_record_body(Parser *parser, Type *record, Attributes *attribut
         return;
     record->layout_undetermined |= is_doubtful_between(open, parser->at);
     parse_attributes(parser, attributes);
-    /* In `struct {...} PACKED;` the unknown macro is likelier than a variable. */
-    bool macro_follows = parser->pp->lacks_include && token_is_name(parser->at) &&
-                         strstr(parser->at->name->text, "PACKED");
+    /* In `struct PACKED {...}` and `struct {...} PACKED;` a macro is likelier than a name. */
+    bool macro_adjoins = parser->pp->lacks_include && (strstr(open[-1].name->text, "PACKED") ||
+                                                       strstr(parser->at->name->text, "PACKED"));
     record->layout_undetermined |=
-        attributes->is_undetermined || attributes->has_unknown_macro || macro_follows;
+        attributes->is_undetermined || attributes->has_unknown_macro || macro_adjoins;
     lay_out_record(parser->types, record, fields.items, fields.count,
                    (RecordAttributes){attributes->align, pack, attributes->is_packed});
 }

@@ -90,6 +90,16 @@ bool token_is(const Token *token, const char *text)
     return strcmp(token->name->text, text) == 0;
 }
 
+bool looks_like_macro(const Token *token)
+{
+    const char *text = token->name->text;
+    if (text[0] == '_' && text[1] == '_')
+        return !ends_with(text, "_t");
+    while (*text && !is_lower(*text))
+        text++;
+    return !*text && token->name->length > 2;
+}
+
 const Token *token_after_group(const Token *token)
 {
     size_t depth = 0;

@@ -10,11 +10,12 @@
     X(SHIFT_RIGHT_ASSIGN, ">>=")                                                                   \
     X(ADD_ASSIGN, "+=")                                                                            \
     X(SUBTRACT_ASSIGN, "-=")                                                                       \
-    X(MULTIPLY_ASSIGN, "*=") X(DIVIDE_ASSIGN, "/=") X(MODULO_ASSIGN, "%=") X(AND_ASSIGN, "&=")     \
-        X(OR_ASSIGN, "|=") X(XOR_ASSIGN, "^=") X(INCREMENT, "++") X(DECREMENT, "--")               \
-            X(PASTE, "##") X(SCOPE, "::") X(ARROW, "->") X(SHIFT_LEFT, "<<") X(SHIFT_RIGHT, ">>")  \
-                X(AT_MOST, "<=") X(AT_LEAST, ">=") X(EQUAL, "==") X(UNEQUAL, "!=") X(AND, "&&")    \
-                    X(OR, "||")
+    X(MULTIPLY_ASSIGN, "*=")                                                                       \
+    X(DIVIDE_ASSIGN, "/=")                                                                         \
+    X(MODULO_ASSIGN, "%=") X(AND_ASSIGN, "&=") X(OR_ASSIGN, "|=") X(XOR_ASSIGN, "^=")              \
+        X(INCREMENT, "++") X(DECREMENT, "--") X(PASTE, "##") X(SCOPE, "::") X(ARROW, "->")         \
+            X(SHIFT_LEFT, "<<") X(SHIFT_RIGHT, ">>") X(AT_MOST, "<=") X(AT_LEAST, ">=")            \
+                X(EQUAL, "==") X(UNEQUAL, "!=") X(AND, "&&") X(OR, "||")
 
 /* Each with its spellings. Those from CLASS on are ordinary names in C. */
 #define KEYWORDS(X)                                                                                \
@@ -23,12 +24,13 @@
     X(CHAR, "char")                                                                                \
     X(SHORT, "short")                                                                              \
     X(INT, "int")                                                                                  \
-    X(LONG, "long") X(FLOAT, "float") X(DOUBLE, "double") X(INT128, "__int128") X(                 \
-        SIGNED, "signed __signed __signed__") X(UNSIGNED, "unsigned") X(COMPLEX,                   \
-                                                                        "_Complex __complex__")    \
-        X(STRUCT, "struct") X(UNION, "union") X(ENUM, "enum") X(                                   \
-            TYPEOF, "typeof __typeof __typeof__ decltype") X(CONST, "const __const __const__")     \
-            X(VOLATILE, "volatile __volatile __volatile__") X(ATOMIC, "_Atomic") X(                \
+    X(LONG, "long")                                                                                \
+    X(FLOAT, "float")                                                                              \
+    X(DOUBLE, "double") X(INT128, "__int128") X(SIGNED, "signed __signed __signed__") X(           \
+        UNSIGNED, "unsigned") X(COMPLEX, "_Complex __complex__") X(STRUCT, "struct")               \
+        X(UNION, "union") X(ENUM, "enum") X(TYPEOF, "typeof __typeof __typeof__ decltype") X(      \
+            CONST, "const __const __const__") X(VOLATILE, "volatile __volatile __volatile__")      \
+            X(ATOMIC, "_Atomic") X(                                                                \
                 NO_EFFECT,                                                                         \
                 "restrict __restrict __restrict__ __extension__ register _Noreturn _Nonnull "      \
                 "_Nullable _Null_unspecified __cdecl") X(ATTRIBUTE, "__attribute__ __attribute")   \
@@ -165,6 +167,9 @@ static inline bool token_closes(const Token *token)
 }
 
 bool token_is(const Token *token, const char *text);
+
+/* In capitals, or reserved to the compiler. */
+bool looks_like_macro(const Token *token);
 
 /* The token after this one, or after the bracket that closes it. Stops at TOKEN_END. */
 const Token *token_after_group(const Token *token);
