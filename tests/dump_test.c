@@ -79,6 +79,15 @@ Test(dump, each_part_can_differ_or_be_missing)
     }
 }
 
+Test(dump, every_difference_is_listed)
+{
+    dump_twice();
+    shell("seq -f 'newcomer%%g' 100 399 >>next.symbols");
+    Run run = abicheck("compare-pair base next");
+    expect_run(run, 1, "newcomer100\n");
+    expect_run(run, 1, "newcomer399\n");
+}
+
 Test(dump, the_hash_never_decides)
 {
     dump_twice();

@@ -51,7 +51,7 @@ static bool describe_section(const DebugObject *object, Elf_Scn *handle, const G
         section->compression = ELFCOMPRESS_ZLIB;
         size = read_integer(bytes + 4, 8, true);
     }
-    if (size > (uint64_t)LIMIT_INFLATED_GIB << 30 || size > SIZE_MAX / 2)
+    if (size > (uint64_t)LIMIT_INFLATED_GIB << 30 || size != (uint64_t)(ptrdiff_t)size)
         return FAIL(error, "%s: %s would inflate past the limit of %d GiB", object->image.path,
                     section->name, LIMIT_INFLATED_GIB);
     section->size = (size_t)size;

@@ -104,7 +104,7 @@ static bool check_registry(Invocation *run, Project *project, const IdRegistry *
     NumberedNames next = ids_to_record(run->arena, &known, &current);
     if (options->update && baseline)
         return record(run, project, registry, baseline->path, moves, &next);
-    if (moves)
+    if (moves || !baseline)
         return true;
     report_remark(run->report, CHECK_SKIP, RULE(ID_MOVED), "there is no %s to compare with",
                   registry->baseline);

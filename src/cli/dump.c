@@ -94,7 +94,7 @@ bool run_compare_pair(Invocation *run)
         Check *check = report_rule(run->report, RULE(DUMP_DIFFERS),
                                    arena_printf(run->arena, "%s identical", extensions[i]),
                                    arena_printf(run->arena, "%s differs:", extensions[i]));
-        check->keeps_order = true;
+        check->keeps_order = check->is_shown_whole = true;
         for (size_t side = 0; side < 2; side++)
             map_each (word, &parts[side].words)
                 if (!map_has(&parts[!side].words, word->key))

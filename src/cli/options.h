@@ -33,6 +33,6 @@ bool parse_options(Arena *arena, const Strings *words, FlagSet flags, const Mani
                    Options *options, Error *error);
 
 /* A line for each flag. */
-void describe_flags(Text *text, FlagSet flags, const Manifest *manifest);
+void describe_flags(Text *text, FlagSet set, const Manifest *manifest);
 
 #endif

@@ -217,6 +217,10 @@ static void compare_resolved(Descent descent, TypeId before, TypeId after)
     const Type *first = type_at(comparison->before, first_id);
     const Type *second = type_at(comparison->after, second_id);
     bool is_builtin = first_id < BUILTIN_TYPE_COUNT;
+    /* An opaque record does not know whether it is a struct or a union. */
+    bool is_same_kind =
+        first->kind == second->kind || (type_is_record(first) && type_is_record(second) &&
+                                        (type_is_opaque(first) || type_is_opaque(second)));
     if (first->kind == TYPE_UNKNOWN || second->kind == TYPE_UNKNOWN) {
         /* C++ lets a struct be named without its keyword. */
         if (!first->name || !same_string(first->name, second->name))
@@ -225,9 +229,8 @@ static void compare_resolved(Descent descent, TypeId before, TypeId after)
         if (first->kind != second->kind)
             differ(&descent, DIFFERENT_C_TYPE);
         compare_pointees(descent, first->target, second->target);
-    } else if (first->kind != second->kind &&
-               !(type_is_record(first) && type_is_record(second) &&
-                 (type_is_opaque(first) || type_is_opaque(second)))) {
+    } else if (!is_same_kind ||
+               (is_builtin && (first_id != second_id || first->size != second->size))) {
         compare_unlike(descent, before, after);
     } else if (type_is_tagged(first)) {
         compare_tagged(&descent, before, after);
@@ -235,8 +238,6 @@ static void compare_resolved(Descent descent, TypeId before, TypeId after)
         link_pair(comparison, descent.pair, descent.site, first_id, second_id, descent.alias);
     } else if (!is_builtin) {
         compare_arrays(descent, first, second);
-    } else if (first_id != second_id || first->size != second->size) {
-        compare_unlike(descent, before, after);
     }
 }
 

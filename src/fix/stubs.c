@@ -42,7 +42,7 @@ static bool read_plain(Fixer *fixer, const Declaration *declaration, PlainStub *
         return false;
     *stub = (PlainStub){.declaration = declaration,
                         .dispatch = count == 2 ? declaration->body->calls.items : NULL,
-                        .call = vec_last(&declaration->body->calls)};
+                        .call = &declaration->body->calls.items[count - 1]};
     const DispatchMacro *macro =
         stub->dispatch ? dispatch_macro_named(manifest, stub->dispatch->callee) : NULL;
     if (!is_private_name(manifest, stub->call->callee) || !passes_only_names(stub->call) ||

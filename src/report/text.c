@@ -153,9 +153,9 @@ static void add_findings(const Printer *printer, const Check *check)
 {
     Strings remedies = {0};
     size_t seen = 0;
+    size_t most = printer->style.verbose || check->is_shown_whole ? SIZE_MAX : MOST_FINDINGS;
     vec_each (finding, &check->findings) {
-        if ((printer->style.quiet && !finding_fails(finding)) ||
-            (++seen > MOST_FINDINGS && !printer->style.verbose))
+        if ((printer->style.quiet && !finding_fails(finding)) || ++seen > most)
             continue;
         add_finding(printer, finding);
         const char *remedy =
@@ -164,9 +164,8 @@ static void add_findings(const Printer *printer, const Check *check)
             !strings_contain(&remedies, remedy))
             vec_push(printer->arena, &remedies, remedy);
     }
-    if (seen > MOST_FINDINGS && !printer->style.verbose)
-        text_printf(printer->text, "  ... and %zu more (--verbose shows all)\n",
-                    seen - MOST_FINDINGS);
+    if (seen > most)
+        text_printf(printer->text, "  ... and %zu more (--verbose shows all)\n", seen - most);
     vec_each (remedy, &remedies)
         add_line(printer, "  remedy: ", *remedy);
 }

@@ -50,7 +50,8 @@ typedef struct Check {
     const char *text;         /* NULL: a rule that passes silently */
     const char *failure_text; /* shown instead when a finding fails */
     VEC(Finding) findings;
-    bool keeps_order; /* else the findings are sorted by subject */
+    bool is_shown_whole; /* the list is what the command was asked for, so it is never cut */
+    bool keeps_order;    /* else the findings are sorted by subject */
 } Check;
 
 typedef struct Coverage {
