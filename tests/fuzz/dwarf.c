@@ -15,11 +15,8 @@ static void read_types(Arena *arena, const Library *library)
     AbiParts parts = {.library = library, .is_public = wanted};
     parts.compiled = read_compiled(arena, library, wanted, &options, &error);
     require_explained(parts.compiled != NULL, &error);
-    if (!parts.compiled)
-        return;
-    const Abi *abi = assemble_abi(arena, &parts);
-    snapshot_write(&(Text){.arena = arena}, abi);
-    fuzz_compare(arena, abi, abi);
+    if (parts.compiled)
+        fuzz_round_trip(arena, assemble_abi(arena, &parts));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -60,7 +60,7 @@ static inline Library *fuzz_library(Arena *arena, const uint8_t *data, size_t si
 }
 
 /* Entries are paired by position, which sets unlike types against each other. */
-static inline void fuzz_compare(Arena *arena, const Abi *before, const Abi *after)
+static inline Comparison fuzz_compare(Arena *arena, const Abi *before, const Abi *after)
 {
     Comparison comparison = {.arena = arena, .before = before->types, .after = after->types};
     for (size_t i = 0; i < before->entries.count && i < after->entries.count; i++) {
@@ -78,6 +78,7 @@ static inline void fuzz_compare(Arena *arena, const Abi *before, const Abi *afte
         pair_path(&comparison, *pair);
         pair_count_symbols(&comparison, *pair);
     }
+    return comparison;
 }
 
 static inline void fuzz_round_trip(Arena *arena, const Abi *abi)
@@ -90,7 +91,12 @@ static inline void fuzz_round_trip(Arena *arena, const Abi *abi)
     if (!again)
         fputs(text.data, stderr);
     require(again != NULL, "a snapshot that we wrote can be read", error.message);
-    fuzz_compare(arena, again, abi);
+    Comparison comparison = fuzz_compare(arena, again, abi);
+    vec_each (pair, &comparison.pairs) {
+        vec_each (difference, &(*pair)->differences)
+            require(!difference_alters_bits(difference->kind),
+                    "an ABI does not break its own snapshot", text.data);
+    }
 }
 
 #endif

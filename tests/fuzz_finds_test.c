@@ -1,0 +1,55 @@
+/* What the fuzzers found, each cut down to a few lines. */
+#include "support/scratch.h"
+
+#include <criterion/criterion.h>
+
+TestSuite(fuzz_finds, .init = scratch_begin, .fini = scratch_end);
+
+/* Builds lib.so from clang's annotated assembly, after a sed script has damaged it. */
+static void build_damaged(const char *source, const char *script)
+{
+    /* Without headers, a struct from a source file would count as opaque. */
+    write_file("lib.c", formatted("#line 1 \"api.h\"\n%s\n", source));
+    shell("clang --target=x86_64-linux-gnu -gdwarf-4 -fPIC -S lib.c -o whole.s && "
+          "sed -E '%s' whole.s >lib.s && ! cmp -s whole.s lib.s && "
+          "clang --target=x86_64-linux-gnu -fuse-ld=lld -shared -nostdlib lib.s -o lib.so",
+          script);
+}
+
+static void expect_refused_or_equal_to_its_snapshot(const char *input, const char *flag)
+{
+    Run run = abicheck("snapshot %s %s -o out.abi", flag, input);
+    if (run.status != 0)
+        expect_run(run, 2, input);
+    else
+        expect_last_line(abicheck("diff out.abi %s", input), 0, "abi diff: UNCHANGED");
+}
+
+Test(fuzz_finds, an_alignment_of_gigabytes)
+{
+    /* Both numbers take five bytes, so no offset moves. */
+    build_damaged("struct __attribute__((aligned(1 << 28))) s { int a; }; void f(struct s *s) {}",
+                  "s/\\.ascii.*200.*200.*# DW_AT_alignment/.uleb128 3766121583/");
+    expect_refused_or_equal_to_its_snapshot("lib.so", "");
+}
+
+Test(fuzz_finds, a_vector_without_a_length)
+{
+    /* 55 is DW_AT_count, and 46 is an attribute that we do not read. */
+    build_damaged("typedef float four __attribute__((vector_size(16))); void f(four a) {}",
+                  "s/\\.byte\\s+55\\s+# DW_AT_count/.byte 46/");
+    expect_refused_or_equal_to_its_snapshot("lib.so", "");
+}
+
+Test(fuzz_finds, two_members_of_one_name)
+{
+    write_file("api.h", "struct s { int b; float b; };\nvoid f(struct s *);\n");
+    expect_refused_or_equal_to_its_snapshot("api.h", "--header");
+}
+
+Test(fuzz_finds, a_member_that_both_branches_of_an_undecided_if_declare)
+{
+    write_file("api.h", "#include <absent.h>\nstruct s {\n#if WIDE\nlong b;\n#else\nint "
+                        "b;\n#endif\n};\nvoid f(struct s *);\n");
+    expect_last_line(abicheck("diff api.h api.h"), 0, "abi diff: UNCHANGED");
+}
