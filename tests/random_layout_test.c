@@ -17,6 +17,8 @@ typedef struct Generator {
     uint64_t state;
     const char *types[TYPES_PER_HEADER]; /* those that can be members */
     unsigned type_count, name_count;
+    /* clang records no alignment for a bit-field, and places a packed one unlike gcc. */
+    bool aligns_bit_fields;
 } Generator;
 
 static const struct {
@@ -95,7 +97,10 @@ static const char *member(Generator *generator, bool may_nest, bool needs_name)
         unsigned width = 1 + below(generator, integers[integer].bits);
         if (kind == 0 && !needs_name)
             return formatted("%s : %u;", integers[integer].name, below(generator, 2) ? width : 0);
-        return formatted("%s m%u : %u;", integers[integer].name, name, width);
+        const char *extra = attribute(generator);
+        if (strstr(extra, "aligned") && !generator->aligns_bit_fields)
+            extra = "";
+        return formatted("%s m%u : %u%s;", integers[integer].name, name, width, extra);
     }
     if (kind == 4 && may_nest) {
         const char *keyword = below(generator, 2) ? "struct" : "union";
@@ -124,9 +129,9 @@ static const char *enum_body(Generator *generator)
 }
 
 /* Writes api.h, and a source with a function that reaches each type. */
-static void generate(unsigned seed)
+static void generate(unsigned seed, bool is_gcc)
 {
-    Generator generator = {.state = seed};
+    Generator generator = {.state = seed, .aligns_bit_fields = is_gcc};
     write_file("api.h", "#include <stddef.h>\n#include <stdint.h>\n"
                         "typedef int (*callback_t)(void);\n"
                         "typedef float lanes_t __attribute__((vector_size(16)));\n"
@@ -167,7 +172,7 @@ static void expect_agreement(const char *compiler, unsigned first_seed)
     const char *asked = getenv("ABICHECK_TEST_SEEDS");
     unsigned count = asked ? (unsigned)strtoul(asked, NULL, 10) : USUAL_SEEDS;
     for (unsigned seed = first_seed; seed < first_seed + count; seed++) {
-        generate(seed);
+        generate(seed, strstr(compiler, "gcc") != NULL);
         shell("%s -g -w -ffreestanding -fPIC -shared -nostdlib lib.c -o lib.so", compiler);
         Run run = abicheck("check lib.so --header api.h --require-debug-info # seed %u", seed);
         expect_run(
