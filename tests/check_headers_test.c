@@ -218,6 +218,9 @@ Test(check_headers, stubs_must_forward_exactly)
         "return miopenStatusSuccess; return " SCALE_CALL ";",
         SCALE_CALL "; return miopenStatusSuccess;",
         "(void)" SCALE_CALL "; return {};",
+        "return (miopenStatus_t)!" SCALE_CALL ";",
+        "return miopenStatus_t(" SCALE_CALL " & 1);",
+        "auto status = " SCALE_CALL "; return miopenStatus_t(-status);",
         "auto status = " SCALE_CALL "; return miopenStatusSuccess;",
         "auto status = " SCALE_CALL "; status = miopenStatusSuccess; return status;",
     };

@@ -108,7 +108,7 @@ Test(check_library, any_c_library_is_held_to_its_header)
         "int zap(void) { return 0; } int zap_more(void) { return 0; } void extra(void) {}", "");
     Run run = abicheck("check libzap.so --header zap.h");
     expect_run(run, 0, "2 of 2 declared functions");
-    expect_run(run, 0, "1 exported function");
+    expect_run(run, 0, "undeclared exports: 1 function");
     expect_run(run, 0, "extra");
     expect_absent(run, "printf");
 

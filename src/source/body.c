@@ -85,26 +85,38 @@ static void note_write(Walk *walk, const Token *token)
                                       walk->body->calls.count});
 }
 
+/* Whether the operand [begin, end) is negated or computed with, and so is no longer the result. */
+static bool is_altered(const Token *begin, const Token *end)
+{
+    static const char before[] = "!~+-/%|^", after[] = "+-*/%&|^";
+    return (begin[-1].word < 128 && memchr(before, begin[-1].word, sizeof before - 1)) ||
+           (end->word < 128 && memchr(after, end->word, sizeof after - 1));
+}
+
 /* Records the calls in [begin, end). Their results, and those held by the locals that it reads,
  * flow into `local`, or out of the function if `returns`. */
 static void walk_expression(Walk *walk, const Token *begin, const Token *end, const Name *local,
                             bool returns)
 {
     size_t held = walk->holders.count;
-    size_t first_call = walk->body->calls.count;
     Arena *arena = walk->parser->arena;
     for (const Token *token = begin; token < end; token++) {
         if (!token_is_name(token) || is_member_access(token))
             continue;
-        if (token[1].word == '(' &&
-            (token->name->marker == MARKER_CALL || name_is_watched(walk->parser->pp, token->name)))
+        if (token[1].word == '(' && (token->name->marker == MARKER_CALL ||
+                                     name_is_watched(walk->parser->pp, token->name))) {
             record_call(walk, token);
+            bool is_kept = !is_altered(token, token_after_group(token + 1));
+            vec_last(&walk->body->calls)->result_returned = returns && is_kept;
+            if (local && is_kept && walk->holders.count < MOST_HOLDERS)
+                vec_push(arena, &walk->holders, (Holder){local, walk->body->calls.count - 1});
+        }
         /* Inside a lambda that is only stored, the macro's `return` would not leave the function.
          */
         if (token[1].word == '(' && token->name->marker == MARKER_CALL && token > begin && !returns)
             vec_last(&walk->body->calls)->is_reachable = false;
         note_write(walk, token);
-        for (size_t i = 0; i < held && walk->is_reachable; i++) {
+        for (size_t i = 0; i < held && walk->is_reachable && !is_altered(token, token + 1); i++) {
             Holder holder = walk->holders.items[i];
             if (holder.name == token->name && returns)
                 walk->body->calls.items[holder.call].result_returned = true;
@@ -115,11 +127,6 @@ static void walk_expression(Walk *walk, const Token *begin, const Token *end, co
     for (size_t i = 0; i < held && local && !walk->branches && walk->is_reachable; i++)
         if (walk->holders.items[i].name == local)
             walk->holders.items[i].name = NULL;
-    for (size_t call = first_call; call < walk->body->calls.count; call++) {
-        walk->body->calls.items[call].result_returned = returns;
-        if (local && walk->holders.count < MOST_HOLDERS)
-            vec_push(arena, &walk->holders, (Holder){local, call});
-    }
 }
 
 /* `x = ...`, `T x = ...`, `T x{...}` and `T x(...)` store into x. */

@@ -6,6 +6,7 @@ enum { FIRST_SLOT_COUNT = 4096 };
 
 static const char *const word_spellings[] = {
 #define X(name, spellings) spellings,
+    /* NOLINTNEXTLINE(bugprone-suspicious-missing-comma): one long list of spellings is split */
     PUNCTUATORS(X) KEYWORDS(X)
 #undef X
 };

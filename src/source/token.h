@@ -4,69 +4,42 @@
 
 #include "abicheck/model/type.h"
 
-#define PUNCTUATORS(X)                                                                             \
-    X(ELLIPSIS, "...")                                                                             \
-    X(SHIFT_LEFT_ASSIGN, "<<=")                                                                    \
-    X(SHIFT_RIGHT_ASSIGN, ">>=")                                                                   \
-    X(ADD_ASSIGN, "+=")                                                                            \
-    X(SUBTRACT_ASSIGN, "-=")                                                                       \
-    X(MULTIPLY_ASSIGN, "*=")                                                                       \
-    X(DIVIDE_ASSIGN, "/=")                                                                         \
-    X(MODULO_ASSIGN, "%=")                                                                         \
-    X(AND_ASSIGN, "&=") X(OR_ASSIGN, "|=") X(XOR_ASSIGN, "^=") X(INCREMENT, "++")                  \
-        X(DECREMENT, "--") X(PASTE, "##") X(SCOPE, "::") X(ARROW, "->") X(SHIFT_LEFT, "<<")        \
-            X(SHIFT_RIGHT, ">>") X(AT_MOST, "<=") X(AT_LEAST, ">=") X(EQUAL, "==")                 \
-                X(UNEQUAL, "!=") X(AND, "&&") X(OR, "||")
+/* clang-format off */
+#define PUNCTUATORS(X) \
+    X(ELLIPSIS, "...") X(SHIFT_LEFT_ASSIGN, "<<=") X(SHIFT_RIGHT_ASSIGN, ">>=") \
+    X(ADD_ASSIGN, "+=") X(SUBTRACT_ASSIGN, "-=") X(MULTIPLY_ASSIGN, "*=") X(DIVIDE_ASSIGN, "/=") \
+    X(MODULO_ASSIGN, "%=") X(AND_ASSIGN, "&=") X(OR_ASSIGN, "|=") X(XOR_ASSIGN, "^=") \
+    X(INCREMENT, "++") X(DECREMENT, "--") X(PASTE, "##") X(SCOPE, "::") X(ARROW, "->") \
+    X(SHIFT_LEFT, "<<") X(SHIFT_RIGHT, ">>") X(AT_MOST, "<=") X(AT_LEAST, ">=") X(EQUAL, "==") \
+    X(UNEQUAL, "!=") X(AND, "&&") X(OR, "||")
 
 /* Each with its spellings. Those from CLASS on are ordinary names in C. */
-#define KEYWORDS(X)                                                                                \
-    X(VOID, "void")                                                                                \
-    X(BOOL, "_Bool")                                                                               \
-    X(CHAR, "char")                                                                                \
-    X(SHORT, "short")                                                                              \
-    X(INT, "int")                                                                                  \
-    X(LONG, "long")                                                                                \
-    X(FLOAT, "float")                                                                              \
-    X(DOUBLE, "double")                                                                            \
-    X(INT128, "__int128") X(SIGNED, "signed __signed __signed__") X(UNSIGNED, "unsigned") X(       \
-        COMPLEX, "_Complex __complex__") X(STRUCT, "struct") X(UNION, "union") X(ENUM, "enum")     \
-        X(TYPEOF, "typeof __typeof __typeof__ decltype") X(CONST, "const __const __const__")       \
-            X(VOLATILE, "volatile __volatile __volatile__") X(ATOMIC, "_Atomic") X(                \
-                NO_EFFECT,                                                                         \
-                "restrict __restrict __restrict__ __extension__ register _Noreturn _Nonnull "      \
-                "_Nullable _Null_unspecified __cdecl") X(ATTRIBUTE, "__attribute__ __attribute")   \
-                X(DECLSPEC, "__declspec") X(ALIGNAS, "_Alignas alignas") X(TYPEDEF, "typedef") X(  \
-                    EXTERN, "extern") X(STATIC, "static") X(INLINE, "inline __inline __inline__")  \
-                    X(CONSTEXPR, "constexpr") X(THREAD_LOCAL,                                      \
-                                                "_Thread_local __thread thread_local")             \
-                        X(AUTO, "auto __auto_type") X(ASM, "asm __asm __asm__") X(                 \
-                            STATIC_ASSERT, "_Static_assert static_assert") X(SIZEOF, "sizeof")     \
-                            X(ALIGNOF, "_Alignof alignof") X(GNU_ALIGNOF, "__alignof __alignof__") \
-                                X(OFFSETOF, "__builtin_offsetof") X(IF, "if") X(ELSE, "else") X(   \
-                                    WHILE, "while") X(FOR, "for") X(DO, "do") X(SWITCH, "switch")  \
-                                    X(CASE, "case") X(DEFAULT, "default") X(RETURN, "return") X(   \
-                                        GOTO, "goto") X(BREAK, "break continue") X(CLASS, "class") \
-                                        X(NAMESPACE, "namespace") X(TEMPLATE, "template") X(       \
-                                            USING, "using") X(TYPENAME, "typename")                \
-                                            X(OPERATOR, "operator") X(VIRTUAL, "virtual") X(       \
-                                                ACCESS, "public private protected") X(NOEXCEPT,    \
-                                                                                      "noexcept")  \
-                                                X(THROW, "throw") X(TRY, "try") X(                 \
-                                                    CATCH,                                         \
-                                                    "catch") X(TRUE,                               \
-                                                               "true") X(FALSE, "false")           \
-                                                    X(CAST, "static_cast reinterpret_cast") X(     \
-                                                        DEFINED,                                   \
-                                                        "defined") X(PRAGMA_OPERATOR,              \
-                                                                     "_Pragma") X(VA_OPT,          \
-                                                                                  "__VA_OPT__")    \
-                                                        X(LINE, "__LINE__ __COUNTER__") X(         \
-                                                            HAS_INCLUDE,                           \
-                                                            "__has_include __has_include_next")    \
-                                                            X(HAS_ATTRIBUTE, "__has_attribute") X( \
-                                                                HAS_OTHER,                         \
-                                                                "__has_builtin __has_c_attribute " \
-                                                                "__has_cpp_attribute")
+#define KEYWORDS(X) \
+    X(VOID, "void") X(BOOL, "_Bool") X(CHAR, "char") X(SHORT, "short") X(INT, "int") \
+    X(LONG, "long") X(FLOAT, "float") X(DOUBLE, "double") X(INT128, "__int128") \
+    X(SIGNED, "signed __signed __signed__") X(UNSIGNED, "unsigned") \
+    X(COMPLEX, "_Complex __complex__") X(STRUCT, "struct") X(UNION, "union") X(ENUM, "enum") \
+    X(TYPEOF, "typeof __typeof __typeof__ decltype") X(CONST, "const __const __const__") \
+    X(VOLATILE, "volatile __volatile __volatile__") X(ATOMIC, "_Atomic") \
+    X(NO_EFFECT, "restrict __restrict __restrict__ __extension__ register _Noreturn " \
+                 "_Nonnull _Nullable _Null_unspecified __cdecl") \
+    X(ATTRIBUTE, "__attribute__ __attribute") X(DECLSPEC, "__declspec") \
+    X(ALIGNAS, "_Alignas alignas") X(TYPEDEF, "typedef") X(EXTERN, "extern") X(STATIC, "static") \
+    X(INLINE, "inline __inline __inline__") X(CONSTEXPR, "constexpr") \
+    X(THREAD_LOCAL, "_Thread_local __thread thread_local") X(AUTO, "auto __auto_type") \
+    X(ASM, "asm __asm __asm__") X(STATIC_ASSERT, "_Static_assert static_assert") \
+    X(SIZEOF, "sizeof") X(ALIGNOF, "_Alignof alignof") X(GNU_ALIGNOF, "__alignof __alignof__") \
+    X(OFFSETOF, "__builtin_offsetof") X(IF, "if") X(ELSE, "else") X(WHILE, "while") X(FOR, "for") \
+    X(DO, "do") X(SWITCH, "switch") X(CASE, "case") X(DEFAULT, "default") X(RETURN, "return") \
+    X(GOTO, "goto") X(BREAK, "break continue") X(CLASS, "class") X(NAMESPACE, "namespace") \
+    X(TEMPLATE, "template") X(USING, "using") X(TYPENAME, "typename") X(OPERATOR, "operator") \
+    X(VIRTUAL, "virtual") X(ACCESS, "public private protected") X(NOEXCEPT, "noexcept") \
+    X(THROW, "throw") X(TRY, "try") X(CATCH, "catch") X(TRUE, "true") X(FALSE, "false") \
+    X(CAST, "static_cast reinterpret_cast") X(DEFINED, "defined") X(PRAGMA_OPERATOR, "_Pragma") \
+    X(VA_OPT, "__VA_OPT__") X(LINE, "__LINE__ __COUNTER__") \
+    X(HAS_INCLUDE, "__has_include __has_include_next") X(HAS_ATTRIBUTE, "__has_attribute") \
+    X(HAS_OTHER, "__has_builtin __has_c_attribute __has_cpp_attribute")
+/* clang-format on */
 
 /* A punctuator of one character is its own code. */
 typedef enum Word {
