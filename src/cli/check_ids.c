@@ -19,7 +19,7 @@ static bool read_at_revision(Invocation *run, const Project *project, const IdRe
 }
 
 static bool check_uses(Invocation *run, Project *project, const IdRegistry *registry,
-                       const NumberedNames *current)
+                       const NumberedNames *current, const NumberedNames *before_shift)
 {
     vec_each (list, &registry->lists) {
         NumberedNames members = {0};
@@ -43,7 +43,7 @@ static bool check_uses(Invocation *run, Project *project, const IdRegistry *regi
                                                            &cases, run->error)))
             return false;
         if (cases.count)
-            check_id_cases(run->report, registry->name, current, &cases, input->file);
+            check_id_cases(run->report, registry->name, current, before_shift, &cases, input->file);
         else
             report_remark(run->report, input->file ? CHECK_SKIP : CHECK_NOTE, RULE(ID_CASE),
                           "%s has no cases to check%s", site->path,
@@ -55,7 +55,6 @@ static bool check_uses(Invocation *run, Project *project, const IdRegistry *regi
 static bool record(Invocation *run, const Project *project, const IdRegistry *registry,
                    const char *path, Check *moves, const NumberedNames *next)
 {
-    apply_waivers(run->report, run->manifest);
     if (moves && check_fails(moves) && !run->options.force) {
         report_remark(run->report, CHECK_NOTE, NULL,
                       "%s is left as it was: recording a renumbering takes --force",
@@ -99,7 +98,10 @@ static bool check_registry(Invocation *run, Project *project, const IdRegistry *
                        ? check_id_history(run->report, registry->name, &known, &current)
                        : NULL;
     check_id_duplicates(run->report, registry->name, &current);
-    if (!check_uses(run, project, registry, &current))
+    apply_waivers(run->report, run->manifest);
+    bool fails_on_shift = moves && check_fails(moves) && !options->force;
+    if (!check_uses(run, project, registry, &current,
+                    fails_on_shift ? &known : &(NumberedNames){0}))
         return false;
     NumberedNames next = ids_to_record(run->arena, &known, &current);
     if (options->update && baseline)

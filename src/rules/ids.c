@@ -219,9 +219,12 @@ void check_id_list(Report *report, const char *what, const NumberedNames *curren
 }
 
 void check_id_cases(Report *report, const char *what, const NumberedNames *current,
-                    const NumberedNames *cases, const SourceFile *file)
+                    const NumberedNames *before_shift, const NumberedNames *cases,
+                    const SourceFile *file)
 {
     Arena *arena = report->arena;
+    IdIndex earlier = index_ids(arena, before_shift);
+    size_t shifted = 0;
     IdIndex registered = index_ids(arena, current);
     Check *check = report_rule(report, RULE(ID_CASE),
                                arena_printf(arena, "the %zu cases in %s carry their %s's ID",
@@ -232,12 +235,22 @@ void check_id_cases(Report *report, const char *what, const NumberedNames *curre
         const NumberedName *id = find_name(&registered, label);
         if (id && id->number == label->number)
             continue;
+        const NumberedName *was = id ? find_name(&earlier, label) : NULL;
+        if (was && was->number == label->number) {
+            shifted++;
+            continue;
+        }
         Finding *finding = check_add(report, check, SEVERITY_FAILURE, label->name, label->where,
                                      "case %" PRIu64 " is for %s, which %s", label->number,
                                      label->name, id ? "has another ID" : "is not registered");
         finding->actual = arena_printf(arena, "%" PRIu64, label->number);
         finding->expected = id ? arena_printf(arena, "%" PRIu64, id->number) : NULL;
         finding->reference = id ? id->where : (Location){0};
+    }
+    if (shifted && !check->findings.count) {
+        check->kind = CHECK_NOTE;
+        check->text = arena_printf(arena, "the shift also leaves %zu case%s in %s with a wrong ID",
+                                   shifted, plural(shifted), path_name(file->path));
     }
 }
 

@@ -13,8 +13,10 @@ void check_id_duplicates(Report *report, const char *what, const NumberedNames *
 void check_id_list(Report *report, const char *what, const NumberedNames *current,
                    const NumberedNames *listed, const Strings *expected_for,
                    const SourceFile *list_file);
+/* A case that carries its number in `before_shift` is an effect of that shift, and is left out. */
 void check_id_cases(Report *report, const char *what, const NumberedNames *current,
-                    const NumberedNames *cases, const SourceFile *file);
+                    const NumberedNames *before_shift, const NumberedNames *cases,
+                    const SourceFile *file);
 
 /* The next baseline: the current IDs, with the former names of retired ones, and numbers that
  * have dropped off the end. */
