@@ -146,6 +146,11 @@ static void compare_leaves(Records *records, const Leaf *old, const Leaf *new)
         differ(records, MEMBER_MOVED, old, new);
     const Type *first = type_resolved(comparison->before, old->member->type);
     const Type *second = type_resolved(comparison->after, new->member->type);
+    /* Compilers disagree on whether an array or its element carries a qualifier. */
+    if (first->kind != TYPE_ARRAY && first->kind != TYPE_UNKNOWN && first->kind == second->kind &&
+        (type_qualifiers(comparison->after, new->member->type) &
+         ~type_qualifiers(comparison->before, old->member->type) & QUALIFIER_CONST))
+        differ(records, MEMBER_BECAME_CONST, old, new);
     /* Of a bit-field's integer type only the sign is left. */
     if (!is_bit_field || first->kind != TYPE_INTEGER || second->kind != TYPE_INTEGER)
         compare_types(comparison, records->pair, site_of(old, new), old->member->type,

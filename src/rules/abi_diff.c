@@ -43,6 +43,7 @@ static Outcome outcome_of(DifferenceKind kind)
     case DIFFERENT_SIGN:
     case DIFFERENT_TAG:
     case QUALIFIER_REMOVED:
+    case MEMBER_BECAME_CONST:
     case ALTERNATIVE_REMOVED:
     case MEMBER_RENAMED:
     case ENUMERATOR_RENAMED:

@@ -12,6 +12,7 @@ static const char *const phrases[DIFFERENCE_KIND_COUNT] = {
     [DIFFERENT_TAG] = "has another type name",
     [QUALIFIER_ADDED] = "gains a qualifier",
     [QUALIFIER_REMOVED] = "loses a qualifier",
+    [MEMBER_BECAME_CONST] = "can no longer be assigned to",
     [DIFFERENT_PARAMETER_COUNT] = "has another number of parameters",
     [DIFFERENT_VARIADICS] = "is variadic on one side only",
     [DIFFERENT_CONVENTION] = "has another calling convention",
