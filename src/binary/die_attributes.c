@@ -246,6 +246,9 @@ static void read_fact(const Die *die, Dwarf_Attribute attribute, unsigned name, 
         break;
     case DW_AT_alignment:
         facts->alignment = attribute_number(file, attribute).value;
+        /* No compiler writes these, and no snapshot could hold them. */
+        if (facts->alignment > INT32_MAX || (facts->alignment & (facts->alignment - 1)))
+            facts->alignment = 0;
         break;
     case DW_AT_calling_convention:
         facts->convention = attribute_number(file, attribute).value;

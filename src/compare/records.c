@@ -10,6 +10,7 @@ typedef struct Leaf {
     const Member *member;
     uint64_t offset, width; /* in bits */
     struct Leaf *match;
+    struct Leaf *next_namesake; /* from another branch of an undecided #if */
     bool is_alternative;
 } Leaf;
 
@@ -88,13 +89,19 @@ static void differ(Records *records, DifferenceKind kind, const Leaf *old, const
 
 static void match_by_name(Records *records)
 {
-    vec_each (leaf, &records->new.all)
-        map_add(&records->scratch, &records->new.by_name, leaf->member->name, leaf);
+    for (size_t i = records->new.all.count; i--;) {
+        Leaf *leaf = &records->new.all.items[i];
+        leaf->next_namesake = map_get(&records->new.by_name, leaf->member->name);
+        map_put(&records->scratch, &records->new.by_name, leaf->member->name, leaf);
+    }
     vec_each (leaf, &records->old.all) {
         Leaf *match = map_get(&records->new.by_name, leaf->member->name);
         if (match && !match->match) {
             leaf->match = match;
             match->match = leaf;
+            if (match->next_namesake)
+                map_put(&records->scratch, &records->new.by_name, leaf->member->name,
+                        match->next_namesake);
         }
     }
     for (size_t i = records->new.all.count; i--;)

@@ -44,9 +44,9 @@ static bool read_plain(Fixer *fixer, const Declaration *declaration, PlainStub *
                         .dispatch = count == 2 ? declaration->body->calls.items : NULL,
                         .call = &declaration->body->calls.items[count - 1]};
     const DispatchMacro *macro =
-        stub->dispatch ? dispatch_macro_named(manifest, stub->dispatch->callee) : NULL;
+        count == 2 ? dispatch_macro_named(manifest, stub->dispatch->callee) : NULL;
     if (!is_private_name(manifest, stub->call->callee) || !passes_only_names(stub->call) ||
-        (stub->dispatch && (!macro || macro->takes_more || !passes_only_names(stub->dispatch))))
+        (count == 2 && (!macro || macro->takes_more || !passes_only_names(stub->dispatch))))
         return false;
     uint32_t from = declaration->parameters.end;
     const char *before =

@@ -115,7 +115,8 @@ static void spell_after(const Speller *speller, TypeId id)
     else if (type->kind != TYPE_ARRAY && type->kind != TYPE_VECTOR)
         return;
     else if (type->count >= COUNT_UNDETERMINED)
-        text_add(speller->text, type->count == COUNT_UNBOUNDED ? "[]" : "[?]");
+        text_printf(speller->text, "[%s%s]", type->kind == TYPE_VECTOR ? "vector " : "",
+                    type->count == COUNT_UNBOUNDED ? "" : "?");
     else
         text_printf(speller->text, "[%s%" PRIu64 "]", type->kind == TYPE_VECTOR ? "vector " : "",
                     type->count);
