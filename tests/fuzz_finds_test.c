@@ -53,3 +53,14 @@ Test(fuzz_finds, a_member_that_both_branches_of_an_undecided_if_declare)
                         "b;\n#endif\n};\nvoid f(struct s *);\n");
     expect_last_line(abicheck("diff api.h api.h"), 0, "abi diff: UNCHANGED");
 }
+
+Test(fuzz_finds, a_private_struct_with_the_name_of_a_public_one)
+{
+    write_file("api.h", "struct s { int a; };\n");
+    write_file("a.c", "#include \"api.h\"\nvoid f(struct s *s) {}\n");
+    write_file("b.c", "struct s { long b, c; };\nvoid g(struct s *s) {}\n");
+    shell("gcc -g -fPIC -shared -nostdlib a.c b.c -o lib.so");
+    expect_run(abicheck("snapshot lib.so -o out.abi"), 0, NULL);
+    expect_last_line(abicheck("diff out.abi lib.so"), 0, "abi diff: UNCHANGED");
+    expect_last_line(abicheck("diff lib.so lib.so"), 0, "abi diff: UNCHANGED");
+}
