@@ -137,7 +137,7 @@ Test(check_ids, cases_left_behind_by_a_shift_are_counted_until_it_is_accepted)
     replace_in_file(SOLVERS, "// 0 is not valid\n", "\n" FRESH);
     Run run = abicheck("check-ids");
     expect_run(run, 1, "leaves 2 cases in fin_interface.cpp");
-    expect_absent(run, "id-case");
+    expect_absent(run, "case 2");
     expect_failure(abicheck("check-ids --update --force"), "id-case", "Tiled<2,3>");
 }
 

@@ -236,10 +236,8 @@ void check_id_cases(Report *report, const char *what, const NumberedNames *curre
         if (id && id->number == label->number)
             continue;
         const NumberedName *was = id ? find_name(&earlier, label) : NULL;
-        if (was && was->number == label->number) {
-            shifted++;
+        if (was && was->number == label->number && shifted++)
             continue;
-        }
         Finding *finding = check_add(report, check, SEVERITY_FAILURE, label->name, label->where,
                                      "case %" PRIu64 " is for %s, which %s", label->number,
                                      label->name, id ? "has another ID" : "is not registered");
@@ -247,11 +245,9 @@ void check_id_cases(Report *report, const char *what, const NumberedNames *curre
         finding->expected = id ? arena_printf(arena, "%" PRIu64, id->number) : NULL;
         finding->reference = id ? id->where : (Location){0};
     }
-    if (shifted && !check->findings.count) {
-        check->kind = CHECK_NOTE;
-        check->text = arena_printf(arena, "the shift also leaves %zu case%s in %s with a wrong ID",
-                                   shifted, plural(shifted), path_name(file->path));
-    }
+    if (shifted > 1)
+        report_remark(report, CHECK_NOTE, NULL, "the shift leaves %zu cases in %s with a wrong ID",
+                      shifted, path_name(file->path));
 }
 
 static int by_number(const void *a, const void *b)

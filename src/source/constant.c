@@ -59,7 +59,12 @@ static Value measure(Evaluator *evaluator, unsigned word)
             literal_bytes(&bytes, operand->name->text);
             return size_value(parser, bytes.length + 1, word == WORD_SIZEOF);
         }
-        type = stands_alone ? operand->name->binding.object : NO_TYPE;
+        Value number = {0};
+        if (stands_alone && operand->kind == TOKEN_NUMBER &&
+            number_value(evaluator, operand->name->text, &number) && !number.is_real)
+            type = type_integer(parser->types, number.width, !number.is_unsigned);
+        else if (stands_alone)
+            type = operand->name->binding.object;
     }
     Extent extent = type_extent(parser->types, type);
     TypeKind kind = type_resolved(parser->types, type)->kind;
