@@ -311,6 +311,17 @@ Test(debug_info, a_stub_is_held_against_its_private_function)
     expect_run(abicheck("%s --require-debug-info", command), 1, "stripped");
 }
 
+Test(debug_info, init_accepts_the_faults_of_today_and_no_later_one)
+{
+    write_file("api.h", "int wrong(long);\nint absent(void);\n");
+    build_library("lib.so", "int wrong(short x) { return x; } void stray(void) {}", "-g");
+    expect_run(abicheck("check lib.so --header api.h"), 1, "wrong");
+    expect_run(abicheck("init lib.so --header api.h -DUNUSED=1"), 0, "abicheck.yaml");
+    expect_run(abicheck("check lib.so"), 0, "waived");
+    append_file("api.h", "int later(void);\n");
+    expect_run(abicheck("check lib.so"), 1, "later");
+}
+
 Test(debug_info, init_gates_a_library_and_overwrites_nothing)
 {
     write_sources("int");

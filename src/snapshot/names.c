@@ -62,7 +62,8 @@ static bool says_the_same(const TypeGraph *graph, TypeId first, TypeId second)
     if (a->kind == TYPE_TYPEDEF)
         return type_resolve(graph, first) == type_resolve(graph, second) && a->align == b->align &&
                type_qualifiers(graph, first) == type_qualifiers(graph, second);
-    return !b->is_complete;
+    /* A private struct, left unread, only shares its name with the public one. */
+    return !b->is_complete && !(a->is_complete && b->is_unread);
 }
 
 static void give_name(Namer *namer, TypeId id, const char *place)
