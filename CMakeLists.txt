@@ -48,6 +48,13 @@ add_executable(abicheck::abicheck ALIAS abicheck)
 target_link_libraries(abicheck PRIVATE abicheck_core)
 # Not for the tests: nothing refers to the sections in which Criterion lists them.
 target_link_options(abicheck PRIVATE LINKER:--gc-sections)
+# The front end's hot calls cross files. Only gcc, whose plain link step reads such objects too.
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND NOT ABICHECK_SANITIZE AND NOT ABICHECK_COVERAGE)
+    include(CheckIPOSupported)
+    check_ipo_supported(RESULT has_lto LANGUAGES C)
+    set_target_properties(abicheck_core abicheck PROPERTIES
+        INTERPROCEDURAL_OPTIMIZATION ${has_lto} INTERPROCEDURAL_OPTIMIZATION_DEBUG OFF)
+endif()
 include(scripts/cmake/AbicheckTests.cmake)
 
 # A project that fetches abicheck wants the tool, not our tests or our install rules.
