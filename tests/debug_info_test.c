@@ -314,7 +314,9 @@ Test(debug_info, a_stub_is_held_against_its_private_function)
 Test(debug_info, init_accepts_the_faults_of_today_and_no_later_one)
 {
     write_file("api.h", "int wrong(long);\nint absent(void);\n");
-    build_library("lib.so", "int wrong(short x) { return x; } void stray(void) {}", "-g");
+    write_file("a.c", "int wrong(short x) { return x; }\n");
+    write_file("b.c", "void stray(void) {}\n");
+    shell(BUILD("gcc -g"));
     expect_run(abicheck("check lib.so --header api.h"), 1, "wrong");
     expect_run(abicheck("init lib.so --header api.h -DUNUSED=1"), 0, "abicheck.yaml");
     expect_run(abicheck("check lib.so"), 0, "waived");
