@@ -64,3 +64,17 @@ Test(fuzz_finds, a_private_struct_with_the_name_of_a_public_one)
     expect_last_line(abicheck("diff out.abi lib.so"), 0, "abi diff: UNCHANGED");
     expect_last_line(abicheck("diff lib.so lib.so"), 0, "abi diff: UNCHANGED");
 }
+
+Test(fuzz_finds, two_enumerators_of_one_name)
+{
+    build_damaged("enum e { FIRST, OTHER }; void f(enum e a) {}", "s/\"OTHER\"/\"FIRST\"/");
+    expect_refused_or_equal_to_its_snapshot("lib.so", "");
+}
+
+Test(fuzz_finds, an_enumerator_that_both_branches_of_an_undecided_if_declare)
+{
+    write_file("api.h",
+               "#include <absent.h>\nenum e {\n#if WIDE\nA = 1,\n#else\nA = 2,\n#endif\n};\n"
+               "void f(enum e);\n");
+    expect_last_line(abicheck("diff api.h api.h"), 0, "abi diff: UNCHANGED");
+}
