@@ -1,6 +1,5 @@
 /* Every way of storing debug info must pass a sound library and catch a drifted one. */
 #include "support/scratch.h"
-#include "support/tree.h"
 
 #include <criterion/criterion.h>
 

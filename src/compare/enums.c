@@ -11,7 +11,7 @@ typedef struct Enums {
     Pair *pair;
     Arena scratch;
     const Type *before, *after;
-    Map new_by_name, renamed;
+    Map new_by_name, repeated, renamed;
     NumberMap new_by_value; /* to 1 + an index; a name that is new wins */
 } Enums;
 
@@ -97,12 +97,26 @@ static void explain_missing(Enums *enums, const Member *old)
     }
 }
 
+/* Each branch of an undecided #if may declare the name, so one with the same value comes first. */
+static const Member *new_namesake(const Enums *enums, const Member *old)
+{
+    const Member *first = map_get(&enums->new_by_name, old->name);
+    if (!map_has(&enums->repeated, old->name))
+        return first;
+    const Member *end = enums->after->members + enums->after->member_count;
+    for (const Member *new = first; new < end; new ++)
+        if (new->value == old->value && same_string(new->name, old->name))
+            return new;
+    return first;
+}
+
 static void compare_enumerators(Enums *enums)
 {
     Comparison *comparison = enums->comparison;
     for (uint32_t i = 0; i < enums->after->member_count; i++) {
         const Member *new = &enums->after->members[i];
-        map_add(&enums->scratch, &enums->new_by_name, new->name, new);
+        if (!map_add(&enums->scratch, &enums->new_by_name, new->name, new))
+            map_add(&enums->scratch, &enums->repeated, new->name, new);
         if (!new->value_undetermined &&
             (!number_map_get(&enums->new_by_value, (uint64_t) new->value) ||
              is_new_name(enums, new->name)))
@@ -111,7 +125,7 @@ static void compare_enumerators(Enums *enums)
     for (uint32_t i = 0; i < enums->before->member_count; i++) {
         const Member *old = &enums->before->members[i];
         TypeId owner = enums->pair->after;
-        const Member *new = map_get(&enums->new_by_name, old->name);
+        const Member *new = new_namesake(enums, old);
         if (!new && !comparison->after_is_build)
             new = comparison_enumerator(comparison, 1, old->name, &owner);
         if (new)
