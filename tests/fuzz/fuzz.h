@@ -59,6 +59,16 @@ static inline Library *fuzz_library(Arena *arena, const uint8_t *data, size_t si
     return library;
 }
 
+/* Inputs of another format are left to that format's target. */
+static inline void fuzz_library_format(const char *magic, const uint8_t *data, size_t size)
+{
+    if (size < strlen(magic) || memcmp(data, magic, strlen(magic)) != 0)
+        return;
+    Arena arena = {0};
+    library_close(fuzz_library(&arena, data, size));
+    arena_release(&arena);
+}
+
 /* Entries are paired by position, which sets unlike types against each other. */
 static inline Comparison fuzz_compare(Arena *arena, const Abi *before, const Abi *after)
 {

@@ -3,11 +3,6 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static const char magic[] = "MZ";
-    if (size < strlen(magic) || memcmp(data, magic, strlen(magic)) != 0)
-        return 0;
-    Arena arena = {0};
-    library_close(fuzz_library(&arena, data, size));
-    arena_release(&arena);
+    fuzz_library_format("MZ", data, size);
     return 0;
 }
