@@ -87,13 +87,16 @@ static bool check_registry(Invocation *run, Project *project, const IdRegistry *
     if (!source ||
         !read_registrations(run->arena, source->file, registry->counter, &current, run->error))
         return false;
-    const Input *baseline =
-        options->against ? NULL : project_read_path(project, registry->baseline, run->error);
-    if (options->against
-            ? !read_at_revision(run, project, registry, source->path, &known)
-            : !baseline || (baseline->file &&
-                            !id_baseline_parse(run->arena, baseline->file, &known, run->error)))
-        return false;
+    const Input *baseline = NULL;
+    if (options->against) {
+        if (!read_at_revision(run, project, registry, source->path, &known))
+            return false;
+    } else {
+        baseline = project_read_path(project, registry->baseline, run->error);
+        if (!baseline ||
+            (baseline->file && !id_baseline_parse(run->arena, baseline->file, &known, run->error)))
+            return false;
+    }
     Check *moves = !baseline || baseline->file
                        ? check_id_history(run->report, registry->name, &known, &current)
                        : NULL;
@@ -103,9 +106,10 @@ static bool check_registry(Invocation *run, Project *project, const IdRegistry *
     if (!check_uses(run, project, registry, &current,
                     fails_on_shift ? &known : &(NumberedNames){0}))
         return false;
-    NumberedNames next = ids_to_record(run->arena, &known, &current);
-    if (options->update && baseline)
+    if (options->update && baseline) {
+        NumberedNames next = ids_to_record(run->arena, &known, &current);
         return record(run, project, registry, baseline->path, moves, &next);
+    }
     if (moves || !baseline)
         return true;
     report_remark(run->report, CHECK_SKIP, RULE(ID_MOVED), "there is no %s to compare with",
