@@ -21,7 +21,7 @@ enum { SLOT_COUNT = 2, POLL_MS = 250, PROGRESS_AFTER_MS = 1000, PROGRESS_EVERY_M
 
 /* Shared with the watching parent. A slot serves one of the files being read at once. */
 typedef struct Board {
-    atomic_ulong pulses;
+    atomic_bool is_alive; /* set by the child, cleared by the parent */
     atomic_int busy[SLOT_COUNT];
     char paths[SLOT_COUNT][512];
 } Board;
@@ -57,12 +57,11 @@ static bool ends_without_stall(pid_t child, int lifeline)
 {
     clockid_t clock = CLOCK_MONOTONIC;
     clock_getcpuclockid(child, &clock);
-    unsigned long seen = 0;
+
     int64_t seen_ms = clock_ms(clock);
     struct pollfd watched = {.fd = lifeline, .events = POLLIN};
     while (poll(&watched, 1, POLL_MS) <= 0) {
-        if (board->pulses != seen || !is_reading()) {
-            seen = board->pulses;
+        if (atomic_exchange(&board->is_alive, false) || !is_reading()) {
             seen_ms = clock_ms(clock);
         } else if (clock_ms(clock) - seen_ms > (int64_t)LIMIT_STALL_SECONDS * 1000) {
             return false;
@@ -134,8 +133,9 @@ void watchdog_end(void)
 
 void watchdog_pulse(void)
 {
-    if (board)
-        atomic_fetch_add_explicit(&board->pulses, 1, memory_order_relaxed);
+    /* Reading first keeps two threads from fighting over the cache line. */
+    if (board && !atomic_load_explicit(&board->is_alive, memory_order_relaxed))
+        board->is_alive = true;
 }
 
 void watchdog_step(size_t done, size_t total)

@@ -6,6 +6,8 @@
 #include "abicheck/base/watchdog.h"
 #include "abicheck/model/merge.h"
 
+enum { MOST_SHARED_IN_SEARCH = 256 };
+
 static bool failed(const Walk *walk)
 {
     return error_is_set(walk->reader.error);
@@ -199,9 +201,11 @@ void visit_covered(Walk *walk)
 {
     for (size_t i = 0; i < walk->covered.count && !failed(walk); i++) {
         Covered covered = walk->covered.items[i];
+        if (!covered.wanted && !walk->search.unsure)
+            break;
         watchdog_step(i, walk->covered.count);
         Gap gap = visit_unit(walk, covered.unit);
-        if (!covered.wanted->match)
+        if (covered.wanted && !covered.wanted->match)
             covered.wanted->result->gap = covered.wanted->symbol->is_indirect ? GAP_INDIRECT : gap;
     }
     walk->covered.count = 0;
@@ -217,12 +221,17 @@ static void visit_covering_units(Walk *walk)
 static void visit_other_units(Walk *walk)
 {
     walk->search.searches_all = true;
-    for (size_t i = 0, count = unit_count(walk->main); i < count && !failed(walk); i++) {
-        if (!walk->search.unsure && !walk->search.seeks_records)
-            return;
-        watchdog_step(i, count);
-        visit_unit(walk, walk->main->unit_offsets.items[i]);
+    for (size_t i = 0, count = unit_count(walk->main); i < count; i++) {
+        uint64_t unit = walk->main->unit_offsets.items[i];
+        if (!number_map_get(&walk->visited, unit))
+            vec_push(&walk->reader.scratch, &walk->covered, (Covered){unit, NULL});
     }
+    /* One half cannot know that the other has found the last symbol, so a long search is not
+     * shared. */
+    if (walk->covered.count > MOST_SHARED_IN_SEARCH)
+        visit_covered(walk);
+    else
+        visit_covered_in_halves(walk);
 }
 
 /* clang++ describes a struct only in the units that use its members. */
@@ -233,7 +242,10 @@ static void find_declared_records(Walk *walk)
          walk->search.saw_clang_cxx && known < walk->reader.declared_only.entries.count;) {
         known = walk->reader.declared_only.entries.count;
         walk->visited = (NumberMap){0};
-        visit_other_units(walk);
+        for (size_t i = 0, count = unit_count(walk->main); i < count && !failed(walk); i++) {
+            watchdog_step(i, count);
+            visit_unit(walk, walk->main->unit_offsets.items[i]);
+        }
     }
 }
 

@@ -96,6 +96,11 @@ DieRef die_unit(const Die *die)
     return die_beside(die, offset);
 }
 
+unsigned die_shape(const Die *die)
+{
+    return (unsigned)dwarf_die_abbrev_code(die->handle);
+}
+
 bool die_has(const Die *die, unsigned attribute)
 {
     Dwarf_Bool present = false;

@@ -40,7 +40,7 @@ typedef struct DieFacts {
     Number address; /* of code, or of a variable */
     uint64_t encoding, alignment, convention, line;
     Number file_index;
-    bool is_declaration, is_external, is_prototyped, is_artificial, is_vector, has_ranges;
+    bool is_declaration, is_external, is_prototyped, is_vector, has_ranges;
     bool has_dynamic_bound;
 } DieFacts;
 
@@ -73,6 +73,8 @@ void dwarf_file_close(DwarfFile *file);
 /* Extends `unit_offsets`, and inflates, until the unit that holds `offset` is whole. */
 bool dwarf_file_reach(DwarfFile *file, uint64_t offset);
 
+/* 0 if no whole unit starts there. */
+size_t dwarf_file_unit_size(DwarfFile *file, uint64_t unit_offset);
 /* Lets the pages of a unit that has been read leave memory, if they can be read again. */
 void dwarf_file_forget_unit(DwarfFile *file, uint64_t unit_offset);
 
@@ -90,6 +92,8 @@ DieRef die_unit(const Die *die);
 #define die_each_child(child, parent)                                                              \
     for (Die child = die_child(parent); (child).handle; die_advance(&(child)))
 
+/* Entries of one unit that have one shape have the same attributes. */
+unsigned die_shape(const Die *die);
 bool die_has(const Die *die, unsigned attribute);
 const char *die_name(const Die *die);
 Number die_code_address(const Die *die);

@@ -164,10 +164,16 @@ bool dwarf_file_reach(DwarfFile *file, uint64_t offset)
     return !error_is_set(file->error);
 }
 
+size_t dwarf_file_unit_size(DwarfFile *file, uint64_t unit_offset)
+{
+    uint64_t end = prepare_block(file, DEBUG_INFO, unit_offset);
+    return end ? (size_t)(end - unit_offset) : 0;
+}
+
 void dwarf_file_forget_unit(DwarfFile *file, uint64_t unit_offset)
 {
     const DebugSection *info = &file->object->sections[DEBUG_INFO];
-    uint64_t end = info->data == info->packed ? prepare_block(file, DEBUG_INFO, unit_offset) : 0;
-    if (end)
-        file_forget_pages(info->data + unit_offset, (size_t)(end - unit_offset));
+    size_t size = info->data == info->packed ? dwarf_file_unit_size(file, unit_offset) : 0;
+    if (size)
+        file_forget_pages(info->data + unit_offset, size);
 }

@@ -16,11 +16,11 @@ static size_t count_units(const Walk *walk)
 }
 
 /* Inflating on demand is for one thread only. */
-static bool prepare_whole(const DwarfFile *file)
+static bool prepare_whole(const DwarfFile *file, bool needs_files)
 {
     for (size_t id = 0; file && id < DEBUG_ARANGES; id++)
-        if (!debug_section_prepare(file->object, &file->object->sections[id], UINT64_MAX,
-                                   file->error))
+        if (!debug_section_prepare(file->object, &file->object->sections[id],
+                                   id == DEBUG_LINE && !needs_files ? 0 : UINT64_MAX, file->error))
             return false;
     return true;
 }
@@ -50,22 +50,36 @@ static void start_helper(Walk *helper, const Walk *walk, Arena *arena, Error *er
     helper->main = second_view(helper, walk->main);
     helper->main->alternate = second_view(helper, walk->main->alternate);
     symbol_search_init(&helper->search, &helper->reader, walk->library, walk->wanted, compiled);
+    helper->search.searches_all = walk->search.searches_all;
+    for (size_t i = 0; i < walk->search.wanted.count; i++)
+        raise_match(&helper->search, &helper->search.wanted.items[i],
+                    walk->search.wanted.items[i].match);
     learn_visibility(&helper->reader);
 }
 
-/* Neighbouring units are alike in cost, so the two take turns. */
+/* Neighbouring units share types, so they are dealt in runs, each to the walk that has fewer bytes
+ * to read so far. */
 static void deal_units(Walk *walk, Walk *helper)
 {
     size_t kept = 0;
-    size_t units = 0;
+    uint64_t bytes[2] = {0};
     uint64_t unit = UINT64_MAX;
+    size_t units = 0;
+    bool is_helpers_turn = false;
     vec_each (covered, &walk->covered) {
-        units += covered->unit != unit;
-        unit = covered->unit;
-        if (units / UNITS_IN_TURN % 2 && !number_map_get(&walk->visited, unit))
+        bool is_unread = !number_map_get(&walk->visited, covered->unit);
+        if (is_unread && covered->unit != unit) {
+            unit = covered->unit;
+            if (units++ % UNITS_IN_TURN == 0)
+                is_helpers_turn = bytes[1] < bytes[0];
+            bytes[is_helpers_turn] += dwarf_file_unit_size(walk->main, unit);
+        }
+        if (is_unread && is_helpers_turn)
             vec_push(&helper->reader.scratch, &helper->covered,
-                     (Covered){unit, helper->search.wanted.items +
-                                         (covered->wanted - walk->search.wanted.items)});
+                     (Covered){unit, covered->wanted
+                                         ? helper->search.wanted.items +
+                                               (covered->wanted - walk->search.wanted.items)
+                                         : NULL});
         else
             walk->covered.items[kept++] = *covered;
     }
@@ -125,7 +139,8 @@ void visit_covered_in_halves(Walk *walk)
 {
     const DebugSection *info = &walk->main->object->sections[DEBUG_INFO];
     if (count_units(walk) < FEWEST_SHARED_UNITS || info->ready < info->size ||
-        !prepare_whole(walk->main) || !prepare_whole(walk->main->alternate)) {
+        !prepare_whole(walk->main, walk->reader.needs_files) ||
+        !prepare_whole(walk->main->alternate, walk->reader.needs_files)) {
         visit_covered(walk);
         return;
     }

@@ -2,7 +2,10 @@
 
 #include "abicheck/base/limits.h"
 
-enum { MOST_LINKS = 8 };
+enum { MOST_LINKS = 8, REMEMBERED_SHAPES = 1024 };
+
+/* What an entry's list of attributes says, whatever their values. */
+enum { SHAPE_KNOWN = 1, SHAPE_DECLARES = 2, SHAPE_HAS_ADDRESS = 4, SHAPE_MAY_BE_EXPORTED = 8 };
 
 typedef struct UnitScan {
     SymbolSearch *search;
@@ -11,6 +14,7 @@ typedef struct UnitScan {
     bool is_gcc, has_types;
     AddressRanges ranges;
     VEC(Wanted *) bare; /* found with nothing that tells `void f()` from a missing type */
+    uint8_t shapes[REMEMBERED_SHAPES];
 } UnitScan;
 
 /* A function or variable, with what its abstract origin and its specification add. */
@@ -192,24 +196,43 @@ static bool is_real_address(Number address)
     return address.is_present && address.value && address.value < UINT64_MAX - 1;
 }
 
-/* Rules out most entries for much less than reading them would cost. */
-static bool is_surely_unwanted(const SymbolSearch *search, const Die *die)
+static unsigned traits_of(UnitScan *scan, const Die *die)
 {
+    unsigned shape = die_shape(die);
+    if (shape < REMEMBERED_SHAPES && scan->shapes[shape])
+        return scan->shapes[shape];
+    unsigned traits = SHAPE_KNOWN;
     if (die_has(die, DW_AT_declaration))
+        traits |= SHAPE_DECLARES;
+    else if (die_has(die, DW_AT_external) || die_has(die, DW_AT_ranges) ||
+             die_has(die, DW_AT_specification) || die_has(die, DW_AT_abstract_origin))
+        traits |= SHAPE_MAY_BE_EXPORTED;
+    if (!(traits & SHAPE_DECLARES) && die_has(die, DW_AT_low_pc))
+        traits |= SHAPE_HAS_ADDRESS;
+    if (shape < REMEMBERED_SHAPES)
+        scan->shapes[shape] = (uint8_t)traits;
+    return traits;
+}
+
+/* Rules out most entries for much less than reading them would cost. */
+static bool is_surely_unwanted(UnitScan *scan, const Die *die)
+{
+    const SymbolSearch *search = scan->search;
+    unsigned traits = traits_of(scan, die);
+    if (traits & SHAPE_DECLARES)
         return true;
     if (die->tag != DW_TAG_subprogram || search->names_only || search->has_indirect)
         return false;
-    Number address = die_code_address(die);
+    Number address = traits & SHAPE_HAS_ADDRESS ? die_code_address(die) : (Number){0};
     if (is_real_address(address))
         return !is_wanted_address(search, address.value);
-    return !die_has(die, DW_AT_external) && !die_has(die, DW_AT_ranges) &&
-           !die_has(die, DW_AT_specification) && !die_has(die, DW_AT_abstract_origin);
+    return !(traits & SHAPE_MAY_BE_EXPORTED);
 }
 
 static void consider(UnitScan *scan, const Die *die)
 {
     SymbolSearch *search = scan->search;
-    if (is_surely_unwanted(search, die))
+    if (is_surely_unwanted(scan, die))
         return;
     Definition definition = {.entry = *die};
     DieFacts *facts = &definition.facts;

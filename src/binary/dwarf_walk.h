@@ -6,7 +6,7 @@
 
 typedef struct Covered {
     uint64_t unit;
-    Wanted *wanted;
+    Wanted *wanted; /* NULL for a unit that is searched on the off chance */
 } Covered;
 
 typedef struct Walk {
