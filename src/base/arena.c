@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #ifdef ABICHECK_SANITIZE
@@ -13,6 +14,9 @@ enum { OWN_BLOCK_FROM = 8 * 1024 };
 #endif
 enum { FIRST_BLOCK_SIZE = 2048, SHARED_BLOCK_SIZE = 64 * 1024, ALIGNMENT = 8 };
 
+enum { HUGE_PAGE = 2 << 20, RESERVE_SIZE = 4 * HUGE_PAGE, RESERVE_FROM = 256 << 10 };
+
+/* A block from the reserve is in no list, and has itself as `next`. */
 typedef struct ArenaBlock {
     struct ArenaBlock *next, *previous;
 } ArenaBlock;
@@ -35,13 +39,41 @@ void out_of_memory(void)
     _exit(2);
 }
 
+static size_t aligned(size_t size)
+{
+    return (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
+}
+
 static bool has_own_block(size_t size)
 {
     return (ptrdiff_t)size >= OWN_BLOCK_FROM;
 }
 
+void arena_reserve_huge_pages(Arena *arena)
+{
+    char *space = has_own_block(0) ? MAP_FAILED
+                                   : mmap(NULL, RESERVE_SIZE + HUGE_PAGE, PROT_READ | PROT_WRITE,
+                                          MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (space == MAP_FAILED)
+        return;
+    arena->reserve = space + -(uintptr_t)space % HUGE_PAGE;
+    arena->reserve_left = RESERVE_SIZE;
+    madvise(arena->reserve, RESERVE_SIZE, MADV_HUGEPAGE);
+}
+
 static void *new_block(Arena *arena, size_t size)
 {
+    size_t whole = sizeof(ArenaBlock) + aligned(size);
+    /* Clearing a huge page costs more than it saves, until a large object shows that there is work.
+     */
+    bool is_worthwhile = arena->reserve_left < RESERVE_SIZE || size >= RESERVE_FROM;
+    if (whole <= arena->reserve_left && is_worthwhile) {
+        ArenaBlock *reserved = (ArenaBlock *)arena->reserve;
+        arena->reserve += whole;
+        arena->reserve_left -= whole;
+        reserved->next = reserved;
+        return reserved + 1;
+    }
     ArenaBlock *block = calloc(1, sizeof *block + size);
     if (!block)
         out_of_memory();
@@ -58,7 +90,7 @@ void *arena_alloc(Arena *arena, size_t size)
         out_of_memory();
     if (has_own_block(size))
         return new_block(arena, size);
-    size = (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
+    size = aligned(size);
     if (size >= arena->left) {
         /* Many arenas hold only a little scratch, so the first block is small. */
         bool is_first = !arena->next && size < FIRST_BLOCK_SIZE;
@@ -87,7 +119,7 @@ void *arena_clone(Arena *arena, const void *data, size_t size)
 
 void *arena_grow(Arena *arena, void *old, size_t old_size, size_t new_size)
 {
-    if (!old || !has_own_block(old_size)) {
+    if (!old || !has_own_block(old_size) || ((ArenaBlock *)old)[-1].next == (ArenaBlock *)old - 1) {
         void *memory = arena_alloc(arena, new_size);
         return old ? memcpy(memory, old, old_size) : memory;
     }

@@ -6,22 +6,6 @@
 
 enum { FIRST_SLOT_COUNT = 16 };
 
-uint64_t hash_bytes(const void *data, size_t size)
-{
-    const unsigned char *bytes = data;
-    uint64_t hash = size;
-    uint64_t word = 0;
-    for (size_t at = 0; at + sizeof word < size; at += sizeof word) {
-        memcpy(&word, bytes + at, sizeof word);
-        hash = hash_mix(hash, word);
-    }
-    if (size >= sizeof word)
-        memcpy(&word, bytes + size - sizeof word, sizeof word);
-    for (size_t at = 0; size < sizeof word && at < size; at++)
-        word = word << 8 | bytes[at];
-    return hash_mix(hash, word);
-}
-
 static uint32_t hash_key(const char *key, size_t length)
 {
     return (uint32_t)(hash_bytes(key, length) >> 32);

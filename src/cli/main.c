@@ -132,6 +132,7 @@ int main(int count, char **words)
                       .error = &error,
                       .output = {.arena = &arena}};
     report_when_out_of_memory(&run);
+    arena_reserve_huge_pages(&arena);
     if (!dispatch(&run, count, words))
         report.error = error.message;
     const char *near = report.repository_root ? report.repository_root : path_absolute(&arena, ".");

@@ -34,6 +34,13 @@ static Outcome definedness(Preprocessor *pp, const Name *name)
     return (Outcome){.is_true = true, .is_certain = certain};
 }
 
+static Token next_unexpanded(Preprocessor *pp)
+{
+    Token token;
+    read_unexpanded(pp, &token);
+    return token;
+}
+
 static Tokens parenthesised(Preprocessor *pp)
 {
     Tokens inside = borrow_list(pp);
@@ -96,7 +103,7 @@ static Outcome evaluate_once(Preprocessor *pp, const Token *directive, const Tok
     pp->in_condition = true;
     Tokens tokens = expand_list(pp, line->items, line->count);
     pp->in_condition = false;
-    vec_push(pp->arena, &tokens, (Token){.name = pp->names.by_word[0]});
+    vec_push(pp->arena, &tokens, end_token(&pp->names));
     Evaluator evaluator = {.at = tokens.items,
                            .target = pp->options.target,
                            .context = pp,

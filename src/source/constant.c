@@ -278,7 +278,7 @@ void collect_macro_constants(Parser *parser)
         bool expands = !pp->failed && tokens.count;
         pp->failed = false;
         *pp->error = (Error){0};
-        vec_push(pp->arena, &tokens, (Token){.name = pp->names.by_word[0]});
+        vec_push(pp->arena, &tokens, end_token(&pp->names));
         parser->end = vec_last(&tokens);
         if (expands)
             collect_macro(parser, macro, tokens.items, parser->end);

@@ -41,20 +41,40 @@ static bool opens_inner_declarator(Parser *parser)
     return next[1].word == ')' || next[1].word == '(' || next[1].word == '[' || after->word == '(';
 }
 
+/* Most parameters end in a few stars and a name, which need none of the general machinery. */
+static bool parse_plain_declarator(Parser *parser, const Specifiers *specifiers, const Token **name,
+                                   TypeId *type)
+{
+    const Token *token = parser->at;
+    while (token->word == '*')
+        token++;
+    if (token->kind != TOKEN_IDENTIFIER || token->word || token->name->marker ||
+        (token[1].word != ',' && token[1].word != ')'))
+        return false;
+    *type = apply_type_attributes(parser, specifiers->type, &specifiers->attributes);
+    for (; parser->at < token; parser->at++)
+        *type = type_pointer(parser->types, *type);
+    *name = parser->at++;
+    return true;
+}
+
 static void parse_parameter(Parser *parser)
 {
     const Token *start = parser->at;
-    Specifiers specifiers = parse_specifiers(parser);
-    Declarator declarator = parse_declarator(parser, &specifiers);
-    Member parameter = {.name = declarator.name ? declarator.name->name->text : NULL,
-                        .type = type_as_parameter(parser->types, declarator.type),
-                        .where = here(parser, start)};
+    Specifiers specifiers;
+    Declarator declarator;
+    parse_specifiers(parser, &specifiers);
+    if (!parse_plain_declarator(parser, &specifiers, &declarator.name, &declarator.type))
+        parse_declarator(parser, &specifiers, &declarator);
+    Member *parameter = vec_extend(parser->arena, &parser->parameters);
+    *parameter = (Member){.name = declarator.name ? declarator.name->name->text : NULL,
+                          .type = type_as_parameter(parser->types, declarator.type),
+                          .where = here(parser, start)};
     if (accept_word(parser, '=')) {
         const Token *value = parser->at;
         parser->at = token_find(value, ",");
-        parameter.default_value = tokens_text(parser->arena, value, parser->at);
+        parameter->default_value = tokens_text(parser->arena, value, parser->at);
     }
-    vec_push(parser->arena, &parser->parameters, parameter);
 }
 
 static Derivation parse_parameters(Parser *parser)
@@ -137,38 +157,31 @@ static void parse_direct_steps(Parser *parser, Declarator *declarator)
     }
     for (;;) {
         parse_attributes(parser, &declarator->attributes);
-        Derivation step;
         if (parser->at->word == '[') {
-            step = parse_array(parser);
+            vec_push(parser->arena, &parser->derivations, parse_array(parser));
         } else if (parser->at->word == '(') {
-            step = parse_parameters(parser);
+            Derivation step = parse_parameters(parser);
             parse_function_tail(parser, &step, &declarator->attributes);
+            vec_push(parser->arena, &parser->derivations, step);
         } else {
             return;
         }
-        vec_push(parser->arena, &parser->derivations, step);
     }
 }
 
 static void parse_steps(Parser *parser, Declarator *declarator)
 {
-    const Token *token = parser->at;
-    /* Most declarators are a parameter's name and nothing else. */
-    if (token_is_name(token) && !token->word && !token->name->marker &&
-        (token[1].word == ',' || token[1].word == ')')) {
-        declarator->name = parser->at++;
-        return;
-    }
     if (!descend(parser))
         return;
     parse_pointer_qualifiers(parser, &declarator->attributes);
     unsigned word = parser->at->word;
     if (word == '*' || word == '&' || word == WORD_AND) {
         parser->at++;
-        Derivation step = {.type = {.kind = word == '*' ? TYPE_POINTER : TYPE_REFERENCE}};
-        step.type.qualifiers = (uint8_t)parse_pointer_qualifiers(parser, &declarator->attributes);
+        unsigned qualifiers = parse_pointer_qualifiers(parser, &declarator->attributes);
         parse_steps(parser, declarator);
-        vec_push(parser->arena, &parser->derivations, step);
+        *vec_extend(parser->arena, &parser->derivations) =
+            (Derivation){.type = {.kind = word == '*' ? TYPE_POINTER : TYPE_REFERENCE,
+                                  .qualifiers = (uint8_t)qualifiers}};
     } else {
         parse_direct_steps(parser, declarator);
     }
@@ -201,37 +214,38 @@ static TypeId apply_step(Parser *parser, Derivation *step, TypeId base)
     return type_add(graph, &step->type);
 }
 
-Declarator parse_declarator(Parser *parser, const Specifiers *specifiers)
+void parse_declarator(Parser *parser, const Specifiers *specifiers, Declarator *declarator)
 {
-    Declarator declarator = {.attributes = specifiers->attributes};
+    *declarator = (Declarator){.attributes = specifiers->attributes};
     size_t first = parser->derivations.count;
-    parse_steps(parser, &declarator);
-    skip_trailing_macros(parser, &declarator.attributes);
+    parse_steps(parser, declarator);
+    skip_trailing_macros(parser, &declarator->attributes);
     for (size_t i = first; i < parser->derivations.count; i++) {
         Derivation *step = &parser->derivations.items[i];
         if (step->type.kind == TYPE_FUNCTION) {
-            step->type.name = declarator.attributes.convention;
-            step->type.layout_undetermined |= declarator.name &&
-                                              declarator.name->flags & TOKEN_DOUBTFUL &&
-                                              !(declarator.name->flags & TOKEN_FROM_MACRO);
-            declarator.parameters_open = step->open;
-            declarator.parameters_close = step->close;
+            step->type.name = declarator->attributes.convention;
+            step->type.layout_undetermined |= declarator->name &&
+                                              declarator->name->flags & TOKEN_DOUBTFUL &&
+                                              !(declarator->name->flags & TOKEN_FROM_MACRO);
+            declarator->parameters_open = step->open;
+            declarator->parameters_close = step->close;
             break;
         }
     }
-    declarator.type = apply_type_attributes(parser, specifiers->type, &declarator.attributes);
+    declarator->type = apply_type_attributes(parser, specifiers->type, &declarator->attributes);
     while (parser->derivations.count > first)
-        declarator.type = apply_step(
-            parser, &parser->derivations.items[--parser->derivations.count], declarator.type);
-    return declarator;
+        declarator->type = apply_step(
+            parser, &parser->derivations.items[--parser->derivations.count], declarator->type);
 }
 
 TypeId parse_type_name(Parser *parser)
 {
     if (!descend(parser))
         return NO_TYPE;
-    Specifiers specifiers = parse_specifiers(parser);
-    TypeId type = parse_declarator(parser, &specifiers).type;
+    Specifiers specifiers;
+    Declarator declarator;
+    parse_specifiers(parser, &specifiers);
+    parse_declarator(parser, &specifiers, &declarator);
     parser->depth--;
-    return type;
+    return declarator.type;
 }

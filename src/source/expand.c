@@ -53,25 +53,28 @@ static void pop_expansion(Preprocessor *pp)
     }
 }
 
-Token next_unexpanded(Preprocessor *pp)
+void read_unexpanded(Preprocessor *pp, Token *token)
 {
     if (pp->has_pending) {
         pp->has_pending = false;
-        return pp->pending;
+        *token = pp->pending;
+        return;
     }
     while (pp->expansions.count && !pp->failed) {
         Expansion *top = vec_last(&pp->expansions);
         if (top->next < top->tokens.count) {
-            Token token = top->tokens.items[top->next++];
-            if (token.name->binding.macro && token.name->binding.macro->is_expanding)
-                token.flags |= TOKEN_NEVER_EXPAND;
-            return token;
+            *token = top->tokens.items[top->next++];
+            if (token->name->binding.macro && token->name->binding.macro->is_expanding)
+                token->flags |= TOKEN_NEVER_EXPAND;
+            return;
         }
-        if (!top->macro)
-            return (Token){.name = pp->names.by_word[0]};
+        if (!top->macro) {
+            *token = end_token(&pp->names);
+            return;
+        }
         pop_expansion(pp);
     }
-    return next_file_token(pp);
+    read_file_token(pp, token);
 }
 
 Tokens expand_list(Preprocessor *pp, const Token *tokens, size_t count)
@@ -87,8 +90,10 @@ Tokens expand_list(Preprocessor *pp, const Token *tokens, size_t count)
     size_t outer = pp->expansions.count;
     vec_push(pp->arena, &pp->expansions, (Expansion){.tokens = {(Token *)tokens, count, count}});
     pp->depth++;
-    for (Token token; (token = next_expanded(pp)).kind != TOKEN_END;)
-        vec_push(pp->arena, &result, token);
+    do
+        read_expanded(pp, vec_extend(pp->arena, &result));
+    while (vec_last(&result)->kind != TOKEN_END);
+    result.count--;
     pp->depth--;
     while (pp->expansions.count > outer)
         pop_expansion(pp);
@@ -101,21 +106,22 @@ static bool read_arguments(Preprocessor *pp, Invocation *call)
     uint32_t count = 0;
     call->starts[0] = 0;
     for (int depth = 0;;) {
-        Token token = next_unexpanded(pp);
-        if (token.kind == TOKEN_END || !spend(pp, &call->site, 1)) {
+        Token *token = vec_extend(pp->arena, &call->tokens);
+        read_unexpanded(pp, token);
+        if (token->kind == TOKEN_END || !spend(pp, &call->site, 1)) {
             preprocessor_fail(pp, &call->site, "the call of macro %s is never closed",
                               macro->name->text);
             return false;
         }
         bool takes_rest = macro->is_variadic && count + 1 >= macro->parameter_count;
-        if (depth || (token.word != ')' && (token.word != ',' || takes_rest))) {
-            depth += (token.word == '(') - (token.word == ')');
-            vec_push(pp->arena, &call->tokens, token);
+        if (depth || (token->word != ')' && (token->word != ',' || takes_rest))) {
+            depth += (token->word == '(') - (token->word == ')');
             continue;
         }
+        call->tokens.count--;
         if (++count <= macro->parameter_count)
             call->starts[count] = (uint32_t)call->tokens.count;
-        if (token.word == ')')
+        if (token->word == ')')
             break;
     }
     if (macro->is_variadic && count + 1 == macro->parameter_count)
@@ -143,15 +149,17 @@ static Tokens argument(const Invocation *call, int index)
     return (Tokens){count ? call->tokens.items + call->starts[index] : NULL, count, count};
 }
 
-static Token at_site(const Invocation *call, Token token)
+/* A token of the macro's body takes the position of the macro's use. */
+static Token *append_at_site(Preprocessor *pp, Invocation *call, const Token *token)
 {
-    Token placed = call->site;
-    placed.name = token.name;
-    placed.kind = token.kind;
-    placed.word = token.word;
-    placed.flags = (uint8_t)((placed.flags & (TOKEN_BETA | TOKEN_DOUBTFUL)) | TOKEN_FROM_MACRO |
-                             (token.flags & TOKEN_AFTER_SPACE) |
-                             (call->macro->is_doubtful ? TOKEN_DOUBTFUL : 0));
+    Token *placed = vec_extend(pp->arena, &call->result);
+    *placed = call->site;
+    placed->name = token->name;
+    placed->kind = token->kind;
+    placed->word = token->word;
+    placed->flags = (uint8_t)((call->site.flags & (TOKEN_BETA | TOKEN_DOUBTFUL)) |
+                              TOKEN_FROM_MACRO | (token->flags & TOKEN_AFTER_SPACE) |
+                              (call->macro->is_doubtful ? TOKEN_DOUBTFUL : 0));
     return placed;
 }
 
@@ -186,7 +194,7 @@ static void paste(Preprocessor *pp, Invocation *call, size_t at)
         if (!spend(pp, left, length > LONGEST_MADE_TOKEN ? LIMIT_TOKENS : length / 8))
             return;
         const char *joined = arena_printf(pp->arena, "%s%s", left->name->text, right->name->text);
-        Lexer lexer = lexer_start(&pp->names, joined, 0);
+        Lexer lexer = lexer_start(&pp->names, joined, length, 0);
         Token token = lex(&lexer);
         if (*lexer.at || token.kind == TOKEN_END)
             return;
@@ -194,6 +202,12 @@ static void paste(Preprocessor *pp, Invocation *call, size_t at)
         *left = made_token(pp, *left, token.kind, joined);
     }
     memmove(right, right + 1, (--call->result.count - at) * sizeof(Token));
+}
+
+static void take_spacing(Token *token, const Token *from)
+{
+    token->flags =
+        (uint8_t)((token->flags & ~TOKEN_AFTER_SPACE) | (from->flags & TOKEN_AFTER_SPACE));
 }
 
 static void append_argument(Preprocessor *pp, Invocation *call, const Token *parameter, int index,
@@ -204,13 +218,10 @@ static void append_argument(Preprocessor *pp, Invocation *call, const Token *par
         tokens = expand_list(pp, tokens.items, tokens.count);
     else if (!tokens.count)
         vec_push(pp->arena, &call->result, made_token(pp, call->site, TOKEN_PLACEMARKER, ""));
-    vec_each (token, &tokens) {
-        Token copy = *token;
-        if (token == tokens.items)
-            copy.flags = (uint8_t)((copy.flags & ~TOKEN_AFTER_SPACE) |
-                                   (parameter->flags & TOKEN_AFTER_SPACE));
-        vec_push(pp->arena, &call->result, copy);
-    }
+    vec_each (token, &tokens)
+        *vec_extend(pp->arena, &call->result) = *token;
+    if (tokens.count)
+        take_spacing(&call->result.items[call->result.count - tokens.count], parameter);
     spend(pp, &call->site, tokens.count);
     if (!unexpanded)
         return_list(pp, tokens);
@@ -258,14 +269,13 @@ static void substitute(Preprocessor *pp, Invocation *call, const Token *begin, c
                             pasted || (token + 1 < end && token[1].word == WORD_PASTE));
         } else if (token->word == '#' && token + 1 < end &&
                    parameter_index(macro, token + 1) >= 0) {
-            Token text = stringified(pp, at_site(call, *token),
-                                     argument(call, parameter_index(macro, token + 1)));
-            vec_push(pp->arena, &call->result, text);
+            Token *text = append_at_site(pp, call, token);
+            *text = stringified(pp, *text, argument(call, parameter_index(macro, token + 1)));
             token++;
         } else if (token->word == WORD_VA_OPT && macro->is_variadic && token + 2 < end) {
             token = substitute_optional(pp, call, token, end);
         } else {
-            vec_push(pp->arena, &call->result, at_site(call, *token));
+            append_at_site(pp, call, token);
         }
         if (pasted && call->result.count > first)
             paste(pp, call, first);
@@ -294,8 +304,7 @@ static void invoke(Preprocessor *pp, Macro *macro, Token site)
             call.result.items[kept++] = *token;
     call.result.count = kept;
     if (kept)
-        call.result.items[0].flags = (uint8_t)((call.result.items[0].flags & ~TOKEN_AFTER_SPACE) |
-                                               (site.flags & TOKEN_AFTER_SPACE));
+        take_spacing(call.result.items, &site);
     return_list(pp, call.tokens);
     macro->is_expanding = true;
     vec_push(pp->arena, &pp->expansions, (Expansion){.tokens = call.result, .macro = macro});
@@ -303,7 +312,8 @@ static void invoke(Preprocessor *pp, Macro *macro, Token site)
 
 static bool accept_parenthesis(Preprocessor *pp)
 {
-    Token next = next_unexpanded(pp);
+    Token next;
+    read_unexpanded(pp, &next);
     pp->pending = next;
     pp->has_pending = next.word != '(' && next.kind != TOKEN_END;
     return next.word == '(';
@@ -312,11 +322,13 @@ static bool accept_parenthesis(Preprocessor *pp)
 static void apply_pragma_operator(Preprocessor *pp, const Token *site)
 {
     Text text = {.arena = pp->arena};
+    Token token = {0};
     if (pp->depth++ < LIMIT_NESTING)
-        for (Token token; (token = next_expanded(pp)).kind == TOKEN_STRING;)
-            literal_bytes(&text, token.name->text);
+        read_expanded(pp, &token);
+    for (; token.kind == TOKEN_STRING; read_expanded(pp, &token))
+        literal_bytes(&text, token.name->text);
     pp->depth--;
-    Lexer lexer = lexer_start(&pp->names, text_string(&text), site->file);
+    Lexer lexer = lexer_start(&pp->names, text_string(&text), text.length, site->file);
     Tokens line = borrow_list(pp);
     while (lexer_line_continues(&lexer))
         vec_push(pp->arena, &line, lex(&lexer));
@@ -324,37 +336,42 @@ static void apply_pragma_operator(Preprocessor *pp, const Token *site)
     return_list(pp, line);
 }
 
-Token next_expanded(Preprocessor *pp)
+/* Returns whether the token is gone, and what replaces it is yet to be read. */
+static bool replace_name(Preprocessor *pp, Token *token)
 {
-    for (;;) {
-        Token token = next_unexpanded(pp);
-        Macro *macro = token.name->binding.macro;
-        if (token.kind != TOKEN_IDENTIFIER || (!macro && token.word < WORD_DEFINED) ||
-            token.flags & TOKEN_NEVER_EXPAND)
-            return token;
-        if (pp->in_condition && (token.word == WORD_DEFINED || token.word >= WORD_HAS_INCLUDE))
-            return condition_operator(pp, token);
-        if (token.word == WORD_LINE) {
-            /* With no file open a macro is being valued, and these have no value of their own. */
-            token.flags |= pp->open_files.count ? 0 : TOKEN_DOUBTFUL;
-            unsigned number = token_is(&token, "__LINE__") ? token.line : pp->counter++;
-            return made_token(pp, token, TOKEN_NUMBER, arena_printf(pp->arena, "%u", number));
-        }
-        if (token.word == WORD_PRAGMA_OPERATOR && accept_parenthesis(pp)) {
-            apply_pragma_operator(pp, &token);
-            continue;
-        }
-        pp->saw_beta |= token.name == pp->beta_name;
-        bool is_hidden = token.name == pp->beta_name && pp->hides_beta;
-        /* An export macro that wraps the result type has to expand, and is reported as well. */
-        bool wraps_type = macro && token.name->marker == MARKER_EXPORT && macro->is_function_like;
-        if (!macro || is_hidden || (token.name->marker && !wraps_type) ||
-            (macro->is_function_like && !accept_parenthesis(pp)))
-            return token;
-        invoke(pp, macro, token);
-        if (wraps_type) {
-            token.flags |= TOKEN_NEVER_EXPAND;
-            return token;
-        }
+    if (pp->in_condition && (token->word == WORD_DEFINED || token->word >= WORD_HAS_INCLUDE)) {
+        *token = condition_operator(pp, *token);
+        return false;
     }
+    if (token->word == WORD_LINE) {
+        /* With no file open a macro is being valued, and these have no value of their own. */
+        token->flags |= pp->open_files.count ? 0 : TOKEN_DOUBTFUL;
+        unsigned number = token_is(token, "__LINE__") ? token->line : pp->counter++;
+        *token = made_token(pp, *token, TOKEN_NUMBER, arena_printf(pp->arena, "%u", number));
+        return false;
+    }
+    Macro *macro = token->name->binding.macro;
+    if (token->word == WORD_PRAGMA_OPERATOR && accept_parenthesis(pp)) {
+        apply_pragma_operator(pp, token);
+        return true;
+    }
+    pp->saw_beta |= token->name == pp->beta_name;
+    bool is_hidden = token->name == pp->beta_name && pp->hides_beta;
+    /* An export macro that wraps the result type has to expand, and is reported as well. */
+    bool wraps_type = macro && token->name->marker == MARKER_EXPORT && macro->is_function_like;
+    if (!macro || is_hidden || (token->name->marker && !wraps_type) ||
+        (macro->is_function_like && !accept_parenthesis(pp)))
+        return false;
+    invoke(pp, macro, *token);
+    token->flags |= TOKEN_NEVER_EXPAND;
+    return !wraps_type;
+}
+
+void read_expanded(Preprocessor *pp, Token *token)
+{
+    do
+        read_unexpanded(pp, token);
+    while (token->kind == TOKEN_IDENTIFIER &&
+           (token->name->binding.macro || token->word >= WORD_DEFINED) &&
+           !(token->flags & TOKEN_NEVER_EXPAND) && replace_name(pp, token));
 }

@@ -258,7 +258,8 @@ void open_file(Preprocessor *pp, IncludedFile *file, size_t found_in)
     if (file->guard && file->guard->binding.macro)
         return;
     vec_push(pp->arena, &pp->open_files,
-             (OpenFile){.lexer = lexer_start(&pp->names, file->source->text, file->index),
+             (OpenFile){.lexer = lexer_start(&pp->names, file->source->text, file->source->size,
+                                             file->index),
                         .file = file,
                         .found_in = found_in,
                         .conditionals_before = pp->conditionals.count});
@@ -287,8 +288,10 @@ void include_file(Preprocessor *pp, const Token *directive)
                           LIMIT_INCLUDE_DEPTH, name.text);
     if (++pp->include_count > LIMIT_INCLUDES)
         preprocessor_fail(pp, directive, "more than the limit of %d includes", LIMIT_INCLUDES);
-    bool is_skipped = (pp->reading->skip_includes && !builtin_header(name.text)) ||
-                      matches_any(&pp->options.ignored_includes, name.text);
+    bool is_skipped =
+        (pp->reading->skip_includes && !builtin_header(name.text)) ||
+        matches_any(&pp->options.ignored_includes, name.text) ||
+        (vec_last(&pp->open_files)->file->is_system && is_table_of_math_functions(name.text));
     Found found =
         is_skipped ? (Found){0} : find_header(pp, name, token_is(directive, "include_next"));
     if (!found.file) {

@@ -2,14 +2,16 @@
 
 #include "abicheck/base/limits.h"
 #include "abicheck/base/text.h"
+#include "byte_runs.h"
 
 enum { LONGEST_RAW_DELIMITER = 16, LONGEST_SPLICED_TOKEN = 1 << 16 };
 
-Lexer lexer_start(Names *names, const char *text, uint16_t file)
+Lexer lexer_start(Names *names, const char *text, size_t size, uint16_t file)
 {
     return (Lexer){.names = names,
                    .text = text,
                    .at = text,
+                   .end = text + size,
                    .last_end = text,
                    .line = 1,
                    .file = file,
@@ -138,11 +140,16 @@ static const char *identifier_or_literal_end(Lexer *lexer, const char *start, To
     return end;
 }
 
+static bool may_continue_punctuator(char c)
+{
+    static const bool table[256] = {['.'] = 1, ['<'] = 1, ['>'] = 1, ['='] = 1, ['+'] = 1,
+                                    ['-'] = 1, ['#'] = 1, [':'] = 1, ['&'] = 1, ['|'] = 1};
+    return table[(unsigned char)c];
+}
+
 static Name *punctuator_at(const Names *names, const char *at)
 {
-    static const bool continues[256] = {['.'] = 1, ['<'] = 1, ['>'] = 1, ['='] = 1, ['+'] = 1,
-                                        ['-'] = 1, ['#'] = 1, [':'] = 1, ['&'] = 1, ['|'] = 1};
-    if (continues[(unsigned char)at[1]])
+    if (may_continue_punctuator(at[1]))
         for (int word = WORD_LAST_CHARACTER + 1; word <= WORD_OR; word++)
             if (names->by_word[word]->text[0] == at[0] &&
                 starts_with(at, names->by_word[word]->text))
@@ -189,7 +196,7 @@ static const char *spliced_token_end(Lexer *lexer, Token *token)
     return end;
 }
 
-bool lexer_reaches_token(Lexer *lexer)
+static bool lexer_reaches_token(Lexer *lexer)
 {
     /* Most often the token is right here, or one space on. */
     lexer->at += *lexer->at == ' ';
@@ -204,6 +211,12 @@ bool lexer_reaches_token(Lexer *lexer)
     return *lexer->at != '\0';
 }
 
+static uint8_t position_flags(const Lexer *lexer)
+{
+    return (uint8_t)((lexer->at_line_start ? TOKEN_STARTS_LINE : 0) |
+                     (lexer->at != lexer->last_end ? TOKEN_AFTER_SPACE : 0));
+}
+
 void lex_into(Lexer *lexer, Token *token)
 {
     bool exists = lexer_reaches_token(lexer);
@@ -212,8 +225,7 @@ void lex_into(Lexer *lexer, Token *token)
                      .offset = (uint32_t)(start - lexer->text),
                      .line = lexer->line,
                      .file = lexer->file,
-                     .flags = (uint8_t)((lexer->at_line_start ? TOKEN_STARTS_LINE : 0) |
-                                        (start != lexer->last_end ? TOKEN_AFTER_SPACE : 0))};
+                     .flags = position_flags(lexer)};
     if (!exists)
         return;
     lexer->at_line_start = false;
@@ -227,6 +239,59 @@ void lex_into(Lexer *lexer, Token *token)
         advance_to(lexer, end);
     lexer->at = lexer->last_end = end;
     token->word = token->name->word;
+}
+
+/* The end of the word or one-character punctuator at `start`; NULL if more could be meant. */
+static inline const char *plain_token_end(const char *start, const char *limit)
+{
+    static const bool is_plain_punctuator[256] = {
+        ['('] = 1, [')'] = 1, ['['] = 1, [']'] = 1, ['{'] = 1,
+        ['}'] = 1, [','] = 1, [';'] = 1, ['*'] = 1, ['='] = 1};
+    if (is_plain_punctuator[(unsigned char)*start])
+        return may_continue_punctuator(start[1]) || start[1] == '\\' ? NULL : start + 1;
+    if (!is_identifier_char(*start) || is_digit(*start))
+        return NULL;
+    const char *end = skip_word_chars(start, limit);
+    while (is_identifier_char(*end))
+        end++;
+    return *end == '"' || *end == '\'' || *end == '\\' ? NULL : end;
+}
+
+size_t lex_plain_run(Lexer *lexer, const Token *model, Token *tokens, size_t room)
+{
+    /* In locals, which the stores to `tokens` cannot alias. */
+    Lexer here = *lexer;
+    const Token base = *model;
+    size_t count = 0;
+    for (; count < room; count++) {
+        here.at += *here.at == ' ';
+        while (is_blank(*here.at)) {
+            here.line += *here.at == '\n';
+            here.at_line_start |= *here.at == '\n';
+            here.at = skip_spaces(here.at + 1, here.end);
+        }
+        const char *end = plain_token_end(here.at, here.end);
+        if (!end)
+            break;
+        bool is_word = is_identifier_char(*here.at);
+        Name *name = is_word ? name_of(here.names, here.at, (size_t)(end - here.at))
+                             : here.names->by_word[(unsigned char)*here.at];
+        if (name->binding.macro || name->word >= WORD_DEFINED)
+            break;
+        tokens[count] = (Token){.name = name,
+                                .offset = (uint32_t)(here.at - here.text),
+                                .line = here.line,
+                                .file = base.file,
+                                .region = base.region,
+                                .kind = is_word ? TOKEN_IDENTIFIER : TOKEN_PUNCTUATOR,
+                                .word = name->word,
+                                .flags = (uint8_t)(base.flags | position_flags(&here)),
+                                .pack = base.pack};
+        here.at = here.last_end = end;
+        here.at_line_start = false;
+    }
+    *lexer = here;
+    return count;
 }
 
 void lexer_skip_to_directive(Lexer *lexer)
@@ -255,7 +320,7 @@ void lexer_skip_to_directive(Lexer *lexer)
 
 bool lex_file(Names *names, const SourceFile *file, Tokens *tokens, Error *error)
 {
-    Lexer lexer = lexer_start(names, file->text, 0);
+    Lexer lexer = lexer_start(names, file->text, file->size, 0);
     do {
         vec_push(names->arena, tokens, lex(&lexer));
         if (tokens->count > LIMIT_TOKENS)

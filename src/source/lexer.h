@@ -7,7 +7,7 @@
 typedef struct Lexer {
     Names *names;
     const char *text; /* ends in a NUL */
-    const char *at;
+    const char *at, *end;
     const char *last_end; /* of the token before */
     uint32_t line;
     uint16_t file;
@@ -15,7 +15,7 @@ typedef struct Lexer {
     const char *problem; /* set, with `line`, when the text ends inside a comment or raw string */
 } Lexer;
 
-Lexer lexer_start(Names *names, const char *text, uint16_t file);
+Lexer lexer_start(Names *names, const char *text, size_t size, uint16_t file);
 void lex_into(Lexer *lexer, Token *token);
 
 static inline Token lex(Lexer *lexer)
@@ -28,8 +28,10 @@ static inline Token lex(Lexer *lexer)
 /* Skips blanks and comments, and says whether the logical line has more tokens. */
 bool lexer_line_continues(Lexer *lexer);
 
-/* Skips line ends too, and says whether the text has more tokens. */
-bool lexer_reaches_token(Lexer *lexer);
+/* Lexes at most `room` words and one-character punctuators, and returns how many. Stops before
+ * anything else, and before a word that the preprocessor would expand. `model` gives the fields
+ * that the text does not. */
+size_t lex_plain_run(Lexer *lexer, const Token *model, Token *tokens, size_t room);
 
 /* Moves to the next `#` that starts a line, faster than lexing would. */
 void lexer_skip_to_directive(Lexer *lexer);

@@ -199,13 +199,15 @@ static bool declare_object(Parser *parser, const Token *start, const Specifiers 
 static void parse_declaration(Parser *parser)
 {
     const Token *start = parser->at;
-    Specifiers specifiers = parse_specifiers(parser);
+    Specifiers specifiers;
+    parse_specifiers(parser, &specifiers);
     bool declares_tag = type_is_tagged(type_resolved(parser->types, specifiers.type));
     if (declares_tag && accept_word(parser, ';'))
         return;
     for (bool is_first = true; is_first || accept_word(parser, ','); is_first = false) {
         const Token *opening = parser->at;
-        Declarator declarator = parse_declarator(parser, &specifiers);
+        Declarator declarator;
+        parse_declarator(parser, &specifiers, &declarator);
         bool is_macro_call = opening->word == '(' && opening == start + 1 &&
                              parser->at == opening + 3 &&
                              type_at(parser->types, specifiers.type)->kind == TYPE_UNKNOWN;

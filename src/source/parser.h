@@ -20,10 +20,10 @@ typedef struct Attributes {
 } Attributes;
 
 typedef struct Specifiers {
-    TypeId type;
     Attributes attributes;
+    TypeId type;
     const Token *type_start;
-    bool is_typedef, is_extern, is_static, is_inline, is_constexpr, is_thread_local;
+    bool is_typedef, is_static, is_inline, is_constexpr, is_thread_local;
     bool says_c, says_cxx; /* extern "C", extern "C++" */
 } Specifiers;
 
@@ -81,7 +81,7 @@ static inline bool accept_word(Parser *parser, unsigned word)
 }
 
 /* specifiers.c */
-Specifiers parse_specifiers(Parser *parser);
+void parse_specifiers(Parser *parser, Specifiers *specifiers);
 bool starts_type(Parser *parser, const Token *token);
 
 static inline bool may_start_attribute(const Token *token)
@@ -100,7 +100,7 @@ static inline bool parse_attributes(Parser *parser, Attributes *attributes)
 TypeId apply_type_attributes(Parser *parser, TypeId type, const Attributes *attributes);
 
 /* declarator.c */
-Declarator parse_declarator(Parser *parser, const Specifiers *specifiers);
+void parse_declarator(Parser *parser, const Specifiers *specifiers, Declarator *declarator);
 TypeId parse_type_name(Parser *parser);
 
 /* tagged.c */

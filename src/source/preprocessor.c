@@ -3,6 +3,8 @@
 
 #include "evaluate.h"
 
+enum { LONGEST_RUN = 256 };
+
 Location token_location(const Preprocessor *pp, const Token *token)
 {
     return (Location){pp->files.items[token->file]->source, token->line, token->offset};
@@ -39,7 +41,7 @@ Tokens read_line(Preprocessor *pp)
     Tokens line = borrow_list(pp);
     Lexer *lexer = current_lexer(pp);
     while (!pp->failed && lexer_line_continues(lexer)) {
-        vec_push(pp->arena, &line, lex(lexer));
+        lex_into(lexer, vec_extend(pp->arena, &line));
         if (line.count > LIMIT_TOKENS)
             preprocessor_fail(pp, line.items, "more than the limit of %d tokens", LIMIT_TOKENS);
     }
@@ -146,70 +148,81 @@ static void close_file(Preprocessor *pp, const Token *end)
     pp->open_files.count--;
 }
 
-static void stamp(const Preprocessor *pp, OpenFile *file, Token *token)
+static void stamp(const Preprocessor *pp, Token *token)
 {
-    file->has_tokens = true;
     token->region = pp->branch.region;
     token->flags |=
         (pp->branch.is_beta ? TOKEN_BETA : 0) | (pp->branch.is_guess ? TOKEN_DOUBTFUL : 0);
 }
 
-Token next_file_token(Preprocessor *pp)
+void read_file_token(Preprocessor *pp, Token *token)
 {
     while (pp->open_files.count && !pp->failed) {
         OpenFile *file = vec_last(&pp->open_files);
-        Token token = lex(&file->lexer);
-        if (token.kind == TOKEN_END) {
-            close_file(pp, &token);
-        } else if (token.word == '#' && token.flags & TOKEN_STARTS_LINE) {
-            handle_directive(pp, &token);
+        lex_into(&file->lexer, token);
+        if (token->kind == TOKEN_END) {
+            close_file(pp, token);
+        } else if (token->word == '#' && token->flags & TOKEN_STARTS_LINE) {
+            handle_directive(pp, token);
         } else {
-            stamp(pp, file, &token);
-            return token;
+            file->has_tokens = true;
+            stamp(pp, token);
+            return;
         }
     }
-    return (Token){.name = pp->names.by_word[0]};
+    *token = end_token(&pp->names);
+}
+
+/* Takes the `count` tokens that lie just past the output's end into it. */
+static void extend_output(Preprocessor *pp, size_t count)
+{
+    Token *tokens = pp->output.items + pp->output.count;
+    int parentheses = 0;
+    int braces = 0;
+    for (const Token *token = tokens; token < tokens + count; token++) {
+        parentheses += (token->word == '(') - (token->word == ')');
+        braces += (token->word == '{') - (token->word == '}');
+    }
+    tokens->flags |= pp->doubt_next ? TOKEN_DOUBTFUL : 0;
+    pp->doubt_next = false;
+    pp->mark.parentheses += parentheses;
+    pp->mark.braces += braces;
+    pp->mark.count = pp->output.count += count;
+    if (pp->output.count >= LIMIT_TOKENS)
+        preprocessor_fail(pp, &tokens[count - 1], "more than the limit of %d tokens", LIMIT_TOKENS);
 }
 
 /* Most tokens are neither a directive nor a macro, and are lexed straight into the output. */
-static bool lex_plain(Preprocessor *pp, Token *token)
+static void copy_plain_run(Preprocessor *pp)
 {
     if (pp->expansions.count || pp->has_pending || !pp->open_files.count || pp->failed)
-        return false;
+        return;
     OpenFile *file = vec_last(&pp->open_files);
-    if (!lexer_reaches_token(&file->lexer) || *file->lexer.at == '#')
-        return false;
-    lex_into(&file->lexer, token);
-    stamp(pp, file, token);
-    pp->has_pending = token->name->binding.macro || token->word >= WORD_DEFINED;
-    if (pp->has_pending)
-        pp->pending = *token;
-    return !pp->has_pending;
+    Token model = {.file = file->lexer.file, .pack = pp->pack};
+    stamp(pp, &model);
+    size_t count =
+        lex_plain_run(&file->lexer, &model, pp->output.items + pp->output.count, LONGEST_RUN);
+    file->has_tokens |= count != 0;
+    if (count)
+        extend_output(pp, count);
 }
 
 void preprocess(Preprocessor *pp, IncludedFile *file)
 {
     open_file(pp, file, 0);
     for (;;) {
-        if (pp->output.count == pp->output.capacity)
+        while (pp->output.capacity - pp->output.count <= LONGEST_RUN)
             pp->output.items =
                 vec_grow(pp->arena, pp->output.items, &pp->output.capacity, sizeof(Token));
+        copy_plain_run(pp);
         Token *token = &pp->output.items[pp->output.count];
-        if (!lex_plain(pp, token)) {
-            Token expanded = next_expanded(pp);
-            if (expanded.kind == TOKEN_END)
-                return;
-            /* A directive on the way may have taken back some output. */
-            token = &pp->output.items[pp->output.count];
-            *token = expanded;
-        }
+        read_expanded(pp, token);
+        if (token->kind == TOKEN_END)
+            return;
         token->pack = pp->pack;
-        token->flags |= pp->doubt_next ? TOKEN_DOUBTFUL : 0;
-        pp->doubt_next = false;
-        pp->mark.parentheses += (token->word == '(') - (token->word == ')');
-        pp->mark.braces += (token->word == '{') - (token->word == '}');
-        pp->mark.count = ++pp->output.count;
-        if (pp->output.count >= LIMIT_TOKENS)
-            preprocessor_fail(pp, token, "more than the limit of %d tokens", LIMIT_TOKENS);
+        /* A directive on the way may have taken back some output. */
+        if (token != &pp->output.items[pp->output.count])
+            pp->output.items[pp->output.count] = *token;
+        extend_output(pp, 1);
     }
 }

@@ -120,7 +120,7 @@ void preprocessor_fail(Preprocessor *pp, const Token *where, const char *format,
     PRINTF_LIKE(3, 4);
 Location token_location(const Preprocessor *pp, const Token *token);
 bool name_is_watched(const Preprocessor *pp, Name *name);
-Token next_file_token(Preprocessor *pp);
+void read_file_token(Preprocessor *pp, Token *token);
 Lexer *current_lexer(Preprocessor *pp);
 Tokens read_line(Preprocessor *pp);
 void apply_pragma(Preprocessor *pp, const Tokens *line);
@@ -134,8 +134,8 @@ bool handle_conditional(Preprocessor *pp, const Token *directive);
 Token condition_operator(Preprocessor *pp, Token token);
 
 /* expand.c. Lists come from `borrow_list` and go back through `return_list`. */
-Token next_unexpanded(Preprocessor *pp);
-Token next_expanded(Preprocessor *pp);
+void read_unexpanded(Preprocessor *pp, Token *token);
+void read_expanded(Preprocessor *pp, Token *token);
 Tokens expand_list(Preprocessor *pp, const Token *tokens, size_t count);
 Tokens borrow_list(Preprocessor *pp);
 void return_list(Preprocessor *pp, Tokens list);
@@ -153,6 +153,7 @@ const char *predefined_macros(Arena *arena, const FrontendOptions *options);
 void add_define_lines(Text *text, const Strings *defines);
 const char *builtin_header(const char *name);
 bool is_standard_header(const char *name);
+bool is_table_of_math_functions(const char *name);
 TypeId standard_type(TypeGraph *graph, const char *name);
 
 #endif

@@ -8,6 +8,7 @@ typedef struct TypeWords {
     unsigned base; /* void, char, int, ... */
     unsigned longs;
     bool is_short, is_signed, is_unsigned, is_complex;
+    bool has_keyword; /* any of the above but _Complex */
     unsigned qualifiers;
     TypeId named;
     const Token *guess; /* an unexplained name, which a real type may still displace */
@@ -38,8 +39,7 @@ bool starts_type(Parser *parser, const Token *token)
 
 static bool has_sure_type(const TypeWords *words)
 {
-    return words->base || words->longs || words->is_short || words->is_signed ||
-           words->is_unsigned || (words->named && !words->guess);
+    return words->has_keyword || (words->named && !words->guess);
 }
 
 static TypeId arithmetic_type(const TypeWords *words)
@@ -192,7 +192,7 @@ static bool parse_storage(Parser *parser, Specifiers *specifiers)
         specifiers->is_thread_local = true;
         break;
     case WORD_EXTERN:
-        specifiers->is_extern = true;
+
         if (parser->at[1].kind == TOKEN_STRING) {
             specifiers->says_c = token_is(++parser->at, "\"C\"");
             specifiers->says_cxx = !specifiers->says_c;
@@ -238,6 +238,7 @@ static bool parse_type_word(Parser *parser, TypeWords *words)
             return false;
         words->base = word;
     }
+    words->has_keyword |= word < WORD_COMPLEX;
     parser->at++;
     return true;
 }
@@ -269,23 +270,21 @@ static bool parse_type_specifier(Parser *parser, TypeWords *words)
     return true;
 }
 
-Specifiers parse_specifiers(Parser *parser)
+void parse_specifiers(Parser *parser, Specifiers *specifiers)
 {
-    Specifiers specifiers = {0};
+    *specifiers = (Specifiers){0};
     TypeWords words = {0};
     while (parser->at->kind != TOKEN_END) {
         const Token *token = parser->at;
-        if (parse_attributes(parser, &specifiers.attributes) || parse_storage(parser, &specifiers))
+        if (parse_attributes(parser, &specifiers->attributes) || parse_storage(parser, specifiers))
             continue;
         if (!parse_type_specifier(parser, &words))
             break;
-        if (!specifiers.type_start)
-            specifiers.type_start = token;
+        if (!specifiers->type_start)
+            specifiers->type_start = token;
     }
     TypeId type = words.named;
-    TypeWords keywords = words;
-    keywords.named = NO_TYPE;
-    if (has_sure_type(&keywords))
+    if (words.has_keyword)
         type = arithmetic_type(&words);
     else if (!type && words.is_complex)
         type = ID_DOUBLE;
@@ -293,6 +292,5 @@ Specifiers parse_specifiers(Parser *parser)
         syntax_error(parser, "a type");
     if (words.is_complex)
         type = type_derived(parser->types, TYPE_COMPLEX, type, 0);
-    specifiers.type = type_qualified(parser->types, type, words.qualifiers);
-    return specifiers;
+    specifiers->type = type_qualified(parser->types, type, words.qualifiers);
 }

@@ -15,7 +15,8 @@ static Member member_at(const Parser *parser, const Token *token, const Token *o
 static void add_field(Parser *parser, Type *record, Fields *fields, const Specifiers *specifiers,
                       Member member)
 {
-    Declarator declarator = parse_declarator(parser, specifiers);
+    Declarator declarator;
+    parse_declarator(parser, specifiers, &declarator);
     Field field = {.member = member, .is_bit_field = accept_word(parser, ':')};
     if (declarator.name) {
         field.member.name = declarator.name->name->text;
@@ -53,7 +54,8 @@ static void parse_member_declaration(Parser *parser, Type *record, Fields *field
                                      const Token *open)
 {
     Member member = member_at(parser, parser->at, open);
-    Specifiers specifiers = parse_specifiers(parser);
+    Specifiers specifiers;
+    parse_specifiers(parser, &specifiers);
     do
         add_field(parser, record, fields, &specifiers, member);
     while (accept_word(parser, ','));
@@ -237,7 +239,9 @@ TypeId parse_tagged_type(Parser *parser)
     bool has_colon = parser->at->word == ':' && token_find(parser->at, "{;")->word == '{';
     if (has_colon && kind == TYPE_ENUM) {
         parser->at++;
-        underlying = parse_specifiers(parser).type;
+        Specifiers specifiers;
+        parse_specifiers(parser, &specifiers);
+        underlying = specifiers.type;
     } else if (has_colon) {
         parser->at = token_find(parser->at, "{");
         attributes.is_undetermined = true;

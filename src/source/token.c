@@ -13,7 +13,9 @@ static const char *const word_spellings[] = {
 
 void names_init(Names *names, Arena *arena)
 {
-    *names = (Names){.arena = arena};
+    *names = (Names){.arena = arena,
+                     .slots = NEW_ARRAY(arena, Name *, FIRST_SLOT_COUNT),
+                     .slot_count = FIRST_SLOT_COUNT};
     names->by_word[0] = name_of(names, "", 0);
     for (int code = 1; code <= WORD_LAST_CHARACTER; code++) {
         char character = (char)code;
@@ -36,7 +38,7 @@ void names_init(Names *names, Arena *arena)
 
 static void grow_table(Names *names)
 {
-    size_t count = names->slot_count ? names->slot_count * 4 : FIRST_SLOT_COUNT;
+    size_t count = names->slot_count * 4;
     Name **slots = NEW_ARRAY(names->arena, Name *, count);
     for (size_t i = 0; i < names->slot_count; i++) {
         if (!names->slots[i])
@@ -50,22 +52,39 @@ static void grow_table(Names *names)
     names->slot_count = count;
 }
 
-Name *name_of(Names *names, const char *text, size_t length)
+/* Apart, so that a lookup needs no stack frame for it. */
+__attribute__((noinline)) static Name *add_name(Names *names, Name **slot, const char *text,
+                                                size_t length, uint32_t hash)
 {
-    if (names->count * 2 >= names->slot_count)
-        grow_table(names);
-    uint32_t hash = (uint32_t)(hash_bytes(text, length) >> 32);
-    Name **slot = NULL;
-    for (size_t at = hash; *(slot = &names->slots[at & (names->slot_count - 1)]); at++)
-        if ((*slot)->hash == hash && (*slot)->length == length &&
-            memcmp((*slot)->text, text, length) == 0)
-            return *slot;
     Name *name = *slot = NEW(names->arena, Name);
     name->text = arena_substring(names->arena, text, length);
     name->length = (uint32_t)length;
     name->hash = hash;
-    names->count++;
+    if (++names->count * 2 >= names->slot_count)
+        grow_table(names);
     return name;
+}
+
+/* Most names are too short to be worth a call of memcmp. */
+static bool same_bytes(const char *a, const char *b, size_t length)
+{
+    enum { WORD = sizeof(uint64_t), HALF = WORD / 2 };
+    if (length >= WORD && length <= 2 * (size_t)WORD)
+        return memcmp(a, b, WORD) == 0 && memcmp(a + length - WORD, b + length - WORD, WORD) == 0;
+    if (length >= HALF && length < WORD)
+        return memcmp(a, b, HALF) == 0 && memcmp(a + length - HALF, b + length - HALF, HALF) == 0;
+    return memcmp(a, b, length) == 0;
+}
+
+Name *name_of(Names *names, const char *text, size_t length)
+{
+    uint32_t hash = (uint32_t)(hash_bytes(text, length) >> 32);
+    Name **slot = NULL;
+    for (size_t at = hash; *(slot = &names->slots[at & (names->slot_count - 1)]); at++)
+        if ((*slot)->hash == hash && (*slot)->length == length &&
+            same_bytes((*slot)->text, text, length))
+            return *slot;
+    return add_name(names, slot, text, length, hash);
 }
 
 Name *name_of_string(Names *names, const char *text)

@@ -123,6 +123,11 @@ Name *name_of_string(Names *names, const char *text);
 Binding *rebind(Names *names, Name *name);
 void names_roll_back(Names *names);
 
+static inline Token end_token(const Names *names)
+{
+    return (Token){.name = names->by_word[WORD_NONE], .kind = TOKEN_END};
+}
+
 /* Whether C lets the token name something. */
 static inline bool token_is_name(const Token *token)
 {

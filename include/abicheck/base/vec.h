@@ -21,6 +21,14 @@
         (vec)->items[(vec)->count++] = pushed_;                                                    \
     } while (0)
 
+/* A new last item, to be filled in place: cheaper than a push when the item is large. */
+#define vec_extend(arena, vec)                                                                     \
+    ((vec)->count == (vec)->capacity                                                               \
+         ? (void)((vec)->items =                                                                   \
+                      vec_grow(arena, (vec)->items, &(vec)->capacity, sizeof *(vec)->items))       \
+         : (void)0,                                                                                \
+     &(vec)->items[(vec)->count++])
+
 #define vec_each(item, vec)                                                                        \
     for (__typeof__(*(vec)->items) *(item) = (vec)->items;                                         \
          (item) && (item) < (vec)->items + (vec)->count; (item)++)
