@@ -276,3 +276,12 @@ Test(front_end, the_way_a_header_is_saved_changes_nothing)
     expect_run(run, 0, "function f");
     cr_expect_str_eq(run.output, plain);
 }
+
+Test(front_end, math_prototypes_are_passed_over_only_in_the_systems_headers)
+{
+    expect_run(snapshot_of("#include <math.h>\nfloat_t f(void);\n"), 0,
+               "typedef float_t foreign: float");
+    write_file("bits/mathcalls.h", "double own_sine(double);\n");
+    expect_run(snapshot_of("#include \"bits/mathcalls.h\"\n"), 0,
+               "function own_sine: double (double)");
+}

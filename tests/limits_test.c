@@ -1,5 +1,5 @@
 /* Input that is too large, endless or corrupt is refused: no signal, no hang and no pass. */
-#include "support/scratch.h"
+#include "support/bounded.h"
 
 #include "abicheck/base/limits.h"
 
@@ -9,19 +9,6 @@
 #include <string.h>
 
 TestSuite(limits, .init = scratch_begin, .fini = scratch_end);
-
-/* AddressSanitizer reserves terabytes of address space. */
-#ifdef ABICHECK_SANITIZE
-#define MEMORY_BOUND ""
-#else
-#define MEMORY_BOUND "ulimit -v 1000000; "
-#endif
-
-/* The time-out only ends a hang. */
-static Run bounded(const char *arguments)
-{
-    return run_shell(MEMORY_BOUND "timeout 120 \"$ABICHECK\" %s", arguments);
-}
 
 static Run read_header(void)
 {
@@ -34,21 +21,20 @@ static void expect_refusal(Run run, const char *file, const char *cause)
     expect_run(run, 2, cause);
 }
 
-static char *repeated(const char *text, size_t count)
-{
-    size_t length = strlen(text);
-    char *result = formatted("%*s", (int)(length * count), "");
-    for (size_t i = 0; i < length * count; i++)
-        result[i] = text[i % length];
-    return result;
-}
-
 Test(limits, file_size)
 {
     shell("truncate -s %d api.h", LIMIT_TEXT_BYTES + 1);
     expect_refusal(read_header(), "api.h", "limit");
     write_file("big.yaml", formatted("version: 1\n%s", repeated("#\n", LIMIT_MANIFEST_BYTES / 2)));
     expect_refusal(bounded("check-headers --manifest big.yaml"), "big.yaml", "limit");
+}
+
+Test(limits, parameters)
+{
+    write_file("api.h", formatted("void f(%s int);", repeated("int,", LIMIT_PARAMETERS - 1)));
+    expect_run(read_header(), 0, NULL);
+    write_file("api.h", formatted("void f(%s int);", repeated("int,", LIMIT_PARAMETERS)));
+    expect_refusal(read_header(), "api.h:1", "limit of 4096 parameters");
 }
 
 Test(limits, nesting_in_a_header)

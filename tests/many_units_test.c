@@ -36,3 +36,19 @@ Test(many_units, one_stale_unit_is_found_at_any_number_of_jobs)
     shell("dwz lib.so");
     expect_only_the_stale_unit();
 }
+
+/* No address range leads to a unit without code, so these are found by searching them all. */
+Test(many_units, a_stale_variable_is_found_in_any_unit_without_code)
+{
+    write_file("unit.c", "TYPE value_NNN = 1;\n");
+    shell("gcc -g -fPIC -S -DTYPE=int unit.c -o good.s && gcc -g -fPIC -S -DTYPE=float unit.c -o "
+          "stale.s");
+    shell("for n in $(seq 100 163); do s=good.s; [ $((n %% 8)) != 0 ] || s=stale.s; sed s/NNN/$n/g "
+          "$s | "
+          "as -o $n.o; echo \"extern int value_$n;\" >> api.h; done; gcc -shared 1*.o -o lib.so");
+    Run run = abicheck("check lib.so --header api.h --jobs 2");
+    expect_run(run, 1, "types checked for 64 of 64 variables");
+    for (int n = 104; n < 164; n += 8)
+        expect_run(run, 1, formatted("value_%d has another width or kind", n));
+    cr_expect_str_eq(abicheck("check lib.so --header api.h --jobs 1").output, run.output);
+}

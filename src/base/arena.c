@@ -64,8 +64,7 @@ void arena_reserve_huge_pages(Arena *arena)
 static void *new_block(Arena *arena, size_t size)
 {
     size_t whole = sizeof(ArenaBlock) + aligned(size);
-    /* Clearing a huge page costs more than it saves, until a large object shows that there is work.
-     */
+    /* Clearing a huge page pays only once a large object shows that there is much to do. */
     bool is_worthwhile = arena->reserve_left < RESERVE_SIZE || size >= RESERVE_FROM;
     if (whole <= arena->reserve_left && is_worthwhile) {
         ArenaBlock *reserved = (ArenaBlock *)arena->reserve;

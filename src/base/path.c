@@ -28,6 +28,12 @@ const char *path_name(const char *path)
     return slash ? slash + 1 : path;
 }
 
+bool path_has_extension(const char *path, const char *extensions)
+{
+    const char *dot = strrchr(path_name(path), '.');
+    return dot && has_word(extensions, dot);
+}
+
 const char *path_absolute(Arena *arena, const char *path)
 {
     char folder[PATH_MAX];
@@ -59,6 +65,9 @@ const char *path_resolved(Arena *arena, const char *path)
     const char *absolute = path_absolute(arena, path);
     if (strlen(absolute) >= PATH_MAX)
         return absolute;
+    /* Without its `missing/..`, the path may exist after all, and be a link. */
+    if (realpath(absolute, real))
+        return arena_string(arena, real);
     const char *existing = absolute;
     do
         existing = path_parent(arena, existing);

@@ -60,8 +60,7 @@ bool debug_section_prepare(const DebugObject *object, DebugSection *section, uin
                            Error *error);
 void debug_section_release(DebugSection *section);
 
-/* debug_search.c. Each returns NULL if there is no such file, or with `error` set if it is corrupt.
- */
+/* debug_search.c. Each returns NULL if there is no such file, and sets `error` if it is corrupt. */
 typedef struct DebugSearch {
     Arena *arena;
     const char *library_path;

@@ -63,6 +63,13 @@ uint64_t attribute_offset(DwarfFile *file, Dwarf_Attribute attribute)
     return offset;
 }
 
+static DwarfFile *alternate_of(DwarfFile *file)
+{
+    if (!file->alternate)
+        dwarf_file_corrupt(file, "it refers to an alternate file and names none");
+    return file->alternate;
+}
+
 static DieRef reference_of(const Die *die, Dwarf_Attribute attribute)
 {
     DwarfFile *file = die->file;
@@ -73,9 +80,7 @@ static DieRef reference_of(const Die *die, Dwarf_Attribute attribute)
         return (DieRef){file, attribute_offset(file, attribute), false};
     if (form != DW_FORM_GNU_ref_alt)
         return die_beside(die, attribute_offset(file, attribute));
-    if (!file->alternate)
-        dwarf_file_corrupt(file, "it refers to an alternate file and names none");
-    return (DieRef){file->alternate, attribute_offset(file, attribute), false};
+    return (DieRef){alternate_of(file), attribute_offset(file, attribute), false};
 }
 
 static const char *string_in_table(DwarfFile *file, uint64_t offset)
@@ -95,12 +100,10 @@ static const char *string_in_table(DwarfFile *file, uint64_t offset)
 static const char *string_of(DwarfFile *file, Dwarf_Attribute attribute)
 {
     Dwarf_Half form = attribute_form(file, attribute);
-    if (form == DW_FORM_GNU_strp_alt || form == DW_FORM_strp_sup) {
-        if (!file->alternate)
-            dwarf_file_corrupt(file, "it refers to an alternate file and names none");
-        return file->alternate ? string_in_table(file->alternate, attribute_offset(file, attribute))
-                               : NULL;
-    }
+    if (form == DW_FORM_GNU_strp_alt || form == DW_FORM_strp_sup)
+        return alternate_of(file)
+                   ? string_in_table(file->alternate, attribute_offset(file, attribute))
+                   : NULL;
     char *text = NULL;
     if (!CALL(file, dwarf_formstring, attribute, &text))
         return NULL;

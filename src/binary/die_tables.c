@@ -101,8 +101,7 @@ Strings die_source_files(const Die *unit, Arena *arena, Map *pool)
     if (status != DW_DLV_OK)
         return files;
     for (Dwarf_Signed i = 0; i < count; i++) {
-        /* dwz may move the unit's folder to the alternate file, and libdwarf then writes "<...>".
-         */
+        /* libdwarf writes "<...>" for a folder that dwz moved to the alternate file. */
         const char *placeholder_end = names[i][0] == '<' ? strstr(names[i], ">/") : NULL;
         vec_push(arena, &files,
                  intern(arena, pool, placeholder_end ? placeholder_end + 2 : names[i]));

@@ -62,6 +62,9 @@ TypeId read_type(DwarfReader *reader, DieRef ref);
 TypeId read_function_type(DwarfReader *reader, const Die *die, const DieFacts *facts);
 Location entry_location(DwarfReader *reader, const Die *die, const DieFacts *facts);
 TypeOrigin *origin_of(DwarfReader *reader, TypeId id);
+const char *keep_string(DwarfReader *reader, const char *text);
+/* Moves the top of `reader->members`, from `first` on, into `type`. */
+void pop_members(DwarfReader *reader, size_t first, Type *type);
 
 /* dwarf_records.c */
 void learn_visibility(DwarfReader *reader);

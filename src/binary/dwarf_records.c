@@ -25,13 +25,8 @@ void learn_visibility(DwarfReader *reader)
 
 static bool is_c_header(const SourceFile *file)
 {
-    static const char *const others[] = {".c",   ".cc", ".cpp", ".cxx", ".C",   ".c++", ".cu",
-                                         ".hip", ".m",  ".hpp", ".hh",  ".hxx", ".tcc", ".ipp"};
-    const char *extension = file ? strrchr(path_name(file->path), '.') : ".h";
-    for (size_t i = 0; extension && i < COUNT_OF(others); i++)
-        if (same_string(extension, others[i]))
-            return false;
-    return extension != NULL;
+    static const char others[] = " .c .cc .cpp .cxx .C .c++ .cu .hip .m .hpp .hh .hxx .tcc .ipp ";
+    return !file || (strchr(path_name(file->path), '.') && !path_has_extension(file->path, others));
 }
 
 /* The reach that a record's members get, or REACH_NONE if it stays unread. A record that the
@@ -89,7 +84,7 @@ static void read_members(DwarfReader *reader, TypeId id, bool unless_class)
         die_read(&child, &facts);
         if (facts.is_declaration || (!facts.name && facts.bit_size.is_present))
             continue;
-        Member member = {.name = intern(reader->arena, &reader->strings, facts.name),
+        Member member = {.name = keep_string(reader, facts.name),
                          .type = read_type(reader, facts.type),
                          .bit_width = (uint16_t)facts.bit_size.value,
                          .where = entry_location(reader, &child, &facts)};
@@ -102,10 +97,7 @@ static void read_members(DwarfReader *reader, TypeId id, bool unless_class)
         vec_push(&reader->scratch, &reader->members, member);
     }
     die_release(&die);
-    if (reader->members.count > first)
-        type_set_members(reader->types, record, reader->members.items + first,
-                         reader->members.count - first);
-    reader->members.count = first;
+    pop_members(reader, first, record);
     record->align = least_align;
     record->is_unread = false;
     record->is_complete = true;

@@ -1,6 +1,5 @@
 /* Splits the units between two walks, each with its own libdwarf handles and type graph, and joins
- * what they found. The split does not depend on the number of threads, so neither does the result.
- */
+ * what they found. Neither the split nor the result depends on the number of threads. */
 #include "dwarf_walk.h"
 
 #include "abicheck/base/parallel.h"

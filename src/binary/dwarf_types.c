@@ -7,9 +7,17 @@
 
 enum { MOST_DIMENSIONS = 32 };
 
-static const char *keep(DwarfReader *reader, const char *text)
+const char *keep_string(DwarfReader *reader, const char *text)
 {
     return intern(reader->arena, &reader->strings, text);
+}
+
+void pop_members(DwarfReader *reader, size_t first, Type *type)
+{
+    if (reader->members.count > first)
+        type_set_members(reader->types, type, reader->members.items + first,
+                         reader->members.count - first);
+    reader->members.count = first;
 }
 
 TypeOrigin *origin_of(DwarfReader *reader, TypeId id)
@@ -89,8 +97,8 @@ static TypeId integer_type(DwarfReader *reader, uint64_t size, bool is_signed, c
         id = named;
     /* wchar_t and char16_t are keywords in C++ and typedefs in C. */
     if (id && ends_with(name, "_t"))
-        return type_add(graph,
-                        &(Type){.kind = TYPE_TYPEDEF, .name = keep(reader, name), .target = id});
+        return type_add(
+            graph, &(Type){.kind = TYPE_TYPEDEF, .name = keep_string(reader, name), .target = id});
     return id;
 }
 
@@ -163,7 +171,7 @@ static TypeId enum_type(DwarfReader *reader, const Die *die, const DieFacts *fac
     TypeGraph *graph = reader->types;
     const Type *underlying = type_resolved(graph, read_type(reader, facts->type));
     Type type = {.kind = TYPE_ENUM,
-                 .name = keep(reader, facts->name),
+                 .name = keep_string(reader, facts->name),
                  .is_complete = !facts->is_declaration,
                  .size = facts->byte_size.is_present ? facts->byte_size.value : underlying->size,
                  .where = entry_location(reader, die, facts)};
@@ -174,9 +182,10 @@ static TypeId enum_type(DwarfReader *reader, const Die *die, const DieFacts *fac
         die_read(&child, &enumerator);
         if (child.tag != DW_TAG_enumerator || !enumerator.name)
             continue;
-        Member member = {.name = keep(reader, is_scoped ? arena_printf(&reader->scratch, "%s::%s",
-                                                                       type.name, enumerator.name)
-                                                        : enumerator.name),
+        Member member = {.name = keep_string(reader, is_scoped
+                                                         ? arena_printf(&reader->scratch, "%s::%s",
+                                                                        type.name, enumerator.name)
+                                                         : enumerator.name),
                          .value = enumerator_value(enumerator.value.value, type.size, underlying),
                          .value_undetermined = !enumerator.value.is_present,
                          .where = type.where};
@@ -185,10 +194,7 @@ static TypeId enum_type(DwarfReader *reader, const Die *die, const DieFacts *fac
         vec_push(&reader->scratch, &reader->members, member);
     }
     type.align = type_at(graph, type_integer(graph, type.size, true))->align;
-    if (reader->members.count > first)
-        type_set_members(graph, &type, reader->members.items + first,
-                         reader->members.count - first);
-    reader->members.count = first;
+    pop_members(reader, first, &type);
     return type_add(graph, &type);
 }
 
@@ -238,12 +244,9 @@ TypeId read_function_type(DwarfReader *reader, const Die *die, const DieFacts *f
                         ? type_as_parameter(graph, read_type(reader, parameter.type))
                         : NO_TYPE;
         vec_push(&reader->scratch, &reader->members,
-                 (Member){.name = keep(reader, parameter.name), .type = id});
+                 (Member){.name = keep_string(reader, parameter.name), .type = id});
     }
-    if (reader->members.count > first)
-        type_set_members(graph, &type, reader->members.items + first,
-                         reader->members.count - first);
-    reader->members.count = first;
+    pop_members(reader, first, &type);
     /* This is how C compilers describe `int (*)()`. */
     type.lacks_prototype = type.is_variadic && !type.member_count && !facts->is_prototyped;
     type.is_variadic &= !type.lacks_prototype;
@@ -268,7 +271,7 @@ static TypeId record_type(DwarfReader *reader, const Die *die, const DieFacts *f
     }
     TypeId id =
         type_add(graph, &(Type){.kind = die->tag == DW_TAG_union_type ? TYPE_UNION : TYPE_STRUCT,
-                                .name = keep(reader, name),
+                                .name = keep_string(reader, name),
                                 .size = facts->byte_size.value,
                                 .is_unread = !facts->is_declaration,
                                 .where = entry_location(reader, die, facts)});
@@ -312,7 +315,7 @@ static TypeId convert(DwarfReader *reader, const Die *die, const DieFacts *facts
         TypeId target = read_type(reader, facts->type);
         return !facts->name ? target
                             : type_add(graph, &(Type){.kind = TYPE_TYPEDEF,
-                                                      .name = keep(reader, facts->name),
+                                                      .name = keep_string(reader, facts->name),
                                                       .target = target,
                                                       .align = (uint32_t)facts->alignment,
                                                       .where = entry_location(reader, die, facts)});

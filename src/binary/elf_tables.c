@@ -95,8 +95,7 @@ static Elf_Data *loaded_data(Elf *elf, uint64_t address, uint64_t size, Elf_Type
 
 enum { LARGEST_TABLE = 64 << 20 };
 
-/* Only the hash table knows how many symbols there are: the chain of the highest bucket ends there.
- */
+/* Only the hash table knows the number of symbols: the highest bucket's chain ends there. */
 static size_t count_by_gnu_hash(Elf *elf, uint64_t address)
 {
     const Elf_Data *data = loaded_data(elf, address, LARGEST_TABLE, ELF_T_WORD);

@@ -1,5 +1,6 @@
 #include "command.h"
 
+#include "abicheck/base/replace.h"
 #include "abicheck/fix/fix.h"
 #include "abicheck/rules/sources.h"
 

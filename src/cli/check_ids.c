@@ -1,5 +1,6 @@
 #include "command.h"
 
+#include "abicheck/base/replace.h"
 #include "abicheck/rules/ids.h"
 #include "abicheck/rules/sources.h"
 #include "abicheck/rules/waivers.h"

@@ -5,18 +5,12 @@
 #include "abicheck/rules/waivers.h"
 #include "abicheck/snapshot/snapshot.h"
 
-static bool is_named_like(const char *path, const char *extensions)
-{
-    const char *dot = strrchr(path_name(path), '.');
-    return dot && has_word(extensions, dot);
-}
-
 /* Content decides what a side is. A name only says which complaint fits a file that is neither. */
 static bool open_side(Invocation *run, const char *path, const Strings *headers, Evidence *side)
 {
     Strings first = {0};
     if (looks_like_binary(path) || matches_pattern("*.so.*[0-9]", path_name(path)) ||
-        is_named_like(path, " .so .dll .a ")) {
+        path_has_extension(path, " .so .dll .a ")) {
         if (!(side->library = open_library(run, path)))
             return false;
     } else if (path_is_folder(path)) {
@@ -25,7 +19,7 @@ static bool open_side(Invocation *run, const char *path, const Strings *headers,
         SourceFile *file = source_file_read(run->arena, path, run->error);
         if (!file)
             return false;
-        if (!looks_like_snapshot(file) && !is_named_like(path, " .abi .snapshot "))
+        if (!looks_like_snapshot(file) && !path_has_extension(path, " .abi .snapshot "))
             vec_push(run->arena, &side->headers, file);
         else if (headers->count)
             return FAIL(run->error,

@@ -1,6 +1,7 @@
 /* `dump-symbols`, `dump` and `compare-pair`: the files that one writes, the other reads. */
 #include "library_check.h"
 
+#include "abicheck/base/replace.h"
 #include "abicheck/binary/library.h"
 
 static const Library *read_symbols(Invocation *run, Text *symbols)

@@ -1,6 +1,8 @@
 /* Writes a manifest and lists that accept the library as it is today. */
 #include "library_check.h"
 
+#include "abicheck/base/replace.h"
+
 #include <unistd.h>
 
 typedef struct NewFile {
@@ -39,8 +41,7 @@ static void add_list(Text *text, const char *key, const Strings *items,
     text_add(text, "]\n");
 }
 
-/* Type faults that are there today are waived by name, in plain sight, so that only new ones fail.
- */
+/* Today's type faults are waived by name, in plain sight, so that only new ones fail. */
 static size_t add_waivers(Text *text, const Report *trial)
 {
     size_t count = 0;

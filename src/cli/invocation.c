@@ -2,6 +2,7 @@
 #include "command.h"
 
 #include "abicheck/base/parallel.h"
+#include "abicheck/base/replace.h"
 #include "abicheck/binary/library.h"
 #include "abicheck/rules/waivers.h"
 #include "abicheck/snapshot/snapshot.h"

@@ -3,7 +3,6 @@
 #include "abicheck/binary/debug_info.h"
 #include "abicheck/project/library_pair.h"
 #include "abicheck/rules/sources.h"
-#include "abicheck/snapshot/assemble.h"
 
 bool require_public_export(Invocation *run, const Library *library)
 {
@@ -92,9 +91,7 @@ static bool read_headers(LibraryCheck *check)
         project_input(check->project, ROLE_SNAPSHOT) != NULL, run->error);
     if (!rules->headers)
         return false;
-    vec_each (declaration, &rules->headers->declarations)
-        if (is_promised(run->manifest, declaration))
-            declare_promise(run->arena, &rules->promised, declaration);
+    rules->promised = promises_of(run->arena, run->manifest, rules->headers);
     return rules->promised.entries.count || !run->options.headers.count ||
            FAIL(run->error,
                 "%s: declares no public function or variable with C linkage, so there is nothing "

@@ -1,5 +1,7 @@
 #include "output.h"
 
+#include "abicheck/base/replace.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <sys/mman.h>

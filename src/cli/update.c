@@ -1,7 +1,7 @@
-/* --update: rewrites the baselines that exist or that the manifest names, from the built library.
- */
+/* --update: rewrites the baselines that are given or that the manifest names, from the library. */
 #include "library_check.h"
 
+#include "abicheck/base/replace.h"
 #include "abicheck/snapshot/snapshot.h"
 
 void write_names(Text *text, const Strings *names)

@@ -11,7 +11,8 @@ typedef struct Enums {
     Pair *pair;
     Arena scratch;
     const Type *before, *after;
-    Map new_by_name, repeated, renamed;
+    Map new_by_name, renamed;
+    Map repeats;            /* later enumerators of a name, by name and value */
     NumberMap new_by_value; /* to 1 + an index; a name that is new wins */
 } Enums;
 
@@ -97,17 +98,19 @@ static void explain_missing(Enums *enums, const Member *old)
     }
 }
 
+static const char *name_and_value(Enums *enums, const Member *member)
+{
+    return arena_printf(&enums->scratch, "%s=%lld", member->name, (long long)member->value);
+}
+
 /* Each branch of an undecided #if may declare the name, so one with the same value comes first. */
-static const Member *new_namesake(const Enums *enums, const Member *old)
+static const Member *new_namesake(Enums *enums, const Member *old)
 {
     const Member *first = map_get(&enums->new_by_name, old->name);
-    if (!map_has(&enums->repeated, old->name))
+    if (!first || first->value == old->value || !enums->repeats.entries.count)
         return first;
-    const Member *end = enums->after->members + enums->after->member_count;
-    for (const Member *new = first; new < end; new ++)
-        if (new->value == old->value && same_string(new->name, old->name))
-            return new;
-    return first;
+    const Member *repeat = map_get(&enums->repeats, name_and_value(enums, old));
+    return repeat ? repeat : first;
 }
 
 static void compare_enumerators(Enums *enums)
@@ -116,11 +119,11 @@ static void compare_enumerators(Enums *enums)
     for (uint32_t i = 0; i < enums->after->member_count; i++) {
         const Member *new = &enums->after->members[i];
         if (!map_add(&enums->scratch, &enums->new_by_name, new->name, new))
-            map_add(&enums->scratch, &enums->repeated, new->name, new);
+            map_add(&enums->scratch, &enums->repeats, name_and_value(enums, new), new);
+        uint64_t value = (uint64_t)(new->value);
         if (!new->value_undetermined &&
-            (!number_map_get(&enums->new_by_value, (uint64_t) new->value) ||
-             is_new_name(enums, new->name)))
-            number_map_put(&enums->scratch, &enums->new_by_value, (uint64_t) new->value, i + 1);
+            (!number_map_get(&enums->new_by_value, value) || is_new_name(enums, new->name)))
+            number_map_put(&enums->scratch, &enums->new_by_value, value, i + 1);
     }
     for (uint32_t i = 0; i < enums->before->member_count; i++) {
         const Member *old = &enums->before->members[i];

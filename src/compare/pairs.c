@@ -1,6 +1,8 @@
 /* The worklist, and what is derived from it: titles, paths and counts. */
 #include "pairs.h"
 
+#include "abicheck/base/limits.h"
+
 enum { LONGEST_PATH = 12 };
 
 bool difference_alters_bits(DifferenceKind kind)
@@ -211,13 +213,17 @@ void comparison_run(Comparison *comparison)
 
 size_t pair_count_symbols(Comparison *comparison, Pair *pair)
 {
+    if (comparison->counting_steps > LIMIT_SEARCH_STEPS)
+        return 0;
     Arena scratch = {0};
     PairList queue = {0};
     vec_push(&scratch, &queue, pair);
     spread_to_users(comparison, &scratch, &queue);
     size_t count = 0;
-    vec_each (user, &queue)
+    vec_each (user, &queue) {
         count += (*user)->is_symbol;
+        comparison->counting_steps += 1 + (*user)->users.count;
+    }
     arena_release(&scratch);
     return count;
 }

@@ -26,9 +26,4 @@ bool meet_in_named_type(const Comparison *comparison, TypeId before, TypeId afte
 void compare_records(Comparison *comparison, Pair *pair);
 void compare_enums(Comparison *comparison, Pair *pair);
 
-static inline const char *bytes_text(Arena *arena, uint64_t count)
-{
-    return arena_printf(arena, "%llu byte%s", (unsigned long long)count, count == 1 ? "" : "s");
-}
-
 #endif

@@ -4,7 +4,7 @@
 
 #include "abicheck/compare/naming.h"
 
-enum { DEEPEST_ANONYMOUS = 32, MOST_LEAVES = 1 << 20 };
+enum { DEEPEST_ANONYMOUS = 32, MOST_LEAVES = 1 << 20, MOST_RENAME_CANDIDATES = 256 };
 
 typedef struct Leaf {
     const Member *member;
@@ -26,6 +26,8 @@ typedef struct Records {
     Arena scratch;
     const Type *before, *after;
     Leaves old, new;
+    NumberMap contents;                  /* a new leaf's index, to 1 + an index in `wrapped` */
+    VEC(Map) wrapped;                    /* name to Leaf */
     uint64_t reserved_from, reserved_to; /* the bits that reserved members gave up */
     bool has_offsets;
 } Records;
@@ -122,15 +124,14 @@ static bool follows_named_type(const Records *records)
         const Leaf *new = &records->new.all.items[i];
         if (old->match != new || old->member->bit_width != new->member->bit_width)
             return false;
-        follows |= old->width != new->width && old->width &&new->width &&
+        follows |= old->width != new->width && old->width && (new->width != 0) &&
                    !is_reserved_name(old->member->name) &&
                    meet_in_named_type(records->comparison, old->member->type, new->member->type);
     }
     return follows;
 }
 
-/* clang describes a bit-field as wide as its type as a plain member, at the byte where it starts.
- */
+/* clang describes a bit-field as wide as its type as a plain member, at its first byte. */
 static bool is_rounded_form(const Leaf *plain, const Leaf *field)
 {
     return !plain->member->bit_width && plain->width == field->width && field->offset % 8 &&
@@ -154,10 +155,17 @@ static void compare_leaves(Records *records, const Leaf *old, const Leaf *new)
     const Type *first = type_resolved(comparison->before, old->member->type);
     const Type *second = type_resolved(comparison->after, new->member->type);
     /* Compilers disagree on whether an array or its element carries a qualifier. */
-    if (first->kind != TYPE_ARRAY && first->kind != TYPE_UNKNOWN && first->kind == second->kind &&
-        (type_qualifiers(comparison->after, new->member->type) &
-         ~type_qualifiers(comparison->before, old->member->type) & QUALIFIER_CONST))
+    bool is_comparable =
+        first->kind != TYPE_ARRAY && first->kind != TYPE_UNKNOWN && first->kind == second->kind;
+    /* DWARF before version 5 has no way to say _Atomic. */
+    unsigned had =
+        type_qualifiers(comparison->before, old->member->type) & ~(unsigned)QUALIFIER_ATOMIC;
+    unsigned has =
+        type_qualifiers(comparison->after, new->member->type) & ~(unsigned)QUALIFIER_ATOMIC;
+    if (is_comparable && has & ~had & QUALIFIER_CONST)
         differ(records, MEMBER_BECAME_CONST, old, new);
+    else if (is_comparable && !comparison->after_is_build && had != has)
+        differ(records, MEMBER_REQUALIFIED, old, new);
     /* Of a bit-field's integer type only the sign is left. */
     if (!is_bit_field || first->kind != TYPE_INTEGER || second->kind != TYPE_INTEGER)
         compare_types(comparison, records->pair, site_of(old, new), old->member->type,
@@ -166,43 +174,69 @@ static void compare_leaves(Records *records, const Leaf *old, const Leaf *new)
         differ(records, DIFFERENT_EXTENSION, old, new);
 }
 
-/* Looks for the old member inside a new, named struct or union that starts where it did or before.
- */
-static bool find_wrapped(Records *records, const Leaf *old, Leaf *wrapper)
+static const Map *leaves_inside(Records *records, const Leaf *wrapper)
 {
     const TypeGraph *graph = records->comparison->after;
-    Leaves inside = {0};
-    if (!wrapper || !type_is_record(type_resolved(graph, wrapper->member->type)))
-        return false;
-    flatten(&records->scratch, graph, type_resolved(graph, wrapper->member->type), *wrapper, 0,
-            &inside);
-    vec_each (leaf, &inside.all) {
-        if (leaf->offset == old->offset && leaf->width == old->width &&
-            same_string(leaf->member->name, old->member->name)) {
-            wrapper->match = wrapper;
-            differ(records, MEMBER_RENAMED, old, wrapper);
-            compare_leaves(records, old, leaf);
-            return true;
-        }
+    uint64_t key = (uint64_t)(wrapper - records->new.all.items);
+    if (!number_map_get(&records->contents, key)) {
+        Leaves inside = {0};
+        flatten(&records->scratch, graph, type_resolved(graph, wrapper->member->type), *wrapper, 0,
+                &inside);
+        vec_each (leaf, &inside.all)
+            map_add(&records->scratch, &inside.by_name, leaf->member->name, leaf);
+        vec_push(&records->scratch, &records->wrapped, inside.by_name);
+        number_map_put(&records->scratch, &records->contents, key,
+                       (uint32_t)records->wrapped.count);
     }
-    return false;
+    return &records->wrapped.items[number_map_get(&records->contents, key) - 1];
+}
+
+/* Looks for the old member in a new, named struct or union that starts where it did or before. */
+static bool find_wrapped(Records *records, const Leaf *old, Leaf *wrapper)
+{
+    if (!wrapper ||
+        !type_is_record(type_resolved(records->comparison->after, wrapper->member->type)))
+        return false;
+    const Leaf *leaf = map_get(leaves_inside(records, wrapper), old->member->name);
+    if (!leaf || leaf->offset != old->offset || leaf->width != old->width)
+        return false;
+    wrapper->match = wrapper;
+    differ(records, MEMBER_RENAMED, old, wrapper);
+    compare_leaves(records, old, leaf);
+    return true;
+}
+
+static bool could_be_renamed(const Leaf *old, const Leaf *candidate)
+{
+    return !candidate->match && candidate->width == old->width;
+}
+
+/* The new leaf at the old one's offset; of a union's several, the first that could be it. */
+static Leaf *leaf_in_place_of(Records *records, const Leaf *old)
+{
+    Leaves *leaves = &records->new;
+    uint32_t index = records->has_offsets ? number_map_get(&leaves->unmatched_at, old->offset) : 0;
+    Leaf *leaf = index ? &leaves->all.items[index - 1] : NULL;
+    for (int passed = 0; leaf && passed < MOST_RENAME_CANDIDATES && !could_be_renamed(old, leaf) &&
+                         leaf < vec_last(&leaves->all) && leaf[1].offset == old->offset;
+         leaf++) {
+        if (leaf->match && !passed)
+            number_map_put(&records->scratch, &leaves->unmatched_at, old->offset, ++index);
+        else
+            passed++;
+    }
+    return leaf;
 }
 
 static void explain_missing(Records *records, Leaf *old, Leaf **last_unmatched)
 {
-    uint32_t index =
-        records->has_offsets ? number_map_get(&records->new.unmatched_at, old->offset) : 0;
-    Leaf *new = index ? &records->new.all.items[index - 1] : NULL;
-    /* A union's members all start at one offset. */
-    while (new && (new->match || new->width != old->width) && new < vec_last(&records->new.all) &&
-           new[1].offset == old->offset)
-        new ++;
+    Leaf *new = leaf_in_place_of(records, old);
     *last_unmatched = new ? new : *last_unmatched;
     if (is_reserved_name(old->member->name)) {
         differ(records, RESERVED_USED, old, NULL);
     } else if (find_wrapped(records, old, *last_unmatched)) {
         return;
-    } else if (new && !new->match &&new->width == old->width) {
+    } else if (new != NULL && could_be_renamed(old, new)) {
         new->match = old;
         differ(records, MEMBER_RENAMED, old, new);
         compare_leaves(records, old, new);
@@ -232,7 +266,7 @@ static void compare_members(Records *records)
     vec_each (new, &records->new.all)
         if (!new->match)
             differ(records,
-                   new->offset >= records->reserved_from &&new->offset < records->reserved_to
+                   records->reserved_from <= new->offset && records->reserved_to > new->offset
                        ? RESERVED_USED
                        : MEMBER_ADDED,
                    NULL, new);

@@ -38,6 +38,7 @@ void fix_declarations(Fixer *fixer)
             model = model ? model : copy;
         }
     }
+    Neighbours neighbours = find_neighbours(fixer->arena, present, count);
     for (size_t i = 0; model && i < count; i++) {
         const Declaration *original = entries->entries.items[i].value;
         const char *name = private_name_of(fixer->arena, manifest, original->name);
@@ -49,7 +50,7 @@ void fix_declarations(Fixer *fixer)
                                     (Span){model->parameters.end, model->extent.end});
 
         insert_in_order(
-            fixer, present, count, i,
+            fixer, &neighbours, i,
             arena_printf(fixer->arena, "%s%s", prototype_like(fixer, model, original, name), end),
             stands_apart(fixer, model->extent));
     }
@@ -99,10 +100,11 @@ void fix_renames(Fixer *fixer)
         if (original && !macro->is_conditional)
             present[original - entries->entries.items] = macro->extent;
     }
+    Neighbours neighbours = find_neighbours(fixer->arena, present, count);
     /* A rename that someone switched off is theirs to explain. */
     for (size_t i = 0; i < count; i++) {
         const char *name = entries->entries.items[i].key;
         if (!map_has(&mentioned, name) && !map_has(&fixer->input->unit->dead_names, name))
-            insert_in_order(fixer, present, count, i, rename_line(fixer, name), false);
+            insert_in_order(fixer, &neighbours, i, rename_line(fixer, name), false);
     }
 }

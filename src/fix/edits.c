@@ -2,6 +2,7 @@
 #include "fixer.h"
 
 #include "abicheck/base/path.h"
+#include "abicheck/base/replace.h"
 
 const char *span_text(Arena *arena, const SourceFile *file, Span span)
 {
@@ -57,27 +58,32 @@ void remove_lines(Fixer *fixer, Span span)
     replace_span(fixer, span, "");
 }
 
-void insert_in_order(Fixer *fixer, const Span *present, size_t count, size_t index,
-                     const char *text, bool is_spaced)
+Neighbours find_neighbours(Arena *arena, const Span *present, size_t count)
+{
+    Neighbours neighbours = {.earlier = NEW_ARRAY(arena, Span, count)};
+    for (size_t i = 0; i < count; i++) {
+        neighbours.earlier[i] = present[i].end || !i ? present[i] : neighbours.earlier[i - 1];
+        neighbours.first = neighbours.first.end ? neighbours.first : present[i];
+    }
+    return neighbours;
+}
+
+void insert_in_order(Fixer *fixer, const Neighbours *neighbours, size_t index, const char *text,
+                     bool is_spaced)
 {
     const char *gap = is_spaced ? fixer->newline : "";
-    size_t at = index;
-    while (at && !present[at].end)
-        at--;
-    if (present[at].end) {
-        const char *rest = fixer->text + present[at].end;
+    Span earlier = neighbours->earlier[index];
+    if (earlier.end) {
+        const char *rest = fixer->text + earlier.end;
         bool ends_line =
             is_blank_until_newline(rest) || starts_with(rest + strspn(rest, " \t"), "//");
-        uint32_t end = present[at].end + (ends_line ? (uint32_t)strcspn(rest, "\r\n") : 0);
+        uint32_t end = earlier.end + (ends_line ? (uint32_t)strcspn(rest, "\r\n") : 0);
         replace_span(fixer, (Span){end, end},
                      arena_printf(fixer->arena, "%s%s%s", fixer->newline, gap, text));
-        return;
-    }
-    for (at = index; at < count && !present[at].end;)
-        at++;
-    if (at < count)
-        replace_span(fixer, (Span){present[at].begin, present[at].begin},
+    } else if (neighbours->first.end) {
+        replace_span(fixer, (Span){neighbours->first.begin, neighbours->first.begin},
                      arena_printf(fixer->arena, "%s%s%s", text, fixer->newline, gap));
+    }
 }
 
 static int by_position(const void *a, const void *b)

@@ -15,17 +15,23 @@ typedef struct Fixer {
     FileChange change;
 } Fixer;
 
+/* Where new copies go, for the entry points as the public header orders them. */
+typedef struct Neighbours {
+    Span *earlier; /* for each, the nearest copy before it, or empty */
+    Span first;
+} Neighbours;
+
 /* edits.c */
 void replace_span(Fixer *fixer, Span span, const char *text);
 void remove_lines(Fixer *fixer, Span span);
-bool stands_apart(const Fixer *fixer,
-                  Span span); /* has blank lines, or the file's ends, around it */
+/* Whether it has blank lines, or the file's ends, around it. */
+bool stands_apart(const Fixer *fixer, Span span);
 const char *span_text(Arena *arena, const SourceFile *file, Span span);
 
-/* The entry points as the public header orders them; `present[i]` is the extent of the i-th one's
- * copy here, or empty. Puts `text` for the `index`-th beside its nearest neighbour's. */
-void insert_in_order(Fixer *fixer, const Span *present, size_t count, size_t index,
-                     const char *text, bool is_spaced);
+/* `present[i]` is the extent of the i-th entry point's copy here, or empty. */
+Neighbours find_neighbours(Arena *arena, const Span *present, size_t count);
+void insert_in_order(Fixer *fixer, const Neighbours *neighbours, size_t index, const char *text,
+                     bool is_spaced);
 
 /* prototypes.c */
 const char *parameter_name(Arena *arena, const Type *function, uint32_t index);

@@ -58,12 +58,13 @@ static Strings parameter_texts(Fixer *fixer, const Declaration *original, bool f
     const TypeGraph *types = fixer->sources->types;
     const Type *function = type_resolved(types, original->type);
     const char *list = span_text(fixer->arena, original->where.file, original->parameters);
+    bool has_directive = strchr(list, '#') != NULL;
     Strings texts = {0};
     for (uint32_t i = 0; i < function->member_count; i++) {
         const Member *member = &function->members[i];
         bool is_written = member->where.file == original->where.file &&
                           member->where.offset >= original->parameters.begin &&
-                          member->where.offset < original->parameters.end && !strchr(list, '#') &&
+                          member->where.offset < original->parameters.end && !has_directive &&
                           (member->name || !for_definition);
         const char *name =
             for_definition ? parameter_name(fixer->arena, function, i) : member->name;
@@ -95,8 +96,7 @@ static size_t column_at_end(const char *text)
     return strlen(newline ? newline + 1 : text);
 }
 
-/* What the model puts between two parameters, or one under the other if the line would be too long.
- */
+/* What the model puts between two parameters, or a line break if the line would be too long. */
 static const char *separator_like(Fixer *fixer, const Declaration *model, const char *head,
                                   const Strings *parameters)
 {

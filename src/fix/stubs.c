@@ -1,6 +1,8 @@
 /* Fixes plain stubs: a dispatch macro of one argument, and one call that passes names along. */
 #include "fixer.h"
 
+enum { FARTHEST_MODEL = 4096 };
+
 typedef struct PlainStub {
     const Declaration *declaration;
     const Call *dispatch, *call;
@@ -153,9 +155,11 @@ static const char *stub_like(Fixer *fixer, const PlainStub *model, const Declara
 /* A dispatch macro returns, so it fits only a stub with the model's result type. */
 static bool suits(const Fixer *fixer, const PlainStub *model, const Declaration *original)
 {
+    if (!model->declaration || model->has_comment)
+        return false;
     const TypeGraph *types = fixer->sources->types;
     bool dispatches = plain_dispatch_macro(fixer->sources->manifest, original->name) != NULL;
-    return model->declaration && !model->has_comment && dispatches == (model->dispatch != NULL) &&
+    return dispatches == (model->dispatch != NULL) &&
            !type_resolved(types, original->type)->is_variadic &&
            (!dispatches ||
             type_resolve(types, type_resolved(types, original->type)->target) ==
@@ -163,15 +167,16 @@ static bool suits(const Fixer *fixer, const PlainStub *model, const Declaration 
 }
 
 static const PlainStub *nearest_model(const Fixer *fixer, const PlainStub *models, size_t count,
-                                      size_t index, const Declaration *original)
+                                      size_t index, const Declaration *original,
+                                      const PlainStub *last_used)
 {
-    for (size_t distance = 1; distance < count; distance++) {
+    for (size_t distance = 1; distance < count && distance < FARTHEST_MODEL; distance++) {
         if (distance <= index && suits(fixer, &models[index - distance], original))
             return &models[index - distance];
         if (index + distance < count && suits(fixer, &models[index + distance], original))
             return &models[index + distance];
     }
-    return NULL;
+    return last_used && suits(fixer, last_used, original) ? last_used : NULL;
 }
 
 /* New stubs go in the first file, unless a generator writes them or one is only switched off. */
@@ -209,13 +214,16 @@ void fix_stubs(Fixer *fixer)
         if (is_plain)
             models[original - entries->entries.items] = stub;
     }
+    Neighbours neighbours = find_neighbours(fixer->arena, present, count);
+    const PlainStub *last_used = NULL;
     for (size_t i = 0; i < count; i++) {
         const Declaration *original = entries->entries.items[i].value;
         const PlainStub *model = original->is_function && takes_new_stub(fixer, original->name)
-                                     ? nearest_model(fixer, models, count, i, original)
+                                     ? nearest_model(fixer, models, count, i, original, last_used)
                                      : NULL;
+        last_used = model ? model : last_used;
         if (model)
-            insert_in_order(fixer, present, count, i, stub_like(fixer, model, original),
+            insert_in_order(fixer, &neighbours, i, stub_like(fixer, model, original),
                             stands_apart(fixer, model->declaration->extent));
     }
 }

@@ -161,6 +161,11 @@ void spell_with_names(Text *text, const TypeGraph *graph, TypeId id, const char 
           NULL);
 }
 
+const char *bytes_text(Arena *arena, uint64_t count)
+{
+    return arena_printf(arena, "%" PRIu64 " byte%s", count, count == 1 ? "" : "s");
+}
+
 const char *spell_enumerator_value(Arena *arena, const Type *enumeration, const Member *enumerator)
 {
     if (enumerator->value_undetermined)

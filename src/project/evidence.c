@@ -34,11 +34,8 @@ static void assemble_task(void *argument)
     if (side->abi)
         return;
     AbiParts parts = {.library = side->library, .headers = side->unit, .revealed = task->revealed};
-    for (size_t i = 0; side->unit && i < side->unit->declarations.count; i++) {
-        const Declaration *declaration = &side->unit->declarations.items[i];
-        if (is_promised(manifest, declaration))
-            declare_promise(&task->arena, &parts.promised, declaration);
-    }
+    if (side->unit)
+        parts.promised = promises_of(&task->arena, manifest, side->unit);
     if (side->library) {
         bool *is_public = NEW_ARRAY(&task->arena, bool, side->library->exports.count);
         bool *wanted = NEW_ARRAY(&task->arena, bool, side->library->exports.count);

@@ -5,12 +5,6 @@
 
 #include <errno.h>
 
-static bool has_extension(const char *path, const char *extensions)
-{
-    const char *dot = strrchr(path_name(path), '.');
-    return dot && has_word(extensions, dot);
-}
-
 static bool list_below(Arena *arena, const char *folder, const Strings *exempt, Strings *paths,
                        Error *error)
 {
@@ -25,7 +19,7 @@ static bool list_below(Arena *arena, const char *folder, const Strings *exempt, 
         if (path_is_folder(path) && !path_is_link(path) &&
             !list_below(arena, path, exempt, paths, error))
             return false;
-        if (!path_is_folder(path) && has_extension(path, " .h .hpp .hh .hxx .inc .ipp "))
+        if (!path_is_folder(path) && path_has_extension(path, " .h .hpp .hh .hxx .inc .ipp "))
             vec_push(arena, paths, path);
     }
     return true;
@@ -159,7 +153,7 @@ FrontendOptions frontend_options_for(Arena *arena, const Project *project,
         is_in_tree |=
             project->root && path_below(project->root, path_resolved(arena, (*file)->path));
         options.is_cxx |= manifest->headers.language == LANGUAGE_BY_EXTENSION &&
-                          has_extension((*file)->path, " .hpp .hh .hxx ");
+                          path_has_extension((*file)->path, " .hpp .hh .hxx ");
     }
     vec_each (folder, &settings->include_dirs)
         vec_push(arena, &options.include_dirs, *folder);
@@ -200,4 +194,18 @@ bool is_promised(const Manifest *manifest, const Declaration *declaration)
            is_public_name(manifest, declaration->symbol) &&
            (declaration->has_c_linkage || declaration->inherits_c_linkage ||
             manifest->names.public.count);
+}
+
+Map promises_of(Arena *arena, const Manifest *manifest, const Unit *unit)
+{
+    Map promised = {0};
+    vec_each (declaration, &unit->declarations) {
+        if (!is_promised(manifest, declaration))
+            continue;
+        MapEntry *entry = map_entry(arena, &promised, declaration->symbol);
+        const Declaration *known = entry->value;
+        if (!known || (known->region && !declaration->region))
+            entry->value = declaration;
+    }
+    return promised;
 }

@@ -73,10 +73,26 @@ const char *check_status(const Check *check)
                                                                               : others[check->kind];
 }
 
+const char *check_label(const Check *check)
+{
+    return check_status(check)[0] ? check_status(check) : "INFO";
+}
+
+bool check_is_shown(const Check *check, Style style)
+{
+    /* A skip stays visible: quiet must not look like checked. */
+    return check_text(check) && (!style.quiet || check_fails(check) || check->kind == CHECK_SKIP);
+}
+
+const char *severity_name(Severity severity)
+{
+    static const char *const names[] = {"note", "warning", "error"};
+    return names[severity];
+}
+
 const char *finding_level(const Finding *finding)
 {
-    static const char *const levels[] = {"note", "warning", "error"};
-    return levels[finding->waiver ? SEVERITY_NOTE : finding->severity];
+    return severity_name(finding->waiver ? SEVERITY_NOTE : finding->severity);
 }
 
 const char *repository_path(const Report *report, Location where)

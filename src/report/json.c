@@ -19,10 +19,10 @@ static void add_location(json_object *parent, const char *key, const Report *rep
 
 static void add_finding(json_object *findings, const Report *report, const Finding *finding)
 {
-    static const char *const severities[] = {"note", "warning", "error"};
+
     json_object *object = add_object(findings, NULL);
     add_string(object, "rule", finding->rule->id);
-    add_string(object, "severity", severities[finding->severity]);
+    add_string(object, "severity", severity_name(finding->severity));
     add_string(object, "subject", finding->subject);
     add_string(object, "message", finding->message);
     add_string(object, "expected", finding->expected);
@@ -58,7 +58,7 @@ void write_json(Text *text, const Report *report, Style style)
             continue;
         json_object *object = add_object(checks, NULL);
         add_string(object, "rule", check->rule ? check->rule->id : NULL);
-        add_string(object, "status", check_status(check)[0] ? check_status(check) : "INFO");
+        add_string(object, "status", check_label(check));
         add_string(object, "text", check_text(check));
         vec_each (finding, &check->findings)
             add_finding(findings, report, finding);

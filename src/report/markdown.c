@@ -48,9 +48,9 @@ void write_markdown(Text *text, const Report *report, Style style)
         const Check *check = *entry;
         size_t count = check->findings.count;
         size_t shown = style.verbose || count < MOST_FINDINGS ? count : MOST_FINDINGS;
-        if (!check_text(check) || (style.quiet && !check_fails(check) && check->kind != CHECK_SKIP))
+        if (!check_is_shown(check, style))
             continue;
-        text_printf(text, "- **%s** ", check_status(check)[0] ? check_status(check) : "INFO");
+        text_printf(text, "- **%s** ", check_label(check));
         add_escaped(text, check_text(check));
         text_add_char(text, '\n');
         for (size_t i = 0; i < shown; i++)

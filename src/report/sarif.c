@@ -26,8 +26,9 @@ static const char *uri_of(Arena *arena, const char *path)
 static void add_message(const Sarif *sarif, json_object *parent, const char *string)
 {
     Text text = {.arena = sarif->report->arena};
+    bool may_link = strstr(string, "](") != NULL;
     for (const char *at = string; *at; at++) {
-        text_add(&text, strstr(string, "](") && (*at == '[' || *at == ']') ? "\\" : "");
+        text_add(&text, may_link && (*at == '[' || *at == ']') ? "\\" : "");
         text_add_char(&text, *at);
     }
     add_string(add_object(parent, "message"), "text", text_string(&text));

@@ -176,8 +176,7 @@ void write_text(Text *text, const Report *report, Style style)
     vec_each (entry, &report->checks) {
         const Check *check = *entry;
         const char *status = check_status(check);
-        /* A skip stays visible: quiet must not look like checked. */
-        if (!check_text(check) || (style.quiet && !check_fails(check) && check->kind != CHECK_SKIP))
+        if (!check_is_shown(check, style))
             continue;
         if (status[0])
             add_painted(&printer, color_of(status), arena_printf(report->arena, "%s:", status));

@@ -14,7 +14,12 @@ void write_markdown(Text *text, const Report *report, Style style);
 /* "PASS", "FAIL", "SKIP", "NOTE" or "INFO"; "" for plain text. */
 const char *check_status(const Check *check);
 
-/* "error", "warning" or "note". A waived finding is a note. */
+/* The same, with "INFO" for plain text. */
+const char *check_label(const Check *check);
+bool check_is_shown(const Check *check, Style style);
+/* "error", "warning" or "note". */
+const char *severity_name(Severity severity);
+/* The same, and a waived finding is a note. */
 const char *finding_level(const Finding *finding);
 
 /* Relative to the repository when it lies there; NULL if there is no file. */

@@ -48,7 +48,7 @@ static void explain_missing(AbiRules *rules, const Constant *old, const Map *add
     Candidates *candidates = old->value ? map_get(added_by_value, old->value) : NULL;
     for (size_t i = 0; candidates && i < candidates->count && i < MOST_RENAME_CANDIDATES; i++) {
         const Constant *new = candidates->items[i];
-        if (new &&names_are_related(old->name, new->name)) {
+        if (new != NULL && names_are_related(old->name, new->name)) {
             candidates->items[i] = NULL;
             add_pair(rules, OUTCOME_SOURCE_BREAK, old, new,
                      arena_printf(rules->arena, "is renamed to %s", new->name));

@@ -6,7 +6,7 @@
 
 typedef struct Matching {
     AbiRules *rules;
-    Map first_of_name; /* to the new side's first Entry; its other versions follow it */
+    Map by_version, defaults, oldest; /* to the new side's entries */
     bool *is_matched;
     Map groups; /* what changed, to 1 + the index of the finding that sums it up */
 } Matching;
@@ -61,23 +61,29 @@ static void add_to_group(Matching *matching, Outcome outcome, const char *title,
              (Detail){entry->symbol.name, versioned_name(rules->arena, &entry->symbol)});
 }
 
-static const Entry *find_version(const Matching *matching, const Symbol *old, bool exact)
+static const char *version_key(Arena *arena, const Symbol *symbol)
 {
-    const Abi *abi = matching->rules->new;
-    const Entry *found = NULL;
-    for (const Entry *entry = map_get(&matching->first_of_name, old->name);
-         entry && entry < abi->entries.items + abi->entries.count &&
-         same_string(entry->symbol.name, old->name);
-         entry++) {
-        if (exact && same_string(entry->symbol.version, old->version))
-            return entry;
-        /* A client linked before there were versions gets the oldest, or else the default. */
-        bool is_oldest =
-            entry->symbol.is_oldest_version && !old->version && matching->rules->old->has_library;
-        if (!exact && (is_oldest || (entry->symbol.is_default && !found)))
-            found = entry;
-    }
-    return found;
+    return symbol->version ? arena_printf(arena, "%s\n%s", symbol->name, symbol->version)
+                           : symbol->name;
+}
+
+static void index_entry(Matching *matching, const Entry *entry)
+{
+    Arena *arena = matching->rules->arena;
+    map_add(arena, &matching->by_version, version_key(arena, &entry->symbol), entry);
+    if (entry->symbol.is_default)
+        map_add(arena, &matching->defaults, entry->symbol.name, entry);
+    if (entry->symbol.is_oldest_version)
+        map_add(arena, &matching->oldest, entry->symbol.name, entry);
+}
+
+/* A client linked before there were versions gets the oldest, or else the default. */
+static const Entry *find_other_version(const Matching *matching, const Symbol *old)
+{
+    const Entry *oldest = !old->version && matching->rules->old->has_library
+                              ? map_get(&matching->oldest, old->name)
+                              : NULL;
+    return oldest ? oldest : map_get(&matching->defaults, old->name);
 }
 
 static void add_changed(AbiRules *rules, const Entry *old, const Entry *new, const char *what,
@@ -98,9 +104,8 @@ static void compare_data(AbiRules *rules, const Entry *old, const Entry *new)
     const Symbol *second = &new->symbol;
     bool both_built = rules->old->has_library && rules->new->has_library;
     if (both_built && first->size != second->size)
-        add_changed(rules, old, new, "size",
-                    arena_printf(rules->arena, "%llu bytes", (unsigned long long)first->size),
-                    arena_printf(rules->arena, "%llu bytes", (unsigned long long)second->size));
+        add_changed(rules, old, new, "size", bytes_text(rules->arena, first->size),
+                    bytes_text(rules->arena, second->size));
     /* A header says const; only the linker says where the data went. */
     bool was_fixed = both_built ? first->is_read_only
                                 : type_qualifiers(rules->old->types, old->type) & QUALIFIER_CONST;
@@ -147,7 +152,7 @@ static void compare_entries(Matching *matching, const Entry *old, const Entry *n
     matching->is_matched[new - rules->new->entries.items] = true;
     if (is_leak(rules, rules->old, old))
         return;
-    if (kind != new->symbol.kind && kind != SYMBOL_UNTYPED &&new->symbol.kind != SYMBOL_UNTYPED) {
+    if (new->symbol.kind != SYMBOL_UNTYPED && kind != SYMBOL_UNTYPED &&kind != new->symbol.kind) {
         add_changed(rules, old, new, "kind", symbol_kind_name(kind),
                     symbol_kind_name(new->symbol.kind));
         return;
@@ -203,11 +208,12 @@ static void match_old(Matching *matching, const Entry *old)
     bool has_versions = rules->old->has_library && rules->new->has_library;
     if (!has_versions && !old->symbol.is_default)
         return;
-    const Entry *exact = has_versions ? find_version(matching, &old->symbol, true) : NULL;
-    const Entry *new = exact ? exact : find_version(matching, &old->symbol, false);
+    const Entry *exact =
+        has_versions ? map_get(&matching->by_version, version_key(rules->arena, &old->symbol))
+                     : NULL;
+    const Entry *new = exact ? exact : find_other_version(matching, &old->symbol);
     if (new && !exact && has_versions && old->symbol.version && !is_leak(rules, rules->old, old)) {
-        /* Its clients are broken already, but what else changed still matters to whoever ports one.
-         */
+        /* Its clients are broken already, but what else changed matters to whoever ports one. */
         add_to_group(
             matching, OUTCOME_BREAK,
             arena_printf(rules->arena, "symbols lost their version %s", old->symbol.version), old);
@@ -226,7 +232,7 @@ void compare_symbols(AbiRules *rules)
     Matching matching = {.rules = rules,
                          .is_matched = NEW_ARRAY(rules->arena, bool, abi->entries.count)};
     vec_each (entry, &abi->entries)
-        map_add(rules->arena, &matching.first_of_name, entry->symbol.name, entry);
+        index_entry(&matching, entry);
     bool has_cxx_api = rules->old->has_headers && rules->old->offers_cxx;
     vec_each (entry, &rules->old->entries) {
         if (!is_in_scope(rules, entry))

@@ -13,6 +13,7 @@ static const char *const phrases[DIFFERENCE_KIND_COUNT] = {
     [QUALIFIER_ADDED] = "gains a qualifier",
     [QUALIFIER_REMOVED] = "loses a qualifier",
     [MEMBER_BECAME_CONST] = "can no longer be assigned to",
+    [MEMBER_REQUALIFIED] = "has other qualifiers",
     [DIFFERENT_PARAMETER_COUNT] = "has another number of parameters",
     [DIFFERENT_VARIADICS] = "is variadic on one side only",
     [DIFFERENT_CONVENTION] = "has another calling convention",

@@ -132,9 +132,9 @@ void check_plain_library(const LibraryRules *rules)
 static void check_kind(const LibraryRules *rules, Check *check, const Declaration *declaration,
                        const Symbol *symbol)
 {
-    SymbolKind data =
-        declaration->is_thread_local && !rules->library->is_dll ? SYMBOL_TLS : SYMBOL_DATA;
-    SymbolKind declared = declaration->is_function ? SYMBOL_FUNCTION : data;
+    SymbolKind declared = declared_kind(declaration);
+    if (declared == SYMBOL_TLS && rules->library->is_dll)
+        declared = SYMBOL_DATA;
     if (symbol->kind == declared || symbol->kind == SYMBOL_UNTYPED)
         return;
     Finding *finding =

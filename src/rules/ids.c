@@ -4,21 +4,20 @@
 
 #include <inttypes.h>
 
-typedef VEC(const NumberedName *) Namesakes;
-
 typedef struct IdIndex {
-    Map by_base; /* a name without its scopes, to its Namesakes */
+    Map by_name;
+    Map by_tail; /* a name with any number of its scopes left out */
     NumberMap by_number;
     const NumberedNames *ids;
 } IdIndex;
 
-static const char *base_name(const char *name)
+enum { MOST_SCOPES = 32 };
+
+/* The name without its outermost scope; NULL if it has none. */
+static const char *without_scope(const char *name)
 {
-    const char *base = name;
-    for (const char *at = name; *at && *at != '<'; at++)
-        if (at[0] == ':' && at[1] == ':')
-            base = at + 2;
-    return base;
+    const char *end = name + strcspn(name, ":<");
+    return starts_with(end, "::") ? end + 2 : NULL;
 }
 
 /* Scopes may be left out from the left: conv::A is A, and solver::conv::A, but not pool::A. */
@@ -35,32 +34,36 @@ static IdIndex index_ids(Arena *arena, const NumberedNames *ids)
     IdIndex index = {.ids = ids};
     vec_each (id, ids) {
         number_map_put(arena, &index.by_number, id->number, (uint32_t)(id - ids->items) + 1);
-        if (!id->name)
-            continue;
-        MapEntry *entry = map_entry(arena, &index.by_base, base_name(id->name));
-        entry->value = entry->value ? entry->value : NEW(arena, Namesakes);
-        vec_push(arena, (Namesakes *)entry->value, id);
+        if (id->name)
+            map_add(arena, &index.by_name, id->name, id);
+        const char *tail = id->name;
+        for (int i = 0; tail && i < MOST_SCOPES; i++, tail = without_scope(tail))
+            map_add(arena, &index.by_tail, tail, id);
     }
     return index;
-}
-
-/* Of several, the one with this number, else the first. */
-static const NumberedName *find_name(const IdIndex *index, const NumberedName *sought)
-{
-    const Namesakes *namesakes =
-        sought->name ? map_get(&index->by_base, base_name(sought->name)) : NULL;
-    const NumberedName *found = NULL;
-    for (size_t i = 0; namesakes && i < namesakes->count; i++)
-        if (same_thing(namesakes->items[i]->name, sought->name) &&
-            (!found || namesakes->items[i]->number == sought->number))
-            found = namesakes->items[i];
-    return found;
 }
 
 static const NumberedName *find_number(const IdIndex *index, uint64_t number)
 {
     uint32_t at = number_map_get(&index->by_number, number);
     return at ? &index->ids->items[at - 1] : NULL;
+}
+
+/* Of several, the one with this number, else the first. */
+static const NumberedName *find_name(const IdIndex *index, const NumberedName *sought)
+{
+    const NumberedName *found = find_number(index, sought->number);
+    if (!sought->name)
+        return NULL;
+    if (found && found->name && same_thing(found->name, sought->name))
+        return found;
+    found = map_get(&index->by_tail, sought->name);
+    const char *tail = sought->name;
+    for (int i = 0; i < MOST_SCOPES && (tail = without_scope(tail)); i++) {
+        const NumberedName *shorter = map_get(&index->by_name, tail);
+        found = shorter && (!found || shorter < found) ? shorter : found;
+    }
+    return found;
 }
 
 /* Among the entries just before `moved` that the other side lacks, the first with a name. */

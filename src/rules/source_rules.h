@@ -57,6 +57,8 @@ static inline Location declared_at(const MapEntry *entry)
     return ((const Declaration *)entry->value)->where;
 }
 
+void check_public_headers(SourceRules *rules);
+void check_baseline(SourceRules *rules);
 void check_declaration_copy(SourceRules *rules, const Input *input);
 void check_rename_map(SourceRules *rules, const Input *input);
 void check_provider_renames(SourceRules *rules, const Input *input);

@@ -1,6 +1,9 @@
 /* What the stubs do: forward their call, after giving the dispatch macro its chance. */
 #include "source_rules.h"
 
+/* Each fault spells out the whole expected call. */
+enum { MOST_FAULTS_IN_STUB = 16 };
+
 typedef struct Stub {
     SourceRules *rules;
     const Declaration *declaration;
@@ -69,7 +72,8 @@ static void check_forwarding(const Stub *stub, Check *check)
     const Call *dead = NULL;
     size_t faults = check->findings.count;
     vec_each (call, &body->calls) {
-        if (!is_private_name(stub->rules->manifest, call->callee))
+        if (!is_private_name(stub->rules->manifest, call->callee) ||
+            check->findings.count - faults >= MOST_FAULTS_IN_STUB)
             continue;
         if (!same_string(call->callee, stub->target))
             wrong_call(stub, check, call, "calls %s, which is not its own");

@@ -4,10 +4,14 @@
 
 #include <time.h>
 
+typedef VEC(const Waiver *) Waivers;
+
 typedef struct Waiving {
     const Manifest *manifest;
     char today[sizeof "YYYY-MM-DD"];
     bool *is_used;
+    Map by_name;      /* to Waivers: `init` may write thousands */
+    Waivers patterns; /* those whose name has a wildcard */
 } Waiving;
 
 static bool require_rule(Arena *arena, const char *pattern, Location where, Error *error)
@@ -38,15 +42,21 @@ static bool has_expired(const Waiving *waiving, const Waiver *waiver)
 
 static const char *reason_for(const Waiving *waiving, const Rule *rule, const char *name)
 {
-    const char *reason = NULL;
-    vec_each (waiver, &waiving->manifest->waivers) {
-        if (!name || has_expired(waiving, waiver) || !matches_pattern(waiver->rule, rule->id) ||
-            !(matches_pattern(waiver->name, name) || same_string(waiver->name, name)))
-            continue;
-        waiving->is_used[waiver - waiving->manifest->waivers.items] = true;
-        reason = waiver->reason;
+    if (!name)
+        return NULL;
+    const Waiver *last = NULL;
+    const Waivers *lists[] = {map_get(&waiving->by_name, name), &waiving->patterns};
+    for (size_t list = 0; list < COUNT_OF(lists); list++) {
+        for (size_t i = 0; lists[list] && i < lists[list]->count; i++) {
+            const Waiver *waiver = lists[list]->items[i];
+            if (has_expired(waiving, waiver) || !matches_pattern(waiver->rule, rule->id) ||
+                !(matches_pattern(waiver->name, name) || same_string(waiver->name, name)))
+                continue;
+            waiving->is_used[waiver - waiving->manifest->waivers.items] = true;
+            last = last && last > waiver ? last : waiver;
+        }
     }
-    return reason;
+    return last ? last->reason : NULL;
 }
 
 /* A finding is waived by its subject, by the one symbol it touches, or part by part. */
@@ -66,6 +76,16 @@ static const char *find_reason(const Waiving *waiving, const Finding *finding)
     return covers_all ? reason : NULL;
 }
 
+static void index_waiver(Arena *arena, Waiving *waiving, const Waiver *waiver)
+{
+    Waivers *list = &waiving->patterns;
+    if (!strpbrk(waiver->name, "*?[\\")) {
+        MapEntry *entry = map_entry(arena, &waiving->by_name, waiver->name);
+        list = entry->value = entry->value ? entry->value : NEW(arena, Waivers);
+    }
+    vec_push(arena, list, waiver);
+}
+
 static Waiving waive(Report *report, const Manifest *manifest)
 {
     Waiving waiving = {.manifest = manifest,
@@ -75,6 +95,8 @@ static Waiving waive(Report *report, const Manifest *manifest)
     if (!manifest->waivers.count)
         return waiving;
     strftime(waiving.today, sizeof waiving.today, "%Y-%m-%d", gmtime_r(&now, &date));
+    vec_each (waiver, &manifest->waivers)
+        index_waiver(report->arena, &waiving, waiver);
     vec_each (check, &report->checks)
         vec_each (finding, &(*check)->findings)
             finding->waiver =

@@ -187,9 +187,9 @@ static void start(Assembly *assembly)
 
 static Entry declared_entry(const Declaration *declaration)
 {
-    SymbolKind data = declaration->is_thread_local ? SYMBOL_TLS : SYMBOL_DATA;
+
     return (Entry){.symbol = {.name = declaration->symbol,
-                              .kind = declaration->is_function ? SYMBOL_FUNCTION : data,
+                              .kind = declared_kind(declaration),
                               .is_default = true},
                    .where = declaration->where,
                    .is_declared = true,
@@ -279,35 +279,6 @@ static void add_headers(Assembly *assembly, Abi *abi)
         abi->offers_cxx |= declaration->where.file->is_public && declaration->is_function &&
                            !declaration->is_static && !declaration->has_c_linkage &&
                            !declaration->inherits_c_linkage;
-}
-
-void declare_promise(Arena *arena, Map *promised, const Declaration *declaration)
-{
-    MapEntry *entry = map_entry(arena, promised, declaration->symbol);
-    const Declaration *known = entry->value;
-    if (!known || (known->region && !declaration->region))
-        entry->value = (void *)declaration;
-}
-
-static int by_name_and_version(const void *a, const void *b)
-{
-    const Symbol *first = &((const Entry *)a)->symbol;
-    const Symbol *second = &((const Entry *)b)->symbol;
-    int order = strcmp(first->name, second->name);
-    return order ? order
-                 : strcmp(first->version ? first->version : "",
-                          second->version ? second->version : "");
-}
-
-static int by_constant_name(const void *a, const void *b)
-{
-    return strcmp(((const Constant *)a)->name, ((const Constant *)b)->name);
-}
-
-void abi_sort(Abi *abi)
-{
-    vec_sort(&abi->entries, by_name_and_version);
-    vec_sort(&abi->constants, by_constant_name);
 }
 
 Abi *assemble_abi(Arena *arena, const AbiParts *parts)

@@ -12,10 +12,11 @@ typedef struct Namer {
     const TypeGraph *graph;
     SnapshotNames names;
     bool *seen;
+    Map last_repeats; /* a name with its place, to the highest number that it has been given */
     VEC(Place) queue;
 } Namer;
 
-enum { LONGEST_PLACE = 200 };
+enum { LONGEST_PLACE = 200, MOST_COMPARED_NAMESAKES = 16 };
 
 const char *escaped_word(Arena *arena, const char *word, const char *extra)
 {
@@ -47,6 +48,12 @@ char *unescaped_word(Arena *arena, const char *word, size_t length)
     return plain;
 }
 
+const char *symbol_keyword(SymbolKind kind)
+{
+    static const char *const keywords[] = {"function", "variable", "thread-local", "symbol"};
+    return keywords[kind];
+}
+
 static const char *record_keyword(const Type *type)
 {
     if (type_is_tagged(type))
@@ -66,6 +73,28 @@ static bool says_the_same(const TypeGraph *graph, TypeId first, TypeId second)
     return !b->is_complete && !(a->is_complete && b->is_unread);
 }
 
+static const char *unique_name(Namer *namer, TypeId id, const char *base, const char *place)
+{
+    Arena *arena = namer->arena;
+    const Type *type = type_at(namer->graph, id);
+    const char *name = base;
+    for (size_t repeat = 1;; repeat++) {
+        const char *key = arena_printf(arena, "%s %s", record_keyword(type), name);
+        size_t holder = map_number(&namer->names.records, key);
+        if (!holder)
+            map_put_number(arena, &namer->names.records, key, id);
+        if (!holder || (type->name && says_the_same(namer->graph, (TypeId)holder, id)))
+            return name;
+        if (repeat == MOST_COMPARED_NAMESAKES) {
+            size_t last = map_number(&namer->last_repeats, key);
+            repeat = last ? last + 1 : repeat;
+            map_put_number(arena, &namer->last_repeats, key, repeat);
+        }
+        name = repeat == 1 ? arena_printf(arena, "%s~{%s}", base, place)
+                           : arena_printf(arena, "%s~{%s.%zu}", base, place, repeat);
+    }
+}
+
 static void give_name(Namer *namer, TypeId id, const char *place)
 {
     Arena *arena = namer->arena;
@@ -82,18 +111,7 @@ static void give_name(Namer *namer, TypeId id, const char *place)
         namer->names.of_type[id] = arena_printf(arena, "?%s", base);
         return;
     }
-    const char *name = base;
-    for (unsigned repeat = 1;; repeat++) {
-        const char *key = arena_printf(arena, "%s %s", record_keyword(type), name);
-        size_t holder = map_number(&namer->names.records, key);
-        if (!holder)
-            map_put_number(arena, &namer->names.records, key, id);
-        if (!holder || (type->name && says_the_same(namer->graph, (TypeId)holder, id)))
-            break;
-        name = repeat == 1 ? arena_printf(arena, "%s~{%s}", base, place)
-                           : arena_printf(arena, "%s~{%s.%u}", base, place, repeat);
-    }
-    namer->names.of_type[id] = name;
+    namer->names.of_type[id] = unique_name(namer, id, base, place);
 }
 
 static const char *member_place(Namer *namer, const char *outer, const Member *member)

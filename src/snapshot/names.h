@@ -10,6 +10,9 @@ typedef struct SnapshotNames {
     Map records;          /* "struct box" to the ID of the node that is stored under it */
 } SnapshotNames;
 
+/* The word that starts a symbol's line. */
+const char *symbol_keyword(SymbolKind kind);
+
 SnapshotNames name_types(Arena *arena, const Abi *abi);
 
 /* Bytes outside letters, digits, `_`, `$` and `extra` become %XX. */

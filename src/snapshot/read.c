@@ -4,7 +4,6 @@
 
 #include "abicheck/base/limits.h"
 #include "abicheck/base/lines.h"
-#include "abicheck/snapshot/assemble.h"
 
 #include <errno.h>
 
@@ -194,13 +193,13 @@ static void read_entry(SnapshotReader *reader, const Line *line, SymbolKind kind
 
 static Line *read_line(SnapshotReader *reader, Line *line)
 {
-    static const char *const kinds[] = {"function", "variable", "thread-local", "symbol"};
+
     Abi *abi = reader->abi;
     const char *keyword = line->is_member ? "" : word_at(line, 0);
     const char *name = unescaped_word(reader->arena, word_at(line, 1), strlen(word_at(line, 1)));
-    for (size_t kind = 0; kind < COUNT_OF(kinds); kind++) {
-        if (same_string(keyword, kinds[kind]) && line->words.count > 1) {
-            read_entry(reader, line, (SymbolKind)kind);
+    for (SymbolKind kind = SYMBOL_FUNCTION; kind <= SYMBOL_UNTYPED; kind++) {
+        if (same_string(keyword, symbol_keyword(kind)) && line->words.count > 1) {
+            read_entry(reader, line, kind);
             return line;
         }
     }

@@ -30,10 +30,11 @@ static void end_with_type(Writer *writer, TypeId id)
 
 static void write_entry(Writer *writer, const Entry *entry)
 {
-    static const char *const kinds[] = {"function ", "variable ", "thread-local ", "symbol "};
+
     const Symbol *symbol = &entry->symbol;
     Text *text = writer->text;
-    text_add(text, kinds[symbol->kind]);
+    text_add(text, symbol_keyword(symbol->kind));
+    text_add_char(text, ' ');
     text_add(text, escaped_word(&writer->scratch, symbol->name, ".?"));
     if (symbol->version)
         text_printf(text, "%s%s", symbol->is_default ? "@@" : "@",
@@ -90,13 +91,10 @@ static void write_type(Writer *writer, const char *title, const Type *type)
     text_add(text, title);
     if (type_is_tagged(type) && type->is_complete && !type->layout_undetermined)
         text_printf(text, " size=%" PRIu64, type->size);
-    if (type->kind == TYPE_TYPEDEF
-            ? type->align != 0
-            : type_is_record(type) && type->is_complete && !type->layout_undetermined)
-        text_printf(text, " align=%" PRIu32, type->align);
-    /* Compilers differ in what they state, so without headers every alignment counts as inferred.
-     */
     bool is_laid_out = type_is_record(type) && type->is_complete && !type->layout_undetermined;
+    if (type->kind == TYPE_TYPEDEF ? type->align != 0 : is_laid_out)
+        text_printf(text, " align=%" PRIu32, type->align);
+    /* Compilers differ in what they state, so without headers all alignments count as inferred. */
     flag(writer, type->align_stated && writer->abi->has_headers, "align-stated");
     flag(writer, is_laid_out && (type->align_inferred || !writer->abi->has_headers),
          "align-inferred");

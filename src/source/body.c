@@ -25,12 +25,10 @@ static const Token *walk_statement(Walk *walk, const Token *token);
 
 static const char *argument_text(Arena *arena, const Token *begin, const Token *end)
 {
-    while (begin->word == '(' && token_after_group(begin) == end && end - begin > 2 &&
-           end - begin < LIMIT_NESTING) {
-        begin++;
-        end--;
-    }
-    return end - begin > LIMIT_NESTING ? "..." : tokens_text(arena, begin, end);
+    if (end - begin > LIMIT_NESTING)
+        return "...";
+    strip_parentheses(&begin, &end);
+    return tokens_text(arena, begin, end);
 }
 
 static void record_call(Walk *walk, const Token *callee)
@@ -100,19 +98,25 @@ static void walk_expression(Walk *walk, const Token *begin, const Token *end, co
 {
     size_t held = walk->holders.count;
     Arena *arena = walk->parser->arena;
+    int depth = 0;
     for (const Token *token = begin; token < end; token++) {
+        depth += token_opens(token) - (token_closes(token) && depth);
         if (!token_is_name(token) || is_member_access(token))
             continue;
         if (token[1].word == '(' && (token->name->marker == MARKER_CALL ||
                                      name_is_watched(walk->parser->pp, token->name))) {
+            if (depth >= LIMIT_NESTING) {
+                preprocessor_fail(walk->parser->pp, token, "calls nest deeper than the limit of %d",
+                                  LIMIT_NESTING);
+                return;
+            }
             record_call(walk, token);
             bool is_kept = !is_altered(token, token_after_group(token + 1));
             vec_last(&walk->body->calls)->result_returned = returns && is_kept;
             if (local && is_kept && walk->holders.count < MOST_HOLDERS)
                 vec_push(arena, &walk->holders, (Holder){local, walk->body->calls.count - 1});
         }
-        /* Inside a lambda that is only stored, the macro's `return` would not leave the function.
-         */
+        /* In a lambda that is only stored, the macro's `return` would not leave the function. */
         if (token[1].word == '(' && token->name->marker == MARKER_CALL && token > begin && !returns)
             vec_last(&walk->body->calls)->is_reachable = false;
         note_write(walk, token);

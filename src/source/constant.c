@@ -1,9 +1,7 @@
-/* The operands that C's constant expressions have beyond those of #if, and the values of macros. */
+/* The operands that C's constant expressions have beyond those of #if. */
 #include "parser.h"
 
 #include "abicheck/model/layout.h"
-
-#include <inttypes.h>
 
 static Value size_value(const Parser *parser, uint64_t size, bool is_known)
 {
@@ -68,24 +66,26 @@ static Value measure(Evaluator *evaluator, unsigned word)
     }
     Extent extent = type_extent(parser->types, type);
     TypeKind kind = type_resolved(parser->types, type)->kind;
-    /* GNU's __alignof__ gives the preferred alignment, which on i386 is more than the needed one.
-     */
+    /* GNU's __alignof__ gives the preferred alignment, which on i386 exceeds the needed one. */
     if (word == WORD_GNU_ALIGNOF && extent.size == 8 &&
         (kind == TYPE_INTEGER || kind == TYPE_FLOAT) && extent.align < 8)
         extent.align = 8;
     return size_value(parser, word == WORD_SIZEOF ? extent.size : extent.align, extent.is_known);
 }
 
-static TypeId find_field(const TypeGraph *graph, const Type *record, const char *name,
-                         uint64_t *offset, unsigned depth)
+static TypeId find_field(Parser *parser, const Type *record, const char *name, uint64_t *offset,
+                         unsigned depth)
 {
     bool searchable =
         type_is_record(record) && !record->layout_undetermined && depth < LIMIT_NESTING;
-    for (uint32_t i = 0; searchable && i < record->member_count; i++) {
+    for (uint32_t i = 0;
+         searchable && i < record->member_count && parser->fields_searched++ < LIMIT_SEARCH_STEPS;
+         i++) {
         const Member *member = &record->members[i];
         TypeId found = same_string(member->name, name) ? member->type : NO_TYPE;
         if (!member->name)
-            found = find_field(graph, type_resolved(graph, member->type), name, offset, depth + 1);
+            found = find_field(parser, type_resolved(parser->types, member->type), name, offset,
+                               depth + 1);
         if (found) {
             *offset += member->bit_offset / 8;
             return found;
@@ -103,7 +103,8 @@ static Value offset_of(Evaluator *evaluator)
     while (!evaluator->failed && evaluator->at + 1 < end) {
         const Token *token = evaluator->at++;
         if (token_is_name(token)) {
-            type = find_field(graph, type_resolved(graph, type), token->name->text, &offset, 0);
+            type = find_field(evaluator->context, type_resolved(graph, type), token->name->text,
+                              &offset, 0);
         } else if (token->word == '[') {
             Value index = evaluate(evaluator);
             type = index.is_certain ? type_resolved(graph, type)->target : NO_TYPE;
@@ -149,8 +150,7 @@ static bool read_operand(Evaluator *evaluator, Value *value)
     return true;
 }
 
-/* Leaves the cursor where it was. Returns where the expression ends, or NULL if it is none. */
-static const Token *try_constant(Parser *parser, Value *value)
+const Token *try_constant(Parser *parser, Value *value)
 {
     const Token *start = parser->at;
     if (parser->problem || !descend(parser))
@@ -193,97 +193,4 @@ TypeId type_of_constant(Parser *parser)
     const Token *end = try_constant(parser, &value);
     bool is_integer = end && end->word == ')' && value.is_certain && !value.is_real;
     return is_integer ? type_integer(parser->types, value.width, !value.is_unsigned) : NO_TYPE;
-}
-
-static const char *number_text(Arena *arena, Value value)
-{
-    if (!value.is_certain)
-        return NULL;
-    if (!value.is_real)
-        return value.is_unsigned ? arena_printf(arena, "%" PRIu64, value.bits)
-                                 : arena_printf(arena, "%" PRId64, (int64_t)value.bits);
-    const char *text = arena_printf(arena, "%.15g", value.real);
-    return strtod(text, NULL) == value.real ? text : arena_printf(arena, "%.17g", value.real);
-}
-
-static const char *string_text(Arena *arena, const Token *begin, const Token *end)
-{
-    Text bytes = {.arena = arena};
-    for (const Token *token = begin; token < end; token++)
-        literal_bytes(&bytes, token->name->text);
-    Text text = {.arena = arena};
-    text_add_char(&text, '"');
-    for (size_t i = 0; i < bytes.length; i++) {
-        char byte = bytes.data[i];
-        if (byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\')
-            text_add_char(&text, byte);
-        else
-            text_printf(&text, "\\%03o", (unsigned char)byte);
-    }
-    text_add_char(&text, '"');
-    return text.data;
-}
-
-static void push_constant(Parser *parser, const Token *name, const char *value)
-{
-    vec_push(
-        parser->arena, &parser->unit->constants,
-        (Constant){name->name->text, value, here(parser, name), (name->flags & TOKEN_BETA) != 0});
-}
-
-void add_constant(Parser *parser, const Token *name, Value value)
-{
-    rebind(&parser->pp->names, name->name)->value =
-        arena_clone(parser->arena, &value, sizeof value);
-    if (parser->pp->reading->read_constants && here(parser, name).file->is_public &&
-        value.is_certain)
-        push_constant(parser, name, number_text(parser->arena, value));
-}
-
-static void collect_macro(Parser *parser, const Macro *macro, const Token *begin, const Token *end)
-{
-    for (int i = 0; i < LIMIT_NESTING && begin->word == '(' && token_after_group(begin) == end &&
-                    end - begin > 2;
-         i++) {
-        begin++;
-        end--;
-    }
-    const Token *token = begin;
-    bool doubtful = macro->is_doubtful;
-    for (; token < end && token->kind == TOKEN_STRING; token++)
-        doubtful |= (token->flags & TOKEN_DOUBTFUL) != 0;
-    Value value = {0};
-    parser->at = begin;
-    if (token == end)
-        push_constant(parser, &macro->origin,
-                      doubtful ? NULL : string_text(parser->arena, begin, end));
-    else if (try_constant(parser, &value) == end)
-        push_constant(parser, &macro->origin, number_text(parser->arena, value));
-}
-
-void collect_macro_constants(Parser *parser)
-{
-    Preprocessor *pp = parser->pp;
-    vec_each (entry, &pp->public_macros) {
-        const Macro *macro = *entry;
-        bool is_guard = pp->files.items[macro->origin.file]->guard == macro->name;
-        if (macro->name->binding.macro != macro || !macro->body_count || is_guard ||
-            macro->name->marker)
-            continue;
-        Tokens tokens = expand_list(pp, &macro->origin, 1);
-        bool is_limit = pp->work > LIMIT_TOKENS;
-        if (pp->failed && is_limit)
-            return;
-        /* A macro that cannot expand by itself is no constant, and no error either. */
-        bool expands = !pp->failed && tokens.count;
-        pp->failed = false;
-        *pp->error = (Error){0};
-        vec_push(pp->arena, &tokens, end_token(&pp->names));
-        parser->end = vec_last(&tokens);
-        if (expands)
-            collect_macro(parser, macro, tokens.items, parser->end);
-        if (pp->failed)
-            return;
-        return_list(pp, tokens);
-    }
 }

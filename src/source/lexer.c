@@ -188,7 +188,8 @@ static const char *spliced_token_end(Lexer *lexer, Token *token)
         at += splice ? splice : 1;
     }
     const char *end = lexer->at;
-    size_t length = (size_t)(token_end(lexer, joined.data, token) - joined.data);
+    const char *copy = text_string(&joined);
+    size_t length = (size_t)(token_end(lexer, copy, token) - copy);
     for (; length; length--, end++)
         while (splice_length(end))
             end += splice_length(end);

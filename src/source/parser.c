@@ -75,6 +75,18 @@ const Token *declaration_end(const Token *start)
     return token;
 }
 
+void skip_declaration(Parser *parser, const Token *start)
+{
+    parser->at = declaration_end(start);
+    if (parser->problem && parser->problem_at > parser->at)
+        parser->tokens_reread += (size_t)(parser->problem_at - parser->at);
+    if (parser->tokens_reread > LIMIT_SEARCH_STEPS)
+        preprocessor_fail(parser->pp, start,
+                          "skipping what cannot be parsed passes the limit of %d steps",
+                          LIMIT_SEARCH_STEPS);
+    parser->problem = NULL;
+}
+
 Span span_of(const Token *first, const Token *last)
 {
     if (!first || !last || last < first || (first->flags | last->flags) & TOKEN_FROM_MACRO ||
@@ -234,8 +246,17 @@ static void parse_using(Parser *parser)
         if (!parser->problem)
             declare_typedef(parser, start + 1, target, &(Attributes){0});
     }
-    parser->problem = NULL;
-    parser->at = declaration_end(start);
+    skip_declaration(parser, start);
+}
+
+static bool opens_namespace(const Token *keyword)
+{
+    const Token *token = keyword + 1;
+    while (token->kind == TOKEN_IDENTIFIER
+               ? token->word != WORD_NAMESPACE
+               : token->word == WORD_SCOPE || token->word == '(' || token->word == '[')
+        token = token_after_group(token);
+    return token->word == '{';
 }
 
 static bool parse_scope_opening(Parser *parser)
@@ -251,7 +272,7 @@ static bool parse_scope_opening(Parser *parser)
         scope.has_c_linkage = token_is(token + 1, "\"C\"");
         parser->at = token + 3;
     } else if (token->word == WORD_NAMESPACE && !token->name->binding.type &&
-               token_find(token, "{;=")->word == '{') {
+               opens_namespace(token)) {
         scope.is_namespace = true;
         scope.has_c_linkage &= parser->scopes.count > 1;
         parser->unit->offers_cxx |= here(parser, token).file->is_public;
@@ -312,8 +333,7 @@ static void recover(Parser *parser, const Token *start)
                 : "");
     }
     parser->unit->offers_cxx |= is_public;
-    parser->problem = NULL;
-    parser->at = end;
+    skip_declaration(parser, start);
 }
 
 static void parse_external(Parser *parser)

@@ -55,6 +55,8 @@ typedef struct Parser {
     const Token *problem_at;
     const char *problem;
     unsigned depth;
+    size_t fields_searched; /* by offsetof */
+    size_t tokens_reread;   /* after syntax errors */
     VEC(Scope) scopes;
     VEC(Derivation) derivations;
     Members parameters; /* a stack, shared by nested lists */
@@ -68,6 +70,8 @@ void syntax_error(Parser *parser, const char *expected);
 void expect_word(Parser *parser, unsigned word, const char *expected);
 bool descend(Parser *parser); /* pair a true result with `parser->depth--` */
 const Token *declaration_end(const Token *start);
+/* Forgets the syntax error, if any, and goes on after the declaration. */
+void skip_declaration(Parser *parser, const Token *start);
 Location here(const Parser *parser, const Token *token);
 Span span_of(const Token *first, const Token *last);
 bool is_doubtful_between(const Token *begin, const Token *end);
@@ -108,8 +112,12 @@ TypeId parse_tagged_type(Parser *parser);
 
 /* constant.c: reads up to one of `stops`. What it cannot evaluate is uncertain. */
 Value parse_constant(Parser *parser, const char *stops);
-TypeId
-type_of_constant(Parser *parser); /* NO_TYPE unless an integer constant fills the parentheses */
+/* Leaves the cursor where it was. Returns where the expression ends, or NULL if it is none. */
+const Token *try_constant(Parser *parser, Value *value);
+/* NO_TYPE unless an integer constant fills the parentheses. */
+TypeId type_of_constant(Parser *parser);
+
+/* named_constants.c */
 void add_constant(Parser *parser, const Token *name, Value value);
 void collect_macro_constants(Parser *parser);
 

@@ -65,8 +65,7 @@ static void apply_pack(Preprocessor *pp, const Token *tokens, size_t count)
     return_list(pp, arguments);
 }
 
-/* `#pragma once` becomes a guard macro that no source can spell, so it rolls back like any other.
- */
+/* `#pragma once` becomes a guard macro that no source can spell, and rolls back like any other. */
 static void apply_once(Preprocessor *pp)
 {
     IncludedFile *file = vec_last(&pp->open_files)->file;

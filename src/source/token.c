@@ -1,5 +1,6 @@
 #include "token.h"
 
+#include "abicheck/base/limits.h"
 #include "abicheck/base/text.h"
 
 enum { FIRST_SLOT_COUNT = 4096 };
@@ -144,7 +145,9 @@ const Token *token_find(const Token *token, const char *stops)
 
 const Token *token_after_angles(const Token *token)
 {
-    for (int depth = 0; token->kind != TOKEN_END; token = token_after_group(token)) {
+    /* Without the limit, each of a run of `<` would search the whole run for its `>`. */
+    for (int depth = 0; token->kind != TOKEN_END && depth < LIMIT_NESTING;
+         token = token_after_group(token)) {
         if (token_closes(token) || token->word == ';' || token->word == '{')
             break;
         depth +=
@@ -153,6 +156,16 @@ const Token *token_after_angles(const Token *token)
             return token + 1;
     }
     return NULL;
+}
+
+void strip_parentheses(const Token **begin, const Token **end)
+{
+    for (int i = 0; i < LIMIT_NESTING && (*begin)->word == '(' &&
+                    token_after_group(*begin) == *end && *end - *begin > 2;
+         i++) {
+        ++*begin;
+        --*end;
+    }
 }
 
 const char *tokens_text(Arena *arena, const Token *begin, const Token *end)

@@ -158,6 +158,8 @@ const Token *token_find(const Token *token, const char *stops);
 /* From a `<`, the token after its `>`; NULL if it does not look like a template argument list. */
 const Token *token_after_angles(const Token *token);
 
+/* Narrows [*begin, *end) to the inside of parentheses that enclose all of it. */
+void strip_parentheses(const Token **begin, const Token **end);
 /* The spelling of [begin, end), with a space only where two words would join. */
 const char *tokens_text(Arena *arena, const Token *begin, const Token *end);
 

@@ -51,7 +51,7 @@ static void record(Arena *arena, const Unit *unit)
     AbiParts parts = {.headers = unit};
     vec_each (declaration, &unit->declarations)
         if (!declaration->is_static && !declaration->is_definition)
-            declare_promise(arena, &parts.promised, declaration);
+            map_add(arena, &parts.promised, declaration->symbol, declaration);
     fuzz_round_trip(arena, assemble_abi(arena, &parts));
 }
 
@@ -65,6 +65,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (file) {
         bool is_public = size % 3 != 0;
         const Unit *unit = read_unit(&files, file, size, is_public);
+        note_accepted(unit != NULL);
         if (unit && is_public)
             record(&arena, unit);
         Strings patterns = split_string(&arena, "*_impl", " ");

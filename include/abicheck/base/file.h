@@ -1,4 +1,4 @@
-/* Reading and writing whole files. Only regular files are read: a FIFO or device is refused. */
+/* Reading whole files. Only regular files are read: a FIFO or device is refused. */
 #ifndef ABICHECK_BASE_FILE_H
 #define ABICHECK_BASE_FILE_H
 
@@ -41,17 +41,5 @@ static inline bool file_holds(const MappedFile *file, uint64_t offset, uint64_t 
 
 /* Tells the kernel that these bytes of a mapping need not stay resident. */
 void file_forget_pages(const void *bytes, size_t size);
-
-/* Atomic: whatever happens, `path` holds its old or its new content. A link is followed, and the
- * mode is kept. A device or pipe, such as /dev/stdout, is written directly. */
-bool file_replace(const char *path, const char *data, size_t size, Error *error);
-
-/* Like `file_replace`, and makes missing folders, but refuses a path that leads out of `tree`. */
-bool file_replace_inside(const char *tree, const char *path, const char *data, size_t size,
-                         Error *error);
-bool require_inside(const char *tree, const char *path, Error *error);
-
-/* False, with errno set, unless every byte was written. */
-bool write_all(int descriptor, const char *data, size_t size);
 
 #endif

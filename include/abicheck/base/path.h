@@ -8,6 +8,8 @@
 const char *path_join(Arena *arena, const char *folder, const char *name);
 const char *path_parent(Arena *arena, const char *path);
 const char *path_name(const char *path);
+/* `extensions` are words as for `has_word`, each with its dot. */
+bool path_has_extension(const char *path, const char *extensions);
 
 /* Absolute, with `.` and `..` removed, without looking at the disk. */
 const char *path_absolute(Arena *arena, const char *path);

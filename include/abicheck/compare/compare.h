@@ -18,6 +18,7 @@ typedef enum DifferenceKind {
     QUALIFIER_ADDED,
     QUALIFIER_REMOVED,
     MEMBER_BECAME_CONST,
+    MEMBER_REQUALIFIED,
     DIFFERENT_PARAMETER_COUNT,
     DIFFERENT_VARIADICS,
     DIFFERENT_CONVENTION,
@@ -92,7 +93,7 @@ typedef struct Comparison {
     const Map *before_macros, *after_macros;
 
     PairList pairs;
-    size_t compared;
+    size_t compared, counting_steps;
     NumberMap pair_index;
     Map names[2], enumerators[2], enums[2];
     bool indexed;
@@ -118,6 +119,7 @@ const char *pair_subject(const Comparison *comparison, const Pair *pair);
 
 /* "area, parameter 1 (b) -> struct box.corner -> struct point". NULL for a root. */
 const char *pair_path(const Comparison *comparison, const Pair *pair);
+/* 0 once the counts of one comparison have taken LIMIT_SEARCH_STEPS. */
 size_t pair_count_symbols(Comparison *comparison, Pair *pair);
 
 #endif

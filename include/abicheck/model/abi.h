@@ -27,6 +27,8 @@ typedef struct Abi {
     bool offers_cxx; /* mangled names are part of the API, not leaks */
 } Abi;
 
+void abi_sort(Abi *abi);
+
 static inline bool abi_is_empty(const Abi *abi)
 {
     return !abi->has_library && !abi->entries.count && !abi->constants.count &&

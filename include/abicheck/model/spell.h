@@ -12,9 +12,11 @@ const char *spell_type(Arena *arena, const TypeGraph *graph, TypeId id);
 /* Adds what a typedef stands for: "index_t (aka long)". */
 const char *spell_type_in_full(Arena *arena, const TypeGraph *graph, TypeId id);
 
-/* Appends the spelling, with `names[id]` for every struct, union, enum, typedef and unknown type.
- */
+/* Appends the spelling, with `names[id]` for each struct, union, enum, typedef and unknown type. */
 void spell_with_names(Text *text, const TypeGraph *graph, TypeId id, const char *const *names);
+
+/* "1 byte", "8 bytes". */
+const char *bytes_text(Arena *arena, uint64_t count);
 
 const char *spell_enumerator_value(Arena *arena, const Type *enumeration, const Member *enumerator);
 

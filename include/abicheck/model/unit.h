@@ -2,6 +2,7 @@
 #ifndef ABICHECK_MODEL_UNIT_H
 #define ABICHECK_MODEL_UNIT_H
 
+#include "abicheck/model/library.h"
 #include "abicheck/model/type.h"
 
 /* A call, or a use of a marker macro, in a function's body. */
@@ -50,6 +51,13 @@ typedef struct Declaration {
     bool is_in_namespace : 1;
     bool is_beta : 1;
 } Declaration;
+
+static inline SymbolKind declared_kind(const Declaration *declaration)
+{
+    if (declaration->is_function)
+        return SYMBOL_FUNCTION;
+    return declaration->is_thread_local ? SYMBOL_TLS : SYMBOL_DATA;
+}
 
 typedef struct MacroDefinition {
     const char *name;

@@ -35,6 +35,8 @@ Unit *read_public_headers(Arena *arena, const Project *project, const HeaderSett
 
 /* Whether a client of these headers needs the library to export this. */
 bool is_promised(const Manifest *manifest, const Declaration *declaration);
+/* Symbol to Declaration. Of several, one that is sure to be there wins. */
+Map promises_of(Arena *arena, const Manifest *manifest, const Unit *unit);
 
 /* Every header in and below a folder, sorted, leaving out the `exempt` folders (relative to it). */
 bool list_headers(Arena *arena, const char *folder, const Strings *exempt, Strings *paths,

@@ -13,8 +13,7 @@ void check_id_duplicates(Report *report, const char *what, const NumberedNames *
 void check_id_list(Report *report, const char *what, const NumberedNames *current,
                    const NumberedNames *listed, const Strings *expected_for,
                    const SourceFile *list_file);
-/* Cases that carry their number in `before_shift` are effects of it: only the first is a finding.
- */
+/* Cases that have their number of `before_shift` are effects of it: only the first is reported. */
 void check_id_cases(Report *report, const char *what, const NumberedNames *current,
                     const NumberedNames *before_shift, const NumberedNames *cases,
                     const SourceFile *file);

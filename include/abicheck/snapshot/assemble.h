@@ -16,9 +16,4 @@ typedef struct AbiParts {
 
 Abi *assemble_abi(Arena *arena, const AbiParts *parts);
 
-/* Adds a declaration to a map by symbol. Of several, one that is sure to be there wins. */
-void declare_promise(Arena *arena, Map *promised, const Declaration *declaration);
-
-void abi_sort(Abi *abi);
-
 #endif

@@ -1,0 +1,24 @@
+#include "abicheck/model/abi.h"
+
+#include "abicheck/base/text.h"
+
+static int by_name_and_version(const void *a, const void *b)
+{
+    const Symbol *first = &((const Entry *)a)->symbol;
+    const Symbol *second = &((const Entry *)b)->symbol;
+    int order = strcmp(first->name, second->name);
+    return order ? order
+                 : strcmp(first->version ? first->version : "",
+                          second->version ? second->version : "");
+}
+
+static int by_constant_name(const void *a, const void *b)
+{
+    return strcmp(((const Constant *)a)->name, ((const Constant *)b)->name);
+}
+
+void abi_sort(Abi *abi)
+{
+    vec_sort(&abi->entries, by_name_and_version);
+    vec_sort(&abi->constants, by_constant_name);
+}

@@ -1,0 +1,92 @@
+/* The values that public macros and `const` variables give to names, each in one spelling. */
+#include "parser.h"
+
+#include <inttypes.h>
+
+static const char *number_text(Arena *arena, Value value)
+{
+    if (!value.is_certain)
+        return NULL;
+    if (!value.is_real)
+        return value.is_unsigned ? arena_printf(arena, "%" PRIu64, value.bits)
+                                 : arena_printf(arena, "%" PRId64, (int64_t)value.bits);
+    const char *text = arena_printf(arena, "%.15g", value.real);
+    return strtod(text, NULL) == value.real ? text : arena_printf(arena, "%.17g", value.real);
+}
+
+static const char *string_text(Arena *arena, const Token *begin, const Token *end)
+{
+    Text bytes = {.arena = arena};
+    for (const Token *token = begin; token < end; token++)
+        literal_bytes(&bytes, token->name->text);
+    Text text = {.arena = arena};
+    text_add_char(&text, '"');
+    for (size_t i = 0; i < bytes.length; i++) {
+        char byte = bytes.data[i];
+        if (byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\')
+            text_add_char(&text, byte);
+        else
+            text_printf(&text, "\\%03o", (unsigned char)byte);
+    }
+    text_add_char(&text, '"');
+    return text.data;
+}
+
+static void push_constant(Parser *parser, const Token *name, const char *value)
+{
+    vec_push(
+        parser->arena, &parser->unit->constants,
+        (Constant){name->name->text, value, here(parser, name), (name->flags & TOKEN_BETA) != 0});
+}
+
+void add_constant(Parser *parser, const Token *name, Value value)
+{
+    rebind(&parser->pp->names, name->name)->value =
+        arena_clone(parser->arena, &value, sizeof value);
+    if (parser->pp->reading->read_constants && here(parser, name).file->is_public &&
+        value.is_certain)
+        push_constant(parser, name, number_text(parser->arena, value));
+}
+
+static void collect_macro(Parser *parser, const Macro *macro, const Token *begin, const Token *end)
+{
+    strip_parentheses(&begin, &end);
+    const Token *token = begin;
+    bool doubtful = macro->is_doubtful;
+    for (; token < end && token->kind == TOKEN_STRING; token++)
+        doubtful |= (token->flags & TOKEN_DOUBTFUL) != 0;
+    Value value = {0};
+    parser->at = begin;
+    if (token == end)
+        push_constant(parser, &macro->origin,
+                      doubtful ? NULL : string_text(parser->arena, begin, end));
+    else if (try_constant(parser, &value) == end)
+        push_constant(parser, &macro->origin, number_text(parser->arena, value));
+}
+
+void collect_macro_constants(Parser *parser)
+{
+    Preprocessor *pp = parser->pp;
+    vec_each (entry, &pp->public_macros) {
+        const Macro *macro = *entry;
+        bool is_guard = pp->files.items[macro->origin.file]->guard == macro->name;
+        if (macro->name->binding.macro != macro || !macro->body_count || is_guard ||
+            macro->name->marker)
+            continue;
+        Tokens tokens = expand_list(pp, &macro->origin, 1);
+        bool is_limit = pp->work > LIMIT_TOKENS;
+        if (pp->failed && is_limit)
+            return;
+        /* A macro that cannot expand by itself is no constant, and no error either. */
+        bool expands = !pp->failed && tokens.count;
+        pp->failed = false;
+        *pp->error = (Error){0};
+        vec_push(pp->arena, &tokens, end_token(&pp->names));
+        parser->end = vec_last(&tokens);
+        if (expands)
+            collect_macro(parser, macro, tokens.items, parser->end);
+        if (pp->failed)
+            return;
+        return_list(pp, tokens);
+    }
+}

@@ -1,0 +1,20 @@
+/* Where a path leads, for the fence around writes. */
+#include "support/scratch.h"
+
+#undef PRINTF_LIKE
+#include "abicheck/base/replace.h"
+
+#include <criterion/criterion.h>
+
+TestSuite(paths, .init = scratch_begin, .fini = scratch_end);
+
+Test(paths, a_missing_folder_does_not_hide_a_link_out_of_the_tree)
+{
+    write_file("outside", "old\n");
+    shell("mkdir tree && ln -s ../outside tree/link");
+    Error error = {0};
+    cr_expect_not(file_replace_inside("tree", "tree/missing/../link", "new\n", 4, &error));
+    cr_expect_str_eq(read_file("outside"), "old\n");
+    cr_expect(file_replace_inside("tree", "tree/missing/../file", "new\n", 4, &error));
+    cr_expect_str_eq(read_file("tree/file"), "new\n");
+}
