@@ -28,6 +28,28 @@ static inline void require_explained(bool succeeded, const Error *error)
     require(succeeded || error_is_set(error), "a failure has a message", "");
 }
 
+/* scripts/fuzz looks for this line on each seed: a target that turns them away would test nothing.
+ */
+static inline void note_accepted(bool is_accepted)
+{
+    static bool is_noted;
+    if (is_accepted && !is_noted)
+        fputs("an input was accepted\n", stderr);
+    is_noted |= is_accepted;
+}
+
+/* `*descriptor` starts as -1. Returns a path to the bytes. */
+static inline const char *fuzz_store(Arena *arena, int *descriptor, const uint8_t *data,
+                                     size_t size)
+{
+    if (*descriptor < 0)
+        *descriptor = memfd_create("input", 0);
+    require(ftruncate(*descriptor, (off_t)size) == 0 &&
+                pwrite(*descriptor, data, size, 0) == (ssize_t)size,
+            "the input can be stored", "");
+    return arena_printf(arena, "/proc/self/fd/%d", *descriptor);
+}
+
 /* NULL for what is not text. */
 static inline SourceFile *fuzz_text(Arena *arena, const char *path, const void *data, size_t size)
 {
@@ -39,14 +61,9 @@ static inline SourceFile *fuzz_text(Arena *arena, const char *path, const void *
 static inline Library *fuzz_library(Arena *arena, const uint8_t *data, size_t size)
 {
     static int descriptor = -1;
-    if (descriptor < 0)
-        descriptor = memfd_create("library", 0);
-    require(ftruncate(descriptor, (off_t)size) == 0 &&
-                pwrite(descriptor, data, size, 0) == (ssize_t)size,
-            "the input can be stored", "");
+
     Error error = {0};
-    Library *library =
-        library_open(arena, arena_printf(arena, "/proc/self/fd/%d", descriptor), &error);
+    Library *library = library_open(arena, fuzz_store(arena, &descriptor, data, size), &error);
     require_explained(library != NULL, &error);
     if (!library)
         return NULL;
@@ -65,7 +82,9 @@ static inline void fuzz_library_format(const char *magic, const uint8_t *data, s
     if (size < strlen(magic) || memcmp(data, magic, strlen(magic)) != 0)
         return;
     Arena arena = {0};
-    library_close(fuzz_library(&arena, data, size));
+    Library *library = fuzz_library(&arena, data, size);
+    note_accepted(library && library->exports.count);
+    library_close(library);
     arena_release(&arena);
 }
 

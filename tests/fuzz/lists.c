@@ -10,6 +10,7 @@ static void read_baseline(Arena *arena, const SourceFile *file)
     Error error = {0};
     bool is_read = id_baseline_parse(arena, file, &ids, &error);
     require_explained(is_read, &error);
+    note_accepted(is_read);
     if (!is_read)
         return;
     Text text = {.arena = arena};
@@ -27,9 +28,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const SourceFile *file = fuzz_text(&arena, NOWHERE "list", data, size);
     if (file) {
         Error errors[4] = {0};
-        require_explained(name_list_parse(&arena, file, &errors[0]) != NULL, &errors[0]);
-        require_explained(read_registrations(&arena, file, "id", &(NumberedNames){0}, &errors[1]),
-                          &errors[1]);
+        const NameList *list = name_list_parse(&arena, file, &errors[0]);
+        require_explained(list != NULL, &errors[0]);
+        note_accepted(name_list_has(list, "libOpen"));
+        NumberedNames ids = {0};
+        require_explained(read_registrations(&arena, file, "id", &ids, &errors[1]), &errors[1]);
+        note_accepted(ids.count > 0);
         require_explained(
             read_template_lists(&arena, file, "List", &(NumberedNames){0}, &errors[2]), &errors[2]);
         require_explained(

@@ -12,6 +12,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         Error error = {0};
         const Manifest *manifest = manifest_parse(&arena, file, &error);
         require_explained(manifest != NULL, &error);
+        note_accepted(manifest != NULL);
         if (manifest && is_public_name(manifest, "libOpen"))
             public_name_of(&arena, manifest, private_name_of(&arena, manifest, "libOpen"));
         provider_manifest_parse(&arena, file, &(Manifest){0}, &(Artifacts){0}, &(Error){0});

@@ -1,6 +1,9 @@
 /* Reading, comparing and rewriting snapshots. A form feed separates an old one from a new one. */
 #include "fuzz.h"
 
+#include "abicheck/report/formats.h"
+#include "abicheck/rules/abi_diff.h"
+
 static const Abi *read_one(Arena *arena, const uint8_t *data, size_t size)
 {
     const SourceFile *file = fuzz_text(arena, "input.abi", data, size);
@@ -14,6 +17,16 @@ static const Abi *read_one(Arena *arena, const uint8_t *data, size_t size)
     return abi;
 }
 
+static void report_diff(Arena *arena, const Abi *old, const Abi *new, size_t format)
+{
+    static const char *const formats[] = {"text", "json", "sarif", "junit", "github", "markdown"};
+    Report report = {.arena = arena, .command = "diff", .repository_root = NOWHERE};
+    DiffPolicy policy = {.manifest = &(Manifest){0}};
+    report.verdict = conclude_abi(&report, check_abi(&report, old, new, &policy));
+    format_named(formats[format % COUNT_OF(formats)])
+        ->write(&(Text){.arena = arena}, &report, (Style){0});
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     Arena arena = {0};
@@ -21,7 +34,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     size_t old_size = split ? (size_t)(split - data) : size;
     const Abi *old = read_one(&arena, data, old_size);
     const Abi *new = split ? read_one(&arena, split + 1, size - old_size - 1) : old;
+    note_accepted(old != NULL && new != NULL);
     if (old && new) {
+        report_diff(&arena, old, new, size);
         fuzz_compare(&arena, old, new);
         fuzz_compare(&arena, new, old);
     }
