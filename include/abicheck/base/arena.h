@@ -37,7 +37,7 @@ char *arena_printf(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 char *arena_vprintf(Arena *arena, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
 
 /* For an arena that lasts as long as the process: takes its first megabytes from huge pages, where
- * the system has them. Page faults are a fifth of a short run. */
+ * the system has them. Page faults are a tenth of a short run. */
 void arena_reserve_huge_pages(Arena *arena);
 
 /* Hands everything in `from` to `arena`, as when a worker thread's results are kept. */
