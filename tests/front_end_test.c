@@ -277,8 +277,10 @@ Test(front_end, the_way_a_header_is_saved_changes_nothing)
     cr_expect_str_eq(run.output, plain);
 }
 
-Test(front_end, math_prototypes_are_passed_over_only_in_the_systems_headers)
+Test(front_end, math_prototypes_are_there_when_needed)
 {
+    expect_run(snapshot_of("#include <math.h>\n__typeof__(sin) fast_sine;\n"), 0,
+               "function fast_sine: double (double)");
     expect_run(snapshot_of("#include <math.h>\nfloat_t f(void);\n"), 0,
                "typedef float_t foreign: float");
     write_file("bits/mathcalls.h", "double own_sine(double);\n");

@@ -181,10 +181,16 @@ Unit *read_public_headers(Arena *arena, const Project *project, const HeaderSett
     FrontendOptions options = frontend_options_for(arena, project, settings, files);
     options.use_system_headers = true;
     options.supplier = supplier;
-    Frontend *frontend = frontend_new(arena, &options, error);
     ReadOptions reading = {
         .is_public = true, .stays_in_scope = true, .read_constants = with_constants};
-    return frontend ? frontend_read(frontend, files->items, files->count, &reading, error) : NULL;
+    /* Only a typeof can turn another function's prototype into one of the library's own. */
+    for (options.skips_math_prototypes = true;; options.skips_math_prototypes = false) {
+        Frontend *frontend = frontend_new(arena, &options, error);
+        Unit *unit =
+            frontend ? frontend_read(frontend, files->items, files->count, &reading, error) : NULL;
+        if (!unit || !unit->skipped_math_prototypes || !unit->has_unresolved_typeof)
+            return unit;
+    }
 }
 
 bool is_promised(const Manifest *manifest, const Declaration *declaration)

@@ -94,7 +94,8 @@ typedef struct Unit {
     Map dead_names; /* to the Location of a name asked for, in a branch that is never compiled */
     Remarks missing_includes;
     Remarks error_directives; /* #error lines that a compiler would reach */
-    bool offers_cxx;          /* a public header has classes or namespaces */
+    bool skipped_math_prototypes, has_unresolved_typeof; /* if both, it may have needed them */
+    bool offers_cxx; /* a public header has classes or namespaces */
 } Unit;
 
 #endif
