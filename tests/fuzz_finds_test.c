@@ -78,3 +78,15 @@ Test(fuzz_finds, an_enumerator_that_both_branches_of_an_undecided_if_declare)
                "void f(enum e);\n");
     expect_last_line(abicheck("diff api.h api.h"), 0, "abi diff: UNCHANGED");
 }
+
+Test(fuzz_finds, an_entry_that_is_its_own_sibling)
+{
+    write_file("lib.c", "int first(int a) { return a; }\nint second(int a) { return a; }\n");
+    shell("gcc -g -dA -fPIC -S lib.c");
+    /* -dA comments each entry with its offset, and each attribute with its name. */
+    shell("awk 'match($0, /\\(DIE \\(0x[0-9a-f]+/) { entry = substr($0, RSTART + 6, RLENGTH - 6) } "
+          "/DW_AT_sibling/ && $1 == \".long\" { $2 = entry } 1' lib.s > loop.s");
+    shell("gcc -shared loop.s -o lib.so");
+    Run run = run_shell("timeout 120 \"$ABICHECK\" snapshot lib.so");
+    expect_run(run, 2, "lib.so: corrupt debug info");
+}

@@ -4,10 +4,12 @@
 static Die wrap(Window *window, Dwarf_Die handle)
 {
     Dwarf_Half tag = 0;
+    Dwarf_Off offset = 0;
     if (!handle)
         return (Die){0};
     CALL(window->file, dwarf_tag, handle, &tag);
-    return (Die){window->file, window, handle, tag};
+    CALL(window->file, dwarf_dieoffset, handle, &offset);
+    return (Die){window->file, window, handle, offset, tag};
 }
 
 /* An offset as libdwarf gives it, in the section that `die` is in. */
@@ -71,8 +73,13 @@ void die_advance(Die *die)
     bool found =
         !error_is_set(file->error) && CALL(file, dwarf_siblingof_b, die->window->debug, die->handle,
                                            dwarf_get_die_infotypes_flag(die->handle), &next);
+    uint64_t offset = die->offset;
     die_release(die);
     *die = wrap(die->window, found ? next : NULL);
+    if (die->handle && die->offset <= offset) {
+        dwarf_file_corrupt(file, "an entry's next sibling does not follow it");
+        die_release(die);
+    }
 }
 
 void die_release(Die *die)
@@ -84,9 +91,7 @@ void die_release(Die *die)
 
 DieRef die_ref(const Die *die)
 {
-    Dwarf_Off offset = 0;
-    CALL(die->file, dwarf_dieoffset, die->handle, &offset);
-    return die_beside(die, offset);
+    return die_beside(die, die->offset);
 }
 
 DieRef die_unit(const Die *die)

@@ -22,7 +22,8 @@ typedef struct DieRef {
 typedef struct Die {
     DwarfFile *file;
     struct Window *window;
-    void *handle; /* NULL when there is no entry */
+    void *handle;    /* NULL when there is no entry */
+    uint64_t offset; /* in its window */
     unsigned tag;
 } Die;
 
