@@ -90,3 +90,14 @@ Test(fuzz_finds, an_entry_that_is_its_own_sibling)
     Run run = run_shell("timeout 120 \"$ABICHECK\" snapshot lib.so");
     expect_run(run, 2, "lib.so: corrupt debug info");
 }
+
+Test(fuzz_finds, a_parameter_of_type_void)
+{
+    write_file("lib.c", "void f(const void *p) {}\n");
+    shell("gcc -g -dA -fPIC -S lib.c");
+    shell("to=$(sed -n 's/.*(DIE (\\(0x[0-9a-f]*\\)) DW_TAG_const_type.*/\\1/p' lib.s); "
+          "sed \"/DW_TAG_formal_parameter/,/DW_AT_type/s/0x[0-9a-f]*\\(.*DW_AT_type\\)/$to\\1/\" "
+          "lib.s > void.s");
+    shell("gcc -shared void.s -o lib.so");
+    expect_run(abicheck("snapshot lib.so"), 0, "function f: void (?)");
+}

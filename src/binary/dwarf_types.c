@@ -243,6 +243,8 @@ TypeId read_function_type(DwarfReader *reader, const Die *die, const DieFacts *f
         TypeId id = parameter.type.file
                         ? type_as_parameter(graph, read_type(reader, parameter.type))
                         : NO_TYPE;
+        /* No compiler writes this, and spelled out it would read as no parameter at all. */
+        id = id == ID_VOID ? NO_TYPE : id;
         vec_push(&reader->scratch, &reader->members,
                  (Member){.name = keep_string(reader, parameter.name), .type = id});
     }
