@@ -96,8 +96,17 @@ Test(fuzz_finds, a_parameter_of_type_void)
     write_file("lib.c", "void f(const void *p) {}\n");
     shell("gcc -g -dA -fPIC -S lib.c");
     shell("to=$(sed -n 's/.*(DIE (\\(0x[0-9a-f]*\\)) DW_TAG_const_type.*/\\1/p' lib.s); "
-          "sed \"/DW_TAG_formal_parameter/,/DW_AT_type/s/0x[0-9a-f]*\\(.*DW_AT_type\\)/$to\\1/\" "
+          "sed \"/DIE.*formal_parameter/,/DW_AT_type/s/0x[0-9a-f]*\\(.*DW_AT_type\\)/$to\\1/\" "
           "lib.s > void.s");
     shell("gcc -shared void.s -o lib.so");
     expect_run(abicheck("snapshot lib.so"), 0, "function f: void (?)");
+}
+
+Test(fuzz_finds, a_typedef_of_a_typedef_of_the_same_name)
+{
+    write_file("lib.cpp", "typedef long id;\nnamespace inner { typedef ::id id; }\n"
+                          "extern \"C\" void f(inner::id) {}\n");
+    shell("g++ -g -fPIC -shared lib.cpp -o lib.so");
+    expect_run(abicheck("snapshot lib.so -o lib.abi"), 0, NULL);
+    expect_last_line(abicheck("diff lib.abi lib.so"), 0, "abi diff: UNCHANGED");
 }

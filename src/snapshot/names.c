@@ -61,6 +61,17 @@ static const char *record_keyword(const Type *type)
     return type->kind == TYPE_TYPEDEF ? "typedef" : "unknown";
 }
 
+/* As after C++'s `typedef ::id id;`, where one record for both would refer to itself. */
+static bool is_alias_of(const TypeGraph *graph, TypeId alias, TypeId id)
+{
+    for (const Type *type = type_at(graph, alias);
+         type->kind == TYPE_TYPEDEF || type->kind == TYPE_QUALIFIED;
+         type = type_at(graph, type->target))
+        if (type->target == id)
+            return true;
+    return false;
+}
+
 /* Nodes that say the same need no second record. */
 static bool says_the_same(const TypeGraph *graph, TypeId first, TypeId second)
 {
@@ -68,7 +79,8 @@ static bool says_the_same(const TypeGraph *graph, TypeId first, TypeId second)
     const Type *b = type_at(graph, second);
     if (a->kind == TYPE_TYPEDEF)
         return type_resolve(graph, first) == type_resolve(graph, second) && a->align == b->align &&
-               type_qualifiers(graph, first) == type_qualifiers(graph, second);
+               type_qualifiers(graph, first) == type_qualifiers(graph, second) &&
+               !is_alias_of(graph, first, second);
     /* A private struct, left unread, only shares its name with the public one. */
     return !b->is_complete && !(a->is_complete && b->is_unread);
 }
