@@ -89,7 +89,7 @@ Test(check_headers, public_header_drift)
          "miopenScale",
          {{EXCLUDED, NULL, "miopenScale\n"}}},
     };
-    expect_drifts(TREE_B, drifts, COUNT(drifts));
+    expect_drifts(TREE_B, drifts, COUNT_OF(drifts));
 }
 
 Test(check_headers, declaration_copy_drift)
@@ -126,8 +126,8 @@ Test(check_headers, declaration_copy_drift)
          "miopenJoin_V2",
          {{IMPL_H, "const void* const*", "const void**"}}},
     };
-    expect_drifts(TREE_A, drifts, COUNT(drifts));
-    expect_drifts(TREE_D2, drifts, COUNT(drifts));
+    expect_drifts(TREE_A, drifts, COUNT_OF(drifts));
+    expect_drifts(TREE_D2, drifts, COUNT_OF(drifts));
 }
 
 Test(check_headers, rename_drift)
@@ -165,8 +165,8 @@ Test(check_headers, rename_drift)
          "miopenGone",
          {{MIRROR, NULL, "#define miopenGone miopenGone_impl\n"}}},
     };
-    expect_drifts(TREE_B, drifts, COUNT(drifts));
-    expect_drifts(TREE_C, drifts, COUNT(drifts));
+    expect_drifts(TREE_B, drifts, COUNT_OF(drifts));
+    expect_drifts(TREE_C, drifts, COUNT_OF(drifts));
 }
 
 Test(check_headers, stub_drift)
@@ -198,7 +198,7 @@ Test(check_headers, stub_drift)
          {{WRAPPER, "extern \"C\" miopenStatus_t miopenScale",
            "static miopenStatus_t miopenScale"}}},
     };
-    expect_drifts(TREE_B, drifts, COUNT(drifts));
+    expect_drifts(TREE_B, drifts, COUNT_OF(drifts));
 }
 
 Test(check_headers, stubs_must_forward_exactly)
@@ -224,7 +224,7 @@ Test(check_headers, stubs_must_forward_exactly)
         "auto status = " SCALE_CALL "; return miopenStatusSuccess;",
         "auto status = " SCALE_CALL "; status = miopenStatusSuccess; return status;",
     };
-    for (size_t i = 0; i < COUNT(endings); i++) {
+    for (size_t i = 0; i < COUNT_OF(endings); i++) {
         Edit edits[MOST_EDITS] = {{WRAPPER, SCALE_RETURN, formatted("    %s\n", endings[i])}};
         expect_failure(check_edited(TREE_B, endings[i], edits), "stub-forwarding", "miopenScale");
     }
@@ -246,7 +246,7 @@ Test(check_headers, stubs_must_dispatch_once)
         "return miopenScale_impl(handle, rows, columns); MIOPEN_WRAPPER_DISPATCH(miopenScale);",
         "if(false) { MIOPEN_WRAPPER_DISPATCH(miopenScale); }",
     };
-    for (size_t i = 0; i < COUNT(openings); i++) {
+    for (size_t i = 0; i < COUNT_OF(openings); i++) {
         Edit edits[MOST_EDITS] = {{WRAPPER, SCALE_DISPATCH, formatted("    %s\n", openings[i])}};
         expect_failure(check_edited(TREE_B, openings[i], edits), "stub-dispatch", "miopenScale");
     }
@@ -265,7 +265,7 @@ Test(check_headers, stubs_must_dispatch_once)
          "miopenGetErrorString",
          {{WRAPPER, "miopenGetErrorString(", "miopenOtherString("}}},
     };
-    expect_drifts(TREE_B, drifts, COUNT(drifts));
+    expect_drifts(TREE_B, drifts, COUNT_OF(drifts));
 }
 
 Test(check_headers, wrapper_only_drift)
@@ -297,8 +297,8 @@ Test(check_headers, wrapper_only_drift)
          "miopenPeekError",
          {{WRAPPER, "return *last;", "return miopenPeekError_impl(last);"}}},
     };
-    expect_drifts(TREE_B, drifts, COUNT(drifts));
-    expect_drifts(TREE_C, drifts, COUNT(drifts));
+    expect_drifts(TREE_B, drifts, COUNT_OF(drifts));
+    expect_drifts(TREE_C, drifts, COUNT_OF(drifts));
 }
 
 Test(check_headers, range_function_drift)
@@ -339,7 +339,7 @@ Test(check_headers, range_function_drift)
          FORWARD_RANGE,
          {{PROVIDER_API, "extern \"C\" {", "namespace provider {"}}},
     };
-    expect_drifts(TREE_B, drifts, COUNT(drifts));
+    expect_drifts(TREE_B, drifts, COUNT_OF(drifts));
 }
 
 Test(check_headers, layout_d2_wraps_the_internal_header)
@@ -358,7 +358,7 @@ Test(check_headers, layout_d2_wraps_the_internal_header)
          FORWARD_RANGE,
          {{PASSTHROUGH, "least, most", "most, least"}}},
     };
-    expect_drifts(TREE_D2, drifts, COUNT(drifts));
+    expect_drifts(TREE_D2, drifts, COUNT_OF(drifts));
 }
 
 Test(check_headers, legal_stub_bodies)
@@ -377,7 +377,7 @@ Test(check_headers, legal_stub_bodies)
         "Log(\"/* }\", '}', R\"x(\" } miopenFold_impl( )x\");\n" SCALE_DISPATCH SCALE_RETURN,
         "MIOPEN_WRAPPER_FORWARD(miopenScale, Go<1, 2>(columns, Kind{1, 2}));\n" SCALE_RETURN,
     };
-    for (size_t i = 0; i < COUNT(bodies); i++) {
+    for (size_t i = 0; i < COUNT_OF(bodies); i++) {
         Edit edits[MOST_EDITS] = {{WRAPPER, SCALE_DISPATCH SCALE_RETURN, bodies[i]}};
         expect_last_line(check_edited(TREE_B, formatted("body %zu", i), edits), 0, HEADERS_PASS);
     }
@@ -414,7 +414,7 @@ Test(check_headers, respellings_are_the_same_type)
            "int f() { " DATA_RANGE "(a, b, c); return " DATA_RANGE "(a, b, c); }\n"}}},
         {"lists are sets", {{BASELINE, NULL, "\n  # again\n\t miopenScale  \nmiopenCreate"}}},
     };
-    expect_harmless(changes, COUNT(changes));
+    expect_harmless(changes, COUNT_OF(changes));
 }
 
 Test(check_headers, callback_and_array_parameters_are_compared)
@@ -422,7 +422,7 @@ Test(check_headers, callback_and_array_parameters_are_compared)
     static const char *const parameters = "int (*rows)(void*, ...), const float columns[3][4]";
     const char *paths[] = {PUBLIC_H, IMPL_H, WRAPPER};
     write_tree(TREE_B);
-    for (size_t i = 0; i < COUNT(paths); i++)
+    for (size_t i = 0; i < COUNT_OF(paths); i++)
         replace_in_file(paths[i], "int rows, int columns", parameters);
     expect_last_line(abicheck("check-headers"), 0, HEADERS_PASS);
     replace_in_file(IMPL_H, "(void*, ...)", "(void*)");
@@ -481,7 +481,7 @@ Test(check_headers, generated_files_are_mended_by_their_generator)
         {{MIRROR, SCALE_RENAME, ""}},
         {{PASSTHROUGH, SCALE_STUB, ""}},
     };
-    for (size_t i = 0; i < COUNT(edits); i++)
+    for (size_t i = 0; i < COUNT_OF(edits); i++)
         expect_run(check_edited(TREE_C, edits[i][0].path, edits[i]), 1,
                    "generate_wrapper_sources.py");
     expect_absent(check_edited(TREE_B, "written by hand in B", edits[0]), "generator");
@@ -508,7 +508,7 @@ Test(check_headers, unreadable_declarations_are_errors_with_a_line)
         {{{RENAME_H, NULL, "#define miopenScale twice\n"}}, "twice"},
         {{{PROVIDER_API, NULL, "extern \"C\" int " DATA_RANGE "(int conflict);\n"}}, "conflict"},
     };
-    for (size_t i = 0; i < COUNT(cases); i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Run run = check_edited(TREE_B, cases[i].marker, cases[i].edits);
         expect_run(run, 2, place_of(cases[i].edits[0].path, cases[i].marker));
         expect_run(run, 2, "ERROR: ");

@@ -114,7 +114,7 @@ Test(check_ids, faults_and_doubts)
         {2, "ERROR: ", "solver_ids.baseline", {{IDS, "\nend\n", "\n"}}},
         {2, "ERROR: ", "solver_ids.baseline:6", {{IDS, "4 norm", "<<<<<<< HEAD\n4 norm"}}},
     };
-    for (size_t i = 0; i < COUNT(cases); i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         write_sources();
         apply_edits(cases[i].edits);
         Run run = abicheck("check-ids # case %zu", i);

@@ -78,7 +78,7 @@ Test(check_library, what_cannot_be_checked_is_an_error_without_a_verdict)
     write_tree(TREE_B);
     build_plain("");
     build_library("other.so", "void other(void) {}", "");
-    for (size_t i = 0; i < COUNT(cases); i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Run run = abicheck("%s", cases[i].arguments);
         expect_run(run, 2, cases[i].named);
         cr_expect(strncmp(run.errors, "ERROR: ", 7) == 0, "%s", run.errors);

@@ -74,7 +74,7 @@ Test(check_wrapper, lists_and_header)
          "miopenPeekError"},
     };
     build_pair(TREE_B);
-    for (size_t i = 0; i < COUNT(faults); i++) {
+    for (size_t i = 0; i < COUNT_OF(faults); i++) {
         const char *original = read_file(faults[i].edit.path);
         apply_edits((Edit[MOST_EDITS]){faults[i].edit});
         Run run = check("");

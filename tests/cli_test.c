@@ -35,7 +35,7 @@ Test(cli, argparse_spellings_are_accepted)
     };
     write_library();
     shell("cp lib.so ./-lib.so");
-    for (size_t i = 0; i < COUNT(spellings); i++)
+    for (size_t i = 0; i < COUNT_OF(spellings); i++)
         expect_last_line(abicheck("%s", spellings[i]), 0, "public-abi symbol check: PASS");
     expect_run(abicheck("dump-symbols -ojoined lib.so"), 0, "wrote joined");
     expect_run(abicheck("dump-symbols lib.so -o ''"), 0, "miopenRun\n");
@@ -65,7 +65,7 @@ Test(cli, usage_errors_exit_2_and_say_what_is_wrong)
         {"explain stub-dispach", "stub-dispatch"},
     };
     write_library();
-    for (size_t i = 0; i < COUNT(cases); i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Run run = abicheck("%s", cases[i].arguments);
         expect_run(run, 2, cases[i].text);
         cr_expect_str_empty(run.output, "%s: %s", cases[i].arguments, run.output);
@@ -75,7 +75,7 @@ Test(cli, usage_errors_exit_2_and_say_what_is_wrong)
 Test(cli, each_command_has_help_with_an_example)
 {
     Run overview = abicheck("--help");
-    for (size_t i = 0; i < COUNT(commands); i++) {
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
         expect_run(overview, 0, formatted(" %s ", commands[i]));
         Run run = abicheck("%s --help", commands[i]);
         expect_run(run, 0, NULL);

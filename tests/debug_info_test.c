@@ -99,7 +99,7 @@ Test(debug_info, versions_of_dwarf)
         {BUILD("clang -gdwarf-4"), NULL},
         {BUILD("clang -gdwarf-5"), NULL},
     };
-    expect_types_read(builds, COUNT(builds));
+    expect_types_read(builds, COUNT_OF(builds));
 }
 
 Test(debug_info, languages_and_optimisation)
@@ -113,7 +113,7 @@ Test(debug_info, languages_and_optimisation)
         {BUILD("clang -g -O2 -flto -fuse-ld=lld"), NULL},
         {BUILD("clang++ -g -O2 -flto=thin -fuse-ld=lld"), NULL},
     };
-    expect_types_read(builds, COUNT(builds));
+    expect_types_read(builds, COUNT_OF(builds));
 }
 
 Test(debug_info, type_units)
@@ -124,7 +124,7 @@ Test(debug_info, type_units)
         {BUILD("clang++ -gdwarf-4 -fdebug-types-section"), NULL},
         {BUILD("clang++ -gdwarf-5 -fdebug-types-section"), NULL},
     };
-    expect_types_read(builds, COUNT(builds));
+    expect_types_read(builds, COUNT_OF(builds));
 }
 
 Test(debug_info, zlib_sections)
@@ -133,7 +133,7 @@ Test(debug_info, zlib_sections)
         {BUILD("gcc -g -gz=zlib"), NULL},
         {BUILD("gcc -g -Wl,--compress-debug-sections=zlib-gnu"), NULL},
     };
-    expect_types_read(builds, COUNT(builds));
+    expect_types_read(builds, COUNT_OF(builds));
 }
 
 Test(debug_info, zstd_sections)
@@ -161,7 +161,7 @@ Test(debug_info, separate_files)
         {BUILD("gcc -g -gz") " && " LINKED " && mkdir debug && mv lib.dbg debug",
          "--debug-dir debug"},
     };
-    expect_types_read(builds, COUNT(builds));
+    expect_types_read(builds, COUNT_OF(builds));
 }
 
 Test(debug_info, dwz)
@@ -174,7 +174,7 @@ Test(debug_info, dwz)
                                                                     "common.debug debug/.dwz",
          "--debug-dir debug"},
     };
-    expect_types_read(builds, COUNT(builds));
+    expect_types_read(builds, COUNT_OF(builds));
 }
 
 Test(debug_info, split_dwarf)
@@ -187,7 +187,7 @@ Test(debug_info, split_dwarf)
         {SPLIT("gcc -gdwarf-4") " && dwp a.dwo b.dwo -o lib.so.dwp && rm *.dwo", NULL},
         {SPLIT("clang -gdwarf-5") " && llvm-dwp a.dwo b.dwo -o lib.so.dwp && rm *.dwo", NULL},
     };
-    expect_types_read(builds, COUNT(builds));
+    expect_types_read(builds, COUNT_OF(builds));
 }
 
 Test(debug_info, missing_types_are_skipped_with_the_reason)
@@ -208,7 +208,7 @@ Test(debug_info, missing_types_are_skipped_with_the_reason)
          "common.debug"},
         {{SPLIT("gcc -g") " && rm *.dwo", NULL}, ".dwo"},
     };
-    for (size_t i = 0; i < COUNT(rows); i++) {
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
         scratch_clear();
         write_sources("float");
         shell("%s", rows[i].build.command);
@@ -235,7 +235,7 @@ Test(debug_info, a_finding_gives_both_lines_the_path_and_the_reach)
     Run run = abicheck("check lib.so --header api.h");
     static const char *const parts[] = {"api.h:9",    "built.h:9",    "float",
                                         "lib_origin", "struct point", "3 functions"};
-    for (size_t i = 0; i < COUNT(parts); i++)
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
         expect_run(run, 1, parts[i]);
     expect_run(run_shell("\"$ABICHECK\" check lib.so --header api.h | grep -c 'api.h:9'"), 0,
                "1\n");
@@ -272,7 +272,7 @@ Test(debug_info, symbols_are_matched_to_their_code)
     };
     write_file("api.h", "int lib_f(int);\n");
     write_file("versions", "V1 { global: lib_f; local: *; }; V2 { global: lib_f; } V1;\n");
-    for (size_t i = 0; i < COUNT(rows); i++) {
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
         write_file("a.c", rows[i].source);
         shell("for type in int double; do %s -g -w -fPIC -shared -nostdlib -DT=$type a.c -o "
               "$type.so || exit; done",

@@ -103,7 +103,7 @@ static void judge(Case *pair)
     build_side(pair, "new");
     expect_run(abicheck("snapshot old.so --header old/api.h -o old.abi # %s", pair->title), 0,
                NULL);
-    for (size_t i = 0; i < COUNT(ways) - !pair->headers_tell_all; i++) {
+    for (size_t i = 0; i < COUNT_OF(ways) - !pair->headers_tell_all; i++) {
         Run run = expect_verdict(pair, ways[i], verdict);
         if (strcmp(pair->name, "-") != 0)
             expect_run(run, run.status, pair->name);

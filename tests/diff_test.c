@@ -26,8 +26,8 @@ Test(diff, takes_any_mix_of_library_snapshot_and_header)
     build_swapped_members("-g");
     shell("for side in old new; do \"$ABICHECK\" snapshot $side.so --header $side.h -o $side.abi "
           "|| exit; done");
-    for (size_t i = 0; i < COUNT(kinds); i++) {
-        for (size_t j = 0; j < COUNT(kinds); j++) {
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        for (size_t j = 0; j < COUNT_OF(kinds); j++) {
             expect_last_line(abicheck("diff old.%s new.%s", kinds[i], kinds[j]), 1,
                              "abi diff: BREAKING");
             expect_last_line(abicheck("diff old.%s old.%s", kinds[i], kinds[j]), 0,
@@ -158,7 +158,7 @@ Test(diff, the_output_is_the_same_at_any_number_of_jobs)
     } rows[] = {{"diff int.so long.so", 1},
                 {"snapshot int.so -o /dev/stdout", 0},
                 {"check int.so --header api.h -DT=long", 1}};
-    for (size_t i = 0; i < COUNT(rows); i++) {
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
         Run alone = abicheck("%s --jobs 1", rows[i].command);
         expect_run(alone, rows[i].status, "struct s");
         for (int jobs = 2; jobs <= 8; jobs *= 2)

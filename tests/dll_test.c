@@ -74,7 +74,7 @@ Test(dll, exports_are_named_code_and_forwarders)
 {
     write_file("exports.def", "EXPORTS\nmiopenZ @1\nmiopenA @9\nmiopenNameless @5 "
                               "NONAME\nmiopenForwarded = other.target\n");
-    for (machine = machines; machine < machines + COUNT(machines); machine++) {
+    for (machine = machines; machine < machines + COUNT_OF(machines); machine++) {
         build_dll("MIOpen",
                   "void miopenZ(void) {} void miopenA(void) {} void miopenNameless(void) {}\n"
                   "API int miopenData = 1; API const int miopenConstant = 1; API int miopenZeroed;",
@@ -110,7 +110,7 @@ Test(dll, types_are_undetermined)
 
 Test(dll, imports_and_delay_imports_count_as_needed)
 {
-    for (machine = machines; machine < machines + COUNT(machines); machine++) {
+    for (machine = machines; machine < machines + COUNT_OF(machines); machine++) {
         build_pair();
         expect_last_line(abicheck(PAIR), 0, PASS);
         expect_failure(abicheck("check bin/MIOpen.dll --baseline baseline"), "private-needed",
@@ -193,7 +193,7 @@ Test(dll, the_old_delay_import_layout_counts_too)
 Test(dll, an_import_by_ordinal_has_no_name)
 {
     write_file("abicheck.yaml", "version: 1\nextends: miopen\nimports: {forbid: ['*']}\n");
-    for (machine = machines; machine < machines + COUNT(machines); machine++) {
+    for (machine = machines; machine < machines + COUNT_OF(machines); machine++) {
         make_import_library("MIOpen_private.dll", "miopenScale_impl @3 NONAME");
         build_wrapper_dll(NULL, "import.lib");
         expect_last_line(abicheck("check-wrapper bin/MIOpen.dll --baseline baseline"), 0, PASS);

@@ -66,7 +66,7 @@ Test(dump, pairs_are_compared_as_sets_of_words)
 Test(dump, each_part_can_differ_or_be_missing)
 {
     static const char *const parts[] = {"soname", "symbols", "needed"};
-    for (size_t i = 0; i < COUNT(parts); i++) {
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
         const char *path = formatted("next.%s", parts[i]);
         dump_twice();
         append_file(path, "newcomer\n");

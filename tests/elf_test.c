@@ -60,8 +60,8 @@ Test(elf, both_classes_and_byte_orders_with_and_without_section_headers)
     static const char *const targets[] = {"x86_64-linux-gnu", "i686-linux-gnu",
                                           "aarch64_be-linux-gnu", "powerpc-linux-gnu"};
     static const char *const hashes[] = {"-Wl,--hash-style=gnu", "-Wl,--hash-style=sysv"};
-    for (size_t i = 0; i < COUNT(targets); i++) {
-        for (size_t k = 0; k < COUNT(hashes); k++) {
+    for (size_t i = 0; i < COUNT_OF(targets); i++) {
+        for (size_t k = 0; k < COUNT_OF(hashes); k++) {
             link_for(targets[i], hashes[k]);
             expect_dump(targets[i], exports);
             drop_section_headers();
@@ -115,7 +115,7 @@ Test(elf, other_files_are_refused_with_the_cause)
     write_file("library.c", "void miopenPlain(void) {}\n");
     write_file("baseline", "miopenPlain\n");
     shell("gcc -c library.c");
-    for (size_t i = 0; i < COUNT(files); i++) {
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
         shell("rm -rf bad.so && %s", files[i].maker);
         Run run = run_shell("timeout 60 \"$ABICHECK\" check bad.so --baseline baseline");
         expect_run(run, 2, "ERROR: bad.so");

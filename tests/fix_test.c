@@ -45,7 +45,7 @@ Test(fix, a_damaged_copy_is_restored_byte_for_byte)
     };
     write_tree(TREE_B);
     const char *clean = tree_state();
-    for (size_t i = 0; i < COUNT(damages); i++) {
+    for (size_t i = 0; i < COUNT_OF(damages); i++) {
         write_tree(TREE_B);
         apply_edits(damages[i]);
         expect_last_line(abicheck("check-headers --fix # damage %zu", i), 0, HEADERS_PASS);
@@ -140,7 +140,7 @@ Test(fix, what_is_not_mechanical_is_left_and_reported)
         {TREE_C, "provider-renames", {{MIRROR, SCALE_RENAME, ""}}},
         {TREE_D2, "stub-names", {{PASSTHROUGH, SCALE_STUB, ""}}},
     };
-    for (size_t i = 0; i < COUNT(cases); i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         write_tree(cases[i].layout);
         apply_edits(cases[i].edits);
         const char *before = tree_state();
@@ -173,7 +173,7 @@ Test(fix, dry_run_prints_the_patch_that_fix_would_apply)
 {
     static const char *const styles[] = {"''", "'s/$/\\r/; 1s/^/\\xef\\xbb\\xbf/'",
                                          "-z 's/\\n$//'"};
-    for (size_t i = 0; i < COUNT(styles); i++) {
+    for (size_t i = 0; i < COUNT_OF(styles); i++) {
         write_tree(TREE_B);
         replace_in_file(PUBLIC_H, "#endif // MIOPEN_BETA_API\n", "#endif\n" FRESH);
         replace_in_file(PUBLIC_H, "int rows", "long rows");

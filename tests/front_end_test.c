@@ -66,7 +66,7 @@ Test(front_end, macros_expand_as_in_gcc)
         "#if 0\nit's not C\n#if 1\n#error no\n#else\n#endif\n#elif 1\nint f(void);\n#elif 1 / "
         "0\n#else\nint g(void);\n#endif",
     };
-    for (size_t i = 0; i < COUNT(headers); i++)
+    for (size_t i = 0; i < COUNT_OF(headers); i++)
         expect_as_gcc_expands(headers[i], "");
 }
 
@@ -110,7 +110,7 @@ Test(front_end, conditions_are_decided_as_in_gcc)
     };
     const char *header =
         "#define TWO 2\n#define TWICE(x) ((x) * 2)\n#define HAS_TWO defined(TWO)\n";
-    for (size_t i = 0; i < COUNT(conditions); i++)
+    for (size_t i = 0; i < COUNT_OF(conditions); i++)
         header = formatted("%s#if %s\nint yes%zu(void);\n#else\nint no%zu(void);\n#endif\n", header,
                            conditions[i], i, i);
     expect_as_gcc_expands(header, "-DGIVEN=3 -D FLAG");
@@ -154,15 +154,15 @@ Test(front_end, declarators_are_read_as_in_gcc)
                "_Static_assert(sizeof(byte_t) == 1, \"\");\n"
                "static inline int helper(void) { return '}'; }\n");
     write_file("lib.c", "#include \"api.h\"\n");
-    for (size_t i = 0; i < COUNT(functions); i++) {
+    for (size_t i = 0; i < COUNT_OF(functions); i++) {
         append_file("api.h", formatted("%s;\n", functions[i]));
         append_file("lib.c", formatted("%s {}\n", functions[i]));
     }
     shell("gcc -g -w -fPIC -shared -nostdlib lib.c -o lib.so");
     Run run = abicheck("check lib.so --header api.h --require-debug-info");
-    expect_run(
-        run, 0,
-        formatted("types checked for %zu of %zu functions", COUNT(functions), COUNT(functions)));
+    expect_run(run, 0,
+               formatted("types checked for %zu of %zu functions", COUNT_OF(functions),
+                         COUNT_OF(functions)));
     expect_absent(run, "WARN");
 }
 
@@ -189,7 +189,7 @@ Test(front_end, constants_have_the_values_that_gcc_gives)
         "api.h",
         "#include <stdint.h>\nenum { FIRST = 4, LAST };\nstruct s { char a; long b[3]; };\n");
     write_file("main.c", "#include \"api.h\"\n#include <stdio.h>\nint main(void) {\n");
-    for (size_t i = 0; i < COUNT(values); i++) {
+    for (size_t i = 0; i < COUNT_OF(values); i++) {
         append_file("api.h", formatted("#define C%02zu %s\n", i, values[i]));
         append_file(
             "main.c",
@@ -213,7 +213,7 @@ Test(front_end, only_the_librarys_own_headers_are_public)
     expect_run(run, 0, "function lib_more");
     expect_run(run, 0, "function lib_near");
     static const char *const foreign[] = {"printf", "EOF", "other_open", "OTHER_LIMIT"};
-    for (size_t i = 0; i < COUNT(foreign); i++)
+    for (size_t i = 0; i < COUNT_OF(foreign); i++)
         expect_absent(run, foreign[i]);
 }
 
@@ -258,7 +258,7 @@ Test(front_end, what_cannot_be_read_is_an_error_with_its_line)
         "int TWO(1);",
         "int TWO(1, 2",
     };
-    for (size_t i = 0; i < COUNT(third_lines); i++) {
+    for (size_t i = 0; i < COUNT_OF(third_lines); i++) {
         Run run =
             snapshot_of(formatted("#define TWO(a, b) a\nint fine(void);\n%s\n", third_lines[i]));
         cr_expect_neq(run_shell("gcc -fsyntax-only api.h").status, 0, "gcc accepts %s",

@@ -16,7 +16,7 @@ Test(inputs, the_root_is_found_from_any_folder_of_the_tree)
     static const char *const folders[] = {".", ROOT, ROOT "/src/private",
                                           "dnn-providers/miopen-provider"};
     write_tree(TREE_B);
-    for (size_t i = 0; i < COUNT(folders); i++)
+    for (size_t i = 0; i < COUNT_OF(folders); i++)
         expect_last_line(
             run_shell("cd %s && \"$ABICHECK\" check-headers --require-provider", folders[i]), 0,
             HEADERS_PASS);
@@ -35,7 +35,7 @@ Test(inputs, a_missing_file_skips_unless_all_are_required)
     static const char *const paths[] = {PUBLIC_H, FORWARDING_H, IMPL_H,     RENAME_H,
                                         WRAPPER,  RANGES,       RANGE_TEST, BASELINE,
                                         EXCLUDED, WRAPPER_ONLY, MIRROR,     PROVIDER_API};
-    for (size_t i = 0; i < COUNT(paths); i++) {
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
         write_tree(TREE_B);
         apply_edits((Edit[MOST_EDITS]){{paths[i], NULL, NULL}});
         Run run = abicheck("check-headers # without %s", paths[i]);
@@ -50,7 +50,7 @@ Test(inputs, a_missing_file_hides_no_other_fault)
 {
     static const char *const paths[] = {PUBLIC_H,   FORWARDING_H, IMPL_H,      RANGES,
                                         RANGE_TEST, BASELINE,     PROVIDER_API};
-    for (size_t i = 0; i < COUNT(paths); i++) {
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
         write_tree(TREE_B);
         apply_edits(
             (Edit[MOST_EDITS]){{paths[i], NULL, NULL},
@@ -101,7 +101,7 @@ Test(inputs, each_path_flag_replaces_its_default)
         {"range-definitions", RANGES},    {"range-test", RANGE_TEST},
         {"provider-rename", MIRROR},      {"provider-api", PROVIDER_API},
     };
-    for (size_t i = 0; i < COUNT(flags); i++) {
+    for (size_t i = 0; i < COUNT_OF(flags); i++) {
         write_tree(TREE_B);
         const char *flag = flags[i].flag;
         const char *copy = name_of(flags[i].path);
@@ -134,7 +134,7 @@ Test(inputs, files_as_editors_save_them_give_the_same_result)
     };
     write_tree(TREE_B);
     Run clean = abicheck("check-headers --require-provider");
-    for (size_t i = 0; i < COUNT(scripts); i++) {
+    for (size_t i = 0; i < COUNT_OF(scripts); i++) {
         write_tree(TREE_B);
         shell("find . -type f -exec sed -i %s {} +", scripts[i]);
         Run run = run_shell(
@@ -159,7 +159,7 @@ Test(inputs, what_is_not_a_file_is_an_error_and_ends)
 {
     static const char *const makers[] = {"mkdir", "mkfifo", "ln -s miopen_impl.h",
                                          "ln -s /dev/zero"};
-    for (size_t i = 0; i < COUNT(makers); i++) {
+    for (size_t i = 0; i < COUNT_OF(makers); i++) {
         write_tree(TREE_B);
         shell("rm " IMPL_H " && %s " IMPL_H, makers[i]);
         expect_run(run_shell("timeout 60 \"$ABICHECK\" check-headers # %s", makers[i]), 2,

@@ -28,12 +28,12 @@ Test(installed_headers, look_alikes_and_other_files_are_ignored)
 Test(installed_headers, a_leak_has_its_file_and_line_in_any_package)
 {
     static const char *const extensions[] = {"h", "hpp", "hh", "hxx", "inc", "ipp"};
-    for (size_t i = 0; i < COUNT(extensions); i++)
+    for (size_t i = 0; i < COUNT_OF(extensions); i++)
         write_file(formatted("include/other/deep/leak.%s", extensions[i]), "\n" SCALE_RENAME);
     write_file("include/miopen/comment.h", "\r\n\r\n/* caf\xe9: miopen_x_impl */\r\n");
     Run run = check("");
     expect_last_line(run, 1, "installed-header rename check: FAIL");
-    for (size_t i = 0; i < COUNT(extensions); i++)
+    for (size_t i = 0; i < COUNT_OF(extensions); i++)
         expect_run(run, 1, formatted("other/deep/leak.%s:2: miopenScale_impl", extensions[i]));
     expect_run(run, 1, "miopen/comment.h:3: miopen_x_impl");
 }

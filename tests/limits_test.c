@@ -54,9 +54,9 @@ Test(limits, nesting_in_a_header)
         {"#if ", "(", "1", ")", "\n#endif"},
         {"#define F(x) x\nint ", "F(", "f", ")", "(void);"},
     };
-    for (size_t i = 0; i < COUNT(rows); i++) {
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
         static const size_t depths[] = {20, 50000};
-        for (size_t j = 0; j < COUNT(depths); j++) {
+        for (size_t j = 0; j < COUNT_OF(depths); j++) {
             write_file("api.h", formatted("%s%s%s%s%s\nint g(void);\n", rows[i].start,
                                           repeated(rows[i].open, depths[j]), rows[i].middle,
                                           repeated(rows[i].close, depths[j]), rows[i].end));
@@ -73,7 +73,7 @@ Test(limits, nesting_in_a_header)
 Test(limits, blocks_that_need_no_recursion_nest_to_any_depth)
 {
     static const char *const blocks[][2] = {{"#if 1\n", "#endif\n"}, {"extern \"C\" {\n", "}\n"}};
-    for (size_t i = 0; i < COUNT(blocks); i++) {
+    for (size_t i = 0; i < COUNT_OF(blocks); i++) {
         write_file("api.h", formatted("%sint f(void);\n%s", repeated(blocks[i][0], 50000),
                                       repeated(blocks[i][1], 50000)));
         expect_run(read_header(), 0, NULL);
@@ -96,7 +96,7 @@ Test(limits, macros_that_double)
     const char *macros = "#define M0 +1\n";
     for (int i = 0; i < 40; i++)
         macros = formatted("%s#define M%d M%d M%d\n", macros, i + 1, i, i);
-    for (size_t i = 0; i < COUNT(uses); i++) {
+    for (size_t i = 0; i < COUNT_OF(uses); i++) {
         write_file("api.h", formatted("%s%s\n", macros, uses[i]));
         expect_refusal(read_header(), "api.h:", "limit");
     }
@@ -132,7 +132,7 @@ Test(limits, yaml_aliases_nesting_and_cycles)
         aliases, formatted("version: 1\nname: %s\n", repeated("[", 100000)),
         formatted("version: 1\nname:\n  %sx\n", repeated("- ", LIMIT_YAML_DEPTH + 1)),
         "version: 1\nextends: ./abicheck.yaml\n"};
-    for (size_t i = 0; i < COUNT(manifests); i++) {
+    for (size_t i = 0; i < COUNT_OF(manifests); i++) {
         write_file("abicheck.yaml", manifests[i]);
         expect_refusal(bounded("check-headers"), "abicheck.yaml:", "limit");
     }
@@ -175,9 +175,9 @@ Test(limits, pipes_devices_and_link_loops)
     static const char *const inputs[] = {"./pipe", "/dev/zero", "./loop"};
     write_file("good.h", "int f(void);\n");
     shell("mkfifo pipe && ln -s loop loop");
-    for (size_t i = 0; i < COUNT(inputs); i++) {
+    for (size_t i = 0; i < COUNT_OF(inputs); i++) {
         const char *name = strrchr(inputs[i], '/') + 1;
-        for (size_t j = 0; j < COUNT(commands); j++)
+        for (size_t j = 0; j < COUNT_OF(commands); j++)
             expect_run(bounded(formatted("%s %s", commands[j], inputs[i])), 2, name);
         write_file("api.h", formatted("#include \"%s\"\n", inputs[i]));
         expect_run(read_header(), 2, name);
@@ -194,7 +194,7 @@ Test(limits, a_folder_of_headers_that_links_to_itself)
 Test(limits, utf16_is_named)
 {
     static const char *const encodings[] = {"UTF-16", "UTF-16LE", "UTF-16BE"};
-    for (size_t i = 0; i < COUNT(encodings); i++) {
+    for (size_t i = 0; i < COUNT_OF(encodings); i++) {
         shell("echo 'int f(void);' | iconv -t %s >api.h", encodings[i]);
         expect_refusal(read_header(), "api.h", "UTF-16");
         shell("echo 'version: 1' | iconv -t %s >wide.yaml", encodings[i]);
@@ -254,7 +254,7 @@ Test(limits, overwritten_debug_sections)
         {"", ".debug_abbrev", 0},
         {"-gz", ".debug_abbrev", sizeof(Elf64_Chdr)},
     };
-    for (size_t i = 0; i < COUNT(rows); i++) {
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
         Image image = build_library(rows[i].flags);
         Elf64_Shdr section = section_named(image, rows[i].section);
         memset(image.bytes + section.sh_offset + rows[i].from, 0xee,

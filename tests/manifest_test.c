@@ -38,7 +38,7 @@ Test(manifest, errors_have_a_line_and_a_way_out)
         {"version: one\n", 1, "number"},
         {"", 1, "empty"},
     };
-    for (size_t i = 0; i < COUNT(cases); i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         write_file("abicheck.yaml", cases[i].text);
         Run run = abicheck("check-headers # case %zu", i);
         expect_run(run, 2, formatted("abicheck.yaml:%d:", cases[i].line));
@@ -155,7 +155,7 @@ Test(manifest, another_project_drifts)
         {{"clients/baker/kiln-copies.yaml", NULL, "waivers: []\n"}, 2, "kiln-copies.yaml:6"},
         {{"clients/baker/kiln-copies.yaml", "rename_map", "baseline"}, 2, "kiln-copies.yaml:4"},
     };
-    for (size_t i = 0; i < COUNT(cases); i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         write_kiln();
         apply_edits((Edit[MOST_EDITS]){cases[i].edit});
         expect_run(abicheck("check-headers --require-provider # case %zu", i), cases[i].status,

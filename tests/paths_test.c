@@ -1,7 +1,6 @@
 /* Where a path leads, for the fence around writes. */
 #include "support/scratch.h"
 
-#undef PRINTF_LIKE
 #include "abicheck/base/replace.h"
 
 #include <criterion/criterion.h>

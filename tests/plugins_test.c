@@ -48,7 +48,7 @@ Test(plugins, links)
         {"next.so", "libMIOpen_private.so.2"},
         {"", "libMIOpen_private.so.1"},
     };
-    for (size_t i = 0; i < COUNT(faults); i++) {
+    for (size_t i = 0; i < COUNT_OF(faults); i++) {
         build_plugin("plugin.so", "miopenScale_impl", faults[i].links);
         Run run = check_plugin();
         expect_failure(run, "plugin-links", faults[i].text);

@@ -36,7 +36,7 @@ static unsigned below(Generator *generator, size_t bound)
     return (unsigned)((generator->state >> 33) % bound);
 }
 
-#define PICK(generator, array) ((array)[below(generator, COUNT(array))])
+#define PICK(generator, array) ((array)[below(generator, COUNT_OF(array))])
 
 /* C leaves the order of arguments open, so no call here has two that draw a number. */
 
@@ -93,7 +93,7 @@ static const char *member(Generator *generator, bool may_nest, bool needs_name)
     unsigned name = generator->name_count++;
     unsigned kind = below(generator, 10);
     if (kind < 4) {
-        unsigned integer = below(generator, COUNT(integers));
+        unsigned integer = below(generator, COUNT_OF(integers));
         unsigned width = 1 + below(generator, integers[integer].bits);
         if (kind == 0 && !needs_name)
             return formatted("%s : %u;", integers[integer].name, below(generator, 2) ? width : 0);

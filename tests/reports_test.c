@@ -49,7 +49,7 @@ static void expect_valid_reports(int status)
 Test(reports, files_are_written_beside_the_text_and_equal_standard_output)
 {
     static const char *const formats[] = {"text", "json", "sarif", "junit", "github", "markdown"};
-    for (size_t i = 0; i < COUNT(formats); i++) {
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
         expect_last_line(abicheck("check-headers --report %s:a:b", formats[i]), 1, HEADERS_FAIL);
         Run run = abicheck("check-headers --format %s", formats[i]);
         expect_failure(run, "copy-signature", "miopenScale");
@@ -86,7 +86,7 @@ Test(reports, an_error_still_yields_a_report_that_says_so)
     expect_run(abicheck("check 'no<such>.so'" ALL_REPORTS), 2, "ERROR: ");
     expect_valid_reports(2);
     write_file("abicheck.yaml", "version: 1\nbogus: 1\n");
-    for (size_t i = 0; i < COUNT(formats); i++) {
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
         Run run = abicheck("check-headers --format %s", formats[i]);
         expect_run(run, 2, NULL);
         cr_expect(strstr(run.output, "bogus"), "%s: %s", formats[i], run.output);
@@ -110,7 +110,7 @@ Test(reports, every_checking_command_has_them)
     write_file(ROOT "/src/solver.cpp", "void f() { int id = 0; Register(++id, A{}); }\n");
     shell("\"$ABICHECK\" dump " WRAPPER_LIB " a");
     const char *instances = "";
-    for (size_t i = 0; i < COUNT(commands); i++) {
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
         Run run = abicheck("%s --format json", commands[i]);
         expect_run(run, run.status == 1, "schema_version");
         write_file(formatted("%zu.json", i), run.output);
@@ -134,7 +134,7 @@ Test(reports, hostile_names_reach_neither_terminal_nor_runner)
 {
     static const char *const formats[] = {"text", "github", "markdown"};
     append_file(BASELINE, HOSTILE "\n::stop-commands::x\n");
-    for (size_t i = 0; i < COUNT(formats); i++) {
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
         Run run = abicheck("check-headers --format %s", formats[i]);
         expect_run(run, 1, "miopenX");
         cr_expect_null(strpbrk(run.output, "\x1b\x07\r\xff\x9b"), "%s", formats[i]);

@@ -26,7 +26,7 @@ Test(safe_writes, a_full_device_is_an_error)
         "dump-symbols " PLAIN_LIB " -o /dev/full",
         "--help > /dev/full",
     };
-    for (size_t i = 0; i < COUNT(commands); i++)
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
         expect_run(abicheck("%s", commands[i]), 2, "No space left");
 }
 
@@ -74,7 +74,7 @@ static void expect_kept_when_too_large(const char *arguments, const char *path)
 Test(safe_writes, the_old_file_survives_a_write_that_fails)
 {
     make_stale();
-    for (size_t i = 0; i < COUNT(updates); i++)
+    for (size_t i = 0; i < COUNT_OF(updates); i++)
         expect_kept_when_too_large(updates[i].arguments, updates[i].path);
     write_file("old", "old\n");
     expect_kept_when_too_large("dump-symbols " PLAIN_LIB " -o old", "old");
@@ -85,7 +85,7 @@ Test(safe_writes, a_symlink_does_not_lead_a_write_out_of_the_tree)
 {
     make_stale();
     shell("mkdir repo && mv projects dnn-providers plain repo");
-    for (size_t i = 0; i < COUNT(updates); i++) {
+    for (size_t i = 0; i < COUNT_OF(updates); i++) {
         const char *path = updates[i].path;
         shell("mv repo/%s outside%zu && ln -s \"$PWD/outside%zu\" repo/%s", path, i, i, path);
         const char *before = read_file(formatted("outside%zu", i));
@@ -106,7 +106,7 @@ Test(safe_writes, a_manifest_does_not_lead_a_write_out_of_the_tree)
         "source_root: up\nids: [{name: a, path: repo/list.cpp, counter: id, baseline: escaped}]",
     };
     shell("mkdir repo && cp " ROOT "/src/solver.cpp repo/list.cpp && ln -s .. repo/up");
-    for (size_t i = 0; i < COUNT(manifests); i++) {
+    for (size_t i = 0; i < COUNT_OF(manifests); i++) {
         write_file("repo/abicheck.yaml", formatted("version: 1\n%s\n", manifests[i]));
         expect_run(run_shell("cd repo && \"$ABICHECK\" check-ids --update # manifest %zu", i), 2,
                    "ERROR: ");

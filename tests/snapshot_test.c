@@ -58,9 +58,9 @@ Test(snapshot, every_compiler_gives_the_same_bytes)
     static const char *const compilers[] = {"clang -g", "gcc -gdwarf-4 -O2",
                                             "clang -gdwarf-4 -O2 -fuse-ld=lld"};
     static const char *const headers[] = {"--header api.h", ""};
-    for (size_t i = 0; i < COUNT(headers); i++) {
+    for (size_t i = 0; i < COUNT_OF(headers); i++) {
         const char *first = record("gcc -g", headers[i], "a.abi");
-        for (size_t j = 0; j < COUNT(compilers); j++)
+        for (size_t j = 0; j < COUNT_OF(compilers); j++)
             cr_expect_str_eq(record(compilers[j], headers[i], "b.abi"), first, "%s:\n%s",
                              compilers[j], run_shell("diff a.abi b.abi").output);
     }
@@ -70,7 +70,7 @@ Test(snapshot, holds_no_path_and_nothing_private)
 {
     const char *text = record("gcc -g", "--header \"$PWD/api.h\"", "a.abi");
     static const char *const unwanted[] = {"/", "api.h", "lib.c", "lib.so", "secret"};
-    for (size_t i = 0; i < COUNT(unwanted); i++)
+    for (size_t i = 0; i < COUNT_OF(unwanted); i++)
         cr_expect(!strstr(text, unwanted[i]), "%s in:\n%s", unwanted[i], text);
 }
 
@@ -137,7 +137,7 @@ Test(snapshot, a_newer_or_damaged_file_is_refused_with_its_line)
         {"handle_t: struct handle *", "handle_t: handle_t", "bad.abi:"},
         {"struct handle opaque\n", "", "bad.abi:"},
     };
-    for (size_t i = 0; i < COUNT(rows); i++) {
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
         write_file("bad.abi", read_file(FROZEN));
         replace_in_file("bad.abi", rows[i].old, rows[i].new);
         expect_run(abicheck("diff bad.abi '%s' # row %zu", FROZEN, i), 2, rows[i].message);

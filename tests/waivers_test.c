@@ -86,7 +86,7 @@ Test(waivers, a_malformed_waiver_is_an_error)
         {"rule: soname, name: x, reason: y, expires: soon", "soon"},
         {"rule: soname, name: x, reason: y, expires: 2030-04-31", "2030-04-31"},
     };
-    for (size_t i = 0; i < COUNT(cases); i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         waive(cases[i].keys);
         Run run = abicheck("check-headers");
         expect_run(run, 2, "abicheck.yaml:4");

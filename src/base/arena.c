@@ -51,9 +51,11 @@ static bool has_own_block(size_t size)
 
 void arena_reserve_huge_pages(Arena *arena)
 {
-    char *space = has_own_block(0) ? MAP_FAILED
-                                   : mmap(NULL, RESERVE_SIZE + HUGE_PAGE, PROT_READ | PROT_WRITE,
-                                          MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    /* Under AddressSanitizer every object has to come from malloc. */
+    if (has_own_block(0))
+        return;
+    char *space = mmap(NULL, RESERVE_SIZE + HUGE_PAGE, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (space == MAP_FAILED)
         return;
     arena->reserve = space + -(uintptr_t)space % HUGE_PAGE;
@@ -116,9 +118,14 @@ void *arena_clone(Arena *arena, const void *data, size_t size)
     return size ? memcpy(copy, data, size) : copy;
 }
 
+static bool is_from_reserve(const ArenaBlock *block)
+{
+    return block->next == block;
+}
+
 void *arena_grow(Arena *arena, void *old, size_t old_size, size_t new_size)
 {
-    if (!old || !has_own_block(old_size) || ((ArenaBlock *)old)[-1].next == (ArenaBlock *)old - 1) {
+    if (!old || !has_own_block(old_size) || is_from_reserve((ArenaBlock *)old - 1)) {
         void *memory = arena_alloc(arena, new_size);
         return old ? memcpy(memory, old, old_size) : memory;
     }

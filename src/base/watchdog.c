@@ -57,7 +57,6 @@ static bool ends_without_stall(pid_t child, int lifeline)
 {
     clockid_t clock = CLOCK_MONOTONIC;
     clock_getcpuclockid(child, &clock);
-
     int64_t seen_ms = clock_ms(clock);
     struct pollfd watched = {.fd = lifeline, .events = POLLIN};
     while (poll(&watched, 1, POLL_MS) <= 0) {

@@ -271,7 +271,6 @@ static void read_fact(const Die *die, Dwarf_Attribute attribute, unsigned name, 
     case DW_AT_prototyped:
         facts->is_prototyped = flag_of(file, attribute);
         break;
-
     case DW_AT_GNU_vector:
         facts->is_vector = true;
         break;

@@ -11,6 +11,7 @@ typedef struct Leaf {
     uint64_t offset, width; /* in bits */
     struct Leaf *match;
     struct Leaf *next_namesake; /* from another branch of an undecided #if */
+    Map *inside;                /* of a record, its own leaves by name; NULL until asked for */
     bool is_alternative;
 } Leaf;
 
@@ -26,8 +27,6 @@ typedef struct Records {
     Arena scratch;
     const Type *before, *after;
     Leaves old, new;
-    NumberMap contents;                  /* a new leaf's index, to 1 + an index in `wrapped` */
-    VEC(Map) wrapped;                    /* name to Leaf */
     uint64_t reserved_from, reserved_to; /* the bits that reserved members gave up */
     bool has_offsets;
 } Records;
@@ -174,21 +173,17 @@ static void compare_leaves(Records *records, const Leaf *old, const Leaf *new)
         differ(records, DIFFERENT_EXTENSION, old, new);
 }
 
-static const Map *leaves_inside(Records *records, const Leaf *wrapper)
+static const Map *leaves_inside(Records *records, Leaf *wrapper)
 {
+    if (wrapper->inside)
+        return wrapper->inside;
     const TypeGraph *graph = records->comparison->after;
-    uint64_t key = (uint64_t)(wrapper - records->new.all.items);
-    if (!number_map_get(&records->contents, key)) {
-        Leaves inside = {0};
-        flatten(&records->scratch, graph, type_resolved(graph, wrapper->member->type), *wrapper, 0,
-                &inside);
-        vec_each (leaf, &inside.all)
-            map_add(&records->scratch, &inside.by_name, leaf->member->name, leaf);
-        vec_push(&records->scratch, &records->wrapped, inside.by_name);
-        number_map_put(&records->scratch, &records->contents, key,
-                       (uint32_t)records->wrapped.count);
-    }
-    return &records->wrapped.items[number_map_get(&records->contents, key) - 1];
+    Leaves *leaves = NEW(&records->scratch, Leaves);
+    flatten(&records->scratch, graph, type_resolved(graph, wrapper->member->type), *wrapper, 0,
+            leaves);
+    vec_each (leaf, &leaves->all)
+        map_add(&records->scratch, &leaves->by_name, leaf->member->name, leaf);
+    return wrapper->inside = &leaves->by_name;
 }
 
 /* Looks for the old member in a new, named struct or union that starts where it did or before. */

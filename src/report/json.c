@@ -19,7 +19,6 @@ static void add_location(json_object *parent, const char *key, const Report *rep
 
 static void add_finding(json_object *findings, const Report *report, const Finding *finding)
 {
-
     json_object *object = add_object(findings, NULL);
     add_string(object, "rule", finding->rule->id);
     add_string(object, "severity", severity_name(finding->severity));

@@ -152,9 +152,9 @@ static void compare_entries(Matching *matching, const Entry *old, const Entry *n
     matching->is_matched[new - rules->new->entries.items] = true;
     if (is_leak(rules, rules->old, old))
         return;
-    if (new->symbol.kind != SYMBOL_UNTYPED && kind != SYMBOL_UNTYPED &&kind != new->symbol.kind) {
-        add_changed(rules, old, new, "kind", symbol_kind_name(kind),
-                    symbol_kind_name(new->symbol.kind));
+    SymbolKind new_kind = new->symbol.kind;
+    if (kind != new_kind && kind != SYMBOL_UNTYPED && new_kind != SYMBOL_UNTYPED) {
+        add_changed(rules, old, new, "kind", symbol_kind_name(kind), symbol_kind_name(new_kind));
         return;
     }
     if (kind == SYMBOL_DATA || kind == SYMBOL_TLS)

@@ -187,7 +187,6 @@ static void start(Assembly *assembly)
 
 static Entry declared_entry(const Declaration *declaration)
 {
-
     return (Entry){.symbol = {.name = declaration->symbol,
                               .kind = declared_kind(declaration),
                               .is_default = true},

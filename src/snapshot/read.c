@@ -193,7 +193,6 @@ static void read_entry(SnapshotReader *reader, const Line *line, SymbolKind kind
 
 static Line *read_line(SnapshotReader *reader, Line *line)
 {
-
     Abi *abi = reader->abi;
     const char *keyword = line->is_member ? "" : word_at(line, 0);
     const char *name = unescaped_word(reader->arena, word_at(line, 1), strlen(word_at(line, 1)));

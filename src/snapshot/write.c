@@ -30,7 +30,6 @@ static void end_with_type(Writer *writer, TypeId id)
 
 static void write_entry(Writer *writer, const Entry *entry)
 {
-
     const Symbol *symbol = &entry->symbol;
     Text *text = writer->text;
     text_add(text, symbol_keyword(symbol->kind));

@@ -282,7 +282,7 @@ size_t lex_plain_run(Lexer *lexer, const Token *model, Token *tokens, size_t roo
         tokens[count] = (Token){.name = name,
                                 .offset = (uint32_t)(here.at - here.text),
                                 .line = here.line,
-                                .file = base.file,
+                                .file = here.file,
                                 .region = base.region,
                                 .kind = is_word ? TOKEN_IDENTIFIER : TOKEN_PUNCTUATOR,
                                 .word = name->word,

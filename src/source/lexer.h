@@ -29,8 +29,8 @@ static inline Token lex(Lexer *lexer)
 bool lexer_line_continues(Lexer *lexer);
 
 /* Lexes at most `room` words and one-character punctuators, and returns how many. Stops before
- * anything else, and before a word that the preprocessor would expand. `model` gives the fields
- * that the text does not. */
+ * anything else, and before a word that the preprocessor would expand. `model` gives their region,
+ * their packing and flags to add. */
 size_t lex_plain_run(Lexer *lexer, const Token *model, Token *tokens, size_t room);
 
 /* Moves to the next `#` that starts a line, faster than lexing would. */

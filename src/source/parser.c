@@ -75,9 +75,9 @@ const Token *declaration_end(const Token *start)
     return token;
 }
 
-void skip_declaration(Parser *parser, const Token *start)
+void skip_declaration(Parser *parser, const Token *start, const Token *end)
 {
-    parser->at = declaration_end(start);
+    parser->at = end;
     if (parser->problem && parser->problem_at > parser->at)
         parser->tokens_reread += (size_t)(parser->problem_at - parser->at);
     if (parser->tokens_reread > LIMIT_SEARCH_STEPS)
@@ -246,7 +246,7 @@ static void parse_using(Parser *parser)
         if (!parser->problem)
             declare_typedef(parser, start + 1, target, &(Attributes){0});
     }
-    skip_declaration(parser, start);
+    skip_declaration(parser, start, declaration_end(start));
 }
 
 static bool opens_namespace(const Token *keyword)
@@ -333,7 +333,7 @@ static void recover(Parser *parser, const Token *start)
                 : "");
     }
     parser->unit->offers_cxx |= is_public;
-    skip_declaration(parser, start);
+    skip_declaration(parser, start, end);
 }
 
 static void parse_external(Parser *parser)

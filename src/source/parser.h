@@ -70,8 +70,8 @@ void syntax_error(Parser *parser, const char *expected);
 void expect_word(Parser *parser, unsigned word, const char *expected);
 bool descend(Parser *parser); /* pair a true result with `parser->depth--` */
 const Token *declaration_end(const Token *start);
-/* Forgets the syntax error, if any, and goes on after the declaration. */
-void skip_declaration(Parser *parser, const Token *start);
+/* Forgets the syntax error, if any, and goes on after the declaration [start, end). */
+void skip_declaration(Parser *parser, const Token *start, const Token *end);
 Location here(const Parser *parser, const Token *token);
 Span span_of(const Token *first, const Token *last);
 bool is_doubtful_between(const Token *begin, const Token *end);

@@ -197,7 +197,7 @@ static void copy_plain_run(Preprocessor *pp)
     if (pp->expansions.count || pp->has_pending || !pp->open_files.count || pp->failed)
         return;
     OpenFile *file = vec_last(&pp->open_files);
-    Token model = {.file = file->lexer.file, .pack = pp->pack};
+    Token model = {.pack = pp->pack};
     stamp(pp, &model);
     size_t count =
         lex_plain_run(&file->lexer, &model, pp->output.items + pp->output.count, LONGEST_RUN);

@@ -193,7 +193,6 @@ static bool parse_storage(Parser *parser, Specifiers *specifiers)
         specifiers->is_thread_local = true;
         break;
     case WORD_EXTERN:
-
         if (parser->at[1].kind == TOKEN_STRING) {
             specifiers->says_c = token_is(++parser->at, "\"C\"");
             specifiers->says_cxx = !specifiers->says_c;

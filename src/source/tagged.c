@@ -66,7 +66,7 @@ static void parse_member_declaration(Parser *parser, Type *record, Fields *field
 /* Methods take no room, unless one is virtual. */
 static void skip_cxx_member(Parser *parser, Type *record, const Token *start)
 {
-    skip_declaration(parser, start);
+    skip_declaration(parser, start, declaration_end(start));
     bool is_function = false;
     for (const Token *token = start; token < parser->at; token++) {
         is_function |=

@@ -4,7 +4,6 @@
 #include "fuzz.h"
 
 #include "abicheck/base/path.h"
-
 #include "abicheck/binary/debug_info.h"
 #include "abicheck/snapshot/assemble.h"
 

@@ -28,8 +28,7 @@ static inline void require_explained(bool succeeded, const Error *error)
     require(succeeded || error_is_set(error), "a failure has a message", "");
 }
 
-/* scripts/fuzz looks for this line on each seed: a target that turns them away would test nothing.
- */
+/* scripts/fuzz looks for this line on each seed: a target that turns them away tests nothing. */
 static inline void note_accepted(bool is_accepted)
 {
     static bool is_noted;
@@ -61,7 +60,6 @@ static inline SourceFile *fuzz_text(Arena *arena, const char *path, const void *
 static inline Library *fuzz_library(Arena *arena, const uint8_t *data, size_t size)
 {
     static int descriptor = -1;
-
     Error error = {0};
     Library *library = library_open(arena, fuzz_store(arena, &descriptor, data, size), &error);
     require_explained(library != NULL, &error);

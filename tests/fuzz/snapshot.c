@@ -19,12 +19,13 @@ static const Abi *read_one(Arena *arena, const uint8_t *data, size_t size)
 
 static void report_diff(Arena *arena, const Abi *old, const Abi *new, size_t format)
 {
-    static const char *const formats[] = {"text", "json", "sarif", "junit", "github", "markdown"};
+    size_t count = 1;
+    while (report_formats[count].name)
+        count++;
     Report report = {.arena = arena, .command = "diff", .repository_root = NOWHERE};
     DiffPolicy policy = {.manifest = &(Manifest){0}};
     report.verdict = conclude_abi(&report, check_abi(&report, old, new, &policy));
-    format_named(formats[format % COUNT_OF(formats)])
-        ->write(&(Text){.arena = arena}, &report, (Style){0});
+    report_formats[format % count].write(&(Text){.arena = arena}, &report, (Style){0});
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -85,7 +85,7 @@ static void isolate_environment(void)
         "GIT_DIR",  "GIT_WORK_TREE",  "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY",
         "NO_COLOR", "CLICOLOR_FORCE", "GITHUB_ACTIONS",
     };
-    for (size_t i = 0; i < COUNT(inherited); i++)
+    for (size_t i = 0; i < COUNT_OF(inherited); i++)
         unsetenv(inherited[i]);
     setenv("GIT_CONFIG_GLOBAL", "/dev/null", 1);
     setenv("GIT_CONFIG_NOSYSTEM", "1", 1);

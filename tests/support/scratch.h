@@ -5,10 +5,7 @@
 #ifndef TESTS_SUPPORT_SCRATCH_H
 #define TESTS_SUPPORT_SCRATCH_H
 
-#include <stddef.h>
-
-#define PRINTF_LIKE __attribute__((format(printf, 1, 2)))
-#define COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#include "abicheck/base/arena.h"
 
 typedef struct Run {
     int status; /* The exit code, or 128 plus the signal. */
@@ -24,7 +21,7 @@ void scratch_end(void);
 /* Empties the folder, between the rows of a table. */
 void scratch_clear(void);
 
-char *formatted(const char *format, ...) PRINTF_LIKE;
+char *formatted(const char *format, ...) PRINTF_LIKE(1, 2);
 
 /* The writers make any missing folders. */
 void write_file(const char *path, const char *text);
@@ -37,13 +34,13 @@ char *read_bytes(const char *path, size_t *size);
 void replace_in_file(const char *path, const char *old, const char *new);
 
 /* Runs a command that must succeed. */
-void shell(const char *format, ...) PRINTF_LIKE;
+void shell(const char *format, ...) PRINTF_LIKE(1, 2);
 
 /* Runs a command with no input. "$ABICHECK" in it names the binary under test. */
-Run run_shell(const char *format, ...) PRINTF_LIKE;
+Run run_shell(const char *format, ...) PRINTF_LIKE(1, 2);
 
 /* Runs the binary under test. The arguments are shell words. */
-Run abicheck(const char *format, ...) PRINTF_LIKE;
+Run abicheck(const char *format, ...) PRINTF_LIKE(1, 2);
 
 /* Expects the exit code, and `text` (unless NULL) on either stream. */
 void expect_run(Run run, int status, const char *text);

@@ -132,7 +132,7 @@ static void write_ranges(TreeLayout layout)
     write_file(RANGES, "#include <miopen/miopen.h>\n"
                        "template <class F> static miopenStatus_t guard(F f) { f(); return {}; }\n"
                        "namespace { struct Plan { void GetWorkSpaceSizeRange(size_t*) {} }; }\n");
-    for (size_t i = PUBLIC_COUNT; i < COUNT(functions); i++) {
+    for (size_t i = PUBLIC_COUNT; i < COUNT_OF(functions); i++) {
         const char *name = functions[i].name;
         const char *head =
             formatted("MIOPEN_EXPORT extern \"C\" miopenStatus_t\n%s" RANGE_PARAMETERS, name);
@@ -176,7 +176,7 @@ void write_tree(TreeLayout layout)
     scratch_clear();
     write_file(PUBLIC_H, public_header);
     write_preambles(layout);
-    for (size_t i = 0; i < COUNT(functions); i++) {
+    for (size_t i = 0; i < COUNT_OF(functions); i++) {
         const Function *function = &functions[i];
         append_file(BASELINE, formatted("%s\n", function->name));
         if (i < PUBLIC_COUNT || layout == TREE_D2)

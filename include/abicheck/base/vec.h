@@ -13,14 +13,6 @@
         size_t count, capacity;                                                                    \
     }
 
-#define vec_push(arena, vec, ...)                                                                  \
-    do {                                                                                           \
-        __typeof__(*(vec)->items) pushed_ = (__VA_ARGS__);                                         \
-        if ((vec)->count == (vec)->capacity)                                                       \
-            (vec)->items = vec_grow(arena, (vec)->items, &(vec)->capacity, sizeof pushed_);        \
-        (vec)->items[(vec)->count++] = pushed_;                                                    \
-    } while (0)
-
 /* A new last item, to be filled in place: cheaper than a push when the item is large. */
 #define vec_extend(arena, vec)                                                                     \
     ((vec)->count == (vec)->capacity                                                               \
@@ -28,6 +20,12 @@
                       vec_grow(arena, (vec)->items, &(vec)->capacity, sizeof *(vec)->items))       \
          : (void)0,                                                                                \
      &(vec)->items[(vec)->count++])
+
+#define vec_push(arena, vec, ...)                                                                  \
+    do {                                                                                           \
+        __typeof__(*(vec)->items) pushed_ = (__VA_ARGS__);                                         \
+        *vec_extend(arena, vec) = pushed_;                                                         \
+    } while (0)
 
 #define vec_each(item, vec)                                                                        \
     for (__typeof__(*(vec)->items) *(item) = (vec)->items;                                         \
