@@ -34,7 +34,7 @@ add_custom_command(OUTPUT "${embedded}"
 set_source_files_properties("${embedded}" PROPERTIES
     INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/src")
 
-file(GLOB core_sources CONFIGURE_DEPENDS src/*/*.c)
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
 list(REMOVE_ITEM core_sources "${PROJECT_SOURCE_DIR}/src/cli/main.c")
 add_library(abicheck_core STATIC ${core_sources} "${embedded}")
 target_include_directories(abicheck_core PUBLIC include)

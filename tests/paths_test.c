@@ -1,7 +1,7 @@
 /* Where a path leads, for the fence around writes. */
 #include "support/scratch.h"
 
-#include "abicheck/base/replace.h"
+#include "abicheck/os/replace.h"
 
 #include <criterion/criterion.h>
 

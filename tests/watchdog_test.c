@@ -1,5 +1,5 @@
 /* A reader that crashes or spins becomes an error in the watching process. */
-#include "abicheck/base/watchdog.h"
+#include "abicheck/os/watchdog.h"
 
 #include <criterion/criterion.h>
 #include <signal.h>

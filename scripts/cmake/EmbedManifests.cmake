@@ -1,9 +1,9 @@
 # cmake -DOUTPUT=<C file> -DMANIFESTS=<YAML files> -P EmbedManifests.cmake
 #
-# Writes the table that src/manifest/builtin.h declares. Every byte becomes a hex escape, so
+# Writes the table that src/read/manifest/builtin.h declares. Every byte becomes a hex escape, so
 # nothing in a manifest can end the string.
 string(REPEAT "[0-9a-f]" 40 line_of_hex)
-set(code "/* Generated from the manifests under abi/. */\n#include \"manifest/builtin.h\"\n\n")
+set(code "/* Generated from the manifests under abi/. */\n#include \"read/manifest/builtin.h\"\n\n")
 string(APPEND code "const BuiltinManifest builtin_manifests[] = {\n")
 foreach(manifest IN LISTS MANIFESTS)
     get_filename_component(name "${manifest}" NAME_WLE)

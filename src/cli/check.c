@@ -1,3 +1,4 @@
+#include "abicheck/os/path.h"
 #include "library_check.h"
 
 bool run_check(Invocation *run)

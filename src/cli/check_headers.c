@@ -1,8 +1,9 @@
 #include "command.h"
 
-#include "abicheck/base/replace.h"
-#include "abicheck/fix/fix.h"
-#include "abicheck/rules/sources.h"
+#include "abicheck/checks/split/fix.h"
+#include "abicheck/checks/split/sources.h"
+#include "abicheck/os/path.h"
+#include "abicheck/os/replace.h"
 
 static Sources *read_tree(Invocation *run)
 {

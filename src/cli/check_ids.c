@@ -1,10 +1,12 @@
 #include "command.h"
 
-#include "abicheck/base/replace.h"
-#include "abicheck/rules/ids.h"
-#include "abicheck/rules/sources.h"
-#include "abicheck/rules/waivers.h"
-#include "abicheck/source/registry.h"
+#include "abicheck/checks/ids/ids.h"
+#include "abicheck/checks/split/sources.h"
+#include "abicheck/os/path.h"
+#include "abicheck/os/replace.h"
+#include "abicheck/read/c/registry.h"
+#include "abicheck/read/lists/id_baseline.h"
+#include "abicheck/report/waivers.h"
 
 static bool read_at_revision(Invocation *run, const Project *project, const IdRegistry *registry,
                              const char *path, NumberedNames *known)

@@ -1,6 +1,7 @@
 #include "command.h"
 
-#include "abicheck/source/mentions.h"
+#include "abicheck/os/file.h"
+#include "abicheck/read/c/mentions.h"
 
 bool run_check_installed_headers(Invocation *run)
 {

@@ -1,7 +1,7 @@
 #include "library_check.h"
 
-#include "abicheck/binary/library.h"
-#include "abicheck/project/library_pair.h"
+#include "abicheck/load/library_pair.h"
+#include "abicheck/read/library/library.h"
 
 static bool require_split(Invocation *run)
 {

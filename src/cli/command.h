@@ -5,9 +5,9 @@
 #include "options.h"
 
 #include "abicheck/base/path.h"
-#include "abicheck/project/evidence.h"
+#include "abicheck/diff/abi_diff.h"
+#include "abicheck/load/evidence.h"
 #include "abicheck/report/formats.h"
-#include "abicheck/rules/abi_diff.h"
 
 typedef struct Invocation {
     Arena *arena;

@@ -1,9 +1,11 @@
 #include "command.h"
 
-#include "abicheck/binary/library.h"
-#include "abicheck/rules/sources.h"
-#include "abicheck/rules/waivers.h"
-#include "abicheck/snapshot/snapshot.h"
+#include "abicheck/checks/split/sources.h"
+#include "abicheck/os/file.h"
+#include "abicheck/os/path.h"
+#include "abicheck/read/library/library.h"
+#include "abicheck/read/snapshot/snapshot.h"
+#include "abicheck/report/waivers.h"
 
 /* Content decides what a side is. A name only says which complaint fits a file that is neither. */
 static bool open_side(Invocation *run, const char *path, const Strings *headers, Evidence *side)

@@ -1,8 +1,9 @@
 /* `dump-symbols`, `dump` and `compare-pair`: the files that one writes, the other reads. */
 #include "library_check.h"
 
-#include "abicheck/base/replace.h"
-#include "abicheck/binary/library.h"
+#include "abicheck/os/file.h"
+#include "abicheck/os/replace.h"
+#include "abicheck/read/library/library.h"
 
 static const Library *read_symbols(Invocation *run, Text *symbols)
 {

@@ -1,7 +1,8 @@
 /* Writes a manifest and lists that accept the library as it is today. */
 #include "library_check.h"
 
-#include "abicheck/base/replace.h"
+#include "abicheck/os/path.h"
+#include "abicheck/os/replace.h"
 
 #include <unistd.h>
 

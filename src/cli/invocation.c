@@ -1,11 +1,11 @@
 /* What several commands do in the same way. */
 #include "command.h"
 
-#include "abicheck/base/parallel.h"
-#include "abicheck/base/replace.h"
-#include "abicheck/binary/library.h"
-#include "abicheck/rules/waivers.h"
-#include "abicheck/snapshot/snapshot.h"
+#include "abicheck/os/parallel.h"
+#include "abicheck/os/replace.h"
+#include "abicheck/read/library/library.h"
+#include "abicheck/read/snapshot/snapshot.h"
+#include "abicheck/report/waivers.h"
 
 const char *argument_at(const Invocation *run, size_t index)
 {

@@ -1,8 +1,9 @@
 #include "library_check.h"
 
-#include "abicheck/binary/debug_info.h"
-#include "abicheck/project/library_pair.h"
-#include "abicheck/rules/sources.h"
+#include "abicheck/checks/split/sources.h"
+#include "abicheck/load/library_pair.h"
+#include "abicheck/os/path.h"
+#include "abicheck/read/dwarf/debug_info.h"
 
 bool require_public_export(Invocation *run, const Library *library)
 {

@@ -4,7 +4,7 @@
 
 #include "command.h"
 
-#include "abicheck/rules/libraries.h"
+#include "abicheck/checks/library/libraries.h"
 
 typedef struct LibraryCheck {
     Invocation *run;

@@ -1,10 +1,11 @@
 #include "command.h"
 #include "output.h"
 
-#include "abicheck/base/watchdog.h"
-#include "abicheck/binary/library.h"
-#include "abicheck/rules/waivers.h"
-#include "abicheck/source/git.h"
+#include "abicheck/os/path.h"
+#include "abicheck/os/watchdog.h"
+#include "abicheck/read/git/git.h"
+#include "abicheck/read/library/library.h"
+#include "abicheck/report/waivers.h"
 
 #include <signal.h>
 #include <unistd.h>

@@ -5,7 +5,7 @@
 
 #include "abicheck/base/map.h"
 #include "abicheck/base/text.h"
-#include "abicheck/manifest/manifest.h"
+#include "abicheck/read/manifest/manifest.h"
 
 /* An empty value counts as absent. */
 typedef struct Options {

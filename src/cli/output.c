@@ -1,6 +1,6 @@
 #include "output.h"
 
-#include "abicheck/base/replace.h"
+#include "abicheck/os/replace.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "command.h"
 
-#include "abicheck/rules/sources.h"
-#include "abicheck/snapshot/snapshot.h"
+#include "abicheck/checks/split/sources.h"
+#include "abicheck/read/snapshot/snapshot.h"
 
 bool run_snapshot(Invocation *run)
 {

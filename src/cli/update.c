@@ -1,8 +1,10 @@
 /* --update: rewrites the baselines that are given or that the manifest names, from the library. */
 #include "library_check.h"
 
-#include "abicheck/base/replace.h"
-#include "abicheck/snapshot/snapshot.h"
+#include "abicheck/os/file.h"
+#include "abicheck/os/path.h"
+#include "abicheck/os/replace.h"
+#include "abicheck/read/snapshot/snapshot.h"
 
 void write_names(Text *text, const Strings *names)
 {

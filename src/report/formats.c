@@ -1,6 +1,6 @@
 #include "writers.h"
 
-#include "abicheck/base/path.h"
+#include "abicheck/os/path.h"
 
 enum { MOST_DETAILS_IN_PARAGRAPH = 20 };
 

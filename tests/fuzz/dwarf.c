@@ -4,8 +4,8 @@
 #include "fuzz.h"
 
 #include "abicheck/base/path.h"
-#include "abicheck/binary/debug_info.h"
-#include "abicheck/snapshot/assemble.h"
+#include "abicheck/load/assemble.h"
+#include "abicheck/read/dwarf/debug_info.h"
 
 static const char separator[] = "\n-- companion --\n";
 

@@ -2,9 +2,9 @@
 #ifndef ABICHECK_TESTS_FUZZ_H
 #define ABICHECK_TESTS_FUZZ_H
 
-#include "abicheck/binary/library.h"
 #include "abicheck/compare/compare.h"
-#include "abicheck/snapshot/snapshot.h"
+#include "abicheck/read/library/library.h"
+#include "abicheck/read/snapshot/snapshot.h"
 
 #include <stdio.h>
 #include <sys/mman.h>

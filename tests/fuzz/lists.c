@@ -1,8 +1,9 @@
 /* Name lists, ID baselines, and the C++ that hands out IDs. */
 #include "fuzz.h"
 
-#include "abicheck/model/name_list.h"
-#include "abicheck/source/registry.h"
+#include "abicheck/read/c/registry.h"
+#include "abicheck/read/lists/id_baseline.h"
+#include "abicheck/read/lists/name_list.h"
 
 static void read_baseline(Arena *arena, const SourceFile *file)
 {

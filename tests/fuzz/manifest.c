@@ -1,7 +1,7 @@
 /* A project's manifest, and a provider's. */
 #include "fuzz.h"
 
-#include "abicheck/manifest/manifest.h"
+#include "abicheck/read/manifest/manifest.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -1,8 +1,8 @@
 /* Reading, comparing and rewriting snapshots. A form feed separates an old one from a new one. */
 #include "fuzz.h"
 
+#include "abicheck/diff/abi_diff.h"
 #include "abicheck/report/formats.h"
-#include "abicheck/rules/abi_diff.h"
 
 static const Abi *read_one(Arena *arena, const uint8_t *data, size_t size)
 {

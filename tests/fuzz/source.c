@@ -2,9 +2,9 @@
  * language and the processor. What follows a form feed is the file "other.h". */
 #include "fuzz.h"
 
-#include "abicheck/snapshot/assemble.h"
-#include "abicheck/source/frontend.h"
-#include "abicheck/source/mentions.h"
+#include "abicheck/load/assemble.h"
+#include "abicheck/read/c/frontend.h"
+#include "abicheck/read/c/mentions.h"
 
 typedef struct Files {
     Arena *arena;

@@ -2,7 +2,7 @@
 #ifndef ABICHECK_BASE_LINES_H
 #define ABICHECK_BASE_LINES_H
 
-#include "abicheck/base/file.h"
+#include "abicheck/base/source_file.h"
 
 /* Start with `Lines lines = {.file = file}`. */
 typedef struct Lines {

@@ -3,6 +3,7 @@
 #define ABICHECK_MODEL_LIBRARY_H
 
 #include "abicheck/model/type.h"
+#include "abicheck/os/file.h"
 
 typedef enum SymbolKind { SYMBOL_FUNCTION, SYMBOL_DATA, SYMBOL_TLS, SYMBOL_UNTYPED } SymbolKind;
 

@@ -2,7 +2,7 @@
 #ifndef ABICHECK_MODEL_LOCATION_H
 #define ABICHECK_MODEL_LOCATION_H
 
-#include "abicheck/base/file.h"
+#include "abicheck/base/source_file.h"
 
 /* `file` is NULL when unknown and `line` 0 when the whole file is meant. `offset` counts only when
  * the file's text is at hand. */

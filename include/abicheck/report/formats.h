@@ -3,7 +3,7 @@
 #define ABICHECK_REPORT_FORMATS_H
 
 #include "abicheck/base/text.h"
-#include "abicheck/model/report.h"
+#include "abicheck/report/report.h"
 
 typedef struct Style {
     bool color, quiet, verbose;

@@ -1,0 +1,17 @@
+/* Numbers as binary formats store them. */
+#ifndef ABICHECK_BASE_BYTES_H
+#define ABICHECK_BASE_BYTES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+static inline uint64_t read_integer(const unsigned char *bytes, size_t size, bool big_endian)
+{
+    uint64_t value = 0;
+    for (size_t i = 0; i < size; i++)
+        value = value << 8 | bytes[big_endian ? i : size - 1 - i];
+    return value;
+}
+
+#endif

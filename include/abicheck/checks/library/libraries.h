@@ -1,0 +1,44 @@
+/* The rules for built libraries. */
+#ifndef ABICHECK_CHECKS_LIBRARY_LIBRARIES_H
+#define ABICHECK_CHECKS_LIBRARY_LIBRARIES_H
+
+#include "abicheck/model/library.h"
+#include "abicheck/model/unit.h"
+#include "abicheck/read/lists/name_list.h"
+#include "abicheck/read/manifest/manifest.h"
+#include "abicheck/report/catalog.h"
+
+/* A rule whose list or header is NULL does not run. */
+typedef struct LibraryRules {
+    Report *report;
+    const Manifest *manifest;
+    const Library *library;
+    const Library *private_library;
+    const NameList *baseline, *excluded, *unexported, *wrapper_only, *needed, *accepted_leaks;
+    const Unit *headers;
+    Map promised; /* symbol to Declaration */
+    bool require_debug_info;
+} LibraryRules;
+
+/* What a baseline lists: name to Symbol. */
+Map public_exports(Arena *arena, const Manifest *manifest, const Library *library);
+Strings leaked_exports(Arena *arena, const Manifest *manifest, const Library *library);
+
+/* The first needed library that is the private one, or NULL. A DLL's names ignore case. */
+const char *needed_private_library(const Manifest *manifest, const Library *library);
+
+/* The SONAME, the baseline, and private names among the exports and links. */
+void check_plain_library(const LibraryRules *rules);
+bool check_wrapper_library(const LibraryRules *rules, Error *error);
+
+void check_declared_exports(const LibraryRules *rules);
+void check_hygiene(const LibraryRules *rules);
+void check_compiled_types(const LibraryRules *rules, const Compiled *compiled);
+void check_wrapper_types(const LibraryRules *rules, const Compiled *wrapper,
+                         const Compiled *private_library);
+
+void check_plugin_imports(Report *report, const Manifest *manifest, const Library *plugin);
+bool check_plugin(Report *report, const Manifest *manifest, const Library *plugin,
+                  const Library *private_library, Error *error);
+
+#endif

@@ -1,0 +1,31 @@
+/* Makes the mechanical copies follow the public header, by the smallest edits to their text. */
+#ifndef ABICHECK_CHECKS_SPLIT_FIX_H
+#define ABICHECK_CHECKS_SPLIT_FIX_H
+
+#include "abicheck/base/text.h"
+#include "abicheck/load/sources.h"
+
+typedef struct Edit {
+    Span span; /* empty for an insertion */
+    const char *text;
+    size_t order;
+} Edit;
+
+typedef struct FileChange {
+    const SourceFile *file;
+    const char *path;
+    const char *tree; /* that the file must lie in */
+    VEC(Edit) edits;  /* in order, and without overlap */
+} FileChange;
+typedef VEC(FileChange) FileChanges;
+
+/* Never for a public header, a list, a generated file, a file that is not checked out, or a stub
+ * with logic of its own. */
+FileChanges plan_fixes(Arena *arena, const Sources *sources);
+
+bool write_change(Arena *arena, const FileChange *change, Error *error);
+
+/* For `git apply`, run in the work tree or, without one, in `root`. */
+void write_patch(Text *patch, const FileChange *change, const char *root);
+
+#endif

@@ -1,0 +1,32 @@
+/* Will clients of the old ABI run with the new one? */
+#ifndef ABICHECK_DIFF_ABI_DIFF_H
+#define ABICHECK_DIFF_ABI_DIFF_H
+
+#include "abicheck/model/abi.h"
+#include "abicheck/read/lists/name_list.h"
+#include "abicheck/read/manifest/manifest.h"
+#include "abicheck/report/catalog.h"
+
+typedef struct DiffPolicy {
+    const Manifest *manifest;
+    bool fail_on_source;
+    bool require_debug_info;
+    const NameList *ignored[2]; /* symbols that only one kind of build has; may be NULL */
+} DiffPolicy;
+
+typedef struct DiffChecks {
+    Check *breaks, *source_breaks, *compatible;
+} DiffChecks;
+
+DiffChecks check_abi(Report *report, const Abi *old, const Abi *new, const DiffPolicy *policy);
+
+/* After waivers: words the checks, and returns BREAKING, COMPATIBLE or UNCHANGED. */
+const char *conclude_abi(Report *report, DiffChecks checks);
+
+/* Says how much of an ABI that is about to be recorded has types from debug info. */
+void report_recorded(Report *report, const Abi *abi, bool require_debug_info);
+
+/* After `conclude_abi`. */
+void advise_on_soname(Report *report, DiffChecks checks, const Abi *old, const Abi *new);
+
+#endif

@@ -1,0 +1,21 @@
+/* Counts what could not be compared, and says why. */
+#ifndef ABICHECK_DIFF_COVERAGE_H
+#define ABICHECK_DIFF_COVERAGE_H
+
+#include "abicheck/model/library.h"
+#include "abicheck/report/catalog.h"
+
+typedef struct Tally {
+    size_t total;
+    Strings
+        by_gap[GAP_COUNT]; /* GAP_NONE: there is debug info, and a type is unknown all the same */
+    const char *missing_file;
+} Tally;
+
+size_t tally_unchecked(const Tally *tally);
+
+/* "types checked for 241 of 263 functions": a PASS, a SKIP or, when required, a FAIL. */
+Check *report_coverage(Report *report, const Tally *tally, const char *what, bool is_required,
+                       const SourceFile *file);
+
+#endif

@@ -1,0 +1,21 @@
+/* Turns a comparison's differences into findings, one for each cause. */
+#ifndef ABICHECK_DIFF_DIFFERENCES_H
+#define ABICHECK_DIFF_DIFFERENCES_H
+
+#include "abicheck/compare/compare.h"
+#include "abicheck/report/catalog.h"
+
+/* A NULL check drops the difference. */
+typedef struct Judgement {
+    Check *check;
+    const Rule *rule;
+    Severity severity;
+    bool is_source_break;
+} Judgement;
+
+typedef Judgement (*Judge)(void *context, const Pair *pair, const Difference *difference);
+
+/* `before` is what is expected, and `after` what was found. */
+void report_differences(Report *report, Comparison *comparison, Judge judge, void *context);
+
+#endif

@@ -1,0 +1,19 @@
+/* Puts an ABI together from a library, its debug info and its headers. */
+#ifndef ABICHECK_LOAD_ASSEMBLE_H
+#define ABICHECK_LOAD_ASSEMBLE_H
+
+#include "abicheck/model/abi.h"
+
+/* There is a library, or headers, or both. */
+typedef struct AbiParts {
+    const Library *library;
+    const bool *is_public; /* for each export */
+    const Compiled *compiled;
+    const Unit *headers;
+    Map promised;        /* symbol to Declaration */
+    const Map *revealed; /* records to keep although the headers leave them opaque; may be NULL */
+} AbiParts;
+
+Abi *assemble_abi(Arena *arena, const AbiParts *parts);
+
+#endif

@@ -1,0 +1,13 @@
+/* C++ names as people read them. */
+#ifndef ABICHECK_MODEL_DEMANGLE_H
+#define ABICHECK_MODEL_DEMANGLE_H
+
+#include "abicheck/base/arena.h"
+
+/* The name itself unless it is a mangled C++ name. */
+const char *demangled(Arena *arena, const char *name);
+
+/* What a name belongs to: a C++ name's outermost namespace, as "std::", or a C name's prefix. */
+const char *name_family(Arena *arena, const char *name);
+
+#endif

@@ -1,0 +1,15 @@
+/* Runs independent tasks on several threads. */
+#ifndef ABICHECK_OS_PARALLEL_H
+#define ABICHECK_OS_PARALLEL_H
+
+#include <stddef.h>
+
+/* The processors this process may use. */
+unsigned available_jobs(void);
+
+/* Calls `work` on each of `count` tasks of `task_size` bytes, on at most `jobs` threads, and
+ * returns when all are done. Without threads to be had, the caller's does the work. */
+void run_tasks(unsigned jobs, void (*work)(void *task), void *tasks, size_t count,
+               size_t task_size);
+
+#endif

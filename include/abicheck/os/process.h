@@ -1,0 +1,16 @@
+/* Runs a program from an argument vector. No shell is involved. */
+#ifndef ABICHECK_OS_PROCESS_H
+#define ABICHECK_OS_PROCESS_H
+
+#include "abicheck/base/text.h"
+
+typedef struct ProcessResult {
+    int status; /* the exit code; -1 if the program did not start or did not exit by itself */
+    Text output, errors;
+} ProcessResult;
+
+/* Variables whose names start with `dropped_prefix` are left out of the program's environment.
+ * A program that prints more than LIMIT_TEXT_BYTES is stopped. */
+ProcessResult run_process(Arena *arena, const Strings *arguments, const char *dropped_prefix);
+
+#endif

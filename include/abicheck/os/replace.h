@@ -1,0 +1,19 @@
+/* Writing whole files, so that a failure loses nothing. */
+#ifndef ABICHECK_OS_REPLACE_H
+#define ABICHECK_OS_REPLACE_H
+
+#include "abicheck/base/error.h"
+
+/* Atomic: whatever happens, `path` holds its old or its new content. A link is followed, and the
+ * mode is kept. A device or pipe, such as /dev/stdout, is written directly. */
+bool file_replace(const char *path, const char *data, size_t size, Error *error);
+
+/* Like `file_replace`, and makes missing folders, but refuses a path that leads out of `tree`. */
+bool file_replace_inside(const char *tree, const char *path, const char *data, size_t size,
+                         Error *error);
+bool require_inside(const char *tree, const char *path, Error *error);
+
+/* False, with errno set, unless every byte was written. */
+bool write_all(int descriptor, const char *data, size_t size);
+
+#endif

@@ -1,0 +1,51 @@
+/* Reads C declarations, and the C++ around them, without a compiler.
+ *
+ * A missing include is tolerated: its types stay known by name only, and an #if on a macro that it
+ * might define is undecided, so the declarations of every branch count as present. */
+#ifndef ABICHECK_READ_C_FRONTEND_H
+#define ABICHECK_READ_C_FRONTEND_H
+
+#include "abicheck/model/unit.h"
+
+/* Supplies a file's text in place of the disk. NULL without an error means "look on the disk". */
+typedef struct FileSupplier {
+    SourceFile *(*supply)(void *context, const char *absolute_path, Error *error);
+    void *context;
+} FileSupplier;
+
+typedef struct FrontendOptions {
+    const Target *target;
+    bool is_cxx;
+    bool use_system_headers;
+    bool skips_math_prototypes; /* the system's, for speed: see `Unit.has_unresolved_typeof` */
+    Strings include_dirs;
+    Strings defines;          /* NAME or NAME=VALUE */
+    Strings undefines;        /* names that no missing include defines */
+    Strings ignored_includes; /* patterns of includes to treat as missing */
+    const char *export_macro;
+    const char *beta_macro;
+    Strings call_markers;  /* macros left unexpanded and recorded as calls */
+    Strings watched_names; /* patterns: the names whose macros, calls and parse errors matter */
+    FileSupplier supplier;
+} FrontendOptions;
+
+typedef struct ReadOptions {
+    Strings defines;
+    bool is_public;      /* the files are public headers: every declaration in them must parse */
+    bool stays_in_scope; /* later reads see its macros and types, as if it were included first */
+    bool skip_includes;  /* treat all as missing, but for those already in scope */
+    bool read_bodies;
+    bool read_constants;
+    bool find_dead_names;
+} ReadOptions;
+
+typedef struct Frontend Frontend;
+
+/* Everything returned lives in `arena`. All units of one front end share one type graph. */
+Frontend *frontend_new(Arena *arena, const FrontendOptions *options, Error *error);
+
+/* Reads the files, in order, as one translation unit. After a failure the front end is spent. */
+Unit *frontend_read(Frontend *frontend, SourceFile *const *files, size_t count,
+                    const ReadOptions *options, Error *error);
+
+#endif

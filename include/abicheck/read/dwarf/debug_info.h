@@ -1,0 +1,21 @@
+/* Reads the types that a library's exports were compiled with, from DWARF. */
+#ifndef ABICHECK_READ_DWARF_DEBUG_INFO_H
+#define ABICHECK_READ_DWARF_DEBUG_INFO_H
+
+#include "abicheck/model/library.h"
+
+typedef struct DebugOptions {
+    Strings debug_dirs;
+    /* The headers' types. They say which records clients can see into; the rest are not read.
+     * Without them, a record is private if a source file or a C++ header defines it. */
+    const TypeGraph *header_types;
+    const Map *revealed; /* records to read even if they are private; may be NULL */
+    unsigned jobs;       /* the result is the same for any number */
+    bool wants_locations;
+} DebugOptions;
+
+/* `wanted` has a flag for each export. Missing debug info is no error: it leaves gaps. */
+Compiled *read_compiled(Arena *arena, const Library *library, const bool *wanted,
+                        const DebugOptions *options, Error *error);
+
+#endif

@@ -1,0 +1,29 @@
+/* A file of names, one to a line: a baseline or a list of exceptions. It is a set. */
+#ifndef ABICHECK_READ_LISTS_NAME_LIST_H
+#define ABICHECK_READ_LISTS_NAME_LIST_H
+
+#include "abicheck/base/map.h"
+#include "abicheck/model/location.h"
+
+typedef struct NameList {
+    const SourceFile *file;
+    Map names; /* to the Location of the first mention */
+} NameList;
+
+NameList *name_list_parse(Arena *arena, const SourceFile *file, Error *error);
+NameList *name_list_read(Arena *arena, const char *path, Error *error);
+
+/* A NULL list is empty. */
+bool name_list_has(const NameList *list, const char *name);
+
+const Map *name_list_names(const NameList *list);
+
+static inline Location listed_at(const MapEntry *entry)
+{
+    return *(const Location *)entry->value;
+}
+
+/* The name's line, or just the file when it is not listed. */
+Location name_list_location(const NameList *list, const char *name);
+
+#endif

@@ -1,0 +1,160 @@
+/* A checked description of a project. docs/manifest.md says what each key means.
+ * Paths are as written. A list that the file leaves out is empty, a text NULL. */
+#ifndef ABICHECK_READ_MANIFEST_MANIFEST_H
+#define ABICHECK_READ_MANIFEST_MANIFEST_H
+
+#include "abicheck/base/vec.h"
+#include "abicheck/model/location.h"
+
+enum { MANIFEST_VERSION = 1 };
+
+typedef enum Role {
+    ROLE_PUBLIC_HEADER,
+    ROLE_INTERNAL_HEADER,
+    ROLE_WRAPPER_HEADER,
+    ROLE_DECLARATION_COPY,
+    ROLE_RENAME_MAP,
+    ROLE_FORWARDING_STUBS,
+    ROLE_SHARED_DEFINITIONS,
+    ROLE_SHARED_DECLARATIONS,
+    ROLE_BASELINE,
+    ROLE_EXCLUDED_LIST,
+    ROLE_UNEXPORTED_LIST,
+    ROLE_WRAPPER_ONLY_LIST,
+    ROLE_NEEDED_BASELINE,
+    ROLE_ACCEPTED_LEAKS,
+    ROLE_SNAPSHOT,
+    ROLE_COUNT
+} Role;
+
+typedef enum Level { LEVEL_FAIL, LEVEL_WARN, LEVEL_NOTE } Level;
+typedef enum Language { LANGUAGE_BY_EXTENSION, LANGUAGE_C, LANGUAGE_CXX } Language;
+
+/* Every item of a list starts with its place in the file. */
+typedef struct Artifact {
+    Location where;
+    unsigned role;
+    const char *path;
+    const char *flag;
+    Strings layouts; /* empty: all */
+    Strings optional_in, generated_in, wrapped_in;
+    Strings defines;
+} Artifact;
+typedef VEC(Artifact) Artifacts;
+
+typedef struct Provider {
+    Location where;
+    const char *name, *path, *manifest;
+    Artifacts artifacts;
+} Provider;
+
+typedef struct Layout {
+    Location where;
+    const char *name;
+    Strings any_of, none_of;
+} Layout;
+
+typedef struct DispatchMacro {
+    Location where;
+    const char *name;
+    bool takes_more;
+} DispatchMacro;
+
+typedef struct Waiver {
+    Location where;
+    const char *rule, *name, *reason, *expires;
+} Waiver;
+
+typedef struct Remedy {
+    Location where;
+    const char *rule, *text;
+} Remedy;
+
+typedef struct IdList {
+    Location where;
+    const char *path, *template_name;
+    Strings expected_for;
+} IdList;
+
+typedef struct IdSwitch {
+    Location where;
+    const char *path, *call;
+} IdSwitch;
+
+typedef struct IdRegistry {
+    Location where;
+    const char *name, *path, *counter, *baseline;
+
+    VEC(IdList) lists;
+    VEC(IdSwitch) switches;
+} IdRegistry;
+
+typedef struct Manifest {
+    Location where;
+    const char *folder; /* of the file; NULL for a built-in manifest */
+    unsigned version;
+    const char *extends, *name, *source_root;
+    struct {
+        Strings public, private;
+        const char *private_suffix;
+    } names;
+    struct {
+        unsigned language, beta_breaks;
+        Strings include_dirs, defines, undefines, ignored, installed, installed_private;
+        const char *export_macro, *beta_macro, *installed_folder;
+    } headers;
+    struct {
+        const char *soname, *dll;
+        bool baseline_has_data;
+
+    } library;
+    struct {
+        const char *private_library, *private_dll, *plugins;
+        Strings forbidden_needed, undispatched;
+        VEC(DispatchMacro) dispatch_macros;
+    } wrapper;
+    struct {
+        Strings patterns, names;
+    } shared;
+    struct {
+        Strings allowed;
+        unsigned level;
+    } exports;
+    struct {
+        Strings forbidden, forbidden_needed;
+    } imports;
+    const char *generator;
+    VEC(Layout) layouts;
+    Artifacts artifacts;
+    VEC(Provider) providers;
+    VEC(IdRegistry) ids;
+    VEC(Waiver) waivers;
+    VEC(Remedy) remedies;
+} Manifest;
+
+/* A built-in manifest's name, or a path. */
+Manifest *manifest_load(Arena *arena, const char *name_or_path, Error *error);
+Manifest *manifest_parse(Arena *arena, const SourceFile *file, Error *error);
+
+/* A provider's own manifest: a version, perhaps a name, and artifacts. */
+bool provider_manifest_parse(Arena *arena, const SourceFile *file, const Manifest *main,
+                             Artifacts *artifacts, Error *error);
+
+/* The `abicheck.yaml` in the working folder or above it, or NULL. */
+const char *manifest_find(Arena *arena);
+
+/* The one that `check` and its kin use when nothing names another. */
+const char *manifest_default_name(void);
+
+/* Without `names.public`, every name that is not C++'s is public. */
+bool is_public_name(const Manifest *manifest, const char *name);
+bool is_private_name(const Manifest *manifest, const char *name);
+const char *private_name_of(Arena *arena, const Manifest *manifest, const char *name);
+
+/* NULL if there is none. */
+const DispatchMacro *dispatch_macro_named(const Manifest *manifest, const char *name);
+
+/* The name without the private suffix; NULL if it has none. */
+const char *public_name_of(Arena *arena, const Manifest *manifest, const char *name);
+
+#endif

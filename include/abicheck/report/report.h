@@ -1,0 +1,98 @@
+/* What a run found. Rules fill a report; the output formats see nothing else. */
+#ifndef ABICHECK_REPORT_REPORT_H
+#define ABICHECK_REPORT_REPORT_H
+
+#include "abicheck/base/map.h"
+#include "abicheck/model/location.h"
+
+typedef struct Rule {
+    const char *id;
+    const char *title;
+    const char *guards; /* what goes wrong without it */
+    const char *remedy;
+} Rule;
+
+typedef enum Severity { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_FAILURE } Severity;
+
+/* One of several changes that have one cause. */
+typedef struct Detail {
+    const char *subject; /* may be NULL */
+    const char *text;
+} Detail;
+
+/* Only `rule`, `subject` and `message` are always set. */
+typedef struct Finding {
+    const Rule *rule;
+    Severity severity;
+    const char *subject; /* the name that waivers match */
+    const char *message;
+    const char *expected, *actual;
+    Location where;     /* what is wrong */
+    Location reference; /* what it should agree with */
+    const char *path;   /* from a symbol to the subject */
+    const char *symbol; /* where that path starts */
+    size_t touched_symbols;
+    VEC(Detail) details;
+    const char *remedy; /* in place of the rule's */
+    const char *waiver; /* the reason, once waived */
+    bool is_beta;
+    bool is_source_break;
+    bool is_summary; /* its details are a list of like things, rather than changes to its subject */
+    bool is_list_item; /* the message is a line of a list that logs are searched for */
+} Finding;
+
+typedef enum CheckKind { CHECK_RULE, CHECK_SKIP, CHECK_NOTE, CHECK_INFO, CHECK_TEXT } CheckKind;
+
+/* One line of the text report, and the findings under it. */
+typedef struct Check {
+    const Rule *rule; /* NULL on a plain remark */
+    CheckKind kind;
+    const char *text;         /* NULL: a rule that passes silently */
+    const char *failure_text; /* shown instead when a finding fails */
+    VEC(Finding) findings;
+    bool is_shown_whole; /* the list is what the command was asked for, so it is never cut */
+    bool keeps_order;    /* else the findings are sorted by subject */
+} Check;
+
+typedef struct Coverage {
+    const char *what;
+    size_t checked, total;
+} Coverage;
+
+typedef struct Report {
+    Arena *arena;
+    const char *command;
+    const char *repository_root; /* absolute; paths under it are shown relative to it */
+    VEC(Check *) checks;
+    VEC(Coverage) coverage;
+    const char *verdict_label; /* NULL: the report has no last line */
+    const char *verdict;       /* NULL: PASS or FAIL */
+    const char *error;         /* why the check could not be done */
+} Report;
+
+Check *report_rule(Report *report, const Rule *rule, const char *text, const char *failure_text);
+Check *report_remark(Report *report, CheckKind kind, const Rule *rule, const char *format, ...)
+    PRINTF_LIKE(4, 5);
+
+/* The finding takes the check's rule. The pointer holds until the next one is added. */
+Finding *check_add(Report *report, Check *check, Severity severity, const char *subject,
+                   Location where, const char *format, ...) PRINTF_LIKE(6, 7);
+
+static inline bool finding_fails(const Finding *finding)
+{
+    return finding->severity == SEVERITY_FAILURE && !finding->waiver;
+}
+
+static inline const char *finding_remedy(const Finding *finding)
+{
+    return finding->remedy ? finding->remedy : finding->rule->remedy;
+}
+
+bool check_fails(const Check *check);
+const char *check_text(const Check *check); /* NULL if there is nothing to show */
+
+void report_sort(Report *report);
+int report_exit_code(const Report *report);
+const char *report_verdict(const Report *report);
+
+#endif

@@ -1,0 +1,136 @@
+/* What was compiled against what was declared, and a wrapper against its private library. */
+#include "abicheck/diff/coverage.h"
+#include "abicheck/diff/differences.h"
+#include "library_rules.h"
+
+typedef struct TypeChecks {
+    Check *differences, *unknowns, *declared_only;
+} TypeChecks;
+
+static Judgement judge_build(void *context, const Pair *pair, const Difference *difference)
+{
+    (void)pair;
+    const TypeChecks *checks = context;
+    if (difference->kind == UNDETERMINED)
+        return (Judgement){checks->unknowns, RULE(TYPES_UNDETERMINED), SEVERITY_NOTE, false};
+    if (difference->kind == DEFINITION_ABSENT || difference->kind == OPTIONAL_ABSENT)
+        return (Judgement){checks->declared_only, RULE(TYPES_UNDETERMINED), SEVERITY_NOTE, false};
+    return (Judgement){
+        checks->differences, checks->differences->rule,
+        difference_alters_bits(difference->kind) ? SEVERITY_FAILURE : SEVERITY_WARNING, false};
+}
+
+/* `tallies` counts functions, then variables. A root's owner is the tally that counts it. */
+static void finish(const LibraryRules *rules, Comparison *comparison, Check *check,
+                   Tally tallies[2], const char *what)
+{
+    Report *report = rules->report;
+    comparison_run(comparison);
+    vec_each (pair, &comparison->pairs)
+        if ((*pair)->is_symbol && (*pair)->is_undetermined)
+            vec_push(report->arena, &tallies[(*pair)->owner != tallies].by_gap[GAP_NONE],
+                     (*pair)->name);
+    if (!comparison->pairs.count)
+        check->text = NULL;
+    TypeChecks checks = {
+        check,
+        report_coverage(report, &tallies[0], what, rules->require_debug_info, rules->library->file),
+        NULL};
+    if (tallies[1].total) {
+        Check *coverage = report_coverage(report, &tallies[1], "variables",
+                                          rules->require_debug_info, rules->library->file);
+        checks.unknowns = tally_unchecked(&tallies[0]) ? checks.unknowns : coverage;
+    }
+    checks.declared_only = report_rule(report, RULE(TYPES_UNDETERMINED), NULL,
+                                       "the debug info has only part of these types");
+    report_differences(report, comparison, judge_build, &checks);
+}
+
+static void add_root(Comparison *comparison, Tally *tally, const char *name,
+                     CompiledSymbol expected, CompiledSymbol actual, const Library *library)
+{
+    Gap gap = expected.gap ? expected.gap : actual.gap;
+    tally->total++;
+    if (gap) {
+        vec_push(comparison->arena, &tally->by_gap[gap], name);
+        return;
+    }
+    Pair *pair = compare_symbol(comparison, name, expected.type, actual.type);
+    pair->where_before = expected.where;
+    pair->where_after = actual.where.file ? actual.where : in_library(library);
+    pair->owner = tally;
+}
+
+/* Name to CompiledSymbol, for the exports that a client linked today would get. */
+static Map compiled_by_name(Arena *arena, const Library *library, const Compiled *compiled)
+{
+    Map symbols = {0};
+    for (size_t i = 0; i < library->exports.count; i++)
+        if (library->exports.items[i].is_default && compiled->symbols[i].gap != GAP_NOT_ASKED)
+            map_add(arena, &symbols, library->exports.items[i].name, &compiled->symbols[i]);
+    return symbols;
+}
+
+static void require_writable(const LibraryRules *rules, Check *check,
+                             const Declaration *declaration, const Symbol *symbol)
+{
+    const TypeGraph *types = rules->headers->types;
+    if (symbol->is_read_only && !(type_qualifiers(types, declaration->type) & QUALIFIER_CONST) &&
+        type_resolved(types, declaration->type)->kind != TYPE_UNKNOWN)
+        check_add(rules->report, check, SEVERITY_WARNING, symbol->name, declaration->where,
+                  "%s is read-only in the library, and is not declared const", symbol->name);
+}
+
+void check_compiled_types(const LibraryRules *rules, const Compiled *compiled)
+{
+    Arena *arena = rules->report->arena;
+    Comparison comparison = {.arena = arena,
+                             .before = rules->headers->types,
+                             .after = compiled->types,
+                             .after_is_build = true};
+    Tally tallies[2] = {{.missing_file = compiled->missing_file},
+                        {.missing_file = compiled->missing_file}};
+    Check *check =
+        report_rule(rules->report, RULE(COMPILED_TYPES), "the compiled types are the declared ones",
+                    "the compiled types differ from the declared ones");
+    Map symbols = compiled_by_name(arena, rules->library, compiled);
+    map_each (entry, &rules->promised) {
+        const Declaration *declaration = entry->value;
+        const CompiledSymbol *built = map_get(&symbols, entry->key);
+        if (!built)
+            continue;
+        require_writable(rules, check, declaration,
+                         &rules->library->exports.items[built - compiled->symbols]);
+        add_root(&comparison, &tallies[!declaration->is_function], entry->key,
+                 (CompiledSymbol){.type = declaration->type, .where = declaration->where}, *built,
+                 rules->library);
+    }
+    finish(rules, &comparison, check, tallies, "functions");
+}
+
+void check_wrapper_types(const LibraryRules *rules, const Compiled *wrapper,
+                         const Compiled *private_library)
+{
+    Arena *arena = rules->report->arena;
+    Comparison comparison = {.arena = arena,
+                             .before = wrapper->types,
+                             .after = private_library->types,
+                             .after_is_build = true};
+    Tally tallies[2] = {{.missing_file = wrapper->missing_file ? wrapper->missing_file
+                                                               : private_library->missing_file}};
+    Map stubs = compiled_by_name(arena, rules->library, wrapper);
+    Map targets = compiled_by_name(arena, rules->private_library, private_library);
+    Strings names = map_sorted_keys(arena, &stubs);
+    vec_each (name, &names) {
+        const CompiledSymbol *target =
+            map_get(&targets, private_name_of(arena, rules->manifest, *name));
+        if (target)
+            add_root(&comparison, tallies, *name, *(const CompiledSymbol *)map_get(&stubs, *name),
+                     *target, rules->private_library);
+    }
+    finish(rules, &comparison,
+           report_rule(rules->report, RULE(WRAPPER_TYPES),
+                       "each stub was compiled with the types of its private function",
+                       "a private function was compiled with other types than its stub"),
+           tallies, "private functions");
+}

@@ -1,0 +1,26 @@
+/* What the families of library rules share. */
+#ifndef ABICHECK_CHECKS_LIBRARY_LIBRARY_RULES_H
+#define ABICHECK_CHECKS_LIBRARY_LIBRARY_RULES_H
+
+#include "abicheck/checks/library/libraries.h"
+
+#include "abicheck/base/path.h"
+#include "abicheck/base/text.h"
+
+#include <strings.h>
+
+static inline Location in_library(const Library *library)
+{
+    return (Location){.file = library->file};
+}
+
+/* Whether two SONAMEs have one major version, what follows ".so." up to the next dot. */
+bool same_major(const char *first, const char *second);
+
+void check_soname(const LibraryRules *rules);
+void check_export_list(const LibraryRules *rules, const Map *expected, const char *what);
+void check_no_private_export(const LibraryRules *rules);
+void check_needed_list(const LibraryRules *rules);
+void check_forbidden_needed(const LibraryRules *rules, const Strings *patterns);
+
+#endif

@@ -1,0 +1,160 @@
+/* A wrapper against its lists and its private library. */
+#include "library_rules.h"
+
+#include "abicheck/read/c/mentions.h"
+
+static void check_lists(const LibraryRules *rules)
+{
+    Report *report = rules->report;
+    Map expected = {0};
+    Check *stale = report_rule(report, RULE(EXCLUDED_LIST), NULL,
+                               "excluded names are missing from the baseline");
+    map_each (entry, name_list_names(rules->excluded))
+        if (!name_list_has(rules->baseline, entry->key))
+            check_add(report, stale, SEVERITY_FAILURE, entry->key, listed_at(entry),
+                      "%s is excluded, and is not in the baseline", entry->key);
+    Check *promised = report_rule(report, RULE(WRAPPER_ONLY_PUBLIC), NULL,
+                                  "wrapper-only names are in the baseline");
+    map_each (entry, name_list_names(rules->wrapper_only)) {
+        map_add(report->arena, &expected, entry->key, entry->value);
+        if (name_list_has(rules->baseline, entry->key))
+            check_add(report, promised, SEVERITY_FAILURE, entry->key,
+                      name_list_location(rules->baseline, entry->key),
+                      "%s is wrapper-only, and is in the baseline", entry->key)
+                ->reference = listed_at(entry);
+    }
+    map_each (entry, &rules->baseline->names)
+        if (!name_list_has(rules->excluded, entry->key))
+            map_add(report->arena, &expected, entry->key, entry->value);
+    check_export_list(rules, &expected,
+                      "the baseline, less the excluded names, plus the wrapper-only ones");
+}
+
+static bool forbid_mentions(const LibraryRules *rules, const Rule *rule, const NameList *list,
+                            const char *kind, bool in_comments_too, Error *error)
+{
+    Arena *arena = rules->report->arena;
+    const SourceFile *header = rules->headers->file;
+    Strings names = map_sorted_keys(arena, name_list_names(list));
+    Remarks mentions = {0};
+    if (!list)
+        return true;
+    if (!find_mentions(arena, header, &names, in_comments_too, &mentions, error))
+        return false;
+    Check *check =
+        report_rule(rules->report, rule,
+                    arena_printf(arena, "%s has no %s name", path_name(header->path), kind),
+                    arena_printf(arena, "%s has %s names", path_name(header->path), kind));
+    vec_each (mention, &mentions)
+        check_add(rules->report, check, SEVERITY_FAILURE, mention->text, mention->where,
+                  "%s is %s, and appears in the public header", mention->text, kind)
+            ->reference = name_list_location(list, mention->text);
+    return true;
+}
+
+static const char *shown(const char *text)
+{
+    return text && text[0] ? text : "missing";
+}
+
+static void check_versions(const LibraryRules *rules)
+{
+    const Library *wrapper = rules->library;
+    const Library *inner = rules->private_library;
+    const char *needed = needed_private_library(rules->manifest, wrapper);
+    Check *check = report_rule(rules->report, RULE(CO_VERSION),
+                               "the wrapper and the private library have one version",
+                               "the wrapper and the private library are not of one version");
+    if (wrapper->is_dll
+            ? !needed || strcasecmp(needed, inner->soname) != 0
+            : !same_major(wrapper->soname, inner->soname) || !same_major(wrapper->soname, needed))
+        check_add(rules->report, check, SEVERITY_FAILURE, inner->soname, in_library(inner),
+                  "the wrapper is %s, the private library is %s, and the wrapper needs %s",
+                  shown(wrapper->soname), shown(inner->soname),
+                  needed ? needed : "no private library");
+    if (wrapper->is_dll &&
+        (!wrapper->file_version || !same_string(wrapper->file_version, inner->file_version)))
+        check_add(rules->report, check, SEVERITY_FAILURE, inner->soname, in_library(inner),
+                  "FILEVERSION is %s in the wrapper and %s in the private DLL",
+                  shown(wrapper->file_version), shown(inner->file_version));
+}
+
+static Map exported_functions(Arena *arena, const Library *library)
+{
+    Map names = {0};
+    vec_each (symbol, &library->exports)
+        if (symbol->kind == SYMBOL_FUNCTION && !is_mangled(symbol->name))
+            map_add(arena, &names, symbol->name, symbol);
+    return names;
+}
+
+static bool check_against_private(const LibraryRules *rules, Error *error)
+{
+    Report *report = rules->report;
+    const Library *inner = rules->private_library;
+    Map offered = exported_functions(report->arena, inner);
+    Map stubs = exported_functions(report->arena, rules->library);
+    Check *excluded =
+        report_rule(report, RULE(EXCLUDED_LIST),
+                    rules->excluded ? "the private library exports each excluded name" : NULL,
+                    "the private library lacks excluded names");
+    map_each (entry, name_list_names(rules->excluded))
+        if (!map_has(&offered, entry->key))
+            check_add(report, excluded, SEVERITY_FAILURE, entry->key, in_library(inner),
+                      "%s is excluded from the wrapper, and is not exported here either",
+                      entry->key)
+                ->reference = listed_at(entry);
+    check_versions(rules);
+    Check *superset = report_rule(report, RULE(WRAPPER_SUPERSET), NULL,
+                                  "private entry points have no stub in the wrapper");
+    size_t count = 0;
+    map_each (entry, &offered) {
+        const char *name = is_private_name(rules->manifest, entry->key)
+                               ? public_name_of(report->arena, rules->manifest, entry->key)
+                               : NULL;
+        count += name != NULL;
+        if (name && !map_has(&stubs, name))
+            check_add(report, superset, SEVERITY_FAILURE, name, in_library(rules->library),
+                      "%s is not exported, and %s is", name, entry->key)
+                ->reference = in_library(inner);
+    }
+    superset->text = arena_printf(
+        report->arena, "each of the %zu private entry points has a stub in the wrapper", count);
+    Check *imports =
+        report_rule(report, RULE(WRAPPER_IMPORTS),
+                    "the private library exports every private name that the wrapper imports",
+                    "the wrapper imports names that the private library lacks");
+    vec_each (name, &rules->library->imports)
+        if (is_private_name(rules->manifest, *name) && !map_has(&offered, *name))
+            check_add(report, imports, SEVERITY_FAILURE, *name, in_library(inner),
+                      "%s is not exported, and the wrapper imports it", *name)
+                ->reference = in_library(rules->library);
+    return count || FAIL(error, "%s: exports no *%s name, so it is not the private library",
+                         inner->file->path, rules->manifest->names.private_suffix);
+}
+
+bool check_wrapper_library(const LibraryRules *rules, Error *error)
+{
+    check_soname(rules);
+    check_lists(rules);
+    check_no_private_export(rules);
+    Check *check = report_rule(rules->report, RULE(WRAPPER_NEEDS_PRIVATE),
+                               "the wrapper needs the private library",
+                               "the wrapper does not need the private library");
+    const char *prefix = shown(rules->library->is_dll ? rules->manifest->wrapper.private_dll
+                                                      : rules->manifest->wrapper.private_library);
+    if (!needed_private_library(rules->manifest, rules->library))
+        check_add(rules->report, check, SEVERITY_FAILURE, prefix, in_library(rules->library),
+                  "none of its needed libraries starts with %s", prefix);
+    check_forbidden_needed(rules, &rules->manifest->wrapper.forbidden_needed);
+    check_needed_list(rules);
+    if (rules->headers &&
+        (!forbid_mentions(rules, RULE(EXCLUDED_LIST), rules->excluded, "excluded", true, error) ||
+         !forbid_mentions(rules, RULE(WRAPPER_ONLY_PUBLIC), rules->wrapper_only, "wrapper-only",
+                          false, error)))
+        return false;
+    if (!rules->private_library)
+        report_remark(rules->report, CHECK_SKIP, RULE(WRAPPER_SUPERSET),
+                      "no --private-lib, so the wrapper is not held against its private library");
+    return !rules->private_library || check_against_private(rules, error);
+}

@@ -1,0 +1,149 @@
+/* Plans edits by whole lines where it can, and applies them. */
+#include "fixer.h"
+
+#include "abicheck/base/path.h"
+#include "abicheck/os/replace.h"
+
+const char *span_text(Arena *arena, const SourceFile *file, Span span)
+{
+    return arena_substring(arena, file->text + span.begin, span.end - span.begin);
+}
+
+void replace_span(Fixer *fixer, Span span, const char *text)
+{
+    if (!same_string(span_text(fixer->arena, fixer->input->file, span), text))
+        vec_push(fixer->arena, &fixer->change.edits, (Edit){span, text, fixer->change.edits.count});
+}
+
+static uint32_t line_start(const char *text, uint32_t at)
+{
+    while (at && text[at - 1] != '\n')
+        at--;
+    return at;
+}
+
+static bool is_blank_until_newline(const char *at)
+{
+    at += strspn(at, " \t\r");
+    return *at == '\n' || !*at;
+}
+
+static uint32_t next_line(const char *text, uint32_t at)
+{
+    at += (uint32_t)strcspn(text + at, "\n");
+    return at + (text[at] == '\n');
+}
+
+bool stands_apart(const Fixer *fixer, Span span)
+{
+    const char *text = fixer->text;
+    uint32_t start = line_start(text, span.begin);
+    uint32_t after = next_line(text, span.end);
+    return is_blank_until_newline(text + after) &&
+           (!start || is_blank_until_newline(text + line_start(text, start - 1)));
+}
+
+void remove_lines(Fixer *fixer, Span span)
+{
+    const char *text = fixer->text;
+    uint32_t start = line_start(text, span.begin);
+    if (start + strspn(text + start, " \t") == span.begin &&
+        is_blank_until_newline(text + span.end)) {
+        span = (Span){start, next_line(text, span.end)};
+        /* Of the blank lines on both sides, one goes with it. */
+        if (start && is_blank_until_newline(text + line_start(text, start - 1)) &&
+            is_blank_until_newline(text + span.end))
+            span.begin = line_start(text, start - 1);
+    }
+    replace_span(fixer, span, "");
+}
+
+Neighbours find_neighbours(Arena *arena, const Span *present, size_t count)
+{
+    Neighbours neighbours = {.earlier = NEW_ARRAY(arena, Span, count)};
+    for (size_t i = 0; i < count; i++) {
+        neighbours.earlier[i] = present[i].end || !i ? present[i] : neighbours.earlier[i - 1];
+        neighbours.first = neighbours.first.end ? neighbours.first : present[i];
+    }
+    return neighbours;
+}
+
+void insert_in_order(Fixer *fixer, const Neighbours *neighbours, size_t index, const char *text,
+                     bool is_spaced)
+{
+    const char *gap = is_spaced ? fixer->newline : "";
+    Span earlier = neighbours->earlier[index];
+    if (earlier.end) {
+        const char *rest = fixer->text + earlier.end;
+        bool ends_line =
+            is_blank_until_newline(rest) || starts_with(rest + strspn(rest, " \t"), "//");
+        uint32_t end = earlier.end + (ends_line ? (uint32_t)strcspn(rest, "\r\n") : 0);
+        replace_span(fixer, (Span){end, end},
+                     arena_printf(fixer->arena, "%s%s%s", fixer->newline, gap, text));
+    } else if (neighbours->first.end) {
+        replace_span(fixer, (Span){neighbours->first.begin, neighbours->first.begin},
+                     arena_printf(fixer->arena, "%s%s%s", text, fixer->newline, gap));
+    }
+}
+
+static int by_position(const void *a, const void *b)
+{
+    const Edit *first = a;
+    const Edit *second = b;
+    if (first->span.begin != second->span.begin)
+        return first->span.begin < second->span.begin ? -1 : 1;
+    if (first->span.end != second->span.end)
+        return first->span.end < second->span.end ? -1 : 1;
+    return first->order < second->order ? -1 : 1;
+}
+
+FileChanges plan_fixes(Arena *arena, const Sources *sources)
+{
+    FileChanges changes = {0};
+    const Project *project = sources->project;
+    vec_each (entry, &project->inputs) {
+        const Input *input = *entry;
+        if (!input->unit || input->is_generated || input->file->revision ||
+            input->file->had_bare_returns || !sources->entry_points.input ||
+            !sources->entry_points.is_whole)
+            continue;
+
+        Fixer fixer = {
+            .arena = arena,
+            .sources = sources,
+            .input = input,
+            .text = input->file->text,
+            .newline = strstr(input->file->text, "\r\n") ? "\r\n" : "\n",
+            .change = {.file = input->file, .path = input->path, .tree = project_fence(project)}};
+        if (input_has_role(input, ROLE_DECLARATION_COPY))
+            fix_declarations(&fixer);
+        else if (input_has_role(input, ROLE_RENAME_MAP))
+            fix_renames(&fixer);
+        else if (input_has_role(input, ROLE_FORWARDING_STUBS))
+            fix_stubs(&fixer);
+        vec_sort(&fixer.change.edits, by_position);
+        for (size_t i = 1; i < fixer.change.edits.count; i++) {
+            Span *span = &fixer.change.edits.items[i].span;
+            uint32_t taken = fixer.change.edits.items[i - 1].span.end;
+            *span = (Span){span->begin > taken ? span->begin : taken,
+                           span->end > taken ? span->end : taken};
+        }
+        if (fixer.change.edits.count)
+            vec_push(arena, &changes, fixer.change);
+    }
+    return changes;
+}
+
+bool write_change(Arena *arena, const FileChange *change, Error *error)
+{
+    Text text = {.arena = arena};
+    uint32_t done = 0;
+    text_add(&text, change->file->had_byte_order_mark ? "\xef\xbb\xbf" : "");
+    vec_each (edit, &change->edits) {
+        text_append(&text, change->file->text + done, edit->span.begin - done);
+        text_add(&text, edit->text);
+        done = edit->span.end;
+    }
+    text_add(&text, change->file->text + done);
+    return file_replace_inside(change->tree, change->path, text.data, text.length, error);
+}

@@ -1,0 +1,49 @@
+/* What the fixes for each kind of copy share. */
+#ifndef ABICHECK_CHECKS_SPLIT_FIX_FIXER_H
+#define ABICHECK_CHECKS_SPLIT_FIX_FIXER_H
+
+#include "abicheck/checks/split/fix.h"
+
+enum { LINE_WIDTH = 100 };
+
+typedef struct Fixer {
+    Arena *arena;
+    const Sources *sources;
+    const Input *input;
+    const char *text;
+    const char *newline;
+    FileChange change;
+} Fixer;
+
+/* Where new copies go, for the entry points as the public header orders them. */
+typedef struct Neighbours {
+    Span *earlier; /* for each, the nearest copy before it, or empty */
+    Span first;
+} Neighbours;
+
+/* edits.c */
+void replace_span(Fixer *fixer, Span span, const char *text);
+void remove_lines(Fixer *fixer, Span span);
+/* Whether it has blank lines, or the file's ends, around it. */
+bool stands_apart(const Fixer *fixer, Span span);
+const char *span_text(Arena *arena, const SourceFile *file, Span span);
+
+/* `present[i]` is the extent of the i-th entry point's copy here, or empty. */
+Neighbours find_neighbours(Arena *arena, const Span *present, size_t count);
+void insert_in_order(Fixer *fixer, const Neighbours *neighbours, size_t index, const char *text,
+                     bool is_spaced);
+
+/* prototypes.c */
+const char *parameter_name(Arena *arena, const Type *function, uint32_t index);
+bool is_rewritable(const Fixer *fixer, const Declaration *declaration);
+bool same_signature(const Fixer *fixer, const Declaration *original, const Declaration *copy);
+
+/* `original` under `name`, up to its closing parenthesis, laid out as `model` is. */
+const char *prototype_like(Fixer *fixer, const Declaration *model, const Declaration *original,
+                           const char *name);
+
+void fix_declarations(Fixer *fixer);
+void fix_renames(Fixer *fixer);
+void fix_stubs(Fixer *fixer);
+
+#endif

@@ -1,0 +1,72 @@
+/* Reports on the inputs themselves: what is absent, and what was read in a doubtful way. */
+#include "abicheck/os/path.h"
+#include "source_rules.h"
+
+enum { MOST_NAMED_INCLUDES = 8 };
+
+void report_git_reads(Report *report, const Project *project)
+{
+    vec_each (path, &project->read_from_git)
+        report_remark(report, CHECK_NOTE, NULL, "%s is not checked out; reading it from HEAD",
+                      *path);
+}
+
+static bool is_required(const Input *input)
+{
+    return !input->is_optional &&
+           (input->is_entry_header || !input_has_role(input, ROLE_INTERNAL_HEADER)) &&
+           !input_has_role(input, ROLE_NEEDED_BASELINE) &&
+           !input_has_role(input, ROLE_ACCEPTED_LEAKS);
+}
+
+static void report_absent(Report *report, const Project *project, const Provider *provider,
+                          bool require_all)
+{
+    Check *check = report_rule(report, RULE(INPUT_MISSING), NULL, NULL);
+    vec_each (entry, &project->inputs) {
+        const Input *input = *entry;
+        if (input->provider != provider || input->file)
+            continue;
+        const char *path = path_for_display(report->arena, input->path);
+        if (is_required(input))
+            check_add(report, check, require_all ? SEVERITY_FAILURE : SEVERITY_NOTE,
+                      path_name(path), (Location){.file = source_file_named(report->arena, path)},
+                      "%s", input->absence);
+        else if (input->is_optional)
+            report_remark(report, CHECK_NOTE, NULL, "%s is absent, and counts as empty", path);
+    }
+    if (!check->findings.count)
+        return;
+    const char *own = project->manifest->name ? project->manifest->name : "the project";
+    check->kind = require_all ? CHECK_RULE : CHECK_SKIP;
+    check->text = arena_printf(
+        report->arena, "%zu of %s's%s sources could not be read; %s", check->findings.count,
+        provider ? provider->name : own, provider ? "" : " own",
+        require_all ? "--require-provider needs them all" : "the rules that need them do not run");
+}
+
+void report_inputs(Report *report, const Project *project, bool require_all)
+{
+    report_git_reads(report, project);
+    report_absent(report, project, NULL, require_all);
+    vec_each (provider, &project->manifest->providers)
+        report_absent(report, project, provider, require_all);
+}
+
+void report_unit_remarks(Report *report, const Unit *unit, bool name_missing_includes)
+{
+    Check *check =
+        report_rule(report, RULE(ERROR_DIRECTIVE), NULL, "a compiler would stop at an #error");
+    vec_each (remark, &unit->error_directives)
+        check_add(report, check, SEVERITY_WARNING, path_name(remark->where.file->path),
+                  remark->where, "#error %s", remark->text);
+    Strings names = {0};
+    vec_each (remark, &unit->missing_includes)
+        if (names.count <= MOST_NAMED_INCLUDES && !strings_contain(&names, remark->text))
+            vec_push(report->arena, &names,
+                     names.count < MOST_NAMED_INCLUDES ? remark->text : "...");
+    if (names.count && name_missing_includes)
+        report_remark(report, CHECK_NOTE, NULL,
+                      "includes not read, so their types are known by name only: %s",
+                      strings_join(report->arena, &names, ", "));
+}

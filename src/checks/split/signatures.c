@@ -1,0 +1,53 @@
+/* Holds copied declarations to their originals: as types, where any difference fails, and as
+ * spelling, where one warns. */
+#include "abicheck/diff/differences.h"
+#include "source_rules.h"
+
+static Judgement any_difference_fails(void *context, const Pair *pair, const Difference *difference)
+{
+    (void)pair;
+    (void)difference;
+    Check *check = context;
+    return (Judgement){check, check->rule, SEVERITY_FAILURE, false};
+}
+
+static void compare_spelling(SourceRules *rules, Twins twins)
+{
+    const Type *original = type_resolved(rules->sources->types, twins.original->type);
+    const Type *copy = type_resolved(rules->sources->types, twins.copy->type);
+    for (uint32_t i = 0; original->member_count == copy->member_count && i < original->member_count;
+         i++) {
+        const Member *first = &original->members[i];
+        const Member *second = &copy->members[i];
+        bool is_renamed = first->name && second->name && first->name != second->name;
+        if (!is_renamed &&
+            (!second->default_value || same_string(first->default_value, second->default_value)))
+            continue;
+        Finding *finding =
+            check_add(rules->report, rules->spelling, SEVERITY_WARNING, twins.original->name,
+                      second->where, "%s: parameter %u has another %s", twins.copy->name, i + 1,
+                      is_renamed ? "name" : "default value");
+        finding->reference = first->where;
+        finding->expected = is_renamed ? first->name : first->default_value;
+        finding->actual = is_renamed ? second->name : second->default_value;
+    }
+}
+
+void compare_signatures(SourceRules *rules, Check *check, const TwinList *twins)
+{
+    const TypeGraph *types = rules->sources->types;
+    Comparison comparison = {.arena = rules->arena, .before = types, .after = types};
+    vec_each (twin, twins) {
+        Pair *pair = compare_symbol(&comparison, twin->original->name, twin->original->type,
+                                    twin->copy->type);
+        pair->where_before = twin->original->where;
+        pair->where_after = twin->copy->where;
+        compare_spelling(rules, *twin);
+    }
+    comparison_run(&comparison);
+    report_differences(rules->report, &comparison, any_difference_fails, check);
+    vec_each (finding, &check->findings) {
+        finding->subject = finding->symbol;
+        finding->is_beta = false;
+    }
+}

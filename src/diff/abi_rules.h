@@ -1,0 +1,41 @@
+/* What the parts of an ABI comparison share. */
+#ifndef ABICHECK_DIFF_ABI_RULES_H
+#define ABICHECK_DIFF_ABI_RULES_H
+
+#include "abicheck/diff/coverage.h"
+#include "abicheck/diff/differences.h"
+
+#include "abicheck/base/text.h"
+#include "abicheck/diff/abi_diff.h"
+
+typedef struct AbiRules {
+    Report *report;
+    Arena *arena;
+    const Abi *old, *new;
+    const DiffPolicy *policy;
+    DiffChecks checks;
+    Check *undetermined;
+    Comparison comparison;
+    Map old_macros, new_macros;
+    Tally tally;
+    const Pair *last_judged;
+    bool last_judged_breaks;
+} AbiRules;
+
+typedef enum Outcome {
+    OUTCOME_BREAK,
+    OUTCOME_SOURCE_BREAK,
+    OUTCOME_COMPATIBLE,
+    OUTCOME_UNDETERMINED
+} Outcome;
+
+/* `rule` counts only for a break; the other outcomes have their own. */
+Judgement judgement_for(const AbiRules *rules, Outcome outcome, const Rule *rule, bool is_beta);
+Finding *add_change(AbiRules *rules, Outcome outcome, const Rule *rule, const char *subject,
+                    bool is_beta, Location where, const char *format, ...) PRINTF_LIKE(7, 8);
+
+void compare_symbols(AbiRules *rules);
+void compare_public_types(AbiRules *rules);
+void compare_constants(AbiRules *rules);
+
+#endif

@@ -1,0 +1,257 @@
+/* Matches old symbols to new ones as the dynamic linker would. */
+#include "abi_rules.h"
+
+#include "abicheck/model/demangle.h"
+#include "abicheck/model/spell.h"
+
+typedef struct Matching {
+    AbiRules *rules;
+    Map by_version, defaults, oldest; /* to the new side's entries */
+    bool *is_matched;
+    Map groups; /* what changed, to 1 + the index of the finding that sums it up */
+} Matching;
+
+static const char *versioned_name(Arena *arena, const Symbol *symbol)
+{
+    const char *name = demangled(arena, symbol->name);
+    return symbol->version ? arena_printf(arena, "%s@%s", name, symbol->version) : name;
+}
+
+static Location place_of(const Abi *abi, const Entry *entry)
+{
+    return entry->where.file ? entry->where : (Location){.file = abi->file};
+}
+
+static bool is_in_scope(const AbiRules *rules, const Entry *entry)
+{
+    const Manifest *manifest = rules->policy->manifest;
+    const char *name = entry->symbol.name;
+    return (!manifest->names.public.count || is_public_name(manifest, name)) &&
+           !name_list_has(rules->policy->ignored[0], name) &&
+           !name_list_has(rules->policy->ignored[1], name);
+}
+
+/* Inline functions and templates are compiled into whoever uses them, so nobody depends on ours. */
+static bool is_leak(const AbiRules *rules, const Abi *abi, const Entry *entry)
+{
+    if (!is_mangled(entry->symbol.name))
+        return false;
+    if (!abi->offers_cxx || (entry->symbol.is_weak && entry->symbol.kind == SYMBOL_FUNCTION))
+        return true;
+    return has_word(" std:: __gnu_cxx:: ", name_family(rules->arena, entry->symbol.name));
+}
+
+/* Many symbols with one cause make one finding. Only a lost version breaks in this way. */
+static void add_to_group(Matching *matching, Outcome outcome, const char *title, const Entry *entry)
+{
+    AbiRules *rules = matching->rules;
+    Check *check = judgement_for(rules, outcome, NULL, entry->is_beta).check;
+    const char *key = entry->is_beta ? arena_printf(rules->arena, "beta %s", title) : title;
+    size_t index = map_number(&matching->groups, key);
+    if (!index) {
+        add_change(rules, outcome, RULE(ABI_SYMBOL_LOST), entry->symbol.name, entry->is_beta,
+                   (Location){.file = rules->new->file}, "%s", title)
+            ->is_summary = true;
+        index = check->findings.count;
+        map_put_number(rules->arena, &matching->groups, key, index);
+    }
+    Finding *finding = &check->findings.items[index - 1];
+    finding->touched_symbols++;
+    vec_push(rules->arena, &finding->details,
+             (Detail){entry->symbol.name, versioned_name(rules->arena, &entry->symbol)});
+}
+
+static const char *version_key(Arena *arena, const Symbol *symbol)
+{
+    return symbol->version ? arena_printf(arena, "%s\n%s", symbol->name, symbol->version)
+                           : symbol->name;
+}
+
+static void index_entry(Matching *matching, const Entry *entry)
+{
+    Arena *arena = matching->rules->arena;
+    map_add(arena, &matching->by_version, version_key(arena, &entry->symbol), entry);
+    if (entry->symbol.is_default)
+        map_add(arena, &matching->defaults, entry->symbol.name, entry);
+    if (entry->symbol.is_oldest_version)
+        map_add(arena, &matching->oldest, entry->symbol.name, entry);
+}
+
+/* A client linked before there were versions gets the oldest, or else the default. */
+static const Entry *find_other_version(const Matching *matching, const Symbol *old)
+{
+    const Entry *oldest = !old->version && matching->rules->old->has_library
+                              ? map_get(&matching->oldest, old->name)
+                              : NULL;
+    return oldest ? oldest : map_get(&matching->defaults, old->name);
+}
+
+static void add_changed(AbiRules *rules, const Entry *old, const Entry *new, const char *what,
+                        const char *before, const char *after)
+{
+    Finding *finding = add_change(rules, OUTCOME_BREAK, RULE(ABI_SYMBOL_CHANGED), old->symbol.name,
+                                  old->is_beta, place_of(rules->new, new), "%s has another %s",
+                                  versioned_name(rules->arena, &old->symbol), what);
+    finding->reference = old->where;
+    finding->expected = before;
+    finding->actual = after;
+    finding->touched_symbols = 1;
+}
+
+static void compare_data(AbiRules *rules, const Entry *old, const Entry *new)
+{
+    const Symbol *first = &old->symbol;
+    const Symbol *second = &new->symbol;
+    bool both_built = rules->old->has_library && rules->new->has_library;
+    if (both_built && first->size != second->size)
+        add_changed(rules, old, new, "size", bytes_text(rules->arena, first->size),
+                    bytes_text(rules->arena, second->size));
+    /* A header says const; only the linker says where the data went. */
+    bool was_fixed = both_built ? first->is_read_only
+                                : type_qualifiers(rules->old->types, old->type) & QUALIFIER_CONST;
+    bool is_fixed = both_built ? second->is_read_only
+                               : type_qualifiers(rules->new->types, new->type) & QUALIFIER_CONST;
+    if (was_fixed != is_fixed && (both_built || (old->type && new->type)))
+        add_changed(rules, old, new, "writability", was_fixed ? "read-only" : "writable",
+                    is_fixed ? "read-only" : "writable");
+    if (first->kind == SYMBOL_DATA && both_built && !first->is_protected && second->is_protected)
+        add_changed(rules, old, new, "visibility", "default",
+                    "protected, which a client's copy of it no longer overrides");
+}
+
+static void compare_standing(Matching *matching, const Entry *old, const Entry *new)
+{
+    AbiRules *rules = matching->rules;
+    const Symbol *first = &old->symbol;
+    const Symbol *second = &new->symbol;
+    bool both_built = rules->old->has_library && rules->new->has_library;
+    if (both_built &&
+        (first->is_weak != second->is_weak || first->is_indirect != second->is_indirect ||
+         first->is_protected != second->is_protected))
+        add_to_group(matching, OUTCOME_COMPATIBLE,
+                     "symbols are bound in another way (weak, ifunc or protected)", old);
+    if (both_built &&
+        (first->version ? first->is_default != second->is_default : second->version != NULL))
+        add_to_group(matching, OUTCOME_COMPATIBLE,
+                     "symbols have another default version, and still serve old clients", old);
+    if (old->is_declared && rules->new->has_headers && !new->is_declared && second->is_default)
+        add_change(rules, OUTCOME_SOURCE_BREAK, NULL, first->name, old->is_beta, old->where,
+                   "%s is still exported, and no longer declared", first->name);
+    else if (old->is_declared && new->is_declared && old->is_beta != new->is_beta)
+        add_change(rules, new->is_beta ? OUTCOME_SOURCE_BREAK : OUTCOME_COMPATIBLE, NULL,
+                   first->name, false, new->where, "%s is %s beta", first->name,
+                   new->is_beta ? "now" : "no longer");
+    else if (rules->old->has_headers && !old->is_declared && new->is_declared && first->is_default)
+        add_to_group(matching, OUTCOME_COMPATIBLE, "exported symbols are now declared", new);
+}
+
+static void compare_entries(Matching *matching, const Entry *old, const Entry *new)
+{
+    AbiRules *rules = matching->rules;
+    SymbolKind kind = old->symbol.kind;
+    matching->is_matched[new - rules->new->entries.items] = true;
+    if (is_leak(rules, rules->old, old))
+        return;
+    SymbolKind new_kind = new->symbol.kind;
+    if (kind != new_kind && kind != SYMBOL_UNTYPED && new_kind != SYMBOL_UNTYPED) {
+        add_changed(rules, old, new, "kind", symbol_kind_name(kind), symbol_kind_name(new_kind));
+        return;
+    }
+    if (kind == SYMBOL_DATA || kind == SYMBOL_TLS)
+        compare_data(rules, old, new);
+    compare_standing(matching, old, new);
+    if (is_mangled(old->symbol.name))
+        return;
+    rules->tally.total++;
+    Gap gap = old->gap ? old->gap : new->gap;
+    if (gap || !old->type || !new->type)
+        vec_push(rules->arena, &rules->tally.by_gap[gap], old->symbol.name);
+    if (!old->type || !new->type)
+        return;
+    Pair *pair = compare_symbol(&rules->comparison, old->symbol.name, old->type, new->type);
+    pair->where_before = old->where;
+    pair->where_after = place_of(rules->new, new);
+    pair->is_beta = old->is_beta;
+    pair->owner = gap ? NULL : old;
+}
+
+static void add_lost(Matching *matching, const Entry *old)
+{
+    AbiRules *rules = matching->rules;
+    const Abi *abi = rules->old;
+    if (!rules->new->has_library && !old->is_declared) {
+        if (!abi->has_headers && !is_leak(rules, abi, old))
+            add_to_group(matching, OUTCOME_UNDETERMINED,
+                         "exports are not declared in the new headers; only a library can show "
+                         "whether they remain",
+                         old);
+    } else if (is_leak(rules, abi, old)) {
+        add_to_group(matching, OUTCOME_COMPATIBLE,
+                     "leaked C++ symbols, which no header offered, are gone", old);
+    } else if (old->is_conditional && rules->new->has_library) {
+        add_to_group(matching, OUTCOME_UNDETERMINED,
+                     "symbols are declared under an undecided #if, and not exported", old);
+    } else {
+        Finding *finding = add_change(rules, OUTCOME_BREAK, RULE(ABI_SYMBOL_LOST), old->symbol.name,
+                                      old->is_beta, place_of(abi, old), "%s is removed",
+                                      versioned_name(rules->arena, &old->symbol));
+        finding->expected =
+            old->type ? spell_declaration(rules->arena, abi->types, old->type, old->symbol.name)
+                      : NULL;
+        finding->touched_symbols = 1;
+    }
+}
+
+static void match_old(Matching *matching, const Entry *old)
+{
+    AbiRules *rules = matching->rules;
+    bool has_versions = rules->old->has_library && rules->new->has_library;
+    if (!has_versions && !old->symbol.is_default)
+        return;
+    const Entry *exact =
+        has_versions ? map_get(&matching->by_version, version_key(rules->arena, &old->symbol))
+                     : NULL;
+    const Entry *new = exact ? exact : find_other_version(matching, &old->symbol);
+    if (new && !exact && has_versions && old->symbol.version && !is_leak(rules, rules->old, old)) {
+        /* Its clients are broken already, but what else changed matters to whoever ports one. */
+        add_to_group(
+            matching, OUTCOME_BREAK,
+            arena_printf(rules->arena, "symbols lost their version %s", old->symbol.version), old);
+        if (!old->symbol.is_default)
+            return;
+    }
+    if (new)
+        compare_entries(matching, old, new);
+    else
+        add_lost(matching, old);
+}
+
+void compare_symbols(AbiRules *rules)
+{
+    const Abi *abi = rules->new;
+    Matching matching = {.rules = rules,
+                         .is_matched = NEW_ARRAY(rules->arena, bool, abi->entries.count)};
+    vec_each (entry, &abi->entries)
+        index_entry(&matching, entry);
+    bool has_cxx_api = rules->old->has_headers && rules->old->offers_cxx;
+    vec_each (entry, &rules->old->entries) {
+        if (!is_in_scope(rules, entry))
+            continue;
+        has_cxx_api =
+            has_cxx_api || (is_mangled(entry->symbol.name) && !is_leak(rules, rules->old, entry));
+        match_old(&matching, entry);
+    }
+    vec_each (entry, &abi->entries) {
+        bool is_comparable = rules->old->has_library || entry->is_declared;
+        if (!matching.is_matched[entry - abi->entries.items] && is_in_scope(rules, entry) &&
+            is_comparable)
+            add_to_group(&matching, OUTCOME_COMPATIBLE,
+                         is_leak(rules, abi, entry) ? "leaked C++ symbols are added"
+                                                    : "symbols are added",
+                         entry);
+    }
+    if (has_cxx_api)
+        report_remark(rules->report, CHECK_NOTE, NULL,
+                      "the C++ API is compared by demangled name only: classes, results and inline "
+                      "code are not checked");
+}

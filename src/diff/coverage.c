@@ -1,0 +1,43 @@
+#include "abicheck/diff/coverage.h"
+
+#include "abicheck/base/text.h"
+
+size_t tally_unchecked(const Tally *tally)
+{
+    size_t count = 0;
+    for (int gap = 0; gap < GAP_COUNT; gap++)
+        count += tally->by_gap[gap].count;
+    return count;
+}
+
+Check *report_coverage(Report *report, const Tally *tally, const char *what, bool is_required,
+                       const SourceFile *file)
+{
+    size_t checked = tally->total - tally_unchecked(tally);
+    vec_push(report->arena, &report->coverage, (Coverage){what, checked, tally->total});
+    Check *check = report_rule(
+        report, RULE(TYPES_UNDETERMINED),
+        arena_printf(report->arena, "types checked for %zu of %zu %s", checked, tally->total, what),
+        NULL);
+    check->kind = checked < tally->total && !is_required ? CHECK_SKIP : CHECK_RULE;
+    check->failure_text =
+        arena_printf(report->arena, "%s, and --require-debug-info asks for all", check->text);
+    for (Gap gap = 0; gap < GAP_COUNT; gap++) {
+        Strings names = tally->by_gap[gap];
+        if (!names.count)
+            continue;
+        strings_sort(&names);
+        bool names_file =
+            tally->missing_file &&
+            (gap == GAP_STRIPPED || gap == GAP_ALTERNATE_MISSING || gap == GAP_SPLIT_MISSING);
+        Finding *finding =
+            check_add(report, check, is_required ? SEVERITY_FAILURE : SEVERITY_NOTE, names.items[0],
+                      (Location){.file = file}, "%zu undetermined: %s%s%s", names.count,
+                      gap ? gap_explanation(gap) : "a type is unknown on one side",
+                      names_file ? "; not found: " : "", names_file ? tally->missing_file : "");
+        finding->is_summary = true;
+        vec_each (name, &names)
+            vec_push(report->arena, &finding->details, (Detail){*name, *name});
+    }
+    return check;
+}

@@ -1,0 +1,118 @@
+#include "abicheck/diff/differences.h"
+
+#include "abicheck/base/text.h"
+
+static const char *const phrases[DIFFERENCE_KIND_COUNT] = {
+    [DIFFERENT_REPRESENTATION] = "has another width or kind",
+    [DIFFERENT_SIGN] = "has another sign",
+    [DIFFERENT_EXTENSION] = "has another sign, and so other high bits",
+    [DIFFERENT_C_TYPE] = "is another C type of the same representation",
+    [DIFFERENT_POINTEE] = "is another kind of pointer",
+    [DIFFERENT_HANDLE] = "is another type",
+    [DIFFERENT_TAG] = "has another type name",
+    [QUALIFIER_ADDED] = "gains a qualifier",
+    [QUALIFIER_REMOVED] = "loses a qualifier",
+    [MEMBER_BECAME_CONST] = "can no longer be assigned to",
+    [MEMBER_REQUALIFIED] = "has other qualifiers",
+    [DIFFERENT_PARAMETER_COUNT] = "has another number of parameters",
+    [DIFFERENT_VARIADICS] = "is variadic on one side only",
+    [DIFFERENT_CONVENTION] = "has another calling convention",
+    [DIFFERENT_PASSING] = "is passed in another way",
+    [RESULT_GAINED] = "is no longer void",
+    [DIFFERENT_SIZE] = "has another size",
+    [DIFFERENT_ALIGNMENT] = "has another alignment",
+    [MEMBER_MOVED] = "is in another place",
+    [MEMBER_REMOVED] = "is missing",
+    [ALTERNATIVE_REMOVED] = "is missing from the union",
+    [MEMBER_ADDED] = "is added",
+    [MEMBER_RENAMED] = "has another name",
+    [RESERVED_USED] = "changes reserved room",
+    [ENUMERATOR_MOVED] = "has another value",
+    [ENUMERATOR_REMOVED] = "is missing",
+    [ENUMERATOR_ADDED] = "is added",
+    [ENUMERATOR_RENAMED] = "has another name",
+    [COUNTER_MOVED] = "ends the enum and has another value",
+    [DEFINITION_HIDDEN] = "is now opaque",
+    [DEFINITION_SHOWN] = "is no longer opaque",
+    [DEFINITION_ABSENT] = "is only declared in the debug info",
+    [OPTIONAL_ABSENT] = "is conditional, and absent on one side",
+    [UNDETERMINED] = "could not be compared",
+};
+
+static const char *describe(Arena *arena, const Difference *difference)
+{
+    const char *phrase = phrases[difference->kind];
+    return difference->site ? arena_printf(arena, "%s %s", difference->site, phrase) : phrase;
+}
+
+static Detail detail_of(Arena *arena, const Difference *difference)
+{
+    Text text = {.arena = arena};
+    text_printf(&text, "%s%s", difference->site ? "" : "it ", describe(arena, difference));
+    if (difference->before && difference->after)
+        text_printf(&text, ": %s -> %s", difference->before, difference->after);
+    else if (difference->before || difference->after)
+        text_printf(&text, ": %s", difference->before ? difference->before : difference->after);
+    return (Detail){difference->subject, text.data};
+}
+
+static void add_cause(Report *report, Comparison *comparison, Pair *pair,
+                      const Difference *difference, Judgement judgement)
+{
+    Finding *finding =
+        check_add(report, judgement.check, judgement.severity, pair_subject(comparison, pair),
+                  difference->where_after.file ? difference->where_after : difference->where_before,
+                  "%s%s %s", pair_title(comparison, pair), difference->site ? ":" : "",
+                  describe(report->arena, difference));
+    finding->rule = judgement.rule;
+    finding->reference = difference->where_after.file ? difference->where_before : (Location){0};
+    finding->expected = difference->before;
+    finding->actual = difference->after;
+    finding->is_beta = difference->is_beta;
+    finding->is_source_break = judgement.is_source_break;
+    if (pair->root->is_symbol) {
+        finding->symbol = pair->root->name;
+        finding->path = pair_path(comparison, pair);
+        finding->touched_symbols = pair_count_symbols(comparison, pair);
+    }
+}
+
+typedef struct Group {
+    Judgement judgement;
+    bool is_beta;
+    size_t index; /* of its finding, in its check */
+} Group;
+
+enum { MOST_GROUPS = 16 };
+
+static void report_pair(Report *report, Comparison *comparison, Pair *pair, Judge judge,
+                        void *context)
+{
+    Group groups[MOST_GROUPS];
+    size_t count = 0;
+    vec_each (difference, &pair->differences) {
+        Judgement judgement = judge(context, pair, difference);
+        if (!judgement.check)
+            continue;
+        size_t at = 0;
+        while (at < count && (groups[at].judgement.check != judgement.check ||
+                              groups[at].judgement.rule != judgement.rule ||
+                              groups[at].judgement.severity != judgement.severity ||
+                              groups[at].is_beta != difference->is_beta))
+            at++;
+        if (at == count) {
+            add_cause(report, comparison, pair, difference, judgement);
+            at = count < MOST_GROUPS ? count++ : count - 1;
+            groups[at] =
+                (Group){judgement, difference->is_beta, judgement.check->findings.count - 1};
+        }
+        vec_push(report->arena, &judgement.check->findings.items[groups[at].index].details,
+                 detail_of(report->arena, difference));
+    }
+}
+
+void report_differences(Report *report, Comparison *comparison, Judge judge, void *context)
+{
+    vec_each (pair, &comparison->pairs)
+        report_pair(report, comparison, *pair, judge, context);
+}

@@ -1,0 +1,307 @@
+/* Where header and debug info agree the header's types are kept: they are the same for every
+ * compiler, and know alignment and calling conventions. Where they disagree, or the header is
+ * undetermined, the compiled type takes that one node's place. */
+#include "abicheck/load/assemble.h"
+
+#include "abicheck/base/limits.h"
+#include "abicheck/base/text.h"
+#include "abicheck/compare/compare.h"
+
+/* Whose type is being copied. A record that the headers do not show is kept only for a symbol
+ * whose clients once saw it, or saw it by value. */
+typedef enum Source {
+    FROM_HEADER,
+    FROM_BUILD,
+    FROM_UNDECLARED,
+    FROM_OLD_VERSION,
+    SOURCE_COUNT
+} Source;
+
+typedef struct Pending {
+    Type *record;
+    Source source;
+} Pending;
+
+typedef struct Assembly {
+    Arena scratch;
+    const AbiParts *parts;
+    TypeGraph *types;
+    const TypeGraph *header, *compiled;
+    TypeId *copies[SOURCE_COUNT];
+    TypeId *replacement; /* header ID to the compiled ID that outranks it */
+    TypeId *counterpart; /* compiled ID to the header ID it was compared with */
+    Map header_tags, header_typedefs;
+    VEC(Pending) pending;
+    unsigned depth;
+} Assembly;
+
+static TypeId copy_type(Assembly *assembly, Source source, TypeId id, bool by_value);
+
+static bool outranks_header(const Pair *pair)
+{
+    vec_each (difference, &pair->differences)
+        if (difference_alters_bits(difference->kind) || difference->kind == UNDETERMINED)
+            return true;
+    return pair->layout_follows;
+}
+
+static bool is_revealed(const Assembly *assembly, const Type *record, const char *alias)
+{
+    const char *name = record->name ? record->name : alias;
+    return assembly->parts->revealed && name && map_has(assembly->parts->revealed, name);
+}
+
+static void learn_from(Assembly *assembly, const Comparison *comparison)
+{
+    vec_each (entry, &comparison->pairs) {
+        const Pair *pair = *entry;
+        const Type *declared = type_at(assembly->header, pair->before);
+        const Type *built = type_at(assembly->compiled, pair->after);
+        if (pair->is_symbol)
+            continue;
+        assembly->counterpart[pair->after] = pair->before;
+        bool was_hidden = type_is_record(declared) && !declared->is_complete &&
+                          built->is_complete && is_revealed(assembly, declared, pair->name);
+        if (!assembly->replacement[pair->before] && (outranks_header(pair) || was_hidden))
+            assembly->replacement[pair->before] = pair->after;
+    }
+}
+
+static TypeId copy_node(Assembly *assembly, Source source, const Type *original, bool by_value)
+{
+    TypeGraph *types = assembly->types;
+    Type type = *original;
+    if (type.kind == TYPE_UNKNOWN)
+        return type_unknown(types, type.name);
+    type_set_members(types, &type, original->members, original->member_count);
+    if (type_is_record(&type)) {
+        TypeId id = type_add(types, &type);
+        vec_push(&assembly->scratch, &assembly->pending, (Pending){type_at(types, id), source});
+        return id;
+    }
+    bool is_pointer = type.kind == TYPE_POINTER || type.kind == TYPE_REFERENCE;
+    for (uint32_t i = 0; i < type_edge_count(&type); i++)
+        *type_edge(&type, i) = copy_type(assembly, source, *type_edge(&type, i),
+                                         type.kind == TYPE_FUNCTION || (by_value && !is_pointer));
+    if (type.kind == TYPE_QUALIFIED)
+        return type_qualified(types, type.target, type.qualifiers);
+    if (type.kind == TYPE_FUNCTION || type.kind == TYPE_TYPEDEF || type.kind == TYPE_ENUM)
+        return type_add(types, &type);
+    return type_derived(types, type.kind, type.target, type.count);
+}
+
+/* The compiled type, with what only the header knows. */
+static TypeId copy_replacement(Assembly *assembly, const Type *declared, TypeId built)
+{
+    Type type = *type_at(assembly->compiled, built);
+    type.is_public = declared->is_public;
+    type.is_beta = declared->is_beta;
+    type.is_hidden = type_is_record(declared) && !declared->is_complete;
+    type.where = declared->where.file ? declared->where : type.where;
+    if (type.kind == TYPE_FUNCTION && type.convention_undetermined &&
+        declared->kind == TYPE_FUNCTION) {
+        type.name = declared->name;
+        type.convention_undetermined = false;
+    }
+    return copy_node(assembly, type.is_hidden ? FROM_UNDECLARED : FROM_BUILD, &type, true);
+}
+
+static TypeId header_namesake(const Assembly *assembly, Source source, TypeId id)
+{
+    const Type *type = type_at(assembly->compiled, id);
+    if (assembly->counterpart[id] && type->kind != TYPE_FUNCTION)
+        return assembly->counterpart[id];
+    if (!type->name || (!type_is_tagged(type) && type->kind != TYPE_TYPEDEF))
+        return NO_TYPE;
+    TypeId namesake = (TypeId)map_number(type->kind == TYPE_TYPEDEF ? &assembly->header_typedefs
+                                                                    : &assembly->header_tags,
+                                         type->name);
+    /* An old version of a function may take an old version of a type. */
+    bool is_own = source == FROM_OLD_VERSION && (type->kind == TYPE_TYPEDEF || type->is_complete);
+    return is_own || type_resolved(assembly->header, namesake)->kind == TYPE_UNKNOWN ? NO_TYPE
+                                                                                     : namesake;
+}
+
+static TypeId copy_compiled(Assembly *assembly, Source source, TypeId id, bool by_value)
+{
+    const Type *type = type_at(assembly->compiled, id);
+    TypeId namesake = assembly->header ? header_namesake(assembly, source, id) : NO_TYPE;
+    if (namesake)
+        return copy_type(assembly, FROM_HEADER, namesake, by_value);
+    bool is_private = type_is_tagged(type) && source == FROM_UNDECLARED && !by_value &&
+                      !is_revealed(assembly, type, NULL);
+    if (is_private)
+        return type_add(assembly->types, &(Type){.kind = type->kind, .name = type->name});
+    return copy_node(assembly, source, type, by_value);
+}
+
+static TypeId copy_type(Assembly *assembly, Source source, TypeId id, bool by_value)
+{
+    if (id < BUILTIN_TYPE_COUNT)
+        return id;
+    /* Only an undeclared symbol's types depend on how they are reached. */
+    TypeId *copy = &assembly->copies[source][id * 2 + (source == FROM_UNDECLARED && by_value)];
+    if (*copy || assembly->depth > 2 * LIMIT_TYPE_DEPTH)
+        return *copy;
+    assembly->depth++;
+    if (source != FROM_HEADER)
+        *copy = copy_compiled(assembly, source, id, by_value);
+    else if (assembly->replacement[id])
+        *copy =
+            copy_replacement(assembly, type_at(assembly->header, id), assembly->replacement[id]);
+    else
+        *copy = copy_node(assembly, source, type_at(assembly->header, id), by_value);
+    assembly->depth--;
+    return *copy;
+}
+
+static void finish_records(Assembly *assembly)
+{
+    while (assembly->pending.count) {
+        Pending pending = assembly->pending.items[--assembly->pending.count];
+        for (uint32_t i = 0; i < pending.record->member_count; i++)
+            pending.record->members[i].type =
+                copy_type(assembly, pending.source, pending.record->members[i].type, true);
+    }
+}
+
+static void start(Assembly *assembly)
+{
+    Arena *scratch = &assembly->scratch;
+    size_t header_count = assembly->header ? assembly->header->nodes.count : 0;
+    size_t compiled_count = assembly->compiled ? assembly->compiled->nodes.count : 0;
+    for (int source = 0; source < SOURCE_COUNT; source++)
+        assembly->copies[source] =
+            NEW_ARRAY(scratch, TypeId, 2 * (source == FROM_HEADER ? header_count : compiled_count));
+    assembly->replacement = NEW_ARRAY(scratch, TypeId, header_count);
+    assembly->counterpart = NEW_ARRAY(scratch, TypeId, compiled_count);
+    for (TypeId id = (TypeId)header_count; id-- > BUILTIN_TYPE_COUNT;) {
+        const Type *type = type_at(assembly->header, id);
+        if (type->name && (type->kind == TYPE_TYPEDEF || type_is_tagged(type)))
+            map_put_number(scratch,
+                           type->kind == TYPE_TYPEDEF ? &assembly->header_typedefs
+                                                      : &assembly->header_tags,
+                           type->name, id);
+    }
+}
+
+static Entry declared_entry(const Declaration *declaration)
+{
+    return (Entry){.symbol = {.name = declaration->symbol,
+                              .kind = declared_kind(declaration),
+                              .is_default = true},
+                   .where = declaration->where,
+                   .is_declared = true,
+                   .is_beta = declaration->is_beta,
+                   .is_conditional = declaration->region != 0};
+}
+
+static const Declaration *declaration_of(const AbiParts *parts, const Symbol *symbol)
+{
+    return symbol->is_default ? map_get(&parts->promised, symbol->name) : NULL;
+}
+
+static TypeId entry_type(Assembly *assembly, const Symbol *symbol, TypeId built, const Pair *root)
+{
+    const Declaration *declaration = declaration_of(assembly->parts, symbol);
+    if (!declaration) {
+        Source source = symbol->is_default ? FROM_UNDECLARED : FROM_OLD_VERSION;
+        return copy_type(assembly, assembly->header ? source : FROM_BUILD, built, true);
+    }
+    if (!root || !outranks_header(root))
+        return copy_type(assembly, FROM_HEADER, declaration->type, true);
+    return declaration->is_function && type_at(assembly->compiled, built)->kind == TYPE_FUNCTION
+               ? copy_replacement(assembly, type_resolved(assembly->header, declaration->type),
+                                  built)
+               : copy_type(assembly, FROM_BUILD, built, true);
+}
+
+static void add_exports(Assembly *assembly, Abi *abi)
+{
+    const AbiParts *parts = assembly->parts;
+    const Symbols *exports = &parts->library->exports;
+    const Pair **roots = NEW_ARRAY(&assembly->scratch, const Pair *, exports->count);
+    Comparison comparison = {.arena = &assembly->scratch,
+                             .before = assembly->header,
+                             .after = assembly->compiled,
+                             .after_is_build = true};
+    for (size_t i = 0; i < exports->count; i++) {
+        const Declaration *declaration = declaration_of(parts, &exports->items[i]);
+        if (declaration && parts->compiled->symbols[i].type)
+            roots[i] = compare_symbol(&comparison, declaration->name, declaration->type,
+                                      parts->compiled->symbols[i].type);
+    }
+    comparison_run(&comparison);
+    learn_from(assembly, &comparison);
+    for (size_t i = 0; i < exports->count; i++) {
+        if (!parts->is_public[i])
+            continue;
+        const Symbol *symbol = &exports->items[i];
+        const CompiledSymbol *built = &parts->compiled->symbols[i];
+        const Declaration *declaration = declaration_of(parts, symbol);
+        Entry entry = declaration ? declared_entry(declaration) : (Entry){.where = built->where};
+        entry.symbol = *symbol;
+        entry.is_conditional = false;
+        entry.gap = built->gap;
+        entry.type = entry_type(assembly, symbol, built->type, roots[i]);
+        vec_push(assembly->types->arena, &abi->entries, entry);
+    }
+}
+
+static void add_headers(Assembly *assembly, Abi *abi)
+{
+    const AbiParts *parts = assembly->parts;
+    Arena *arena = assembly->types->arena;
+    for (size_t i = 0; !parts->library && i < parts->promised.entries.count; i++) {
+        const Declaration *declaration = parts->promised.entries.items[i].value;
+        Entry entry = declared_entry(declaration);
+        entry.type = copy_type(assembly, FROM_HEADER, declaration->type, true);
+        entry.symbol.is_read_only = !declaration->is_function &&
+                                    type_qualifiers(assembly->types, entry.type) & QUALIFIER_CONST;
+        vec_push(arena, &abi->entries, entry);
+    }
+    for (TypeId id = BUILTIN_TYPE_COUNT; id < assembly->header->nodes.count; id++) {
+        const Type *type = type_at(assembly->header, id);
+        if (type->is_public && (type->name || type->kind == TYPE_ENUM))
+            copy_type(assembly, FROM_HEADER, id, true);
+    }
+    Map seen = {0};
+    vec_each (constant, &parts->headers->constants)
+        if (map_add(&assembly->scratch, &seen, constant->name, NULL))
+            vec_push(arena, &abi->constants, *constant);
+    seen = (Map){0};
+    vec_each (include, &parts->headers->missing_includes)
+        map_add(&assembly->scratch, &seen, include->text, NULL);
+    abi->missing_includes = map_sorted_keys(arena, &seen);
+    abi->offers_cxx = parts->headers->offers_cxx;
+    vec_each (declaration, &parts->headers->declarations)
+        abi->offers_cxx |= declaration->where.file->is_public && declaration->is_function &&
+                           !declaration->is_static && !declaration->has_c_linkage &&
+                           !declaration->inherits_c_linkage;
+}
+
+Abi *assemble_abi(Arena *arena, const AbiParts *parts)
+{
+    const Library *library = parts->library;
+    Assembly assembly = {
+        .parts = parts,
+        .header = parts->headers ? parts->headers->types : NULL,
+        .compiled = parts->compiled ? parts->compiled->types : NULL,
+        .types = type_graph_new(arena, library ? library->target : parts->headers->types->target)};
+    Abi *abi = NEW(arena, Abi);
+    *abi = (Abi){.file = library ? library->file : parts->headers->file,
+                 .types = assembly.types,
+                 .soname = library ? library->soname : "",
+                 .has_library = library != NULL,
+                 .has_headers = parts->headers != NULL,
+                 .offers_cxx = !parts->headers};
+    start(&assembly);
+    if (library)
+        add_exports(&assembly, abi);
+    if (parts->headers)
+        add_headers(&assembly, abi);
+    finish_records(&assembly);
+    arena_release(&assembly.scratch);
+    abi_sort(abi);
+    return abi;
+}

@@ -1,0 +1,237 @@
+#include "abicheck/load/sources.h"
+
+#include "abicheck/base/text.h"
+#include "abicheck/compare/compare.h"
+
+/* Rename maps come first because they are included before anything else. The headers then stay in
+ * scope, so that the public one is parsed once however many files include it. */
+static const struct {
+    Role role;
+    ReadOptions options;
+} reading_order[] = {
+    {ROLE_RENAME_MAP, {.find_dead_names = true}},
+    {ROLE_PUBLIC_HEADER, {.is_public = true, .stays_in_scope = true}},
+    {ROLE_INTERNAL_HEADER, {.stays_in_scope = true}},
+    {ROLE_WRAPPER_HEADER, {.stays_in_scope = true}},
+    {ROLE_SHARED_DEFINITIONS, {.skip_includes = true, .find_dead_names = true}},
+    {ROLE_SHARED_DECLARATIONS, {.skip_includes = true, .find_dead_names = true}},
+    {ROLE_DECLARATION_COPY, {.stays_in_scope = true, .find_dead_names = true}},
+    {ROLE_FORWARDING_STUBS, {.read_bodies = true, .find_dead_names = true}},
+};
+
+static bool parse_inputs(Sources *sources, const HeaderSettings *settings, Error *error)
+{
+    Project *project = sources->project;
+    FrontendOptions options =
+        frontend_options_for(project->arena, project, settings, &(SourceFiles){0});
+    /* A library that keeps no copies is checked against its baseline, which the system's macros
+     * shape. */
+    options.use_system_headers = !sources->manifest->names.private_suffix;
+    options.is_cxx |= sources->manifest->headers.language == LANGUAGE_BY_EXTENSION &&
+                      !options.use_system_headers &&
+                      project_input(project, ROLE_FORWARDING_STUBS) &&
+                      !ends_with(project_input(project, ROLE_FORWARDING_STUBS)->path, ".c");
+    Frontend *frontend = frontend_new(project->arena, &options, error);
+    for (size_t i = 0; frontend && i < COUNT_OF(reading_order); i++) {
+        vec_each (entry, &project->inputs) {
+            Input *input = *entry;
+            if (!input_has_role(input, reading_order[i].role) || !input->file)
+                continue;
+            ReadOptions reading = reading_order[i].options;
+            reading.defines = input->artifact->defines;
+            reading.stays_in_scope &= !input->provider;
+            if (!(input->unit = frontend_read(frontend, &input->file, 1, &reading, error)))
+                return false;
+            sources->types = input->unit->types;
+        }
+    }
+    return frontend != NULL;
+}
+
+static bool belongs(const Sources *sources, const Input *input, const Declaration *declaration)
+{
+    const Manifest *manifest = sources->manifest;
+    const char *name = declaration->name;
+    bool is_here = declaration->where.file == input->unit->file;
+    if (!declaration->is_function)
+        return input_has_role(input, ROLE_PUBLIC_HEADER) && manifest->library.baseline_has_data &&
+               is_promised(manifest, declaration);
+    switch ((Role)input->artifact->role) {
+    case ROLE_PUBLIC_HEADER:
+        return is_promised(manifest, declaration) ||
+               (declaration->has_export_macro && !declaration->is_static &&
+                declaration->where.file->is_public);
+    case ROLE_DECLARATION_COPY:
+        return !declaration->is_static &&
+               (is_private_name(manifest, name) ||
+                (is_here && (declaration->has_c_linkage || is_public_name(manifest, name))));
+    case ROLE_FORWARDING_STUBS:
+        if (!declaration->is_definition)
+            return false;
+        if (map_has(&sources->entry_points.by_name, name) &&
+            (declaration->has_c_linkage || !declaration->is_in_namespace))
+            return true;
+        return !declaration->is_static &&
+               (declaration->has_c_linkage ||
+                (is_public_name(manifest, name) && !declaration->is_in_namespace));
+    case ROLE_SHARED_DEFINITIONS:
+    case ROLE_SHARED_DECLARATIONS:
+        return is_here && matches_any(&manifest->shared.patterns, name);
+    default:
+        return is_here && !declaration->is_static &&
+               (declaration->has_export_macro || is_public_name(manifest, name));
+    }
+}
+
+/* Branches of an undecided #if may each have their own. So may any library that keeps no copies. */
+static bool add_functions(const Sources *sources, const Input *input, Functions *functions,
+                          Error *error)
+{
+    Arena *arena = sources->project->arena;
+    functions->input = functions->input ? functions->input : input;
+    vec_each (declaration, &input->unit->declarations) {
+        const char *name =
+            input_has_role(input, ROLE_PUBLIC_HEADER) ? declaration->symbol : declaration->name;
+        if (!belongs(sources, input, declaration) ||
+            map_add(arena, &functions->by_name, name, declaration))
+            continue;
+        const Declaration *first = map_get(&functions->by_name, name);
+        bool may_repeat = first->region != declaration->region ||
+                          !sources->manifest->names.private_suffix ||
+                          input_has_role(input, ROLE_INTERNAL_HEADER);
+        if (error && !may_repeat)
+            return FAIL(error, "%s: duplicate name %s, first at %s",
+                        location_text(arena, declaration->where), name,
+                        location_text(arena, first->where));
+    }
+    return true;
+}
+
+bool is_wrapper_only(const Sources *sources, const char *name)
+{
+    return !map_has(&sources->entry_points.by_name, name) &&
+           (map_has(&sources->wrapper_only.by_name, name) ||
+            name_list_has(sources->wrapper_only_list, name));
+}
+
+bool knows_all_names(const Sources *sources)
+{
+    return sources->entry_points.input && sources->entry_points.is_whole &&
+           (sources->wrapper_only.is_whole || sources->wrapper_only_list);
+}
+
+Functions functions_of(const Sources *sources, const Input *input)
+{
+    Functions functions = {.is_whole = true};
+    add_functions(sources, input, &functions, NULL);
+    return functions;
+}
+
+Map renames_of(const Sources *sources, const Input *input)
+{
+    Map renames = {0};
+    vec_each (macro, &input->unit->macros)
+        if (!(*macro)->undone_at.file && (*macro)->replacement[0])
+            map_put(sources->project->arena, &renames, (*macro)->name, *macro);
+    return renames;
+}
+
+/* A file may declare a shared function twice, but only in one way. */
+static bool check_conflicts(const Sources *sources, const Input *input, Error *error)
+{
+    Arena *arena = sources->project->arena;
+    Functions functions = functions_of(sources, input);
+    vec_each (declaration, &input->unit->declarations) {
+        const Declaration *first = map_get(&functions.by_name, declaration->name);
+        if (!first || first == declaration || first->region != declaration->region)
+            continue;
+        Comparison comparison = {.arena = arena, .before = sources->types, .after = sources->types};
+        const Pair *pair = compare_symbol(&comparison, first->name, first->type, declaration->type);
+        comparison_run(&comparison);
+        if (pair->differences.count)
+            return FAIL(error, "%s: conflicting declaration of %s, first at %s",
+                        location_text(arena, declaration->where), first->name,
+                        location_text(arena, first->where));
+    }
+    return true;
+}
+
+static bool check_repeats(const Sources *sources, const Input *input, Error *error)
+{
+    Arena *arena = sources->project->arena;
+    if (input_has_role(input, ROLE_SHARED_DEFINITIONS) ||
+        input_has_role(input, ROLE_SHARED_DECLARATIONS))
+        return check_conflicts(sources, input, error);
+    if (input_has_role(input, ROLE_DECLARATION_COPY))
+        return add_functions(sources, input, &(Functions){0}, error);
+    for (size_t i = 0; input_has_role(input, ROLE_RENAME_MAP) && i < input->unit->macros.count;
+         i++) {
+        const MacroDefinition *macro = input->unit->macros.items[i];
+        if (macro->replaced_at.file)
+            return FAIL(error, "%s: duplicate name %s, first at %s",
+                        location_text(arena, macro->replaced_at), macro->name,
+                        location_text(arena, macro->where));
+    }
+    return true;
+}
+
+static bool gather(Sources *sources, Role role, Functions *functions, Error *error)
+{
+    vec_each (entry, &sources->project->inputs) {
+        const Input *input = *entry;
+        if (!input_has_role(input, role) ||
+            (role == ROLE_INTERNAL_HEADER && !input->is_entry_header))
+            continue;
+        functions->is_whole &= input->unit || input->is_optional;
+        if (input->unit && !add_functions(sources, input, functions, error))
+            return false;
+    }
+    return true;
+}
+
+static bool exports_something(const Sources *sources, Error *error)
+{
+    const Functions *entries = &sources->entry_points;
+    const char *macro = sources->manifest->headers.export_macro;
+    map_each (entry, &entries->by_name)
+        if (!macro || ((const Declaration *)entry->value)->has_export_macro)
+            return true;
+    return !entries->input || FAIL(error, "%s: declares no %s function", entries->input->file->path,
+                                   macro ? macro : "public");
+}
+
+static bool index_functions(Sources *sources, Error *error)
+{
+    sources->entry_points.is_whole = project_input(sources->project, ROLE_PUBLIC_HEADER) != NULL;
+    sources->stubs.is_whole = sources->wrapper_only.is_whole = true;
+    if (!gather(sources, ROLE_PUBLIC_HEADER, &sources->entry_points, error) ||
+        !exports_something(sources, error) ||
+        !gather(sources, ROLE_INTERNAL_HEADER, &sources->entry_points, error) ||
+        !gather(sources, ROLE_WRAPPER_HEADER, &sources->wrapper_only, error) ||
+        !gather(sources, ROLE_FORWARDING_STUBS, &sources->stubs, error))
+        return false;
+    vec_each (input, &sources->project->inputs)
+        if ((*input)->unit && !check_repeats(sources, *input, error))
+            return false;
+    return true;
+}
+
+Sources *sources_read(Project *project, const HeaderSettings *settings, Error *error)
+{
+    Sources *sources = NEW(project->arena, Sources);
+    sources->project = project;
+    sources->manifest = project->manifest;
+    if (!project_include_providers(project, error))
+        return NULL;
+    vec_each (input, &project->inputs)
+        if (!project_read(project, *input, error))
+            return NULL;
+    bool read =
+        project_read_list(project, ROLE_BASELINE, NULL, &sources->baseline, error) &&
+        project_read_list(project, ROLE_EXCLUDED_LIST, NULL, &sources->excluded, error) &&
+        project_read_list(project, ROLE_UNEXPORTED_LIST, NULL, &sources->unexported, error) &&
+        project_read_list(project, ROLE_WRAPPER_ONLY_LIST, NULL, &sources->wrapper_only_list,
+                          error) &&
+        parse_inputs(sources, settings, error) && index_functions(sources, error);
+    return read ? sources : NULL;
+}

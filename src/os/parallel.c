@@ -1,0 +1,47 @@
+#include "abicheck/os/parallel.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+
+enum { MOST_THREADS = 16, STACK_BYTES = 8 << 20 };
+
+typedef struct Queue {
+    void (*work)(void *task);
+    char *tasks;
+    size_t count, task_size;
+    atomic_size_t next;
+} Queue;
+
+unsigned available_jobs(void)
+{
+    cpu_set_t processors;
+    if (sched_getaffinity(0, sizeof processors, &processors) != 0)
+        return 1;
+    return (unsigned)CPU_COUNT(&processors);
+}
+
+static void *drain(void *argument)
+{
+    Queue *queue = argument;
+    for (size_t i; (i = queue->next++) < queue->count;)
+        queue->work(queue->tasks + i * queue->task_size);
+    return NULL;
+}
+
+void run_tasks(unsigned jobs, void (*work)(void *task), void *tasks, size_t count, size_t task_size)
+{
+    Queue queue = {.work = work, .tasks = tasks, .count = count, .task_size = task_size};
+    pthread_t threads[MOST_THREADS];
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    size_t started = 0;
+    while (started + 1 < jobs && started + 1 < count && started < MOST_THREADS &&
+           pthread_create(&threads[started], &attributes, drain, &queue) == 0)
+        started++;
+    drain(&queue);
+    while (started)
+        pthread_join(threads[--started], NULL);
+    pthread_attr_destroy(&attributes);
+}

@@ -1,0 +1,46 @@
+/* Constant expressions, for `#if` and for C. */
+#ifndef ABICHECK_READ_C_EVALUATE_H
+#define ABICHECK_READ_C_EVALUATE_H
+
+#include "token.h"
+
+#include "abicheck/base/text.h"
+
+/* An uncertain value holds what it would be if every unknown macro were undefined. */
+typedef struct Value {
+    uint64_t bits; /* extended to 64 as the type's sign requires */
+    double real;
+    uint8_t width; /* in bytes */
+    bool is_unsigned;
+    bool is_real;
+    bool is_certain;
+} Value;
+
+typedef struct Evaluator Evaluator;
+struct Evaluator {
+    const Token *at;
+    const Target *target;
+    /* Reads an operand that the grammar of `#if` lacks, or returns false and consumes nothing. */
+    bool (*read_operand)(Evaluator *evaluator, Value *value);
+    void *context;
+    unsigned depth;
+    bool is_preprocessor; /* all integers have 64 bits */
+    bool failed, too_deep;
+};
+
+/* A conditional expression. On a syntax error, sets `failed`. */
+Value evaluate(Evaluator *evaluator);
+Value evaluate_unary(Evaluator *evaluator);
+
+Value integer_value(uint64_t bits, unsigned width, bool is_unsigned);
+Value value_converted(Value value, unsigned width, bool is_unsigned);
+double value_as_real(Value value);
+bool value_is_true(Value value);
+
+bool number_value(const Evaluator *evaluator, const char *spelling, Value *value);
+Value character_value(const Evaluator *evaluator, const char *spelling);
+
+/* Appends the bytes that a string or character literal stands for. */
+void literal_bytes(Text *bytes, const char *spelling);
+
+#endif

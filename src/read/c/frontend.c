@@ -1,0 +1,107 @@
+#include "abicheck/read/c/frontend.h"
+
+#include "parser.h"
+
+/* The parser looks a few tokens ahead and back without checking for the ends. */
+enum { PADDING = 4 };
+
+/* Enough for most units, which spares them the copying as the list grows. */
+enum { FIRST_OUTPUT_CAPACITY = 1 << 15 };
+
+struct Frontend {
+    Preprocessor pp;
+    TypeGraph *types;
+};
+
+static void preprocess_text(Preprocessor *pp, const char *name, const char *text)
+{
+    SourceFile *source = source_file_from(pp->arena, name, text, strlen(text), pp->error);
+    pp->failed |= !source;
+    if (source)
+        preprocess(pp, register_file(pp, source));
+}
+
+static void begin_unit(Preprocessor *pp, const ReadOptions *options, Error *error)
+{
+    pp->unit = NEW(pp->arena, Unit);
+    pp->reading = options;
+    pp->error = error;
+    pp->work = pp->include_count = pp->included_bytes = 0;
+    pp->output.count = pp->public_macros.count = 0;
+    for (int i = 0; i < PADDING; i++)
+        vec_push(pp->arena, &pp->output,
+                 (Token){.name = pp->names.by_word[';'], .kind = TOKEN_PUNCTUATOR, .word = ';'});
+    pp->mark = (OutputMark){.count = PADDING};
+}
+
+Frontend *frontend_new(Arena *arena, const FrontendOptions *options, Error *error)
+{
+    Frontend *frontend = NEW(arena, Frontend);
+    Preprocessor *pp = &frontend->pp;
+    frontend->types = type_graph_new(arena, options->target);
+    pp->arena = arena;
+    pp->options = *options;
+    pp->output = (Tokens){NEW_ARRAY(arena, Token, FIRST_OUTPUT_CAPACITY), 0, FIRST_OUTPUT_CAPACITY};
+    names_init(&pp->names, arena);
+    if (options->export_macro)
+        name_of_string(&pp->names, options->export_macro)->marker = MARKER_EXPORT;
+    vec_each (marker, &options->call_markers)
+        name_of_string(&pp->names, *marker)->marker = MARKER_CALL;
+    if (options->beta_macro)
+        pp->beta_name = name_of_string(&pp->names, options->beta_macro);
+    static const ReadOptions plain = {0};
+    begin_unit(pp, &plain, error);
+    preprocess_text(pp, "<predefined macros and -D>", predefined_macros(arena, options));
+    return pp->failed ? NULL : frontend;
+}
+
+static void parse_output(Frontend *frontend)
+{
+    Preprocessor *pp = &frontend->pp;
+    Token end = *vec_last(&pp->output);
+    end.name = pp->names.by_word[0];
+    end.kind = TOKEN_END;
+    end.word = WORD_NONE;
+    for (int i = 0; i < PADDING; i++)
+        vec_push(pp->arena, &pp->output, end);
+    Parser parser = {.pp = pp,
+                     .arena = pp->arena,
+                     .types = frontend->types,
+                     .unit = pp->unit,
+                     .at = pp->output.items + PADDING,
+                     .end = pp->output.items + pp->output.count - PADDING};
+    parse_unit(&parser);
+    if (pp->reading->read_constants && !pp->failed)
+        collect_macro_constants(&parser);
+}
+
+Unit *frontend_read(Frontend *frontend, SourceFile *const *files, size_t count,
+                    const ReadOptions *options, Error *error)
+{
+    Preprocessor *pp = &frontend->pp;
+    bool lacked_include = pp->lacks_include;
+    uint8_t pack = pp->pack;
+    begin_unit(pp, options, error);
+    pp->unit->types = frontend->types;
+    pp->names.is_recording = !options->stays_in_scope;
+    if (options->is_public || !pp->search_path.count)
+        set_up_search_path(pp, files, count, options->is_public);
+    if (options->defines.count) {
+        Text lines = {.arena = pp->arena};
+        add_define_lines(&lines, &options->defines);
+        preprocess_text(pp, "<manifest>", lines.data);
+    }
+    for (size_t i = 0; i < count; i++)
+        register_file(pp, files[i])->source->is_public |= options->is_public;
+    for (size_t i = 0; i < count && !pp->failed; i++)
+        preprocess(pp, register_file(pp, files[i]));
+    pp->unit->file = count ? register_file(pp, files[0])->source : NULL;
+    if (!pp->failed)
+        parse_output(frontend);
+    if (!options->stays_in_scope) {
+        names_roll_back(&pp->names);
+        pp->lacks_include = lacked_include;
+        pp->pack = pack;
+    }
+    return pp->failed ? NULL : pp->unit;
+}

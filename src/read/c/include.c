@@ -1,0 +1,316 @@
+/* Finding included files, and telling the library's own headers from everyone else's. */
+#include "evaluate.h"
+#include "preprocessor.h"
+
+#include "abicheck/os/file.h"
+#include "abicheck/os/path.h"
+
+#include <errno.h>
+
+typedef struct HeaderName {
+    const char *text;
+    bool is_quoted;
+} HeaderName;
+
+typedef struct Found {
+    IncludedFile *file;
+    size_t found_in; /* 0 beside the includer, else 1 + the index in the search path */
+} Found;
+
+static void add_folder(Preprocessor *pp, const char *folder)
+{
+    folder = path_absolute(pp->arena, folder);
+    if (!strings_contain(&pp->search_path, folder) &&
+        (pp->options.supplier.supply || path_is_folder(folder)))
+        vec_push(pp->arena, &pp->search_path, folder);
+}
+
+static const char *multiarch_folder(Preprocessor *pp, const char *root)
+{
+    const char *triple = pp->options.target->triple;
+    return path_join(pp->arena, root, starts_with(triple, "i686") ? "i386-linux-gnu" : triple);
+}
+
+static void add_system_folders(Preprocessor *pp)
+{
+    const Target *target = pp->options.target;
+    pp->system_from = pp->search_path.count;
+    if (!pp->options.use_system_headers)
+        return;
+    /* Another processor's libc would give wrong layouts. */
+    if (target != target_host())
+        add_folder(pp, arena_printf(pp->arena, "/usr/%s/include", target->triple));
+    if (target == target_host() || path_is_folder(multiarch_folder(pp, "/usr/include"))) {
+        add_folder(pp, "/usr/local/include");
+        add_folder(pp, multiarch_folder(pp, "/usr/include"));
+        add_folder(pp, "/usr/include");
+    }
+}
+
+/* A folder such as /usr/include, which many projects share. */
+static bool is_shared_root(const char *folder)
+{
+    const char *parent_end = strrchr(folder, '/');
+    return ends_with(folder, "/usr/include") || ends_with(folder, "/usr/local/include") ||
+           (parent_end && strstr(parent_end, "-linux-") && strstr(folder, "/include/"));
+}
+
+static void add_unique(Arena *arena, Strings *strings, const char *string)
+{
+    if (!strings_contain(strings, string))
+        vec_push(arena, strings, string);
+}
+
+/* A header is usually included as <folder/name.h>, and so are its neighbours. */
+static void add_surroundings(Preprocessor *pp, const SourceFile *header)
+{
+    Arena *arena = pp->arena;
+    const char *folder = path_parent(arena, path_absolute(arena, header->path));
+    if (is_shared_root(folder)) {
+        const char *name = path_name(header->path);
+        add_unique(arena, &pp->public_prefixes, arena_substring(arena, name, strcspn(name, ".")));
+    } else if (!strings_contain(&pp->public_folders, folder)) {
+        vec_push(arena, &pp->public_folders, folder);
+        vec_push(arena, &pp->public_prefixes, arena_printf(arena, "%s/", path_name(folder)));
+    } else {
+        return;
+    }
+    for (const char *above = folder; above[1]; above = path_parent(arena, above)) {
+        if (!same_string(path_name(above), "include") || starts_with(above, "/usr/include"))
+            continue;
+        add_folder(pp, above);
+        add_folder(pp, multiarch_folder(pp, above));
+        break;
+    }
+}
+
+void set_up_search_path(Preprocessor *pp, SourceFile *const *files, size_t count, bool are_public)
+{
+    pp->search_path.count = 0;
+    pp->search_results = (Map){0};
+    vec_each (folder, &pp->options.include_dirs) {
+        const char *absolute = path_absolute(pp->arena, *folder);
+        add_folder(pp, absolute);
+        for (size_t i = 0; are_public && i < count && !is_shared_root(absolute); i++)
+            if (path_below(absolute, path_absolute(pp->arena, files[i]->path)))
+                add_unique(pp->arena, &pp->public_folders, absolute);
+    }
+    for (size_t i = 0; are_public && i < count; i++)
+        add_surroundings(pp, files[i]);
+    add_system_folders(pp);
+}
+
+IncludedFile *register_file(Preprocessor *pp, SourceFile *source)
+{
+    const char *path = path_absolute(pp->arena, source->path);
+    bool is_known = source->path[0] == '<' || map_has(&pp->files_by_path, path);
+    const char *real = is_known ? path : path_resolved(pp->arena, path);
+    IncludedFile *file = map_get(&pp->files_by_path, real);
+    if (!file || source->path[0] == '<') {
+        if (pp->files.count > UINT16_MAX) {
+            pp->failed =
+                !FAIL(pp->error, "%s: more than the limit of %d files", source->path, UINT16_MAX);
+            return pp->files.items[0];
+        }
+        file = NEW(pp->arena, IncludedFile);
+        *file = (IncludedFile){.source = source,
+                               .folder = path_parent(pp->arena, path),
+                               .index = (uint16_t)pp->files.count};
+        vec_push(pp->arena, &pp->files, file);
+        map_put(pp->arena, &pp->files_by_path, real, file);
+    }
+    map_put(pp->arena, &pp->files_by_path, path, file);
+    return file;
+}
+
+static IncludedFile *try_folder(Preprocessor *pp, const char *folder, const char *name)
+{
+    const char *path = path_join(pp->arena, folder, name);
+    if (strstr(path, "./"))
+        path = path_exists(path) ? path_resolved(pp->arena, path) : path_absolute(pp->arena, path);
+    IncludedFile *known = map_get(&pp->files_by_path, path);
+    if (known || pp->failed)
+        return known;
+    const FileSupplier *supplier = &pp->options.supplier;
+    SourceFile *source =
+        supplier->supply ? supplier->supply(supplier->context, path, pp->error) : NULL;
+    if (!source && !error_is_set(pp->error) && (path_exists(path) || errno == ELOOP) &&
+        !path_is_folder(path))
+        source = source_file_read(pp->arena, path_for_display(pp->arena, path), pp->error);
+    pp->failed = error_is_set(pp->error);
+    return source ? register_file(pp, source) : NULL;
+}
+
+static IncludedFile *builtin_file(Preprocessor *pp, const char *name)
+{
+    const char *text = builtin_header(name);
+    if (!text)
+        return NULL;
+    const char *path = arena_printf(pp->arena, "<%s>", name);
+    IncludedFile *file = map_get(&pp->files_by_path, path);
+    if (!file) {
+        file = register_file(pp, source_file_from(pp->arena, path, text, strlen(text), pp->error));
+        map_put(pp->arena, &pp->files_by_path, path, file);
+    }
+    return file;
+}
+
+static Found search_folders(Preprocessor *pp, const char *name, size_t first)
+{
+    for (size_t i = first; i < pp->search_path.count; i++) {
+        IncludedFile *file = try_folder(pp, pp->search_path.items[i], name);
+        if (file)
+            return (Found){file, i + 1};
+    }
+    IncludedFile *file = builtin_file(pp, name);
+    if (file || is_standard_header(name))
+        return (Found){file, pp->search_path.count + 1};
+    /* Spares the user an -I for the folder of the header they named, or the one above. */
+    vec_each (folder, &pp->public_folders) {
+        file = try_folder(pp, *folder, name);
+        if (!file && strchr(name, '/'))
+            file = try_folder(pp, path_parent(pp->arena, *folder), name);
+        if (file)
+            break;
+    }
+    return (Found){file, 0};
+}
+
+/* The copy beside a named header wins over one of the same name that is installed on the system. */
+static IncludedFile *own_copy(Preprocessor *pp, const char *name)
+{
+    vec_each (folder, &pp->public_folders) {
+        const char *prefix = path_name(*folder);
+        bool names_folder = starts_with(name, prefix) && name[strlen(prefix)] == '/';
+        IncludedFile *file = NULL;
+        if (names_folder)
+            file = try_folder(pp, path_parent(pp->arena, *folder), name);
+        if (file)
+            return file;
+    }
+    return NULL;
+}
+
+static Found find_header(Preprocessor *pp, HeaderName name, bool is_next)
+{
+    const OpenFile *includer = vec_last(&pp->open_files);
+    if (is_next)
+        return search_folders(pp, name.text, includer->found_in);
+    IncludedFile *beside =
+        name.is_quoted ? try_folder(pp, includer->file->folder, name.text) : NULL;
+    if (beside)
+        return (Found){beside, 0};
+    Found *found = map_get(&pp->search_results, name.text);
+    if (!found) {
+        found = NEW(pp->arena, Found);
+        *found = search_folders(pp, name.text, 0);
+        IncludedFile *own = found->found_in > pp->system_from ? own_copy(pp, name.text) : NULL;
+        if (own)
+            *found = (Found){own, 0};
+        map_put(pp->arena, &pp->search_results, name.text, found);
+    }
+    return *found;
+}
+
+static bool is_own_header(const Preprocessor *pp, HeaderName name, Found found)
+{
+    bool on_system = found.found_in > pp->system_from;
+    bool in_shared_root = is_shared_root(found.file->folder);
+    if (is_standard_header(name.text) && (on_system || in_shared_root || found.found_in))
+        return false;
+    if (name.is_quoted && !on_system &&
+        !(found.found_in && is_shared_root(pp->search_path.items[found.found_in - 1])))
+        return true;
+    vec_each (prefix, &pp->public_prefixes)
+        if (starts_with(name.text, *prefix))
+            return true;
+    vec_each (folder, &pp->public_folders)
+        if (same_string(*folder, found.file->folder) || path_below(*folder, found.file->folder))
+            return true;
+    return false;
+}
+
+static HeaderName header_name_of(Preprocessor *pp, const Token *tokens, size_t count)
+{
+    HeaderName name = {0};
+    bool is_literal = count && (tokens[0].kind == TOKEN_STRING || tokens[0].word == '<');
+    Tokens expanded = expand_list(pp, tokens, is_literal ? 0 : count);
+    if (!is_literal) {
+        tokens = expanded.items;
+        count = expanded.count;
+    }
+    if (count && tokens[0].kind == TOKEN_STRING)
+        name = (HeaderName){
+            arena_substring(pp->arena, tokens[0].name->text + 1, tokens[0].name->length - 2), true};
+    else if (count > 2 && tokens[0].word == '<' && tokens[count - 1].word == '>')
+        name.text = tokens_text(pp->arena, tokens + 1, tokens + count - 1);
+    return_list(pp, expanded);
+    return name;
+}
+
+bool include_exists(Preprocessor *pp, const Token *tokens, size_t count)
+{
+    HeaderName name = header_name_of(pp, tokens, count);
+    return name.text && (find_header(pp, name, false).file || is_standard_header(name.text));
+}
+
+void open_file(Preprocessor *pp, IncludedFile *file, size_t found_in)
+{
+    if (file->guard && file->guard->binding.macro)
+        return;
+    vec_push(pp->arena, &pp->open_files,
+             (OpenFile){.lexer = lexer_start(&pp->names, file->source->text, file->source->size,
+                                             file->index),
+                        .file = file,
+                        .found_in = found_in,
+                        .conditionals_before = pp->conditionals.count});
+}
+
+static void note_missing(Preprocessor *pp, const Token *directive, const char *name)
+{
+    if (is_standard_header(name) || vec_last(&pp->open_files)->file->is_system)
+        return;
+    pp->lacks_include = true;
+    vec_push(pp->arena, &pp->unit->missing_includes, (Remark){name, token_location(pp, directive)});
+}
+
+void include_file(Preprocessor *pp, const Token *directive)
+{
+    Tokens line = read_line(pp);
+    HeaderName name = header_name_of(pp, line.items, line.count);
+    if (!name.text)
+        note_missing(pp, directive, line.count ? line.items[0].name->text : "");
+    return_list(pp, line);
+    if (!name.text)
+        return;
+    if (pp->open_files.count >= LIMIT_INCLUDE_DEPTH)
+        preprocessor_fail(pp, directive,
+                          "includes nest deeper than the limit of %d: does %s include itself?",
+                          LIMIT_INCLUDE_DEPTH, name.text);
+    if (++pp->include_count > LIMIT_INCLUDES)
+        preprocessor_fail(pp, directive, "more than the limit of %d includes", LIMIT_INCLUDES);
+    bool is_math = pp->options.skips_math_prototypes &&
+                   vec_last(&pp->open_files)->file->is_system &&
+                   is_table_of_math_functions(name.text);
+    pp->unit->skipped_math_prototypes |= is_math;
+    bool is_skipped = is_math || (pp->reading->skip_includes && !builtin_header(name.text)) ||
+                      matches_any(&pp->options.ignored_includes, name.text);
+    Found found =
+        is_skipped ? (Found){0} : find_header(pp, name, token_is(directive, "include_next"));
+    if (!found.file) {
+        note_missing(pp, directive, name.text);
+        return;
+    }
+    const IncludedFile *includer = vec_last(&pp->open_files)->file;
+    SourceFile *source = found.file->source;
+    if (includer->source->is_public && !source->is_public)
+        source->is_public = is_own_header(pp, name, found);
+    found.file->is_system =
+        !source->is_public && (includer->is_system || found.found_in > pp->system_from);
+    size_t open_before = pp->open_files.count;
+    open_file(pp, found.file, found.found_in);
+    pp->included_bytes += pp->open_files.count > open_before ? source->size : 0;
+    if (pp->included_bytes > (size_t)2 * LIMIT_TEXT_BYTES)
+        preprocessor_fail(pp, directive, "the included files pass the limit of %d MiB",
+                          2 * (LIMIT_TEXT_BYTES >> 20));
+}

@@ -1,0 +1,42 @@
+/* Text to preprocessing tokens, for C and C++ alike. A lexer may be copied to look ahead. */
+#ifndef ABICHECK_READ_C_LEXER_H
+#define ABICHECK_READ_C_LEXER_H
+
+#include "token.h"
+
+typedef struct Lexer {
+    Names *names;
+    const char *text; /* ends in a NUL */
+    const char *at, *end;
+    const char *last_end; /* of the token before */
+    uint32_t line;
+    uint16_t file;
+    bool at_line_start;
+    const char *problem; /* set, with `line`, when the text ends inside a comment or raw string */
+} Lexer;
+
+Lexer lexer_start(Names *names, const char *text, size_t size, uint16_t file);
+void lex_into(Lexer *lexer, Token *token);
+
+static inline Token lex(Lexer *lexer)
+{
+    Token token;
+    lex_into(lexer, &token);
+    return token;
+}
+
+/* Skips blanks and comments, and says whether the logical line has more tokens. */
+bool lexer_line_continues(Lexer *lexer);
+
+/* Lexes at most `room` words and one-character punctuators, and returns how many. Stops before
+ * anything else, and before a word that the preprocessor would expand. `model` gives their region,
+ * their packing and flags to add. */
+size_t lex_plain_run(Lexer *lexer, const Token *model, Token *tokens, size_t room);
+
+/* Moves to the next `#` that starts a line, faster than lexing would. */
+void lexer_skip_to_directive(Lexer *lexer);
+
+/* All of a file's tokens, directives included, ending in TOKEN_END. */
+bool lex_file(Names *names, const SourceFile *file, Tokens *tokens, Error *error);
+
+#endif

@@ -1,0 +1,127 @@
+/* The state that the declaration parser's parts share.
+ *
+ * A syntax error records itself and moves the cursor to the end of the tokens, which unwinds every
+ * loop. The top level then decides whether the declaration mattered, and skips it if not. */
+#ifndef ABICHECK_READ_C_PARSER_H
+#define ABICHECK_READ_C_PARSER_H
+
+#include "evaluate.h"
+#include "preprocessor.h"
+
+typedef struct Attributes {
+    const char *convention;
+    const char *asm_label;
+    uint64_t vector_size;
+    uint32_t align;
+    uint8_t mode_size;
+    bool is_packed, is_hidden, has_export_macro;
+    bool has_unknown_macro; /* which might be any attribute */
+    bool is_undetermined;   /* an alignment or size that could not be worked out */
+} Attributes;
+
+typedef struct Specifiers {
+    Attributes attributes;
+    TypeId type;
+    const Token *type_start;
+    bool is_typedef, is_static, is_inline, is_constexpr, is_thread_local;
+    bool says_c, says_cxx; /* extern "C", extern "C++" */
+} Specifiers;
+
+typedef struct Declarator {
+    const Token *name; /* NULL when abstract */
+    TypeId type;
+    Attributes attributes; /* its own and the specifiers' */
+    const Token *parameters_open, *parameters_close;
+    bool is_qualified_name;
+} Declarator;
+
+/* One step from a declared name out to its base type. */
+typedef struct Derivation {
+    Type type;
+    const Token *open, *close;
+} Derivation;
+
+typedef struct Scope {
+    const Token *origin;
+    bool has_c_linkage, is_namespace;
+} Scope;
+
+typedef struct Parser {
+    Preprocessor *pp;
+    Arena *arena;
+    TypeGraph *types;
+    Unit *unit;
+    const Token *at, *end;
+    const Token *problem_at;
+    const char *problem;
+    unsigned depth;
+    size_t fields_searched; /* by offsetof */
+    size_t tokens_reread;   /* after syntax errors */
+    VEC(Scope) scopes;
+    VEC(Derivation) derivations;
+    Members parameters; /* a stack, shared by nested lists */
+
+} Parser;
+
+/* parser.c */
+void parse_unit(Parser *parser);
+void syntax_error(Parser *parser, const char *expected);
+
+void expect_word(Parser *parser, unsigned word, const char *expected);
+bool descend(Parser *parser); /* pair a true result with `parser->depth--` */
+const Token *declaration_end(const Token *start);
+/* Forgets the syntax error, if any, and goes on after the declaration [start, end). */
+void skip_declaration(Parser *parser, const Token *start, const Token *end);
+Location here(const Parser *parser, const Token *token);
+Span span_of(const Token *first, const Token *last);
+bool is_doubtful_between(const Token *begin, const Token *end);
+
+static inline bool accept_word(Parser *parser, unsigned word)
+{
+    if (parser->at->word != word)
+        return false;
+    parser->at++;
+    return true;
+}
+
+/* specifiers.c */
+void parse_specifiers(Parser *parser, Specifiers *specifiers);
+bool starts_type(Parser *parser, const Token *token);
+
+static inline bool may_start_attribute(const Token *token)
+{
+    return (token->word >= WORD_NO_EFFECT && token->word <= WORD_ALIGNAS) ||
+           token->word == WORD_ASM || token->word == '[' || token->name->marker == MARKER_EXPORT;
+}
+
+/* attributes.c: false if there was none. */
+bool parse_attribute_run(Parser *parser, Attributes *attributes);
+
+static inline bool parse_attributes(Parser *parser, Attributes *attributes)
+{
+    return may_start_attribute(parser->at) && parse_attribute_run(parser, attributes);
+}
+TypeId apply_type_attributes(Parser *parser, TypeId type, const Attributes *attributes);
+
+/* declarator.c */
+void parse_declarator(Parser *parser, const Specifiers *specifiers, Declarator *declarator);
+TypeId parse_type_name(Parser *parser);
+
+/* tagged.c */
+TypeId parse_tagged_type(Parser *parser);
+
+/* constant.c: reads up to one of `stops`. What it cannot evaluate is uncertain. */
+Value parse_constant(Parser *parser, const char *stops);
+/* Leaves the cursor where it was. Returns where the expression ends, or NULL if it is none. */
+const Token *try_constant(Parser *parser, Value *value);
+/* NO_TYPE unless an integer constant fills the parentheses. */
+TypeId type_of_constant(Parser *parser);
+
+/* named_constants.c */
+void add_constant(Parser *parser, const Token *name, Value value);
+void collect_macro_constants(Parser *parser);
+
+/* body.c */
+const Body *read_body(Parser *parser, const Token *open, const Type *function);
+
+#endif

@@ -1,0 +1,159 @@
+/* The state that the preprocessor's parts share: directives, conditions, expansion and includes. */
+#ifndef ABICHECK_READ_C_PREPROCESSOR_H
+#define ABICHECK_READ_C_PREPROCESSOR_H
+
+#include "lexer.h"
+
+#include "abicheck/base/limits.h"
+#include "abicheck/base/text.h"
+#include "abicheck/read/c/frontend.h"
+
+typedef struct Macro {
+    Name *name;
+    Token *body;
+    Name **parameters;
+    uint32_t body_count, parameter_count;
+    Token origin;
+    MacroDefinition *record; /* when the name is watched */
+    bool is_function_like, is_variadic;
+    bool is_expanding;
+    bool may_be_undefined; /* defined, or undefined, under an undecided #if */
+    bool is_doubtful;      /* undecided branches define it differently */
+} Macro;
+
+typedef struct IncludedFile {
+    SourceFile *source;
+    const char *folder; /* absolute */
+    Name *guard;        /* while this macro is defined the file adds nothing */
+    uint16_t index;
+    bool is_system;
+} IncludedFile;
+
+/* What the enclosing #if branches mean for the tokens inside. */
+typedef struct Branch {
+    uint16_t region;
+    bool is_beta;
+    bool is_guess;    /* read in place of its alternatives */
+    bool is_unlikely; /* dead if every unknown macro is undefined */
+} Branch;
+
+/* How far the output has come, to tell whether a declaration is under way. */
+typedef struct OutputMark {
+    size_t count;
+    int parentheses, braces;
+} OutputMark;
+
+typedef struct Conditional {
+    Token origin;
+    Branch outer;
+    OutputMark start; /* of the branch being read */
+    Name *guard;      /* the macro tested, if this is the file's first directive */
+    bool is_settled;  /* no later branch can be taken */
+    bool is_undecided;
+    bool likely_taken;
+    bool takes_all_branches;
+    bool seen_else;
+} Conditional;
+
+typedef struct OpenFile {
+    Lexer lexer;
+    IncludedFile *file;
+    size_t found_in; /* index into the search path, for #include_next */
+    size_t conditionals_before;
+    bool has_tokens;
+} OpenFile;
+
+/* Tokens to be read before the file goes on. */
+typedef struct Expansion {
+    Tokens tokens;
+    size_t next;
+    Macro *macro; /* NULL for a list expanded by itself, which ends in TOKEN_END */
+} Expansion;
+
+typedef struct Preprocessor {
+    Arena *arena;
+    FrontendOptions options;
+    Names names;
+    Name *beta_name;
+    Error *error;
+    bool failed;
+
+    VEC(IncludedFile *) files;
+    Map files_by_path;
+    Map search_results;
+    Strings search_path;
+    size_t system_from;      /* where system folders start in the search path */
+    Strings public_folders;  /* that hold a named public header and no system header */
+    Strings public_prefixes; /* how includes of the library's own headers begin */
+    size_t include_count, included_bytes;
+    bool lacks_include;
+
+    VEC(OpenFile) open_files;
+    VEC(Conditional) conditionals;
+    Branch branch;
+    uint16_t last_region;
+    uint8_t pack;
+    Indexes pack_stack;
+    VEC(SavedBinding) pushed_macros;
+    unsigned counter;
+
+    VEC(Expansion) expansions;
+    VEC(Tokens) spare_lists;
+    Token pending;
+    bool has_pending;
+    bool in_condition, hides_beta, saw_beta;
+    unsigned depth;
+    size_t work;
+
+    Tokens output;
+    OutputMark mark;
+    bool doubt_next;
+    VEC(Macro *) public_macros;
+    Map errors_met; /* so that a file included again is not reported again */
+    Unit *unit;
+    const ReadOptions *reading;
+} Preprocessor;
+
+/* preprocessor.c */
+void preprocess(Preprocessor *pp, IncludedFile *file);
+void preprocessor_fail(Preprocessor *pp, const Token *where, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+Location token_location(const Preprocessor *pp, const Token *token);
+bool name_is_watched(const Preprocessor *pp, Name *name);
+void read_file_token(Preprocessor *pp, Token *token);
+Lexer *current_lexer(Preprocessor *pp);
+Tokens read_line(Preprocessor *pp);
+void apply_pragma(Preprocessor *pp, const Tokens *line);
+
+/* define.c */
+void define_macro(Preprocessor *pp, const Token *hash);
+void undefine_macro(Preprocessor *pp);
+
+/* condition.c: false if `directive` is not a conditional one. */
+bool handle_conditional(Preprocessor *pp, const Token *directive);
+Token condition_operator(Preprocessor *pp, Token token);
+
+/* expand.c. Lists come from `borrow_list` and go back through `return_list`. */
+void read_unexpanded(Preprocessor *pp, Token *token);
+void read_expanded(Preprocessor *pp, Token *token);
+Tokens expand_list(Preprocessor *pp, const Token *tokens, size_t count);
+Tokens borrow_list(Preprocessor *pp);
+void return_list(Preprocessor *pp, Tokens list);
+Token made_token(Preprocessor *pp, Token position, TokenKind kind, const char *spelling);
+
+/* include.c */
+void set_up_search_path(Preprocessor *pp, SourceFile *const *files, size_t count, bool are_public);
+IncludedFile *register_file(Preprocessor *pp, SourceFile *source);
+void open_file(Preprocessor *pp, IncludedFile *file, size_t found_in);
+void include_file(Preprocessor *pp, const Token *directive);
+bool include_exists(Preprocessor *pp, const Token *tokens, size_t count);
+
+/* builtin.c */
+const char *predefined_macros(Arena *arena, const FrontendOptions *options);
+void add_define_lines(Text *text, const Strings *defines);
+const char *builtin_header(const char *name);
+bool is_standard_header(const char *name);
+bool is_table_of_math_functions(const char *name);
+TypeId standard_type(TypeGraph *graph, const char *name);
+
+#endif

@@ -1,0 +1,166 @@
+/* Tokens, and the table that gives each spelling one Name. */
+#ifndef ABICHECK_READ_C_TOKEN_H
+#define ABICHECK_READ_C_TOKEN_H
+
+#include "abicheck/model/type.h"
+
+/* clang-format off */
+#define PUNCTUATORS(X) \
+    X(ELLIPSIS, "...") X(SHIFT_LEFT_ASSIGN, "<<=") X(SHIFT_RIGHT_ASSIGN, ">>=") \
+    X(ADD_ASSIGN, "+=") X(SUBTRACT_ASSIGN, "-=") X(MULTIPLY_ASSIGN, "*=") X(DIVIDE_ASSIGN, "/=") \
+    X(MODULO_ASSIGN, "%=") X(AND_ASSIGN, "&=") X(OR_ASSIGN, "|=") X(XOR_ASSIGN, "^=") \
+    X(INCREMENT, "++") X(DECREMENT, "--") X(PASTE, "##") X(SCOPE, "::") X(ARROW, "->") \
+    X(SHIFT_LEFT, "<<") X(SHIFT_RIGHT, ">>") X(AT_MOST, "<=") X(AT_LEAST, ">=") X(EQUAL, "==") \
+    X(UNEQUAL, "!=") X(AND, "&&") X(OR, "||")
+
+/* Each with its spellings. Those from CLASS on are ordinary names in C. */
+#define KEYWORDS(X) \
+    X(VOID, "void") X(BOOL, "_Bool") X(CHAR, "char") X(SHORT, "short") X(INT, "int") \
+    X(LONG, "long") X(FLOAT, "float") X(DOUBLE, "double") X(INT128, "__int128") \
+    X(SIGNED, "signed __signed __signed__") X(UNSIGNED, "unsigned") \
+    X(COMPLEX, "_Complex __complex__") X(STRUCT, "struct") X(UNION, "union") X(ENUM, "enum") \
+    X(TYPEOF, "typeof __typeof __typeof__ decltype") X(CONST, "const __const __const__") \
+    X(VOLATILE, "volatile __volatile __volatile__") X(ATOMIC, "_Atomic") \
+    X(NO_EFFECT, "restrict __restrict __restrict__ __extension__ register _Noreturn " \
+                 "_Nonnull _Nullable _Null_unspecified __cdecl") \
+    X(ATTRIBUTE, "__attribute__ __attribute") X(DECLSPEC, "__declspec") \
+    X(ALIGNAS, "_Alignas alignas") X(TYPEDEF, "typedef") X(EXTERN, "extern") X(STATIC, "static") \
+    X(INLINE, "inline __inline __inline__") X(CONSTEXPR, "constexpr") \
+    X(THREAD_LOCAL, "_Thread_local __thread thread_local") X(AUTO, "auto __auto_type") \
+    X(ASM, "asm __asm __asm__") X(STATIC_ASSERT, "_Static_assert static_assert") \
+    X(SIZEOF, "sizeof") X(ALIGNOF, "_Alignof alignof") X(GNU_ALIGNOF, "__alignof __alignof__") \
+    X(OFFSETOF, "__builtin_offsetof") X(IF, "if") X(ELSE, "else") X(WHILE, "while") X(FOR, "for") \
+    X(DO, "do") X(SWITCH, "switch") X(CASE, "case") X(DEFAULT, "default") X(RETURN, "return") \
+    X(GOTO, "goto") X(BREAK, "break continue") X(CLASS, "class") X(NAMESPACE, "namespace") \
+    X(TEMPLATE, "template") X(USING, "using") X(TYPENAME, "typename") X(OPERATOR, "operator") \
+    X(VIRTUAL, "virtual") X(ACCESS, "public private protected") X(NOEXCEPT, "noexcept") \
+    X(THROW, "throw") X(TRY, "try") X(CATCH, "catch") X(TRUE, "true") X(FALSE, "false") \
+    X(CAST, "static_cast reinterpret_cast") X(DEFINED, "defined") X(PRAGMA_OPERATOR, "_Pragma") \
+    X(VA_OPT, "__VA_OPT__") X(LINE, "__LINE__ __COUNTER__") \
+    X(HAS_INCLUDE, "__has_include __has_include_next") X(HAS_ATTRIBUTE, "__has_attribute") \
+    X(HAS_OTHER, "__has_builtin __has_c_attribute __has_cpp_attribute")
+/* clang-format on */
+
+/* A punctuator of one character is its own code. */
+typedef enum Word {
+    WORD_NONE,
+    WORD_LAST_CHARACTER = 127,
+#define X(name, spellings) WORD_##name,
+    PUNCTUATORS(X) KEYWORDS(X)
+#undef X
+} Word;
+
+typedef enum TokenKind {
+    TOKEN_END,
+    TOKEN_IDENTIFIER,
+    TOKEN_NUMBER,
+    TOKEN_CHARACTER,
+    TOKEN_STRING,
+    TOKEN_PUNCTUATOR,
+    TOKEN_PLACEMARKER, /* an empty macro argument beside ## */
+} TokenKind;
+
+enum {
+    TOKEN_STARTS_LINE = 1,
+    TOKEN_AFTER_SPACE = 2,
+    TOKEN_NEVER_EXPAND = 4,
+    TOKEN_FROM_MACRO = 8, /* the position is that of the macro's use */
+    TOKEN_BETA = 16,
+    TOKEN_DOUBTFUL = 32, /* other macros than those we know could put other tokens here */
+};
+
+typedef enum Marker { MARKER_NONE, MARKER_EXPORT, MARKER_CALL } Marker;
+
+/* What a name means at this point of the source. */
+typedef struct Binding {
+    struct Macro *macro;
+    const struct Value *value; /* of an enumerator or a constant */
+    TypeId type;
+    TypeId tag;
+    TypeId object; /* the type of a declared function or variable */
+    bool is_surely_undefined;
+    bool has_c_linkage;
+} Binding;
+
+typedef struct Name {
+    const char *text;
+    uint32_t length, hash;
+    uint8_t word;
+    uint8_t marker;
+    bool watch_known, is_watched;
+    Binding binding;
+} Name;
+
+typedef struct Token {
+    Name *name; /* the spelling; never NULL */
+    uint32_t offset, line;
+    uint16_t file;
+    uint16_t region; /* the undecided #if branch it is in, or 0 */
+    uint8_t kind, word, flags;
+    uint8_t pack; /* the #pragma pack in force */
+} Token;
+typedef VEC(Token) Tokens;
+
+typedef struct SavedBinding {
+    Name *name;
+    Binding binding;
+} SavedBinding;
+
+typedef struct Names {
+    Arena *arena;
+    Name **slots; /* its own table: looking up names is most of the lexer's work */
+    size_t count, slot_count;
+    Name *by_word[WORD_OR + 1]; /* punctuators; entry 0 is the empty spelling */
+    VEC(SavedBinding) trail;
+    bool is_recording;
+} Names;
+
+void names_init(Names *names, Arena *arena);
+Name *name_of(Names *names, const char *text, size_t length);
+Name *name_of_string(Names *names, const char *text);
+
+/* Every change to a binding goes through here, so that `names_roll_back` can undo it. */
+Binding *rebind(Names *names, Name *name);
+void names_roll_back(Names *names);
+
+static inline Token end_token(const Names *names)
+{
+    return (Token){.name = names->by_word[WORD_NONE], .kind = TOKEN_END};
+}
+
+/* Whether C lets the token name something. */
+static inline bool token_is_name(const Token *token)
+{
+    return token->kind == TOKEN_IDENTIFIER && (!token->word || token->word >= WORD_CLASS);
+}
+
+static inline bool token_opens(const Token *token)
+{
+    return token->word == '(' || token->word == '[' || token->word == '{';
+}
+
+static inline bool token_closes(const Token *token)
+{
+    return token->word == ')' || token->word == ']' || token->word == '}';
+}
+
+bool token_is(const Token *token, const char *text);
+
+/* In capitals, or reserved to the compiler. */
+bool looks_like_macro(const Token *token);
+
+/* The token after this one, or after the bracket that closes it. Stops at TOKEN_END. */
+const Token *token_after_group(const Token *token);
+
+/* The first of `stops` outside brackets, or an unmatched closing bracket, or TOKEN_END. */
+const Token *token_find(const Token *token, const char *stops);
+
+/* From a `<`, the token after its `>`; NULL if it does not look like a template argument list. */
+const Token *token_after_angles(const Token *token);
+
+/* Narrows [*begin, *end) to the inside of parentheses that enclose all of it. */
+void strip_parentheses(const Token **begin, const Token **end);
+/* The spelling of [begin, end), with a space only where two words would join. */
+const char *tokens_text(Arena *arena, const Token *begin, const Token *end);
+
+#endif

@@ -1,0 +1,312 @@
+/* Opens a library's debug files and visits as few units as will do: first those whose code holds a
+ * wanted address, and the rest only while a symbol is still unaccounted for. */
+#include "dwarf_walk.h"
+
+#include "abicheck/model/merge.h"
+#include "abicheck/os/path.h"
+#include "abicheck/os/watchdog.h"
+
+enum { MOST_SHARED_IN_SEARCH = 256 };
+
+static bool failed(const Walk *walk)
+{
+    return error_is_set(walk->reader.error);
+}
+
+static DwarfFile *adopt(Walk *walk, DebugObject *object)
+{
+    if (!object)
+        return NULL;
+    DwarfFile *file =
+        dwarf_file_open(&walk->reader.scratch, object, walk->files_opened++, walk->reader.error);
+    vec_push(&walk->reader.scratch, &walk->files, file);
+    return file;
+}
+
+static Gap open_files(Walk *walk, const Library *library)
+{
+    Error *error = walk->reader.error;
+    DebugObject *object =
+        debug_object_open(&walk->reader.scratch, library->image.path, false, error);
+    if (object && !object->sections[DEBUG_INFO].name) {
+        DebugObject *separate = find_separate_debug(&walk->places, object, error);
+        if (!separate)
+            walk->compiled->missing_file = arena_string(walk->reader.arena, object->link_name);
+        debug_object_close(object);
+        object = separate;
+    }
+    if (!object || !watchdog_protect(error)) {
+        debug_object_close(object);
+        return GAP_STRIPPED;
+    }
+    watchdog_begin(library->image.path);
+    walk->main = adopt(walk, object);
+    if (!object->alternate_name)
+        return GAP_NONE;
+    /* libdwarf cannot follow DWARF 5's own form of reference into a supplementary file. */
+    if (object->alternate_id.size)
+        walk->main->alternate = adopt(walk, find_alternate_debug(&walk->places, object, error));
+    if (walk->main->alternate)
+        return GAP_NONE;
+    walk->compiled->missing_file = arena_string(walk->reader.arena, object->alternate_name);
+    return object->alternate_id.size ? GAP_ALTERNATE_MISSING : GAP_SUPPLEMENTARY;
+}
+
+static void cover(Walk *walk, uint64_t unit, AddressRange range)
+{
+    const Wanted *end = walk->search.wanted.items + walk->search.wanted.count;
+    for (Wanted *wanted = wanted_from(&walk->search, range.begin);
+         range.begin && wanted < end && wanted->symbol->address < range.end; wanted++)
+        if (wanted->symbol->kind != SYMBOL_TLS &&
+            walk->covered.count < 64 * walk->search.wanted.count)
+            vec_push(&walk->reader.scratch, &walk->covered, (Covered){unit, wanted});
+}
+
+/* libdwarf's reader of this table would touch every unit, and so have us inflate them all. */
+static void cover_by_address_table(Walk *walk)
+{
+    enum { HEADER = 12 };
+    const DebugObject *object = walk->main->object;
+    DebugSection *table = &walk->main->object->sections[DEBUG_ARANGES];
+    if (!debug_section_prepare(object, table, UINT64_MAX, walk->reader.error))
+        return;
+    for (size_t at = 0; table->size - at >= HEADER;) {
+        const unsigned char *set = table->data + at;
+        uint64_t length = 4 + read_integer(set, 4, object->big_endian);
+        uint64_t unit = read_integer(set + 6, 4, object->big_endian);
+        size_t size = set[10];
+        if (length < HEADER || length > table->size - at || (size != 4 && size != 8))
+            break;
+        number_map_put(&walk->reader.scratch, &walk->listed, unit, 1);
+        for (size_t pair = 16; pair + 2 * size <= length; pair += 2 * size) {
+            uint64_t begin = read_integer(set + pair, size, object->big_endian);
+            cover(walk, unit,
+                  (AddressRange){
+                      begin, begin + read_integer(set + pair + size, size, object->big_endian)});
+        }
+        at += length;
+    }
+    debug_section_release(table);
+}
+
+static size_t unit_count(DwarfFile *file)
+{
+    size_t size = file->object->sections[DEBUG_INFO].size;
+    return size && dwarf_file_reach(file, size - 1) ? file->unit_offsets.count - 1 : 0;
+}
+
+static void cover_by_unit_ranges(Walk *walk)
+{
+    AddressRanges ranges = {0};
+    for (size_t i = 0, count = unit_count(walk->main); i < count && !failed(walk); i++) {
+        uint64_t offset = walk->main->unit_offsets.items[i];
+        if (number_map_get(&walk->listed, offset))
+            continue;
+        Die unit = die_of_unit(walk->main, offset);
+        DieFacts facts;
+        die_read(&unit, &facts);
+        ranges.count = 0;
+        die_ranges(&unit, facts.address.value, &walk->reader.scratch, &ranges);
+        vec_each (range, &ranges)
+            cover(walk, offset, *range);
+        die_release(&unit);
+    }
+}
+
+static void index_split_units(Walk *walk, DwarfFile *file, NumberMap *units)
+{
+    for (size_t i = 0, count = file ? unit_count(file) : 0; i < count && !failed(walk); i++) {
+        Die unit = die_of_unit(file, file->unit_offsets.items[i]);
+        if (unit.tag == DW_TAG_compile_unit)
+            number_map_put(&walk->reader.scratch, units, die_read_unit(&unit).split_id,
+                           (uint32_t)i + 1);
+        die_release(&unit);
+    }
+}
+
+static DwarfFile *open_split(Walk *walk, const char *path)
+{
+    return path_is_file(path) ? adopt(walk, debug_object_open(&walk->reader.scratch, path, true,
+                                                              walk->reader.error))
+                              : NULL;
+}
+
+static Die find_split_unit(Walk *walk, const UnitFacts *skeleton)
+{
+    if (!walk->sought_package) {
+        walk->sought_package = true;
+        Strings paths = debug_package_paths(&walk->places);
+        for (size_t i = 0; i < paths.count && !walk->package; i++)
+            walk->package = open_split(walk, paths.items[i]);
+        index_split_units(walk, walk->package, &walk->package_units);
+    }
+    DwarfFile *file = walk->package;
+    uint32_t index = number_map_get(&walk->package_units, skeleton->split_id);
+    Strings paths = split_debug_paths(&walk->places, skeleton->compiled_in, skeleton->split_name);
+    for (size_t i = 0; i < paths.count && !index && !failed(walk); i++) {
+        NumberMap units = {0};
+        file = open_split(walk, paths.items[i]);
+        index_split_units(walk, file, &units);
+        index = number_map_get(&units, skeleton->split_id);
+    }
+    return index && file ? die_of_unit(file, file->unit_offsets.items[index - 1]) : (Die){0};
+}
+
+static Gap search_split_unit(Walk *walk, const Die *skeleton, const UnitFacts *facts)
+{
+    Die unit = find_split_unit(walk, facts);
+    DebugSection *addresses = &walk->main->object->sections[DEBUG_ADDR];
+    if (!unit.handle) {
+        walk->compiled->missing_file = arena_string(walk->reader.arena, facts->split_name);
+        return GAP_SPLIT_MISSING;
+    }
+    unit.file->addresses = (Bytes){0};
+    if (debug_section_prepare(walk->main->object, addresses, UINT64_MAX, walk->reader.error) &&
+        facts->address_base < addresses->size)
+        unit.file->addresses = (Bytes){addresses->data + facts->address_base,
+                                       addresses->size - (size_t)facts->address_base};
+    walk->reader.skeleton = die_ref(skeleton);
+    bool has_types = search_unit(&walk->search, &unit);
+    die_release(&unit);
+    return has_types ? GAP_NOT_DESCRIBED : GAP_LINES_ONLY;
+}
+
+/* Returns the gap of a symbol that this unit should have described and did not. */
+static Gap visit_unit(Walk *walk, uint64_t offset)
+{
+    uint32_t known = number_map_get(&walk->visited, offset);
+    if (known)
+        return (Gap)(known - 1);
+    Die unit = die_of_unit(walk->main, offset);
+    UnitFacts facts = die_read_unit(&unit);
+    Gap gap = GAP_NOT_DESCRIBED;
+    if (facts.split_name)
+        gap = search_split_unit(walk, &unit, &facts);
+    else if (unit.handle && !search_unit(&walk->search, &unit))
+        gap = GAP_LINES_ONLY;
+    die_release(&unit);
+    dwarf_file_forget_unit(walk->main, offset);
+    number_map_put(&walk->reader.scratch, &walk->visited, offset, (uint32_t)gap + 1);
+    return gap;
+}
+
+static int by_unit(const void *a, const void *b)
+{
+    const Covered *first = a;
+    const Covered *second = b;
+    return (first->unit > second->unit) - (first->unit < second->unit);
+}
+
+void visit_covered(Walk *walk)
+{
+    for (size_t i = 0; i < walk->covered.count && !failed(walk); i++) {
+        Covered covered = walk->covered.items[i];
+        if (!covered.wanted && !walk->search.unsure)
+            break;
+        watchdog_step(i, walk->covered.count);
+        Gap gap = visit_unit(walk, covered.unit);
+        if (covered.wanted && !covered.wanted->match)
+            covered.wanted->result->gap = covered.wanted->symbol->is_indirect ? GAP_INDIRECT : gap;
+    }
+    walk->covered.count = 0;
+}
+
+static void visit_covering_units(Walk *walk)
+{
+    vec_sort(&walk->covered, by_unit);
+    if (walk->covered.count && dwarf_file_reach(walk->main, vec_last(&walk->covered)->unit))
+        visit_covered_in_halves(walk);
+}
+
+static void visit_other_units(Walk *walk)
+{
+    walk->search.searches_all = true;
+    for (size_t i = 0, count = unit_count(walk->main); i < count; i++) {
+        uint64_t unit = walk->main->unit_offsets.items[i];
+        if (!number_map_get(&walk->visited, unit))
+            vec_push(&walk->reader.scratch, &walk->covered, (Covered){unit, NULL});
+    }
+    /* One half cannot know that the other has found the last symbol, so a long search is not
+     * shared. */
+    if (walk->covered.count > MOST_SHARED_IN_SEARCH)
+        visit_covered(walk);
+    else
+        visit_covered_in_halves(walk);
+}
+
+/* clang++ describes a struct only in the units that use its members. */
+static void find_declared_records(Walk *walk)
+{
+    walk->search.seeks_records = true;
+    for (size_t known = 0;
+         walk->search.saw_clang_cxx && known < walk->reader.declared_only.entries.count;) {
+        known = walk->reader.declared_only.entries.count;
+        walk->visited = (NumberMap){0};
+        for (size_t i = 0, count = unit_count(walk->main); i < count && !failed(walk); i++) {
+            watchdog_step(i, count);
+            visit_unit(walk, walk->main->unit_offsets.items[i]);
+        }
+    }
+}
+
+static void search_units(Walk *walk)
+{
+    cover_by_address_table(walk);
+    visit_covering_units(walk);
+    if (walk->search.unsure) {
+        cover_by_unit_ranges(walk);
+        visit_covering_units(walk);
+    }
+    if (walk->search.unsure)
+        visit_other_units(walk);
+    find_declared_records(walk);
+}
+
+void close_files(Walk *walk)
+{
+    vec_each (file, &walk->files) {
+        dwarf_file_close(*file);
+        debug_object_close((*file)->object);
+    }
+}
+
+static void finish(Walk *walk, size_t symbol_count)
+{
+    settle_records(&walk->reader);
+    close_files(walk);
+    watchdog_end();
+    arena_release(&walk->reader.scratch);
+    const TypeId *merged = merge_equal_types(walk->compiled->types);
+    for (size_t i = 0; i < symbol_count; i++)
+        walk->compiled->symbols[i].type = merged[walk->compiled->symbols[i].type];
+}
+
+Compiled *read_compiled(Arena *arena, const Library *library, const bool *wanted,
+                        const DebugOptions *options, Error *error)
+{
+    Compiled *compiled = NEW(arena, Compiled);
+    compiled->types = type_graph_new(arena, library->target);
+    compiled->symbols = NEW_ARRAY(arena, CompiledSymbol, library->exports.count);
+    Walk walk = {.library = library,
+                 .wanted = wanted,
+                 .compiled = compiled,
+                 .reader = {.arena = arena,
+                            .error = error,
+                            .options = options,
+                            .types = compiled->types,
+                            .needs_files = options->wants_locations || !options->header_types}};
+    walk.places = debug_search_for(&walk.reader.scratch, library->image.path, &options->debug_dirs);
+    Gap gap = library->is_dll ? GAP_DLL : open_files(&walk, library);
+    for (size_t i = 0; i < library->exports.count; i++)
+        compiled->symbols[i].gap = wanted[i] ? gap : GAP_NOT_ASKED;
+    if (gap == GAP_NONE && !failed(&walk)) {
+        symbol_search_init(&walk.search, &walk.reader, library, wanted, compiled);
+        vec_each (symbol, &walk.search.wanted)
+            symbol->result->gap = GAP_NOT_DESCRIBED;
+        learn_visibility(&walk.reader);
+        if (walk.search.wanted.count)
+            search_units(&walk);
+    }
+    finish(&walk, library->exports.count);
+    return failed(&walk) ? NULL : compiled;
+}

@@ -1,0 +1,359 @@
+/* Type entries to nodes, spelled the same way whichever compiler wrote them. */
+#include "dwarf_reader.h"
+
+#include "abicheck/base/limits.h"
+#include "abicheck/model/layout.h"
+#include "abicheck/os/path.h"
+
+enum { MOST_DIMENSIONS = 32 };
+
+const char *keep_string(DwarfReader *reader, const char *text)
+{
+    return intern(reader->arena, &reader->strings, text);
+}
+
+void pop_members(DwarfReader *reader, size_t first, Type *type)
+{
+    if (reader->members.count > first)
+        type_set_members(reader->types, type, reader->members.items + first,
+                         reader->members.count - first);
+    reader->members.count = first;
+}
+
+TypeOrigin *origin_of(DwarfReader *reader, TypeId id)
+{
+    while (reader->origins.count <= id)
+        vec_push(&reader->scratch, &reader->origins, (TypeOrigin){0});
+    return &reader->origins.items[id];
+}
+
+static const Strings *files_of(DwarfReader *reader, const Die *die)
+{
+    DieRef unit = die_unit(die);
+    uint32_t known = number_map_get(&reader->files_of_unit, entry_key(unit));
+    if (!known) {
+        Die entry = die_at(unit);
+        if (die->file->object->is_split && entry.tag != DW_TAG_type_unit) {
+            die_release(&entry);
+            entry = die_at(reader->skeleton);
+        }
+        Strings files = {0};
+        if (entry.handle)
+            files = die_source_files(&entry, &reader->scratch, &reader->file_names);
+        die_release(&entry);
+        vec_push(&reader->scratch, &reader->file_lists, files);
+        known = (uint32_t)reader->file_lists.count;
+        number_map_put(&reader->scratch, &reader->files_of_unit, entry_key(unit), known);
+    }
+    return &reader->file_lists.items[known - 1];
+}
+
+Location entry_location(DwarfReader *reader, const Die *die, const DieFacts *facts)
+{
+    if (!facts->file_index.is_present || !reader->needs_files)
+        return (Location){0};
+    const Strings *files = files_of(reader, die);
+    const char *path =
+        facts->file_index.value < files->count ? files->items[facts->file_index.value] : NULL;
+    if (!path)
+        return (Location){0};
+    /* Paths are interned, so the address is a key. */
+    uint32_t known = number_map_get(&reader->file_of_path, (uintptr_t)path);
+    if (!known) {
+        const char *shown = path[0] == '/' ? path_for_display(&reader->scratch,
+                                                              path_absolute(&reader->scratch, path))
+                                           : path;
+        while (starts_with(shown, "./"))
+            shown += 2;
+        vec_push(&reader->scratch, &reader->source_files,
+                 source_file_named(reader->arena, arena_string(reader->arena, shown)));
+        known = (uint32_t)reader->source_files.count;
+        number_map_put(&reader->scratch, &reader->file_of_path, (uintptr_t)path, known);
+    }
+    return (Location){.file = reader->source_files.items[known - 1], .line = (uint32_t)facts->line};
+}
+
+static TypeId float_type(const TypeGraph *graph, uint64_t size, const char *name)
+{
+    if (size == 16 && (strstr(name, "128") || size != graph->target->long_double_size))
+        return ID_FLOAT128;
+    if (size == 2)
+        return strstr(name, "bf16") ? ID_BFLOAT16 : ID_FLOAT16;
+    if (size == graph->target->long_double_size && (size != 8 || strstr(name, "long")))
+        return ID_LONG_DOUBLE;
+    if (size == 4 || size == 8)
+        return size == 4 ? ID_FLOAT : ID_DOUBLE;
+    return NO_TYPE;
+}
+
+static TypeId integer_type(DwarfReader *reader, uint64_t size, bool is_signed, const char *name)
+{
+    TypeGraph *graph = reader->types;
+    if (same_string(name, "char") && size == 1)
+        return ID_CHAR;
+    TypeId id = type_integer(graph, size, is_signed);
+    TypeId named = (TypeId)(strstr(name, "long long") ? ID_LONG_LONG : ID_LONG) + !is_signed;
+    if (strstr(name, "long") && type_at(graph, named)->size == size)
+        id = named;
+    /* wchar_t and char16_t are keywords in C++ and typedefs in C. */
+    if (id && ends_with(name, "_t"))
+        return type_add(
+            graph, &(Type){.kind = TYPE_TYPEDEF, .name = keep_string(reader, name), .target = id});
+    return id;
+}
+
+static TypeId base_type(DwarfReader *reader, const DieFacts *facts)
+{
+    const char *name = facts->name ? facts->name : "?";
+    uint64_t size = facts->byte_size.value;
+    TypeId id = NO_TYPE;
+    switch (facts->encoding) {
+    case DW_ATE_boolean:
+        id = size == 1 ? ID_BOOL : NO_TYPE;
+        break;
+    case DW_ATE_float:
+        id = float_type(reader->types, size, name);
+        break;
+    case DW_ATE_complex_float:
+        id = float_type(reader->types, size / 2, name);
+        id = id ? type_derived(reader->types, TYPE_COMPLEX, id, 0) : NO_TYPE;
+        break;
+    case DW_ATE_signed:
+    case DW_ATE_signed_char:
+        id = integer_type(reader, size, true, name);
+        break;
+    case DW_ATE_unsigned:
+    case DW_ATE_unsigned_char:
+    case DW_ATE_UTF:
+        id = integer_type(reader, size, false, name);
+        break;
+    default:
+        break;
+    }
+    return id ? id : type_unknown(reader->types, name);
+}
+
+static TypeId array_type(DwarfReader *reader, const Die *die, const DieFacts *facts)
+{
+    uint64_t counts[MOST_DIMENSIONS];
+    size_t dimensions = 0;
+    die_each_child (child, die) {
+        DieFacts bounds;
+        die_read(&child, &bounds);
+        uint64_t count = bounds.has_dynamic_bound ? COUNT_UNDETERMINED : COUNT_UNBOUNDED;
+        if (bounds.count.is_present)
+            count = bounds.count.value;
+        else if (bounds.upper_bound.is_present)
+            count = bounds.upper_bound.value == UINT32_MAX ? 0 : bounds.upper_bound.value + 1;
+        if (child.tag == DW_TAG_subrange_type && dimensions < MOST_DIMENSIONS)
+            counts[dimensions++] = count;
+    }
+    if (!dimensions)
+        counts[dimensions++] = COUNT_UNBOUNDED;
+    TypeId id = read_type(reader, facts->type);
+    while (dimensions)
+        id = type_derived(reader->types, facts->is_vector ? TYPE_VECTOR : TYPE_ARRAY, id,
+                          counts[--dimensions]);
+    return id;
+}
+
+static int64_t enumerator_value(uint64_t bits, uint64_t size, const Type *underlying)
+{
+    if (size >= 8 || !size || underlying->kind != TYPE_INTEGER)
+        return (int64_t)bits;
+    uint64_t mask = ((uint64_t)1 << size * 8) - 1;
+    return (int64_t)(underlying->is_signed && (bits & mask) > mask / 2 ? bits | ~mask
+                                                                       : bits & mask);
+}
+
+static TypeId enum_type(DwarfReader *reader, const Die *die, const DieFacts *facts)
+{
+    TypeGraph *graph = reader->types;
+    const Type *underlying = type_resolved(graph, read_type(reader, facts->type));
+    Type type = {.kind = TYPE_ENUM,
+                 .name = keep_string(reader, facts->name),
+                 .is_complete = !facts->is_declaration,
+                 .size = facts->byte_size.is_present ? facts->byte_size.value : underlying->size,
+                 .where = entry_location(reader, die, facts)};
+    bool is_scoped = type.name && die_has(die, DW_AT_enum_class);
+    size_t first = reader->members.count;
+    die_each_child (child, die) {
+        DieFacts enumerator;
+        die_read(&child, &enumerator);
+        if (child.tag != DW_TAG_enumerator || !enumerator.name)
+            continue;
+        Member member = {.name = keep_string(reader, is_scoped
+                                                         ? arena_printf(&reader->scratch, "%s::%s",
+                                                                        type.name, enumerator.name)
+                                                         : enumerator.name),
+                         .value = enumerator_value(enumerator.value.value, type.size, underlying),
+                         .value_undetermined = !enumerator.value.is_present,
+                         .where = type.where};
+        type.is_signed |=
+            member.value < 0 && (underlying->kind != TYPE_INTEGER || underlying->is_signed);
+        vec_push(&reader->scratch, &reader->members, member);
+    }
+    type.align = type_at(graph, type_integer(graph, type.size, true))->align;
+    pop_members(reader, first, &type);
+    return type_add(graph, &type);
+}
+
+static const char *convention_name(uint64_t code)
+{
+    /* The codes that LLVM assigns in Dwarf.def. */
+    switch (code) {
+    case 0xb1:
+        return "stdcall";
+
+    case 0xb3:
+        return "fastcall";
+    case 0xb5:
+        return "thiscall";
+    case 0xc0:
+        return "vectorcall";
+    case 0xc1:
+        return "ms_abi";
+    case 0xc8:
+        return "swiftcall";
+    case 0xc9:
+        return "preserve_most";
+    case 0xca:
+        return "preserve_all";
+    case 0xcb:
+        return "regcall";
+    default:
+        return NULL;
+    }
+}
+
+TypeId read_function_type(DwarfReader *reader, const Die *die, const DieFacts *facts)
+{
+    TypeGraph *graph = reader->types;
+    Type type = {.kind = TYPE_FUNCTION,
+                 .name = convention_name(facts->convention),
+                 .target = type_unqualified(graph, read_type(reader, facts->type))};
+    type.convention_undetermined = !type.name && !reader->records_conventions;
+    size_t first = reader->members.count;
+    die_each_child (child, die) {
+        type.is_variadic |= child.tag == DW_TAG_unspecified_parameters;
+        if (child.tag != DW_TAG_formal_parameter)
+            continue;
+        DieFacts parameter;
+        die_read(&child, &parameter);
+        TypeId id = parameter.type.file
+                        ? type_as_parameter(graph, read_type(reader, parameter.type))
+                        : NO_TYPE;
+        /* No compiler writes this, and spelled out it would read as no parameter at all. */
+        id = id == ID_VOID ? NO_TYPE : id;
+        vec_push(&reader->scratch, &reader->members,
+                 (Member){.name = keep_string(reader, parameter.name), .type = id});
+    }
+    pop_members(reader, first, &type);
+    /* This is how C compilers describe `int (*)()`. */
+    type.lacks_prototype = type.is_variadic && !type.member_count && !facts->is_prototyped;
+    type.is_variadic &= !type.lacks_prototype;
+    return type_add(graph, &type);
+}
+
+static TypeId record_type(DwarfReader *reader, const Die *die, const DieFacts *facts)
+{
+    TypeGraph *graph = reader->types;
+    if (facts->name &&
+        (strstr(facts->name, "__va_list_tag") || same_string(facts->name, "__va_list"))) {
+        if (!reader->va_list)
+            reader->va_list = type_va_list(graph);
+        const Type *list = type_at(graph, reader->va_list);
+        return list->kind == TYPE_ARRAY ? list->target : reader->va_list;
+    }
+    const char *name = facts->name;
+    if (!name && facts->specification.file) {
+        Die declaration = die_at(facts->specification);
+        name = declaration.handle ? die_name(&declaration) : NULL;
+        die_release(&declaration);
+    }
+    TypeId id =
+        type_add(graph, &(Type){.kind = die->tag == DW_TAG_union_type ? TYPE_UNION : TYPE_STRUCT,
+                                .name = keep_string(reader, name),
+                                .size = facts->byte_size.value,
+                                .is_unread = !facts->is_declaration,
+                                .where = entry_location(reader, die, facts)});
+    *origin_of(reader, id) =
+        (TypeOrigin){.entry = die_ref(die), .stated_align = (uint32_t)facts->alignment};
+    return id;
+}
+
+static TypeId convert(DwarfReader *reader, const Die *die, const DieFacts *facts)
+{
+    TypeGraph *graph = reader->types;
+    if (facts->signature.file)
+        return read_type(reader, facts->signature);
+    switch (die->tag) {
+    case DW_TAG_base_type:
+        return base_type(reader, facts);
+    case DW_TAG_pointer_type:
+        return type_pointer(graph, read_type(reader, facts->type));
+    case DW_TAG_reference_type:
+    case DW_TAG_rvalue_reference_type:
+        return type_derived(graph, TYPE_REFERENCE, read_type(reader, facts->type), 0);
+    case DW_TAG_const_type:
+        return type_qualified(graph, read_type(reader, facts->type), QUALIFIER_CONST);
+    case DW_TAG_volatile_type:
+        return type_qualified(graph, read_type(reader, facts->type), QUALIFIER_VOLATILE);
+    case DW_TAG_atomic_type:
+        return type_qualified(graph, read_type(reader, facts->type), QUALIFIER_ATOMIC);
+    case DW_TAG_restrict_type:
+        return read_type(reader, facts->type);
+    case DW_TAG_array_type:
+        return array_type(reader, die, facts);
+    case DW_TAG_enumeration_type:
+        return enum_type(reader, die, facts);
+    case DW_TAG_subroutine_type:
+        return read_function_type(reader, die, facts);
+    case DW_TAG_structure_type:
+    case DW_TAG_class_type:
+    case DW_TAG_union_type:
+        return record_type(reader, die, facts);
+    case DW_TAG_typedef: {
+        TypeId target = read_type(reader, facts->type);
+        return !facts->name ? target
+                            : type_add(graph, &(Type){.kind = TYPE_TYPEDEF,
+                                                      .name = keep_string(reader, facts->name),
+                                                      .target = target,
+                                                      .align = (uint32_t)facts->alignment,
+                                                      .where = entry_location(reader, die, facts)});
+    }
+    case DW_TAG_unspecified_type:
+    case DW_TAG_ptr_to_member_type:
+        return facts->name ? type_unknown(graph, facts->name) : NO_TYPE;
+    default:
+        /* Fortran and Ada have more kinds of type, but no compiler makes one of these a type. */
+        if (die->tag == DW_TAG_member || die->tag == DW_TAG_formal_parameter ||
+            die->tag == DW_TAG_subprogram || die->tag == DW_TAG_variable ||
+            die->tag == DW_TAG_compile_unit)
+            dwarf_file_corrupt(die->file, "a type reference leads to something else");
+        return NO_TYPE;
+    }
+}
+
+TypeId read_type(DwarfReader *reader, DieRef ref)
+{
+    if (!ref.file)
+        return ID_VOID;
+    TypeId id = number_map_get(&reader->type_of_entry, entry_key(ref));
+    if (id)
+        return id;
+    if (reader->depth >= LIMIT_TYPE_DEPTH || reader->types->too_deep) {
+        dwarf_file_corrupt(ref.file, "a type refers to itself, or nests deeper than the limit");
+        return NO_TYPE;
+    }
+    Die die = die_at(ref);
+    DieFacts facts;
+    die_read(&die, &facts);
+    reader->depth++;
+    id = die.handle ? convert(reader, &die, &facts) : NO_TYPE;
+    reader->depth--;
+    die_release(&die);
+    if (id)
+        number_map_put(&reader->scratch, &reader->type_of_entry, entry_key(ref), id);
+    return id;
+}

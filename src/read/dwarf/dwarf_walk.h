@@ -1,0 +1,36 @@
+/* One thread's way through a library's units. */
+#ifndef ABICHECK_READ_DWARF_DWARF_WALK_H
+#define ABICHECK_READ_DWARF_DWARF_WALK_H
+
+#include "dwarf_symbols.h"
+
+typedef struct Covered {
+    uint64_t unit;
+    Wanted *wanted; /* NULL for a unit that is searched on the off chance */
+} Covered;
+
+typedef struct Walk {
+    DwarfReader reader;
+    SymbolSearch search;
+    DebugSearch places;
+    const Library *library;
+    const bool *wanted;
+    Compiled *compiled;
+    DwarfFile *main, *package;
+    VEC(DwarfFile *) files;
+    uint32_t files_opened;
+    bool sought_package;
+    NumberMap package_units; /* split ID to 1 + the unit's index */
+    NumberMap listed;        /* units that .debug_aranges speaks of */
+    NumberMap visited;       /* unit offset to 1 + the gap it leaves */
+    VEC(Covered) covered;
+} Walk;
+
+/* debug_info.c: visits `covered` in order, and empties it. */
+void visit_covered(Walk *walk);
+void close_files(Walk *walk);
+
+/* dwarf_share.c: the same, with half of the units left to a second walk if there are many. */
+void visit_covered_in_halves(Walk *walk);
+
+#endif

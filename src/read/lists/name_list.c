@@ -1,0 +1,48 @@
+#include "abicheck/read/lists/name_list.h"
+
+#include "abicheck/base/lines.h"
+#include "abicheck/base/text.h"
+#include "abicheck/os/file.h"
+
+/* Plain lists are format 1. A later format would announce itself with this comment. */
+static const char version_comment[] = "# abicheck-list ";
+
+NameList *name_list_parse(Arena *arena, const SourceFile *file, Error *error)
+{
+    if (starts_with(file->text, version_comment) &&
+        strtoul(file->text + strlen(version_comment), NULL, 10) != 1) {
+        error_set(error, "%s:1: this list is in a newer format; upgrade abicheck", file->path);
+        return NULL;
+    }
+    NameList *list = NEW(arena, NameList);
+    list->file = file;
+    Lines lines = {.file = file};
+    for (const char *name; (name = next_content_line(arena, &lines));) {
+        Location where = {file, lines.number, lines.offset};
+        map_add(arena, &list->names, name, arena_clone(arena, &where, sizeof where));
+    }
+    return list;
+}
+
+NameList *name_list_read(Arena *arena, const char *path, Error *error)
+{
+    const SourceFile *file = source_file_read(arena, path, error);
+    return file ? name_list_parse(arena, file, error) : NULL;
+}
+
+bool name_list_has(const NameList *list, const char *name)
+{
+    return list && map_has(&list->names, name);
+}
+
+const Map *name_list_names(const NameList *list)
+{
+    static const Map none = {0};
+    return list ? &list->names : &none;
+}
+
+Location name_list_location(const NameList *list, const char *name)
+{
+    const Location *where = map_get(&list->names, name);
+    return where ? *where : (Location){.file = list->file};
+}

@@ -1,0 +1,175 @@
+#include "builtin.h"
+#include "schema.h"
+
+#include "abicheck/base/limits.h"
+#include "abicheck/base/text.h"
+#include "abicheck/model/library.h"
+#include "abicheck/os/file.h"
+#include "abicheck/os/path.h"
+
+static const BuiltinManifest *builtin_named(const char *name)
+{
+    for (const BuiltinManifest *builtin = builtin_manifests; builtin->name; builtin++)
+        if (strcasecmp(builtin->name, name) == 0)
+            return builtin;
+    return NULL;
+}
+
+static const SourceFile *read_named(Arena *arena, const char *folder, const char *name,
+                                    Error *error)
+{
+    const BuiltinManifest *builtin = builtin_named(name);
+    if (builtin)
+        return source_file_from(arena, arena_printf(arena, "<built-in %s.yaml>", builtin->name),
+                                builtin->text, strlen(builtin->text), error);
+    const SourceFile *file = source_file_read(arena, path_join(arena, folder, name), error);
+    Strings names = {0};
+    for (builtin = builtin_manifests; builtin->name; builtin++)
+        vec_push(arena, &names, builtin->name);
+    if (!file && !strpbrk(name, "./"))
+        error_set(error, "%s; the built-in manifests are %s", error->message,
+                  strings_join(arena, &names, ", "));
+    return file;
+}
+
+/* The version is looked at first: a newer file's unknown keys would only confuse. */
+static const Node *parse_versioned(Arena *arena, const SourceFile *file, Error *error)
+{
+    const Node *root = parse_document(arena, file, error);
+    const Node *version = root ? mapping_value(root, "version") : NULL;
+    if (version && version->kind == NODE_SCALAR && is_digit(version->text[0]) &&
+        strtoul(version->text, NULL, 10) != MANIFEST_VERSION) {
+        error_set(error, "%s: this is manifest version %.20s, and this abicheck reads version %d",
+                  location_text(arena, version->where), version->text, MANIFEST_VERSION);
+        return NULL;
+    }
+    return root;
+}
+
+static void append_items(Arena *arena, Manifest *manifest, const Manifest *base)
+{
+    Manifest own = *manifest;
+    manifest->artifacts = base->artifacts;
+    manifest->providers = base->providers;
+    manifest->waivers = base->waivers;
+    vec_each (artifact, &own.artifacts)
+        vec_push(arena, &manifest->artifacts, *artifact);
+    vec_each (provider, &own.providers)
+        vec_push(arena, &manifest->providers, *provider);
+    vec_each (waiver, &own.waivers)
+        vec_push(arena, &manifest->waivers, *waiver);
+}
+
+static bool decode_file(Arena *arena, const SourceFile *file, Manifest *manifest, unsigned depth,
+                        Error *error)
+{
+    const Node *root = parse_versioned(arena, file, error);
+    if (!root)
+        return false;
+    const Node *extends = mapping_value(root, "extends");
+    if (extends && extends->kind == NODE_SCALAR) {
+        if (depth >= LIMIT_MANIFEST_DEPTH)
+            return FAIL(error,
+                        "%s: manifests extend one another more than the limit of %d deep: is there "
+                        "a cycle?",
+                        location_text(arena, extends->where), LIMIT_MANIFEST_DEPTH);
+        const SourceFile *base =
+            read_named(arena, path_parent(arena, file->path), extends->text, error);
+        if (!base)
+            return FAIL(error, "%s: %s", location_text(arena, extends->where), error->message);
+        if (!decode_file(arena, base, manifest, depth + 1, error))
+            return false;
+    }
+    Manifest base = *manifest;
+    manifest->artifacts.count = manifest->providers.count = manifest->waivers.count = 0;
+    manifest->where = root->where;
+    if (!decode_mapping(arena, root, manifest_keys, manifest, "the manifest", error))
+        return false;
+    append_items(arena, manifest, &base);
+    return true;
+}
+
+Manifest *manifest_parse(Arena *arena, const SourceFile *file, Error *error)
+{
+    Manifest *manifest = NEW(arena, Manifest);
+    if (!decode_file(arena, file, manifest, 0, error) || !validate_manifest(arena, manifest, error))
+        return NULL;
+    if (file->path[0] != '<')
+        manifest->folder = path_resolved(arena, path_parent(arena, file->path));
+    if (!manifest->names.private.count && manifest->names.private_suffix) {
+        vec_each (pattern, &manifest->names.public)
+            vec_push(arena, &manifest->names.private, private_name_of(arena, manifest, *pattern));
+    }
+    if (!manifest->shared.patterns.count)
+        manifest->shared.patterns = manifest->shared.names;
+    return manifest;
+}
+
+Manifest *manifest_load(Arena *arena, const char *name_or_path, Error *error)
+{
+    const SourceFile *file = read_named(arena, ".", name_or_path, error);
+    return file ? manifest_parse(arena, file, error) : NULL;
+}
+
+bool provider_manifest_parse(Arena *arena, const SourceFile *file, const Manifest *main,
+                             Artifacts *artifacts, Error *error)
+{
+    Manifest own = {0};
+    const Node *root = parse_versioned(arena, file, error);
+    if (!root ||
+        !decode_mapping(arena, root, provider_manifest_keys, &own, "a provider's manifest", error))
+        return false;
+    *artifacts = own.artifacts;
+    return validate_artifacts(arena, main, artifacts, true, error);
+}
+
+const char *manifest_find(Arena *arena)
+{
+    for (const char *folder = path_absolute(arena, ".");; folder = path_parent(arena, folder)) {
+        const char *path = path_join(arena, folder, "abicheck.yaml");
+        if (path_exists(path) || path_is_link(path))
+            return path_for_display(arena, path);
+        if (!folder[1])
+            return NULL;
+    }
+}
+
+const char *manifest_default_name(void)
+{
+    return builtin_manifests[0].name;
+}
+
+bool is_public_name(const Manifest *manifest, const char *name)
+{
+    return manifest->names.public.count ? matches_any(&manifest->names.public, name)
+                                        : !is_mangled(name);
+}
+
+bool is_private_name(const Manifest *manifest, const char *name)
+{
+    return matches_any(&manifest->names.private, name);
+}
+
+const char *private_name_of(Arena *arena, const Manifest *manifest, const char *name)
+{
+    Text text = {.arena = arena};
+    text_add(&text, name);
+    text_add(&text, manifest->names.private_suffix ? manifest->names.private_suffix : "");
+    return text_string(&text);
+}
+
+const DispatchMacro *dispatch_macro_named(const Manifest *manifest, const char *name)
+{
+    vec_each (macro, &manifest->wrapper.dispatch_macros)
+        if (same_string(macro->name, name))
+            return macro;
+    return NULL;
+}
+
+const char *public_name_of(Arena *arena, const Manifest *manifest, const char *name)
+{
+    const char *suffix = manifest->names.private_suffix;
+    return suffix && ends_with(name, suffix)
+               ? arena_substring(arena, name, strlen(name) - strlen(suffix))
+               : NULL;
+}

@@ -1,0 +1,16 @@
+/* The keys of version 1, and the checks that span several of them. */
+#ifndef ABICHECK_READ_MANIFEST_SCHEMA_H
+#define ABICHECK_READ_MANIFEST_SCHEMA_H
+
+#include "decode.h"
+
+#include "abicheck/read/manifest/manifest.h"
+
+extern const Key manifest_keys[];
+extern const Key provider_manifest_keys[];
+
+bool validate_manifest(Arena *arena, const Manifest *manifest, Error *error);
+bool validate_artifacts(Arena *arena, const Manifest *manifest, const Artifacts *artifacts,
+                        bool of_provider, Error *error);
+
+#endif

@@ -1,0 +1,89 @@
+#include "abicheck/report/report.h"
+
+#include <string.h>
+
+Check *report_rule(Report *report, const Rule *rule, const char *text, const char *failure_text)
+{
+    Check *check = NEW(report->arena, Check);
+    *check = (Check){.rule = rule, .text = text, .failure_text = failure_text};
+    vec_push(report->arena, &report->checks, check);
+    return check;
+}
+
+Check *report_remark(Report *report, CheckKind kind, const Rule *rule, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    Check *check = report_rule(report, rule, arena_vprintf(report->arena, format, arguments), NULL);
+    va_end(arguments);
+    check->kind = kind;
+    return check;
+}
+
+Finding *check_add(Report *report, Check *check, Severity severity, const char *subject,
+                   Location where, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vec_push(report->arena, &check->findings,
+             (Finding){.rule = check->rule,
+                       .severity = severity,
+                       .subject = subject,
+                       .where = where,
+                       .message = arena_vprintf(report->arena, format, arguments)});
+    va_end(arguments);
+    return vec_last(&check->findings);
+}
+
+bool check_fails(const Check *check)
+{
+    vec_each (finding, &check->findings)
+        if (finding_fails(finding))
+            return true;
+    return false;
+}
+
+const char *check_text(const Check *check)
+{
+    if (check->failure_text && (check_fails(check) || (!check->text && check->findings.count)))
+        return check->failure_text;
+    return check->text;
+}
+
+static int by_severity_and_subject(const void *a, const void *b)
+{
+    const Finding *first = a;
+    const Finding *second = b;
+    if (first->severity != second->severity)
+        return first->severity > second->severity ? -1 : 1;
+    int order = strcmp(first->subject, second->subject);
+    if (!order && first->where.line != second->where.line)
+        return first->where.line < second->where.line ? -1 : 1;
+    return order ? order : strcmp(first->message, second->message);
+}
+
+void report_sort(Report *report)
+{
+    vec_each (check, &report->checks)
+        if (!(*check)->keeps_order)
+            vec_sort(&(*check)->findings, by_severity_and_subject);
+}
+
+int report_exit_code(const Report *report)
+{
+    if (report->error)
+        return 2;
+    vec_each (check, &report->checks)
+        if (check_fails(*check))
+            return 1;
+    return 0;
+}
+
+const char *report_verdict(const Report *report)
+{
+    if (report->error)
+        return "ERROR";
+    if (report->verdict)
+        return report->verdict;
+    return report_exit_code(report) ? "FAIL" : "PASS";
+}
