@@ -1,7 +1,7 @@
 find_path(CRITERION_INCLUDE_DIR criterion/criterion.h)
 find_library(CRITERION_LIBRARY criterion)
 if(CRITERION_INCLUDE_DIR AND CRITERION_LIBRARY)
-    file(GLOB test_sources CONFIGURE_DEPENDS *.c support/*.c)
+    file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.c support/*.c)
     add_executable(abicheck_tests ${test_sources})
     target_include_directories(abicheck_tests PRIVATE . "${PROJECT_SOURCE_DIR}/src")
     target_include_directories(abicheck_tests SYSTEM PRIVATE "${CRITERION_INCLUDE_DIR}")
@@ -16,6 +16,13 @@ if(CRITERION_INCLUDE_DIR AND CRITERION_LIBRARY)
 else()
     message(STATUS "Criterion not found: abicheck_tests will not be built")
 endif()
+
+file(GLOB_RECURSE case_files CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cases)
+foreach(cases IN LISTS case_files)
+    add_test(NAME "${cases}" COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/support/run-cases"
+        $<TARGET_FILE:abicheck> "${CMAKE_CURRENT_SOURCE_DIR}/${cases}")
+    set_tests_properties("${cases}" PROPERTIES ENVIRONMENT "SANITIZED=${ABICHECK_SANITIZE}")
+endforeach()
 
 if(ABICHECK_FUZZ)
     file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/*.c)

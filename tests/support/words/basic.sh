@@ -1,0 +1,46 @@
+# shellcheck shell=bash
+# Commands for every case.
+
+abicheck() {
+    "$ABICHECK" "$@"
+}
+
+# lib OUTPUT SOURCE [FLAG...]: a shared library with debug info. CC chooses the compiler.
+lib() {
+    local compiler=gcc
+    [[ $2 != *.cpp ]] || compiler=g++
+    [[ $1 != */* ]] || mkdir -p "${1%/*}"
+    "${CC:-$compiler}" -g -w -fPIC -shared -o "$@"
+}
+
+# libs SOURCE [FLAG...]: old/lib.so and new/lib.so. A side's own SOURCE wins over one in this
+# folder, and its api.h or api.hpp is included first.
+libs() {
+    local side source header flags
+    for side in old new; do
+        source=$1 flags=()
+        [ ! -e "$side/$1" ] || source=$side/$1
+        for header in "$side"/api.h "$side"/api.hpp; do
+            [ ! -e "$header" ] || flags+=(-include "$header")
+        done
+        lib "$side/lib.so" "$source" -Wl,-soname,lib.so.1 "${flags[@]}" "${@:2}" || return
+    done
+}
+
+git() {
+    command git -c user.name=test -c user.email=test@example.invalid \
+        -c init.defaultBranch=main -c protocol.file.allow=always "$@"
+}
+
+# Commits everything, making the repository if need be.
+commit() {
+    { [ -e .git ] || git init -q .; } && git add -A && git commit -q --allow-empty -m "${1:-change}"
+}
+
+# edit FILE OLD NEW: replaces the first OLD, which must be there.
+edit() {
+    local text
+    IFS= read -r -d '' text <"$1"
+    [[ $text == *"$2"* ]] || { echo "$1 does not hold: $2"; return 97; }
+    printf %s "${text%%"$2"*}$3${text#*"$2"}" >"$1"
+}
