@@ -184,14 +184,8 @@ Unit *read_public_headers(Arena *arena, const Project *project, const HeaderSett
     options.supplier = supplier;
     ReadOptions reading = {
         .is_public = true, .stays_in_scope = true, .read_constants = with_constants};
-    /* Only a typeof can turn another function's prototype into one of the library's own. */
-    for (options.skips_math_prototypes = true;; options.skips_math_prototypes = false) {
-        Frontend *frontend = frontend_new(arena, &options, error);
-        Unit *unit =
-            frontend ? frontend_read(frontend, files->items, files->count, &reading, error) : NULL;
-        if (!unit || !unit->skipped_math_prototypes || !unit->has_unresolved_typeof)
-            return unit;
-    }
+    Frontend *frontend = frontend_new(arena, &options, error);
+    return frontend ? frontend_read(frontend, files->items, files->count, &reading, error) : NULL;
 }
 
 bool is_promised(const Manifest *manifest, const Declaration *declaration)

@@ -94,7 +94,9 @@ typedef struct Unit {
     Map dead_names; /* to the Location of a name asked for, in a branch that is never compiled */
     Remarks missing_includes;
     Remarks error_directives; /* #error lines that a compiler would reach */
-    bool skipped_math_prototypes, has_unresolved_typeof; /* if both, it may have needed them */
+    /* What the public headers declare and the front end did not read. Each text is a short phrase
+     * that names the thing and the cause. */
+    Remarks passed_over;
     bool offers_cxx; /* a public header has classes or namespaces */
 } Unit;
 

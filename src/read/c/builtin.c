@@ -118,15 +118,6 @@ bool is_standard_header(const char *name)
            ends_with(name, "intrin.h");
 }
 
-/* glibc includes these once for each floating type. They hold only prototypes, made by macros that
- * take longer to expand than most libraries' own headers take to read. */
-bool is_table_of_math_functions(const char *name)
-{
-    return has_word(" bits/mathcalls.h bits/mathcalls-helper-functions.h bits/mathcalls-narrow.h "
-                    "bits/cmathcalls.h ",
-                    name);
-}
-
 static TypeId standard_target(TypeGraph *graph, const char *name)
 {
     static const struct {

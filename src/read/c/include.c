@@ -289,11 +289,7 @@ void include_file(Preprocessor *pp, const Token *directive)
                           LIMIT_INCLUDE_DEPTH, name.text);
     if (++pp->include_count > LIMIT_INCLUDES)
         preprocessor_fail(pp, directive, "more than the limit of %d includes", LIMIT_INCLUDES);
-    bool is_math = pp->options.skips_math_prototypes &&
-                   vec_last(&pp->open_files)->file->is_system &&
-                   is_table_of_math_functions(name.text);
-    pp->unit->skipped_math_prototypes |= is_math;
-    bool is_skipped = is_math || (pp->reading->skip_includes && !builtin_header(name.text)) ||
+    bool is_skipped = (pp->reading->skip_includes && !builtin_header(name.text)) ||
                       matches_any(&pp->options.ignored_includes, name.text);
     Found found =
         is_skipped ? (Found){0} : find_header(pp, name, token_is(directive, "include_next"));

@@ -333,6 +333,9 @@ static void recover(Parser *parser, const Token *start)
                 : "");
     }
     parser->unit->offers_cxx |= is_public;
+    if (is_public)
+        vec_push(parser->arena, &parser->unit->passed_over,
+                 (Remark){"a declaration that is not C", here(parser, start)});
     skip_declaration(parser, start, end);
 }
 

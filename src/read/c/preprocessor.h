@@ -153,7 +153,6 @@ const char *predefined_macros(Arena *arena, const FrontendOptions *options);
 void add_define_lines(Text *text, const Strings *defines);
 const char *builtin_header(const char *name);
 bool is_standard_header(const char *name);
-bool is_table_of_math_functions(const char *name);
 TypeId standard_type(TypeGraph *graph, const char *name);
 
 #endif

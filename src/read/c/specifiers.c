@@ -90,7 +90,6 @@ static TypeId parse_typeof(Parser *parser)
         type = type_of_constant(parser);
     if (!parser->problem)
         parser->at = end;
-    parser->unit->has_unresolved_typeof |= !type;
     return type ? type : type_unknown(parser->types, tokens_text(parser->arena, open - 1, end));
 }
 

@@ -17,7 +17,6 @@ typedef struct FrontendOptions {
     const Target *target;
     bool is_cxx;
     bool use_system_headers;
-    bool skips_math_prototypes; /* the system's, for speed: see `Unit.has_unresolved_typeof` */
     Strings include_dirs;
     Strings defines;          /* NAME or NAME=VALUE */
     Strings undefines;        /* names that no missing include defines */
