@@ -7,7 +7,6 @@ Test(arena, arrays_outgrow_the_reserve)
 {
     enum { ITEMS = 4 << 20 };
     Arena arena = {0};
-    arena_reserve_huge_pages(&arena);
     Indexes up = {0};
     Indexes down = {0};
     size_t wrong = 0;

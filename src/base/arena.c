@@ -3,8 +3,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #ifdef ABICHECK_SANITIZE
 /* A block per object, so that AddressSanitizer sees each object's bounds. */
@@ -14,9 +12,6 @@ enum { OWN_BLOCK_FROM = 8 * 1024 };
 #endif
 enum { FIRST_BLOCK_SIZE = 2048, SHARED_BLOCK_SIZE = 64 * 1024, ALIGNMENT = 8 };
 
-enum { HUGE_PAGE = 2 << 20, RESERVE_SIZE = 4 * HUGE_PAGE, RESERVE_FROM = 256 << 10 };
-
-/* A block from the reserve is in no list, and has itself as `next`. */
 typedef struct ArenaBlock {
     struct ArenaBlock *next, *previous;
 } ArenaBlock;
@@ -36,7 +31,7 @@ void out_of_memory(void)
         handler();
     else
         fputs("ERROR: out of memory\n", stderr);
-    _exit(2);
+    _Exit(2);
 }
 
 static size_t aligned(size_t size)
@@ -49,32 +44,8 @@ static bool has_own_block(size_t size)
     return (ptrdiff_t)size >= OWN_BLOCK_FROM;
 }
 
-void arena_reserve_huge_pages(Arena *arena)
-{
-    /* Under AddressSanitizer every object has to come from malloc. */
-    if (has_own_block(0))
-        return;
-    char *space = mmap(NULL, RESERVE_SIZE + HUGE_PAGE, PROT_READ | PROT_WRITE,
-                       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (space == MAP_FAILED)
-        return;
-    arena->reserve = space + -(uintptr_t)space % HUGE_PAGE;
-    arena->reserve_left = RESERVE_SIZE;
-    madvise(arena->reserve, RESERVE_SIZE, MADV_HUGEPAGE);
-}
-
 static void *new_block(Arena *arena, size_t size)
 {
-    size_t whole = sizeof(ArenaBlock) + aligned(size);
-    /* Clearing a huge page pays only once a large object shows that there is much to do. */
-    bool is_worthwhile = arena->reserve_left < RESERVE_SIZE || size >= RESERVE_FROM;
-    if (whole <= arena->reserve_left && is_worthwhile) {
-        ArenaBlock *reserved = (ArenaBlock *)arena->reserve;
-        arena->reserve += whole;
-        arena->reserve_left -= whole;
-        reserved->next = reserved;
-        return reserved + 1;
-    }
     ArenaBlock *block = calloc(1, sizeof *block + size);
     if (!block)
         out_of_memory();
@@ -118,21 +89,19 @@ void *arena_clone(Arena *arena, const void *data, size_t size)
     return size ? memcpy(copy, data, size) : copy;
 }
 
-static bool is_from_reserve(const ArenaBlock *block)
-{
-    return block->next == block;
-}
-
 void *arena_grow(Arena *arena, void *old, size_t old_size, size_t new_size)
 {
-    if (!old || !has_own_block(old_size) || is_from_reserve((ArenaBlock *)old - 1)) {
+    if (!old || !has_own_block(old_size)) {
         void *memory = arena_alloc(arena, new_size);
         return old ? memcpy(memory, old, old_size) : memory;
     }
     ArenaBlock *block = realloc((ArenaBlock *)old - 1, sizeof *block + new_size);
     if (!block)
         out_of_memory();
-    *(block->previous ? &block->previous->next : &arena->blocks) = block;
+    if (block->previous)
+        block->previous->next = block;
+    else
+        arena->blocks = block;
     if (block->next)
         block->next->previous = block;
     return block + 1;

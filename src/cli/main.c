@@ -2,12 +2,12 @@
 #include "output.h"
 
 #include "abicheck/os/path.h"
+#include "abicheck/os/system.h"
 #include "abicheck/os/watchdog.h"
 #include "abicheck/read/git/git.h"
 #include "abicheck/read/library/library.h"
 #include "abicheck/report/waivers.h"
 
-#include <signal.h>
 #include <unistd.h>
 
 static void describe_program(Text *text)
@@ -120,9 +120,7 @@ static bool dispatch(Invocation *run, int count, char **words)
 
 int main(int count, char **words)
 {
-    /* A failed write must end in a message and exit code 2, not in a signal. */
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
+    system_start();
     static Arena arena;
     static const Manifest no_manifest;
     Error error = {0};
@@ -133,7 +131,6 @@ int main(int count, char **words)
                       .error = &error,
                       .output = {.arena = &arena}};
     report_when_out_of_memory(&run);
-    arena_reserve_huge_pages(&arena);
     if (!dispatch(&run, count, words))
         report.error = error.message;
     const char *near = report.repository_root ? report.repository_root : path_absolute(&arena, ".");

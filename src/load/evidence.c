@@ -103,8 +103,6 @@ bool gather_evidence(Arena *arena, Evidence *sides, size_t count, const Evidence
             own_target(&sides[i]) ? own_target(&sides[i]) : own_target(&sides[count - 1 - i]);
         tasks[i].headers.target = target ? target : settings->headers.target;
         has_library |= sides[i].library != NULL;
-        if (!sides[i].abi)
-            arena_reserve_huge_pages(&tasks[i].arena);
     }
     if (has_library && !watchdog_protect(error))
         return false;

@@ -4,16 +4,14 @@
 #include "abicheck/os/file.h"
 #include "abicheck/os/path.h"
 
-#include <errno.h>
-
 static bool list_below(Arena *arena, const char *folder, const Strings *exempt, Strings *paths,
                        Error *error)
 {
     Strings names;
     if (strings_contain(exempt, path_absolute(arena, folder)))
         return true;
-    if (!list_folder(arena, folder, &names))
-        return FAIL(error, "%s: cannot list the folder: %s", folder, strerror(errno));
+    if (!list_folder(arena, folder, &names, error))
+        return false;
     vec_each (name, &names) {
         const char *path = path_join(arena, folder, *name);
         /* A linked folder is not entered, so no loop is. */

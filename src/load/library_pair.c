@@ -7,7 +7,8 @@ static Strings matching_files(Arena *arena, const char *folder, const char *patt
 {
     Strings names;
     Strings paths = {0};
-    list_folder(arena, folder, &names);
+    Error ignored;
+    list_folder(arena, folder, &names, &ignored);
     vec_each (name, &names) {
         const char *path = path_join(arena, folder, *name);
         bool matches = ends_with(pattern, ".dll") ? strcasecmp(pattern, *name) == 0
@@ -85,7 +86,8 @@ Strings default_library_folders(Arena *arena)
     for (int level = 0; level < 2; level++) {
         above = path_parent(arena, above);
         Strings names;
-        list_folder(arena, above, &names);
+        Error ignored;
+        list_folder(arena, above, &names, &ignored);
         vec_each (name, &names)
             if ((starts_with(*name, "lib") || same_string(*name, "bin")) &&
                 path_is_folder(path_join(arena, above, *name)))

@@ -1,17 +1,15 @@
 #include "abicheck/os/path.h"
 
+#include "platform.h"
+
 #include "abicheck/base/text.h"
 
-#include <dirent.h>
-#include <limits.h>
-#include <sys/stat.h>
-#include <unistd.h>
+enum { LONGEST_PATH = 4096 };
 
 const char *path_absolute(Arena *arena, const char *path)
 {
-    char folder[PATH_MAX];
-    if (path[0] != '/' && getcwd(folder, sizeof folder))
-        path = path_join(arena, folder, path);
+    if (path[0] != '/')
+        path = path_join(arena, working_folder(arena), path);
     char *clean = arena_alloc(arena, strlen(path) + 2);
     size_t length = 0;
     while (*(path += strspn(path, "/"))) {
@@ -32,21 +30,23 @@ const char *path_absolute(Arena *arena, const char *path)
 
 const char *path_resolved(Arena *arena, const char *path)
 {
-    char real[PATH_MAX];
-    if (realpath(path, real))
-        return arena_string(arena, real);
+    const char *real = real_path(arena, path);
+    if (real)
+        return real;
     const char *absolute = path_absolute(arena, path);
-    if (strlen(absolute) >= PATH_MAX)
+    if (strlen(absolute) >= LONGEST_PATH)
         return absolute;
     /* Without its `missing/..`, the path may exist after all, and be a link. */
-    if (realpath(absolute, real))
-        return arena_string(arena, real);
-    const char *existing = absolute;
-    do
-        existing = path_parent(arena, existing);
-    while (existing[1] && !realpath(existing, real));
-    return existing[1] ? path_join(arena, arena_string(arena, real), path_below(existing, absolute))
-                       : absolute;
+    real = real_path(arena, absolute);
+    if (real)
+        return real;
+    for (const char *above = path_parent(arena, absolute); !same_string(above, "/");
+         above = path_parent(arena, above)) {
+        real = real_path(arena, above);
+        if (real)
+            return path_join(arena, real, path_below(above, absolute));
+    }
+    return absolute;
 }
 
 const char *path_for_display(Arena *arena, const char *path)
@@ -62,37 +62,19 @@ const char *path_for_display(Arena *arena, const char *path)
 
 bool path_exists(const char *path)
 {
-    return access(path, F_OK) == 0;
+    Error ignored;
+    PathStatus status = path_status(path, &ignored);
+    return status != PATH_ABSENT && status != PATH_UNREADABLE;
 }
 
 bool path_is_folder(const char *path)
 {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    Error ignored;
+    return path_status(path, &ignored) == PATH_FOLDER;
 }
 
 bool path_is_file(const char *path)
 {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
-}
-
-bool path_is_link(const char *path)
-{
-    struct stat status;
-    return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
-}
-
-bool list_folder(Arena *arena, const char *folder, Strings *names)
-{
-    *names = (Strings){0};
-    DIR *listing = opendir(folder);
-    if (!listing)
-        return false;
-    for (const struct dirent *entry; (entry = readdir(listing));)
-        if (!same_string(entry->d_name, ".") && !same_string(entry->d_name, ".."))
-            vec_push(arena, names, arena_string(arena, entry->d_name));
-    closedir(listing);
-    strings_sort(names);
-    return true;
+    Error ignored;
+    return path_status(path, &ignored) == PATH_FILE;
 }

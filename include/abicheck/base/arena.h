@@ -13,8 +13,6 @@ typedef struct Arena {
     struct ArenaBlock *blocks;
     char *next;
     size_t left;
-    char *reserve;
-    size_t reserve_left;
 } Arena;
 
 #define NEW(arena, Type) ((Type *)arena_alloc(arena, sizeof(Type)))
@@ -35,10 +33,6 @@ char *arena_substring(Arena *arena, const char *text, size_t length);
 char *arena_string(Arena *arena, const char *text);
 char *arena_printf(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 char *arena_vprintf(Arena *arena, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
-
-/* For an arena that lasts as long as the process: takes its first megabytes from huge pages, where
- * the system has them. Page faults are a tenth of a short run. */
-void arena_reserve_huge_pages(Arena *arena);
 
 /* Hands everything in `from` to `arena`, as when a worker thread's results are kept. */
 void arena_adopt(Arena *arena, Arena *from);

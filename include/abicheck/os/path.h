@@ -2,6 +2,7 @@
 #ifndef ABICHECK_OS_PATH_H
 #define ABICHECK_OS_PATH_H
 
+#include "abicheck/base/error.h"
 #include "abicheck/base/path.h"
 
 /* Absolute, with `.` and `..` removed, without looking at the disk. */
@@ -13,12 +14,27 @@ const char *path_resolved(Arena *arena, const char *path);
 /* Relative to the working folder when it lies there, for messages. */
 const char *path_for_display(Arena *arena, const char *path);
 
+typedef enum PathStatus {
+    PATH_ABSENT,     /* nothing has that name; a link that leads nowhere too */
+    PATH_UNREADABLE, /* it cannot be told: a folder on the way is closed, or links form a loop */
+    PATH_FILE,
+    PATH_FOLDER,
+    PATH_SPECIAL, /* a device, pipe or socket */
+} PathStatus;
+
+/* Follows symbolic links. Sets `error` for PATH_UNREADABLE, and only then. */
+PathStatus path_status(const char *path, Error *error);
+
+/* Each is false for a path that is unreadable. */
 bool path_exists(const char *path);
 bool path_is_folder(const char *path);
 bool path_is_file(const char *path);
 bool path_is_link(const char *path);
 
-/* The names in a folder, sorted. False, with errno set, if it cannot be read. */
-bool list_folder(Arena *arena, const char *folder, Strings *names);
+/* Whether both exist and are one file, by whatever names and links. */
+bool path_is_same_file(const char *first, const char *second);
+
+/* The names in a folder, sorted. On failure there are none. */
+bool list_folder(Arena *arena, const char *folder, Strings *names, Error *error);
 
 #endif

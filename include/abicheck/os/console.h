@@ -1,0 +1,13 @@
+/* The program's standard output and standard error. Nothing is buffered. */
+#ifndef ABICHECK_OS_CONSOLE_H
+#define ABICHECK_OS_CONSOLE_H
+
+#include "abicheck/base/error.h"
+
+typedef enum Stream { STREAM_OUTPUT, STREAM_ERRORS } Stream;
+
+/* Fails unless every byte was written. */
+bool console_write(Stream stream, const char *data, size_t size, Error *error);
+bool console_is_terminal(Stream stream);
+
+#endif

@@ -1,0 +1,11 @@
+/* Address space, which costs memory only where it is touched. */
+#ifndef ABICHECK_OS_MEMORY_H
+#define ABICHECK_OS_MEMORY_H
+
+#include <stddef.h>
+
+/* Zeroed and writable. NULL if there is not that much. */
+void *memory_reserve(size_t size);
+void memory_release(void *memory, size_t size);
+
+#endif

@@ -1,0 +1,24 @@
+/* The running program and its surroundings. */
+#ifndef ABICHECK_OS_SYSTEM_H
+#define ABICHECK_OS_SYSTEM_H
+
+#include "abicheck/base/arena.h"
+
+/* Call first. From then on a write to a closed pipe, or past the limit on a file's size, fails
+ * instead of ending the program, and the end of a child can be awaited. */
+void system_start(void);
+
+/* When memory runs out, `report` is called with a little of it set free, and the program then ends
+ * with exit code 2. */
+void system_on_out_of_memory(void (*report)(void));
+
+/* NULL if it is not set. */
+const char *environment_variable(Arena *arena, const char *name);
+
+/* In UTC, as YYYY-MM-DD. */
+const char *date_today(Arena *arena);
+
+/* Absolute, with symbolic links followed. */
+const char *program_path(Arena *arena);
+
+#endif

@@ -1,0 +1,79 @@
+#include "abicheck/os/path.h"
+
+#include "../platform.h"
+
+#include "abicheck/base/text.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <limits.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+const char *working_folder(Arena *arena)
+{
+    char folder[PATH_MAX];
+    return getcwd(folder, sizeof folder) ? arena_string(arena, folder) : ".";
+}
+
+const char *real_path(Arena *arena, const char *path)
+{
+    char real[PATH_MAX];
+    return arena_string(arena, realpath(path, real));
+}
+
+PathStatus path_status(const char *path, Error *error)
+{
+    struct stat status;
+    if (stat(path, &status) != 0) {
+        if (errno == ENOENT || errno == ENOTDIR || errno == ENAMETOOLONG)
+            return PATH_ABSENT;
+        error_set(error, "%s: cannot open: %s", path, strerror(errno));
+        return PATH_UNREADABLE;
+    }
+    if (S_ISREG(status.st_mode))
+        return PATH_FILE;
+    return S_ISDIR(status.st_mode) ? PATH_FOLDER : PATH_SPECIAL;
+}
+
+bool path_is_link(const char *path)
+{
+    struct stat status;
+    return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
+}
+
+bool path_is_same_file(const char *first, const char *second)
+{
+    struct stat one;
+    struct stat other;
+    return stat(first, &one) == 0 && stat(second, &other) == 0 && one.st_dev == other.st_dev &&
+           one.st_ino == other.st_ino;
+}
+
+/* Returns 0, or the `errno` that ended the listing early. */
+static int read_names(Arena *arena, DIR *listing, Strings *names)
+{
+    for (;;) {
+        errno = 0;
+        const struct dirent *entry = readdir(listing);
+        if (!entry)
+            return errno;
+        if (!same_string(entry->d_name, ".") && !same_string(entry->d_name, ".."))
+            vec_push(arena, names, arena_string(arena, entry->d_name));
+    }
+}
+
+bool list_folder(Arena *arena, const char *folder, Strings *names, Error *error)
+{
+    *names = (Strings){0};
+    DIR *listing = opendir(folder);
+    int failure = listing ? read_names(arena, listing, names) : errno;
+    if (listing)
+        closedir(listing);
+    if (failure) {
+        names->count = 0;
+        return FAIL(error, "%s: cannot list the folder: %s", folder, strerror(failure));
+    }
+    strings_sort(names);
+    return true;
+}

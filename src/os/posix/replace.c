@@ -1,0 +1,91 @@
+#include "abicheck/os/replace.h"
+
+#include "../platform.h"
+
+#include "abicheck/base/text.h"
+#include "abicheck/os/path.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+bool write_all(int descriptor, const char *data, size_t size)
+{
+    while (size) {
+        ssize_t written = write(descriptor, data, size);
+        if (written < 0 && errno == EINTR)
+            continue;
+        if (written <= 0)
+            return false;
+        data += written;
+        size -= (size_t)written;
+    }
+    return true;
+}
+
+static bool write_and_close(int descriptor, const char *data, size_t size, bool durable)
+{
+    bool written = write_all(descriptor, data, size) && (!durable || fsync(descriptor) == 0);
+    int cause = errno;
+    bool closed = close(descriptor) == 0;
+    if (!written)
+        errno = cause;
+    return written && closed;
+}
+
+static bool write_through_temporary(Arena *arena, const char *path, const struct stat *old,
+                                    const char *data, size_t size)
+{
+    const char *folder = path_parent(arena, path);
+    const char *temporary = NULL;
+    int descriptor = -1;
+    for (int attempt = 0; descriptor < 0; attempt++) {
+        temporary = arena_printf(arena, "%s/.abicheck-%ld-%d", folder, (long)getpid(), attempt);
+        descriptor = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (descriptor < 0 && errno != EEXIST)
+            return false;
+    }
+    if (old)
+        fchmod(descriptor, old->st_mode & 0777);
+    if (write_and_close(descriptor, data, size, true) && rename(temporary, path) == 0)
+        return true;
+    int cause = errno;
+    unlink(temporary);
+    errno = cause;
+    return false;
+}
+
+bool file_replace(const char *path, const char *data, size_t size, Error *error)
+{
+    Arena arena = {0};
+    struct stat status;
+    bool exists = stat(path, &status) == 0;
+    bool written = false;
+    if (same_string(path, "/dev/stdout") || same_string(path, "/dev/stderr")) {
+        written = write_all(ends_with(path, "out") ? STDOUT_FILENO : STDERR_FILENO, data, size);
+    } else if (exists && !S_ISREG(status.st_mode)) {
+        int descriptor = open(path, O_WRONLY | O_APPEND | O_NONBLOCK | O_CLOEXEC | O_NOCTTY);
+        written = descriptor >= 0 && fcntl(descriptor, F_SETFL, O_APPEND) == 0 &&
+                  write_and_close(descriptor, data, size, false);
+    } else if (exists || errno == ENOENT) {
+        written = write_through_temporary(&arena, path_resolved(&arena, path),
+                                          exists ? &status : NULL, data, size);
+    }
+    if (!written)
+        error_set(error, "%s: cannot write: %s", path, strerror(errno));
+    arena_release(&arena);
+    return written;
+}
+
+bool file_remove(const char *path, Error *error)
+{
+    return unlink(path) == 0 || errno == ENOENT ||
+           FAIL(error, "%s: cannot remove: %s", path, strerror(errno));
+}
+
+void make_folder(const char *path)
+{
+    mkdir(path, 0777);
+}
