@@ -65,15 +65,24 @@ function write_case(setting,    out) {
     print count, name (setting ? " [" setting "]" : "")
 }
 
+# Writes the case once for each value of its `for` line.
+function write_values(setting,    words, size, at) {
+    size = split(loop, words)
+    if (!size)
+        write_case(setting)
+    for (at = 4; at <= size; at++)
+        write_case(words[2] "=" words[at] (setting ? " " setting : ""))
+}
+
 function end_case(    row) {
     end_block()
     if (name == "")
         shared = script
     else if (!rows)
-        write_case("")
+        write_values("")
     for (row = 1; name != "" && row <= rows; row++)
-        write_case(settings[row])
-    script = ""
+        write_values(settings[row])
+    script = loop = ""
     rows = 0
 }
 
@@ -89,6 +98,7 @@ block == "command" && /^>( |$)/ { text = text "\n" substr($0, 3); next }
     next
 }
 /^with / { settings[++rows] = substr($0, 6); next }
+/^for [a-zA-Z_]+ in [^ ]/ && !loop { loop = $0; next }
 /^(exit|has|lacks|matches|last) ./ {
     end_block()
     add("expect_" $1 " " FNR " " quoted(substr($0, length($1) + 2)))

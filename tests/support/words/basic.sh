@@ -44,3 +44,26 @@ edit() {
     [[ $text == *"$2"* ]] || { echo "$1 does not hold: $2"; return 97; }
     printf %s "${text%%"$2"*}$3${text#*"$2"}" >"$1"
 }
+
+# append FILE LINE...
+append() {
+    printf '%s\n' "${@:2}" >>"$1"
+}
+
+# alter FILE OLD NEW: for tables of edits. With no OLD, appends the line NEW.
+alter() {
+    if [ -n "$2" ]; then edit "$@"; else append "$1" "$3"; fi
+}
+
+# place_of FILE TEXT: prints FILE:LINE of the first TEXT, which must be there.
+place_of() {
+    local found
+    found=$(grep -n -m 1 -F -- "$2" "$1") && echo "$1:${found%%:*}"
+}
+
+# build_library OUTPUT C_TEXT [FLAG...]: with no debug info, and needing just the libraries named.
+build_library() {
+    [[ $1 != */* ]] || mkdir -p "${1%/*}"
+    echo "$2" >library.c
+    gcc -shared -fPIC -nostdlib -Wl,--no-as-needed -o "$1" library.c "${@:3}"
+}
