@@ -72,7 +72,7 @@ bool run_check_headers(Invocation *run)
     report_inputs(run->report, project, options->require_provider);
     if (!count_read(project, false) && !options->require_provider) {
         run->report->verdict_label = NULL;
-        run->report->verdict = "SKIP";
+        run->report->verdict = VERDICT_SKIP;
         return true;
     }
     check_sources(run->report, sources);

@@ -104,7 +104,6 @@ static bool check_registry(Invocation *run, Project *project, const IdRegistry *
                        ? check_id_history(run->report, registry->name, &known, &current)
                        : NULL;
     check_id_duplicates(run->report, registry->name, &current);
-    apply_waivers(run->report, run->manifest);
     bool fails_on_shift = moves && check_fails(moves) && !options->force;
     if (!check_uses(run, project, registry, &current,
                     fails_on_shift ? &known : &(NumberedNames){0}))

@@ -78,7 +78,6 @@ bool run_diff(Invocation *run)
     for (size_t i = 0; i < 2; i++)
         if (sides[i].unit)
             report_unit_remarks(run->report, sides[i].unit, false);
-    apply_waivers(run->report, run->manifest);
     run->report->verdict = conclude_abi(run->report, checks);
     advise_on_soname(run->report, checks, sides[0].abi, sides[1].abi);
     return true;

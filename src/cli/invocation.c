@@ -88,8 +88,7 @@ bool check_against_snapshot(Invocation *run, Project *project, Evidence *current
     report_remark(run->report, CHECK_INFO, NULL, "comparing with the snapshot %s",
                   input->file->path);
     DiffChecks checks = check_abi(run->report, sides[0].abi, sides[1].abi, policy);
-    apply_waivers(run->report, run->manifest);
-    if (same_string(conclude_abi(run->report, checks), "COMPATIBLE"))
+    if (conclude_abi(run->report, checks) == VERDICT_COMPATIBLE)
         report_remark(run->report, CHECK_NOTE, NULL,
                       "the snapshot is behind; `abicheck check LIB --update` records the changes");
     return true;

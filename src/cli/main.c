@@ -57,7 +57,7 @@ static bool choose_manifest(Invocation *run, const Command *command)
         (command->manifest_use == MANIFEST_OR_DEFAULT || options->against))
         name = manifest_default_name();
     const Manifest *manifest = name ? manifest_load(run->arena, name, run->error) : run->manifest;
-    if (!manifest || !validate_rule_names(run->arena, manifest, run->error))
+    if (!manifest || !(run->report->waivers = waivers_of(run->arena, manifest, run->error)))
         return false;
     run->manifest = manifest;
     return true;
@@ -94,7 +94,7 @@ static bool run_command(Invocation *run, const Command *command, const Strings *
     watchdog_enable(isatty(STDERR_FILENO) && !run->options.quiet);
     if (!command->run(run))
         return false;
-    finish_waivers(run->report, run->manifest);
+    report_idle_waivers(run->report);
     return true;
 }
 

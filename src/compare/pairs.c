@@ -118,6 +118,7 @@ void add_difference(Comparison *comparison, Pair *pair, Site site, DifferenceKin
                           .subject = site.kind == SITE_MEMBER ? site_name(site) : NULL,
                           .before = before,
                           .after = after,
+                          .is_at_parameter = site.kind == SITE_PARAMETER,
                           .where_before = site.before && site.before->where.file
                                               ? site.before->where
                                               : pair->where_before,

@@ -26,15 +26,14 @@ Finding *add_change(AbiRules *rules, Outcome outcome, const Rule *rule, const ch
                     bool is_beta, Location where, const char *format, ...)
 {
     Judgement judgement = judgement_for(rules, outcome, rule, is_beta);
+    Finding finding = judged_finding(judgement, is_beta);
+    finding.subject = subject;
+    finding.where = where;
     va_list arguments;
     va_start(arguments, format);
-    Finding *finding = check_add(rules->report, judgement.check, judgement.severity, subject, where,
-                                 "%s", arena_vprintf(rules->arena, format, arguments));
+    finding.message = arena_vprintf(rules->arena, format, arguments);
     va_end(arguments);
-    finding->rule = judgement.rule;
-    finding->is_beta = is_beta;
-    finding->is_source_break = judgement.is_source_break;
-    return finding;
+    return report_add(rules->report, judgement.check, &finding);
 }
 
 static Outcome outcome_of(DifferenceKind kind)
@@ -220,7 +219,7 @@ static void word_check(Report *report, Check *check, const char *kind)
         count ? arena_printf(report->arena, "%zu %s%s", count, kind, plural(count)) : NULL;
 }
 
-const char *conclude_abi(Report *report, DiffChecks checks)
+Verdict conclude_abi(Report *report, DiffChecks checks)
 {
     word_check(report, checks.breaks,
                check_fails(checks.breaks) ? "breaking change"
@@ -228,11 +227,11 @@ const char *conclude_abi(Report *report, DiffChecks checks)
     word_check(report, checks.source_breaks, "source break");
     word_check(report, checks.compatible, "compatible change");
     if (check_fails(checks.breaks))
-        return "BREAKING";
+        return VERDICT_BREAKING;
     bool has_changes = checks.breaks->text || checks.source_breaks->text || checks.compatible->text;
     if (!checks.breaks->text)
         checks.breaks->text = "no breaking change was found";
-    return has_changes ? "COMPATIBLE" : "UNCHANGED";
+    return has_changes ? VERDICT_COMPATIBLE : VERDICT_UNCHANGED;
 }
 
 void advise_on_soname(Report *report, DiffChecks checks, const Abi *old, const Abi *new)

@@ -4,11 +4,17 @@
 #include "abicheck/model/demangle.h"
 #include "abicheck/model/spell.h"
 
+/* Many symbols with one cause make one finding. */
+typedef struct SymbolGroup {
+    Check *check;
+    Finding finding;
+} SymbolGroup;
+
 typedef struct Matching {
     AbiRules *rules;
     Map by_version, defaults, oldest; /* to the new side's entries */
     bool *is_matched;
-    Map groups; /* what changed, to 1 + the index of the finding that sums it up */
+    Map groups; /* what changed, to its SymbolGroup */
 } Matching;
 
 static const char *versioned_name(Arena *arena, const Symbol *symbol)
@@ -41,23 +47,24 @@ static bool is_leak(const AbiRules *rules, const Abi *abi, const Entry *entry)
     return has_word(" std:: __gnu_cxx:: ", name_family(rules->arena, entry->symbol.name));
 }
 
-/* Many symbols with one cause make one finding. Only a lost version breaks in this way. */
+/* Only a lost version breaks in a group. */
 static void add_to_group(Matching *matching, Outcome outcome, const char *title, const Entry *entry)
 {
     AbiRules *rules = matching->rules;
-    Check *check = judgement_for(rules, outcome, NULL, entry->is_beta).check;
     const char *key = entry->is_beta ? arena_printf(rules->arena, "beta %s", title) : title;
-    size_t index = map_number(&matching->groups, key);
-    if (!index) {
-        add_change(rules, outcome, RULE(ABI_SYMBOL_LOST), entry->symbol.name, entry->is_beta,
-                   (Location){.file = rules->new->file}, "%s", title)
-            ->is_summary = true;
-        index = check->findings.count;
-        map_put_number(rules->arena, &matching->groups, key, index);
+    SymbolGroup *group = map_get(&matching->groups, key);
+    if (!group) {
+        Judgement judgement = judgement_for(rules, outcome, RULE(ABI_SYMBOL_LOST), entry->is_beta);
+        group = NEW(rules->arena, SymbolGroup);
+        *group = (SymbolGroup){judgement.check, judged_finding(judgement, entry->is_beta)};
+        group->finding.subject = entry->symbol.name;
+        group->finding.message = title;
+        group->finding.where.file = rules->new->file;
+        group->finding.is_summary = true;
+        map_put(rules->arena, &matching->groups, key, group);
     }
-    Finding *finding = &check->findings.items[index - 1];
-    finding->touched_symbols++;
-    vec_push(rules->arena, &finding->details,
+    group->finding.touched_symbols++;
+    vec_push(rules->arena, &group->finding.details,
              (Detail){entry->symbol.name, versioned_name(rules->arena, &entry->symbol)});
 }
 
@@ -249,6 +256,10 @@ void compare_symbols(AbiRules *rules)
                          is_leak(rules, abi, entry) ? "leaked C++ symbols are added"
                                                     : "symbols are added",
                          entry);
+    }
+    map_each (entry, &matching.groups) {
+        const SymbolGroup *group = entry->value;
+        report_add(rules->report, group->check, &group->finding);
     }
     if (has_cxx_api)
         report_remark(rules->report, CHECK_NOTE, NULL,

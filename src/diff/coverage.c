@@ -30,14 +30,18 @@ Check *report_coverage(Report *report, const Tally *tally, const char *what, boo
         bool names_file =
             tally->missing_file &&
             (gap == GAP_STRIPPED || gap == GAP_ALTERNATE_MISSING || gap == GAP_SPLIT_MISSING);
-        Finding *finding =
-            check_add(report, check, is_required ? SEVERITY_FAILURE : SEVERITY_NOTE, names.items[0],
-                      (Location){.file = file}, "%zu undetermined: %s%s%s", names.count,
-                      gap ? gap_explanation(gap) : "a type is unknown on one side",
-                      names_file ? "; not found: " : "", names_file ? tally->missing_file : "");
-        finding->is_summary = true;
+        Finding finding = {
+            .severity = is_required ? SEVERITY_FAILURE : SEVERITY_NOTE,
+            .subject = names.items[0],
+            .where.file = file,
+            .message = arena_printf(report->arena, "%zu undetermined: %s%s%s", names.count,
+                                    gap ? gap_explanation(gap) : "a type is unknown on one side",
+                                    names_file ? "; not found: " : "",
+                                    names_file ? tally->missing_file : ""),
+            .is_summary = true};
         vec_each (name, &names)
-            vec_push(report->arena, &finding->details, (Detail){*name, *name});
+            vec_push(report->arena, &finding.details, (Detail){*name, *name});
+        report_add(report, check, &finding);
     }
     return check;
 }

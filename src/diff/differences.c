@@ -56,59 +56,78 @@ static Detail detail_of(Arena *arena, const Difference *difference)
     return (Detail){difference->subject, text.data};
 }
 
-static void add_cause(Report *report, Comparison *comparison, Pair *pair,
-                      const Difference *difference, Judgement judgement)
+Finding judged_finding(Judgement judgement, bool is_beta)
 {
-    Finding *finding =
-        check_add(report, judgement.check, judgement.severity, pair_subject(comparison, pair),
-                  difference->where_after.file ? difference->where_after : difference->where_before,
-                  "%s%s %s", pair_title(comparison, pair), difference->site ? ":" : "",
-                  describe(report->arena, difference));
-    finding->rule = judgement.rule;
-    finding->reference = difference->where_after.file ? difference->where_before : (Location){0};
-    finding->expected = difference->before;
-    finding->actual = difference->after;
-    finding->is_beta = difference->is_beta;
-    finding->is_source_break = judgement.is_source_break;
-    if (pair->root->is_symbol) {
-        finding->symbol = pair->root->name;
-        finding->path = pair_path(comparison, pair);
-        finding->touched_symbols = pair_count_symbols(comparison, pair);
-    }
+    return (Finding){.rule = judgement.rule,
+                     .severity = judgement.severity,
+                     .is_beta = is_beta,
+                     .is_source_break = judgement.is_source_break};
 }
 
+static Finding describe_cause(Arena *arena, Comparison *comparison, Pair *pair,
+                              const Difference *difference, Judgement judgement)
+{
+    Finding finding = judged_finding(judgement, difference->is_beta);
+    finding.subject = pair_subject(comparison, pair);
+    finding.message = arena_printf(arena, "%s%s %s", pair_title(comparison, pair),
+                                   difference->site ? ":" : "", describe(arena, difference));
+    finding.where = difference->where_before;
+    if (difference->where_after.file) {
+        finding.where = difference->where_after;
+        finding.reference = difference->where_before;
+    }
+    finding.expected = difference->before;
+    finding.actual = difference->after;
+    finding.is_at_parameter = difference->is_at_parameter;
+    if (pair->root->is_symbol) {
+        finding.symbol = pair->root->name;
+        finding.path = pair_path(comparison, pair);
+        finding.touched_symbols = pair_count_symbols(comparison, pair);
+    }
+    /* A copy has to follow its original whatever the beta macro says. */
+    if (comparison->before == comparison->after) {
+        finding.subject = pair->root->name;
+        finding.is_beta = false;
+    }
+    return finding;
+}
+
+/* The differences of one pair that are judged alike make one finding. */
 typedef struct Group {
     Judgement judgement;
     bool is_beta;
-    size_t index; /* of its finding, in its check */
+    Finding finding;
 } Group;
 
-enum { MOST_GROUPS = 16 };
+static bool belongs_to(const Group *group, Judgement judgement, const Difference *difference)
+{
+    return group->judgement.check == judgement.check && group->judgement.rule == judgement.rule &&
+           group->judgement.severity == judgement.severity && group->is_beta == difference->is_beta;
+}
 
 static void report_pair(Report *report, Comparison *comparison, Pair *pair, Judge judge,
                         void *context)
 {
-    Group groups[MOST_GROUPS];
-    size_t count = 0;
+    Arena scratch = {0};
+    VEC(Group) groups = {0};
     vec_each (difference, &pair->differences) {
         Judgement judgement = judge(context, pair, difference);
         if (!judgement.check)
             continue;
         size_t at = 0;
-        while (at < count && (groups[at].judgement.check != judgement.check ||
-                              groups[at].judgement.rule != judgement.rule ||
-                              groups[at].judgement.severity != judgement.severity ||
-                              groups[at].is_beta != difference->is_beta))
+        while (at < groups.count && !belongs_to(&groups.items[at], judgement, difference))
             at++;
-        if (at == count) {
-            add_cause(report, comparison, pair, difference, judgement);
-            at = count < MOST_GROUPS ? count++ : count - 1;
-            groups[at] =
-                (Group){judgement, difference->is_beta, judgement.check->findings.count - 1};
-        }
-        vec_push(report->arena, &judgement.check->findings.items[groups[at].index].details,
+        if (at == groups.count)
+            vec_push(
+                &scratch, &groups,
+                (Group){judgement, difference->is_beta,
+                        describe_cause(report->arena, comparison, pair, difference, judgement)});
+        vec_push(report->arena, &groups.items[at].finding.details,
                  detail_of(report->arena, difference));
     }
+    vec_each (group, &groups)
+        report_add(report, group->judgement.check, &group->finding);
+    arena_release(&scratch);
 }
 
 void report_differences(Report *report, Comparison *comparison, Judge judge, void *context)

@@ -63,19 +63,27 @@ const char *printable(Arena *arena, const char *text)
     return safe.data;
 }
 
-const char *check_status(const Check *check)
+Status check_status(const Check *check)
 {
-    static const char *const others[] = {"PASS", "SKIP", "NOTE", "INFO", ""};
     if (check_fails(check))
-        return "FAIL";
-    /* A rule that passes silently has only warnings to show. */
-    return check->kind == CHECK_RULE && !check->text && check->findings.count ? "NOTE"
-                                                                              : others[check->kind];
+        return STATUS_FAIL;
+    switch (check->kind) {
+    case CHECK_RULE:
+        /* A rule that passes silently has only warnings to show. */
+        return !check->text && check->findings.count ? STATUS_NOTE : STATUS_PASS;
+    case CHECK_SKIP:
+        return STATUS_SKIP;
+    case CHECK_NOTE:
+        return STATUS_NOTE;
+    default:
+        return STATUS_INFO;
+    }
 }
 
 const char *check_label(const Check *check)
 {
-    return check_status(check)[0] ? check_status(check) : "INFO";
+    static const char *const labels[] = {"PASS", "FAIL", "SKIP", "NOTE", "INFO"};
+    return labels[check_status(check)];
 }
 
 bool check_is_shown(const Check *check, Style style)

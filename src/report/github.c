@@ -47,5 +47,5 @@ void write_github(Text *text, const Report *report, Style style)
     if (report->error)
         add_annotation(text, report, "error", "could not check", (Location){0}, report->error);
     else if (report->verdict_label)
-        text_printf(text, "%s: %s\n", report->verdict_label, report_verdict(report));
+        text_printf(text, "%s: %s\n", report->verdict_label, verdict_word(report_verdict(report)));
 }

@@ -46,7 +46,7 @@ void write_json(Text *text, const Report *report, Style style)
     add_number(root, "schema_version", REPORT_VERSION);
     add_string(root, "tool_version", ABICHECK_VERSION);
     add_string(root, "command", report->command);
-    add_string(root, "verdict", report_verdict(report));
+    add_string(root, "verdict", verdict_word(report_verdict(report)));
     add_number(root, "exit_code", (size_t)report_exit_code(report));
     add_string(root, "error", report->error);
     json_object *checks = add_array(root, "checks");

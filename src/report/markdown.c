@@ -38,7 +38,7 @@ static void add_finding(Text *text, const Report *report, const Finding *finding
 void write_markdown(Text *text, const Report *report, Style style)
 {
     text_printf(text, "## %s: %s\n\n", report->verdict_label ? report->verdict_label : "abicheck",
-                report_verdict(report));
+                verdict_word(report_verdict(report)));
     if (report->error) {
         text_add(text, "The check could not be done: ");
         add_escaped(text, report->error);

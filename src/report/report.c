@@ -1,5 +1,7 @@
 #include "abicheck/report/report.h"
 
+#include "abicheck/report/waivers.h"
+
 #include <string.h>
 
 Check *report_rule(Report *report, const Rule *rule, const char *text, const char *failure_text)
@@ -20,19 +22,28 @@ Check *report_remark(Report *report, CheckKind kind, const Rule *rule, const cha
     return check;
 }
 
+Finding *report_add(Report *report, Check *check, const Finding *finding)
+{
+    vec_push(report->arena, &check->findings, *finding);
+    Finding *added = vec_last(&check->findings);
+    if (!added->rule)
+        added->rule = check->rule;
+    if (report->waivers)
+        waivers_apply(report->waivers, added);
+    return added;
+}
+
 Finding *check_add(Report *report, Check *check, Severity severity, const char *subject,
                    Location where, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    vec_push(report->arena, &check->findings,
-             (Finding){.rule = check->rule,
-                       .severity = severity,
+    Finding finding = {.severity = severity,
                        .subject = subject,
                        .where = where,
-                       .message = arena_vprintf(report->arena, format, arguments)});
+                       .message = arena_vprintf(report->arena, format, arguments)};
     va_end(arguments);
-    return vec_last(&check->findings);
+    return report_add(report, check, &finding);
 }
 
 bool check_fails(const Check *check)
@@ -79,11 +90,21 @@ int report_exit_code(const Report *report)
     return 0;
 }
 
-const char *report_verdict(const Report *report)
+Verdict report_verdict(const Report *report)
 {
     if (report->error)
-        return "ERROR";
-    if (report->verdict)
+        return VERDICT_ERROR;
+    if (report->verdict != VERDICT_BY_FINDINGS)
         return report->verdict;
-    return report_exit_code(report) ? "FAIL" : "PASS";
+    return report_exit_code(report) ? VERDICT_FAIL : VERDICT_PASS;
+}
+
+const char *verdict_word(Verdict verdict)
+{
+    static const char *const words[] = {
+        [VERDICT_PASS] = "PASS",           [VERDICT_FAIL] = "FAIL",
+        [VERDICT_SKIP] = "SKIP",           [VERDICT_ERROR] = "ERROR",
+        [VERDICT_UNCHANGED] = "UNCHANGED", [VERDICT_COMPATIBLE] = "COMPATIBLE",
+        [VERDICT_BREAKING] = "BREAKING"};
+    return words[verdict];
 }

@@ -15,13 +15,23 @@ typedef struct Printer {
     Style style;
 } Printer;
 
-static const char *color_of(const char *word)
+static const char red[] = "1;31", green[] = "1;32", yellow[] = "1;33", cyan[] = "1;36";
+
+static const char *color_of_finding(const Finding *finding)
 {
-    if (has_word(" FAIL error BREAKING ", word))
-        return "1;31";
-    if (has_word(" PASS COMPATIBLE UNCHANGED ", word))
-        return "1;32";
-    return has_word(" SKIP warning ", word) ? "1;33" : "1;36";
+    if (finding->waiver || finding->severity == SEVERITY_NOTE)
+        return cyan;
+    return finding->severity == SEVERITY_FAILURE ? red : yellow;
+}
+
+static const char *color_of_check(const Check *check)
+{
+    static const char *const colors[] = {[STATUS_PASS] = green,
+                                         [STATUS_FAIL] = red,
+                                         [STATUS_SKIP] = yellow,
+                                         [STATUS_NOTE] = cyan,
+                                         [STATUS_INFO] = cyan};
+    return colors[check_status(check)];
 }
 
 static void add_painted(const Printer *printer, const char *color, const char *string)
@@ -118,20 +128,20 @@ static void add_details(const Printer *printer, const Finding *finding)
 static void add_finding(const Printer *printer, const Finding *finding)
 {
     const char *level = finding->waiver ? "waived" : finding_level(finding);
-    bool is_parameter = strstr(finding->message, ": parameter ") != NULL;
     bool is_minor = finding->severity == SEVERITY_NOTE;
     if (finding->is_list_item) {
         add_line(printer, "  ", finding->message);
     } else {
         add_place(printer, "  ", finding->where);
-        add_painted(printer, color_of(level), level);
+        add_painted(printer, color_of_finding(finding), level);
         add_line(printer, ": ",
                  arena_printf(printer->arena, "%s%s%s [%s]", finding->message,
                               finding->is_beta ? " (beta)" : "",
                               finding->is_source_break ? " (source break)" : "",
                               finding->rule->id));
         if (!is_minor)
-            add_excerpt(printer, finding->where, color_of(level), is_parameter);
+            add_excerpt(printer, finding->where, color_of_finding(finding),
+                        finding->is_at_parameter);
     }
     add_line(printer, "    expected: ", finding->expected);
     add_line(printer, "    actual:   ", finding->actual);
@@ -144,7 +154,7 @@ static void add_finding(const Printer *printer, const Finding *finding)
     if (finding->reference.file && !is_minor) {
         add_place(printer, "    ", finding->reference);
         add_line(printer, "", "compared with this");
-        add_excerpt(printer, finding->reference, color_of("note"), is_parameter);
+        add_excerpt(printer, finding->reference, cyan, finding->is_at_parameter);
     }
     add_line(printer, "    waived:   ", finding->waiver);
 }
@@ -175,17 +185,20 @@ void write_text(Text *text, const Report *report, Style style)
     Printer printer = {text, report->arena, style};
     vec_each (entry, &report->checks) {
         const Check *check = *entry;
-        const char *status = check_status(check);
+        bool has_label = check->kind != CHECK_TEXT;
         if (!check_is_shown(check, style))
             continue;
-        if (status[0])
-            add_painted(&printer, color_of(status), arena_printf(report->arena, "%s:", status));
-        add_line(&printer, status[0] ? " " : "", check_text(check));
+        if (has_label)
+            add_painted(&printer, color_of_check(check),
+                        arena_printf(report->arena, "%s:", check_label(check)));
+        add_line(&printer, has_label ? " " : "", check_text(check));
         add_findings(&printer, check);
     }
     if (!report->verdict_label || report->error)
         return;
     text_printf(text, "%s: ", report->verdict_label);
-    add_painted(&printer, color_of(report_verdict(report)), report_verdict(report));
+    Verdict verdict = report_verdict(report);
+    add_painted(&printer, verdict == VERDICT_FAIL || verdict == VERDICT_BREAKING ? red : green,
+                verdict_word(verdict));
     text_add_char(text, '\n');
 }

@@ -1,18 +1,17 @@
 #include "abicheck/report/waivers.h"
 
 #include "abicheck/base/text.h"
+#include "abicheck/os/system.h"
 
-#include <time.h>
+typedef VEC(const Waiver *) WaiverList;
 
-typedef VEC(const Waiver *) Waivers;
-
-typedef struct Waiving {
+struct Waivers {
     const Manifest *manifest;
-    char today[sizeof "YYYY-MM-DD"];
+    const char *today;
     bool *is_used;
-    Map by_name;      /* to Waivers: `init` may write thousands */
-    Waivers patterns; /* those whose name has a wildcard */
-} Waiving;
+    Map by_name;         /* to a WaiverList: `init` may write thousands */
+    WaiverList patterns; /* those whose name has a wildcard */
+};
 
 static bool require_rule(Arena *arena, const char *pattern, Location where, Error *error)
 {
@@ -24,7 +23,7 @@ static bool require_rule(Arena *arena, const char *pattern, Location where, Erro
                 location_text(arena, where), pattern, nearest_string(&ids, pattern));
 }
 
-bool validate_rule_names(Arena *arena, const Manifest *manifest, Error *error)
+static bool validate_rule_names(Arena *arena, const Manifest *manifest, Error *error)
 {
     vec_each (waiver, &manifest->waivers)
         if (!require_rule(arena, waiver->rule, waiver->where, error))
@@ -35,24 +34,24 @@ bool validate_rule_names(Arena *arena, const Manifest *manifest, Error *error)
     return true;
 }
 
-static bool has_expired(const Waiving *waiving, const Waiver *waiver)
+static bool has_expired(const Waivers *waivers, const Waiver *waiver)
 {
-    return waiver->expires && strcmp(waiver->expires, waiving->today) < 0;
+    return waiver->expires && strcmp(waiver->expires, waivers->today) < 0;
 }
 
-static const char *reason_for(const Waiving *waiving, const Rule *rule, const char *name)
+static const char *reason_for(const Waivers *waivers, const Rule *rule, const char *name)
 {
     if (!name)
         return NULL;
     const Waiver *last = NULL;
-    const Waivers *lists[] = {map_get(&waiving->by_name, name), &waiving->patterns};
+    const WaiverList *lists[] = {map_get(&waivers->by_name, name), &waivers->patterns};
     for (size_t list = 0; list < COUNT_OF(lists); list++) {
         for (size_t i = 0; lists[list] && i < lists[list]->count; i++) {
             const Waiver *waiver = lists[list]->items[i];
-            if (has_expired(waiving, waiver) || !matches_pattern(waiver->rule, rule->id) ||
+            if (has_expired(waivers, waiver) || !matches_pattern(waiver->rule, rule->id) ||
                 !(matches_pattern(waiver->name, name) || same_string(waiver->name, name)))
                 continue;
-            waiving->is_used[waiver - waiving->manifest->waivers.items] = true;
+            waivers->is_used[waiver - waivers->manifest->waivers.items] = true;
             last = last && last > waiver ? last : waiver;
         }
     }
@@ -60,53 +59,53 @@ static const char *reason_for(const Waiving *waiving, const Rule *rule, const ch
 }
 
 /* A finding is waived by its subject, by the one symbol it touches, or part by part. */
-static const char *find_reason(const Waiving *waiving, const Finding *finding)
+static const char *find_reason(const Waivers *waivers, const Finding *finding)
 {
     const char *reason =
-        finding->is_summary ? NULL : reason_for(waiving, finding->rule, finding->subject);
+        finding->is_summary ? NULL : reason_for(waivers, finding->rule, finding->subject);
     if (!reason && finding->touched_symbols == 1)
-        reason = reason_for(waiving, finding->rule, finding->symbol);
+        reason = reason_for(waivers, finding->rule, finding->symbol);
     if (reason)
         return reason;
     bool covers_all = true;
     vec_each (detail, &finding->details) {
-        reason = reason_for(waiving, finding->rule, detail->subject);
+        reason = reason_for(waivers, finding->rule, detail->subject);
         covers_all &= reason != NULL;
     }
     return covers_all ? reason : NULL;
 }
 
-static void index_waiver(Arena *arena, Waiving *waiving, const Waiver *waiver)
+static void index_waiver(Arena *arena, Waivers *waivers, const Waiver *waiver)
 {
-    Waivers *list = &waiving->patterns;
+    WaiverList *list = &waivers->patterns;
     if (!strpbrk(waiver->name, "*?[\\")) {
-        MapEntry *entry = map_entry(arena, &waiving->by_name, waiver->name);
-        list = entry->value = entry->value ? entry->value : NEW(arena, Waivers);
+        MapEntry *entry = map_entry(arena, &waivers->by_name, waiver->name);
+        list = entry->value = entry->value ? entry->value : NEW(arena, WaiverList);
     }
     vec_push(arena, list, waiver);
 }
 
-static Waiving waive(Report *report, const Manifest *manifest)
+Waivers *waivers_of(Arena *arena, const Manifest *manifest, Error *error)
 {
-    Waiving waiving = {.manifest = manifest,
-                       .is_used = NEW_ARRAY(report->arena, bool, manifest->waivers.count)};
-    time_t now = time(NULL);
-    struct tm date;
-    if (!manifest->waivers.count)
-        return waiving;
-    strftime(waiving.today, sizeof waiving.today, "%Y-%m-%d", gmtime_r(&now, &date));
+    if (!validate_rule_names(arena, manifest, error))
+        return NULL;
+    Waivers *waivers = NEW(arena, Waivers);
+    waivers->manifest = manifest;
+    waivers->is_used = NEW_ARRAY(arena, bool, manifest->waivers.count);
+    if (manifest->waivers.count)
+        waivers->today = date_today(arena);
     vec_each (waiver, &manifest->waivers)
-        index_waiver(report->arena, &waiving, waiver);
-    vec_each (check, &report->checks)
-        vec_each (finding, &(*check)->findings)
-            finding->waiver =
-                finding->severity > SEVERITY_NOTE ? find_reason(&waiving, finding) : NULL;
-    return waiving;
+        index_waiver(arena, waivers, waiver);
+    return waivers;
 }
 
-void apply_waivers(Report *report, const Manifest *manifest)
+void waivers_apply(Waivers *waivers, Finding *finding)
 {
-    waive(report, manifest);
+    if (finding->severity > SEVERITY_NOTE && waivers->manifest->waivers.count)
+        finding->waiver = find_reason(waivers, finding);
+    vec_each (remedy, &waivers->manifest->remedies)
+        if (!finding->remedy && matches_pattern(remedy->rule, finding->rule->id))
+            finding->remedy = remedy->text;
 }
 
 static bool rule_ran(const Report *report, const char *pattern)
@@ -124,23 +123,21 @@ static bool rule_ran(const Report *report, const char *pattern)
     return false;
 }
 
-void finish_waivers(Report *report, const Manifest *manifest)
+void report_idle_waivers(Report *report)
 {
-    Waiving waiving = waive(report, manifest);
-    vec_each (remedy, &manifest->remedies)
-        vec_each (check, &report->checks)
-            vec_each (finding, &(*check)->findings)
-                if (!finding->remedy && matches_pattern(remedy->rule, finding->rule->id))
-                    finding->remedy = remedy->text;
+    const Waivers *waivers = report->waivers;
+    if (!waivers)
+        return;
+    const Manifest *manifest = waivers->manifest;
     Check *check = report_rule(report, RULE(WAIVER), NULL, "waivers need attention");
     vec_each (waiver, &manifest->waivers) {
         if (!rule_ran(report, waiver->rule))
             continue;
-        if (has_expired(&waiving, waiver))
+        if (has_expired(waivers, waiver))
             check_add(report, check, SEVERITY_WARNING, waiver->name, waiver->where,
                       "the waiver of %s for %s expired on %s", waiver->rule, waiver->name,
                       waiver->expires);
-        else if (!waiving.is_used[waiver - manifest->waivers.items])
+        else if (!waivers->is_used[waiver - manifest->waivers.items])
             check_add(report, check, SEVERITY_WARNING, waiver->name, waiver->where,
                       "the waiver of %s for %s is unused", waiver->rule, waiver->name);
     }

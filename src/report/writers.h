@@ -11,10 +11,10 @@ void write_junit(Text *text, const Report *report, Style style);
 void write_github(Text *text, const Report *report, Style style);
 void write_markdown(Text *text, const Report *report, Style style);
 
-/* "PASS", "FAIL", "SKIP", "NOTE" or "INFO"; "" for plain text. */
-const char *check_status(const Check *check);
+typedef enum Status { STATUS_PASS, STATUS_FAIL, STATUS_SKIP, STATUS_NOTE, STATUS_INFO } Status;
 
-/* The same, with "INFO" for plain text. */
+/* Plain text counts as STATUS_INFO. */
+Status check_status(const Check *check);
 const char *check_label(const Check *check);
 bool check_is_shown(const Check *check, Style style);
 /* "error", "warning" or "note". */

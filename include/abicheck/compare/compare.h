@@ -55,6 +55,7 @@ typedef struct Difference {
     const char *before, *after;
     Location where_before, where_after;
     bool is_beta;
+    bool is_at_parameter;
 } Difference;
 
 /* Where a type stands in the one that holds it. */

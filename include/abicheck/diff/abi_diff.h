@@ -20,8 +20,8 @@ typedef struct DiffChecks {
 
 DiffChecks check_abi(Report *report, const Abi *old, const Abi *new, const DiffPolicy *policy);
 
-/* After waivers: words the checks, and returns BREAKING, COMPATIBLE or UNCHANGED. */
-const char *conclude_abi(Report *report, DiffChecks checks);
+/* Words the checks, and returns BREAKING, COMPATIBLE or UNCHANGED. */
+Verdict conclude_abi(Report *report, DiffChecks checks);
 
 /* Says how much of an ABI that is about to be recorded has types from debug info. */
 void report_recorded(Report *report, const Abi *abi, bool require_debug_info);

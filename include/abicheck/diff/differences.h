@@ -13,9 +13,13 @@ typedef struct Judgement {
     bool is_source_break;
 } Judgement;
 
+/* A finding with all that the judgement decides. */
+Finding judged_finding(Judgement judgement, bool is_beta);
+
 typedef Judgement (*Judge)(void *context, const Pair *pair, const Difference *difference);
 
-/* `before` is what is expected, and `after` what was found. */
+/* Within one graph a finding goes by its symbol, and between two by its type. `before` is what is
+ * expected, and `after` what was found. */
 void report_differences(Report *report, Comparison *comparison, Judge judge, void *context);
 
 #endif

@@ -38,7 +38,8 @@ typedef struct Finding {
     bool is_beta;
     bool is_source_break;
     bool is_summary; /* its details are a list of like things, rather than changes to its subject */
-    bool is_list_item; /* the message is a line of a list that logs are searched for */
+    bool is_at_parameter; /* its places are those of a parameter, and not of a name */
+    bool is_list_item;    /* the message is a line of a list that logs are searched for */
 } Finding;
 
 typedef enum CheckKind { CHECK_RULE, CHECK_SKIP, CHECK_NOTE, CHECK_INFO, CHECK_TEXT } CheckKind;
@@ -59,22 +60,39 @@ typedef struct Coverage {
     size_t checked, total;
 } Coverage;
 
+typedef enum Verdict {
+    VERDICT_BY_FINDINGS, /* PASS or FAIL */
+    VERDICT_PASS,
+    VERDICT_FAIL,
+    VERDICT_SKIP,
+    VERDICT_ERROR,
+    VERDICT_UNCHANGED,
+    VERDICT_COMPATIBLE,
+    VERDICT_BREAKING,
+} Verdict;
+
 typedef struct Report {
     Arena *arena;
     const char *command;
     const char *repository_root; /* absolute; paths under it are shown relative to it */
     VEC(Check *) checks;
     VEC(Coverage) coverage;
+    struct Waivers *waivers;   /* may be NULL */
     const char *verdict_label; /* NULL: the report has no last line */
-    const char *verdict;       /* NULL: PASS or FAIL */
-    const char *error;         /* why the check could not be done */
+    Verdict verdict;
+    const char *error; /* why the check could not be done */
 } Report;
 
 Check *report_rule(Report *report, const Rule *rule, const char *text, const char *failure_text);
 Check *report_remark(Report *report, CheckKind kind, const Rule *rule, const char *format, ...)
     PRINTF_LIKE(4, 5);
 
-/* The finding takes the check's rule. The pointer holds until the next one is added. */
+/* The one way into a report, and so the one place where waivers apply. What a waiver matches has to
+ * be final: the rule, subject, symbol and details. Without a rule the finding takes the check's.
+ * The pointer holds until the check's next finding is added. */
+Finding *report_add(Report *report, Check *check, const Finding *finding);
+
+/* `report_add` for a finding that a waiver matches by its subject alone. */
 Finding *check_add(Report *report, Check *check, Severity severity, const char *subject,
                    Location where, const char *format, ...) PRINTF_LIKE(6, 7);
 
@@ -93,6 +111,7 @@ const char *check_text(const Check *check); /* NULL if there is nothing to show 
 
 void report_sort(Report *report);
 int report_exit_code(const Report *report);
-const char *report_verdict(const Report *report);
+Verdict report_verdict(const Report *report);
+const char *verdict_word(Verdict verdict);
 
 #endif

@@ -5,14 +5,16 @@
 #include "abicheck/read/manifest/manifest.h"
 #include "abicheck/report/catalog.h"
 
+typedef struct Waivers Waivers;
+
 /* Fails if the manifest names a rule that does not exist. */
-bool validate_rule_names(Arena *arena, const Manifest *manifest, Error *error);
+Waivers *waivers_of(Arena *arena, const Manifest *manifest, Error *error);
 
-/* Marks the findings that are waived. May be called again after more were added. */
-void apply_waivers(Report *report, const Manifest *manifest);
+/* Sets the finding's waiver and remedy, if the manifest has them. For `report_add`. */
+void waivers_apply(Waivers *waivers, Finding *finding);
 
-/* Applies waivers and remedies, and warns of waivers that have expired, or that matched nothing
- * although their rule ran. */
-void finish_waivers(Report *report, const Manifest *manifest);
+/* At the end of a run: warns of waivers that have expired, or that matched nothing although their
+ * rule ran. */
+void report_idle_waivers(Report *report);
 
 #endif

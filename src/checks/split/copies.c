@@ -35,10 +35,9 @@ void check_declaration_copy(SourceRules *rules, const Input *input)
         const char *copy_name = private_name_of(rules->arena, rules->manifest, entry->key);
         if (map_has(&copies.by_name, copy_name))
             continue;
-        Finding *finding =
-            add_missing(rules, names, input, copy_name, "declaration", declared_at(entry));
-        finding->subject = entry->key;
-        finding->expected = prototype_text(rules, entry->value, copy_name);
+        add_missing(rules, names, input, (Missing){entry->key, copy_name, "declaration"},
+                    declared_at(entry))
+            ->expected = prototype_text(rules, entry->value, copy_name);
     }
     TwinList twins = {0};
     vec_each (copy, &input->unit->declarations) {
@@ -66,7 +65,7 @@ static void add_missing_rename(SourceRules *rules, Check *check, const Input *in
                             arena_printf(rules->arena, "has its rename of line %u undone",
                                          macro->where.line),
                             macro->undone_at, reference)
-              : add_missing(rules, check, input, name, "rename", reference);
+              : add_missing(rules, check, input, (Missing){name, name, "rename"}, reference);
     finding->expected = arena_printf(rules->arena, "#define %s %s", name,
                                      private_name_of(rules->arena, rules->manifest, name));
     finding->actual = macro ? arena_printf(rules->arena, "#undef %s", name) : NULL;

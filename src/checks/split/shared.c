@@ -11,7 +11,8 @@ static Functions check_names(SourceRules *rules, const Input *input)
                               arena_printf(rules->arena, "the %zu shared functions", names->count));
     vec_each (name, names)
         if (!map_has(&functions.by_name, *name))
-            add_missing(rules, check, input, *name, defines ? "definition" : "declaration",
+            add_missing(rules, check, input,
+                        (Missing){*name, *name, defines ? "definition" : "declaration"},
                         (Location){0});
     map_each (entry, &functions.by_name) {
         require_c_linkage(rules, entry->value, defines);

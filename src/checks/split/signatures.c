@@ -28,6 +28,7 @@ static void compare_spelling(SourceRules *rules, Twins twins)
                       second->where, "%s: parameter %u has another %s", twins.copy->name, i + 1,
                       is_renamed ? "name" : "default value");
         finding->reference = first->where;
+        finding->is_at_parameter = true;
         finding->expected = is_renamed ? first->name : first->default_value;
         finding->actual = is_renamed ? second->name : second->default_value;
     }
@@ -46,8 +47,4 @@ void compare_signatures(SourceRules *rules, Check *check, const TwinList *twins)
     }
     comparison_run(&comparison);
     report_differences(rules->report, &comparison, any_difference_fails, check);
-    vec_each (finding, &check->findings) {
-        finding->subject = finding->symbol;
-        finding->is_beta = false;
-    }
 }

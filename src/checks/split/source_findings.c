@@ -34,13 +34,16 @@ Finding *add_failure(SourceRules *rules, Check *check, const char *name, const c
     return finding;
 }
 
-Finding *add_missing(SourceRules *rules, Check *check, const Input *input, const char *name,
-                     const char *what, Location reference)
+Finding *add_missing(SourceRules *rules, Check *check, const Input *input, Missing missing,
+                     Location reference)
 {
-    const Location *dead = map_get(&input->unit->dead_names, name);
-    const char *text = arena_printf(
-        rules->arena, dead ? "has its %s in a branch that is never compiled" : "has no %s", what);
-    return add_failure(rules, check, name, text, dead ? *dead : in_input(input), reference);
+    const Location *dead = map_get(&input->unit->dead_names, missing.name);
+    Finding *finding = check_add(
+        rules->report, check, SEVERITY_FAILURE, missing.entry_point, dead ? *dead : in_input(input),
+        dead ? "%s has its %s in a branch that is never compiled" : "%s has no %s", missing.name,
+        missing.what);
+    finding->reference = reference;
+    return finding;
 }
 
 void require_c_linkage(SourceRules *rules, const Declaration *declaration, bool may_inherit)

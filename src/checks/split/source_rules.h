@@ -34,9 +34,15 @@ bool unless_skipped(SourceRules *rules, bool can_run, const Rule *rule, const ch
 Finding *add_failure(SourceRules *rules, Check *check, const char *name, const char *text,
                      Location where, Location reference);
 
-/* `name` is missing from `input`; points at a dead branch if that is where it is. */
-Finding *add_missing(SourceRules *rules, Check *check, const Input *input, const char *name,
-                     const char *what, Location reference);
+typedef struct Missing {
+    const char *entry_point;
+    const char *name; /* that the file would have for it */
+    const char *what;
+} Missing;
+
+/* Points at a dead branch of `input`, if that is where the missing thing is. */
+Finding *add_missing(SourceRules *rules, Check *check, const Input *input, Missing missing,
+                     Location reference);
 
 void compare_signatures(SourceRules *rules, Check *check, const TwinList *twins);
 void require_c_linkage(SourceRules *rules, const Declaration *declaration, bool may_inherit);

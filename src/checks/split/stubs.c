@@ -58,8 +58,8 @@ static void require_stubs(SourceRules *rules, Check *check, const Functions *dec
         const Declaration *declaration = entry->value;
         if (sources->stubs.is_whole && declaration->is_function &&
             !map_has(&sources->stubs.by_name, entry->key))
-            add_missing(rules, check, home_of_stub(sources, entry->key, is_generated), entry->key,
-                        "stub", declaration->where)
+            add_missing(rules, check, home_of_stub(sources, entry->key, is_generated),
+                        (Missing){entry->key, entry->key, "stub"}, declaration->where)
                 ->expected = prototype_text(rules, declaration, entry->key);
     }
 }
