@@ -14,6 +14,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+enum { MOST_ARGUMENTS = 32 };
+
 typedef struct Block {
     struct Block *next;
     char bytes[];
@@ -176,8 +178,16 @@ void replace_in_file(const char *path, const char *old, const char *new)
         cr_assert_fail("%s lacks \"%s\":\n%s", path, old, text);
 }
 
-static Run execute(char *command)
+Run run_program(const char *const *arguments)
 {
+    char *copies[MOST_ARGUMENTS + 1] = {0};
+    const char *command = "";
+    for (size_t i = 0; arguments[i]; i++) {
+        cr_assert(i < MOST_ARGUMENTS);
+        copies[i] = formatted("%s", arguments[i]);
+        command = formatted("%s%s ", command, arguments[i]);
+    }
+
     const char *output = formatted("%s/stdout", base);
     const char *errors = formatted("%s/stderr", base);
     posix_spawn_file_actions_t streams;
@@ -195,8 +205,7 @@ static Run execute(char *command)
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF);
 
     pid_t child = 0;
-    char *arguments[] = {formatted("sh"), formatted("-c"), command, NULL};
-    int error = posix_spawn(&child, "/bin/sh", &streams, &attributes, arguments, environ);
+    int error = posix_spawnp(&child, arguments[0], &streams, &attributes, copies, environ);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&streams);
     cr_assert(error == 0, "cannot run %s: %s", command, strerror(error));
@@ -223,13 +232,18 @@ static const char *describe(Run run, const char *problem)
     return text;
 }
 
+void require_success(Run run)
+{
+    cr_assert(run.status == 0, "%s", describe(run, "the command failed"));
+}
+
 Run run_shell(const char *format, ...)
 {
     va_list list;
     va_start(list, format);
     char *command = format_list(format, list);
     va_end(list);
-    return execute(command);
+    return RUN("sh", "-c", command);
 }
 
 void shell(const char *format, ...)
@@ -238,8 +252,7 @@ void shell(const char *format, ...)
     va_start(list, format);
     char *command = format_list(format, list);
     va_end(list);
-    Run run = execute(command);
-    cr_assert(run.status == 0, "%s", describe(run, "the command failed"));
+    require_success(RUN("sh", "-c", command));
 }
 
 Run abicheck(const char *format, ...)

@@ -33,6 +33,14 @@ char *read_bytes(const char *path, size_t *size);
 /* Replaces the first occurrence of `old`, which must be there. */
 void replace_in_file(const char *path, const char *old, const char *new);
 
+/* Runs a program from PATH with no input. `arguments` ends with NULL. */
+Run run_program(const char *const *arguments);
+#define RUN(...) run_program((const char *const[]){__VA_ARGS__, NULL})
+#define RUN_TOOL(...) RUN(ABICHECK_BINARY, __VA_ARGS__)
+
+/* Ends the test unless the program exited 0. */
+void require_success(Run run);
+
 /* Runs a command that must succeed. */
 void shell(const char *format, ...) PRINTF_LIKE(1, 2);
 

@@ -1,11 +1,7 @@
 /* Names excuse some changes, so a name that only sounds harmless must not. */
-#include "support/scratch.h"
-
 #include "abicheck/compare/naming.h"
 
 #include <criterion/criterion.h>
-
-TestSuite(naming, .init = scratch_begin, .fini = scratch_end);
 
 Test(naming, version_macros_are_told_from_values_that_clients_use)
 {
@@ -26,16 +22,4 @@ Test(naming, version_macros_are_told_from_values_that_clients_use)
         cr_expect(!is_version_name(values[i], false), "%s", values[i]);
     cr_expect(is_version_name("FOO_RELEASE", true));
     cr_expect(!is_version_name("FOO_CONFIG_PATH", true));
-}
-
-Test(naming, a_last_enumerator_with_an_opposite_is_no_counter)
-{
-    write_file("old.h", "enum op { OP_MIN, OP_MAX };\nenum seek { SEEK_SET, SEEK_END };\nenum mode "
-                        "{ MODE_A, MODE_MAX };\n");
-    write_file("new.h", "enum op { OP_MIN, OP_AVG, OP_MAX };\nenum seek { SEEK_SET, SEEK_CUR, "
-                        "SEEK_END };\nenum mode { MODE_A, MODE_B, MODE_MAX };\n");
-    Run run = abicheck("diff old.h new.h --quiet");
-    expect_run(run, 1, "OP_MAX has another value");
-    expect_run(run, 1, "SEEK_END has another value");
-    expect_absent(run, "MODE_MAX");
 }

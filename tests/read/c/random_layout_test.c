@@ -167,58 +167,62 @@ static void mutate(void)
     write_file("api.h", formatted("%.*s char extra[64];%s", (int)(start - header), header, start));
 }
 
-static void expect_agreement(const char *compiler, unsigned first_seed)
+static void expect_agreement(const char *compiler, const char *flag, unsigned first_seed)
 {
     const char *asked = getenv("ABICHECK_TEST_SEEDS");
     unsigned count = asked ? (unsigned)strtoul(asked, NULL, 10) : USUAL_SEEDS;
+    const char *linker = strstr(flag, "--target") ? "-fuse-ld=lld" : "-fuse-ld=bfd";
     for (unsigned seed = first_seed; seed < first_seed + count; seed++) {
-        generate(seed, strstr(compiler, "gcc") != NULL);
-        shell("%s -g -w -ffreestanding -fPIC -shared -nostdlib lib.c -o lib.so", compiler);
-        Run run = abicheck("check lib.so --header api.h --require-debug-info # seed %u", seed);
+        /* The name puts the seed into every failure's message. */
+        const char *library = formatted("seed-%u.so", seed);
+        generate(seed, strcmp(compiler, "gcc") == 0);
+        require_success(RUN(compiler, flag, linker, "-w", "-ffreestanding", "-fPIC", "-shared",
+                            "-nostdlib", "-g", "lib.c", "-o", library));
+        Run run = RUN_TOOL("check", library, "--header", "api.h", "--require-debug-info");
         expect_run(
             run, 0,
             formatted("types checked for %d of %d functions", TYPES_PER_HEADER, TYPES_PER_HEADER));
-        expect_absent(run, "WARN");
+        expect_absent(run, "warning:");
         if (run.status != 0) {
             cr_log_error("the header of seed %u:\n%s", seed, read_file("api.h"));
             return;
         }
         mutate();
-        expect_run(abicheck("check lib.so --header api.h # seed %u, mutated", seed), 1, "extra");
+        expect_run(RUN_TOOL("check", library, "--header", "api.h"), 1, "extra");
     }
 }
 
 Test(random_layout, gcc)
 {
-    expect_agreement("gcc", 1000);
+    expect_agreement("gcc", "-g", 1000);
 }
 
 Test(random_layout, gcc_with_old_bit_offsets)
 {
-    expect_agreement("gcc -gdwarf-3", 2000);
+    expect_agreement("gcc", "-gdwarf-3", 2000);
 }
 
 Test(random_layout, clang)
 {
-    expect_agreement("clang", 3000);
+    expect_agreement("clang", "-g", 3000);
 }
 
 Test(random_layout, aarch64)
 {
-    expect_agreement("clang --target=aarch64-linux-gnu -fuse-ld=lld", 4000);
+    expect_agreement("clang", "--target=aarch64-linux-gnu", 4000);
 }
 
 Test(random_layout, i686)
 {
-    expect_agreement("clang --target=i686-linux-gnu -fuse-ld=lld", 5000);
+    expect_agreement("clang", "--target=i686-linux-gnu", 5000);
 }
 
 Test(random_layout, ppc64le)
 {
-    expect_agreement("clang --target=powerpc64le-linux-gnu -fuse-ld=lld", 6000);
+    expect_agreement("clang", "--target=powerpc64le-linux-gnu", 6000);
 }
 
 Test(random_layout, big_endian)
 {
-    expect_agreement("clang --target=powerpc64-linux-gnu -fuse-ld=lld", 7000);
+    expect_agreement("clang", "--target=powerpc64-linux-gnu", 7000);
 }

@@ -4,13 +4,15 @@
 #include "abicheck/os/replace.h"
 
 #include <criterion/criterion.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
-TestSuite(paths, .init = scratch_begin, .fini = scratch_end);
+TestSuite(replace, .init = scratch_begin, .fini = scratch_end);
 
-Test(paths, a_missing_folder_does_not_hide_a_link_out_of_the_tree)
+Test(replace, a_missing_folder_does_not_hide_a_link_out_of_the_tree)
 {
     write_file("outside", "old\n");
-    shell("mkdir tree && ln -s ../outside tree/link");
+    cr_assert(mkdir("tree", 0700) == 0 && symlink("../outside", "tree/link") == 0);
     Error error = {0};
     cr_expect_not(file_replace_inside("tree", "tree/missing/../link", "new\n", 4, &error));
     cr_expect_str_eq(read_file("outside"), "old\n");
