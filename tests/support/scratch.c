@@ -36,29 +36,18 @@ static char *allocate(size_t size)
     return block->bytes;
 }
 
-static char *keep(const char *text, size_t size)
-{
-    return memcpy(allocate(size), text, size);
-}
-
-__attribute__((format(printf, 1, 0))) static char *format_list(const char *format, va_list list)
-{
-    char *text = NULL;
-    int size = vasprintf(&text, format, list);
-    if (size < 0)
-        abort();
-    char *kept = keep(text, (size_t)size);
-    free(text);
-    return kept;
-}
-
 char *formatted(const char *format, ...)
 {
+    char *text = NULL;
     va_list list;
     va_start(list, format);
-    char *text = format_list(format, list);
+    int size = vasprintf(&text, format, list);
     va_end(list);
-    return text;
+    if (size < 0)
+        abort();
+    char *kept = memcpy(allocate((size_t)size), text, (size_t)size);
+    free(text);
+    return kept;
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
@@ -69,51 +58,25 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
     return remove(path);
 }
 
-static int remove_tree(const char *path)
-{
-    return nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
-}
-
-static void enter_work_folder(void)
-{
-    const char *work = formatted("%s/work", base);
-    cr_assert(mkdir(work, 0700) == 0 && chdir(work) == 0, "%s: %s", work, strerror(errno));
-}
-
-/* Results must not depend on who runs the suite: a git hook, a CI job or a terminal. */
-static void isolate_environment(void)
-{
-    static const char *const inherited[] = {
-        "GIT_DIR",  "GIT_WORK_TREE",  "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY",
-        "NO_COLOR", "CLICOLOR_FORCE", "GITHUB_ACTIONS",
-    };
-    for (size_t i = 0; i < COUNT_OF(inherited); i++)
-        unsetenv(inherited[i]);
-    setenv("GIT_CONFIG_GLOBAL", "/dev/null", 1);
-    setenv("GIT_CONFIG_NOSYSTEM", "1", 1);
-    setenv("GIT_CEILING_DIRECTORIES", base, 1);
-    setenv("ABICHECK", ABICHECK_BINARY, 1);
-    setenv("LC_ALL", "C", 1);
-}
-
 void scratch_begin(void)
 {
     const char *parent = getenv("TMPDIR");
     base = formatted("%s/abicheck-test-XXXXXX", parent && *parent ? parent : "/tmp");
     cr_assert(mkdtemp(base), "%s: %s", base, strerror(errno));
-    isolate_environment();
-    enter_work_folder();
-}
-
-void scratch_clear(void)
-{
-    cr_assert(chdir(base) == 0 && remove_tree("work") == 0, "%s: %s", base, strerror(errno));
-    enter_work_folder();
+    const char *work = formatted("%s/work", base);
+    cr_assert(mkdir(work, 0700) == 0 && chdir(work) == 0, "%s: %s", work, strerror(errno));
+    /* The tool's output must not depend on who runs the suite. */
+    unsetenv("CLICOLOR_FORCE");
+    unsetenv("GITHUB_ACTIONS");
+    setenv("LC_ALL", "C", 1);
+    /* A sanitizer's own exit code, 1, would read as a finding. */
+    setenv("ASAN_OPTIONS", "exitcode=99", 1);
+    setenv("UBSAN_OPTIONS", "exitcode=99:print_stacktrace=1", 1);
 }
 
 void scratch_end(void)
 {
-    if (base && (chdir("/") != 0 || remove_tree(base) != 0))
+    if (base && (chdir("/") != 0 || nftw(base, remove_entry, 16, FTW_DEPTH | FTW_PHYS) != 0))
         cr_log_warn("cannot remove %s: %s", base, strerror(errno));
     base = NULL;
     while (blocks) {
@@ -125,8 +88,6 @@ void scratch_end(void)
 
 static void store(const char *path, int mode, const char *bytes, size_t size)
 {
-    for (const char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/'))
-        mkdir(keep(path, (size_t)(slash - path)), 0777);
     int file = open(path, O_WRONLY | O_CREAT | O_CLOEXEC | mode, 0666);
     cr_assert(file >= 0, "%s: %s", path, strerror(errno));
     ssize_t written = write(file, bytes, size);
@@ -168,24 +129,14 @@ char *read_file(const char *path)
     return read_bytes(path, &size);
 }
 
-void replace_in_file(const char *path, const char *old, const char *new)
-{
-    const char *text = read_file(path);
-    const char *at = strstr(text, old);
-    if (at)
-        write_file(path, formatted("%.*s%s%s", (int)(at - text), text, new, at + strlen(old)));
-    else
-        cr_assert_fail("%s lacks \"%s\":\n%s", path, old, text);
-}
-
 Run run_program(const char *const *arguments)
 {
-    char *copies[MOST_ARGUMENTS + 1] = {0};
-    const char *command = "";
-    for (size_t i = 0; arguments[i]; i++) {
+    char *copies[MOST_ARGUMENTS + 1] = {formatted("%s", arguments[0])};
+    const char *command = copies[0];
+    for (size_t i = 1; arguments[i]; i++) {
         cr_assert(i < MOST_ARGUMENTS);
         copies[i] = formatted("%s", arguments[i]);
-        command = formatted("%s%s ", command, arguments[i]);
+        command = formatted("%s %s", command, arguments[i]);
     }
 
     const char *output = formatted("%s/stdout", base);
@@ -205,7 +156,7 @@ Run run_program(const char *const *arguments)
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF);
 
     pid_t child = 0;
-    int error = posix_spawnp(&child, arguments[0], &streams, &attributes, copies, environ);
+    int error = posix_spawnp(&child, copies[0], &streams, &attributes, copies, environ);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&streams);
     cr_assert(error == 0, "cannot run %s: %s", command, strerror(error));
@@ -237,33 +188,6 @@ void require_success(Run run)
     cr_assert(run.status == 0, "%s", describe(run, "the command failed"));
 }
 
-Run run_shell(const char *format, ...)
-{
-    va_list list;
-    va_start(list, format);
-    char *command = format_list(format, list);
-    va_end(list);
-    return RUN("sh", "-c", command);
-}
-
-void shell(const char *format, ...)
-{
-    va_list list;
-    va_start(list, format);
-    char *command = format_list(format, list);
-    va_end(list);
-    require_success(RUN("sh", "-c", command));
-}
-
-Run abicheck(const char *format, ...)
-{
-    va_list list;
-    va_start(list, format);
-    const char *arguments = format_list(format, list);
-    va_end(list);
-    return run_shell("\"$ABICHECK\" %s", arguments);
-}
-
 static bool mentions(Run run, const char *text)
 {
     return strstr(run.output, text) || strstr(run.errors, text);
@@ -278,21 +202,4 @@ void expect_run(Run run, int status, const char *text)
 void expect_absent(Run run, const char *text)
 {
     cr_expect(!mentions(run, text), "%s", describe(run, formatted("did not want \"%s\"", text)));
-}
-
-void expect_last_line(Run run, int status, const char *line)
-{
-    cr_expect(run.status == status && strcmp(last_line(run), line) == 0, "%s",
-              describe(run, formatted("wanted exit %d and the last line \"%s\"", status, line)));
-}
-
-const char *last_line(Run run)
-{
-    size_t end = strlen(run.output);
-    if (end > 0 && run.output[end - 1] == '\n')
-        end--;
-    size_t start = end;
-    while (start > 0 && run.output[start - 1] != '\n')
-        start--;
-    return keep(run.output + start, end - start);
 }
