@@ -38,47 +38,51 @@ run_command() {
     command_status=$?
 }
 
-# Sets $expected to the text with each ${NAME} filled in, and $printed to both streams.
+# begin_expectation LINE TEXT: sets $expected to the text with each ${NAME} filled in, and $printed
+# to both streams.
 begin_expectation() {
     expectations=$((expectations + 1))
     expected=''
-    local rest=$1
-    while [[ $rest =~ \$\{([a-zA-Z_]+)\} ]]; do
-        expected+=${rest%%"${BASH_REMATCH[0]}"*}${!BASH_REMATCH[1]?}
-        rest=${rest#*"${BASH_REMATCH[0]}"}
+    local unfilled=$2 # A short name here could hide a variable of the case.
+    while [[ $unfilled =~ \$\{([a-zA-Z_][a-zA-Z_0-9]*)\} ]]; do
+        [[ -v ${BASH_REMATCH[1]} ]] || fail_at "$1" "no variable is named ${BASH_REMATCH[1]}"
+        expected+=${unfilled%%"${BASH_REMATCH[0]}"*}${!BASH_REMATCH[1]}
+        unfilled=${unfilled#*"${BASH_REMATCH[0]}"}
     done
-    expected+=$rest
-    printed=$(<"$STREAMS/output")$'\n'$(<"$STREAMS/errors")
-} 2>/dev/null
+    expected+=$unfilled
+    [ -n "$expected" ] || fail_at "$1" "the expected text is empty"
+    # Bash warns when it drops a null byte.
+    { printed=$(<"$STREAMS/output")$'\n'$(<"$STREAMS/errors"); } 2>/dev/null
+}
 
 expect_exit() {
-    begin_expectation "$2"
+    begin_expectation "$@"
     wanted_status=$expected
     require_status
 }
 
 expect_has() {
-    begin_expectation "$2"
+    begin_expectation "$@"
     [[ $printed == *"$expected"* ]] || fail_at "$1" "does not print: $expected"
 }
 
 expect_lacks() {
-    begin_expectation "$2"
+    begin_expectation "$@"
     [[ $printed != *"$expected"* ]] || fail_at "$1" "prints: $expected"
 }
 
 expect_matches() {
-    begin_expectation "$2"
+    begin_expectation "$@"
     grep -qE -- "$expected" <<<"$printed" || fail_at "$1" "no line matches: $expected"
 }
 
 expect_last() {
-    begin_expectation "$2"
+    begin_expectation "$@"
     [ "$(tail -n 1 "$STREAMS/output")" = "$expected" ] || fail_at "$1" "does not end with: $expected"
 }
 
 expect_output() {
-    begin_expectation "$2"
+    begin_expectation "$@"
     diff -u <(printf %s "$expected") "$STREAMS/output" || fail_at "$1" "prints something else"
 }
 
