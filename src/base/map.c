@@ -20,7 +20,7 @@ static uint64_t *find_slot(const Map *map, const char *key, size_t length, uint3
         if (*slot >> 32 != hash)
             continue;
         const char *held = map->entries.items[(uint32_t)*slot - 1].key;
-        if (strnlen(held, length + 1) == length && memcmp(held, key, length) == 0)
+        if (strncmp(held, key, length) == 0 && held[length] == '\0')
             return slot;
     }
 }

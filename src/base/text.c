@@ -81,6 +81,14 @@ bool has_word(const char *words, const char *word)
     return false;
 }
 
+bool is_listed(const char *word, const char *const *list)
+{
+    for (; *list; list++)
+        if (same_string(*list, word))
+            return true;
+    return false;
+}
+
 const char *plural(size_t count)
 {
     return count == 1 ? "" : "s";
@@ -88,12 +96,6 @@ const char *plural(size_t count)
 
 bool matches_pattern(const char *pattern, const char *name)
 {
-    /* Most names fail on the literal start, and fnmatch is slow to say so. */
-    while (is_word_char(*pattern))
-        if (*pattern++ != *name++)
-            return false;
-    if (pattern[0] == '*' && !pattern[1 + strspn(pattern + 1, "abcdefghijklmnopqrstuvwxyz_")])
-        return ends_with(name, pattern + 1);
     return fnmatch(pattern, name, 0) == 0;
 }
 

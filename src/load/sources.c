@@ -136,6 +136,18 @@ Map renames_of(const Sources *sources, const Input *input)
     return renames;
 }
 
+bool same_signature(const Sources *sources, const Declaration *first, const Declaration *second)
+{
+    Comparison comparison = {
+        .arena = sources->project->arena, .before = sources->types, .after = sources->types};
+    compare_symbol(&comparison, first->name, first->type, second->type);
+    comparison_run(&comparison);
+    vec_each (pair, &comparison.pairs)
+        if ((*pair)->differences.count)
+            return false;
+    return true;
+}
+
 /* A file may declare a shared function twice, but only in one way. */
 static bool check_conflicts(const Sources *sources, const Input *input, Error *error)
 {
@@ -145,10 +157,7 @@ static bool check_conflicts(const Sources *sources, const Input *input, Error *e
         const Declaration *first = map_get(&functions.by_name, declaration->name);
         if (!first || first == declaration || first->region != declaration->region)
             continue;
-        Comparison comparison = {.arena = arena, .before = sources->types, .after = sources->types};
-        const Pair *pair = compare_symbol(&comparison, first->name, first->type, declaration->type);
-        comparison_run(&comparison);
-        if (pair->differences.count)
+        if (!same_signature(sources, first, declaration))
             return FAIL(error, "%s: conflicting declaration of %s, first at %s",
                         location_text(arena, declaration->where), first->name,
                         location_text(arena, first->where));

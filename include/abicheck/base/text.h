@@ -62,6 +62,9 @@ bool ends_with(const char *string, const char *suffix);
 /* `words` has a space before and after each of its words. */
 bool has_word(const char *words, const char *word);
 
+/* `list` ends in NULL. */
+bool is_listed(const char *word, const char *const *list);
+
 /* "s" unless `count` is 1. */
 const char *plural(size_t count);
 

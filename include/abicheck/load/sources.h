@@ -41,4 +41,6 @@ Functions functions_of(const Sources *sources, const Input *input);
 /* A rename map's macros that are in force at its end: name to MacroDefinition. */
 Map renames_of(const Sources *sources, const Input *input);
 
+bool same_signature(const Sources *sources, const Declaration *first, const Declaration *second);
+
 #endif

@@ -8,7 +8,7 @@ typedef struct Holder {
     size_t call;
 } Holder;
 
-typedef struct Walk {
+typedef struct BodyWalk {
     Parser *parser;
     const Type *function;
     Body *body;
@@ -17,11 +17,17 @@ typedef struct Walk {
     unsigned branches; /* how many conditions enclose the statement */
     unsigned depth;
     bool is_reachable;
-} Walk;
+} BodyWalk;
 
 enum { MOST_HOLDERS = 64 };
 
-static const Token *walk_statement(Walk *walk, const Token *token);
+static const Token *walk_statement(BodyWalk *walk, const Token *token);
+
+/* Steps over an optional word. */
+static const Token *past(const Token *token, unsigned word)
+{
+    return token->word == word ? token + 1 : token;
+}
 
 static const char *argument_text(Arena *arena, const Token *begin, const Token *end)
 {
@@ -31,7 +37,7 @@ static const char *argument_text(Arena *arena, const Token *begin, const Token *
     return tokens_text(arena, begin, end);
 }
 
-static void record_call(Walk *walk, const Token *callee)
+static void record_call(BodyWalk *walk, const Token *callee)
 {
     Arena *arena = walk->parser->arena;
     Call call = {.callee = callee->name->text,
@@ -39,16 +45,11 @@ static void record_call(Walk *walk, const Token *callee)
                  .extent = span_of(callee, token_after_group(callee + 1) - 1),
                  .is_reachable = walk->is_reachable,
                  .is_conditional = callee->region != walk->region};
-    size_t count = 0;
-    for (const Token *at = callee + 1;
-         at->word != ')' && at->kind != TOKEN_END && !token_closes(at); count++)
-        at = token_find(at + 1, ",");
-    call.arguments.items = NEW_ARRAY(arena, const char *, count);
-    call.arguments.capacity = count;
-    for (const Token *at = callee + 1; callee[2].word != ')' && call.arguments.count < count;) {
-        const Token *end = token_find(at + 1, ",");
-        vec_push(arena, &call.arguments, argument_text(arena, at + 1, end));
-        at = end;
+    const Token *separator = callee + 1;
+    for (bool has_more = callee[2].word != ')'; has_more; has_more = separator->word == ',') {
+        const Token *begin = separator + 1;
+        separator = token_find(begin, ",");
+        vec_push(arena, &call.arguments, argument_text(arena, begin, separator));
     }
     vec_push(arena, &walk->body->calls, call);
 }
@@ -64,7 +65,7 @@ static bool is_assignment(const Token *token)
            (token->word >= WORD_SHIFT_LEFT_ASSIGN && token->word <= WORD_XOR_ASSIGN);
 }
 
-static void note_write(Walk *walk, const Token *token)
+static void note_write(BodyWalk *walk, const Token *token)
 {
     bool steps = token[1].word == WORD_INCREMENT || token[1].word == WORD_DECREMENT ||
                  ((token[-1].word == WORD_INCREMENT || token[-1].word == WORD_DECREMENT) &&
@@ -93,14 +94,17 @@ static bool is_altered(const Token *begin, const Token *end)
 
 /* Records the calls in [begin, end). Their results, and those held by the locals that it reads,
  * flow into `local`, or out of the function if `returns`. */
-static void walk_expression(Walk *walk, const Token *begin, const Token *end, const Name *local,
+static void walk_expression(BodyWalk *walk, const Token *begin, const Token *end, const Name *local,
                             bool returns)
 {
     size_t held = walk->holders.count;
     Arena *arena = walk->parser->arena;
     int depth = 0;
     for (const Token *token = begin; token < end; token++) {
-        depth += token_opens(token) - (token_closes(token) && depth);
+        if (token_opens(token))
+            depth++;
+        else if (token_closes(token) && depth)
+            depth--;
         if (!token_is_name(token) || is_member_access(token))
             continue;
         if (token[1].word == '(' && (token->name->marker == MARKER_CALL ||
@@ -134,7 +138,7 @@ static void walk_expression(Walk *walk, const Token *begin, const Token *end, co
 }
 
 /* `x = ...`, `T x = ...`, `T x{...}` and `T x(...)` store into x. */
-static void walk_simple(Walk *walk, const Token *begin, const Token *end)
+static void walk_simple(BodyWalk *walk, const Token *begin, const Token *end)
 {
     for (const Token *token = begin; token < end; token = token_after_group(token)) {
         bool declares = token > begin && token[-1].word != WORD_SCOPE && !is_member_access(token) &&
@@ -153,9 +157,9 @@ static void walk_simple(Walk *walk, const Token *begin, const Token *end)
 }
 
 /* Returns 1 or 0 for a condition that is a literal, else -1. */
-static int walk_condition(Walk *walk, const Token **cursor)
+static int walk_condition(BodyWalk *walk, const Token **cursor)
 {
-    const Token *open = *cursor + ((*cursor)->word == WORD_CONSTEXPR);
+    const Token *open = past(*cursor, WORD_CONSTEXPR);
     if (open->word != '(')
         return -1;
     *cursor = token_after_group(open);
@@ -175,7 +179,7 @@ static int walk_condition(Walk *walk, const Token **cursor)
 }
 
 /* Returns whether control can leave the statement at its end. */
-static bool walk_branch(Walk *walk, const Token **cursor, bool can_enter, bool is_optional)
+static bool walk_branch(BodyWalk *walk, const Token **cursor, bool can_enter, bool is_optional)
 {
     walk->is_reachable = can_enter;
     walk->branches += is_optional;
@@ -184,7 +188,7 @@ static bool walk_branch(Walk *walk, const Token **cursor, bool can_enter, bool i
     return walk->is_reachable;
 }
 
-static const Token *walk_if(Walk *walk, const Token *token)
+static const Token *walk_if(BodyWalk *walk, const Token *token)
 {
     int known = walk_condition(walk, &token);
     bool entered = walk->is_reachable;
@@ -205,16 +209,16 @@ static bool mentions(const Token *begin, const Token *end, unsigned word)
     return begin < end;
 }
 
-static const Token *walk_loop(Walk *walk, const Token *keyword)
+static const Token *walk_loop(BodyWalk *walk, const Token *keyword)
 {
     const Token *token = keyword + 1;
     bool entered = walk->is_reachable;
     if (keyword->word == WORD_DO) {
         bool finishes = walk_branch(walk, &token, entered, false);
         walk->is_reachable = finishes || (entered && mentions(keyword, token, WORD_BREAK));
-        token += token->word == WORD_WHILE;
+        token = past(token, WORD_WHILE);
         walk_condition(walk, &token);
-        return token + (token->word == ';');
+        return past(token, ';');
     }
     int known = walk_condition(walk, &token);
     walk_branch(walk, &token, entered && (known != 0 || keyword->word == WORD_SWITCH), true);
@@ -224,7 +228,7 @@ static const Token *walk_loop(Walk *walk, const Token *keyword)
     return token;
 }
 
-static const Token *walk_try(Walk *walk, const Token *token)
+static const Token *walk_try(BodyWalk *walk, const Token *token)
 {
     bool entered = walk->is_reachable;
     bool finishes = walk_branch(walk, &token, entered, false);
@@ -238,12 +242,14 @@ static const Token *walk_try(Walk *walk, const Token *token)
 
 static bool never_returns(const Token *token)
 {
-    token += token_is(token, "std") && token[1].word == WORD_SCOPE ? 2 : token->word == WORD_SCOPE;
+    if (token_is(token, "std") && token[1].word == WORD_SCOPE)
+        token++;
+    token = past(token, WORD_SCOPE);
     return token_is(token, "abort") || token_is(token, "exit") || token_is(token, "terminate") ||
            token_is(token, "__builtin_unreachable") || token_is(token, "__builtin_trap");
 }
 
-static const Token *walk_plain(Walk *walk, const Token *token)
+static const Token *walk_plain(BodyWalk *walk, const Token *token)
 {
     const Token *end = token_find(token, ";");
 
@@ -267,13 +273,13 @@ static const Token *walk_plain(Walk *walk, const Token *token)
                : end;
 }
 
-static const Token *walk_nested(Walk *walk, const Token *token)
+static const Token *walk_nested(BodyWalk *walk, const Token *token)
 {
     switch (token->word) {
     case '{':
         for (token++; token->word != '}' && token->kind != TOKEN_END;)
             token = walk_statement(walk, token);
-        return token + (token->word == '}');
+        return past(token, '}');
     case WORD_IF:
         return walk_if(walk, token + 1);
     case WORD_TRY:
@@ -289,19 +295,19 @@ static const Token *walk_nested(Walk *walk, const Token *token)
     if (token->word == WORD_CASE || (token->kind == TOKEN_IDENTIFIER && token[1].word == ':')) {
         walk->is_reachable = true;
         token = token_find(token, ":");
-        return token + (token->word == ':');
+        return past(token, ':');
     }
     /* A marker macro may bring its own semicolon. */
     if (token->name->marker == MARKER_CALL && token[1].word == '(') {
         const Token *end = token_after_group(token + 1);
 
         walk_expression(walk, token, end, NULL, false);
-        return end + (end->word == ';');
+        return past(end, ';');
     }
     return walk_plain(walk, token);
 }
 
-static const Token *walk_statement(Walk *walk, const Token *token)
+static const Token *walk_statement(BodyWalk *walk, const Token *token)
 {
     Parser *parser = walk->parser;
     if (walk->depth >= LIMIT_NESTING) {
@@ -317,11 +323,11 @@ static const Token *walk_statement(Walk *walk, const Token *token)
 
 const Body *read_body(Parser *parser, const Token *open, const Type *function)
 {
-    Walk walk = {.parser = parser,
-                 .function = function,
-                 .body = NEW(parser->arena, Body),
-                 .region = open->region,
-                 .is_reachable = true};
+    BodyWalk walk = {.parser = parser,
+                     .function = function,
+                     .body = NEW(parser->arena, Body),
+                     .region = open->region,
+                     .is_reachable = true};
     walk_statement(&walk, open);
     return walk.body;
 }

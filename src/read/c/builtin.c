@@ -2,6 +2,8 @@
  * the standard typedefs. With these, a header can be read on a machine that has no toolchain. */
 #include "preprocessor.h"
 
+enum { MOST_NAMES = 8 }; /* in a row of the tables below */
+
 static const char common_macros[] =
     "__STDC__ __STDC_HOSTED__ __GNUC__=12 __GNUC_MINOR__=2 __GNUC_PATCHLEVEL__=0 "
     "__GNUC_STDC_INLINE__ "
@@ -53,22 +55,22 @@ const char *predefined_macros(Arena *arena, const FrontendOptions *options)
 }
 
 static const struct {
-    const char *names, *text;
+    const char *names[MOST_NAMES + 1], *text;
 } headers[] = {
-    {" stddef.h cstddef ",
+    {{"stddef.h", "cstddef"},
      "#define NULL ((void *)0)\n#define offsetof(type, member) __builtin_offsetof(type, member)\n"},
-    {" stdbool.h ",
+    {{"stdbool.h"},
      "#define __bool_true_false_are_defined 1\n#ifndef __cplusplus\n#define bool _Bool\n"
      "#define true 1\n#define false 0\n#endif\n"},
-    {" stdnoreturn.h ", "#define noreturn _Noreturn\n"},
-    {" complex.h ", "#define complex _Complex\n"},
-    {" float.h cfloat ",
+    {{"stdnoreturn.h"}, "#define noreturn _Noreturn\n"},
+    {{"complex.h"}, "#define complex _Complex\n"},
+    {{"float.h", "cfloat"},
      "#define FLT_RADIX 2\n#define FLT_MANT_DIG 24\n#define DBL_MANT_DIG 53\n#define FLT_DIG 6\n"
      "#define DBL_DIG 15\n#define FLT_MAX_EXP 128\n#define DBL_MAX_EXP 1024\n"
      "#define FLT_MAX 0x1.fffffep127f\n#define DBL_MAX 0x1.fffffffffffffp1023\n"
      "#define FLT_MIN 0x1p-126f\n#define DBL_MIN 0x1p-1022\n#define FLT_EPSILON 0x1p-23f\n"
      "#define DBL_EPSILON 0x1p-52\n"},
-    {" limits.h climits ",
+    {{"limits.h", "climits"},
      "#define CHAR_BIT 8\n#define SCHAR_MIN (-128)\n#define SCHAR_MAX 127\n#define UCHAR_MAX 255\n"
      "#ifdef __CHAR_UNSIGNED__\n#define CHAR_MIN 0\n#define CHAR_MAX 255\n#else\n"
      "#define CHAR_MIN (-128)\n#define CHAR_MAX 127\n#endif\n"
@@ -77,7 +79,7 @@ static const struct {
      "#define LONG_MIN (-LONG_MAX - 1)\n#define LONG_MAX __LONG_MAX__\n"
      "#define ULONG_MAX (LONG_MAX * 2UL + 1)\n#define LLONG_MIN (-LLONG_MAX - 1)\n"
      "#define LLONG_MAX __LONG_LONG_MAX__\n#define ULLONG_MAX 0xffffffffffffffffULL\n"},
-    {" stdint.h inttypes.h cstdint cinttypes ",
+    {{"stdint.h", "inttypes.h", "cstdint", "cinttypes"},
      "#define INT8_MIN (-128)\n#define INT8_MAX 127\n#define UINT8_MAX 255\n"
      "#define INT16_MIN (-32768)\n#define INT16_MAX 32767\n#define UINT16_MAX 65535\n"
      "#define INT32_MIN (-INT32_MAX - 1)\n#define INT32_MAX 2147483647\n#define UINT32_MAX "
@@ -94,61 +96,67 @@ static const struct {
 const char *builtin_header(const char *name)
 {
     for (size_t i = 0; i < COUNT_OF(headers); i++)
-        if (has_word(headers[i].names, name))
+        if (is_listed(name, headers[i].names))
             return headers[i].text;
     return NULL;
 }
 
 bool is_standard_header(const char *name)
 {
-    static const char names[] =
-        " aio.h alloca.h assert.h byteswap.h ctype.h dirent.h dlfcn.h endian.h errno.h fcntl.h "
-        "features.h fenv.h getopt.h glob.h grp.h iconv.h iso646.h langinfo.h locale.h malloc.h "
-        "math.h "
-        "memory.h netdb.h poll.h pthread.h pwd.h regex.h sched.h semaphore.h setjmp.h signal.h "
-        "stdalign.h stdarg.h stdatomic.h stdio.h stdlib.h string.h strings.h syslog.h termios.h "
-        "tgmath.h threads.h time.h uchar.h unistd.h utime.h wchar.h wctype.h ";
+    static const char *const names[] = {
+        "aio.h",     "alloca.h",   "assert.h", "byteswap.h",  "ctype.h",     "dirent.h",
+        "dlfcn.h",   "endian.h",   "errno.h",  "fcntl.h",     "features.h",  "fenv.h",
+        "getopt.h",  "glob.h",     "grp.h",    "iconv.h",     "iso646.h",    "langinfo.h",
+        "locale.h",  "malloc.h",   "math.h",   "memory.h",    "netdb.h",     "poll.h",
+        "pthread.h", "pwd.h",      "regex.h",  "sched.h",     "semaphore.h", "setjmp.h",
+        "signal.h",  "stdalign.h", "stdarg.h", "stdatomic.h", "stdio.h",     "stdlib.h",
+        "string.h",  "strings.h",  "syslog.h", "termios.h",   "tgmath.h",    "threads.h",
+        "time.h",    "uchar.h",    "unistd.h", "utime.h",     "wchar.h",     "wctype.h",
+        NULL};
     static const char *const folders[] = {"sys/", "bits/",    "gnu/", "linux/",
                                           "asm/", "netinet/", "arpa/"};
     for (size_t i = 0; i < COUNT_OF(folders); i++)
         if (starts_with(name, folders[i]))
             return true;
     bool is_cxx_library = name[0] && !name[strspn(name, "abcdefghijklmnopqrstuvwxyz_")];
-    return is_cxx_library || builtin_header(name) || has_word(names, name) ||
+    return is_cxx_library || builtin_header(name) || is_listed(name, names) ||
            ends_with(name, "intrin.h");
 }
 
 static TypeId standard_target(TypeGraph *graph, const char *name)
 {
     static const struct {
-        const char *names;
+        const char *names[MOST_NAMES + 1];
         uint8_t size; /* 0: a pointer's */
         bool is_signed;
     } integers[] = {
-        {" int8_t int_least8_t int_fast8_t ", 1, true},
-        {" uint8_t uint_least8_t uint_fast8_t char8_t ", 1, false},
-        {" int16_t int_least16_t ", 2, true},
-        {" uint16_t uint_least16_t char16_t ", 2, false},
-        {" int32_t int_least32_t pid_t ", 4, true},
-        {" uint32_t uint_least32_t char32_t wint_t uid_t gid_t mode_t socklen_t ", 4, false},
-        {" int64_t int_least64_t int_fast64_t intmax_t off64_t ", 8, true},
-        {" uint64_t uint_least64_t uint_fast64_t uintmax_t ", 8, false},
-        {" __int128_t ", 16, true},
-        {" __uint128_t ", 16, false},
-        {" ssize_t ptrdiff_t intptr_t int_fast16_t int_fast32_t ", 0, true},
-        {" size_t uintptr_t uint_fast16_t uint_fast32_t ", 0, false},
+        {{"int8_t", "int_least8_t", "int_fast8_t"}, 1, true},
+        {{"uint8_t", "uint_least8_t", "uint_fast8_t", "char8_t"}, 1, false},
+        {{"int16_t", "int_least16_t"}, 2, true},
+        {{"uint16_t", "uint_least16_t", "char16_t"}, 2, false},
+        {{"int32_t", "int_least32_t", "pid_t"}, 4, true},
+        {{"uint32_t", "uint_least32_t", "char32_t", "wint_t", "uid_t", "gid_t", "mode_t",
+          "socklen_t"},
+         4,
+         false},
+        {{"int64_t", "int_least64_t", "int_fast64_t", "intmax_t", "off64_t"}, 8, true},
+        {{"uint64_t", "uint_least64_t", "uint_fast64_t", "uintmax_t"}, 8, false},
+        {{"__int128_t"}, 16, true},
+        {{"__uint128_t"}, 16, false},
+        {{"ssize_t", "ptrdiff_t", "intptr_t", "int_fast16_t", "int_fast32_t"}, 0, true},
+        {{"size_t", "uintptr_t", "uint_fast16_t", "uint_fast32_t"}, 0, false},
     };
     const Target *target = graph->target;
     for (size_t i = 0; i < COUNT_OF(integers); i++)
-        if (has_word(integers[i].names, name))
+        if (is_listed(name, integers[i].names))
             return type_integer(graph, integers[i].size ? integers[i].size : target->pointer_size,
                                 integers[i].is_signed);
     if (same_string(name, "wchar_t"))
         return type_integer(graph, 4, !target->wchar_is_unsigned);
     /* On 32-bit targets these depend on build flags. */
-    if (has_word(" off_t time_t ", name) && target->long_size == 8)
+    if (is_listed(name, (const char *[]){"off_t", "time_t", NULL}) && target->long_size == 8)
         return ID_LONG;
-    if (has_word(" va_list __gnuc_va_list __builtin_va_list ", name))
+    if (is_listed(name, (const char *[]){"va_list", "__gnuc_va_list", "__builtin_va_list", NULL}))
         return type_va_list(graph);
     return NO_TYPE;
 }
@@ -156,19 +164,19 @@ static TypeId standard_target(TypeGraph *graph, const char *name)
 TypeId standard_type(TypeGraph *graph, const char *name)
 {
     static const struct {
-        const char *names;
+        const char *names[MOST_NAMES + 1];
         TypeId id;
     } keywords[] = {
-        {" bool ", ID_BOOL},
-        {" _Float16 __fp16 ", ID_FLOAT16},
-        {" __bf16 ", ID_BFLOAT16},
-        {" _Float32 ", ID_FLOAT},
-        {" _Float64 _Float32x ", ID_DOUBLE},
-        {" _Float64x __float80 ", ID_LONG_DOUBLE},
-        {" _Float128 __float128 ", ID_FLOAT128},
+        {{"bool"}, ID_BOOL},
+        {{"_Float16", "__fp16"}, ID_FLOAT16},
+        {{"__bf16"}, ID_BFLOAT16},
+        {{"_Float32"}, ID_FLOAT},
+        {{"_Float64", "_Float32x"}, ID_DOUBLE},
+        {{"_Float64x", "__float80"}, ID_LONG_DOUBLE},
+        {{"_Float128", "__float128"}, ID_FLOAT128},
     };
     for (size_t i = 0; i < COUNT_OF(keywords); i++)
-        if (has_word(keywords[i].names, name))
+        if (is_listed(name, keywords[i].names))
             return keywords[i].id;
     TypeId target = standard_target(graph, name);
     return target ? type_add(graph, &(Type){.kind = TYPE_TYPEDEF, .name = name, .target = target})

@@ -2,14 +2,26 @@
  *
  * Between declarations every branch of an undecided #if is read, each as its own region. Inside a
  * declaration two branches would not parse together, so only the likely one is read, the one taken
- * if every unknown macro is undefined, and it and the token after it are marked doubtful. */
+ * if every unknown macro is undefined, and it and the token after it are marked doubtful. With
+ * WIDE unknown:
+ *
+ *     #if WIDE             int g(
+ *     long f(void);        #if WIDE
+ *     #else                    long n
+ *     int f(void);         #else
+ *     #endif                   int n
+ *                          #endif
+ *                          );
+ *
+ * the left gives both declarations of f, and the right gives `int g(int n)`, its parameters in
+ * doubt. */
 #include "evaluate.h"
 #include "preprocessor.h"
 
-typedef struct Outcome {
+typedef struct Truth {
     bool is_true, is_certain, needs_beta;
     Name *negated; /* the macro of `#ifndef X` or `#if !defined X` */
-} Outcome;
+} Truth;
 
 static bool might_be_defined(const Preprocessor *pp, const Name *name)
 {
@@ -19,19 +31,19 @@ static bool might_be_defined(const Preprocessor *pp, const Name *name)
            name != pp->beta_name && !vec_last(&pp->open_files)->file->is_system;
 }
 
-static Outcome definedness(Preprocessor *pp, const Name *name)
+static Truth definedness(Preprocessor *pp, const Name *name)
 {
     pp->saw_beta |= name == pp->beta_name;
     if (name == pp->beta_name && pp->hides_beta)
-        return (Outcome){.is_certain = true};
+        return (Truth){.is_certain = true};
     if (name->word >= WORD_LINE || name->marker)
-        return (Outcome){.is_true = name->binding.macro || !name->marker, .is_certain = true};
+        return (Truth){.is_true = name->binding.macro || !name->marker, .is_certain = true};
     const Macro *macro = name->binding.macro;
     if (!macro)
-        return (Outcome){.is_certain = !might_be_defined(pp, name)};
+        return (Truth){.is_certain = !might_be_defined(pp, name)};
     bool certain = !macro->may_be_undefined || vec_last(&pp->open_files)->file->is_system ||
                    (macro->origin.region && macro->origin.region == pp->branch.region);
-    return (Outcome){.is_true = true, .is_certain = certain};
+    return (Truth){.is_true = true, .is_certain = certain};
 }
 
 static Token next_unexpanded(Preprocessor *pp)
@@ -46,7 +58,7 @@ static Tokens parenthesised(Preprocessor *pp)
     Tokens inside = borrow_list(pp);
     int depth = next_unexpanded(pp).word == '(';
     for (Token token; depth && (token = next_unexpanded(pp)).kind != TOKEN_END;) {
-        depth += (token.word == '(') - (token.word == ')');
+        depth += nesting_step(&token, '(', ')');
         if (depth)
             vec_push(pp->arena, &inside, token);
     }
@@ -55,7 +67,7 @@ static Tokens parenthesised(Preprocessor *pp)
 
 Token condition_operator(Preprocessor *pp, Token token)
 {
-    Outcome outcome = {.is_true = token.word == WORD_HAS_ATTRIBUTE, .is_certain = true};
+    Truth truth = {.is_true = token.word == WORD_HAS_ATTRIBUTE, .is_certain = true};
     if (token.word == WORD_DEFINED) {
         Token operand = next_unexpanded(pp);
         bool in_parentheses = operand.word == '(';
@@ -63,17 +75,17 @@ Token condition_operator(Preprocessor *pp, Token token)
             operand = next_unexpanded(pp);
         if (operand.kind != TOKEN_IDENTIFIER || (in_parentheses && next_unexpanded(pp).word != ')'))
             preprocessor_fail(pp, &token, "`defined` needs a macro name");
-        outcome = definedness(pp, operand.name);
+        truth = definedness(pp, operand.name);
     } else {
         Tokens inside = parenthesised(pp);
         if (token.word == WORD_HAS_INCLUDE) {
-            outcome.is_true = include_exists(pp, inside.items, inside.count);
-            outcome.is_certain = outcome.is_true || pp->options.use_system_headers;
+            truth.is_true = include_exists(pp, inside.items, inside.count);
+            truth.is_certain = truth.is_true || pp->options.use_system_headers;
         }
         return_list(pp, inside);
     }
-    token.flags |= outcome.is_certain ? 0 : TOKEN_DOUBTFUL;
-    return made_token(pp, token, TOKEN_NUMBER, outcome.is_true ? "1" : "0");
+    token.flags |= truth.is_certain ? 0 : TOKEN_DOUBTFUL;
+    return made_token(pp, token, TOKEN_NUMBER, truth.is_true ? "1" : "0");
 }
 
 static bool read_leftover_name(Evaluator *evaluator, Value *value)
@@ -89,16 +101,18 @@ static bool read_leftover_name(Evaluator *evaluator, Value *value)
     return true;
 }
 
-static Outcome evaluate_once(Preprocessor *pp, const Token *directive, const Tokens *line)
+static Truth evaluate_once(Preprocessor *pp, const Token *directive, const Tokens *line)
 {
-    if (ends_with(directive->name->text, "def")) {
+    Directive kind = directive->name->directive;
+    if (kind != DIRECTIVE_IF && kind != DIRECTIVE_ELIF) {
         if (!line->count || line->items[0].kind != TOKEN_IDENTIFIER) {
             preprocessor_fail(pp, directive, "#%s needs a macro name", directive->name->text);
-            return (Outcome){0};
+            return (Truth){0};
         }
-        Outcome outcome = definedness(pp, line->items[0].name);
-        outcome.is_true ^= ends_with(directive->name->text, "ndef");
-        return outcome;
+        Truth truth = definedness(pp, line->items[0].name);
+        if (kind == DIRECTIVE_IFNDEF || kind == DIRECTIVE_ELIFNDEF)
+            truth.is_true = !truth.is_true;
+        return truth;
     }
     pp->in_condition = true;
     Tokens tokens = expand_list(pp, line->items, line->count);
@@ -117,12 +131,12 @@ static Outcome evaluate_once(Preprocessor *pp, const Token *directive, const Tok
             "cannot evaluate this #%s: it is malformed or nests deeper than the limit of %d",
             directive->name->text, LIMIT_NESTING);
     return_list(pp, tokens);
-    return (Outcome){.is_true = !malformed && value_is_true(value), .is_certain = value.is_certain};
+    return (Truth){.is_true = !malformed && value_is_true(value), .is_certain = value.is_certain};
 }
 
 static Name *negated_macro(const Token *directive, const Tokens *line)
 {
-    if (token_is(directive, "ifndef") && line->count)
+    if (directive->name->directive == DIRECTIVE_IFNDEF && line->count)
         return line->items[0].name;
     bool negates = (line->count == 3 || line->count == 5) && line->items[0].word == '!' &&
                    line->items[1].word == WORD_DEFINED;
@@ -134,26 +148,25 @@ static bool next_line_defines(Preprocessor *pp, const Name *name)
     Lexer ahead = *current_lexer(pp);
     if (lex(&ahead).word != '#')
         return false;
-    Token directive = lex(&ahead);
-    return token_is(&directive, "define") && lex(&ahead).name == name;
+    return lex(&ahead).name->directive == DIRECTIVE_DEFINE && lex(&ahead).name == name;
 }
 
-static Outcome evaluate_condition(Preprocessor *pp, const Token *directive)
+static Truth evaluate_condition(Preprocessor *pp, const Token *directive)
 {
     Tokens line = read_line(pp);
     pp->saw_beta = false;
-    Outcome outcome = evaluate_once(pp, directive, &line);
-    if (pp->saw_beta && outcome.is_true) {
+    Truth truth = evaluate_once(pp, directive, &line);
+    if (pp->saw_beta && truth.is_true) {
         pp->hides_beta = true;
-        outcome.needs_beta = !evaluate_once(pp, directive, &line).is_true;
+        truth.needs_beta = !evaluate_once(pp, directive, &line).is_true;
         pp->hides_beta = false;
     }
-    outcome.negated = negated_macro(directive, &line);
+    truth.negated = negated_macro(directive, &line);
     /* An include guard or a default: either way the macro is defined afterwards. */
-    if (outcome.negated && !outcome.is_certain && next_line_defines(pp, outcome.negated))
-        outcome.is_certain = true;
+    if (truth.negated && !truth.is_certain && next_line_defines(pp, truth.negated))
+        truth.is_certain = true;
     return_list(pp, line);
-    return outcome;
+    return truth;
 }
 
 static bool between_declarations(const Preprocessor *pp)
@@ -169,18 +182,18 @@ static bool between_declarations(const Preprocessor *pp)
 }
 
 /* Returns whether the branch is read. */
-static bool enter_branch(Preprocessor *pp, Conditional *conditional, Outcome outcome)
+static bool enter_branch(Preprocessor *pp, Conditional *conditional, Truth truth)
 {
-    if (conditional->is_settled || (outcome.is_certain && !outcome.is_true))
+    if (conditional->is_settled || (truth.is_certain && !truth.is_true))
         return false;
-    bool likely = outcome.is_true && !conditional->likely_taken;
+    bool likely = truth.is_true && !conditional->likely_taken;
     conditional->likely_taken |= likely;
-    conditional->is_settled = outcome.is_certain;
-    conditional->is_undecided |= !outcome.is_certain;
+    conditional->is_settled = truth.is_certain;
+    conditional->is_undecided |= !truth.is_certain;
     if (!likely && !conditional->takes_all_branches)
         return false;
     conditional->start = pp->mark;
-    pp->branch.is_beta |= outcome.needs_beta;
+    pp->branch.is_beta |= truth.needs_beta;
     pp->branch.is_unlikely |= !likely;
     pp->branch.is_guess |= conditional->is_undecided && !conditional->takes_all_branches;
     if (conditional->is_undecided) {
@@ -203,8 +216,9 @@ static void leave_branch(Preprocessor *pp, Conditional *conditional)
     }
 }
 
-static void note_dead_name(Preprocessor *pp, const Token *token)
+static void note_dead_name(void *context, const Token *token)
 {
+    Preprocessor *pp = context;
     if (token->kind != TOKEN_IDENTIFIER || !name_is_watched(pp, token->name))
         return;
     Location where = token_location(pp, token);
@@ -212,26 +226,10 @@ static void note_dead_name(Preprocessor *pp, const Token *token)
             arena_clone(pp->arena, &where, sizeof where));
 }
 
-/* Returns the name of the #elif, #else or #endif that ends a dead branch, or TOKEN_END. */
 static Token skip_branch(Preprocessor *pp)
 {
-    Lexer *lexer = current_lexer(pp);
-    for (size_t depth = 0;;) {
-        if (!pp->reading->find_dead_names)
-            lexer_skip_to_directive(lexer);
-        Token token = lex(lexer);
-        if (token.kind == TOKEN_END)
-            return token;
-        note_dead_name(pp, &token);
-        if (token.word != '#' || !(token.flags & TOKEN_STARTS_LINE) || !lexer_line_continues(lexer))
-            continue;
-        token = lex(lexer);
-        const char *name = token.name->text;
-        if (!depth && (starts_with(name, "el") || same_string(name, "endif")))
-            return token;
-        depth += starts_with(name, "if");
-        depth -= same_string(name, "endif");
-    }
+    return lex_past_branch(current_lexer(pp), pp->reading->find_dead_names ? note_dead_name : NULL,
+                           pp);
 }
 
 static void end_conditional(Preprocessor *pp)
@@ -254,7 +252,7 @@ static void continue_conditional(Preprocessor *pp, Token directive)
 {
     Conditional *conditional = vec_last(&pp->conditionals);
     for (; directive.kind != TOKEN_END && !pp->failed; directive = skip_branch(pp)) {
-        if (token_is(&directive, "endif")) {
+        if (directive.name->directive == DIRECTIVE_ENDIF) {
             end_conditional(pp);
             return;
         }
@@ -263,45 +261,43 @@ static void continue_conditional(Preprocessor *pp, Token directive)
         conditional->seen_else = directive.word == WORD_ELSE;
         conditional->guard = NULL;
         pp->branch = conditional->outer;
-        Outcome outcome = {.is_true = true, .is_certain = true};
+        Truth truth = {.is_true = true, .is_certain = true};
         if (conditional->seen_else || conditional->is_settled)
             return_list(pp, read_line(pp));
         else
-            outcome = evaluate_condition(pp, &directive);
-        if (enter_branch(pp, conditional, outcome))
+            truth = evaluate_condition(pp, &directive);
+        if (enter_branch(pp, conditional, truth))
             return;
     }
 }
 
 static void begin_conditional(Preprocessor *pp, const Token *directive)
 {
-    Outcome outcome = evaluate_condition(pp, directive);
+    Truth truth = evaluate_condition(pp, directive);
     OpenFile *file = vec_last(&pp->open_files);
     vec_push(pp->arena, &pp->conditionals,
              (Conditional){.origin = *directive,
                            .outer = pp->branch,
-                           .guard = file->has_tokens ? NULL : outcome.negated,
+                           .guard = file->has_tokens ? NULL : truth.negated,
                            .takes_all_branches = between_declarations(pp)});
     file->has_tokens = true;
-    if (!enter_branch(pp, vec_last(&pp->conditionals), outcome))
+    if (!enter_branch(pp, vec_last(&pp->conditionals), truth))
         continue_conditional(pp, skip_branch(pp));
 }
 
 bool handle_conditional(Preprocessor *pp, const Token *directive)
 {
-    const char *name = directive->name->text;
-    if (directive->word == WORD_IF || same_string(name, "ifdef") || same_string(name, "ifndef")) {
+    if (opens_conditional(directive)) {
         begin_conditional(pp, directive);
         return true;
     }
-    bool ends = same_string(name, "endif");
-    if (!ends && directive->word != WORD_ELSE && !starts_with(name, "elif"))
+    if (!ends_branch(directive))
         return false;
     if (pp->conditionals.count <= vec_last(&pp->open_files)->conditionals_before) {
-        preprocessor_fail(pp, directive, "#%s without #if", name);
+        preprocessor_fail(pp, directive, "#%s without #if", directive->name->text);
         return true;
     }
-    if (!ends)
+    if (directive->name->directive != DIRECTIVE_ENDIF)
         leave_branch(pp, vec_last(&pp->conditionals));
     continue_conditional(pp, *directive);
     return true;

@@ -2,19 +2,22 @@
  *
  * A macro's replacement is pushed on a stack and read before the file goes on. While it is there
  * the macro is switched off, and its name, if met, is marked never to expand. That ends every
- * recursion; a budget of tokens ends expansions that are merely enormous. */
+ * recursion; a budget of tokens ends expansions that are merely enormous.
+ *
+ * After `#define A B + 1` and `#define B A * 2`, A gives `B + 1`, whose B gives `A * 2`. That A is
+ * met while A is on the stack, so the result is `A * 2 + 1`. */
 #include "evaluate.h"
 #include "preprocessor.h"
 
-typedef struct Invocation {
+typedef struct MacroCall {
     Macro *macro;
     Token site;
     Tokens tokens; /* the arguments, one after another */
     Tokens result;
     uint32_t *starts; /* of each argument in `tokens`, and of the end */
-} Invocation;
+} MacroCall;
 
-enum { FEW_ARGUMENTS = 16, LONGEST_MADE_TOKEN = 1 << 16 };
+enum { LONGEST_MADE_TOKEN = 1 << 16 };
 
 Tokens borrow_list(Preprocessor *pp)
 {
@@ -100,7 +103,7 @@ Tokens expand_list(Preprocessor *pp, const Token *tokens, size_t count)
     return result;
 }
 
-static bool read_arguments(Preprocessor *pp, Invocation *call)
+static bool read_arguments(Preprocessor *pp, MacroCall *call)
 {
     const Macro *macro = call->macro;
     uint32_t count = 0;
@@ -115,7 +118,7 @@ static bool read_arguments(Preprocessor *pp, Invocation *call)
         }
         bool takes_rest = macro->is_variadic && count + 1 >= macro->parameter_count;
         if (depth || (token->word != ')' && (token->word != ',' || takes_rest))) {
-            depth += (token->word == '(') - (token->word == ')');
+            depth += nesting_step(token, '(', ')');
             continue;
         }
         call->tokens.count--;
@@ -143,14 +146,14 @@ static int parameter_index(const Macro *macro, const Token *token)
     return -1;
 }
 
-static Tokens argument(const Invocation *call, int index)
+static Tokens argument(const MacroCall *call, int index)
 {
     size_t count = call->starts[index + 1] - call->starts[index];
     return (Tokens){count ? call->tokens.items + call->starts[index] : NULL, count, count};
 }
 
 /* A token of the macro's body takes the position of the macro's use. */
-static Token *append_at_site(Preprocessor *pp, Invocation *call, const Token *token)
+static Token *append_at_site(Preprocessor *pp, MacroCall *call, const Token *token)
 {
     Token *placed = vec_extend(pp->arena, &call->result);
     *placed = call->site;
@@ -183,7 +186,7 @@ static Token stringified(Preprocessor *pp, Token position, Tokens tokens)
 }
 
 /* Joins result[at - 1] and result[at]. What does not make one token stays two. */
-static void paste(Preprocessor *pp, Invocation *call, size_t at)
+static void paste(Preprocessor *pp, MacroCall *call, size_t at)
 {
     Token *left = &call->result.items[at - 1];
     Token *right = left + 1;
@@ -194,7 +197,7 @@ static void paste(Preprocessor *pp, Invocation *call, size_t at)
         if (!spend(pp, left, length > LONGEST_MADE_TOKEN ? LIMIT_TOKENS : length / 8))
             return;
         const char *joined = arena_printf(pp->arena, "%s%s", left->name->text, right->name->text);
-        Lexer lexer = lexer_start(&pp->names, joined, length, 0);
+        Lexer lexer = lexer_start(&pp->names, joined, 0);
         Token token = lex(&lexer);
         if (*lexer.at || token.kind == TOKEN_END)
             return;
@@ -210,7 +213,7 @@ static void take_spacing(Token *token, const Token *from)
         (uint8_t)((token->flags & ~TOKEN_AFTER_SPACE) | (from->flags & TOKEN_AFTER_SPACE));
 }
 
-static void append_argument(Preprocessor *pp, Invocation *call, const Token *parameter, int index,
+static void append_argument(Preprocessor *pp, MacroCall *call, const Token *parameter, int index,
                             bool unexpanded)
 {
     Tokens tokens = argument(call, index);
@@ -227,21 +230,22 @@ static void append_argument(Preprocessor *pp, Invocation *call, const Token *par
         return_list(pp, tokens);
 }
 
-static void substitute(Preprocessor *pp, Invocation *call, const Token *begin, const Token *end);
+static void substitute(Preprocessor *pp, MacroCall *call, const Token *begin, const Token *end);
 
 /* Returns the closing parenthesis of `__VA_OPT__(...)`. */
-static const Token *substitute_optional(Preprocessor *pp, Invocation *call, const Token *token,
+static const Token *substitute_optional(Preprocessor *pp, MacroCall *call, const Token *token,
                                         const Token *end)
 {
     const Token *close = token + 2;
-    for (int depth = 1; close + 1 < end && (depth += (close->word == '(') - (close->word == ')'));)
+    for (int depth = 1; close + 1 < end && (depth += nesting_step(close, '(', ')'));)
         close++;
     vec_push(pp->arena, &call->result, made_token(pp, call->site, TOKEN_PLACEMARKER, ""));
     Tokens rest = argument(call, (int)call->macro->parameter_count - 1);
     rest = expand_list(pp, rest.items, rest.count);
     return_list(pp, rest);
     if (rest.count && pp->depth < LIMIT_NESTING) {
-        call->result.count -= close > token + 2;
+        if (close > token + 2)
+            call->result.count--; /* the placemarker stands only for nothing */
         pp->depth++;
         substitute(pp, call, token + 2, close);
         pp->depth--;
@@ -249,19 +253,21 @@ static const Token *substitute_optional(Preprocessor *pp, Invocation *call, cons
     return close;
 }
 
-static void substitute(Preprocessor *pp, Invocation *call, const Token *begin, const Token *end)
+static void substitute(Preprocessor *pp, MacroCall *call, const Token *begin, const Token *end)
 {
     const Macro *macro = call->macro;
     for (const Token *token = begin; token < end && !pp->failed; token++) {
         bool pasted =
             token->word == WORD_PASTE && token > begin && token + 1 < end && call->result.count;
-        token += pasted;
+        if (pasted)
+            token++;
         size_t first = call->result.count;
         int index = parameter_index(macro, token);
         bool is_rest = macro->is_variadic && index + 1 == (int)macro->parameter_count;
         if (pasted && is_rest && vec_last(&call->result)->word == ',') {
             /* GNU's `, ## __VA_ARGS__` drops the comma when there are no arguments. */
-            call->result.count -= !argument(call, index).count;
+            if (!argument(call, index).count)
+                call->result.count--;
             pasted = false;
             append_argument(pp, call, token, index, true);
         } else if (index >= 0) {
@@ -284,14 +290,11 @@ static void substitute(Preprocessor *pp, Invocation *call, const Token *begin, c
 
 static void invoke(Preprocessor *pp, Macro *macro, Token site)
 {
-    uint32_t few[FEW_ARGUMENTS + 1] = {0};
-    Invocation call = {.macro = macro,
-                       .site = site,
-                       .tokens = borrow_list(pp),
-                       .result = borrow_list(pp),
-                       .starts = macro->parameter_count <= FEW_ARGUMENTS
-                                     ? few
-                                     : NEW_ARRAY(pp->arena, uint32_t, macro->parameter_count + 1)};
+    MacroCall call = {.macro = macro,
+                      .site = site,
+                      .tokens = borrow_list(pp),
+                      .result = borrow_list(pp),
+                      .starts = NEW_ARRAY(pp->arena, uint32_t, macro->parameter_count + 1)};
     if (pp->in_condition && macro->may_be_undefined && macro->origin.region != pp->branch.region)
         call.site.flags |= TOKEN_DOUBTFUL;
     if ((macro->is_function_like && !read_arguments(pp, &call)) ||
@@ -328,7 +331,7 @@ static void apply_pragma_operator(Preprocessor *pp, const Token *site)
     for (; token.kind == TOKEN_STRING; read_expanded(pp, &token))
         literal_bytes(&text, token.name->text);
     pp->depth--;
-    Lexer lexer = lexer_start(&pp->names, text_string(&text), text.length, site->file);
+    Lexer lexer = lexer_start(&pp->names, text_string(&text), site->file);
     Tokens line = borrow_list(pp);
     while (lexer_line_continues(&lexer))
         vec_push(pp->arena, &line, lex(&lexer));

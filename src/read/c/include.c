@@ -259,8 +259,7 @@ void open_file(Preprocessor *pp, IncludedFile *file, size_t found_in)
     if (file->guard && file->guard->binding.macro)
         return;
     vec_push(pp->arena, &pp->open_files,
-             (OpenFile){.lexer = lexer_start(&pp->names, file->source->text, file->source->size,
-                                             file->index),
+             (OpenFile){.lexer = lexer_start(&pp->names, file->source->text, file->index),
                         .file = file,
                         .found_in = found_in,
                         .conditionals_before = pp->conditionals.count});

@@ -2,16 +2,15 @@
 
 #include "abicheck/base/limits.h"
 #include "abicheck/base/text.h"
-#include "byte_runs.h"
+#include "abicheck/read/c/one_line.h"
 
 enum { LONGEST_RAW_DELIMITER = 16, LONGEST_SPLICED_TOKEN = 1 << 16 };
 
-Lexer lexer_start(Names *names, const char *text, size_t size, uint16_t file)
+Lexer lexer_start(Names *names, const char *text, uint16_t file)
 {
     return (Lexer){.names = names,
                    .text = text,
                    .at = text,
-                   .end = text + size,
                    .last_end = text,
                    .line = 1,
                    .file = file,
@@ -57,8 +56,7 @@ static void skip_line_comment(Lexer *lexer)
 {
     while (*(lexer->at += strcspn(lexer->at, "\\\n")) == '\\') {
         size_t splice = splice_length(lexer->at);
-        lexer->line += splice != 0;
-        lexer->at += splice ? splice : 1;
+        advance_to(lexer, lexer->at + (splice ? splice : 1));
     }
 }
 
@@ -93,7 +91,12 @@ static const char *quoted_end(const char *at)
     char quote = *at++;
     while (*at && *at != '\n' && *at != quote) {
         size_t splice = splice_length(at);
-        at += splice ? splice : 1U + (at[0] == '\\' && at[1]);
+        if (splice)
+            at += splice;
+        else if (at[0] == '\\' && at[1])
+            at += 2;
+        else
+            at++;
     }
     return *at == quote ? at + 1 : NULL;
 }
@@ -199,11 +202,6 @@ static const char *spliced_token_end(Lexer *lexer, Token *token)
 
 static bool lexer_reaches_token(Lexer *lexer)
 {
-    /* Most often the token is right here, or one space on. */
-    lexer->at += *lexer->at == ' ';
-    char next = *lexer->at;
-    if (next > ' ' && next != '/' && next != '\\')
-        return true;
     while (!lexer_line_continues(lexer) && *lexer->at) {
         lexer->at++;
         lexer->line++;
@@ -243,7 +241,7 @@ void lex_into(Lexer *lexer, Token *token)
 }
 
 /* The end of the word or one-character punctuator at `start`; NULL if more could be meant. */
-static inline const char *plain_token_end(const char *start, const char *limit)
+static inline const char *plain_token_end(const char *start)
 {
     static const bool is_plain_punctuator[256] = {
         ['('] = 1, [')'] = 1, ['['] = 1, [']'] = 1, ['{'] = 1,
@@ -252,7 +250,7 @@ static inline const char *plain_token_end(const char *start, const char *limit)
         return may_continue_punctuator(start[1]) || start[1] == '\\' ? NULL : start + 1;
     if (!is_identifier_char(*start) || is_digit(*start))
         return NULL;
-    const char *end = skip_word_chars(start, limit);
+    const char *end = start;
     while (is_identifier_char(*end))
         end++;
     return *end == '"' || *end == '\'' || *end == '\\' ? NULL : end;
@@ -265,13 +263,13 @@ size_t lex_plain_run(Lexer *lexer, const Token *model, Token *tokens, size_t roo
     const Token base = *model;
     size_t count = 0;
     for (; count < room; count++) {
-        here.at += *here.at == ' ';
-        while (is_blank(*here.at)) {
-            here.line += *here.at == '\n';
-            here.at_line_start |= *here.at == '\n';
-            here.at = skip_spaces(here.at + 1, here.end);
+        for (; is_blank(*here.at); here.at++) {
+            if (*here.at == '\n') {
+                here.line++;
+                here.at_line_start = true;
+            }
         }
-        const char *end = plain_token_end(here.at, here.end);
+        const char *end = plain_token_end(here.at);
         if (!end)
             break;
         bool is_word = is_identifier_char(*here.at);
@@ -295,37 +293,65 @@ size_t lex_plain_run(Lexer *lexer, const Token *model, Token *tokens, size_t roo
     return count;
 }
 
-void lexer_skip_to_directive(Lexer *lexer)
+Token lex_past_branch(Lexer *lexer, TokenVisitor visit, void *context)
 {
-    for (;;) {
-        if (!lexer_line_continues(lexer)) {
-            if (!*lexer->at)
-                return;
-            advance_to(lexer, lexer->at + 1);
-            lexer->at_line_start = true;
-        } else if (*lexer->at == '#' && lexer->at_line_start) {
-            return;
-        } else {
-            const char *stop = lexer->at + strcspn(lexer->at, "\n/\\\"'");
-            bool is_quote = *stop == '"' || *stop == '\'';
-            while (is_quote && stop > lexer->at && is_word_char(stop[-1]))
-                stop--;
-            lexer->at_line_start = false;
-            if (stop == lexer->at)
-                lex(lexer);
-            else
-                lexer->at = stop;
-        }
+    for (size_t depth = 0;;) {
+        Token token = lex(lexer);
+        if (token.kind == TOKEN_END)
+            return token;
+        if (visit)
+            visit(context, &token);
+        if (!starts_directive(&token) || !lexer_line_continues(lexer))
+            continue;
+        token = lex(lexer);
+        if (!depth && ends_branch(&token))
+            return token;
+        if (opens_conditional(&token))
+            depth++;
+        else if (token.name->directive == DIRECTIVE_ENDIF)
+            depth--;
     }
+}
+
+bool check_lexing(const Lexer *lexer, const SourceFile *file, const Tokens *tokens, Error *error)
+{
+    if (tokens->count > LIMIT_TOKENS)
+        return FAIL(error, "%s: more than the limit of %d tokens", file->path, LIMIT_TOKENS);
+    return !lexer->problem || FAIL(error, "%s:%u: %s", file->path, lexer->line, lexer->problem);
 }
 
 bool lex_file(Names *names, const SourceFile *file, Tokens *tokens, Error *error)
 {
-    Lexer lexer = lexer_start(names, file->text, file->size, 0);
+    Lexer lexer = lexer_start(names, file->text, 0);
     do {
         vec_push(names->arena, tokens, lex(&lexer));
-        if (tokens->count > LIMIT_TOKENS)
-            return FAIL(error, "%s: more than the limit of %d tokens", file->path, LIMIT_TOKENS);
+        if (!check_lexing(&lexer, file, tokens, error))
+            return false;
     } while (vec_last(tokens)->kind != TOKEN_END);
-    return !lexer.problem || FAIL(error, "%s:%u: %s", file->path, lexer.line, lexer.problem);
+    return true;
+}
+
+const char *code_on_one_line(Arena *arena, const char *code, const char *stops)
+{
+    Lexer lexer = lexer_start(NULL, code, 0);
+    Text line = {.arena = arena};
+    for (int depth = 0; lexer_reaches_token(&lexer) && (depth || !strchr(stops, *lexer.at));) {
+        char first = *lexer.at;
+        if (strchr("([{", first))
+            depth++;
+        else if (strchr(")]}", first))
+            depth--;
+        if (line.length && lexer.at != lexer.last_end)
+            text_add_char(&line, ' ');
+        const char *end = NULL;
+        if (first == '"' || first == '\'')
+            end = quoted_end(lexer.at);
+        else if (is_digit(first))
+            end = number_end(lexer.at);
+        if (!end)
+            end = lexer.at + 1;
+        text_append(&line, lexer.at, (size_t)(end - lexer.at));
+        lexer.at = lexer.last_end = end;
+    }
+    return text_string(&line);
 }

@@ -7,7 +7,7 @@
 typedef struct Lexer {
     Names *names;
     const char *text; /* ends in a NUL */
-    const char *at, *end;
+    const char *at;
     const char *last_end; /* of the token before */
     uint32_t line;
     uint16_t file;
@@ -15,7 +15,7 @@ typedef struct Lexer {
     const char *problem; /* set, with `line`, when the text ends inside a comment or raw string */
 } Lexer;
 
-Lexer lexer_start(Names *names, const char *text, size_t size, uint16_t file);
+Lexer lexer_start(Names *names, const char *text, uint16_t file);
 void lex_into(Lexer *lexer, Token *token);
 
 static inline Token lex(Lexer *lexer)
@@ -33,8 +33,14 @@ bool lexer_line_continues(Lexer *lexer);
  * their packing and flags to add. */
 size_t lex_plain_run(Lexer *lexer, const Token *model, Token *tokens, size_t room);
 
-/* Moves to the next `#` that starts a line, faster than lexing would. */
-void lexer_skip_to_directive(Lexer *lexer);
+typedef void (*TokenVisitor)(void *context, const Token *token);
+
+/* Skips the rest of a dead branch, showing its tokens to `visit` unless that is NULL. Returns the
+ * name of the #elif, #else or #endif that ends it, or TOKEN_END. */
+Token lex_past_branch(Lexer *lexer, TokenVisitor visit, void *context);
+
+/* Fails if the lexer has met a problem, or `tokens` have passed their limit. */
+bool check_lexing(const Lexer *lexer, const SourceFile *file, const Tokens *tokens, Error *error);
 
 /* All of a file's tokens, directives included, ending in TOKEN_END. */
 bool lex_file(Names *names, const SourceFile *file, Tokens *tokens, Error *error);

@@ -73,13 +73,10 @@ static void apply_once(Preprocessor *pp)
     rebind(&pp->names, file->guard)->macro = NEW(pp->arena, Macro);
 }
 
-static void push_or_pop_macro(Preprocessor *pp, bool pushes, const Name *quoted)
+static void pop_macro(Preprocessor *pp, Name *name)
 {
-    Name *name = name_of(&pp->names, quoted->text + 1, quoted->length - 2);
-    if (pushes)
-        vec_push(pp->arena, &pp->pushed_macros, (SavedBinding){name, name->binding});
     for (size_t i = pp->pushed_macros.count;
-         !pushes && i-- && pp->pushed_macros.count - i <= LIMIT_TYPE_DEPTH;) {
+         i-- && pp->pushed_macros.count - i <= LIMIT_TYPE_DEPTH;) {
         SavedBinding *saved = &pp->pushed_macros.items[i];
         if (saved->name != name)
             continue;
@@ -91,23 +88,35 @@ static void push_or_pop_macro(Preprocessor *pp, bool pushes, const Name *quoted)
     }
 }
 
+/* push_macro("NAME"), pop_macro("NAME") */
+static void apply_macro_pragma(Preprocessor *pp, const Token *pragma, const Name *quoted)
+{
+    Name *name = name_of(&pp->names, quoted->text + 1, quoted->length - 2);
+    if (token_is(pragma, "push_macro"))
+        vec_push(pp->arena, &pp->pushed_macros, (SavedBinding){name, name->binding});
+    else if (token_is(pragma, "pop_macro"))
+        pop_macro(pp, name);
+}
+
 void apply_pragma(Preprocessor *pp, const Tokens *line)
 {
-    if (line->count > 2 && line->items[2].kind == TOKEN_STRING &&
-        has_word(" push_macro pop_macro ", line->items[0].name->text))
-        push_or_pop_macro(pp, token_is(line->items, "push_macro"), line->items[2].name);
-    if (line->count && token_is(line->items, "once") && pp->open_files.count)
+    if (!line->count)
+        return;
+    const Token *pragma = line->items;
+    if (token_is(pragma, "once") && pp->open_files.count)
         apply_once(pp);
-    else if (line->count && token_is(line->items, "pack"))
-        apply_pack(pp, line->items + 1, line->count - 1);
+    else if (token_is(pragma, "pack"))
+        apply_pack(pp, pragma + 1, line->count - 1);
+    else if (line->count > 2 && pragma[2].kind == TOKEN_STRING)
+        apply_macro_pragma(pp, pragma, pragma[2].name);
 }
 
 static void handle_other_directive(Preprocessor *pp, const Token *directive)
 {
     Tokens line = read_line(pp);
-    if (token_is(directive, "pragma")) {
+    if (directive->name->directive == DIRECTIVE_PRAGMA) {
         apply_pragma(pp, &line);
-    } else if (token_is(directive, "error") && !pp->branch.region &&
+    } else if (directive->name->directive == DIRECTIVE_ERROR && !pp->branch.region &&
                !vec_last(&pp->open_files)->file->is_system &&
                map_add(pp->arena, &pp->errors_met,
                        location_text(pp->arena, token_location(pp, directive)), NULL)) {
@@ -127,11 +136,11 @@ static void handle_directive(Preprocessor *pp, const Token *hash)
     if (handle_conditional(pp, &directive))
         return;
     vec_last(&pp->open_files)->has_tokens = true;
-    if (token_is(&directive, "define"))
+    if (directive.name->directive == DIRECTIVE_DEFINE)
         define_macro(pp, hash);
-    else if (token_is(&directive, "undef"))
+    else if (directive.name->directive == DIRECTIVE_UNDEF)
         undefine_macro(pp);
-    else if (token_is(&directive, "include") || token_is(&directive, "include_next"))
+    else if (directive.name->directive == DIRECTIVE_INCLUDE)
         include_file(pp, &directive);
     else
         handle_other_directive(pp, &directive);
@@ -161,7 +170,7 @@ void read_file_token(Preprocessor *pp, Token *token)
         lex_into(&file->lexer, token);
         if (token->kind == TOKEN_END) {
             close_file(pp, token);
-        } else if (token->word == '#' && token->flags & TOKEN_STARTS_LINE) {
+        } else if (starts_directive(token)) {
             handle_directive(pp, token);
         } else {
             file->has_tokens = true;
@@ -179,8 +188,8 @@ static void extend_output(Preprocessor *pp, size_t count)
     int parentheses = 0;
     int braces = 0;
     for (const Token *token = tokens; token < tokens + count; token++) {
-        parentheses += (token->word == '(') - (token->word == ')');
-        braces += (token->word == '{') - (token->word == '}');
+        parentheses += nesting_step(token, '(', ')');
+        braces += nesting_step(token, '{', '}');
     }
     tokens->flags |= pp->doubt_next ? TOKEN_DOUBTFUL : 0;
     pp->doubt_next = false;

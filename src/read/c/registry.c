@@ -2,50 +2,58 @@
 
 #include "lexer.h"
 
-/* In the filtered tokens a conditional directive is left as one token with one of these words. */
-enum {
-    OPENS_IF = WORD_PASTE,
-    NEXT_BRANCH = '@',
-    ELSE_BRANCH = '`',
-    CLOSES_IF = '#',
-    END_PADDING = 4
-};
+enum { END_PADDING = 4 };
 
-typedef struct Branches {
-    bool is_literal; /* #if 0 or #if 1, which leaves no trace */
-    bool is_dead, was_taken, outer_dead;
-} Branches;
+/* Drops the branches that `#if 0` and `#if 1` rule out. Any other #if, and its kin, each stay as
+ * one TOKEN_DIRECTIVE. */
+typedef struct Filter {
+    Lexer lexer;
+    VEC(bool) is_decided; /* for each open #if */
+} Filter;
 
-static bool is_directive(const Token *token)
+/* Reads the rest of a directive's line, and returns the number that is all of its condition. */
+static const Name *literal_condition(Lexer *lexer)
 {
-    return token->word == OPENS_IF || token->word == NEXT_BRANCH || token->word == ELSE_BRANCH ||
-           token->word == CLOSES_IF;
+    Token token = {0};
+    size_t count = 0;
+    for (; lexer_line_continues(lexer); count++)
+        token = lex(lexer);
+    return count == 1 && token.kind == TOKEN_NUMBER ? token.name : NULL;
 }
 
-typedef VEC(Branches) OpenBranches;
-
-/* Returns the word that the directive leaves, or 0. */
-static unsigned follow_directive(Arena *arena, OpenBranches *open, const Token *name, size_t length)
+/* Goes on to the first branch that may be live, and returns whether that is in doubt. */
+static bool open_branch(Filter *filter)
 {
-    bool is_dead = open->count && vec_last(open)->is_dead;
-    if (starts_with(name->name->text, "if")) {
-        bool is_literal = name->word == WORD_IF && length == 2 && name[1].kind == TOKEN_NUMBER;
-        bool is_false = is_literal && token_is(name + 1, "0");
-        vec_push(arena, open,
-                 (Branches){is_literal, is_dead || is_false, is_literal && !is_false, is_dead});
-        return is_literal || is_dead ? 0 : OPENS_IF;
+    const Name *literal = literal_condition(&filter->lexer);
+    bool is_else = false;
+    while (literal && same_string(literal->text, "0")) {
+        Token next = lex_past_branch(&filter->lexer, NULL, NULL);
+        literal = literal_condition(&filter->lexer);
+        if (next.kind == TOKEN_END || next.name->directive == DIRECTIVE_ENDIF)
+            return false;
+        is_else = next.name->directive == DIRECTIVE_ELSE;
     }
-    bool ends = token_is(name, "endif");
-    if (!open->count || (!ends && !starts_with(name->name->text, "el")))
-        return 0;
-    Branches *branches = vec_last(open);
-    branches->is_dead = branches->outer_dead || branches->was_taken;
-    open->count -= ends;
-    if (branches->is_literal || branches->outer_dead)
-        return 0;
-    if (ends)
-        return CLOSES_IF;
-    return name->word == WORD_ELSE ? ELSE_BRANCH : NEXT_BRANCH;
+    vec_push(filter->lexer.names->arena, &filter->is_decided, literal || is_else);
+    return !literal && !is_else;
+}
+
+/* Returns whether the directive stays. */
+static bool follow_directive(Filter *filter, Token directive)
+{
+    if (opens_conditional(&directive))
+        return open_branch(filter);
+    literal_condition(&filter->lexer);
+    if (!ends_branch(&directive) || !filter->is_decided.count)
+        return false;
+    bool is_decided = *vec_last(&filter->is_decided);
+    while (is_decided && directive.kind != TOKEN_END &&
+           directive.name->directive != DIRECTIVE_ENDIF) {
+        directive = lex_past_branch(&filter->lexer, NULL, NULL);
+        literal_condition(&filter->lexer);
+    }
+    if (directive.name->directive == DIRECTIVE_ENDIF)
+        filter->is_decided.count--;
+    return !is_decided;
 }
 
 /* The result has a `;` before it and ends in TOKEN_END. */
@@ -54,29 +62,25 @@ static const Token *live_tokens(Arena *arena, const SourceFile *file, bool keep_
 {
     Names *names = NEW(arena, Names);
     names_init(names, arena);
-    Tokens all = {0};
+    Filter filter = {.lexer = lexer_start(names, file->text, 0)};
     Tokens live = {0};
-    OpenBranches open = {0};
-    if (!lex_file(names, file, &all, error))
-        return NULL;
     vec_push(arena, &live, (Token){.name = names->by_word[';'], .word = ';'});
-    for (const Token *token = all.items; token->kind != TOKEN_END; token++) {
-        Token kept = *token;
-        bool is_kept = !(open.count && vec_last(&open)->is_dead) && !is_directive(token);
-        if (token->word == '#' && token->flags & TOKEN_STARTS_LINE) {
-            const Token *name = token + 1;
-            while (token[1].kind != TOKEN_END && !(token[1].flags & TOKEN_STARTS_LINE))
-                token++;
-            kept.word = (uint8_t)(token >= name ? follow_directive(arena, &open, name,
-                                                                   (size_t)(token + 1 - name))
-                                                : 0);
-            is_kept = kept.word && keep_directives;
+    Token token;
+    do {
+        token = lex(&filter.lexer);
+        if (!starts_directive(&token)) {
+            vec_push(arena, &live, token);
+        } else if (lexer_line_continues(&filter.lexer)) {
+            Token name = lex(&filter.lexer);
+            if (follow_directive(&filter, name) && keep_directives)
+                vec_push(arena, &live,
+                         (Token){.name = name.name, .line = name.line, .kind = TOKEN_DIRECTIVE});
         }
-        if (is_kept)
-            vec_push(arena, &live, kept);
-    }
+        if (!check_lexing(&filter.lexer, file, &live, error))
+            return NULL;
+    } while (token.kind != TOKEN_END);
     for (int i = 0; i < END_PADDING; i++)
-        vec_push(arena, &live, *vec_last(&all));
+        vec_push(arena, &live, token);
     return live.items + 1;
 }
 
@@ -87,7 +91,8 @@ static Location place(const SourceFile *file, const Token *token)
 
 static const Token *qualified_name_end(const Token *token)
 {
-    token += token->word == WORD_SCOPE;
+    if (token->word == WORD_SCOPE)
+        token++;
     while (token->kind == TOKEN_IDENTIFIER) {
         token++;
         if (token->word == '<' && token_after_angles(token))
@@ -104,9 +109,12 @@ static const char *name_text(Arena *arena, const Token *begin, const Token *end)
 {
     const char *text = tokens_text(arena, begin + (begin->word == WORD_SCOPE), end);
     size_t length = 0;
-    for (int depth = 0;
-         text[length] && (depth += (text[length] == '<') - (text[length] == '>')) >= 0;)
-        length++;
+    for (int depth = 0; text[length] && (depth || text[length] != '>'); length++) {
+        if (text[length] == '<')
+            depth++;
+        else if (text[length] == '>')
+            depth--;
+    }
     return arena_substring(arena, text, length);
 }
 
@@ -115,7 +123,8 @@ static const char *registered_name(Arena *arena, const Token *begin, const Token
 {
     const Token *string = NULL;
     for (const Token *token = begin; token < end; token++) {
-        string = !string && token->kind == TOKEN_STRING ? token : string;
+        if (!string && token->kind == TOKEN_STRING)
+            string = token;
         if (token->kind != TOKEN_IDENTIFIER || token[-1].word == '.' ||
             token[-1].word == WORD_ARROW)
             continue;
@@ -132,6 +141,7 @@ static const char *registered_name(Arena *arena, const Token *begin, const Token
                     : NULL;
 }
 
+/* An open #if. All its branches must step the counter alike, the absent #else too. */
 typedef struct Fork {
     uint64_t start, after_first;
     bool has_first, has_else;
@@ -149,21 +159,27 @@ typedef struct Counting {
 
 static bool follow_fork(Counting *counting, const Token *directive)
 {
-    if (directive->word == OPENS_IF)
+    if (opens_conditional(directive)) {
         vec_push(counting->arena, &counting->forks, (Fork){.start = counting->value});
-    if (directive->word == OPENS_IF || !counting->forks.count)
+        return true;
+    }
+    if (!counting->forks.count)
         return true;
     Fork *fork = vec_last(&counting->forks);
-    bool closes = directive->word == CLOSES_IF;
+    bool closes = directive->name->directive == DIRECTIVE_ENDIF;
     if ((fork->has_first && counting->value != fork->after_first) ||
         (closes && !fork->has_else && counting->value != fork->start))
         return FAIL(counting->error,
                     "%s:%u: the branches of this #if step `%s` a different number of times, so the "
                     "IDs after it depend on the build",
                     counting->file->path, directive->line, counting->counter);
-    *fork = (Fork){fork->start, counting->value, true, directive->word == ELSE_BRANCH};
-    counting->value = closes ? counting->value : fork->start;
-    counting->forks.count -= closes;
+    if (closes) {
+        counting->forks.count--;
+    } else {
+        *fork = (Fork){fork->start, counting->value, true,
+                       directive->name->directive == DIRECTIVE_ELSE};
+        counting->value = fork->start;
+    }
     return true;
 }
 
@@ -248,10 +264,11 @@ bool read_registrations(Arena *arena, const SourceFile *file, const char *counte
         if (token->kind == TOKEN_END)
             return FAIL(error, "%s: the list of IDs that starts on line %u never ends", file->path,
                         start->line);
-        depth += (token->word == '{') - (token->word == '}');
-        if (is_directive(token) && !follow_fork(&counting, token))
+        depth += nesting_step(token, '{', '}');
+        if (token->kind == TOKEN_DIRECTIVE && !follow_fork(&counting, token))
             return false;
-        if (is_directive(token) || token->word == '{' || token_closes(token) || token->word == ';')
+        if (token->kind == TOKEN_DIRECTIVE || token->word == '{' || token_closes(token) ||
+            token->word == ';')
             continue;
         const Token *end = token_find(token, ";");
         if (!count_statement(&counting, token, end))

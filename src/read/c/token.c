@@ -3,8 +3,6 @@
 #include "abicheck/base/limits.h"
 #include "abicheck/base/text.h"
 
-enum { FIRST_SLOT_COUNT = 4096 };
-
 static const char *const word_spellings[] = {
 #define X(name, spellings) spellings,
     /* NOLINTNEXTLINE(bugprone-suspicious-missing-comma): one long list of spellings is split */
@@ -12,11 +10,15 @@ static const char *const word_spellings[] = {
 #undef X
 };
 
+static const char *const directive_spellings[] = {
+#define X(name, spellings) [DIRECTIVE_##name] = (spellings),
+    DIRECTIVES(X)
+#undef X
+};
+
 void names_init(Names *names, Arena *arena)
 {
-    *names = (Names){.arena = arena,
-                     .slots = NEW_ARRAY(arena, Name *, FIRST_SLOT_COUNT),
-                     .slot_count = FIRST_SLOT_COUNT};
+    *names = (Names){.arena = arena};
     names->by_word[0] = name_of(names, "", 0);
     for (int code = 1; code <= WORD_LAST_CHARACTER; code++) {
         char character = (char)code;
@@ -27,65 +29,29 @@ void names_init(Names *names, Arena *arena)
     }
     for (size_t i = 0; i < COUNT_OF(word_spellings); i++) {
         size_t word = WORD_LAST_CHARACTER + 1 + i;
-        for (const char *text = word_spellings[i]; *text; text += *text == ' ') {
-            Name *name = name_of(names, text, strcspn(text, " "));
-            name->word = (uint8_t)word;
-            if (word <= WORD_OR)
-                names->by_word[word] = name;
-            text += name->length;
-        }
+        Strings spellings = split_string(arena, word_spellings[i], " ");
+        vec_each (spelling, &spellings)
+            name_of_string(names, *spelling)->word = (uint8_t)word;
+        if (word <= WORD_OR)
+            names->by_word[word] = name_of_string(names, word_spellings[i]);
     }
-}
-
-static void grow_table(Names *names)
-{
-    size_t count = names->slot_count * 4;
-    Name **slots = NEW_ARRAY(names->arena, Name *, count);
-    for (size_t i = 0; i < names->slot_count; i++) {
-        if (!names->slots[i])
-            continue;
-        size_t at = names->slots[i]->hash;
-        while (slots[at & (count - 1)])
-            at++;
-        slots[at & (count - 1)] = names->slots[i];
+    for (size_t directive = DIRECTIVE_IF; directive < COUNT_OF(directive_spellings); directive++) {
+        Strings spellings = split_string(arena, directive_spellings[directive], " ");
+        vec_each (spelling, &spellings)
+            name_of_string(names, *spelling)->directive = (uint8_t)directive;
     }
-    names->slots = slots;
-    names->slot_count = count;
-}
-
-/* Apart, so that a lookup needs no stack frame for it. */
-__attribute__((noinline)) static Name *add_name(Names *names, Name **slot, const char *text,
-                                                size_t length, uint32_t hash)
-{
-    Name *name = *slot = NEW(names->arena, Name);
-    name->text = arena_substring(names->arena, text, length);
-    name->length = (uint32_t)length;
-    name->hash = hash;
-    if (++names->count * 2 >= names->slot_count)
-        grow_table(names);
-    return name;
-}
-
-/* Most names are too short to be worth a call of memcmp. */
-static bool same_bytes(const char *a, const char *b, size_t length)
-{
-    enum { WORD = sizeof(uint64_t), HALF = WORD / 2 };
-    if (length >= WORD && length <= 2 * (size_t)WORD)
-        return memcmp(a, b, WORD) == 0 && memcmp(a + length - WORD, b + length - WORD, WORD) == 0;
-    if (length >= HALF && length < WORD)
-        return memcmp(a, b, HALF) == 0 && memcmp(a + length - HALF, b + length - HALF, HALF) == 0;
-    return memcmp(a, b, length) == 0;
 }
 
 Name *name_of(Names *names, const char *text, size_t length)
 {
-    uint32_t hash = (uint32_t)(hash_bytes(text, length) >> 32);
-    Name **slot = NULL;
-    for (size_t at = hash; *(slot = &names->slots[at & (names->slot_count - 1)]); at++)
-        if ((*slot)->hash == hash && (*slot)->length == length &&
-            same_bytes((*slot)->text, text, length))
-            return *slot;
-    return add_name(names, slot, text, length, hash);
+    const MapEntry *known = map_find(&names->by_text, text, length);
+    if (known)
+        return known->value;
+    Name *name = NEW(names->arena, Name);
+    name->text = arena_substring(names->arena, text, length);
+    name->length = (uint32_t)length;
+    map_put(names->arena, &names->by_text, name->text, name);
+    return name;
 }
 
 Name *name_of_string(Names *names, const char *text)
@@ -150,8 +116,7 @@ const Token *token_after_angles(const Token *token)
          token = token_after_group(token)) {
         if (token_closes(token) || token->word == ';' || token->word == '{')
             break;
-        depth +=
-            (token->word == '<') - (token->word == '>') - 2 * (token->word == WORD_SHIFT_RIGHT);
+        depth += token->word == WORD_SHIFT_RIGHT ? -2 : nesting_step(token, '<', '>');
         if (depth <= 0)
             return token + 1;
     }

@@ -39,7 +39,21 @@
     X(VA_OPT, "__VA_OPT__") X(LINE, "__LINE__ __COUNTER__") \
     X(HAS_INCLUDE, "__has_include __has_include_next") X(HAS_ATTRIBUTE, "__has_attribute") \
     X(HAS_OTHER, "__has_builtin __has_c_attribute __has_cpp_attribute")
+
+#define DIRECTIVES(X) \
+    X(IF, "if") X(IFDEF, "ifdef") X(IFNDEF, "ifndef") X(ELIF, "elif") X(ELIFDEF, "elifdef") \
+    X(ELIFNDEF, "elifndef") X(ELSE, "else") X(ENDIF, "endif") X(DEFINE, "define") \
+    X(UNDEF, "undef") X(INCLUDE, "include include_next") X(PRAGMA, "pragma") X(ERROR, "error") \
+    X(NO_EFFECT, "warning line ident sccs")
 /* clang-format on */
+
+/* What a name means after a `#`. */
+typedef enum Directive {
+    DIRECTIVE_UNKNOWN,
+#define X(name, spellings) DIRECTIVE_##name,
+    DIRECTIVES(X)
+#undef X
+} Directive;
 
 /* A punctuator of one character is its own code. */
 typedef enum Word {
@@ -58,6 +72,7 @@ typedef enum TokenKind {
     TOKEN_STRING,
     TOKEN_PUNCTUATOR,
     TOKEN_PLACEMARKER, /* an empty macro argument beside ## */
+    TOKEN_DIRECTIVE,   /* the name of an #if or its kin, standing for its whole line */
 } TokenKind;
 
 enum {
@@ -84,8 +99,9 @@ typedef struct Binding {
 
 typedef struct Name {
     const char *text;
-    uint32_t length, hash;
+    uint32_t length;
     uint8_t word;
+    uint8_t directive;
     uint8_t marker;
     bool watch_known, is_watched;
     Binding binding;
@@ -108,8 +124,7 @@ typedef struct SavedBinding {
 
 typedef struct Names {
     Arena *arena;
-    Name **slots; /* its own table: looking up names is most of the lexer's work */
-    size_t count, slot_count;
+    Map by_text;
     Name *by_word[WORD_OR + 1]; /* punctuators; entry 0 is the empty spelling */
     VEC(SavedBinding) trail;
     bool is_recording;
@@ -142,6 +157,31 @@ static inline bool token_opens(const Token *token)
 static inline bool token_closes(const Token *token)
 {
     return token->word == ')' || token->word == ']' || token->word == '}';
+}
+
+static inline bool starts_directive(const Token *token)
+{
+    return token->word == '#' && token->flags & TOKEN_STARTS_LINE;
+}
+
+static inline bool opens_conditional(const Token *directive)
+{
+    return directive->name->directive >= DIRECTIVE_IF &&
+           directive->name->directive <= DIRECTIVE_IFNDEF;
+}
+
+static inline bool ends_branch(const Token *directive)
+{
+    return directive->name->directive >= DIRECTIVE_ELIF &&
+           directive->name->directive <= DIRECTIVE_ENDIF;
+}
+
+/* How the token changes the number of open `open` brackets: by 1, -1 or 0. */
+static inline int nesting_step(const Token *token, unsigned open, unsigned close)
+{
+    if (token->word == open)
+        return 1;
+    return token->word == close ? -1 : 0;
 }
 
 bool token_is(const Token *token, const char *text);

@@ -28,21 +28,23 @@ void fix_declarations(Fixer *fixer)
             continue;
         if (!original)
             remove_lines(fixer, copy->extent);
-        else if (!same_signature(fixer, original->value, copy) &&
+        else if (!same_signature(fixer->sources, original->value, copy) &&
                  can_be_written(fixer, original->value))
             replace_span(fixer, (Span){copy->extent.begin, copy->parameters.end},
                          prototype_like(fixer, copy, original->value, copy->name));
         if (original && !copy->region && !copy->is_beta && copy->has_c_linkage) {
             present[original - entries->entries.items] = copy->extent;
             models[original - entries->entries.items] = copy;
-            model = model ? model : copy;
+            if (!model)
+                model = copy;
         }
     }
     Neighbours neighbours = find_neighbours(fixer->arena, present, count);
     for (size_t i = 0; model && i < count; i++) {
         const Declaration *original = entries->entries.items[i].value;
         const char *name = private_name_of(fixer->arena, manifest, original->name);
-        model = models[i] ? models[i] : model;
+        if (models[i])
+            model = models[i];
         if (map_has(&copies.by_name, name) || map_has(&fixer->input->unit->dead_names, name) ||
             !can_be_written(fixer, original))
             continue;

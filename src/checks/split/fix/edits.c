@@ -61,9 +61,13 @@ void remove_lines(Fixer *fixer, Span span)
 Neighbours find_neighbours(Arena *arena, const Span *present, size_t count)
 {
     Neighbours neighbours = {.earlier = NEW_ARRAY(arena, Span, count)};
+    Span latest = {0};
     for (size_t i = 0; i < count; i++) {
-        neighbours.earlier[i] = present[i].end || !i ? present[i] : neighbours.earlier[i - 1];
-        neighbours.first = neighbours.first.end ? neighbours.first : present[i];
+        if (present[i].end)
+            latest = present[i];
+        if (!neighbours.first.end)
+            neighbours.first = latest;
+        neighbours.earlier[i] = latest;
     }
     return neighbours;
 }

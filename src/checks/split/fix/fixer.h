@@ -36,7 +36,6 @@ void insert_in_order(Fixer *fixer, const Neighbours *neighbours, size_t index, c
 /* prototypes.c */
 const char *parameter_name(Arena *arena, const Type *function, uint32_t index);
 bool is_rewritable(const Fixer *fixer, const Declaration *declaration);
-bool same_signature(const Fixer *fixer, const Declaration *original, const Declaration *copy);
 
 /* `original` under `name`, up to its closing parenthesis, laid out as `model` is. */
 const char *prototype_like(Fixer *fixer, const Declaration *model, const Declaration *original,

@@ -1,8 +1,8 @@
 /* Writes a prototype with the public header's words and a neighbour's line breaks. */
 #include "fixer.h"
 
-#include "abicheck/compare/compare.h"
 #include "abicheck/model/spell.h"
+#include "abicheck/read/c/one_line.h"
 
 const char *parameter_name(Arena *arena, const Type *function, uint32_t index)
 {
@@ -19,38 +19,6 @@ bool is_rewritable(const Fixer *fixer, const Declaration *declaration)
            declaration->where.offset + strlen(declaration->name) < declaration->parameters.begin &&
            declaration->parameters.end < declaration->extent.end &&
            !strchr(span_text(fixer->arena, fixer->input->file, declaration->extent), '#');
-}
-
-bool same_signature(const Fixer *fixer, const Declaration *original, const Declaration *copy)
-{
-    Comparison comparison = {
-        .arena = fixer->arena, .before = fixer->sources->types, .after = fixer->sources->types};
-    compare_symbol(&comparison, original->name, original->type, copy->type);
-    comparison_run(&comparison);
-    vec_each (pair, &comparison.pairs)
-        if ((*pair)->differences.count)
-            return false;
-    return true;
-}
-
-/* One line, without comments, up to the first of `stops` outside brackets. */
-static const char *tidy(Arena *arena, const char *at, const char *stops)
-{
-    Text text = {.arena = arena};
-    bool needs_space = false;
-    for (int depth = 0; *at && (depth || !strchr(stops, *at)); at++) {
-        if (starts_with(at, "/*") || starts_with(at, "//")) {
-            const char *end = strstr(at + 2, at[1] == '*' ? "*/" : "\n");
-            at = end ? end + (at[1] == '*') : at + strlen(at) - 1;
-        } else if (!is_blank(*at)) {
-            depth += (strchr("([{", *at) != NULL) - (strchr(")]}", *at) != NULL);
-            text_printf(&text, "%s%c", needs_space && text.length ? " " : "", *at);
-            needs_space = false;
-            continue;
-        }
-        needs_space = true;
-    }
-    return text_string(&text);
 }
 
 static Strings parameter_texts(Fixer *fixer, const Declaration *original, bool for_definition)
@@ -70,8 +38,9 @@ static Strings parameter_texts(Fixer *fixer, const Declaration *original, bool f
             for_definition ? parameter_name(fixer->arena, function, i) : member->name;
         vec_push(fixer->arena, &texts,
                  is_written
-                     ? tidy(fixer->arena, list + member->where.offset - original->parameters.begin,
-                            for_definition ? ",=" : ",")
+                     ? code_on_one_line(fixer->arena,
+                                        list + member->where.offset - original->parameters.begin,
+                                        for_definition ? ",=" : ",")
                      : spell_declaration(fixer->arena, types, member->type, name));
     }
     if (function->is_variadic || (!function->member_count && strstr(list, "void")))
@@ -82,8 +51,8 @@ static Strings parameter_texts(Fixer *fixer, const Declaration *original, bool f
 static const char *result_text(Fixer *fixer, const Declaration *original)
 {
     const char *macro = fixer->sources->manifest->headers.export_macro;
-    const char *written =
-        tidy(fixer->arena, span_text(fixer->arena, original->where.file, original->result), "");
+    const char *written = code_on_one_line(
+        fixer->arena, span_text(fixer->arena, original->where.file, original->result), "");
     if (written[0] && !strpbrk(written, "(\"") && !(macro && strstr(written, macro)))
         return written;
     return spell_type(fixer->arena, fixer->sources->types,

@@ -1,6 +1,8 @@
 /* Fixes plain stubs: a dispatch macro of one argument, and one call that passes names along. */
 #include "fixer.h"
 
+#include "abicheck/read/c/one_line.h"
+
 enum { FARTHEST_MODEL = 4096 };
 
 typedef struct PlainStub {
@@ -9,21 +11,33 @@ typedef struct PlainStub {
     bool returns, has_comment;
 } PlainStub;
 
-/* The text with comments and blanks dropped. */
-static const char *bare_text(Fixer *fixer, Span span, bool *has_comment)
+static bool accept_text(const char **at, const char *text)
 {
-    Text text = {.arena = fixer->arena};
-    for (const char *at = fixer->text + span.begin; at && at < fixer->text + span.end;
-         at += at != NULL) {
-        if (starts_with(at, "/*") || starts_with(at, "//")) {
-            *has_comment = true;
-            at = at[1] == '*' ? strstr(at + 2, "*/") : strchr(at, '\n');
-            at += at && *at == '*';
-        } else if (!is_blank(*at)) {
-            text_add_char(&text, *at);
-        }
+    *at += strspn(*at, " ");
+    if (!starts_with(*at, text))
+        return false;
+    *at += strlen(text);
+    return true;
+}
+
+/* Whether all that stands around the stub's calls is `) { DISPATCH; return CALL; }`, where the
+ * first statement and the `return` may be absent. */
+static bool read_surroundings(Fixer *fixer, PlainStub *stub)
+{
+    Text around = {.arena = fixer->arena};
+    uint32_t from = stub->declaration->parameters.end;
+    vec_each (call, &stub->declaration->body->calls) {
+        text_append(&around, fixer->text + from, call->extent.begin - from);
+        from = call->extent.end;
     }
-    return text_string(&text);
+    text_append(&around, fixer->text + from, stub->declaration->extent.end - from);
+    stub->has_comment = strchr(around.data, '/') != NULL;
+    const char *at = code_on_one_line(fixer->arena, around.data, "");
+    if (!accept_text(&at, ")") || !accept_text(&at, "{") ||
+        (stub->dispatch && !accept_text(&at, ";")))
+        return false;
+    stub->returns = accept_text(&at, "return");
+    return accept_text(&at, ";") && accept_text(&at, "}") && !*at;
 }
 
 static bool passes_only_names(const Call *call)
@@ -50,20 +64,7 @@ static bool read_plain(Fixer *fixer, const Declaration *declaration, PlainStub *
     if (!is_private_name(manifest, stub->call->callee) || !passes_only_names(stub->call) ||
         (count == 2 && (!macro || macro->takes_more || !passes_only_names(stub->dispatch))))
         return false;
-    uint32_t from = declaration->parameters.end;
-    const char *before =
-        stub->dispatch
-            ? bare_text(fixer, (Span){from, stub->dispatch->extent.begin}, &stub->has_comment)
-            : "";
-    const char *between = bare_text(
-        fixer, (Span){stub->dispatch ? stub->dispatch->extent.end : from, stub->call->extent.begin},
-        &stub->has_comment);
-    const char *shape =
-        arena_printf(fixer->arena, "%s%s%s", before, between,
-                     bare_text(fixer, (Span){stub->call->extent.end, declaration->extent.end},
-                               &stub->has_comment));
-    stub->returns = strstr(shape, "return") != NULL;
-    return has_word(stub->dispatch ? " ){;return;} ){;;} " : " ){return;} ){;} ", shape);
+    return read_surroundings(fixer, stub);
 }
 
 static const char *call_text(Fixer *fixer, const Declaration *names_from, uint32_t column)
@@ -100,7 +101,7 @@ static void correct_stub(Fixer *fixer, const PlainStub *stub, const Declaration 
 {
     const Declaration *declaration = stub->declaration;
     const Call *call = stub->call;
-    bool keeps_head = same_signature(fixer, original, declaration);
+    bool keeps_head = same_signature(fixer->sources, original, declaration);
     const Type *own = type_resolved(fixer->sources->types, declaration->type);
     for (uint32_t i = 0; i < own->member_count; i++)
         keeps_head &= own->members[i].name != NULL;
@@ -221,9 +222,10 @@ void fix_stubs(Fixer *fixer)
         const PlainStub *model = original->is_function && takes_new_stub(fixer, original->name)
                                      ? nearest_model(fixer, models, count, i, original, last_used)
                                      : NULL;
-        last_used = model ? model : last_used;
-        if (model)
-            insert_in_order(fixer, &neighbours, i, stub_like(fixer, model, original),
-                            stands_apart(fixer, model->declaration->extent));
+        if (!model)
+            continue;
+        last_used = model;
+        insert_in_order(fixer, &neighbours, i, stub_like(fixer, model, original),
+                        stands_apart(fixer, model->declaration->extent));
     }
 }
