@@ -13,6 +13,19 @@ static const char *plain_name(Parser *parser, const Token *token)
                    : name->text;
 }
 
+/* Attributes that change a type's layout or how it is passed, in ways that the model lacks. */
+static const char *const unmodelled[] = {
+    "address_space",        "ext_vector_type",      "matrix_type",       "ms_struct",
+    "neon_polyvector_type", "neon_vector_type",     "no_unique_address", "pcs",
+    "randomize_layout",     "scalar_storage_order", "sseregparm",        NULL};
+
+static void give_up_on(Parser *parser, Attributes *attributes, const Token *attribute)
+{
+    attributes->is_undetermined = true;
+    pass_over(parser->pp, attribute, "%s: an attribute whose effect cannot be told",
+              attribute->name->text);
+}
+
 /* The cursor is on the opening parenthesis, and stays there. */
 static uint64_t number_argument(Parser *parser, Attributes *attributes)
 {
@@ -27,8 +40,10 @@ static uint64_t number_argument(Parser *parser, Attributes *attributes)
     if (!parser->problem)
         parser->at = open;
     bool usable = value.is_certain && value.bits <= LARGEST_ALIGNMENT;
-    attributes->is_undetermined |= !usable;
-    return usable ? value.bits : 0;
+    if (usable)
+        return value.bits;
+    give_up_on(parser, attributes, open - 1);
+    return 0;
 }
 
 static void raise_alignment(Parser *parser, Attributes *attributes)
@@ -79,14 +94,14 @@ static void parse_attribute(Parser *parser, Attributes *attributes)
         raise_alignment(parser, attributes);
     } else if (is_convention(target, name)) {
         attributes->convention = name;
-    } else if (same_string(name, "ms_struct") || same_string(name, "scalar_storage_order") ||
-               same_string(name, "ext_vector_type")) {
-        attributes->is_undetermined = true;
+    } else if (is_listed(name, unmodelled)) {
+        give_up_on(parser, attributes, parser->at - 1);
     } else if (has_arguments && same_string(name, "vector_size")) {
         attributes->vector_size = number_argument(parser, attributes);
     } else if (has_arguments && same_string(name, "mode")) {
         attributes->mode_size = mode_size(target, plain_name(parser, parser->at + 1));
-        attributes->is_undetermined |= !attributes->mode_size;
+        if (!attributes->mode_size)
+            give_up_on(parser, attributes, parser->at - 1);
     } else if (has_arguments && same_string(name, "visibility")) {
         attributes->is_hidden =
             token_is(parser->at + 1, "\"hidden\"") || token_is(parser->at + 1, "\"internal\"");
@@ -142,6 +157,8 @@ bool parse_attribute_run(Parser *parser, Attributes *attributes)
             parser->at++;
             if (token->word == WORD_ALIGNAS)
                 raise_alignment(parser, attributes);
+            else if (token_is(token + 2, "align"))
+                give_up_on(parser, attributes, token + 2);
             parser->at = token_after_group(parser->at);
         } else {
             break;

@@ -243,6 +243,10 @@ static void end_conditional(Preprocessor *pp)
             file->file->guard = conditional->guard;
     }
     pp->doubt_next |= conditional->is_undecided && !conditional->takes_all_branches;
+    /* The exception is the `pop` that answers an undecided `push`. */
+    if (conditional->is_undecided && pp->pack != conditional->pack_before &&
+        conditional->pack_before != PACK_UNKNOWN)
+        pp->pack = PACK_UNKNOWN;
     pp->branch = conditional->outer;
     pp->conditionals.count--;
 }
@@ -278,6 +282,7 @@ static void begin_conditional(Preprocessor *pp, const Token *directive)
     vec_push(pp->arena, &pp->conditionals,
              (Conditional){.origin = *directive,
                            .outer = pp->branch,
+                           .pack_before = pp->pack,
                            .guard = file->has_tokens ? NULL : truth.negated,
                            .takes_all_branches = between_declarations(pp)});
     file->has_tokens = true;

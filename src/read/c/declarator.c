@@ -5,6 +5,8 @@
  * from the last to the first, they give an array of pointers to functions that return `int *`. */
 #include "parser.h"
 
+#include "abicheck/model/spell.h"
+
 static void parse_steps(Parser *parser, Declarator *declarator);
 
 static unsigned parse_pointer_qualifiers(Parser *parser, Attributes *attributes)
@@ -22,10 +24,24 @@ static unsigned parse_pointer_qualifiers(Parser *parser, Attributes *attributes)
         else if (token_is_name(token) && looks_like_macro(token) &&
                  (token[1].word == '*' ||
                   (token_is_name(token + 1) && !looks_like_macro(token + 1))))
-            parser->at++;
+            parser->at = skip_unknown_macro(parser, token, false);
         else
             return qualifiers;
     }
+}
+
+const Token *token_after_member_pointer(const Token *token)
+{
+    if (token->word == WORD_SCOPE)
+        token++;
+    while (token_is_name(token)) {
+        token = token_after_arguments(token);
+        if (token->word != WORD_SCOPE)
+            break;
+        if ((++token)->word == '*')
+            return token + 1;
+    }
+    return NULL;
 }
 
 static bool opens_inner_declarator(Parser *parser)
@@ -35,7 +51,8 @@ static bool opens_inner_declarator(Parser *parser)
         return false;
     if (next->word == WORD_ATTRIBUTE)
         return token_after_group(next + 1)->word == '*';
-    if (next->word == '*' || next->word == '&' || next->word == '(' || next->word == WORD_NO_EFFECT)
+    if (next->word == '*' || next->word == '&' || next->word == '(' ||
+        next->word == WORD_NO_EFFECT || token_after_member_pointer(next))
         return true;
     if (!token_is_name(next) || starts_type(parser, next))
         return false;
@@ -169,6 +186,13 @@ static void parse_steps(Parser *parser, Declarator *declarator)
         *vec_extend(parser->arena, &parser->derivations) =
             (Derivation){.type = {.kind = word == '*' ? TYPE_POINTER : TYPE_REFERENCE,
                                   .qualifiers = (uint8_t)qualifiers}};
+    } else if (token_after_member_pointer(parser->at)) {
+        Derivation step = {.type = {.kind = TYPE_UNKNOWN}, .open = parser->at};
+        parser->at = token_after_member_pointer(step.open);
+        step.close = parser->at - 1;
+        step.type.qualifiers = (uint8_t)parse_pointer_qualifiers(parser, &declarator->attributes);
+        parse_steps(parser, declarator);
+        vec_push(parser->arena, &parser->derivations, step);
     } else {
         parse_direct_steps(parser, declarator);
     }
@@ -186,14 +210,30 @@ static void skip_trailing_macros(Parser *parser, Attributes *attributes)
     if (token->word == WORD_ATTRIBUTE ||
         (token->word && token->word <= WORD_LAST_CHARACTER && strchr(";,){=", token->word))) {
         attributes->has_unknown_macro |= token != parser->at;
-        parser->at = token;
+        while (parser->at < token)
+            parser->at = skip_unknown_macro(parser, parser->at, parser->at[1].word == '(');
     }
     parse_attributes(parser, attributes);
+}
+
+/* The model has no such kind, so it is known by its spelling alone. */
+static TypeId member_pointer_type(Parser *parser, const Derivation *step, TypeId member)
+{
+    const char *pointer = tokens_text(parser->arena, step->open, step->close + 1);
+    TypeKind kind = type_at(parser->types, member)->kind;
+    if (kind == TYPE_FUNCTION || kind == TYPE_ARRAY)
+        pointer = arena_printf(parser->arena, "(%s)", pointer);
+    const char *name = spell_declaration(parser->arena, parser->types, member, pointer);
+    pass_over(parser->pp, step->open, "`%s`: a pointer to a member, known by name only", name);
+    return type_unknown(parser->types, name);
 }
 
 static TypeId apply_step(Parser *parser, Derivation *step, TypeId base)
 {
     TypeGraph *graph = parser->types;
+    if (step->type.kind == TYPE_UNKNOWN)
+        return type_qualified(graph, member_pointer_type(parser, step, base),
+                              step->type.qualifiers);
     if (step->type.kind != TYPE_FUNCTION)
         return type_qualified(graph, type_derived(graph, step->type.kind, base, step->type.count),
                               step->type.qualifiers);

@@ -43,8 +43,7 @@ void add_constant(Parser *parser, const Token *name, Value value)
 {
     rebind(&parser->pp->names, name->name)->value =
         arena_clone(parser->arena, &value, sizeof value);
-    if (parser->pp->reading->read_constants && here(parser, name).file->is_public &&
-        value.is_certain)
+    if (parser->pp->reading->read_constants && here(parser, name).file->is_public)
         push_constant(parser, name, number_text(parser->arena, value));
 }
 

@@ -1,6 +1,8 @@
 /* The top level of a translation unit: linkage blocks, namespaces and declarations. */
 #include "parser.h"
 
+enum { LONGEST_EXCERPT = 16 }; /* in tokens */
+
 Location here(const Parser *parser, const Token *token)
 {
     return token_location(parser->pp, token);
@@ -41,6 +43,45 @@ bool is_doubtful_between(const Token *begin, const Token *end)
     return false;
 }
 
+const char *excerpt(Parser *parser, const Token *begin, const Token *end)
+{
+    const Token *stop = begin + 1;
+    while (stop < end && stop - begin < LONGEST_EXCERPT && stop->word != '{' && stop->word != ';')
+        stop++;
+    return tokens_text(parser->arena, begin, stop);
+}
+
+const Token *skip_unknown_macro(Parser *parser, const Token *name, bool has_arguments)
+{
+    vec_push(parser->arena, &parser->unknown_macros, name);
+    return has_arguments ? token_after_group(name + 1) : name + 1;
+}
+
+/* Each once, since an export macro stands before every function. */
+static void pass_over_unknown_macros(Parser *parser)
+{
+    Map seen = {0};
+    vec_each (macro, &parser->unknown_macros) {
+        const char *name = (*macro)->name->text;
+        if (here(parser, *macro).file->is_public && map_add(parser->arena, &seen, name, NULL))
+            pass_over(parser->pp, *macro, "%s: an unknown macro", name);
+    }
+}
+
+Binding *hide_name(Parser *parser, Name *name)
+{
+    vec_push(parser->arena, &parser->hidden, (SavedBinding){name, name->binding});
+    return rebind(&parser->pp->names, name);
+}
+
+void reveal_names(Parser *parser, size_t count)
+{
+    while (parser->hidden.count > count) {
+        const SavedBinding *saved = &parser->hidden.items[--parser->hidden.count];
+        *rebind(&parser->pp->names, saved->name) = saved->binding;
+    }
+}
+
 static bool begins_export(const Token *token)
 {
     return token->name->marker == MARKER_EXPORT ||
@@ -78,6 +119,9 @@ const Token *declaration_end(const Token *start)
 void skip_declaration(Parser *parser, const Token *start, const Token *end)
 {
     parser->at = end;
+    while (parser->problem && parser->unknown_macros.count &&
+           *vec_last(&parser->unknown_macros) >= start)
+        parser->unknown_macros.count--;
     if (parser->problem && parser->problem_at > parser->at)
         parser->tokens_reread += (size_t)(parser->problem_at - parser->at);
     if (parser->tokens_reread > LIMIT_SEARCH_STEPS)
@@ -95,17 +139,31 @@ Span span_of(const Token *first, const Token *last)
     return (Span){first->offset, last->offset + last->name->length};
 }
 
+bool redefines_in_cxx(Parser *parser, const Token *name)
+{
+    if (!parser->pp->options.is_cxx || !here(parser, name).file->is_public)
+        return false;
+    /* A namespace that is opened again does not get its own meaning back. */
+    if (!parser->class_depth)
+        pass_over(parser->pp, name, "%s: another scope has a type of this name", name->name->text);
+    Binding *binding = hide_name(parser, name->name);
+    binding->type = binding->tag = NO_TYPE;
+    return true;
+}
+
 static void declare_typedef(Parser *parser, const Token *name, TypeId target,
                             const Attributes *attributes)
 {
     TypeGraph *graph = parser->types;
     Type *known = type_at(graph, name->name->binding.type);
     if (name->name->binding.type && known->where.file) {
+        if (type_resolve(graph, name->name->binding.type) == type_resolve(graph, target))
+            return;
         /* Undecided branches disagree, so only the name is sure. */
-        if (name->region && known->kind == TYPE_TYPEDEF &&
-            type_resolve(graph, known->target) != type_resolve(graph, target))
+        if (name->region && known->kind == TYPE_TYPEDEF)
             known->target = type_unknown(graph, known->name);
-        return;
+        if (name->region || !redefines_in_cxx(parser, name))
+            return;
     }
     if (attributes->is_undetermined || name->flags & TOKEN_DOUBTFUL)
         target = type_unknown(graph, name->name->text);
@@ -164,6 +222,9 @@ static void parse_initializer(Parser *parser, const Specifiers *specifiers,
     if (is_constant && (kind == TYPE_INTEGER || kind == TYPE_ENUM || kind == TYPE_FLOAT) &&
         accept_word(parser, '='))
         add_constant(parser, declarator->name, parse_constant(parser, ",;"));
+    else if (is_constant && kind != TYPE_FUNCTION)
+        pass_over(parser->pp, declarator->name, "%s: its value is not a plain number",
+                  declarator->name->name->text);
     parser->at = token_find(parser->at, ",;");
 }
 
@@ -171,7 +232,7 @@ static void parse_function_body(Parser *parser, Declaration *declaration)
 {
     const Token *open = parser->at;
     declaration->is_definition = true;
-    parser->at = token_after_group(open + (open->word == WORD_TRY));
+    parser->at = token_after_group(open->word == WORD_TRY ? open + 1 : open);
     while (open->word == WORD_TRY && accept_word(parser, WORD_CATCH))
         parser->at = token_after_group(token_after_group(parser->at));
     if (parser->at[-1].word != '}' ||
@@ -201,7 +262,7 @@ static bool declare_object(Parser *parser, const Token *start, const Specifiers 
     }
     /* Only a declaration that stands alone can be rewritten. */
     if (is_first && (has_body || parser->at->word == ';'))
-        declaration.extent = span_of(start, parser->at - has_body);
+        declaration.extent = span_of(start, has_body ? parser->at - 1 : parser->at);
     bool is_system = parser->pp->files.items[declarator->name->file]->is_system;
     if (!parser->problem && !declarator->is_qualified_name && !is_system)
         vec_push(parser->arena, &parser->unit->declarations, declaration);
@@ -245,6 +306,8 @@ static void parse_using(Parser *parser)
         TypeId target = parse_type_name(parser);
         if (!parser->problem)
             declare_typedef(parser, start + 1, target, &(Attributes){0});
+        else
+            pass_over(parser->pp, start, "%s: an alias that cannot be parsed", start[1].name->text);
     }
     skip_declaration(parser, start, declaration_end(start));
 }
@@ -268,6 +331,8 @@ static bool parse_scope_opening(Parser *parser)
            (token_is_name(token) && !token->name->binding.type && looks_like_macro(token)))
         token = token[1].word == '(' ? token_after_group(token + 1) : token + 1;
     scope.origin = token;
+    scope.hidden_before = parser->hidden.count;
+    const Token *start = parser->at;
     if (token->word == WORD_EXTERN && token[1].kind == TOKEN_STRING && token[2].word == '{') {
         scope.has_c_linkage = token_is(token + 1, "\"C\"");
         parser->at = token + 3;
@@ -280,11 +345,17 @@ static bool parse_scope_opening(Parser *parser)
     } else if (token > parser->at && (token->kind == TOKEN_END || token->word == '}') &&
                token[-1].word != ')') {
         parser->at = token;
-        return true;
     } else {
         return false;
     }
-    vec_push(parser->arena, &parser->scopes, scope);
+    while (start < token) {
+        if (start->word == WORD_INLINE)
+            start++;
+        else
+            start = skip_unknown_macro(parser, start, start[1].word == '(');
+    }
+    if (parser->at != token)
+        vec_push(parser->arena, &parser->scopes, scope);
     return true;
 }
 
@@ -333,9 +404,7 @@ static void recover(Parser *parser, const Token *start)
                 : "");
     }
     parser->unit->offers_cxx |= is_public;
-    if (is_public)
-        vec_push(parser->arena, &parser->unit->passed_over,
-                 (Remark){"a declaration that is not C", here(parser, start)});
+    pass_over(parser->pp, start, "`%s`: not a C declaration", excerpt(parser, start, end));
     skip_declaration(parser, start, end);
 }
 
@@ -344,6 +413,8 @@ static void parse_external(Parser *parser)
     const Token *start = parser->at;
     bool is_keyword = !start->name->binding.type;
     if (start->word == '}' && parser->scopes.count > 1) {
+        if (vec_last(&parser->scopes)->origin->word == WORD_NAMESPACE)
+            reveal_names(parser, vec_last(&parser->scopes)->hidden_before);
         parser->scopes.count--;
         parser->at++;
     } else if (start->word == '}') {
@@ -352,9 +423,12 @@ static void parse_external(Parser *parser)
         parser->at++;
     } else if (start->word == WORD_USING && is_keyword) {
         parse_using(parser);
-    } else if (start->word == ';' || start->word == WORD_STATIC_ASSERT || start->word == WORD_ASM ||
-               (start->word == WORD_TEMPLATE && is_keyword)) {
+    } else if (start->word == ';' || start->word == WORD_STATIC_ASSERT) {
         parser->at = declaration_end(start);
+    } else if (start->word == WORD_ASM || (start->word == WORD_TEMPLATE && is_keyword)) {
+        parser->at = declaration_end(start);
+        pass_over(parser->pp, start, "`%s`: not a C declaration",
+                  excerpt(parser, start, parser->at));
     } else if (!parse_scope_opening(parser)) {
         parse_declaration(parser);
         if (parser->problem)
@@ -372,6 +446,7 @@ void parse_unit(Parser *parser)
             preprocessor_fail(parser->pp, start, "a type nests deeper than the limit of %d",
                               LIMIT_TYPE_DEPTH);
     }
+    pass_over_unknown_macros(parser);
     const Token *unclosed = vec_last(&parser->scopes)->origin;
     if (unclosed && !unclosed->region)
         preprocessor_fail(parser->pp, unclosed, "the `{` of this %s is never closed",

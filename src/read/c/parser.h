@@ -1,7 +1,8 @@
 /* The state that the declaration parser's parts share.
  *
  * A syntax error records itself and moves the cursor to the end of the tokens, which unwinds every
- * loop. The top level then decides whether the declaration mattered, and skips it if not. */
+ * loop. The top level then decides whether the declaration mattered, and skips it if not.
+ * Whatever is skipped in a public header is noted with `pass_over`. */
 #ifndef ABICHECK_READ_C_PARSER_H
 #define ABICHECK_READ_C_PARSER_H
 
@@ -15,8 +16,8 @@ typedef struct Attributes {
     uint32_t align;
     uint8_t mode_size;
     bool is_packed, is_hidden, has_export_macro;
-    bool has_unknown_macro; /* which might be any attribute */
-    bool is_undetermined;   /* an alignment or size that could not be worked out */
+    bool has_unknown_macro; /* which might be any attribute, or declare members */
+    bool is_undetermined;   /* one changes the layout, and we cannot tell how */
 } Attributes;
 
 typedef struct Specifiers {
@@ -38,11 +39,12 @@ typedef struct Declarator {
 /* One step from a declared name out to its base type. */
 typedef struct Derivation {
     Type type;
-    const Token *open, *close;
+    const Token *open, *close; /* around the parameters, or the `C::*` of a pointer to a member */
 } Derivation;
 
 typedef struct Scope {
     const Token *origin;
+    size_t hidden_before;
     bool has_c_linkage, is_namespace;
 } Scope;
 
@@ -60,7 +62,9 @@ typedef struct Parser {
     VEC(Scope) scopes;
     VEC(Derivation) derivations;
     Members parameters; /* a stack, shared by nested lists */
-
+    unsigned class_depth;
+    VEC(SavedBinding) hidden; /* the outer meanings of names that an open C++ scope redefines */
+    VEC(const Token *) unknown_macros;
 } Parser;
 
 /* parser.c */
@@ -75,6 +79,16 @@ void skip_declaration(Parser *parser, const Token *start, const Token *end);
 Location here(const Parser *parser, const Token *token);
 Span span_of(const Token *first, const Token *last);
 bool is_doubtful_between(const Token *begin, const Token *end);
+/* The start of [begin, end), up to its body, to name it in a remark. */
+const char *excerpt(Parser *parser, const Token *begin, const Token *end);
+/* Steps over an unexplained name and its arguments, and notes it. */
+const Token *skip_unknown_macro(Parser *parser, const Token *name, bool has_arguments);
+
+/* For a meaning that lasts until `reveal_names` is given the earlier `hidden.count`. */
+Binding *hide_name(Parser *parser, Name *name);
+void reveal_names(Parser *parser, size_t count);
+/* For a type name that is defined a second time. If C++ scopes explain that, hides the first. */
+bool redefines_in_cxx(Parser *parser, const Token *name);
 
 static inline bool accept_word(Parser *parser, unsigned word)
 {
@@ -106,9 +120,16 @@ TypeId apply_type_attributes(Parser *parser, TypeId type, const Attributes *attr
 /* declarator.c */
 void parse_declarator(Parser *parser, const Specifiers *specifiers, Declarator *declarator);
 TypeId parse_type_name(Parser *parser);
+/* From the start of `C::*`, the token after it; else NULL. */
+const Token *token_after_member_pointer(const Token *token);
 
 /* tagged.c */
 TypeId parse_tagged_type(Parser *parser);
+
+/* record.c: the cursor is on the `{`. */
+void parse_record_body(Parser *parser, Type *record, Attributes *attributes, bool is_cxx);
+Member member_at(const Parser *parser, const Token *token, const Token *open);
+void leave_undetermined(Parser *parser, Type *record, const Token *where, const char *cause);
 
 /* constant.c: reads up to one of `stops`. What it cannot evaluate is uncertain. */
 Value parse_constant(Parser *parser, const char *stops);

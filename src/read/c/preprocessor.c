@@ -22,6 +22,18 @@ void preprocessor_fail(Preprocessor *pp, const Token *where, const char *format,
     pp->failed = true;
 }
 
+void pass_over(Preprocessor *pp, const Token *where, const char *format, ...)
+{
+    Location location = token_location(pp, where);
+    if (!location.file->is_public)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    vec_push(pp->arena, &pp->unit->passed_over,
+             (Remark){arena_vprintf(pp->arena, format, arguments), location});
+    va_end(arguments);
+}
+
 bool name_is_watched(const Preprocessor *pp, Name *name)
 {
     if (!name->watch_known) {
@@ -54,13 +66,21 @@ static void apply_pack(Preprocessor *pp, const Token *tokens, size_t count)
     Tokens arguments = expand_list(pp, tokens, count);
     if (arguments.count >= 2 && arguments.items[1].word == ')')
         pp->pack = 0;
+    bool pushes = false;
+    bool pops = false;
     vec_each (token, &arguments) {
-        if (token_is(token, "push"))
+        if (token_is(token, "push")) {
+            pushes = true;
             vec_push(pp->arena, &pp->pack_stack, pp->pack);
-        else if (token_is(token, "pop") && pp->pack_stack.count)
-            pp->pack = (uint8_t)pp->pack_stack.items[--pp->pack_stack.count];
-        else if (token->kind == TOKEN_NUMBER)
+        } else if (token_is(token, "pop")) {
+            pops = true;
+            if (pp->pack_stack.count)
+                pp->pack = (uint8_t)pp->pack_stack.items[--pp->pack_stack.count];
+        } else if (token->kind == TOKEN_NUMBER) {
             pp->pack = (uint8_t)strtoul(token->name->text, NULL, 0);
+        } else if (token_is_name(token) && !pops && (!pushes || pp->lacks_include)) {
+            pp->pack = PACK_UNKNOWN; /* an unknown macro, rather than a label */
+        }
     }
     return_list(pp, arguments);
 }
@@ -107,6 +127,12 @@ void apply_pragma(Preprocessor *pp, const Tokens *line)
         apply_once(pp);
     else if (token_is(pragma, "pack"))
         apply_pack(pp, pragma + 1, line->count - 1);
+    else if (line->count > 1 && token_is(pragma, "scalar_storage_order"))
+        pp->has_foreign_byte_order = !token_is(pragma + 1, "default");
+    else if (line->count > 1 && token_is(pragma, "ms_struct"))
+        pp->has_foreign_layout = token_is(pragma + 1, "on");
+    else if (line->count > 1 && token_is(pragma, "redefine_extname"))
+        pass_over(pp, pragma, "#pragma redefine_extname %s: not applied", pragma[1].name->text);
     else if (line->count > 2 && pragma[2].kind == TOKEN_STRING)
         apply_macro_pragma(pp, pragma, pragma[2].name);
 }
@@ -124,8 +150,18 @@ static void handle_other_directive(Preprocessor *pp, const Token *directive)
             line.count ? tokens_text(pp->arena, line.items, line.items + line.count) : "";
         vec_push(pp->arena, &pp->unit->error_directives,
                  (Remark){text, token_location(pp, directive)});
+    } else if (!directive->name->directive && directive->kind == TOKEN_IDENTIFIER) {
+        pass_over(pp, directive, "#%s: an unknown directive", directive->name->text);
     }
     return_list(pp, line);
+}
+
+/* A file that is missing from the middle of a struct or an enum takes its members with it. */
+static void handle_include(Preprocessor *pp, const Token *directive)
+{
+    size_t missing = pp->unit->missing_includes.count;
+    include_file(pp, directive);
+    pp->doubt_next |= pp->unit->missing_includes.count > missing;
 }
 
 static void handle_directive(Preprocessor *pp, const Token *hash)
@@ -141,7 +177,7 @@ static void handle_directive(Preprocessor *pp, const Token *hash)
     else if (directive.name->directive == DIRECTIVE_UNDEF)
         undefine_macro(pp);
     else if (directive.name->directive == DIRECTIVE_INCLUDE)
-        include_file(pp, &directive);
+        handle_include(pp, &directive);
     else
         handle_other_directive(pp, &directive);
 }
@@ -181,6 +217,11 @@ void read_file_token(Preprocessor *pp, Token *token)
     *token = end_token(&pp->names);
 }
 
+static uint8_t pack_in_force(const Preprocessor *pp)
+{
+    return pp->has_foreign_byte_order || pp->has_foreign_layout ? PACK_UNKNOWN : pp->pack;
+}
+
 /* Takes the `count` tokens that lie just past the output's end into it. */
 static void extend_output(Preprocessor *pp, size_t count)
 {
@@ -206,7 +247,7 @@ static void copy_plain_run(Preprocessor *pp)
     if (pp->expansions.count || pp->has_pending || !pp->open_files.count || pp->failed)
         return;
     OpenFile *file = vec_last(&pp->open_files);
-    Token model = {.pack = pp->pack};
+    Token model = {.pack = pack_in_force(pp)};
     stamp(pp, &model);
     size_t count =
         lex_plain_run(&file->lexer, &model, pp->output.items + pp->output.count, LONGEST_RUN);
@@ -227,7 +268,7 @@ void preprocess(Preprocessor *pp, IncludedFile *file)
         read_expanded(pp, token);
         if (token->kind == TOKEN_END)
             return;
-        token->pack = pp->pack;
+        token->pack = pack_in_force(pp);
         /* A directive on the way may have taken back some output. */
         if (token != &pp->output.items[pp->output.count])
             pp->output.items[pp->output.count] = *token;

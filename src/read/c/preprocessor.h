@@ -48,7 +48,8 @@ typedef struct Conditional {
     Branch outer;
     OutputMark start; /* of the branch being read */
     Name *guard;      /* the macro tested, if this is the file's first directive */
-    bool is_settled;  /* no later branch can be taken */
+    uint8_t pack_before;
+    bool is_settled; /* no later branch can be taken */
     bool is_undecided;
     bool likely_taken;
     bool takes_all_branches;
@@ -94,6 +95,7 @@ typedef struct Preprocessor {
     uint16_t last_region;
     uint8_t pack;
     Indexes pack_stack;
+    bool has_foreign_byte_order, has_foreign_layout; /* by a pragma */
     VEC(SavedBinding) pushed_macros;
     unsigned counter;
 
@@ -118,6 +120,8 @@ typedef struct Preprocessor {
 void preprocess(Preprocessor *pp, IncludedFile *file);
 void preprocessor_fail(Preprocessor *pp, const Token *where, const char *format, ...)
     PRINTF_LIKE(3, 4);
+/* Notes, if `where` is in a public header, that something there was not read. */
+void pass_over(Preprocessor *pp, const Token *where, const char *format, ...) PRINTF_LIKE(3, 4);
 Location token_location(const Preprocessor *pp, const Token *token);
 bool name_is_watched(const Preprocessor *pp, Name *name);
 void read_file_token(Preprocessor *pp, Token *token);

@@ -94,9 +94,7 @@ static const Token *qualified_name_end(const Token *token)
     if (token->word == WORD_SCOPE)
         token++;
     while (token->kind == TOKEN_IDENTIFIER) {
-        token++;
-        if (token->word == '<' && token_after_angles(token))
-            token = token_after_angles(token);
+        token = token_after_arguments(token);
         if (token->word != WORD_SCOPE)
             break;
         token++;

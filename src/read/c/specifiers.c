@@ -8,6 +8,7 @@ typedef struct TypeWords {
     unsigned base; /* void, char, int, ... */
     unsigned longs;
     bool is_short, is_signed, is_unsigned, is_complex;
+    bool has_unknown_macro;
     bool has_keyword; /* any of the above but _Complex */
     unsigned qualifiers;
     TypeId named;
@@ -68,11 +69,20 @@ static TypeId arithmetic_type(const TypeWords *words)
         else if (words->is_short)
             integer = ID_SHORT;
     }
-    return integer + words->is_unsigned;
+    /* Each unsigned type follows its signed one. */
+    return words->is_unsigned ? integer + 1 : integer;
 }
 
-static void set_named(TypeWords *words, TypeId type, const Token *guess)
+static void take_for_macro(Parser *parser, TypeWords *words, const Token *name)
 {
+    words->has_unknown_macro = true;
+    skip_unknown_macro(parser, name, false);
+}
+
+static void set_named(Parser *parser, TypeWords *words, TypeId type, const Token *guess)
+{
+    if (words->guess)
+        take_for_macro(parser, words, words->guess);
     words->named = type;
     words->guess = guess;
 }
@@ -108,11 +118,11 @@ static TypeId parse_qualified_name(Parser *parser)
             return NO_TYPE;
         }
         parts++;
-        const Token *after = (++parser->at)->word == '<' ? token_after_angles(parser->at) : NULL;
-        parser->at = after ? after : parser->at;
+        parser->at = token_after_arguments(last);
     } while (accept_word(parser, WORD_SCOPE));
-    TypeId known =
-        parser->at == last + 1 && parts == 1U + in_std ? type_named(parser, last->name) : NO_TYPE;
+    TypeId known = parser->at == last + 1 && parts == (in_std ? 2U : 1U)
+                       ? type_named(parser, last->name)
+                       : NO_TYPE;
     return known ? known
                  : type_unknown(parser->types, tokens_text(parser->arena, start, parser->at));
 }
@@ -152,7 +162,7 @@ static bool parse_name_specifier(Parser *parser, TypeWords *words)
     if (token->word == WORD_SCOPE || token[1].word == WORD_SCOPE || token[1].word == '<') {
         if (is_sure || (words->guess && !looks_like_macro(words->guess)))
             return false;
-        set_named(words, parse_qualified_name(parser), NULL);
+        set_named(parser, words, parse_qualified_name(parser), NULL);
         return true;
     }
     if (is_sure && !words->is_complex && (token[1].word == ',' || token[1].word == ')'))
@@ -163,13 +173,17 @@ static bool parse_name_specifier(Parser *parser, TypeWords *words)
         return false;
     TypeId known = is_sure ? NO_TYPE : type_named(parser, token->name);
     parser->at++;
-    if (known)
-        set_named(words, known, NULL);
-    else if (is_macro_call(token))
+    if (known) {
+        set_named(parser, words, known, NULL);
+    } else if (is_macro_call(token)) {
+        take_for_macro(parser, words, token);
         parser->at = token_after_group(parser->at);
-    else if (!is_sure &&
-             (!words->guess || looks_like_macro(words->guess) || !looks_like_macro(token)))
-        set_named(words, type_unknown(parser->types, token->name->text), token);
+    } else if (!is_sure &&
+               (!words->guess || looks_like_macro(words->guess) || !looks_like_macro(token))) {
+        set_named(parser, words, type_unknown(parser->types, token->name->text), token);
+    } else {
+        take_for_macro(parser, words, token);
+    }
     return true;
 }
 
@@ -230,7 +244,7 @@ static bool parse_type_word(Parser *parser, TypeWords *words)
         words->is_complex = true;
         break;
     case WORD_AUTO:
-        set_named(words, type_unknown(parser->types, "auto"), NULL);
+        set_named(parser, words, type_unknown(parser->types, "auto"), NULL);
         break;
     default:
         if (word < WORD_VOID || word > WORD_INT128 || words->base)
@@ -250,16 +264,17 @@ static bool parse_type_specifier(Parser *parser, TypeWords *words)
                        (token[1].kind == TOKEN_IDENTIFIER || token[1].word == '{');
     if (token->word == WORD_STRUCT || token->word == WORD_UNION || token->word == WORD_ENUM ||
         opens_class) {
-        set_named(words, parse_tagged_type(parser), NULL);
+        set_named(parser, words, parse_tagged_type(parser), NULL);
     } else if (token->word == WORD_TYPEOF) {
-        set_named(words, parse_typeof(parser), NULL);
+        set_named(parser, words, parse_typeof(parser), NULL);
     } else if (accept_word(parser, WORD_ATOMIC)) {
         words->qualifiers |= QUALIFIER_ATOMIC;
         if (!has_sure_type(words) && accept_word(parser, '(')) {
-            set_named(words, parse_type_name(parser), NULL);
+            set_named(parser, words, parse_type_name(parser), NULL);
             expect_word(parser, ')', "`)`");
         }
-    } else if (token->word == WORD_TYPENAME && parser->pp->options.is_cxx) {
+    } else if ((token->word == WORD_TYPENAME || token->word == WORD_MUTABLE) &&
+               parser->pp->options.is_cxx) {
         parser->at++;
     } else if (token_is_name(token) || token->word == WORD_SCOPE) {
         return parse_name_specifier(parser, words);
@@ -282,6 +297,9 @@ void parse_specifiers(Parser *parser, Specifiers *specifiers)
         if (!specifiers->type_start)
             specifiers->type_start = token;
     }
+    if (words.has_keyword && words.guess)
+        take_for_macro(parser, &words, words.guess);
+    specifiers->attributes.has_unknown_macro |= words.has_unknown_macro;
     TypeId type = words.named;
     if (words.has_keyword)
         type = arithmetic_type(&words);

@@ -123,6 +123,12 @@ const Token *token_after_angles(const Token *token)
     return NULL;
 }
 
+const Token *token_after_arguments(const Token *name)
+{
+    const Token *after = name[1].word == '<' ? token_after_angles(name + 1) : NULL;
+    return after ? after : name + 1;
+}
+
 void strip_parentheses(const Token **begin, const Token **end)
 {
     for (int i = 0; i < LIMIT_NESTING && (*begin)->word == '(' &&

@@ -33,6 +33,7 @@
     X(DO, "do") X(SWITCH, "switch") X(CASE, "case") X(DEFAULT, "default") X(RETURN, "return") \
     X(GOTO, "goto") X(BREAK, "break continue") X(CLASS, "class") X(NAMESPACE, "namespace") \
     X(TEMPLATE, "template") X(USING, "using") X(TYPENAME, "typename") X(OPERATOR, "operator") \
+    X(MUTABLE, "mutable") X(EXPLICIT, "explicit") X(FRIEND, "friend") \
     X(VIRTUAL, "virtual") X(ACCESS, "public private protected") X(NOEXCEPT, "noexcept") \
     X(THROW, "throw") X(TRY, "try") X(CATCH, "catch") X(TRUE, "true") X(FALSE, "false") \
     X(CAST, "static_cast reinterpret_cast") X(DEFINED, "defined") X(PRAGMA_OPERATOR, "_Pragma") \
@@ -84,6 +85,9 @@ enum {
     TOKEN_DOUBTFUL = 32, /* other macros than those we know could put other tokens here */
 };
 
+/* Pragmas have set layout rules that cannot be told, or are not modelled. */
+enum { PACK_UNKNOWN = UINT8_MAX };
+
 typedef enum Marker { MARKER_NONE, MARKER_EXPORT, MARKER_CALL } Marker;
 
 /* What a name means at this point of the source. */
@@ -113,7 +117,7 @@ typedef struct Token {
     uint16_t file;
     uint16_t region; /* the undecided #if branch it is in, or 0 */
     uint8_t kind, word, flags;
-    uint8_t pack; /* the #pragma pack in force */
+    uint8_t pack; /* the #pragma pack in force, or PACK_UNKNOWN */
 } Token;
 typedef VEC(Token) Tokens;
 
@@ -197,6 +201,9 @@ const Token *token_find(const Token *token, const char *stops);
 
 /* From a `<`, the token after its `>`; NULL if it does not look like a template argument list. */
 const Token *token_after_angles(const Token *token);
+
+/* From a name, the token after it and its template arguments, if it has any. */
+const Token *token_after_arguments(const Token *name);
 
 /* Narrows [*begin, *end) to the inside of parentheses that enclose all of it. */
 void strip_parentheses(const Token **begin, const Token **end);
