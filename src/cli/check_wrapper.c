@@ -78,7 +78,6 @@ static bool check_plugins(Invocation *run, const Strings *paths)
                 *path);
         else
             check_plugin_imports(run->report, run->manifest, plugin);
-        library_close(plugin);
     }
     return true;
 }

@@ -17,7 +17,6 @@ typedef struct Invocation {
     Error *error;
     Text output; /* the command's product, if it has one; the report then goes to standard error */
     bool has_output;
-    VEC(Library *) libraries;
 } Invocation;
 
 typedef enum ManifestUse {

@@ -37,11 +37,12 @@ bool run_dump(Invocation *run)
     if (!library)
         return false;
     write_names(&needed, &library->needed);
-    if (!write_part(run, "symbols", text_string(&symbols)) ||
+    const char *sha256 = library_sha256(arena, library, run->error);
+    if (!sha256 || !write_part(run, "symbols", text_string(&symbols)) ||
         !write_part(run, "soname",
                     arena_printf(arena, "%s\n", printable(arena, library->soname))) ||
         !write_part(run, "needed", needed.length ? needed.data : "\n") ||
-        !write_part(run, "sha256", arena_printf(arena, "%s\n", library_sha256(arena, library))))
+        !write_part(run, "sha256", arena_printf(arena, "%s\n", sha256)))
         return false;
     report_remark(run->report, CHECK_TEXT, NULL, "wrote %s.{symbols,soname,needed,sha256}",
                   argument_at(run, 1));

@@ -23,10 +23,7 @@ Project *open_project(Invocation *run)
 
 Library *open_library(Invocation *run, const char *path)
 {
-    Library *library = library_open(run->arena, path, run->error);
-    if (library)
-        vec_push(run->arena, &run->libraries, library);
-    return library;
+    return library_open(run->arena, path, run->error);
 }
 
 HeaderSettings header_settings(const Invocation *run, const Target *target)

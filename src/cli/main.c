@@ -3,9 +3,8 @@
 
 #include "abicheck/os/path.h"
 #include "abicheck/os/system.h"
-#include "abicheck/os/watchdog.h"
+#include "abicheck/read/dwarf/debug_info.h"
 #include "abicheck/read/git/git.h"
-#include "abicheck/read/library/library.h"
 #include "abicheck/report/waivers.h"
 
 #include <unistd.h>
@@ -91,7 +90,7 @@ static bool run_command(Invocation *run, const Command *command, const Strings *
                     argument_at(run, command->most_arguments), command->name, command->arguments);
     if (run->options.fail_on && !has_word(" abi source ", run->options.fail_on))
         return FAIL(run->error, "--fail-on takes abi or source, not `%s`", run->options.fail_on);
-    watchdog_enable(isatty(STDERR_FILENO) && !run->options.quiet);
+    workers_enable(isatty(STDERR_FILENO) && !run->options.quiet);
     if (!command->run(run))
         return false;
     report_idle_waivers(run->report);
@@ -121,6 +120,8 @@ static bool dispatch(Invocation *run, int count, char **words)
 int main(int count, char **words)
 {
     system_start();
+    if (worker_is_asked(&debug_info_job, count, words))
+        return worker_serve(&debug_info_job, words);
     static Arena arena;
     static const Manifest no_manifest;
     Error error = {0};
@@ -136,8 +137,5 @@ int main(int count, char **words)
     const char *near = report.repository_root ? report.repository_root : path_absolute(&arena, ".");
     const char *work_tree = git_work_tree(&arena, near);
     report.repository_root = work_tree ? work_tree : near;
-    int exit_code = write_outputs(&run);
-    vec_each (library, &run.libraries)
-        library_close(*library);
-    return exit_code;
+    return write_outputs(&run);
 }

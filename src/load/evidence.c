@@ -2,7 +2,6 @@
 
 #include "abicheck/load/assemble.h"
 #include "abicheck/os/parallel.h"
-#include "abicheck/os/watchdog.h"
 #include "abicheck/read/dwarf/debug_info.h"
 
 enum { MOST_SIDES = 2 };
@@ -90,7 +89,6 @@ bool gather_evidence(Arena *arena, Evidence *sides, size_t count, const Evidence
                      Error *error)
 {
     Task tasks[MOST_SIDES] = {0};
-    bool has_library = false;
     for (size_t i = 0; i < count; i++) {
         tasks[i] = (Task){.side = &sides[i],
                           .settings = settings,
@@ -102,10 +100,7 @@ bool gather_evidence(Arena *arena, Evidence *sides, size_t count, const Evidence
         const Target *target =
             own_target(&sides[i]) ? own_target(&sides[i]) : own_target(&sides[count - 1 - i]);
         tasks[i].headers.target = target ? target : settings->headers.target;
-        has_library |= sides[i].library != NULL;
     }
-    if (has_library && !watchdog_protect(error))
-        return false;
     run_tasks(settings->jobs, read_headers_task, tasks, count, sizeof *tasks);
     if (first_error(tasks, count, error)) {
         tasks[1].revealed = count > 1 ? visible_records(arena, &sides[0]) : NULL;

@@ -1,9 +1,9 @@
-/* An array keeps its items as it grows from a shared block, through the reserve, onto the heap. */
+/* An array keeps its items as it grows from a shared block into one of its own. */
 #include "abicheck/base/vec.h"
 
 #include <criterion/criterion.h>
 
-Test(arena, arrays_outgrow_the_reserve)
+Test(arena, arrays_outgrow_shared_blocks)
 {
     enum { ITEMS = 4 << 20 };
     Arena arena = {0};

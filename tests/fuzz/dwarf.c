@@ -19,7 +19,7 @@ static const char *offer_companion(Arena *arena, const Library *library, const u
     bool is_first = descriptor < 0;
     const char *stored = fuzz_store(arena, &descriptor, data, size);
     const char *names[] = {"companion", "seed.dwo",
-                           arena_printf(arena, "%s.dwp", path_name(library->image.path))};
+                           arena_printf(arena, "%s.dwp", path_name(library->file->path))};
     for (size_t i = 0; is_first && i < COUNT_OF(names); i++) {
         const char *link = path_join(arena, folder, names[i]);
         unlink(link);
@@ -34,7 +34,7 @@ static void read_types(Arena *arena, const Library *library, const char *debug_f
     for (size_t i = 0; i < library->exports.count; i++)
         wanted[i] = true;
     Error error = {0};
-    DebugOptions options = {.wants_locations = library->image.size % 2 == 0};
+    DebugOptions options = {.wants_locations = library->stamp.size % 2 == 0};
     if (debug_folder)
         vec_push(arena, &options.debug_dirs, debug_folder);
     AbiParts parts = {.library = library, .is_public = wanted};
@@ -57,7 +57,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
             &arena, library,
             split ? offer_companion(&arena, library, companion, (size_t)(data + size - companion))
                   : NULL);
-    library_close(library);
     arena_release(&arena);
     return 0;
 }

@@ -82,7 +82,6 @@ static inline void fuzz_library_format(const char *magic, const uint8_t *data, s
     Arena arena = {0};
     Library *library = fuzz_library(&arena, data, size);
     note_accepted(library && library->exports.count);
-    library_close(library);
     arena_release(&arena);
 }
 

@@ -6,6 +6,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
+typedef struct Bytes {
+    const unsigned char *data;
+    size_t size;
+} Bytes;
+
 static inline uint64_t read_integer(const unsigned char *bytes, size_t size, bool big_endian)
 {
     uint64_t value = 0;

@@ -2,6 +2,7 @@
 #ifndef ABICHECK_BASE_TEXT_H
 #define ABICHECK_BASE_TEXT_H
 
+#include "abicheck/base/bytes.h"
 #include "abicheck/base/vec.h"
 
 #include <string.h>
@@ -21,6 +22,11 @@ void text_printf(Text *text, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* Valid until the next change to `text`. */
 const char *text_string(const Text *text);
+
+static inline Bytes text_bytes(const Text *text)
+{
+    return (Bytes){(const unsigned char *)text->data, text->length};
+}
 
 static inline bool is_digit(char c)
 {

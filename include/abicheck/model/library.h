@@ -23,11 +23,14 @@ typedef struct Symbol {
 } Symbol;
 typedef VEC(Symbol) Symbols;
 
+/* model/transfer.c names each pointer of these structs. */
 typedef struct Library {
     const SourceFile *file;
-    MappedFile image; /* names point into it */
+    FileStamp stamp; /* when its tables were read */
     const Target *target;
-    bool is_dll;
+    bool is_dll; /* a PE file, even a program */
+    /* Its exports are only the API that it offers to plugins, so most programs have none. */
+    bool is_program;
     const char *soname;       /* a DLL's own name; "" when there is none */
     const char *file_version; /* of a DLL; may be NULL */
     Strings needed;           /* sorted */

@@ -64,7 +64,8 @@ enum { QUALIFIER_CONST = 1, QUALIFIER_VOLATILE = 2, QUALIFIER_ATOMIC = 4 };
 #define COUNT_UNBOUNDED UINT64_MAX
 #define COUNT_UNDETERMINED (UINT64_MAX - 1)
 
-/* A field, an enumerator or a parameter. */
+/* A field, an enumerator or a parameter. A new pointer here or in Type needs a line in
+ * model/transfer.c. */
 typedef struct Member {
     const char *name; /* NULL for an anonymous struct or union, or an unnamed parameter */
     union {

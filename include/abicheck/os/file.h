@@ -1,4 +1,4 @@
-/* Reading whole files. Only regular files are read: a FIFO or device is refused. */
+/* Reading files. Only regular files are read: a FIFO or device is refused. */
 #ifndef ABICHECK_OS_FILE_H
 #define ABICHECK_OS_FILE_H
 
@@ -6,22 +6,24 @@
 
 SourceFile *source_file_read(Arena *arena, const char *path, Error *error);
 
-typedef struct MappedFile {
-    const char *path;
-    unsigned char *bytes;
-    size_t size;
-} MappedFile;
+/* Tells one state of a file from a later one. */
+typedef struct FileStamp {
+    uint64_t size;
+    uint64_t modified; /* in the system's own unit */
+} FileStamp;
 
-/* A private mapping: writes to it never reach the file. */
-bool file_map(MappedFile *file, const char *path, Error *error);
-void file_unmap(MappedFile *file);
+/* Fails if the file is gone, or was written to since it had `stamp`. */
+bool require_unchanged(const char *path, FileStamp stamp, Error *error);
 
-static inline bool file_holds(const MappedFile *file, uint64_t offset, uint64_t size)
-{
-    return offset <= file->size && size <= file->size - offset;
-}
+typedef struct InputFile {
+    const char *path; /* borrowed */
+    FileStamp stamp;  /* when it was opened */
+    intptr_t handle;
+} InputFile;
 
-/* Tells the kernel that these bytes of a mapping need not stay resident. */
-void file_forget_pages(const void *bytes, size_t size);
+bool file_open(InputFile *file, const char *path, Error *error);
+/* Fails unless all `size` bytes are there. */
+bool file_read(const InputFile *file, uint64_t offset, void *bytes, size_t size, Error *error);
+void file_close(InputFile *file);
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef ABICHECK_OS_PARALLEL_H
 #define ABICHECK_OS_PARALLEL_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* The processors this process may use. */
@@ -11,5 +12,8 @@ unsigned available_jobs(void);
  * returns when all are done. Without threads to be had, the caller's does the work. */
 void run_tasks(unsigned jobs, void (*work)(void *task), void *tasks, size_t count,
                size_t task_size);
+
+/* Calls `start` unless `*has_run`, and sets that. No thread returns before `start` has. */
+void run_once(bool *has_run, void (*start)(void));
 
 #endif

@@ -1,15 +1,37 @@
 #include "abicheck/os/file.h"
 
-#include "abicheck/base/limits.h"
-#include "abicheck/base/text.h"
+#include "../platform.h"
+
+#include "abicheck/os/image.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-static int open_regular(const char *path, size_t *size, Error *error)
+static FileStamp stamp_of(const struct stat *status)
+{
+    return (FileStamp){.size = (uint64_t)status->st_size,
+                       .modified = (uint64_t)status->st_mtim.tv_sec * 1000000000 +
+                                   (uint64_t)status->st_mtim.tv_nsec};
+}
+
+bool require_unchanged(const char *path, FileStamp stamp, Error *error)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return FAIL(error, "%s: was removed while it was being read", path);
+    FileStamp now = stamp_of(&status);
+    if (now.size < stamp.size)
+        return FAIL(error, "%s: was cut short while it was being read", path);
+    if (now.size != stamp.size || now.modified != stamp.modified)
+        return FAIL(error, "%s: was rewritten while it was being read", path);
+    return true;
+}
+
+bool file_open(InputFile *file, const char *path, Error *error)
 {
     /* O_NONBLOCK: opening a FIFO would otherwise wait for a writer. */
     int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC | O_NOCTTY);
@@ -20,85 +42,51 @@ static int open_regular(const char *path, size_t *size, Error *error)
         error_set(error, "%s: is a %s, not a regular file", path,
                   S_ISDIR(status.st_mode) ? "folder (directory)" : "device, FIFO or socket");
     } else {
-        *size = (size_t)status.st_size;
-        return descriptor;
+        *file = (InputFile){.path = path, .stamp = stamp_of(&status), .handle = descriptor};
+        return true;
     }
     if (descriptor >= 0)
         close(descriptor);
-    return -1;
+    return false;
 }
 
-static void advise_pages(const void *bytes, size_t size, int advice)
+bool file_read(const InputFile *file, uint64_t offset, void *bytes, size_t size, Error *error)
+{
+    for (size_t done = 0; done < size;) {
+        ssize_t got =
+            pread((int)file->handle, (char *)bytes + done, size - done, (off_t)(offset + done));
+        if (got > 0)
+            done += (size_t)got;
+        else if (got == 0)
+            return FAIL(error, "%s: was cut short while it was being read", file->path);
+        else if (errno != EINTR)
+            return FAIL(error, "%s: cannot read: %s", file->path, strerror(errno));
+    }
+    return true;
+}
+
+void file_close(InputFile *file)
+{
+    close((int)file->handle);
+    file->handle = -1;
+}
+
+void *map_file(const InputFile *file)
+{
+    void *bytes = mmap(NULL, (size_t)file->stamp.size, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_NORESERVE, (int)file->handle, 0);
+    return bytes == MAP_FAILED ? NULL : bytes;
+}
+
+void unmap_file(void *bytes, size_t size)
+{
+    munmap(bytes, size);
+}
+
+void image_forget_pages(const void *bytes, size_t size)
 {
     size_t page = (size_t)sysconf(_SC_PAGESIZE);
     size_t lead = (page - (uintptr_t)bytes % page) % page;
     if (size >= lead + page)
-        madvise((char *)bytes + lead, (size - lead) / page * page, advice);
-}
-
-static char *read_all(Arena *arena, int descriptor, size_t *size)
-{
-    char *bytes = arena_alloc(arena, *size + 1);
-#ifdef MADV_POPULATE_WRITE
-    /* One call for all pages costs far less than a fault for each. */
-    advise_pages(bytes, *size, MADV_POPULATE_WRITE);
-#endif
-    for (size_t done = 0; done < *size;) {
-        ssize_t got = read(descriptor, bytes + done, *size - done);
-        if (got < 0 && errno != EINTR)
-            return NULL;
-        if (got == 0)
-            *size = done;
-        done += got > 0 ? (size_t)got : 0;
-    }
-    return bytes;
-}
-
-SourceFile *source_file_read(Arena *arena, const char *path, Error *error)
-{
-    size_t size = 0;
-    int descriptor = open_regular(path, &size, error);
-    if (descriptor < 0)
-        return NULL;
-    char *bytes = NULL;
-    if (size > LIMIT_TEXT_BYTES)
-        error_set(error, "%s: larger than the limit of %d MiB", path, LIMIT_TEXT_BYTES >> 20);
-    else if (!(bytes = read_all(arena, descriptor, &size)))
-        error_set(error, "%s: cannot read: %s", path, strerror(errno));
-    close(descriptor);
-    return bytes ? source_file_from(arena, path, bytes, size, error) : NULL;
-}
-
-bool file_map(MappedFile *file, const char *path, Error *error)
-{
-    *file = (MappedFile){.path = path};
-    size_t size = 0;
-    int descriptor = open_regular(path, &size, error);
-    if (descriptor < 0)
-        return false;
-    void *bytes =
-        size ? mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_NORESERVE, descriptor, 0)
-             : NULL;
-    int cause = errno;
-    close(descriptor);
-    if (!size)
-        return FAIL(error, "%s: the file is empty", path);
-    if (bytes == MAP_FAILED)
-        return FAIL(error, "%s: cannot map: %s", path, strerror(cause));
-    file->bytes = bytes;
-    file->size = size;
-    return true;
-}
-
-void file_unmap(MappedFile *file)
-{
-    if (file->bytes)
-        munmap(file->bytes, file->size);
-    file->bytes = NULL;
-    file->size = 0;
-}
-
-void file_forget_pages(const void *bytes, size_t size)
-{
-    advise_pages(bytes, size, MADV_DONTNEED);
+        madvise((char *)bytes + lead, (size - lead) / page * page, MADV_DONTNEED);
 }

@@ -45,3 +45,13 @@ void run_tasks(unsigned jobs, void (*work)(void *task), void *tasks, size_t coun
         pthread_join(threads[--started], NULL);
     pthread_attr_destroy(&attributes);
 }
+
+void run_once(bool *has_run, void (*start)(void))
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&lock);
+    if (!*has_run)
+        start();
+    *has_run = true;
+    pthread_mutex_unlock(&lock);
+}

@@ -1,5 +1,7 @@
 #include "abicheck/os/process.h"
 
+#include "child.h"
+
 #include "abicheck/base/limits.h"
 
 #include <errno.h>
@@ -60,6 +62,16 @@ static bool collect(int output, int errors, ProcessResult *result)
     return true;
 }
 
+ChildEnd await_child(pid_t child)
+{
+    int status = 0;
+    while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+    }
+    if (WIFEXITED(status))
+        return (ChildEnd){.exit_code = WEXITSTATUS(status)};
+    return (ChildEnd){.exit_code = -1, .crash = strsignal(WTERMSIG(status))};
+}
+
 ProcessResult run_process(Arena *arena, const Strings *arguments, const char *dropped_prefix)
 {
     ProcessResult result = {.status = -1, .output = {.arena = arena}, .errors = {.arena = arena}};
@@ -79,10 +91,7 @@ ProcessResult run_process(Arena *arena, const Strings *arguments, const char *dr
             kill(child, SIGKILL);
             text_printf(&result.errors, "larger than the limit of %d MiB", LIMIT_TEXT_BYTES >> 20);
         }
-        int status = 0;
-        while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
-        }
-        result.status = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+        result.status = await_child(child).exit_code;
     }
     close(output[0]);
     close(errors[0]);

@@ -4,9 +4,6 @@
 
 #include "abicheck/model/merge.h"
 #include "abicheck/os/path.h"
-#include "abicheck/os/watchdog.h"
-
-enum { MOST_SHARED_IN_SEARCH = 256 };
 
 static bool failed(const Walk *walk)
 {
@@ -17,8 +14,8 @@ static DwarfFile *adopt(Walk *walk, DebugObject *object)
 {
     if (!object)
         return NULL;
-    DwarfFile *file =
-        dwarf_file_open(&walk->reader.scratch, object, walk->files_opened++, walk->reader.error);
+    DwarfFile *file = dwarf_file_open(&walk->reader.scratch, object, (uint32_t)walk->files.count,
+                                      walk->reader.error);
     vec_push(&walk->reader.scratch, &walk->files, file);
     return file;
 }
@@ -27,7 +24,7 @@ static Gap open_files(Walk *walk, const Library *library)
 {
     Error *error = walk->reader.error;
     DebugObject *object =
-        debug_object_open(&walk->reader.scratch, library->image.path, false, error);
+        debug_object_open(&walk->reader.scratch, library->file->path, false, error);
     if (object && !object->sections[DEBUG_INFO].name) {
         DebugObject *separate = find_separate_debug(&walk->places, object, error);
         if (!separate)
@@ -35,11 +32,8 @@ static Gap open_files(Walk *walk, const Library *library)
         debug_object_close(object);
         object = separate;
     }
-    if (!object || !watchdog_protect(error)) {
-        debug_object_close(object);
+    if (!object)
         return GAP_STRIPPED;
-    }
-    watchdog_begin(library->image.path);
     walk->main = adopt(walk, object);
     if (!object->alternate_name)
         return GAP_NONE;
@@ -197,13 +191,13 @@ static int by_unit(const void *a, const void *b)
     return (first->unit > second->unit) - (first->unit < second->unit);
 }
 
-void visit_covered(Walk *walk)
+static void visit_covered(Walk *walk)
 {
     for (size_t i = 0; i < walk->covered.count && !failed(walk); i++) {
         Covered covered = walk->covered.items[i];
         if (!covered.wanted && !walk->search.unsure)
             break;
-        watchdog_step(i, walk->covered.count);
+        worker_step(i, walk->covered.count);
         Gap gap = visit_unit(walk, covered.unit);
         if (covered.wanted && !covered.wanted->match)
             covered.wanted->result->gap = covered.wanted->symbol->is_indirect ? GAP_INDIRECT : gap;
@@ -215,7 +209,7 @@ static void visit_covering_units(Walk *walk)
 {
     vec_sort(&walk->covered, by_unit);
     if (walk->covered.count && dwarf_file_reach(walk->main, vec_last(&walk->covered)->unit))
-        visit_covered_in_halves(walk);
+        visit_covered(walk);
 }
 
 static void visit_other_units(Walk *walk)
@@ -226,12 +220,7 @@ static void visit_other_units(Walk *walk)
         if (!number_map_get(&walk->visited, unit))
             vec_push(&walk->reader.scratch, &walk->covered, (Covered){unit, NULL});
     }
-    /* One half cannot know that the other has found the last symbol, so a long search is not
-     * shared. */
-    if (walk->covered.count > MOST_SHARED_IN_SEARCH)
-        visit_covered(walk);
-    else
-        visit_covered_in_halves(walk);
+    visit_covered(walk);
 }
 
 /* clang++ describes a struct only in the units that use its members. */
@@ -243,7 +232,7 @@ static void find_declared_records(Walk *walk)
         known = walk->reader.declared_only.entries.count;
         walk->visited = (NumberMap){0};
         for (size_t i = 0, count = unit_count(walk->main); i < count && !failed(walk); i++) {
-            watchdog_step(i, count);
+            worker_step(i, count);
             visit_unit(walk, walk->main->unit_offsets.items[i]);
         }
     }
@@ -262,43 +251,79 @@ static void search_units(Walk *walk)
     find_declared_records(walk);
 }
 
-void close_files(Walk *walk)
+/* A debug file that was written to meanwhile explains whatever else went wrong. */
+static void close_files(Walk *walk)
 {
     vec_each (file, &walk->files) {
+        image_was_read_whole(&(*file)->object->image, walk->reader.error);
         dwarf_file_close(*file);
         debug_object_close((*file)->object);
     }
+}
+
+/* Merges equal types, and drops the nodes that this leaves unused: most of them. The rest keep
+ * their order. */
+static void keep_distinct_types(Compiled *compiled, size_t symbol_count)
+{
+    TypeGraph *graph = compiled->types;
+    const TypeId *merged = merge_equal_types(graph);
+    bool *is_kept = NEW_ARRAY(graph->arena, bool, graph->nodes.count);
+    for (TypeId id = 0; id < graph->nodes.count; id++)
+        is_kept[merged[id]] = true;
+    TypeId *new_ids = NEW_ARRAY(graph->arena, TypeId, graph->nodes.count);
+    TypeId kept = 0;
+    for (TypeId id = 0; id < graph->nodes.count; id++) {
+        if (id >= BUILTIN_TYPE_COUNT && !is_kept[id])
+            continue;
+        new_ids[id] = kept;
+        graph->nodes.items[kept++] = type_at(graph, id);
+    }
+    graph->nodes.count = kept;
+    graph->unknowns = (Map){0};
+    vec_each (node, &graph->nodes)
+        for (uint32_t i = 0; i < type_edge_count(*node); i++)
+            *type_edge(*node, i) = new_ids[*type_edge(*node, i)];
+    for (size_t i = 0; i < symbol_count; i++)
+        compiled->symbols[i].type = new_ids[merged[compiled->symbols[i].type]];
 }
 
 static void finish(Walk *walk, size_t symbol_count)
 {
     settle_records(&walk->reader);
     close_files(walk);
-    watchdog_end();
+    worker_stop_watching();
     arena_release(&walk->reader.scratch);
-    const TypeId *merged = merge_equal_types(walk->compiled->types);
-    for (size_t i = 0; i < symbol_count; i++)
-        walk->compiled->symbols[i].type = merged[walk->compiled->symbols[i].type];
+    keep_distinct_types(walk->compiled, symbol_count);
 }
 
-Compiled *read_compiled(Arena *arena, const Library *library, const bool *wanted,
-                        const DebugOptions *options, Error *error)
+static void set_gaps(Compiled *compiled, const Library *library, const bool *wanted, Gap gap)
+{
+    for (size_t i = 0; i < library->exports.count; i++)
+        compiled->symbols[i].gap = wanted[i] ? gap : GAP_NOT_ASKED;
+}
+
+Compiled *compiled_with_gap(Arena *arena, const Library *library, const bool *wanted, Gap gap)
 {
     Compiled *compiled = NEW(arena, Compiled);
     compiled->types = type_graph_new(arena, library->target);
     compiled->symbols = NEW_ARRAY(arena, CompiledSymbol, library->exports.count);
-    Walk walk = {.library = library,
-                 .wanted = wanted,
-                 .compiled = compiled,
+    set_gaps(compiled, library, wanted, gap);
+    return compiled;
+}
+
+Compiled *walk_debug_info(Arena *arena, const Library *library, const bool *wanted,
+                          const DebugOptions *options, Error *error)
+{
+    Compiled *compiled = compiled_with_gap(arena, library, wanted, GAP_NONE);
+    Walk walk = {.compiled = compiled,
                  .reader = {.arena = arena,
                             .error = error,
                             .options = options,
                             .types = compiled->types,
                             .needs_files = options->wants_locations || !options->header_types}};
-    walk.places = debug_search_for(&walk.reader.scratch, library->image.path, &options->debug_dirs);
-    Gap gap = library->is_dll ? GAP_DLL : open_files(&walk, library);
-    for (size_t i = 0; i < library->exports.count; i++)
-        compiled->symbols[i].gap = wanted[i] ? gap : GAP_NOT_ASKED;
+    walk.places = debug_search_for(&walk.reader.scratch, library->file->path, &options->debug_dirs);
+    Gap gap = open_files(&walk, library);
+    set_gaps(compiled, library, wanted, gap);
     if (gap == GAP_NONE && !failed(&walk)) {
         symbol_search_init(&walk.search, &walk.reader, library, wanted, compiled);
         vec_each (symbol, &walk.search.wanted)

@@ -2,7 +2,6 @@
 
 #include "abicheck/base/limits.h"
 #include "abicheck/base/text.h"
-#include "abicheck/os/file.h"
 
 /* Location lists and macros are left out on purpose: libdwarf would load them unasked. */
 static const char *const section_names[DEBUG_SECTION_COUNT] = {
@@ -78,6 +77,10 @@ static bool add_debug_section(Arena *arena, DebugObject *object, Elf_Scn *handle
             !same_string(rest + strlen(section_names[id]), has_suffix ? ".dwo" : ""))
             continue;
         DebugSection section = {.name = arena_printf(arena, ".debug_%s", rest)};
+        if (object->image.access == IMAGE_COPIED) {
+            object->sections[id] = section;
+            return true;
+        }
         if (!describe_section(object, handle, header, is_old_zlib, &section, error))
             return false;
         /* An unlinked .dwo file has a section for each type unit. */
@@ -128,28 +131,42 @@ static bool read_sections(Arena *arena, DebugObject *object, Elf *elf, Error *er
         const char *name = elf_strptr(elf, names, header.sh_name);
         if (!name || header.sh_type == SHT_NOBITS || !header.sh_size)
             continue;
-        if (starts_with(name, ".note") || starts_with(name, ".gnu_debug") ||
-            same_string(name, ".debug_sup"))
+        if (same_string(name, ".note.gnu.build-id") || starts_with(name, ".gnu_debug") ||
+            same_string(name, ".debug_sup")) {
+            image_load(&object->image, header.sh_offset, header.sh_size);
             read_link(object, name,
                       (Bytes){object->image.bytes + header.sh_offset, (size_t)header.sh_size});
-        else if (!add_debug_section(arena, object, at, &header, name, error))
+        } else if (!add_debug_section(arena, object, at, &header, name, error)) {
             return false;
+        }
     }
     return true;
 }
 
-DebugObject *debug_object_open(Arena *arena, const char *path, bool is_split, Error *error)
+static DebugObject *open_object(Arena *arena, const char *path, ImageAccess access, bool is_split,
+                                Error *error)
 {
     DebugObject *object = NEW(arena, DebugObject);
     object->is_split = is_split;
-    if (!file_map(&object->image, path, error))
+    if (!image_open(arena, &object->image, path, access, error))
         return NULL;
     Elf *elf = elf_open_checked(&object->image, false, error);
     bool read = elf && read_sections(arena, object, elf, error);
     elf_end(elf);
+    read = image_was_read_whole(&object->image, error) && read;
     if (!read)
         debug_object_close(object);
     return read ? object : NULL;
+}
+
+DebugObject *debug_object_open(Arena *arena, const char *path, bool is_split, Error *error)
+{
+    return open_object(arena, path, IMAGE_MAPPED, is_split, error);
+}
+
+DebugObject *debug_object_outline(Arena *arena, const char *path, Error *error)
+{
+    return open_object(arena, path, IMAGE_COPIED, false, error);
 }
 
 void debug_object_close(DebugObject *object)
@@ -158,5 +175,5 @@ void debug_object_close(DebugObject *object)
         return;
     for (size_t id = 0; id < DEBUG_SECTION_COUNT; id++)
         debug_section_release(&object->sections[id]);
-    file_unmap(&object->image);
+    image_close(&object->image);
 }

@@ -35,13 +35,8 @@ typedef struct DebugSection {
     void *stream;
 } DebugSection;
 
-typedef struct Bytes {
-    const unsigned char *data;
-    size_t size;
-} Bytes;
-
 typedef struct DebugObject {
-    MappedFile image;
+    FileImage image;
     bool big_endian, is_64_bit, is_split;
     DebugSection sections[DEBUG_SECTION_COUNT];
     Bytes build_id;
@@ -51,8 +46,10 @@ typedef struct DebugObject {
     Bytes alternate_id;
 } DebugObject;
 
-/* With `is_split`, the sections are those whose names end in .dwo. */
+/* Maps the file. With `is_split`, the sections are those whose names end in .dwo. */
 DebugObject *debug_object_open(Arena *arena, const char *path, bool is_split, Error *error);
+/* Without a mapping, so safe outside a worker: the links, and of the sections only their names. */
+DebugObject *debug_object_outline(Arena *arena, const char *path, Error *error);
 void debug_object_close(DebugObject *object);
 
 /* inflate.c: makes the first `end` bytes readable, or all there are. */
@@ -72,6 +69,11 @@ DebugObject *find_separate_debug(const DebugSearch *search, const DebugObject *l
                                  Error *error);
 DebugObject *find_alternate_debug(const DebugSearch *search, const DebugObject *debug,
                                   Error *error);
+
+/* False only if there is surely nothing to read. `*missing_file` is then the debug file that the
+ * library names, or NULL. */
+bool may_have_debug_info(Arena *arena, const char *library_path, const Strings *debug_dirs,
+                         const char **missing_file);
 
 /* Where a split unit's .dwo file, or the library's .dwp package, may be. */
 Strings split_debug_paths(const DebugSearch *search, const char *compiled_in, const char *name);

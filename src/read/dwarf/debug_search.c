@@ -74,8 +74,7 @@ static DebugObject *first_that_belongs(const DebugSearch *search, const Strings 
     return NULL;
 }
 
-DebugObject *find_separate_debug(const DebugSearch *search, const DebugObject *library,
-                                 Error *error)
+static Strings separate_debug_paths(const DebugSearch *search, const DebugObject *library)
 {
     Arena *arena = search->arena;
     Strings paths = {0};
@@ -90,7 +89,40 @@ DebugObject *find_separate_debug(const DebugSearch *search, const DebugObject *l
     add_under_folders(search, &paths, name);
     if (strstr(folder, "/usr/lib"))
         add_under_folders(search, &paths, path_join(arena, strstr(folder, "/usr/lib"), name));
+    return paths;
+}
+
+DebugObject *find_separate_debug(const DebugSearch *search, const DebugObject *library,
+                                 Error *error)
+{
+    Strings paths = separate_debug_paths(search, library);
     return first_that_belongs(search, &paths, library, false, error);
+}
+
+static bool has_separate_candidate(const DebugSearch *search, const DebugObject *library)
+{
+    Strings paths = separate_debug_paths(search, library);
+    vec_each (path, &paths)
+        if (path_is_file(*path))
+            return true;
+    return false;
+}
+
+bool may_have_debug_info(Arena *arena, const char *library_path, const Strings *debug_dirs,
+                         const char **missing_file)
+{
+    Arena scratch = {0};
+    DebugSearch search = debug_search_for(&scratch, library_path, debug_dirs);
+    /* What is wrong with the file is for the worker to say. */
+    Error ignored;
+    DebugObject *library = debug_object_outline(&scratch, library_path, &ignored);
+    bool may_have =
+        !library || library->sections[DEBUG_INFO].name || has_separate_candidate(&search, library);
+    if (!may_have)
+        *missing_file = arena_string(arena, library->link_name);
+    debug_object_close(library);
+    arena_release(&scratch);
+    return may_have;
 }
 
 DebugObject *find_alternate_debug(const DebugSearch *search, const DebugObject *debug, Error *error)

@@ -23,7 +23,7 @@ Die die_at(DieRef ref)
 {
     DwarfFile *file = ref.file;
     Dwarf_Die handle = NULL;
-    watchdog_pulse();
+    worker_pulse();
     if (!file || error_is_set(file->error) ||
         (!ref.in_types && !dwarf_file_reach(file, ref.offset)))
         return (Die){0};

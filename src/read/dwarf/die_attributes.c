@@ -23,7 +23,7 @@ static void index_type_units(DwarfFile *file, bool in_types)
          CALL(file, dwarf_next_cu_header_d, window_at(file, 0)->debug, !in_types, NULL, NULL, NULL,
               NULL, NULL, NULL, &signature, &type_offset, &next, &kind);
          start = next) {
-        watchdog_pulse();
+        worker_pulse();
         if (!in_types && kind != DW_UT_type && kind != DW_UT_split_type)
             continue;
         vec_push(file->arena, &handle->type_units, (DieRef){file, start + type_offset, in_types});

@@ -78,7 +78,6 @@ void die_ranges(const Die *die, uint64_t unit_base, Arena *arena, AddressRanges 
 
 Strings die_source_files(const Die *unit, Arena *arena, Map *pool)
 {
-    static pthread_mutex_t static_buffers = PTHREAD_MUTEX_INITIALIZER;
     DwarfFile *file = unit->file;
     Strings files = {0};
     Number table = die_read_unit(unit).line_table;
@@ -92,9 +91,7 @@ Strings die_source_files(const Die *unit, Arena *arena, Map *pool)
     char **names = NULL;
     Dwarf_Signed count = 0;
     Dwarf_Error error = NULL;
-    pthread_mutex_lock(&static_buffers);
     int status = dwarf_srcfiles(unit->handle, &names, &count, &error);
-    pthread_mutex_unlock(&static_buffers);
     /* Without file names the types are still right, so this is no reason to stop. */
     if (status == DW_DLV_ERROR)
         dwarf_dealloc_error(unit->window->debug, error);

@@ -1,5 +1,4 @@
 /* Hands our own sections to libdwarf, and finds where units start. */
-#include "abicheck/os/file.h"
 #include "libdwarf_shim.h"
 
 bool dwarf_file_corrupt(DwarfFile *file, const char *cause)
@@ -76,18 +75,12 @@ static const AccessMethods methods = {
 #endif
 };
 
-static void start_libdwarf(void)
+DwarfFile *dwarf_file_open(Arena *arena, DebugObject *object, uint32_t index, Error *error)
 {
 #ifndef ABICHECK_SANITIZE
     /* We free what we get; tracking it for us costs libdwarf a third of its time. */
     dwarf_set_de_alloc_flag(0);
 #endif
-}
-
-DwarfFile *dwarf_file_open(Arena *arena, DebugObject *object, uint32_t index, Error *error)
-{
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, start_libdwarf);
     DwarfFile *file = NEW(arena, DwarfFile);
     *file = (DwarfFile){.arena = arena,
                         .error = error,
@@ -176,5 +169,5 @@ void dwarf_file_forget_unit(DwarfFile *file, uint64_t unit_offset)
     const DebugSection *info = &file->object->sections[DEBUG_INFO];
     size_t size = info->data == info->packed ? dwarf_file_unit_size(file, unit_offset) : 0;
     if (size)
-        file_forget_pages(info->data + unit_offset, size);
+        image_forget_pages(info->data + unit_offset, size);
 }

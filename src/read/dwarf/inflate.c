@@ -2,11 +2,10 @@
  * version can stop part-way. */
 #include "debug_object.h"
 
-#include "abicheck/os/file.h"
-#include "abicheck/os/watchdog.h"
+#include "abicheck/os/memory.h"
+#include "abicheck/os/worker.h"
 
 #include <libdeflate.h>
-#include <sys/mman.h>
 #define ZLIB_CONST
 #include <zlib.h>
 #include <zstd.h>
@@ -19,7 +18,7 @@ enum { SLACK = 4096 };
 
 static void consume(DebugSection *section, size_t size)
 {
-    file_forget_pages(section->packed, size);
+    image_forget_pages(section->packed, size);
     section->packed += size;
     section->packed_size -= size;
 }
@@ -80,7 +79,7 @@ static bool inflate_to(DebugSection *section, size_t end)
         size_t step = end - section->ready + LEAST_STEP;
         step = step < MOST_STEP ? step : MOST_STEP;
         step = step < section->size - section->ready ? step : section->size - section->ready;
-        watchdog_pulse();
+        worker_pulse();
         if (!(is_zlib ? step_zlib(section, step) : step_zstd(section, step)))
             return false;
     }
@@ -97,14 +96,11 @@ bool debug_section_prepare(const DebugObject *object, DebugSection *section, uin
     if (section->compression > COMPRESSION_ZSTD)
         return FAIL(error, "%s: %s uses the unknown compression %u", path, section->name,
                     section->compression);
-    if (!section->data) {
-        void *space = mmap(NULL, section->size + SLACK, PROT_READ | PROT_WRITE,
-                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-        if (space == MAP_FAILED)
-            return FAIL(error, "%s: no memory to inflate %s to %zu bytes", path, section->name,
-                        section->size);
-        section->data = space;
-    }
+    if (!section->data)
+        section->data = memory_reserve(section->size + SLACK);
+    if (!section->data)
+        return FAIL(error, "%s: no memory to inflate %s to %zu bytes", path, section->name,
+                    section->size);
     return !end || inflate_to(section, (size_t)end) ||
            FAIL(error, "%s: corrupt: %s does not inflate", path, section->name);
 }
@@ -119,8 +115,7 @@ void debug_section_release(DebugSection *section)
         inflateEnd(section->stream);
         free(section->stream);
     }
-    if (section->data)
-        munmap(section->data, section->size + SLACK);
+    memory_release(section->data, section->size + SLACK);
     section->data = section->stream = NULL;
     section->compression = 0;
 }

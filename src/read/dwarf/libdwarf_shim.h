@@ -5,10 +5,9 @@
 #include "die.h"
 
 #include "abicheck/base/text.h"
-#include "abicheck/os/watchdog.h"
+#include "abicheck/os/worker.h"
 
 #include <libdwarf.h>
-#include <pthread.h>
 
 /* libdwarf 0.1 and later renamed the object-access interface, and a few calls. */
 #ifdef DW_LIBDWARF_VERSION_MAJOR

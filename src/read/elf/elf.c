@@ -14,17 +14,13 @@ typedef struct ElfReader {
     bool is_corrupt;
 } ElfReader;
 
-static const char *string_at(ElfReader *reader, const Elf_Data *table, uint64_t offset)
+static const char *string_at(ElfReader *reader, Bytes table, uint64_t offset)
 {
-    const char *strings = table->d_buf;
     /* With a NUL at the table's end no string needs a look of its own. */
-    bool valid = strings && offset < table->d_size && !strings[table->d_size - 1];
-    reader->is_corrupt |= !valid;
-    if (!valid)
-        return "";
-    const char *image = (const char *)reader->library->image.bytes;
-    bool is_mapped = strings >= image && strings < image + reader->library->image.size;
-    return is_mapped ? strings + offset : arena_string(reader->arena, strings + offset);
+    if (offset < table.size && !table.data[table.size - 1])
+        return (const char *)table.data + offset;
+    reader->is_corrupt = true;
+    return "";
 }
 
 static void read_dynamic(ElfReader *reader)
@@ -156,25 +152,32 @@ static void read_symbol(ElfReader *reader, int index)
         vec_push(reader->arena, &library->exports, symbol);
 }
 
-bool read_elf_library(Arena *arena, Library *library, Error *error)
+static void read_tables(ElfReader *reader, const GElf_Ehdr *header)
+{
+    Library *library = reader->library;
+    const ElfTables *tables = &reader->tables;
+    library->target = target_for_elf(header->e_machine, header->e_ident[EI_CLASS] == ELFCLASS64,
+                                     header->e_ident[EI_DATA] == ELFDATA2MSB);
+    library->is_program = header->e_type == ET_EXEC || dynamic_value(tables, DT_FLAGS_1) & DF_1_PIE;
+    read_dynamic(reader);
+    read_version_names(reader);
+    for (size_t i = 1; i < tables->symbol_count && i < INT32_MAX && !reader->is_corrupt; i++)
+        read_symbol(reader, (int)i);
+    if (library->is_program)
+        keep_api_of_program(reader->arena, tables, header->e_machine, library);
+}
+
+bool read_elf_library(Arena *arena, FileImage *image, Library *library, Error *error)
 {
     ElfReader reader = {
-        .arena = arena, .library = library, .elf = elf_open_checked(&library->image, true, error)};
+        .arena = arena, .library = library, .elf = elf_open_checked(image, true, error)};
     GElf_Ehdr header;
     bool found = reader.elf && gelf_getehdr(reader.elf, &header) &&
-                 find_elf_tables(reader.elf, &library->image, &reader.tables, error);
-    if (found) {
-        library->target = target_for_elf(header.e_machine, header.e_ident[EI_CLASS] == ELFCLASS64,
-                                         header.e_ident[EI_DATA] == ELFDATA2MSB);
-        read_dynamic(&reader);
-        read_version_names(&reader);
-        for (size_t i = 1; i < reader.tables.symbol_count && i < INT32_MAX && !reader.is_corrupt;
-             i++)
-            read_symbol(&reader, (int)i);
-    }
+                 find_elf_tables(arena, reader.elf, image, &reader.tables, error);
+    if (found)
+        read_tables(&reader, &header);
     elf_end(reader.elf);
     if (found && reader.is_corrupt)
-        return FAIL(error, "%s: corrupt: its dynamic tables point outside themselves",
-                    library->image.path);
+        return FAIL(error, "%s: corrupt: its dynamic tables point outside themselves", image->path);
     return found;
 }

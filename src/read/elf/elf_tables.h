@@ -4,12 +4,28 @@
 
 #include "abicheck/read/elf/elf.h"
 
-/* A table that the file lacks is NULL. */
+/* How much is read of a table whose size the file does not state. */
+enum { LARGEST_TABLE = 64 << 20 };
+
+/* A table that the file lacks is NULL. The strings belong to `arena`, the rest to `elf`. */
 typedef struct ElfTables {
-    Elf_Data *dynamic, *symbols, *symbol_strings, *dynamic_strings, *versions, *version_definitions;
+    Arena *arena;
+    Elf *elf;
+    FileImage *image;
+    Elf_Data *dynamic, *symbols, *versions, *version_definitions;
+    Bytes symbol_strings, dynamic_strings;
     size_t symbol_count;
 } ElfTables;
 
-bool find_elf_tables(Elf *elf, const MappedFile *file, ElfTables *tables, Error *error);
+bool find_elf_tables(Arena *arena, Elf *elf, FileImage *image, ElfTables *tables, Error *error);
+
+/* The value of the dynamic entry with this tag, or 0. */
+uint64_t dynamic_value(const ElfTables *tables, int64_t tag);
+
+/* At most `size` bytes at the address that a dynamic entry gives; fewer if the segment ends. */
+Elf_Data *dynamic_table(const ElfTables *tables, int64_t tag, uint64_t size, Elf_Type type);
+
+/* elf_program.c: drops the start-up code's symbols, and moves copied variables to the imports. */
+void keep_api_of_program(Arena *arena, const ElfTables *tables, uint16_t machine, Library *program);
 
 #endif

@@ -4,12 +4,12 @@
 
 #include "abicheck/base/bytes.h"
 #include "abicheck/base/text.h"
-#include "abicheck/os/file.h"
 
 #include <elf.h>
 
 enum { EXPORTS = 0, IMPORTS = 1, RESOURCES = 2, DELAY_IMPORTS = 13 };
 enum {
+    FILE_IS_DLL = 0x2000,
     PE32 = 0x10b,
     PE32_PLUS = 0x20b,
     SECTION_BYTES = 40,
@@ -28,10 +28,12 @@ typedef struct PeSection {
 
 typedef struct PeReader {
     Arena *arena;
+    FileImage *image;
     Library *library;
     VEC(PeSection) sections;
     uint64_t directories, directory_count, image_base;
-    size_t word_size, thunks_read;
+    Map names;
+    size_t word_size, thunks_read, name_bytes;
     const char *damage;
 } PeReader;
 
@@ -43,10 +45,10 @@ static uint64_t damaged(PeReader *reader, const char *what)
 
 static uint64_t in_file(PeReader *reader, uint64_t offset, size_t size)
 {
-    const MappedFile *image = &reader->library->image;
-    return file_holds(image, offset, size)
-               ? read_integer(image->bytes + offset, size, false)
-               : damaged(reader, "a table ends past the end of the file");
+    if (!image_holds(reader->image, offset, size))
+        return damaged(reader, "a table ends past the end of the file");
+    image_load(reader->image, offset, size);
+    return read_integer(reader->image->bytes + offset, size, false);
 }
 
 static const PeSection *section_at(const PeReader *reader, uint64_t address)
@@ -71,13 +73,29 @@ static uint64_t in_image(PeReader *reader, uint64_t address, size_t size)
     return reader->damage ? 0 : in_file(reader, offset, size);
 }
 
+/* Any number of entries can point at one name, which is copied once. */
+static const char *name_at(PeReader *reader, uint64_t offset)
+{
+    const char *name = (const char *)reader->image->bytes + offset;
+    size_t known = reader->names.entries.count;
+    name = intern(reader->arena, &reader->names, name);
+    if (reader->names.entries.count > known)
+        reader->name_bytes += strlen(name);
+    /* Names that overlap could add up to far more than the file. */
+    if (reader->name_bytes > reader->image->size)
+        damaged(reader, "its names overlap");
+    return name;
+}
+
 static const char *string_in_image(PeReader *reader, uint64_t address)
 {
-    const MappedFile *image = &reader->library->image;
+    FileImage *image = reader->image;
     uint64_t offset = file_offset(reader, address);
     uint64_t left = reader->damage ? 0 : image->size - offset;
-    if (left && memchr(image->bytes + offset, 0, left < LONGEST_NAME ? left : LONGEST_NAME))
-        return (const char *)image->bytes + offset;
+    size_t longest = left < LONGEST_NAME ? (size_t)left : LONGEST_NAME;
+    image_load(image, offset, longest);
+    if (longest && memchr(image->bytes + offset, 0, longest))
+        return name_at(reader, offset);
     damaged(reader, "a name has no end");
     return "";
 }
@@ -104,6 +122,7 @@ static void read_headers(PeReader *reader)
     reader->directories = optional + (is_plus ? 112 : 96);
     reader->directory_count = in_file(reader, reader->directories - 4, 4);
     reader->library->target = target_for_elf(EM_NONE, is_plus, false);
+    reader->library->is_program = !(in_file(reader, header + 22, 2) & FILE_IS_DLL);
     uint64_t count = in_file(reader, header + 6, 2);
     uint64_t at = optional + in_file(reader, header + 20, 2);
     if (count > MOST_SECTIONS)
@@ -115,8 +134,7 @@ static void read_headers(PeReader *reader)
                              .offset = in_file(reader, at + 20, 4),
                              .flags = in_file(reader, at + 36, 4)};
         section.extent = section.file_size > section.extent ? section.file_size : section.extent;
-        if (section.file_size &&
-            !file_holds(&reader->library->image, section.offset, section.file_size))
+        if (section.file_size && !image_holds(reader->image, section.offset, section.file_size))
             damaged(reader, "a section ends past the end of the file");
         vec_push(reader->arena, &reader->sections, section);
     }
@@ -211,14 +229,14 @@ static void read_file_version(PeReader *reader)
                                                  high & 0xffff, low >> 16, low & 0xffff);
 }
 
-bool read_pe_library(Arena *arena, Library *library, Error *error)
+bool read_pe_library(Arena *arena, FileImage *image, Library *library, Error *error)
 {
-    PeReader reader = {.arena = arena, .library = library};
+    PeReader reader = {.arena = arena, .image = image, .library = library};
     library->is_dll = true;
     read_headers(&reader);
     read_exports(&reader);
     read_imports(&reader);
     read_file_version(&reader);
     return !reader.damage ||
-           FAIL(error, "%s: truncated or corrupt DLL: %s", library->image.path, reader.damage);
+           FAIL(error, "%s: truncated or corrupt DLL: %s", image->path, reader.damage);
 }

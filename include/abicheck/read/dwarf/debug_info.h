@@ -3,7 +3,9 @@
 #define ABICHECK_READ_DWARF_DEBUG_INFO_H
 
 #include "abicheck/model/library.h"
+#include "abicheck/os/worker.h"
 
+/* debug_worker.c names each pointer in here. */
 typedef struct DebugOptions {
     Strings debug_dirs;
     /* The headers' types. They say which records clients can see into; the rest are not read.
@@ -14,8 +16,12 @@ typedef struct DebugOptions {
     bool wants_locations;
 } DebugOptions;
 
-/* `wanted` has a flag for each export. Missing debug info is no error: it leaves gaps. */
+/* `wanted` has a flag for each export. Missing debug info is no error: it leaves gaps.
+ * The reading is done by a worker. Several threads may call this at once. */
 Compiled *read_compiled(Arena *arena, const Library *library, const bool *wanted,
                         const DebugOptions *options, Error *error);
+
+/* What `main` has to serve. */
+extern const WorkerJob debug_info_job;
 
 #endif

@@ -3,7 +3,8 @@
 #define ABICHECK_READ_PE_PE_H
 
 #include "abicheck/model/library.h"
+#include "abicheck/os/image.h"
 
-bool read_pe_library(Arena *arena, Library *library, Error *error);
+bool read_pe_library(Arena *arena, FileImage *image, Library *library, Error *error);
 
 #endif

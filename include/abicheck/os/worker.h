@@ -1,0 +1,40 @@
+/* Runs work that may crash or hang, such as a third-party parser, in a process of its own.
+ *
+ * A worker is this program started again with a hidden first argument. It reads a request from one
+ * pipe and writes its reply to another. A thread inside it ends it when it stalls or its parent is
+ * gone, and shows its progress. */
+#ifndef ABICHECK_OS_WORKER_H
+#define ABICHECK_OS_WORKER_H
+
+#include "abicheck/base/bytes.h"
+#include "abicheck/base/error.h"
+#include "abicheck/base/text.h"
+
+typedef struct WorkerJob {
+    const char *argument; /* the hidden one */
+    const char *input;    /* what it reads of a file, for messages: "debug info" */
+    /* Has to add something to `reply`. */
+    void (*work)(Arena *arena, Bytes request, Text *reply);
+} WorkerJob;
+
+/* Call before any thread starts. Until then `worker_run` does the work in this process, which suits
+ * unit tests and fuzzers that use one thread. */
+void workers_enable(bool show_progress);
+
+/* Waits for the reply, which belongs to `arena`. Several threads may call this at once. A crash, a
+ * stall or a lack of memory is an error that names `path`. */
+bool worker_run(Arena *arena, const WorkerJob *job, const char *path, Bytes request, Bytes *reply,
+                Error *error);
+
+/* For `main`: whether these arguments ask for the job, and doing it. Returns the exit code. */
+bool worker_is_asked(const WorkerJob *job, int count, char **words);
+int worker_serve(const WorkerJob *job, char **words);
+
+/* For the work to call: a sign of life, and one that says how far it has come. */
+void worker_pulse(void);
+void worker_step(size_t done, size_t total);
+
+/* What follows is our own code, which may take long without a sign of life. */
+void worker_stop_watching(void);
+
+#endif

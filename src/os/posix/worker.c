@@ -1,0 +1,112 @@
+/* Both ends of a worker's pipes. */
+#include "../platform.h"
+#include "child.h"
+
+#include "abicheck/os/replace.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <pthread.h>
+#include <spawn.h>
+#include <sys/resource.h>
+#include <time.h>
+#include <unistd.h>
+
+/* Not standard output, where a library may print. */
+enum { REPLY_DESCRIPTOR = 3 };
+
+enum { BACKGROUND_STACK_BYTES = 256 << 10 };
+
+static bool read_to_end(int descriptor, Text *text)
+{
+    for (;;) {
+        char buffer[65536];
+        ssize_t got = read(descriptor, buffer, sizeof buffer);
+        if (got > 0)
+            text_append(text, buffer, (size_t)got);
+        else if (got == 0 || errno != EINTR)
+            return got == 0;
+    }
+}
+
+/* Returns 0 or an `errno`. */
+static int spawn_worker(const char *const *words, int requests, int replies, pid_t *child)
+{
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, requests, STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, replies, REPLY_DESCRIPTOR);
+    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+    int failure = posix_spawn(child, words[0], &actions, NULL, (char *const *)words, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    return failure;
+}
+
+bool exchange_with_child(const char *const *words, Bytes request, Text *reply, ChildEnd *end,
+                         Error *error)
+{
+    int requests[2] = {-1, -1};
+    int replies[2] = {-1, -1};
+    pid_t child = 0;
+    int failure = pipe2(requests, O_CLOEXEC) || pipe2(replies, O_CLOEXEC)
+                      ? errno
+                      : spawn_worker(words, requests[0], replies[1], &child);
+    close(requests[0]);
+    close(replies[1]);
+    /* If a pipe breaks, the way the child ends says why. */
+    if (!failure)
+        write_all(requests[1], (const char *)request.data, request.size);
+    close(requests[1]);
+    if (!failure && !read_to_end(replies[0], reply))
+        reply->length = 0;
+    if (!failure)
+        *end = await_child(child);
+    close(replies[0]);
+    return !failure || FAIL(error, "%s", strerror(failure));
+}
+
+bool receive_from_parent(Text *request)
+{
+    /* A crash is reported, and is no reason to leave a core file in the user's folder. */
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+    return fcntl(REPLY_DESCRIPTOR, F_GETFD) >= 0 && read_to_end(STDIN_FILENO, request);
+}
+
+bool send_to_parent(const Text *reply)
+{
+    return write_all(REPLY_DESCRIPTOR, reply->data, reply->length);
+}
+
+bool parent_leaves_within(int milliseconds)
+{
+    /* With no event asked for, only the loss of the pipe's reader ends the wait. */
+    return poll(&(struct pollfd){.fd = REPLY_DESCRIPTOR}, 1, milliseconds) > 0;
+}
+
+int64_t processor_ms(void)
+{
+    struct timespec used = {0};
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
+    return (int64_t)used.tv_sec * 1000 + used.tv_nsec / 1000000;
+}
+
+static void (*background_work)(void);
+
+static void *run_background_work(void *unused)
+{
+    background_work();
+    return unused;
+}
+
+bool start_background_thread(void (*work)(void))
+{
+    background_work = work;
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, BACKGROUND_STACK_BYTES);
+    pthread_t thread;
+    int failure = pthread_create(&thread, &attributes, run_background_work, NULL);
+    pthread_attr_destroy(&attributes);
+    return !failure;
+}

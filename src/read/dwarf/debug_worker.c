@@ -1,0 +1,100 @@
+/* Has a worker read a library's debug info: libdwarf can crash or loop on a corrupt file. */
+#include "dwarf_walk.h"
+
+#include "abicheck/model/transfer.h"
+
+typedef struct Request {
+    const Library *library;
+    const bool *wanted;
+    DebugOptions options;
+} Request;
+
+typedef struct Reply {
+    Compiled *compiled;
+    const char *failure; /* if there is no `compiled` */
+} Reply;
+
+static void transfer_request(Transfer *transfer, Request *request)
+{
+    DebugOptions *options = &request->options;
+    transfer_bytes(transfer, options, sizeof *options);
+    transfer_strings(transfer, &options->debug_dirs);
+    transfer_graph(transfer, &options->header_types);
+    transfer_keys(transfer, &options->revealed);
+    transfer_library(transfer, &request->library);
+    if (request->library)
+        transfer_array(transfer, (void *)&request->wanted, request->library->exports.count,
+                       sizeof(bool));
+}
+
+static void transfer_reply(Transfer *transfer, Reply *reply, const Library *library)
+{
+    transfer_string(transfer, &reply->failure);
+    transfer_compiled(transfer, &reply->compiled, library->exports.count);
+}
+
+static void answer(Arena *arena, Bytes received, Text *sent)
+{
+    Request request = {0};
+    Transfer incoming = transfer_receiving(arena, received);
+    transfer_request(&incoming, &request);
+    if (incoming.is_garbled || !request.library)
+        return;
+    Error error = {0};
+    Reply reply = {.compiled = walk_debug_info(arena, request.library, request.wanted,
+                                               &request.options, &error)};
+    if (!reply.compiled)
+        reply.failure = error.message;
+    Transfer outgoing = transfer_sending(sent);
+    transfer_reply(&outgoing, &reply, request.library);
+}
+
+const WorkerJob debug_info_job = {"--debug-info-worker", "debug info", answer};
+
+static Compiled *accept_reply(Arena *arena, Bytes received, const Library *library, Error *error)
+{
+    Reply reply = {0};
+    Transfer incoming = transfer_receiving(arena, received);
+    transfer_reply(&incoming, &reply, library);
+    if (reply.compiled && !incoming.is_garbled)
+        return reply.compiled;
+    if (reply.failure && !incoming.is_garbled)
+        error_set(error, "%s", reply.failure);
+    else
+        error_set(error, "%s: the debug info is corrupt (its reader's answer makes no sense)",
+                  library->file->path);
+    return NULL;
+}
+
+static Compiled *ask_worker(Arena *arena, Request *request, Error *error)
+{
+    Arena scratch = {0};
+    Text sent = {.arena = &scratch};
+    Transfer outgoing = transfer_sending(&sent);
+    transfer_request(&outgoing, request);
+    Bytes received;
+    Compiled *compiled = NULL;
+    if (worker_run(&scratch, &debug_info_job, request->library->file->path, text_bytes(&sent),
+                   &received, error))
+        compiled = accept_reply(arena, received, request->library, error);
+    arena_release(&scratch);
+    return compiled;
+}
+
+Compiled *read_compiled(Arena *arena, const Library *library, const bool *wanted,
+                        const DebugOptions *options, Error *error)
+{
+    if (library->is_dll)
+        return compiled_with_gap(arena, library, wanted, GAP_DLL);
+    const char *path = library->file->path;
+    const char *missing_file = NULL;
+    Compiled *compiled = NULL;
+    if (may_have_debug_info(arena, path, &options->debug_dirs, &missing_file)) {
+        compiled = ask_worker(arena, &(Request){library, wanted, *options}, error);
+    } else {
+        compiled = compiled_with_gap(arena, library, wanted, GAP_STRIPPED);
+        compiled->missing_file = missing_file;
+    }
+    /* The types of one build say nothing of the symbols of another. */
+    return require_unchanged(path, library->stamp, error) ? compiled : NULL;
+}
