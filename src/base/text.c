@@ -96,6 +96,10 @@ const char *plural(size_t count)
 
 bool matches_pattern(const char *pattern, const char *name)
 {
+    /* Most names fail on the literal start, and fnmatch is slow to say so. */
+    while (is_word_char(*pattern))
+        if (*pattern++ != *name++)
+            return false;
     return fnmatch(pattern, name, 0) == 0;
 }
 

@@ -29,16 +29,26 @@ static inline uint64_t hash_mix(uint64_t hash, uint64_t value)
 static inline uint64_t hash_bytes(const void *data, size_t size)
 {
     const unsigned char *bytes = data;
-    uint64_t hash = size;
-    for (; size >= sizeof hash; size -= sizeof hash, bytes += sizeof hash) {
-        uint64_t word;
-        memcpy(&word, bytes, sizeof word);
-        hash = hash_mix(hash, word);
+    uint64_t hash = size * 0xd6e8feb86659fd93U;
+    uint64_t word = 0;
+    for (size_t at = 0; at + sizeof word < size; at += sizeof word) {
+        memcpy(&word, bytes + at, sizeof word);
+        hash = (hash ^ word) * 0x9e3779b97f4a7c15U;
+        hash ^= hash >> 32;
     }
-    uint64_t rest = 0;
-    while (size--)
-        rest = rest << 8 | *bytes++;
-    return hash_mix(hash, rest);
+    /* The last reads overlap those before, which spares a loop over single bytes. */
+    if (size >= sizeof word) {
+        memcpy(&word, bytes + size - sizeof word, sizeof word);
+    } else if (size >= sizeof(uint32_t)) {
+        uint32_t first = 0;
+        uint32_t last = 0;
+        memcpy(&first, bytes, sizeof first);
+        memcpy(&last, bytes + size - sizeof last, sizeof last);
+        word = (uint64_t)first << 32 | last;
+    } else if (size) {
+        word = (uint64_t)bytes[0] << 16 | (uint64_t)bytes[size / 2] << 8 | bytes[size - 1];
+    }
+    return hash_mix(hash, word);
 }
 
 MapEntry *map_find(const Map *map, const char *key, size_t length);

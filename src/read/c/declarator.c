@@ -60,17 +60,42 @@ static bool opens_inner_declarator(Parser *parser)
     return next[1].word == ')' || next[1].word == '(' || next[1].word == '[' || after->word == '(';
 }
 
+/* Most parameters end in a few stars and a name, which need none of the general machinery. */
+static bool is_plain_declarator(const Token *token)
+{
+    while (token->word == '*')
+        token++;
+    return token->kind == TOKEN_IDENTIFIER && !token->word && !token->name->marker &&
+           (token[1].word == ',' || token[1].word == ')');
+}
+
+/* Returns its type. */
+static TypeId parse_parameter_declarator(Parser *parser, const Specifiers *specifiers,
+                                         const char **name)
+{
+    if (!is_plain_declarator(parser->at)) {
+        Declarator declarator;
+        parse_declarator(parser, specifiers, &declarator);
+        *name = declarator.name ? declarator.name->name->text : NULL;
+        return declarator.type;
+    }
+    TypeId type = apply_type_attributes(parser, specifiers->type, &specifiers->attributes);
+    while (accept_word(parser, '*'))
+        type = type_pointer(parser->types, type);
+    *name = parser->at++->name->text;
+    return type;
+}
+
 static void parse_parameter(Parser *parser)
 {
     const Token *start = parser->at;
     Specifiers specifiers;
     parse_specifiers(parser, &specifiers);
-    Declarator declarator;
-    parse_declarator(parser, &specifiers, &declarator);
+    const char *name = NULL;
+    TypeId type =
+        type_as_parameter(parser->types, parse_parameter_declarator(parser, &specifiers, &name));
     Member *parameter = vec_extend(parser->arena, &parser->parameters);
-    *parameter = (Member){.name = declarator.name ? declarator.name->name->text : NULL,
-                          .type = type_as_parameter(parser->types, declarator.type),
-                          .where = here(parser, start)};
+    *parameter = (Member){.name = name, .type = type, .where = here(parser, start)};
     if (accept_word(parser, '=')) {
         const Token *value = parser->at;
         parser->at = token_find(value, ",");

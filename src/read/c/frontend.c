@@ -5,6 +5,9 @@
 /* The parser looks a few tokens ahead and back without checking for the ends. */
 enum { PADDING = 4 };
 
+/* Enough for most units, which spares them the copying as the list grows. */
+enum { FIRST_OUTPUT_CAPACITY = 1 << 15 };
+
 struct Frontend {
     Preprocessor pp;
     TypeGraph *types;
@@ -38,6 +41,7 @@ Frontend *frontend_new(Arena *arena, const FrontendOptions *options, Error *erro
     frontend->types = type_graph_new(arena, options->target);
     pp->arena = arena;
     pp->options = *options;
+    pp->output = (Tokens){NEW_ARRAY(arena, Token, FIRST_OUTPUT_CAPACITY), 0, FIRST_OUTPUT_CAPACITY};
     names_init(&pp->names, arena);
     if (options->export_macro)
         name_of_string(&pp->names, options->export_macro)->marker = MARKER_EXPORT;
