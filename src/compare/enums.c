@@ -90,7 +90,7 @@ static void explain_missing(Enums *enums, const Member *old)
     } else if (keeps_meaning) {
         map_add(&enums->scratch, &enums->renamed, new->name, NULL);
         differ(enums, ENUMERATOR_RENAMED, old, new, new->name);
-    } else if (old->is_conditional || (old->is_beta && comparison->after_is_build)) {
+    } else if (old->is_conditional || (old->is_beta && comparison->mode == COMPARE_BUILD)) {
         differ(enums, OPTIONAL_ABSENT, old, NULL, NULL);
     } else {
         differ(enums, ends_enum(enums->before, old) ? COUNTER_MOVED : ENUMERATOR_REMOVED, old, NULL,
@@ -129,7 +129,7 @@ static void compare_enumerators(Enums *enums)
         const Member *old = &enums->before->members[i];
         TypeId owner = enums->pair->after;
         const Member *new = new_namesake(enums, old);
-        if (!new && !comparison->after_is_build)
+        if (!new && comparison->mode != COMPARE_BUILD)
             new = comparison_enumerator(comparison, 1, old->name, &owner);
         if (new)
             compare_values(enums, old, new, type_at(comparison->after, owner));

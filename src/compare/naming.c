@@ -60,6 +60,28 @@ bool is_retired_name(const char *name)
     return any_is(&words, " removed retired obsolete ");
 }
 
+/* The last `count` parts of a path. Those above say where the project is, not what the file is. */
+static const char *path_tail(const char *path, unsigned count)
+{
+    for (size_t at = strlen(path); at; at--)
+        if (path[at - 1] == '/' && --count == 0)
+            return path + at;
+    return path;
+}
+
+bool is_internal_path(const char *path)
+{
+    Words words = words_of(path_tail(path, 2));
+    return any_is(&words, " internal internals private priv impl detail ") ||
+           ends_with(path, "_p.h") || ends_with(path, "_int.h");
+}
+
+bool is_installed_path(const char *path)
+{
+    const char *tail = path_tail(path, 4);
+    return starts_with(tail, "include/") || strstr(tail, "/include/");
+}
+
 static bool word_is(const Words *words, size_t index, const char *choices)
 {
     return index < words->count && has_word(choices, words->items[index]);

@@ -19,6 +19,7 @@ bool difference_alters_bits(DifferenceKind kind)
     case RESULT_GAINED:
     case DIFFERENT_SIZE:
     case DIFFERENT_ALIGNMENT:
+    case DIFFERENT_BYTE_ORDER:
     case MEMBER_MOVED:
     case MEMBER_REMOVED:
     case ALTERNATIVE_REMOVED:
@@ -169,6 +170,9 @@ static void compare_pair(Comparison *comparison, Pair *pair)
         compare_functions(comparison, pair);
     else if (pair->is_symbol)
         compare_types(comparison, pair, (Site){0}, pair->before, pair->after);
+    else if (kind == TYPE_UNKNOWN ||
+             (pair->after && type_at(comparison->after, pair->after)->kind == TYPE_UNKNOWN))
+        compare_unknowns(comparison, pair);
     else if (kind == TYPE_ENUM)
         compare_enums(comparison, pair);
     else if (kind == TYPE_STRUCT || kind == TYPE_UNION)
@@ -193,22 +197,46 @@ static void spread_to_users(Comparison *comparison, Arena *scratch, PairList *qu
     }
 }
 
+static bool leaves_undetermined(const Comparison *comparison, const Pair *pair, DifferenceKind kind)
+{
+    (void)pair;
+    /* A build decides an #if that its header could not. */
+    return kind == UNDETERMINED || (kind == OPTIONAL_ABSENT && comparison->mode != COMPARE_BUILD);
+}
+
+/* Compilers leave out what the code never looks into, as it usually is with a FILE. */
+static bool leaves_undefined(const Comparison *comparison, const Pair *pair, DifferenceKind kind)
+{
+    return kind == DEFINITION_ABSENT && type_at(comparison->before, pair->before)->is_public;
+}
+
+/* The pairs that have such a difference, and all that use them. */
+static PairList pairs_reaching(Comparison *comparison, Arena *scratch,
+                               bool (*is_such)(const Comparison *, const Pair *, DifferenceKind))
+{
+    PairList found = {0};
+    vec_each (pair, &comparison->pairs) {
+        bool has_one = false;
+        vec_each (difference, &(*pair)->differences)
+            has_one |= is_such(comparison, *pair, difference->kind);
+        if (has_one)
+            vec_push(scratch, &found, *pair);
+    }
+    spread_to_users(comparison, scratch, &found);
+    return found;
+}
+
 void comparison_run(Comparison *comparison)
 {
     while (comparison->compared < comparison->pairs.count)
         compare_pair(comparison, comparison->pairs.items[comparison->compared++]);
     Arena scratch = {0};
-    PairList queue = {0};
-    vec_each (pair, &comparison->pairs) {
-        bool is_undetermined = false;
-        vec_each (difference, &(*pair)->differences)
-            is_undetermined |= difference->kind == UNDETERMINED;
-        if (is_undetermined)
-            vec_push(&scratch, &queue, *pair);
-    }
-    spread_to_users(comparison, &scratch, &queue);
-    vec_each (pair, &queue)
+    PairList undetermined = pairs_reaching(comparison, &scratch, leaves_undetermined);
+    vec_each (pair, &undetermined)
         (*pair)->is_undetermined = true;
+    PairList undefined = pairs_reaching(comparison, &scratch, leaves_undefined);
+    vec_each (pair, &undefined)
+        (*pair)->lacks_definition = true;
     arena_release(&scratch);
 }
 

@@ -19,6 +19,12 @@ void compare_types(Comparison *comparison, Pair *pair, Site site, TypeId before,
 void compare_typedefs(Comparison *comparison, Pair *pair);
 void compare_functions(Comparison *comparison, Pair *pair);
 
+/* Namesakes of which one or both are known by that name alone. */
+void compare_unknowns(Comparison *comparison, Pair *pair);
+
+/* Whether a value of this type is, or is an array of, a record that was only declared. */
+bool lacks_members(const TypeGraph *graph, TypeId id);
+
 /* Whether the two meet in a named type that is compared, and reported, on its own. */
 bool meet_in_named_type(const Comparison *comparison, TypeId before, TypeId after);
 

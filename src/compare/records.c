@@ -151,6 +151,8 @@ static void compare_leaves(Records *records, const Leaf *old, const Leaf *new)
     }
     if (moved && !records->pair->layout_follows)
         differ(records, MEMBER_MOVED, old, new);
+    if (records->has_offsets && old->member->is_byte_swapped != new->member->is_byte_swapped)
+        differ(records, DIFFERENT_BYTE_ORDER, old, new);
     const Type *first = type_resolved(comparison->before, old->member->type);
     const Type *second = type_resolved(comparison->after, new->member->type);
     /* Compilers disagree on whether an array or its element carries a qualifier. */
@@ -163,7 +165,7 @@ static void compare_leaves(Records *records, const Leaf *old, const Leaf *new)
         type_qualifiers(comparison->after, new->member->type) & ~(unsigned)QUALIFIER_ATOMIC;
     if (is_comparable && has & ~had & QUALIFIER_CONST)
         differ(records, MEMBER_BECAME_CONST, old, new);
-    else if (is_comparable && !comparison->after_is_build && had != has)
+    else if (is_comparable && comparison->mode != COMPARE_BUILD && had != has)
         differ(records, MEMBER_REQUALIFIED, old, new);
     /* Of a bit-field's integer type only the sign is left. */
     if (!is_bit_field || first->kind != TYPE_INTEGER || second->kind != TYPE_INTEGER)
@@ -291,7 +293,7 @@ static void compare_extents(Records *records)
                        bytes_text(comparison->arena, before->size),
                        bytes_text(comparison->arena, after->size));
     /* clang states an attribute's own number, which an unnamed bit-field may have raised since. */
-    bool is_understated = comparison->after_is_build && before->align > after->align &&
+    bool is_understated = comparison->mode == COMPARE_BUILD && before->align > after->align &&
                           !before->align_stated && !before->align_inferred;
     if (alignments_differ(before, after) && !is_understated)
         add_difference(comparison, records->pair, (Site){0}, DIFFERENT_ALIGNMENT,
@@ -303,14 +305,19 @@ static void compare_extents(Records *records)
 static bool compare_visibility(Comparison *comparison, Pair *pair, const Type *before,
                                const Type *after)
 {
+    if (!before->is_complete && before->layout_undetermined) {
+        add_difference(comparison, pair, (Site){0}, UNDETERMINED,
+                       "its members are unknown, and nothing proves it private", NULL);
+        return false;
+    }
     if (type_is_opaque(before) || before->is_hidden) {
         if (!type_is_opaque(after) && after->is_public && !after->is_hidden &&
-            !comparison->after_is_build)
+            comparison->mode != COMPARE_BUILD)
             add_difference(comparison, pair, (Site){0}, DEFINITION_SHOWN, "opaque", "defined");
         return false;
     }
     if (after->is_hidden ||
-        (before->is_public && !after->is_complete && !comparison->after_is_build))
+        (before->is_public && !after->is_complete && comparison->mode != COMPARE_BUILD))
         add_difference(comparison, pair, (Site){0}, DEFINITION_HIDDEN, "defined", "opaque");
     if (after->is_complete)
         return true;
@@ -320,9 +327,26 @@ static bool compare_visibility(Comparison *comparison, Pair *pair, const Type *b
                        bytes_text(comparison->arena, after->size));
     else
         add_difference(comparison, pair, (Site){0},
-                       comparison->after_is_build ? DEFINITION_ABSENT : UNDETERMINED,
+                       comparison->mode == COMPARE_BUILD ? DEFINITION_ABSENT : UNDETERMINED,
                        "only one side has its members", NULL);
     return false;
+}
+
+/* Names what the members leave uncompared: a part that was only declared, and virtual functions. */
+static void report_unseen(Records *records)
+{
+    Comparison *comparison = records->comparison;
+    for (uint32_t i = 0; comparison->mode == COMPARE_RELEASES && i < records->before->member_count;
+         i++) {
+        const Member *member = &records->before->members[i];
+        Site site = {.before = member, .kind = SITE_MEMBER};
+        if (lacks_members(comparison->before, member->type))
+            add_difference(comparison, records->pair, site, UNDETERMINED,
+                           "the members of a part are unknown", NULL);
+        else if (member->name && starts_with(member->name, "_vptr"))
+            add_difference(comparison, records->pair, site, UNDETERMINED,
+                           "virtual functions are not read", NULL);
+    }
 }
 
 void compare_records(Comparison *comparison, Pair *pair)
@@ -341,5 +365,6 @@ void compare_records(Comparison *comparison, Pair *pair)
     pair->layout_follows = follows_named_type(&records);
     compare_members(&records);
     compare_extents(&records);
+    report_unseen(&records);
     arena_release(&records.scratch);
 }

@@ -87,14 +87,14 @@ static void compare_tagged(const Descent *descent, TypeId before, TypeId after)
     const char *old_name = tag_or_alias(comparison->before, before, descent->alias);
     const char *new_name = tag_or_alias(comparison->after, after, descent->alias);
     if (!same_string(old_name, new_name)) {
-        bool both_exist = side_has_name(comparison, 0, new_name) &&
-                          (comparison->after_is_build || side_has_name(comparison, 1, old_name));
+        bool both_exist =
+            side_has_name(comparison, 0, new_name) &&
+            (comparison->mode == COMPARE_BUILD || side_has_name(comparison, 1, old_name));
         bool has_no_layout =
             first->kind == TYPE_ENUM || type_is_opaque(first) || type_is_opaque(second);
         differ(descent,
                both_exist && has_no_layout && !descent->alias ? DIFFERENT_HANDLE : DIFFERENT_TAG);
-        if ((both_exist && has_no_layout && !descent->alias) ||
-            comparison->before == comparison->after)
+        if ((both_exist && has_no_layout && !descent->alias) || comparison->mode == COMPARE_COPIES)
             return;
     }
     link_pair(comparison, descent->pair, descent->site, type_resolve(comparison->before, before),
@@ -225,6 +225,8 @@ static void compare_resolved(Descent descent, TypeId before, TypeId after)
         /* C++ lets a struct be named without its keyword. */
         if (!first->name || !same_string(first->name, second->name))
             differ(&descent, UNDETERMINED);
+        else if (comparison->mode != COMPARE_COPIES)
+            link_pair(comparison, descent.pair, descent.site, first_id, second_id, NULL);
     } else if (is_address(first) && is_address(second)) {
         if (first->kind != second->kind)
             differ(&descent, DIFFERENT_C_TYPE);
@@ -244,7 +246,7 @@ static void compare_resolved(Descent descent, TypeId before, TypeId after)
 static void descend(Descent descent, TypeId before, TypeId after)
 {
     Comparison *comparison = descent.comparison;
-    if (comparison->before == comparison->after && before &&
+    if (comparison->mode == COMPARE_COPIES && before &&
         type_resolve(comparison->before, before) == type_resolve(comparison->after, after))
         return;
     TypeId named_before = before;
@@ -266,14 +268,34 @@ void compare_types(Comparison *comparison, Pair *pair, Site site, TypeId before,
             before, after);
 }
 
+/* An opaque record or a pointer to one: its name is all that there is to know. */
+static bool is_handle(const TypeGraph *graph, TypeId id)
+{
+    const Type *type = type_resolved(graph, id);
+    if (type->kind == TYPE_POINTER)
+        type = type_resolved(graph, type->target);
+    return type_is_opaque(type) && !type->layout_undetermined;
+}
+
+void compare_unknowns(Comparison *comparison, Pair *pair)
+{
+    if (comparison->mode != COMPARE_COPIES && !is_handle(comparison->before, pair->before) &&
+        !is_handle(comparison->after, pair->after))
+        add_difference(comparison, pair, (Site){0}, UNDETERMINED, "it is known by name only", NULL);
+}
+
+bool lacks_members(const TypeGraph *graph, TypeId id)
+{
+    const Type *type = type_at(graph, type_element(graph, id));
+    return type_is_record(type) && !type->is_complete;
+}
+
 void compare_typedefs(Comparison *comparison, Pair *pair)
 {
     const Type *first = type_at(comparison->before, pair->before);
     const Type *second = type_at(comparison->after, pair->after);
-    if (first->kind == TYPE_UNKNOWN && (comparison->after_is_build || second->kind == TYPE_UNKNOWN))
-        return;
-    TypeId before = first->kind == TYPE_TYPEDEF ? first->target : NO_TYPE;
-    TypeId after = second->kind == TYPE_TYPEDEF ? second->target : NO_TYPE;
+    TypeId before = first->target;
+    TypeId after = second->target;
     Descent descent = {.comparison = comparison,
                        .pair = pair,
                        .whole_before = before,
@@ -284,18 +306,36 @@ void compare_typedefs(Comparison *comparison, Pair *pair)
     bool is_realigned = (first->align || second->align) && old_extent.is_known &&
                         new_extent.is_known && old_extent.align != new_extent.align;
     /* Not every compiler describes a typedef's alignment. */
-    if (is_realigned && (second->align || !comparison->after_is_build))
+    if (is_realigned && (second->align || comparison->mode != COMPARE_BUILD))
         add_difference(comparison, pair, (Site){0}, DIFFERENT_ALIGNMENT,
                        bytes_text(comparison->arena, old_extent.align),
                        bytes_text(comparison->arena, new_extent.align));
     descend(descent, before, after);
 }
 
+static void compare_passing(Comparison *comparison, Pair *pair, Site site, TypeId before,
+                            TypeId after)
+{
+    const Type *first = type_resolved(comparison->before, before);
+    const Type *second = type_resolved(comparison->after, after);
+    /* A header does not tell how C++ copies a record. */
+    if ((first->is_passed_by_address && type_is_record(second) && !second->is_compiled) ||
+        (second->is_passed_by_address && type_is_record(first) && !first->is_compiled))
+        return;
+    Passing (*passing_of)(const TypeGraph *, TypeId) =
+        site.kind == SITE_RESULT ? passing_of_result : passing_of_argument;
+    Passing old = passing_of(comparison->before, before);
+    Passing new = passing_of(comparison->after, after);
+    if (old != new &&old != PASSING_UNDETERMINED &&new != PASSING_UNDETERMINED)
+        add_difference(comparison, pair, site, DIFFERENT_PASSING, spell_passing(old),
+                       spell_passing(new));
+}
+
 /* What a value's type alone does not show: how it is handed over. */
 static void compare_handover(Comparison *comparison, Pair *pair, Site site, TypeId before,
                              TypeId after)
 {
-    if (comparison->before == comparison->after && before == after)
+    if (comparison->mode == COMPARE_COPIES && before == after)
         return;
     size_t known = pair->differences.count;
     compare_types(comparison, pair, site, before, after);
@@ -311,13 +351,19 @@ static void compare_handover(Comparison *comparison, Pair *pair, Site site, Type
     }
     bool already_differs = pair->differences.count > known &&
                            vec_last(&pair->differences)->kind == DIFFERENT_REPRESENTATION;
-    if ((!type_is_record(first) && !type_is_record(second)) || already_differs ||
-        type_extent(comparison->before, before).size != type_extent(comparison->after, after).size)
+    if ((!type_is_record(first) && !type_is_record(second)) || already_differs)
         return;
-    const char *old_class = passing_class(comparison->arena, comparison->before, before);
-    const char *new_class = passing_class(comparison->arena, comparison->after, after);
-    if (old_class && new_class && !same_string(old_class, new_class))
-        add_difference(comparison, pair, site, DIFFERENT_PASSING, old_class, new_class);
+    Extent old_extent = type_extent(comparison->before, before);
+    Extent new_extent = type_extent(comparison->after, after);
+    if (lacks_members(comparison->before, before) && comparison->mode == COMPARE_RELEASES)
+        add_difference(comparison, pair, site, UNDETERMINED, "its members are unknown", NULL);
+    else if (old_extent.size == new_extent.size)
+        compare_passing(comparison, pair, site, before, after);
+    else if (type_is_opaque(first) && old_extent.is_known && new_extent.is_known)
+        /* An empty record is a handle only behind a pointer. */
+        add_difference(comparison, pair, site, DIFFERENT_SIZE,
+                       bytes_text(comparison->arena, old_extent.size),
+                       bytes_text(comparison->arena, new_extent.size));
 }
 
 static void compare_results(Comparison *comparison, Pair *pair, TypeId before, TypeId after)
@@ -347,14 +393,15 @@ void compare_functions(Comparison *comparison, Pair *pair)
     const Type *second = type_resolved(comparison->after, pair->after);
     compare_results(comparison, pair, first->target, second->target);
     bool conventions_known = !first->convention_undetermined && !second->convention_undetermined;
-    if (!same_string(first->name, second->name) &&
-        (conventions_known || !comparison->after_is_build))
-        add_difference(
-            comparison, pair, (Site){0}, conventions_known ? DIFFERENT_CONVENTION : UNDETERMINED,
-            first->name ? first->name : "the default", second->name ? second->name : "the default");
+    if (!same_string(first->convention, second->convention) &&
+        (conventions_known || comparison->mode != COMPARE_BUILD))
+        add_difference(comparison, pair, (Site){0},
+                       conventions_known ? DIFFERENT_CONVENTION : UNDETERMINED,
+                       first->convention ? first->convention : "the default",
+                       second->convention ? second->convention : "the default");
     bool counts_differ = first->member_count != second->member_count;
     bool is_vague = first->layout_undetermined || second->layout_undetermined;
-    if ((is_vague && comparison->before != comparison->after) ||
+    if ((is_vague && comparison->mode != COMPARE_COPIES) ||
         ((first->lacks_prototype || second->lacks_prototype) && counts_differ)) {
         differ_in_signature(comparison, pair, UNDETERMINED);
     } else if (first->is_variadic != second->is_variadic) {

@@ -55,7 +55,9 @@ static void explain_missing(AbiRules *rules, const Constant *old, const Map *add
             return;
         }
     }
-    if (!old->value)
+    if (may_be_unread(rules, old->where))
+        add_pair(rules, OUTCOME_UNDETERMINED, old, NULL, "may be in an include that was not read");
+    else if (!old->value)
         add_pair(rules, OUTCOME_UNDETERMINED, old, NULL,
                  "is removed, and may not have been a constant");
     else

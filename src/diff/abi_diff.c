@@ -1,6 +1,8 @@
 /* Says what each difference means for an old client, and words the verdict. */
 #include "abi_rules.h"
 
+#include "abicheck/base/path.h"
+
 #include <strings.h>
 
 Judgement judgement_for(const AbiRules *rules, Outcome outcome, const Rule *rule, bool is_beta)
@@ -34,6 +36,22 @@ Finding *add_change(AbiRules *rules, Outcome outcome, const Rule *rule, const ch
     finding.message = arena_vprintf(rules->arena, format, arguments);
     va_end(arguments);
     return report_add(rules->report, judgement.check, &finding);
+}
+
+static bool names_file(const Strings *includes, const char *path)
+{
+    vec_each (include, includes)
+        if (same_string(path_name(*include), path_name(path)))
+            return true;
+    return false;
+}
+
+bool may_be_unread(const AbiRules *rules, Location where)
+{
+    if (where.file && where.file->is_public)
+        return names_file(&rules->new->missing_includes, where.file->path);
+    /* A snapshot does not say which header had what. */
+    return rules->lacks_an_include;
 }
 
 static Outcome outcome_of(DifferenceKind kind)
@@ -79,6 +97,9 @@ static Judgement judge_change(void *context, const Pair *pair, const Difference 
     if (rules->last_judged != pair)
         rules->last_judged_breaks = shifts_layout(pair);
     rules->last_judged = pair;
+    if (difference->kind == ENUMERATOR_REMOVED && !pair->after &&
+        may_be_unread(rules, difference->where_before))
+        return judgement_for(rules, OUTCOME_UNDETERMINED, NULL, difference->is_beta);
     /* A new member that does not fit is the cause of the break, not good news beside it. */
     bool is_cause = difference->kind == MEMBER_ADDED && rules->last_judged_breaks;
     return judgement_for(rules, is_cause ? OUTCOME_BREAK : outcome_of(difference->kind), rule,
@@ -140,12 +161,11 @@ static void report_evidence(AbiRules *rules)
 
 static void report_tally(AbiRules *rules)
 {
-    vec_each (pair, &rules->comparison.pairs)
-        if ((*pair)->is_symbol && (*pair)->is_undetermined && (*pair)->owner)
-            vec_push(rules->arena, &rules->tally.by_gap[GAP_NONE], (*pair)->name);
+    tally_undetermined(&rules->comparison);
     Check *coverage = report_coverage(rules->report, &rules->tally, "symbols",
                                       rules->policy->require_debug_info, NULL);
-    if (tally_unchecked(&rules->tally) > rules->tally.by_gap[GAP_NONE].count &&
+    const Strings *by_gap = rules->tally.by_gap;
+    if (tally_unchecked(&rules->tally) > by_gap[GAP_NONE].count + by_gap[GAP_NOT_ASKED].count &&
         rules->old->has_headers && rules->new->has_headers)
         coverage->text = arena_printf(rules->arena,
                                       "%s; without debug info, only the declarations were compared",
@@ -168,10 +188,13 @@ DiffChecks check_abi(Report *report, const Abi *old, const Abi *new, const DiffP
     vec_each (constant, &new->constants)
         map_add(rules.arena, &rules.new_macros, constant->name, constant);
     rules.comparison = (Comparison){.arena = rules.arena,
+                                    .mode = COMPARE_RELEASES,
                                     .before = old->types,
                                     .after = new->types,
                                     .before_macros = &rules.old_macros,
                                     .after_macros = &rules.new_macros};
+    vec_each (include, &new->missing_includes)
+        rules.lacks_an_include |= !names_file(&old->missing_includes, *include);
     compare_identity(&rules);
     compare_symbols(&rules);
     comparison_run(&rules.comparison);
@@ -188,13 +211,26 @@ DiffChecks check_abi(Report *report, const Abi *old, const Abi *new, const DiffP
 void report_recorded(Report *report, const Abi *abi, bool require_debug_info)
 {
     Tally tally = {0};
+    if (!abi->has_library)
+        return;
+    /* What a comparison with itself cannot decide, no later one will. */
+    Comparison comparison = {.arena = report->arena,
+                             .mode = COMPARE_RELEASES,
+                             .before = abi->types,
+                             .after = abi->types};
     vec_each (entry, &abi->entries) {
-        tally.total += entry->gap != GAP_NOT_ASKED;
-        if (entry->gap && entry->gap != GAP_NOT_ASKED)
-            vec_push(report->arena, &tally.by_gap[entry->gap], entry->symbol.name);
+        const char *name = entry->symbol.name;
+        if (is_leak(report->arena, abi, entry))
+            continue;
+        tally.total++;
+        if (entry->gap)
+            vec_push(report->arena, &tally.by_gap[entry->gap], name);
+        else
+            compare_symbol(&comparison, name, entry->type, entry->type)->tally = &tally;
     }
-    if (abi->has_library)
-        report_coverage(report, &tally, "symbols", require_debug_info, abi->file);
+    comparison_run(&comparison);
+    tally_undetermined(&comparison);
+    report_coverage(report, &tally, "symbols", require_debug_info, abi->file);
 }
 
 static int by_reach(const void *a, const void *b)

@@ -20,6 +20,7 @@ typedef struct AbiRules {
     Tally tally;
     const Pair *last_judged;
     bool last_judged_breaks;
+    bool lacks_an_include; /* the new side could not read one that the old side did not miss */
 } AbiRules;
 
 typedef enum Outcome {
@@ -33,6 +34,13 @@ typedef enum Outcome {
 Judgement judgement_for(const AbiRules *rules, Outcome outcome, const Rule *rule, bool is_beta);
 Finding *add_change(AbiRules *rules, Outcome outcome, const Rule *rule, const char *subject,
                     bool is_beta, Location where, const char *format, ...) PRINTF_LIKE(7, 8);
+
+/* Whether what the old side has at `where` may be in an include that the new side could not read.
+ */
+bool may_be_unread(const AbiRules *rules, Location where);
+
+/* Whether an export is C++ that no client can depend on. */
+bool is_leak(Arena *arena, const Abi *abi, const Entry *entry);
 
 void compare_symbols(AbiRules *rules);
 void compare_public_types(AbiRules *rules);

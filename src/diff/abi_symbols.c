@@ -38,13 +38,13 @@ static bool is_in_scope(const AbiRules *rules, const Entry *entry)
 }
 
 /* Inline functions and templates are compiled into whoever uses them, so nobody depends on ours. */
-static bool is_leak(const AbiRules *rules, const Abi *abi, const Entry *entry)
+bool is_leak(Arena *arena, const Abi *abi, const Entry *entry)
 {
     if (!is_mangled(entry->symbol.name))
         return false;
     if (!abi->offers_cxx || (entry->symbol.is_weak && entry->symbol.kind == SYMBOL_FUNCTION))
         return true;
-    return has_word(" std:: __gnu_cxx:: ", name_family(rules->arena, entry->symbol.name));
+    return has_word(" std:: __gnu_cxx:: ", name_family(arena, entry->symbol.name));
 }
 
 /* Only a lost version breaks in a group. */
@@ -157,7 +157,7 @@ static void compare_entries(Matching *matching, const Entry *old, const Entry *n
     AbiRules *rules = matching->rules;
     SymbolKind kind = old->symbol.kind;
     matching->is_matched[new - rules->new->entries.items] = true;
-    if (is_leak(rules, rules->old, old))
+    if (is_leak(rules->arena, rules->old, old))
         return;
     SymbolKind new_kind = new->symbol.kind;
     if (kind != new_kind && kind != SYMBOL_UNTYPED && new_kind != SYMBOL_UNTYPED) {
@@ -167,9 +167,11 @@ static void compare_entries(Matching *matching, const Entry *old, const Entry *n
     if (kind == SYMBOL_DATA || kind == SYMBOL_TLS)
         compare_data(rules, old, new);
     compare_standing(matching, old, new);
-    if (is_mangled(old->symbol.name))
-        return;
     rules->tally.total++;
+    if (is_mangled(old->symbol.name)) {
+        vec_push(rules->arena, &rules->tally.by_gap[GAP_NOT_ASKED], old->symbol.name);
+        return;
+    }
     Gap gap = old->gap ? old->gap : new->gap;
     if (gap || !old->type || !new->type)
         vec_push(rules->arena, &rules->tally.by_gap[gap], old->symbol.name);
@@ -179,7 +181,7 @@ static void compare_entries(Matching *matching, const Entry *old, const Entry *n
     pair->where_before = old->where;
     pair->where_after = place_of(rules->new, new);
     pair->is_beta = old->is_beta;
-    pair->owner = gap ? NULL : old;
+    pair->tally = gap ? NULL : &rules->tally;
 }
 
 static void add_lost(Matching *matching, const Entry *old)
@@ -187,14 +189,19 @@ static void add_lost(Matching *matching, const Entry *old)
     AbiRules *rules = matching->rules;
     const Abi *abi = rules->old;
     if (!rules->new->has_library && !old->is_declared) {
-        if (!abi->has_headers && !is_leak(rules, abi, old))
+        if (!abi->has_headers && !is_leak(rules->arena, abi, old))
             add_to_group(matching, OUTCOME_UNDETERMINED,
                          "exports are not declared in the new headers; only a library can show "
                          "whether they remain",
                          old);
-    } else if (is_leak(rules, abi, old)) {
+    } else if (is_leak(rules->arena, abi, old)) {
         add_to_group(matching, OUTCOME_COMPATIBLE,
                      "leaked C++ symbols, which no header offered, are gone", old);
+    } else if (!rules->new->has_library && old->where.file &&
+               old->where.file->is_public &&may_be_unread(rules, old->where)) {
+        /* Not from a snapshot, or one missing config.h would excuse every lost function. */
+        add_to_group(matching, OUTCOME_UNDETERMINED,
+                     "symbols were declared in an include that is now not read", old);
     } else if (old->is_conditional && rules->new->has_library) {
         add_to_group(matching, OUTCOME_UNDETERMINED,
                      "symbols are declared under an undecided #if, and not exported", old);
@@ -219,7 +226,8 @@ static void match_old(Matching *matching, const Entry *old)
         has_versions ? map_get(&matching->by_version, version_key(rules->arena, &old->symbol))
                      : NULL;
     const Entry *new = exact ? exact : find_other_version(matching, &old->symbol);
-    if (new && !exact && has_versions && old->symbol.version && !is_leak(rules, rules->old, old)) {
+    if (new && !exact && has_versions && old->symbol.version &&
+        !is_leak(rules->arena, rules->old, old)) {
         /* Its clients are broken already, but what else changed matters to whoever ports one. */
         add_to_group(
             matching, OUTCOME_BREAK,
@@ -244,8 +252,8 @@ void compare_symbols(AbiRules *rules)
     vec_each (entry, &rules->old->entries) {
         if (!is_in_scope(rules, entry))
             continue;
-        has_cxx_api =
-            has_cxx_api || (is_mangled(entry->symbol.name) && !is_leak(rules, rules->old, entry));
+        has_cxx_api = has_cxx_api ||
+                      (is_mangled(entry->symbol.name) && !is_leak(rules->arena, rules->old, entry));
         match_old(&matching, entry);
     }
     vec_each (entry, &abi->entries) {
@@ -253,8 +261,8 @@ void compare_symbols(AbiRules *rules)
         if (!matching.is_matched[entry - abi->entries.items] && is_in_scope(rules, entry) &&
             is_comparable)
             add_to_group(&matching, OUTCOME_COMPATIBLE,
-                         is_leak(rules, abi, entry) ? "leaked C++ symbols are added"
-                                                    : "symbols are added",
+                         is_leak(rules->arena, abi, entry) ? "leaked C++ symbols are added"
+                                                           : "symbols are added",
                          entry);
     }
     map_each (entry, &matching.groups) {

@@ -57,8 +57,15 @@ static void report_unpaired(AbiRules *rules, const Abi *abi, const bool *is_pair
                        : comparison_enumerator(&rules->comparison, 0, name, &owner) ||
                              map_has(&rules->old_macros, name))
             continue;
-        add_change(rules, is_new ? OUTCOME_COMPATIBLE : OUTCOME_SOURCE_BREAK, NULL, name,
-                   type->is_beta, type->where, "%s is %s", title, is_new ? "added" : "removed");
+        if (is_new)
+            add_change(rules, OUTCOME_COMPATIBLE, NULL, name, type->is_beta, type->where,
+                       "%s is added", title);
+        else if (may_be_unread(rules, type->where))
+            add_change(rules, OUTCOME_UNDETERMINED, NULL, name, type->is_beta, type->where,
+                       "%s may be in an include that was not read", title);
+        else
+            add_change(rules, OUTCOME_SOURCE_BREAK, NULL, name, type->is_beta, type->where,
+                       "%s is removed", title);
     }
 }
 

@@ -2,6 +2,17 @@
 
 #include "abicheck/base/text.h"
 
+void tally_undetermined(const Comparison *comparison)
+{
+    vec_each (entry, &comparison->pairs) {
+        const Pair *root = *entry;
+        if (root->tally && root->lacks_definition)
+            vec_push(comparison->arena, &root->tally->by_gap[GAP_ONLY_DECLARED], root->name);
+        else if (root->tally && root->is_undetermined)
+            vec_push(comparison->arena, &root->tally->by_gap[GAP_NONE], root->name);
+    }
+}
+
 size_t tally_unchecked(const Tally *tally)
 {
     size_t count = 0;
@@ -22,6 +33,8 @@ Check *report_coverage(Report *report, const Tally *tally, const char *what, boo
     check->kind = checked < tally->total && !is_required ? CHECK_SKIP : CHECK_RULE;
     check->failure_text =
         arena_printf(report->arena, "%s, and --require-debug-info asks for all", check->text);
+    if (!tally->total)
+        check->text = NULL;
     for (Gap gap = 0; gap < GAP_COUNT; gap++) {
         Strings names = tally->by_gap[gap];
         if (!names.count)

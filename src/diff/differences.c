@@ -21,6 +21,7 @@ static const char *const phrases[DIFFERENCE_KIND_COUNT] = {
     [RESULT_GAINED] = "is no longer void",
     [DIFFERENT_SIZE] = "has another size",
     [DIFFERENT_ALIGNMENT] = "has another alignment",
+    [DIFFERENT_BYTE_ORDER] = "has another byte order",
     [MEMBER_MOVED] = "is in another place",
     [MEMBER_REMOVED] = "is missing",
     [ALTERNATIVE_REMOVED] = "is missing from the union",

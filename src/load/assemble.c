@@ -6,16 +6,24 @@
 #include "abicheck/base/limits.h"
 #include "abicheck/base/text.h"
 #include "abicheck/compare/compare.h"
+#include "abicheck/compare/naming.h"
+#include "abicheck/model/layout.h"
 
-/* Whose type is being copied. A record that the headers do not show is kept only for a symbol
- * whose clients once saw it, or saw it by value. */
+/* Whose type is being copied, which decides what becomes of a record that no header defines. */
 typedef enum Source {
     FROM_HEADER,
-    FROM_BUILD,
-    FROM_UNDECLARED,
+    FROM_BUILD,          /* in place of a header's type: every record is kept */
+    FROM_UNREAD_INCLUDE, /* what a header knows by name only: as if there were no headers */
+    FROM_UNDECLARED,     /* an export that no header declares: see `exposure_of` */
     FROM_OLD_VERSION,
     SOURCE_COUNT
 } Source;
+
+typedef enum Exposure {
+    EXPOSURE_PUBLIC,
+    EXPOSURE_PRIVATE,
+    EXPOSURE_LIKELY_PRIVATE, /* not compared, and not counted as checked */
+} Exposure;
 
 typedef struct Pending {
     Type *record;
@@ -30,19 +38,52 @@ typedef struct Assembly {
     TypeId *copies[SOURCE_COUNT];
     TypeId *replacement; /* header ID to the compiled ID that outranks it */
     TypeId *counterpart; /* compiled ID to the header ID it was compared with */
+    TypeId *built_as;    /* the reverse */
     Map header_tags, header_typedefs;
+    bool headers_are_the_api;
     VEC(Pending) pending;
     unsigned depth;
 } Assembly;
 
 static TypeId copy_type(Assembly *assembly, Source source, TypeId id, bool by_value);
 
-static bool outranks_header(const Pair *pair)
+static bool outranks_header(const Assembly *assembly, const Pair *pair)
 {
-    vec_each (difference, &pair->differences)
-        if (difference_alters_bits(difference->kind) || difference->kind == UNDETERMINED)
+    vec_each (difference, &pair->differences) {
+        /* A build without the beta macro does not speak for what is beta. */
+        bool decides = difference->kind == UNDETERMINED ||
+                       (difference->kind == OPTIONAL_ABSENT && !difference->is_beta);
+        if (decides || difference_alters_bits(difference->kind))
             return true;
-    return pair->layout_follows;
+    }
+    const Type *declared = type_at(assembly->header, pair->before);
+    if (pair->is_symbol)
+        declared = type_resolved(assembly->header, pair->before);
+    bool learns_parameters = declared->lacks_prototype &&
+                             !type_resolved(assembly->compiled, pair->after)->lacks_prototype;
+    return pair->layout_follows || learns_parameters || declared->kind == TYPE_UNKNOWN;
+}
+
+/* Nothing proves such a record private, short of a source file defining it: the headers may be only
+ * some of the library's. But many libraries export their internals, and those change freely. */
+static Exposure exposure_of(const Assembly *assembly, Source source, const Type *record)
+{
+    if (!record->is_complete && !record->is_unread)
+        return EXPOSURE_PRIVATE;
+    if (!is_from_c_header(record))
+        return EXPOSURE_PRIVATE;
+    if (source == FROM_UNREAD_INCLUDE)
+        return EXPOSURE_PUBLIC;
+    const char *path = record->where.file ? record->where.file->path : "";
+    if (is_internal_path(path))
+        return EXPOSURE_LIKELY_PRIVATE;
+    return assembly->headers_are_the_api && !is_installed_path(path) ? EXPOSURE_LIKELY_PRIVATE
+                                                                     : EXPOSURE_PUBLIC;
+}
+
+static bool minds_exposure(Source source)
+{
+    return source == FROM_UNDECLARED || source == FROM_UNREAD_INCLUDE;
 }
 
 static bool is_revealed(const Assembly *assembly, const Type *record, const char *alias)
@@ -60,9 +101,11 @@ static void learn_from(Assembly *assembly, const Comparison *comparison)
         if (pair->is_symbol)
             continue;
         assembly->counterpart[pair->after] = pair->before;
+        if (built->is_complete)
+            assembly->built_as[pair->before] = pair->after;
         bool was_hidden = type_is_record(declared) && !declared->is_complete &&
                           built->is_complete && is_revealed(assembly, declared, pair->name);
-        if (!assembly->replacement[pair->before] && (outranks_header(pair) || was_hidden))
+        if (!assembly->replacement[pair->before] && (outranks_header(assembly, pair) || was_hidden))
             assembly->replacement[pair->before] = pair->after;
     }
 }
@@ -90,27 +133,73 @@ static TypeId copy_node(Assembly *assembly, Source source, const Type *original,
     return type_derived(types, type.kind, type.target, type.count);
 }
 
+/* A compiled type that the headers do not have, as far as clients can see it. */
+static TypeId copy_exposed(Assembly *assembly, Source source, const Type *type, bool by_value)
+{
+    Exposure exposure = EXPOSURE_PUBLIC;
+    if (type_is_record(type) && !by_value && minds_exposure(source) &&
+        !is_revealed(assembly, type, NULL))
+        exposure = exposure_of(assembly, source, type);
+    if (exposure == EXPOSURE_PUBLIC)
+        return copy_node(assembly, source, type, by_value);
+    return type_add(assembly->types,
+                    &(Type){.kind = type->kind,
+                            .name = type->name,
+                            .layout_undetermined = exposure == EXPOSURE_LIKELY_PRIVATE});
+}
+
+/* The header's type, with what only the debug info knows. */
+static TypeId copy_declared(Assembly *assembly, TypeId id, bool by_value)
+{
+    Type type = *type_at(assembly->header, id);
+    const Type *built =
+        assembly->built_as[id] ? type_at(assembly->compiled, assembly->built_as[id]) : NULL;
+    if (built && type.is_complete) {
+        type.is_compiled = built->is_compiled;
+        type.is_passed_by_address = built->is_passed_by_address;
+    }
+    return copy_node(assembly, FROM_HEADER, &type, by_value);
+}
+
 /* The compiled type, with what only the header knows. */
 static TypeId copy_replacement(Assembly *assembly, const Type *declared, TypeId built)
 {
     Type type = *type_at(assembly->compiled, built);
+    if (built < BUILTIN_TYPE_COUNT)
+        return built;
+    if (declared->kind == TYPE_UNKNOWN)
+        return copy_exposed(assembly, FROM_UNREAD_INCLUDE, &type, false);
     type.is_public = declared->is_public;
     type.is_beta = declared->is_beta;
     type.is_hidden = type_is_record(declared) && !declared->is_complete;
     type.where = declared->where.file ? declared->where : type.where;
     if (type.kind == TYPE_FUNCTION && type.convention_undetermined &&
         declared->kind == TYPE_FUNCTION) {
-        type.name = declared->name;
+        type.convention = declared->convention;
         type.convention_undetermined = false;
     }
     return copy_node(assembly, type.is_hidden ? FROM_UNDECLARED : FROM_BUILD, &type, true);
 }
 
+/* For namesakes that no declared symbol reaches, and that were therefore never compared. */
+static bool can_stand_for(const Assembly *assembly, TypeId declared, TypeId built)
+{
+    const Type *type = type_resolved(assembly->header, declared);
+    if (type->kind == TYPE_UNKNOWN)
+        return false;
+    Extent promised = type_extent(assembly->header, declared);
+    Extent compiled = type_extent(assembly->compiled, built);
+    if (!compiled.is_known || type_is_opaque(type))
+        return true;
+    return promised.is_known && promised.size == compiled.size;
+}
+
 static TypeId header_namesake(const Assembly *assembly, Source source, TypeId id)
 {
     const Type *type = type_at(assembly->compiled, id);
-    if (assembly->counterpart[id] && type->kind != TYPE_FUNCTION)
-        return assembly->counterpart[id];
+    TypeId counterpart = assembly->counterpart[id];
+    if (type_at(assembly->header, counterpart)->kind != TYPE_UNKNOWN && type->kind != TYPE_FUNCTION)
+        return counterpart;
     if (!type->name || (!type_is_tagged(type) && type->kind != TYPE_TYPEDEF))
         return NO_TYPE;
     TypeId namesake = (TypeId)map_number(type->kind == TYPE_TYPEDEF ? &assembly->header_typedefs
@@ -118,8 +207,7 @@ static TypeId header_namesake(const Assembly *assembly, Source source, TypeId id
                                          type->name);
     /* An old version of a function may take an old version of a type. */
     bool is_own = source == FROM_OLD_VERSION && (type->kind == TYPE_TYPEDEF || type->is_complete);
-    return is_own || type_resolved(assembly->header, namesake)->kind == TYPE_UNKNOWN ? NO_TYPE
-                                                                                     : namesake;
+    return is_own || !can_stand_for(assembly, namesake, id) ? NO_TYPE : namesake;
 }
 
 static TypeId copy_compiled(Assembly *assembly, Source source, TypeId id, bool by_value)
@@ -128,19 +216,15 @@ static TypeId copy_compiled(Assembly *assembly, Source source, TypeId id, bool b
     TypeId namesake = assembly->header ? header_namesake(assembly, source, id) : NO_TYPE;
     if (namesake)
         return copy_type(assembly, FROM_HEADER, namesake, by_value);
-    bool is_private = type_is_tagged(type) && source == FROM_UNDECLARED && !by_value &&
-                      !is_revealed(assembly, type, NULL);
-    if (is_private)
-        return type_add(assembly->types, &(Type){.kind = type->kind, .name = type->name});
-    return copy_node(assembly, source, type, by_value);
+    return copy_exposed(assembly, source, type, by_value);
 }
 
 static TypeId copy_type(Assembly *assembly, Source source, TypeId id, bool by_value)
 {
     if (id < BUILTIN_TYPE_COUNT)
         return id;
-    /* Only an undeclared symbol's types depend on how they are reached. */
-    TypeId *copy = &assembly->copies[source][id * 2 + (source == FROM_UNDECLARED && by_value)];
+    /* Whether a record is exposed depends on how it is reached. */
+    TypeId *copy = &assembly->copies[source][id * 2 + (minds_exposure(source) && by_value)];
     if (*copy || assembly->depth > 2 * LIMIT_TYPE_DEPTH)
         return *copy;
     assembly->depth++;
@@ -150,7 +234,7 @@ static TypeId copy_type(Assembly *assembly, Source source, TypeId id, bool by_va
         *copy =
             copy_replacement(assembly, type_at(assembly->header, id), assembly->replacement[id]);
     else
-        *copy = copy_node(assembly, source, type_at(assembly->header, id), by_value);
+        *copy = copy_declared(assembly, id, by_value);
     assembly->depth--;
     return *copy;
 }
@@ -174,6 +258,7 @@ static void start(Assembly *assembly)
         assembly->copies[source] =
             NEW_ARRAY(scratch, TypeId, 2 * (source == FROM_HEADER ? header_count : compiled_count));
     assembly->replacement = NEW_ARRAY(scratch, TypeId, header_count);
+    assembly->built_as = NEW_ARRAY(scratch, TypeId, header_count);
     assembly->counterpart = NEW_ARRAY(scratch, TypeId, compiled_count);
     for (TypeId id = (TypeId)header_count; id-- > BUILTIN_TYPE_COUNT;) {
         const Type *type = type_at(assembly->header, id);
@@ -208,12 +293,30 @@ static TypeId entry_type(Assembly *assembly, const Symbol *symbol, TypeId built,
         Source source = symbol->is_default ? FROM_UNDECLARED : FROM_OLD_VERSION;
         return copy_type(assembly, assembly->header ? source : FROM_BUILD, built, true);
     }
-    if (!root || !outranks_header(root))
+    if (!root || !outranks_header(assembly, root))
         return copy_type(assembly, FROM_HEADER, declaration->type, true);
     return declaration->is_function && type_at(assembly->compiled, built)->kind == TYPE_FUNCTION
                ? copy_replacement(assembly, type_resolved(assembly->header, declaration->type),
                                   built)
                : copy_type(assembly, FROM_BUILD, built, true);
+}
+
+/* They plainly are if they declare most of the C exports, or are kept apart for installing. */
+static bool headers_are_the_api(const AbiParts *parts)
+{
+    size_t declared = 0;
+    size_t undeclared = 0;
+    for (size_t i = 0; i < parts->library->exports.count; i++) {
+        const Symbol *symbol = &parts->library->exports.items[i];
+        const Declaration *declaration = declaration_of(parts, symbol);
+        if (declaration && is_installed_path(declaration->where.file->path))
+            return true;
+        if (declaration)
+            declared++;
+        else if (parts->is_public[i] && symbol->is_default && !is_mangled(symbol->name))
+            undeclared++;
+    }
+    return declared > undeclared;
 }
 
 static void add_exports(Assembly *assembly, Abi *abi)
@@ -224,7 +327,7 @@ static void add_exports(Assembly *assembly, Abi *abi)
     Comparison comparison = {.arena = &assembly->scratch,
                              .before = assembly->header,
                              .after = assembly->compiled,
-                             .after_is_build = true};
+                             .mode = COMPARE_BUILD};
     for (size_t i = 0; i < exports->count; i++) {
         const Declaration *declaration = declaration_of(parts, &exports->items[i]);
         if (declaration && parts->compiled->symbols[i].type)
@@ -233,6 +336,7 @@ static void add_exports(Assembly *assembly, Abi *abi)
     }
     comparison_run(&comparison);
     learn_from(assembly, &comparison);
+    assembly->headers_are_the_api = headers_are_the_api(parts);
     for (size_t i = 0; i < exports->count; i++) {
         if (!parts->is_public[i])
             continue;
@@ -242,7 +346,7 @@ static void add_exports(Assembly *assembly, Abi *abi)
         Entry entry = declaration ? declared_entry(declaration) : (Entry){.where = built->where};
         entry.symbol = *symbol;
         entry.is_conditional = false;
-        entry.gap = built->gap;
+        entry.gap = roots[i] && roots[i]->lacks_definition ? GAP_ONLY_DECLARED : built->gap;
         entry.type = entry_type(assembly, symbol, built->type, roots[i]);
         vec_push(assembly->types->arena, &abi->entries, entry);
     }

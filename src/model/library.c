@@ -15,7 +15,9 @@ static const struct {
     [GAP_NOT_DESCRIBED] = {"not-described", "not described in the debug info"},
     [GAP_INDIRECT] = {"ifunc", "an ifunc whose debug info describes only its resolver"},
     [GAP_DLL] = {"dll", "the debug info of a DLL is not read"},
-    [GAP_NOT_ASKED] = {"not-read", "compared by name only"},
+    [GAP_ONLY_DECLARED] = {"only-declared",
+                           "the debug info only declares a struct that the headers define"},
+    [GAP_NOT_ASKED] = {"not-read", "C++ symbols, compared by name only"},
 };
 
 const char *symbol_kind_name(SymbolKind kind)

@@ -1,27 +1,133 @@
-/* Partition refinement by hashing. Nodes start out equal if they look alike by themselves, and
- * each round separates those whose neighbours were separated, until no round separates any. */
+/* Two nodes are equal if they look alike by themselves and their edges lead to equal nodes. Cycles
+ * keep that from being a recursion, so this refines a partition: nodes that look alike start in one
+ * class, and each round splits the classes whose edges lead to different classes, until a round
+ * splits none. Take three units that each describe a list:
+ *
+ *     A: struct list { struct list *next; struct item *item; };  a: struct item { int n; };
+ *     B: the same                                                b: struct item { int n; };
+ *     C: the same                                                c: struct item { long n; };
+ *
+ * The classes start as {A B C} {a b c}. Round 1 splits off c, as long is not int. Round 2 splits
+ * off C, which points at c. Round 3 splits nothing, so B becomes A and b becomes a.
+ *
+ * A class goes by its lowest ID. A hash only finds a candidate for a node's class, and a comparison
+ * confirms it. */
 #include "abicheck/model/merge.h"
 
-#include <string.h>
+#include "abicheck/base/text.h"
+
+typedef struct Partition {
+    TypeGraph *graph;
+    TypeId *look;  /* each node's class by its own fields */
+    TypeId *class; /* and by its edges too, as far as the rounds have come */
+} Partition;
+
+typedef bool Equality(const Partition *partition, TypeId first, TypeId second);
+
+/* The first node in `firsts` that equals this one, which is added if there is none. */
+static TypeId first_equal(Arena *arena, NumberMap *firsts, const Partition *partition, TypeId id,
+                          uint64_t hash, Equality *are_equal)
+{
+    for (TypeId first; (first = number_map_get(firsts, hash)); hash++)
+        if (are_equal(partition, first, id))
+            return first;
+    number_map_put(arena, firsts, hash, id);
+    return id;
+}
 
 static uint64_t mix_name(uint64_t hash, const char *name)
 {
     return hash_mix(hash, name ? hash_bytes(name, strlen(name)) : 0);
 }
 
-static uint64_t own_hash(const Type *type)
+/* Parameter names are no part of a function's type. */
+static uint32_t telling_members(const Type *type)
 {
-    unsigned flags = (unsigned)(type->is_signed | type->is_complete << 1 | type->is_variadic << 2 |
-                                type->lacks_prototype << 3 | type->convention_undetermined << 4 |
-                                type->is_unread << 5 | type->layout_undetermined << 6);
+    return type->kind == TYPE_FUNCTION ? 0 : type->member_count;
+}
+
+static uint64_t hash_look(const Type *type)
+{
     uint64_t hash = hash_mix(mix_name(type->kind, type->name), type->size);
-    hash = hash_mix(hash, (uint64_t)type->align << 32 | flags << 8 | type->qualifiers);
-    for (uint32_t i = 0; type->kind != TYPE_FUNCTION && i < type->member_count; i++) {
-        const Member *member = &type->members[i];
-        hash =
-            hash_mix(hash_mix(mix_name(hash, member->name), member->bit_offset), member->bit_width);
-    }
+    for (uint32_t i = 0; i < telling_members(type); i++)
+        hash = hash_mix(mix_name(hash, type->members[i].name), type->members[i].bit_offset);
     return hash_mix(hash, type->member_count);
+}
+
+static bool members_look_alike(const Member *a, const Member *b)
+{
+    return same_string(a->name, b->name) && a->bit_offset == b->bit_offset &&
+           a->bit_width == b->bit_width && a->is_byte_swapped == b->is_byte_swapped &&
+           a->value_undetermined == b->value_undetermined;
+}
+
+static bool flags_agree(const Type *a, const Type *b)
+{
+    return a->is_signed == b->is_signed && a->is_complete == b->is_complete &&
+           a->is_variadic == b->is_variadic && a->lacks_prototype == b->lacks_prototype &&
+           a->convention_undetermined == b->convention_undetermined &&
+           a->is_unread == b->is_unread && a->layout_undetermined == b->layout_undetermined &&
+           a->is_passed_by_address == b->is_passed_by_address;
+}
+
+static bool look_alike(const Partition *partition, TypeId first, TypeId second)
+{
+    const Type *a = type_at(partition->graph, first);
+    const Type *b = type_at(partition->graph, second);
+    if (a->kind != b->kind || a->size != b->size || a->align != b->align ||
+        a->qualifiers != b->qualifiers || a->member_count != b->member_count ||
+        !flags_agree(a, b) || !same_string(a->name, b->name) ||
+        !same_string(a->convention, b->convention))
+        return false;
+    for (uint32_t i = 0; i < telling_members(a); i++)
+        if (!members_look_alike(&a->members[i], &b->members[i]))
+            return false;
+    return true;
+}
+
+static uint64_t hash_edges(const Partition *partition, TypeId id)
+{
+    Type *type = type_at(partition->graph, id);
+    uint64_t hash = hash_mix(0, partition->look[id]);
+    for (uint32_t i = 0; i < type_edge_count(type); i++)
+        hash = hash_mix(hash, partition->class[*type_edge(type, i)]);
+    return hash;
+}
+
+static bool edges_agree(const Partition *partition, TypeId first, TypeId second)
+{
+    Type *a = type_at(partition->graph, first);
+    Type *b = type_at(partition->graph, second);
+    if (partition->look[first] != partition->look[second])
+        return false;
+    for (uint32_t i = 0; i < type_edge_count(a); i++)
+        if (partition->class[*type_edge(a, i)] != partition->class[*type_edge(b, i)])
+            return false;
+    return true;
+}
+
+/* One round. Returns whether it split a class of records. */
+static bool refine(Partition *partition)
+{
+    Arena scratch = {0};
+    const TypeGraph *graph = partition->graph;
+    NumberMap firsts = {0};
+    /* Other nodes come after what they refer to, so one sweep settles them. */
+    for (TypeId id = 1; id < graph->nodes.count; id++)
+        if (!type_is_record(type_at(graph, id)))
+            partition->class[id] = first_equal(&scratch, &firsts, partition, id,
+                                               hash_edges(partition, id), edges_agree);
+    /* Records refer to each other in any order, so all are judged by the classes of before. */
+    size_t size = graph->nodes.count * sizeof(TypeId);
+    TypeId *next = arena_clone(&scratch, partition->class, size);
+    for (TypeId id = 1; id < graph->nodes.count; id++)
+        if (type_is_record(type_at(graph, id)))
+            next[id] = first_equal(&scratch, &firsts, partition, id, hash_edges(partition, id),
+                                   edges_agree);
+    bool has_split = memcmp(next, partition->class, size) != 0;
+    memcpy(partition->class, next, size);
+    arena_release(&scratch);
+    return has_split;
 }
 
 static void redirect_edges(TypeGraph *graph, const TypeId *targets)
@@ -31,9 +137,10 @@ static void redirect_edges(TypeGraph *graph, const TypeId *targets)
             *type_edge(*node, i) = targets[*type_edge(*node, i)];
 }
 
-static void resolve_declarations(Arena *scratch, TypeGraph *graph, const uint64_t *own,
-                                 TypeId *targets)
+/* Fills `targets` with each declaration's definition, and for any other node itself. */
+static void find_definitions(Arena *scratch, const Partition *partition, TypeId *targets)
 {
+    const TypeGraph *graph = partition->graph;
     const size_t ambiguous = SIZE_MAX;
     Map definitions = {0};
     for (TypeId id = 0; id < graph->nodes.count; id++) {
@@ -41,7 +148,7 @@ static void resolve_declarations(Arena *scratch, TypeGraph *graph, const uint64_
         if (!type_is_tagged(type) || !type->is_complete || !type->name)
             continue;
         size_t known = map_number(&definitions, type->name);
-        if (!known || (known != ambiguous && own[known] != own[id]))
+        if (known != partition->look[id])
             map_put_number(scratch, &definitions, type->name, known ? ambiguous : id);
     }
     for (TypeId id = 0; id < graph->nodes.count; id++) {
@@ -53,58 +160,27 @@ static void resolve_declarations(Arena *scratch, TypeGraph *graph, const uint64_
                         type_at(graph, (TypeId)definition)->kind == type->kind;
         targets[id] = resolves ? (TypeId)definition : id;
     }
-    redirect_edges(graph, targets);
-}
-
-static uint64_t hash_with_edges(Type *type, uint64_t hash, const uint64_t *hashes)
-{
-    for (uint32_t i = 0; i < type_edge_count(type); i++)
-        hash = hash_mix(hash, hashes[*type_edge(type, i)]);
-    return hash;
-}
-
-/* Returns how many classes of records there are. */
-static size_t refine(TypeGraph *graph, const uint64_t *own, uint64_t *hashes)
-{
-    Arena scratch = {0};
-    VEC(uint64_t) records = {0};
-    NumberMap classes = {0};
-    /* Other nodes follow what they refer to, so one sweep settles them. */
-    for (TypeId id = 0; id < graph->nodes.count; id++)
-        if (!type_is_record(type_at(graph, id)))
-            hashes[id] = id ? hash_with_edges(type_at(graph, id), own[id], hashes) : 0;
-    for (TypeId id = 0; id < graph->nodes.count; id++)
-        if (type_is_record(type_at(graph, id)))
-            vec_push(&scratch, &records, hash_with_edges(type_at(graph, id), hashes[id], hashes));
-    for (TypeId id = 0, next = 0; next < records.count; id++)
-        if (type_is_record(type_at(graph, id)))
-            number_map_put(&scratch, &classes, hashes[id] = records.items[next++], 1);
-    arena_release(&scratch);
-    return classes.count;
 }
 
 const TypeId *merge_equal_types(TypeGraph *graph)
 {
     Arena scratch = {0};
     size_t count = graph->nodes.count;
-    TypeId *targets = NEW_ARRAY(graph->arena, TypeId, count);
-    TypeId *first_equal = NEW_ARRAY(&scratch, TypeId, count);
-    uint64_t *own = NEW_ARRAY(&scratch, uint64_t, count);
-    for (TypeId id = 0; id < count; id++)
-        own[id] = own_hash(type_at(graph, id));
-    resolve_declarations(&scratch, graph, own, targets);
-    uint64_t *hashes = arena_clone(&scratch, own, count * sizeof *own);
-    for (size_t before = SIZE_MAX, classes; (classes = refine(graph, own, hashes)) != before;)
-        before = classes;
+    Partition partition = {.graph = graph, .look = NEW_ARRAY(&scratch, TypeId, count)};
     NumberMap firsts = {0};
-    for (TypeId id = 1; id < count; id++) {
-        first_equal[id] = number_map_get(&firsts, hashes[id]);
-        if (!first_equal[id])
-            number_map_put(&scratch, &firsts, hashes[id], first_equal[id] = id);
-    }
-    redirect_edges(graph, first_equal);
+    for (TypeId id = 1; id < count; id++)
+        partition.look[id] = first_equal(&scratch, &firsts, &partition, id,
+                                         hash_look(type_at(graph, id)), look_alike);
+    TypeId *targets = NEW_ARRAY(graph->arena, TypeId, count);
+    find_definitions(&scratch, &partition, targets);
+    redirect_edges(graph, targets);
+
+    partition.class = arena_clone(&scratch, partition.look, count * sizeof(TypeId));
+    for (bool has_split = true; has_split;)
+        has_split = refine(&partition);
+    redirect_edges(graph, partition.class);
     for (TypeId id = 0; id < count; id++)
-        targets[id] = first_equal[targets[id]];
+        targets[id] = partition.class[targets[id]];
     graph->derived = (NumberMap){0};
     arena_release(&scratch);
     return targets;

@@ -1,26 +1,39 @@
-/* How values travel in calls. Equal layouts are not enough: a union of floats that gains an int
- * keeps its size and moves to another register file. */
+/* Equal layouts are not enough: a union of floats that gains an int keeps its size and moves to
+ * another register file. */
+#include "abicheck/model/passing.h"
+
 #include "abicheck/model/layout.h"
 
-#include "abicheck/base/text.h"
+#include <elf.h>
 
 enum { LARGEST_IN_REGISTERS = 64, MOST_VISITS = 4096, SYSV_LARGEST = 16 };
 
+/* What eight bytes of a value hold. Where members overlap, the later of these wins. */
+typedef enum Content {
+    CONTENT_NONE,
+    CONTENT_UPPER_PART, /* of a vector or a 16-byte float */
+    CONTENT_FLOAT,
+    CONTENT_X87,
+    CONTENT_INTEGER,
+} Content;
+
 typedef struct Scan {
     const TypeGraph *graph;
-    char
-        eightbytes[LARGEST_IN_REGISTERS / 8 + 1]; /* 'i' integer, 'f' floating, 'x' x87, '-' none */
+    Content eightbytes[LARGEST_IN_REGISTERS / 8];
     uint64_t float_size;
     unsigned visits;
     bool mixed, misaligned, undetermined;
 } Scan;
 
-static void mark(Scan *scan, uint64_t offset, uint64_t size, char class)
+static void mark(Scan *scan, uint64_t offset, uint64_t size, Content content)
 {
-    for (uint64_t at = offset / 8; at * 8 < offset + size && at < LARGEST_IN_REGISTERS / 8; at++)
-        if (scan->eightbytes[at] != 'i')
-            scan->eightbytes[at] = class;
-    scan->mixed |= class == 'i' || (scan->float_size && scan->float_size != size);
+    for (uint64_t at = offset / 8; at * 8 < offset + size && at < COUNT_OF(scan->eightbytes);
+         at++) {
+        Content part = content == CONTENT_FLOAT && at > offset / 8 ? CONTENT_UPPER_PART : content;
+        if (part > scan->eightbytes[at])
+            scan->eightbytes[at] = part;
+    }
+    scan->mixed |= content == CONTENT_INTEGER || (scan->float_size && scan->float_size != size);
     scan->float_size = size;
 }
 
@@ -35,7 +48,7 @@ static void scan_type(Scan *scan, TypeId id, uint64_t offset)
         for (uint32_t i = 0; i < type->member_count; i++) {
             const Member *member = &type->members[i];
             if (member->bit_width)
-                mark(scan, offset + member->bit_offset / 8, 1, 'i');
+                mark(scan, offset + member->bit_offset / 8, 1, CONTENT_INTEGER);
             else
                 scan_type(scan, member->type, offset + member->bit_offset / 8);
         }
@@ -46,55 +59,75 @@ static void scan_type(Scan *scan, TypeId id, uint64_t offset)
     } else {
         scan->misaligned |= extent.align && offset % extent.align;
         if (id == ID_LONG_DOUBLE)
-            mark(scan, offset, extent.size, 'x');
+            mark(scan, offset, extent.size, CONTENT_X87);
+        else if (type->kind == TYPE_FLOAT || type->kind == TYPE_VECTOR)
+            mark(scan, offset, extent.size, CONTENT_FLOAT);
         else
-            mark(scan, offset, extent.size,
-                 type->kind == TYPE_FLOAT || type->kind == TYPE_VECTOR ? 'f' : 'i');
+            mark(scan, offset, extent.size, CONTENT_INTEGER);
     }
 }
 
-const char *passing_class(Arena *arena, const TypeGraph *graph, TypeId id)
+static bool holds(const Scan *scan, Content content)
+{
+    for (size_t i = 0; i < COUNT_OF(scan->eightbytes); i++)
+        if (scan->eightbytes[i] == content)
+            return true;
+    return false;
+}
+
+static Passing by_eightbytes(const Scan *scan, const Type *type, uint64_t size)
+{
+    if ((size > SYSV_LARGEST && type->kind != TYPE_VECTOR) || scan->misaligned ||
+        holds(scan, CONTENT_X87))
+        return PASSING_MEMORY;
+    bool has_upper_part = holds(scan, CONTENT_UPPER_PART);
+    if (!holds(scan, CONTENT_FLOAT) && !has_upper_part)
+        return PASSING_INTEGER;
+    if (!holds(scan, CONTENT_INTEGER))
+        return has_upper_part ? PASSING_VECTOR : PASSING_FLOAT;
+    return scan->eightbytes[0] == CONTENT_INTEGER ? PASSING_INTEGER_THEN_FLOAT
+                                                  : PASSING_FLOAT_THEN_INTEGER;
+}
+
+Passing passing_of_argument(const TypeGraph *graph, TypeId id)
 {
     Extent extent = type_extent(graph, id);
     const Type *type = type_resolved(graph, id);
+    if (type->is_passed_by_address)
+        return PASSING_ADDRESS;
     if (!extent.is_known)
-        return NULL;
+        return PASSING_UNDETERMINED;
     if (!type_is_record(type) && type->kind != TYPE_COMPLEX && type->kind != TYPE_FLOAT &&
         type->kind != TYPE_VECTOR)
-        return "integer registers";
+        return PASSING_INTEGER;
     if (extent.size > LARGEST_IN_REGISTERS)
-        return "memory";
+        return PASSING_MEMORY;
     Scan scan = {.graph = graph};
-    memset(scan.eightbytes, '-', (size_t)(extent.size + 7) / 8);
     scan_type(&scan, id, 0);
     if (scan.undetermined)
-        return NULL;
+        return PASSING_UNDETERMINED;
     if (graph->target->calling_rules == CALLS_BY_SIZE)
-        return type_is_record(type) ? "memory" : "floating-point registers";
+        return type_is_record(type) ? PASSING_MEMORY : PASSING_FLOAT;
     if (graph->target->calling_rules == CALLS_HOMOGENEOUS)
-        return scan.mixed ? "integer registers" : "floating-point registers";
-    if ((extent.size > SYSV_LARGEST && type->kind != TYPE_VECTOR) || scan.misaligned ||
-        strchr(scan.eightbytes, 'x'))
-        return "memory";
-    if (!strchr(scan.eightbytes, 'f'))
-        return "integer registers";
-    if (!strchr(scan.eightbytes, 'i'))
-        return "floating-point registers";
-    return arena_printf(arena, "%s registers",
-                        scan.eightbytes[0] == 'i' ? "integer, then floating-point"
-                                                  : "floating-point, then integer");
+        return scan.mixed ? PASSING_INTEGER : PASSING_FLOAT;
+    return by_eightbytes(&scan, type, extent.size);
+}
+
+Passing passing_of_result(const TypeGraph *graph, TypeId id)
+{
+    /* Either way the caller supplies the room. */
+    Passing passing = passing_of_argument(graph, id);
+    return passing == PASSING_ADDRESS ? PASSING_MEMORY : passing;
 }
 
 bool result_can_be_ignored(const TypeGraph *graph, TypeId id)
 {
     /* A result in memory shifts the arguments; one on the x87 stack has to be popped. */
-    Arena arena = {0};
-    const char *class = passing_class(&arena, graph, id);
-    bool is_i386 = same_string(graph->target->name, "i386");
-    bool in_registers = class && !same_string(class, "memory") &&
-                        !(is_i386 && !same_string(class, "integer registers"));
-    bool too_large = type_is_record(type_resolved(graph, id)) &&
-                     type_extent(graph, id).size > (uint64_t)graph->target->pointer_size * 2;
-    arena_release(&arena);
-    return in_registers && !too_large;
+    Passing passing = passing_of_result(graph, id);
+    if (passing == PASSING_UNDETERMINED || passing == PASSING_MEMORY)
+        return false;
+    if (graph->target->elf_machine == EM_386 && passing != PASSING_INTEGER)
+        return false;
+    return !type_is_record(type_resolved(graph, id)) ||
+           type_extent(graph, id).size <= (uint64_t)graph->target->pointer_size * 2;
 }

@@ -100,8 +100,8 @@ static void spell_parameters(const Speller *speller, const Type *function)
     text_add_char(text, ')');
     if (function->layout_undetermined && speller->names)
         text_add(text, " __attribute__((undetermined))");
-    if (function->name)
-        text_printf(text, " __attribute__((%s))", function->name);
+    if (function->convention)
+        text_printf(text, " __attribute__((%s))", function->convention);
 }
 
 static void spell_after(const Speller *speller, TypeId id)
@@ -164,6 +164,21 @@ void spell_with_names(Text *text, const TypeGraph *graph, TypeId id, const char 
 const char *bytes_text(Arena *arena, uint64_t count)
 {
     return arena_printf(arena, "%" PRIu64 " byte%s", count, count == 1 ? "" : "s");
+}
+
+const char *spell_passing(Passing passing)
+{
+    static const char *const phrases[] = {
+        [PASSING_UNDETERMINED] = "undetermined",
+        [PASSING_INTEGER] = "integer registers",
+        [PASSING_FLOAT] = "floating-point registers",
+        [PASSING_VECTOR] = "one vector register",
+        [PASSING_INTEGER_THEN_FLOAT] = "integer, then floating-point registers",
+        [PASSING_FLOAT_THEN_INTEGER] = "floating-point, then integer registers",
+        [PASSING_MEMORY] = "memory",
+        [PASSING_ADDRESS] = "the address of a copy",
+    };
+    return phrases[passing];
 }
 
 const char *spell_enumerator_value(Arena *arena, const Type *enumeration, const Member *enumerator)

@@ -1,6 +1,7 @@
 #include "abicheck/model/type.h"
 
 #include "abicheck/base/limits.h"
+#include "abicheck/base/path.h"
 #include "abicheck/base/text.h"
 
 static const struct {
@@ -205,6 +206,13 @@ const Type *type_resolved(const TypeGraph *graph, TypeId id)
     return type_at(graph, type_resolve(graph, id));
 }
 
+TypeId type_element(const TypeGraph *graph, TypeId id)
+{
+    while (type_resolved(graph, id)->kind == TYPE_ARRAY)
+        id = type_resolved(graph, id)->target;
+    return type_resolve(graph, id);
+}
+
 unsigned type_qualifiers(const TypeGraph *graph, TypeId id)
 {
     unsigned qualifiers = 0;
@@ -218,6 +226,13 @@ bool type_is_opaque(const Type *type)
 {
     return type_is_record(type) && (!type->is_complete || (!type->member_count && !type->size &&
                                                            !type->layout_undetermined));
+}
+
+bool is_from_c_header(const Type *type)
+{
+    static const char others[] = " .c .cc .cpp .cxx .C .c++ .cu .hip .m .hpp .hh .hxx .tcc .ipp ";
+    const SourceFile *file = type->where.file;
+    return !file || (strchr(path_name(file->path), '.') && !path_has_extension(file->path, others));
 }
 
 const char *type_keyword(const Type *type)

@@ -26,6 +26,7 @@ typedef enum DifferenceKind {
     RESULT_GAINED,
     DIFFERENT_SIZE,
     DIFFERENT_ALIGNMENT,
+    DIFFERENT_BYTE_ORDER,
     MEMBER_MOVED,
     MEMBER_REMOVED,
     ALTERNATIVE_REMOVED, /* from a union */
@@ -39,7 +40,7 @@ typedef enum DifferenceKind {
     COUNTER_MOVED,
     DEFINITION_HIDDEN,
     DEFINITION_SHOWN,
-    DEFINITION_ABSENT, /* one side never saw the record's members */
+    DEFINITION_ABSENT, /* the build only declares a record */
     OPTIONAL_ABSENT,   /* a member under an undecided #if */
     UNDETERMINED,
     DIFFERENCE_KIND_COUNT
@@ -76,20 +77,26 @@ typedef struct Pair {
     Location where_before, where_after;
     VEC(Difference) differences;
     PairList users;
-    const void *owner; /* the caller's, on a root */
+    struct Tally *tally; /* the caller's: what counts this root, if anything does */
     uint32_t stamp;
     bool is_symbol;
     bool is_beta;
-    bool layout_follows;  /* it changed only because a named type inside it did */
-    bool is_undetermined; /* here or below; set by `comparison_run` */
+    bool layout_follows; /* it changed only because a named type inside it did */
+    /* Here or below; set by `comparison_run`. */
+    bool is_undetermined;
+    bool lacks_definition; /* the build only declares a record of the library's own */
 } Pair;
+
+typedef enum CompareMode {
+    COMPARE_RELEASES, /* two whole ABIs, the older first */
+    COMPARE_BUILD,    /* `after` was compiled from `before`, and has only the types in use */
+    COMPARE_COPIES, /* declarations of one graph, in which a name means one thing even if unknown */
+} CompareMode;
 
 typedef struct Comparison {
     Arena *arena;
+    CompareMode mode;
     const TypeGraph *before, *after;
-    /* `after` is what was compiled from `before`: it has only the types in use, and a type that
-     * `before` knows by name alone is taken on trust. */
-    bool after_is_build;
     /* Name to Constant: an enumerator may have been a macro, or become one. May be NULL. */
     const Map *before_macros, *after_macros;
 

@@ -2,7 +2,7 @@
 #ifndef ABICHECK_DIFF_COVERAGE_H
 #define ABICHECK_DIFF_COVERAGE_H
 
-#include "abicheck/model/library.h"
+#include "abicheck/compare/compare.h"
 #include "abicheck/report/catalog.h"
 
 typedef struct Tally {
@@ -12,9 +12,13 @@ typedef struct Tally {
     const char *missing_file;
 } Tally;
 
+/* After `comparison_run`: names each root that was not wholly compared in its tally. */
+void tally_undetermined(const Comparison *comparison);
+
 size_t tally_unchecked(const Tally *tally);
 
-/* "types checked for 241 of 263 functions": a PASS, a SKIP or, when required, a FAIL. */
+/* "types checked for 241 of 263 functions": a PASS, a SKIP or, when required, a FAIL.
+ * With nothing to count there is no line. */
 Check *report_coverage(Report *report, const Tally *tally, const char *what, bool is_required,
                        const SourceFile *file);
 

@@ -42,11 +42,4 @@ uint32_t natural_alignment(const TypeGraph *graph, const Type *record);
 /* For a record from debug info: the largest alignment that its members and offsets allow. */
 uint32_t infer_alignment(const TypeGraph *graph, const Type *record);
 
-/* Names how a value of this type travels in a call. Two types of one size and one class are passed
- * alike. NULL when that is undetermined. */
-const char *passing_class(Arena *arena, const TypeGraph *graph, TypeId id);
-
-/* Whether a caller that ignores a result of this type is still a correct caller. */
-bool result_can_be_ignored(const TypeGraph *graph, TypeId id);
-
 #endif

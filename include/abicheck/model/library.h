@@ -54,6 +54,7 @@ typedef enum Gap {
     GAP_NOT_DESCRIBED,
     GAP_INDIRECT,
     GAP_DLL,
+    GAP_ONLY_DECLARED,
     GAP_NOT_ASKED,
     GAP_COUNT
 } Gap;

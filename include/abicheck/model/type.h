@@ -79,11 +79,13 @@ typedef struct Member {
     bool is_beta : 1;
     bool is_conditional : 1; /* under an #if that could not be decided */
     bool value_undetermined : 1;
+    bool is_byte_swapped : 1; /* stored in the order that the processor does not use */
 } Member;
 typedef VEC(Member) Members;
 
 typedef struct Type {
-    const char *name; /* for a function, its calling convention unless that is the default */
+    const char *name;
+    const char *convention; /* of a function; NULL for the default */
     Member *members;
     union {
         uint64_t size;  /* of a scalar, record or enum, in bytes */
@@ -98,16 +100,20 @@ typedef struct Type {
     uint8_t qualifiers;
     bool is_signed : 1;
     bool is_complete : 1;
-    bool layout_undetermined : 1; /* for a function: its parameter list */
-    bool align_inferred : 1;      /* debug info does not record packing */
-    bool align_stated : 1;        /* an attribute raised it */
+    /* For a function: its parameter list. For a record that is not complete: its members are
+     * unknown, and nothing proves that clients cannot see them. */
+    bool layout_undetermined : 1;
+    bool align_inferred : 1; /* debug info does not record packing */
+    bool align_stated : 1;   /* an attribute raised it */
     bool is_variadic : 1;
     bool lacks_prototype : 1;
     bool convention_undetermined : 1;
     bool is_public : 1; /* defined in one of the library's own headers */
     bool is_beta : 1;
-    bool is_hidden : 1; /* complete here, though clients see only its name */
-    bool is_unread : 1; /* defined in the debug info, which was not followed into it */
+    bool is_hidden : 1;   /* complete here, though clients see only its name */
+    bool is_unread : 1;   /* defined in the debug info, which was not followed into it */
+    bool is_compiled : 1; /* debug info vouches for this record, and so for the next flag */
+    bool is_passed_by_address : 1; /* C++ may not copy it bit by bit */
 } Type;
 
 typedef struct TypeGraph {
@@ -164,9 +170,16 @@ TypeId type_resolve(const TypeGraph *graph, TypeId id);
 const Type *type_resolved(const TypeGraph *graph, TypeId id);
 unsigned type_qualifiers(const TypeGraph *graph, TypeId id);
 
+/* Looks through arrays too. */
+TypeId type_element(const TypeGraph *graph, TypeId id);
+
 /* Whether a client can know nothing of a record but its name. An empty one counts: C and C++ do
  * not even agree on its size. */
 bool type_is_opaque(const Type *type);
+
+/* Whether clients may have seen a compiled type's definition, to judge by its file's name: unless
+ * that is a source file or a C++ header. */
+bool is_from_c_header(const Type *type);
 
 /* "struct", "union" or "enum". */
 const char *type_keyword(const Type *type);

@@ -20,26 +20,27 @@ static Judgement judge_build(void *context, const Pair *pair, const Difference *
         difference_alters_bits(difference->kind) ? SEVERITY_FAILURE : SEVERITY_WARNING, false};
 }
 
-/* `tallies` counts functions, then variables. A root's owner is the tally that counts it. */
+typedef struct Tallies {
+    Tally functions, variables;
+} Tallies;
+
 static void finish(const LibraryRules *rules, Comparison *comparison, Check *check,
-                   Tally tallies[2], const char *what)
+                   Tallies *tallies, const char *what)
 {
     Report *report = rules->report;
     comparison_run(comparison);
-    vec_each (pair, &comparison->pairs)
-        if ((*pair)->is_symbol && (*pair)->is_undetermined)
-            vec_push(report->arena, &tallies[(*pair)->owner != tallies].by_gap[GAP_NONE],
-                     (*pair)->name);
+    tally_undetermined(comparison);
     if (!comparison->pairs.count)
         check->text = NULL;
-    TypeChecks checks = {
-        check,
-        report_coverage(report, &tallies[0], what, rules->require_debug_info, rules->library->file),
-        NULL};
-    if (tallies[1].total) {
-        Check *coverage = report_coverage(report, &tallies[1], "variables",
+    TypeChecks checks = {.differences = check,
+                         .unknowns =
+                             report_coverage(report, &tallies->functions, what,
+                                             rules->require_debug_info, rules->library->file)};
+    if (tallies->variables.total) {
+        Check *coverage = report_coverage(report, &tallies->variables, "variables",
                                           rules->require_debug_info, rules->library->file);
-        checks.unknowns = tally_unchecked(&tallies[0]) ? checks.unknowns : coverage;
+        if (!tally_unchecked(&tallies->functions))
+            checks.unknowns = coverage;
     }
     checks.declared_only = report_rule(report, RULE(TYPES_UNDETERMINED), NULL,
                                        "the debug info has only part of these types");
@@ -58,7 +59,7 @@ static void add_root(Comparison *comparison, Tally *tally, const char *name,
     Pair *pair = compare_symbol(comparison, name, expected.type, actual.type);
     pair->where_before = expected.where;
     pair->where_after = actual.where.file ? actual.where : in_library(library);
-    pair->owner = tally;
+    pair->tally = tally;
 }
 
 /* Name to CompiledSymbol, for the exports that a client linked today would get. */
@@ -87,9 +88,9 @@ void check_compiled_types(const LibraryRules *rules, const Compiled *compiled)
     Comparison comparison = {.arena = arena,
                              .before = rules->headers->types,
                              .after = compiled->types,
-                             .after_is_build = true};
-    Tally tallies[2] = {{.missing_file = compiled->missing_file},
-                        {.missing_file = compiled->missing_file}};
+                             .mode = COMPARE_BUILD};
+    Tallies tallies = {.functions.missing_file = compiled->missing_file,
+                       .variables.missing_file = compiled->missing_file};
     Check *check =
         report_rule(rules->report, RULE(COMPILED_TYPES), "the compiled types are the declared ones",
                     "the compiled types differ from the declared ones");
@@ -101,11 +102,12 @@ void check_compiled_types(const LibraryRules *rules, const Compiled *compiled)
             continue;
         require_writable(rules, check, declaration,
                          &rules->library->exports.items[built - compiled->symbols]);
-        add_root(&comparison, &tallies[!declaration->is_function], entry->key,
+        add_root(&comparison, declaration->is_function ? &tallies.functions : &tallies.variables,
+                 entry->key,
                  (CompiledSymbol){.type = declaration->type, .where = declaration->where}, *built,
                  rules->library);
     }
-    finish(rules, &comparison, check, tallies, "functions");
+    finish(rules, &comparison, check, &tallies, "functions");
 }
 
 void check_wrapper_types(const LibraryRules *rules, const Compiled *wrapper,
@@ -115,9 +117,10 @@ void check_wrapper_types(const LibraryRules *rules, const Compiled *wrapper,
     Comparison comparison = {.arena = arena,
                              .before = wrapper->types,
                              .after = private_library->types,
-                             .after_is_build = true};
-    Tally tallies[2] = {{.missing_file = wrapper->missing_file ? wrapper->missing_file
-                                                               : private_library->missing_file}};
+                             .mode = COMPARE_BUILD};
+    Tallies tallies = {.functions.missing_file = wrapper->missing_file
+                                                     ? wrapper->missing_file
+                                                     : private_library->missing_file};
     Map stubs = compiled_by_name(arena, rules->library, wrapper);
     Map targets = compiled_by_name(arena, rules->private_library, private_library);
     Strings names = map_sorted_keys(arena, &stubs);
@@ -125,12 +128,13 @@ void check_wrapper_types(const LibraryRules *rules, const Compiled *wrapper,
         const CompiledSymbol *target =
             map_get(&targets, private_name_of(arena, rules->manifest, *name));
         if (target)
-            add_root(&comparison, tallies, *name, *(const CompiledSymbol *)map_get(&stubs, *name),
-                     *target, rules->private_library);
+            add_root(&comparison, &tallies.functions, *name,
+                     *(const CompiledSymbol *)map_get(&stubs, *name), *target,
+                     rules->private_library);
     }
     finish(rules, &comparison,
            report_rule(rules->report, RULE(WRAPPER_TYPES),
                        "each stub was compiled with the types of its private function",
                        "a private function was compiled with other types than its stub"),
-           tallies, "private functions");
+           &tallies, "private functions");
 }

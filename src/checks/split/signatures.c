@@ -37,7 +37,8 @@ static void compare_spelling(SourceRules *rules, Twins twins)
 void compare_signatures(SourceRules *rules, Check *check, const TwinList *twins)
 {
     const TypeGraph *types = rules->sources->types;
-    Comparison comparison = {.arena = rules->arena, .before = types, .after = types};
+    Comparison comparison = {
+        .arena = rules->arena, .mode = COMPARE_COPIES, .before = types, .after = types};
     vec_each (twin, twins) {
         Pair *pair = compare_symbol(&comparison, twin->original->name, twin->original->type,
                                     twin->copy->type);

@@ -275,7 +275,7 @@ void parse_declarator(Parser *parser, const Specifiers *specifiers, Declarator *
     for (size_t i = first; i < parser->derivations.count; i++) {
         Derivation *step = &parser->derivations.items[i];
         if (step->type.kind == TYPE_FUNCTION) {
-            step->type.name = declarator->attributes.convention;
+            step->type.convention = declarator->attributes.convention;
             step->type.layout_undetermined |= declarator->name &&
                                               declarator->name->flags & TOKEN_DOUBTFUL &&
                                               !(declarator->name->flags & TOKEN_FROM_MACRO);

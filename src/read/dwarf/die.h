@@ -39,10 +39,10 @@ typedef struct DieFacts {
     Number byte_size, bit_size, bit_offset, data_bit_offset, member_offset, value, upper_bound,
         count;
     Number address; /* of code, or of a variable */
-    uint64_t encoding, alignment, convention, line;
+    uint64_t encoding, endianity, alignment, convention, line, defaulted;
     Number file_index;
     bool is_declaration, is_external, is_prototyped, is_vector, has_ranges;
-    bool has_dynamic_bound;
+    bool has_dynamic_bound, is_artificial, is_deleted, is_virtual;
 } DieFacts;
 
 typedef struct UnitFacts {

@@ -247,6 +247,21 @@ static void read_fact(const Die *die, Dwarf_Attribute attribute, unsigned name, 
     case DW_AT_encoding:
         facts->encoding = attribute_number(file, attribute).value;
         break;
+    case DW_AT_endianity:
+        facts->endianity = attribute_number(file, attribute).value;
+        break;
+    case DW_AT_defaulted:
+        facts->defaulted = attribute_number(file, attribute).value;
+        break;
+    case DW_AT_virtuality:
+        facts->is_virtual = attribute_number(file, attribute).value != DW_VIRTUALITY_none;
+        break;
+    case DW_AT_artificial:
+        facts->is_artificial = flag_of(file, attribute);
+        break;
+    case DW_AT_deleted:
+        facts->is_deleted = flag_of(file, attribute);
+        break;
     case DW_AT_alignment:
         facts->alignment = attribute_number(file, attribute).value;
         /* No compiler writes these, and no snapshot could hold them. */
@@ -275,12 +290,13 @@ static void read_fact(const Die *die, Dwarf_Attribute attribute, unsigned name, 
         facts->is_vector = true;
         break;
     case DW_AT_upper_bound:
-    case DW_AT_count: {
-        Number bound = attribute_number(file, attribute);
-        *(name == DW_AT_count ? &facts->count : &facts->upper_bound) = bound;
-        facts->has_dynamic_bound = !bound.is_present;
+        facts->upper_bound = attribute_number(file, attribute);
+        facts->has_dynamic_bound = !facts->upper_bound.is_present;
         break;
-    }
+    case DW_AT_count:
+        facts->count = attribute_number(file, attribute);
+        facts->has_dynamic_bound = !facts->count.is_present;
+        break;
     case DW_AT_data_member_location:
         facts->member_offset = attribute_number(file, attribute);
         if (!facts->member_offset.is_present)

@@ -100,7 +100,10 @@ Window *window_at(DwarfFile *file, uint64_t offset)
                                              : (file->unit_offsets.count - 1) / UNITS_IN_WINDOW + 1;
          index + 1 < end;) {
         size_t middle = (index + end) / 2;
-        *(file->unit_offsets.items[middle * UNITS_IN_WINDOW] <= offset ? &index : &end) = middle;
+        if (file->unit_offsets.items[middle * UNITS_IN_WINDOW] <= offset)
+            index = middle;
+        else
+            end = middle;
     }
     while (file->handle->windows.count <= index)
         vec_push(file->arena, &file->handle->windows, NULL);

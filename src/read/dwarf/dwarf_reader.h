@@ -32,6 +32,7 @@ typedef struct DwarfReader {
     TypeGraph *types;
 
     NumberMap type_of_entry;
+    NumberMap byte_swapped;  /* the entries of such scalars, and of arrays of them */
     VEC(TypeOrigin) origins; /* by TypeId */
     VEC(Visit) visits;
     Members members;   /* a stack, shared by nested lists */
@@ -48,8 +49,11 @@ typedef struct DwarfReader {
     TypeId va_list;
     unsigned depth;
 
-    DieRef skeleton;          /* of the split unit being read */
-    bool records_conventions; /* the compiler of the unit being read does */
+    DieRef skeleton; /* of the split unit being read */
+    /* Of the unit being read. */
+    bool records_conventions;
+    bool omits_definitions; /* it may only declare a record whose definition it saw */
+    bool is_c;
 } DwarfReader;
 
 static inline uint64_t entry_key(DieRef ref)
@@ -61,10 +65,17 @@ static inline uint64_t entry_key(DieRef ref)
 TypeId read_type(DwarfReader *reader, DieRef ref);
 TypeId read_function_type(DwarfReader *reader, const Die *die, const DieFacts *facts);
 Location entry_location(DwarfReader *reader, const Die *die, const DieFacts *facts);
+/* Even without `needs_files`. */
+Location record_location(DwarfReader *reader, TypeId id);
+bool is_byte_swapped(const DwarfReader *reader, DieRef type);
 TypeOrigin *origin_of(DwarfReader *reader, TypeId id);
 const char *keep_string(DwarfReader *reader, const char *text);
 /* Moves the top of `reader->members`, from `first` on, into `type`. */
 void pop_members(DwarfReader *reader, size_t first, Type *type);
+
+/* dwarf_copying.c: whether the record itself, apart from its parts, makes C++ pass it by address.
+ */
+bool forbids_bitwise_copy(DwarfReader *reader, const Die *record, const char *name);
 
 /* dwarf_records.c */
 void learn_visibility(DwarfReader *reader);

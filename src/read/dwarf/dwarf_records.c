@@ -3,7 +3,6 @@
 #include "dwarf_reader.h"
 
 #include "abicheck/base/limits.h"
-#include "abicheck/base/path.h"
 #include "abicheck/model/layout.h"
 
 void learn_visibility(DwarfReader *reader)
@@ -23,25 +22,23 @@ void learn_visibility(DwarfReader *reader)
                        REACH_PUBLIC);
 }
 
-static bool is_c_header(const SourceFile *file)
+/* The reach that a record's members get, or REACH_NONE if it stays unread. Of a record that no
+ * header mentions, the file that defined it decides. One from a source file is still read next to
+ * a record that the headers show, enough to compare it with the one in its place. */
+static Reach reach_inside(DwarfReader *reader, Reach listed, const char *name, Visit visit)
 {
-    static const char others[] = " .c .cc .cpp .cxx .C .c++ .cu .hip .m .hpp .hh .hxx .tcc .ipp ";
-    return !file || (strchr(path_name(file->path), '.') && !path_has_extension(file->path, others));
-}
-
-/* The reach that a record's members get, or REACH_NONE if it stays unread. A record that the
- * headers never mention is read only next to one they do, enough to compare it with a namesake. */
-static Reach reach_inside(const DwarfReader *reader, const Type *record, const char *name,
-                          Visit visit)
-{
-    Reach listed = name ? (Reach)map_number(&reader->visibility, name) : REACH_NONE;
+    Type *record = type_at(reader->types, visit.type);
     if (listed == REACH_PUBLIC)
         return REACH_PUBLIC;
+    if (listed == REACH_NONE && record->is_unread && !record->where.file)
+        record->where = record_location(reader, visit.type);
     if (visit.by_value || !name)
         return visit.reach;
+    if (listed == REACH_PRIVATE)
+        return REACH_NONE;
     if (!reader->options->header_types)
-        return is_c_header(record->where.file) ? REACH_PUBLIC : REACH_NONE;
-    return listed == REACH_NONE && visit.reach == REACH_PUBLIC ? REACH_UNLISTED : REACH_NONE;
+        return is_from_c_header(record) ? REACH_PUBLIC : REACH_NONE;
+    return is_from_c_header(record) || visit.reach == REACH_PUBLIC ? REACH_UNLISTED : REACH_NONE;
 }
 
 static uint64_t bit_offset_of(const DwarfReader *reader, const DieFacts *facts, TypeId type)
@@ -63,7 +60,7 @@ static bool is_cxx_class(const Die *record)
 {
     bool is_class = record->tag == DW_TAG_class_type;
     die_each_child (child, record)
-        is_class |= child.tag == DW_TAG_inheritance || child.tag == DW_TAG_template_type_parameter;
+        is_class |= child.tag == DW_TAG_template_type_parameter;
     return is_class;
 }
 
@@ -72,6 +69,7 @@ static void read_members(DwarfReader *reader, TypeId id, bool unless_class)
     Type *record = type_at(reader->types, id);
     Die die = die_at(origin_of(reader, id)->entry);
     if (unless_class && is_cxx_class(&die)) {
+        record->layout_undetermined = is_from_c_header(record);
         die_release(&die);
         return;
     }
@@ -88,6 +86,7 @@ static void read_members(DwarfReader *reader, TypeId id, bool unless_class)
                          .type = read_type(reader, facts.type),
                          .bit_width = (uint16_t)facts.bit_size.value,
                          .where = entry_location(reader, &child, &facts)};
+        member.is_byte_swapped = is_byte_swapped(reader, facts.type);
         member.bit_offset = bit_offset_of(reader, &facts, member.type);
         drop_full_width(reader->types, &member);
         /* clang gives what the attribute asked for, even where `#pragma pack` overruled it. */
@@ -96,8 +95,11 @@ static void read_members(DwarfReader *reader, TypeId id, bool unless_class)
             least_align = (uint32_t)facts.alignment;
         vec_push(&reader->scratch, &reader->members, member);
     }
+    record->is_passed_by_address =
+        !reader->is_c && forbids_bitwise_copy(reader, &die, record->name);
     die_release(&die);
     pop_members(reader, first, record);
+    record->layout_undetermined = false;
     record->align = least_align;
     record->is_unread = false;
     record->is_complete = true;
@@ -109,11 +111,15 @@ static void visit_record(DwarfReader *reader, Visit visit)
 {
     Type *record = type_at(reader->types, visit.type);
     const char *name = record->name ? record->name : visit.alias;
-    Reach inside = reach_inside(reader, record, name, visit);
-    bool is_listed = name && map_number(&reader->visibility, name) == REACH_PUBLIC;
+    Reach listed = name ? (Reach)map_number(&reader->visibility, name) : REACH_NONE;
+    Reach inside = reach_inside(reader, listed, name, visit);
     if (inside && record->is_unread)
-        read_members(reader, visit.type, !visit.by_value && !is_listed);
-    if (!record->is_complete && !record->is_unread && is_listed)
+        read_members(reader, visit.type, !visit.by_value && listed != REACH_PUBLIC);
+    bool is_declaration = !record->is_complete && !record->is_unread && name;
+    /* Only headers, or the definition in another unit, can tell this from an opaque handle. */
+    if (is_declaration && reader->omits_definitions && !reader->options->header_types)
+        record->layout_undetermined = true;
+    if (is_declaration && (listed == REACH_PUBLIC || record->layout_undetermined))
         map_add(&reader->scratch, &reader->declared_only, name, NULL);
     for (uint32_t i = 0; inside && i < record->member_count; i++)
         vec_push(&reader->scratch, &reader->visits,
@@ -152,16 +158,17 @@ void read_reached_records(DwarfReader *reader, TypeId root)
 static void settle(DwarfReader *reader, TypeId id, unsigned depth)
 {
     TypeGraph *graph = reader->types;
-    while (type_resolved(graph, id)->kind == TYPE_ARRAY)
-        id = type_resolved(graph, id)->target;
-    id = type_resolve(graph, id);
+    id = type_element(graph, id);
     Type *record = type_at(graph, id);
     if (!type_is_record(record) || !record->is_complete || origin_of(reader, id)->is_settled ||
         depth > LIMIT_TYPE_DEPTH)
         return;
     origin_of(reader, id)->is_settled = true;
-    for (uint32_t i = 0; i < record->member_count; i++)
-        settle(reader, record->members[i].type, depth + 1);
+    for (uint32_t i = 0; i < record->member_count; i++) {
+        TypeId part = type_element(graph, record->members[i].type);
+        settle(reader, part, depth + 1);
+        record->is_passed_by_address |= type_at(graph, part)->is_passed_by_address;
+    }
     uint32_t inferred = infer_alignment(graph, record);
     uint32_t stated = origin_of(reader, id)->stated_align;
     inferred = record->align > inferred ? record->align : inferred;
@@ -170,8 +177,22 @@ static void settle(DwarfReader *reader, TypeId id, unsigned depth)
     record->align = stated > inferred ? stated : inferred;
 }
 
+/* A declaration is a handle after all if some unit defines its record in private. */
+static void recognise_handles(DwarfReader *reader)
+{
+    Map private_names = {0};
+    vec_each (type, &reader->types->nodes)
+        if ((*type)->is_unread && (*type)->name && !is_from_c_header(*type))
+            map_add(&reader->scratch, &private_names, (*type)->name, NULL);
+    vec_each (type, &reader->types->nodes)
+        if ((*type)->layout_undetermined && !(*type)->is_unread && (*type)->name &&
+            map_has(&private_names, (*type)->name))
+            (*type)->layout_undetermined = false;
+}
+
 void settle_records(DwarfReader *reader)
 {
+    recognise_handles(reader);
     for (TypeId id = 0; id < reader->types->nodes.count; id++)
         if (type_is_record(type_at(reader->types, id)))
             settle(reader, id, 0);

@@ -271,21 +271,23 @@ static void consider_record(UnitScan *scan, const Die *die)
     if (!sought || sought->value || die_has(die, DW_AT_declaration))
         return;
     sought->value = reader;
-    read_reached_records(reader, read_type(reader, die_ref(die)));
+    /* Reached through a pointer, a private record stays unread. */
+    read_reached_records(reader, type_pointer(reader->types, read_type(reader, die_ref(die))));
 }
 
 static void scan_children(UnitScan *scan, const Die *parent, unsigned depth)
 {
     die_each_child (child, parent) {
-        bool is_record = child.tag == DW_TAG_structure_type || child.tag == DW_TAG_union_type;
+        bool is_record = child.tag == DW_TAG_structure_type || child.tag == DW_TAG_union_type ||
+                         child.tag == DW_TAG_class_type;
         scan->has_types |= is_record || child.tag == DW_TAG_base_type ||
                            child.tag == DW_TAG_pointer_type || child.tag == DW_TAG_typedef ||
                            child.tag == DW_TAG_imported_unit;
-        if (scan->search->seeks_records) {
-            if (is_record)
-                consider_record(scan, &child);
+        if (is_record && scan->search->seeks_records) {
+            consider_record(scan, &child);
         } else if (child.tag == DW_TAG_subprogram || child.tag == DW_TAG_variable) {
-            consider(scan, &child);
+            if (!scan->search->seeks_records)
+                consider(scan, &child);
         } else if (child.tag == DW_TAG_namespace && (!scan->is_gcc || scan->search->searches_all) &&
                    depth < LIMIT_NESTING && !same_string(die_name(&child), "std")) {
             /* gcc puts what has an address at the top level; clang leaves it in its namespace. */
@@ -294,9 +296,11 @@ static void scan_children(UnitScan *scan, const Die *parent, unsigned depth)
     }
 }
 
+/* By the compiler's flags: -g1 and -ggdb1 record no types, and other flags only choose a format. */
 static bool says_full_debug_info(const char *producer)
 {
-    return producer && strstr(producer, " -g") && !strstr(producer, " -g1");
+    return strstr(producer, " -g") && !strstr(producer, " -g1") && !strstr(producer, " -ggdb1") &&
+           !strstr(producer, " -gline-") && !strstr(producer, " -gmlt");
 }
 
 bool search_unit(SymbolSearch *search, const Die *unit)
@@ -310,6 +314,9 @@ bool search_unit(SymbolSearch *search, const Die *unit)
     bool is_clang = strstr(producer, "clang") != NULL;
     bool is_c = scan.facts.language == DW_LANG_C89 || scan.facts.language == DW_LANG_C99 ||
                 scan.facts.language == DW_LANG_C11;
+    /* gcc's link-time units mix languages. */
+    search->reader->is_c = is_c && !starts_with(producer, "GNU GIMPLE");
+    search->reader->omits_definitions = is_clang && !is_c;
     search->saw_clang_cxx |= is_clang && !is_c;
     /* clang records conventions, but not i386's regparm or Arm's vector one. */
     search->reader->records_conventions =

@@ -48,9 +48,9 @@ static const Strings *files_of(DwarfReader *reader, const Die *die)
     return &reader->file_lists.items[known - 1];
 }
 
-Location entry_location(DwarfReader *reader, const Die *die, const DieFacts *facts)
+static Location find_location(DwarfReader *reader, const Die *die, const DieFacts *facts)
 {
-    if (!facts->file_index.is_present || !reader->needs_files)
+    if (!facts->file_index.is_present)
         return (Location){0};
     const Strings *files = files_of(reader, die);
     const char *path =
@@ -71,6 +71,21 @@ Location entry_location(DwarfReader *reader, const Die *die, const DieFacts *fac
         number_map_put(&reader->scratch, &reader->file_of_path, (uintptr_t)path, known);
     }
     return (Location){.file = reader->source_files.items[known - 1], .line = (uint32_t)facts->line};
+}
+
+Location entry_location(DwarfReader *reader, const Die *die, const DieFacts *facts)
+{
+    return reader->needs_files ? find_location(reader, die, facts) : (Location){0};
+}
+
+Location record_location(DwarfReader *reader, TypeId id)
+{
+    Die die = die_at(origin_of(reader, id)->entry);
+    DieFacts facts;
+    die_read(&die, &facts);
+    Location where = find_location(reader, &die, &facts);
+    die_release(&die);
+    return where;
 }
 
 static TypeId float_type(const TypeGraph *graph, uint64_t size, const char *name)
@@ -204,7 +219,6 @@ static const char *convention_name(uint64_t code)
     switch (code) {
     case 0xb1:
         return "stdcall";
-
     case 0xb3:
         return "fastcall";
     case 0xb5:
@@ -230,9 +244,9 @@ TypeId read_function_type(DwarfReader *reader, const Die *die, const DieFacts *f
 {
     TypeGraph *graph = reader->types;
     Type type = {.kind = TYPE_FUNCTION,
-                 .name = convention_name(facts->convention),
+                 .convention = convention_name(facts->convention),
                  .target = type_unqualified(graph, read_type(reader, facts->type))};
-    type.convention_undetermined = !type.name && !reader->records_conventions;
+    type.convention_undetermined = !type.convention && !reader->records_conventions;
     size_t first = reader->members.count;
     die_each_child (child, die) {
         type.is_variadic |= child.tag == DW_TAG_unspecified_parameters;
@@ -245,6 +259,9 @@ TypeId read_function_type(DwarfReader *reader, const Die *die, const DieFacts *f
                         : NO_TYPE;
         /* No compiler writes this, and spelled out it would read as no parameter at all. */
         id = id == ID_VOID ? NO_TYPE : id;
+        /* Without a prototype, callers pass a float as a double. */
+        if (reader->is_c && !facts->is_prototyped && type_resolve(graph, id) == ID_FLOAT)
+            id = ID_DOUBLE;
         vec_push(&reader->scratch, &reader->members,
                  (Member){.name = keep_string(reader, parameter.name), .type = id});
     }
@@ -275,6 +292,7 @@ static TypeId record_type(DwarfReader *reader, const Die *die, const DieFacts *f
         type_add(graph, &(Type){.kind = die->tag == DW_TAG_union_type ? TYPE_UNION : TYPE_STRUCT,
                                 .name = keep_string(reader, name),
                                 .size = facts->byte_size.value,
+                                .is_compiled = true,
                                 .is_unread = !facts->is_declaration,
                                 .where = entry_location(reader, die, facts)});
     *origin_of(reader, id) =
@@ -335,6 +353,21 @@ static TypeId convert(DwarfReader *reader, const Die *die, const DieFacts *facts
     }
 }
 
+bool is_byte_swapped(const DwarfReader *reader, DieRef type)
+{
+    return type.file && number_map_get(&reader->byte_swapped, entry_key(type));
+}
+
+static void note_byte_order(DwarfReader *reader, const Die *die, const DieFacts *facts)
+{
+    uint64_t foreign = reader->types->target->big_endian ? DW_END_little : DW_END_big;
+    bool wraps_its_type = die->tag == DW_TAG_array_type || die->tag == DW_TAG_typedef ||
+                          die->tag == DW_TAG_const_type || die->tag == DW_TAG_volatile_type;
+    if ((facts->endianity == foreign && facts->byte_size.value > 1) ||
+        (wraps_its_type && is_byte_swapped(reader, facts->type)))
+        number_map_put(&reader->scratch, &reader->byte_swapped, entry_key(die_ref(die)), 1);
+}
+
 TypeId read_type(DwarfReader *reader, DieRef ref)
 {
     if (!ref.file)
@@ -352,6 +385,7 @@ TypeId read_type(DwarfReader *reader, DieRef ref)
     reader->depth++;
     id = die.handle ? convert(reader, &die, &facts) : NO_TYPE;
     reader->depth--;
+    note_byte_order(reader, &die, &facts);
     die_release(&die);
     if (id)
         number_map_put(&reader->scratch, &reader->type_of_entry, entry_key(ref), id);

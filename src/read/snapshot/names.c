@@ -81,8 +81,10 @@ static bool says_the_same(const TypeGraph *graph, TypeId first, TypeId second)
         return type_resolve(graph, first) == type_resolve(graph, second) && a->align == b->align &&
                type_qualifiers(graph, first) == type_qualifiers(graph, second) &&
                !is_alias_of(graph, first, second);
+    if (!a->is_complete && a->layout_undetermined != b->layout_undetermined)
+        return false;
     /* A private struct, left unread, only shares its name with the public one. */
-    return !b->is_complete && !(a->is_complete && b->is_unread);
+    return !b->is_complete && !(a->is_complete && (b->is_unread || b->layout_undetermined));
 }
 
 static const char *unique_name(Namer *namer, TypeId id, const char *base, const char *place)
@@ -123,6 +125,8 @@ static void give_name(Namer *namer, TypeId id, const char *place)
         namer->names.of_type[id] = arena_printf(arena, "?%s", base);
         return;
     }
+    if (type->is_passed_by_address)
+        base = arena_printf(arena, "%s" SUFFIX_BY_ADDRESS, base);
     namer->names.of_type[id] = unique_name(namer, id, base, place);
 }
 

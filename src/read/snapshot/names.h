@@ -19,4 +19,9 @@ SnapshotNames name_types(Arena *arena, const Abi *abi);
 const char *escaped_word(Arena *arena, const char *word, const char *extra);
 char *unescaped_word(Arena *arena, const char *word, size_t length);
 
+/* Facts for which version 1 has no attribute. They end a name, where any reader of that version
+ * drops them as it drops a place. No place can be spelled like them. */
+#define SUFFIX_BY_ADDRESS "~{by-address}"
+#define SUFFIX_BYTE_SWAPPED "~{byte-swapped}"
+
 #endif

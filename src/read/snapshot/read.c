@@ -96,6 +96,7 @@ static Type described_type(SnapshotReader *reader, const Line *line, TypeKind ki
                   .layout_undetermined = flag(line, "undetermined"),
                   .align_stated = flag(line, "align-stated"),
                   .align_inferred = flag(line, "align-inferred"),
+                  .is_passed_by_address = strstr(word_at(line, 1), SUFFIX_BY_ADDRESS) != NULL,
                   .is_public =
                       reader->abi->has_headers && !flag(line, "foreign") && !flag(line, "opaque"),
                   .is_beta = flag(line, "beta")};
@@ -125,6 +126,7 @@ static Member read_member(SnapshotReader *reader, const Line *line, Type *owner)
                                         : " offset bit width conditional beta ");
     Member member = {.name = plain_name(reader, word_at(line, 0)),
                      .where = line->where,
+                     .is_byte_swapped = ends_with(word_at(line, 0), SUFFIX_BYTE_SWAPPED),
                      .is_conditional = flag(line, "conditional"),
                      .is_beta = owner->is_beta || flag(line, "beta")};
     if (owner->kind != TYPE_ENUM) {
@@ -251,8 +253,12 @@ static void declare_types(SnapshotReader *reader)
             malformed(reader, line, "this type is defined twice");
         if (same_string(keyword, "typedef"))
             continue;
-        TypeKind record = keyword[0] == 's' ? TYPE_STRUCT : TYPE_UNION;
-        Type type = described_type(reader, line, keyword[0] == 'e' ? TYPE_ENUM : record);
+        TypeKind kind = TYPE_STRUCT;
+        if (same_string(keyword, "union"))
+            kind = TYPE_UNION;
+        else if (same_string(keyword, "enum"))
+            kind = TYPE_ENUM;
+        Type type = described_type(reader, line, kind);
         line->type = type_add(reader->abi->types, &type);
     }
 }
@@ -289,6 +295,16 @@ static bool read_preamble(SnapshotReader *reader, const SourceFile *file)
     return true;
 }
 
+/* A snapshot does not say which records came from debug info, only which symbols did. */
+static void mark_compiled(const Abi *abi)
+{
+    bool has_debug_info = false;
+    vec_each (entry, &abi->entries)
+        has_debug_info |= abi->has_library && !entry->gap;
+    vec_each (type, &abi->types->nodes)
+        (*type)->is_compiled = has_debug_info && type_is_record(*type);
+}
+
 bool looks_like_snapshot(const SourceFile *file)
 {
     Arena scratch = {0};
@@ -310,6 +326,7 @@ Abi *snapshot_read(Arena *arena, const SourceFile *file, Error *error)
     for (Line *line = reader.lines.items + PREAMBLE_LINES;
          line < vec_last(&reader.lines) && !error_is_set(error); line++)
         line = read_line(&reader, line);
+    mark_compiled(reader.abi);
     abi_sort(reader.abi);
     return error_is_set(error) ? NULL : reader.abi;
 }

@@ -112,9 +112,9 @@ static Type read_parameters(Spelling *spelling)
         if (same_string(name, "undetermined"))
             function.layout_undetermined = true;
         else
-            function.name = name;
+            function.convention = name;
     }
-    function.convention_undetermined = !function.name && !spelling->reader->abi->has_headers;
+    function.convention_undetermined = !function.convention && !spelling->reader->abi->has_headers;
     return function;
 }
 

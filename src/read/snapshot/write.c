@@ -61,6 +61,8 @@ static void write_member(Writer *writer, const Type *type, const Member *member)
     Text *text = writer->text;
     text_add(text, "  ");
     text_add(text, member->name ? escaped_word(&writer->scratch, member->name, "") : "-");
+    if (member->is_byte_swapped)
+        text_add(text, SUFFIX_BYTE_SWAPPED);
     if (type->kind != TYPE_ENUM && !type->layout_undetermined)
         text_printf(text, " offset=%" PRIu64, member->bit_offset / 8);
     if (member->bit_width)
@@ -98,7 +100,7 @@ static void write_type(Writer *writer, const char *title, const Type *type)
     flag(writer, is_laid_out && (type->align_inferred || !writer->abi->has_headers),
          "align-inferred");
     flag(writer, type_is_tagged(type) && !type->is_complete, "opaque");
-    flag(writer, type->is_complete && type->layout_undetermined, "undetermined");
+    flag(writer, type_is_tagged(type) && type->layout_undetermined, "undetermined");
     flag(writer,
          writer->abi->has_headers && !type->is_public &&
              (type->is_complete || type->kind == TYPE_TYPEDEF),

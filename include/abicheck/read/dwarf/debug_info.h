@@ -9,7 +9,7 @@
 typedef struct DebugOptions {
     Strings debug_dirs;
     /* The headers' types. They say which records clients can see into; the rest are not read.
-     * Without them, a record is private if a source file or a C++ header defines it. */
+     * A record that they do not name is private if a source file or a C++ header defines it. */
     const TypeGraph *header_types;
     const Map *revealed; /* records to read even if they are private; may be NULL */
     unsigned jobs;       /* the result is the same for any number */
