@@ -138,8 +138,10 @@ Map renames_of(const Sources *sources, const Input *input)
 
 bool same_signature(const Sources *sources, const Declaration *first, const Declaration *second)
 {
-    Comparison comparison = {
-        .arena = sources->project->arena, .before = sources->types, .after = sources->types};
+    Comparison comparison = {.arena = sources->project->arena,
+                             .mode = COMPARE_COPIES,
+                             .before = sources->types,
+                             .after = sources->types};
     compare_symbol(&comparison, first->name, first->type, second->type);
     comparison_run(&comparison);
     vec_each (pair, &comparison.pairs)

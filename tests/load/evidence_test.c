@@ -1,0 +1,191 @@
+/* Two properties over random small libraries, each with one random change. The environment variable
+ * ABICHECK names another binary to hold to them. */
+#include "abicheck/base/text.h"
+#include "support/graphs.h"
+#include "support/scratch.h"
+
+#include <criterion/criterion.h>
+#include <sys/stat.h>
+
+/* How a function of the library uses a scalar type, which is what a change replaces. */
+typedef enum Shape {
+    SHAPE_PARAMETER,
+    SHAPE_MEMBER,
+    SHAPE_BY_VALUE,
+    SHAPE_CALLBACK,
+    SHAPE_UNREAD_TYPEDEF,
+    SHAPE_NO_PROTOTYPE,
+    SHAPE_OTHER_HEADER,
+    SHAPE_UNUSED_STRUCT,
+    SHAPE_CONSTANT,
+    SHAPE_COUNT
+} Shape;
+
+enum { SEEDS = 2 * SHAPE_COUNT, ITEMS = 4 };
+
+typedef struct Item {
+    Shape shape;
+    const char *scalar;
+} Item;
+
+typedef enum Evidence { LIBRARY, HEADER, BOTH, EVIDENCE_COUNT } Evidence;
+
+static const char *const scalars[] = {"short", "int", "unsigned", "long", "double"};
+static const char *const evidence_names[] = {"library", "header", "both"};
+
+TestSuite(evidence, .init = scratch_begin, .fini = scratch_end);
+
+static void write_item(const char *side, unsigned n, Item item)
+{
+    const char *header = formatted("%s/include/api.h", side);
+    const char *type = item.scalar;
+    const char *record = formatted("struct s%u { char tag; %s value; };\n", n, type);
+    const char *parameters = "void";
+    const char *declared = NULL;
+    switch (item.shape) {
+    case SHAPE_PARAMETER:
+        parameters = formatted("%s a", type);
+        break;
+    case SHAPE_MEMBER:
+    case SHAPE_BY_VALUE:
+        append_file(header, record);
+        parameters = formatted("struct s%u %sa", n, item.shape == SHAPE_MEMBER ? "*" : "");
+        break;
+    case SHAPE_CALLBACK:
+        parameters = formatted("void (*a)(%s)", type);
+        break;
+    case SHAPE_UNREAD_TYPEDEF:
+        append_file(formatted("%s/build/made.h", side), formatted("typedef %s t%u;\n", type, n));
+        parameters = formatted("const t%u *a", n);
+        break;
+    case SHAPE_NO_PROTOTYPE:
+        parameters = formatted("%s *a", type);
+        declared = "";
+        break;
+    case SHAPE_OTHER_HEADER:
+        append_file(formatted("%s/include/other.h", side), record);
+        parameters = formatted("struct s%u *a", n);
+        break;
+    case SHAPE_UNUSED_STRUCT:
+        append_file(header, record);
+        break;
+    default:
+        append_file(header, formatted("#define WIDTH_%u sizeof(%s)\n", n, type));
+        break;
+    }
+    if (item.shape != SHAPE_OTHER_HEADER)
+        append_file(header, formatted("void f%u(%s);\n", n, declared ? declared : parameters));
+    append_file(formatted("%s/lib.c", side), formatted("void f%u(%s) {}\n", n, parameters));
+}
+
+static void build_side(const char *side, const Item *items)
+{
+    const char *build = formatted("%s/build", side);
+    const char *source = formatted("%s/lib.c", side);
+    mkdir(side, S_IRWXU);
+    mkdir(build, S_IRWXU);
+    mkdir(formatted("%s/include", side), S_IRWXU);
+    write_file(formatted("%s/made.h", build), "\n");
+    write_file(formatted("%s/include/other.h", side), "\n");
+    write_file(formatted("%s/include/api.h", side), "#include <made.h>\nvoid start(void);\n");
+    write_file(source, "#include \"include/api.h\"\n#include \"include/other.h\"\nvoid start(void) {}\n");
+    for (unsigned n = 0; n < ITEMS; n++)
+        write_item(side, n, items[n]);
+    require_success(RUN("gcc", "-g", "-fPIC", "-shared", "-nostdlib", "-I", build, source, "-o", formatted("%s/lib.so", side)));
+}
+
+/* The seeds take turns in which shape they change. */
+static void build_pair(unsigned seed)
+{
+    uint64_t state = seed;
+    Item items[ITEMS];
+    for (unsigned n = 0; n < ITEMS; n++) {
+        items[n].shape = (Shape)random_below(&state, SHAPE_COUNT);
+        items[n].scalar = scalars[random_below(&state, COUNT_OF(scalars))];
+    }
+    Item *changed = &items[random_below(&state, ITEMS)];
+    changed->shape = (Shape)(seed % SHAPE_COUNT);
+    build_side("old", items);
+    changed->scalar = scalars[random_below(&state, COUNT_OF(scalars))];
+    build_side("new", items);
+}
+
+static const char *tool(void)
+{
+    const char *chosen = getenv("ABICHECK");
+    return chosen ? chosen : ABICHECK_BINARY;
+}
+
+typedef struct Side {
+    const char *input, *header_flag; /* the flag may be NULL */
+} Side;
+
+static Side source_of(const char *side, Evidence evidence)
+{
+    if (evidence == HEADER)
+        return (Side){formatted("%s/include/api.h", side), NULL};
+    return (Side){formatted("%s/lib.so", side),
+                  evidence == BOTH ? formatted("--%s-header=%s/include/api.h", side, side) : NULL};
+}
+
+static Side snapshot_of(const char *side, Evidence evidence)
+{
+    const char *path = formatted("%s/%s.abi", side, evidence_names[evidence]);
+    const char *library = formatted("%s/lib.so", side);
+    const char *header = formatted("--header=%s/include/api.h", side);
+    require_success(RUN(tool(), "snapshot", "-o", path, evidence == HEADER ? header : library,
+                        evidence == BOTH ? header : NULL));
+    return (Side){path, NULL};
+}
+
+static const char *verdict(Side old, Side new)
+{
+    Run run = old.header_flag
+                  ? RUN(tool(), "diff", old.input, new.input, old.header_flag, new.header_flag)
+                  : RUN(tool(), "diff", old.input, new.input, new.header_flag);
+    const char *line = strstr(run.output, "abi diff: ");
+    cr_assert_not_null(line, "%s: %s", run.command, run.errors);
+    return line;
+}
+
+static bool breaks(Evidence evidence)
+{
+    return strstr(verdict(source_of("old", evidence), source_of("new", evidence)), "BREAKING");
+}
+
+Test(evidence, more_of_it_never_hides_a_break)
+{
+    unsigned found = 0;
+    for (unsigned seed = 0; seed < SEEDS; seed++) {
+        build_pair(seed);
+        if (!breaks(LIBRARY) && !breaks(HEADER))
+            continue;
+        found++;
+        cr_expect(breaks(BOTH), "seed %u: both together hide the break in\n%s", seed, read_file("new/lib.c"));
+    }
+    cr_expect_gt(found, SEEDS / 2);
+}
+
+Test(evidence, a_snapshot_stands_for_its_source)
+{
+    for (unsigned seed = 0; seed < SHAPE_COUNT; seed++) {
+        build_pair(seed);
+        Side old_snapshots[EVIDENCE_COUNT];
+        Side new_snapshots[EVIDENCE_COUNT];
+        for (Evidence evidence = 0; evidence < EVIDENCE_COUNT; evidence++) {
+            old_snapshots[evidence] = snapshot_of("old", evidence);
+            new_snapshots[evidence] = snapshot_of("new", evidence);
+        }
+        for (unsigned mix = 0; mix < EVIDENCE_COUNT * EVIDENCE_COUNT; mix++) {
+            Evidence old = (Evidence)(mix / EVIDENCE_COUNT);
+            Evidence new = (Evidence)(mix % EVIDENCE_COUNT);
+            const char *direct = verdict(source_of("old", old), source_of("new", new));
+            const char *stored[] = {verdict(old_snapshots[old], source_of("new", new)),
+                                    verdict(source_of("old", old), new_snapshots[new]),
+                                    verdict(old_snapshots[old], new_snapshots[new])};
+            for (size_t i = 0; i < COUNT_OF(stored); i++)
+                cr_expect_str_eq(stored[i], direct, "seed %u, %s against %s:\nsources: %ssnapshot: %s", seed,
+                                 evidence_names[old], evidence_names[new], direct, stored[i]);
+        }
+    }
+}

@@ -1,0 +1,30 @@
+/* Small type graphs built by hand, and seeded random numbers. */
+#ifndef TESTS_SUPPORT_GRAPHS_H
+#define TESTS_SUPPORT_GRAPHS_H
+
+#include "abicheck/model/layout.h"
+
+/* Lays out a record from members that have a name and a type. */
+static inline TypeId add_record(TypeGraph *graph, TypeKind kind, const char *name,
+                                const Member *members, size_t count)
+{
+    Field *fields = NEW_ARRAY(graph->arena, Field, count);
+    for (size_t i = 0; i < count; i++)
+        fields[i].member = members[i];
+    Type record = {.kind = (uint8_t)kind, .name = name, .is_public = true};
+    lay_out_record(graph, &record, fields, count, (RecordAttributes){0});
+    return type_add(graph, &record);
+}
+
+#define MEMBER(member_name, member_type) {.name = (member_name), .type = (member_type)}
+#define RECORD(graph, kind, name, ...)                                                             \
+    add_record(graph, kind, name, (Member[]){__VA_ARGS__},                                         \
+               sizeof((Member[]){__VA_ARGS__}) / sizeof(Member))
+
+static inline unsigned random_below(uint64_t *state, size_t bound)
+{
+    *state = hash_mix(*state, 1);
+    return (unsigned)((*state >> 32) % bound);
+}
+
+#endif
