@@ -137,25 +137,42 @@ static void redirect_edges(TypeGraph *graph, const TypeId *targets)
             *type_edge(*node, i) = targets[*type_edge(*node, i)];
 }
 
+/* For each struct, union and enum, its tag or else its typedef's name. */
+static const char **tagged_names(Arena *arena, const TypeGraph *graph)
+{
+    const char **names = NEW_ARRAY(arena, const char *, graph->nodes.count);
+    for (TypeId id = 0; id < graph->nodes.count; id++) {
+        const Type *type = type_at(graph, id);
+        const Type *target = type_at(graph, type->target);
+        if (type_is_tagged(type) && type->name)
+            names[id] = type->name;
+        else if (type->kind == TYPE_TYPEDEF && type_is_tagged(target) && !target->name &&
+                 !names[type->target])
+            names[type->target] = arena_printf(arena, "typedef %s", type->name);
+    }
+    return names;
+}
+
 /* Fills `targets` with each declaration's definition, and for any other node itself. */
 static void find_definitions(Arena *scratch, const Partition *partition, TypeId *targets)
 {
     const TypeGraph *graph = partition->graph;
     const size_t ambiguous = SIZE_MAX;
+    const char **names = tagged_names(scratch, graph);
     Map definitions = {0};
     for (TypeId id = 0; id < graph->nodes.count; id++) {
-        const Type *type = type_at(graph, id);
-        if (!type_is_tagged(type) || !type->is_complete || !type->name)
+        if (!names[id] || !type_at(graph, id)->is_complete)
             continue;
-        size_t known = map_number(&definitions, type->name);
-        if (known != partition->look[id])
-            map_put_number(scratch, &definitions, type->name, known ? ambiguous : id);
+        size_t known = map_number(&definitions, names[id]);
+        if (!known)
+            map_put_number(scratch, &definitions, names[id], id);
+        else if (known != ambiguous && partition->look[known] != partition->look[id])
+            map_put_number(scratch, &definitions, names[id], ambiguous);
     }
     for (TypeId id = 0; id < graph->nodes.count; id++) {
         const Type *type = type_at(graph, id);
-        bool is_declaration =
-            type_is_tagged(type) && !type->is_complete && !type->is_unread && type->name;
-        size_t definition = is_declaration ? map_number(&definitions, type->name) : 0;
+        bool is_declaration = names[id] && !type->is_complete && !type->is_unread;
+        size_t definition = is_declaration ? map_number(&definitions, names[id]) : 0;
         bool resolves = definition && definition != ambiguous &&
                         type_at(graph, (TypeId)definition)->kind == type->kind;
         targets[id] = resolves ? (TypeId)definition : id;

@@ -124,7 +124,8 @@ const Rule rule_catalog[RULE_COUNT] = {
     [RULE_TYPES_UNDETERMINED] =
         {"types-undetermined", "Types could be checked",
          "What has no debug info, or no known declaration, is compared by name only.",
-         "Build with -g, give separate debug files with --debug-dir, and missing headers with -I."},
+         "Build with -g (for clang++, -fstandalone-debug too), give separate debug files with "
+         "--debug-dir, and missing headers with -I."},
     [RULE_LIBRARY_PAIR] =
         {"library-pair", "The folder holds one wrapper and its private library",
          "A stale or missing library would make the check pass for another build.",

@@ -72,13 +72,15 @@ Test(compare, scalars_differ_by_width_sign_or_only_spelling)
 Test(compare, a_record_in_a_cycle_is_compared_once)
 {
     TypeId before = RECORD(old, TYPE_STRUCT, "list", MEMBER("next", ID_LONG), MEMBER("n", ID_INT));
-    TypeId after = RECORD(new, TYPE_STRUCT, "list", MEMBER("next", ID_LONG), MEMBER("z", ID_SHORT), MEMBER("n", ID_INT));
+    TypeId after = RECORD(new, TYPE_STRUCT, "list", MEMBER("next", ID_LONG), MEMBER("z", ID_SHORT),
+                          MEMBER("n", ID_INT));
     type_at(old, before)->members[0].type = type_pointer(old, before);
     type_at(new, after)->members[0].type = type_pointer(new, after);
     compare_parameters(COMPARE_RELEASES, type_pointer(old, before), type_pointer(new, after));
     cr_expect_eq(kinds(), KIND(MEMBER_MOVED) | KIND(MEMBER_ADDED));
     cr_assert_eq(comparison.pairs.count, 2);
-    cr_expect_str_eq(pair_path(&comparison, comparison.pairs.items[1]), "f, parameter 1 -> struct list");
+    cr_expect_str_eq(pair_path(&comparison, comparison.pairs.items[1]),
+                     "f, parameter 1 -> struct list");
 }
 
 Test(compare, a_union_changes_registers_only_when_passed_by_value)
@@ -94,7 +96,8 @@ Test(compare, a_union_changes_registers_only_when_passed_by_value)
 Test(compare, a_bare_name_equals_itself_only_among_copies)
 {
     TypeId unknown = type_unknown(old, "index_t");
-    cr_expect(compare_parameters(COMPARE_RELEASES, unknown, type_unknown(new, "index_t"))->is_undetermined);
+    cr_expect(compare_parameters(COMPARE_RELEASES, unknown, type_unknown(new, "index_t"))
+                  ->is_undetermined);
     new = old;
     cr_expect_not(compare_parameters(COMPARE_COPIES, unknown, unknown)->is_undetermined);
 }
@@ -102,11 +105,13 @@ Test(compare, a_bare_name_equals_itself_only_among_copies)
 Test(compare, a_bare_name_is_enough_for_a_handle)
 {
     TypeId handle = type_pointer(new, type_add(new, &(Type){.kind = TYPE_STRUCT, .name = "queue"}));
-    TypeId named = type_add(new, &(Type){.kind = TYPE_TYPEDEF, .name = "queue_t", .target = handle});
+    TypeId named =
+        type_add(new, &(Type){.kind = TYPE_TYPEDEF, .name = "queue_t", .target = handle});
     compare_parameters(COMPARE_BUILD, type_unknown(old, "queue_t"), named);
     cr_expect_eq(kinds(), 0);
     type_at(new, named)->target = ID_INT;
-    cr_expect(compare_parameters(COMPARE_BUILD, type_unknown(old, "queue_t"), named)->is_undetermined);
+    cr_expect(
+        compare_parameters(COMPARE_BUILD, type_unknown(old, "queue_t"), named)->is_undetermined);
 }
 
 Test(compare, a_record_that_the_build_only_declares_marks_its_users)

@@ -88,10 +88,12 @@ static void build_side(const char *side, const Item *items)
     write_file(formatted("%s/made.h", build), "\n");
     write_file(formatted("%s/include/other.h", side), "\n");
     write_file(formatted("%s/include/api.h", side), "#include <made.h>\nvoid start(void);\n");
-    write_file(source, "#include \"include/api.h\"\n#include \"include/other.h\"\nvoid start(void) {}\n");
+    write_file(source,
+               "#include \"include/api.h\"\n#include \"include/other.h\"\nvoid start(void) {}\n");
     for (unsigned n = 0; n < ITEMS; n++)
         write_item(side, n, items[n]);
-    require_success(RUN("gcc", "-g", "-fPIC", "-shared", "-nostdlib", "-I", build, source, "-o", formatted("%s/lib.so", side)));
+    require_success(RUN("gcc", "-g", "-fPIC", "-shared", "-nostdlib", "-I", build, source, "-o",
+                        formatted("%s/lib.so", side)));
 }
 
 /* The seeds take turns in which shape they change. */
@@ -161,7 +163,8 @@ Test(evidence, more_of_it_never_hides_a_break)
         if (!breaks(LIBRARY) && !breaks(HEADER))
             continue;
         found++;
-        cr_expect(breaks(BOTH), "seed %u: both together hide the break in\n%s", seed, read_file("new/lib.c"));
+        cr_expect(breaks(BOTH), "seed %u: both together hide the break in\n%s", seed,
+                  read_file("new/lib.c"));
     }
     cr_expect_gt(found, SEEDS / 2);
 }
@@ -184,7 +187,8 @@ Test(evidence, a_snapshot_stands_for_its_source)
                                     verdict(source_of("old", old), new_snapshots[new]),
                                     verdict(old_snapshots[old], new_snapshots[new])};
             for (size_t i = 0; i < COUNT_OF(stored); i++)
-                cr_expect_str_eq(stored[i], direct, "seed %u, %s against %s:\nsources: %ssnapshot: %s", seed,
+                cr_expect_str_eq(stored[i], direct,
+                                 "seed %u, %s against %s:\nsources: %ssnapshot: %s", seed,
                                  evidence_names[old], evidence_names[new], direct, stored[i]);
         }
     }

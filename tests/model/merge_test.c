@@ -68,7 +68,8 @@ Test(merge, joins_exactly_the_nodes_that_a_slow_walk_finds_equal)
             while (!are_equal(original, first, id))
                 first++;
             if (merged[id] != first)
-                cr_assert_fail("seed %u: %u became %u, not %u", (unsigned)seed, id, merged[id], first);
+                cr_assert_fail("seed %u: %u became %u, not %u", (unsigned)seed, id, merged[id],
+                               first);
             joined += first != id;
         }
     }

@@ -16,7 +16,8 @@ TestSuite(passing, .fini = release);
 static Passing of_pair(const char *target, TypeKind kind, TypeId first, TypeId second)
 {
     TypeGraph *graph = type_graph_new(&arena, target_named(target));
-    return passing_of_argument(graph, RECORD(graph, kind, "s", MEMBER("a", first), MEMBER("b", second)));
+    return passing_of_argument(graph,
+                               RECORD(graph, kind, "s", MEMBER("a", first), MEMBER("b", second)));
 }
 
 Test(passing, each_eightbyte_chooses_its_register_on_x86_64)

@@ -16,7 +16,10 @@ static inline TypeId add_record(TypeGraph *graph, TypeKind kind, const char *nam
     return type_add(graph, &record);
 }
 
-#define MEMBER(member_name, member_type) {.name = (member_name), .type = (member_type)}
+#define MEMBER(member_name, member_type)                                                           \
+    {                                                                                              \
+        .name = (member_name), .type = (member_type)                                               \
+    }
 #define RECORD(graph, kind, name, ...)                                                             \
     add_record(graph, kind, name, (Member[]){__VA_ARGS__},                                         \
                sizeof((Member[]){__VA_ARGS__}) / sizeof(Member))

@@ -270,9 +270,13 @@ static void consider_record(UnitScan *scan, const Die *die)
     MapEntry *sought = name ? map_find(&reader->declared_only, name, strlen(name)) : NULL;
     if (!sought || sought->value || die_has(die, DW_AT_declaration))
         return;
+    TypeId id = read_type(reader, die_ref(die));
+    const Type *record = type_resolved(reader->types, id);
+    if (!record->is_unread && !record->is_complete)
+        return;
     sought->value = reader;
     /* Reached through a pointer, a private record stays unread. */
-    read_reached_records(reader, type_pointer(reader->types, read_type(reader, die_ref(die))));
+    read_reached_records(reader, type_pointer(reader->types, id));
 }
 
 static void scan_children(UnitScan *scan, const Die *parent, unsigned depth)
@@ -283,7 +287,8 @@ static void scan_children(UnitScan *scan, const Die *parent, unsigned depth)
         scan->has_types |= is_record || child.tag == DW_TAG_base_type ||
                            child.tag == DW_TAG_pointer_type || child.tag == DW_TAG_typedef ||
                            child.tag == DW_TAG_imported_unit;
-        if (is_record && scan->search->seeks_records) {
+        /* A record without a tag goes by its typedef. */
+        if (scan->search->seeks_records && (is_record || child.tag == DW_TAG_typedef)) {
             consider_record(scan, &child);
         } else if (child.tag == DW_TAG_subprogram || child.tag == DW_TAG_variable) {
             if (!scan->search->seeks_records)
