@@ -157,6 +157,7 @@ static void relocate_member(Transfer *transfer, Member *member, const Type *owne
 static void relocate_type(Transfer *transfer, Type *type)
 {
     transfer_string(transfer, &type->name);
+    transfer_string(transfer, &type->convention);
     transfer_file(transfer, &type->where.file);
     if (transfer_array(transfer, (void *)&type->members, type->member_count, sizeof(Member))) {
         for (uint32_t i = 0; i < type->member_count; i++)
