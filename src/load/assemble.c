@@ -40,6 +40,7 @@ typedef struct Assembly {
     TypeId *counterpart; /* compiled ID to the header ID it was compared with */
     TypeId *built_as;    /* the reverse */
     Map header_tags, header_typedefs;
+    Strings missing_includes;
     bool headers_are_the_api;
     VEC(Pending) pending;
     unsigned depth;
@@ -92,6 +93,14 @@ static bool is_revealed(const Assembly *assembly, const Type *record, const char
     return assembly->parts->revealed && name && map_has(assembly->parts->revealed, name);
 }
 
+/* A record that looks opaque in the headers only because the include with its members is missing.
+ */
+static bool is_defined_unread(const Assembly *assembly, const Type *declared, const Type *built)
+{
+    return type_is_record(declared) && !declared->is_complete && built->is_complete &&
+           is_from_include(built, &assembly->missing_includes);
+}
+
 static void learn_from(Assembly *assembly, const Comparison *comparison)
 {
     vec_each (entry, &comparison->pairs) {
@@ -105,7 +114,9 @@ static void learn_from(Assembly *assembly, const Comparison *comparison)
             assembly->built_as[pair->before] = pair->after;
         bool was_hidden = type_is_record(declared) && !declared->is_complete &&
                           built->is_complete && is_revealed(assembly, declared, pair->name);
-        if (!assembly->replacement[pair->before] && (outranks_header(assembly, pair) || was_hidden))
+        if (!assembly->replacement[pair->before] &&
+            (outranks_header(assembly, pair) || was_hidden ||
+             is_defined_unread(assembly, declared, built)))
             assembly->replacement[pair->before] = pair->after;
     }
 }
@@ -167,7 +178,7 @@ static TypeId copy_replacement(Assembly *assembly, const Type *declared, TypeId 
     Type type = *type_at(assembly->compiled, built);
     if (built < BUILTIN_TYPE_COUNT)
         return built;
-    if (declared->kind == TYPE_UNKNOWN)
+    if (declared->kind == TYPE_UNKNOWN || is_defined_unread(assembly, declared, &type))
         return copy_exposed(assembly, FROM_UNREAD_INCLUDE, &type, false);
     type.is_public = declared->is_public;
     type.is_beta = declared->is_beta;
@@ -373,10 +384,7 @@ static void add_headers(Assembly *assembly, Abi *abi)
     vec_each (constant, &parts->headers->constants)
         if (map_add(&assembly->scratch, &seen, constant->name, NULL))
             vec_push(arena, &abi->constants, *constant);
-    seen = (Map){0};
-    vec_each (include, &parts->headers->missing_includes)
-        map_add(&assembly->scratch, &seen, include->text, NULL);
-    abi->missing_includes = map_sorted_keys(arena, &seen);
+    abi->missing_includes = assembly->missing_includes;
     abi->offers_cxx = parts->headers->offers_cxx;
     vec_each (declaration, &parts->headers->declarations)
         abi->offers_cxx |= declaration->where.file->is_public && declaration->is_function &&
@@ -384,11 +392,20 @@ static void add_headers(Assembly *assembly, Abi *abi)
                            !declaration->inherits_c_linkage;
 }
 
+Strings missing_include_names(Arena *arena, const Unit *headers)
+{
+    Map names = {0};
+    for (size_t i = 0; headers && i < headers->missing_includes.count; i++)
+        map_add(arena, &names, headers->missing_includes.items[i].text, NULL);
+    return map_sorted_keys(arena, &names);
+}
+
 Abi *assemble_abi(Arena *arena, const AbiParts *parts)
 {
     const Library *library = parts->library;
     Assembly assembly = {
         .parts = parts,
+        .missing_includes = missing_include_names(arena, parts->headers),
         .header = parts->headers ? parts->headers->types : NULL,
         .compiled = parts->compiled ? parts->compiled->types : NULL,
         .types = type_graph_new(arena, library ? library->target : parts->headers->types->target)};

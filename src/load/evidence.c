@@ -45,6 +45,7 @@ static void assemble_task(void *argument)
         }
         DebugOptions options = {.debug_dirs = task->settings->debug_dirs,
                                 .header_types = side->unit ? side->unit->types : NULL,
+                                .missing_includes = missing_include_names(&task->arena, side->unit),
                                 .revealed = task->revealed,
                                 .jobs = task->jobs};
         parts.is_public = is_public;

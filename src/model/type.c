@@ -235,6 +235,19 @@ bool is_from_c_header(const Type *type)
     return !file || (strchr(path_name(file->path), '.') && !path_has_extension(file->path, others));
 }
 
+bool is_from_include(const Type *type, const Strings *includes)
+{
+    const char *path = type->where.file ? type->where.file->path : "";
+    vec_each (include, includes) {
+        const char *tail = *include;
+        while (starts_with(tail, "./") || starts_with(tail, "../"))
+            tail = strchr(tail, '/') + 1;
+        if (ends_with(path, tail) && same_string(path_name(path), path_name(tail)))
+            return true;
+    }
+    return false;
+}
+
 const char *type_keyword(const Type *type)
 {
     if (type->kind == TYPE_ENUM)

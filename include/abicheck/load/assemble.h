@@ -14,6 +14,9 @@ typedef struct AbiParts {
     const Map *revealed; /* records to keep although the headers leave them opaque; may be NULL */
 } AbiParts;
 
+/* Sorted, and each once. `headers` may be NULL. */
+Strings missing_include_names(Arena *arena, const Unit *headers);
+
 Abi *assemble_abi(Arena *arena, const AbiParts *parts);
 
 #endif

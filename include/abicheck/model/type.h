@@ -181,6 +181,9 @@ bool type_is_opaque(const Type *type);
  * that is a source file or a C++ header. */
 bool is_from_c_header(const Type *type);
 
+/* Whether a compiled type was defined in a file that one of these `#include` names could mean. */
+bool is_from_include(const Type *type, const Strings *includes);
+
 /* "struct", "union" or "enum". */
 const char *type_keyword(const Type *type);
 

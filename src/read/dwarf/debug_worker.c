@@ -20,6 +20,7 @@ static void transfer_request(Transfer *transfer, Request *request)
     transfer_bytes(transfer, options, sizeof *options);
     transfer_strings(transfer, &options->debug_dirs);
     transfer_graph(transfer, &options->header_types);
+    transfer_strings(transfer, &options->missing_includes);
     transfer_keys(transfer, &options->revealed);
     transfer_library(transfer, &request->library);
     if (request->library)

@@ -30,12 +30,13 @@ static Reach reach_inside(DwarfReader *reader, Reach listed, const char *name, V
     Type *record = type_at(reader->types, visit.type);
     if (listed == REACH_PUBLIC)
         return REACH_PUBLIC;
-    if (listed == REACH_NONE && record->is_unread && !record->where.file)
+    const Strings *missing = &reader->options->missing_includes;
+    if ((listed == REACH_NONE || missing->count) && record->is_unread && !record->where.file)
         record->where = record_location(reader, visit.type);
     if (visit.by_value || !name)
         return visit.reach;
     if (listed == REACH_PRIVATE)
-        return REACH_NONE;
+        return is_from_include(record, missing) ? REACH_UNLISTED : REACH_NONE;
     if (!reader->options->header_types)
         return is_from_c_header(record) ? REACH_PUBLIC : REACH_NONE;
     return is_from_c_header(record) || visit.reach == REACH_PUBLIC ? REACH_UNLISTED : REACH_NONE;

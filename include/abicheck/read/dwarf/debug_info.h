@@ -11,8 +11,9 @@ typedef struct DebugOptions {
     /* The headers' types. They say which records clients can see into; the rest are not read.
      * A record that they do not name is private if a source file or a C++ header defines it. */
     const TypeGraph *header_types;
-    const Map *revealed; /* records to read even if they are private; may be NULL */
-    unsigned jobs;       /* the result is the same for any number */
+    Strings missing_includes; /* of the headers: what one of these defines is not private */
+    const Map *revealed;      /* records to read even if they are private; may be NULL */
+    unsigned jobs;            /* the result is the same for any number */
     bool wants_locations;
 } DebugOptions;
 
