@@ -91,7 +91,9 @@ static struct {
 
 void worker_pulse(void)
 {
-    atomic_store_explicit(&watch.has_pulsed, true, memory_order_relaxed);
+    /* Reading first keeps two threads from fighting over the cache line. */
+    if (!atomic_load_explicit(&watch.has_pulsed, memory_order_relaxed))
+        watch.has_pulsed = true;
 }
 
 void worker_step(size_t done, size_t total)

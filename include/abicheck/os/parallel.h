@@ -13,6 +13,10 @@ unsigned available_jobs(void);
 void run_tasks(unsigned jobs, void (*work)(void *task), void *tasks, size_t count,
                size_t task_size);
 
+/* One lock for the process, around a library's call that is not safe in two threads. */
+void global_lock(void);
+void global_unlock(void);
+
 /* Calls `start` unless `*has_run`, and sets that. No thread returns before `start` has. */
 void run_once(bool *has_run, void (*start)(void));
 

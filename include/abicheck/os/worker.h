@@ -18,7 +18,7 @@ typedef struct WorkerJob {
 } WorkerJob;
 
 /* Call before any thread starts. Until then `worker_run` does the work in this process, which suits
- * unit tests and fuzzers that use one thread. */
+ * unit tests and fuzzers. */
 void workers_enable(bool show_progress);
 
 /* Waits for the reply, which belongs to `arena`. Several threads may call this at once. A crash, a

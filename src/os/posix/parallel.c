@@ -46,12 +46,23 @@ void run_tasks(unsigned jobs, void (*work)(void *task), void *tasks, size_t coun
     pthread_attr_destroy(&attributes);
 }
 
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+void global_lock(void)
+{
+    pthread_mutex_lock(&lock);
+}
+
+void global_unlock(void)
+{
+    pthread_mutex_unlock(&lock);
+}
+
 void run_once(bool *has_run, void (*start)(void))
 {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    pthread_mutex_lock(&lock);
+    global_lock();
     if (!*has_run)
         start();
     *has_run = true;
-    pthread_mutex_unlock(&lock);
+    global_unlock();
 }

@@ -5,6 +5,8 @@
 #include "abicheck/model/merge.h"
 #include "abicheck/os/path.h"
 
+enum { MOST_SHARED_IN_SEARCH = 256 };
+
 static bool failed(const Walk *walk)
 {
     return error_is_set(walk->reader.error);
@@ -14,8 +16,8 @@ static DwarfFile *adopt(Walk *walk, DebugObject *object)
 {
     if (!object)
         return NULL;
-    DwarfFile *file = dwarf_file_open(&walk->reader.scratch, object, (uint32_t)walk->files.count,
-                                      walk->reader.error);
+    DwarfFile *file =
+        dwarf_file_open(&walk->reader.scratch, object, walk->files_opened++, walk->reader.error);
     vec_push(&walk->reader.scratch, &walk->files, file);
     return file;
 }
@@ -191,7 +193,7 @@ static int by_unit(const void *a, const void *b)
     return (first->unit > second->unit) - (first->unit < second->unit);
 }
 
-static void visit_covered(Walk *walk)
+void visit_covered(Walk *walk)
 {
     for (size_t i = 0; i < walk->covered.count && !failed(walk); i++) {
         Covered covered = walk->covered.items[i];
@@ -209,7 +211,7 @@ static void visit_covering_units(Walk *walk)
 {
     vec_sort(&walk->covered, by_unit);
     if (walk->covered.count && dwarf_file_reach(walk->main, vec_last(&walk->covered)->unit))
-        visit_covered(walk);
+        visit_covered_in_halves(walk);
 }
 
 static void visit_other_units(Walk *walk)
@@ -220,7 +222,12 @@ static void visit_other_units(Walk *walk)
         if (!number_map_get(&walk->visited, unit))
             vec_push(&walk->reader.scratch, &walk->covered, (Covered){unit, NULL});
     }
-    visit_covered(walk);
+    /* One half cannot know that the other has found the last symbol, so a long search is not
+     * shared. */
+    if (walk->covered.count > MOST_SHARED_IN_SEARCH)
+        visit_covered(walk);
+    else
+        visit_covered_in_halves(walk);
 }
 
 /* clang++ describes a struct only in the units that use its members. */
@@ -252,7 +259,7 @@ static void search_units(Walk *walk)
 }
 
 /* A debug file that was written to meanwhile explains whatever else went wrong. */
-static void close_files(Walk *walk)
+void close_files(Walk *walk)
 {
     vec_each (file, &walk->files) {
         image_was_read_whole(&(*file)->object->image, walk->reader.error);
@@ -315,7 +322,9 @@ Compiled *walk_debug_info(Arena *arena, const Library *library, const bool *want
                           const DebugOptions *options, Error *error)
 {
     Compiled *compiled = compiled_with_gap(arena, library, wanted, GAP_NONE);
-    Walk walk = {.compiled = compiled,
+    Walk walk = {.library = library,
+                 .wanted = wanted,
+                 .compiled = compiled,
                  .reader = {.arena = arena,
                             .error = error,
                             .options = options,

@@ -91,7 +91,10 @@ Strings die_source_files(const Die *unit, Arena *arena, Map *pool)
     char **names = NULL;
     Dwarf_Signed count = 0;
     Dwarf_Error error = NULL;
+    /* It uses static buffers. */
+    global_lock();
     int status = dwarf_srcfiles(unit->handle, &names, &count, &error);
+    global_unlock();
     /* Without file names the types are still right, so this is no reason to stop. */
     if (status == DW_DLV_ERROR)
         dwarf_dealloc_error(unit->window->debug, error);

@@ -75,12 +75,18 @@ static const AccessMethods methods = {
 #endif
 };
 
-DwarfFile *dwarf_file_open(Arena *arena, DebugObject *object, uint32_t index, Error *error)
+static void start_libdwarf(void)
 {
 #ifndef ABICHECK_SANITIZE
     /* We free what we get; tracking it for us costs libdwarf a third of its time. */
     dwarf_set_de_alloc_flag(0);
 #endif
+}
+
+DwarfFile *dwarf_file_open(Arena *arena, DebugObject *object, uint32_t index, Error *error)
+{
+    static bool has_started;
+    run_once(&has_started, start_libdwarf);
     DwarfFile *file = NEW(arena, DwarfFile);
     *file = (DwarfFile){.arena = arena,
                         .error = error,

@@ -1,4 +1,4 @@
-/* The way through a library's units. */
+/* One thread's way through a library's units. */
 #ifndef ABICHECK_READ_DWARF_DWARF_WALK_H
 #define ABICHECK_READ_DWARF_DWARF_WALK_H
 
@@ -13,9 +13,12 @@ typedef struct Walk {
     DwarfReader reader;
     SymbolSearch search;
     DebugSearch places;
+    const Library *library;
+    const bool *wanted;
     Compiled *compiled;
     DwarfFile *main, *package;
     VEC(DwarfFile *) files;
+    uint32_t files_opened;
     bool sought_package;
     NumberMap package_units; /* split ID to 1 + the unit's index */
     NumberMap listed;        /* units that .debug_aranges speaks of */
@@ -29,5 +32,12 @@ Compiled *compiled_with_gap(Arena *arena, const Library *library, const bool *wa
 /* The work of `read_compiled`, in this process. */
 Compiled *walk_debug_info(Arena *arena, const Library *library, const bool *wanted,
                           const DebugOptions *options, Error *error);
+
+/* debug_info.c: visits `covered` in order, and empties it. */
+void visit_covered(Walk *walk);
+void close_files(Walk *walk);
+
+/* dwarf_share.c: the same, with half of the units left to a second walk if there are many. */
+void visit_covered_in_halves(Walk *walk);
 
 #endif

@@ -5,6 +5,7 @@
 #include "die.h"
 
 #include "abicheck/base/text.h"
+#include "abicheck/os/parallel.h"
 #include "abicheck/os/worker.h"
 
 #include <libdwarf.h>
