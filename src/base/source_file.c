@@ -1,7 +1,5 @@
 #include "abicheck/base/source_file.h"
 
-#include "abicheck/base/text.h"
-
 static const char *wide_encoding(const char *bytes, size_t size)
 {
     if (size >= 4 && (!memcmp(bytes, "\xff\xfe\0\0", 4) || !memcmp(bytes, "\0\0\xfe\xff", 4)))
@@ -46,4 +44,25 @@ SourceFile *source_file_named(Arena *arena, const char *path)
     SourceFile *file = NEW(arena, SourceFile);
     file->path = path;
     return file;
+}
+
+Text saved_like(const SourceFile *old, const Text *text)
+{
+    if (!old)
+        return *text;
+    const char *line_end = strstr(old->text, "\r\n") ? "\r\n" : "\n";
+    if (old->had_bare_returns)
+        line_end = "\r";
+    Text saved = {.arena = text->arena};
+    text_add(&saved, old->had_byte_order_mark ? "\xef\xbb\xbf" : "");
+    for (const char *line = text_string(text); *line;) {
+        size_t length = strcspn(line, "\n");
+        text_append(&saved, line, length);
+        line += length;
+        if (*line) {
+            text_add(&saved, line_end);
+            line++;
+        }
+    }
+    return saved;
 }

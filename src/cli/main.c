@@ -1,13 +1,13 @@
 #include "command.h"
 #include "output.h"
 
+#include "abicheck/os/console.h"
+#include "abicheck/os/parallel.h"
 #include "abicheck/os/path.h"
 #include "abicheck/os/system.h"
 #include "abicheck/read/dwarf/debug_info.h"
 #include "abicheck/read/git/git.h"
 #include "abicheck/report/waivers.h"
-
-#include <unistd.h>
 
 static void describe_program(Text *text)
 {
@@ -29,7 +29,7 @@ static void describe_command(Text *text, const Command *command, const Manifest 
     text_printf(text, "\nexample:\n  abicheck %s %s\n", command->name, command->example);
 }
 
-static const Command *find_command(Invocation *run, const char *name)
+static const Command *find_command(Run *run, const char *name)
 {
     Strings names = {0};
     for (const Command *command = commands; command->name; command++) {
@@ -42,7 +42,7 @@ static const Command *find_command(Invocation *run, const char *name)
     return NULL;
 }
 
-static bool choose_manifest(Invocation *run, const Command *command)
+static bool choose_manifest(Run *run, const Command *command)
 {
     const Options *options = &run->options;
     const char *name = options->manifest;
@@ -52,17 +52,48 @@ static bool choose_manifest(Invocation *run, const Command *command)
         options->source_root ? path_join(run->arena, options->source_root, "abicheck.yaml") : NULL;
     if (!name)
         name = in_root && path_exists(in_root) ? in_root : manifest_find(run->arena);
-    if (!name && !options->headers.count &&
-        (command->manifest_use == MANIFEST_OR_DEFAULT || options->against))
+    bool needs_one = command->manifest_use == MANIFEST_OR_DEFAULT ||
+                     (options->against && !options->arguments.count);
+    if (!name && !options->headers.count && needs_one)
         name = manifest_default_name();
-    const Manifest *manifest = name ? manifest_load(run->arena, name, run->error) : run->manifest;
+    const Manifest *manifest =
+        name ? manifest_load(run->loader.disk, name, run->error) : run->manifest;
     if (!manifest || !(run->report->waivers = waivers_of(run->arena, manifest, run->error)))
         return false;
     run->manifest = manifest;
     return true;
 }
 
-static bool run_command(Invocation *run, const Command *command, const Strings *words)
+static bool set_up_loader(Run *run)
+{
+    const Options *options = &run->options;
+    Loader *loader = &run->loader;
+    char *end = NULL;
+    long jobs = options->jobs ? strtol(options->jobs, &end, 10) : (long)available_jobs();
+    if (options->jobs && (*end || jobs < 1 || jobs > INT16_MAX))
+        return FAIL(run->error, "--jobs takes a whole number from 1, not `%s`", options->jobs);
+    if (options->target && !(loader->target = target_named(options->target)))
+        return FAIL(
+            run->error,
+            "--target takes x86_64, i386, aarch64, arm, ppc64le, ppc64, riscv64 or s390x, not `%s`",
+            options->target);
+    loader->jobs = (unsigned)jobs;
+    loader->manifest = run->manifest;
+    loader->include_dirs = options->include_dirs;
+    loader->defines = options->defines;
+    loader->debug_dirs = options->debug_dirs;
+    loader->requires_all = options->require_debug_info;
+    return true;
+}
+
+static bool read_fail_on(Options *options, Error *error)
+{
+    options->fails_on_source = same_string(options->fail_on, "source");
+    return !options->fail_on || options->fails_on_source || same_string(options->fail_on, "abi") ||
+           FAIL(error, "--fail-on takes abi or source, not `%s`", options->fail_on);
+}
+
+static bool run_command(Run *run, const Command *command, const Strings *words)
 {
     /* The manifest adds flags, and a flag names the manifest, so the words are read twice. */
     Error ignored = {0};
@@ -71,9 +102,9 @@ static bool run_command(Invocation *run, const Command *command, const Strings *
     run->report->verdict_label = command->verdict_label;
     bool has_manifest = choose_manifest(run, command);
     if (run->options.help) {
-        run->has_output = true;
+        run->has_product = true;
         run->report->verdict_label = NULL;
-        describe_command(&run->output, command, run->manifest);
+        describe_command(&run->product, command, run->manifest);
         return true;
     }
     if (!has_manifest ||
@@ -88,26 +119,26 @@ static bool run_command(Invocation *run, const Command *command, const Strings *
     if (count > command->most_arguments)
         return FAIL(run->error, "unexpected argument `%s`; usage: abicheck %s %s",
                     argument_at(run, command->most_arguments), command->name, command->arguments);
-    if (run->options.fail_on && !has_word(" abi source ", run->options.fail_on))
-        return FAIL(run->error, "--fail-on takes abi or source, not `%s`", run->options.fail_on);
-    workers_enable(isatty(STDERR_FILENO) && !run->options.quiet);
+    if (!read_fail_on(&run->options, run->error) || !set_up_loader(run))
+        return false;
+    workers_enable(console_is_terminal(STREAM_ERRORS) && !run->options.quiet);
     if (!command->run(run))
         return false;
     report_idle_waivers(run->report);
     return true;
 }
 
-static bool dispatch(Invocation *run, int count, char **words)
+static bool dispatch(Run *run, int count, char **words)
 {
     if (count < 2)
         return FAIL(run->error, "no command given; `abicheck --help` lists them");
-    bool wants_help = has_word(" --help -h help ", words[1]);
-    run->has_output = (wants_help && count == 2) || same_string(words[1], "--version");
-    if (run->has_output) {
+    bool wants_help = is_listed(words[1], (const char *[]){"--help", "-h", "help", NULL});
+    run->has_product = (wants_help && count == 2) || same_string(words[1], "--version");
+    if (run->has_product) {
         if (wants_help)
-            describe_program(&run->output);
+            describe_program(&run->product);
         else
-            text_add(&run->output, "abicheck " ABICHECK_VERSION "\n");
+            text_add(&run->product, "abicheck " ABICHECK_VERSION "\n");
         return true;
     }
     const Command *command = find_command(run, words[1 + wants_help]);
@@ -126,16 +157,18 @@ int main(int count, char **words)
     static const Manifest no_manifest;
     Error error = {0};
     Report report = {.arena = &arena, .command = "abicheck"};
-    Invocation run = {.arena = &arena,
-                      .manifest = &no_manifest,
-                      .report = &report,
-                      .error = &error,
-                      .output = {.arena = &arena}};
+    Tree disk = {.arena = &arena};
+    Run run = {.arena = &arena,
+               .loader = {.arena = &arena, .report = &report, .disk = &disk},
+               .manifest = &no_manifest,
+               .report = &report,
+               .error = &error,
+               .product = {.arena = &arena}};
     report_when_out_of_memory(&run);
     if (!dispatch(&run, count, words))
         report.error = error.message;
     const char *near = report.repository_root ? report.repository_root : path_absolute(&arena, ".");
     const char *work_tree = git_work_tree(&arena, near);
     report.repository_root = work_tree ? work_tree : near;
-    return write_outputs(&run);
+    return finish_run(&run);
 }

@@ -1,16 +1,10 @@
 #include "output.h"
 
-#include "abicheck/os/replace.h"
+#include "abicheck/os/console.h"
+#include "abicheck/os/system.h"
+#include "abicheck/report/formats.h"
 
-#include <errno.h>
-#include <stdio.h>
-#include <sys/mman.h>
-#include <unistd.h>
-
-enum { RESERVE_BYTES = 2 << 20 };
-
-static Invocation *current_run;
-static void *reserve;
+static Run *current_run;
 
 static const Format *format_of_report(Arena *arena, const char *request, const char **path)
 {
@@ -19,7 +13,7 @@ static const Format *format_of_report(Arena *arena, const char *request, const c
     return **path ? format_named(arena_substring(arena, request, length)) : NULL;
 }
 
-bool validate_output_options(Invocation *run)
+bool validate_output_options(Run *run)
 {
     const Options *options = &run->options;
     Strings names = {0};
@@ -34,19 +28,30 @@ bool validate_output_options(Invocation *run)
         if (!format_of_report(run->arena, *request, &path))
             return FAIL(run->error, "--report takes FORMAT:FILE, not `%s`; the formats are %s",
                         *request, choices);
-    return !options->color || has_word(" auto always never ", options->color) ||
+    return !options->color ||
+           is_listed(options->color, (const char *[]){"auto", "always", "never", NULL}) ||
            FAIL(run->error, "--color takes auto, always or never, not `%s`", options->color);
 }
 
-static bool wants_color(const Options *options, int descriptor)
+static bool wants_color(const Run *run, Stream stream)
 {
-    if (options->color && !same_string(options->color, "auto"))
-        return same_string(options->color, "always");
-    const char *refusal = getenv("NO_COLOR");
-    return !(refusal && refusal[0]) && !same_string(getenv("TERM"), "dumb") && isatty(descriptor);
+    const char *wish = run->options.color;
+    if (wish && !same_string(wish, "auto"))
+        return same_string(wish, "always");
+    const char *refusal = environment_variable(run->arena, "NO_COLOR");
+    return !(refusal && refusal[0]) &&
+           !same_string(environment_variable(run->arena, "TERM"), "dumb") &&
+           console_is_terminal(stream);
 }
 
-static void write_report_files(Invocation *run)
+/* The first error is the one that is shown. */
+static void keep_error(Run *run, const Error *error)
+{
+    if (!run->report->error)
+        run->report->error = arena_string(run->arena, error->message);
+}
+
+static void write_report_files(Run *run)
 {
     vec_each (request, &run->options.reports) {
         const char *path = NULL;
@@ -56,70 +61,78 @@ static void write_report_files(Invocation *run)
         if (!format)
             continue;
         format->write(&text, run->report, (Style){.verbose = true});
-        if (!file_replace(path, text_string(&text), text.length, &error) && !run->report->error)
-            run->report->error = arena_string(run->arena, error.message);
+        if (!write_report_file(run, path, &text, &error))
+            keep_error(run, &error);
     }
 }
 
-static bool write_product(const Invocation *run)
+static bool print_product(const Run *run, Error *error)
 {
-    if (!isatty(STDOUT_FILENO))
-        return write_all(STDOUT_FILENO, text_string(&run->output), run->output.length);
+    if (!console_is_terminal(STREAM_OUTPUT))
+        return console_write(STREAM_OUTPUT, text_string(&run->product), run->product.length, error);
     /* A patch holds the user's bytes as they are, and a terminal must not. */
     Text shown = {.arena = run->arena};
-    for (const char *at = text_string(&run->output); *at;) {
+    for (const char *at = text_string(&run->product); *at;) {
         size_t length = strcspn(at, "\n\t");
         text_add(&shown, printable(run->arena, arena_substring(run->arena, at, length)));
         at += length;
-        text_append(&shown, at, *at != '\0');
-        at += *at != '\0';
+        if (*at)
+            text_add_char(&shown, *at++);
     }
-    return write_all(STDOUT_FILENO, text_string(&shown), shown.length);
+    return console_write(STREAM_OUTPUT, text_string(&shown), shown.length, error);
 }
 
-int write_outputs(Invocation *run)
+static bool print_report(const Run *run, Error *error)
 {
     const Options *options = &run->options;
+    Stream stream = run->has_product ? STREAM_ERRORS : STREAM_OUTPUT;
+    const Format *format = options->format && !options->help ? format_named(options->format) : NULL;
+    if (!format)
+        format = &report_formats[0];
+    Text text = {.arena = run->arena};
+    format->write(&text, run->report,
+                  (Style){wants_color(run, stream), options->quiet, options->verbose});
+    return console_write(stream, text_string(&text), text.length, error);
+}
+
+int finish_run(Run *run)
+{
     Report *report = run->report;
+    Error error;
+    if (!write_outputs(run, &error))
+        keep_error(run, &error);
     report_sort(report);
     write_report_files(run);
-    int descriptor = run->has_output ? STDERR_FILENO : STDOUT_FILENO;
-    const Format *format = options->format && !options->help ? format_named(options->format) : NULL;
-    Text text = {.arena = run->arena};
-    (format ? format : report_formats)
-        ->write(&text, report,
-                (Style){wants_color(options, descriptor), options->quiet, options->verbose});
-    bool written = (!run->has_output || report->error || write_product(run)) &&
-                   write_all(descriptor, text_string(&text), text.length);
-    if (!written && !report->error)
-        report->error =
-            arena_printf(run->arena, "cannot write to standard output: %s", strerror(errno));
-    if (report->error)
-        fprintf(stderr, "ERROR: %s\n", printable(run->arena, report->error));
+    if ((run->has_product && !report->error && !print_product(run, &error)) ||
+        !print_report(run, &error))
+        keep_error(run, &error);
+    if (report->error) {
+        const char *line =
+            arena_printf(run->arena, "ERROR: %s\n", printable(run->arena, report->error));
+        console_write(STREAM_ERRORS, line, strlen(line), &error);
+    }
     return report_exit_code(report);
 }
 
 static void report_out_of_memory(void)
 {
-    munmap(reserve, RESERVE_BYTES);
     Arena arena = {0};
-    Invocation run = *current_run;
+    Run run = *current_run;
     const char *input = argument_at(&run, 0);
     Report report = {
         .arena = &arena,
         .command = run.report->command,
         .repository_root = "/",
         .error = arena_printf(&arena, "%s%sout of memory", input ? input : "", input ? ": " : "")};
-    run.arena = &arena;
+    run.arena = run.loader.arena = &arena;
+    run.files.count = 0;
     run.report = &report;
-    run.has_output = false;
-    write_outputs(&run);
+    run.has_product = false;
+    finish_run(&run);
 }
 
-void report_when_out_of_memory(Invocation *run)
+void report_when_out_of_memory(Run *run)
 {
-    /* Address space only: it is never touched, and is given back to make room for the report. */
-    reserve = mmap(NULL, RESERVE_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     current_run = run;
-    on_out_of_memory(report_out_of_memory);
+    system_on_out_of_memory(report_out_of_memory);
 }

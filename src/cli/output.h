@@ -4,12 +4,12 @@
 
 #include "command.h"
 
-bool validate_output_options(Invocation *run);
+bool validate_output_options(Run *run);
 
-/* Returns the exit code: 2 if anything could not be written. */
-int write_outputs(Invocation *run);
+/* Writes the files and the reports. Returns the exit code: 2 if anything could not be written. */
+int finish_run(Run *run);
 
 /* Even then each requested report is written, saying so. */
-void report_when_out_of_memory(Invocation *run);
+void report_when_out_of_memory(Run *run);
 
 #endif

@@ -1,189 +1,69 @@
-#include "abicheck/load/headers.h"
+/* Reads a side's public headers as one unit. */
+#include "side.h"
 
-#include "abicheck/base/text.h"
-#include "abicheck/os/file.h"
-#include "abicheck/os/path.h"
+#include "abicheck/load/folder.h"
 
-static bool list_below(Arena *arena, const char *folder, const Strings *exempt, Strings *paths,
-                       Error *error)
+static void append_all(Arena *arena, Strings *strings, const Strings *more)
 {
-    Strings names;
-    if (strings_contain(exempt, path_absolute(arena, folder)))
-        return true;
-    if (!list_folder(arena, folder, &names, error))
-        return false;
-    vec_each (name, &names) {
-        const char *path = path_join(arena, folder, *name);
-        /* A linked folder is not entered, so no loop is. */
-        if (path_is_folder(path) && !path_is_link(path) &&
-            !list_below(arena, path, exempt, paths, error))
-            return false;
-        if (!path_is_folder(path) && path_has_extension(path, " .h .hpp .hh .hxx .inc .ipp "))
-            vec_push(arena, paths, path);
-    }
-    return true;
+    vec_each (string, more)
+        vec_push(arena, strings, *string);
 }
 
-bool list_headers(Arena *arena, const char *folder, const Strings *exempt, Strings *paths,
-                  Error *error)
+static bool is_read_as_cxx(const Loading *loading)
 {
-    Strings absolute = {0};
-    vec_each (relative, exempt)
-        vec_push(arena, &absolute, path_absolute(arena, path_join(arena, folder, *relative)));
-    return list_below(arena, folder, &absolute, paths, error);
+    const Manifest *manifest = loading->project->manifest;
+    if (manifest->headers.language != LANGUAGE_BY_EXTENSION)
+        return manifest->headers.language == LANGUAGE_CXX;
+    vec_each (file, &loading->headers)
+        if (header_kind((*file)->path) == HEADER_CXX)
+            return true;
+    return loading->side->is_beside_copies && loading->side->depth < DEPTH_ABI &&
+           project_has_cxx_stubs(loading->project);
 }
 
-static bool add_file(Arena *arena, const char *path, SourceFiles *files, Error *error)
+FrontendOptions frontend_options_of(const Loading *loading)
 {
-    SourceFile *file = source_file_read(arena, path, error);
-    if (file)
-        vec_push(arena, files, file);
-    return file != NULL;
-}
-
-static bool add_folder(Arena *arena, const char *folder, SourceFiles *files, Error *error)
-{
-    Strings paths = {0};
-    size_t before = files->count;
-    if (!list_headers(arena, folder, &(Strings){0}, &paths, error))
-        return false;
-    vec_each (path, &paths)
-        if (ends_with(*path, ".h") && !add_file(arena, *path, files, error))
-            return false;
-    return files->count > before || FAIL(error, "%s: the folder holds no .h file", folder);
-}
-
-bool read_header_files(Arena *arena, const Strings *paths, SourceFiles *files, Error *error)
-{
-    vec_each (path, paths)
-        if (!(path_is_folder(*path) ? add_folder : add_file)(arena, *path, files, error))
-            return false;
-    return true;
-}
-
-static bool find_installed_headers(Project *project, const char *library_path, SourceFiles *files,
-                                   Strings *places, Error *error)
-{
-    Arena *arena = project->arena;
-    const char *folder = path_parent(arena, path_resolved(arena, library_path));
-    /* Debian keeps libraries a level deeper, in lib/<triple>. */
-    if (strstr(path_name(folder), "-linux-"))
-        folder = path_parent(arena, folder);
-    const char *include = path_join(arena, path_parent(arena, folder), "include");
-    vec_each (relative, &project->manifest->headers.installed) {
-        const char *path = path_for_display(arena, path_join(arena, include, *relative));
-        vec_push(arena, places, path);
-        if (path_exists(path) && !add_file(arena, path, files, error))
-            return false;
-    }
-    return true;
-}
-
-static bool is_own_public_header(const Input *input)
-{
-    return !input->provider && input->artifact->role == ROLE_PUBLIC_HEADER;
-}
-
-bool find_public_headers(Project *project, const char *library_path, SourceFiles *files,
-                         Strings *places, Error *error)
-{
-    const Input *absent = NULL;
-    vec_each (entry, &project->inputs) {
-        Input *input = *entry;
-        if (!is_own_public_header(input) || !project->root)
-            continue;
-        if (!project_read(project, input, error))
-            return false;
-        vec_push(project->arena, places, path_for_display(project->arena, input->path));
-        if (input->file)
-            vec_push(project->arena, files, input->file);
-        else if (!input->is_optional)
-            absent = input;
-    }
-    if (absent && files->count)
-        return FAIL(error, "%s: a public header is missing: %s", absent->path, absent->absence);
-    return files->count || !library_path ||
-           find_installed_headers(project, library_path, files, places, error);
-}
-
-static SourceFile *supply_from_git(void *context, const char *path, Error *error)
-{
-    return git_tree_has(context, path) ? git_tree_read(context, path, error) : NULL;
-}
-
-bool find_headers_at_revision(Project *project, const char *revision, SourceFiles *files,
-                              FileSupplier *supplier, Error *error)
-{
-    Arena *arena = project->arena;
-    Strings folders = {0};
-    vec_each (folder, &project->manifest->headers.include_dirs)
-        vec_push(arena, &folders, path_absolute(arena, path_join(arena, project->root, *folder)));
-    vec_each (input, &project->inputs)
-        if (is_own_public_header(*input))
-            vec_push(arena, &folders, path_parent(arena, (*input)->path));
-    GitTree *tree = git_tree_open(arena, project->root, revision, &folders, error);
-    if (!tree)
-        return false;
-    *supplier = (FileSupplier){supply_from_git, tree};
-    vec_each (input, &project->inputs) {
-        if (!is_own_public_header(*input) || !git_tree_has(tree, (*input)->path))
-            continue;
-        vec_push(arena, files, git_tree_read(tree, (*input)->path, error));
-        if (!*vec_last(files))
-            return false;
-    }
-    return files->count ||
-           FAIL(error, "%s: none of the public headers is tracked at %s", project->root, revision);
-}
-
-FrontendOptions frontend_options_for(Arena *arena, const Project *project,
-                                     const HeaderSettings *settings, const SourceFiles *files)
-{
-    const Manifest *manifest = project->manifest;
-    FrontendOptions options = {.target = settings->target ? settings->target : target_host(),
-                               .is_cxx = manifest->headers.language == LANGUAGE_CXX,
+    Arena *arena = loading->arena;
+    const Side *side = loading->side;
+    const Manifest *manifest = loading->project->manifest;
+    /* Copies are compared with one another by name, and need no system header. A baseline and a
+     * snapshot do, since the system's macros shape them. */
+    bool only_meets_copies =
+        side->is_beside_copies && side->depth < DEPTH_ABI && manifest->names.private_suffix;
+    FrontendOptions options = {.target = loading->target,
+                               .is_cxx = is_read_as_cxx(loading),
+                               .use_system_headers = !only_meets_copies,
+                               .include_dirs = loading->include_dirs,
                                .undefines = manifest->headers.undefines,
                                .ignored_includes = manifest->headers.ignored,
                                .export_macro = manifest->headers.export_macro,
-                               .beta_macro = manifest->headers.beta_macro};
-    /* Another release's header must not pick up this tree's includes. */
-    bool is_in_tree = !files->count;
-    vec_each (file, files) {
-        is_in_tree |=
-            project->root && path_below(project->root, path_resolved(arena, (*file)->path));
-        options.is_cxx |= manifest->headers.language == LANGUAGE_BY_EXTENSION &&
-                          path_has_extension((*file)->path, " .hpp .hh .hxx ");
-    }
-    vec_each (folder, &settings->include_dirs)
-        vec_push(arena, &options.include_dirs, *folder);
-    vec_each (folder, &manifest->headers.include_dirs)
-        if ((project->root && is_in_tree) || (*folder)[0] == '/')
-            vec_push(arena, &options.include_dirs,
-                     path_join(arena, project->root ? project->root : ".", *folder));
-    vec_each (define, &manifest->headers.defines)
-        vec_push(arena, &options.defines, *define);
-    vec_each (define, &settings->defines)
-        vec_push(arena, &options.defines, *define);
-    vec_each (pattern, &manifest->names.public)
-        vec_push(arena, &options.watched_names, *pattern);
-    vec_each (pattern, &manifest->names.private)
-        vec_push(arena, &options.watched_names, *pattern);
+                               .beta_macro = manifest->headers.beta_macro,
+                               .tree = loading->tree};
+    append_all(arena, &options.defines, &manifest->headers.defines);
+    append_all(arena, &options.defines, &loading->loader->defines);
+    append_all(arena, &options.watched_names, &manifest->names.public);
+    append_all(arena, &options.watched_names, &manifest->names.private);
     vec_each (macro, &manifest->wrapper.dispatch_macros)
         vec_push(arena, &options.call_markers, macro->name);
     return options;
 }
 
-Unit *read_public_headers(Arena *arena, const Project *project, const HeaderSettings *settings,
-                          const SourceFiles *files, FileSupplier supplier, bool with_constants,
-                          Error *error)
+bool parse_headers(Loading *loading)
 {
-    FrontendOptions options = frontend_options_for(arena, project, settings, files);
-    options.use_system_headers = true;
-    options.supplier = supplier;
-    ReadOptions reading = {
-        .is_public = true, .stays_in_scope = true, .read_constants = with_constants};
-    Frontend *frontend = frontend_new(arena, &options, error);
-    return frontend ? frontend_read(frontend, files->items, files->count, &reading, error) : NULL;
+    Loaded *loaded = loading->loaded;
+    FrontendOptions options = frontend_options_of(loading);
+    ReadOptions reading = {.is_public = true,
+                           .stays_in_scope = true,
+                           .read_constants = loading->side->depth == DEPTH_ABI};
+    vec_each (input, &loading->project->inputs)
+        if (loading->has_project_headers && input_has_role(*input, ROLE_PUBLIC_HEADER))
+            append_all(loading->arena, &reading.defines, &(*input)->artifact->defines);
+    loaded->is_cxx = options.is_cxx;
+    loaded->frontend = frontend_new(loading->arena, &options, &loading->error);
+    if (loaded->frontend)
+        loaded->headers = frontend_read(loaded->frontend, loading->headers.items,
+                                        loading->headers.count, &reading, &loading->error);
+    return loaded->headers != NULL;
 }
 
 bool is_promised(const Manifest *manifest, const Declaration *declaration)
@@ -195,6 +75,7 @@ bool is_promised(const Manifest *manifest, const Declaration *declaration)
             manifest->names.public.count);
 }
 
+/* Of several declarations, one that is sure to be there wins. */
 Map promises_of(Arena *arena, const Manifest *manifest, const Unit *unit)
 {
     Map promised = {0};

@@ -2,6 +2,7 @@
 
 #include "abicheck/base/text.h"
 #include "abicheck/os/path.h"
+#include "abicheck/os/system.h"
 
 static Strings matching_files(Arena *arena, const char *folder, const char *pattern, bool links_too)
 {
@@ -76,7 +77,7 @@ LibraryPair find_library_pair(Arena *arena, const Manifest *manifest, const Stri
 
 const char *program_folder(Arena *arena)
 {
-    return path_parent(arena, path_resolved(arena, "/proc/self/exe"));
+    return path_parent(arena, program_path(arena));
 }
 
 Strings default_library_folders(Arena *arena)

@@ -3,7 +3,6 @@
 #include "root.h"
 
 #include "abicheck/base/text.h"
-#include "abicheck/os/file.h"
 #include "abicheck/os/path.h"
 
 static const char *path_from(const Project *project, const char *folder, const char *relative)
@@ -41,13 +40,28 @@ static void seek_git(Project *project)
         vec_each (cases, &registry->switches)
             vec_push(arena, &relative, cases->path);
     }
-    vec_each (provider, &manifest->providers)
-        vec_push(arena, &relative, provider_folder(project, provider));
+    vec_each (provider, &manifest->providers) {
+        const char *folder = provider_folder(project, provider);
+        if (provider->manifest)
+            vec_push(arena, &relative, path_join(arena, folder, provider->manifest));
+        vec_each (artifact, &provider->artifacts)
+            vec_push(arena, &relative, path_join(arena, folder, artifact->path));
+    }
     vec_each (path, &relative)
         *path = path_from(project, project->root, *path);
     Error error = {0};
     project->head = git_tree_open(arena, project->root, "HEAD", &relative, &error);
     project->git_absence = arena_string(arena, error.message);
+}
+
+/* A sparse checkout lacks files that are tracked. A revision lacks none. */
+static bool find_at_head(Project *project, const char *path, GitPlace *place, Error *error)
+{
+    *place = (GitPlace){.kind = GIT_ABSENT};
+    if (project->tree->revision)
+        return true;
+    seek_git(project);
+    return !project->head || git_tree_find(project->head, path, place, error);
 }
 
 static bool is_present(Project *project, const char *relative, const Map *explicit_paths)
@@ -57,11 +71,12 @@ static bool is_present(Project *project, const char *relative, const Map *explic
             map_get(explicit_paths, artifact->flag))
             return true;
     const char *path = path_from(project, project->root, relative);
-    if (path_exists(path))
+    Error ignored;
+    if (tree_status(project->tree, path, &ignored) != PATH_ABSENT)
         return true;
-    seek_git(project);
+    GitPlace place;
     /* The commit that moves to the next layout removes a file that HEAD still has. */
-    return git_tree_has(project->head, path) &&
+    return find_at_head(project, path, &place, &ignored) && place.kind == GIT_FILE &&
            !(path_is_folder(path_parent(project->arena, path)) &&
              git_removal_is_staged(project->head, path));
 }
@@ -115,17 +130,20 @@ static void add_inputs(Project *project, const Artifacts *artifacts, const Provi
     }
 }
 
-Project *project_open(Arena *arena, const Manifest *manifest, const char *source_root,
+Project *project_open(Tree *tree, const Manifest *manifest, const char *source_root,
                       const Map *explicit_paths, Error *error)
 {
     static const Map none = {0};
+    Arena *arena = tree->arena;
     explicit_paths = explicit_paths ? explicit_paths : &none;
-    if (source_root && path_exists(source_root) && !path_is_folder(source_root)) {
+    PathStatus status = source_root ? path_status(source_root, error) : PATH_FOLDER;
+    if (status == PATH_FILE || status == PATH_SPECIAL)
         error_set(error, "%s: the source root is not a folder", source_root);
+    if (status != PATH_FOLDER && status != PATH_ABSENT)
         return NULL;
-    }
     Project *project = NEW(arena, Project);
     project->arena = arena;
+    project->tree = tree;
     project->manifest = manifest;
     project->root =
         source_root ? path_resolved(arena, source_root) : find_source_root(arena, manifest);
@@ -139,6 +157,27 @@ Project *project_open(Arena *arena, const Manifest *manifest, const char *source
     return project;
 }
 
+static bool read_from_head(Project *project, Input *input, Error *error)
+{
+    Arena *arena = project->arena;
+    GitPlace place;
+    if (!find_at_head(project, input->path, &place, error))
+        return false;
+    if (place.kind == GIT_FILE) {
+        vec_push(arena, &project->read_from_git,
+                 path_below(git_tree_folder(project->head), place.path));
+        input->file = git_read(&place, error);
+        return input->file != NULL;
+    }
+    if (project->tree->revision)
+        input->absence = "it is not tracked at that revision";
+    else if (project->head)
+        input->absence = "it is not on disk, and not tracked at HEAD";
+    else
+        input->absence = arena_printf(arena, "it is not on disk, and %s", project->git_absence);
+    return true;
+}
+
 bool project_read(Project *project, Input *input, Error *error)
 {
     Arena *arena = project->arena;
@@ -149,18 +188,19 @@ bool project_read(Project *project, Input *input, Error *error)
         input->absence = "the working folder is in no source tree";
         return true;
     }
-    if (input->is_explicit || path_exists(input->path) || path_is_link(input->path))
-        return (input->file =
-                    source_file_read(arena, path_for_display(arena, input->path), error)) != NULL;
-    seek_git(project);
-    if (git_tree_has(project->head, input->path)) {
-        vec_push(arena, &project->read_from_git, path_below(project->head->folder, input->path));
-        return (input->file = git_tree_read(project->head, input->path, error)) != NULL;
-    }
-    input->absence = project->head
-                         ? "it is not on disk, and not tracked at HEAD"
-                         : arena_printf(arena, "it is not on disk, and %s", project->git_absence);
-    return true;
+    const char *shown = path_for_display(arena, input->path);
+    PathStatus status = tree_status(project->tree, shown, error);
+    if (status == PATH_UNREADABLE)
+        return false;
+    input->is_folder = status == PATH_FOLDER && input_has_role(input, ROLE_PUBLIC_HEADER);
+    bool is_broken_link = !project->tree->revision && path_is_link(shown);
+    if (input->is_folder)
+        input->file = source_file_named(arena, shown);
+    else if (input->is_explicit || status != PATH_ABSENT || is_broken_link)
+        input->file = tree_read(project->tree, shown, error);
+    else
+        return read_from_head(project, input, error);
+    return input->file != NULL;
 }
 
 bool project_include_providers(Project *project, Error *error)
@@ -194,6 +234,12 @@ const char *project_fence(const Project *project)
     return work_tree ? work_tree : repository;
 }
 
+bool project_has_cxx_stubs(const Project *project)
+{
+    const Input *stubs = project_input(project, ROLE_FORWARDING_STUBS);
+    return project->manifest->names.private_suffix && stubs && !ends_with(stubs->path, ".c");
+}
+
 Input *project_input(const Project *project, Role role)
 {
     vec_each (input, &project->inputs)
@@ -205,8 +251,10 @@ Input *project_input(const Project *project, Role role)
 bool project_read_list(Project *project, Role role, const char *explicit_path,
                        const NameList **list, Error *error)
 {
-    if (explicit_path)
-        return (*list = name_list_read(project->arena, explicit_path, error)) != NULL;
+    if (explicit_path) {
+        const SourceFile *file = tree_read(project->tree, explicit_path, error);
+        return file && (*list = name_list_parse(project->arena, file, error)) != NULL;
+    }
     Input *input = project_input(project, role);
     if (input && !project_read(project, input, error))
         return false;

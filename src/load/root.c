@@ -17,8 +17,9 @@ static Strings own_paths(Arena *arena, const Manifest *manifest, const char *roo
 static bool holds_project(Arena *arena, const Manifest *manifest, const char *root)
 {
     Strings paths = own_paths(arena, manifest, root);
+    Error ignored;
     vec_each (path, &paths)
-        if (path_exists(*path))
+        if (path_status(*path, &ignored) != PATH_ABSENT)
             return true;
     return false;
 }
@@ -36,8 +37,13 @@ static bool tracks_project(Arena *arena, const Manifest *manifest, const char *r
 {
     Error ignored;
     Strings paths = own_paths(arena, manifest, root);
-    const GitTree *head = git_tree_open(arena, repository, "HEAD", &paths, &ignored);
-    return head && head->files.entries.count;
+    GitTree *head = git_tree_open(arena, repository, "HEAD", &paths, &ignored);
+    GitPlace place;
+    vec_each (path, &paths)
+        if (head && git_tree_find(head, path_absolute(arena, *path), &place, &ignored) &&
+            (place.kind == GIT_FILE || place.kind == GIT_FOLDER))
+            return true;
+    return false;
 }
 
 const char *find_source_root(Arena *arena, const Manifest *manifest)

@@ -1,16 +1,16 @@
 #include "abicheck/load/sources.h"
 
+#include "side.h"
+
 #include "abicheck/base/text.h"
 #include "abicheck/compare/compare.h"
 
-/* Rename maps come first because they are included before anything else. The headers then stay in
- * scope, so that the public one is parsed once however many files include it. */
+/* The public headers stay in scope, so that they are parsed once however many files include them.
+ */
 static const struct {
     Role role;
     ReadOptions options;
 } reading_order[] = {
-    {ROLE_RENAME_MAP, {.find_dead_names = true}},
-    {ROLE_PUBLIC_HEADER, {.is_public = true, .stays_in_scope = true}},
     {ROLE_INTERNAL_HEADER, {.stays_in_scope = true}},
     {ROLE_WRAPPER_HEADER, {.stays_in_scope = true}},
     {ROLE_SHARED_DEFINITIONS, {.skip_includes = true, .find_dead_names = true}},
@@ -19,33 +19,64 @@ static const struct {
     {ROLE_FORWARDING_STUBS, {.read_bodies = true, .find_dead_names = true}},
 };
 
-static bool parse_inputs(Sources *sources, const HeaderSettings *settings, Error *error)
+static bool parse_role(Sources *sources, Frontend *frontend, Role role, ReadOptions reading,
+                       Error *error)
+{
+    bool stays_in_scope = reading.stays_in_scope;
+    vec_each (entry, &sources->project->inputs) {
+        Input *input = *entry;
+        if (!input_has_role(input, role) || !input->file)
+            continue;
+        reading.defines = input->artifact->defines;
+        reading.stays_in_scope = stays_in_scope && !input->provider;
+        if (!(input->unit = frontend_read(frontend, &input->file, 1, &reading, error)))
+            return false;
+        sources->types = input->unit->types;
+    }
+    return true;
+}
+
+static Frontend *empty_frontend(const Loader *loader, const Side *side, Error *error)
+{
+    Loading loading = {.loader = loader,
+                       .side = side,
+                       .arena = loader->arena,
+                       .tree = loader->disk,
+                       .project = loader->project,
+                       .target = target_host()};
+    loading.include_dirs = own_include_dirs(&loading);
+    FrontendOptions options = frontend_options_of(&loading);
+    return frontend_new(loader->arena, &options, error);
+}
+
+static bool parse_inputs(Sources *sources, Loader *loader, const Loaded *headers, Error *error)
 {
     Project *project = sources->project;
-    FrontendOptions options =
-        frontend_options_for(project->arena, project, settings, &(SourceFiles){0});
-    /* A library that keeps no copies is checked against its baseline, which the system's macros
-     * shape. */
-    options.use_system_headers = !sources->manifest->names.private_suffix;
-    options.is_cxx |= sources->manifest->headers.language == LANGUAGE_BY_EXTENSION &&
-                      !options.use_system_headers &&
-                      project_input(project, ROLE_FORWARDING_STUBS) &&
-                      !ends_with(project_input(project, ROLE_FORWARDING_STUBS)->path, ".c");
-    Frontend *frontend = frontend_new(project->arena, &options, error);
-    for (size_t i = 0; frontend && i < COUNT_OF(reading_order); i++) {
-        vec_each (entry, &project->inputs) {
-            Input *input = *entry;
-            if (!input_has_role(input, reading_order[i].role) || !input->file)
-                continue;
-            ReadOptions reading = reading_order[i].options;
-            reading.defines = input->artifact->defines;
-            reading.stays_in_scope &= !input->provider;
-            if (!(input->unit = frontend_read(frontend, &input->file, 1, &reading, error)))
-                return false;
-            sources->types = input->unit->types;
-        }
+    Side side = {.search = SEARCH_PROJECT, .is_beside_copies = true};
+    /* A rename map is included before anything else, so it has a front end of its own. */
+    Frontend *frontend = empty_frontend(loader, &side, error);
+    if (!frontend || !parse_role(sources, frontend, ROLE_RENAME_MAP,
+                                 (ReadOptions){.find_dead_names = true}, error))
+        return false;
+    bool is_other_language = sources->manifest->headers.language == LANGUAGE_BY_EXTENSION &&
+                             project_has_cxx_stubs(project) && headers && !headers->is_cxx;
+    Loaded own;
+    if (!headers || is_other_language) {
+        if (!load(loader, &side, &own, error))
+            return false;
+        headers = &own;
     }
-    return frontend != NULL;
+    if (headers->headers) {
+        frontend = headers->frontend;
+        sources->types = headers->headers->types;
+    }
+    vec_each (input, &project->inputs)
+        if (input_has_role(*input, ROLE_PUBLIC_HEADER) && (*input)->file)
+            (*input)->unit = headers->headers;
+    for (size_t i = 0; i < COUNT_OF(reading_order); i++)
+        if (!parse_role(sources, frontend, reading_order[i].role, reading_order[i].options, error))
+            return false;
+    return true;
 }
 
 static bool belongs(const Sources *sources, const Input *input, const Declaration *declaration)
@@ -194,7 +225,9 @@ static bool gather(Sources *sources, Role role, Functions *functions, Error *err
             (role == ROLE_INTERNAL_HEADER && !input->is_entry_header))
             continue;
         functions->is_whole &= input->unit || input->is_optional;
-        if (input->unit && !add_functions(sources, input, functions, error))
+        /* The public headers are one unit. */
+        bool is_known = functions->input && functions->input->unit == input->unit;
+        if (input->unit && !is_known && !add_functions(sources, input, functions, error))
             return false;
     }
     return true;
@@ -227,8 +260,9 @@ static bool index_functions(Sources *sources, Error *error)
     return true;
 }
 
-Sources *sources_read(Project *project, const HeaderSettings *settings, Error *error)
+Sources *sources_read(Loader *loader, const Loaded *headers, Error *error)
 {
+    Project *project = loader->project;
     Sources *sources = NEW(project->arena, Sources);
     sources->project = project;
     sources->manifest = project->manifest;
@@ -243,6 +277,6 @@ Sources *sources_read(Project *project, const HeaderSettings *settings, Error *e
         project_read_list(project, ROLE_UNEXPORTED_LIST, NULL, &sources->unexported, error) &&
         project_read_list(project, ROLE_WRAPPER_ONLY_LIST, NULL, &sources->wrapper_only_list,
                           error) &&
-        parse_inputs(sources, settings, error) && index_functions(sources, error);
+        parse_inputs(sources, loader, headers, error) && index_functions(sources, error);
     return read ? sources : NULL;
 }

@@ -10,7 +10,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     /* `extends` with a path, plain or escaped, would read the disk. */
     if (file && !(strstr(file->text, "extends") && strpbrk(file->text, "/\\"))) {
         Error error = {0};
-        const Manifest *manifest = manifest_parse(&arena, file, &error);
+        const Manifest *manifest =
+            manifest_parse(&(Tree){.arena = &arena, .is_closed = true}, file, &error);
         require_explained(manifest != NULL, &error);
         note_accepted(manifest != NULL);
         if (manifest && is_public_name(manifest, "libOpen"))

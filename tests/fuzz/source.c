@@ -6,33 +6,17 @@
 #include "abicheck/read/c/frontend.h"
 #include "abicheck/read/c/mentions.h"
 
-typedef struct Files {
-    Arena *arena;
-    const uint8_t *other;
-    size_t other_size;
-} Files;
-
-/* Keeps every #include away from the disk. */
-static SourceFile *supply(void *context, const char *path, Error *error)
-{
-    (void)error;
-    const Files *files = context;
-    if (same_string(path, NOWHERE "other.h"))
-        return fuzz_text(files->arena, path, files->other, files->other_size);
-    return starts_with(path, NOWHERE) ? NULL : fuzz_text(files->arena, path, "", 0);
-}
-
-static Unit *read_unit(Files *files, SourceFile *file, size_t choice, bool is_public)
+static Unit *read_unit(Tree *tree, SourceFile *file, size_t choice, bool is_public)
 {
     static const char *const targets[] = {"x86_64", "i386", "aarch64", "ppc64le"};
-    Arena *arena = files->arena;
+    Arena *arena = tree->arena;
     FrontendOptions options = {.target = target_named(targets[choice / 2 % COUNT_OF(targets)]),
                                .is_cxx = choice % 2,
                                .export_macro = "EXPORT",
                                .beta_macro = "BETA",
                                .watched_names = split_string(arena, "lib*", " "),
                                .call_markers = split_string(arena, "DISPATCH", " "),
-                               .supplier = {supply, files}};
+                               .tree = tree};
     ReadOptions reading = {.is_public = is_public,
                            .stays_in_scope = is_public,
                            .read_constants = is_public,
@@ -60,11 +44,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     Arena arena = {0};
     const uint8_t *split = memchr(data, '\f', size);
     size_t main_size = split ? (size_t)(split - data) : size;
-    Files files = {&arena, data + main_size, size - main_size};
+    Tree tree = {.arena = &arena, .is_closed = true};
+    SourceFile *other = fuzz_text(&arena, NOWHERE "other.h", data + main_size, size - main_size);
+    if (other)
+        tree_put(&tree, other);
     SourceFile *file = fuzz_text(&arena, NOWHERE "main.h", data, main_size);
     if (file) {
         bool is_public = size % 3 != 0;
-        const Unit *unit = read_unit(&files, file, size, is_public);
+        const Unit *unit = read_unit(&tree, file, size, is_public);
         note_accepted(unit != NULL);
         if (unit && is_public)
             record(&arena, unit);

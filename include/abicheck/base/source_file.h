@@ -4,6 +4,7 @@
 
 #include "abicheck/base/arena.h"
 #include "abicheck/base/error.h"
+#include "abicheck/base/text.h"
 
 /* A text in memory. `text` ends in a NUL and holds no other. It is NULL for a file known only by
  * name, such as one that debug info mentions. */
@@ -11,6 +12,7 @@ typedef struct SourceFile {
     const char *path;
     const char *text;
     size_t size;
+    const char *real_path;    /* absolute, with links followed; NULL if it came from no tree */
     const char *revision;     /* the git revision it was read from; NULL for the disk */
     bool had_byte_order_mark; /* which `text` leaves out */
     bool had_bare_returns;    /* as its only line ends; `text` has newlines instead */
@@ -21,5 +23,9 @@ typedef struct SourceFile {
 SourceFile *source_file_from(Arena *arena, const char *path, const char *bytes, size_t size,
                              Error *error);
 SourceFile *source_file_named(Arena *arena, const char *path);
+
+/* `text`, whose lines end in a newline, with the line ends and byte order mark of the file that it
+ * will replace. `old` may be NULL. */
+Text saved_like(const SourceFile *old, const Text *text);
 
 #endif

@@ -1,4 +1,4 @@
-/* A manifest tied to a tree on disk: its root, its layout, and its files. */
+/* A manifest tied to a tree: its root, its layout, and its files. */
 #ifndef ABICHECK_LOAD_PROJECT_H
 #define ABICHECK_LOAD_PROJECT_H
 
@@ -15,6 +15,7 @@ typedef struct Input {
     bool is_explicit, is_generated, is_optional;
     bool is_entry_header; /* its functions are the ones that get renamed and wrapped */
     bool was_sought;
+    bool is_folder;      /* of public headers; its `file` has no text */
     SourceFile *file;    /* NULL until read, and when absent */
     const char *absence; /* why */
     const Unit *unit;
@@ -22,6 +23,7 @@ typedef struct Input {
 
 typedef struct Project {
     Arena *arena;
+    Tree *tree;
     const Manifest *manifest;
     const char *root;            /* absolute; NULL outside any source tree */
     const char *repository_root; /* what providers' paths start from */
@@ -35,7 +37,7 @@ typedef struct Project {
 
 /* `source_root` may be NULL: the root is then found from the working folder.
  * `explicit_paths` maps an artifact's flag to the path that the user gave. */
-Project *project_open(Arena *arena, const Manifest *manifest, const char *source_root,
+Project *project_open(Tree *tree, const Manifest *manifest, const char *source_root,
                       const Map *explicit_paths, Error *error);
 
 /* Adds the artifacts of providers that bring their own manifest. One whose manifest is absent gets
@@ -48,6 +50,14 @@ bool project_read(Project *project, Input *input, Error *error);
 /* Nothing that a manifest names is written outside this folder: the work tree, or without git the
  * repository's root. */
 const char *project_fence(const Project *project);
+
+static inline bool input_has_role(const Input *input, Role role)
+{
+    return input->artifact && input->artifact->role == role;
+}
+
+/* Whether it keeps copies, and its stubs are no C file. */
+bool project_has_cxx_stubs(const Project *project);
 
 /* The project's own first input of a role, or NULL. */
 Input *project_input(const Project *project, Role role);

@@ -2,7 +2,7 @@
 #ifndef ABICHECK_LOAD_SOURCES_H
 #define ABICHECK_LOAD_SOURCES_H
 
-#include "abicheck/load/headers.h"
+#include "abicheck/load/load.h"
 
 /* The functions of one or more files of one role. */
 typedef struct Functions {
@@ -22,13 +22,9 @@ typedef struct Sources {
 } Sources;
 
 /* Fails on a file that cannot be read or parsed, a name declared twice, or a public header that
- * exports nothing. An absent file is left for the rules to report. */
-Sources *sources_read(Project *project, const HeaderSettings *settings, Error *error);
-
-static inline bool input_has_role(const Input *input, Role role)
-{
-    return input->artifact && input->artifact->role == role;
-}
+ * exports nothing. An absent file is left for the rules to report. `headers` are the public ones,
+ * if they have been loaded beside their copies; else NULL. */
+Sources *sources_read(Loader *loader, const Loaded *headers, Error *error);
 
 bool is_wrapper_only(const Sources *sources, const char *name);
 

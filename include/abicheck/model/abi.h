@@ -29,10 +29,4 @@ typedef struct Abi {
 
 void abi_sort(Abi *abi);
 
-static inline bool abi_is_empty(const Abi *abi)
-{
-    return !abi->has_library && !abi->entries.count && !abi->constants.count &&
-           abi->types->nodes.count == BUILTIN_TYPE_COUNT;
-}
-
 #endif

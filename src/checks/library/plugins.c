@@ -10,10 +10,9 @@ void check_plugin_imports(Report *report, const Manifest *manifest, const Librar
     vec_each (import, &plugin->imports) {
         if (!is_public_name(manifest, *import) || is_private_name(manifest, *import))
             continue;
-        /* The plugin is closed before the report is written. */
-        const char *kept = arena_string(report->arena, *import);
-        check_add(report, check, SEVERITY_FAILURE, kept, in_library(plugin),
-                  "it imports %s, not %s", kept, private_name_of(report->arena, manifest, kept));
+        check_add(report, check, SEVERITY_FAILURE, *import, in_library(plugin),
+                  "it imports %s, not %s", *import,
+                  private_name_of(report->arena, manifest, *import));
     }
 }
 

@@ -1,6 +1,8 @@
 /* Runs the source rules in the order of their output. */
 #include "source_rules.h"
 
+#include "abicheck/load/remarks.h"
+
 static void report_undecided(SourceRules *rules, const Input *input)
 {
     size_t count = 0;
@@ -16,7 +18,9 @@ static void report_undecided(SourceRules *rules, const Input *input)
                       "%s: %zu name%s under an #if that a missing include could decide; "
                       "undetermined, and counted as present",
                       input_name(input), count, plural(count));
-    report_unit_remarks(rules->report, input->unit, false);
+    /* Those of the public headers were reported as they were loaded. */
+    if (!input_has_role(input, ROLE_PUBLIC_HEADER))
+        report_error_directives(rules->report, input->unit);
 }
 
 static void for_each_input(SourceRules *rules, Role role, bool of_provider,

@@ -72,9 +72,8 @@ static void bind_macro(Preprocessor *pp, Macro *macro, const Token *hash)
         macro->is_expanding = false;
     }
     rebind(&pp->names, macro->name)->macro = macro;
-    if (pp->reading->read_constants && !macro->is_function_like &&
-        token_location(pp, &macro->origin).file->is_public)
-        vec_push(pp->arena, &pp->public_macros, macro);
+    if (pp->reading->read_constants && !macro->is_function_like)
+        vec_push(pp->arena, &pp->object_macros, macro);
 }
 
 void define_macro(Preprocessor *pp, const Token *hash)

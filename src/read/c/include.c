@@ -5,8 +5,6 @@
 #include "abicheck/os/file.h"
 #include "abicheck/os/path.h"
 
-#include <errno.h>
-
 typedef struct HeaderName {
     const char *text;
     bool is_quoted;
@@ -20,8 +18,7 @@ typedef struct Found {
 static void add_folder(Preprocessor *pp, const char *folder)
 {
     folder = path_absolute(pp->arena, folder);
-    if (!strings_contain(&pp->search_path, folder) &&
-        (pp->options.supplier.supply || path_is_folder(folder)))
+    if (!strings_contain(&pp->search_path, folder))
         vec_push(pp->arena, &pp->search_path, folder);
 }
 
@@ -47,8 +44,7 @@ static void add_system_folders(Preprocessor *pp)
     }
 }
 
-/* A folder such as /usr/include, which many projects share. */
-static bool is_shared_root(const char *folder)
+bool is_shared_root(const char *folder)
 {
     const char *parent_end = strrchr(folder, '/');
     return ends_with(folder, "/usr/include") || ends_with(folder, "/usr/local/include") ||
@@ -103,8 +99,7 @@ void set_up_search_path(Preprocessor *pp, SourceFile *const *files, size_t count
 IncludedFile *register_file(Preprocessor *pp, SourceFile *source)
 {
     const char *path = path_absolute(pp->arena, source->path);
-    bool is_known = source->path[0] == '<' || map_has(&pp->files_by_path, path);
-    const char *real = is_known ? path : path_resolved(pp->arena, path);
+    const char *real = source->real_path ? source->real_path : path;
     IncludedFile *file = map_get(&pp->files_by_path, real);
     if (!file || source->path[0] == '<') {
         if (pp->files.count > UINT16_MAX) {
@@ -126,17 +121,10 @@ IncludedFile *register_file(Preprocessor *pp, SourceFile *source)
 static IncludedFile *try_folder(Preprocessor *pp, const char *folder, const char *name)
 {
     const char *path = path_join(pp->arena, folder, name);
-    if (strstr(path, "./"))
-        path = path_exists(path) ? path_resolved(pp->arena, path) : path_absolute(pp->arena, path);
     IncludedFile *known = map_get(&pp->files_by_path, path);
     if (known || pp->failed)
         return known;
-    const FileSupplier *supplier = &pp->options.supplier;
-    SourceFile *source =
-        supplier->supply ? supplier->supply(supplier->context, path, pp->error) : NULL;
-    if (!source && !error_is_set(pp->error) && (path_exists(path) || errno == ELOOP) &&
-        !path_is_folder(path))
-        source = source_file_read(pp->arena, path_for_display(pp->arena, path), pp->error);
+    SourceFile *source = tree_include(pp->options.tree, path, pp->error);
     pp->failed = error_is_set(pp->error);
     return source ? register_file(pp, source) : NULL;
 }
@@ -155,6 +143,12 @@ static IncludedFile *builtin_file(Preprocessor *pp, const char *name)
     return file;
 }
 
+/* Anyone may have a folder called sys or linux, so such a name does not settle whose a file is. */
+static bool may_be_namesake(const char *name)
+{
+    return strchr(name, '/') != NULL;
+}
+
 static Found search_folders(Preprocessor *pp, const char *name, size_t first)
 {
     for (size_t i = first; i < pp->search_path.count; i++) {
@@ -163,7 +157,7 @@ static Found search_folders(Preprocessor *pp, const char *name, size_t first)
             return (Found){file, i + 1};
     }
     IncludedFile *file = builtin_file(pp, name);
-    if (file || is_standard_header(name))
+    if (file || (is_standard_header(name) && !may_be_namesake(name)))
         return (Found){file, pp->search_path.count + 1};
     /* Spares the user an -I for the folder of the header they named, or the one above. */
     vec_each (folder, &pp->public_folders) {
@@ -215,11 +209,13 @@ static Found find_header(Preprocessor *pp, HeaderName name, bool is_next)
 static bool is_own_header(const Preprocessor *pp, HeaderName name, Found found)
 {
     bool on_system = found.found_in > pp->system_from;
-    bool in_shared_root = is_shared_root(found.file->folder);
-    if (is_standard_header(name.text) && (on_system || in_shared_root || found.found_in))
+    bool in_shared_root =
+        found.found_in && !on_system && is_shared_root(pp->search_path.items[found.found_in - 1]);
+    if (is_standard_header(name.text) &&
+        (on_system || in_shared_root || is_shared_root(found.file->folder) ||
+         (found.found_in && !may_be_namesake(name.text))))
         return false;
-    if (name.is_quoted && !on_system &&
-        !(found.found_in && is_shared_root(pp->search_path.items[found.found_in - 1])))
+    if (name.is_quoted && !on_system && !in_shared_root)
         return true;
     vec_each (prefix, &pp->public_prefixes)
         if (starts_with(name.text, *prefix))
@@ -265,12 +261,31 @@ void open_file(Preprocessor *pp, IncludedFile *file, size_t found_in)
                         .conditionals_before = pp->conditionals.count});
 }
 
+/* Without a C library to look in, a standard header is sure to be missing, and harmless. */
+static bool is_expected_to_miss(Preprocessor *pp, const char *name)
+{
+    if (!is_standard_header(name))
+        return false;
+    return !may_be_namesake(name) || !search_folders(pp, "sys/types.h", pp->system_from).file;
+}
+
 static void note_missing(Preprocessor *pp, const Token *directive, const char *name)
 {
-    if (is_standard_header(name) || vec_last(&pp->open_files)->file->is_system)
+    if (vec_last(&pp->open_files)->file->is_system || is_expected_to_miss(pp, name))
         return;
     pp->lacks_include = true;
     vec_push(pp->arena, &pp->unit->missing_includes, (Remark){name, token_location(pp, directive)});
+}
+
+/* A file may have been read, through someone else's header, before a public one includes it. */
+static void make_public(IncludedFile *file)
+{
+    if (file->source->is_public)
+        return;
+    file->source->is_public = true;
+    file->is_system = false;
+    vec_each (included, &file->own_includes)
+        make_public(*included);
 }
 
 void include_file(Preprocessor *pp, const Token *directive)
@@ -296,10 +311,13 @@ void include_file(Preprocessor *pp, const Token *directive)
         note_missing(pp, directive, name.text);
         return;
     }
-    const IncludedFile *includer = vec_last(&pp->open_files)->file;
-    SourceFile *source = found.file->source;
-    if (includer->source->is_public && !source->is_public)
-        source->is_public = is_own_header(pp, name, found);
+    IncludedFile *includer = vec_last(&pp->open_files)->file;
+    const SourceFile *source = found.file->source;
+    if (!source->is_public && is_own_header(pp, name, found)) {
+        vec_push(pp->arena, &includer->own_includes, found.file);
+        if (includer->source->is_public)
+            make_public(found.file);
+    }
     found.file->is_system =
         !source->is_public && (includer->is_system || found.found_in > pp->system_from);
     size_t open_before = pp->open_files.count;

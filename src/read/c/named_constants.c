@@ -66,11 +66,11 @@ static void collect_macro(Parser *parser, const Macro *macro, const Token *begin
 void collect_macro_constants(Parser *parser)
 {
     Preprocessor *pp = parser->pp;
-    vec_each (entry, &pp->public_macros) {
+    vec_each (entry, &pp->object_macros) {
         const Macro *macro = *entry;
-        bool is_guard = pp->files.items[macro->origin.file]->guard == macro->name;
-        if (macro->name->binding.macro != macro || !macro->body_count || is_guard ||
-            macro->name->marker)
+        const IncludedFile *file = pp->files.items[macro->origin.file];
+        if (!file->source->is_public || macro->name->binding.macro != macro || !macro->body_count ||
+            file->guard == macro->name || macro->name->marker)
             continue;
         Tokens tokens = expand_list(pp, &macro->origin, 1);
         bool is_limit = pp->work > LIMIT_TOKENS;

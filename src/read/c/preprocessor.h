@@ -23,8 +23,9 @@ typedef struct Macro {
 
 typedef struct IncludedFile {
     SourceFile *source;
-    const char *folder; /* absolute */
-    Name *guard;        /* while this macro is defined the file adds nothing */
+    const char *folder;                      /* absolute */
+    Name *guard;                             /* while this macro is defined the file adds nothing */
+    VEC(struct IncludedFile *) own_includes; /* those that are public if this file is */
     uint16_t index;
     bool is_system;
 } IncludedFile;
@@ -110,7 +111,7 @@ typedef struct Preprocessor {
     Tokens output;
     OutputMark mark;
     bool doubt_next;
-    VEC(Macro *) public_macros;
+    VEC(Macro *) object_macros;
     Map errors_met; /* so that a file included again is not reported again */
     Unit *unit;
     const ReadOptions *reading;

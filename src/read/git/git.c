@@ -1,22 +1,50 @@
+/* Folders are listed as they are asked for, since a whole monorepo would take far longer than a
+ * check. A path is then followed name by name, as the kernel would follow it in a checkout. */
 #include "abicheck/read/git/git.h"
 
 #include "abicheck/os/path.h"
 #include "abicheck/os/process.h"
 
-static ProcessResult run_git(const GitTree *tree, const char *const *words, const Strings *paths)
+enum { MOST_LINKS = 40 };
+
+/* As `git ls-tree` prints them. */
+enum { MODE_FOLDER = 0040000, MODE_LINK = 0120000, MODE_SUBMODULE = 0160000 };
+
+typedef struct GitEntry {
+    unsigned long mode;
+    const char *object;
+    GitTree *submodule; /* once entered */
+} GitEntry;
+
+struct GitTree {
+    Arena *arena;
+    const char *folder;
+    const char *revision; /* as the user wrote it */
+    const char *commit;   /* NULL for a submodule that is not checked out */
+    Map listings;         /* a folder, to a Map of its names to GitEntry */
+};
+
+static ProcessResult run_git(Arena *arena, const char *folder, const char *const *words,
+                             const Strings *paths)
 {
     Strings arguments = {0};
-    const char *const common[] = {"git", "-C", tree->folder, "--literal-pathspecs"};
+    const char *const common[] = {"git", "-C", folder, "--literal-pathspecs"};
     for (size_t i = 0; i < COUNT_OF(common); i++)
-        vec_push(tree->arena, &arguments, common[i]);
+        vec_push(arena, &arguments, common[i]);
     for (; *words; words++)
-        vec_push(tree->arena, &arguments, *words);
+        vec_push(arena, &arguments, *words);
     for (size_t i = 0; paths && i < paths->count; i++)
-        vec_push(tree->arena, &arguments, paths->items[i]);
-    ProcessResult result = run_process(tree->arena, &arguments, "GIT_");
+        vec_push(arena, &arguments, paths->items[i]);
+    ProcessResult result = run_process(arena, &arguments, "GIT_");
     while (result.errors.length && is_blank(result.errors.data[result.errors.length - 1]))
         result.errors.data[--result.errors.length] = '\0';
     return result;
+}
+
+static const char *first_line(Arena *arena, const ProcessResult *result)
+{
+    const char *output = text_string(&result->output);
+    return arena_substring(arena, output, strcspn(output, "\r\n"));
 }
 
 const char *git_work_tree(Arena *arena, const char *folder)
@@ -24,75 +52,248 @@ const char *git_work_tree(Arena *arena, const char *folder)
     for (folder = path_absolute(arena, folder);; folder = path_parent(arena, folder)) {
         if (path_exists(path_join(arena, folder, ".git")))
             return folder;
-        if (!folder[1])
+        if (same_string(folder, path_parent(arena, folder)))
             return NULL;
     }
 }
 
-GitTree *git_tree_open(Arena *arena, const char *folder, const char *revision, const Strings *paths,
-                       Error *error)
+/* CI services clone one commit by default, and git's own message does not point to that. */
+static const char *advice_if_shallow(const GitTree *tree)
+{
+    ProcessResult answer =
+        run_git(tree->arena, tree->folder,
+                (const char *[]){"rev-parse", "--is-shallow-repository", NULL}, NULL);
+    if (!same_string(first_line(tree->arena, &answer), "true"))
+        return "";
+    return "; this is a shallow clone, so fetch the revision and its history with "
+           "`git fetch --unshallow origin BRANCH:refs/remotes/origin/BRANCH` "
+           "(on GitHub, give actions/checkout `fetch-depth: 0`)";
+}
+
+/* A line is "MODE TYPE OBJECT\tPATH". */
+static void add_entry(GitTree *tree, const Map *asked, const char *line)
+{
+    Arena *arena = tree->arena;
+    const char *tab = strchr(line, '\t');
+    const char *path = tab ? path_join(arena, tree->folder, tab + 1) : NULL;
+    Map *listing = path ? map_get(asked, path_parent(arena, path)) : NULL;
+    if (!listing)
+        return;
+    const char *object = tab;
+    while (object > line && object[-1] != ' ')
+        object--;
+    GitEntry *entry = NEW(arena, GitEntry);
+    entry->mode = strtoul(line, NULL, 8);
+    entry->object = arena_substring(arena, object, (size_t)(tab - object));
+    map_put(arena, listing, path_name(path), entry);
+}
+
+/* Lists those of the folders, and of the ones above them, that are not known yet. */
+static bool list_folders(GitTree *tree, const Strings *folders, Error *error)
+{
+    Arena *arena = tree->arena;
+    Map asked = {0};
+    Strings patterns = {0};
+    vec_each (wanted, folders) {
+        const char *folder = *wanted;
+        while (!map_has(&tree->listings, folder)) {
+            const char *relative = path_below(tree->folder, folder);
+            if (!relative && !same_string(folder, tree->folder))
+                break;
+            Map *listing = NEW(arena, Map);
+            map_put(arena, &tree->listings, folder, listing);
+            map_put(arena, &asked, folder, listing);
+            vec_push(arena, &patterns, relative ? arena_printf(arena, "%s/", relative) : ".");
+            folder = path_parent(arena, folder);
+        }
+    }
+    if (!patterns.count || !tree->commit)
+        return true;
+    ProcessResult lines =
+        run_git(arena, tree->folder,
+                (const char *[]){"ls-tree", "-t", "-z", tree->commit, "--", NULL}, &patterns);
+    if (lines.status != 0)
+        return FAIL(error, "git cannot list %s in %s: %s%s", tree->commit, tree->folder,
+                    text_string(&lines.errors), advice_if_shallow(tree));
+    for (size_t at = 0; at < lines.output.length; at += strlen(lines.output.data + at) + 1)
+        add_entry(tree, &asked, lines.output.data + at);
+    return true;
+}
+
+static const Map *listing_of(GitTree *tree, const char *folder, Error *error)
+{
+    Strings one = {&folder, 1, 1};
+    return list_folders(tree, &one, error) ? map_get(&tree->listings, folder) : NULL;
+}
+
+static bool find_merge_base(GitTree *tree, Error *error)
+{
+    const char *branch =
+        arena_substring(tree->arena, tree->revision, strlen(tree->revision) - strlen("..."));
+    ProcessResult base = run_git(tree->arena, tree->folder,
+                                 (const char *[]){"merge-base", branch, "HEAD", NULL}, NULL);
+    tree->commit = first_line(tree->arena, &base);
+    return base.status == 0 ||
+           FAIL(error, "git finds no merge base of %s and HEAD in %s: %s%s", branch, tree->folder,
+                base.errors.length ? base.errors.data : "they share no commit",
+                advice_if_shallow(tree));
+}
+
+GitTree *git_tree_open(Arena *arena, const char *folder, const char *revision,
+                       const Strings *expected, Error *error)
 {
     GitTree *tree = NEW(arena, GitTree);
-    *tree = (GitTree){.arena = arena, .folder = git_work_tree(arena, folder), .revision = revision};
-    if (!tree->folder || revision[0] == '-' || strchr(revision, ':')) {
-        if (tree->folder)
-            error_set(error, "%s: is not a git revision", revision);
-        else
-            error_set(error, "%s is not in a git repository", folder);
+    *tree = (GitTree){.arena = arena,
+                      .folder = git_work_tree(arena, folder),
+                      .revision = revision,
+                      .commit = revision};
+    if (!tree->folder) {
+        error_set(error, "%s is not in a git repository", folder);
         return NULL;
     }
-    Strings relative = {0};
-    vec_each (path, paths) {
-        const char *below =
-            same_string(*path, tree->folder) ? "." : path_below(tree->folder, *path);
-        if (below)
-            vec_push(arena, &relative, below);
-    }
-    if (!relative.count)
-        return tree;
-    ProcessResult listing =
-        run_git(tree, (const char *[]){"ls-tree", "-r", "-z", "--name-only", revision, "--", NULL},
-                &relative);
-    if (listing.status != 0) {
-        error_set(error, "git cannot list %s in %s: %s", revision, tree->folder,
-                  text_string(&listing.errors));
+    if (revision[0] == '-' || strchr(revision, ':')) {
+        error_set(error, "%s: is not a git revision", revision);
         return NULL;
     }
-    for (size_t at = 0; at < listing.output.length; at += strlen(listing.output.data + at) + 1)
-        map_add(arena, &tree->files, path_join(arena, tree->folder, listing.output.data + at),
-                NULL);
-    return tree;
+    if (ends_with(revision, "...") && !find_merge_base(tree, error))
+        return NULL;
+    Strings folders = {0};
+    vec_push(arena, &folders, tree->folder);
+    vec_each (path, expected)
+        vec_push(arena, &folders, path_parent(arena, *path));
+    return list_folders(tree, &folders, error) ? tree : NULL;
 }
 
-bool git_tree_has(const GitTree *tree, const char *path)
+const char *git_tree_folder(const GitTree *tree)
 {
-    return tree && map_has(&tree->files, path);
+    return tree->folder;
 }
 
-SourceFile *git_tree_read(const GitTree *tree, const char *path, Error *error)
+static GitTree *enter_submodule(const GitTree *outer, GitEntry *entry, const char *folder)
 {
-    const char *relative = path_below(tree->folder, path);
-    const char *object = arena_printf(tree->arena, "%s:%s", tree->revision, relative);
-    ProcessResult blob = run_git(tree, (const char *[]){"cat-file", "-p", object, NULL}, NULL);
-    if (blob.status != 0) {
-        error_set(error,
-                  "%s is tracked at %s but git cannot read it, so the checkout is broken: %s",
-                  relative, tree->revision, text_string(&blob.errors));
-        return NULL;
+    if (!entry->submodule) {
+        bool is_checked_out = path_exists(path_join(outer->arena, folder, ".git"));
+        entry->submodule = NEW(outer->arena, GitTree);
+        *entry->submodule = (GitTree){.arena = outer->arena,
+                                      .folder = folder,
+                                      .revision = outer->revision,
+                                      .commit = is_checked_out ? entry->object : NULL};
     }
-    SourceFile *file = source_file_from(tree->arena, path_for_display(tree->arena, path),
-                                        text_string(&blob.output), blob.output.length, error);
-    if (file)
-        file->revision = tree->revision;
-    return file;
+    return entry->submodule;
+}
+
+static bool read_blob(const GitPlace *place, Text *bytes, Error *error)
+{
+    const GitTree *tree = place->owner;
+    ProcessResult blob = run_git(tree->arena, tree->folder,
+                                 (const char *[]){"cat-file", "-p", place->object, NULL}, NULL);
+    *bytes = blob.output;
+    return blob.status == 0 ||
+           FAIL(error, "%s is tracked at %s but git cannot read it, so the checkout is broken: %s",
+                path_below(tree->folder, place->path), tree->revision, text_string(&blob.errors));
+}
+
+/* Follows `path` up to its first link or `..`. Sets `*rest` to the path that this leads to, or to
+ * NULL if `place` is the end. */
+static bool follow_to_link(GitTree *top, const char *path, GitPlace *place, const char **rest,
+                           Error *error)
+{
+    Arena *arena = top->arena;
+    const char *relative = same_string(path, top->folder) ? "" : path_below(top->folder, path);
+    *rest = NULL;
+    *place = (GitPlace){.kind = relative ? GIT_FOLDER : GIT_OUTSIDE,
+                        .path = relative ? top->folder : path,
+                        .owner = top};
+    while (relative && *(relative += strspn(relative, "/"))) {
+        const char *name = arena_substring(arena, relative, strcspn(relative, "/"));
+        const char *folder = place->path;
+        relative += strlen(name);
+        if (place->kind != GIT_FOLDER) {
+            place->kind = GIT_ABSENT;
+            break;
+        }
+        if (same_string(name, "."))
+            continue;
+        if (same_string(name, "..")) {
+            *rest = arena_printf(arena, "%s%s", path_parent(arena, folder), relative);
+            break;
+        }
+        const Map *listing = listing_of(place->owner, folder, error);
+        if (!listing)
+            return false;
+        GitEntry *entry = map_get(listing, name);
+        place->path = path_join(arena, folder, name);
+        if (!entry) {
+            place->kind = GIT_ABSENT;
+            break;
+        }
+        place->object = entry->object;
+        if (entry->mode == MODE_LINK) {
+            Text target;
+            if (!read_blob(place, &target, error))
+                return false;
+            *rest = arena_printf(arena, "%s%s", path_join(arena, folder, text_string(&target)),
+                                 relative);
+            break;
+        }
+        if (entry->mode == MODE_SUBMODULE)
+            place->owner = enter_submodule(place->owner, entry, place->path);
+        else if (entry->mode != MODE_FOLDER)
+            place->kind = GIT_FILE;
+    }
+    if (place->kind == GIT_ABSENT)
+        place->path = arena_printf(arena, "%s%s", place->path, relative);
+    return true;
+}
+
+bool git_tree_find(GitTree *tree, const char *path, GitPlace *place, Error *error)
+{
+    const char *rest = path;
+    for (int turns = 0; rest; turns++) {
+        if (turns > MOST_LINKS)
+            return FAIL(error, "%s: too many levels of symbolic links at %s", path, tree->revision);
+        if (!follow_to_link(tree, rest, place, &rest, error))
+            return false;
+    }
+    return true;
+}
+
+bool git_list(const GitPlace *folder, Strings *names, Error *error)
+{
+    const Map *listing = listing_of(folder->owner, folder->path, error);
+    if (listing)
+        *names = map_sorted_keys(folder->owner->arena, listing);
+    return listing != NULL;
+}
+
+SourceFile *git_read(const GitPlace *file, Error *error)
+{
+    Arena *arena = file->owner->arena;
+    Text bytes;
+    if (!read_blob(file, &bytes, error))
+        return NULL;
+    SourceFile *source = source_file_from(arena, path_for_display(arena, file->path),
+                                          text_string(&bytes), bytes.length, error);
+    if (source) {
+        source->revision = file->owner->revision;
+        source->real_path = file->path;
+    }
+    return source;
 }
 
 bool git_removal_is_staged(const GitTree *tree, const char *path)
 {
-    ProcessResult staged = run_git(
-        tree,
-        (const char *[]){"diff-index", "--cached", "--name-only", "--no-renames", "--diff-filter=D",
-                         tree->revision, "--", path_below(tree->folder, path), NULL},
-        NULL);
+    ProcessResult staged = run_git(tree->arena, tree->folder,
+                                   (const char *[]){"diff-index", "--cached", "--name-only",
+                                                    "--no-renames", "--diff-filter=D", tree->commit,
+                                                    "--", path_below(tree->folder, path), NULL},
+                                   NULL);
     return staged.status == 0 && staged.output.length;
+}
+
+bool git_tracks(Arena *arena, const char *path)
+{
+    ProcessResult listed = run_git(arena, path_parent(arena, path),
+                                   (const char *[]){"ls-files", "--", path_name(path), NULL}, NULL);
+    return listed.status == 0 && listed.output.length;
 }

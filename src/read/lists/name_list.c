@@ -2,7 +2,6 @@
 
 #include "abicheck/base/lines.h"
 #include "abicheck/base/text.h"
-#include "abicheck/os/file.h"
 
 /* Plain lists are format 1. A later format would announce itself with this comment. */
 static const char version_comment[] = "# abicheck-list ";
@@ -22,12 +21,6 @@ NameList *name_list_parse(Arena *arena, const SourceFile *file, Error *error)
         map_add(arena, &list->names, name, arena_clone(arena, &where, sizeof where));
     }
     return list;
-}
-
-NameList *name_list_read(Arena *arena, const char *path, Error *error)
-{
-    const SourceFile *file = source_file_read(arena, path, error);
-    return file ? name_list_parse(arena, file, error) : NULL;
 }
 
 bool name_list_has(const NameList *list, const char *name)

@@ -4,7 +4,6 @@
 #include "abicheck/base/limits.h"
 #include "abicheck/base/text.h"
 #include "abicheck/model/library.h"
-#include "abicheck/os/file.h"
 #include "abicheck/os/path.h"
 
 static const BuiltinManifest *builtin_named(const char *name)
@@ -15,14 +14,14 @@ static const BuiltinManifest *builtin_named(const char *name)
     return NULL;
 }
 
-static const SourceFile *read_named(Arena *arena, const char *folder, const char *name,
-                                    Error *error)
+static const SourceFile *read_named(Tree *tree, const char *folder, const char *name, Error *error)
 {
+    Arena *arena = tree->arena;
     const BuiltinManifest *builtin = builtin_named(name);
     if (builtin)
         return source_file_from(arena, arena_printf(arena, "<built-in %s.yaml>", builtin->name),
                                 builtin->text, strlen(builtin->text), error);
-    const SourceFile *file = source_file_read(arena, path_join(arena, folder, name), error);
+    const SourceFile *file = tree_read(tree, path_join(arena, folder, name), error);
     Strings names = {0};
     for (builtin = builtin_manifests; builtin->name; builtin++)
         vec_push(arena, &names, builtin->name);
@@ -60,9 +59,10 @@ static void append_items(Arena *arena, Manifest *manifest, const Manifest *base)
         vec_push(arena, &manifest->waivers, *waiver);
 }
 
-static bool decode_file(Arena *arena, const SourceFile *file, Manifest *manifest, unsigned depth,
+static bool decode_file(Tree *tree, const SourceFile *file, Manifest *manifest, unsigned depth,
                         Error *error)
 {
+    Arena *arena = tree->arena;
     const Node *root = parse_versioned(arena, file, error);
     if (!root)
         return false;
@@ -74,10 +74,10 @@ static bool decode_file(Arena *arena, const SourceFile *file, Manifest *manifest
                         "a cycle?",
                         location_text(arena, extends->where), LIMIT_MANIFEST_DEPTH);
         const SourceFile *base =
-            read_named(arena, path_parent(arena, file->path), extends->text, error);
+            read_named(tree, path_parent(arena, file->path), extends->text, error);
         if (!base)
             return FAIL(error, "%s: %s", location_text(arena, extends->where), error->message);
-        if (!decode_file(arena, base, manifest, depth + 1, error))
+        if (!decode_file(tree, base, manifest, depth + 1, error))
             return false;
     }
     Manifest base = *manifest;
@@ -89,13 +89,16 @@ static bool decode_file(Arena *arena, const SourceFile *file, Manifest *manifest
     return true;
 }
 
-Manifest *manifest_parse(Arena *arena, const SourceFile *file, Error *error)
+Manifest *manifest_parse(Tree *tree, const SourceFile *file, Error *error)
 {
+    Arena *arena = tree->arena;
     Manifest *manifest = NEW(arena, Manifest);
-    if (!decode_file(arena, file, manifest, 0, error) || !validate_manifest(arena, manifest, error))
+    if (!decode_file(tree, file, manifest, 0, error) || !validate_manifest(arena, manifest, error))
         return NULL;
-    if (file->path[0] != '<')
+    if (file->path[0] != '<') {
+        manifest->path = file->path;
         manifest->folder = path_resolved(arena, path_parent(arena, file->path));
+    }
     if (!manifest->names.private.count && manifest->names.private_suffix) {
         vec_each (pattern, &manifest->names.public)
             vec_push(arena, &manifest->names.private, private_name_of(arena, manifest, *pattern));
@@ -105,10 +108,10 @@ Manifest *manifest_parse(Arena *arena, const SourceFile *file, Error *error)
     return manifest;
 }
 
-Manifest *manifest_load(Arena *arena, const char *name_or_path, Error *error)
+Manifest *manifest_load(Tree *tree, const char *name_or_path, Error *error)
 {
-    const SourceFile *file = read_named(arena, ".", name_or_path, error);
-    return file ? manifest_parse(arena, file, error) : NULL;
+    const SourceFile *file = read_named(tree, ".", name_or_path, error);
+    return file ? manifest_parse(tree, file, error) : NULL;
 }
 
 bool provider_manifest_parse(Arena *arena, const SourceFile *file, const Manifest *main,

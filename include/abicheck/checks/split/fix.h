@@ -23,7 +23,8 @@ typedef VEC(FileChange) FileChanges;
  * with logic of its own. */
 FileChanges plan_fixes(Arena *arena, const Sources *sources);
 
-bool write_change(Arena *arena, const FileChange *change, Error *error);
+/* The whole file, with its edits made. */
+Text changed_text(Arena *arena, const FileChange *change);
 
 /* For `git apply`, run in the work tree or, without one, in `root`. */
 void write_patch(Text *patch, const FileChange *change, const char *root);

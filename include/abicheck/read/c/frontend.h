@@ -6,12 +6,7 @@
 #define ABICHECK_READ_C_FRONTEND_H
 
 #include "abicheck/model/unit.h"
-
-/* Supplies a file's text in place of the disk. NULL without an error means "look on the disk". */
-typedef struct FileSupplier {
-    SourceFile *(*supply)(void *context, const char *absolute_path, Error *error);
-    void *context;
-} FileSupplier;
+#include "abicheck/read/tree/tree.h"
 
 typedef struct FrontendOptions {
     const Target *target;
@@ -25,7 +20,7 @@ typedef struct FrontendOptions {
     const char *beta_macro;
     Strings call_markers;  /* macros left unexpanded and recorded as calls */
     Strings watched_names; /* patterns: the names whose macros, calls and parse errors matter */
-    FileSupplier supplier;
+    Tree *tree;            /* where includes come from */
 } FrontendOptions;
 
 typedef struct ReadOptions {
@@ -37,6 +32,9 @@ typedef struct ReadOptions {
     bool read_constants;
     bool find_dead_names;
 } ReadOptions;
+
+/* Whether an absolute folder is one that many projects share, such as /usr/include. */
+bool is_shared_root(const char *folder);
 
 typedef struct Frontend Frontend;
 

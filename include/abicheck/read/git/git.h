@@ -6,25 +6,41 @@
 #include "abicheck/base/map.h"
 #include "abicheck/base/source_file.h"
 
-typedef struct GitTree {
-    Arena *arena;
-    const char *folder;
-    const char *revision;
+typedef struct GitTree GitTree;
 
-    Map files; /* those found under the paths asked for */
-} GitTree;
+typedef enum GitKind { GIT_ABSENT, GIT_FILE, GIT_FOLDER, GIT_OUTSIDE } GitKind;
 
-/* Lists the files at or under `paths`. Fails if git, the repository or the revision is missing. */
-GitTree *git_tree_open(Arena *arena, const char *folder, const char *revision, const Strings *paths,
-                       Error *error);
+/* Where a path leads, once the commit's own links and submodules are followed. */
+typedef struct GitPlace {
+    GitKind kind;
+    const char *path;
+    GitTree *owner; /* the repository or submodule that holds it */
+    const char *object;
+} GitPlace;
 
-bool git_tree_has(const GitTree *tree, const char *path);
+/* The commit of the repository around `folder`. `REF...` is the merge base of REF and HEAD. One
+ * call of git answers for all of `expected`; any other folder takes another.
+ * Fails if git, the repository or the revision is missing. */
+GitTree *git_tree_open(Arena *arena, const char *folder, const char *revision,
+                       const Strings *expected, Error *error);
 
-/* For a path that the tree has. A failure means a broken checkout, and quotes git. */
-SourceFile *git_tree_read(const GitTree *tree, const char *path, Error *error);
+/* The top of its work tree. */
+const char *git_tree_folder(const GitTree *tree);
+
+/* A submodule that is not checked out is an empty folder. */
+bool git_tree_find(GitTree *tree, const char *path, GitPlace *place, Error *error);
+
+/* The names in a GIT_FOLDER, sorted. */
+bool git_list(const GitPlace *folder, Strings *names, Error *error);
+
+/* A GIT_FILE. A failure means a broken checkout, and quotes git. */
+SourceFile *git_read(const GitPlace *file, Error *error);
 
 /* Whether the path's removal is staged, as opposed to its not being checked out. */
 bool git_removal_is_staged(const GitTree *tree, const char *path);
+
+/* Whether today's index has the path. */
+bool git_tracks(Arena *arena, const char *path);
 
 /* The top of the work tree around `folder`, found without running git; NULL if there is none. */
 const char *git_work_tree(Arena *arena, const char *folder);

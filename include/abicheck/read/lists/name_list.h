@@ -11,7 +11,6 @@ typedef struct NameList {
 } NameList;
 
 NameList *name_list_parse(Arena *arena, const SourceFile *file, Error *error);
-NameList *name_list_read(Arena *arena, const char *path, Error *error);
 
 /* A NULL list is empty. */
 bool name_list_has(const NameList *list, const char *name);

@@ -5,6 +5,7 @@
 
 #include "abicheck/base/vec.h"
 #include "abicheck/model/location.h"
+#include "abicheck/read/tree/tree.h"
 
 enum { MANIFEST_VERSION = 1 };
 
@@ -91,7 +92,7 @@ typedef struct IdRegistry {
 
 typedef struct Manifest {
     Location where;
-    const char *folder; /* of the file; NULL for a built-in manifest */
+    const char *path, *folder; /* of the file; NULL for a built-in manifest */
     unsigned version;
     const char *extends, *name, *source_root;
     struct {
@@ -133,8 +134,8 @@ typedef struct Manifest {
 } Manifest;
 
 /* A built-in manifest's name, or a path. */
-Manifest *manifest_load(Arena *arena, const char *name_or_path, Error *error);
-Manifest *manifest_parse(Arena *arena, const SourceFile *file, Error *error);
+Manifest *manifest_load(Tree *tree, const char *name_or_path, Error *error);
+Manifest *manifest_parse(Tree *tree, const SourceFile *file, Error *error);
 
 /* A provider's own manifest: a version, perhaps a name, and artifacts. */
 bool provider_manifest_parse(Arena *arena, const SourceFile *file, const Manifest *main,

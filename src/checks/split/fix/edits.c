@@ -2,7 +2,6 @@
 #include "fixer.h"
 
 #include "abicheck/base/path.h"
-#include "abicheck/os/replace.h"
 
 const char *span_text(Arena *arena, const SourceFile *file, Span span)
 {
@@ -138,7 +137,7 @@ FileChanges plan_fixes(Arena *arena, const Sources *sources)
     return changes;
 }
 
-bool write_change(Arena *arena, const FileChange *change, Error *error)
+Text changed_text(Arena *arena, const FileChange *change)
 {
     Text text = {.arena = arena};
     uint32_t done = 0;
@@ -149,5 +148,5 @@ bool write_change(Arena *arena, const FileChange *change, Error *error)
         done = edit->span.end;
     }
     text_add(&text, change->file->text + done);
-    return file_replace_inside(change->tree, change->path, text.data, text.length, error);
+    return text;
 }

@@ -1,9 +1,10 @@
-#include "command.h"
+#include "abicheck/checks/split/commands.h"
 
-#include "abicheck/os/file.h"
-#include "abicheck/read/c/mentions.h"
+#include "abicheck/load/folder.h"
+#include "abicheck/load/mentions.h"
+#include "abicheck/report/catalog.h"
 
-bool run_check_installed_headers(Invocation *run)
+bool run_check_installed_headers(Run *run)
 {
     const Manifest *manifest = run->manifest;
     const char *folder = argument_at(run, 0);
@@ -11,11 +12,14 @@ bool run_check_installed_headers(Invocation *run)
     Strings paths = {0};
     if (!manifest->names.private.count)
         return FAIL(run->error, "check-installed-headers needs a manifest with private names");
-    if (!list_headers(run->arena, folder,
-                      run->options.exempt.count ? &run->options.exempt
-                                                : &manifest->headers.installed_private,
-                      &paths, run->error))
+    const Strings *exempt =
+        run->options.exempt.count ? &run->options.exempt : &manifest->headers.installed_private;
+    Strings files = {0};
+    if (!list_files_below(run->loader.disk, folder, exempt, &files, run->error))
         return false;
+    vec_each (path, &files)
+        if (header_kind(*path) != NOT_A_HEADER)
+            vec_push(run->arena, &paths, *path);
     const char *own_folder = own ? path_join(run->arena, folder, own) : folder;
     bool has_own = !own && paths.count;
     vec_each (path, &paths)
@@ -29,21 +33,13 @@ bool run_check_installed_headers(Invocation *run)
                     "installed headers have private names");
     check->keeps_order = true;
     vec_each (path, &paths) {
-        /* An install tree can be large, so only a file with a finding is kept. */
-        Arena scratch = {0};
         Remarks mentions = {0};
-        const SourceFile *file = source_file_read(&scratch, *path, run->error);
-        bool was_read = file && find_mentions(&scratch, file, &manifest->names.private, true,
-                                              &mentions, run->error);
+        if (!load_mentions(&run->loader, *path, &manifest->names.private, &mentions, run->error))
+            return false;
         vec_each (mention, &mentions)
             check_add(run->report, check, SEVERITY_FAILURE, mention->text, mention->where,
                       "%s:%u: %s", *path, mention->where.line, mention->text)
                 ->is_list_item = true;
-        if (mentions.count)
-            arena_adopt(run->arena, &scratch);
-        arena_release(&scratch);
-        if (!was_read)
-            return false;
     }
     return true;
 }

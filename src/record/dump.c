@@ -1,34 +1,43 @@
 /* `dump-symbols`, `dump` and `compare-pair`: the files that one writes, the other reads. */
-#include "library_check.h"
+#include "abicheck/record/commands.h"
 
-#include "abicheck/os/file.h"
-#include "abicheck/os/replace.h"
+#include "abicheck/checks/library/library_check.h"
 #include "abicheck/read/library/library.h"
+#include "abicheck/report/catalog.h"
+#include "abicheck/report/formats.h"
 
-static const Library *read_symbols(Invocation *run, Text *symbols)
+static const Library *read_symbols(Run *run, Text *symbols)
 {
-    const Library *library = open_library(run, argument_at(run, 0));
-    if (!library || !require_public_export(run, library))
+    Loaded loaded;
+    if (!load(&run->loader, &(Side){.library = argument_at(run, 0), .misfit = MISFIT_REFUSED},
+              &loaded, run->error))
         return NULL;
+    const Library *library = loaded.library;
     Map exports = public_exports(run->arena, run->manifest, library);
     Strings names = map_sorted_keys(run->arena, &exports);
     write_names(symbols, &names);
     return library;
 }
 
-bool run_dump_symbols(Invocation *run)
+bool run_dump_symbols(Run *run)
 {
     Text symbols = {.arena = run->arena};
-    return read_symbols(run, &symbols) && deliver(run, &symbols);
+    if (!read_symbols(run, &symbols))
+        return false;
+    deliver(run, &symbols);
+    return true;
 }
 
-static bool write_part(Invocation *run, const char *extension, const char *text)
+static void add_part(Run *run, const char *extension, const char *text, Check *announcement)
 {
-    return file_replace(arena_printf(run->arena, "%s.%s", argument_at(run, 1), extension), text,
-                        strlen(text), run->error);
+    OutputFile file = {.path = arena_printf(run->arena, "%s.%s", argument_at(run, 1), extension),
+                       .content.arena = run->arena,
+                       .announcement = announcement};
+    text_add(&file.content, text);
+    vec_push(run->arena, &run->files, file);
 }
 
-bool run_dump(Invocation *run)
+bool run_dump(Run *run)
 {
     Arena *arena = run->arena;
     Text symbols = {.arena = arena};
@@ -36,16 +45,18 @@ bool run_dump(Invocation *run)
     const Library *library = read_symbols(run, &symbols);
     if (!library)
         return false;
-    write_names(&needed, &library->needed);
     const char *sha256 = library_sha256(arena, library, run->error);
-    if (!sha256 || !write_part(run, "symbols", text_string(&symbols)) ||
-        !write_part(run, "soname",
-                    arena_printf(arena, "%s\n", printable(arena, library->soname))) ||
-        !write_part(run, "needed", needed.length ? needed.data : "\n") ||
-        !write_part(run, "sha256", arena_printf(arena, "%s\n", sha256)))
+    if (!sha256)
         return false;
-    report_remark(run->report, CHECK_TEXT, NULL, "wrote %s.{symbols,soname,needed,sha256}",
-                  argument_at(run, 1));
+    write_names(&needed, &library->needed);
+    Check *announcement =
+        report_remark(run->report, CHECK_TEXT, NULL, "wrote %s.{symbols,soname,needed,sha256}",
+                      argument_at(run, 1));
+    add_part(run, "symbols", text_string(&symbols), announcement);
+    add_part(run, "soname", arena_printf(arena, "%s\n", printable(arena, library->soname)),
+             announcement);
+    add_part(run, "needed", needed.length ? needed.data : "\n", announcement);
+    add_part(run, "sha256", arena_printf(arena, "%s\n", sha256), announcement);
     return true;
 }
 
@@ -54,13 +65,13 @@ typedef struct Part {
     Map words;
 } Part;
 
-static bool read_parts(Invocation *run, const char *extension, Part parts[2])
+static bool read_parts(Run *run, const char *extension, Part parts[2])
 {
     for (size_t side = 0; side < 2; side++) {
         parts[side] = (Part){
-            .file = source_file_read(
-                run->arena, arena_printf(run->arena, "%s.%s", argument_at(run, side), extension),
-                run->error)};
+            .file = tree_read(run->loader.disk,
+                              arena_printf(run->arena, "%s.%s", argument_at(run, side), extension),
+                              run->error)};
         if (!parts[side].file)
             return false;
         Strings words = split_string(run->arena, parts[side].file->text, " \t\r\n\f\v");
@@ -71,7 +82,7 @@ static bool read_parts(Invocation *run, const char *extension, Part parts[2])
     return true;
 }
 
-static void compare_hashes(Invocation *run)
+static void compare_hashes(Run *run)
 {
     Part parts[2];
     if (!read_parts(run, "sha256", parts)) {
@@ -87,7 +98,7 @@ static void compare_hashes(Invocation *run)
                           : "differs (the bytes are no part of the ABI)");
 }
 
-bool run_compare_pair(Invocation *run)
+bool run_compare_pair(Run *run)
 {
     static const char *const extensions[] = {"soname", "symbols", "needed"};
     for (size_t i = 0; i < COUNT_OF(extensions); i++) {

@@ -1,18 +1,20 @@
-#include "abicheck/os/path.h"
-#include "library_check.h"
+#include "abicheck/checks/library/commands.h"
 
-bool run_check(Invocation *run)
+#include "abicheck/checks/library/library_check.h"
+#include "abicheck/report/catalog.h"
+
+bool run_check(Run *run)
 {
     LibraryCheck check;
-    if (!begin_library_check(&check, run, argument_at(run, 0), false))
+    if (!begin_library_check(&check, run, argument_at(run, 0), LIBRARY_PLAIN))
         return false;
     const Manifest *manifest = run->manifest;
     bool has_policy = manifest->imports.forbidden.count ||
                       manifest->imports.forbidden_needed.count ||
                       (manifest->exports.allowed.count && manifest->exports.level == LEVEL_FAIL);
     bool has_policy_only = has_policy && !manifest->headers.installed.count && !check.places.count;
-    if (!check.rules.baseline && !check.rules.promised.entries.count &&
-        !project_input(check.project, ROLE_SNAPSHOT) && !has_policy_only)
+    if (!check.rules.baseline && !check.rules.promised.entries.count && !check.stored &&
+        !(check.snapshot && run->options.update) && !has_policy_only)
         return FAIL(run->error,
                     "%s: nothing to compare it with: found no baseline and no header. Looked for "
                     "%s%s%s; give --baseline or --header",
@@ -27,5 +29,6 @@ bool run_check(Invocation *run)
         report_remark(run->report, CHECK_SKIP, RULE(BASELINE_EXPORTS),
                       "no baseline outside a source tree; give --baseline to compare with one");
     check_plain_library(&check.rules);
-    return finish_library_check(&check);
+    finish_library_check(&check);
+    return true;
 }

@@ -1,8 +1,7 @@
-/* Reports on the inputs themselves: what is absent, and what was read in a doubtful way. */
-#include "abicheck/os/path.h"
-#include "source_rules.h"
+#include "abicheck/load/remarks.h"
 
-enum { MOST_NAMED_INCLUDES = 8 };
+#include "abicheck/base/text.h"
+#include "abicheck/report/catalog.h"
 
 void report_git_reads(Report *report, const Project *project)
 {
@@ -45,28 +44,18 @@ static void report_absent(Report *report, const Project *project, const Provider
         require_all ? "--require-provider needs them all" : "the rules that need them do not run");
 }
 
-void report_inputs(Report *report, const Project *project, bool require_all)
+void report_absent_inputs(Report *report, const Project *project, bool require_all)
 {
-    report_git_reads(report, project);
     report_absent(report, project, NULL, require_all);
     vec_each (provider, &project->manifest->providers)
         report_absent(report, project, provider, require_all);
 }
 
-void report_unit_remarks(Report *report, const Unit *unit, bool name_missing_includes)
+void report_error_directives(Report *report, const Unit *unit)
 {
     Check *check =
         report_rule(report, RULE(ERROR_DIRECTIVE), NULL, "a compiler would stop at an #error");
     vec_each (remark, &unit->error_directives)
         check_add(report, check, SEVERITY_WARNING, path_name(remark->where.file->path),
                   remark->where, "#error %s", remark->text);
-    Strings names = {0};
-    vec_each (remark, &unit->missing_includes)
-        if (names.count <= MOST_NAMED_INCLUDES && !strings_contain(&names, remark->text))
-            vec_push(report->arena, &names,
-                     names.count < MOST_NAMED_INCLUDES ? remark->text : "...");
-    if (names.count && name_missing_includes)
-        report_remark(report, CHECK_NOTE, NULL,
-                      "includes not read, so their types are known by name only: %s",
-                      strings_join(report->arena, &names, ", "));
 }

@@ -1,9 +1,10 @@
-#include "library_check.h"
+#include "abicheck/checks/library/commands.h"
 
+#include "abicheck/checks/library/library_check.h"
 #include "abicheck/load/library_pair.h"
-#include "abicheck/read/library/library.h"
+#include "abicheck/report/catalog.h"
 
-static bool require_split(Invocation *run)
+static bool require_split(Run *run)
 {
     const Manifest *manifest = run->manifest;
     return (manifest->library.soname && manifest->wrapper.private_library &&
@@ -14,18 +15,16 @@ static bool require_split(Invocation *run)
                 run->report->command);
 }
 
-static const Library *open_partner(Invocation *run, const Library *library, const char *path)
+static bool load_partner(Run *run, const Library *library, const Side *side, Loaded *partner)
 {
-    const Library *partner = open_library(run, path);
-    if (partner && partner->is_dll != library->is_dll) {
-        error_set(run->error, "%s and %s: one is a DLL and the other an ELF library",
-                  library->file->path, path);
-        return NULL;
-    }
-    return partner;
+    if (!load(&run->loader, side, partner, run->error))
+        return false;
+    return partner->library->is_dll == library->is_dll ||
+           FAIL(run->error, "%s and %s: one is a DLL and the other an ELF library",
+                library->file->path, side->library);
 }
 
-static void announce(Invocation *run, const LibraryPair *pair)
+static void announce(Run *run, const LibraryPair *pair)
 {
     report_remark(run->report, CHECK_TEXT, NULL, "libraries under test: %s, %s", pair->wrapper,
                   pair->private_library);
@@ -34,7 +33,7 @@ static void announce(Invocation *run, const LibraryPair *pair)
                   strings_join(run->arena, &pair->plugins, " --plugin "));
 }
 
-static LibraryPair choose_libraries(Invocation *run)
+static LibraryPair choose_libraries(Run *run)
 {
     const Options *options = &run->options;
     LibraryPair pair = {.wrapper = argument_at(run, 0)};
@@ -64,13 +63,13 @@ static LibraryPair choose_libraries(Invocation *run)
     return pair;
 }
 
-static bool check_plugins(Invocation *run, const Strings *paths)
+static bool check_plugins(Run *run, const Strings *paths)
 {
     vec_each (path, paths) {
-        Arena *arena = run->arena;
-        Library *plugin = library_open(arena, *path, run->error);
-        if (!plugin)
+        Loaded loaded;
+        if (!load(&run->loader, &(Side){.library = *path}, &loaded, run->error))
             return false;
+        const Library *plugin = loaded.library;
         if (plugin->is_dll)
             report_remark(
                 run->report, CHECK_SKIP, RULE(PLUGIN_IMPORTS),
@@ -82,25 +81,7 @@ static bool check_plugins(Invocation *run, const Strings *paths)
     return true;
 }
 
-static bool check_both_sides(LibraryCheck *check)
-{
-    Invocation *run = check->run;
-    const LibraryRules *rules = &check->rules;
-    Map stubs = public_exports(run->arena, run->manifest, rules->library);
-    Map targets = {0};
-    map_each (entry, &stubs)
-        map_add(run->arena, &targets, private_name_of(run->arena, run->manifest, entry->key), NULL);
-    map_each (entry, &rules->promised)
-        map_add(run->arena, &stubs, entry->key, NULL);
-    check->compiled = read_types_of(check, rules->library, &stubs);
-    const Compiled *inner =
-        check->compiled ? read_types_of(check, rules->private_library, &targets) : NULL;
-    if (inner)
-        check_wrapper_types(rules, check->compiled, inner);
-    return inner != NULL;
-}
-
-bool run_check_wrapper(Invocation *run)
+bool run_check_wrapper(Run *run)
 {
     if (!require_split(run))
         return false;
@@ -116,25 +97,36 @@ bool run_check_wrapper(Invocation *run)
     }
     LibraryCheck check;
     LibraryRules *rules = &check.rules;
-    if (!begin_library_check(&check, run, pair.wrapper, true) ||
-        (pair.private_library &&
-         !(rules->private_library = open_partner(run, rules->library, pair.private_library))))
+    Loaded inner = {0};
+    Side inner_side = {.library = pair.private_library,
+                       .depth = DEPTH_PUBLIC_TYPES,
+                       .wrapper = &check.loaded,
+                       .wants_locations = true};
+    if (!begin_library_check(&check, run, pair.wrapper, LIBRARY_WRAPPER) ||
+        (pair.private_library && !load_partner(run, rules->library, &inner_side, &inner)))
         return false;
+    rules->private_library = inner.library;
     if (!rules->baseline)
         return FAIL(run->error,
                     "%s: found no baseline in a source tree or beside the program; give --baseline",
                     pair.wrapper);
-    return check_wrapper_library(rules, run->error) && check_plugins(run, &pair.plugins) &&
-           (!rules->private_library || check_both_sides(&check)) && finish_library_check(&check);
+    if (!check_wrapper_library(rules, run->error) || !check_plugins(run, &pair.plugins))
+        return false;
+    if (inner.library)
+        check_wrapper_types(rules, check.loaded.compiled, inner.compiled);
+    finish_library_check(&check);
+    return true;
 }
 
-bool run_check_plugin(Invocation *run)
+bool run_check_plugin(Run *run)
 {
     if (!run->options.private_lib)
         return FAIL(run->error, "check-plugin needs --private-lib");
-    const Library *plugin = require_split(run) ? open_library(run, argument_at(run, 0)) : NULL;
-    const Library *private_library =
-        plugin ? open_partner(run, plugin, run->options.private_lib) : NULL;
-    return private_library &&
-           check_plugin(run->report, run->manifest, plugin, private_library, run->error);
+    Loaded plugin;
+    Loaded inner;
+    return require_split(run) &&
+           load(&run->loader, &(Side){.library = argument_at(run, 0)}, &plugin, run->error) &&
+           load_partner(run, plugin.library, &(Side){.library = run->options.private_lib},
+                        &inner) &&
+           check_plugin(run->report, run->manifest, plugin.library, inner.library, run->error);
 }

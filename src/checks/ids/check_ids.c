@@ -1,27 +1,28 @@
-#include "command.h"
+#include "abicheck/checks/ids/commands.h"
 
 #include "abicheck/checks/ids/ids.h"
-#include "abicheck/checks/split/sources.h"
-#include "abicheck/os/path.h"
-#include "abicheck/os/replace.h"
+#include "abicheck/load/remarks.h"
 #include "abicheck/read/c/registry.h"
 #include "abicheck/read/lists/id_baseline.h"
-#include "abicheck/report/waivers.h"
+#include "abicheck/report/catalog.h"
 
-static bool read_at_revision(Invocation *run, const Project *project, const IdRegistry *registry,
+static bool read_at_revision(Run *run, const Project *project, const IdRegistry *registry,
                              const char *path, NumberedNames *known)
 {
     Strings paths = {0};
     vec_push(run->arena, &paths, path);
-    const GitTree *tree =
-        git_tree_open(run->arena, project->root, run->options.against, &paths, run->error);
-    if (tree && !git_tree_has(tree, path))
+    Tree tree = {.arena = run->arena,
+                 .revision = git_tree_open(run->arena, project->root, run->options.against, &paths,
+                                           run->error)};
+    if (!tree.revision)
+        return false;
+    if (tree_status(&tree, path, run->error) == PATH_ABSENT)
         return FAIL(run->error, "%s is not tracked at %s", registry->path, run->options.against);
-    const SourceFile *file = tree ? git_tree_read(tree, path, run->error) : NULL;
+    const SourceFile *file = tree_read(&tree, path_for_display(run->arena, path), run->error);
     return file && read_registrations(run->arena, file, registry->counter, known, run->error);
 }
 
-static bool check_uses(Invocation *run, Project *project, const IdRegistry *registry,
+static bool check_uses(Run *run, Project *project, const IdRegistry *registry,
                        const NumberedNames *current, const NumberedNames *before_shift)
 {
     vec_each (list, &registry->lists) {
@@ -55,14 +56,14 @@ static bool check_uses(Invocation *run, Project *project, const IdRegistry *regi
     return true;
 }
 
-static bool record(Invocation *run, const Project *project, const IdRegistry *registry,
-                   const char *path, Check *moves, const NumberedNames *next)
+static void record(Run *run, const IdRegistry *registry, const Input *baseline, Check *moves,
+                   const NumberedNames *next)
 {
     if (moves && check_fails(moves) && !run->options.force) {
         report_remark(run->report, CHECK_NOTE, NULL,
                       "%s is left as it was: recording a renumbering takes --force",
                       registry->baseline);
-        return true;
+        return;
     }
     if (moves && check_fails(moves)) {
         moves->kind = CHECK_NOTE;
@@ -72,13 +73,13 @@ static bool record(Invocation *run, const Project *project, const IdRegistry *re
     }
     Text text = {.arena = run->arena};
     id_baseline_write(&text, registry->name, next);
-    if (!file_replace_inside(project_fence(project), path, text.data, text.length, run->error))
-        return false;
-    report_remark(run->report, CHECK_TEXT, NULL, "wrote %s", path_for_display(run->arena, path));
-    return true;
+    add_output(run, (OutputFile){.path = baseline->path,
+                                 .content = saved_like(baseline->file, &text),
+                                 .mode = WRITE_BACK,
+                                 .fence = project_fence(run->loader.project)});
 }
 
-static bool check_registry(Invocation *run, Project *project, const IdRegistry *registry)
+static bool check_registry(Run *run, Project *project, const IdRegistry *registry)
 {
     const Options *options = &run->options;
     NumberedNames current = {0};
@@ -110,7 +111,8 @@ static bool check_registry(Invocation *run, Project *project, const IdRegistry *
         return false;
     if (options->update && baseline) {
         NumberedNames next = ids_to_record(run->arena, &known, &current);
-        return record(run, project, registry, baseline->path, moves, &next);
+        record(run, registry, baseline, moves, &next);
+        return true;
     }
     if (moves || !baseline)
         return true;
@@ -122,7 +124,7 @@ static bool check_registry(Invocation *run, Project *project, const IdRegistry *
                 baseline->path);
 }
 
-bool run_check_ids(Invocation *run)
+bool run_check_ids(Run *run)
 {
     const Options *options = &run->options;
     if ((options->force && !options->update) || (options->update && options->against))

@@ -1,0 +1,41 @@
+/* The steps that `check`, `check-wrapper` and `init` share. */
+#ifndef ABICHECK_CHECKS_LIBRARY_LIBRARY_CHECK_H
+#define ABICHECK_CHECKS_LIBRARY_LIBRARY_CHECK_H
+
+#include "abicheck/checks/library/libraries.h"
+#include "abicheck/run/run.h"
+
+typedef enum LibraryKind {
+    LIBRARY_PLAIN,
+    LIBRARY_WRAPPER,
+    LIBRARY_NEW, /* `init`'s, which has no list and no snapshot yet */
+} LibraryKind;
+
+typedef struct LibraryCheck {
+    Run *run;
+    Project *project;
+    LibraryKind kind;
+    Loaded loaded;
+    LibraryRules rules;
+    Input *snapshot;     /* the manifest's or --snapshot's; NULL if there is neither */
+    const Abi *stored;   /* what it holds, unless --update replaces it */
+    const Abi *replaced; /* what it held before --update */
+    Strings places;      /* where something to compare with was sought */
+} LibraryCheck;
+
+/* Loads the library with its headers, and reads its lists: under --update, as they will be. */
+bool begin_library_check(LibraryCheck *check, Run *run, const char *path, LibraryKind kind);
+
+/* The rules that follow those of the lists: headers, hygiene, types and the snapshot. */
+void finish_library_check(LibraryCheck *check);
+
+/* update.c */
+bool update_baselines(LibraryCheck *check);
+
+/* losses.c. After every other rule: takes --update back if the new snapshot would know less than
+ * the old one, or less than --require-debug-info asks for. */
+void confirm_update(LibraryCheck *check);
+
+void write_names(Text *text, const Strings *names);
+
+#endif

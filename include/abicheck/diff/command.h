@@ -1,0 +1,15 @@
+/* The `diff` command, and the comparison with a snapshot that the checks make. */
+#ifndef ABICHECK_DIFF_COMMAND_H
+#define ABICHECK_DIFF_COMMAND_H
+
+#include "abicheck/diff/abi_diff.h"
+#include "abicheck/run/run.h"
+
+bool run_diff(Run *run);
+
+DiffPolicy diff_policy(const Run *run, const Loaded *new_side);
+
+void check_against_snapshot(Run *run, const Abi *snapshot, const Abi *current,
+                            const DiffPolicy *policy);
+
+#endif

@@ -1,0 +1,39 @@
+/* Where one side's files come from: the disk, or a git revision laid over it. Each file is read
+ * once, by whatever names it is asked for. A tree belongs to one thread at a time. */
+#ifndef ABICHECK_READ_TREE_TREE_H
+#define ABICHECK_READ_TREE_TREE_H
+
+#include "abicheck/os/path.h"
+#include "abicheck/read/git/git.h"
+
+/* `(Tree){.arena = arena}` is the disk. */
+typedef struct Tree {
+    Arena *arena;
+    GitTree *revision; /* stands in for everything in its work tree */
+    bool is_closed;    /* has only the files that were put into it */
+    bool has_overlay;  /* a file was put into it */
+    Map files;         /* by real path, to the SourceFile */
+    Strings
+        borrowed; /* the files that `tree_include` took from the disk in place of the revision */
+} Tree;
+
+/* Sets `error` for PATH_UNREADABLE, and only then. */
+PathStatus tree_status(Tree *tree, const char *path, Error *error);
+
+/* Absolute, with the tree's own links followed. */
+const char *tree_real_path(Tree *tree, const char *path);
+
+/* The names in a folder, sorted. */
+bool tree_list(Tree *tree, const char *folder, Strings *names, Error *error);
+
+/* A file that has to be there. */
+SourceFile *tree_read(Tree *tree, const char *path, Error *error);
+
+/* A file that a search tries: NULL, with no error, if there is none. A revision lacks what a build
+ * generates, so a file that git does not track today either is borrowed from the disk. */
+SourceFile *tree_include(Tree *tree, const char *path, Error *error);
+
+/* From now on `file` stands in for the one at its path. */
+void tree_put(Tree *tree, SourceFile *file);
+
+#endif

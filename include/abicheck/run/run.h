@@ -1,0 +1,58 @@
+/* One run of a command. The command reads through `loader`, fills `report`, and lists the files
+ * that it wants written. It writes none itself. */
+#ifndef ABICHECK_RUN_RUN_H
+#define ABICHECK_RUN_RUN_H
+
+#include "abicheck/base/text.h"
+#include "abicheck/load/load.h"
+#include "abicheck/run/options.h"
+
+typedef enum WriteMode {
+    WRITE_PRODUCT, /* may replace any file but an input of this run */
+    WRITE_NEW,     /* replaces nothing, and is taken back if a later file fails */
+    WRITE_BACK,    /* a new version of a file that the run has read */
+} WriteMode;
+
+typedef struct OutputFile {
+    const char *path;
+    Text content;
+    WriteMode mode;
+    const char *fence;   /* a folder that it must lie in, and where folders are made; may be NULL */
+    Check *announcement; /* withdrawn if the file is not written; may be NULL */
+} OutputFile;
+
+typedef struct Run {
+    Arena *arena;
+    Options options;
+    const Manifest *manifest; /* never NULL; empty when none applies */
+    Loader loader;
+    Report *report;
+    Error *error;
+    VEC(OutputFile) files;
+    const char *next_step; /* a command to suggest once they are written; may be NULL */
+    Text product;          /* for standard output; the report then goes to standard error */
+    bool has_product;
+} Run;
+
+const char *argument_at(const Run *run, size_t index); /* NULL past the end */
+
+/* Also becomes the loader's. */
+Project *open_project(Run *run);
+
+/* Asks for the file, and says "wrote PATH" in the report. */
+void add_output(Run *run, OutputFile file);
+
+/* To --output, else to standard output. */
+void deliver(Run *run, const Text *product);
+
+/* Takes back the files asked for so far. */
+void withdraw_outputs(Run *run);
+
+/* The one way out, after the verdict. Writes no file unless each of them may be written, and none
+ * at all if the run ended in an error. */
+bool write_outputs(Run *run, Error *error);
+
+/* For a report of the run itself, which is written whatever the run came to. */
+bool write_report_file(Run *run, const char *path, const Text *content, Error *error);
+
+#endif

@@ -1,0 +1,157 @@
+/* --update: rewrites the baselines that are given or that the manifest names, from the library. */
+#include "abicheck/checks/library/library_check.h"
+
+#include "abicheck/read/snapshot/snapshot.h"
+#include "abicheck/report/formats.h"
+
+void write_names(Text *text, const Strings *names)
+{
+    vec_each (name, names)
+        text_printf(text, "%s\n", printable(text->arena, *name));
+}
+
+typedef struct Stored {
+    const char *path; /* NULL if nothing names such a file */
+    const char
+        *fence; /* one that the manifest names must be in the tree; a flag's may be anywhere */
+    const SourceFile *old; /* NULL if it is not on disk yet */
+} Stored;
+
+static bool find_stored(const LibraryCheck *check, Role role, const char *given, Stored *stored)
+{
+    Run *run = check->run;
+    const Input *input = check->project->root ? project_input(check->project, role) : NULL;
+    *stored = (Stored){.path = given};
+    if (!given && input)
+        *stored = (Stored){.path = input->path, .fence = project_fence(check->project)};
+    PathStatus status = stored->path ? path_status(stored->path, run->error) : PATH_ABSENT;
+    if (status == PATH_ABSENT)
+        return true;
+    if (loader_has_read(&run->loader, stored->path))
+        return FAIL(run->error, "%s: not rewritten, because it is another input of this run",
+                    stored->path);
+    stored->old =
+        tree_read(run->loader.disk, path_for_display(run->arena, stored->path), run->error);
+    return stored->old != NULL;
+}
+
+static void keep(Run *run, const Stored *stored)
+{
+    report_remark(run->report, CHECK_TEXT, NULL, "%s is up to date", stored->old->path);
+}
+
+static void rewrite(Run *run, const Stored *stored, const Text *text)
+{
+    add_output(run, (OutputFile){.path = stored->path,
+                                 .content = saved_like(stored->old, text),
+                                 .mode = WRITE_BACK,
+                                 .fence = stored->fence});
+}
+
+static bool lists_exactly(Arena *arena, const NameList *list, const Strings *names)
+{
+    Map distinct = {0};
+    vec_each (name, names) {
+        if (!name_list_has(list, *name))
+            return false;
+        map_add(arena, &distinct, *name, NULL);
+    }
+    return distinct.entries.count == list->names.entries.count;
+}
+
+/* Comments are the maintainers' own words, so they are kept, at the top. */
+static bool update_list(const LibraryCheck *check, Role role, const char *given,
+                        const Strings *names, size_t *count)
+{
+    Run *run = check->run;
+    Stored stored;
+    if (!find_stored(check, role, given, &stored))
+        return false;
+    if (!stored.path)
+        return true;
+    ++*count;
+    const NameList *old = stored.old ? name_list_parse(run->arena, stored.old, run->error) : NULL;
+    if (stored.old && !old)
+        return false;
+    if (old && lists_exactly(run->arena, old, names)) {
+        keep(run, &stored);
+        return true;
+    }
+    Text text = {.arena = run->arena};
+    Strings lines = split_string(run->arena, stored.old ? stored.old->text : "", "\r\n");
+    vec_each (line, &lines)
+        if ((*line)[strspn(*line, " \t")] == '#')
+            text_printf(&text, "%s\n", *line);
+    write_names(&text, names);
+    rewrite(run, &stored, &text);
+    SourceFile *file = source_file_from(run->arena, path_for_display(run->arena, stored.path),
+                                        text_string(&text), text.length, run->error);
+    if (file)
+        tree_put(run->loader.disk, file);
+    return file != NULL;
+}
+
+static bool update_snapshot(LibraryCheck *check, size_t *count)
+{
+    Run *run = check->run;
+    Stored stored;
+    if (!find_stored(check, ROLE_SNAPSHOT, run->options.snapshot, &stored))
+        return false;
+    if (!stored.path)
+        return true;
+    ++*count;
+    const SourceFile *old = stored.old;
+    if (old && old->size && !strstr(old->text, "abicheck-snapshot"))
+        return FAIL(run->error, "%s: not rewritten, because it is no snapshot", old->path);
+    /* One that a merge has spoilt is what --update is for. */
+    Loaded former;
+    if (old && load(&run->loader, &(Side){.snapshot = old}, &former, &(Error){0}))
+        check->replaced = former.abi;
+    Text text = {.arena = run->arena};
+    snapshot_write(&text, check->loaded.abi);
+    rewrite(run, &stored, &text);
+    return true;
+}
+
+bool update_baselines(LibraryCheck *check)
+{
+    Run *run = check->run;
+    const Library *library = check->rules.library;
+    bool is_wrapper = check->kind == LIBRARY_WRAPPER;
+    if (run->manifest->wrapper.private_library &&
+        (needed_private_library(run->manifest, library) != NULL) != is_wrapper)
+        return FAIL(run->error, "%s: nothing is recorded, because this is %s wrapper; use `%s`",
+                    library->file->path, is_wrapper ? "not a" : "a",
+                    is_wrapper ? "check" : "check-wrapper");
+    vec_each (symbol, &library->exports)
+        if (is_private_name(run->manifest, symbol->name))
+            return FAIL(run->error,
+                        "%s: nothing is recorded, because it exports the private name %s",
+                        library->file->path, symbol->name);
+    const NameList *excluded = NULL;
+    const NameList *wrapper_only = NULL;
+    if (is_wrapper && (!project_read_list(check->project, ROLE_EXCLUDED_LIST, run->options.excluded,
+                                          &excluded, run->error) ||
+                       !project_read_list(check->project, ROLE_WRAPPER_ONLY_LIST,
+                                          run->options.wrapper_only, &wrapper_only, run->error)))
+        return false;
+    Map exports = public_exports(run->arena, run->manifest, library);
+    Map baseline = {0};
+    map_each (entry, name_list_names(excluded))
+        map_add(run->arena, &baseline, entry->key, NULL);
+    map_each (entry, &exports)
+        if (!name_list_has(wrapper_only, entry->key))
+            map_add(run->arena, &baseline, entry->key, NULL);
+    Strings names = map_sorted_keys(run->arena, &baseline);
+    Strings leaks = leaked_exports(run->arena, run->manifest, library);
+    strings_sort(&leaks);
+    size_t count = 0;
+    return update_list(check, ROLE_BASELINE, run->options.baseline, &names, &count) &&
+           (library->is_dll ||
+            update_list(check, ROLE_NEEDED_BASELINE, run->options.needed_baseline, &library->needed,
+                        &count)) &&
+           update_list(check, ROLE_ACCEPTED_LEAKS, NULL, &leaks, &count) &&
+           update_snapshot(check, &count) &&
+           (count || FAIL(run->error, "--update has nothing to write: give --baseline, or run it "
+                                      "in a tree whose manifest names one"));
+}

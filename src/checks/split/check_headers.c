@@ -1,0 +1,113 @@
+#include "abicheck/checks/split/commands.h"
+
+#include "abicheck/checks/split/fix.h"
+#include "abicheck/checks/split/sources.h"
+#include "abicheck/diff/command.h"
+#include "abicheck/load/remarks.h"
+
+static size_t count_read(const Project *project, bool of_provider)
+{
+    size_t count = 0;
+    vec_each (input, &project->inputs)
+        count += (*input)->file && ((*input)->provider != NULL) == of_provider;
+    return count;
+}
+
+static bool explain_no_input(Run *run, const Project *project)
+{
+    const Manifest *manifest = run->manifest;
+    if (!manifest->artifacts.count)
+        return FAIL(run->error, "%s: the manifest names no artifacts, so there is nothing to check",
+                    location_text(run->arena, manifest->where));
+    if (project->root)
+        return FAIL(run->error,
+                    "%s: none of the artifacts is here or tracked at HEAD (such as %s), so there "
+                    "is nothing to check",
+                    project->root, manifest->artifacts.items[0].path);
+    return FAIL(run->error,
+                "found no source tree: looked for %s and the other artifacts, also under %s, in %s "
+                "and above; give --source-root or --manifest",
+                manifest->artifacts.items[0].path, manifest->source_root,
+                path_absolute(run->arena, "."));
+}
+
+/* The check that follows reads the fixed text, although the files are written only after it. */
+static bool fix_tree(Run *run)
+{
+    Loader quiet = run->loader;
+    quiet.report = &(Report){.arena = run->arena};
+    const Sources *sources = sources_read(&quiet, NULL, run->error);
+    if (!sources)
+        return false;
+    FileChanges changes = plan_fixes(run->arena, sources);
+    bool is_dry = run->options.dry_run;
+    run->has_product = is_dry;
+    vec_each (change, &changes) {
+        Check *announcement = report_remark(run->report, CHECK_NOTE, NULL, "%s %s: %zu edit%s",
+                                            is_dry ? "would fix" : "fixed", change->file->path,
+                                            change->edits.count, plural(change->edits.count));
+        if (is_dry) {
+            write_patch(&run->product, change, sources->project->repository_root);
+            continue;
+        }
+        OutputFile file = {change->path, changed_text(run->arena, change), WRITE_BACK, change->tree,
+                           announcement};
+        SourceFile *fixed =
+            source_file_from(run->arena, change->file->path, text_string(&file.content),
+                             file.content.length, run->error);
+        if (!fixed)
+            return false;
+        tree_put(run->loader.disk, fixed);
+        vec_push(run->arena, &run->files, file);
+    }
+    return open_project(run) != NULL;
+}
+
+/* Leaves `pair` as it is unless the project has both a snapshot and a public header. */
+static bool load_snapshot_and_headers(Run *run, Loaded pair[2])
+{
+    Project *project = run->loader.project;
+    Input *snapshot = project_input(project, ROLE_SNAPSHOT);
+    bool has_header = false;
+    if (!snapshot)
+        return true;
+    vec_each (input, &project->inputs) {
+        if (!project_read(project, *input, run->error))
+            return false;
+        has_header |= (*input)->file && input_has_role(*input, ROLE_PUBLIC_HEADER);
+    }
+    Side sides[] = {{.snapshot = snapshot->file},
+                    {.search = SEARCH_PROJECT, .depth = DEPTH_ABI, .is_beside_copies = true}};
+    return !snapshot->file || !has_header || load_pair(&run->loader, sides, pair, run->error);
+}
+
+bool run_check_headers(Run *run)
+{
+    const Options *options = &run->options;
+    if (options->dry_run && !options->fix)
+        return FAIL(run->error, "--dry-run goes with --fix");
+    Loaded pair[2] = {0};
+    if (!open_project(run) || (options->fix && !fix_tree(run)) ||
+        !load_snapshot_and_headers(run, pair))
+        return false;
+    const Sources *sources =
+        sources_read(&run->loader, pair[1].headers ? &pair[1] : NULL, run->error);
+    if (!sources)
+        return false;
+    const Project *project = sources->project;
+    if (!count_read(project, false) && !count_read(project, true))
+        return explain_no_input(run, project);
+    report_git_reads(run->report, project);
+    report_absent_inputs(run->report, project, options->require_provider);
+    if (!count_read(project, false) && !options->require_provider) {
+        run->report->verdict_label = NULL;
+        run->report->verdict = VERDICT_SKIP;
+        return true;
+    }
+    check_sources(run->report, sources);
+    if (pair[1].abi) {
+        DiffPolicy policy = diff_policy(run, &pair[1]);
+        check_against_snapshot(run, pair[0].abi, pair[1].abi, &policy);
+    }
+    return true;
+}

@@ -1,0 +1,72 @@
+#include "abicheck/diff/command.h"
+
+DiffPolicy diff_policy(const Run *run, const Loaded *new_side)
+{
+    return (DiffPolicy){.manifest = new_side->manifest,
+                        .fail_on_source = run->options.fails_on_source,
+                        .require_debug_info = run->options.require_debug_info};
+}
+
+void check_against_snapshot(Run *run, const Abi *snapshot, const Abi *current,
+                            const DiffPolicy *policy)
+{
+    report_remark(run->report, CHECK_INFO, NULL, "comparing with the snapshot %s",
+                  snapshot->file->path);
+    if (conclude_abi(run->report, check_abi(run->report, snapshot, current, policy)) ==
+        VERDICT_COMPATIBLE)
+        report_remark(run->report, CHECK_NOTE, NULL,
+                      "the snapshot is behind; `abicheck check LIB --update` records the changes");
+}
+
+static bool describe_revisions(Run *run, Side sides[2])
+{
+    const Options *options = &run->options;
+    if (options->old_headers.count || options->new_headers.count)
+        return FAIL(
+            run->error,
+            "--against takes its headers as arguments, and no --old-header or --new-header");
+    const Project *project = run->loader.project;
+    if (!options->arguments.count &&
+        (!project->root || !project_input(project, ROLE_PUBLIC_HEADER)))
+        return FAIL(run->error,
+                    "--against compares the headers that are named, or else a manifest's public "
+                    "headers, and none was found from %s",
+                    path_absolute(run->arena, "."));
+    sides[0].revision = options->against;
+    sides[0].headers = sides[1].headers = options->arguments;
+    sides[0].search = sides[1].search = SEARCH_PROJECT;
+    return true;
+}
+
+static bool describe_sides(Run *run, Side sides[2])
+{
+    const Options *options = &run->options;
+    sides[0] = (Side){.headers = options->old_headers,
+                      .include_dirs = options->old_include_dirs,
+                      .depth = DEPTH_ABI,
+                      .misfit = MISFIT_DROPS_NAMES};
+    sides[1] = (Side){.headers = options->new_headers,
+                      .include_dirs = options->new_include_dirs,
+                      .depth = DEPTH_ABI,
+                      .search = SEARCH_AS_SNAPSHOT_DID};
+    if (options->against)
+        return describe_revisions(run, sides);
+    sides[0].path = argument_at(run, 0);
+    sides[1].path = argument_at(run, 1);
+    return options->arguments.count == 2 ||
+           FAIL(run->error, "diff takes OLD and NEW, or --against GIT_REF [HEADER...]");
+}
+
+bool run_diff(Run *run)
+{
+    Side sides[2];
+    Loaded loaded[2];
+    if (!open_project(run) || !describe_sides(run, sides) ||
+        !load_pair(&run->loader, sides, loaded, run->error))
+        return false;
+    DiffPolicy policy = diff_policy(run, &loaded[1]);
+    DiffChecks checks = check_abi(run->report, loaded[0].abi, loaded[1].abi, &policy);
+    run->report->verdict = conclude_abi(run->report, checks);
+    advise_on_soname(run->report, checks, loaded[0].abi, loaded[1].abi);
+    return true;
+}

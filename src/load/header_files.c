@@ -1,0 +1,110 @@
+/* Which files are a side's public headers. */
+#include "side.h"
+
+#include "abicheck/load/folder.h"
+
+static bool add_file(Loading *loading, const char *path)
+{
+    SourceFile *file = tree_read(loading->tree, path, &loading->error);
+    if (file)
+        vec_push(loading->arena, &loading->headers, file);
+    return file != NULL;
+}
+
+/* One unit has one language, so C++ headers are read only from a folder that has no C header. */
+static bool add_folder(Loading *loading, const char *folder, bool is_whole_side)
+{
+    Strings paths = {0};
+    if (!list_files_below(loading->tree, folder, &(Strings){0}, &paths, &loading->error))
+        return false;
+    HeaderKind wanted = HEADER_CXX;
+    vec_each (path, &paths) {
+        if (is_whole_side && is_named_like_library(*path))
+            return FAIL(&loading->error,
+                        "%s: the folder holds the library %s, which its headers cannot stand for; "
+                        "compare the libraries, or name the folder of the headers",
+                        folder, *path);
+        if (header_kind(*path) == HEADER_C)
+            wanted = HEADER_C;
+    }
+    size_t before = loading->headers.count;
+    vec_each (path, &paths) {
+        HeaderKind kind = header_kind(*path);
+        if (kind == wanted && !add_file(loading, *path))
+            return false;
+        if (kind != wanted && kind != NOT_A_HEADER)
+            vec_push(loading->arena, &loading->unread, *path);
+    }
+    return loading->headers.count > before ||
+           FAIL(&loading->error, "%s: the folder holds no .h file", folder);
+}
+
+bool add_header_path(Loading *loading, const char *path, bool is_whole_side)
+{
+    PathStatus status = tree_status(loading->tree, path, &loading->error);
+    if (status == PATH_UNREADABLE)
+        return false;
+    if (status == PATH_ABSENT && loading->side->revision) {
+        vec_push(loading->arena, &loading->untracked, path);
+        return true;
+    }
+    vec_push(loading->arena, &loading->named_paths, path_absolute(loading->arena, path));
+    return status == PATH_FOLDER ? add_folder(loading, path, is_whole_side)
+                                 : add_file(loading, path);
+}
+
+bool find_project_headers(Loading *loading)
+{
+    Project *project = loading->project;
+    const Input *absent = NULL;
+    vec_each (entry, &project->inputs) {
+        Input *input = *entry;
+        if (input->provider || !input_has_role(input, ROLE_PUBLIC_HEADER) ||
+            (!project->root && !input->is_explicit))
+            continue;
+        if (!project_read(project, input, &loading->error))
+            return false;
+        const char *path = path_for_display(loading->arena, input->path);
+        vec_push(loading->arena, &loading->loaded->sought, path);
+        if (input->is_folder && !add_folder(loading, path, false))
+            return false;
+        if (input->file && !input->is_folder)
+            vec_push(loading->arena, &loading->headers, input->file);
+        if (input->file)
+            vec_push(loading->arena, &loading->named_paths, path_absolute(loading->arena, path));
+        else if (!input->is_optional && loading->side->revision)
+            vec_push(loading->arena, &loading->untracked, path);
+        else if (!input->is_optional)
+            absent = input;
+    }
+    loading->has_project_headers = loading->headers.count > 0;
+    /* Beside its copies, an absent header only switches off the rules that need it. */
+    bool may_lack = loading->side->is_beside_copies && loading->side->depth < DEPTH_ABI;
+    return !absent || !loading->headers.count || may_lack ||
+           FAIL(&loading->error, "%s: a public header is missing: %s", absent->path,
+                absent->absence);
+}
+
+bool find_installed_headers(Loading *loading)
+{
+    Arena *arena = loading->arena;
+    const char *folder =
+        path_parent(arena, path_resolved(arena, loading->loaded->library->file->path));
+    /* Debian keeps libraries a level deeper, in lib/<triple>. */
+    if (strstr(path_name(folder), "-linux-"))
+        folder = path_parent(arena, folder);
+    const char *include = path_join(arena, path_parent(arena, folder), "include");
+    Strings absent = {0};
+    vec_each (relative, &loading->project->manifest->headers.installed) {
+        const char *path = path_for_display(arena, path_join(arena, include, *relative));
+        vec_push(arena, &loading->loaded->sought, path);
+        if (tree_status(loading->tree, path, &loading->error) == PATH_ABSENT)
+            vec_push(arena, &absent, path);
+        else if (!add_header_path(loading, path, false))
+            return false;
+    }
+    vec_each (path, &absent)
+        if (loading->headers.count)
+            vec_push(arena, &loading->unread, *path);
+    return true;
+}

@@ -1,0 +1,100 @@
+/* Keeps each side out of the other's include folders.
+ *
+ * old/include/a.h and new/include/a.h end alike, and what is left, old and new, are the tops of
+ * their trees. A folder below one top is that side's. The other side gets its own counterpart,
+ * as new/gen for old/gen. Without one it shares the folder, unless that holds the header itself. */
+#include "side.h"
+
+typedef struct Tops {
+    const char *own, *other; /* NULL when the sides lie in one place */
+} Tops;
+
+static Tops tops_of(const Loading *loading)
+{
+    Arena *arena = loading->arena;
+    const Loading *other = loading->other;
+    if (!other || !other->headers.count)
+        return (Tops){0};
+    const char *own_header = path_absolute(arena, loading->headers.items[0]->path);
+    const char *other_header = path_absolute(arena, other->headers.items[0]->path);
+    Tops tops = {loading->named_paths.items[0], other->named_paths.items[0]};
+    if (same_string(tops.own, own_header))
+        tops.own = path_parent(arena, tops.own);
+    if (same_string(tops.other, other_header))
+        tops.other = path_parent(arena, tops.other);
+    if (same_string(tops.own, tops.other))
+        return (Tops){0};
+    while (same_string(path_name(tops.own), path_name(tops.other))) {
+        tops.own = path_parent(arena, tops.own);
+        tops.other = path_parent(arena, tops.other);
+    }
+    return tops;
+}
+
+static bool is_within(const char *top, const char *path)
+{
+    return same_string(top, path) || path_below(top, path);
+}
+
+static bool holds_header_of(const Loading *side, Arena *arena, const char *folder)
+{
+    vec_each (path, &side->named_paths)
+        if (is_within(path_resolved(arena, folder), path_resolved(arena, *path)))
+            return true;
+    return false;
+}
+
+/* NULL if the side has no use for the folder. */
+static const char *own_counterpart(const Loading *loading, Tops tops, const char *folder)
+{
+    Arena *arena = loading->arena;
+    if (!tops.own)
+        return folder;
+    const char *absolute = path_absolute(arena, folder);
+    /* One tree may lie inside the other; the inner one then decides. */
+    bool is_own = is_within(tops.own, absolute) &&
+                  (!is_within(tops.other, absolute) || path_below(tops.other, tops.own));
+    if (!is_own && is_within(tops.other, absolute)) {
+        const char *relative = path_below(tops.other, absolute);
+        const char *counterpart = relative ? path_join(arena, tops.own, relative) : tops.own;
+        if (path_is_folder(counterpart))
+            return counterpart;
+    }
+    bool is_foreign = holds_header_of(loading->other, arena, absolute) &&
+                      !holds_header_of(loading, arena, absolute);
+    return is_foreign && !is_shared_root(absolute) ? NULL : folder;
+}
+
+static bool lies_in_project(const Loading *loading)
+{
+    const char *root = loading->project->root;
+    bool is_inside = loading->has_project_headers || !loading->headers.count;
+    vec_each (header, &loading->headers)
+        is_inside |= root && path_below(root, path_resolved(loading->arena, (*header)->path));
+    return root && is_inside;
+}
+
+Strings own_include_dirs(const Loading *loading)
+{
+    Arena *arena = loading->arena;
+    const Project *project = loading->project;
+    Tops tops = tops_of(loading);
+    Strings folders = {0};
+    vec_each (folder, &loading->side->include_dirs)
+        vec_push(arena, &folders, *folder);
+    vec_each (folder, &loading->loader->include_dirs) {
+        const char *own = own_counterpart(loading, tops, *folder);
+        if (own)
+            vec_push(arena, &folders, own);
+    }
+    bool is_in_project = project->manifest->headers.include_dirs.count && lies_in_project(loading);
+    vec_each (relative, &project->manifest->headers.include_dirs) {
+        const char *folder = path_join(arena, project->root ? project->root : ".", *relative);
+        const char *own = own_counterpart(loading, tops, folder);
+        /* Another release's header must not pick up this tree's includes. */
+        bool is_this_trees = own == folder && folder != *relative;
+        if (own && (is_in_project || (project->root && !is_this_trees) || (*relative)[0] == '/'))
+            vec_push(arena, &folders, own);
+    }
+    return folders;
+}

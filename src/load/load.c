@@ -1,0 +1,220 @@
+/* Takes one side, or two side by side, through the steps of side.h. */
+#include "side.h"
+
+#include "abicheck/load/assemble.h"
+#include "abicheck/os/parallel.h"
+#include "abicheck/read/dwarf/debug_info.h"
+
+enum { MOST_SIDES = 2 };
+
+static bool has_failed(const Loading *sides, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (error_is_set(&sides[i].error))
+            return true;
+    return false;
+}
+
+static const Target *own_target(const Loading *loading)
+{
+    const Loaded *loaded = loading->loaded;
+    if (loaded->abi)
+        return loaded->abi->types->target;
+    return loaded->library ? loaded->library->target : NULL;
+}
+
+/* Headers alone are laid out for the processor of whatever they are compared with. */
+static const Target *choose_target(const Loading *loading)
+{
+    const Target *target = own_target(loading);
+    if (!target && loading->other)
+        target = own_target(loading->other);
+    if (!target)
+        target = loading->loader->target;
+    return target ? target : target_host();
+}
+
+/* What old clients could see into has to be compared, even if the new headers hide it. */
+static const Map *visible_records(Arena *arena, const Loaded *old)
+{
+    const TypeGraph *graph = old->headers ? old->headers->types : NULL;
+    if (old->abi)
+        graph = old->abi->types;
+    Map *names = NEW(arena, Map);
+    for (TypeId id = 0; graph && id < graph->nodes.count; id++) {
+        const Type *record = type_resolved(graph, id);
+        if (type_at(graph, id)->name && type_is_record(record) && !type_is_opaque(record) &&
+            !record->is_hidden)
+            map_add(arena, names, type_at(graph, id)->name, NULL);
+    }
+    return names;
+}
+
+static bool is_in_abi(const Manifest *manifest, const Symbol *symbol)
+{
+    return !manifest->names.public.count || is_public_name(manifest, symbol->name);
+}
+
+static Map forwarding_targets(Arena *arena, const Loaded *wrapper)
+{
+    Map targets = {0};
+    vec_each (symbol, &wrapper->library->exports)
+        if (is_public_name(wrapper->manifest, symbol->name))
+            map_add(arena, &targets, private_name_of(arena, wrapper->manifest, symbol->name), NULL);
+    return targets;
+}
+
+static bool wants_type(const Loading *loading, const Map *targets, const Symbol *symbol)
+{
+    const Side *side = loading->side;
+    const Loaded *loaded = loading->loaded;
+    if (is_mangled(symbol->name))
+        return false;
+    if (side->depth == DEPTH_ABI)
+        return is_in_abi(loaded->manifest, symbol);
+    if (!symbol->is_default)
+        return false;
+    if (side->wrapper)
+        return map_has(targets, symbol->name);
+    return map_has(&loaded->promised, symbol->name) ||
+           (side->depth == DEPTH_PUBLIC_TYPES && is_public_name(loaded->manifest, symbol->name));
+}
+
+static bool read_types(Loading *loading)
+{
+    const Side *side = loading->side;
+    Loaded *loaded = loading->loaded;
+    const Symbols *exports = &loaded->library->exports;
+    Map targets = side->wrapper ? forwarding_targets(loading->arena, side->wrapper) : (Map){0};
+    bool *wanted = NEW_ARRAY(loading->arena, bool, exports->count);
+    for (size_t i = 0; i < exports->count; i++)
+        wanted[i] = wants_type(loading, &targets, &exports->items[i]);
+    const Unit *headers = side->wrapper ? side->wrapper->headers : loaded->headers;
+    DebugOptions options = {.debug_dirs = loading->loader->debug_dirs,
+                            .header_types = headers ? headers->types : NULL,
+                            .missing_includes = missing_include_names(loading->arena, headers),
+                            .revealed = loading->revealed,
+                            .jobs = loading->jobs,
+                            .wants_locations = side->wants_locations};
+    loaded->compiled =
+        read_compiled(loading->arena, loaded->library, wanted, &options, &loading->error);
+    return loaded->compiled != NULL;
+}
+
+static const Abi *merge_evidence(const Loading *loading)
+{
+    const Loaded *loaded = loading->loaded;
+    size_t count = loaded->library ? loaded->library->exports.count : 0;
+    bool *is_public = NEW_ARRAY(loading->arena, bool, count);
+    for (size_t i = 0; i < count; i++)
+        is_public[i] = is_in_abi(loaded->manifest, &loaded->library->exports.items[i]);
+    return assemble_abi(loading->arena, &(AbiParts){.library = loaded->library,
+                                                    .is_public = is_public,
+                                                    .compiled = loaded->compiled,
+                                                    .headers = loaded->headers,
+                                                    .promised = loaded->promised,
+                                                    .revealed = loading->revealed});
+}
+
+static void headers_task(void *task)
+{
+    Loading *loading = task;
+    if (loading->headers.count)
+        parse_headers(loading);
+}
+
+static void types_task(void *task)
+{
+    Loading *loading = task;
+    Loaded *loaded = loading->loaded;
+    Depth depth = loading->side->depth;
+    bool has_wishes = depth > DEPTH_DECLARED_TYPES ||
+                      (depth == DEPTH_DECLARED_TYPES && loaded->promised.entries.count);
+    if (loaded->library && has_wishes && !read_types(loading))
+        return;
+    if (depth == DEPTH_ABI && (loaded->library || loaded->headers))
+        loaded->abi = merge_evidence(loading);
+}
+
+static bool take_steps(Loading *sides, size_t count)
+{
+    unsigned jobs = sides->loader->jobs;
+    for (size_t i = 0; i < count; i++)
+        if (!open_side(&sides[i]))
+            return false;
+    bool are_two_libraries = count > 1 && sides[0].loaded->library && sides[1].loaded->library;
+    for (size_t i = 0; i < count; i++) {
+        sides[i].target = choose_target(&sides[i]);
+        sides[i].jobs = are_two_libraries ? jobs / 2 : jobs;
+        if (sides[i].headers.count)
+            sides[i].include_dirs = own_include_dirs(&sides[i]);
+    }
+    bool are_two_header_sets = count > 1 && sides[0].headers.count && sides[1].headers.count;
+    run_tasks(are_two_header_sets ? jobs : 1, headers_task, sides, count, sizeof *sides);
+    if (has_failed(sides, count))
+        return false;
+    settle_scope(sides, count);
+    if (count > 1)
+        sides[1].revealed = visible_records(sides[1].arena, sides[0].loaded);
+    run_tasks(are_two_libraries || are_two_header_sets ? jobs : 1, types_task, sides, count,
+              sizeof *sides);
+    if (has_failed(sides, count) || !require_substance(sides, count))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        report_passed_over(&sides[i]);
+    return true;
+}
+
+static bool load_sides(Loader *loader, const Side *sides, Loaded *loaded, size_t count,
+                       Error *error)
+{
+    if (!check_folders(loader, sides, count, error))
+        return false;
+    Loading loadings[MOST_SIDES];
+    for (size_t i = 0; i < count; i++) {
+        loaded[i] = (Loaded){.manifest = loader->manifest};
+        loadings[i] = (Loading){.loader = loader,
+                                .side = &sides[i],
+                                .other = count > 1 ? &loadings[1 - i] : NULL,
+                                .side_name = count > 1 ? "new " : "",
+                                .loaded = &loaded[i],
+                                .arena = loader->arena,
+                                .tree = loader->disk,
+                                .project = loader->project};
+    }
+    if (count > 1) {
+        /* The old side may be read on another thread, so it shares no arena and no file. */
+        Loading *old = &loadings[0];
+        old->side_name = "old ";
+        old->arena = NEW(loader->arena, Arena);
+        old->tree = NEW(loader->arena, Tree);
+        old->tree->arena = old->arena;
+        vec_push(loader->arena, &loader->other_trees, old->tree);
+    }
+    bool is_loaded = take_steps(loadings, count);
+    if (count > 1)
+        arena_adopt(loader->arena, loadings[0].arena);
+    for (size_t i = count; i--;)
+        if (error_is_set(&loadings[i].error))
+            *error = loadings[i].error;
+    return is_loaded;
+}
+
+bool load(Loader *loader, const Side *side, Loaded *loaded, Error *error)
+{
+    return load_sides(loader, side, loaded, 1, error);
+}
+
+bool load_pair(Loader *loader, const Side sides[2], Loaded loaded[2], Error *error)
+{
+    return load_sides(loader, sides, loaded, MOST_SIDES, error);
+}
+
+bool loader_has_read(const Loader *loader, const char *path)
+{
+    const char *real = path_resolved(loader->arena, path);
+    vec_each (tree, &loader->other_trees)
+        if (map_has(&(*tree)->files, real))
+            return true;
+    return map_has(&loader->disk->files, real);
+}

@@ -1,0 +1,92 @@
+/* Counts and names what a load did not read. */
+#include "side.h"
+
+#include "abicheck/load/remarks.h"
+#include "abicheck/report/catalog.h"
+
+enum { MOST_NAMED_INCLUDES = 8 };
+
+typedef VEC(Detail) Details;
+
+static void report_missing_includes(Report *report, const Unit *unit)
+{
+    Strings names = {0};
+    vec_each (remark, &unit->missing_includes)
+        if (names.count <= MOST_NAMED_INCLUDES && !strings_contain(&names, remark->text))
+            vec_push(report->arena, &names,
+                     names.count < MOST_NAMED_INCLUDES ? remark->text : "...");
+    if (names.count)
+        report_remark(report, CHECK_NOTE, NULL,
+                      "includes not read, so their types are known by name only: %s",
+                      strings_join(report->arena, &names, ", "));
+}
+
+/* `things` completes "2 ...". */
+static void report_list(const Loading *loading, const Details *details, const char *things,
+                        const char *remedy)
+{
+    Report *report = loading->loader->report;
+    bool fails = loading->loader->requires_all;
+    if (!details->count)
+        return;
+    Check *check = report_remark(report, fails ? CHECK_RULE : CHECK_SKIP, RULE(TYPES_UNDETERMINED),
+                                 "part of the %sheaders is not checked", loading->side_name);
+    Finding finding = {.severity = fails ? SEVERITY_FAILURE : SEVERITY_NOTE,
+                       .subject = details->items[0].subject,
+                       .message = arena_printf(report->arena, "%zu %s", details->count, things),
+                       .where.file = loading->headers.items[0],
+                       .remedy = remedy,
+                       .is_summary = true};
+    vec_each (detail, details)
+        vec_push(report->arena, &finding.details, *detail);
+    report_add(report, check, &finding);
+}
+
+static void report_unread_files(const Loading *loading)
+{
+    Arena *arena = loading->loader->arena;
+    Details unread = {0};
+    vec_each (path, &loading->unread)
+        if (!map_has(&loading->tree->files, tree_real_path(loading->tree, *path)))
+            vec_push(arena, &unread, (Detail){path_name(*path), *path});
+    report_list(loading, &unread, "not read: absent, or no C header and included by none",
+                "Name the header itself, or waive it by its file name.");
+    Details borrowed = {0};
+    vec_each (path, &loading->tree->borrowed)
+        vec_push(arena, &borrowed, (Detail){path_name(*path), *path});
+    report_list(
+        loading, &borrowed,
+        "not in git, so today's copy serves both sides and a change in it is not seen",
+        "Generate the old revision's headers, and give their folder with --old-include-dir.");
+}
+
+static void report_unread_declarations(const Loading *loading)
+{
+    Arena *arena = loading->loader->arena;
+    Details unread = {0};
+    vec_each (remark, &loading->loaded->headers->passed_over)
+        vec_push(arena, &unread,
+                 (Detail){path_name(remark->where.file->path),
+                          arena_printf(arena, "%s: %s", location_text(arena, remark->where),
+                                       remark->text)});
+    report_list(loading, &unread, "passed over",
+                "Keep it out of the public headers, or waive it by its file name.");
+}
+
+void report_passed_over(const Loading *loading)
+{
+    Report *report = loading->loader->report;
+    const Unit *unit = loading->loaded->headers;
+    if (!unit)
+        return;
+    report_error_directives(report, unit);
+    /* A comparison names them itself, for its snapshots too. */
+    if (!loading->other && !loading->side->is_beside_copies)
+        report_missing_includes(report, unit);
+    vec_each (path, &loading->untracked)
+        report_remark(report, CHECK_NOTE, NULL,
+                      "%s is not tracked at %s, so all that it declares counts as new", *path,
+                      loading->side->revision);
+    report_unread_files(loading);
+    report_unread_declarations(loading);
+}

@@ -1,0 +1,63 @@
+/* One side on its way through `load`, and the steps that take it there. */
+#ifndef ABICHECK_LOAD_SIDE_H
+#define ABICHECK_LOAD_SIDE_H
+
+#include "abicheck/base/text.h"
+#include "abicheck/load/load.h"
+
+typedef VEC(SourceFile *) SourceFiles;
+
+typedef struct Loading {
+    const Loader *loader;
+    const Side *side;
+    const struct Loading *other; /* the side that it is compared with, or NULL */
+    const char *side_name;       /* "old ", "new " or "" */
+    Loaded *loaded;
+    Arena *arena; /* with the tree and the error, this side's own while two are read at once */
+    Tree *tree;
+    Error error;
+    Project *project; /* the loader's, or what it was at the side's revision */
+    SourceFiles headers;
+    Strings named_paths; /* the files and folders that `headers` came from, absolute */
+    bool has_project_headers;
+    Strings unread;    /* headers in its folders that are read only if another includes them */
+    Strings untracked; /* named headers that the revision lacks */
+    Strings include_dirs;
+    const Target *target;
+    const Map *revealed; /* records that old clients could see into */
+    unsigned jobs;
+} Loading;
+
+/* Each step sets `loading->error` when it fails. */
+
+/* open.c: opens the library or snapshot, and finds the header files. */
+bool open_side(Loading *loading);
+
+/* revision.c: puts the revision's files, and its manifest, in place of today's. */
+bool enter_revision(Loading *loading);
+
+/* header_files.c: a folder stands for the headers in and below it. */
+bool add_header_path(Loading *loading, const char *path, bool is_whole_side);
+bool find_project_headers(Loading *loading);
+bool find_installed_headers(Loading *loading);
+
+/* include_dirs.c: after both sides are open. */
+Strings own_include_dirs(const Loading *loading);
+
+/* headers.c */
+FrontendOptions frontend_options_of(const Loading *loading);
+bool parse_headers(Loading *loading);
+Map promises_of(Arena *arena, const Manifest *manifest, const Unit *unit);
+
+/* scope.c: which names are public. After the headers are parsed. */
+bool require_public_export(Loading *loading);
+void settle_scope(Loading *sides, size_t count);
+
+/* guards.c: refuses what would make a run pass with nothing compared. */
+bool check_folders(Loader *loader, const Side *sides, size_t count, Error *error);
+bool require_substance(Loading *sides, size_t count);
+
+/* passed_over.c */
+void report_passed_over(const Loading *loading);
+
+#endif

@@ -1,0 +1,135 @@
+#include "abicheck/read/tree/tree.h"
+
+#include "abicheck/base/text.h"
+#include "abicheck/os/file.h"
+
+/* Where a path leads in the revision. A link on the disk that git does not know, as a build folder
+ * has, can lead back into it. */
+static bool find_in_revision(Tree *tree, const char *path, GitPlace *place, Error *error)
+{
+    Arena *arena = tree->arena;
+    if (!git_tree_find(tree->revision, path_join(arena, path_absolute(arena, "."), path), place,
+                       error))
+        return false;
+    if (place->kind == GIT_FILE || place->kind == GIT_FOLDER)
+        return true;
+    const char *real = path_resolved(arena, place->path);
+    if (same_string(real, place->path) ||
+        (place->kind == GIT_ABSENT && git_tracks(arena, place->path)))
+        return true;
+    return git_tree_find(tree->revision, real, place, error);
+}
+
+/* Anything but a revision is all GIT_OUTSIDE. */
+static bool locate(Tree *tree, const char *path, GitPlace *place, Error *error)
+{
+    *place = (GitPlace){.kind = GIT_OUTSIDE, .path = path};
+    return !tree->revision || find_in_revision(tree, path, place, error);
+}
+
+static const char *real_path_of(const Tree *tree, const GitPlace *place)
+{
+    if (tree->is_closed || place->kind != GIT_OUTSIDE)
+        return path_absolute(tree->arena, place->path);
+    return path_resolved(tree->arena, place->path);
+}
+
+static PathStatus status_of(const Tree *tree, const GitPlace *place, Error *error)
+{
+    if (tree->has_overlay && map_has(&tree->files, real_path_of(tree, place)))
+        return PATH_FILE;
+    if (tree->is_closed)
+        return PATH_ABSENT;
+    switch (place->kind) {
+    case GIT_ABSENT:
+        return PATH_ABSENT;
+    case GIT_FILE:
+        return PATH_FILE;
+    case GIT_FOLDER:
+        return PATH_FOLDER;
+    default:
+        return path_status(place->path, error);
+    }
+}
+
+PathStatus tree_status(Tree *tree, const char *path, Error *error)
+{
+    GitPlace place;
+    return locate(tree, path, &place, error) ? status_of(tree, &place, error) : PATH_UNREADABLE;
+}
+
+const char *tree_real_path(Tree *tree, const char *path)
+{
+    GitPlace place;
+    Error ignored;
+    return locate(tree, path, &place, &ignored) ? real_path_of(tree, &place)
+                                                : path_absolute(tree->arena, path);
+}
+
+bool tree_list(Tree *tree, const char *folder, Strings *names, Error *error)
+{
+    GitPlace place;
+    if (!locate(tree, folder, &place, error))
+        return false;
+    if (place.kind == GIT_OUTSIDE)
+        return list_folder(tree->arena, place.path, names, error);
+    return place.kind == GIT_FOLDER ? git_list(&place, names, error)
+                                    : FAIL(error, "%s: the revision has no such folder", folder);
+}
+
+static SourceFile *read_place(Tree *tree, const GitPlace *place, const char *shown_as, Error *error)
+{
+    const char *real = real_path_of(tree, place);
+    SourceFile *file = map_get(&tree->files, real);
+    if (file)
+        return file;
+    if (place->kind == GIT_FILE)
+        file = git_read(place, error);
+    else if (place->kind == GIT_OUTSIDE && !tree->is_closed)
+        file = source_file_read(tree->arena, tree->revision ? place->path : shown_as, error);
+    else
+        error_set(error, "%s: the revision has no such file", shown_as);
+    if (!file)
+        return NULL;
+    file->path = shown_as;
+    file->real_path = real;
+    map_put(tree->arena, &tree->files, real, file);
+    return file;
+}
+
+SourceFile *tree_read(Tree *tree, const char *path, Error *error)
+{
+    GitPlace place;
+    return locate(tree, path, &place, error) ? read_place(tree, &place, path, error) : NULL;
+}
+
+static void borrow_if_generated(Tree *tree, GitPlace *place)
+{
+    Arena *arena = tree->arena;
+    if (!path_is_file(place->path) || git_tracks(arena, place->path))
+        return;
+    place->kind = GIT_OUTSIDE;
+    if (!map_has(&tree->files, real_path_of(tree, place)))
+        vec_push(arena, &tree->borrowed, path_for_display(arena, real_path_of(tree, place)));
+}
+
+SourceFile *tree_include(Tree *tree, const char *path, Error *error)
+{
+    GitPlace place;
+    if (!locate(tree, path, &place, error))
+        return NULL;
+    if (place.kind == GIT_ABSENT)
+        borrow_if_generated(tree, &place);
+    PathStatus status = status_of(tree, &place, error);
+    if (status != PATH_FILE && status != PATH_SPECIAL)
+        return NULL;
+    const char *plain = strstr(path, "./") ? real_path_of(tree, &place) : path;
+    return read_place(tree, &place, path_for_display(tree->arena, plain), error);
+}
+
+void tree_put(Tree *tree, SourceFile *file)
+{
+    tree->has_overlay = true;
+    file->real_path = tree_real_path(tree, file->path);
+    map_put(tree->arena, &tree->files, file->real_path, file);
+}

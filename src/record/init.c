@@ -1,0 +1,183 @@
+/* Writes a manifest and lists that accept the library as it is today. */
+#include "abicheck/record/commands.h"
+
+#include "abicheck/checks/library/library_check.h"
+#include "abicheck/diff/abi_diff.h"
+#include "abicheck/read/snapshot/snapshot.h"
+
+typedef struct NewFile {
+    const char *path, *role, *comment;
+} NewFile;
+
+enum { BASELINE, UNDECLARED, UNEXPORTED, LIST_COUNT };
+
+static const NewFile lists[LIST_COUNT] = {
+    {"abicheck.baseline", "baseline",
+     "Every exported name. `abicheck check LIB --update` rewrites it."},
+    {"abicheck.undeclared", "excluded_list", "Exported, and declared in none of the headers."},
+    {"abicheck.unexported", "unexported_list", "Declared, and not exported by this library."},
+};
+static const NewFile snapshot = {
+    "abicheck.abi", "snapshot",
+    "The types and constants that clients rely on. `--update` rewrites it too."};
+static const char manifest_path[] = "abicheck.yaml";
+
+/* A double-quoted YAML string. */
+static const char *quoted(Arena *arena, const char *string)
+{
+    Text text = {.arena = arena};
+    text_add_char(&text, '"');
+    for (; *string; string++) {
+        if ((unsigned char)*string < ' ' || *string == 0x7f)
+            text_printf(&text, "\\x%02x", (unsigned char)*string);
+        else
+            text_printf(&text, "%s%c", strchr("\"\\", *string) ? "\\" : "", *string);
+    }
+    text_add_char(&text, '"');
+    return text.data;
+}
+
+static const char *quoted_path(Arena *arena, const char *path)
+{
+    return quoted(arena, path_for_display(arena, path_absolute(arena, path)));
+}
+
+static void add_list(Text *text, const char *key, const Strings *items,
+                     const char *(*spell)(Arena *, const char *))
+{
+    text_printf(text, "  %s: [", key);
+    vec_each (item, items)
+        text_printf(text, "%s%s", item == items->items ? "" : ", ", spell(text->arena, *item));
+    text_add(text, "]\n");
+}
+
+/* Today's type faults are waived by name, in plain sight, so that only new ones fail. */
+static size_t add_waivers(Text *text, const Report *trial)
+{
+    size_t count = 0;
+    text_add(text, "\n# Accepted findings. Each has a rule, a name pattern, a reason and, if you "
+                   "like, `expires`.\n");
+    vec_each (check, &trial->checks)
+        vec_each (finding, &(*check)->findings)
+            if (finding_fails(finding))
+                text_printf(
+                    text, "%s  - rule: %s\n    name: %s\n    reason: %s\n",
+                    count++ ? "" : "waivers:\n", finding->rule->id,
+                    quoted(text->arena, finding->subject),
+                    quoted(text->arena,
+                           arena_printf(text->arena, "Already so when the gate was set up: %s",
+                                        finding->message)));
+    text_add(text, count ? "" : "waivers: []\n");
+    return count;
+}
+
+static bool is_wanted(const Strings names[LIST_COUNT], size_t list)
+{
+    return list == BASELINE || names[list].count;
+}
+
+static void add_artifact(Text *text, const NewFile *file)
+{
+    text_printf(text, "  # %s\n  - role: %s\n    path: %s\n", file->comment, file->role,
+                file->path);
+}
+
+static void write_manifest(Text *text, const LibraryCheck *check, const Strings names[LIST_COUNT])
+{
+    Arena *arena = text->arena;
+    const Library *library = check->rules.library;
+    text_add(text, "# What abicheck holds this library to. Paths are relative to this "
+                   "file.\nversion: 1\n\nlibrary:\n");
+    if (library->soname[0])
+        text_printf(text, "  %s: %s\n", library->is_dll ? "dll" : "soname",
+                    quoted(arena, library->soname));
+    text_add(text, "  # The baseline lists variables as well as functions.\n  baseline_has_data: "
+                   "true\n\n# How to read the headers, like -I and -D.\nheaders:\n");
+    add_list(text, "include_dirs", &check->run->options.include_dirs, quoted_path);
+    add_list(text, "define", &check->run->options.defines, quoted);
+    text_add(text, "\nartifacts:\n");
+    vec_each (header, &check->run->options.headers)
+        text_printf(text, "  - role: public_header\n    path: %s\n", quoted_path(arena, *header));
+    for (size_t i = 0; i < LIST_COUNT; i++)
+        if (is_wanted(names, i))
+            add_artifact(text, &lists[i]);
+    add_artifact(text, &snapshot);
+}
+
+static void collect_names(LibraryCheck *check, Strings names[LIST_COUNT])
+{
+    Arena *arena = check->run->arena;
+    Map exports = public_exports(arena, check->run->manifest, check->rules.library);
+    Map linkable = {0};
+    vec_each (symbol, &check->rules.library->exports)
+        if (symbol->is_default)
+            map_add(arena, &linkable, symbol->name, NULL);
+    names[BASELINE] = map_sorted_keys(arena, &exports);
+    vec_each (name, &names[BASELINE])
+        if (!map_has(&check->rules.promised, *name))
+            vec_push(arena, &names[UNDECLARED], *name);
+    NameList *unexported = NEW(arena, NameList);
+    map_each (entry, &check->rules.promised)
+        if (!map_has(&linkable, entry->key))
+            map_add(arena, &unexported->names, entry->key, NULL);
+    names[UNEXPORTED] = map_sorted_keys(arena, &unexported->names);
+    check->rules.unexported = unexported;
+}
+
+/* YAML holds only Unicode, and a path or a macro may hold any bytes. */
+static bool require_readable(Run *run, const Text *manifest)
+{
+    const SourceFile *file = source_file_from(run->arena, manifest_path, text_string(manifest),
+                                              manifest->length, run->error);
+    return (file && manifest_parse(run->loader.disk, file, run->error)) ||
+           FAIL(run->error,
+                "nothing is written, because the manifest could not be read back; is a path or a "
+                "macro not UTF-8? %s",
+                run->error->message);
+}
+
+static void add_files(Run *run, const Strings names[LIST_COUNT], const Abi *abi,
+                      const Text *manifest)
+{
+    for (size_t i = 0; i < LIST_COUNT; i++) {
+        Text text = {.arena = run->arena};
+        text_printf(&text, "# %s\n", lists[i].comment);
+        write_names(&text, &names[i]);
+        if (is_wanted(names, i))
+            add_output(run,
+                       (OutputFile){.path = lists[i].path, .content = text, .mode = WRITE_NEW});
+    }
+    Text text = {.arena = run->arena};
+    snapshot_write(&text, abi);
+    add_output(run, (OutputFile){.path = snapshot.path, .content = text, .mode = WRITE_NEW});
+    add_output(run, (OutputFile){.path = manifest_path, .content = *manifest, .mode = WRITE_NEW});
+}
+
+bool run_init(Run *run)
+{
+    static const Manifest with_data = {.library = {.baseline_has_data = true}};
+    if (!run->options.headers.count)
+        return FAIL(run->error, "init needs the library's public headers: give --header");
+    run->manifest = &with_data;
+    LibraryCheck check;
+    if (!begin_library_check(&check, run, argument_at(run, 0), LIBRARY_NEW))
+        return false;
+    Strings names[LIST_COUNT] = {0};
+    collect_names(&check, names);
+    Report trial = {.arena = run->arena};
+    check.rules.report = &trial;
+    finish_library_check(&check);
+    Text manifest = {.arena = run->arena};
+    write_manifest(&manifest, &check, names);
+    size_t waived = add_waivers(&manifest, &trial);
+    if (!require_readable(run, &manifest))
+        return false;
+    report_recorded(run->report, check.loaded.abi, false);
+    if (waived)
+        report_remark(run->report, CHECK_NOTE, NULL,
+                      "the manifest waives %zu fault%s found today; read them", waived,
+                      plural(waived));
+    add_files(run, names, check.loaded.abi, &manifest);
+    run->next_step = arena_printf(run->arena, "abicheck check %s", argument_at(run, 0));
+    return true;
+}

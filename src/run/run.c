@@ -1,0 +1,45 @@
+#include "abicheck/run/run.h"
+
+#include "abicheck/report/catalog.h"
+
+const char *argument_at(const Run *run, size_t index)
+{
+    return index < run->options.arguments.count ? run->options.arguments.items[index] : NULL;
+}
+
+Project *open_project(Run *run)
+{
+    const char *root = run->options.source_root;
+    Project *project = project_open(run->loader.disk, run->manifest, root,
+                                    &run->options.artifact_paths, run->error);
+    if (!project)
+        return NULL;
+    /* A sparse checkout may lack the folder, so this is no error. */
+    if (root && !run->loader.project && !path_exists(root))
+        check_add(
+            run->report,
+            report_rule(run->report, RULE(INPUT_MISSING), NULL, "the source root is not on disk"),
+            SEVERITY_WARNING, root, (Location){.file = source_file_named(run->arena, root)},
+            "--source-root names no folder");
+    run->loader.manifest = run->manifest;
+    run->loader.project = project;
+    run->report->repository_root = project->repository_root;
+    return project;
+}
+
+void add_output(Run *run, OutputFile file)
+{
+    file.announcement = report_remark(run->report, CHECK_TEXT, NULL, "wrote %s",
+                                      path_for_display(run->arena, file.path));
+    vec_push(run->arena, &run->files, file);
+}
+
+void deliver(Run *run, const Text *product)
+{
+    const char *path = run->options.output;
+    run->has_product = !path || same_string(path, "-") || same_string(path, "/dev/stdout");
+    if (run->has_product)
+        run->product = *product;
+    else
+        add_output(run, (OutputFile){.path = path, .content = *product});
+}
