@@ -1,7 +1,8 @@
 # abicheck_add_test(TARGET <library> [NAME <test>]
 #                   [PRIVATE_TARGET <library>] [PLUGIN_TARGETS <library>...]
 #                   [MANIFEST <file>] [SOURCE_ROOT <dir>] [HEADERS <file>...] [BASELINE <file>]
-#                   [CHECK_HEADERS] [LABELS <label>...] [TIMEOUT <seconds>] [ARGS <flag>...])
+#                   [SNAPSHOT <file>] [CHECK_HEADERS] [LABELS <label>...] [TIMEOUT <seconds>]
+#                   [ARGS <flag>...])
 #
 # Registers a CTest test of a built library, and adds the library to the target
 # abicheck_update_baselines. docs/integration.md explains the arguments.
@@ -10,7 +11,7 @@ cmake_policy(VERSION 3.22)
 
 function(abicheck_add_test)
     cmake_parse_arguments(PARSE_ARGV 0 arg "CHECK_HEADERS"
-        "TARGET;NAME;PRIVATE_TARGET;MANIFEST;SOURCE_ROOT;BASELINE;TIMEOUT"
+        "TARGET;NAME;PRIVATE_TARGET;MANIFEST;SOURCE_ROOT;BASELINE;SNAPSHOT;TIMEOUT"
         "PLUGIN_TARGETS;HEADERS;LABELS;ARGS")
     if(DEFINED arg_UNPARSED_ARGUMENTS)
         message(FATAL_ERROR "abicheck_add_test: unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
@@ -45,6 +46,9 @@ function(abicheck_add_test)
     if(arg_BASELINE)
         list(APPEND command --baseline "${arg_BASELINE}")
     endif()
+    if(arg_SNAPSHOT)
+        list(APPEND command --snapshot "${arg_SNAPSHOT}")
+    endif()
     foreach(header IN LISTS arg_HEADERS)
         list(APPEND command --header "${header}")
     endforeach()
@@ -71,8 +75,8 @@ function(abicheck_add_test)
         set_tests_properties(${tests} PROPERTIES TIMEOUT ${arg_TIMEOUT})
     endif()
 
-    # A library that is held to its headers alone has no baseline.
-    if(arg_HEADERS AND NOT arg_BASELINE AND NOT arg_MANIFEST)
+    # A library that is held to its headers alone has nothing to record.
+    if(arg_HEADERS AND NOT arg_BASELINE AND NOT arg_SNAPSHOT AND NOT arg_MANIFEST)
         return()
     endif()
     add_custom_target(${arg_NAME}_update

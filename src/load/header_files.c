@@ -12,18 +12,13 @@ static bool add_file(Loading *loading, const char *path)
 }
 
 /* One unit has one language, so C++ headers are read only from a folder that has no C header. */
-static bool add_folder(Loading *loading, const char *folder, bool is_whole_side)
+static bool add_folder(Loading *loading, const char *folder)
 {
     Strings paths = {0};
     if (!list_files_below(loading->tree, folder, &(Strings){0}, &paths, &loading->error))
         return false;
     HeaderKind wanted = HEADER_CXX;
     vec_each (path, &paths) {
-        if (is_whole_side && is_named_like_library(*path))
-            return FAIL(&loading->error,
-                        "%s: the folder holds the library %s, which its headers cannot stand for; "
-                        "compare the libraries, or name the folder of the headers",
-                        folder, *path);
         if (header_kind(*path) == HEADER_C)
             wanted = HEADER_C;
     }
@@ -39,7 +34,7 @@ static bool add_folder(Loading *loading, const char *folder, bool is_whole_side)
            FAIL(&loading->error, "%s: the folder holds no .h file", folder);
 }
 
-bool add_header_path(Loading *loading, const char *path, bool is_whole_side)
+bool add_header_path(Loading *loading, const char *path)
 {
     PathStatus status = tree_status(loading->tree, path, &loading->error);
     if (status == PATH_UNREADABLE)
@@ -49,8 +44,7 @@ bool add_header_path(Loading *loading, const char *path, bool is_whole_side)
         return true;
     }
     vec_push(loading->arena, &loading->named_paths, path_absolute(loading->arena, path));
-    return status == PATH_FOLDER ? add_folder(loading, path, is_whole_side)
-                                 : add_file(loading, path);
+    return status == PATH_FOLDER ? add_folder(loading, path) : add_file(loading, path);
 }
 
 bool find_project_headers(Loading *loading)
@@ -66,7 +60,7 @@ bool find_project_headers(Loading *loading)
             return false;
         const char *path = path_for_display(loading->arena, input->path);
         vec_push(loading->arena, &loading->loaded->sought, path);
-        if (input->is_folder && !add_folder(loading, path, false))
+        if (input->is_folder && !add_folder(loading, path))
             return false;
         if (input->file && !input->is_folder)
             vec_push(loading->arena, &loading->headers, input->file);
@@ -100,7 +94,7 @@ bool find_installed_headers(Loading *loading)
         vec_push(arena, &loading->loaded->sought, path);
         if (tree_status(loading->tree, path, &loading->error) == PATH_ABSENT)
             vec_push(arena, &absent, path);
-        else if (!add_header_path(loading, path, false))
+        else if (!add_header_path(loading, path))
             return false;
     }
     vec_each (path, &absent)

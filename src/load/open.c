@@ -28,11 +28,35 @@ static bool open_snapshot(Loading *loading, const SourceFile *file)
     return loading->loaded->abi != NULL;
 }
 
+/* Its headers cannot stand for a library that lies in it. */
+static bool open_folder(Loading *loading, const char *folder)
+{
+    Strings paths = {0};
+    if (!list_files_below(loading->tree, folder, &(Strings){0}, &paths, &loading->error))
+        return false;
+    const char *library = NULL;
+    bool has_header = false;
+    vec_each (path, &paths) {
+        has_header |= header_kind(*path) != NOT_A_HEADER;
+        if (!is_named_like_library(*path) || (library && path_is_same_file(library, *path)))
+            continue;
+        if (library)
+            return FAIL(
+                &loading->error,
+                "%s: the folder holds more than one library (%s, %s); compare them one by one",
+                folder, library, *path);
+        library = *path;
+    }
+    if (library && !open_library(loading, library))
+        return false;
+    return (library && !has_header) || add_header_path(loading, folder);
+}
+
 /* Content decides. A name only says which complaint fits a file that is neither. */
 static bool open_by_content(Loading *loading, const char *path)
 {
     if (path_is_folder(path))
-        return add_header_path(loading, path, true);
+        return open_folder(loading, path);
     if (looks_like_binary(path) || is_named_like_library(path) || ends_with(path, ".a"))
         return open_library(loading, path);
     const SourceFile *file = tree_read(loading->tree, path, &loading->error);
@@ -40,7 +64,7 @@ static bool open_by_content(Loading *loading, const char *path)
         return false;
     if (looks_like_snapshot(file) || ends_with(path, ".abi") || ends_with(path, ".snapshot"))
         return open_snapshot(loading, file);
-    return add_header_path(loading, path, true);
+    return add_header_path(loading, path);
 }
 
 static bool search_headers(Loading *loading)
@@ -72,7 +96,7 @@ bool open_side(Loading *loading)
         (side->snapshot && !open_snapshot(loading, side->snapshot)))
         return false;
     vec_each (path, &side->headers)
-        if (!add_header_path(loading, *path, false))
+        if (!add_header_path(loading, *path))
             return false;
     bool is_named = side->headers.count || loading->headers.count || loading->loaded->abi;
     if (!is_named && !search_headers(loading))

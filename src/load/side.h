@@ -37,7 +37,7 @@ bool open_side(Loading *loading);
 bool enter_revision(Loading *loading);
 
 /* header_files.c: a folder stands for the headers in and below it. */
-bool add_header_path(Loading *loading, const char *path, bool is_whole_side);
+bool add_header_path(Loading *loading, const char *path);
 bool find_project_headers(Loading *loading);
 bool find_installed_headers(Loading *loading);
 

@@ -18,6 +18,7 @@ add_library(counter SHARED counter.c)
 target_include_directories(counter PUBLIC include widths)
 target_compile_definitions(counter PUBLIC COUNTER_IS_WIDE COUNTER_START=1)
 target_compile_options(counter PRIVATE -g)
-abicheck_add_test(TARGET counter HEADERS include/counter.h ARGS --require-debug-info)
+abicheck_add_test(TARGET counter HEADERS include/counter.h SNAPSHOT counter.abi
+    ARGS --require-debug-info)
 
 file(GENERATE OUTPUT tool-path CONTENT "$<TARGET_FILE:abicheck::abicheck>")
