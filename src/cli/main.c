@@ -73,10 +73,8 @@ static bool set_up_loader(Run *run)
     if (options->jobs && (*end || jobs < 1 || jobs > INT16_MAX))
         return FAIL(run->error, "--jobs takes a whole number from 1, not `%s`", options->jobs);
     if (options->target && !(loader->target = target_named(options->target)))
-        return FAIL(
-            run->error,
-            "--target takes x86_64, i386, aarch64, arm, ppc64le, ppc64, riscv64 or s390x, not `%s`",
-            options->target);
+        return FAIL(run->error, "--target takes %s, not `%s`", target_names(run->arena),
+                    options->target);
     loader->jobs = (unsigned)jobs;
     loader->manifest = run->manifest;
     loader->include_dirs = options->include_dirs;

@@ -111,10 +111,109 @@ uint32_t natural_alignment(const TypeGraph *graph, const Type *record)
     return align;
 }
 
+/* A record while its members are placed, one after another. */
+typedef struct Placement {
+    const TypeGraph *graph;
+    Type *record;
+    RecordAttributes attributes;
+    uint64_t end;       /* in bits */
+    uint64_t unit_size; /* Microsoft: of the unit that the last member opened, if a bit-field */
+    uint64_t free_bits; /* at the end of that unit */
+} Placement;
+
+/* Takes `bits` from `offset`, and returns the offset. */
+static uint64_t occupy(Placement *placement, uint64_t offset, uint64_t bits)
+{
+    if (offset + bits > placement->end)
+        placement->end = offset + bits;
+    return offset;
+}
+
+static uint64_t next_free_bit(const Placement *placement)
+{
+    return placement->record->kind == TYPE_UNION ? 0 : placement->end;
+}
+
+static uint64_t place_as_gcc(Placement *placement, const Field *field, Extent extent)
+{
+    Type *record = placement->record;
+    uint32_t align = field_alignment(field, extent, placement->attributes);
+    uint16_t width = field->member.bit_width;
+    bool is_padding = field->is_bit_field && !field->member.name;
+    if (!is_padding || placement->graph->target->unnamed_bit_fields_align)
+        record->align = larger(record->align, is_padding && !width ? extent.align : align);
+    uint64_t start = next_free_bit(placement);
+    if (field->is_bit_field)
+        return occupy(placement, place_bit_field(field, extent, placement->attributes, start),
+                      width);
+    return occupy(placement, round_up(start, (uint64_t)align * 8), extent.size * 8);
+}
+
+/* The alignment that attributes ask of a type or of its parts; 0 if none does. */
+static uint32_t required_alignment(const TypeGraph *graph, TypeId id)
+{
+    uint32_t of_typedef = 0;
+    const Type *type = type_at(graph, id);
+    while (type->kind == TYPE_TYPEDEF || type->kind == TYPE_QUALIFIED || type->kind == TYPE_ARRAY) {
+        if (type->kind == TYPE_TYPEDEF && !of_typedef)
+            of_typedef = type->align;
+        type = type_at(graph, type->target);
+    }
+    return larger(of_typedef, type->required_align);
+}
+
+/* Microsoft's compiler differs from gcc in two ways. Packing never lowers an alignment that an
+ * attribute asks for, at any depth. And a bit-field opens a whole unit of its type, which only
+ * bit-fields of the same size share: `char a : 1; int b : 1;` takes 8 bytes, where gcc takes 4. */
+static uint64_t place_as_microsoft(Placement *placement, const Field *field, Extent extent)
+{
+    const TypeGraph *graph = placement->graph;
+    Type *record = placement->record;
+    RecordAttributes attributes = placement->attributes;
+    uint32_t required = larger(field->align, required_alignment(graph, field->member.type));
+    uint32_t align = type_extent(graph, type_resolve(graph, field->member.type)).align;
+    if (field->is_packed || attributes.is_packed)
+        align = 1;
+    else if (attributes.pragma_pack <= graph->target->pointer_size)
+        align = capped(align, attributes);
+    align = larger(align, required);
+
+    uint16_t width = field->member.bit_width;
+    uint64_t open_unit = placement->unit_size;
+    placement->unit_size = width ? extent.size : 0;
+    if (field->is_bit_field && !width && !open_unit)
+        return 0;
+    if (field->is_bit_field && record->kind == TYPE_UNION)
+        return occupy(placement, 0, extent.size * 8);
+    if (width && open_unit == extent.size && width <= placement->free_bits) {
+        uint64_t offset = placement->end - placement->free_bits;
+        placement->free_bits -= width;
+        return offset;
+    }
+    if (!field->is_bit_field)
+        record->required_align = larger(record->required_align, required);
+    record->align = larger(record->align, align);
+    uint64_t bits = field->is_bit_field && !width ? 0 : extent.size * 8;
+    placement->free_bits = bits - width;
+    return occupy(placement, round_up(next_free_bit(placement), (uint64_t)align * 8), bits);
+}
+
+static void finish_as_microsoft(Type *record, RecordAttributes attributes)
+{
+    enum { EMPTY_SIZE = 4 };
+    if (!record->size)
+        record->size = larger(record->required_align, attributes.align) < EMPTY_SIZE
+                           ? EMPTY_SIZE
+                           : record->align;
+    if (attributes.align)
+        record->required_align = record->align;
+}
+
 void lay_out_record(TypeGraph *graph, Type *record, const Field *fields, size_t count,
                     RecordAttributes attributes)
 {
-    uint64_t end = 0;
+    Placement placement = {.graph = graph, .record = record, .attributes = attributes};
+    bool is_microsoft = graph->target->system == SYSTEM_WINDOWS;
     bool undetermined = record->layout_undetermined || graph->target->is_guess;
     uint32_t stated = attributes.align;
     record->align = larger(attributes.align, 1);
@@ -123,25 +222,20 @@ void lay_out_record(TypeGraph *graph, Type *record, const Field *fields, size_t 
     for (const Field *field = fields; count && field < fields + count; field++) {
         Member member = field->member;
         Extent extent = type_extent(graph, member.type);
-        undetermined |= !extent.is_known || end / 8 > LARGEST_OBJECT;
-        uint32_t align = field_alignment(field, extent, attributes);
-        uint64_t start = record->kind == TYPE_UNION || undetermined ? 0 : end;
-        member.bit_offset = field->is_bit_field ? place_bit_field(field, extent, attributes, start)
-                                                : round_up(start, (uint64_t)align * 8);
-        uint64_t after =
-            member.bit_offset + (field->is_bit_field ? member.bit_width : extent.size * 8);
-        end = after > end ? after : end;
-        bool is_padding = field->is_bit_field && !member.name;
+        undetermined |= !extent.is_known || placement.end / 8 > LARGEST_OBJECT;
+        if (undetermined)
+            placement.end = placement.unit_size = 0;
+        member.bit_offset = is_microsoft ? place_as_microsoft(&placement, field, extent)
+                                         : place_as_gcc(&placement, field, extent);
         drop_full_width(graph, &member);
         if (!field->is_bit_field && field->align > stated)
             stated = field->align;
-        if (!is_padding)
+        if (!field->is_bit_field || member.name)
             record->members[record->member_count++] = member;
-        if (!is_padding || graph->target->unnamed_bit_fields_align)
-            record->align =
-                larger(record->align, is_padding && !member.bit_width ? extent.align : align);
     }
-    record->size = undetermined ? 0 : round_up(round_up(end, 8) / 8, record->align);
+    record->size = undetermined ? 0 : round_up(round_up(placement.end, 8) / 8, record->align);
+    if (is_microsoft && !undetermined)
+        finish_as_microsoft(record, attributes);
     record->layout_undetermined = undetermined;
     record->align_stated = stated == record->align && stated > natural_alignment(graph, record);
     record->is_complete = true;
@@ -149,6 +243,12 @@ void lay_out_record(TypeGraph *graph, Type *record, const Field *fields, size_t 
 
 void lay_out_enum(const TypeGraph *graph, Type *enumeration, bool is_packed, bool has_huge_value)
 {
+    if (graph->target->system == SYSTEM_WINDOWS) {
+        enumeration->is_signed = true;
+        enumeration->size = type_at(graph, ID_INT)->size;
+        enumeration->align = type_at(graph, ID_INT)->align;
+        return;
+    }
     int64_t least = 0;
     int64_t most = 0;
     for (uint32_t i = 0; i < enumeration->member_count; i++) {

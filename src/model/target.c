@@ -4,48 +4,72 @@
 
 #include <elf.h>
 
-#define LP64 .pointer_size = 8, .long_size = 8, .wide_align = 8, .long_double_size = 16
-#define PPC64_MACROS "__powerpc__ __powerpc64__ __PPC__ __PPC64__ __LONG_DOUBLE_128__ "
+/* The COFF header's machine types. */
+enum { PE_I386 = 0x14c, PE_AMD64 = 0x8664, PE_ARM64 = 0xaa64 };
 
+#define LINUX_MACROS "__ELF__ __linux__ __linux __gnu_linux__ __unix__ __unix "
+#define PPC64_MACROS                                                                               \
+    LINUX_MACROS "__powerpc__ __powerpc64__ __PPC__ __PPC64__ _ARCH_PPC _ARCH_PPC64 "              \
+                 "__LONG_DOUBLE_128__ "
+
+#define LINUX_32 .pointer_size = 4, .long_size = 4, .wchar_size = 4
+#define LINUX_64                                                                                   \
+    .pointer_size = 8, .long_size = 8, .wchar_size = 4, .wide_align = 8, .long_double_size = 16
+#define WINDOWS                                                                                    \
+    .system = SYSTEM_WINDOWS, .long_size = 4, .wchar_size = 2, .wchar_is_unsigned = true,          \
+    .wide_align = 8, .long_double_size = 8, .long_double_align = 8, .largest_align = 16
+#define GUESS(bytes)                                                                               \
+    .pointer_size = (bytes), .long_size = (bytes), .wchar_size = 4, .wide_align = 8,               \
+    .long_double_size = 16, .long_double_align = 16, .largest_align = 16, .is_guess = true
+
+/* The guesses come last, and one of them fits any file. */
 static const Target targets[] = {
-    {"x86_64", "x86_64-linux-gnu", "__x86_64__ __x86_64 __amd64__", EM_X86_64, LP64,
-     .long_double_align = 16, .largest_align = 16, .va_list_size = 24, .va_list_is_array = true,
-     .calling_rules = CALLS_SYSV_X86_64},
-    {"i386", "i686-linux-gnu", "__i386__ __i386 __i686__", EM_386, .pointer_size = 4,
-     .long_size = 4, .wide_align = 4, .long_double_size = 12, .long_double_align = 4,
+    {"x86_64", "x86_64-linux-gnu", LINUX_MACROS "__x86_64__ __x86_64 __amd64__ __amd64", LINUX_64,
+     .elf_machine = EM_X86_64, .calling_rules = CALLS_SYSV_X86_64, .long_double_align = 16,
+     .largest_align = 16, .va_list_size = 24, .va_list_is_array = true},
+    {"i386", "i686-linux-gnu", LINUX_MACROS "__i386__ __i386 __i686__ __i686", LINUX_32,
+     .elf_machine = EM_386, .wide_align = 4, .long_double_size = 12, .long_double_align = 4,
      .largest_align = 16},
-    {"aarch64", "aarch64-linux-gnu", "__aarch64__ __AARCH64EL__ __ARM_ARCH=8", EM_AARCH64, LP64,
+    {"aarch64", "aarch64-linux-gnu",
+     LINUX_MACROS "__aarch64__ __AARCH64EL__ __ARM_ARCH=8 __ARM_64BIT_STATE __ARM_PCS_AAPCS64",
+     LINUX_64, .elf_machine = EM_AARCH64, .calling_rules = CALLS_HOMOGENEOUS,
      .long_double_align = 16, .largest_align = 16, .long_double_is_quad = true,
      .vector_align_limit = 16, .va_list_size = 32, .char_is_unsigned = true,
-     .wchar_is_unsigned = true, .unnamed_bit_fields_align = true,
-     .calling_rules = CALLS_HOMOGENEOUS},
-    {"arm", "arm-linux-gnueabihf", "__arm__ __ARMEL__ __ARM_EABI__ __ARM_PCS_VFP __ARM_ARCH=7",
-     EM_ARM, .pointer_size = 4, .long_size = 4, .wide_align = 8, .long_double_size = 8,
-     .long_double_align = 8, .largest_align = 8, .vector_align_limit = 8, .va_list_size = 4,
-     .char_is_unsigned = true, .wchar_is_unsigned = true, .unnamed_bit_fields_align = true,
-     .calling_rules = CALLS_HOMOGENEOUS},
-    {"ppc64le", "powerpc64le-linux-gnu", PPC64_MACROS "__LITTLE_ENDIAN__ _CALL_ELF=2", EM_PPC64,
-     LP64, .long_double_align = 16, .largest_align = 16, .char_is_unsigned = true,
-     .calling_rules = CALLS_HOMOGENEOUS},
-    {"ppc64", "powerpc64-linux-gnu", PPC64_MACROS "__BIG_ENDIAN__ _CALL_ELF=1", EM_PPC64, LP64,
-     .long_double_align = 16, .largest_align = 16, .big_endian = true, .char_is_unsigned = true},
-    {"riscv64", "riscv64-linux-gnu", "__riscv __riscv_xlen=64 __riscv_float_abi_double", EM_RISCV,
-     LP64, .long_double_is_quad = true, .long_double_align = 16, .largest_align = 16,
-     .char_is_unsigned = true, .calling_rules = CALLS_HOMOGENEOUS},
-    {"s390x", "s390x-linux-gnu", "__s390__ __s390x__ __LONG_DOUBLE_128__", EM_S390, LP64,
-     .long_double_is_quad = true, .long_double_align = 8, .largest_align = 8, .va_list_size = 32,
-     .va_list_is_array = true, .big_endian = true, .char_is_unsigned = true},
-#define GUESS(name, bytes, big)                                                                    \
-    {                                                                                              \
-        name, "unknown", "", EM_NONE, .pointer_size = (bytes), .long_size = (bytes),               \
-                                      .wide_align = 8, .long_double_size = 16,                     \
-                                      .long_double_align = 16, .largest_align = 16,                \
-                                      .big_endian = (big), .is_guess = true                        \
-    }
-    GUESS("other32le", 4, false),
-    GUESS("other32be", 4, true),
-    GUESS("other64le", 8, false),
-    GUESS("other64be", 8, true),
+     .wchar_is_unsigned = true, .unnamed_bit_fields_align = true},
+    {"arm", "arm-linux-gnueabihf",
+     LINUX_MACROS "__arm__ __ARMEL__ __ARM_EABI__ __ARM_PCS_VFP __ARM_ARCH=7 __ARM_32BIT_STATE",
+     LINUX_32, .elf_machine = EM_ARM, .calling_rules = CALLS_HOMOGENEOUS, .wide_align = 8,
+     .long_double_size = 8, .long_double_align = 8, .largest_align = 8, .vector_align_limit = 8,
+     .va_list_size = 4, .char_is_unsigned = true, .wchar_is_unsigned = true,
+     .unnamed_bit_fields_align = true},
+    {"ppc64le", "powerpc64le-linux-gnu",
+     PPC64_MACROS "__LITTLE_ENDIAN__ _LITTLE_ENDIAN _CALL_ELF=2", LINUX_64, .elf_machine = EM_PPC64,
+     .calling_rules = CALLS_HOMOGENEOUS, .long_double_align = 16, .largest_align = 16,
+     .char_is_unsigned = true},
+    {"ppc64", "powerpc64-linux-gnu", PPC64_MACROS "__BIG_ENDIAN__ _BIG_ENDIAN _CALL_ELF=1",
+     LINUX_64, .elf_machine = EM_PPC64, .long_double_align = 16, .largest_align = 16,
+     .big_endian = true, .char_is_unsigned = true},
+    {"riscv64", "riscv64-linux-gnu",
+     LINUX_MACROS "__riscv __riscv_xlen=64 __riscv_flen=64 __riscv_float_abi_double", LINUX_64,
+     .elf_machine = EM_RISCV, .calling_rules = CALLS_HOMOGENEOUS, .long_double_is_quad = true,
+     .long_double_align = 16, .largest_align = 16, .char_is_unsigned = true},
+    {"s390x", "s390x-linux-gnu", LINUX_MACROS "__s390__ __s390x__ __zarch__ __LONG_DOUBLE_128__",
+     LINUX_64, .elf_machine = EM_S390, .long_double_is_quad = true, .long_double_align = 8,
+     .largest_align = 8, .va_list_size = 32, .va_list_is_array = true, .big_endian = true,
+     .char_is_unsigned = true},
+    {"x86_64-windows", "x86_64-pc-windows-msvc", "_WIN32 _WIN64 _M_X64=100 _M_AMD64=100", WINDOWS,
+     .elf_machine = EM_X86_64, .pe_machine = PE_AMD64, .pointer_size = 8},
+    {"i386-windows", "i686-pc-windows-msvc", "_WIN32 _M_IX86=600", WINDOWS, .elf_machine = EM_386,
+     .pe_machine = PE_I386, .pointer_size = 4},
+    {"aarch64-windows", "aarch64-pc-windows-msvc", "_WIN32 _WIN64 _M_ARM64", WINDOWS,
+     .elf_machine = EM_AARCH64, .pe_machine = PE_ARM64, .calling_rules = CALLS_HOMOGENEOUS,
+     .pointer_size = 8, .vector_align_limit = 16},
+    {"other32le", "unknown", LINUX_MACROS, GUESS(4)},
+    {"other32be", "unknown", LINUX_MACROS, GUESS(4), .big_endian = true},
+    {"other64le", "unknown", LINUX_MACROS, GUESS(8)},
+    {"other64be", "unknown", LINUX_MACROS, GUESS(8), .big_endian = true},
+    {"other32-windows", "unknown", "_WIN32", WINDOWS, .pointer_size = 4, .is_guess = true},
+    {"other64-windows", "unknown", "_WIN32 _WIN64", WINDOWS, .pointer_size = 8, .is_guess = true},
 };
 
 const Target *target_named(const char *name)
@@ -56,13 +80,43 @@ const Target *target_named(const char *name)
     return NULL;
 }
 
+const Target *target_at(size_t index)
+{
+    return index < COUNT_OF(targets) && !targets[index].is_guess ? &targets[index] : NULL;
+}
+
+const char *target_names(Arena *arena)
+{
+    Text names = {.arena = arena};
+    text_printf(&names, "%s", targets[0].name);
+    for (size_t i = 1; target_at(i); i++)
+        text_printf(&names, "%s%s", target_at(i + 1) ? ", " : " or ", targets[i].name);
+    return text_string(&names);
+}
+
+static const Target *find_target(System system, uint16_t machine, bool is_64_bit, bool big_endian)
+{
+    for (const Target *target = targets;; target++) {
+        uint16_t own = system == SYSTEM_WINDOWS ? target->pe_machine : target->elf_machine;
+        if (target->system == system && (own == machine || target->is_guess) &&
+            (target->pointer_size == 8) == is_64_bit && target->big_endian == big_endian)
+            return target;
+    }
+}
+
 const Target *target_for_elf(uint16_t machine, bool is_64_bit, bool big_endian)
 {
-    const Target *target = targets;
-    while ((target->elf_machine != machine && !target->is_guess) ||
-           (target->pointer_size == 8) != is_64_bit || target->big_endian != big_endian)
-        target++;
-    return target;
+    return find_target(SYSTEM_LINUX, machine, is_64_bit, big_endian);
+}
+
+const Target *target_for_pe(uint16_t machine, bool is_64_bit)
+{
+    return find_target(SYSTEM_WINDOWS, machine, is_64_bit, false);
+}
+
+const char *system_name(System system)
+{
+    return system == SYSTEM_WINDOWS ? "windows" : "linux";
 }
 
 const Target *target_host(void)

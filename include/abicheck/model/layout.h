@@ -1,4 +1,4 @@
-/* Sizes, alignments and offsets, as gcc and clang compute them for ELF targets. */
+/* Sizes, alignments and offsets, as each target's compilers compute them. */
 #ifndef ABICHECK_MODEL_LAYOUT_H
 #define ABICHECK_MODEL_LAYOUT_H
 

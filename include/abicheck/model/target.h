@@ -1,9 +1,17 @@
-/* What C's types look like on each processor that we know. */
+/* A target is a processor, a system, and the rules by which their compilers lay out and pass C's
+ * types. Every such fact is a field of one table. */
 #ifndef ABICHECK_MODEL_TARGET_H
 #define ABICHECK_MODEL_TARGET_H
 
+#include "abicheck/base/arena.h"
+
 #include <stdbool.h>
 #include <stdint.h>
+
+typedef enum System {
+    SYSTEM_LINUX,   /* records and enums are laid out as by gcc */
+    SYSTEM_WINDOWS, /* as by Microsoft's compiler */
+} System;
 
 typedef enum CallingRules {
     CALLS_BY_SIZE,     /* small records travel alike whatever they hold */
@@ -12,12 +20,18 @@ typedef enum CallingRules {
 } CallingRules;
 
 typedef struct Target {
-    const char *name;
-    const char *triple; /* Debian's, for finding system headers */
-    const char *macros; /* what compilers predefine, as NAME or NAME=VALUE words */
-    uint16_t elf_machine;
+    const char *name;   /* in `--target` and in snapshots */
+    const char *triple; /* for clang; on Linux also Debian's, for finding system headers */
+    /* What compilers predefine for the processor and the system, as NAME or NAME=VALUE words.
+     * Macros that name the compiler, or that follow from the fields below, are not among them. */
+    const char *macros;
+    System system;
+    CallingRules calling_rules;
+    uint16_t elf_machine; /* names the processor, on every system */
+    uint16_t pe_machine;  /* 0 unless the system is Windows */
     uint8_t pointer_size;
     uint8_t long_size;
+    uint8_t wchar_size;
     uint8_t wide_align; /* of `long long` and `double` inside a record */
     uint8_t long_double_size, long_double_align;
     uint8_t largest_align;
@@ -30,7 +44,6 @@ typedef struct Target {
     bool wchar_is_unsigned;
     bool unnamed_bit_fields_align;
     bool is_guess; /* a processor we have no table for: header layouts stay undetermined */
-    CallingRules calling_rules;
 } Target;
 
 const Target *target_host(void);
@@ -38,7 +51,17 @@ const Target *target_host(void);
 /* NULL if there is no such target. */
 const Target *target_named(const char *name);
 
+/* Counts through the targets that are no guess; NULL after the last. */
+const Target *target_at(size_t index);
+
+/* Their names, as "a, b or c". */
+const char *target_names(Arena *arena);
+
 /* Never NULL: an unknown machine gets a target marked `is_guess`. */
 const Target *target_for_elf(uint16_t machine, bool is_64_bit, bool big_endian);
+const Target *target_for_pe(uint16_t machine, bool is_64_bit);
+
+/* "linux" or "windows". */
+const char *system_name(System system);
 
 #endif

@@ -94,7 +94,8 @@ typedef struct Type {
     Location where;
     TypeId target; /* pointee, element, result, or what a typedef or qualifier stands on */
     uint32_t member_count;
-    uint32_t align; /* on a typedef: 0 unless an attribute overrides the target's */
+    uint32_t align;          /* on a typedef: 0 unless an attribute overrides the target's */
+    uint32_t required_align; /* of a record from a Windows header: what no packing lowers */
     uint16_t depth;
     uint8_t kind;
     uint8_t qualifiers;

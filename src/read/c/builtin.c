@@ -7,7 +7,7 @@ enum { MOST_NAMES = 8 }; /* in a row of the tables below */
 static const char common_macros[] =
     "__STDC__ __STDC_HOSTED__ __GNUC__=12 __GNUC_MINOR__=2 __GNUC_PATCHLEVEL__=0 "
     "__GNUC_STDC_INLINE__ "
-    "__ELF__ __linux__ __linux __gnu_linux__ __unix__ __unix __NO_INLINE__ __USER_LABEL_PREFIX__= "
+    "__NO_INLINE__ __USER_LABEL_PREFIX__= "
     "__CHAR_BIT__=8 __SCHAR_MAX__=127 __SHRT_MAX__=32767 __INT_MAX__=2147483647 "
     "__LONG_LONG_MAX__=0x7fffffffffffffffLL __SIZEOF_SHORT__=2 __SIZEOF_INT__=4 "
     "__SIZEOF_LONG_LONG__=8 __SIZEOF_FLOAT__=4 __SIZEOF_DOUBLE__=8 __SIZEOF_WCHAR_T__=4 "
@@ -152,7 +152,7 @@ static TypeId standard_target(TypeGraph *graph, const char *name)
             return type_integer(graph, integers[i].size ? integers[i].size : target->pointer_size,
                                 integers[i].is_signed);
     if (same_string(name, "wchar_t"))
-        return type_integer(graph, 4, !target->wchar_is_unsigned);
+        return type_integer(graph, target->wchar_size, !target->wchar_is_unsigned);
     /* On 32-bit targets these depend on build flags. */
     if (is_listed(name, (const char *[]){"off_t", "time_t", NULL}) && target->long_size == 8)
         return ID_LONG;
