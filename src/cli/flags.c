@@ -64,8 +64,9 @@ static const Flag known_flags[FLAG_COUNT] = {
         VALUE("output", 'o', output, "FILE", "write here instead of to standard output"),
     [FLAG_UPDATE] = SWITCH("update", 0, update, "record the current state in the baselines"),
     [FLAG_FORCE] = SWITCH("force", 0, force, "with --update: record a renumbering too"),
-    [FLAG_FAIL_ON] = VALUE("fail-on", 0, fail_on, "KIND",
-                           "abi (the default), or source to fail on source breaks too"),
+    [FLAG_FAIL_ON] =
+        VALUE("fail-on", 0, fail_on, "KIND",
+              "abi (the default); source, assumed or source,assumed to fail on those too"),
     [FLAG_REQUIRE_DEBUG_INFO] =
         SWITCH("require-debug-info", 0, require_debug_info, "fail if anything is undetermined"),
     [FLAG_DEBUG_DIR] =

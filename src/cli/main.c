@@ -84,11 +84,19 @@ static bool set_up_loader(Run *run)
     return true;
 }
 
-static bool read_fail_on(Options *options, Error *error)
+static bool read_fail_on(Arena *arena, Options *options, Error *error)
 {
-    options->fails_on_source = same_string(options->fail_on, "source");
-    return !options->fail_on || options->fails_on_source || same_string(options->fail_on, "abi") ||
-           FAIL(error, "--fail-on takes abi or source, not `%s`", options->fail_on);
+    if (!options->fail_on)
+        return true;
+    Strings kinds = split_string(arena, options->fail_on, ",");
+    bool is_valid = kinds.count > 0;
+    vec_each (kind, &kinds)
+        is_valid &= is_listed(*kind, (const char *[]){"abi", "source", "assumed", NULL});
+    options->fails_on_source = strings_contain(&kinds, "source");
+    options->fails_on_assumed = strings_contain(&kinds, "assumed");
+    return is_valid ||
+           FAIL(error, "--fail-on takes abi, source or assumed, joined by commas, not `%s`",
+                options->fail_on);
 }
 
 static bool run_command(Run *run, const Command *command, const Strings *words)
@@ -117,7 +125,7 @@ static bool run_command(Run *run, const Command *command, const Strings *words)
     if (count > command->most_arguments)
         return FAIL(run->error, "unexpected argument `%s`; usage: abicheck %s %s",
                     argument_at(run, command->most_arguments), command->name, command->arguments);
-    if (!read_fail_on(&run->options, run->error) || !set_up_loader(run))
+    if (!read_fail_on(run->arena, &run->options, run->error) || !set_up_loader(run))
         return false;
     workers_enable(console_is_terminal(STREAM_ERRORS) && !run->options.quiet);
     if (!command->run(run))

@@ -113,12 +113,15 @@ void add_difference(Comparison *comparison, Pair *pair, Site site, DifferenceKin
                     const char *before, const char *after)
 {
     const Member *member = site.before ? site.before : site.after;
+    pair->shifts_layout |= kind == DIFFERENT_SIZE || kind == MEMBER_MOVED;
     vec_push(comparison->arena, &pair->differences,
              (Difference){.kind = kind,
                           .site = site_text(comparison->arena, site),
                           .subject = site.kind == SITE_MEMBER ? site_name(site) : NULL,
                           .before = before,
                           .after = after,
+                          .old_member = site.before,
+                          .new_member = site.after,
                           .is_at_parameter = site.kind == SITE_PARAMETER,
                           .where_before = site.before && site.before->where.file
                                               ? site.before->where

@@ -1,10 +1,10 @@
-/* Compares structs and unions by their leaves: the named members, with anonymous structs and
- * unions opened up, each at its offset from the start. */
+/* Compares structs and unions by their leaves. */
 #include "pairs.h"
 
+#include "abicheck/compare/leaves.h"
 #include "abicheck/compare/naming.h"
 
-enum { DEEPEST_ANONYMOUS = 32, MOST_LEAVES = 1 << 20, MOST_RENAME_CANDIDATES = 256 };
+enum { MOST_RENAME_CANDIDATES = 256 };
 
 typedef struct Leaf {
     const Member *member;
@@ -31,22 +31,16 @@ typedef struct Records {
     bool has_offsets;
 } Records;
 
-static void flatten(Arena *arena, const TypeGraph *graph, const Type *record, Leaf outer,
-                    unsigned depth, Leaves *leaves)
+static void flatten(Arena *arena, const TypeGraph *graph, const Type *record, uint64_t start,
+                    Leaves *leaves)
 {
-    for (uint32_t i = 0; i < record->member_count && leaves->all.count < MOST_LEAVES; i++) {
-        const Member *member = &record->members[i];
-        Leaf leaf = {.member = member,
-                     .offset = outer.offset + member->bit_offset,
-                     .width = member->bit_width ? member->bit_width
-                                                : type_extent(graph, member->type).size * 8,
-                     .is_alternative = record->kind == TYPE_UNION && record->member_count > 1};
-        if (member->name)
-            vec_push(arena, &leaves->all, leaf);
-        else if (depth < DEEPEST_ANONYMOUS && type_resolved(graph, member->type) != record &&
-                 type_is_record(type_resolved(graph, member->type)))
-            flatten(arena, graph, type_resolved(graph, member->type), leaf, depth + 1, leaves);
-    }
+    RecordLeaves found = record_leaves(arena, graph, record);
+    vec_each (leaf, &found)
+        vec_push(arena, &leaves->all,
+                 (Leaf){.member = leaf->member,
+                        .offset = start + leaf->offset,
+                        .width = leaf->width,
+                        .is_alternative = leaf->is_alternative});
 }
 
 static const char *position_text(Arena *arena, const Leaf *leaf)
@@ -181,7 +175,7 @@ static const Map *leaves_inside(Records *records, Leaf *wrapper)
         return wrapper->inside;
     const TypeGraph *graph = records->comparison->after;
     Leaves *leaves = NEW(&records->scratch, Leaves);
-    flatten(&records->scratch, graph, type_resolved(graph, wrapper->member->type), *wrapper, 0,
+    flatten(&records->scratch, graph, type_resolved(graph, wrapper->member->type), wrapper->offset,
             leaves);
     vec_each (leaf, &leaves->all)
         map_add(&records->scratch, &leaves->by_name, leaf->member->name, leaf);
@@ -359,8 +353,8 @@ void compare_records(Comparison *comparison, Pair *pair)
         return;
     records.has_offsets =
         !records.before->layout_undetermined && !records.after->layout_undetermined;
-    flatten(&records.scratch, comparison->before, records.before, (Leaf){0}, 0, &records.old);
-    flatten(&records.scratch, comparison->after, records.after, (Leaf){0}, 0, &records.new);
+    flatten(&records.scratch, comparison->before, records.before, 0, &records.old);
+    flatten(&records.scratch, comparison->after, records.after, 0, &records.new);
     match_by_name(&records);
     pair->layout_follows = follows_named_type(&records);
     compare_members(&records);

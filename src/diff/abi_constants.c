@@ -22,11 +22,12 @@ static bool find_enumerator(AbiRules *rules, int side, const char *name, Constan
     return member != NULL;
 }
 
-static void add_pair(AbiRules *rules, Outcome outcome, const Constant *old, const Constant *new,
+static void add_pair(AbiRules *rules, Ruling ruling, const Constant *old, const Constant *new,
                      const char *what)
 {
-    Finding *finding = add_change(rules, outcome, RULE(ABI_CONSTANT), old->name, old->is_beta,
-                                  new ? new->where : old->where, "%s %s", old->name, what);
+    Finding *finding = add_ruling(rules, ruling, RULE(ABI_CONSTANT), old->name, old->is_beta,
+                                  new ? new->where : old->where,
+                                  arena_printf(rules->arena, "%s %s", old->name, what));
     finding->reference = new ? old->where : (Location){0};
     finding->expected = old->value;
     finding->actual = new ? new->value : NULL;
@@ -35,11 +36,11 @@ static void add_pair(AbiRules *rules, Outcome outcome, const Constant *old, cons
 static void compare_values(AbiRules *rules, const Constant *old, const Constant *new)
 {
     if (!old->value || !new->value)
-        add_pair(rules, OUTCOME_UNDETERMINED, old, new, "has a value that could not be worked out");
+        add_pair(rules, (Ruling){.outcome = OUTCOME_UNDETERMINED}, old, new,
+                 "has a value that could not be worked out");
     else if (!same_string(old->value, new->value))
         add_pair(rules,
-                 is_version_name(old->name, old->value[0] == '"') ? OUTCOME_COMPATIBLE
-                                                                  : OUTCOME_BREAK,
+                 judge(rules, &(Change){.kind = MACRO_CHANGED, .old_macro = old, .new_macro = new}),
                  old, new, "has another value");
 }
 
@@ -50,21 +51,20 @@ static void explain_missing(AbiRules *rules, const Constant *old, const Map *add
         const Constant *new = candidates->items[i];
         if (new != NULL && names_are_related(old->name, new->name)) {
             candidates->items[i] = NULL;
-            add_pair(rules, OUTCOME_SOURCE_BREAK, old, new,
+            add_pair(rules, (Ruling){.outcome = OUTCOME_SOURCE_BREAK}, old, new,
                      arena_printf(rules->arena, "is renamed to %s", new->name));
             return;
         }
     }
     if (may_be_unread(rules, old->where))
-        add_pair(rules, OUTCOME_UNDETERMINED, old, NULL, "may be in an include that was not read");
+        add_pair(rules, (Ruling){.outcome = OUTCOME_UNDETERMINED}, old, NULL,
+                 "may be in an include that was not read");
     else if (!old->value)
-        add_pair(rules, OUTCOME_UNDETERMINED, old, NULL,
+        add_pair(rules, (Ruling){.outcome = OUTCOME_UNDETERMINED}, old, NULL,
                  "is removed, and may not have been a constant");
     else
-        add_pair(rules,
-                 is_version_name(old->name, old->value[0] == '"') ? OUTCOME_SOURCE_BREAK
-                                                                  : OUTCOME_BREAK,
-                 old, NULL, "is removed");
+        add_pair(rules, judge(rules, &(Change){.kind = MACRO_REMOVED, .old_macro = old}), old, NULL,
+                 "is removed");
 }
 
 void compare_constants(AbiRules *rules)

@@ -1,5 +1,6 @@
-/* Says what each difference means for an old client, and words the verdict. */
+/* Compares two ABIs, makes findings of the judge's rulings, and words the verdict. */
 #include "abi_rules.h"
+#include "conventions.h"
 
 #include "abicheck/base/path.h"
 
@@ -12,30 +13,49 @@ Judgement judgement_for(const AbiRules *rules, Outcome outcome, const Rule *rule
     Severity failure = by_level[is_beta ? policy->manifest->headers.beta_breaks : LEVEL_FAIL];
     switch (outcome) {
     case OUTCOME_BREAK:
-        return (Judgement){rules->checks.breaks, rule, failure, false};
+        return (Judgement){rules->checks.breaks, rule, failure, false, NULL};
+    case OUTCOME_ASSUMED:
+        return (Judgement){rules->checks.assumed, RULE(ABI_ASSUMED),
+                           policy->fail_on_assumed ? failure : SEVERITY_WARNING, false, NULL};
     case OUTCOME_SOURCE_BREAK:
         return (Judgement){rules->checks.source_breaks, RULE(ABI_SOURCE),
-                           policy->fail_on_source ? failure : SEVERITY_WARNING, true};
+                           policy->fail_on_source ? failure : SEVERITY_WARNING, true, NULL};
     case OUTCOME_COMPATIBLE:
-        return (Judgement){rules->checks.compatible, RULE(ABI_COMPATIBLE), SEVERITY_NOTE, false};
+        return (Judgement){rules->checks.compatible, RULE(ABI_COMPATIBLE), SEVERITY_NOTE, false,
+                           NULL};
     default:
         return (Judgement){rules->undetermined, RULE(TYPES_UNDETERMINED),
-                           policy->require_debug_info ? SEVERITY_FAILURE : SEVERITY_NOTE, false};
+                           policy->require_debug_info ? SEVERITY_FAILURE : SEVERITY_NOTE, false,
+                           NULL};
     }
+}
+
+static Judgement judgement_of(const AbiRules *rules, Ruling ruling, const Rule *rule, bool is_beta)
+{
+    Judgement judgement = judgement_for(rules, ruling.outcome, rule, is_beta);
+    judgement.assumption = ruling.assumption;
+    return judgement;
+}
+
+Finding *add_ruling(AbiRules *rules, Ruling ruling, const Rule *rule, const char *subject,
+                    bool is_beta, Location where, const char *message)
+{
+    Judgement judgement = judgement_of(rules, ruling, rule, is_beta);
+    Finding finding = judged_finding(judgement, is_beta);
+    finding.subject = subject;
+    finding.where = where;
+    finding.message = judged_message(rules->arena, judgement, message);
+    return report_add(rules->report, judgement.check, &finding);
 }
 
 Finding *add_change(AbiRules *rules, Outcome outcome, const Rule *rule, const char *subject,
                     bool is_beta, Location where, const char *format, ...)
 {
-    Judgement judgement = judgement_for(rules, outcome, rule, is_beta);
-    Finding finding = judged_finding(judgement, is_beta);
-    finding.subject = subject;
-    finding.where = where;
     va_list arguments;
     va_start(arguments, format);
-    finding.message = arena_vprintf(rules->arena, format, arguments);
+    const char *message = arena_vprintf(rules->arena, format, arguments);
     va_end(arguments);
-    return report_add(rules->report, judgement.check, &finding);
+    return add_ruling(rules, (Ruling){.outcome = outcome}, rule, subject, is_beta, where, message);
 }
 
 static bool names_file(const Strings *includes, const char *path)
@@ -54,38 +74,6 @@ bool may_be_unread(const AbiRules *rules, Location where)
     return rules->lacks_an_include;
 }
 
-static Outcome outcome_of(DifferenceKind kind)
-{
-    switch (kind) {
-    case DIFFERENT_SIGN:
-    case DIFFERENT_TAG:
-    case QUALIFIER_REMOVED:
-    case MEMBER_BECAME_CONST:
-    case ALTERNATIVE_REMOVED:
-    case MEMBER_RENAMED:
-    case ENUMERATOR_RENAMED:
-    case DEFINITION_HIDDEN:
-        return OUTCOME_SOURCE_BREAK;
-    case RESULT_GAINED:
-    case MEMBER_ADDED:
-        return OUTCOME_COMPATIBLE;
-    case UNDETERMINED:
-    case OPTIONAL_ABSENT:
-    case DEFINITION_ABSENT:
-        return OUTCOME_UNDETERMINED;
-    default:
-        return difference_alters_bits(kind) ? OUTCOME_BREAK : OUTCOME_COMPATIBLE;
-    }
-}
-
-static bool shifts_layout(const Pair *pair)
-{
-    vec_each (difference, &pair->differences)
-        if (difference->kind == DIFFERENT_SIZE || difference->kind == MEMBER_MOVED)
-            return true;
-    return false;
-}
-
 static Judgement judge_change(void *context, const Pair *pair, const Difference *difference)
 {
     AbiRules *rules = context;
@@ -94,16 +82,8 @@ static Judgement judge_change(void *context, const Pair *pair, const Difference 
                            : RULE(ABI_TYPE);
     if (difference->kind == ENUMERATOR_MOVED || difference->kind == ENUMERATOR_REMOVED)
         rule = RULE(ABI_CONSTANT);
-    if (rules->last_judged != pair)
-        rules->last_judged_breaks = shifts_layout(pair);
-    rules->last_judged = pair;
-    if (difference->kind == ENUMERATOR_REMOVED && !pair->after &&
-        may_be_unread(rules, difference->where_before))
-        return judgement_for(rules, OUTCOME_UNDETERMINED, NULL, difference->is_beta);
-    /* A new member that does not fit is the cause of the break, not good news beside it. */
-    bool is_cause = difference->kind == MEMBER_ADDED && rules->last_judged_breaks;
-    return judgement_for(rules, is_cause ? OUTCOME_BREAK : outcome_of(difference->kind), rule,
-                         difference->is_beta);
+    Change change = {.kind = difference->kind, .pair = pair, .difference = difference};
+    return judgement_of(rules, judge(rules, &change), rule, difference->is_beta);
 }
 
 static void add_identity_change(AbiRules *rules, const char *what, const char *before,
@@ -179,6 +159,7 @@ DiffChecks check_abi(Report *report, const Abi *old, const Abi *new, const DiffP
     AbiRules rules = {
         .report = report, .arena = report->arena, .old = old, .new = new, .policy = policy};
     rules.checks.breaks = report_rule(report, RULE(ABI_TYPE), NULL, NULL);
+    rules.checks.assumed = report_rule(report, RULE(ABI_ASSUMED), NULL, NULL);
     rules.checks.source_breaks = report_rule(report, RULE(ABI_SOURCE), NULL, NULL);
     rules.checks.compatible = report_rule(report, RULE(ABI_COMPATIBLE), NULL, NULL);
     rules.undetermined =
@@ -195,6 +176,7 @@ DiffChecks check_abi(Report *report, const Abi *old, const Abi *new, const DiffP
                                     .after_macros = &rules.new_macros};
     vec_each (include, &new->missing_includes)
         rules.lacks_an_include |= !names_file(&old->missing_includes, *include);
+    rules.uses = mark_uses(rules.arena, old);
     compare_identity(&rules);
     compare_symbols(&rules);
     comparison_run(&rules.comparison);
@@ -203,6 +185,7 @@ DiffChecks check_abi(Report *report, const Abi *old, const Abi *new, const DiffP
     if (old->has_headers && new->has_headers)
         compare_constants(&rules);
     report_differences(report, &rules.comparison, judge_change, &rules);
+    report_idle_conventions(report, policy->manifest, old, new);
     report_evidence(&rules);
     report_tally(&rules);
     return rules.checks;
@@ -260,11 +243,13 @@ Verdict conclude_abi(Report *report, DiffChecks checks)
     word_check(report, checks.breaks,
                check_fails(checks.breaks) ? "breaking change"
                                           : "waived or lowered breaking change");
+    word_check(report, checks.assumed, "assumed change");
     word_check(report, checks.source_breaks, "source break");
     word_check(report, checks.compatible, "compatible change");
     if (check_fails(checks.breaks))
         return VERDICT_BREAKING;
-    bool has_changes = checks.breaks->text || checks.source_breaks->text || checks.compatible->text;
+    bool has_changes = checks.breaks->text || checks.assumed->text || checks.source_breaks->text ||
+                       checks.compatible->text;
     if (!checks.breaks->text)
         checks.breaks->text = "no breaking change was found";
     return has_changes ? VERDICT_COMPATIBLE : VERDICT_UNCHANGED;

@@ -2,6 +2,9 @@
 #ifndef ABICHECK_DIFF_ABI_RULES_H
 #define ABICHECK_DIFF_ABI_RULES_H
 
+#include "judge.h"
+#include "use.h"
+
 #include "abicheck/diff/coverage.h"
 #include "abicheck/diff/differences.h"
 
@@ -18,22 +21,18 @@ typedef struct AbiRules {
     Comparison comparison;
     Map old_macros, new_macros;
     Tally tally;
-    const Pair *last_judged;
-    bool last_judged_breaks;
+    Uses uses;             /* of the old side's types */
     bool lacks_an_include; /* the new side could not read one that the old side did not miss */
 } AbiRules;
-
-typedef enum Outcome {
-    OUTCOME_BREAK,
-    OUTCOME_SOURCE_BREAK,
-    OUTCOME_COMPATIBLE,
-    OUTCOME_UNDETERMINED
-} Outcome;
 
 /* `rule` counts only for a break; the other outcomes have their own. */
 Judgement judgement_for(const AbiRules *rules, Outcome outcome, const Rule *rule, bool is_beta);
 Finding *add_change(AbiRules *rules, Outcome outcome, const Rule *rule, const char *subject,
                     bool is_beta, Location where, const char *format, ...) PRINTF_LIKE(7, 8);
+
+/* `add_change` for what `judge` has ruled on: an assumed change states its assumption. */
+Finding *add_ruling(AbiRules *rules, Ruling ruling, const Rule *rule, const char *subject,
+                    bool is_beta, Location where, const char *message);
 
 /* Whether what the old side has at `where` may be in an include that the new side could not read.
  */

@@ -206,9 +206,11 @@ static void add_lost(Matching *matching, const Entry *old)
         add_to_group(matching, OUTCOME_UNDETERMINED,
                      "symbols are declared under an undecided #if, and not exported", old);
     } else {
-        Finding *finding = add_change(rules, OUTCOME_BREAK, RULE(ABI_SYMBOL_LOST), old->symbol.name,
-                                      old->is_beta, place_of(abi, old), "%s is removed",
-                                      versioned_name(rules->arena, &old->symbol));
+        Finding *finding =
+            add_ruling(rules, judge(rules, &(Change){.kind = SYMBOL_LOST, .entry = old}),
+                       RULE(ABI_SYMBOL_LOST), old->symbol.name, old->is_beta, place_of(abi, old),
+                       arena_printf(rules->arena, "%s is removed",
+                                    versioned_name(rules->arena, &old->symbol)));
         finding->expected =
             old->type ? spell_declaration(rules->arena, abi->types, old->type, old->symbol.name)
                       : NULL;

@@ -65,6 +65,13 @@ Finding judged_finding(Judgement judgement, bool is_beta)
                      .is_source_break = judgement.is_source_break};
 }
 
+const char *judged_message(Arena *arena, Judgement judgement, const char *message)
+{
+    if (!judgement.assumption)
+        return message;
+    return arena_printf(arena, "%s; harmless if %s", message, judgement.assumption);
+}
+
 static Finding describe_cause(Arena *arena, Comparison *comparison, Pair *pair,
                               const Difference *difference, Judgement judgement)
 {
@@ -72,6 +79,7 @@ static Finding describe_cause(Arena *arena, Comparison *comparison, Pair *pair,
     finding.subject = pair_subject(comparison, pair);
     finding.message = arena_printf(arena, "%s%s %s", pair_title(comparison, pair),
                                    difference->site ? ":" : "", describe(arena, difference));
+    finding.message = judged_message(arena, judgement, finding.message);
     finding.where = difference->where_before;
     if (difference->where_after.file) {
         finding.where = difference->where_after;
@@ -103,6 +111,7 @@ typedef struct Group {
 static bool belongs_to(const Group *group, Judgement judgement, const Difference *difference)
 {
     return group->judgement.check == judgement.check && group->judgement.rule == judgement.rule &&
+           group->judgement.assumption == judgement.assumption &&
            group->judgement.severity == judgement.severity && group->is_beta == difference->is_beta;
 }
 

@@ -208,6 +208,11 @@ const Rule rule_catalog[RULE_COUNT] = {
         {"abi-soname", "The SONAME and the processor stay the same",
          "Old clients ask the loader for the old name.",
          "If the break is planned, record a new snapshot; else restore the SONAME."},
+    [RULE_ABI_ASSUMED] =
+        {"abi-assumed", "Changes that are harmless only by convention are shown",
+         "Old clients break if the library does not follow the convention. Fails only under "
+         "--fail-on assumed.",
+         "If the assumption is wrong, undo the change and list the name under conventions.exact."},
     [RULE_ABI_SOURCE] =
         {"abi-source", "Old sources still compile",
          "Built clients run on, but their sources need editing. Fails only under --fail-on source.",

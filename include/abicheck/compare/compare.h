@@ -43,6 +43,10 @@ typedef enum DifferenceKind {
     DEFINITION_ABSENT, /* the build only declares a record */
     OPTIONAL_ABSENT,   /* a member under an undecided #if */
     UNDETERMINED,
+    /* These are found by matching names, and belong to no pair. */
+    MACRO_CHANGED,
+    MACRO_REMOVED,
+    SYMBOL_LOST,
     DIFFERENCE_KIND_COUNT
 } DifferenceKind;
 
@@ -54,6 +58,7 @@ typedef struct Difference {
     const char *site;    /* "parameter 2 (n)", "member x"; NULL for the type as a whole */
     const char *subject; /* the member's or enumerator's name, if it is about one */
     const char *before, *after;
+    const Member *old_member, *new_member; /* a field, enumerator or parameter; may be NULL */
     Location where_before, where_after;
     bool is_beta;
     bool is_at_parameter;
@@ -81,6 +86,7 @@ typedef struct Pair {
     uint32_t stamp;
     bool is_symbol;
     bool is_beta;
+    bool shifts_layout;  /* its size changed, or a member moved */
     bool layout_follows; /* it changed only because a named type inside it did */
     /* Here or below; set by `comparison_run`. */
     bool is_undetermined;

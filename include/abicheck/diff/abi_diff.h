@@ -9,13 +9,13 @@
 
 typedef struct DiffPolicy {
     const Manifest *manifest;
-    bool fail_on_source;
+    bool fail_on_source, fail_on_assumed;
     bool require_debug_info;
     const NameList *ignored[2]; /* symbols that only one kind of build has; may be NULL */
 } DiffPolicy;
 
 typedef struct DiffChecks {
-    Check *breaks, *source_breaks, *compatible;
+    Check *breaks, *assumed, *source_breaks, *compatible;
 } DiffChecks;
 
 DiffChecks check_abi(Report *report, const Abi *old, const Abi *new, const DiffPolicy *policy);

@@ -11,10 +11,14 @@ typedef struct Judgement {
     const Rule *rule;
     Severity severity;
     bool is_source_break;
+    const char *assumption; /* completes "harmless if"; NULL unless the change is assumed */
 } Judgement;
 
 /* A finding with all that the judgement decides. */
 Finding judged_finding(Judgement judgement, bool is_beta);
+
+/* The message, and after it the assumption if there is one. */
+const char *judged_message(Arena *arena, Judgement judgement, const char *message);
 
 typedef Judgement (*Judge)(void *context, const Pair *pair, const Difference *difference);
 

@@ -18,7 +18,7 @@ typedef struct Options {
 
     /* Worked out from the above. */
     Strings named_inputs; /* every file that an argument or a flag gives to be read */
-    bool fails_on_source;
+    bool fails_on_source, fails_on_assumed;
 } Options;
 
 #endif

@@ -12,12 +12,14 @@ static Judgement judge_build(void *context, const Pair *pair, const Difference *
     (void)pair;
     const TypeChecks *checks = context;
     if (difference->kind == UNDETERMINED)
-        return (Judgement){checks->unknowns, RULE(TYPES_UNDETERMINED), SEVERITY_NOTE, false};
+        return (Judgement){checks->unknowns, RULE(TYPES_UNDETERMINED), SEVERITY_NOTE, false, NULL};
     if (difference->kind == DEFINITION_ABSENT || difference->kind == OPTIONAL_ABSENT)
-        return (Judgement){checks->declared_only, RULE(TYPES_UNDETERMINED), SEVERITY_NOTE, false};
-    return (Judgement){
-        checks->differences, checks->differences->rule,
-        difference_alters_bits(difference->kind) ? SEVERITY_FAILURE : SEVERITY_WARNING, false};
+        return (Judgement){checks->declared_only, RULE(TYPES_UNDETERMINED), SEVERITY_NOTE, false,
+                           NULL};
+    return (Judgement){checks->differences, checks->differences->rule,
+                       difference_alters_bits(difference->kind) ? SEVERITY_FAILURE
+                                                                : SEVERITY_WARNING,
+                       false, NULL};
 }
 
 typedef struct Tallies {

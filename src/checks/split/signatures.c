@@ -8,7 +8,7 @@ static Judgement any_difference_fails(void *context, const Pair *pair, const Dif
     (void)pair;
     (void)difference;
     Check *check = context;
-    return (Judgement){check, check->rule, SEVERITY_FAILURE, false};
+    return (Judgement){check, check->rule, SEVERITY_FAILURE, false, NULL};
 }
 
 static void compare_spelling(SourceRules *rules, Twins twins)

@@ -171,6 +171,21 @@ static const Key import_keys[] = {
     {0},
 };
 
+/* In the order of Convention. */
+static const Key convention_keys[CONVENTION_COUNT + 1] = {
+    TEXTS("grows_at_end", Manifest, conventions[CONVENTION_GROWS_AT_END]),
+    TEXTS("private_members", Manifest, conventions[CONVENTION_PRIVATE_MEMBERS]),
+    TEXTS("may_change", Manifest, conventions[CONVENTION_MAY_CHANGE]),
+    TEXTS("private_versions", Manifest, conventions[CONVENTION_PRIVATE_VERSIONS]),
+    TEXTS("exact", Manifest, conventions[CONVENTION_EXACT]),
+    {0},
+};
+
+const char *convention_key(Convention convention)
+{
+    return convention_keys[convention].name;
+}
+
 const Key manifest_keys[] = {
     {FIELD("version", VALUE_NUMBER, Manifest, version), .is_required = true},
     TEXT("extends", Manifest, extends),
@@ -183,6 +198,7 @@ const Key manifest_keys[] = {
     SECTION("shared", shared_keys),
     SECTION("exports", export_keys),
     SECTION("imports", import_keys),
+    SECTION("conventions", convention_keys),
     TEXT("generator", Manifest, generator),
     ITEMS("layouts", Manifest, layouts, Layout, layout_keys),
     ITEMS("artifacts", Manifest, artifacts, Artifact, artifact_keys),

@@ -31,6 +31,16 @@ typedef enum Role {
 typedef enum Level { LEVEL_FAIL, LEVEL_WARN, LEVEL_NOTE } Level;
 typedef enum Language { LANGUAGE_BY_EXTENSION, LANGUAGE_C, LANGUAGE_CXX } Language;
 
+/* The keys under `conventions`. */
+typedef enum Convention {
+    CONVENTION_GROWS_AT_END,
+    CONVENTION_PRIVATE_MEMBERS,
+    CONVENTION_MAY_CHANGE,
+    CONVENTION_PRIVATE_VERSIONS,
+    CONVENTION_EXACT,
+    CONVENTION_COUNT
+} Convention;
+
 /* Every item of a list starts with its place in the file. */
 typedef struct Artifact {
     Location where;
@@ -124,6 +134,7 @@ typedef struct Manifest {
     struct {
         Strings forbidden, forbidden_needed;
     } imports;
+    Strings conventions[CONVENTION_COUNT]; /* patterns */
     const char *generator;
     VEC(Layout) layouts;
     Artifacts artifacts;
@@ -151,6 +162,9 @@ const char *manifest_default_name(void);
 bool is_public_name(const Manifest *manifest, const char *name);
 bool is_private_name(const Manifest *manifest, const char *name);
 const char *private_name_of(Arena *arena, const Manifest *manifest, const char *name);
+
+/* The key as a manifest spells it. */
+const char *convention_key(Convention convention);
 
 /* NULL if there is none. */
 const DispatchMacro *dispatch_macro_named(const Manifest *manifest, const char *name);

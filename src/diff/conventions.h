@@ -1,0 +1,19 @@
+/* What a manifest's `conventions` say of a name. */
+#ifndef ABICHECK_DIFF_CONVENTIONS_H
+#define ABICHECK_DIFF_CONVENTIONS_H
+
+#include "abi_rules.h"
+
+/* False for a NULL name. */
+bool convention_covers(const Manifest *manifest, Convention convention, const char *name);
+
+/* A type goes by its tag and by each of its typedefs, and a nameless one by what holds it. With a
+ * `member`, the name that is tried is TYPE.member. */
+bool convention_covers_pair(AbiRules *rules, Convention convention, const Pair *pair,
+                            const char *member);
+
+/* Warns of each pattern that matches no name of either side. */
+void report_idle_conventions(Report *report, const Manifest *manifest, const Abi *old,
+                             const Abi *new);
+
+#endif

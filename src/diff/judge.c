@@ -1,0 +1,84 @@
+/* The verdicts, as a table. The first row that has the fact, and whose condition holds, decides. A
+ * fact that no row takes is a break. docs/rules.md says the same in words. */
+#include "abi_rules.h"
+#include "conventions.h"
+
+#include "abicheck/compare/naming.h"
+
+#define FACT(kind) (UINT64_C(1) << (kind))
+_Static_assert(DIFFERENCE_KIND_COUNT <= 64, "a set of facts has a bit for each");
+
+typedef struct Row {
+    uint64_t facts;
+    bool (*holds)(AbiRules *rules, const Change *change); /* NULL: always */
+    Outcome outcome;
+    const char *assumption;
+} Row;
+
+/* A new member that does not fit is the cause of the break, not good news beside it. */
+static bool fits_in_padding(AbiRules *rules, const Change *change)
+{
+    (void)rules;
+    return !change->pair->shifts_layout;
+}
+
+static bool enum_may_be_unread(AbiRules *rules, const Change *change)
+{
+    return !change->pair->after && may_be_unread(rules, change->difference->where_before);
+}
+
+static bool is_release_stamp(AbiRules *rules, const Change *change)
+{
+    (void)rules;
+    return is_version_name(change->old_macro->name, change->old_macro->value[0] == '"');
+}
+
+/* clang-format off */
+static const Row rows[] = {
+    /* What could not be compared. */
+    {FACT(UNDETERMINED) | FACT(OPTIONAL_ABSENT) | FACT(DEFINITION_ABSENT),
+     NULL, OUTCOME_UNDETERMINED, NULL},
+    {FACT(ENUMERATOR_REMOVED), enum_may_be_unread, OUTCOME_UNDETERMINED, NULL},
+
+    /* Constants. */
+    {FACT(ENUMERATOR_ADDED), NULL, OUTCOME_COMPATIBLE, NULL},
+    {FACT(ENUMERATOR_RENAMED), NULL, OUTCOME_SOURCE_BREAK, NULL},
+    {FACT(COUNTER_MOVED), NULL, OUTCOME_COMPATIBLE, NULL},
+    {FACT(MACRO_CHANGED), is_release_stamp, OUTCOME_COMPATIBLE, NULL},
+    {FACT(MACRO_REMOVED), is_release_stamp, OUTCOME_SOURCE_BREAK, NULL},
+
+    /* Respellings: every byte keeps its place, kind and register. */
+    {FACT(DIFFERENT_SIGN) | FACT(DIFFERENT_TAG) | FACT(QUALIFIER_REMOVED) |
+     FACT(MEMBER_BECAME_CONST) | FACT(ALTERNATIVE_REMOVED) | FACT(MEMBER_RENAMED) |
+     FACT(DEFINITION_HIDDEN),
+     NULL, OUTCOME_SOURCE_BREAK, NULL},
+    {FACT(DIFFERENT_C_TYPE) | FACT(DIFFERENT_POINTEE) | FACT(QUALIFIER_ADDED) |
+     FACT(MEMBER_REQUALIFIED) | FACT(RESULT_GAINED) | FACT(RESERVED_USED) | FACT(DEFINITION_SHOWN),
+     NULL, OUTCOME_COMPATIBLE, NULL},
+
+    /* Layouts. */
+    {FACT(MEMBER_ADDED), fits_in_padding, OUTCOME_COMPATIBLE, NULL},
+};
+/* clang-format on */
+
+static bool refuses_assumptions(AbiRules *rules, const Change *change)
+{
+    const Manifest *manifest = rules->policy->manifest;
+    if (change->old_macro)
+        return convention_covers(manifest, CONVENTION_EXACT, change->old_macro->name);
+    if (!change->pair)
+        return false;
+    return convention_covers(manifest, CONVENTION_EXACT, change->difference->subject) ||
+           convention_covers_pair(rules, CONVENTION_EXACT, change->pair, NULL);
+}
+
+Ruling judge(AbiRules *rules, const Change *change)
+{
+    for (const Row *row = rows; row < rows + COUNT_OF(rows); row++) {
+        if (!(row->facts & FACT(change->kind)) || (row->holds && !row->holds(rules, change)))
+            continue;
+        if (row->outcome != OUTCOME_ASSUMED || !refuses_assumptions(rules, change))
+            return (Ruling){row->outcome, row->assumption};
+    }
+    return (Ruling){.outcome = OUTCOME_BREAK};
+}
