@@ -14,11 +14,13 @@ static bool find_enumerator(AbiRules *rules, int side, const char *name, Constan
     const Member *member = comparison_enumerator(&rules->comparison, side, name, &owner);
     const Type *enumeration = type_at((side ? rules->new : rules->old)->types, owner);
     if (member)
-        *constant = (Constant){name,
-                               member->value_undetermined
-                                   ? NULL
-                                   : spell_enumerator_value(rules->arena, enumeration, member),
-                               member->where, member->is_beta};
+        *constant =
+            (Constant){.name = name,
+                       .value = member->value_undetermined
+                                    ? NULL
+                                    : spell_enumerator_value(rules->arena, enumeration, member),
+                       .where = member->where,
+                       .is_beta = member->is_beta};
     return member != NULL;
 }
 

@@ -3,6 +3,8 @@
  * undetermined, the compiled type takes that one node's place. */
 #include "abicheck/load/assemble.h"
 
+#include "origins.h"
+
 #include "abicheck/base/limits.h"
 #include "abicheck/base/text.h"
 #include "abicheck/compare/compare.h"
@@ -133,13 +135,15 @@ static TypeId copy_node(Assembly *assembly, Source source, const Type *original,
         vec_push(&assembly->scratch, &assembly->pending, (Pending){type_at(types, id), source});
         return id;
     }
-    bool is_pointer = type.kind == TYPE_POINTER || type.kind == TYPE_REFERENCE;
+    bool is_pointer = type.kind == TYPE_POINTER || type.kind == TYPE_REFERENCE ||
+                      type.kind == TYPE_MEMBER_POINTER;
     for (uint32_t i = 0; i < type_edge_count(&type); i++)
         *type_edge(&type, i) = copy_type(assembly, source, *type_edge(&type, i),
                                          type.kind == TYPE_FUNCTION || (by_value && !is_pointer));
     if (type.kind == TYPE_QUALIFIED)
         return type_qualified(types, type.target, type.qualifiers);
-    if (type.kind == TYPE_FUNCTION || type.kind == TYPE_TYPEDEF || type.kind == TYPE_ENUM)
+    if (type.kind == TYPE_FUNCTION || type.kind == TYPE_TYPEDEF || type.kind == TYPE_ENUM ||
+        type.kind == TYPE_MEMBER_POINTER)
         return type_add(types, &type);
     return type_derived(types, type.kind, type.target, type.count);
 }
@@ -172,6 +176,29 @@ static TypeId copy_declared(Assembly *assembly, TypeId id, bool by_value)
     return copy_node(assembly, FROM_HEADER, &type, by_value);
 }
 
+/* Gives a compiled type's members what only their declarations say. */
+static void keep_declared_marks(Assembly *assembly, Type *built, const Type *declared)
+{
+    if (built->kind != declared->kind)
+        return;
+    type_set_members(assembly->types, built, built->members, built->member_count);
+    bool has_same_parameters =
+        built->kind == TYPE_FUNCTION && built->member_count == declared->member_count;
+    Map deprecated = {0};
+    for (uint32_t i = 0; i < declared->member_count; i++)
+        if (declared->members[i].is_deprecated && declared->members[i].name)
+            map_add(&assembly->scratch, &deprecated, declared->members[i].name, NULL);
+    for (uint32_t i = 0; i < built->member_count; i++) {
+        Member *member = &built->members[i];
+        member->is_deprecated = member->name && map_has(&deprecated, member->name);
+        if (has_same_parameters) {
+            member->name = declared->members[i].name;
+            member->bound = declared->members[i].bound;
+            member->bound_is_static = declared->members[i].bound_is_static;
+        }
+    }
+}
+
 /* The compiled type, with what only the header knows. */
 static TypeId copy_replacement(Assembly *assembly, const Type *declared, TypeId built)
 {
@@ -182,6 +209,8 @@ static TypeId copy_replacement(Assembly *assembly, const Type *declared, TypeId 
         return copy_exposed(assembly, FROM_UNREAD_INCLUDE, &type, false);
     type.is_public = declared->is_public;
     type.is_beta = declared->is_beta;
+    type.is_deprecated = declared->is_deprecated;
+    keep_declared_marks(assembly, &type, declared);
     type.is_hidden = type_is_record(declared) && !declared->is_complete;
     type.where = declared->where.file ? declared->where : type.where;
     if (type.kind == TYPE_FUNCTION && type.convention_undetermined &&
@@ -384,6 +413,14 @@ static void add_headers(Assembly *assembly, Abi *abi)
     vec_each (constant, &parts->headers->constants)
         if (map_add(&assembly->scratch, &seen, constant->name, NULL))
             vec_push(arena, &abi->constants, *constant);
+    /* Any of a name's declarations may deprecate it. */
+    Map deprecated = {0};
+    vec_each (declaration, &parts->headers->declarations)
+        if (declaration->is_deprecated)
+            map_add(&assembly->scratch, &deprecated, declaration->symbol, NULL);
+    vec_each (entry, &abi->entries)
+        entry->is_deprecated = entry->is_declared && map_has(&deprecated, entry->symbol.name);
+    abi->facts |= FACT_PARAMETER_BOUNDS | FACT_ORIGINS | FACT_DEPRECATIONS;
     abi->missing_includes = assembly->missing_includes;
     abi->offers_cxx = parts->headers->offers_cxx;
     vec_each (declaration, &parts->headers->declarations)
@@ -413,6 +450,7 @@ Abi *assemble_abi(Arena *arena, const AbiParts *parts)
     *abi = (Abi){.file = library ? library->file : parts->headers->file,
                  .types = assembly.types,
                  .soname = library ? library->soname : "",
+                 .facts = FACT_ENUMERATOR_ORDER | FACT_PARAMETER_NAMES,
                  .has_library = library != NULL,
                  .has_headers = parts->headers != NULL,
                  .offers_cxx = !parts->headers};
@@ -422,6 +460,7 @@ Abi *assemble_abi(Arena *arena, const AbiParts *parts)
     if (parts->headers)
         add_headers(&assembly, abi);
     finish_records(&assembly);
+    note_origins(arena, abi);
     arena_release(&assembly.scratch);
     abi_sort(abi);
     return abi;

@@ -17,8 +17,14 @@ static int by_constant_name(const void *a, const void *b)
     return strcmp(((const Constant *)a)->name, ((const Constant *)b)->name);
 }
 
+static int by_inline_name(const void *a, const void *b)
+{
+    return strcmp(((const InlineCode *)a)->name, ((const InlineCode *)b)->name);
+}
+
 void abi_sort(Abi *abi)
 {
     vec_sort(&abi->entries, by_name_and_version);
     vec_sort(&abi->constants, by_constant_name);
+    vec_sort(&abi->inline_code, by_inline_name);
 }

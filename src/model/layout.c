@@ -35,6 +35,13 @@ Extent type_extent(const TypeGraph *graph, TypeId id)
     case TYPE_INTEGER:
     case TYPE_FLOAT:
         return (Extent){type->size, type->align, true};
+    case TYPE_MEMBER_POINTER: {
+        /* One to a function also has an adjustment of `this`. */
+        uint64_t words = type_resolved(graph, type->target)->kind == TYPE_FUNCTION ? 2 : 1;
+        return (Extent){.size = words * graph->target->pointer_size,
+                        .align = graph->target->pointer_size,
+                        .is_known = true};
+    }
     case TYPE_POINTER:
     case TYPE_REFERENCE:
         return (Extent){graph->target->pointer_size, graph->target->pointer_size, true};

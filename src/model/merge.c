@@ -40,25 +40,34 @@ static uint64_t mix_name(uint64_t hash, const char *name)
     return hash_mix(hash, name ? hash_bytes(name, strlen(name)) : 0);
 }
 
-/* Parameter names are no part of a function's type. */
-static uint32_t telling_members(const Type *type)
-{
-    return type->kind == TYPE_FUNCTION ? 0 : type->member_count;
-}
-
 static uint64_t hash_look(const Type *type)
 {
     uint64_t hash = hash_mix(mix_name(type->kind, type->name), type->size);
-    for (uint32_t i = 0; i < telling_members(type); i++)
-        hash = hash_mix(mix_name(hash, type->members[i].name), type->members[i].bit_offset);
+    for (uint32_t i = 0; i < type->member_count; i++) {
+        const Member *member = &type->members[i];
+        hash = mix_name(hash, member->name);
+        if (type->kind != TYPE_FUNCTION && member_has_offset(member))
+            hash = hash_mix(hash, member->bit_offset);
+    }
     return hash_mix(hash, type->member_count);
+}
+
+/* Names count, or one function would get those of another. */
+static bool parameters_look_alike(const Member *a, const Member *b)
+{
+    return same_string(a->name, b->name) && a->bound == b->bound &&
+           a->bound_is_static == b->bound_is_static;
 }
 
 static bool members_look_alike(const Member *a, const Member *b)
 {
-    return same_string(a->name, b->name) && a->bit_offset == b->bit_offset &&
-           a->bit_width == b->bit_width && a->is_byte_swapped == b->is_byte_swapped &&
-           a->value_undetermined == b->value_undetermined;
+    if (a->kind != b->kind || !same_string(a->name, b->name))
+        return false;
+    if (member_has_symbol(a) ? !same_string(a->symbol, b->symbol) : a->bit_offset != b->bit_offset)
+        return false;
+    return a->bit_width == b->bit_width && a->is_byte_swapped == b->is_byte_swapped &&
+           a->value_undetermined == b->value_undetermined && a->slot == b->slot &&
+           a->access == b->access && a->is_pure == b->is_pure && a->is_final == b->is_final;
 }
 
 static bool flags_agree(const Type *a, const Type *b)
@@ -67,7 +76,8 @@ static bool flags_agree(const Type *a, const Type *b)
            a->is_variadic == b->is_variadic && a->lacks_prototype == b->lacks_prototype &&
            a->convention_undetermined == b->convention_undetermined &&
            a->is_unread == b->is_unread && a->layout_undetermined == b->layout_undetermined &&
-           a->is_passed_by_address == b->is_passed_by_address;
+           a->is_passed_by_address == b->is_passed_by_address && a->is_final == b->is_final &&
+           a->is_scoped == b->is_scoped;
 }
 
 static bool look_alike(const Partition *partition, TypeId first, TypeId second)
@@ -79,9 +89,13 @@ static bool look_alike(const Partition *partition, TypeId first, TypeId second)
         !flags_agree(a, b) || !same_string(a->name, b->name) ||
         !same_string(a->convention, b->convention))
         return false;
-    for (uint32_t i = 0; i < telling_members(a); i++)
-        if (!members_look_alike(&a->members[i], &b->members[i]))
+    for (uint32_t i = 0; i < a->member_count; i++) {
+        bool is_alike = a->kind == TYPE_FUNCTION
+                            ? parameters_look_alike(&a->members[i], &b->members[i])
+                            : members_look_alike(&a->members[i], &b->members[i]);
+        if (!is_alike)
             return false;
+    }
     return true;
 }
 

@@ -152,11 +152,14 @@ static void relocate_member(Transfer *transfer, Member *member, const Type *owne
     transfer_file(transfer, &member->where.file);
     if (owner->kind == TYPE_FUNCTION)
         transfer_string(transfer, &member->default_value);
+    else if (member_has_symbol(member))
+        transfer_string(transfer, &member->symbol);
 }
 
 static void relocate_type(Transfer *transfer, Type *type)
 {
     transfer_string(transfer, &type->name);
+    transfer_string(transfer, &type->header);
     transfer_string(transfer, &type->convention);
     transfer_file(transfer, &type->where.file);
     if (transfer_array(transfer, (void *)&type->members, type->member_count, sizeof(Member))) {

@@ -113,6 +113,13 @@ TypeId type_pointer(TypeGraph *graph, TypeId target)
     return type_derived(graph, TYPE_POINTER, target, 0);
 }
 
+TypeId type_member_pointer(TypeGraph *graph, TypeId owner, TypeId target)
+{
+    Type pointer = {.kind = TYPE_MEMBER_POINTER, .target = target};
+    type_set_members(graph, &pointer, &(Member){.type = owner}, 1);
+    return type_add(graph, &pointer);
+}
+
 TypeId type_unknown(TypeGraph *graph, const char *name)
 {
     TypeId id = (TypeId)map_number(&graph->unknowns, name);

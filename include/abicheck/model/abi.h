@@ -14,18 +14,58 @@ typedef struct Entry {
     bool is_declared;
     bool is_conditional;
     bool is_beta;
+    bool is_deprecated;
+    uint32_t align; /* of a variable, in bytes; 0 if unknown */
+    Strings slots;  /* of a vtable: the symbol in each, or "" where there is none */
 } Entry;
+
+typedef struct VersionNode {
+    const char *name;
+    Strings parents;
+} VersionNode;
+
+/* What only some evidence, and only some versions of the snapshot, can tell. */
+typedef enum Fact {
+    FACT_ENUMERATOR_ORDER = 1 << 0, /* without it, enumerators are sorted by value */
+    FACT_PARAMETER_NAMES = 1 << 1,
+    FACT_PARAMETER_BOUNDS = 1 << 2,
+    FACT_ORIGINS = 1 << 3, /* each `header`, and a constant's `order` and `uses` */
+    FACT_DEPRECATIONS = 1 << 4,
+    FACT_INLINE_CODE = 1 << 5,
+    FACT_LOADING = 1 << 6, /* `needed`, `version_nodes`, `is_symbolic` and an entry's `align` */
+    FACT_BUILD_FLAGS = 1 << 7,
+    FACT_CLASSES = 1 << 8, /* members other than fields, and the other marks of C++ */
+    FACT_VTABLE_SLOTS = 1 << 9,
+} Fact;
 
 typedef struct Abi {
     const SourceFile *file;
     TypeGraph *types; /* what the entries reach, and every type of the public headers */
     const char *soname;
-    VEC(Entry) entries;  /* sorted by name and version */
-    Constants constants; /* sorted by name */
+    VEC(Entry) entries;      /* sorted by name and version */
+    Constants constants;     /* sorted by name */
+    InlineCodes inline_code; /* sorted by name */
     Strings missing_includes;
+    Strings passed_over; /* what the headers declare and was not read; sorted */
+    Strings needed;      /* sorted */
+    VEC(VersionNode) version_nodes;
+    Strings build_flags; /* that change the ABI with no change of type; sorted */
+    unsigned facts;      /* the Facts that it knows. Any other is unknown, not absent */
+    bool is_symbolic;    /* it binds its own references to its own symbols */
     bool has_library, has_headers;
     bool offers_cxx; /* mangled names are part of the API, not leaks */
 } Abi;
+
+static inline bool abi_knows(const Abi *abi, Fact fact)
+{
+    return (abi->facts & fact) != 0;
+}
+
+/* A fact can have changed only if this holds. */
+static inline bool both_know(const Abi *old, const Abi *new, Fact fact)
+{
+    return abi_knows(old, fact) && abi_knows(new, fact);
+}
 
 void abi_sort(Abi *abi);
 

@@ -56,6 +56,7 @@ typedef enum TypeKind {
     TYPE_ENUM,
     TYPE_TYPEDEF,
     TYPE_QUALIFIED,
+    TYPE_MEMBER_POINTER, /* its one member has the type of the class */
 } TypeKind;
 
 enum { QUALIFIER_CONST = 1, QUALIFIER_VOLATILE = 2, QUALIFIER_ATOMIC = 4 };
@@ -64,7 +65,26 @@ enum { QUALIFIER_CONST = 1, QUALIFIER_VOLATILE = 2, QUALIFIER_ATOMIC = 4 };
 #define COUNT_UNBOUNDED UINT64_MAX
 #define COUNT_UNDETERMINED (UINT64_MAX - 1)
 
-/* A field, an enumerator or a parameter. A new pointer here or in Type needs a line in
+/* A reference's `count`. */
+enum { REFERENCE_LVALUE, REFERENCE_RVALUE };
+
+/* What a member of a record is. Those from MEMBER_VIRTUAL_BASE on have no offset. */
+typedef enum MemberKind {
+    MEMBER_FIELD, /* also an enumerator or a parameter */
+    MEMBER_BASE,
+    MEMBER_VIRTUAL_BASE,
+    MEMBER_TEMPLATE_ARGUMENT,
+    MEMBER_VIRTUAL_FUNCTION,
+    MEMBER_METHOD,
+    MEMBER_STATIC, /* a variable or a function */
+    MEMBER_KIND_COUNT
+} MemberKind;
+
+typedef enum Access { ACCESS_PUBLIC, ACCESS_PROTECTED, ACCESS_PRIVATE } Access;
+
+#define SLOT_UNDETERMINED UINT32_MAX
+
+/* A record's member, an enumerator or a parameter. A new pointer here or in Type needs a line in
  * model/transfer.c. */
 typedef struct Member {
     const char *name; /* NULL for an anonymous struct or union, or an unnamed parameter */
@@ -72,10 +92,21 @@ typedef struct Member {
         uint64_t bit_offset; /* in memory order, from the start of the record */
         int64_t value;
         const char *default_value;
+        const char *symbol; /* see `member_has_symbol`; NULL if unknown */
     };
     Location where;
     TypeId type;
+    union {
+        uint32_t bound; /* of a parameter written as an array; else 0 */
+        uint32_t slot;  /* of a virtual function */
+    };
     uint16_t bit_width; /* 0 unless a bit-field */
+    uint8_t kind;       /* a MemberKind */
+    uint8_t access;
+    bool bound_is_static : 1; /* `[static 32]` */
+    bool is_pure : 1;
+    bool is_final : 1;
+    bool is_deprecated : 1;
     bool is_beta : 1;
     bool is_conditional : 1; /* under an #if that could not be decided */
     bool value_undetermined : 1;
@@ -83,10 +114,21 @@ typedef struct Member {
 } Member;
 typedef VEC(Member) Members;
 
+static inline bool member_has_offset(const Member *member)
+{
+    return member->kind < MEMBER_VIRTUAL_BASE;
+}
+
+static inline bool member_has_symbol(const Member *member)
+{
+    return member->kind >= MEMBER_VIRTUAL_FUNCTION;
+}
+
 typedef struct Type {
-    const char *name;
+    const char *name;       /* in C++ with its scopes and template arguments */
+    const char *header;     /* of a public type in an Abi: see `Constant` */
     const char *convention; /* of a function; NULL for the default */
-    Member *members;
+    Member *members;        /* in the order of their declaration */
     union {
         uint64_t size;  /* of a scalar, record or enum, in bytes */
         uint64_t count; /* of an array or vector */
@@ -98,7 +140,7 @@ typedef struct Type {
     uint32_t required_align; /* of a record from a Windows header: what no packing lowers */
     uint16_t depth;
     uint8_t kind;
-    uint8_t qualifiers;
+    uint8_t qualifiers; /* on a function: those of a method's `this` */
     bool is_signed : 1;
     bool is_complete : 1;
     /* For a function: its parameter list. For a record that is not complete: its members are
@@ -111,6 +153,9 @@ typedef struct Type {
     bool convention_undetermined : 1;
     bool is_public : 1; /* defined in one of the library's own headers */
     bool is_beta : 1;
+    bool is_deprecated : 1;
+    bool is_final : 1;
+    bool is_scoped : 1;   /* an `enum class` */
     bool is_hidden : 1;   /* complete here, though clients see only its name */
     bool is_unread : 1;   /* defined in the debug info, which was not followed into it */
     bool is_compiled : 1; /* debug info vouches for this record, and so for the next flag */
@@ -151,6 +196,9 @@ void type_set_members(TypeGraph *graph, Type *type, const Member *members, size_
 TypeId type_derived(TypeGraph *graph, TypeKind kind, TypeId target, uint64_t count);
 TypeId type_pointer(TypeGraph *graph, TypeId target);
 TypeId type_unknown(TypeGraph *graph, const char *name);
+
+/* `target owner::*` */
+TypeId type_member_pointer(TypeGraph *graph, TypeId owner, TypeId target);
 
 /* Qualifying an array qualifies its element. */
 TypeId type_qualified(TypeGraph *graph, TypeId target, unsigned qualifiers);

@@ -50,6 +50,7 @@ typedef struct Declaration {
     bool has_export_macro : 1;
     bool is_in_namespace : 1;
     bool is_beta : 1;
+    bool is_deprecated : 1;
 } Declaration;
 
 static inline SymbolKind declared_kind(const Declaration *declaration)
@@ -76,8 +77,33 @@ typedef struct Constant {
     const char *value; /* one spelling for each value; NULL when undetermined */
     Location where;
     bool is_beta;
+    /* In an Abi: the shortest end of its header's path that no other public header has. NULL if
+     * unknown. */
+    const char *header;
+    uint32_t order; /* in an Abi: its place among the constants of that header, from 0 */
+    Strings uses;   /* the first few public macros that its expansion goes through, sorted */
 } Constant;
 typedef VEC(Constant) Constants;
+
+typedef enum InlineKind {
+    INLINE_FUNCTION,
+    INLINE_FUNCTION_MACRO,
+    INLINE_OBJECT_MACRO, /* one that is no constant, such as an initializer */
+    INLINE_VALUE,        /* a `static const` that is no plain number */
+    INLINE_KIND_COUNT
+} InlineKind;
+
+/* What a public header has compiled into its clients. */
+typedef struct InlineCode {
+    const char *name;
+    const char *digest; /* of its tokens; NULL when undetermined */
+    const char *header; /* as a constant's */
+    Strings uses;       /* names in a C++ body that may need a symbol, sorted */
+    Location where;
+    InlineKind kind;
+    bool is_beta, is_conditional, is_deprecated;
+} InlineCode;
+typedef VEC(InlineCode) InlineCodes;
 
 typedef struct Remark {
     const char *text;
@@ -91,6 +117,7 @@ typedef struct Unit {
     VEC(Declaration) declarations;
     VEC(MacroDefinition *) macros; /* only the names asked for */
     Constants constants;
+    InlineCodes inline_code; /* read along with the constants */
     Map dead_names; /* to the Location of a name asked for, in a branch that is never compiled */
     Remarks missing_includes;
     Remarks error_directives; /* #error lines that a compiler would reach */

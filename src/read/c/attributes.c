@@ -94,6 +94,8 @@ static void parse_attribute(Parser *parser, Attributes *attributes)
         raise_alignment(parser, attributes);
     } else if (is_convention(target, name)) {
         attributes->convention = name;
+    } else if (same_string(name, "deprecated")) {
+        attributes->is_deprecated = true;
     } else if (is_listed(name, unmodelled)) {
         give_up_on(parser, attributes, parser->at - 1);
     } else if (has_arguments && same_string(name, "vector_size")) {
@@ -157,6 +159,8 @@ bool parse_attribute_run(Parser *parser, Attributes *attributes)
             parser->at++;
             if (token->word == WORD_ALIGNAS)
                 raise_alignment(parser, attributes);
+            else if (token_is(token + 2, "deprecated"))
+                attributes->is_deprecated = true;
             else if (token_is(token + 2, "align"))
                 give_up_on(parser, attributes, token + 2);
             parser->at = token_after_group(parser->at);

@@ -69,20 +69,21 @@ static bool is_plain_declarator(const Token *token)
            (token[1].word == ',' || token[1].word == ')');
 }
 
-/* Returns its type. */
+/* Returns its type as written, and fills in its name and bound. */
 static TypeId parse_parameter_declarator(Parser *parser, const Specifiers *specifiers,
-                                         const char **name)
+                                         Member *parameter)
 {
     if (!is_plain_declarator(parser->at)) {
         Declarator declarator;
         parse_declarator(parser, specifiers, &declarator);
-        *name = declarator.name ? declarator.name->name->text : NULL;
+        parameter->name = declarator.name ? declarator.name->name->text : NULL;
+        parameter->bound_is_static = declarator.bound_is_static;
         return declarator.type;
     }
     TypeId type = apply_type_attributes(parser, specifiers->type, &specifiers->attributes);
     while (accept_word(parser, '*'))
         type = type_pointer(parser->types, type);
-    *name = parser->at++->name->text;
+    parameter->name = parser->at++->name->text;
     return type;
 }
 
@@ -91,11 +92,15 @@ static void parse_parameter(Parser *parser)
     const Token *start = parser->at;
     Specifiers specifiers;
     parse_specifiers(parser, &specifiers);
-    const char *name = NULL;
-    TypeId type =
-        type_as_parameter(parser->types, parse_parameter_declarator(parser, &specifiers, &name));
+    Member read = {.where = here(parser, start)};
+    TypeId written = parse_parameter_declarator(parser, &specifiers, &read);
+    const Type *array = type_resolved(parser->types, written);
+    if (array->kind == TYPE_ARRAY && array->count <= UINT32_MAX)
+        read.bound = (uint32_t)array->count;
+    read.bound_is_static &= read.bound != 0;
+    read.type = type_as_parameter(parser->types, written);
     Member *parameter = vec_extend(parser->arena, &parser->parameters);
-    *parameter = (Member){.name = name, .type = type, .where = here(parser, start)};
+    *parameter = read;
     if (accept_word(parser, '=')) {
         const Token *value = parser->at;
         parser->at = token_find(value, ",");
@@ -153,7 +158,7 @@ static Derivation parse_array(Parser *parser)
     parser->at++;
     while (parser->at->word == WORD_STATIC ||
            (parser->at->word >= WORD_CONST && parser->at->word <= WORD_NO_EFFECT))
-        parser->at++;
+        step.bound_is_static |= parser->at++->word == WORD_STATIC;
     if (parser->at->word != ']') {
         Value count = parse_constant(parser, "");
         step.type.count =
@@ -272,6 +277,8 @@ void parse_declarator(Parser *parser, const Specifiers *specifiers, Declarator *
     size_t first = parser->derivations.count;
     parse_steps(parser, declarator);
     skip_trailing_macros(parser, &declarator->attributes);
+    if (first < parser->derivations.count)
+        declarator->bound_is_static = parser->derivations.items[first].bound_is_static;
     for (size_t i = first; i < parser->derivations.count; i++) {
         Derivation *step = &parser->derivations.items[i];
         if (step->type.kind == TYPE_FUNCTION) {

@@ -300,6 +300,8 @@ static void invoke(Preprocessor *pp, Macro *macro, Token site)
     if ((macro->is_function_like && !read_arguments(pp, &call)) ||
         !spend(pp, &site, macro->body_count + 1))
         return;
+    if (!pp->open_files.count)
+        vec_push(pp->arena, &pp->invoked, macro);
     substitute(pp, &call, macro->body, macro->body + macro->body_count);
     size_t kept = 0;
     vec_each (token, &call.result)

@@ -3,6 +3,9 @@
 
 #include <inttypes.h>
 
+/* In a chain of macros each uses all before it. */
+enum { MOST_USES = 16 };
+
 static const char *number_text(Arena *arena, Value value)
 {
     if (!value.is_certain)
@@ -34,9 +37,11 @@ static const char *string_text(Arena *arena, const Token *begin, const Token *en
 
 static void push_constant(Parser *parser, const Token *name, const char *value)
 {
-    vec_push(
-        parser->arena, &parser->unit->constants,
-        (Constant){name->name->text, value, here(parser, name), (name->flags & TOKEN_BETA) != 0});
+    vec_push(parser->arena, &parser->unit->constants,
+             (Constant){.name = name->name->text,
+                        .value = value,
+                        .where = here(parser, name),
+                        .is_beta = (name->flags & TOKEN_BETA) != 0});
 }
 
 void add_constant(Parser *parser, const Token *name, Value value)
@@ -45,6 +50,20 @@ void add_constant(Parser *parser, const Token *name, Value value)
         arena_clone(parser->arena, &value, sizeof value);
     if (parser->pp->reading->read_constants && here(parser, name).file->is_public)
         push_constant(parser, name, number_text(parser->arena, value));
+}
+
+/* The system's macros are left out, since they differ from one machine to the next. */
+static Strings macros_used(Parser *parser, const Macro *macro)
+{
+    Strings names = {0};
+    vec_each (used, &parser->pp->invoked) {
+        const char *name = (*used)->name->text;
+        if (*used != macro && names.count < MOST_USES &&
+            here(parser, &(*used)->origin).file->is_public && !strings_contain(&names, name))
+            vec_push(parser->arena, &names, name);
+    }
+    strings_sort(&names);
+    return names;
 }
 
 static void collect_macro(Parser *parser, const Macro *macro, const Token *begin, const Token *end)
@@ -61,6 +80,9 @@ static void collect_macro(Parser *parser, const Macro *macro, const Token *begin
                       doubtful ? NULL : string_text(parser->arena, begin, end));
     else if (try_constant(parser, &value) == end)
         push_constant(parser, &macro->origin, number_text(parser->arena, value));
+    else
+        return;
+    vec_last(&parser->unit->constants)->uses = macros_used(parser, macro);
 }
 
 void collect_macro_constants(Parser *parser)
@@ -72,6 +94,7 @@ void collect_macro_constants(Parser *parser)
         if (!file->source->is_public || macro->name->binding.macro != macro || !macro->body_count ||
             file->guard == macro->name || macro->name->marker)
             continue;
+        pp->invoked.count = 0;
         Tokens tokens = expand_list(pp, &macro->origin, 1);
         bool is_limit = pp->work > LIMIT_TOKENS;
         if (pp->failed && is_limit)

@@ -175,6 +175,7 @@ static void declare_typedef(Parser *parser, const Token *name, TypeId target,
                                 .align = attributes->align,
                                 .where = where,
                                 .is_public = where.file->is_public,
+                                .is_deprecated = attributes->is_deprecated,
                                 .is_beta = (name->flags & TOKEN_BETA) != 0});
 }
 
@@ -201,6 +202,7 @@ static Declaration describe(Parser *parser, const Specifiers *specifiers,
                           (scope->has_c_linkage || (!is_function && !scope->is_namespace))),
         .inherits_c_linkage = name->name->binding.has_c_linkage && !scope->is_namespace,
         .has_export_macro = declarator->attributes.has_export_macro,
+        .is_deprecated = declarator->attributes.is_deprecated,
         .is_in_namespace = scope->is_namespace,
         .is_beta = (name->flags & TOKEN_BETA) != 0,
     };

@@ -15,7 +15,7 @@ typedef struct Attributes {
     uint64_t vector_size;
     uint32_t align;
     uint8_t mode_size;
-    bool is_packed, is_hidden, has_export_macro;
+    bool is_packed, is_hidden, has_export_macro, is_deprecated;
     bool has_unknown_macro; /* which might be any attribute, or declare members */
     bool is_undetermined;   /* one changes the layout, and we cannot tell how */
 } Attributes;
@@ -34,12 +34,14 @@ typedef struct Declarator {
     Attributes attributes; /* its own and the specifiers' */
     const Token *parameters_open, *parameters_close;
     bool is_qualified_name;
+    bool bound_is_static; /* of the array that it declares */
 } Declarator;
 
 /* One step from a declared name out to its base type. */
 typedef struct Derivation {
     Type type;
     const Token *open, *close; /* around the parameters, or the `C::*` of a pointer to a member */
+    bool bound_is_static;
 } Derivation;
 
 typedef struct Scope {

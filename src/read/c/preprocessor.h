@@ -112,7 +112,8 @@ typedef struct Preprocessor {
     OutputMark mark;
     bool doubt_next;
     VEC(Macro *) object_macros;
-    Map errors_met; /* so that a file included again is not reported again */
+    VEC(const Macro *) invoked; /* since it was emptied, while no file is open */
+    Map errors_met;             /* so that a file included again is not reported again */
     Unit *unit;
     const ReadOptions *reading;
 } Preprocessor;

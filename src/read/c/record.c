@@ -88,6 +88,7 @@ static void add_field(RecordBody *body, const Declarator *declarator, const Toke
             give_up(body, start, "a bit-field's width is unknown");
         parse_attributes(parser, &attributes);
     }
+    field.member.is_deprecated = attributes.is_deprecated;
     field.align = attributes.align;
     field.is_packed = attributes.is_packed;
     body->record->layout_undetermined |= attributes.is_undetermined || attributes.has_unknown_macro;

@@ -20,11 +20,11 @@ static void parse_enum_body(Parser *parser, Type *enumeration, Attributes *attri
     bool has_huge_value = false;
     while (token_is_name(parser->at)) {
         const Token *name = parser->at++;
-        Attributes ignored = {0};
-        parse_attributes(parser, &ignored);
+        Attributes own = {0};
+        parse_attributes(parser, &own);
         while (token_is_name(parser->at)) {
             parser->at = skip_unknown_macro(parser, parser->at, parser->at[1].word == '(');
-            parse_attributes(parser, &ignored);
+            parse_attributes(parser, &own);
         }
         /* Counting on from an enumerator that may not be there gives no certain value. */
         next.is_certain &= (name->region == region || region == open->region) &&
@@ -37,6 +37,7 @@ static void parse_enum_body(Parser *parser, Type *enumeration, Attributes *attri
                 ? arena_printf(parser->arena, "%s::%s", enumeration->name, name->name->text)
                 : name->name->text;
         member.value = value.is_certain ? (int64_t)value.bits : 0;
+        member.is_deprecated = own.is_deprecated;
         member.value_undetermined = !value.is_certain;
         has_huge_value |= value.is_certain && value.is_unsigned && value.bits > INT64_MAX;
         vec_push(parser->arena, &members, member);
@@ -160,6 +161,7 @@ TypeId parse_tagged_type(Parser *parser)
         else
             parse_record_body(parser, &defined, &attributes,
                               parser->pp->options.is_cxx || keyword->word == WORD_CLASS);
+        defined.is_deprecated = attributes.is_deprecated;
         if (!parser->problem)
             *type = defined;
     } else if (!tag) {

@@ -215,8 +215,10 @@ static Line *read_line(SnapshotReader *reader, Line *line)
     } else if (same_string(keyword, "constant") && line->rest) {
         allow_only(reader, line, " beta ");
         vec_push(reader->arena, &abi->constants,
-                 (Constant){name, same_string(line->rest, "?") ? NULL : line->rest, line->where,
-                            flag(line, "beta")});
+                 (Constant){.name = name,
+                            .value = same_string(line->rest, "?") ? NULL : line->rest,
+                            .where = line->where,
+                            .is_beta = flag(line, "beta")});
     } else {
         malformed(reader, line, "this line is of no known kind");
     }
