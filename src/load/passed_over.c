@@ -42,6 +42,28 @@ static void report_list(const Loading *loading, const Details *details, const ch
     report_add(report, check, &finding);
 }
 
+static bool was_given_for_side(const Loading *loading, const char *path)
+{
+    vec_each (folder, &loading->side->include_dirs)
+        if (path_below(path_resolved(loading->arena, *folder), path_resolved(loading->arena, path)))
+            return true;
+    return false;
+}
+
+/* With no debug info to stand in, nothing at all is known of what such a file defines. */
+static void require_includes(const Loading *loading)
+{
+    Arena *arena = loading->loader->arena;
+    Map seen = {0};
+    Details missing = {0};
+    vec_each (remark, &loading->loaded->headers->missing_includes)
+        if (!matches_any(&loading->loaded->manifest->headers.ignored, remark->text) &&
+            map_add(arena, &seen, remark->text, NULL))
+            vec_push(arena, &missing, (Detail){remark->text, remark->text});
+    report_list(loading, &missing, "included and not found",
+                "Give the folder with -I, or list the name under `headers.ignore`.");
+}
+
 static void report_unread_files(const Loading *loading)
 {
     Arena *arena = loading->loader->arena;
@@ -53,7 +75,8 @@ static void report_unread_files(const Loading *loading)
                 "Name the header itself, or waive it by its file name.");
     Details borrowed = {0};
     vec_each (path, &loading->tree->borrowed)
-        vec_push(arena, &borrowed, (Detail){path_name(*path), *path});
+        if (!was_given_for_side(loading, *path))
+            vec_push(arena, &borrowed, (Detail){path_name(*path), *path});
     report_list(
         loading, &borrowed,
         "not in git, so today's copy serves both sides and a change in it is not seen",
@@ -83,6 +106,8 @@ void report_passed_over(const Loading *loading)
     /* A comparison names them itself, for its snapshots too. */
     if (!loading->other && !loading->side->is_beside_copies)
         report_missing_includes(report, unit);
+    if (loading->loader->requires_all && !loading->loaded->library)
+        require_includes(loading);
     vec_each (path, &loading->untracked)
         report_remark(report, CHECK_NOTE, NULL,
                       "%s is not tracked at %s, so all that it declares counts as new", *path,

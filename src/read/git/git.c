@@ -293,7 +293,10 @@ bool git_removal_is_staged(const GitTree *tree, const char *path)
 
 bool git_tracks(Arena *arena, const char *path)
 {
-    ProcessResult listed = run_git(arena, path_parent(arena, path),
-                                   (const char *[]){"ls-files", "--", path_name(path), NULL}, NULL);
+    const char *top = git_work_tree(arena, path_parent(arena, path));
+    if (!top)
+        return false;
+    ProcessResult listed =
+        run_git(arena, top, (const char *[]){"ls-files", "--", path_below(top, path), NULL}, NULL);
     return listed.status == 0 && listed.output.length;
 }

@@ -67,3 +67,10 @@ build_library() {
     echo "$2" >library.c
     gcc -shared -fPIC -nostdlib -Wl,--no-as-needed -o "$1" library.c "${@:3}"
 }
+
+# unprivileged abicheck ARGUMENT...: without root's right to pass over permissions.
+unprivileged() {
+    local wrapper=()
+    [ "$(id -u)" != 0 ] || wrapper=(setpriv '--bounding-set=-dac_override,-dac_read_search')
+    "${wrapper[@]}" "$ABICHECK" "${@:2}"
+}
