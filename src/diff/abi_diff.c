@@ -37,15 +37,25 @@ static Judgement judgement_of(const AbiRules *rules, Ruling ruling, const Rule *
     return judgement;
 }
 
+Finding *add_judged(AbiRules *rules, Ruling ruling, Finding finding)
+{
+    Judgement judgement = judgement_of(rules, ruling, finding.rule, finding.is_beta);
+    finding.rule = judgement.rule;
+    finding.severity = judgement.severity;
+    finding.is_source_break = judgement.is_source_break;
+    finding.message = judged_message(rules->arena, judgement, finding.message);
+    return report_add(rules->report, judgement.check, &finding);
+}
+
 Finding *add_ruling(AbiRules *rules, Ruling ruling, const Rule *rule, const char *subject,
                     bool is_beta, Location where, const char *message)
 {
-    Judgement judgement = judgement_of(rules, ruling, rule, is_beta);
-    Finding finding = judged_finding(judgement, is_beta);
-    finding.subject = subject;
-    finding.where = where;
-    finding.message = judged_message(rules->arena, judgement, message);
-    return report_add(rules->report, judgement.check, &finding);
+    return add_judged(rules, ruling,
+                      (Finding){.rule = rule,
+                                .subject = subject,
+                                .is_beta = is_beta,
+                                .where = where,
+                                .message = message});
 }
 
 Finding *add_change(AbiRules *rules, Outcome outcome, const Rule *rule, const char *subject,
@@ -89,10 +99,14 @@ static Judgement judge_change(void *context, const Pair *pair, const Difference 
 static void add_identity_change(AbiRules *rules, const char *what, const char *before,
                                 const char *after)
 {
-    Finding *finding = add_change(rules, OUTCOME_BREAK, RULE(ABI_SONAME), before, false,
-                                  (Location){.file = rules->new->file}, "the %s changed", what);
-    finding->expected = before;
-    finding->actual = after[0] ? after : "none";
+    add_judged(rules, (Ruling){.outcome = OUTCOME_BREAK},
+               (Finding){.rule = RULE(ABI_SONAME),
+                         .subject = before,
+                         .where.file = rules->new->file,
+                         .message = arena_printf(rules->arena, "the %s changed", what),
+                         .change = CHANGE_VALUE,
+                         .expected = before,
+                         .actual = after[0] ? after : "none"});
 }
 
 static void compare_identity(AbiRules *rules)

@@ -30,6 +30,10 @@ Judgement judgement_for(const AbiRules *rules, Outcome outcome, const Rule *rule
 Finding *add_change(AbiRules *rules, Outcome outcome, const Rule *rule, const char *subject,
                     bool is_beta, Location where, const char *format, ...) PRINTF_LIKE(7, 8);
 
+/* For a finding with values, which a waiver may name and so have to be there when it is added. Its
+ * rule is that of a break. */
+Finding *add_judged(AbiRules *rules, Ruling ruling, Finding finding);
+
 /* `add_change` for what `judge` has ruled on: an assumed change states its assumption. */
 Finding *add_ruling(AbiRules *rules, Ruling ruling, const Rule *rule, const char *subject,
                     bool is_beta, Location where, const char *message);

@@ -65,7 +65,8 @@ static void add_to_group(Matching *matching, Outcome outcome, const char *title,
     }
     group->finding.touched_symbols++;
     vec_push(rules->arena, &group->finding.details,
-             (Detail){entry->symbol.name, versioned_name(rules->arena, &entry->symbol)});
+             (Detail){.subject = entry->symbol.name,
+                      .text = versioned_name(rules->arena, &entry->symbol)});
 }
 
 static const char *version_key(Arena *arena, const Symbol *symbol)
@@ -93,16 +94,22 @@ static const Entry *find_other_version(const Matching *matching, const Symbol *o
     return oldest ? oldest : map_get(&matching->defaults, old->name);
 }
 
-static void add_changed(AbiRules *rules, const Entry *old, const Entry *new, const char *what,
-                        const char *before, const char *after)
+static void add_changed(AbiRules *rules, const Entry *old, const Entry *new, ChangeKind change,
+                        const char *what, const char *before, const char *after)
 {
-    Finding *finding = add_change(rules, OUTCOME_BREAK, RULE(ABI_SYMBOL_CHANGED), old->symbol.name,
-                                  old->is_beta, place_of(rules->new, new), "%s has another %s",
-                                  versioned_name(rules->arena, &old->symbol), what);
-    finding->reference = old->where;
-    finding->expected = before;
-    finding->actual = after;
-    finding->touched_symbols = 1;
+    const char *title = versioned_name(rules->arena, &old->symbol);
+    add_judged(rules, (Ruling){.outcome = OUTCOME_BREAK},
+               (Finding){.rule = RULE(ABI_SYMBOL_CHANGED),
+                         .subject = old->symbol.name,
+                         .title = title,
+                         .is_beta = old->is_beta,
+                         .where = place_of(rules->new, new),
+                         .reference = old->where,
+                         .message = arena_printf(rules->arena, "%s has another %s", title, what),
+                         .change = change,
+                         .expected = before,
+                         .actual = after,
+                         .touched_symbols = 1});
 }
 
 static void compare_data(AbiRules *rules, const Entry *old, const Entry *new)
@@ -111,7 +118,7 @@ static void compare_data(AbiRules *rules, const Entry *old, const Entry *new)
     const Symbol *second = &new->symbol;
     bool both_built = rules->old->has_library && rules->new->has_library;
     if (both_built && first->size != second->size)
-        add_changed(rules, old, new, "size", bytes_text(rules->arena, first->size),
+        add_changed(rules, old, new, CHANGE_SIZE, "size", bytes_text(rules->arena, first->size),
                     bytes_text(rules->arena, second->size));
     /* A header says const; only the linker says where the data went. */
     bool was_fixed = both_built ? first->is_read_only
@@ -119,10 +126,10 @@ static void compare_data(AbiRules *rules, const Entry *old, const Entry *new)
     bool is_fixed = both_built ? second->is_read_only
                                : type_qualifiers(rules->new->types, new->type) & QUALIFIER_CONST;
     if (was_fixed != is_fixed && (both_built || (old->type && new->type)))
-        add_changed(rules, old, new, "writability", was_fixed ? "read-only" : "writable",
-                    is_fixed ? "read-only" : "writable");
+        add_changed(rules, old, new, CHANGE_OTHER, "writability",
+                    was_fixed ? "read-only" : "writable", is_fixed ? "read-only" : "writable");
     if (first->kind == SYMBOL_DATA && both_built && !first->is_protected && second->is_protected)
-        add_changed(rules, old, new, "visibility", "default",
+        add_changed(rules, old, new, CHANGE_OTHER, "visibility", "default",
                     "protected, which a client's copy of it no longer overrides");
 }
 
@@ -161,7 +168,8 @@ static void compare_entries(Matching *matching, const Entry *old, const Entry *n
         return;
     SymbolKind new_kind = new->symbol.kind;
     if (kind != new_kind && kind != SYMBOL_UNTYPED && new_kind != SYMBOL_UNTYPED) {
-        add_changed(rules, old, new, "kind", symbol_kind_name(kind), symbol_kind_name(new_kind));
+        add_changed(rules, old, new, CHANGE_TYPE, "kind", symbol_kind_name(kind),
+                    symbol_kind_name(new_kind));
         return;
     }
     if (kind == SYMBOL_DATA || kind == SYMBOL_TLS)
@@ -206,15 +214,19 @@ static void add_lost(Matching *matching, const Entry *old)
         add_to_group(matching, OUTCOME_UNDETERMINED,
                      "symbols are declared under an undecided #if, and not exported", old);
     } else {
-        Finding *finding =
-            add_ruling(rules, judge(rules, &(Change){.kind = SYMBOL_LOST, .entry = old}),
-                       RULE(ABI_SYMBOL_LOST), old->symbol.name, old->is_beta, place_of(abi, old),
-                       arena_printf(rules->arena, "%s is removed",
-                                    versioned_name(rules->arena, &old->symbol)));
-        finding->expected =
-            old->type ? spell_declaration(rules->arena, abi->types, old->type, old->symbol.name)
-                      : NULL;
-        finding->touched_symbols = 1;
+        const char *title = versioned_name(rules->arena, &old->symbol);
+        add_judged(rules, judge(rules, &(Change){.kind = SYMBOL_LOST, .entry = old}),
+                   (Finding){.rule = RULE(ABI_SYMBOL_LOST),
+                             .subject = old->symbol.name,
+                             .title = title,
+                             .is_beta = old->is_beta,
+                             .where = place_of(abi, old),
+                             .message = arena_printf(rules->arena, "%s is removed", title),
+                             .change = CHANGE_REMOVED,
+                             .expected = old->type ? spell_declaration(rules->arena, abi->types,
+                                                                       old->type, old->symbol.name)
+                                                   : NULL,
+                             .touched_symbols = 1});
     }
 }
 

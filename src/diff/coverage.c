@@ -53,7 +53,7 @@ Check *report_coverage(Report *report, const Tally *tally, const char *what, boo
                                     names_file ? tally->missing_file : ""),
             .is_summary = true};
         vec_each (name, &names)
-            vec_push(report->arena, &finding.details, (Detail){*name, *name});
+            vec_push(report->arena, &finding.details, (Detail){.subject = *name, .text = *name});
         report_add(report, check, &finding);
     }
     return check;

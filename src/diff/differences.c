@@ -1,5 +1,7 @@
 #include "abicheck/diff/differences.h"
 
+#include "effects.h"
+
 #include "abicheck/base/text.h"
 
 static const char *const phrases[DIFFERENCE_KIND_COUNT] = {
@@ -46,6 +48,63 @@ static const char *describe(Arena *arena, const Difference *difference)
     return difference->site ? arena_printf(arena, "%s %s", difference->site, phrase) : phrase;
 }
 
+static ChangeKind change_of(DifferenceKind kind)
+{
+    switch (kind) {
+    case MEMBER_ADDED:
+    case ENUMERATOR_ADDED:
+        return CHANGE_ADDED;
+    case MEMBER_REMOVED:
+    case ALTERNATIVE_REMOVED:
+    case ENUMERATOR_REMOVED:
+        return CHANGE_REMOVED;
+    case MEMBER_MOVED:
+        return CHANGE_MOVED;
+    case MEMBER_RENAMED:
+    case ENUMERATOR_RENAMED:
+    case DIFFERENT_TAG:
+        return CHANGE_RENAMED;
+    case ENUMERATOR_MOVED:
+    case COUNTER_MOVED:
+        return CHANGE_VALUE;
+    case DIFFERENT_SIZE:
+        return CHANGE_SIZE;
+    case DIFFERENT_ALIGNMENT:
+        return CHANGE_ALIGNMENT;
+    case DIFFERENT_PARAMETER_COUNT:
+    case DIFFERENT_VARIADICS:
+        return CHANGE_SIGNATURE;
+    case DIFFERENT_CONVENTION:
+    case DIFFERENT_PASSING:
+        return CHANGE_PASSING;
+    case DIFFERENT_REPRESENTATION:
+    case DIFFERENT_SIGN:
+    case DIFFERENT_EXTENSION:
+    case DIFFERENT_C_TYPE:
+    case DIFFERENT_POINTEE:
+    case DIFFERENT_HANDLE:
+    case QUALIFIER_ADDED:
+    case QUALIFIER_REMOVED:
+    case MEMBER_BECAME_CONST:
+    case MEMBER_REQUALIFIED:
+    case RESULT_GAINED:
+        return CHANGE_TYPE;
+    default:
+        return CHANGE_OTHER;
+    }
+}
+
+static const char *member_of(const Difference *difference)
+{
+    const Member *member = difference->old_member;
+    if (!member || !member->name)
+        member = difference->new_member;
+    if (member && member->name)
+        return member->name;
+    /* The site of a result has no member, and that of an unnamed parameter is its number. */
+    return difference->site && !member ? "result" : difference->site;
+}
+
 static Detail detail_of(Arena *arena, const Difference *difference)
 {
     Text text = {.arena = arena};
@@ -54,7 +113,12 @@ static Detail detail_of(Arena *arena, const Difference *difference)
         text_printf(&text, ": %s -> %s", difference->before, difference->after);
     else if (difference->before || difference->after)
         text_printf(&text, ": %s", difference->before ? difference->before : difference->after);
-    return (Detail){difference->subject, text.data};
+    return (Detail){.subject = difference->subject,
+                    .text = text.data,
+                    .change = change_of(difference->kind),
+                    .member = member_of(difference),
+                    .from = difference->before,
+                    .to = difference->after};
 }
 
 Finding judged_finding(Judgement judgement, bool is_beta)
@@ -77,6 +141,7 @@ static Finding describe_cause(Arena *arena, Comparison *comparison, Pair *pair,
 {
     Finding finding = judged_finding(judgement, difference->is_beta);
     finding.subject = pair_subject(comparison, pair);
+    finding.title = pair_title(comparison, pair);
     finding.message = arena_printf(arena, "%s%s %s", pair_title(comparison, pair),
                                    difference->site ? ":" : "", describe(arena, difference));
     finding.message = judged_message(arena, judgement, finding.message);
@@ -135,8 +200,10 @@ static void report_pair(Report *report, Comparison *comparison, Pair *pair, Judg
         vec_push(report->arena, &groups.items[at].finding.details,
                  detail_of(report->arena, difference));
     }
-    vec_each (group, &groups)
+    vec_each (group, &groups) {
+        mark_effects(comparison, pair, &group->finding);
         report_add(report, group->judgement.check, &group->finding);
+    }
     arena_release(&scratch);
 }
 

@@ -59,7 +59,7 @@ static void require_includes(const Loading *loading)
     vec_each (remark, &loading->loaded->headers->missing_includes)
         if (!matches_any(&loading->loaded->manifest->headers.ignored, remark->text) &&
             map_add(arena, &seen, remark->text, NULL))
-            vec_push(arena, &missing, (Detail){remark->text, remark->text});
+            vec_push(arena, &missing, (Detail){.subject = remark->text, .text = remark->text});
     report_list(loading, &missing, "included and not found",
                 "Give the folder with -I, or list the name under `headers.ignore`.");
 }
@@ -70,13 +70,13 @@ static void report_unread_files(const Loading *loading)
     Details unread = {0};
     vec_each (path, &loading->unread)
         if (!map_has(&loading->tree->files, tree_real_path(loading->tree, *path)))
-            vec_push(arena, &unread, (Detail){path_name(*path), *path});
+            vec_push(arena, &unread, (Detail){.subject = path_name(*path), .text = *path});
     report_list(loading, &unread, "not read: absent, or no C header and included by none",
                 "Name the header itself, or waive it by its file name.");
     Details borrowed = {0};
     vec_each (path, &loading->tree->borrowed)
         if (!was_given_for_side(loading, *path))
-            vec_push(arena, &borrowed, (Detail){path_name(*path), *path});
+            vec_push(arena, &borrowed, (Detail){.subject = path_name(*path), .text = *path});
     report_list(
         loading, &borrowed,
         "not in git, so today's copy serves both sides and a change in it is not seen",
@@ -89,9 +89,9 @@ static void report_unread_declarations(const Loading *loading)
     Details unread = {0};
     vec_each (remark, &loading->loaded->headers->passed_over)
         vec_push(arena, &unread,
-                 (Detail){path_name(remark->where.file->path),
-                          arena_printf(arena, "%s: %s", location_text(arena, remark->where),
-                                       remark->text)});
+                 (Detail){.subject = path_name(remark->where.file->path),
+                          .text = arena_printf(arena, "%s: %s", location_text(arena, remark->where),
+                                               remark->text)});
     report_list(loading, &unread, "passed over",
                 "Keep it out of the public headers, or waive it by its file name.");
 }

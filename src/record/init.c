@@ -4,6 +4,7 @@
 #include "abicheck/checks/library/library_check.h"
 #include "abicheck/diff/abi_diff.h"
 #include "abicheck/read/snapshot/snapshot.h"
+#include "abicheck/report/waivers.h"
 
 typedef struct NewFile {
     const char *path, *role, *comment;
@@ -22,24 +23,9 @@ static const NewFile snapshot = {
     "The types and constants that clients rely on. `--update` rewrites it too."};
 static const char manifest_path[] = "abicheck.yaml";
 
-/* A double-quoted YAML string. */
-static const char *quoted(Arena *arena, const char *string)
-{
-    Text text = {.arena = arena};
-    text_add_char(&text, '"');
-    for (; *string; string++) {
-        if ((unsigned char)*string < ' ' || *string == 0x7f)
-            text_printf(&text, "\\x%02x", (unsigned char)*string);
-        else
-            text_printf(&text, "%s%c", strchr("\"\\", *string) ? "\\" : "", *string);
-    }
-    text_add_char(&text, '"');
-    return text.data;
-}
-
 static const char *quoted_path(Arena *arena, const char *path)
 {
-    return quoted(arena, path_for_display(arena, path_absolute(arena, path)));
+    return yaml_quoted(arena, path_for_display(arena, path_absolute(arena, path)));
 }
 
 static void add_list(Text *text, const char *key, const Strings *items,
@@ -51,22 +37,24 @@ static void add_list(Text *text, const char *key, const Strings *items,
     text_add(text, "]\n");
 }
 
-/* Today's type faults are waived by name, in plain sight, so that only new ones fail. */
+/* Today's faults are waived one by one, in plain sight, so that only new ones fail. */
 static size_t add_waivers(Text *text, const Report *trial)
 {
     size_t count = 0;
-    text_add(text, "\n# Accepted findings. Each has a rule, a name pattern, a reason and, if you "
-                   "like, `expires`.\n");
-    vec_each (check, &trial->checks)
-        vec_each (finding, &(*check)->findings)
-            if (finding_fails(finding))
-                text_printf(
-                    text, "%s  - rule: %s\n    name: %s\n    reason: %s\n",
-                    count++ ? "" : "waivers:\n", finding->rule->id,
-                    quoted(text->arena, finding->subject),
-                    quoted(text->arena,
-                           arena_printf(text->arena, "Already so when the gate was set up: %s",
-                                        finding->message)));
+    text_add(text, "\n# Accepted findings. Each has a rule, a name pattern and a reason; `member`, "
+                   "`change`, `from` and\n"
+                   "# `to` narrow it to one change, and `expires` limits it in time.\n");
+    vec_each (check, &trial->checks) {
+        vec_each (finding, &(*check)->findings) {
+            if (!finding_fails(finding))
+                continue;
+            text_add(text, count++ ? "" : "waivers:\n");
+            Strings lines =
+                precise_waivers(text->arena, finding, "Already so when the gate was set up.");
+            vec_each (line, &lines)
+                text_printf(text, "  - %s\n", *line);
+        }
+    }
     text_add(text, count ? "" : "waivers: []\n");
     return count;
 }
@@ -90,11 +78,11 @@ static void write_manifest(Text *text, const LibraryCheck *check, const Strings 
                    "file.\nversion: 1\n\nlibrary:\n");
     if (library->soname[0])
         text_printf(text, "  %s: %s\n", library->is_dll ? "dll" : "soname",
-                    quoted(arena, library->soname));
+                    yaml_quoted(arena, library->soname));
     text_add(text, "  # The baseline lists variables as well as functions.\n  baseline_has_data: "
                    "true\n\n# How to read the headers, like -I and -D.\nheaders:\n");
     add_list(text, "include_dirs", &check->run->options.include_dirs, quoted_path);
-    add_list(text, "define", &check->run->options.defines, quoted);
+    add_list(text, "define", &check->run->options.defines, yaml_quoted);
     text_add(text, "\nartifacts:\n");
     vec_each (header, &check->run->options.headers)
         text_printf(text, "  - role: public_header\n    path: %s\n", quoted_path(arena, *header));

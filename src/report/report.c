@@ -46,6 +46,21 @@ Finding *check_add(Report *report, Check *check, Severity severity, const char *
     return report_add(report, check, &finding);
 }
 
+size_t finding_part_count(const Finding *finding)
+{
+    return finding->details.count ? finding->details.count : 1;
+}
+
+Detail finding_part(const Finding *finding, size_t index)
+{
+    if (finding->details.count)
+        return finding->details.items[index];
+    return (Detail){.text = finding->message,
+                    .change = finding->change,
+                    .from = finding->expected,
+                    .to = finding->actual};
+}
+
 bool check_fails(const Check *check)
 {
     vec_each (finding, &check->findings)

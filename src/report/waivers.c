@@ -9,8 +9,9 @@ struct Waivers {
     const Manifest *manifest;
     const char *today;
     bool *is_used;
-    Map by_name;         /* to a WaiverList: `init` may write thousands */
-    WaiverList patterns; /* those whose name has a wildcard */
+    Map by_stem;          /* what a name has before its first wildcard, to a WaiverList */
+    Indexes stem_lengths; /* of the names with a wildcard, each once */
+    Arena *arena;
 };
 
 static bool require_rule(Arena *arena, const char *pattern, Location where, Error *error)
@@ -39,50 +40,146 @@ static bool has_expired(const Waivers *waivers, const Waiver *waiver)
     return waiver->expires && strcmp(waiver->expires, waivers->today) < 0;
 }
 
-static const char *reason_for(const Waivers *waivers, const Rule *rule, const char *name)
+static bool is_precise(const Waiver *waiver)
 {
-    if (!name)
-        return NULL;
-    const Waiver *last = NULL;
-    const WaiverList *lists[] = {map_get(&waivers->by_name, name), &waivers->patterns};
-    for (size_t list = 0; list < COUNT_OF(lists); list++) {
-        for (size_t i = 0; lists[list] && i < lists[list]->count; i++) {
-            const Waiver *waiver = lists[list]->items[i];
-            if (has_expired(waivers, waiver) || !matches_pattern(waiver->rule, rule->id) ||
-                !(matches_pattern(waiver->name, name) || same_string(waiver->name, name)))
-                continue;
-            waivers->is_used[waiver - waivers->manifest->waivers.items] = true;
-            last = last && last > waiver ? last : waiver;
-        }
-    }
-    return last ? last->reason : NULL;
+    return waiver->member || waiver->change || waiver->from || waiver->to;
 }
 
-/* A finding is waived by its subject, by the one symbol it touches, or part by part. */
-static const char *find_reason(const Waivers *waivers, const Finding *finding)
+static void add_matching(const Waivers *waivers, const Rule *rule, const char *name,
+                         size_t stem_length, WaiverList *found)
 {
-    const char *reason =
-        finding->is_summary ? NULL : reason_for(waivers, finding->rule, finding->subject);
-    if (!reason && finding->touched_symbols == 1)
-        reason = reason_for(waivers, finding->rule, finding->symbol);
-    if (reason)
-        return reason;
-    bool covers_all = true;
-    vec_each (detail, &finding->details) {
-        reason = reason_for(waivers, finding->rule, detail->subject);
-        covers_all &= reason != NULL;
+    const MapEntry *entry = map_find(&waivers->by_stem, name, stem_length);
+    const WaiverList *list = entry ? entry->value : &(WaiverList){0};
+    vec_each (waiver, list)
+        if ((same_string((*waiver)->name, name) || matches_pattern((*waiver)->name, name)) &&
+            matches_pattern((*waiver)->rule, rule->id) && !has_expired(waivers, *waiver))
+            vec_push(waivers->arena, found, *waiver);
+}
+
+/* Thousands of waivers meet thousands of findings, so only those whose stem fits are tried. */
+static void find_waivers(const Waivers *waivers, const Rule *rule, const char *name,
+                         WaiverList *found)
+{
+    if (!name)
+        return;
+    size_t length = strlen(name);
+    add_matching(waivers, rule, name, length, found);
+    vec_each (stem_length, &waivers->stem_lengths)
+        if (*stem_length < length)
+            add_matching(waivers, rule, name, *stem_length, found);
+}
+
+/* Of several waivers that apply, the last in the manifest gives the reason. */
+static const Waiver *use(const Waivers *waivers, const Waiver *waiver, const Waiver *chosen)
+{
+    waivers->is_used[waiver - waivers->manifest->waivers.items] = true;
+    return chosen && chosen > waiver ? chosen : waiver;
+}
+
+static bool same_but_for_blanks(const char *first, const char *second, size_t second_length)
+{
+    for (const char *end = second + second_length;; first++, second++) {
+        first += strspn(first, " ");
+        while (second < end && *second == ' ')
+            second++;
+        if (!*first || second == end || *first != *second)
+            return !*first && second == end;
     }
-    return covers_all ? reason : NULL;
+}
+
+/* A number may be in any base, and stands for "16 bytes" and "offset 16" too. */
+static bool is_same_number(const char *written, const char *value)
+{
+    char *written_end = NULL;
+    char *value_end = NULL;
+    const char *offset = strstr(value, " at offset ");
+    if (offset)
+        value = offset + strlen(" at offset ");
+    unsigned long long number = strtoull(written, &written_end, 0);
+    return written_end != written && !*written_end && number == strtoull(value, &value_end, 10) &&
+           value_end != value && (!*value_end || starts_with(value_end, " byte"));
+}
+
+/* Either half of "index_t (aka long)" will do. */
+static bool value_fits(const char *written, const char *value)
+{
+    if (!written || !value)
+        return !written;
+    if (same_but_for_blanks(written, value, strlen(value)) || is_same_number(written, value))
+        return true;
+    const char *alias = strstr(value, " (aka ");
+    const char *meaning = alias ? alias + strlen(" (aka ") : NULL;
+    return alias && (same_but_for_blanks(written, value, (size_t)(alias - value)) ||
+                     same_but_for_blanks(written, meaning, strlen(meaning) - 1));
+}
+
+static bool accepts(const Waiver *waiver, const Detail *part)
+{
+    return (!waiver->member || (part->member && (same_string(waiver->member, part->member) ||
+                                                 matches_pattern(waiver->member, part->member)))) &&
+           (!waiver->change || waiver->change == part->change) &&
+           value_fits(waiver->from, part->from) && value_fits(waiver->to, part->to);
+}
+
+/* `of_finding` are the waivers that name the finding; a part may also go by a name of its own. */
+static const Waiver *waiver_of_part(const Waivers *waivers, const Finding *finding,
+                                    const WaiverList *of_finding, const Detail *part)
+{
+    WaiverList of_part = {0};
+    find_waivers(waivers, finding->rule, part->subject, &of_part);
+    if (finding->is_summary)
+        find_waivers(waivers, finding->rule, part->text, &of_part);
+    const Waiver *chosen = NULL;
+    vec_each (waiver, of_finding)
+        if (accepts(*waiver, part))
+            chosen = use(waivers, *waiver, chosen);
+    vec_each (waiver, &of_part)
+        if (accepts(*waiver, part))
+            chosen = use(waivers, *waiver, chosen);
+    return chosen;
+}
+
+/* A finding goes by its subject, its title, or the one symbol that it touches. It is waived when
+ * each of its parts is, but for those that only follow from the others. */
+static const Waiver *waiver_of(const Waivers *waivers, Finding *finding)
+{
+    WaiverList named = {0};
+    if (!finding->is_summary) {
+        find_waivers(waivers, finding->rule, finding->subject, &named);
+        find_waivers(waivers, finding->rule, finding->title, &named);
+    }
+    if (finding->touched_symbols == 1)
+        find_waivers(waivers, finding->rule, finding->symbol, &named);
+    const Waiver *chosen = NULL;
+    bool covers_all = true;
+    bool covers_causes = true;
+    for (size_t i = 0; i < finding_part_count(finding); i++) {
+        Detail part = finding_part(finding, i);
+        const Waiver *waiver = waiver_of_part(waivers, finding, &named, &part);
+        if (finding->details.count)
+            finding->details.items[i].is_waived = waiver != NULL;
+        if (waiver)
+            chosen = use(waivers, waiver, chosen);
+        covers_all &= waiver != NULL;
+        /* A waiver that names a member by `name` has never accepted what that member moves. */
+        covers_causes &= part.is_effect || (waiver && is_precise(waiver));
+    }
+    return covers_all || covers_causes ? chosen : NULL;
 }
 
 static void index_waiver(Arena *arena, Waivers *waivers, const Waiver *waiver)
 {
-    WaiverList *list = &waivers->patterns;
-    if (!strpbrk(waiver->name, "*?[\\")) {
-        MapEntry *entry = map_entry(arena, &waivers->by_name, waiver->name);
-        list = entry->value = entry->value ? entry->value : NEW(arena, WaiverList);
-    }
-    vec_push(arena, list, waiver);
+    size_t length = strcspn(waiver->name, "*?[\\");
+    MapEntry *entry =
+        map_entry(arena, &waivers->by_stem, arena_substring(arena, waiver->name, length));
+    if (!entry->value)
+        entry->value = NEW(arena, WaiverList);
+    vec_push(arena, (WaiverList *)entry->value, waiver);
+    bool is_new_length = waiver->name[length] != '\0';
+    vec_each (known, &waivers->stem_lengths)
+        is_new_length &= *known != length;
+    if (is_new_length)
+        vec_push(arena, &waivers->stem_lengths, (uint32_t)length);
 }
 
 Waivers *waivers_of(Arena *arena, const Manifest *manifest, Error *error)
@@ -91,6 +188,7 @@ Waivers *waivers_of(Arena *arena, const Manifest *manifest, Error *error)
         return NULL;
     Waivers *waivers = NEW(arena, Waivers);
     waivers->manifest = manifest;
+    waivers->arena = arena;
     waivers->is_used = NEW_ARRAY(arena, bool, manifest->waivers.count);
     if (manifest->waivers.count)
         waivers->today = date_today(arena);
@@ -101,8 +199,10 @@ Waivers *waivers_of(Arena *arena, const Manifest *manifest, Error *error)
 
 void waivers_apply(Waivers *waivers, Finding *finding)
 {
-    if (finding->severity > SEVERITY_NOTE && waivers->manifest->waivers.count)
-        finding->waiver = find_reason(waivers, finding);
+    bool can_be_waived = finding->severity > SEVERITY_NOTE && waivers->manifest->waivers.count;
+    const Waiver *waiver = can_be_waived ? waiver_of(waivers, finding) : NULL;
+    if (waiver)
+        finding->waiver = waiver->reason;
     vec_each (remedy, &waivers->manifest->remedies)
         if (!finding->remedy && matches_pattern(remedy->rule, finding->rule->id))
             finding->remedy = remedy->text;

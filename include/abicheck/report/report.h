@@ -3,6 +3,7 @@
 #define ABICHECK_REPORT_REPORT_H
 
 #include "abicheck/base/map.h"
+#include "abicheck/model/change_kind.h"
 #include "abicheck/model/location.h"
 
 typedef struct Rule {
@@ -18,6 +19,11 @@ typedef enum Severity { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_FAILURE } Seve
 typedef struct Detail {
     const char *subject; /* may be NULL */
     const char *text;
+    ChangeKind change;
+    const char *member; /* a member's, enumerator's or parameter's name, or "result"; may be NULL */
+    const char *from, *to; /* may be NULL */
+    bool is_effect;        /* it follows from the finding's other details alone */
+    bool is_waived;
 } Detail;
 
 /* Only `rule`, `subject` and `message` are always set. */
@@ -25,7 +31,9 @@ typedef struct Finding {
     const Rule *rule;
     Severity severity;
     const char *subject; /* the name that waivers match */
+    const char *title; /* the subject as the message spells it, which they match too; may be NULL */
     const char *message;
+    ChangeKind change; /* of a finding without details */
     const char *expected, *actual;
     Location where;     /* what is wrong */
     Location reference; /* what it should agree with */
@@ -88,8 +96,8 @@ Check *report_remark(Report *report, CheckKind kind, const Rule *rule, const cha
     PRINTF_LIKE(4, 5);
 
 /* The one way into a report, and so the one place where waivers apply. What a waiver matches has to
- * be final: the rule, subject, symbol and details. Without a rule the finding takes the check's.
- * The pointer holds until the check's next finding is added. */
+ * be final: the rule, subject, symbol, details and values. Without a rule the finding takes the
+ * check's. The pointer holds until the check's next finding is added. */
 Finding *report_add(Report *report, Check *check, const Finding *finding);
 
 /* `report_add` for a finding that a waiver matches by its subject alone. */
@@ -105,6 +113,10 @@ static inline const char *finding_remedy(const Finding *finding)
 {
     return finding->remedy ? finding->remedy : finding->rule->remedy;
 }
+
+/* The changes that a finding is made of: its details, or without any, itself. */
+size_t finding_part_count(const Finding *finding);
+Detail finding_part(const Finding *finding, size_t index);
 
 bool check_fails(const Check *check);
 const char *check_text(const Check *check); /* NULL if there is nothing to show */

@@ -17,4 +17,10 @@ void waivers_apply(Waivers *waivers, Finding *finding);
  * rule ran. */
 void report_idle_waivers(Report *report);
 
+/* YAML mappings, each on one line, that accept exactly this finding and no later change. */
+Strings precise_waivers(Arena *arena, const Finding *finding, const char *reason);
+
+/* A double-quoted YAML string. */
+const char *yaml_quoted(Arena *arena, const char *string);
+
 #endif

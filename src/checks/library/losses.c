@@ -21,7 +21,7 @@ static void add_loss(Report *report, Check *check, const Abi *old, const Strings
                        .remedy = remedy,
                        .is_summary = true};
     vec_each (name, names)
-        vec_push(report->arena, &finding.details, (Detail){*name, *name});
+        vec_push(report->arena, &finding.details, (Detail){.subject = *name, .text = *name});
     report_add(report, check, &finding);
 }
 

@@ -80,6 +80,10 @@ static const Key waiver_keys[] = {
     NEEDED_TEXT("name", Waiver, name),
     NEEDED_TEXT("reason", Waiver, reason),
     TEXT("expires", Waiver, expires),
+    TEXT("member", Waiver, member),
+    {FIELD("change", VALUE_CHOICE, Waiver, change), .choices = change_words},
+    TEXT("from", Waiver, from),
+    TEXT("to", Waiver, to),
     {0},
 };
 

@@ -4,6 +4,7 @@
 #define ABICHECK_READ_MANIFEST_MANIFEST_H
 
 #include "abicheck/base/vec.h"
+#include "abicheck/model/change_kind.h"
 #include "abicheck/model/location.h"
 #include "abicheck/read/tree/tree.h"
 
@@ -74,6 +75,9 @@ typedef struct DispatchMacro {
 typedef struct Waiver {
     Location where;
     const char *rule, *name, *reason, *expires;
+    /* With any of these it accepts one change of a finding, and not the whole. */
+    const char *member, *from, *to;
+    unsigned change; /* a ChangeKind */
 } Waiver;
 
 typedef struct Remedy {

@@ -1,0 +1,23 @@
+/* The kinds of change that a waiver can name. Their words are part of the manifest's format. */
+#ifndef ABICHECK_MODEL_CHANGE_KIND_H
+#define ABICHECK_MODEL_CHANGE_KIND_H
+
+typedef enum ChangeKind {
+    CHANGE_UNSPECIFIED,
+    CHANGE_ADDED,
+    CHANGE_REMOVED,
+    CHANGE_MOVED,
+    CHANGE_RENAMED,
+    CHANGE_TYPE,
+    CHANGE_VALUE,
+    CHANGE_SIZE,
+    CHANGE_ALIGNMENT,
+    CHANGE_SIGNATURE,
+    CHANGE_PASSING,
+    CHANGE_OTHER,
+} ChangeKind;
+
+/* By ChangeKind, and then NULL. */
+extern const char *const change_words[];
+
+#endif

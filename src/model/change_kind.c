@@ -1,0 +1,7 @@
+#include "abicheck/model/change_kind.h"
+
+#include <stddef.h>
+
+const char *const change_words[] = {"any",     "added", "removed", "moved",     "renamed",
+                                    "type",    "value", "size",    "alignment", "signature",
+                                    "passing", "other", NULL};
