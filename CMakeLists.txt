@@ -3,6 +3,7 @@ project(abicheck VERSION 0.1.0 LANGUAGES C
     DESCRIPTION "Check that a C library's headers, baselines and binaries agree")
 
 option(ABICHECK_WERROR "Make compiler warnings errors" OFF)
+option(ABICHECK_STATIC "Link the tool with no shared library, not even libc" OFF)
 option(ABICHECK_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(ABICHECK_FUZZ "Build the libFuzzer targets (needs clang; implies ABICHECK_SANITIZE)" OFF)
 option(ABICHECK_COVERAGE "Build with gcov instrumentation" OFF)
@@ -36,6 +37,11 @@ set_source_files_properties("${embedded}" PROPERTIES
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
 list(REMOVE_ITEM core_sources "${PROJECT_SOURCE_DIR}/src/cli/main.c")
+if(WIN32)
+    list(FILTER core_sources EXCLUDE REGEX "/src/os/posix/[^/]*$")
+else()
+    list(FILTER core_sources EXCLUDE REGEX "/src/os/win32/[^/]*$")
+endif()
 add_library(abicheck_core STATIC ${core_sources} "${embedded}")
 target_include_directories(abicheck_core PUBLIC include)
 target_link_libraries(abicheck_core PUBLIC abicheck_flags abicheck_dependencies)
@@ -48,6 +54,13 @@ add_executable(abicheck::abicheck ALIAS abicheck)
 target_link_libraries(abicheck PRIVATE abicheck_core)
 # Not for the tests: nothing refers to the sections in which Criterion lists them.
 target_link_options(abicheck PRIVATE LINKER:--gc-sections)
+if(ABICHECK_STATIC)
+    target_link_options(abicheck PRIVATE -static)
+endif()
+if(WIN32)
+    # The limits on nesting count on the stack that Linux gives.
+    target_link_options(abicheck PRIVATE LINKER:--stack,8388608,--no-insert-timestamp)
+endif()
 # The front end's hot calls cross files. Only gcc, whose plain link step reads such objects too.
 if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND NOT ABICHECK_SANITIZE AND NOT ABICHECK_COVERAGE)
     include(CheckIPOSupported)
@@ -58,7 +71,7 @@ endif()
 include(scripts/cmake/AbicheckTests.cmake)
 
 # A project that fetches abicheck wants the tool, not our tests or our install rules.
-if(PROJECT_IS_TOP_LEVEL)
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_CROSSCOMPILING)
     enable_testing()
     add_subdirectory(tests)
     include(scripts/cmake/Install.cmake)

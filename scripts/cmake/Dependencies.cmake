@@ -10,7 +10,7 @@ function(abicheck_require library)
     string(MAKE_C_IDENTIFIER "ABICHECK_LIB${library}" key)
     string(TOUPPER "${key}" key)
     set(names ${library})
-    if(arg_STATIC)
+    if(arg_STATIC OR ABICHECK_STATIC)
         list(PREPEND names lib${library}.a)
     endif()
     find_path(${key}_INCLUDE_DIR ${arg_HEADER} HINTS ${${key}_ROOT}
@@ -37,6 +37,12 @@ abicheck_require(md STATIC HEADER sha2.h PACKAGE libmd-dev)
 abicheck_require(deflate STATIC HEADER libdeflate.h PACKAGE libdeflate-dev)
 abicheck_require(zstd STATIC HEADER zstd.h PACKAGE libzstd-dev)
 abicheck_require(iberty STATIC HEADER libiberty/demangle.h PACKAGE libiberty-dev)
+if(WIN32)
+    abicheck_require(fnmatch HEADER fnmatch.h PACKAGE "none; see scripts/release")
+    # libelf.h uses two types that Windows lacks, and yaml.h would look for a DLL.
+    target_compile_definitions(abicheck_dependencies INTERFACE
+        uid_t=int gid_t=int YAML_DECLARE_STATIC)
+endif()
 
 set(THREADS_PREFER_PTHREAD_FLAG ON)
 find_package(Threads REQUIRED)

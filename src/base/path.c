@@ -2,9 +2,27 @@
 
 #include "abicheck/base/text.h"
 
+/* 0 for a relative path. */
+static size_t root_length(const char *path)
+{
+    if (path[0] >= 'A' && path[0] <= 'Z' && starts_with(path + 1, ":/"))
+        return strlen("C:/");
+    return path[0] == '/' ? 1 : 0;
+}
+
+bool path_is_absolute(const char *path)
+{
+    return root_length(path) > 0;
+}
+
+bool path_is_root(const char *path)
+{
+    return path[0] && !path[root_length(path)];
+}
+
 const char *path_join(Arena *arena, const char *folder, const char *name)
 {
-    if (name[0] == '/' || !folder[0] || same_string(folder, "."))
+    if (path_is_absolute(name) || !folder[0] || same_string(folder, "."))
         return name;
     return arena_printf(arena, "%s%s%s", folder, ends_with(folder, "/") ? "" : "/", name);
 }
@@ -14,7 +32,8 @@ const char *path_parent(Arena *arena, const char *path)
     const char *slash = strrchr(path, '/');
     if (!slash)
         return ".";
-    return slash == path ? "/" : arena_substring(arena, path, (size_t)(slash - path));
+    size_t length = (size_t)(slash - path);
+    return arena_substring(arena, path, length < root_length(path) ? root_length(path) : length);
 }
 
 const char *path_name(const char *path)
@@ -31,6 +50,6 @@ bool path_has_extension(const char *path, const char *extensions)
 
 const char *path_below(const char *folder, const char *path)
 {
-    size_t length = same_string(folder, "/") ? 0 : strlen(folder);
+    size_t length = path_is_root(folder) ? strlen(folder) - 1 : strlen(folder);
     return strncmp(path, folder, length) == 0 && path[length] == '/' ? path + length + 1 : NULL;
 }

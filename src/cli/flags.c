@@ -1,5 +1,7 @@
 #include "flags.h"
 
+#include "abicheck/os/path.h"
+
 typedef enum FlagKind { TAKES_NOTHING, TAKES_VALUE, TAKES_LIST, TAKES_ARTIFACT } FlagKind;
 
 typedef struct Flag {
@@ -170,10 +172,18 @@ static const Flag *find_flag(Arena *arena, const Flags *flags, const char *word,
     return NULL;
 }
 
+/* Only a path or a macro can hold a backslash or a drive. */
+static const char *plain_value(Arena *arena, const Flag *flag, const char *value)
+{
+    if (!value || !value[0])
+        return NULL;
+    return flag->offset == offsetof(Options, defines) ? value : path_from_user(arena, value);
+}
+
 static void store(Arena *arena, const Flag *flag, const char *value, Options *options)
 {
     void *field = (char *)options + flag->offset;
-    value = value && value[0] ? value : NULL;
+    value = plain_value(arena, flag, value);
     if (value && flag->names_input)
         vec_push(arena, &options->named_inputs, value);
     if (flag->kind == TAKES_NOTHING)
@@ -200,6 +210,7 @@ bool parse_options(Arena *arena, const Strings *words, FlagSet set, const Manife
     for (size_t i = 0; i < words->count; i++) {
         const char *word = words->items[i];
         if (flags_ended || !is_flag(word)) {
+            word = path_from_user(arena, word);
             vec_push(arena, &options->arguments, word);
             vec_push(arena, &options->named_inputs, word);
             continue;

@@ -156,7 +156,7 @@ static bool dispatch(Run *run, int count, char **words)
 
 int main(int count, char **words)
 {
-    system_start();
+    system_start(&count, &words);
     if (worker_is_asked(&debug_info_job, count, words))
         return worker_serve(&debug_info_job, words);
     static Arena arena;

@@ -24,7 +24,7 @@ static Tops tops_of(const Loading *loading)
         tops.other = path_parent(arena, tops.other);
     if (same_string(tops.own, tops.other))
         return (Tops){0};
-    while (same_string(path_name(tops.own), path_name(tops.other))) {
+    while (!path_is_root(tops.own) && same_string(path_name(tops.own), path_name(tops.other))) {
         tops.own = path_parent(arena, tops.own);
         tops.other = path_parent(arena, tops.other);
     }
@@ -93,7 +93,8 @@ Strings own_include_dirs(const Loading *loading)
         const char *own = own_counterpart(loading, tops, folder);
         /* Another release's header must not pick up this tree's includes. */
         bool is_this_trees = own == folder && folder != *relative;
-        if (own && (is_in_project || (project->root && !is_this_trees) || (*relative)[0] == '/'))
+        if (own &&
+            (is_in_project || (project->root && !is_this_trees) || path_is_absolute(*relative)))
             vec_push(arena, &folders, own);
     }
     return folders;

@@ -59,7 +59,7 @@ const char *find_source_root(Arena *arena, const Manifest *manifest)
         if (path_exists(path_join(arena, folder, ".git")) &&
             tracks_project(arena, manifest, folder, below))
             return below;
-        if (!folder[1])
+        if (path_is_root(folder))
             break;
     }
     /* A manifest file may be named from anywhere; it lies at the repository's root or the

@@ -1,5 +1,7 @@
 #include "abicheck/os/file.h"
 
+#include "platform.h"
+
 #include "abicheck/base/limits.h"
 
 static char *read_text(Arena *arena, const InputFile *file, Error *error)
@@ -21,4 +23,16 @@ SourceFile *source_file_read(Arena *arena, const char *path, Error *error)
     const char *bytes = read_text(arena, &file, error);
     file_close(&file);
     return bytes ? source_file_from(arena, path, bytes, (size_t)file.stamp.size, error) : NULL;
+}
+
+bool require_unchanged(const char *path, FileStamp stamp, Error *error)
+{
+    FileStamp now;
+    if (!current_stamp(path, &now))
+        return FAIL(error, "%s: was removed while it was being read", path);
+    if (now.size < stamp.size)
+        return FAIL(error, "%s: was cut short while it was being read", path);
+    if (now.size != stamp.size || now.modified != stamp.modified)
+        return FAIL(error, "%s: was rewritten while it was being read", path);
+    return true;
 }

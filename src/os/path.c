@@ -6,28 +6,6 @@
 
 enum { LONGEST_PATH = 4096 };
 
-const char *path_absolute(Arena *arena, const char *path)
-{
-    if (path[0] != '/')
-        path = path_join(arena, working_folder(arena), path);
-    char *clean = arena_alloc(arena, strlen(path) + 2);
-    size_t length = 0;
-    while (*(path += strspn(path, "/"))) {
-        size_t part = strcspn(path, "/");
-        if (part == 2 && starts_with(path, "..")) {
-            while (length && clean[--length] != '/') {
-            }
-        } else if (part != 1 || *path != '.') {
-            clean[length++] = '/';
-            memcpy(clean + length, path, part);
-            length += part;
-        }
-        path += part;
-    }
-    clean[length] = '\0';
-    return length ? clean : "/";
-}
-
 const char *path_resolved(Arena *arena, const char *path)
 {
     const char *real = real_path(arena, path);
@@ -40,7 +18,7 @@ const char *path_resolved(Arena *arena, const char *path)
     real = real_path(arena, absolute);
     if (real)
         return real;
-    for (const char *above = path_parent(arena, absolute); !same_string(above, "/");
+    for (const char *above = path_parent(arena, absolute); !path_is_root(above);
          above = path_parent(arena, above)) {
         real = real_path(arena, above);
         if (real)
@@ -51,11 +29,11 @@ const char *path_resolved(Arena *arena, const char *path)
 
 const char *path_for_display(Arena *arena, const char *path)
 {
-    if (path[0] != '/')
+    if (!path_is_absolute(path))
         return path;
     const char *here = path_absolute(arena, ".");
     const char *below = path_below(here, path);
-    if (below && here[1])
+    if (below && !path_is_root(here))
         return below;
     return same_string(here, path) ? "." : path;
 }

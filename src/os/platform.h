@@ -6,8 +6,8 @@
 #include "abicheck/base/text.h"
 #include "abicheck/os/file.h"
 
-/* "." if it cannot be told. */
-const char *working_folder(Arena *arena);
+/* False if the file is gone. */
+bool current_stamp(const char *path, FileStamp *stamp);
 
 /* Absolute, with every link followed. NULL unless the whole path exists. */
 const char *real_path(Arena *arena, const char *path);
@@ -36,8 +36,5 @@ bool parent_leaves_within(int milliseconds);
 
 /* The processor time that this process has used. */
 int64_t processor_ms(void);
-
-/* For one thread in a process, which ends with it. */
-bool start_background_thread(void (*work)(void));
 
 #endif

@@ -5,6 +5,7 @@
 #include "abicheck/base/limits.h"
 #include "abicheck/base/path.h"
 #include "abicheck/os/console.h"
+#include "abicheck/os/parallel.h"
 #include "abicheck/os/system.h"
 
 #include <stdatomic.h>

@@ -1,6 +1,8 @@
 /* SARIF 2.1.0, as code-scanning services read it. */
 #include "json_values.h"
 
+#include "abicheck/base/path.h"
+
 #include <inttypes.h>
 
 typedef struct Sarif {
@@ -12,7 +14,12 @@ typedef struct Sarif {
 static const char *uri_of(Arena *arena, const char *path)
 {
     Text uri = {.arena = arena};
-    text_add(&uri, path[0] == '/' ? "file://" : "");
+    if (path_is_absolute(path)) {
+        /* A drive keeps its colon: file:///C:/src. */
+        int drive = (int)strcspn(path, "/");
+        text_printf(&uri, "file://%s%.*s", drive ? "/" : "", drive, path);
+        path += drive;
+    }
     for (; *path; path++) {
         if (is_word_char(*path) || strchr("/.-~", *path))
             text_add_char(&uri, *path);
@@ -43,7 +50,7 @@ static void add_location(const Sarif *sarif, json_object *result, const char *ke
         add_object(add_object(add_array(result, key), NULL), "physicalLocation");
     json_object *artifact = add_object(physical, "artifactLocation");
     add_string(artifact, "uri", uri_of(sarif->report->arena, path));
-    add_string(artifact, "uriBaseId", path[0] == '/' ? NULL : "%SRCROOT%");
+    add_string(artifact, "uriBaseId", path_is_absolute(path) ? NULL : "%SRCROOT%");
     if (!where.line)
         return;
     json_object *region = add_object(physical, "region");
@@ -75,7 +82,7 @@ static const char *fingerprint(Sarif *sarif, const Finding *finding)
     Arena *arena = sarif->report->arena;
     const char *path = repository_path(sarif->report, finding->where);
     const char *identity = arena_printf(arena, "%s\n%s\n%s", finding->rule->id, finding->subject,
-                                        path && path[0] != '/' ? path : "");
+                                        path && !path_is_absolute(path) ? path : "");
     size_t occurrence = map_number(&sarif->fingerprints, identity) + 1;
     map_put_number(arena, &sarif->fingerprints, identity, occurrence);
     uint64_t fnv = 0xcbf29ce484222325U;

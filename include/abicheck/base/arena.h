@@ -18,7 +18,12 @@ typedef struct Arena {
 #define NEW(arena, Type) ((Type *)arena_alloc(arena, sizeof(Type)))
 #define NEW_ARRAY(arena, Type, count) ((Type *)arena_alloc_array(arena, count, sizeof(Type)))
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+/* To gcc, plain `printf` means the formats of the system's own library, which may be older. */
+#ifdef __clang__
 #define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
+#else
+#define PRINTF_LIKE(text, first) __attribute__((format(gnu_printf, text, first)))
+#endif
 
 /* The memory is zeroed. */
 void *arena_alloc(Arena *arena, size_t size) __attribute__((returns_nonnull));

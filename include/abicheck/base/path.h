@@ -1,8 +1,13 @@
-/* File names. Results belong to the arena, or are the argument itself. */
+/* File names: UTF-8 with forward slashes, on every system. A root is `/` or a drive's, as `C:/`.
+ * Results belong to the arena, or are the argument itself. */
 #ifndef ABICHECK_BASE_PATH_H
 #define ABICHECK_BASE_PATH_H
 
 #include "abicheck/base/vec.h"
+
+bool path_is_absolute(const char *path);
+/* A root is its own parent. */
+bool path_is_root(const char *path);
 
 /* An absolute `name` stands alone. */
 const char *path_join(Arena *arena, const char *folder, const char *name);

@@ -13,6 +13,9 @@ unsigned available_jobs(void);
 void run_tasks(unsigned jobs, void (*work)(void *task), void *tasks, size_t count,
                size_t task_size);
 
+/* For one thread in a process, which ends with it. */
+bool start_background_thread(void (*work)(void));
+
 /* One lock for the process, around a library's call that is not safe in two threads. */
 void global_lock(void);
 void global_unlock(void);

@@ -5,7 +5,11 @@
 #include "abicheck/base/error.h"
 #include "abicheck/base/path.h"
 
-/* Absolute, with `.` and `..` removed, without looking at the disk. */
+/* A path as it was typed, in the form of base/path.h. */
+const char *path_from_user(Arena *arena, const char *path);
+
+/* Absolute, with `.` and `..` removed, and no link followed. Where letter case does not tell files
+ * apart, each name is spelt as its folder lists it. */
 const char *path_absolute(Arena *arena, const char *path);
 
 /* Absolute, with symbolic links followed as far as the path exists. */

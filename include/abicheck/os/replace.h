@@ -16,7 +16,4 @@ bool require_inside(const char *tree, const char *path, Error *error);
 /* Removes the name itself, even if it is a link. A file that is absent is no error. */
 bool file_remove(const char *path, Error *error);
 
-/* False, with errno set, unless every byte was written. */
-bool write_all(int descriptor, const char *data, size_t size);
-
 #endif

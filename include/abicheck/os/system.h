@@ -4,9 +4,10 @@
 
 #include "abicheck/base/arena.h"
 
-/* Call first. From then on a write to a closed pipe, or past the limit on a file's size, fails
- * instead of ending the program, and the end of a child can be awaited. */
-void system_start(void);
+/* Call first, with the arguments of `main`, which it makes UTF-8. From then on a write to a closed
+ * pipe, or past the limit on a file's size, fails instead of ending the program, and the end of a
+ * child can be awaited. */
+void system_start(int *count, char ***words);
 
 /* When memory runs out, `report` is called with a little of it set free, and the program then ends
  * with exit code 2. */

@@ -1,6 +1,6 @@
 #include "abicheck/os/console.h"
 
-#include "abicheck/os/replace.h"
+#include "native.h"
 
 #include <errno.h>
 #include <string.h>

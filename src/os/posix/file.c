@@ -18,16 +18,12 @@ static FileStamp stamp_of(const struct stat *status)
                                    (uint64_t)status->st_mtim.tv_nsec};
 }
 
-bool require_unchanged(const char *path, FileStamp stamp, Error *error)
+bool current_stamp(const char *path, FileStamp *stamp)
 {
     struct stat status;
     if (stat(path, &status) != 0)
-        return FAIL(error, "%s: was removed while it was being read", path);
-    FileStamp now = stamp_of(&status);
-    if (now.size < stamp.size)
-        return FAIL(error, "%s: was cut short while it was being read", path);
-    if (now.size != stamp.size || now.modified != stamp.modified)
-        return FAIL(error, "%s: was rewritten while it was being read", path);
+        return false;
+    *stamp = stamp_of(&status);
     return true;
 }
 

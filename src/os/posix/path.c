@@ -10,10 +10,38 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-const char *working_folder(Arena *arena)
+const char *path_from_user(Arena *arena, const char *path)
+{
+    (void)arena;
+    return path;
+}
+
+static const char *working_folder(Arena *arena)
 {
     char folder[PATH_MAX];
     return getcwd(folder, sizeof folder) ? arena_string(arena, folder) : ".";
+}
+
+const char *path_absolute(Arena *arena, const char *path)
+{
+    if (path[0] != '/')
+        path = path_join(arena, working_folder(arena), path);
+    char *clean = arena_alloc(arena, strlen(path) + 2);
+    size_t length = 0;
+    while (*(path += strspn(path, "/"))) {
+        size_t part = strcspn(path, "/");
+        if (part == 2 && starts_with(path, "..")) {
+            while (length && clean[--length] != '/') {
+            }
+        } else if (part != 1 || *path != '.') {
+            clean[length++] = '/';
+            memcpy(clean + length, path, part);
+            length += part;
+        }
+        path += part;
+    }
+    clean[length] = '\0';
+    return length ? clean : "/";
 }
 
 const char *real_path(Arena *arena, const char *path)

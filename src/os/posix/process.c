@@ -1,6 +1,6 @@
 #include "abicheck/os/process.h"
 
-#include "child.h"
+#include "native.h"
 
 #include "abicheck/base/limits.h"
 

@@ -1,6 +1,6 @@
 #include "abicheck/os/replace.h"
 
-#include "../platform.h"
+#include "native.h"
 
 #include "abicheck/base/text.h"
 #include "abicheck/os/path.h"

@@ -3,10 +3,13 @@
 #include "abicheck/os/path.h"
 
 #include <signal.h>
+#include <sys/auxv.h>
 #include <time.h>
 
-void system_start(void)
+void system_start(int *count, char ***words)
 {
+    (void)count;
+    (void)words;
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     /* Whoever started us may have had it ignored, which discards our children's exit codes. */
@@ -29,5 +32,6 @@ const char *date_today(Arena *arena)
 
 const char *program_path(Arena *arena)
 {
-    return path_resolved(arena, "/proc/self/exe");
+    /* Not /proc/self/exe: a chroot or a build sandbox may have no /proc. */
+    return path_resolved(arena, (const char *)getauxval(AT_EXECFN));
 }

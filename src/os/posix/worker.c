@@ -1,13 +1,10 @@
 /* Both ends of a worker's pipes. */
 #include "../platform.h"
-#include "child.h"
-
-#include "abicheck/os/replace.h"
+#include "native.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
-#include <pthread.h>
 #include <spawn.h>
 #include <sys/resource.h>
 #include <time.h>
@@ -15,8 +12,6 @@
 
 /* Not standard output, where a library may print. */
 enum { REPLY_DESCRIPTOR = 3 };
-
-enum { BACKGROUND_STACK_BYTES = 256 << 10 };
 
 static bool read_to_end(int descriptor, Text *text)
 {
@@ -37,7 +32,8 @@ static int spawn_worker(const char *const *words, int requests, int replies, pid
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, requests, STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, replies, REPLY_DESCRIPTOR);
-    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+    /* It cannot be written to, which silences a library even where there is no /dev/null. */
+    posix_spawn_file_actions_adddup2(&actions, requests, STDOUT_FILENO);
     int failure = posix_spawn(child, words[0], &actions, NULL, (char *const *)words, environ);
     posix_spawn_file_actions_destroy(&actions);
     return failure;
@@ -89,24 +85,4 @@ int64_t processor_ms(void)
     struct timespec used = {0};
     clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
     return (int64_t)used.tv_sec * 1000 + used.tv_nsec / 1000000;
-}
-
-static void (*background_work)(void);
-
-static void *run_background_work(void *unused)
-{
-    background_work();
-    return unused;
-}
-
-bool start_background_thread(void (*work)(void))
-{
-    background_work = work;
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, BACKGROUND_STACK_BYTES);
-    pthread_t thread;
-    int failure = pthread_create(&thread, &attributes, run_background_work, NULL);
-    pthread_attr_destroy(&attributes);
-    return !failure;
 }

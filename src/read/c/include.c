@@ -71,7 +71,7 @@ static void add_surroundings(Preprocessor *pp, const SourceFile *header)
     } else {
         return;
     }
-    for (const char *above = folder; above[1]; above = path_parent(arena, above)) {
+    for (const char *above = folder; !path_is_root(above); above = path_parent(arena, above)) {
         if (!same_string(path_name(above), "include") || starts_with(above, "/usr/include"))
             continue;
         add_folder(pp, above);

@@ -132,7 +132,7 @@ const char *manifest_find(Arena *arena)
         const char *path = path_join(arena, folder, "abicheck.yaml");
         if (path_exists(path) || path_is_link(path))
             return path_for_display(arena, path);
-        if (!folder[1])
+        if (path_is_root(folder))
             return NULL;
     }
 }

@@ -280,7 +280,7 @@ static bool is_date(const char *text)
 bool validate_manifest(Arena *arena, const Manifest *manifest, Error *error)
 {
     const char *root = manifest->source_root;
-    if (root && (root[0] == '/' || strstr(arena_printf(arena, "/%s/", root), "/../")))
+    if (root && (path_is_absolute(root) || strstr(arena_printf(arena, "/%s/", root), "/../")))
         return FAIL(
             error, "%s: `source_root` must be a folder inside the repository, not outside it: `%s`",
             location_text(arena, manifest->where), root);

@@ -2,6 +2,7 @@
 
 #include "names.h"
 
+#include "abicheck/base/path.h"
 #include "abicheck/model/spell.h"
 
 #include <inttypes.h>
@@ -135,7 +136,8 @@ static void write_preamble(Writer *writer)
     vec_each (include, &abi->missing_includes)
         text_printf(text, "missing-include %s\n",
                     escaped_word(&writer->scratch,
-                                 **include == '/' ? strrchr(*include, '/') + 1 : *include, ".-+/"));
+                                 path_is_absolute(*include) ? path_name(*include) : *include,
+                                 ".-+/"));
 }
 
 void snapshot_write(Text *text, const Abi *abi)

@@ -83,8 +83,9 @@ static void add_file_header(Text *patch, const FileChange *change, const char *r
     const char *work_tree = git_work_tree(arena, path_parent(arena, path));
     const char *name = path_below(work_tree ? work_tree : path_absolute(arena, "."), path);
     name = name ? name : path_below(root ? root : "/", path);
-    const char *old = quoted_name(arena, 'a', name ? name : path + 1);
-    const char *new = quoted_name(arena, 'b', name ? name : path + 1);
+    name = name ? name : strchr(path, '/') + 1;
+    const char *old = quoted_name(arena, 'a', name);
+    const char *new = quoted_name(arena, 'b', name);
     text_printf(patch, "diff --git %s %s\n--- %s\n+++ %s\n", old, new, old, new);
 }
 

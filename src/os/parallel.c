@@ -1,10 +1,10 @@
+/* MinGW has POSIX threads too. */
 #include "abicheck/os/parallel.h"
 
 #include <pthread.h>
-#include <sched.h>
 #include <stdatomic.h>
 
-enum { MOST_THREADS = 16, STACK_BYTES = 8 << 20 };
+enum { MOST_THREADS = 16, STACK_BYTES = 8 << 20, BACKGROUND_STACK_BYTES = 256 << 10 };
 
 typedef struct Queue {
     void (*work)(void *task);
@@ -12,14 +12,6 @@ typedef struct Queue {
     size_t count, task_size;
     atomic_size_t next;
 } Queue;
-
-unsigned available_jobs(void)
-{
-    cpu_set_t processors;
-    if (sched_getaffinity(0, sizeof processors, &processors) != 0)
-        return 1;
-    return (unsigned)CPU_COUNT(&processors);
-}
 
 static void *drain(void *argument)
 {
@@ -65,4 +57,24 @@ void run_once(bool *has_run, void (*start)(void))
         start();
     *has_run = true;
     global_unlock();
+}
+
+static void (*background_work)(void);
+
+static void *run_background_work(void *unused)
+{
+    background_work();
+    return unused;
+}
+
+bool start_background_thread(void (*work)(void))
+{
+    background_work = work;
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, BACKGROUND_STACK_BYTES);
+    pthread_t thread;
+    int failure = pthread_create(&thread, &attributes, run_background_work, NULL);
+    pthread_attr_destroy(&attributes);
+    return !failure;
 }

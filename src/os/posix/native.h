@@ -1,0 +1,14 @@
+/* What the files of this folder share. */
+#ifndef ABICHECK_OS_POSIX_NATIVE_H
+#define ABICHECK_OS_POSIX_NATIVE_H
+
+#include "../platform.h"
+
+#include <sys/types.h>
+
+ChildEnd await_child(pid_t child);
+
+/* False, with errno set, unless every byte was written. */
+bool write_all(int descriptor, const char *data, size_t size);
+
+#endif

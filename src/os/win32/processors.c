@@ -1,0 +1,12 @@
+#include "native.h"
+
+#include "abicheck/os/parallel.h"
+
+unsigned available_jobs(void)
+{
+    DWORD_PTR allowed = 0;
+    DWORD_PTR present = 0;
+    if (!GetProcessAffinityMask(GetCurrentProcess(), &allowed, &present) || !allowed)
+        return 1;
+    return (unsigned)__builtin_popcountll(allowed);
+}
