@@ -1,5 +1,6 @@
 #include "flags.h"
 
+#include "abicheck/model/target.h"
 #include "abicheck/os/path.h"
 
 typedef enum FlagKind { TAKES_NOTHING, TAKES_VALUE, TAKES_LIST, TAKES_ARTIFACT } FlagKind;
@@ -80,8 +81,8 @@ static const Flag known_flags[FLAG_COUNT] = {
     [FLAG_NEW_INCLUDE_DIR] =
         LIST("new-include-dir", 0, new_include_dirs, "DIR", "the same for the new side alone"),
     [FLAG_DEFINE] = LIST("define", 'D', defines, "NAME[=VALUE]", "define a macro (repeatable)"),
-    [FLAG_TARGET] = VALUE("target", 0, target, "CPU",
-                          "lay out headers that have no library for this processor"),
+    [FLAG_TARGET] =
+        VALUE("target", 0, target, "TARGET", "read headers that have no library for TARGET:"),
     [FLAG_JOBS] = VALUE("jobs", 'j', jobs, "N", "use at most N threads"),
     [FLAG_MANIFEST] =
         VALUE("manifest", 0, manifest, "FILE", "a manifest, or the name of a built-in one"),
@@ -240,6 +241,9 @@ void describe_flags(Text *text, FlagSet set, const Manifest *manifest)
         const char *letter = flag->letter ? arena_printf(text->arena, "-%c, ", flag->letter) : "";
         const char *form = arena_printf(text->arena, "%s--%s %s", letter, flag->name,
                                         flag->value ? flag->value : "");
-        text_printf(text, "  %-27s %s\n", form, flag->help);
+        text_printf(text, "  %-27s %s", form, flag->help);
+        if (same_string(flag->name, "target"))
+            text_printf(text, " %s", target_names(text->arena));
+        text_add_char(text, '\n');
     }
 }

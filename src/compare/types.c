@@ -326,9 +326,10 @@ static void compare_passing(Comparison *comparison, Pair *pair, Site site, TypeI
         site.kind == SITE_RESULT ? passing_of_result : passing_of_argument;
     Passing old = passing_of(comparison->before, before);
     Passing new = passing_of(comparison->after, after);
-    if (old != new &&old != PASSING_UNDETERMINED &&new != PASSING_UNDETERMINED)
-        add_difference(comparison, pair, site, DIFFERENT_PASSING, spell_passing(old),
-                       spell_passing(new));
+    if (passings_differ(&old, &new))
+        add_difference(comparison, pair, site, DIFFERENT_PASSING,
+                       spell_passing(comparison->arena, &old),
+                       spell_passing(comparison->arena, &new));
 }
 
 /* What a value's type alone does not show: how it is handed over. */
@@ -341,9 +342,8 @@ static void compare_handover(Comparison *comparison, Pair *pair, Site site, Type
     compare_types(comparison, pair, site, before, after);
     const Type *first = type_resolved(comparison->before, before);
     const Type *second = type_resolved(comparison->after, after);
-    if (first->kind == TYPE_INTEGER && second->kind == TYPE_INTEGER &&
-        first->size == second->size && first->size < 4 && first->is_signed != second->is_signed &&
-        type_resolve(comparison->before, before) != ID_BOOL) {
+    if (is_widened_by_sign(comparison->before, before) && second->kind == TYPE_INTEGER &&
+        first->size == second->size && first->is_signed != second->is_signed) {
         pair->differences.count = known;
         add_difference(comparison, pair, site, DIFFERENT_EXTENSION,
                        spell_type_in_full(comparison->arena, comparison->before, before),

@@ -251,6 +251,9 @@ void lay_out_record(TypeGraph *graph, Type *record, const Field *fields, size_t 
 void lay_out_enum(const TypeGraph *graph, Type *enumeration, bool is_packed, bool has_huge_value)
 {
     if (graph->target->system == SYSTEM_WINDOWS) {
+        /* Always an int, whatever its values lose by that. */
+        for (uint32_t i = 0; i < enumeration->member_count; i++)
+            enumeration->members[i].value = (int32_t)enumeration->members[i].value;
         enumeration->is_signed = true;
         enumeration->size = type_at(graph, ID_INT)->size;
         enumeration->align = type_at(graph, ID_INT)->align;

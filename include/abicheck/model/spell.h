@@ -18,7 +18,7 @@ void spell_with_names(Text *text, const TypeGraph *graph, TypeId id, const char 
 /* "1 byte", "8 bytes". */
 const char *bytes_text(Arena *arena, uint64_t count);
 
-const char *spell_passing(Passing passing);
+const char *spell_passing(Arena *arena, const Passing *passing);
 const char *spell_enumerator_value(Arena *arena, const Type *enumeration, const Member *enumerator);
 
 #endif

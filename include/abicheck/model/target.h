@@ -14,9 +14,15 @@ typedef enum System {
 } System;
 
 typedef enum CallingRules {
-    CALLS_BY_SIZE,     /* small records travel alike whatever they hold */
-    CALLS_SYSV_X86_64, /* each eight bytes of a small record pick a register file */
-    CALLS_HOMOGENEOUS, /* records of one floating type travel in floating registers */
+    CALLS_UNKNOWN,
+    CALLS_X86_64,
+    CALLS_X86_64_WINDOWS,
+    CALLS_I386,
+    CALLS_ARM, /* of 32 or 64 bits */
+    CALLS_POWER_V1,
+    CALLS_POWER_V2,
+    CALLS_RISCV,
+    CALLS_S390X,
 } CallingRules;
 
 typedef struct Target {

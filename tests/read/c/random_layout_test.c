@@ -1,9 +1,11 @@
 /* Random declarations must get the layout from us that the compilers give them.
  *
  * ABICHECK_TEST_SEEDS=N tries N seeds in place of the usual few. */
-#include "support/scratch.h"
+#include "support/headers.h"
 
-#include <criterion/criterion.h>
+#include "abicheck/model/layout.h"
+
+#include <inttypes.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -129,9 +131,9 @@ static const char *enum_body(Generator *generator)
 }
 
 /* Writes api.h, and a source with a function that reaches each type. */
-static void generate(unsigned seed, bool is_gcc)
+static void generate(unsigned seed, bool aligns_bit_fields)
 {
-    Generator generator = {.state = seed, .aligns_bit_fields = is_gcc};
+    Generator generator = {.state = seed, .aligns_bit_fields = aligns_bit_fields};
     write_file("api.h", "#include <stddef.h>\n#include <stdint.h>\n"
                         "typedef int (*callback_t)(void);\n"
                         "typedef float lanes_t __attribute__((vector_size(16)));\n"
@@ -167,10 +169,15 @@ static void mutate(void)
     write_file("api.h", formatted("%.*s char extra[64];%s", (int)(start - header), header, start));
 }
 
-static void expect_agreement(const char *compiler, const char *flag, unsigned first_seed)
+static unsigned seed_count(unsigned usual)
 {
     const char *asked = getenv("ABICHECK_TEST_SEEDS");
-    unsigned count = asked ? (unsigned)strtoul(asked, NULL, 10) : USUAL_SEEDS;
+    return asked ? (unsigned)strtoul(asked, NULL, 10) : usual;
+}
+
+static void expect_agreement(const char *compiler, const char *flag, unsigned first_seed)
+{
+    unsigned count = seed_count(USUAL_SEEDS);
     const char *linker = strstr(flag, "--target") ? "-fuse-ld=lld" : "-fuse-ld=bfd";
     for (unsigned seed = first_seed; seed < first_seed + count; seed++) {
         /* The name puts the seed into every failure's message. */
@@ -225,4 +232,70 @@ Test(random_layout, ppc64le)
 Test(random_layout, big_endian)
 {
     expect_agreement("clang", "--target=powerpc64-linux-gnu", 7000);
+}
+
+/* `dump` has lines such as "  12:3-5 |   int m7": the byte, and a bit-field's bits from there. */
+static void expect_offsets(const TypeGraph *graph, const Type *record, uint64_t base,
+                           const char *dump)
+{
+    for (uint32_t i = 0; i < record->member_count; i++) {
+        const Member *member = &record->members[i];
+        uint64_t ours = base + member->bit_offset;
+        if (!member->name) {
+            expect_offsets(graph, type_resolved(graph, member->type), ours, dump);
+            continue;
+        }
+        const char *line = strstr(dump, formatted(" %s\n", member->name));
+        cr_assert_not_null(line);
+        while (line[-1] != '\n')
+            line--;
+        char *rest = NULL;
+        uint64_t theirs = strtoull(line, &rest, 10) * 8;
+        theirs += *rest == ':' ? strtoull(rest + 1, NULL, 10) : 0;
+        cr_expect_eq(ours, theirs, "%s: %s of %s is at bit %" PRIu64 ", not %" PRIu64,
+                     graph->target->name, member->name, record->name, theirs, ours);
+    }
+}
+
+/* Our sizes, alignments and enumerators, for the compiler to confirm. */
+static void write_claims(const TypeGraph *graph)
+{
+    write_file("claims.c", "#include \"api.h\"\n#define CLAIM(x) _Static_assert(x, #x);\n");
+    for (unsigned i = 0; i < TYPES_PER_HEADER; i++) {
+        const Type *type = type_at(graph, type_called(graph, formatted("t%u", i)));
+        const char *name = formatted("%s t%u", type_keyword(type), i);
+        append_file("claims.c",
+                    formatted("CLAIM(sizeof(%s) == %" PRIu64 " && _Alignof(%s) == %u)\n", name,
+                              type->size, name, type->align));
+        for (uint32_t j = 0; type->kind == TYPE_ENUM && j < type->member_count; j++)
+            append_file("claims.c", formatted("CLAIM(%s == %" PRId64 ")\n", type->members[j].name,
+                                              type->members[j].value));
+    }
+}
+
+/* Needs no linker and no debug info, so it serves for Windows too. */
+static void expect_clangs_layouts(const Target *target, unsigned seed)
+{
+    Arena arena = {0};
+    generate(seed, target->system == SYSTEM_WINDOWS);
+    const TypeGraph *graph = types_of_header(&arena, "api.h", target);
+    write_claims(graph);
+    Run run = RUN("clang", formatted("--target=%s", target->triple), "-w", "-ffreestanding",
+                  "-fsyntax-only", "-Xclang", "-fdump-record-layouts", "claims.c");
+    cr_assert_eq(run.status, 0, "%s, seed %u:\n%s\n%s", target->name, seed, run.errors,
+                 read_file("api.h"));
+    for (unsigned i = 0; i < TYPES_PER_HEADER; i++) {
+        const Type *type = type_at(graph, type_called(graph, formatted("t%u", i)));
+        if (type_is_record(type))
+            expect_offsets(graph, type, 0,
+                           strstr(run.output, formatted("| %s t%u\n", type_keyword(type), i)));
+    }
+    arena_release(&arena);
+}
+
+Test(random_layout, every_target)
+{
+    for (unsigned i = 0; target_at(i); i++)
+        for (unsigned seed = 0; seed < seed_count(2); seed++)
+            expect_clangs_layouts(target_at(i), 8000 + 1000 * i + seed);
 }
