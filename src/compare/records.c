@@ -145,7 +145,8 @@ static void compare_leaves(Records *records, const Leaf *old, const Leaf *new)
     }
     if (moved && !records->pair->layout_follows)
         differ(records, MEMBER_MOVED, old, new);
-    if (records->has_offsets && old->member->is_byte_swapped != new->member->is_byte_swapped)
+    if (records->has_offsets && old->member->is_byte_swapped != new->member->is_byte_swapped &&
+        !old->member->byte_order_undetermined && !new->member->byte_order_undetermined)
         differ(records, DIFFERENT_BYTE_ORDER, old, new);
     const Type *first = type_resolved(comparison->before, old->member->type);
     const Type *second = type_resolved(comparison->after, new->member->type);

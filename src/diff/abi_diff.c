@@ -78,10 +78,8 @@ static bool names_file(const Strings *includes, const char *path)
 
 bool may_be_unread(const AbiRules *rules, Location where)
 {
-    if (where.file && where.file->is_public)
-        return names_file(&rules->new->missing_includes, where.file->path);
-    /* A snapshot does not say which header had what. */
-    return rules->lacks_an_include;
+    const char *header = abi_header_at(rules->old, where);
+    return header ? names_file(&rules->new->missing_includes, header) : rules->lacks_an_include;
 }
 
 static Judgement judge_change(void *context, const Pair *pair, const Difference *difference)

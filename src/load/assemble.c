@@ -420,6 +420,10 @@ static void add_headers(Assembly *assembly, Abi *abi)
             map_add(&assembly->scratch, &deprecated, declaration->symbol, NULL);
     vec_each (entry, &abi->entries)
         entry->is_deprecated = entry->is_declared && map_has(&deprecated, entry->symbol.name);
+    Map passed_over = {0};
+    vec_each (remark, &parts->headers->passed_over)
+        map_add(&assembly->scratch, &passed_over, remark->text, NULL);
+    abi->passed_over = map_sorted_keys(arena, &passed_over);
     abi->facts |= FACT_PARAMETER_BOUNDS | FACT_ORIGINS | FACT_DEPRECATIONS;
     abi->missing_includes = assembly->missing_includes;
     abi->offers_cxx = parts->headers->offers_cxx;
@@ -450,7 +454,7 @@ Abi *assemble_abi(Arena *arena, const AbiParts *parts)
     *abi = (Abi){.file = library ? library->file : parts->headers->file,
                  .types = assembly.types,
                  .soname = library ? library->soname : "",
-                 .facts = FACT_ENUMERATOR_ORDER | FACT_PARAMETER_NAMES,
+                 .facts = FACT_ENUMERATOR_ORDER | FACT_PARAMETER_NAMES | FACT_STORAGE,
                  .has_library = library != NULL,
                  .has_headers = parts->headers != NULL,
                  .offers_cxx = !parts->headers};

@@ -22,6 +22,17 @@ static int by_inline_name(const void *a, const void *b)
     return strcmp(((const InlineCode *)a)->name, ((const InlineCode *)b)->name);
 }
 
+const char *abi_header_at(const Abi *abi, Location where)
+{
+    if (where.file && where.file->is_public)
+        return where.file->path;
+    const char *header = NULL;
+    vec_each (section, &abi->sections)
+        if (where.file == abi->file && section->first_line <= where.line)
+            header = section->header;
+    return header;
+}
+
 void abi_sort(Abi *abi)
 {
     vec_sort(&abi->entries, by_name_and_version);

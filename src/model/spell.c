@@ -55,16 +55,37 @@ static bool needs_parentheses(const Speller *speller, TypeId pointee)
     return kind == TYPE_ARRAY || kind == TYPE_FUNCTION || kind == TYPE_VECTOR;
 }
 
+static bool is_indirection(const Type *type)
+{
+    return type->kind == TYPE_POINTER || type->kind == TYPE_REFERENCE ||
+           type->kind == TYPE_MEMBER_POINTER;
+}
+
+static void add_indirection(const Speller *speller, const Type *type)
+{
+    if (type->kind == TYPE_POINTER) {
+        add_word(speller, "*");
+    } else if (type->kind == TYPE_REFERENCE) {
+        add_word(speller, type->count == REFERENCE_RVALUE ? "&&" : "&");
+    } else {
+        TypeId owner = type_resolve(speller->graph, type->members[0].type);
+        const char *name =
+            speller->names ? speller->names[owner] : type_at(speller->graph, owner)->name;
+        add_word(speller, name ? name : "?");
+        text_add(speller->text, "::*");
+    }
+}
+
 static void spell_before(const Speller *speller, TypeId id)
 {
     unsigned qualifiers = 0;
     id = look_through(speller, id, &qualifiers);
     const Type *type = type_at(speller->graph, id);
-    if (type->kind == TYPE_POINTER || type->kind == TYPE_REFERENCE) {
+    if (is_indirection(type)) {
         spell_before(speller, type->target);
         if (needs_parentheses(speller, type->target))
             add_word(speller, "(");
-        add_word(speller, type->kind == TYPE_POINTER ? "*" : "&");
+        add_indirection(speller, type);
         add_qualifiers(speller, qualifiers);
         return;
     }
@@ -98,6 +119,7 @@ static void spell_parameters(const Speller *speller, const Type *function)
     else if (!function->member_count && !function->lacks_prototype)
         text_add(text, "void");
     text_add_char(text, ')');
+    add_qualifiers(speller, function->qualifiers);
     if (function->layout_undetermined && speller->names)
         text_add(text, " __attribute__((undetermined))");
     if (function->convention)
@@ -108,7 +130,7 @@ static void spell_after(const Speller *speller, TypeId id)
 {
     unsigned ignored = 0;
     const Type *type = type_at(speller->graph, look_through(speller, id, &ignored));
-    if (type->kind == TYPE_POINTER || type->kind == TYPE_REFERENCE)
+    if (is_indirection(type))
         text_add(speller->text, needs_parentheses(speller, type->target) ? ")" : "");
     else if (type->kind == TYPE_FUNCTION)
         spell_parameters(speller, type);

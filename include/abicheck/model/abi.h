@@ -36,15 +36,23 @@ typedef enum Fact {
     FACT_BUILD_FLAGS = 1 << 7,
     FACT_CLASSES = 1 << 8, /* members other than fields, and the other marks of C++ */
     FACT_VTABLE_SLOTS = 1 << 9,
+    FACT_STORAGE = 1 << 10, /* `is_passed_by_address` and `is_byte_swapped` */
 } Fact;
+
+/* The lines of a snapshot that one header's types and constants are on. */
+typedef struct HeaderSection {
+    const char *header;
+    uint32_t first_line;
+} HeaderSection;
 
 typedef struct Abi {
     const SourceFile *file;
     TypeGraph *types; /* what the entries reach, and every type of the public headers */
     const char *soname;
-    VEC(Entry) entries;      /* sorted by name and version */
-    Constants constants;     /* sorted by name */
-    InlineCodes inline_code; /* sorted by name */
+    VEC(Entry) entries;          /* sorted by name and version */
+    Constants constants;         /* sorted by name */
+    InlineCodes inline_code;     /* sorted by name */
+    VEC(HeaderSection) sections; /* if it was read from a snapshot */
     Strings missing_includes;
     Strings passed_over; /* what the headers declare and was not read; sorted */
     Strings needed;      /* sorted */
@@ -66,6 +74,9 @@ static inline bool both_know(const Abi *old, const Abi *new, Fact fact)
 {
     return abi_knows(old, fact) && abi_knows(new, fact);
 }
+
+/* The path, or its end, of the public header that had what is at `where`. NULL if unknown. */
+const char *abi_header_at(const Abi *abi, Location where);
 
 void abi_sort(Abi *abi);
 

@@ -103,6 +103,11 @@ static bool update_snapshot(LibraryCheck *check, size_t *count)
     const SourceFile *old = stored.old;
     if (old && old->size && !strstr(old->text, "abicheck-snapshot"))
         return FAIL(run->error, "%s: not rewritten, because it is no snapshot", old->path);
+    if (old && snapshot_version_in(old) > SNAPSHOT_VERSION)
+        return FAIL(run->error,
+                    "%s: not rewritten, because it is snapshot version %lu, and this abicheck "
+                    "writes version %d",
+                    old->path, snapshot_version_in(old), SNAPSHOT_VERSION);
     /* One that a merge has spoilt is what --update is for. */
     Loaded former;
     if (old && load(&run->loader, &(Side){.snapshot = old}, &former, &(Error){0}))

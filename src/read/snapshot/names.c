@@ -48,10 +48,46 @@ char *unescaped_word(Arena *arena, const char *word, size_t length)
     return plain;
 }
 
-const char *symbol_keyword(SymbolKind kind)
+static bool has_balanced_angles(const char *name)
 {
-    static const char *const keywords[] = {"function", "variable", "thread-local", "symbol"};
-    return keywords[kind];
+    long depth = 0;
+    for (; *name && depth >= 0; name++)
+        depth += (*name == '<') - (*name == '>');
+    return depth == 0;
+}
+
+const char *escaped_name(Arena *arena, const char *name, const char *extra)
+{
+    if (!strpbrk(name, ":<~"))
+        return escaped_word(arena, name, extra);
+    bool keeps_angles = has_balanced_angles(name);
+    Text text = {.arena = arena};
+    size_t depth = 0;
+    for (const char *at = name; *at; at++) {
+        depth += keeps_angles && *at == '<';
+        if (starts_with(at, "::") && (is_word_char(at[2]) || at[2] == '~'))
+            text_append(&text, at++, 2);
+        else if (is_word_char(*at) || (*at == '~' && is_word_char(at[1])) ||
+                 strchr(depth ? "<> ,*&()[]:.+-'" : extra, *at))
+            text_add_char(&text, *at);
+        else
+            text_printf(&text, "%%%02X", (unsigned char)*at);
+        depth -= keeps_angles && *at == '>';
+    }
+    return text.data;
+}
+
+size_t span_outside_angles(const char *text, const char *stops)
+{
+    size_t length = strcspn(text, stops);
+    if (!memchr(text, '<', length))
+        return length;
+    size_t depth = 0;
+    for (length = 0; text[length] && (depth || !strchr(stops, text[length])); length++) {
+        depth += text[length] == '<';
+        depth -= depth && text[length] == '>';
+    }
+    return length;
 }
 
 static const char *record_keyword(const Type *type)
@@ -114,7 +150,7 @@ static void give_name(Namer *namer, TypeId id, const char *place)
     Arena *arena = namer->arena;
     const Type *type = type_at(namer->graph, id);
     const char *base =
-        type->name ? escaped_word(arena, type->name, "") : arena_printf(arena, "{%s}", place);
+        type->name ? escaped_name(arena, type->name, "") : arena_printf(arena, "{%s}", place);
     /* A typedef named `bool` or `const` must not read as the keyword. */
     if (!type_is_tagged(type) &&
         (type_builtin_named(namer->graph, base) ||
@@ -125,8 +161,6 @@ static void give_name(Namer *namer, TypeId id, const char *place)
         namer->names.of_type[id] = arena_printf(arena, "?%s", base);
         return;
     }
-    if (type->is_passed_by_address)
-        base = arena_printf(arena, "%s" SUFFIX_BY_ADDRESS, base);
     namer->names.of_type[id] = unique_name(namer, id, base, place);
 }
 

@@ -10,18 +10,16 @@ typedef struct SnapshotNames {
     Map records;          /* "struct box" to the ID of the node that is stored under it */
 } SnapshotNames;
 
-/* The word that starts a symbol's line. */
-const char *symbol_keyword(SymbolKind kind);
-
 SnapshotNames name_types(Arena *arena, const Abi *abi);
 
 /* Bytes outside letters, digits, `_`, `$` and `extra` become %XX. */
 const char *escaped_word(Arena *arena, const char *word, const char *extra);
 char *unescaped_word(Arena *arena, const char *word, size_t length);
 
-/* Facts for which version 1 has no attribute. They end a name, where any reader of that version
- * drops them as it drops a place. No place can be spelled like them. */
-#define SUFFIX_BY_ADDRESS "~{by-address}"
-#define SUFFIX_BYTE_SWAPPED "~{byte-swapped}"
+/* As `escaped_word`, but C++'s `::`, `~` and template arguments stay readable. */
+const char *escaped_name(Arena *arena, const char *name, const char *extra);
+
+/* As strcspn, but what is between `<` and `>` stops nothing. */
+size_t span_outside_angles(const char *text, const char *stops);
 
 #endif

@@ -5,86 +5,14 @@
 #include "abicheck/base/limits.h"
 #include "abicheck/base/lines.h"
 
-#include <errno.h>
-
 static const char magic[] = "abicheck-snapshot";
-
-TypeId malformed(SnapshotReader *reader, const Line *line, const char *cause)
-{
-    if (!error_is_set(reader->error))
-        error_set(reader->error, "%s: not a valid snapshot: %s",
-                  location_text(reader->arena, line->where), cause);
-    return NO_TYPE;
-}
-
-static const char *word_at(const Line *line, size_t index)
-{
-    return index < line->words.count ? line->words.items[index] : "";
-}
-
-static size_t first_attribute(const Line *line)
-{
-    return line->is_member ? 1 : 2;
-}
-
-/* "" for a plain flag, NULL if absent. */
-static const char *attribute(const Line *line, const char *name)
-{
-    size_t length = strlen(name);
-    for (size_t i = first_attribute(line); i < line->words.count; i++) {
-        const char *word = line->words.items[i];
-        if (starts_with(word, name) && (!word[length] || word[length] == '='))
-            return word + length + (word[length] == '=');
-    }
-    return NULL;
-}
-
-static bool flag(const Line *line, const char *name)
-{
-    return attribute(line, name) != NULL;
-}
-
-static void allow_only(SnapshotReader *reader, const Line *line, const char *names)
-{
-    for (size_t i = first_attribute(line); i < line->words.count; i++) {
-        const char *word = line->words.items[i];
-        if (!has_word(names, arena_substring(reader->arena, word, strcspn(word, "="))))
-            malformed(reader, line,
-                      arena_printf(reader->arena, "`%.60s` does not belong here", word));
-    }
-}
-
-static uint64_t parse_number(SnapshotReader *reader, const Line *line, const char *text,
-                             uint64_t largest)
-{
-    char *end = NULL;
-    errno = 0;
-    uint64_t value = text[0] == '-' ? (uint64_t)strtoll(text, &end, 10) : strtoull(text, &end, 10);
-    if (errno || end == text || *end || value > largest)
-        return malformed(
-            reader, line,
-            arena_printf(reader->arena, "`%.60s` is not a number that fits here", text));
-    return value;
-}
-
-static uint64_t number(SnapshotReader *reader, const Line *line, const char *name, uint64_t largest)
-{
-    const char *text = attribute(line, name);
-    return text ? parse_number(reader, line, text, largest) : 0;
-}
-
-static const char *plain_name(const SnapshotReader *reader, const char *word)
-{
-    return word[0] == '{' || word[0] == '-'
-               ? NULL
-               : unescaped_word(reader->arena, word, strcspn(word, "~"));
-}
 
 static Type described_type(SnapshotReader *reader, const Line *line, TypeKind kind)
 {
     bool is_complete = kind != TYPE_TYPEDEF && !flag(line, "opaque");
     allow_only(reader, line,
-               " size align align-stated align-inferred opaque undetermined foreign beta ");
+               " size align align-stated align-inferred opaque undetermined foreign beta "
+               " deprecated by-address final scoped ");
     if (is_complete && !flag(line, "size") && !flag(line, "undetermined"))
         malformed(reader, line, "`size` is missing");
     return (Type){.kind = (uint8_t)kind,
@@ -96,7 +24,11 @@ static Type described_type(SnapshotReader *reader, const Line *line, TypeKind ki
                   .layout_undetermined = flag(line, "undetermined"),
                   .align_stated = flag(line, "align-stated"),
                   .align_inferred = flag(line, "align-inferred"),
-                  .is_passed_by_address = strstr(word_at(line, 1), SUFFIX_BY_ADDRESS) != NULL,
+                  .is_passed_by_address = flag(line, "by-address"),
+                  .is_final = flag(line, "final"),
+                  .is_scoped = flag(line, "scoped"),
+                  .is_deprecated = flag(line, "deprecated"),
+                  .header = line->header,
                   .is_public =
                       reader->abi->has_headers && !flag(line, "foreign") && !flag(line, "opaque"),
                   .is_beta = flag(line, "beta")};
@@ -119,14 +51,33 @@ TypeId defined_type(SnapshotReader *reader, Line *line)
     return line->type = type_add(reader->abi->types, &type);
 }
 
+static void read_class_marks(SnapshotReader *reader, const Line *line, Member *member)
+{
+    const char *symbol = attribute(line, "symbol");
+    member->kind = chosen_word(line, member_words);
+    member->access = chosen_word(line, access_words);
+    member->is_pure = flag(line, "pure");
+    member->is_final = flag(line, "final");
+    if (member_has_symbol(member))
+        member->symbol = symbol ? plain_word(reader, symbol) : NULL;
+    if (member->kind == MEMBER_VIRTUAL_FUNCTION)
+        member->slot = flag(line, "slot") ? (uint32_t)number(reader, line, "slot", INT32_MAX)
+                                          : SLOT_UNDETERMINED;
+}
+
 static Member read_member(SnapshotReader *reader, const Line *line, Type *owner)
 {
-    allow_only(reader, line,
-               owner->kind == TYPE_ENUM ? " conditional beta "
-                                        : " offset bit width conditional beta ");
+    allow_only(
+        reader, line,
+        owner->kind == TYPE_ENUM
+            ? " conditional beta deprecated "
+            : " offset bit width conditional beta deprecated byte-swapped base virtual-base "
+              "template-argument virtual method static slot symbol protected private pure final ");
     Member member = {.name = plain_name(reader, word_at(line, 0)),
                      .where = line->where,
-                     .is_byte_swapped = ends_with(word_at(line, 0), SUFFIX_BYTE_SWAPPED),
+                     .is_byte_swapped = flag(line, "byte-swapped"),
+                     .byte_order_undetermined = !abi_knows(reader->abi, FACT_STORAGE),
+                     .is_deprecated = flag(line, "deprecated"),
                      .is_conditional = flag(line, "conditional"),
                      .is_beta = owner->is_beta || flag(line, "beta")};
     if (owner->kind != TYPE_ENUM) {
@@ -134,6 +85,7 @@ static Member read_member(SnapshotReader *reader, const Line *line, Type *owner)
             number(reader, line, "offset", UINT64_MAX / 8) * 8 + number(reader, line, "bit", 7);
         member.bit_width = (uint16_t)number(reader, line, "width", UINT16_MAX);
         member.type = read_spelled_type(reader, line);
+        read_class_marks(reader, line, &member);
     } else if (!member.name || !line->rest) {
         member.name = "";
         malformed(reader, line, "an enumerator needs a name and a value");
@@ -167,7 +119,8 @@ static void read_entry(SnapshotReader *reader, const Line *line, SymbolKind kind
     const char *version = at ? at + strspn(at, "@") : NULL;
     allow_only(
         reader, line,
-        " size oldest weak ifunc read-only protected undeclared conditional beta undetermined ");
+        " size oldest weak ifunc read-only protected undeclared conditional beta undetermined "
+        " align deprecated ");
     Entry entry = {
         .symbol = {.name = unescaped_word(reader->arena, word, strcspn(word, "@")),
                    .version =
@@ -184,7 +137,14 @@ static void read_entry(SnapshotReader *reader, const Line *line, SymbolKind kind
         .where = line->where,
         .is_declared = abi->has_headers && !flag(line, "undeclared"),
         .is_conditional = flag(line, "conditional"),
+        .is_deprecated = flag(line, "deprecated"),
+        .align = (uint32_t)number(reader, line, "align", INT32_MAX),
         .is_beta = flag(line, "beta")};
+    Details slots = details_of(reader, line, "slot");
+    vec_each (words, &slots) {
+        const char *target = words->count ? plain_name(reader, words->items[0]) : NULL;
+        vec_push(reader->arena, &entry.slots, target ? target : "");
+    }
     const char *gap = attribute(line, "undetermined");
     while (gap && entry.gap < GAP_NOT_ASKED && !same_string(gap, gap_keyword(entry.gap)))
         entry.gap++;
@@ -193,55 +153,100 @@ static void read_entry(SnapshotReader *reader, const Line *line, SymbolKind kind
     vec_push(reader->arena, &abi->entries, entry);
 }
 
-static Line *read_line(SnapshotReader *reader, Line *line)
+static Strings read_uses(const SnapshotReader *reader, const Line *line)
+{
+    Details uses = details_of(reader, line, "uses");
+    return uses.count ? plain_words(reader, uses.items, 0) : (Strings){0};
+}
+
+static const char *determined_rest(const Line *line)
+{
+    return same_string(line->rest, "?") ? NULL : line->rest;
+}
+
+static void read_constant(SnapshotReader *reader, const Line *line, const char *name)
+{
+    Constants *constants = &reader->abi->constants;
+    bool follows = line->header && constants->count && vec_last(constants)->header == line->header;
+    allow_only(reader, line, " beta ");
+    vec_push(reader->arena, constants,
+             (Constant){.name = name,
+                        .value = determined_rest(line),
+                        .where = line->where,
+                        .is_beta = flag(line, "beta"),
+                        .header = line->header,
+                        .order = follows ? vec_last(constants)->order + 1 : 0,
+                        .uses = read_uses(reader, line)});
+}
+
+static void read_inline_code(SnapshotReader *reader, const Line *line, const char *name)
+{
+    allow_only(reader, line,
+               " function function-macro object-macro value conditional beta deprecated ");
+    vec_push(reader->arena, &reader->abi->inline_code,
+             (InlineCode){.name = name,
+                          .digest = determined_rest(line),
+                          .header = line->header,
+                          .uses = read_uses(reader, line),
+                          .where = line->where,
+                          .kind = chosen_word(line, inline_words),
+                          .is_beta = flag(line, "beta"),
+                          .is_conditional = flag(line, "conditional"),
+                          .is_deprecated = flag(line, "deprecated")});
+}
+
+/* Returns whether the line is one of those that speak of the library as a whole. */
+static bool read_library_line(SnapshotReader *reader, const Line *line, const char *keyword,
+                              const char *name)
 {
     Abi *abi = reader->abi;
+    if (same_string(keyword, "records")) {
+        for (unsigned bit = 0; fact_words[bit]; bit++)
+            abi->facts |= (unsigned)strings_contain(&line->words, fact_words[bit]) << bit;
+    } else if (same_string(keyword, "soname")) {
+        abi->soname = name;
+    } else if (same_string(keyword, "symbolic")) {
+        abi->is_symbolic = true;
+    } else if (same_string(keyword, "needed")) {
+        vec_push(reader->arena, &abi->needed, name);
+    } else if (same_string(keyword, "version")) {
+        vec_push(reader->arena, &abi->version_nodes,
+                 (VersionNode){name, plain_words(reader, &line->words, 2)});
+    } else if (same_string(keyword, "build-flag")) {
+        vec_push(reader->arena, &abi->build_flags, name);
+    } else if (same_string(keyword, "missing-include")) {
+        vec_push(reader->arena, &abi->missing_includes, name);
+    } else if (same_string(keyword, "passed-over") && line->rest) {
+        vec_push(reader->arena, &abi->passed_over, plain_word(reader, line->rest));
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static Line *read_line(SnapshotReader *reader, Line *line)
+{
     const char *keyword = line->is_member ? "" : word_at(line, 0);
-    const char *name = unescaped_word(reader->arena, word_at(line, 1), strlen(word_at(line, 1)));
     for (SymbolKind kind = SYMBOL_FUNCTION; kind <= SYMBOL_UNTYPED; kind++) {
-        if (same_string(keyword, symbol_keyword(kind)) && line->words.count > 1) {
+        if (same_string(keyword, symbol_words[kind]) && line->words.count > 1) {
             read_entry(reader, line, kind);
             return line;
         }
     }
     if (has_word(" struct union enum ", keyword))
         return read_members(reader, line);
-    if (same_string(keyword, "typedef")) {
+    const char *name = plain_word(reader, word_at(line, 1));
+    if (same_string(keyword, "typedef"))
         defined_type(reader, line);
-    } else if (same_string(keyword, "soname")) {
-        abi->soname = name;
-    } else if (same_string(keyword, "missing-include")) {
-        vec_push(reader->arena, &abi->missing_includes, name);
-    } else if (same_string(keyword, "constant") && line->rest) {
-        allow_only(reader, line, " beta ");
-        vec_push(reader->arena, &abi->constants,
-                 (Constant){.name = name,
-                            .value = same_string(line->rest, "?") ? NULL : line->rest,
-                            .where = line->where,
-                            .is_beta = flag(line, "beta")});
-    } else {
+    else if (same_string(keyword, "constant") && line->rest)
+        read_constant(reader, line, name);
+    else if (same_string(keyword, "inline") && line->rest)
+        read_inline_code(reader, line, name);
+    else if (same_string(keyword, "header"))
+        vec_push(reader->arena, &reader->abi->sections, (HeaderSection){name, line->where.line});
+    else if (!read_library_line(reader, line, keyword, name))
         malformed(reader, line, "this line is of no known kind");
-    }
     return line;
-}
-
-static void split_lines(SnapshotReader *reader, const SourceFile *file)
-{
-    Lines lines = {.file = file};
-    for (char *text; (text = next_content_line(reader->arena, &lines));) {
-        Line line = {.where = {file, lines.number, lines.offset},
-                     .is_member = lines.offset && strchr(" \t", file->text[lines.offset - 1])};
-        char *colon = strchr(text, ':');
-        char *equals = strstr(text, " = ");
-        char *end = equals && (!colon || equals < colon) ? equals : colon;
-        if (end) {
-            line.rest = end + (end == equals ? 3 : 1);
-            line.rest += strspn(line.rest, " \t");
-            *end = '\0';
-        }
-        line.words = split_string(reader->arena, text, " \t");
-        vec_push(reader->arena, &reader->lines, line);
-    }
 }
 
 static void declare_types(SnapshotReader *reader)
@@ -273,10 +278,12 @@ static bool read_preamble(SnapshotReader *reader, const SourceFile *file)
     if (!reader->lines.count || !same_string(word_at(lines, 0), magic))
         return FAIL(reader->error, "%s: not a snapshot: it does not start with `%s`", file->path,
                     magic);
-    if (strtoul(word_at(lines, 1), NULL, 10) != SNAPSHOT_VERSION)
-        return FAIL(reader->error,
-                    "%s:%u: this is snapshot version %.20s, and this abicheck reads version %d",
-                    file->path, lines->where.line, word_at(lines, 1), SNAPSHOT_VERSION);
+    unsigned long version = strtoul(word_at(lines, 1), NULL, 10);
+    if (!version || version > SNAPSHOT_VERSION)
+        return FAIL(
+            reader->error,
+            "%s:%u: this is snapshot version %.20s, and this abicheck reads up to version %d",
+            file->path, lines->where.line, word_at(lines, 1), SNAPSHOT_VERSION);
     if (reader->lines.count <= PREAMBLE_LINES ||
         !same_string(word_at(vec_last(&reader->lines), 0), "end") ||
         vec_last(&reader->lines)->words.count > 1 || vec_last(&reader->lines)->is_member)
@@ -304,7 +311,8 @@ static void mark_compiled(const Abi *abi)
     vec_each (entry, &abi->entries)
         has_debug_info |= abi->has_library && !entry->gap;
     vec_each (type, &abi->types->nodes)
-        (*type)->is_compiled = has_debug_info && type_is_record(*type);
+        (*type)->is_compiled =
+            has_debug_info && abi_knows(abi, FACT_STORAGE) && type_is_record(*type);
 }
 
 bool looks_like_snapshot(const SourceFile *file)
@@ -314,6 +322,17 @@ bool looks_like_snapshot(const SourceFile *file)
     bool is_snapshot = first && starts_with(first, magic);
     arena_release(&scratch);
     return is_snapshot;
+}
+
+unsigned long snapshot_version_in(const SourceFile *file)
+{
+    unsigned long highest = 0;
+    for (const char *at = file->text; (at = strstr(at, magic)); at++) {
+        bool starts_line = at == file->text || at[-1] == '\n';
+        unsigned long version = starts_line ? strtoul(at + strlen(magic), NULL, 10) : 0;
+        highest = version > highest ? version : highest;
+    }
+    return highest;
 }
 
 Abi *snapshot_read(Arena *arena, const SourceFile *file, Error *error)

@@ -22,7 +22,7 @@ static TypeId fail(Spelling *spelling, const char *cause)
 static size_t word_length(Spelling *spelling)
 {
     spelling->at += strspn(spelling->at, " \t");
-    return strcspn(spelling->at, " \t*&()[],");
+    return span_outside_angles(spelling->at, " \t*&()[],");
 }
 
 static bool take(Spelling *spelling, const char *text)
@@ -66,6 +66,11 @@ static TypeId take_builtin(Spelling *spelling)
     return longest;
 }
 
+static TypeId named_unknown(SnapshotReader *reader, const char *word)
+{
+    return word[1] ? type_unknown(reader->abi->types, plain_word(reader, word + 1)) : NO_TYPE;
+}
+
 static TypeId read_base(Spelling *spelling)
 {
     SnapshotReader *reader = spelling->reader;
@@ -75,9 +80,7 @@ static TypeId read_base(Spelling *spelling)
         return builtin;
     const char *word = take_word(spelling);
     if (word[0] == '?')
-        return word[1] ? type_unknown(reader->abi->types,
-                                      unescaped_word(reader->arena, word + 1, strlen(word + 1)))
-                       : NO_TYPE;
+        return named_unknown(reader, word);
     bool is_tag = has_word(" struct union enum ", word);
     const char *title = arena_printf(reader->arena, "%s %s", is_tag ? word : "typedef",
                                      is_tag ? take_word(spelling) : word);
@@ -105,6 +108,7 @@ static Type read_parameters(Spelling *spelling)
     function.member_count = parameters.count == 1 && parameters.items[0].type == ID_VOID
                                 ? 0
                                 : (uint32_t)parameters.count;
+    function.qualifiers = (uint8_t)take_qualifiers(spelling);
     while (take(spelling, "__attribute__")) {
         const char *name = take(spelling, "((") ? take_word(spelling) : "";
         if (!take(spelling, "))"))
@@ -134,19 +138,61 @@ static Type read_bound(Spelling *spelling)
     return array;
 }
 
+static bool starts_member_pointer(const char *text)
+{
+    size_t length = span_outside_angles(text, " \t*&()[],");
+    return length > 2 && starts_with(text + length - 2, "::*");
+}
+
+static bool starts_indirection(const char *text)
+{
+    return *text == '*' || *text == '&' || starts_member_pointer(text);
+}
+
+/* The class of `box::*`. */
+static TypeId read_owner(Spelling *spelling)
+{
+    SnapshotReader *reader = spelling->reader;
+    const char *word = take_word(spelling);
+    const char *name = arena_substring(reader->arena, word, strlen(word) - 2);
+    take(spelling, "*");
+    if (name[0] == '?')
+        return named_unknown(reader, name);
+    Line *owner = map_get(&reader->definitions, arena_printf(reader->arena, "struct %s", name));
+    if (!owner)
+        owner = map_get(&reader->definitions, arena_printf(reader->arena, "union %s", name));
+    return owner ? owner->type
+                 : fail(spelling, "the class of a pointer to a member is not defined");
+}
+
+static Type read_indirection(Spelling *spelling)
+{
+    Type step = {.kind = TYPE_REFERENCE};
+    if (take(spelling, "*")) {
+        step.kind = TYPE_POINTER;
+    } else if (take(spelling, "&&")) {
+        step.count = REFERENCE_RVALUE;
+    } else if (!take(spelling, "&")) {
+        step.kind = TYPE_MEMBER_POINTER;
+        type_set_members(spelling->reader->abi->types, &step,
+                         &(Member){.type = read_owner(spelling)}, 1);
+    }
+    step.qualifiers = (uint8_t)take_qualifiers(spelling);
+    return step;
+}
+
 /* Lists the steps from where a name would stand outwards. */
 static void read_steps(Spelling *spelling, Steps *steps)
 {
     SnapshotReader *reader = spelling->reader;
     if (++reader->depth > 4 * LIMIT_TYPE_DEPTH)
         fail(spelling, "a type nests deeper than the limit");
-    bool is_pointer = take(spelling, "*");
-    if (is_pointer || take(spelling, "&")) {
-        Type pointer = {.kind = is_pointer ? TYPE_POINTER : TYPE_REFERENCE,
-                        .qualifiers = (uint8_t)take_qualifiers(spelling)};
+    word_length(spelling);
+    if (starts_indirection(spelling->at)) {
+        Type pointer = read_indirection(spelling);
         read_steps(spelling, steps);
         vec_push(reader->arena, steps, pointer);
-    } else if (starts_with(spelling->at, "(*") || starts_with(spelling->at, "(&")) {
+    } else if (*spelling->at == '(' && starts_indirection(spelling->at + 1)) {
         spelling->at++;
         read_steps(spelling, steps);
         if (!take(spelling, ")"))
@@ -155,6 +201,17 @@ static void read_steps(Spelling *spelling, Steps *steps)
     for (bool is_array; (is_array = take(spelling, "[")) || take(spelling, "(");)
         vec_push(reader->arena, steps, is_array ? read_bound(spelling) : read_parameters(spelling));
     reader->depth--;
+}
+
+static TypeId apply_step(TypeGraph *graph, Type *step, TypeId target)
+{
+    step->target = target;
+    if (step->kind == TYPE_FUNCTION)
+        return type_add(graph, step);
+    TypeId type = step->kind == TYPE_MEMBER_POINTER
+                      ? type_member_pointer(graph, step->members[0].type, target)
+                      : type_derived(graph, step->kind, target, step->count);
+    return type_qualified(graph, type, step->qualifiers);
 }
 
 static TypeId read_type_name(Spelling *spelling)
@@ -167,15 +224,39 @@ static TypeId read_type_name(Spelling *spelling)
                           qualifiers);
     Steps steps = {0};
     read_steps(spelling, &steps);
-    while (steps.count) {
-        Type *step = &steps.items[--steps.count];
-        step->target = type;
-        type = step->kind == TYPE_FUNCTION
-                   ? type_add(graph, step)
-                   : type_qualified(graph, type_derived(graph, step->kind, type, step->count),
-                                    step->qualifiers);
-    }
+    while (steps.count)
+        type = apply_step(graph, &steps.items[--steps.count], type);
     return graph->too_deep ? fail(spelling, "a type nests deeper than the limit") : type;
+}
+
+/* `name`, `name[16]` or `name[static=16]`, with `-` for no name. */
+static void read_parameter(SnapshotReader *reader, const Line *line, const char *word,
+                           Member *parameter)
+{
+    size_t length = strcspn(word, "[");
+    parameter->name = word[0] == '-' ? NULL : unescaped_word(reader->arena, word, length);
+    if (!word[length])
+        return;
+    const char *bound = word + length + 1;
+    parameter->bound_is_static = starts_with(bound, "static=");
+    bound += parameter->bound_is_static ? strlen("static=") : 0;
+    parameter->bound = (uint32_t)parse_number(
+        reader, line, arena_substring(reader->arena, bound, strcspn(bound, "]")), UINT32_MAX);
+}
+
+static void name_parameters(SnapshotReader *reader, const Line *line, TypeId type)
+{
+    Details lists = details_of(reader, line, "parameters");
+    Functions functions = spelled_functions(reader->arena, reader->abi->types, type);
+    for (size_t i = 0; i < lists.count; i++) {
+        const Strings *words = &lists.items[i];
+        if (i == functions.count || words->count != functions.items[i]->member_count) {
+            malformed(reader, line, "the `parameters` below do not fit this type");
+            return;
+        }
+        for (size_t at = 0; at < words->count; at++)
+            read_parameter(reader, line, words->items[at], &functions.items[i]->members[at]);
+    }
 }
 
 TypeId read_spelled_type(SnapshotReader *reader, const Line *line)
@@ -184,5 +265,6 @@ TypeId read_spelled_type(SnapshotReader *reader, const Line *line)
     if (!*spelling.at || error_is_set(reader->error))
         return fail(&spelling, "a type is missing");
     TypeId type = read_type_name(&spelling);
+    name_parameters(reader, line, type);
     return *spelling.at ? fail(&spelling, "there is more after the type") : type;
 }

@@ -1,6 +1,7 @@
 #include "abicheck/read/snapshot/snapshot.h"
 
 #include "names.h"
+#include "words.h"
 
 #include "abicheck/base/path.h"
 #include "abicheck/model/spell.h"
@@ -12,28 +13,88 @@ typedef struct Writer {
     Text *text;
     const Abi *abi;
     SnapshotNames names;
+    Map sections; /* a header, or "" for none, to its Section */
 } Writer;
+
+/* What one header defines. */
+typedef struct Section {
+    Strings titles;
+    Constants constants;
+    InlineCodes inline_code;
+} Section;
+
+/* A far longer spelling is cut short, and then its parameters' names would not fit it. */
+enum { LONGEST_DESCRIBED_TYPE = 1 << 16 };
+
+static const char detail_indent[] = "    ";
 
 static void flag(Writer *writer, bool is_set, const char *word)
 {
-    if (is_set) {
+    if (is_set && word[0]) {
         text_add_char(writer->text, ' ');
         text_add(writer->text, word);
     }
 }
 
+static void write_words(Writer *writer, const Strings *words)
+{
+    vec_each (word, words)
+        flag(writer, true, escaped_name(&writer->scratch, *word, ".-+"));
+    text_add_char(writer->text, '\n');
+}
+
+static void write_uses(Writer *writer, const Strings *uses)
+{
+    if (uses->count) {
+        text_printf(writer->text, "%suses", detail_indent);
+        write_words(writer, uses);
+    }
+}
+
+static bool describes_a_parameter(const Type *function)
+{
+    for (uint32_t i = 0; i < function->member_count; i++)
+        if (function->members[i].name || function->members[i].bound)
+            return true;
+    return false;
+}
+
+static void write_parameters(Writer *writer, const Type *function)
+{
+    Text *text = writer->text;
+    text_add(text, detail_indent);
+    text_add(text, "parameters");
+    for (uint32_t i = 0; i < function->member_count; i++) {
+        const Member *parameter = &function->members[i];
+        flag(writer, true,
+             parameter->name ? escaped_word(&writer->scratch, parameter->name, "") : "-");
+        if (parameter->bound)
+            text_printf(text, "[%s%" PRIu32 "]", parameter->bound_is_static ? "static=" : "",
+                        parameter->bound);
+    }
+    text_add_char(text, '\n');
+}
+
 static void end_with_type(Writer *writer, TypeId id)
 {
     text_add(writer->text, ": ");
+    size_t start = writer->text->length;
     spell_with_names(writer->text, writer->abi->types, id, writer->names.of_type);
     text_add_char(writer->text, '\n');
+    if (writer->text->length - start > LONGEST_DESCRIBED_TYPE)
+        return;
+    Functions functions = spelled_functions(&writer->scratch, writer->abi->types, id);
+    while (functions.count && !describes_a_parameter(*vec_last(&functions)))
+        functions.count--;
+    vec_each (function, &functions)
+        write_parameters(writer, *function);
 }
 
 static void write_entry(Writer *writer, const Entry *entry)
 {
     const Symbol *symbol = &entry->symbol;
     Text *text = writer->text;
-    text_add(text, symbol_keyword(symbol->kind));
+    text_add(text, symbol_words[symbol->kind]);
     text_add_char(text, ' ');
     text_add(text, escaped_word(&writer->scratch, symbol->name, ".?"));
     if (symbol->version)
@@ -41,6 +102,8 @@ static void write_entry(Writer *writer, const Entry *entry)
                     escaped_word(&writer->scratch, symbol->version, ".-+"));
     if (symbol->kind != SYMBOL_FUNCTION && writer->abi->has_library)
         text_printf(text, " size=%" PRIu64, symbol->size);
+    if (entry->align)
+        text_printf(text, " align=%" PRIu32, entry->align);
     flag(writer, symbol->version && !symbol->is_default && symbol->is_oldest_version, "oldest");
     flag(writer, symbol->is_weak, "weak");
     flag(writer, symbol->is_indirect, "ifunc");
@@ -49,42 +112,46 @@ static void write_entry(Writer *writer, const Entry *entry)
     flag(writer, writer->abi->has_headers && !entry->is_declared, "undeclared");
     flag(writer, entry->is_conditional, "conditional");
     flag(writer, entry->is_beta, "beta");
+    flag(writer, entry->is_deprecated, "deprecated");
     if (entry->gap && entry->gap != GAP_NOT_ASKED)
         text_printf(text, " undetermined=%s", gap_keyword(entry->gap));
     if (entry->type)
         end_with_type(writer, entry->type);
     else
         text_add_char(text, '\n');
+    vec_each (slot, &entry->slots)
+        text_printf(text, "%sslot %s\n", detail_indent,
+                    **slot ? escaped_word(&writer->scratch, *slot, ".?") : "-");
 }
 
 static void write_member(Writer *writer, const Type *type, const Member *member)
 {
     Text *text = writer->text;
     text_add(text, "  ");
-    text_add(text, member->name ? escaped_word(&writer->scratch, member->name, "") : "-");
-    if (member->is_byte_swapped)
-        text_add(text, SUFFIX_BYTE_SWAPPED);
-    if (type->kind != TYPE_ENUM && !type->layout_undetermined)
+    text_add(text,
+             member->name ? escaped_name(&writer->scratch, member->name, "()[]=+*/&|^!") : "-");
+    flag(writer, true, member_words[member->kind]);
+    if (member->kind == MEMBER_VIRTUAL_FUNCTION && member->slot != SLOT_UNDETERMINED)
+        text_printf(text, " slot=%" PRIu32, member->slot);
+    if (member_has_symbol(member) && member->symbol)
+        text_printf(text, " symbol=%s", escaped_word(&writer->scratch, member->symbol, ".?"));
+    if (type->kind != TYPE_ENUM && member_has_offset(member) && !type->layout_undetermined)
         text_printf(text, " offset=%" PRIu64, member->bit_offset / 8);
     if (member->bit_width)
         text_printf(text, " bit=%u width=%u",
                     type->layout_undetermined ? 0 : (unsigned)(member->bit_offset % 8),
                     member->bit_width);
+    flag(writer, true, access_words[member->access]);
+    flag(writer, member->is_pure, "pure");
+    flag(writer, member->is_final, "final");
+    flag(writer, member->is_byte_swapped, "byte-swapped");
     flag(writer, member->is_conditional, "conditional");
     flag(writer, member->is_beta && !type->is_beta, "beta");
+    flag(writer, member->is_deprecated, "deprecated");
     if (type->kind == TYPE_ENUM)
         text_printf(text, " = %s\n", spell_enumerator_value(&writer->scratch, type, member));
     else
         end_with_type(writer, member->type);
-}
-
-static int by_value_and_name(const void *a, const void *b)
-{
-    const Member *first = a;
-    const Member *second = b;
-    return first->value != second->value
-               ? (first->value > second->value) - (first->value < second->value)
-               : strcmp(first->name, second->name);
 }
 
 static void write_type(Writer *writer, const char *title, const Type *type)
@@ -106,18 +173,24 @@ static void write_type(Writer *writer, const char *title, const Type *type)
          writer->abi->has_headers && !type->is_public &&
              (type->is_complete || type->kind == TYPE_TYPEDEF),
          "foreign");
+    flag(writer, type->is_passed_by_address, "by-address");
+    flag(writer, type->is_final, "final");
+    flag(writer, type->is_scoped, "scoped");
     flag(writer, type->is_beta, "beta");
+    flag(writer, type->is_deprecated, "deprecated");
     if (type->kind == TYPE_TYPEDEF) {
         end_with_type(writer, type->target);
         return;
     }
     text_add_char(text, '\n');
-    Member *members =
-        arena_clone(&writer->scratch, type->members, type->member_count * sizeof *members);
-    if (type->kind == TYPE_ENUM)
-        qsort(members, type->member_count, sizeof *members, by_value_and_name);
     for (uint32_t i = 0; i < type->member_count; i++)
-        write_member(writer, type, &members[i]);
+        write_member(writer, type, &type->members[i]);
+}
+
+/* An include or a needed library may be spelled with a path of the machine. */
+static const char *without_folder(const char *path)
+{
+    return path_is_absolute(path) ? path_name(path) : path;
 }
 
 static void write_preamble(Writer *writer)
@@ -130,14 +203,100 @@ static void write_preamble(Writer *writer)
     flag(writer, abi->has_headers, "headers");
     flag(writer, abi->has_headers && abi->offers_cxx, "c++");
     text_add_char(text, '\n');
+    text_add(text, "records");
+    for (unsigned bit = 0; fact_words[bit]; bit++)
+        flag(writer, abi->facts >> bit & 1, fact_words[bit]);
+    text_add_char(text, '\n');
     if (abi->soname[0])
         text_printf(text, "soname %s\n", escaped_word(&writer->scratch, abi->soname, ".-+"));
-    /* An include may be spelled with a path of the machine. */
+    text_add(text, abi->is_symbolic ? "symbolic\n" : "");
+    vec_each (library, &abi->needed)
+        text_printf(text, "needed %s\n",
+                    escaped_word(&writer->scratch, without_folder(*library), ".-+"));
+    vec_each (node, &abi->version_nodes) {
+        text_printf(text, "version %s", escaped_word(&writer->scratch, node->name, ".-+"));
+        write_words(writer, &node->parents);
+    }
+    vec_each (option, &abi->build_flags)
+        text_printf(text, "build-flag %s\n", escaped_word(&writer->scratch, *option, ".-+=,"));
     vec_each (include, &abi->missing_includes)
         text_printf(text, "missing-include %s\n",
-                    escaped_word(&writer->scratch,
-                                 path_is_absolute(*include) ? path_name(*include) : *include,
-                                 ".-+/"));
+                    escaped_word(&writer->scratch, without_folder(*include), ".-+/"));
+    vec_each (phrase, &abi->passed_over)
+        text_printf(text, "passed-over: %s\n",
+                    escaped_word(&writer->scratch, *phrase, " !&'()*+,-./:;<=>?[]^`{|}~"));
+}
+
+static Section *section_of(Writer *writer, const char *header)
+{
+    MapEntry *entry = map_entry(&writer->scratch, &writer->sections, header ? header : "");
+    if (!entry->value)
+        entry->value = NEW(&writer->scratch, Section);
+    return entry->value;
+}
+
+static const Type *titled_type(const Writer *writer, const char *title)
+{
+    return type_at(writer->abi->types, (TypeId)map_number(&writer->names.records, title));
+}
+
+static void fill_sections(Writer *writer)
+{
+    Arena *scratch = &writer->scratch;
+    Strings titles = map_sorted_keys(scratch, &writer->names.records);
+    vec_each (title, &titles) {
+        Section *section = section_of(writer, titled_type(writer, *title)->header);
+        vec_push(scratch, &section->titles, *title);
+    }
+    vec_each (constant, &writer->abi->constants) {
+        Section *section = section_of(writer, constant->header);
+        vec_push(scratch, &section->constants, *constant);
+    }
+    vec_each (code, &writer->abi->inline_code) {
+        Section *section = section_of(writer, code->header);
+        vec_push(scratch, &section->inline_code, *code);
+    }
+}
+
+static int by_order(const void *a, const void *b)
+{
+    const Constant *first = a;
+    const Constant *second = b;
+    if (first->order != second->order)
+        return first->order < second->order ? -1 : 1;
+    return strcmp(first->name, second->name);
+}
+
+static void write_inline_code(Writer *writer, const InlineCode *code)
+{
+    text_printf(writer->text, "inline %s %s", escaped_name(&writer->scratch, code->name, ""),
+                inline_words[code->kind]);
+    flag(writer, code->is_conditional, "conditional");
+    flag(writer, code->is_beta, "beta");
+    flag(writer, code->is_deprecated, "deprecated");
+    text_printf(writer->text, " = %s\n", code->digest ? code->digest : "?");
+    write_uses(writer, &code->uses);
+}
+
+static void write_section(Writer *writer, const char *header, Section *section)
+{
+    Text *text = writer->text;
+    if (header[0])
+        text_printf(text, "\nheader %s\n", escaped_word(&writer->scratch, header, ".-+/"));
+    text_add(text, section->titles.count ? "\n" : "");
+    vec_each (title, &section->titles)
+        write_type(writer, *title, titled_type(writer, *title));
+    text_add(text, section->constants.count ? "\n" : "");
+    vec_sort(&section->constants, by_order);
+    vec_each (constant, &section->constants) {
+        text_printf(text, "constant %s", escaped_name(&writer->scratch, constant->name, ""));
+        flag(writer, constant->is_beta, "beta");
+        text_printf(text, " = %s\n", constant->value ? constant->value : "?");
+        write_uses(writer, &constant->uses);
+    }
+    text_add(text, section->inline_code.count ? "\n" : "");
+    vec_each (code, &section->inline_code)
+        write_inline_code(writer, code);
 }
 
 void snapshot_write(Text *text, const Abi *abi)
@@ -148,17 +307,10 @@ void snapshot_write(Text *text, const Abi *abi)
     text_add(text, abi->entries.count ? "\n" : "");
     vec_each (entry, &abi->entries)
         write_entry(&writer, entry);
-    Strings titles = map_sorted_keys(&writer.scratch, &writer.names.records);
-    text_add(text, titles.count ? "\n" : "");
-    vec_each (title, &titles)
-        write_type(&writer, *title,
-                   type_at(abi->types, (TypeId)map_number(&writer.names.records, *title)));
-    text_add(text, abi->constants.count ? "\n" : "");
-    vec_each (constant, &abi->constants) {
-        text_printf(text, "constant %s", escaped_word(&writer.scratch, constant->name, ""));
-        flag(&writer, constant->is_beta, "beta");
-        text_printf(text, " = %s\n", constant->value ? constant->value : "?");
-    }
+    fill_sections(&writer);
+    Strings headers = map_sorted_keys(&writer.scratch, &writer.sections);
+    vec_each (header, &headers)
+        write_section(&writer, *header, map_get(&writer.sections, *header));
     text_add(text, "\nend\n");
     arena_release(&writer.scratch);
 }

@@ -1,0 +1,21 @@
+/* What the writer and the reader must agree on: the words for the model's values, and which
+ * parameter lists follow a line. */
+#ifndef ABICHECK_READ_SNAPSHOT_WORDS_H
+#define ABICHECK_READ_SNAPSHOT_WORDS_H
+
+#include "abicheck/model/abi.h"
+
+/* Each is indexed by its enum and ends in NULL. "" is a default, which is not written. */
+extern const char *const symbol_words[];
+extern const char *const member_words[];
+extern const char *const access_words[];
+extern const char *const inline_words[];
+extern const char *const fact_words[]; /* by the number of the bit */
+
+typedef VEC(Type *) Functions;
+
+/* The function types with parameters that spelling `id` writes out: each one, then those in its
+ * parameters, then those in its result. */
+Functions spelled_functions(Arena *arena, const TypeGraph *graph, TypeId id);
+
+#endif
