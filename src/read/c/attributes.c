@@ -3,21 +3,15 @@
 
 #include "abicheck/model/layout.h"
 
-enum { LARGEST_ALIGNMENT = 1 << 28 };
+#include <elf.h>
 
-static const char *plain_name(Parser *parser, const Token *token)
-{
-    const Name *name = token->name;
-    bool wrapped = name->length > 4 && starts_with(name->text, "__") && ends_with(name->text, "__");
-    return wrapped ? name_of(&parser->pp->names, name->text + 2, name->length - 4)->text
-                   : name->text;
-}
+enum { LARGEST_ALIGNMENT = 1 << 28 };
 
 /* Attributes that change a type's layout or how it is passed, in ways that the model lacks. */
 static const char *const unmodelled[] = {
-    "address_space",        "ext_vector_type",      "matrix_type",       "ms_struct",
-    "neon_polyvector_type", "neon_vector_type",     "no_unique_address", "pcs",
-    "randomize_layout",     "scalar_storage_order", "sseregparm",        NULL};
+    "address_space",        "ext_vector_type",   "matrix_type", "neon_polyvector_type",
+    "neon_vector_type",     "no_unique_address", "pcs",         "randomize_layout",
+    "scalar_storage_order", "sseregparm",        NULL};
 
 static void give_up_on(Parser *parser, Attributes *attributes, const Token *attribute)
 {
@@ -69,24 +63,46 @@ static bool is_convention(const Target *target, const char *name)
 {
     /* Compilers ignore a convention that belongs to another processor. */
     static const struct {
-        const char *name, *only_on;
+        const char *name;
+        uint16_t machine; /* EM_NONE for all */
     } conventions[] = {
-        {"ms_abi", "x86_64"},   {"stdcall", "i386"},
-        {"fastcall", "i386"},   {"thiscall", "i386"},
-        {"vectorcall", NULL},   {"regcall", NULL},
-        {"swiftcall", NULL},    {"preserve_most", NULL},
-        {"preserve_all", NULL}, {"aarch64_vector_pcs", "aarch64"},
+        {"stdcall", EM_386},
+        {"fastcall", EM_386},
+        {"thiscall", EM_386},
+        {"vectorcall", EM_386},
+        {"vectorcall", EM_X86_64},
+        {"regcall", EM_386},
+        {"regcall", EM_X86_64},
+        {"swiftcall", EM_NONE},
+        {"preserve_most", EM_NONE},
+        {"preserve_all", EM_NONE},
+        {"aarch64_vector_pcs", EM_AARCH64},
     };
+    if (same_string(name, target->system == SYSTEM_WINDOWS ? "sysv_abi" : "ms_abi"))
+        return target->elf_machine == EM_X86_64;
     for (size_t i = 0; i < COUNT_OF(conventions); i++)
-        if (same_string(name, conventions[i].name))
-            return !conventions[i].only_on || same_string(conventions[i].only_on, target->name);
+        if (same_string(name, conventions[i].name) &&
+            (conventions[i].machine == EM_NONE || conventions[i].machine == target->elf_machine))
+            return true;
     return false;
+}
+
+static void parse_mode(Parser *parser, Attributes *attributes)
+{
+    const char *mode = attribute_name(&parser->pp->names, parser->at + 1);
+    attributes->has_float_mode = same_string(mode, "SF") || same_string(mode, "DF");
+    if (attributes->has_float_mode)
+        attributes->mode_size = mode[0] == 'S' ? 4 : 8;
+    else
+        attributes->mode_size = mode_size(parser->types->target, mode);
+    if (!attributes->mode_size)
+        give_up_on(parser, attributes, parser->at - 1);
 }
 
 static void parse_attribute(Parser *parser, Attributes *attributes)
 {
     const Target *target = parser->types->target;
-    const char *name = plain_name(parser, parser->at++);
+    const char *name = attribute_name(&parser->pp->names, parser->at++);
     bool has_arguments = parser->at->word == '(' && parser->at[1].kind != TOKEN_END;
     if (same_string(name, "packed")) {
         attributes->is_packed = true;
@@ -96,18 +112,18 @@ static void parse_attribute(Parser *parser, Attributes *attributes)
         attributes->convention = name;
     } else if (same_string(name, "deprecated")) {
         attributes->is_deprecated = true;
-    } else if (is_listed(name, unmodelled)) {
+    } else if (is_listed(name, unmodelled) ||
+               same_string(name, target->system == SYSTEM_WINDOWS ? "gcc_struct" : "ms_struct")) {
         give_up_on(parser, attributes, parser->at - 1);
     } else if (has_arguments && same_string(name, "vector_size")) {
         attributes->vector_size = number_argument(parser, attributes);
     } else if (has_arguments && same_string(name, "mode")) {
-        attributes->mode_size = mode_size(target, plain_name(parser, parser->at + 1));
-        if (!attributes->mode_size)
-            give_up_on(parser, attributes, parser->at - 1);
+        parse_mode(parser, attributes);
     } else if (has_arguments && same_string(name, "visibility")) {
+        attributes->has_visibility = true;
         attributes->is_hidden =
             token_is(parser->at + 1, "\"hidden\"") || token_is(parser->at + 1, "\"internal\"");
-    } else if (has_arguments && same_string(name, "regparm") && same_string(target->name, "i386")) {
+    } else if (has_arguments && same_string(name, "regparm") && target->elf_machine == EM_386) {
         uint64_t registers = number_argument(parser, attributes);
         attributes->convention =
             registers ? arena_printf(parser->arena, "regparm_%u", (unsigned)registers) : NULL;
@@ -125,6 +141,27 @@ static void parse_attribute_list(Parser *parser, Attributes *attributes)
             parse_attribute(parser, attributes);
         else
             parser->at++;
+    }
+}
+
+/* The cursor is on the parenthesis, which may hold several modifiers. */
+static void parse_declspec(Parser *parser, Attributes *attributes)
+{
+    const Token *end = token_after_group(parser->at++);
+    bool is_windows = parser->types->target->system == SYSTEM_WINDOWS;
+    while (parser->at < end && !parser->problem) {
+        const Token *modifier = parser->at;
+        parser->at = token_after_group(modifier);
+        if (token_is(modifier, "deprecated")) {
+            attributes->is_deprecated = true;
+        } else if (token_is(modifier, "thread")) {
+            attributes->is_thread_local = true;
+        } else if (token_is(modifier, "align") && is_windows) {
+            raise_alignment(parser, attributes);
+            attributes->declspec_align = attributes->align;
+        } else if (token_is(modifier, "align") || token_is(modifier, "property")) {
+            give_up_on(parser, attributes, modifier);
+        }
     }
 }
 
@@ -155,15 +192,15 @@ bool parse_attribute_run(Parser *parser, Attributes *attributes)
         } else if (token->word == WORD_ASM && takes_group) {
             parser->at++;
             parse_asm_label(parser, attributes);
-        } else if ((token->word == WORD_ALIGNAS || token->word == WORD_DECLSPEC) && takes_group) {
+        } else if (token->word == WORD_ALIGNAS && takes_group) {
             parser->at++;
-            if (token->word == WORD_ALIGNAS)
-                raise_alignment(parser, attributes);
-            else if (token_is(token + 2, "deprecated"))
-                attributes->is_deprecated = true;
-            else if (token_is(token + 2, "align"))
-                give_up_on(parser, attributes, token + 2);
+            raise_alignment(parser, attributes);
             parser->at = token_after_group(parser->at);
+        } else if (token->word == WORD_DECLSPEC && takes_group) {
+            parser->at++;
+            parse_declspec(parser, attributes);
+        } else if (token->word == WORD_ANNOTATION) {
+            parser->at = takes_group ? token_after_group(token + 1) : token + 1;
         } else {
             break;
         }
@@ -171,12 +208,24 @@ bool parse_attribute_run(Parser *parser, Attributes *attributes)
     return parser->at != start;
 }
 
+static TypeId type_in_mode(TypeGraph *graph, TypeId type, const Attributes *attributes)
+{
+    const Type *resolved = type_resolved(graph, type);
+    TypeId result = NO_TYPE;
+    if (attributes->has_float_mode && resolved->kind == TYPE_FLOAT)
+        result = attributes->mode_size == 4 ? ID_FLOAT : ID_DOUBLE;
+    else if (resolved->kind == TYPE_INTEGER || resolved->kind == TYPE_ENUM)
+        result = type_integer(graph, attributes->mode_size, resolved->is_signed);
+    if (!result)
+        return type_unknown(graph, "__attribute__((mode))");
+    return type_qualified(graph, result, type_qualifiers(graph, type));
+}
+
 TypeId apply_type_attributes(Parser *parser, TypeId type, const Attributes *attributes)
 {
     TypeGraph *graph = parser->types;
-    const Type *resolved = type_resolved(graph, type);
-    if (attributes->mode_size && resolved->kind == TYPE_INTEGER)
-        type = type_integer(graph, attributes->mode_size, resolved->is_signed);
+    if (attributes->mode_size)
+        type = type_in_mode(graph, type, attributes);
     uint64_t element = attributes->vector_size ? type_extent(graph, type).size : 0;
     return element ? type_derived(graph, TYPE_VECTOR, type, attributes->vector_size / element)
                    : type;

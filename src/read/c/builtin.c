@@ -1,58 +1,24 @@
-/* What a compiler and its C library would supply: predefined macros, the freestanding headers and
- * the standard typedefs. With these, a header can be read on a machine that has no toolchain. */
+/* What a compiler and its C library would supply: the freestanding headers and the standard
+ * typedefs. With these, a header can be read on a machine that has no toolchain. */
 #include "preprocessor.h"
 
 enum { MOST_NAMES = 8 }; /* in a row of the tables below */
 
-static const char common_macros[] =
-    "__STDC__ __STDC_HOSTED__ __GNUC__=12 __GNUC_MINOR__=2 __GNUC_PATCHLEVEL__=0 "
-    "__GNUC_STDC_INLINE__ "
-    "__NO_INLINE__ __USER_LABEL_PREFIX__= "
-    "__CHAR_BIT__=8 __SCHAR_MAX__=127 __SHRT_MAX__=32767 __INT_MAX__=2147483647 "
-    "__LONG_LONG_MAX__=0x7fffffffffffffffLL __SIZEOF_SHORT__=2 __SIZEOF_INT__=4 "
-    "__SIZEOF_LONG_LONG__=8 __SIZEOF_FLOAT__=4 __SIZEOF_DOUBLE__=8 __SIZEOF_WCHAR_T__=4 "
-    "__ORDER_LITTLE_ENDIAN__=1234 __ORDER_BIG_ENDIAN__=4321 __ORDER_PDP_ENDIAN__=3412 "
-    "__FLT_EVAL_METHOD__=0 __SIZE_TYPE__=size_t __PTRDIFF_TYPE__=ptrdiff_t __WCHAR_TYPE__=wchar_t "
-    "__INTPTR_TYPE__=intptr_t __UINTPTR_TYPE__=uintptr_t __INT8_TYPE__=int8_t "
-    "__UINT8_TYPE__=uint8_t __INT16_TYPE__=int16_t __UINT16_TYPE__=uint16_t __INT32_TYPE__=int32_t "
-    "__UINT32_TYPE__=uint32_t __INT64_TYPE__=int64_t __UINT64_TYPE__=uint64_t";
-
-void add_define_lines(Text *text, const Strings *defines)
-{
-    vec_each (define, defines) {
-        size_t name_length = strcspn(*define, "=\n");
-        const char *value = (*define)[name_length] ? *define + name_length + 1 : "1";
-        text_printf(text, "#define %.*s %.*s\n", (int)name_length, *define,
-                    (int)strcspn(value, "\n"), value);
-    }
-}
-
-const char *predefined_macros(Arena *arena, const FrontendOptions *options)
-{
-    const Target *target = options->target;
-    const char *words =
-        arena_printf(arena,
-                     "%s %s %s %s %s __SIZEOF_POINTER__=%d __SIZEOF_SIZE_T__=%d __SIZEOF_LONG__=%d "
-                     "__SIZEOF_LONG_DOUBLE__=%d __BIGGEST_ALIGNMENT__=%d __BYTE_ORDER__=%d",
-                     common_macros, target->macros,
-                     options->is_cxx ? "__cplusplus=201703L __GNUG__=12 _GNU_SOURCE"
-                                     : "__STDC_VERSION__=201710L",
-                     target->long_size == 8
-                         ? "__LP64__ _LP64 __SIZEOF_INT128__=16 __LONG_MAX__=0x7fffffffffffffffL"
-                         : "__ILP32__ __LONG_MAX__=0x7fffffffL",
-                     target->char_is_unsigned ? "__CHAR_UNSIGNED__" : "", target->pointer_size,
-                     target->pointer_size, target->long_size, target->long_double_size,
-                     target->largest_align, target->big_endian ? 4321 : 1234);
-    Strings predefined = split_string(arena, words, " ");
-    Text text = {.arena = arena};
-    add_define_lines(&text, &predefined);
-    if (options->beta_macro)
-        text_printf(&text, "#define %s 1\n", options->beta_macro);
-    vec_each (name, &options->undefines)
-        text_printf(&text, "#undef %s\n", *name);
-    add_define_lines(&text, &options->defines);
-    return text_string(&text);
-}
+/* FLT_MAX for __FLT_MAX__, and so on. */
+#define FORWARD(name) "#define " name " __" name "__\n"
+#define FLOAT_LIMITS(type)                                                                         \
+    FORWARD(type "_MANT_DIG")                                                                      \
+    FORWARD(type "_DIG") FORWARD(type "_DECIMAL_DIG") FORWARD(type "_MIN_EXP")                     \
+        FORWARD(type "_MAX_EXP") FORWARD(type "_MIN_10_EXP") FORWARD(type "_MAX_10_EXP")           \
+            FORWARD(type "_MAX") FORWARD(type "_MIN")                                              \
+                FORWARD(type "_EPSILON") "#define " type "_TRUE_MIN __" type "_DENORM_MIN__\n"
+#define SIGNED_LIMITS(type) FORWARD(type "_MAX") "#define " type "_MIN (-" type "_MAX - 1)\n"
+#define INTEGER_LIMITS(type) SIGNED_LIMITS(type) FORWARD("U" type "_MAX")
+#define LITERALS(type)                                                                             \
+    "#define " type "_C(n) __" type "_C(n)\n#define U" type "_C(n) __U" type "_C(n)\n"
+#define OF_WIDTH(bits)                                                                             \
+    INTEGER_LIMITS("INT" bits)                                                                     \
+    INTEGER_LIMITS("INT_LEAST" bits) INTEGER_LIMITS("INT_FAST" bits) LITERALS("INT" bits)
 
 static const struct {
     const char *names[MOST_NAMES + 1], *text;
@@ -65,11 +31,8 @@ static const struct {
     {{"stdnoreturn.h"}, "#define noreturn _Noreturn\n"},
     {{"complex.h"}, "#define complex _Complex\n"},
     {{"float.h", "cfloat"},
-     "#define FLT_RADIX 2\n#define FLT_MANT_DIG 24\n#define DBL_MANT_DIG 53\n#define FLT_DIG 6\n"
-     "#define DBL_DIG 15\n#define FLT_MAX_EXP 128\n#define DBL_MAX_EXP 1024\n"
-     "#define FLT_MAX 0x1.fffffep127f\n#define DBL_MAX 0x1.fffffffffffffp1023\n"
-     "#define FLT_MIN 0x1p-126f\n#define DBL_MIN 0x1p-1022\n#define FLT_EPSILON 0x1p-23f\n"
-     "#define DBL_EPSILON 0x1p-52\n"},
+     FORWARD("FLT_RADIX") FORWARD("FLT_EVAL_METHOD") FORWARD("DECIMAL_DIG") FLOAT_LIMITS("FLT")
+         FLOAT_LIMITS("DBL") FLOAT_LIMITS("LDBL")},
     {{"limits.h", "climits"},
      "#define CHAR_BIT 8\n#define SCHAR_MIN (-128)\n#define SCHAR_MAX 127\n#define UCHAR_MAX 255\n"
      "#ifdef __CHAR_UNSIGNED__\n#define CHAR_MIN 0\n#define CHAR_MAX 255\n#else\n"
@@ -80,25 +43,23 @@ static const struct {
      "#define ULONG_MAX (LONG_MAX * 2UL + 1)\n#define LLONG_MIN (-LLONG_MAX - 1)\n"
      "#define LLONG_MAX __LONG_LONG_MAX__\n#define ULLONG_MAX 0xffffffffffffffffULL\n"},
     {{"stdint.h", "inttypes.h", "cstdint", "cinttypes"},
-     "#define INT8_MIN (-128)\n#define INT8_MAX 127\n#define UINT8_MAX 255\n"
-     "#define INT16_MIN (-32768)\n#define INT16_MAX 32767\n#define UINT16_MAX 65535\n"
-     "#define INT32_MIN (-INT32_MAX - 1)\n#define INT32_MAX 2147483647\n#define UINT32_MAX "
-     "0xffffffffU\n"
-     "#define INT64_MIN (-INT64_MAX - 1)\n#define INT64_MAX __LONG_LONG_MAX__\n"
-     "#define UINT64_MAX 0xffffffffffffffffULL\n#define INTPTR_MAX __LONG_MAX__\n"
-     "#define PTRDIFF_MAX __LONG_MAX__\n#define SIZE_MAX (__LONG_MAX__ * 2UL + 1)\n"
-     "#define UINTPTR_MAX SIZE_MAX\n#define INT8_C(n) n\n#define UINT8_C(n) n\n#define INT16_C(n) "
-     "n\n"
-     "#define UINT16_C(n) n\n#define INT32_C(n) n\n#define UINT32_C(n) n##U\n"
-     "#define INT64_C(n) n##LL\n#define UINT64_C(n) n##ULL\n"},
+     "#pragma once\n" OF_WIDTH("8") OF_WIDTH("16") OF_WIDTH("32") OF_WIDTH("64") INTEGER_LIMITS(
+         "INTPTR") INTEGER_LIMITS("INTMAX") LITERALS("INTMAX") SIGNED_LIMITS("PTRDIFF")
+         FORWARD("SIZE_MAX") FORWARD("WCHAR_MIN") FORWARD("WCHAR_MAX")},
 };
 
-const char *builtin_header(const char *name)
+static const char *freestanding_header(const char *name)
 {
     for (size_t i = 0; i < COUNT_OF(headers); i++)
         if (is_listed(name, headers[i].names))
             return headers[i].text;
     return NULL;
+}
+
+const char *builtin_header(const Target *target, const char *name)
+{
+    const char *text = freestanding_header(name);
+    return !text && target->system == SYSTEM_WINDOWS ? windows_header(name) : text;
 }
 
 bool is_standard_header(const char *name)
@@ -119,11 +80,30 @@ bool is_standard_header(const char *name)
         if (starts_with(name, folders[i]))
             return true;
     bool is_cxx_library = name[0] && !name[strspn(name, "abcdefghijklmnopqrstuvwxyz_")];
-    return is_cxx_library || builtin_header(name) || is_listed(name, names) ||
+    return is_cxx_library || freestanding_header(name) || is_listed(name, names) ||
            ends_with(name, "intrin.h");
 }
 
-static TypeId standard_target(TypeGraph *graph, const char *name)
+/* Where Microsoft's C library differs from glibc. */
+static TypeId windows_integer(const char *name)
+{
+    static const struct {
+        const char *names[MOST_NAMES + 1];
+        TypeId id;
+    } integers[] = {
+        {{"wint_t", "wctype_t", "mode_t"}, ID_UNSIGNED_SHORT},
+        {{"int_fast16_t", "int_fast32_t", "errno_t"}, ID_INT},
+        {{"uint_fast16_t", "uint_fast32_t"}, ID_UNSIGNED},
+        {{"off_t", "_off_t", "clock_t", "__time32_t"}, ID_LONG},
+        {{"time_t", "__time64_t", "fpos_t"}, ID_LONG_LONG},
+    };
+    for (size_t i = 0; i < COUNT_OF(integers); i++)
+        if (is_listed(name, integers[i].names))
+            return integers[i].id;
+    return NO_TYPE;
+}
+
+TypeId standard_integer(const TypeGraph *graph, const char *name)
 {
     static const struct {
         const char *names[MOST_NAMES + 1];
@@ -134,7 +114,7 @@ static TypeId standard_target(TypeGraph *graph, const char *name)
         {{"uint8_t", "uint_least8_t", "uint_fast8_t", "char8_t"}, 1, false},
         {{"int16_t", "int_least16_t"}, 2, true},
         {{"uint16_t", "uint_least16_t", "char16_t"}, 2, false},
-        {{"int32_t", "int_least32_t", "pid_t"}, 4, true},
+        {{"int32_t", "int_least32_t", "pid_t", "sig_atomic_t"}, 4, true},
         {{"uint32_t", "uint_least32_t", "char32_t", "wint_t", "uid_t", "gid_t", "mode_t",
           "socklen_t"},
          4,
@@ -147,6 +127,8 @@ static TypeId standard_target(TypeGraph *graph, const char *name)
         {{"size_t", "uintptr_t", "uint_fast16_t", "uint_fast32_t"}, 0, false},
     };
     const Target *target = graph->target;
+    if (target->system == SYSTEM_WINDOWS && windows_integer(name))
+        return windows_integer(name);
     for (size_t i = 0; i < COUNT_OF(integers); i++)
         if (is_listed(name, integers[i].names))
             return type_integer(graph, integers[i].size ? integers[i].size : target->pointer_size,
@@ -156,9 +138,16 @@ static TypeId standard_target(TypeGraph *graph, const char *name)
     /* On 32-bit targets these depend on build flags. */
     if (is_listed(name, (const char *[]){"off_t", "time_t", NULL}) && target->long_size == 8)
         return ID_LONG;
+    return NO_TYPE;
+}
+
+static TypeId standard_target(TypeGraph *graph, const char *name)
+{
+    if (same_string(name, "nullptr_t"))
+        return type_pointer(graph, ID_VOID);
     if (is_listed(name, (const char *[]){"va_list", "__gnuc_va_list", "__builtin_va_list", NULL}))
         return type_va_list(graph);
-    return NO_TYPE;
+    return standard_integer(graph, name);
 }
 
 TypeId standard_type(TypeGraph *graph, const char *name)

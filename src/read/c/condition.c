@@ -65,27 +65,41 @@ static Tokens parenthesised(Preprocessor *pp)
     return inside;
 }
 
+static FeatureAnswer answer_defined(Preprocessor *pp, const Token *keyword)
+{
+    Token operand = next_unexpanded(pp);
+    bool in_parentheses = operand.word == '(';
+    if (in_parentheses)
+        operand = next_unexpanded(pp);
+    if (operand.kind != TOKEN_IDENTIFIER || (in_parentheses && next_unexpanded(pp).word != ')'))
+        preprocessor_fail(pp, keyword, "`defined` needs a macro name");
+    Truth truth = definedness(pp, operand.name);
+    return (FeatureAnswer){truth.is_true, truth.is_certain};
+}
+
+static FeatureAnswer answer_question(Preprocessor *pp, const Token *question)
+{
+    Tokens operand = parenthesised(pp);
+    FeatureAnswer answer;
+    if (question->word == WORD_HAS_INCLUDE) {
+        answer.value = include_exists(pp, operand.items, operand.count,
+                                      token_is(question, "__has_include_next"));
+        answer.is_certain = answer.value || pp->options.use_system_headers;
+    } else {
+        answer = ask_for_feature(pp, question, &operand);
+        /* The system's headers keep one ABI for every compiler. */
+        answer.is_certain |= vec_last(&pp->open_files)->file->is_system;
+    }
+    return_list(pp, operand);
+    return answer;
+}
+
 Token condition_operator(Preprocessor *pp, Token token)
 {
-    Truth truth = {.is_true = token.word == WORD_HAS_ATTRIBUTE, .is_certain = true};
-    if (token.word == WORD_DEFINED) {
-        Token operand = next_unexpanded(pp);
-        bool in_parentheses = operand.word == '(';
-        if (in_parentheses)
-            operand = next_unexpanded(pp);
-        if (operand.kind != TOKEN_IDENTIFIER || (in_parentheses && next_unexpanded(pp).word != ')'))
-            preprocessor_fail(pp, &token, "`defined` needs a macro name");
-        truth = definedness(pp, operand.name);
-    } else {
-        Tokens inside = parenthesised(pp);
-        if (token.word == WORD_HAS_INCLUDE) {
-            truth.is_true = include_exists(pp, inside.items, inside.count);
-            truth.is_certain = truth.is_true || pp->options.use_system_headers;
-        }
-        return_list(pp, inside);
-    }
-    token.flags |= truth.is_certain ? 0 : TOKEN_DOUBTFUL;
-    return made_token(pp, token, TOKEN_NUMBER, truth.is_true ? "1" : "0");
+    FeatureAnswer answer =
+        token.word == WORD_DEFINED ? answer_defined(pp, &token) : answer_question(pp, &token);
+    token.flags |= answer.is_certain ? 0 : TOKEN_DOUBTFUL;
+    return made_token(pp, token, TOKEN_NUMBER, arena_printf(pp->arena, "%u", answer.value));
 }
 
 static bool read_leftover_name(Evaluator *evaluator, Value *value)

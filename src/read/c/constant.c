@@ -41,6 +41,32 @@ static TypeId bracketed_type(Evaluator *evaluator, unsigned close)
     return type;
 }
 
+static Value string_size(const Parser *parser, const char *spelling)
+{
+    Text bytes = {.arena = parser->arena};
+    literal_bytes(&bytes, spelling);
+    size_t unit = 1;
+    if (spelling[0] == 'L')
+        unit = parser->types->target->wchar_size;
+    else if (spelling[0] == 'U')
+        unit = 4;
+    else if (spelling[0] == 'u' && spelling[1] != '8')
+        unit = 2;
+    /* Beyond ASCII, the count depends on the encoding. */
+    bool is_known = !strstr(spelling, "\\u") && !strstr(spelling, "\\U");
+    for (const char *c = spelling; *c && unit > 1; c++)
+        is_known &= (unsigned char)*c < 0x80;
+    return size_value(parser, (bytes.length + 1) * unit, is_known);
+}
+
+/* Our <windows.h> has few of the real one's constants. */
+static bool may_lack_macros(Parser *parser)
+{
+    return parser->pp->lacks_include ||
+           (parser->types->target->system == SYSTEM_WINDOWS &&
+            name_of_string(&parser->pp->names, "_WINDOWS_")->binding.macro);
+}
+
 static Value measure(Evaluator *evaluator, unsigned word)
 {
     Parser *parser = evaluator->context;
@@ -52,11 +78,8 @@ static Value measure(Evaluator *evaluator, unsigned word)
         const Token *operand = open + (open->word == '(');
         evaluator->at = token_after_group(open);
         bool stands_alone = evaluator->at == (open == operand ? open + 1 : open + 3);
-        if (stands_alone && operand->kind == TOKEN_STRING && operand->name->text[0] == '"') {
-            Text bytes = {.arena = parser->arena};
-            literal_bytes(&bytes, operand->name->text);
-            return size_value(parser, bytes.length + 1, word == WORD_SIZEOF);
-        }
+        if (stands_alone && operand->kind == TOKEN_STRING && word == WORD_SIZEOF)
+            return string_size(parser, operand->name->text);
         Value number = {0};
         if (stands_alone && operand->kind == TOKEN_NUMBER &&
             number_value(evaluator, operand->name->text, &number) && !number.is_real)
@@ -144,8 +167,8 @@ static bool read_operand(Evaluator *evaluator, Value *value)
         value->is_certain = token->word == WORD_TRUE || token->word == WORD_FALSE;
         /* Only a missing include could make a constant of anything else. */
         evaluator->failed |= !value->is_certain &&
-                             (!parser->pp->lacks_include || !looks_like_macro(token) ||
-                              token->word || token->name->binding.object || token->name->marker);
+                             (!may_lack_macros(parser) || !looks_like_macro(token) || token->word ||
+                              token->name->binding.object || token->name->marker);
     }
     return true;
 }

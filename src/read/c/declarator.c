@@ -49,8 +49,10 @@ static bool opens_inner_declarator(Parser *parser)
     const Token *next = parser->at + 1;
     if (parser->at->word != '(')
         return false;
-    if (next->word == WORD_ATTRIBUTE)
-        return token_after_group(next + 1)->word == '*';
+    if (next->word == WORD_ATTRIBUTE) {
+        next = token_after_group(next + 1);
+        return next->word == '*' || (token_is_name(next) && !starts_type(parser, next));
+    }
     if (next->word == '*' || next->word == '&' || next->word == '(' ||
         next->word == WORD_NO_EFFECT || token_after_member_pointer(next))
         return true;
@@ -271,6 +273,14 @@ static TypeId apply_step(Parser *parser, Derivation *step, TypeId base)
     return type_add(graph, &step->type);
 }
 
+/* Only a caller knows how many variable arguments there are, so no callee can pop them. */
+static const char *convention_of(const Type *function, const Attributes *attributes)
+{
+    const char *convention = attributes->convention;
+    bool callee_pops = convention && has_word(" stdcall fastcall thiscall ", convention);
+    return function->is_variadic && callee_pops ? NULL : convention;
+}
+
 void parse_declarator(Parser *parser, const Specifiers *specifiers, Declarator *declarator)
 {
     *declarator = (Declarator){.attributes = specifiers->attributes};
@@ -282,7 +292,7 @@ void parse_declarator(Parser *parser, const Specifiers *specifiers, Declarator *
     for (size_t i = first; i < parser->derivations.count; i++) {
         Derivation *step = &parser->derivations.items[i];
         if (step->type.kind == TYPE_FUNCTION) {
-            step->type.convention = declarator->attributes.convention;
+            step->type.convention = convention_of(&step->type, &declarator->attributes);
             step->type.layout_undetermined |= declarator->name &&
                                               declarator->name->flags & TOKEN_DOUBTFUL &&
                                               !(declarator->name->flags & TOKEN_FROM_MACRO);

@@ -76,6 +76,29 @@ static void bind_macro(Preprocessor *pp, Macro *macro, const Token *hash)
         vec_push(pp->arena, &pp->object_macros, macro);
 }
 
+static Macro *macro_from_line(Preprocessor *pp, const Tokens *line)
+{
+    Macro *macro = NEW(pp->arena, Macro);
+    macro->name = line->items[0].name;
+    macro->origin = line->items[0];
+    bool has_parameters = line->count > 1 && line->items[1].word == '(' &&
+                          !(line->items[1].flags & TOKEN_AFTER_SPACE);
+    size_t first = has_parameters ? read_parameters(pp, macro, line) : 1;
+    macro->body_count = (uint32_t)(line->count - first);
+    macro->body = arena_clone(pp->arena, line->items + first, macro->body_count * sizeof(Token));
+    return macro;
+}
+
+Macro *macro_from_text(Preprocessor *pp, const char *definition)
+{
+    Lexer lexer = lexer_start(&pp->names, definition, 0);
+    Tokens line = {0};
+    do
+        vec_push(pp->arena, &line, lex(&lexer));
+    while (lexer_line_continues(&lexer));
+    return macro_from_line(pp, &line);
+}
+
 void define_macro(Preprocessor *pp, const Token *hash)
 {
     Tokens line = read_line(pp);
@@ -83,17 +106,10 @@ void define_macro(Preprocessor *pp, const Token *hash)
         preprocessor_fail(pp, hash, "#define needs a macro name");
         return;
     }
-    Macro *macro = NEW(pp->arena, Macro);
-    macro->name = line.items[0].name;
-    macro->origin = line.items[0];
+    Macro *macro = macro_from_line(pp, &line);
     macro->origin.flags |= pp->branch.is_beta ? TOKEN_BETA : 0;
     macro->origin.region = pp->branch.region;
     macro->may_be_undefined = pp->branch.region != 0;
-    bool has_parameters =
-        line.count > 1 && line.items[1].word == '(' && !(line.items[1].flags & TOKEN_AFTER_SPACE);
-    size_t first = has_parameters ? read_parameters(pp, macro, &line) : 1;
-    macro->body_count = (uint32_t)(line.count - first);
-    macro->body = arena_clone(pp->arena, line.items + first, macro->body_count * sizeof(Token));
     return_list(pp, line);
     bind_macro(pp, macro, hash);
 }

@@ -345,7 +345,8 @@ static void apply_pragma_operator(Preprocessor *pp, const Token *site)
 /* Returns whether the token is gone, and what replaces it is yet to be read. */
 static bool replace_name(Preprocessor *pp, Token *token)
 {
-    if (pp->in_condition && (token->word == WORD_DEFINED || token->word >= WORD_HAS_INCLUDE)) {
+    bool is_question = token->word >= WORD_HAS_INCLUDE && !token->name->binding.macro;
+    if (pp->in_condition && (token->word == WORD_DEFINED || is_question)) {
         *token = condition_operator(pp, *token);
         return false;
     }

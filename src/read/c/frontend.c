@@ -10,7 +10,6 @@ enum { FIRST_OUTPUT_CAPACITY = 1 << 15 };
 
 struct Frontend {
     Preprocessor pp;
-    TypeGraph *types;
 };
 
 static void preprocess_text(Preprocessor *pp, const char *name, const char *text)
@@ -38,11 +37,14 @@ Frontend *frontend_new(Arena *arena, const FrontendOptions *options, Error *erro
 {
     Frontend *frontend = NEW(arena, Frontend);
     Preprocessor *pp = &frontend->pp;
-    frontend->types = type_graph_new(arena, options->target);
+    pp->types = type_graph_new(arena, options->target);
     pp->arena = arena;
     pp->options = *options;
     pp->output = (Tokens){NEW_ARRAY(arena, Token, FIRST_OUTPUT_CAPACITY), 0, FIRST_OUTPUT_CAPACITY};
     names_init(&pp->names, arena);
+    pp->listed_definitions = listed_definitions(arena, options);
+    pp->names.introduce = predefine;
+    pp->names.context = pp;
     if (options->export_macro)
         name_of_string(&pp->names, options->export_macro)->marker = MARKER_EXPORT;
     vec_each (marker, &options->call_markers)
@@ -51,7 +53,7 @@ Frontend *frontend_new(Arena *arena, const FrontendOptions *options, Error *erro
         pp->beta_name = name_of_string(&pp->names, options->beta_macro);
     static const ReadOptions plain = {0};
     begin_unit(pp, &plain, error);
-    preprocess_text(pp, "<predefined macros and -D>", predefined_macros(arena, options));
+    preprocess_text(pp, "<predefined macros and -D>", opening_directives(arena, options));
     return pp->failed ? NULL : frontend;
 }
 
@@ -66,7 +68,7 @@ static void parse_output(Frontend *frontend)
         vec_push(pp->arena, &pp->output, end);
     Parser parser = {.pp = pp,
                      .arena = pp->arena,
-                     .types = frontend->types,
+                     .types = pp->types,
                      .unit = pp->unit,
                      .at = pp->output.items + PADDING,
                      .end = pp->output.items + pp->output.count - PADDING};
@@ -81,8 +83,9 @@ Unit *frontend_read(Frontend *frontend, SourceFile *const *files, size_t count,
     Preprocessor *pp = &frontend->pp;
     bool lacked_include = pp->lacks_include;
     uint8_t pack = pp->pack;
+    size_t hiding_depth = pp->hiding_stack.count;
     begin_unit(pp, options, error);
-    pp->unit->types = frontend->types;
+    pp->unit->types = pp->types;
     pp->names.is_recording = !options->stays_in_scope;
     if (options->is_public || !pp->search_path.count)
         set_up_search_path(pp, files, count, options->is_public);
@@ -102,6 +105,7 @@ Unit *frontend_read(Frontend *frontend, SourceFile *const *files, size_t count,
         names_roll_back(&pp->names);
         pp->lacks_include = lacked_include;
         pp->pack = pack;
+        pp->hiding_stack.count = hiding_depth;
     }
     return pp->failed ? NULL : pp->unit;
 }

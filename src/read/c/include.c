@@ -131,7 +131,7 @@ static IncludedFile *try_folder(Preprocessor *pp, const char *folder, const char
 
 static IncludedFile *builtin_file(Preprocessor *pp, const char *name)
 {
-    const char *text = builtin_header(name);
+    const char *text = builtin_header(pp->options.target, name);
     if (!text)
         return NULL;
     const char *path = arena_printf(pp->arena, "<%s>", name);
@@ -244,10 +244,10 @@ static HeaderName header_name_of(Preprocessor *pp, const Token *tokens, size_t c
     return name;
 }
 
-bool include_exists(Preprocessor *pp, const Token *tokens, size_t count)
+bool include_exists(Preprocessor *pp, const Token *tokens, size_t count, bool is_next)
 {
     HeaderName name = header_name_of(pp, tokens, count);
-    return name.text && (find_header(pp, name, false).file || is_standard_header(name.text));
+    return name.text && (find_header(pp, name, is_next).file || is_standard_header(name.text));
 }
 
 void open_file(Preprocessor *pp, IncludedFile *file, size_t found_in)
@@ -303,8 +303,9 @@ void include_file(Preprocessor *pp, const Token *directive)
                           LIMIT_INCLUDE_DEPTH, name.text);
     if (++pp->include_count > LIMIT_INCLUDES)
         preprocessor_fail(pp, directive, "more than the limit of %d includes", LIMIT_INCLUDES);
-    bool is_skipped = (pp->reading->skip_includes && !builtin_header(name.text)) ||
-                      matches_any(&pp->options.ignored_includes, name.text);
+    bool is_skipped =
+        (pp->reading->skip_includes && !builtin_header(pp->options.target, name.text)) ||
+        matches_any(&pp->options.ignored_includes, name.text);
     Found found =
         is_skipped ? (Found){0} : find_header(pp, name, token_is(directive, "include_next"));
     if (!found.file) {

@@ -51,6 +51,16 @@ bool number_value(const Evaluator *evaluator, const char *spelling, Value *value
     uint64_t bits = 0;
     for (; hex_digit(*at) >= 0 && hex_digit(*at) < base; at++)
         bits = bits * (unsigned)base + (unsigned)hex_digit(*at);
+    /* Microsoft's suffixes name the width. */
+    if (evaluator->target->system == SYSTEM_WINDOWS && *at) {
+        bool is_unsigned = (*at | ' ') == 'u';
+        const char *width = at + is_unsigned + 1;
+        if ((width[-1] | ' ') == 'i' && has_word(" 8 16 32 64 ", width)) {
+            unsigned size = evaluator->is_preprocessor ? 8 : (unsigned)strtoul(width, NULL, 10) / 8;
+            *value = integer_value(bits, size, is_unsigned);
+            return true;
+        }
+    }
     if (at[strspn(at, "uUlLzZ")])
         return false;
     *value = smallest_fitting(evaluator, bits, at, base == 10);

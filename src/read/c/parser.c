@@ -89,6 +89,17 @@ static bool begins_export(const Token *token)
            (token->word == WORD_NAMESPACE && token[-1].word == ')');
 }
 
+bool declares_nothing(const Token *start)
+{
+    if (start->word == WORD_NO_EFFECT)
+        start++;
+    else if (start->word == WORD_ATTRIBUTE)
+        start = token_after_group(start + 1);
+    else if (start->word == '[')
+        start = token_after_group(start);
+    return start->word == ';' || start->word == WORD_STATIC_ASSERT;
+}
+
 const Token *declaration_end(const Token *start)
 {
     bool ends_at_brace = true;
@@ -124,10 +135,10 @@ void skip_declaration(Parser *parser, const Token *start, const Token *end)
         parser->unknown_macros.count--;
     if (parser->problem && parser->problem_at > parser->at)
         parser->tokens_reread += (size_t)(parser->problem_at - parser->at);
-    if (parser->tokens_reread > LIMIT_SEARCH_STEPS)
+    if (parser->tokens_reread > LIMIT_TOKENS)
         preprocessor_fail(parser->pp, start,
-                          "skipping what cannot be parsed passes the limit of %d steps",
-                          LIMIT_SEARCH_STEPS);
+                          "skipping what cannot be parsed passes the limit of %d tokens",
+                          LIMIT_TOKENS);
     parser->problem = NULL;
 }
 
@@ -179,6 +190,44 @@ static void declare_typedef(Parser *parser, const Token *name, TypeId target,
                                 .is_beta = (name->flags & TOKEN_BETA) != 0});
 }
 
+static bool is_hidden(const Declarator *declarator)
+{
+    const Attributes *attributes = &declarator->attributes;
+    /* A macro that we do not expand may give a visibility of its own. */
+    if (attributes->has_visibility || attributes->has_export_macro || attributes->has_unknown_macro)
+        return attributes->is_hidden;
+    return declarator->name->flags & TOKEN_HIDDEN;
+}
+
+static bool names_c_symbol(const Declaration *declaration)
+{
+    return (declaration->has_c_linkage || declaration->inherits_c_linkage) &&
+           !declaration->is_static && !declaration->region;
+}
+
+/* An asm label or a visibility on one declaration holds for all that declare the name. */
+static void share_symbol_marks(Parser *parser)
+{
+    vec_each (declaration, &parser->unit->declarations) {
+        if (!names_c_symbol(declaration))
+            continue;
+        const Binding *binding = &name_of_string(&parser->pp->names, declaration->name)->binding;
+        declaration->is_hidden |= binding->is_hidden;
+        if (binding->link_name)
+            declaration->symbol = binding->link_name;
+    }
+}
+
+static void note_symbol_marks(Parser *parser, Binding *binding, const Declaration *declaration,
+                              const Attributes *attributes)
+{
+    if (attributes->asm_label)
+        binding->link_name = attributes->asm_label;
+    /* The pragma does not overrule an earlier declaration. */
+    binding->is_hidden |= attributes->is_hidden || (declaration->is_hidden && !binding->object);
+    parser->pp->has_symbol_marks |= binding->link_name || binding->is_hidden;
+}
+
 static Declaration describe(Parser *parser, const Specifiers *specifiers,
                             const Declarator *declarator)
 {
@@ -195,8 +244,8 @@ static Declaration describe(Parser *parser, const Specifiers *specifiers,
         .region = name->region,
         .is_function = is_function,
         .is_static = specifiers->is_static || specifiers->is_inline || specifiers->is_constexpr,
-        .is_thread_local = specifiers->is_thread_local,
-        .is_hidden = declarator->attributes.is_hidden,
+        .is_thread_local = specifiers->is_thread_local || declarator->attributes.is_thread_local,
+        .is_hidden = is_hidden(declarator),
         .has_c_linkage = specifiers->says_c ||
                          (!specifiers->says_cxx &&
                           (scope->has_c_linkage || (!is_function && !scope->is_namespace))),
@@ -210,6 +259,8 @@ static Declaration describe(Parser *parser, const Specifiers *specifiers,
     if (parentheses.end)
         declaration.parameters = (Span){parentheses.begin + 1, parentheses.end - 1};
     Binding *binding = rebind(&parser->pp->names, name->name);
+    if (names_c_symbol(&declaration))
+        note_symbol_marks(parser, binding, &declaration, &declarator->attributes);
     binding->object = declarator->type;
     binding->has_c_linkage |= declaration.has_c_linkage;
     return declaration;
@@ -425,7 +476,7 @@ static void parse_external(Parser *parser)
         parser->at++;
     } else if (start->word == WORD_USING && is_keyword) {
         parse_using(parser);
-    } else if (start->word == ';' || start->word == WORD_STATIC_ASSERT) {
+    } else if (declares_nothing(start)) {
         parser->at = declaration_end(start);
     } else if (start->word == WORD_ASM || (start->word == WORD_TEMPLATE && is_keyword)) {
         parser->at = declaration_end(start);
@@ -449,6 +500,8 @@ void parse_unit(Parser *parser)
                               LIMIT_TYPE_DEPTH);
     }
     pass_over_unknown_macros(parser);
+    if (parser->pp->has_symbol_marks)
+        share_symbol_marks(parser);
     const Token *unclosed = vec_last(&parser->scopes)->origin;
     if (unclosed && !unclosed->region)
         preprocessor_fail(parser->pp, unclosed, "the `{` of this %s is never closed",

@@ -14,7 +14,9 @@ typedef struct Attributes {
     const char *asm_label;
     uint64_t vector_size;
     uint32_t align;
+    uint32_t declspec_align; /* also in `align`; before `struct`, it belongs to the struct */
     uint8_t mode_size;
+    bool has_float_mode, has_visibility, is_thread_local;
     bool is_packed, is_hidden, has_export_macro, is_deprecated;
     bool has_unknown_macro; /* which might be any attribute, or declare members */
     bool is_undetermined;   /* one changes the layout, and we cannot tell how */
@@ -75,6 +77,8 @@ void syntax_error(Parser *parser, const char *expected);
 
 void expect_word(Parser *parser, unsigned word, const char *expected);
 bool descend(Parser *parser); /* pair a true result with `parser->depth--` */
+/* An empty declaration or a static assertion. */
+bool declares_nothing(const Token *start);
 const Token *declaration_end(const Token *start);
 /* Forgets the syntax error, if any, and goes on after the declaration [start, end). */
 void skip_declaration(Parser *parser, const Token *start, const Token *end);
@@ -126,7 +130,7 @@ TypeId parse_type_name(Parser *parser);
 const Token *token_after_member_pointer(const Token *token);
 
 /* tagged.c */
-TypeId parse_tagged_type(Parser *parser);
+TypeId parse_tagged_type(Parser *parser, uint32_t declspec_align);
 
 /* record.c: the cursor is on the `{`. */
 void parse_record_body(Parser *parser, Type *record, Attributes *attributes, bool is_cxx);

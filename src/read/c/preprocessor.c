@@ -60,83 +60,6 @@ Tokens read_line(Preprocessor *pp)
     return line;
 }
 
-/* pack(), pack(N), pack(push[, name][, N]), pack(pop[, name]) */
-static void apply_pack(Preprocessor *pp, const Token *tokens, size_t count)
-{
-    Tokens arguments = expand_list(pp, tokens, count);
-    if (arguments.count >= 2 && arguments.items[1].word == ')')
-        pp->pack = 0;
-    bool pushes = false;
-    bool pops = false;
-    vec_each (token, &arguments) {
-        if (token_is(token, "push")) {
-            pushes = true;
-            vec_push(pp->arena, &pp->pack_stack, pp->pack);
-        } else if (token_is(token, "pop")) {
-            pops = true;
-            if (pp->pack_stack.count)
-                pp->pack = (uint8_t)pp->pack_stack.items[--pp->pack_stack.count];
-        } else if (token->kind == TOKEN_NUMBER) {
-            pp->pack = (uint8_t)strtoul(token->name->text, NULL, 0);
-        } else if (token_is_name(token) && !pops && (!pushes || pp->lacks_include)) {
-            pp->pack = PACK_UNKNOWN; /* an unknown macro, rather than a label */
-        }
-    }
-    return_list(pp, arguments);
-}
-
-/* `#pragma once` becomes a guard macro that no source can spell, and rolls back like any other. */
-static void apply_once(Preprocessor *pp)
-{
-    IncludedFile *file = vec_last(&pp->open_files)->file;
-    file->guard = name_of_string(&pp->names, arena_printf(pp->arena, "once %u", file->index));
-    rebind(&pp->names, file->guard)->macro = NEW(pp->arena, Macro);
-}
-
-static void pop_macro(Preprocessor *pp, Name *name)
-{
-    for (size_t i = pp->pushed_macros.count;
-         i-- && pp->pushed_macros.count - i <= LIMIT_TYPE_DEPTH;) {
-        SavedBinding *saved = &pp->pushed_macros.items[i];
-        if (saved->name != name)
-            continue;
-        rebind(&pp->names, name)->macro = saved->binding.macro;
-        if (saved->binding.macro && saved->binding.macro->record)
-            saved->binding.macro->record->undone_at = (Location){0};
-        memmove(saved, saved + 1, (--pp->pushed_macros.count - i) * sizeof *saved);
-        return;
-    }
-}
-
-/* push_macro("NAME"), pop_macro("NAME") */
-static void apply_macro_pragma(Preprocessor *pp, const Token *pragma, const Name *quoted)
-{
-    Name *name = name_of(&pp->names, quoted->text + 1, quoted->length - 2);
-    if (token_is(pragma, "push_macro"))
-        vec_push(pp->arena, &pp->pushed_macros, (SavedBinding){name, name->binding});
-    else if (token_is(pragma, "pop_macro"))
-        pop_macro(pp, name);
-}
-
-void apply_pragma(Preprocessor *pp, const Tokens *line)
-{
-    if (!line->count)
-        return;
-    const Token *pragma = line->items;
-    if (token_is(pragma, "once") && pp->open_files.count)
-        apply_once(pp);
-    else if (token_is(pragma, "pack"))
-        apply_pack(pp, pragma + 1, line->count - 1);
-    else if (line->count > 1 && token_is(pragma, "scalar_storage_order"))
-        pp->has_foreign_byte_order = !token_is(pragma + 1, "default");
-    else if (line->count > 1 && token_is(pragma, "ms_struct"))
-        pp->has_foreign_layout = token_is(pragma + 1, "on");
-    else if (line->count > 1 && token_is(pragma, "redefine_extname"))
-        pass_over(pp, pragma, "#pragma redefine_extname %s: not applied", pragma[1].name->text);
-    else if (line->count > 2 && pragma[2].kind == TOKEN_STRING)
-        apply_macro_pragma(pp, pragma, pragma[2].name);
-}
-
 static void handle_other_directive(Preprocessor *pp, const Token *directive)
 {
     Tokens line = read_line(pp);
@@ -222,6 +145,11 @@ static uint8_t pack_in_force(const Preprocessor *pp)
     return pp->has_foreign_byte_order || pp->has_foreign_layout ? PACK_UNKNOWN : pp->pack;
 }
 
+static uint8_t visibility_in_force(const Preprocessor *pp)
+{
+    return pp->hiding_stack.count && *vec_last(&pp->hiding_stack) ? TOKEN_HIDDEN : 0;
+}
+
 /* Takes the `count` tokens that lie just past the output's end into it. */
 static void extend_output(Preprocessor *pp, size_t count)
 {
@@ -247,7 +175,7 @@ static void copy_plain_run(Preprocessor *pp)
     if (pp->expansions.count || pp->has_pending || !pp->open_files.count || pp->failed)
         return;
     OpenFile *file = vec_last(&pp->open_files);
-    Token model = {.pack = pack_in_force(pp)};
+    Token model = {.pack = pack_in_force(pp), .flags = visibility_in_force(pp)};
     stamp(pp, &model);
     size_t count =
         lex_plain_run(&file->lexer, &model, pp->output.items + pp->output.count, LONGEST_RUN);
@@ -269,6 +197,7 @@ void preprocess(Preprocessor *pp, IncludedFile *file)
         if (token->kind == TOKEN_END)
             return;
         token->pack = pack_in_force(pp);
+        token->flags |= visibility_in_force(pp);
         /* A directive on the way may have taken back some output. */
         if (token != &pp->output.items[pp->output.count])
             pp->output.items[pp->output.count] = *token;

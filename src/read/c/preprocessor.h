@@ -72,10 +72,17 @@ typedef struct Expansion {
     Macro *macro; /* NULL for a list expanded by itself, which ends in TOKEN_END */
 } Expansion;
 
+typedef struct SavedPack {
+    const Name *label;
+    uint8_t pack;
+} SavedPack;
+
 typedef struct Preprocessor {
     Arena *arena;
     FrontendOptions options;
     Names names;
+    TypeGraph *types;
+    const char *listed_definitions;
     Name *beta_name;
     Error *error;
     bool failed;
@@ -95,7 +102,9 @@ typedef struct Preprocessor {
     Branch branch;
     uint16_t last_region;
     uint8_t pack;
-    Indexes pack_stack;
+    VEC(SavedPack) pack_stack;
+    VEC(bool) hiding_stack;                          /* of the visibility pragma */
+    bool has_symbol_marks;                           /* some binding has a link name or is hidden */
     bool has_foreign_byte_order, has_foreign_layout; /* by a pragma */
     VEC(SavedBinding) pushed_macros;
     unsigned counter;
@@ -129,11 +138,22 @@ bool name_is_watched(const Preprocessor *pp, Name *name);
 void read_file_token(Preprocessor *pp, Token *token);
 Lexer *current_lexer(Preprocessor *pp);
 Tokens read_line(Preprocessor *pp);
+
+/* pragma.c */
 void apply_pragma(Preprocessor *pp, const Tokens *line);
 
 /* define.c */
 void define_macro(Preprocessor *pp, const Token *hash);
 void undefine_macro(Preprocessor *pp);
+/* From what would follow `#define`. The macro is not bound to its name. */
+Macro *macro_from_text(Preprocessor *pp, const char *definition);
+
+/* features.c. An answer that is not certain is the likely one. */
+typedef struct FeatureAnswer {
+    unsigned value;
+    bool is_certain;
+} FeatureAnswer;
+FeatureAnswer ask_for_feature(Preprocessor *pp, const Token *question, const Tokens *operand);
 
 /* condition.c: false if `directive` is not a conditional one. */
 bool handle_conditional(Preprocessor *pp, const Token *directive);
@@ -152,12 +172,24 @@ void set_up_search_path(Preprocessor *pp, SourceFile *const *files, size_t count
 IncludedFile *register_file(Preprocessor *pp, SourceFile *source);
 void open_file(Preprocessor *pp, IncludedFile *file, size_t found_in);
 void include_file(Preprocessor *pp, const Token *directive);
-bool include_exists(Preprocessor *pp, const Token *tokens, size_t count);
+bool include_exists(Preprocessor *pp, const Token *tokens, size_t count, bool is_next);
 
-/* builtin.c */
-const char *predefined_macros(Arena *arena, const FrontendOptions *options);
+/* predefined.c */
+const char *listed_definitions(Arena *arena, const FrontendOptions *options);
+/* Gives a name that is met for the first time the meaning that the compiler has for it, if any. */
+void predefine(void *preprocessor, Name *name);
+/* The target's own macros and the user's, as the text of a file. */
+const char *opening_directives(Arena *arena, const FrontendOptions *options);
 void add_define_lines(Text *text, const Strings *defines);
-const char *builtin_header(const char *name);
+
+/* windows.c */
+const char *windows_header(const char *name);
+/* Whether a name that starts with `_` is of Microsoft's SAL, as `_In_opt_` is. */
+bool is_source_annotation(const char *name);
+
+/* builtin.c. Each gives NULL or NO_TYPE for a name that it does not know. */
+const char *builtin_header(const Target *target, const char *name);
+TypeId standard_integer(const TypeGraph *graph, const char *name);
 bool is_standard_header(const char *name);
 TypeId standard_type(TypeGraph *graph, const char *name);
 

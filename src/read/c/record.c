@@ -97,6 +97,9 @@ static void add_field(RecordBody *body, const Declarator *declarator, const Toke
     bool is_anonymous_record =
         !type->name &&
         type_is_record(type_at(parser->types, type_unqualified(parser->types, declarator->type)));
+    /* Microsoft's C also takes in the members of a record that has a tag or a typedef name. */
+    is_anonymous_record |=
+        type_is_record(type) && !body->is_cxx && parser->types->target->system == SYSTEM_WINDOWS;
     if (declarator->name || field.is_bit_field || is_anonymous_record)
         vec_push(parser->arena, &body->fields, field);
     else if (type->kind == TYPE_UNKNOWN)
@@ -283,7 +286,7 @@ static void parse_members(RecordBody *body)
         const Token *start = parser->at;
         if (start->word == WORD_ACCESS && start[1].word == ':')
             parser->at += 2;
-        else if (is_either(start, ';', WORD_STATIC_ASSERT))
+        else if (declares_nothing(start))
             parser->at = declaration_end(start);
         else if (body->is_cxx)
             parse_cxx_member(body, start);
@@ -299,7 +302,8 @@ void parse_record_body(Parser *parser, Type *record, Attributes *attributes, boo
     const Token *open = parser->at++;
     RecordBody body = {.parser = parser, .record = record, .open = open, .is_cxx = is_cxx};
     parse_members(&body);
-    uint8_t pack = parser->at->pack;
+    /* gcc goes by the packing at the closing brace, and Microsoft's compiler by the opening one. */
+    uint8_t pack = parser->types->target->system == SYSTEM_WINDOWS ? open->pack : parser->at->pack;
     expect_word(parser, '}', "`}`");
     if (parser->problem)
         return;

@@ -4,9 +4,12 @@
  * one that stands beside a type is taken for an attribute macro and passed over. */
 #include "parser.h"
 
+#include <elf.h>
+
 typedef struct TypeWords {
     unsigned base; /* void, char, int, ... */
     unsigned longs;
+    uint64_t bits; /* of a _BitInt; 0 if unknown */
     bool is_short, is_signed, is_unsigned, is_complex;
     bool has_unknown_macro;
     bool has_keyword; /* any of the above but _Complex */
@@ -23,7 +26,10 @@ static TypeId type_named(Parser *parser, Name *name)
         return NO_TYPE;
     if (name->binding.tag && parser->pp->options.is_cxx)
         return name->binding.tag;
+    if (name->is_no_standard_type)
+        return NO_TYPE;
     TypeId standard = standard_type(parser->types, name->text);
+    name->is_no_standard_type = !standard;
     if (standard)
         rebind(&parser->pp->names, name)->type = standard;
     return standard;
@@ -73,6 +79,42 @@ static TypeId arithmetic_type(const TypeWords *words)
     return words->is_unsigned ? integer + 1 : integer;
 }
 
+/* The model knows a _BitInt by its name and by the integer that stores it. */
+static TypeId bit_precise_type(Parser *parser, const TypeWords *words)
+{
+    TypeGraph *graph = parser->types;
+    uint16_t machine = graph->target->elf_machine;
+    const char *name = arena_printf(parser->arena, "%s_BitInt(%u)",
+                                    words->is_unsigned ? "unsigned " : "", (unsigned)words->bits);
+    /* Few processors have settled the layout of one above 64 bits. */
+    unsigned most_bits = machine == EM_X86_64 || machine == EM_AARCH64 ? 128 : 64;
+    if (!words->bits || words->bits > most_bits)
+        return type_unknown(graph, name);
+    Name *spelling = name_of_string(&parser->pp->names, name);
+    if (spelling->binding.type)
+        return spelling->binding.type;
+    uint64_t size = 1;
+    while (size * 8 < words->bits)
+        size *= 2;
+    spelling->binding.type =
+        type_add(graph, &(Type){.kind = TYPE_TYPEDEF,
+                                .name = spelling->text,
+                                .target = type_integer(graph, size, !words->is_unsigned),
+                                .align = size == 16 && machine == EM_X86_64 ? 8 : 0});
+    return spelling->binding.type;
+}
+
+static void parse_bit_precise(Parser *parser, TypeWords *words)
+{
+    parser->at++;
+    expect_word(parser, '(', "`(`");
+    Value bits = parse_constant(parser, "");
+    expect_word(parser, ')', "`)`");
+    words->base = WORD_BIT_INT;
+    words->bits = bits.is_certain ? bits.bits : 0;
+    words->has_keyword = true;
+}
+
 static void take_for_macro(Parser *parser, TypeWords *words, const Token *name)
 {
     words->has_unknown_macro = true;
@@ -100,6 +142,8 @@ static TypeId parse_typeof(Parser *parser)
         type = type_of_constant(parser);
     if (!parser->problem)
         parser->at = end;
+    if (open[-1].word == WORD_TYPEOF_UNQUAL && type_qualifiers(parser->types, type))
+        type = type_resolve(parser->types, type);
     return type ? type : type_unknown(parser->types, tokens_text(parser->arena, open - 1, end));
 }
 
@@ -256,7 +300,7 @@ static bool parse_type_word(Parser *parser, TypeWords *words)
     return true;
 }
 
-static bool parse_type_specifier(Parser *parser, TypeWords *words)
+static bool parse_type_specifier(Parser *parser, TypeWords *words, const Attributes *attributes)
 {
     const Token *token = parser->at;
     bool opens_class = token->word == WORD_CLASS && !has_sure_type(words) &&
@@ -264,8 +308,10 @@ static bool parse_type_specifier(Parser *parser, TypeWords *words)
                        (token[1].kind == TOKEN_IDENTIFIER || token[1].word == '{');
     if (token->word == WORD_STRUCT || token->word == WORD_UNION || token->word == WORD_ENUM ||
         opens_class) {
-        set_named(parser, words, parse_tagged_type(parser), NULL);
-    } else if (token->word == WORD_TYPEOF) {
+        set_named(parser, words, parse_tagged_type(parser, attributes->declspec_align), NULL);
+    } else if (token->word == WORD_BIT_INT) {
+        parse_bit_precise(parser, words);
+    } else if (token->word == WORD_TYPEOF || token->word == WORD_TYPEOF_UNQUAL) {
         set_named(parser, words, parse_typeof(parser), NULL);
     } else if (accept_word(parser, WORD_ATOMIC)) {
         words->qualifiers |= QUALIFIER_ATOMIC;
@@ -292,7 +338,7 @@ void parse_specifiers(Parser *parser, Specifiers *specifiers)
         const Token *token = parser->at;
         if (parse_attributes(parser, &specifiers->attributes) || parse_storage(parser, specifiers))
             continue;
-        if (!parse_type_specifier(parser, &words))
+        if (!parse_type_specifier(parser, &words, &specifiers->attributes))
             break;
         if (!specifiers->type_start)
             specifiers->type_start = token;
@@ -301,7 +347,9 @@ void parse_specifiers(Parser *parser, Specifiers *specifiers)
         take_for_macro(parser, &words, words.guess);
     specifiers->attributes.has_unknown_macro |= words.has_unknown_macro;
     TypeId type = words.named;
-    if (words.has_keyword)
+    if (words.base == WORD_BIT_INT)
+        type = bit_precise_type(parser, &words);
+    else if (words.has_keyword)
         type = arithmetic_type(&words);
     else if (!type && words.is_complex)
         type = ID_DOUBLE;

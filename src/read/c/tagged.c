@@ -3,11 +3,26 @@
 
 #include "abicheck/model/layout.h"
 
-static Value enumerator_value(Value value)
+static Value enumerator_value(const TypeGraph *graph, Value value, TypeId underlying)
 {
+    const Type *fixed = type_resolved(graph, underlying);
+    if (fixed->kind == TYPE_INTEGER)
+        return value_converted(value, (unsigned)fixed->size, !fixed->is_signed);
+    if (!underlying && graph->target->system == SYSTEM_WINDOWS)
+        return value_converted(value, 4, false);
     bool fits_int =
         value.is_unsigned ? value.bits <= INT32_MAX : (int64_t)value.bits == (int32_t)value.bits;
     return fits_int || value.is_real ? value_converted(value, 4, false) : value;
+}
+
+static void fix_underlying_type(const TypeGraph *graph, Type *enumeration, TypeId underlying)
+{
+    Extent extent = type_extent(graph, underlying);
+    enumeration->is_complete = true;
+    enumeration->size = extent.size;
+    enumeration->align = extent.align;
+    enumeration->is_signed = type_resolved(graph, underlying)->is_signed;
+    enumeration->layout_undetermined = !extent.is_known;
 }
 
 static void parse_enum_body(Parser *parser, Type *enumeration, Attributes *attributes,
@@ -29,8 +44,9 @@ static void parse_enum_body(Parser *parser, Type *enumeration, Attributes *attri
         /* Counting on from an enumerator that may not be there gives no certain value. */
         next.is_certain &= (name->region == region || region == open->region) &&
                            !(name->flags & TOKEN_DOUBTFUL && !(name->flags & TOKEN_FROM_MACRO));
-        Value value =
-            enumerator_value(accept_word(parser, '=') ? parse_constant(parser, ",") : next);
+        Value value = enumerator_value(
+            parser->types, accept_word(parser, '=') ? parse_constant(parser, ",") : next,
+            underlying);
         Member member = member_at(parser, name, open);
         member.name =
             is_scoped && enumeration->name
@@ -59,13 +75,8 @@ static void parse_enum_body(Parser *parser, Type *enumeration, Attributes *attri
     lay_out_enum(parser->types, enumeration, attributes->is_packed, has_huge_value);
     if (attributes->mode_size)
         underlying = type_integer(parser->types, attributes->mode_size, enumeration->is_signed);
-    if (underlying) {
-        Extent extent = type_extent(parser->types, underlying);
-        enumeration->size = extent.size;
-        enumeration->align = extent.align;
-        enumeration->is_signed = type_resolved(parser->types, underlying)->is_signed;
-        enumeration->layout_undetermined = !extent.is_known;
-    }
+    if (underlying)
+        fix_underlying_type(parser->types, enumeration, underlying);
     enumeration->layout_undetermined |=
         attributes->is_undetermined || attributes->has_unknown_macro;
 }
@@ -102,7 +113,8 @@ static TypeId declare_tag(Parser *parser, TypeKind kind, const Token *tag, const
 {
     TypeId id = tag ? tag->name->binding.tag : NO_TYPE;
     Type *known = type_at(parser->types, id);
-    if (id && known->kind == kind && !(defines && known->is_complete))
+    bool is_defined = known->is_complete && (kind != TYPE_ENUM || known->member_count);
+    if (id && known->kind == kind && !(defines && is_defined))
         return id;
     TypeId fresh = type_add(parser->types, &(Type){.kind = (uint8_t)kind,
                                                    .name = tag ? tag->name->text : NULL,
@@ -121,7 +133,7 @@ static TypeKind kind_of(const Token *keyword)
     return keyword->word == WORD_UNION ? TYPE_UNION : TYPE_STRUCT;
 }
 
-TypeId parse_tagged_type(Parser *parser)
+TypeId parse_tagged_type(Parser *parser, uint32_t declspec_align)
 {
     const Token *keyword = parser->at++;
     TypeKind kind = kind_of(keyword);
@@ -129,13 +141,15 @@ TypeId parse_tagged_type(Parser *parser)
     bool is_scoped = kind == TYPE_ENUM && (parser->at->word == WORD_STRUCT || says_class);
     if (is_scoped)
         parser->at++;
-    Attributes attributes = {0};
+    Attributes attributes = {.align = declspec_align};
     const Token *tag = parse_tag(parser, &attributes);
     if (!descend(parser))
         return NO_TYPE;
     TypeId underlying = is_scoped ? ID_INT : NO_TYPE;
     const Token *bases = NULL;
-    bool has_colon = parser->at->word == ':' && token_find(parser->at, "{;")->word == '{';
+    bool has_colon =
+        parser->at->word == ':' && (token_find(parser->at, "{;")->word == '{' ||
+                                    (kind == TYPE_ENUM && starts_type(parser, parser->at + 1)));
     if (has_colon && kind == TYPE_ENUM) {
         parser->at++;
         Specifiers specifiers;
@@ -166,6 +180,8 @@ TypeId parse_tagged_type(Parser *parser)
             *type = defined;
     } else if (!tag) {
         syntax_error(parser, "a tag or `{`");
+    } else if (underlying && !type->is_complete) {
+        fix_underlying_type(parser->types, type, underlying);
     }
     parser->depth--;
     return id;

@@ -51,6 +51,8 @@ Name *name_of(Names *names, const char *text, size_t length)
     name->text = arena_substring(names->arena, text, length);
     name->length = (uint32_t)length;
     map_put(names->arena, &names->by_text, name->text, name);
+    if (name->text[0] == '_' && names->introduce)
+        names->introduce(names->context, name);
     return name;
 }
 
@@ -75,6 +77,13 @@ void names_roll_back(Names *names)
 bool token_is(const Token *token, const char *text)
 {
     return strcmp(token->name->text, text) == 0;
+}
+
+const char *attribute_name(Names *names, const Token *token)
+{
+    const Name *name = token->name;
+    bool wrapped = name->length > 4 && starts_with(name->text, "__") && ends_with(name->text, "__");
+    return wrapped ? name_of(names, name->text + 2, name->length - 4)->text : name->text;
 }
 
 bool looks_like_macro(const Token *token)

@@ -19,11 +19,13 @@
     X(LONG, "long") X(FLOAT, "float") X(DOUBLE, "double") X(INT128, "__int128") \
     X(SIGNED, "signed __signed __signed__") X(UNSIGNED, "unsigned") \
     X(COMPLEX, "_Complex __complex__") X(STRUCT, "struct") X(UNION, "union") X(ENUM, "enum") \
-    X(TYPEOF, "typeof __typeof __typeof__ decltype") X(CONST, "const __const __const__") \
+    X(BIT_INT, "_BitInt _ExtInt") X(TYPEOF, "typeof __typeof __typeof__ decltype") \
+    X(TYPEOF_UNQUAL, "typeof_unqual __typeof_unqual __typeof_unqual__") \
+    X(CONST, "const __const __const__") \
     X(VOLATILE, "volatile __volatile __volatile__") X(ATOMIC, "_Atomic") \
     X(NO_EFFECT, "restrict __restrict __restrict__ __extension__ register _Noreturn " \
                  "_Nonnull _Nullable _Null_unspecified __cdecl") \
-    X(ATTRIBUTE, "__attribute__ __attribute") X(DECLSPEC, "__declspec") \
+    X(ANNOTATION, "") X(ATTRIBUTE, "__attribute__ __attribute") X(DECLSPEC, "__declspec") \
     X(ALIGNAS, "_Alignas alignas") X(TYPEDEF, "typedef") X(EXTERN, "extern") X(STATIC, "static") \
     X(INLINE, "inline __inline __inline__") X(CONSTEXPR, "constexpr") \
     X(THREAD_LOCAL, "_Thread_local __thread thread_local") X(AUTO, "auto __auto_type") \
@@ -39,7 +41,9 @@
     X(CAST, "static_cast reinterpret_cast") X(DEFINED, "defined") X(PRAGMA_OPERATOR, "_Pragma") \
     X(VA_OPT, "__VA_OPT__") X(LINE, "__LINE__ __COUNTER__") \
     X(HAS_INCLUDE, "__has_include __has_include_next") X(HAS_ATTRIBUTE, "__has_attribute") \
-    X(HAS_OTHER, "__has_builtin __has_c_attribute __has_cpp_attribute")
+    X(HAS_BUILTIN, "__has_builtin") X(HAS_CXX_ATTRIBUTE, "__has_cpp_attribute") \
+    X(HAS_DECLSPEC, "__has_declspec_attribute") X(HAS_FEATURE, "__has_feature __has_extension") \
+    X(HAS_OTHER, "__has_c_attribute")
 
 #define DIRECTIVES(X) \
     X(IF, "if") X(IFDEF, "ifdef") X(IFNDEF, "ifndef") X(ELIF, "elif") X(ELIFDEF, "elifdef") \
@@ -83,6 +87,7 @@ enum {
     TOKEN_FROM_MACRO = 8, /* the position is that of the macro's use */
     TOKEN_BETA = 16,
     TOKEN_DOUBTFUL = 32, /* other macros than those we know could put other tokens here */
+    TOKEN_HIDDEN = 64,   /* under `#pragma GCC visibility push(hidden)` */
 };
 
 /* Pragmas have set layout rules that cannot be told, or are not modelled. */
@@ -94,11 +99,13 @@ typedef enum Marker { MARKER_NONE, MARKER_EXPORT, MARKER_CALL } Marker;
 typedef struct Binding {
     struct Macro *macro;
     const struct Value *value; /* of an enumerator or a constant */
+    const char *link_name;     /* from an asm label or a pragma */
     TypeId type;
     TypeId tag;
     TypeId object; /* the type of a declared function or variable */
     bool is_surely_undefined;
     bool has_c_linkage;
+    bool is_hidden;
 } Binding;
 
 typedef struct Name {
@@ -108,6 +115,7 @@ typedef struct Name {
     uint8_t directive;
     uint8_t marker;
     bool watch_known, is_watched;
+    bool is_no_standard_type; /* it has been looked for */
     Binding binding;
 } Name;
 
@@ -132,6 +140,9 @@ typedef struct Names {
     Name *by_word[WORD_OR + 1]; /* punctuators; entry 0 is the empty spelling */
     VEC(SavedBinding) trail;
     bool is_recording;
+    /* If set, is shown each new name that starts with `_`. */
+    void (*introduce)(void *context, Name *name);
+    void *context;
 } Names;
 
 void names_init(Names *names, Arena *arena);
@@ -189,6 +200,9 @@ static inline int nesting_step(const Token *token, unsigned open, unsigned close
 }
 
 bool token_is(const Token *token, const char *text);
+
+/* `packed` for both `packed` and `__packed__`. */
+const char *attribute_name(Names *names, const Token *token);
 
 /* In capitals, or reserved to the compiler. */
 bool looks_like_macro(const Token *token);

@@ -57,7 +57,8 @@ Test(front_end_parts, what_is_passed_over_is_named)
         {"int f(int box::*);", "1: `int box::*`: a pointer to a member, known by name only\n"},
         {"const char name[] = \"box\";", "1: name: its value is not a plain number\n"},
         {"#import \"more.h\"", "1: #import: an unknown directive\n"},
-        {"#pragma redefine_extname f g", "1: #pragma redefine_extname f: not applied\n"},
+        {"#if __has_builtin(odd)\n#pragma redefine_extname f g\n#endif",
+         "2: #pragma redefine_extname f: under an undecided #if\n"},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++)
         cr_expect_str_eq(passed_over_in(rows[i].header), rows[i].remarks, "%s gave %s",
