@@ -13,6 +13,7 @@ bool difference_alters_bits(DifferenceKind kind)
     case DIFFERENT_EXTENSION:
     case DIFFERENT_HANDLE:
     case DIFFERENT_PARAMETER_COUNT:
+    case PARAMETER_MOVED:
     case DIFFERENT_VARIADICS:
     case DIFFERENT_CONVENTION:
     case DIFFERENT_PASSING:
@@ -113,7 +114,6 @@ void add_difference(Comparison *comparison, Pair *pair, Site site, DifferenceKin
                     const char *before, const char *after)
 {
     const Member *member = site.before ? site.before : site.after;
-    pair->shifts_layout |= kind == DIFFERENT_SIZE || kind == MEMBER_MOVED;
     vec_push(comparison->arena, &pair->differences,
              (Difference){.kind = kind,
                           .site = site_text(comparison->arena, site),
@@ -123,6 +123,7 @@ void add_difference(Comparison *comparison, Pair *pair, Site site, DifferenceKin
                           .old_member = site.before,
                           .new_member = site.after,
                           .is_at_parameter = site.kind == SITE_PARAMETER,
+                          .is_at_result = site.kind == SITE_RESULT,
                           .where_before = site.before && site.before->where.file
                                               ? site.before->where
                                               : pair->where_before,
@@ -184,6 +185,41 @@ static void compare_pair(Comparison *comparison, Pair *pair)
         compare_typedefs(comparison, pair);
 }
 
+static bool have_same_differences(const Pair *first, const Pair *second)
+{
+    if (first->differences.count != second->differences.count ||
+        first->layout_follows != second->layout_follows)
+        return false;
+    for (size_t i = 0; i < first->differences.count; i++) {
+        const Difference *one = &first->differences.items[i];
+        const Difference *other = &second->differences.items[i];
+        if (one->kind != other->kind || !same_string(one->site, other->site) ||
+            !same_string(one->before, other->before) || !same_string(one->after, other->after))
+            return false;
+    }
+    return true;
+}
+
+/* Debug info has several copies of a struct if its units saw more or less of what it points to. A
+ * copy that differs as an earlier one did becomes a user of that one, so the cause is told once. */
+static void fold_repeat(Comparison *comparison, Pair *pair, size_t index)
+{
+    if (!pair->differences.count || comparison->mode == COMPARE_COPIES || pair->is_symbol ||
+        !type_is_tagged(type_at(comparison->before, pair->before)))
+        return;
+    uint32_t earlier = number_map_get(&comparison->first_changed, pair->before);
+    if (!earlier) {
+        number_map_put(comparison->arena, &comparison->first_changed, pair->before,
+                       (uint32_t)index + 1);
+        return;
+    }
+    Pair *first = comparison->pairs.items[earlier - 1];
+    if (have_same_differences(first, pair)) {
+        pair->differences.count = 0;
+        vec_push(comparison->arena, &first->users, pair);
+    }
+}
+
 /* Visits everything that uses the pairs in `queue`, once, and leaves it all in `queue`. */
 static void spread_to_users(Comparison *comparison, Arena *scratch, PairList *queue)
 {
@@ -231,8 +267,11 @@ static PairList pairs_reaching(Comparison *comparison, Arena *scratch,
 
 void comparison_run(Comparison *comparison)
 {
-    while (comparison->compared < comparison->pairs.count)
-        compare_pair(comparison, comparison->pairs.items[comparison->compared++]);
+    for (; comparison->compared < comparison->pairs.count; comparison->compared++) {
+        Pair *pair = comparison->pairs.items[comparison->compared];
+        compare_pair(comparison, pair);
+        fold_repeat(comparison, pair, comparison->compared);
+    }
     Arena scratch = {0};
     PairList undetermined = pairs_reaching(comparison, &scratch, leaves_undetermined);
     vec_each (pair, &undetermined)

@@ -17,7 +17,6 @@ bool side_has_name(Comparison *comparison, int side, const char *name);
 /* types.c */
 void compare_types(Comparison *comparison, Pair *pair, Site site, TypeId before, TypeId after);
 void compare_typedefs(Comparison *comparison, Pair *pair);
-void compare_functions(Comparison *comparison, Pair *pair);
 
 /* Namesakes of which one or both are known by that name alone. */
 void compare_unknowns(Comparison *comparison, Pair *pair);
@@ -27,6 +26,25 @@ bool lacks_members(const TypeGraph *graph, TypeId id);
 
 /* Whether the two meet in a named type that is compared, and reported, on its own. */
 bool meet_in_named_type(const Comparison *comparison, TypeId before, TypeId after);
+
+/* functions.c */
+void compare_functions(Comparison *comparison, Pair *pair);
+
+/* cells.c */
+typedef struct Cell {
+    TypeId type;
+    uint64_t offset; /* in bits */
+} Cell;
+typedef VEC(Cell) Cells;
+
+/* False if the type is not a modest number of plain scalars. */
+bool add_cells(Arena *arena, const TypeGraph *graph, TypeId type, uint64_t offset, Cells *cells);
+
+/* Whether each cell keeps its place and its representation. What they point to is compared too. */
+bool cells_agree(Comparison *comparison, Pair *pair, Site site, const Cells *old, const Cells *new);
+
+/* If one of the pair's differences after the first `known` alters bits, drops them all. */
+bool retract_if_bits_differ(Pair *pair, size_t known);
 
 /* records.c and enums.c */
 void compare_records(Comparison *comparison, Pair *pair);

@@ -2,7 +2,7 @@
 #include "pairs.h"
 
 #include "abicheck/compare/leaves.h"
-#include "abicheck/compare/naming.h"
+#include "abicheck/compare/role_names.h"
 
 enum { MOST_RENAME_CANDIDATES = 256 };
 
@@ -13,6 +13,7 @@ typedef struct Leaf {
     struct Leaf *next_namesake; /* from another branch of an undecided #if */
     Map *inside;                /* of a record, its own leaves by name; NULL until asked for */
     bool is_alternative;
+    bool is_regrouped;
 } Leaf;
 
 typedef struct Leaves {
@@ -29,6 +30,7 @@ typedef struct Records {
     Leaves old, new;
     uint64_t reserved_from, reserved_to; /* the bits that reserved members gave up */
     bool has_offsets;
+    bool gains_members;
 } Records;
 
 static void flatten(Arena *arena, const TypeGraph *graph, const Type *record, uint64_t start,
@@ -103,6 +105,7 @@ static void match_by_name(Records *records)
         if (!records->new.all.items[i].match)
             number_map_put(&records->scratch, &records->new.unmatched_at,
                            records->new.all.items[i].offset, (uint32_t)i + 1);
+    records->gains_members = records->new.unmatched_at.count > 0;
 }
 
 /* True when the members are the same ones and a named type among them changed its size. That type
@@ -118,7 +121,7 @@ static bool follows_named_type(const Records *records)
         if (old->match != new || old->member->bit_width != new->member->bit_width)
             return false;
         follows |= old->width != new->width && old->width && (new->width != 0) &&
-                   !is_reserved_name(old->member->name) &&
+                   !is_spare_name(old->member->name) &&
                    meet_in_named_type(records->comparison, old->member->type, new->member->type);
     }
     return follows;
@@ -131,6 +134,15 @@ static bool is_rounded_form(const Leaf *plain, const Leaf *field)
            plain->offset == field->offset / 8 * 8;
 }
 
+/* Room gives way to something new. A scalar that moves for no such reason is a value that clients
+ * read, whatever its name. */
+static bool is_reserved_room(const Records *records, const Leaf *old, bool moved)
+{
+    const Type *type = type_resolved(records->comparison->before, old->member->type);
+    return is_spare_name(old->member->name) &&
+           (!moved || records->gains_members || old->member->bit_width || type->kind == TYPE_ARRAY);
+}
+
 static void compare_leaves(Records *records, const Leaf *old, const Leaf *new)
 {
     Comparison *comparison = records->comparison;
@@ -138,11 +150,13 @@ static void compare_leaves(Records *records, const Leaf *old, const Leaf *new)
     bool moved = records->has_offsets &&
                  (old->offset != new->offset || (is_bit_field && old->width != new->width));
     moved &= !is_rounded_form(old, new) && !is_rounded_form(new, old);
-    if ((moved || old->width != new->width) && is_reserved_name(old->member->name)) {
+    bool is_reserved = is_reserved_room(records, old, moved);
+    if ((moved || old->width != new->width) && is_reserved) {
         if (!records->pair->layout_follows)
             differ(records, RESERVED_USED, old, new);
         return;
     }
+    records->pair->moves_members |= moved;
     if (moved && !records->pair->layout_follows)
         differ(records, MEMBER_MOVED, old, new);
     if (records->has_offsets && old->member->is_byte_swapped != new->member->is_byte_swapped &&
@@ -162,12 +176,16 @@ static void compare_leaves(Records *records, const Leaf *old, const Leaf *new)
         differ(records, MEMBER_BECAME_CONST, old, new);
     else if (is_comparable && comparison->mode != COMPARE_BUILD && had != has)
         differ(records, MEMBER_REQUALIFIED, old, new);
+    size_t known = records->pair->differences.count;
     /* Of a bit-field's integer type only the sign is left. */
     if (!is_bit_field || first->kind != TYPE_INTEGER || second->kind != TYPE_INTEGER)
         compare_types(comparison, records->pair, site_of(old, new), old->member->type,
                       new->member->type);
     else if (first->is_signed != second->is_signed)
         differ(records, DIFFERENT_EXTENSION, old, new);
+    if (is_reserved && comparison->mode == COMPARE_RELEASES &&
+        retract_if_bits_differ(records->pair, known))
+        differ(records, RESERVED_USED, old, new);
 }
 
 static const Map *leaves_inside(Records *records, Leaf *wrapper)
@@ -220,13 +238,52 @@ static Leaf *leaf_in_place_of(Records *records, const Leaf *old)
     return leaf;
 }
 
+/* The cells of `first` and of the unmatched leaves after it, up to `end`. Returns the leaf after
+ * the last of them, or NULL if they do not end there. */
+static Leaf *cells_up_to(Records *records, const TypeGraph *graph, Leaves *leaves, Leaf *first,
+                         uint64_t end, Cells *cells)
+{
+    for (Leaf *leaf = first; leaf <= vec_last(&leaves->all); leaf++) {
+        if (leaf->match || leaf->member->bit_width || leaf->is_alternative ||
+            is_spare_name(leaf->member->name) ||
+            !add_cells(&records->scratch, graph, leaf->member->type, leaf->offset, cells))
+            return NULL;
+        if (leaf->offset + leaf->width >= end)
+            return leaf->offset + leaf->width == end ? leaf + 1 : NULL;
+    }
+    return NULL;
+}
+
+/* Several members became one array or struct, or the other way round. */
+static bool find_regrouped(Records *records, Leaf *old, Leaf *new)
+{
+    Comparison *comparison = records->comparison;
+    if (!new || new->offset != old->offset || new->width == old->width)
+        return false;
+    uint64_t end = old->offset + (old->width > new->width ? old->width : new->width);
+    Cells old_cells = {0};
+    Cells new_cells = {0};
+    Leaf *old_end = cells_up_to(records, comparison->before, &records->old, old, end, &old_cells);
+    Leaf *new_end = cells_up_to(records, comparison->after, &records->new, new, end, &new_cells);
+    if (!old_end || !new_end ||
+        !cells_agree(comparison, records->pair, site_of(old, new), &old_cells, &new_cells))
+        return false;
+    for (Leaf *leaf = old; leaf < old_end; leaf++)
+        leaf->is_regrouped = true;
+    for (Leaf *leaf = new; leaf < new_end; leaf++)
+        leaf->match = old;
+    differ(records, DIFFERENT_GROUPING, old, new);
+    return true;
+}
+
 static void explain_missing(Records *records, Leaf *old, Leaf **last_unmatched)
 {
     Leaf *new = leaf_in_place_of(records, old);
     *last_unmatched = new ? new : *last_unmatched;
-    if (is_reserved_name(old->member->name)) {
+    if (is_spare_name(old->member->name)) {
         differ(records, RESERVED_USED, old, NULL);
-    } else if (find_wrapped(records, old, *last_unmatched)) {
+    } else if (old->is_regrouped || find_wrapped(records, old, *last_unmatched) ||
+               find_regrouped(records, old, new)) {
         return;
     } else if (new != NULL && could_be_renamed(old, new)) {
         new->match = old;
@@ -281,16 +338,20 @@ static void compare_extents(Records *records)
     if (!records->has_offsets)
         add_difference(comparison, records->pair, (Site){0}, UNDETERMINED,
                        "its layout hangs on something unknown", NULL);
-    if (!records->has_offsets || records->pair->layout_follows)
+    if (!records->has_offsets)
         return;
-    if (before->size != after->size)
+    records->pair->is_resized = before->size != after->size;
+    records->pair->is_realigned = alignments_differ(before, after);
+    if (records->pair->layout_follows)
+        return;
+    if (records->pair->is_resized)
         add_difference(comparison, records->pair, (Site){0}, DIFFERENT_SIZE,
                        bytes_text(comparison->arena, before->size),
                        bytes_text(comparison->arena, after->size));
     /* clang states an attribute's own number, which an unnamed bit-field may have raised since. */
     bool is_understated = comparison->mode == COMPARE_BUILD && before->align > after->align &&
                           !before->align_stated && !before->align_inferred;
-    if (alignments_differ(before, after) && !is_understated)
+    if (records->pair->is_realigned && !is_understated)
         add_difference(comparison, records->pair, (Site){0}, DIFFERENT_ALIGNMENT,
                        bytes_text(comparison->arena, before->align),
                        bytes_text(comparison->arena, after->align));

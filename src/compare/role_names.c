@@ -3,6 +3,7 @@
 #include "words.h"
 
 #include "abicheck/base/text.h"
+#include "abicheck/compare/naming.h"
 
 bool is_count_name(const char *name)
 {
@@ -12,6 +13,11 @@ bool is_count_name(const char *name)
                      ends_with(name, "count") || ends_with(name, "cnt") || ends_with(name, "len"));
     return is_glued || any_is(&words, " count cnt num number n nr nb nmemb len length size ") ||
            last_is(&words, " max capacity total entries items elements ");
+}
+
+bool is_one_word(const char *name)
+{
+    return words_of(name).count == 1;
 }
 
 bool counts_name(const char *count, const char *things)
@@ -54,8 +60,91 @@ bool is_initializer_name(const char *name)
     return any_is(&words, " init initialize initialise ");
 }
 
-bool is_lister_name(const char *name)
+bool is_plural(const char *name)
+{
+    return name && ends_with(name, "s") && !ends_with(name, "ss") && !ends_with(name, "us");
+}
+
+bool is_list_name(const char *name)
 {
     Words words = words_of(name);
-    return last_is(&words, " list all array table ");
+    return any_is(&words, " list all array table enumerate ");
+}
+
+/* The words of a type's name, without the _t or _s that only says what kind of name it is. */
+static Words words_of_type(const char *name)
+{
+    Words words = words_of(name);
+    if (words.count > 1 && last_is(&words, " t s st struct type "))
+        words.count--;
+    return words;
+}
+
+bool is_plural_of(const char *name, const char *type_name)
+{
+    Words words = words_of(name);
+    Words type = words_of_type(type_name);
+    if (!words.count || !type.count)
+        return false;
+    const char *word = words.items[words.count - 1];
+    const char *noun = type.items[type.count - 1];
+    size_t stem = strlen(noun) - (ends_with(noun, "y") ? 1 : 0);
+    return strncmp(word, noun, stem) == 0 && has_word(" s es ys ies ", word + stem);
+}
+
+bool mentions_type(const char *name, const char *type_name)
+{
+    Words words = words_of(name);
+    Words type = words_of_type(type_name);
+    for (size_t i = 0; type.count && i < words.count; i++)
+        if (same_string(words.items[i], type.items[type.count - 1]))
+            return true;
+    return false;
+}
+
+bool share_prefix(const char *first, const char *second)
+{
+    Words one = words_of(first);
+    Words other = words_of(second);
+    return one.count && other.count && same_string(one.items[0], other.items[0]);
+}
+
+bool is_spare_name(const char *name)
+{
+    Words words = words_of(name);
+    bool is_statistic =
+        last_is(&words, " reserved unused spare ") &&
+        any_is(&words,
+               " bytes size count num nr total is has mem memory space pages blocks slots ");
+    return is_reserved_name(name) && !is_statistic;
+}
+
+SizeName size_name_of(const char *name)
+{
+    Words words = words_of(name);
+    if (last_is(&words, " structsize cbsize ") || any_is(&words, " sizeof ") ||
+        (words.count == 1 && last_is(&words, " cb ")))
+        return SIZE_OF_STRUCT;
+    if (words.count > 1 && any_is(&words, " size sz ") &&
+        any_is(&words, " struct structure self this cb "))
+        return SIZE_OF_STRUCT;
+    if (words.count == 1 && last_is(&words, " sz "))
+        return SIZE_TERSE;
+    bool has_plain_start =
+        words.count == 1 || (words.count == 2 && any_is(&words, " dw n u ui ul "));
+    return has_plain_start && last_is(&words, " size ") ? SIZE_PLAIN : SIZE_NOT_NAMED;
+}
+
+bool is_payload_name(const char *name)
+{
+    Words words = words_of(name);
+    bool is_alone = words.count == 1 || (words.count == 2 && any_is(&words, " p lp "));
+    return is_alone && last_is(&words, " data buf buffer bytes payload ptr p base addr items value ");
+}
+
+bool is_options_name(const char *type_name)
+{
+    Words words = words_of_type(type_name);
+    return last_is(&words, " opts options params parameters config cfg conf settings attr attrs "
+                           "args ops callbacks hooks ");
 }

@@ -11,6 +11,7 @@ typedef struct Descent {
     TypeId whole_before, whole_after;
     const char *alias; /* the typedef that names what comes next */
     unsigned unwrapped;
+    bool is_behind_pointer;
 } Descent;
 
 static void descend(Descent descent, TypeId before, TypeId after);
@@ -109,11 +110,27 @@ static void compare_qualifiers(const Descent *descent, TypeId before, TypeId aft
         differ(descent, first & ~second ? QUALIFIER_REMOVED : QUALIFIER_ADDED);
 }
 
+/* Clients had only pointers to it, and knew nothing of what was there. */
+static bool is_handle_respelled(const Comparison *comparison, TypeId before, TypeId after)
+{
+    const Type *first = type_resolved(comparison->before, before);
+    const Type *second = type_resolved(comparison->after, after);
+    const Type *other = first->kind == TYPE_VOID ? second : first;
+    return (first->kind == TYPE_VOID || second->kind == TYPE_VOID) && type_is_record(other) &&
+           (type_is_opaque(other) || other->is_hidden);
+}
+
 static void compare_pointees(Descent descent, TypeId before, TypeId after)
 {
     TypeKind first = type_resolved(descent.comparison->before, before)->kind;
     TypeKind second = type_resolved(descent.comparison->after, after)->kind;
-    if (first != TYPE_UNKNOWN && second != TYPE_UNKNOWN &&
+    TypeId named_before = before;
+    TypeId named_after = after;
+    /* What a typedef of void now stands for is told once, at the typedef. */
+    bool is_one_typedef = is_handle_respelled(descent.comparison, before, after) &&
+                          find_shared_name(descent.comparison, &named_before, &named_after);
+    descent.is_behind_pointer = true;
+    if (first != TYPE_UNKNOWN && second != TYPE_UNKNOWN && !is_one_typedef &&
         (first == TYPE_VOID) != (second == TYPE_VOID)) {
         /* A pointer that gains a level is read through where it used to be kept. */
         differ(&descent, second == TYPE_POINTER ? DIFFERENT_REPRESENTATION : DIFFERENT_POINTEE);
@@ -154,6 +171,30 @@ static TypeId filling_member(const TypeGraph *graph, const Type *record, const T
     return found;
 }
 
+static bool is_regrouped(const Descent *descent, TypeId before, TypeId after)
+{
+    Comparison *comparison = descent->comparison;
+    Arena scratch = {0};
+    Cells old = {0};
+    Cells new = {0};
+    bool agrees = add_cells(&scratch, comparison->before, before, 0, &old) &&
+                  add_cells(&scratch, comparison->after, after, 0, &new) && old.count > 1 &&
+                  cells_agree(comparison, descent->pair, descent->site, &old, &new);
+    arena_release(&scratch);
+    return agrees;
+}
+
+/* A member's alignment shows in the record that holds it, and a value's in how it is passed. */
+static void compare_alignments(const Descent *descent, Extent old, Extent new)
+{
+    Comparison *comparison = descent->comparison;
+    if (new.align > old.align && !descent->unwrapped &&
+        (descent->site.kind == SITE_WHOLE || descent->is_behind_pointer))
+        add_difference(comparison, descent->pair, descent->site, DIFFERENT_ALIGNMENT,
+                       bytes_text(comparison->arena, old.align),
+                       bytes_text(comparison->arena, new.align));
+}
+
 static void compare_unlike(Descent descent, TypeId before, TypeId after)
 {
     const Comparison *comparison = descent.comparison;
@@ -182,10 +223,17 @@ static void compare_unlike(Descent descent, TypeId before, TypeId after)
             old_extent.size == 8 ||
             (old_extent.size == 16 && comparison->before->target->long_double_is_quad);
         differ(&descent, is_one_format ? DIFFERENT_C_TYPE : DIFFERENT_REPRESENTATION);
-    } else if (same_size && is_mere_token(comparison->before, first) &&
-               is_mere_token(comparison->after, second)) {
+    } else if (is_handle_respelled(comparison, before, after) ||
+               (same_size && is_mere_token(comparison->before, first) &&
+                is_mere_token(comparison->after, second))) {
         differ(&descent, DIFFERENT_POINTEE);
-    } else if (same_size && (wrapped || unwrapped) && descent.unwrapped++ < 2) {
+    } else if (same_size && !wrapped && !unwrapped && !descent.unwrapped &&
+               is_regrouped(&descent, before, after)) {
+        compare_alignments(&descent, old_extent, new_extent);
+        differ(&descent, DIFFERENT_GROUPING);
+    } else if (same_size && (wrapped || unwrapped) && descent.unwrapped < 2) {
+        compare_alignments(&descent, old_extent, new_extent);
+        descent.unwrapped++;
         differ(&descent, DIFFERENT_C_TYPE);
         descent.alias = NULL;
         descend(descent, wrapped ? before : unwrapped, wrapped ? wrapped : after);
@@ -311,107 +359,4 @@ void compare_typedefs(Comparison *comparison, Pair *pair)
                        bytes_text(comparison->arena, old_extent.align),
                        bytes_text(comparison->arena, new_extent.align));
     descend(descent, before, after);
-}
-
-static void compare_passing(Comparison *comparison, Pair *pair, Site site, TypeId before,
-                            TypeId after)
-{
-    const Type *first = type_resolved(comparison->before, before);
-    const Type *second = type_resolved(comparison->after, after);
-    /* A header does not tell how C++ copies a record. */
-    if ((first->is_passed_by_address && type_is_record(second) && !second->is_compiled) ||
-        (second->is_passed_by_address && type_is_record(first) && !first->is_compiled))
-        return;
-    Passing (*passing_of)(const TypeGraph *, TypeId) =
-        site.kind == SITE_RESULT ? passing_of_result : passing_of_argument;
-    Passing old = passing_of(comparison->before, before);
-    Passing new = passing_of(comparison->after, after);
-    if (passings_differ(&old, &new))
-        add_difference(comparison, pair, site, DIFFERENT_PASSING,
-                       spell_passing(comparison->arena, &old),
-                       spell_passing(comparison->arena, &new));
-}
-
-/* What a value's type alone does not show: how it is handed over. */
-static void compare_handover(Comparison *comparison, Pair *pair, Site site, TypeId before,
-                             TypeId after)
-{
-    if (comparison->mode == COMPARE_COPIES && before == after)
-        return;
-    size_t known = pair->differences.count;
-    compare_types(comparison, pair, site, before, after);
-    const Type *first = type_resolved(comparison->before, before);
-    const Type *second = type_resolved(comparison->after, after);
-    if (is_widened_by_sign(comparison->before, before) && second->kind == TYPE_INTEGER &&
-        first->size == second->size && first->is_signed != second->is_signed) {
-        pair->differences.count = known;
-        add_difference(comparison, pair, site, DIFFERENT_EXTENSION,
-                       spell_type_in_full(comparison->arena, comparison->before, before),
-                       spell_type_in_full(comparison->arena, comparison->after, after));
-    }
-    bool already_differs = pair->differences.count > known &&
-                           vec_last(&pair->differences)->kind == DIFFERENT_REPRESENTATION;
-    if ((!type_is_record(first) && !type_is_record(second)) || already_differs)
-        return;
-    Extent old_extent = type_extent(comparison->before, before);
-    Extent new_extent = type_extent(comparison->after, after);
-    if (lacks_members(comparison->before, before) && comparison->mode == COMPARE_RELEASES)
-        add_difference(comparison, pair, site, UNDETERMINED, "its members are unknown", NULL);
-    else if (old_extent.size == new_extent.size)
-        compare_passing(comparison, pair, site, before, after);
-    else if (type_is_opaque(first) && old_extent.is_known && new_extent.is_known)
-        /* An empty record is a handle only behind a pointer. */
-        add_difference(comparison, pair, site, DIFFERENT_SIZE,
-                       bytes_text(comparison->arena, old_extent.size),
-                       bytes_text(comparison->arena, new_extent.size));
-}
-
-static void compare_results(Comparison *comparison, Pair *pair, TypeId before, TypeId after)
-{
-    /* Only the library's own functions may start to return something: a callback would not. */
-    if (pair->is_symbol && type_resolve(comparison->before, before) == ID_VOID &&
-        result_can_be_ignored(comparison->after, after))
-        add_difference(comparison, pair, (Site){.kind = SITE_RESULT}, RESULT_GAINED, "void",
-                       spell_type_in_full(comparison->arena, comparison->after, after));
-    else
-        compare_handover(comparison, pair, (Site){.kind = SITE_RESULT}, before, after);
-}
-
-static void differ_in_signature(Comparison *comparison, Pair *pair, DifferenceKind kind)
-{
-    const char *name = pair->is_symbol ? pair->name : "(*)";
-    add_difference(comparison, pair, (Site){0}, kind,
-                   spell_declaration(comparison->arena, comparison->before,
-                                     type_resolve(comparison->before, pair->before), name),
-                   spell_declaration(comparison->arena, comparison->after,
-                                     type_resolve(comparison->after, pair->after), name));
-}
-
-void compare_functions(Comparison *comparison, Pair *pair)
-{
-    const Type *first = type_resolved(comparison->before, pair->before);
-    const Type *second = type_resolved(comparison->after, pair->after);
-    compare_results(comparison, pair, first->target, second->target);
-    bool conventions_known = !first->convention_undetermined && !second->convention_undetermined;
-    if (!same_string(first->convention, second->convention) &&
-        (conventions_known || comparison->mode != COMPARE_BUILD))
-        add_difference(comparison, pair, (Site){0},
-                       conventions_known ? DIFFERENT_CONVENTION : UNDETERMINED,
-                       first->convention ? first->convention : "the default",
-                       second->convention ? second->convention : "the default");
-    bool counts_differ = first->member_count != second->member_count;
-    bool is_vague = first->layout_undetermined || second->layout_undetermined;
-    if ((is_vague && comparison->mode != COMPARE_COPIES) ||
-        ((first->lacks_prototype || second->lacks_prototype) && counts_differ)) {
-        differ_in_signature(comparison, pair, UNDETERMINED);
-    } else if (first->is_variadic != second->is_variadic) {
-        differ_in_signature(comparison, pair, DIFFERENT_VARIADICS);
-    } else if (counts_differ) {
-        differ_in_signature(comparison, pair, DIFFERENT_PARAMETER_COUNT);
-    } else {
-        for (uint32_t i = 0; i < first->member_count; i++)
-            compare_handover(comparison, pair,
-                             (Site){&first->members[i], &second->members[i], SITE_PARAMETER, i},
-                             first->members[i].type, second->members[i].type);
-    }
 }

@@ -3,6 +3,7 @@
 #define ABICHECK_DIFF_ABI_RULES_H
 
 #include "judge.h"
+#include "type_conditions.h"
 #include "use.h"
 
 #include "abicheck/diff/coverage.h"
@@ -20,6 +21,7 @@ typedef struct AbiRules {
     Check *undetermined;
     Comparison comparison;
     Map old_macros, new_macros;
+    TypeMemory type_memory;
     Tally tally;
     Uses uses;             /* of the old side's types */
     bool lacks_an_include; /* the new side could not read one that the old side did not miss */

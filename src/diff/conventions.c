@@ -18,11 +18,13 @@ bool convention_covers_pair(AbiRules *rules, Convention convention, const Pair *
     const Manifest *manifest = rules->policy->manifest;
     if (!manifest->conventions[convention].count)
         return false;
+    while (!member && pair->site.kind == SITE_MEMBER &&
+           !use_of(&rules->uses, pair->before)->names.count)
+        pair = pair->parent;
     vec_each (name, &use_of(&rules->uses, pair->before)->names)
         if (convention_covers(manifest, convention, member_path(rules->arena, *name, member)))
             return true;
-    const char *subject = pair_subject(&rules->comparison, pair);
-    return convention_covers(manifest, convention, member_path(rules->arena, subject, member));
+    return false;
 }
 
 static void list_members(Arena *arena, const TypeGraph *graph, const char *owner,

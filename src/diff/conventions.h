@@ -8,7 +8,7 @@
 bool convention_covers(const Manifest *manifest, Convention convention, const char *name);
 
 /* A type goes by its tag and by each of its typedefs, and a nameless one by what holds it. With a
- * `member`, the name that is tried is TYPE.member. */
+ * `member`, only its own names are tried, as TYPE.member. */
 bool convention_covers_pair(AbiRules *rules, Convention convention, const Pair *pair,
                             const char *member);
 

@@ -9,6 +9,10 @@ static const char *const phrases[DIFFERENCE_KIND_COUNT] = {
     [DIFFERENT_SIGN] = "has another sign",
     [DIFFERENT_EXTENSION] = "has another sign, and so other high bits",
     [DIFFERENT_C_TYPE] = "is another C type of the same representation",
+    [DIFFERENT_GROUPING] = "has the same bytes, grouped in another way",
+    [PARAMETER_MOVED] = "trades places with another",
+    [BOUND_GREW] = "is a larger array",
+    [BOUND_SHRANK] = "is a smaller array",
     [DIFFERENT_POINTEE] = "is another kind of pointer",
     [DIFFERENT_HANDLE] = "is another type",
     [DIFFERENT_TAG] = "has another type name",
@@ -59,6 +63,7 @@ static ChangeKind change_of(DifferenceKind kind)
     case ENUMERATOR_REMOVED:
         return CHANGE_REMOVED;
     case MEMBER_MOVED:
+    case PARAMETER_MOVED:
         return CHANGE_MOVED;
     case MEMBER_RENAMED:
     case ENUMERATOR_RENAMED:
@@ -68,6 +73,8 @@ static ChangeKind change_of(DifferenceKind kind)
     case COUNTER_MOVED:
         return CHANGE_VALUE;
     case DIFFERENT_SIZE:
+    case BOUND_GREW:
+    case BOUND_SHRANK:
         return CHANGE_SIZE;
     case DIFFERENT_ALIGNMENT:
         return CHANGE_ALIGNMENT;
@@ -81,6 +88,7 @@ static ChangeKind change_of(DifferenceKind kind)
     case DIFFERENT_SIGN:
     case DIFFERENT_EXTENSION:
     case DIFFERENT_C_TYPE:
+    case DIFFERENT_GROUPING:
     case DIFFERENT_POINTEE:
     case DIFFERENT_HANDLE:
     case QUALIFIER_ADDED:

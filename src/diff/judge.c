@@ -8,19 +8,20 @@
 #define FACT(kind) (UINT64_C(1) << (kind))
 _Static_assert(DIFFERENCE_KIND_COUNT <= 64, "a set of facts has a bit for each");
 
+/* What a record may undergo as it changes size, and what may happen within it. */
+#define RESIZING (FACT(MEMBER_ADDED) | FACT(DIFFERENT_SIZE) | FACT(DIFFERENT_ALIGNMENT))
+#define REARRANGING                                                                                \
+    (RESIZING | FACT(MEMBER_MOVED) | FACT(MEMBER_REMOVED) | FACT(MEMBER_RENAMED) |                 \
+     FACT(ALTERNATIVE_REMOVED) | FACT(DIFFERENT_REPRESENTATION) | FACT(DIFFERENT_SIGN) |           \
+     FACT(DIFFERENT_EXTENSION) | FACT(DIFFERENT_GROUPING) | FACT(DIFFERENT_HANDLE) |               \
+     FACT(DIFFERENT_TAG))
+
 typedef struct Row {
     uint64_t facts;
     bool (*holds)(AbiRules *rules, const Change *change); /* NULL: always */
     Outcome outcome;
     const char *assumption;
 } Row;
-
-/* A new member that does not fit is the cause of the break, not good news beside it. */
-static bool fits_in_padding(AbiRules *rules, const Change *change)
-{
-    (void)rules;
-    return !change->pair->shifts_layout;
-}
 
 static bool enum_may_be_unread(AbiRules *rules, const Change *change)
 {
@@ -47,17 +48,36 @@ static const Row rows[] = {
     {FACT(MACRO_CHANGED), is_release_stamp, OUTCOME_COMPATIBLE, NULL},
     {FACT(MACRO_REMOVED), is_release_stamp, OUTCOME_SOURCE_BREAK, NULL},
 
+    /* Layouts: what the manifest declares, then what the structure suggests. */
+    {FACT(MEMBER_ADDED), fits_in_padding, OUTCOME_COMPATIBLE, NULL},
+    {FACT(RESERVED_USED), NULL, OUTCOME_COMPATIBLE, NULL},
+    {RESIZING, grows_as_declared, OUTCOME_COMPATIBLE, NULL},
+    {REARRANGING, is_in_private_member, OUTCOME_COMPATIBLE, NULL},
+    {RESIZING, grows_behind_its_size, OUTCOME_ASSUMED,
+     "the library stays within the size that a client puts in the first member"},
+    {RESIZING, grows_in_library_storage, OUTCOME_ASSUMED,
+     "only the library allocates it"},
+    {REARRANGING, is_in_foreign_type, OUTCOME_ASSUMED,
+     "clients leave its inside to the project that defines it"},
+    {REARRANGING, is_in_underscored_member, OUTCOME_ASSUMED,
+     "clients do not use members whose names start with __"},
+    {RESIZING, is_resized_in_place, OUTCOME_ASSUMED,
+     "clients use it only inside the type that holds it"},
+
+    /* Signatures. Whoever implements a function relies on the bound of its array. */
+    {FACT(BOUND_GREW), only_clients_implement, OUTCOME_COMPATIBLE, NULL},
+    {FACT(BOUND_SHRANK), only_library_implements, OUTCOME_COMPATIBLE, NULL},
+    {FACT(QUALIFIER_ADDED), is_at_result, OUTCOME_SOURCE_BREAK, NULL},
+    {FACT(QUALIFIER_REMOVED), is_at_result, OUTCOME_COMPATIBLE, NULL},
+
     /* Respellings: every byte keeps its place, kind and register. */
-    {FACT(DIFFERENT_SIGN) | FACT(DIFFERENT_TAG) | FACT(QUALIFIER_REMOVED) |
-     FACT(MEMBER_BECAME_CONST) | FACT(ALTERNATIVE_REMOVED) | FACT(MEMBER_RENAMED) |
-     FACT(DEFINITION_HIDDEN),
+    {FACT(DIFFERENT_SIGN) | FACT(DIFFERENT_GROUPING) | FACT(DIFFERENT_TAG) |
+     FACT(QUALIFIER_REMOVED) | FACT(MEMBER_BECAME_CONST) | FACT(ALTERNATIVE_REMOVED) |
+     FACT(MEMBER_RENAMED) | FACT(DEFINITION_HIDDEN),
      NULL, OUTCOME_SOURCE_BREAK, NULL},
     {FACT(DIFFERENT_C_TYPE) | FACT(DIFFERENT_POINTEE) | FACT(QUALIFIER_ADDED) |
-     FACT(MEMBER_REQUALIFIED) | FACT(RESULT_GAINED) | FACT(RESERVED_USED) | FACT(DEFINITION_SHOWN),
+     FACT(MEMBER_REQUALIFIED) | FACT(RESULT_GAINED) | FACT(DEFINITION_SHOWN),
      NULL, OUTCOME_COMPATIBLE, NULL},
-
-    /* Layouts. */
-    {FACT(MEMBER_ADDED), fits_in_padding, OUTCOME_COMPATIBLE, NULL},
 };
 /* clang-format on */
 

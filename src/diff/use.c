@@ -34,9 +34,14 @@ static Origin opposite(Origin origin)
     return origin == FROM_CLIENT ? FROM_LIBRARY : FROM_CLIENT;
 }
 
+static TypeUse *use_at(Marking *marking, TypeId id)
+{
+    return &marking->by_type[type_resolve(marking->graph, id)];
+}
+
 static void mark(Marking *marking, TypeId id, Use use)
 {
-    marking->by_type[type_resolve(marking->graph, id)].uses |= use;
+    use_at(marking, id)->uses |= use;
 }
 
 static void enqueue(Marking *marking, TypeId id, Origin origin)
@@ -81,18 +86,32 @@ static bool is_count(const TypeGraph *graph, const Member *member, bool is_store
            (!member->name || is_count_name(member->name));
 }
 
+/* In `text, length, box` the count is the text's. A first parameter that points to a record is
+ * rather what the function works on. */
+static bool counts_an_earlier_pointer(const TypeGraph *graph, const Type *owner, uint32_t count)
+{
+    TypeId earlier = count ? pointee_of(graph, owner->members[count - 1].type) : NO_TYPE;
+    return earlier && (count > 1 || !type_is_record(type_resolved(graph, earlier)));
+}
+
+/* Options seldom come in arrays: in `max_entries, options` the count is not theirs. */
+static bool may_count(const TypeGraph *graph, const Member *count, const Member *pointer)
+{
+    TypeId pointee = type_unqualified(graph, pointee_of(graph, pointer->type));
+    const char *type_name = type_at(graph, pointee)->name;
+    return !type_name || !is_options_name(type_name) || (count->name && is_one_word(count->name));
+}
+
 /* Whether a parameter or member has a count next to it, or one that bears its name. */
 static bool has_count(const TypeGraph *graph, const Type *owner, uint32_t index, bool is_stored)
 {
     enum { FARTHEST_COUNT = 16 };
     const Member *members = owner->members;
     const char *name = members[index].name;
-    if (index + 1 < owner->member_count && is_count(graph, &members[index + 1], is_stored))
+    if (index + 1 < owner->member_count && is_count(graph, &members[index + 1], is_stored) && may_count(graph, &members[index + 1], &members[index]))
         return true;
-    /* In `text, length, options` the count is the text's. */
     if (index && is_count(graph, &members[index - 1], is_stored) &&
-        (index == 1 || !pointee_of(graph, members[index - 2].type) ||
-         type_is_record(type_resolved(graph, pointee_of(graph, members[index - 2].type)))))
+        may_count(graph, &members[index - 1], &members[index]) && !counts_an_earlier_pointer(graph, owner, index - 1))
         return true;
     for (uint32_t i = index > FARTHEST_COUNT ? index - FARTHEST_COUNT : 0;
          name && i < owner->member_count && i <= index + FARTHEST_COUNT; i++)
@@ -100,6 +119,30 @@ static bool has_count(const TypeGraph *graph, const Type *owner, uint32_t index,
             counts_name(members[i].name, name))
             return true;
     return false;
+}
+
+static bool links_to_itself(const TypeGraph *graph, TypeId id)
+{
+    const Type *type = type_resolved(graph, id);
+    for (uint32_t i = 0; type_is_record(type) && i < type->member_count; i++)
+        if (type_resolved(graph, pointee_of(graph, type->members[i].type)) == type)
+            return true;
+    return false;
+}
+
+/* `ports` or `port_list` for a pointer to a port: an array with an end mark, or a linked list. */
+static void mark_if_named_for_many(Marking *marking, const char *name, TypeId pointee)
+{
+    if (!name || !type_is_record(type_resolved(marking->graph, pointee)))
+        return;
+    bool is_many = is_list_name(name);
+    bool is_container = false;
+    vec_each (type_name, &use_at(marking, pointee)->names) {
+        is_many |= is_plural_of(name, *type_name);
+        is_container |= is_list_name(*type_name);
+    }
+    if (is_many && !is_container && !links_to_itself(marking->graph, pointee))
+        mark(marking, pointee, USE_COUNTED);
 }
 
 static bool stores_a_count(const TypeGraph *graph, const Type *function)
@@ -120,14 +163,15 @@ static void visit_parameter(Marking *marking, const Type *function, uint32_t ind
     if (pointee_of(graph, pointee) && is_writable(graph, pointee)) {
         follow(marking, pointee, opposite(caller));
         if (stores_a_count(graph, function))
-            mark(marking, pointee_of(graph, pointee), USE_IN_ARRAY);
+            mark(marking, pointee_of(graph, pointee), USE_COUNTED);
         /* With a count, it may as well be the caller's list of pointers. */
         if (!is_counted)
             return;
     }
     follow(marking, parameter->type, caller);
+    bool may_be_subject = !index && is_writable(graph, pointee) && !is_plural(parameter->name);
     if (is_counted || has_count(graph, function, index, true))
-        mark(marking, pointee, USE_IN_ARRAY);
+        mark(marking, pointee, may_be_subject ? USE_BEFORE_A_NUMBER : USE_COUNTED);
     if (caller == FROM_CLIENT && is_writable(graph, pointee) && parameter->name &&
         is_output_name(parameter->name))
         mark(marking, pointee, USE_FILLED);
@@ -138,7 +182,7 @@ static void visit_function(Marking *marking, const Type *function, Origin callee
     mark(marking, function->target, USE_BY_VALUE);
     follow(marking, function->target, callee);
     if (stores_a_count(marking->graph, function))
-        mark(marking, pointee_of(marking->graph, function->target), USE_IN_ARRAY);
+        mark(marking, pointee_of(marking->graph, function->target), USE_COUNTED);
     for (uint32_t i = 0; i < function->member_count; i++)
         visit_parameter(marking, function, i, opposite(callee));
 }
@@ -161,39 +205,56 @@ static void drain(Marking *marking)
     }
 }
 
-/* What a function hands out, as its result or through a parameter, gets `use`. */
-static void mark_products(Marking *marking, const Type *function, Use use)
+static void mark_product(Marking *marking, const char *function_name, TypeId product)
 {
-    const TypeGraph *graph = marking->graph;
-    mark(marking, pointee_of(graph, function->target), use);
-    for (uint32_t i = 0; i < function->member_count; i++)
-        mark(marking, pointee_of(graph, pointee_of(graph, function->members[i].type)), use);
+    if (!type_is_record(type_resolved(marking->graph, product)))
+        return;
+    if (is_creator_name(function_name))
+        mark(marking, product, USE_CREATED);
+    mark_if_named_for_many(marking, function_name, product);
 }
 
-static void mark_by_name(Marking *marking, const char *name, const Type *function)
+/* `box_init(box, ...)` sets up a box, and `box_index_init(box, ...)` something else. */
+static bool initializes(Marking *marking, const char *name, const Type *function, TypeId subject)
+{
+    if (!is_writable(marking->graph, subject) || !is_initializer_name(name))
+        return false;
+    vec_each (type_name, &use_at(marking, subject)->names)
+        if (mentions_type(name, *type_name))
+            return true;
+    return function->member_count == 1;
+}
+
+static void mark_function(Marking *marking, const Entry *entry, const Type *function)
 {
     const TypeGraph *graph = marking->graph;
-    if (is_creator_name(name))
-        mark_products(marking, function, USE_CREATED);
-    if (is_lister_name(name))
-        mark_products(marking, function, USE_IN_ARRAY);
-    if (!function->member_count)
+    const char *name = entry->symbol.name;
+    TypeId first = function->member_count ? pointee_of(graph, function->members[0].type) : NO_TYPE;
+    TypeId freed = pointee_of(graph, first) ? pointee_of(graph, first) : first;
+    /* To give a thing back is not to have made it. */
+    if (function->member_count == 1 && type_is_record(type_resolved(graph, freed)) &&
+        !pointee_of(graph, function->target) && is_destroyer_name(name)) {
+        mark(marking, freed, USE_DESTROYED);
+        mark(marking, function->target, USE_BY_VALUE);
         return;
-    TypeId first = pointee_of(graph, function->members[0].type);
-    if (is_destroyer_name(name) && function->member_count == 1)
-        mark(marking, pointee_of(graph, first) ? pointee_of(graph, first) : first, USE_DESTROYED);
-    if (is_initializer_name(name) && is_writable(graph, first))
-        mark(marking, first, USE_FILLED);
+    }
+    follow(marking, entry->type, FROM_LIBRARY);
+    mark_product(marking, name, pointee_of(graph, function->target));
+    for (uint32_t i = 0; i < function->member_count; i++)
+        mark_product(marking, name,
+                     pointee_of(graph, pointee_of(graph, function->members[i].type)));
+    if (type_is_record(type_resolved(graph, first)) && initializes(marking, name, function, first))
+        mark(marking, first, USE_INITIALIZED);
 }
 
 static void mark_entry(Marking *marking, const Entry *entry)
 {
     const Type *type = type_resolved(marking->graph, entry->type);
-    follow(marking, entry->type, FROM_LIBRARY);
     if (type->kind == TYPE_FUNCTION) {
-        mark_by_name(marking, entry->symbol.name, type);
+        mark_function(marking, entry, type);
         return;
     }
+    follow(marking, entry->type, FROM_LIBRARY);
     mark(marking, entry->type, USE_BY_VALUE);
     if (is_writable(marking->graph, entry->type))
         follow(marking, entry->type, FROM_CLIENT);
@@ -204,29 +265,46 @@ static void mark_node(Marking *marking, TypeId id)
 {
     const TypeGraph *graph = marking->graph;
     const Type *type = type_at(graph, id);
-    if (type->name && type_is_tagged(type_resolved(graph, id)))
-        vec_push(marking->arena, &marking->by_type[type_resolve(graph, id)].names, type->name);
     if (type->kind == TYPE_ARRAY)
         mark(marking, type->target, USE_IN_ARRAY);
     for (uint32_t i = 0; type_is_record(type) && !type->is_hidden && i < type->member_count; i++) {
+        if (!member_has_offset(&type->members[i]) && type->members[i].kind != MEMBER_VIRTUAL_BASE)
+            continue;
         TypeId member = type_resolve(graph, type->members[i].type);
+        TypeId pointee = pointee_of(graph, member);
         if (type_is_tagged(type_at(graph, member))) {
             mark(marking, member, USE_EMBEDDED);
-            vec_push(marking->arena, &marking->by_type[member].holders, id);
-        } else if (type->kind == TYPE_STRUCT && pointee_of(graph, member) &&
-                   has_count(graph, type, i, false)) {
-            mark(marking, pointee_of(graph, member), USE_IN_ARRAY);
+            vec_push(marking->arena, &use_at(marking, member)->holders, id);
         }
+        if (pointee && type->kind == TYPE_STRUCT && has_count(graph, type, i, false))
+            mark(marking, pointee, USE_COUNTED);
+        mark_if_named_for_many(marking, type->members[i].name, pointee);
     }
 }
 
-/* No signature reaches it, so it travels as void *: a record from a client, a callback to one. */
+/* What no signature reaches travels as void *. A record then counts as a client's, and a function
+ * as anyone's. */
 static void follow_unreached(Marking *marking, TypeId id)
 {
-    const Type *type = type_at(marking->graph, id);
-    bool is_reached = marking->is_queued[FROM_CLIENT][id] || marking->is_queued[FROM_LIBRARY][id];
-    if (!is_reached && (type->kind == TYPE_FUNCTION || (type_is_record(type) && type->is_public)))
+    const TypeGraph *graph = marking->graph;
+    const Type *type = type_at(graph, id);
+    if (!type->is_public)
+        return;
+    id = type_resolve(graph, pointee_of(graph, id) ? pointee_of(graph, id) : id);
+    if (marking->is_queued[FROM_CLIENT][id] || marking->is_queued[FROM_LIBRARY][id])
+        return;
+    if (type_is_record(type) || type_at(graph, id)->kind == TYPE_FUNCTION)
         enqueue(marking, id, FROM_CLIENT);
+    if (type_at(graph, id)->kind == TYPE_FUNCTION)
+        enqueue(marking, id, FROM_LIBRARY);
+}
+
+static void collect_names(Marking *marking)
+{
+    const TypeGraph *graph = marking->graph;
+    for (TypeId id = BUILTIN_TYPE_COUNT; id < graph->nodes.count; id++)
+        if (type_at(graph, id)->name && type_is_tagged(type_resolved(graph, id)))
+            vec_push(marking->arena, &use_at(marking, id)->names, type_at(graph, id)->name);
 }
 
 Uses mark_uses(Arena *arena, const Abi *abi)
@@ -236,6 +314,7 @@ Uses mark_uses(Arena *arena, const Abi *abi)
         .arena = arena, .graph = abi->types, .by_type = NEW_ARRAY(arena, TypeUse, count)};
     for (Origin origin = 0; origin < ORIGIN_COUNT; origin++)
         marking.is_queued[origin] = NEW_ARRAY(&marking.scratch, bool, count);
+    collect_names(&marking);
     vec_each (entry, &abi->entries)
         mark_entry(&marking, entry);
     drain(&marking);

@@ -9,10 +9,14 @@ typedef enum Use {
     USE_HANDED_OUT = 1 << 1, /* the library gives clients a pointer to one */
     USE_BY_VALUE = 1 << 2,   /* as a parameter, a result or an exported variable */
     USE_EMBEDDED = 1 << 3,   /* as a member */
-    USE_IN_ARRAY = 1 << 4,   /* or behind a pointer that stands beside a count */
-    USE_FILLED = 1 << 5,     /* a function says that it sets up the caller's own */
-    USE_CREATED = 1 << 6,    /* by a function that says so */
-    USE_DESTROYED = 1 << 7,
+    USE_IN_ARRAY = 1 << 4,
+    USE_COUNTED = 1 << 5, /* behind a pointer that stands beside a count, or is named for many */
+    USE_BEFORE_A_NUMBER = 1 << 6, /* as in `resize(box, n)`, where n may or may not count boxes */
+    USE_FILLED = 1 << 7,          /* through a parameter that is named as an output */
+    /* By a function whose name says so. */
+    USE_INITIALIZED = 1 << 8, /* in the caller's storage */
+    USE_CREATED = 1 << 9,
+    USE_DESTROYED = 1 << 10,
 } Use;
 
 typedef struct TypeUse {

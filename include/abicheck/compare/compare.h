@@ -12,6 +12,7 @@ typedef enum DifferenceKind {
     DIFFERENT_SIGN,
     DIFFERENT_EXTENSION, /* the sign of a bit-field or a narrow value, which changes the bits */
     DIFFERENT_C_TYPE,    /* one representation, as long and long long */
+    DIFFERENT_GROUPING,  /* the same scalars, as an array on one side and a struct on the other */
     DIFFERENT_POINTEE,   /* void * against another pointer */
     DIFFERENT_HANDLE,    /* another opaque type or enum, both of which exist */
     DIFFERENT_TAG,
@@ -20,6 +21,9 @@ typedef enum DifferenceKind {
     MEMBER_BECAME_CONST,
     MEMBER_REQUALIFIED,
     DIFFERENT_PARAMETER_COUNT,
+    PARAMETER_MOVED,
+    BOUND_GREW, /* of a parameter written as an array */
+    BOUND_SHRANK,
     DIFFERENT_VARIADICS,
     DIFFERENT_CONVENTION,
     DIFFERENT_PASSING,
@@ -61,7 +65,7 @@ typedef struct Difference {
     const Member *old_member, *new_member; /* a field, enumerator or parameter; may be NULL */
     Location where_before, where_after;
     bool is_beta;
-    bool is_at_parameter;
+    bool is_at_parameter, is_at_result;
 } Difference;
 
 /* Where a type stands in the one that holds it. */
@@ -86,8 +90,10 @@ typedef struct Pair {
     uint32_t stamp;
     bool is_symbol;
     bool is_beta;
-    bool shifts_layout;  /* its size changed, or a member moved */
     bool layout_follows; /* it changed only because a named type inside it did */
+    /* Of records, whether or not a difference says so. */
+    bool is_resized, is_realigned;
+    bool moves_members; /* other than reserved ones */
     /* Here or below; set by `comparison_run`. */
     bool is_undetermined;
     bool lacks_definition; /* the build only declares a record of the library's own */
@@ -110,7 +116,9 @@ typedef struct Comparison {
     size_t compared, counting_steps;
     NumberMap pair_index;
     Map names[2], enumerators[2], enums[2];
+    NumberMap first_changed; /* an old type to 1 + the index of its first pair with differences */
     bool indexed;
+    bool is_comparing_cells;
     uint32_t stamp;
 } Comparison;
 

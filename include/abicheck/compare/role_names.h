@@ -7,16 +7,46 @@
 /* How many there are: count, n_items, nbufs, len. */
 bool is_count_name(const char *name);
 
+bool is_one_word(const char *name);
+
 /* Whether a count is named for these things: num_ports or port_count for ports. */
 bool counts_name(const char *count, const char *things);
 
 /* Where a result goes: out, result, dst. */
 bool is_output_name(const char *name);
 
-/* Functions: box_new, box_free, box_init, box_list. */
+/* Several things: ports; port_list. False for NULL. */
+bool is_plural(const char *name);
+bool is_list_name(const char *name);
+
+/* Of a type `struct net_port_s`, whose noun is port: get_ports; port_init. */
+bool is_plural_of(const char *name, const char *type_name);
+bool mentions_type(const char *name, const char *type_name);
+
+/* Whether the first words are the same, as a library's names have it. */
+bool share_prefix(const char *first, const char *second);
+
+/* Functions: box_new, box_free, box_init. */
 bool is_creator_name(const char *name);
 bool is_destroyer_name(const char *name);
 bool is_initializer_name(const char *name);
-bool is_lister_name(const char *name);
+
+/* A member that is room for later: reserved or pad0, but not bytes_reserved. */
+bool is_spare_name(const char *name);
+
+typedef enum SizeName {
+    SIZE_NOT_NAMED,
+    SIZE_PLAIN,    /* size, dwSize */
+    SIZE_TERSE,    /* sz */
+    SIZE_OF_STRUCT /* struct_size, cbSize */
+} SizeName;
+
+SizeName size_name_of(const char *name);
+
+/* A member that a size would measure: data, buf. */
+bool is_payload_name(const char *name);
+
+/* A type that is a bundle of settings or callbacks: box_opts, BoxConfig. */
+bool is_options_name(const char *type_name);
 
 #endif

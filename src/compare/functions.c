@@ -1,0 +1,183 @@
+/* Compares signatures: each value by its type, and by how it is handed over. */
+#include "pairs.h"
+
+enum { MOST_PARAMETERS_MATCHED = 64 };
+
+static void compare_passing(Comparison *comparison, Pair *pair, Site site, TypeId before,
+                            TypeId after)
+{
+    const Type *first = type_resolved(comparison->before, before);
+    const Type *second = type_resolved(comparison->after, after);
+    /* A header does not tell how C++ copies a record. */
+    if ((first->is_passed_by_address && type_is_record(second) && !second->is_compiled) ||
+        (second->is_passed_by_address && type_is_record(first) && !first->is_compiled))
+        return;
+    Passing (*passing_of)(const TypeGraph *, TypeId) =
+        site.kind == SITE_RESULT ? passing_of_result : passing_of_argument;
+    Passing old = passing_of(comparison->before, before);
+    Passing new = passing_of(comparison->after, after);
+    if (passings_differ(&old, &new))
+        add_difference(comparison, pair, site, DIFFERENT_PASSING,
+                       spell_passing(comparison->arena, &old),
+                       spell_passing(comparison->arena, &new));
+}
+
+/* What a value's type alone does not show: how it is handed over. */
+static void compare_handover(Comparison *comparison, Pair *pair, Site site, TypeId before,
+                             TypeId after)
+{
+    if (comparison->mode == COMPARE_COPIES && before == after)
+        return;
+    size_t known = pair->differences.count;
+    compare_types(comparison, pair, site, before, after);
+    const Type *first = type_resolved(comparison->before, before);
+    const Type *second = type_resolved(comparison->after, after);
+    if (is_widened_by_sign(comparison->before, before) && second->kind == TYPE_INTEGER &&
+        first->size == second->size && first->is_signed != second->is_signed) {
+        pair->differences.count = known;
+        add_difference(comparison, pair, site, DIFFERENT_EXTENSION,
+                       spell_type_in_full(comparison->arena, comparison->before, before),
+                       spell_type_in_full(comparison->arena, comparison->after, after));
+    }
+    bool already_differs = pair->differences.count > known &&
+                           vec_last(&pair->differences)->kind == DIFFERENT_REPRESENTATION;
+    if ((!type_is_record(first) && !type_is_record(second)) || already_differs)
+        return;
+    Extent old_extent = type_extent(comparison->before, before);
+    Extent new_extent = type_extent(comparison->after, after);
+    if (lacks_members(comparison->before, before) && comparison->mode == COMPARE_RELEASES)
+        add_difference(comparison, pair, site, UNDETERMINED, "its members are unknown", NULL);
+    else if (old_extent.size == new_extent.size)
+        compare_passing(comparison, pair, site, before, after);
+    else if (type_is_opaque(first) && old_extent.is_known && new_extent.is_known)
+        /* An empty record is a handle only behind a pointer. */
+        add_difference(comparison, pair, site, DIFFERENT_SIZE,
+                       bytes_text(comparison->arena, old_extent.size),
+                       bytes_text(comparison->arena, new_extent.size));
+}
+
+static void compare_results(Comparison *comparison, Pair *pair, TypeId before, TypeId after)
+{
+    /* Only the library's own functions may start to return something: a callback would not. */
+    if (pair->is_symbol && type_resolve(comparison->before, before) == ID_VOID &&
+        result_can_be_ignored(comparison->after, after))
+        add_difference(comparison, pair, (Site){.kind = SITE_RESULT}, RESULT_GAINED, "void",
+                       spell_type_in_full(comparison->arena, comparison->after, after));
+    else
+        compare_handover(comparison, pair, (Site){.kind = SITE_RESULT}, before, after);
+}
+
+static void differ_in_signature(Comparison *comparison, Pair *pair, DifferenceKind kind)
+{
+    const char *name = pair->is_symbol ? pair->name : "(*)";
+    add_difference(comparison, pair, (Site){0}, kind,
+                   spell_declaration(comparison->arena, comparison->before,
+                                     type_resolve(comparison->before, pair->before), name),
+                   spell_declaration(comparison->arena, comparison->after,
+                                     type_resolve(comparison->after, pair->after), name));
+}
+
+/* Where a parameter of this name stands; `member_count` if there is none. */
+static uint32_t position_of(const Type *function, const char *name)
+{
+    uint32_t index = 0;
+    while (index < function->member_count &&
+           !(name && same_string(function->members[index].name, name)))
+        index++;
+    return index;
+}
+
+static bool names_trade_places(const Type *first, const Type *second, uint32_t index)
+{
+    uint32_t went_to = position_of(second, first->members[index].name);
+    uint32_t came_from = position_of(first, second->members[index].name);
+    return went_to != index && went_to < second->member_count && came_from < first->member_count;
+}
+
+/* Each of these may pass for another by itself, as a handle does for an integer. */
+typedef enum Carrier {
+    CARRIER_NONE,
+    CARRIER_INTEGER,
+    CARRIER_VOID_POINTER,
+    CARRIER_OTHER_POINTER
+} Carrier;
+
+static Carrier carrier_of(const TypeGraph *graph, const Type *function, uint32_t index)
+{
+    const Type *type = type_resolved(graph, function->members[index].type);
+    if (type->kind != TYPE_POINTER)
+        return type->kind == TYPE_INTEGER ? CARRIER_INTEGER : CARRIER_NONE;
+    TypeKind pointee = type_resolved(graph, type->target)->kind;
+    if (pointee == TYPE_UNKNOWN)
+        return CARRIER_NONE;
+    return pointee == TYPE_VOID ? CARRIER_VOID_POINTER : CARRIER_OTHER_POINTER;
+}
+
+static bool types_trade_places(const Comparison *comparison, const Type *first, const Type *second,
+                               uint32_t index)
+{
+    Carrier was = carrier_of(comparison->before, first, index);
+    Carrier is = carrier_of(comparison->after, second, index);
+    bool keeps_name = position_of(second, first->members[index].name) == index;
+    if (was == is || !was || !is || (keeps_name && was != CARRIER_INTEGER && is != CARRIER_INTEGER))
+        return false;
+    for (uint32_t i = 0; i < first->member_count; i++)
+        if (carrier_of(comparison->before, first, i) == is &&
+            carrier_of(comparison->after, second, i) == was)
+            return true;
+    return false;
+}
+
+static const char *bound_text(Arena *arena, const Member *parameter)
+{
+    return arena_printf(arena, "%u element%s", parameter->bound, plural(parameter->bound));
+}
+
+static void compare_parameter(Comparison *comparison, Pair *pair, const Type *first,
+                              const Type *second, uint32_t index)
+{
+    Arena *arena = comparison->arena;
+    const Member *old = &first->members[index];
+    const Member *new = &second->members[index];
+    Site site = {old, new, SITE_PARAMETER, index};
+    bool is_release = comparison->mode == COMPARE_RELEASES;
+    if (is_release && first->member_count <= MOST_PARAMETERS_MATCHED &&
+        (names_trade_places(first, second, index) ||
+         types_trade_places(comparison, first, second, index))) {
+        add_difference(comparison, pair, site, PARAMETER_MOVED,
+                       spell_declaration(arena, comparison->before, old->type, old->name),
+                       spell_declaration(arena, comparison->after, new->type, new->name));
+        return;
+    }
+    compare_handover(comparison, pair, site, old->type, new->type);
+    if (is_release && old->bound && new->bound && old->bound != new->bound)
+        add_difference(comparison, pair, site, new->bound > old->bound ? BOUND_GREW : BOUND_SHRANK,
+                       bound_text(arena, old), bound_text(arena, new));
+}
+
+void compare_functions(Comparison *comparison, Pair *pair)
+{
+    const Type *first = type_resolved(comparison->before, pair->before);
+    const Type *second = type_resolved(comparison->after, pair->after);
+    compare_results(comparison, pair, first->target, second->target);
+    bool conventions_known = !first->convention_undetermined && !second->convention_undetermined;
+    if (!same_string(first->convention, second->convention) &&
+        (conventions_known || comparison->mode != COMPARE_BUILD))
+        add_difference(comparison, pair, (Site){0},
+                       conventions_known ? DIFFERENT_CONVENTION : UNDETERMINED,
+                       first->convention ? first->convention : "the default",
+                       second->convention ? second->convention : "the default");
+    bool counts_differ = first->member_count != second->member_count;
+    bool is_vague = first->layout_undetermined || second->layout_undetermined;
+    if ((is_vague && comparison->mode != COMPARE_COPIES) ||
+        ((first->lacks_prototype || second->lacks_prototype) && counts_differ)) {
+        differ_in_signature(comparison, pair, UNDETERMINED);
+    } else if (first->is_variadic != second->is_variadic) {
+        differ_in_signature(comparison, pair, DIFFERENT_VARIADICS);
+    } else if (counts_differ) {
+        differ_in_signature(comparison, pair, DIFFERENT_PARAMETER_COUNT);
+    } else {
+        for (uint32_t i = 0; i < first->member_count; i++)
+            compare_parameter(comparison, pair, first, second, i);
+    }
+}

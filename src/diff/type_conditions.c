@@ -1,0 +1,288 @@
+#include "abi_rules.h"
+#include "conventions.h"
+
+#include "abicheck/compare/role_names.h"
+
+enum { DEEPEST_HOLDER = 32 };
+
+/* Uses in which clients have the size compiled in, whoever makes the struct. */
+enum { USES_FIXING_SIZE = USE_BY_VALUE | USE_EMBEDDED | USE_IN_ARRAY };
+
+static const Type *old_type(const AbiRules *rules, const Pair *pair)
+{
+    return type_at(rules->old->types, pair->before);
+}
+
+static const Type *new_type(const AbiRules *rules, const Pair *pair)
+{
+    return type_at(rules->new->types, pair->after);
+}
+
+static const TypeUse *use_of_pair(const AbiRules *rules, const Pair *pair)
+{
+    return use_of(&rules->uses, pair->before);
+}
+
+static bool has_layouts(const AbiRules *rules, const Pair *pair)
+{
+    const Type *old = old_type(rules, pair);
+    const Type *new = new_type(rules, pair);
+    return !pair->is_symbol && type_is_record(old) && type_is_record(new) && old->is_complete &&
+           new->is_complete && !old->layout_undetermined && !new->layout_undetermined;
+}
+
+/* How the pair's old members fare. Their rows do not ask this, so the judge does not recurse. */
+static const TypeMemory *sum_up_members(AbiRules *rules, const Pair *pair)
+{
+    TypeMemory *memory = &rules->type_memory;
+    if (memory->last_summed == pair)
+        return memory;
+    memory->last_summed = pair;
+    memory->breaks_a_member = memory->displaces_a_member = false;
+    vec_each (difference, &pair->differences) {
+        Change change = {.kind = difference->kind, .pair = pair, .difference = difference};
+        if (!difference->old_member || judge(rules, &change).outcome != OUTCOME_BREAK)
+            continue;
+        memory->breaks_a_member = true;
+        memory->displaces_a_member |= change.kind == MEMBER_MOVED;
+    }
+    return memory;
+}
+
+bool fits_in_padding(AbiRules *rules, const Change *change)
+{
+    return !change->pair->is_resized && !sum_up_members(rules, change->pair)->displaces_a_member;
+}
+
+/* The change is part of a new size, and every old member is as it was. */
+static bool is_only_resized(AbiRules *rules, const Change *change)
+{
+    return change->pair->is_resized && !change->difference->old_member &&
+           has_layouts(rules, change->pair) &&
+           !sum_up_members(rules, change->pair)->breaks_a_member;
+}
+
+/* A pointer or a long among the new members may raise the alignment, but no further. */
+static bool grows_at_end(AbiRules *rules, const Change *change)
+{
+    const Type *old = old_type(rules, change->pair);
+    const Type *new = new_type(rules, change->pair);
+    return is_only_resized(rules, change) && new->size > old->size &&
+           (new->align <= old->align || new->align <= rules->new->types->target->pointer_size) &&
+           !(use_of_pair(rules, change->pair)->uses & USES_FIXING_SIZE);
+}
+
+bool grows_as_declared(AbiRules *rules, const Change *change)
+{
+    return grows_at_end(rules, change) &&
+           convention_covers_pair(rules, CONVENTION_GROWS_AT_END, change->pair, NULL);
+}
+
+/* A plain `size` is the struct's own if the struct holds options. A terse `sz` is too, if nothing
+ * follows it that it could measure. */
+static bool starts_with_own_size(const TypeGraph *graph, const Type *record, const Strings *names)
+{
+    if (record->kind != TYPE_STRUCT || !record->member_count)
+        return false;
+    const Member *first = &record->members[0];
+    const Type *type = type_resolved(graph, first->type);
+    if (!first->name || first->bit_width || type->kind != TYPE_INTEGER || type->size < 2)
+        return false;
+    bool holds_options = false;
+    vec_each (name, names)
+        holds_options |= is_options_name(*name);
+    const Member *next = record->member_count > 1 ? first + 1 : NULL;
+    TypeKind next_kind = next ? type_resolved(graph, next->type)->kind : TYPE_VOID;
+    bool could_measure_next = next_kind == TYPE_POINTER || next_kind == TYPE_ARRAY;
+    if (could_measure_next && next->name && is_payload_name(next->name) &&
+        size_name_of(first->name) != SIZE_OF_STRUCT)
+        return false;
+    switch (size_name_of(first->name)) {
+    case SIZE_OF_STRUCT:
+        return true;
+    case SIZE_TERSE:
+        return holds_options || !could_measure_next;
+    case SIZE_PLAIN:
+        return holds_options;
+    default:
+        return false;
+    }
+}
+
+bool grows_behind_its_size(AbiRules *rules, const Change *change)
+{
+    const TypeUse *use = use_of_pair(rules, change->pair);
+    return grows_at_end(rules, change) &&
+           !(use->uses & (USE_COUNTED | USE_BEFORE_A_NUMBER | USE_INITIALIZED)) &&
+           starts_with_own_size(rules->old->types, old_type(rules, change->pair), &use->names);
+}
+
+bool grows_in_library_storage(AbiRules *rules, const Change *change)
+{
+    unsigned uses = use_of_pair(rules, change->pair)->uses;
+    if (!grows_at_end(rules, change) || !(uses & USE_HANDED_OUT) ||
+        uses & (USE_COUNTED | USE_INITIALIZED | USE_FILLED))
+        return false;
+    return !(uses & USE_PASSED_IN) || (uses & USE_CREATED && uses & USE_DESTROYED);
+}
+
+static const PairList *pairs_of(AbiRules *rules, TypeId id)
+{
+    TypeMemory *memory = &rules->type_memory;
+    if (!memory->pairs_by_type) {
+        memory->pairs_by_type = NEW_ARRAY(rules->arena, PairList, rules->old->types->nodes.count);
+        vec_each (pair, &rules->comparison.pairs)
+            if (!(*pair)->is_symbol)
+                vec_push(rules->arena, &memory->pairs_by_type[(*pair)->before], *pair);
+    }
+    return &memory->pairs_by_type[id];
+}
+
+static bool keeps_extent(const AbiRules *rules, const Pair *pair)
+{
+    return has_layouts(rules, pair) && !pair->is_resized && !pair->is_realigned;
+}
+
+static bool has_room(AbiRules *rules, TypeId id, unsigned depth);
+
+/* An unnamed struct or union is part of the record around it, and may grow as that one may. */
+static bool grows_with_its_part(AbiRules *rules, const Pair *holder, TypeId part)
+{
+    Difference whole = {.kind = DIFFERENT_SIZE};
+    Change change = {.kind = whole.kind, .pair = holder, .difference = &whole};
+    return !use_of(&rules->uses, part)->names.count &&
+           (grows_as_declared(rules, &change) || grows_behind_its_size(rules, &change) ||
+            grows_in_library_storage(rules, &change));
+}
+
+static bool holder_has_room(AbiRules *rules, TypeId holder, TypeId part, unsigned depth)
+{
+    const PairList *pairs = pairs_of(rules, holder);
+    /* An anonymous member is compared with the record around it. */
+    if (!pairs->count)
+        return has_room(rules, holder, depth + 1);
+    vec_each (pair, pairs) {
+        if ((*pair)->moves_members)
+            return false;
+        if (!keeps_extent(rules, *pair) && !has_room(rules, holder, depth + 1) &&
+            !grows_with_its_part(rules, *pair, part))
+            return false;
+    }
+    return true;
+}
+
+/* Whether a type's size is seen only through the records that embed it, and none is the worse. */
+static bool has_room(AbiRules *rules, TypeId id, unsigned depth)
+{
+    enum { ROOM_UNKNOWN, ROOM_LACKING, ROOM_FOUND };
+    TypeMemory *memory = &rules->type_memory;
+    const TypeUse *use = use_of(&rules->uses, id);
+    if (use->uses != USE_EMBEDDED || depth > DEEPEST_HOLDER)
+        return false;
+    if (!memory->room_by_type)
+        memory->room_by_type = NEW_ARRAY(rules->arena, uint8_t, rules->old->types->nodes.count);
+    if (memory->room_by_type[id] == ROOM_UNKNOWN) {
+        memory->room_by_type[id] = ROOM_LACKING;
+        vec_each (holder, &use->holders)
+            if (!holder_has_room(rules, *holder, id, depth))
+                return false;
+        memory->room_by_type[id] = ROOM_FOUND;
+    }
+    return memory->room_by_type[id] == ROOM_FOUND;
+}
+
+bool is_resized_in_place(AbiRules *rules, const Change *change)
+{
+    const Pair *pair = change->pair;
+    if (change->difference->old_member || !has_layouts(rules, pair) ||
+        (change->kind == MEMBER_ADDED && !pair->is_resized))
+        return false;
+    return !sum_up_members(rules, pair)->breaks_a_member && has_room(rules, pair->before, 0);
+}
+
+/* A change as the nearest named record sees it: which of its members was it in? */
+typedef struct Whereabouts {
+    const Pair *owner;
+    const Member *old, *new;
+} Whereabouts;
+
+static Whereabouts whereabouts_of(const AbiRules *rules, const Change *change)
+{
+    Whereabouts at = {change->pair, change->difference->old_member, change->difference->new_member};
+    while (at.owner->site.kind == SITE_MEMBER) {
+        const TypeUse *use = use_of_pair(rules, at.owner);
+        if (use->names.count || use->uses != USE_EMBEDDED || use->holders.count != 1)
+            break;
+        at = (Whereabouts){at.owner->parent, at.owner->site.before, at.owner->site.after};
+    }
+    return at;
+}
+
+/* Where the layout follows a part, no difference of its own tells of a member that was pushed. */
+static bool contains_change(const AbiRules *rules, const Pair *owner)
+{
+    return keeps_extent(rules, owner) && !(owner->layout_follows && owner->moves_members);
+}
+
+static const char *member_name(Whereabouts at)
+{
+    if (at.old)
+        return at.old->name;
+    return at.new ? at.new->name : NULL;
+}
+
+bool is_in_private_member(AbiRules *rules, const Change *change)
+{
+    Whereabouts at = whereabouts_of(rules, change);
+    return member_name(at) && contains_change(rules, at.owner) &&
+           convention_covers_pair(rules, CONVENTION_PRIVATE_MEMBERS, at.owner, member_name(at));
+}
+
+bool is_in_underscored_member(AbiRules *rules, const Change *change)
+{
+    Whereabouts at = whereabouts_of(rules, change);
+    return member_name(at) && starts_with(member_name(at), "__") &&
+           contains_change(rules, at.owner);
+}
+
+/* One of the library's own headers may have been taken for another's. Its prefix gives it away. */
+static bool is_foreign(const AbiRules *rules, const Pair *pair)
+{
+    if (!rules->old->has_headers || old_type(rules, pair)->is_public ||
+        new_type(rules, pair)->is_public)
+        return false;
+    const char *root = pair_subject(&rules->comparison, pair->root);
+    vec_each (name, &use_of_pair(rules, pair)->names)
+        if (share_prefix(*name, root))
+            return false;
+    return true;
+}
+
+bool is_in_foreign_type(AbiRules *rules, const Change *change)
+{
+    const Pair *owner = whereabouts_of(rules, change).owner;
+    return keeps_extent(rules, owner) && is_foreign(rules, owner);
+}
+
+bool is_at_result(AbiRules *rules, const Change *change)
+{
+    (void)rules;
+    return change->difference->is_at_result;
+}
+
+static unsigned directions_of(const AbiRules *rules, const Pair *pair)
+{
+    if (pair->is_symbol)
+        return USE_HANDED_OUT;
+    return use_of_pair(rules, pair)->uses & (USE_PASSED_IN | USE_HANDED_OUT);
+}
+
+bool only_library_implements(AbiRules *rules, const Change *change)
+{
+    return directions_of(rules, change->pair) == USE_HANDED_OUT;
+}
+
+bool only_clients_implement(AbiRules *rules, const Change *change)
+{
+    return directions_of(rules, change->pair) == USE_PASSED_IN;
+}
