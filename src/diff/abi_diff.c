@@ -190,6 +190,7 @@ DiffChecks check_abi(Report *report, const Abi *old, const Abi *new, const DiffP
         rules.lacks_an_include |= !names_file(&old->missing_includes, *include);
     rules.uses = mark_uses(rules.arena, old);
     compare_identity(&rules);
+    compare_build_flags(&rules);
     compare_symbols(&rules);
     comparison_run(&rules.comparison);
     if (old->has_headers)

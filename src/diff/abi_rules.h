@@ -47,6 +47,7 @@ bool may_be_unread(const AbiRules *rules, Location where);
 /* Whether an export is C++ that no client can depend on. */
 bool is_leak(Arena *arena, const Abi *abi, const Entry *entry);
 
+void compare_build_flags(AbiRules *rules);
 void compare_symbols(AbiRules *rules);
 void compare_public_types(AbiRules *rules);
 void compare_constants(AbiRules *rules);

@@ -1,6 +1,8 @@
 /* Where header and debug info agree the header's types are kept: they are the same for every
  * compiler, and know alignment and calling conventions. Where they disagree, or the header is
  * undetermined, the compiled type takes that one node's place. */
+#include "built_with.h"
+
 #include "abicheck/load/assemble.h"
 
 #include "origins.h"
@@ -388,6 +390,8 @@ static void add_exports(Assembly *assembly, Abi *abi)
         entry.is_conditional = false;
         entry.gap = roots[i] && roots[i]->lacks_definition ? GAP_ONLY_DECLARED : built->gap;
         entry.type = entry_type(assembly, symbol, built->type, roots[i]);
+        entry.build_flags = built->build_flags;
+        entry.has_own_flags = true;
         vec_push(assembly->types->arena, &abi->entries, entry);
     }
 }
@@ -464,6 +468,8 @@ Abi *assemble_abi(Arena *arena, const AbiParts *parts)
     if (parts->headers)
         add_headers(&assembly, abi);
     finish_records(&assembly);
+    if (library)
+        note_build_flags(arena, abi, library->build_flags);
     note_origins(arena, abi);
     arena_release(&assembly.scratch);
     abi_sort(abi);

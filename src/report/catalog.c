@@ -208,6 +208,9 @@ const Rule rule_catalog[RULE_COUNT] = {
         {"abi-soname", "The SONAME and the processor stay the same",
          "Old clients ask the loader for the old name.",
          "If the break is planned, record a new snapshot; else restore the SONAME."},
+    [RULE_ABI_BUILD_FLAG] = {"abi-build-flag", "Compiler flags that change calls stay the same",
+                             "Old clients pass and expect values as the old flags had it.",
+                             "Build with the old flag."},
     [RULE_ABI_ASSUMED] =
         {"abi-assumed", "Changes that are harmless only by convention are shown",
          "Old clients break if the library does not follow the convention. Fails only under "

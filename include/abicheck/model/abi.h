@@ -17,6 +17,9 @@ typedef struct Entry {
     bool is_deprecated;
     uint32_t align; /* of a variable, in bytes; 0 if unknown */
     Strings slots;  /* of a vtable: the symbol in each, or "" where there is none */
+    /* A snapshot keeps these only as summed up in the Abi. */
+    BuildFlags build_flags;
+    bool has_own_flags;
 } Entry;
 
 typedef struct VersionNode {
@@ -57,7 +60,7 @@ typedef struct Abi {
     Strings passed_over; /* what the headers declare and was not read; sorted */
     Strings needed;      /* sorted */
     VEC(VersionNode) version_nodes;
-    Strings build_flags; /* that change the ABI with no change of type; sorted */
+    Strings build_flags; /* that change the ABI with no change of type, if unusual; sorted */
     unsigned facts;      /* the Facts that it knows. Any other is unknown, not absent */
     bool is_symbolic;    /* it binds its own references to its own symbols */
     bool has_library, has_headers;

@@ -2,7 +2,7 @@
 #ifndef ABICHECK_MODEL_LIBRARY_H
 #define ABICHECK_MODEL_LIBRARY_H
 
-#include "abicheck/model/type.h"
+#include "abicheck/model/build_flags.h"
 #include "abicheck/os/file.h"
 
 typedef enum SymbolKind { SYMBOL_FUNCTION, SYMBOL_DATA, SYMBOL_TLS, SYMBOL_UNTYPED } SymbolKind;
@@ -28,7 +28,8 @@ typedef struct Library {
     const SourceFile *file;
     FileStamp stamp; /* when its tables were read */
     const Target *target;
-    bool is_dll; /* a PE file, even a program */
+    BuildFlags build_flags; /* that the ELF header states */
+    bool is_dll;            /* a PE file, even a program */
     /* Its exports are only the API that it offers to plugins, so most programs have none. */
     bool is_program;
     const char *soname;       /* a DLL's own name; "" when there is none */
@@ -67,6 +68,7 @@ typedef struct CompiledSymbol {
     TypeId type;
     Gap gap;
     Location where;
+    BuildFlags build_flags;
 } CompiledSymbol;
 
 /* What debug info says of a library's exports. */

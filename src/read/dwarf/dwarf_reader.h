@@ -47,6 +47,7 @@ typedef struct DwarfReader {
     NumberMap files_of_unit; /* to 1 + an index in `file_lists` */
     VEC(Strings) file_lists;
     TypeId va_list;
+    BuildFlags char_sign; /* of the last plain `char` that was read */
     unsigned depth;
 
     DieRef skeleton; /* of the split unit being read */

@@ -11,6 +11,7 @@ typedef struct UnitScan {
     SymbolSearch *search;
     UnitFacts facts;
     uint64_t base;
+    BuildFlags build_flags;
     bool is_gcc, has_types;
     AddressRanges ranges;
     VEC(Wanted *) bare; /* found with nothing that tells `void f()` from a missing type */
@@ -148,8 +149,9 @@ static void offer(UnitScan *scan, Wanted *wanted, Definition *definition, Match 
         type = NO_TYPE;
     Gap gap = match == MATCH_RESOLVER ? GAP_INDIRECT : GAP_LINES_ONLY;
     *wanted->result = (CompiledSymbol){type, type ? GAP_NONE : gap,
-                                       entry_location(reader, &definition->entry, facts)};
+                                       entry_location(reader, &definition->entry, facts), 0};
     read_reached_records(reader, type);
+    wanted->result->build_flags = scan->build_flags | reader->char_sign;
     if (is_function && !facts->type.file && !facts->is_prototyped &&
         !type_at(reader->types, type)->member_count && (scan->is_gcc || !facts->is_external))
         vec_push(&reader->scratch, &scan->bare, wanted);
@@ -315,6 +317,7 @@ bool search_unit(SymbolSearch *search, const Die *unit)
     die_read(unit, &facts);
     scan.base = facts.address.value;
     const char *producer = scan.facts.producer ? scan.facts.producer : "";
+    scan.build_flags = flags_of_producer(search->reader->types->target, producer);
     scan.is_gcc = starts_with(producer, "GNU");
     bool is_clang = strstr(producer, "clang") != NULL;
     bool is_c = scan.facts.language == DW_LANG_C89 || scan.facts.language == DW_LANG_C99 ||

@@ -104,8 +104,10 @@ static TypeId float_type(const TypeGraph *graph, uint64_t size, const char *name
 static TypeId integer_type(DwarfReader *reader, uint64_t size, bool is_signed, const char *name)
 {
     TypeGraph *graph = reader->types;
-    if (same_string(name, "char") && size == 1)
+    if (same_string(name, "char") && size == 1) {
+        reader->char_sign = flags_of_char_sign(is_signed);
         return ID_CHAR;
+    }
     TypeId id = type_integer(graph, size, is_signed);
     TypeId named = (TypeId)(strstr(name, "long long") ? ID_LONG_LONG : ID_LONG) + !is_signed;
     if (strstr(name, "long") && type_at(graph, named)->size == size)

@@ -158,6 +158,7 @@ static void read_tables(ElfReader *reader, const GElf_Ehdr *header)
     const ElfTables *tables = &reader->tables;
     library->target = target_for_elf(header->e_machine, header->e_ident[EI_CLASS] == ELFCLASS64,
                                      header->e_ident[EI_DATA] == ELFDATA2MSB);
+    library->build_flags = flags_of_elf_header(header->e_machine, header->e_flags);
     library->is_program = header->e_type == ET_EXEC || dynamic_value(tables, DT_FLAGS_1) & DF_1_PIE;
     read_dynamic(reader);
     read_version_names(reader);
