@@ -157,7 +157,8 @@ static void report_tally(AbiRules *rules)
     Check *coverage = report_coverage(rules->report, &rules->tally, "symbols",
                                       rules->policy->require_debug_info, NULL);
     const Strings *by_gap = rules->tally.by_gap;
-    if (tally_unchecked(&rules->tally) > by_gap[GAP_NONE].count + by_gap[GAP_NOT_ASKED].count &&
+    if (tally_unchecked(&rules->tally) >
+            by_gap[GAP_NONE].count + by_gap[GAP_CONTRADICTED].count + by_gap[GAP_NOT_ASKED].count &&
         rules->old->has_headers && rules->new->has_headers)
         coverage->text = arena_printf(rules->arena,
                                       "%s; without debug info, only the declarations were compared",
@@ -197,6 +198,8 @@ DiffChecks check_abi(Report *report, const Abi *old, const Abi *new, const DiffP
         compare_public_types(&rules);
     if (old->has_headers && new->has_headers)
         compare_constants(&rules);
+    compare_inline_code(&rules);
+    compare_deprecations(&rules);
     report_differences(report, &rules.comparison, judge_change, &rules);
     report_idle_conventions(report, policy->manifest, old, new);
     report_evidence(&rules);

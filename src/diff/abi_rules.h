@@ -51,5 +51,7 @@ void compare_build_flags(AbiRules *rules);
 void compare_symbols(AbiRules *rules);
 void compare_public_types(AbiRules *rules);
 void compare_constants(AbiRules *rules);
+void compare_inline_code(AbiRules *rules);
+void compare_deprecations(AbiRules *rules);
 
 #endif

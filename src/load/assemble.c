@@ -5,6 +5,7 @@
 
 #include "abicheck/load/assemble.h"
 
+#include "contradictions.h"
 #include "origins.h"
 
 #include "abicheck/base/limits.h"
@@ -378,6 +379,8 @@ static void add_exports(Assembly *assembly, Abi *abi)
     }
     comparison_run(&comparison);
     learn_from(assembly, &comparison);
+    const bool *is_contradicted =
+        assembly->header ? find_contradicted(&assembly->scratch, &comparison) : NULL;
     assembly->headers_are_the_api = headers_are_the_api(parts);
     for (size_t i = 0; i < exports->count; i++) {
         if (!parts->is_public[i])
@@ -389,6 +392,9 @@ static void add_exports(Assembly *assembly, Abi *abi)
         entry.symbol = *symbol;
         entry.is_conditional = false;
         entry.gap = roots[i] && roots[i]->lacks_definition ? GAP_ONLY_DECLARED : built->gap;
+        if (!entry.gap && roots[i] && is_contradicted &&
+            (contradicts(roots[i]) || is_contradicted[declaration->type]))
+            entry.gap = GAP_CONTRADICTED;
         entry.type = entry_type(assembly, symbol, built->type, roots[i]);
         entry.build_flags = built->build_flags;
         entry.has_own_flags = true;
@@ -424,11 +430,15 @@ static void add_headers(Assembly *assembly, Abi *abi)
             map_add(&assembly->scratch, &deprecated, declaration->symbol, NULL);
     vec_each (entry, &abi->entries)
         entry->is_deprecated = entry->is_declared && map_has(&deprecated, entry->symbol.name);
+    vec_each (code, &parts->headers->inline_code) {
+        vec_push(arena, &abi->inline_code, *code);
+        vec_last(&abi->inline_code)->is_deprecated |= map_has(&deprecated, code->name);
+    }
     Map passed_over = {0};
     vec_each (remark, &parts->headers->passed_over)
         map_add(&assembly->scratch, &passed_over, remark->text, NULL);
     abi->passed_over = map_sorted_keys(arena, &passed_over);
-    abi->facts |= FACT_PARAMETER_BOUNDS | FACT_ORIGINS | FACT_DEPRECATIONS;
+    abi->facts |= FACT_PARAMETER_BOUNDS | FACT_ORIGINS | FACT_DEPRECATIONS | FACT_INLINE_CODE;
     abi->missing_includes = assembly->missing_includes;
     abi->offers_cxx = parts->headers->offers_cxx;
     vec_each (declaration, &parts->headers->declarations)

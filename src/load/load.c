@@ -136,6 +136,27 @@ static void types_task(void *task)
         loaded->abi = merge_evidence(loading);
 }
 
+/* The sides are read at once, when only the old headers can say what old clients saw. If the old
+ * debug info shows them more, and the new side hides that, it is read again, as it would have been
+ * beside the old side's snapshot. */
+static void reveal_more(const Loading *old, Loading *new)
+{
+    if (!old->loaded->library || !old->loaded->abi || !new->loaded->library || !new->loaded->abi)
+        return;
+    const Map *visible = visible_records(new->arena, old->loaded);
+    const Map *still_visible = visible_records(new->arena, new->loaded);
+    const TypeGraph *graph = new->loaded->abi->types;
+    for (TypeId id = 0; id < graph->nodes.count; id++) {
+        const char *name = type_at(graph, id)->name;
+        if (name && type_is_opaque(type_resolved(graph, id)) && map_has(visible, name) &&
+            !map_has(still_visible, name) && !map_has(new->revealed, name)) {
+            new->revealed = visible;
+            types_task(new);
+            return;
+        }
+    }
+}
+
 static bool take_steps(Loading *sides, size_t count)
 {
     unsigned jobs = sides->loader->jobs;
@@ -158,6 +179,8 @@ static bool take_steps(Loading *sides, size_t count)
         sides[1].revealed = visible_records(sides[1].arena, sides[0].loaded);
     run_tasks(are_two_libraries || are_two_header_sets ? jobs : 1, types_task, sides, count,
               sizeof *sides);
+    if (count > 1 && !has_failed(sides, count))
+        reveal_more(&sides[0], &sides[1]);
     if (has_failed(sides, count) || !require_substance(sides, count))
         return false;
     for (size_t i = 0; i < count; i++)

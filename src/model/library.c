@@ -17,6 +17,8 @@ static const struct {
     [GAP_DLL] = {"dll", "the debug info of a DLL is not read"},
     [GAP_ONLY_DECLARED] = {"only-declared",
                            "the debug info only declares a struct that the headers define"},
+    [GAP_CONTRADICTED] = {"contradicted",
+                          "the headers contradict the debug info, and only that was compared"},
     [GAP_NOT_ASKED] = {"not-read", "C++ symbols, compared by name only"},
 };
 

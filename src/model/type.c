@@ -178,7 +178,9 @@ TypeId type_va_list(TypeGraph *graph)
                    .align = target->pointer_size,
                    .is_complete = true};
     type_set_members(graph, &record, &state, 1);
-    TypeId id = type_add(graph, &record);
+    if (!graph->va_list_record)
+        graph->va_list_record = type_add(graph, &record);
+    TypeId id = graph->va_list_record;
     return target->va_list_is_array ? type_derived(graph, TYPE_ARRAY, id, 1) : id;
 }
 

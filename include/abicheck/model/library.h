@@ -56,6 +56,7 @@ typedef enum Gap {
     GAP_INDIRECT,
     GAP_DLL,
     GAP_ONLY_DECLARED,
+    GAP_CONTRADICTED, /* it has one, which hides what the headers say instead */
     GAP_NOT_ASKED,
     GAP_COUNT
 } Gap;

@@ -169,7 +169,8 @@ typedef struct TypeGraph {
     VEC(Type *) nodes;
     NumberMap derived;
     Map unknowns;
-    bool too_deep; /* a node was replaced by NO_TYPE to keep within LIMIT_TYPE_DEPTH */
+    TypeId va_list_record; /* once it has been asked for */
+    bool too_deep;         /* a node was replaced by NO_TYPE to keep within LIMIT_TYPE_DEPTH */
 } TypeGraph;
 
 TypeGraph *type_graph_new(Arena *arena, const Target *target);

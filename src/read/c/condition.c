@@ -212,9 +212,23 @@ static bool enter_branch(Preprocessor *pp, Conditional *conditional, Truth truth
     pp->branch.is_guess |= conditional->is_undecided && !conditional->takes_all_branches;
     if (conditional->is_undecided) {
         pp->last_region = (uint16_t)(pp->last_region % UINT16_MAX + 1);
-        pp->branch.region = pp->last_region;
+        pp->branch.region = conditional->region = pp->last_region;
+        if (!conditional->first_region)
+            conditional->first_region = pp->last_region;
     }
     return true;
+}
+
+bool is_from_other_branch(const Preprocessor *pp, const Macro *macro)
+{
+    uint16_t region = macro->origin.region;
+    for (size_t i = 0; macro->may_be_undefined && i < pp->conditionals.count; i++) {
+        const Conditional *conditional = &pp->conditionals.items[i];
+        if (region >= conditional->first_region && region < conditional->region &&
+            !macro->is_doubtful)
+            return true;
+    }
+    return false;
 }
 
 /* A branch that stops in mid-declaration cannot be followed by its alternative. */

@@ -144,6 +144,7 @@ static bool read_operand(Evaluator *evaluator, Value *value)
     const Token *token = evaluator->at;
     if (token->word == '(' && starts_type(parser, token + 1)) {
         TypeId type = bracketed_type(evaluator, ')');
+        evaluator->failed |= type_resolve(parser->types, type) == ID_VOID;
         *value = cast(parser, type, evaluate_unary(evaluator));
         return true;
     }

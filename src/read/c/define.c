@@ -74,6 +74,8 @@ static void bind_macro(Preprocessor *pp, Macro *macro, const Token *hash)
     rebind(&pp->names, macro->name)->macro = macro;
     if (pp->reading->read_constants && !macro->is_function_like)
         vec_push(pp->arena, &pp->object_macros, macro);
+    else if (pp->reading->read_constants)
+        vec_push(pp->arena, &pp->function_macros, macro);
 }
 
 static Macro *macro_from_line(Preprocessor *pp, const Tokens *line)

@@ -353,6 +353,7 @@ static bool replace_name(Preprocessor *pp, Token *token)
     if (token->word == WORD_LINE) {
         /* With no file open a macro is being valued, and these have no value of their own. */
         token->flags |= pp->open_files.count ? 0 : TOKEN_DOUBTFUL;
+        token->flags |= TOKEN_FROM_PLACE;
         unsigned number = token_is(token, "__LINE__") ? token->line : pp->counter++;
         *token = made_token(pp, *token, TOKEN_NUMBER, arena_printf(pp->arena, "%u", number));
         return false;
@@ -366,7 +367,8 @@ static bool replace_name(Preprocessor *pp, Token *token)
     bool is_hidden = token->name == pp->beta_name && pp->hides_beta;
     /* An export macro that wraps the result type has to expand, and is reported as well. */
     bool wraps_type = macro && token->name->marker == MARKER_EXPORT && macro->is_function_like;
-    if (!macro || is_hidden || (token->name->marker && !wraps_type) ||
+    if (!macro || is_hidden || (macro->is_function_like && is_from_other_branch(pp, macro)) ||
+        (token->name->marker && !wraps_type) ||
         (macro->is_function_like && !accept_parenthesis(pp)))
         return false;
     invoke(pp, macro, *token);

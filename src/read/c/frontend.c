@@ -26,7 +26,7 @@ static void begin_unit(Preprocessor *pp, const ReadOptions *options, Error *erro
     pp->reading = options;
     pp->error = error;
     pp->work = pp->include_count = pp->included_bytes = 0;
-    pp->output.count = pp->object_macros.count = 0;
+    pp->output.count = pp->object_macros.count = pp->function_macros.count = 0;
     for (int i = 0; i < PADDING; i++)
         vec_push(pp->arena, &pp->output,
                  (Token){.name = pp->names.by_word[';'], .kind = TOKEN_PUNCTUATOR, .word = ';'});

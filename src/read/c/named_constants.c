@@ -74,6 +74,7 @@ static void collect_macro(Parser *parser, const Macro *macro, const Token *begin
     for (; token < end && token->kind == TOKEN_STRING; token++)
         doubtful |= (token->flags & TOKEN_DOUBTFUL) != 0;
     Value value = {0};
+    size_t count = parser->unit->constants.count;
     parser->at = begin;
     if (token == end)
         push_constant(parser, &macro->origin,
@@ -81,13 +82,15 @@ static void collect_macro(Parser *parser, const Macro *macro, const Token *begin
     else if (try_constant(parser, &value) == end)
         push_constant(parser, &macro->origin, number_text(parser->arena, value));
     else
-        return;
-    vec_last(&parser->unit->constants)->uses = macros_used(parser, macro);
+        note_object_macro(parser, macro, begin, end);
+    if (parser->unit->constants.count > count)
+        vec_last(&parser->unit->constants)->uses = macros_used(parser, macro);
 }
 
 void collect_macro_constants(Parser *parser)
 {
     Preprocessor *pp = parser->pp;
+    note_function_macros(parser);
     vec_each (entry, &pp->object_macros) {
         const Macro *macro = *entry;
         const IncludedFile *file = pp->files.items[macro->origin.file];

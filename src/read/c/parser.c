@@ -272,13 +272,18 @@ static void parse_initializer(Parser *parser, const Specifiers *specifiers,
     TypeKind kind = type_resolved(parser->types, declarator->type)->kind;
     bool is_constant = specifiers->is_constexpr ||
                        type_qualifiers(parser->types, declarator->type) & QUALIFIER_CONST;
-    if (is_constant && (kind == TYPE_INTEGER || kind == TYPE_ENUM || kind == TYPE_FLOAT) &&
-        accept_word(parser, '='))
+    bool is_number = is_constant &&
+                     (kind == TYPE_INTEGER || kind == TYPE_ENUM || kind == TYPE_FLOAT) &&
+                     accept_word(parser, '=');
+    if (is_number)
         add_constant(parser, declarator->name, parse_constant(parser, ",;"));
-    else if (is_constant && kind != TYPE_FUNCTION)
+    const Token *begin = parser->at;
+    parser->at = token_find(parser->at, ",;");
+    if (is_number || kind == TYPE_FUNCTION)
+        return;
+    if (!note_inline_definition(parser, declarator, begin) && is_constant)
         pass_over(parser->pp, declarator->name, "%s: its value is not a plain number",
                   declarator->name->name->text);
-    parser->at = token_find(parser->at, ",;");
 }
 
 static void parse_function_body(Parser *parser, Declaration *declaration)
@@ -307,7 +312,9 @@ static bool declare_object(Parser *parser, const Token *start, const Specifiers 
     bool has_body =
         declaration.is_function && (parser->at->word == '{' || parser->at->word == WORD_TRY);
     if (has_body) {
+        const Token *open = parser->at;
         parse_function_body(parser, &declaration);
+        note_inline_definition(parser, declarator, open);
     } else if (parser->at->word == '=' || parser->at->word == '{') {
         declaration.is_definition = true;
         declaration.is_static |= declaration.is_function;

@@ -69,6 +69,7 @@ typedef struct Parser {
     unsigned class_depth;
     VEC(SavedBinding) hidden; /* the outer meanings of names that an open C++ scope redefines */
     VEC(const Token *) unknown_macros;
+    Map inline_names; /* to its place in the unit's inline code, from 1 */
 } Parser;
 
 /* parser.c */
@@ -147,6 +148,13 @@ TypeId type_of_constant(Parser *parser);
 /* named_constants.c */
 void add_constant(Parser *parser, const Token *name, Value value);
 void collect_macro_constants(Parser *parser);
+
+/* inline_code.c */
+/* For the body or initializer from `begin` to the cursor. Returns whether it was recorded. */
+bool note_inline_definition(Parser *parser, const Declarator *declarator, const Token *begin);
+/* For a macro that is no constant, with its expansion. */
+void note_object_macro(Parser *parser, const Macro *macro, const Token *begin, const Token *end);
+void note_function_macros(Parser *parser);
 
 /* body.c */
 const Body *read_body(Parser *parser, const Token *open, const Type *function);

@@ -47,8 +47,9 @@ typedef struct OutputMark {
 typedef struct Conditional {
     Token origin;
     Branch outer;
-    OutputMark start; /* of the branch being read */
-    Name *guard;      /* the macro tested, if this is the file's first directive */
+    OutputMark start;              /* of the branch being read */
+    Name *guard;                   /* the macro tested, if this is the file's first directive */
+    uint16_t first_region, region; /* of its first undecided branch, and of the one being read */
     uint8_t pack_before;
     bool is_settled; /* no later branch can be taken */
     bool is_undecided;
@@ -121,6 +122,7 @@ typedef struct Preprocessor {
     OutputMark mark;
     bool doubt_next;
     VEC(Macro *) object_macros;
+    VEC(Macro *) function_macros;
     VEC(const Macro *) invoked; /* since it was emptied, while no file is open */
     Map errors_met;             /* so that a file included again is not reported again */
     Unit *unit;
@@ -157,6 +159,9 @@ FeatureAnswer ask_for_feature(Preprocessor *pp, const Token *question, const Tok
 
 /* condition.c: false if `directive` is not a conditional one. */
 bool handle_conditional(Preprocessor *pp, const Token *directive);
+/* Whether an earlier branch of an open undecided #if defined it, so that no compiler has it here.
+ */
+bool is_from_other_branch(const Preprocessor *pp, const Macro *macro);
 Token condition_operator(Preprocessor *pp, Token token);
 
 /* expand.c. Lists come from `borrow_list` and go back through `return_list`. */

@@ -86,8 +86,9 @@ enum {
     TOKEN_NEVER_EXPAND = 4,
     TOKEN_FROM_MACRO = 8, /* the position is that of the macro's use */
     TOKEN_BETA = 16,
-    TOKEN_DOUBTFUL = 32, /* other macros than those we know could put other tokens here */
-    TOKEN_HIDDEN = 64,   /* under `#pragma GCC visibility push(hidden)` */
+    TOKEN_DOUBTFUL = 32,    /* other macros than those we know could put other tokens here */
+    TOKEN_HIDDEN = 64,      /* under `#pragma GCC visibility push(hidden)` */
+    TOKEN_FROM_PLACE = 128, /* what __LINE__ or __COUNTER__ gave */
 };
 
 /* Pragmas have set layout rules that cannot be told, or are not modelled. */

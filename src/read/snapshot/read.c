@@ -309,7 +309,7 @@ static void mark_compiled(const Abi *abi)
 {
     bool has_debug_info = false;
     vec_each (entry, &abi->entries)
-        has_debug_info |= abi->has_library && !entry->gap;
+        has_debug_info |= abi->has_library && (!entry->gap || entry->gap == GAP_CONTRADICTED);
     vec_each (type, &abi->types->nodes)
         (*type)->is_compiled =
             has_debug_info && abi_knows(abi, FACT_STORAGE) && type_is_record(*type);
