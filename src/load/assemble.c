@@ -45,6 +45,7 @@ typedef struct Assembly {
     TypeId *counterpart; /* compiled ID to the header ID it was compared with */
     TypeId *built_as;    /* the reverse */
     Map header_tags, header_typedefs;
+    Map redirected; /* names that a macro turns into others */
     Strings missing_includes;
     bool headers_are_the_api;
     VEC(Pending) pending;
@@ -303,6 +304,11 @@ static void start(Assembly *assembly)
     assembly->replacement = NEW_ARRAY(scratch, TypeId, header_count);
     assembly->built_as = NEW_ARRAY(scratch, TypeId, header_count);
     assembly->counterpart = NEW_ARRAY(scratch, TypeId, compiled_count);
+    for (size_t i = 0; assembly->header && i < assembly->parts->headers->inline_code.count; i++) {
+        const InlineCode *code = &assembly->parts->headers->inline_code.items[i];
+        if (code->kind == INLINE_OBJECT_MACRO)
+            map_add(scratch, &assembly->redirected, code->name, NULL);
+    }
     for (TypeId id = (TypeId)header_count; id-- > BUILTIN_TYPE_COUNT;) {
         const Type *type = type_at(assembly->header, id);
         if (type->name && (type->kind == TYPE_TYPEDEF || type_is_tagged(type)))
@@ -334,6 +340,9 @@ static TypeId entry_type(Assembly *assembly, const Symbol *symbol, TypeId built,
     const Declaration *declaration = declaration_of(assembly->parts, symbol);
     if (!declaration) {
         Source source = symbol->is_default ? FROM_UNDECLARED : FROM_OLD_VERSION;
+        /* After `#define open open_v2`, the export `open` is there for old clients. */
+        if (symbol->is_default && map_has(&assembly->redirected, symbol->name))
+            source = FROM_BUILD;
         return copy_type(assembly, assembly->header ? source : FROM_BUILD, built, true);
     }
     if (!root || !outranks_header(assembly, root))

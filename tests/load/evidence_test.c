@@ -193,3 +193,46 @@ Test(evidence, a_snapshot_stands_for_its_source)
         }
     }
 }
+
+Test(evidence, a_header_that_contradicts_its_build_is_not_checked)
+{
+    for (Shape shape = SHAPE_PARAMETER; shape <= SHAPE_CALLBACK; shape++) {
+        Item items[ITEMS] = {{shape, "int"},
+                             {SHAPE_MEMBER, "int"},
+                             {SHAPE_PARAMETER, "int"},
+                             {SHAPE_PARAMETER, "int"}};
+        build_side("old", items);
+        items[0].scalar = "double";
+        build_side("new", items);
+        cr_assert(breaks(HEADER));
+        Run run = RUN(tool(), "diff", "old/lib.so", "old/lib.so", "--old-header=old/include/api.h",
+                      "--new-header=new/include/api.h", "--require-debug-info");
+        cr_expect(strstr(run.output, "FAIL: types checked for 4 of 5"), "%s", run.output);
+    }
+}
+
+/* A snapshot of the new side does not hold what has become private, so it cannot take part. */
+Test(evidence, a_struct_that_hides_and_changes_is_a_break_from_any_old_side)
+{
+    const Item items[ITEMS] = {{SHAPE_MEMBER, "int"},
+                               {SHAPE_PARAMETER, "int"},
+                               {SHAPE_PARAMETER, "int"},
+                               {SHAPE_PARAMETER, "int"}};
+    build_side("old", items);
+    build_side("new", items);
+    write_file("new/include/api.h", "struct s0; void f0(struct s0 *a);\n");
+    write_file("new/lib.c", "struct s0 { double value; char tag; }; void f0(struct s0 *a) {}\n"
+                            "void f1(int a) {} void f2(int a) {} void f3(int a) {}\n"
+                            "void start(void) {}\n");
+    require_success(
+        RUN("gcc", "-g", "-fPIC", "-shared", "-nostdlib", "new/lib.c", "-o", "new/lib.so"));
+    for (Evidence old = 0; old < EVIDENCE_COUNT; old++) {
+        const Side olds[] = {source_of("old", old), snapshot_of("old", old)};
+        for (size_t i = 0; i < COUNT_OF(olds); i++) {
+            cr_expect(strstr(verdict(olds[i], source_of("new", LIBRARY)), "BREAKING"), "%s",
+                      olds[i].input);
+            cr_expect(strstr(verdict(olds[i], source_of("new", BOTH)), "BREAKING"), "%s",
+                      olds[i].input);
+        }
+    }
+}
