@@ -38,7 +38,7 @@ bool check_folders(Loader *loader, const Side *sides, size_t count, Error *error
 
 static bool is_empty(const Abi *abi)
 {
-    return !abi->entries.count && !abi->constants.count &&
+    return !abi->entries.count && !abi->constants.count && !abi->inline_code.count &&
            abi->types->nodes.count == BUILTIN_TYPE_COUNT;
 }
 
