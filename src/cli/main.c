@@ -75,6 +75,8 @@ static bool set_up_loader(Run *run)
     if (options->target && !(loader->target = target_named(options->target)))
         return FAIL(run->error, "--target takes %s, not `%s`", target_names(run->arena),
                     options->target);
+    if (!loader->target && run->manifest->targets.count)
+        loader->target = target_named(run->manifest->targets.items[0]);
     loader->jobs = (unsigned)jobs;
     loader->manifest = run->manifest;
     loader->include_dirs = options->include_dirs;

@@ -1,11 +1,26 @@
 #include "abicheck/diff/command.h"
 
+#include "abicheck/load/folder.h"
+#include "abicheck/run/targets.h"
+
 DiffPolicy diff_policy(const Run *run, const Loaded *new_side)
 {
     return (DiffPolicy){.manifest = new_side->manifest,
                         .fail_on_source = run->options.fails_on_source,
                         .fail_on_assumed = run->options.fails_on_assumed,
                         .require_debug_info = run->options.require_debug_info};
+}
+
+const NameList *names_absent_from(Arena *arena, const Abi *abi, const NameList *list)
+{
+    Map present = {0};
+    for (size_t i = 0; list && i < abi->entries.count; i++)
+        map_add(arena, &present, abi->entries.items[i].symbol.name, NULL);
+    NameList *absent = NEW(arena, NameList);
+    map_each (entry, name_list_names(list))
+        if (!map_has(&present, entry->key))
+            map_add(arena, &absent->names, entry->key, entry->value);
+    return absent;
 }
 
 void check_against_snapshot(Run *run, const Abi *snapshot, const Abi *current,
@@ -58,16 +73,39 @@ static bool describe_sides(Run *run, Side sides[2])
            FAIL(run->error, "diff takes OLD and NEW, or --against GIT_REF [HEADER...]");
 }
 
-bool run_diff(Run *run)
-{
-    Side sides[2];
+typedef struct Compared {
     Loaded loaded[2];
-    if (!open_project(run) || !describe_sides(run, sides) ||
-        !load_pair(&run->loader, sides, loaded, run->error))
+    DiffChecks checks;
+} Compared;
+
+static bool compare_sides(Run *run, void *result)
+{
+    Compared *compared = result ? result : NEW(run->arena, Compared);
+    Loaded *loaded = compared->loaded;
+    Side sides[2];
+    if (!describe_sides(run, sides) || !load_pair(&run->loader, sides, loaded, run->error))
         return false;
     DiffPolicy policy = diff_policy(run, &loaded[1]);
-    DiffChecks checks = check_abi(run->report, loaded[0].abi, loaded[1].abi, &policy);
-    run->report->verdict = conclude_abi(run->report, checks);
-    advise_on_soname(run->report, checks, loaded[0].abi, loaded[1].abi);
+    compared->checks = check_abi(run->report, loaded[0].abi, loaded[1].abi, &policy);
+    return true;
+}
+
+/* A library or a snapshot has one target; headers have as many as the manifest. */
+static bool compares_only_headers(const Options *options)
+{
+    vec_each (path, &options->arguments)
+        if (!options->against && header_kind(*path) == NOT_A_HEADER)
+            return false;
+    return true;
+}
+
+bool run_diff(Run *run)
+{
+    Compared compared;
+    if (compares_only_headers(&run->options) ? !check_each_target(run, compare_sides, &compared)
+                                             : !open_project(run) || !compare_sides(run, &compared))
+        return false;
+    run->report->verdict = conclude_abi(run->report, compared.checks);
+    advise_on_soname(run->report, compared.checks, compared.loaded[0].abi, compared.loaded[1].abi);
     return true;
 }

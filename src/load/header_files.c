@@ -47,6 +47,20 @@ bool add_header_path(Loading *loading, const char *path)
     return status == PATH_FOLDER ? add_folder(loading, path) : add_file(loading, path);
 }
 
+/* Clients link what these declare too. Beside the copies, each is read by itself. */
+static bool add_wrapped_headers(Loading *loading)
+{
+    vec_each (input, &loading->project->inputs) {
+        if (!input_is_wrapped_header(*input))
+            continue;
+        if (!project_read(loading->project, *input, &loading->error))
+            return false;
+        if ((*input)->file)
+            vec_push(loading->arena, &loading->headers, (*input)->file);
+    }
+    return true;
+}
+
 bool find_project_headers(Loading *loading)
 {
     Project *project = loading->project;
@@ -72,6 +86,8 @@ bool find_project_headers(Loading *loading)
             absent = input;
     }
     loading->has_project_headers = loading->headers.count > 0;
+    if (loading->headers.count && !loading->side->is_beside_copies && !add_wrapped_headers(loading))
+        return false;
     /* Beside its copies, an absent header only switches off the rules that need it. */
     bool may_lack = loading->side->is_beside_copies && loading->side->depth < DEPTH_ABI;
     return !absent || !loading->headers.count || may_lack ||

@@ -43,7 +43,7 @@ static Frontend *empty_frontend(const Loader *loader, const Side *side, Error *e
                        .arena = loader->arena,
                        .tree = loader->disk,
                        .project = loader->project,
-                       .target = target_host()};
+                       .target = loader->target ? loader->target : target_host()};
     loading.include_dirs = own_include_dirs(&loading);
     FrontendOptions options = frontend_options_of(&loading);
     return frontend_new(loader->arena, &options, error);
@@ -114,6 +114,19 @@ static bool belongs(const Sources *sources, const Input *input, const Declaratio
     }
 }
 
+/* A generator leaves out what has been written by hand since its last run. */
+static const char *cure_for_duplicate(const Sources *sources, const Declaration *first,
+                                      const Declaration *second)
+{
+    const char *generator = sources->manifest->generator;
+    vec_each (input, &sources->project->inputs)
+        if ((*input)->is_generated &&
+            ((*input)->file == first->where.file || (*input)->file == second->where.file))
+            return arena_printf(sources->project->arena, "; %s is generated, so rerun %s",
+                                path_name((*input)->path), generator ? generator : "its generator");
+    return "";
+}
+
 /* Branches of an undecided #if may each have their own. So may any library that keeps no copies. */
 static bool add_functions(const Sources *sources, const Input *input, Functions *functions,
                           Error *error)
@@ -131,9 +144,10 @@ static bool add_functions(const Sources *sources, const Input *input, Functions 
                           !sources->manifest->names.private_suffix ||
                           input_has_role(input, ROLE_INTERNAL_HEADER);
         if (error && !may_repeat)
-            return FAIL(error, "%s: duplicate name %s, first at %s",
+            return FAIL(error, "%s: duplicate name %s, first at %s%s",
                         location_text(arena, declaration->where), name,
-                        location_text(arena, first->where));
+                        location_text(arena, first->where),
+                        cure_for_duplicate(sources, first, declaration));
     }
     return true;
 }

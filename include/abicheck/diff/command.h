@@ -9,6 +9,9 @@ bool run_diff(Run *run);
 
 DiffPolicy diff_policy(const Run *run, const Loaded *new_side);
 
+/* One snapshot serves the plain library and the wrapper, so it may lack the wrapper's own names. */
+const NameList *names_absent_from(Arena *arena, const Abi *abi, const NameList *list);
+
 void check_against_snapshot(Run *run, const Abi *snapshot, const Abi *current,
                             const DiffPolicy *policy);
 

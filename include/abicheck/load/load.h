@@ -8,6 +8,8 @@
 #include "abicheck/read/c/frontend.h"
 #include "abicheck/report/report.h"
 
+typedef VEC(Tree *) Trees;
+
 /* What the loads of one run share. */
 typedef struct Loader {
     Arena *arena;
@@ -20,7 +22,7 @@ typedef struct Loader {
     unsigned jobs;
     bool requires_all; /* what is passed over fails the run */
     bool has_checked_folders;
-    VEC(Tree *) other_trees; /* of old sides */
+    Trees other_trees; /* of old sides */
 } Loader;
 
 /* Where a side's headers come from when it names none. */

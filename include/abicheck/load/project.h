@@ -56,6 +56,13 @@ static inline bool input_has_role(const Input *input, Role role)
     return input->artifact && input->artifact->role == role;
 }
 
+/* The wrapper's own header, or an internal one whose functions are wrapped. */
+static inline bool input_is_wrapped_header(const Input *input)
+{
+    return input_has_role(input, ROLE_WRAPPER_HEADER) ||
+           (input_has_role(input, ROLE_INTERNAL_HEADER) && input->is_entry_header);
+}
+
 /* Whether it keeps copies, and its stubs are no C file. */
 bool project_has_cxx_stubs(const Project *project);
 

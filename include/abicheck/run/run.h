@@ -32,6 +32,7 @@ typedef struct Run {
     const char *next_step; /* a command to suggest once they are written; may be NULL */
     Text product;          /* for standard output; the report then goes to standard error */
     bool has_product;
+    bool is_later_target; /* see targets.h */
 } Run;
 
 const char *argument_at(const Run *run, size_t index); /* NULL past the end */

@@ -6,12 +6,16 @@
 
 typedef struct IdIndex {
     Map by_name;
-    Map by_tail; /* a name with any number of its scopes left out */
+    Map by_tail;      /* a name with any number of its scopes left out */
+    Map by_bare_name; /* templates with no scope and no blank at all, to Namesakes */
     NumberMap by_number;
     const NumberedNames *ids;
+    Arena *arena;
 } IdIndex;
 
-enum { MOST_SCOPES = 32 };
+typedef VEC(const NumberedName *) Namesakes;
+
+enum { MOST_SCOPES = 32, MOST_NAMESAKES = 32 };
 
 /* The name without its outermost scope; NULL if it has none. */
 static const char *without_scope(const char *name)
@@ -20,22 +24,84 @@ static const char *without_scope(const char *name)
     return starts_with(end, "::") ? end + 2 : NULL;
 }
 
-/* Scopes may be left out from the left: conv::A is A, and solver::conv::A, but not pool::A. */
+/* The length of `name` up to `end` without the `scope::` that stands before `end`, if one does. */
+static size_t before_scope(const char *name, size_t end)
+{
+    if (end < 2 || name[end - 1] != ':' || name[end - 2] != ':')
+        return end;
+    for (end -= 2; end && is_word_char(name[end - 1]);)
+        end--;
+    return end;
+}
+
+static size_t before_blanks(const char *name, size_t end)
+{
+    while (end && name[end - 1] == ' ')
+        end--;
+    return end;
+}
+
+/* Scopes may be left out from the left, in a template's arguments too: conv::A is A, and
+ * solver::conv::A, but not pool::A. The names are compared from their ends. */
 static bool same_thing(const char *a, const char *b)
 {
-    const char *longer = strlen(a) > strlen(b) ? a : b;
-    const char *shorter = longer == a ? b : a;
-    size_t extra = strlen(longer) - strlen(shorter);
-    return ends_with(longer, shorter) && (!extra || longer[extra - 1] == ':');
+    size_t i = strlen(a);
+    size_t j = strlen(b);
+    while (i || j) {
+        if (i && j && a[i - 1] == b[j - 1]) {
+            i = before_blanks(a, i - 1);
+            j = before_blanks(b, j - 1);
+        } else if (before_scope(a, i) < i && (!j || !is_word_char(b[j - 1]))) {
+            i = before_blanks(a, before_scope(a, i));
+        } else if (before_scope(b, j) < j && (!i || !is_word_char(a[i - 1]))) {
+            j = before_blanks(b, before_scope(b, j));
+        } else {
+            return false;
+        }
+    }
+    return true;
+}
+
+static const char *bare_name(Arena *arena, const char *name)
+{
+    char *bare = arena_alloc(arena, strlen(name) + 1);
+    size_t length = 0;
+    for (; *name; name++) {
+        if (*name != ' ')
+            bare[length++] = *name;
+        length = before_scope(bare, length);
+    }
+    bare[length] = '\0';
+    return bare;
+}
+
+static void index_template(IdIndex *index, const NumberedName *id)
+{
+    MapEntry *entry =
+        map_entry(index->arena, &index->by_bare_name, bare_name(index->arena, id->name));
+    if (!entry->value)
+        entry->value = NEW(index->arena, Namesakes);
+    vec_push(index->arena, (Namesakes *)entry->value, id);
+}
+
+static const NumberedName *find_template(const IdIndex *index, const char *name)
+{
+    const Namesakes *namesakes = map_get(&index->by_bare_name, bare_name(index->arena, name));
+    for (size_t i = 0; namesakes && i < namesakes->count && i < MOST_NAMESAKES; i++)
+        if (same_thing(namesakes->items[i]->name, name))
+            return namesakes->items[i];
+    return NULL;
 }
 
 static IdIndex index_ids(Arena *arena, const NumberedNames *ids)
 {
-    IdIndex index = {.ids = ids};
+    IdIndex index = {.ids = ids, .arena = arena};
     vec_each (id, ids) {
         number_map_put(arena, &index.by_number, id->number, (uint32_t)(id - ids->items) + 1);
         if (id->name)
             map_add(arena, &index.by_name, id->name, id);
+        if (id->name && strchr(id->name, '<'))
+            index_template(&index, id);
         const char *tail = id->name;
         for (int i = 0; tail && i < MOST_SCOPES; i++, tail = without_scope(tail))
             map_add(arena, &index.by_tail, tail, id);
@@ -63,7 +129,7 @@ static const NumberedName *find_name(const IdIndex *index, const NumberedName *s
         const NumberedName *shorter = map_get(&index->by_name, tail);
         found = shorter && (!found || shorter < found) ? shorter : found;
     }
-    return found;
+    return found || !strchr(sought->name, '<') ? found : find_template(index, sought->name);
 }
 
 /* Among the entries just before `moved` that the other side lacks, the first with a name. */

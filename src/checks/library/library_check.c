@@ -102,6 +102,19 @@ static bool load_library(LibraryCheck *check, const char *path)
     return true;
 }
 
+/* Only the wrapper exports what its own header declares. */
+static Map promises_of_plain_build(const LibraryCheck *check)
+{
+    const Input *wrappers = project_input(check->project, ROLE_WRAPPER_HEADER);
+    Map promised = {0};
+    if (!wrappers || !wrappers->file)
+        return check->loaded.promised;
+    map_each (entry, &check->loaded.promised)
+        if (((const Declaration *)entry->value)->where.file != wrappers->file)
+            map_add(check->run->arena, &promised, entry->key, entry->value);
+    return promised;
+}
+
 bool begin_library_check(LibraryCheck *check, Run *run, const char *path, LibraryKind kind)
 {
     *check = (LibraryCheck){.run = run, .kind = kind, .project = open_project(run)};
@@ -114,12 +127,13 @@ bool begin_library_check(LibraryCheck *check, Run *run, const char *path, Librar
                     "nothing to compare",
                     loaded->headers->file->path);
     check->places = loaded->sought;
-    check->rules = (LibraryRules){.report = run->report,
-                                  .manifest = run->manifest,
-                                  .library = loaded->library,
-                                  .headers = loaded->headers,
-                                  .promised = loaded->promised,
-                                  .require_debug_info = run->options.require_debug_info};
+    check->rules = (LibraryRules){
+        .report = run->report,
+        .manifest = run->manifest,
+        .library = loaded->library,
+        .headers = loaded->headers,
+        .promised = kind == LIBRARY_WRAPPER ? loaded->promised : promises_of_plain_build(check),
+        .require_debug_info = run->options.require_debug_info};
     if ((run->options.update && !update_baselines(check)) || !read_lists(check))
         return false;
     if (check->rules.needed && check->rules.library->is_dll) {
@@ -157,10 +171,12 @@ void finish_library_check(LibraryCheck *check)
     else
         report_no_declarations(rules);
     if (check->stored) {
-        /* One snapshot serves the plain library and the wrapper. */
         DiffPolicy policy = diff_policy(run, &check->loaded);
         policy.ignored[0] = rules->wrapper_only;
-        policy.ignored[1] = check->kind == LIBRARY_WRAPPER ? rules->excluded : NULL;
+        if (check->kind == LIBRARY_WRAPPER) {
+            policy.ignored[0] = names_absent_from(run->arena, check->stored, rules->wrapper_only);
+            policy.ignored[1] = rules->excluded;
+        }
         check_against_snapshot(run, check->stored, check->loaded.abi, &policy);
     } else if (check->snapshot && run->options.update) {
         confirm_update(check);

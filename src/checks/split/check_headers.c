@@ -4,6 +4,7 @@
 #include "abicheck/checks/split/sources.h"
 #include "abicheck/diff/command.h"
 #include "abicheck/load/remarks.h"
+#include "abicheck/run/targets.h"
 
 static size_t count_read(const Project *project, bool of_provider)
 {
@@ -31,15 +32,27 @@ static bool explain_no_input(Run *run, const Project *project)
                 path_absolute(run->arena, "."));
 }
 
+static bool check_copies(Run *run, void *result)
+{
+    const Sources *sources = sources_read(&run->loader, NULL, run->error);
+    if (!sources)
+        return false;
+    if (result)
+        *(const Sources **)result = sources;
+    check_sources(run->report, sources);
+    return true;
+}
+
 /* The check that follows reads the fixed text, although the files are written only after it. */
 static bool fix_tree(Run *run)
 {
-    Loader quiet = run->loader;
-    quiet.report = &(Report){.arena = run->arena};
-    const Sources *sources = sources_read(&quiet, NULL, run->error);
-    if (!sources)
+    Report trial = {.arena = run->arena};
+    Run quiet = *run;
+    quiet.report = quiet.loader.report = &trial;
+    const Sources *sources = NULL;
+    if (!check_each_target(&quiet, check_copies, &sources))
         return false;
-    FileChanges changes = plan_fixes(run->arena, sources);
+    FileChanges changes = plan_fixes(run->arena, sources, &trial);
     bool is_dry = run->options.dry_run;
     run->has_product = is_dry;
     vec_each (change, &changes) {
@@ -60,11 +73,12 @@ static bool fix_tree(Run *run)
         tree_put(run->loader.disk, fixed);
         vec_push(run->arena, &run->files, file);
     }
-    return open_project(run) != NULL;
+    return true;
 }
 
-/* Leaves `pair` as it is unless the project has both a snapshot and a public header. */
-static bool load_snapshot_and_headers(Run *run, Loaded pair[2])
+/* Leaves `pair` as it is unless the project has both a snapshot and a public header.
+ * The copies can be read on top of these headers if no wrapped header is among them. */
+static bool load_snapshot_and_headers(Run *run, Loaded pair[2], bool *serves_copies)
 {
     Project *project = run->loader.project;
     Input *snapshot = project_input(project, ROLE_SNAPSHOT);
@@ -75,23 +89,28 @@ static bool load_snapshot_and_headers(Run *run, Loaded pair[2])
         if (!project_read(project, *input, run->error))
             return false;
         has_header |= (*input)->file && input_has_role(*input, ROLE_PUBLIC_HEADER);
+        *serves_copies &= !(*input)->file || !input_is_wrapped_header(*input);
     }
-    Side sides[] = {{.snapshot = snapshot->file},
-                    {.search = SEARCH_PROJECT, .depth = DEPTH_ABI, .is_beside_copies = true}};
+    Side sides[] = {
+        {.snapshot = snapshot->file},
+        {.search = SEARCH_PROJECT, .depth = DEPTH_ABI, .is_beside_copies = *serves_copies}};
     return !snapshot->file || !has_header || load_pair(&run->loader, sides, pair, run->error);
 }
 
-bool run_check_headers(Run *run)
+static bool check_tree(Run *run, void *result)
 {
     const Options *options = &run->options;
-    if (options->dry_run && !options->fix)
-        return FAIL(run->error, "--dry-run goes with --fix");
+    const Manifest *manifest = run->manifest;
+    /* The baseline and the snapshot are those of the first target. */
+    if (run->is_later_target)
+        return (!manifest->names.private_suffix && !manifest->shared.names.count) ||
+               check_copies(run, result);
     Loaded pair[2] = {0};
-    if (!open_project(run) || (options->fix && !fix_tree(run)) ||
-        !load_snapshot_and_headers(run, pair))
+    bool serves_copies = true;
+    if (!load_snapshot_and_headers(run, pair, &serves_copies))
         return false;
     const Sources *sources =
-        sources_read(&run->loader, pair[1].headers ? &pair[1] : NULL, run->error);
+        sources_read(&run->loader, pair[1].headers && serves_copies ? &pair[1] : NULL, run->error);
     if (!sources)
         return false;
     const Project *project = sources->project;
@@ -105,9 +124,18 @@ bool run_check_headers(Run *run)
         return true;
     }
     check_sources(run->report, sources);
+    check_baseline_names(run->report, sources);
     if (pair[1].abi) {
         DiffPolicy policy = diff_policy(run, &pair[1]);
+        policy.ignored[0] = names_absent_from(run->arena, pair[0].abi, sources->wrapper_only_list);
         check_against_snapshot(run, pair[0].abi, pair[1].abi, &policy);
     }
     return true;
+}
+
+bool run_check_headers(Run *run)
+{
+    if (run->options.dry_run && !run->options.fix)
+        return FAIL(run->error, "--dry-run goes with --fix");
+    return (!run->options.fix || fix_tree(run)) && check_each_target(run, check_tree, NULL);
 }

@@ -148,7 +148,9 @@ void check_provider_renames(SourceRules *rules, const Input *input)
     Check *check = begin_rule(rules, RULE(PROVIDER_RENAMES), subject, "mirrors", "differs from",
                               "the library's renames");
     Map mirror = renames_of(rules->sources, input);
-    if (!has_own) {
+    /* The public header decides, so that a fault in the library's map is not the mirror's too. */
+    const Functions *entries = &rules->sources->entry_points;
+    if (!has_own || (entries->input && entries->is_whole)) {
         check_renamed_names(rules, check, input, &mirror);
         check_targets(rules, check, &mirror);
         return;

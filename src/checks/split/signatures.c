@@ -11,12 +11,49 @@ static Judgement any_difference_fails(void *context, const Pair *pair, const Dif
     return (Judgement){check, check->rule, SEVERITY_FAILURE, false, NULL};
 }
 
-static void compare_spelling(SourceRules *rules, Twins twins)
+static bool has_parameter(const Type *function, const char *name)
+{
+    for (uint32_t i = 0; i < function->member_count; i++)
+        if (same_string(function->members[i].name, name))
+            return true;
+    return false;
+}
+
+/* Whoever goes by the copy's names passes the arguments the wrong way round. */
+static bool report_traded_places(SourceRules *rules, Check *check, Twins twins,
+                                 const Type *original, const Type *copy)
+{
+    for (uint32_t i = 0; i < original->member_count; i++) {
+        const Member *first = &original->members[i];
+        const Member *second = &copy->members[i];
+        if (!first->name || !second->name || same_string(first->name, second->name) ||
+            !has_parameter(original, second->name) || !has_parameter(copy, first->name))
+            continue;
+        report_add(rules->report, check,
+                   &(Finding){.severity = SEVERITY_FAILURE,
+                              .subject = twins.original->name,
+                              .message = arena_printf(
+                                  rules->arena, "%s: the parameters %s and %s have traded places",
+                                  twins.copy->name, first->name, second->name),
+                              .change = CHANGE_MOVED,
+                              .expected = first->name,
+                              .actual = second->name,
+                              .where = second->where,
+                              .reference = first->where,
+                              .is_at_parameter = true});
+        return true;
+    }
+    return false;
+}
+
+static void compare_spelling(SourceRules *rules, Check *check, Twins twins)
 {
     const Type *original = type_resolved(rules->sources->types, twins.original->type);
     const Type *copy = type_resolved(rules->sources->types, twins.copy->type);
-    for (uint32_t i = 0; original->member_count == copy->member_count && i < original->member_count;
-         i++) {
+    if (original->member_count != copy->member_count ||
+        report_traded_places(rules, check, twins, original, copy))
+        return;
+    for (uint32_t i = 0; i < original->member_count; i++) {
         const Member *first = &original->members[i];
         const Member *second = &copy->members[i];
         bool is_renamed = first->name && second->name && first->name != second->name;
@@ -44,7 +81,7 @@ void compare_signatures(SourceRules *rules, Check *check, const TwinList *twins)
                                     twin->copy->type);
         pair->where_before = twin->original->where;
         pair->where_after = twin->copy->where;
-        compare_spelling(rules, *twin);
+        compare_spelling(rules, check, *twin);
     }
     comparison_run(&comparison);
     report_differences(rules->report, &comparison, any_difference_fails, check);

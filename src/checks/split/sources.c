@@ -47,15 +47,26 @@ static void point_to_generator(SourceRules *rules, size_t first_check)
                     finding->remedy = remedy;
 }
 
-void check_sources(Report *report, const Sources *sources)
+static SourceRules rules_for(Report *report, const Sources *sources)
 {
     const Input *header = project_input(sources->project, ROLE_PUBLIC_HEADER);
-    size_t first_check = report->checks.count;
-    SourceRules rules = {.report = report,
+    return (SourceRules){.report = report,
                          .arena = report->arena,
                          .sources = sources,
                          .manifest = sources->manifest,
                          .header = header ? input_name(header) : "the public header"};
+}
+
+void check_baseline_names(Report *report, const Sources *sources)
+{
+    SourceRules rules = rules_for(report, sources);
+    check_baseline(&rules);
+}
+
+void check_sources(Report *report, const Sources *sources)
+{
+    size_t first_check = report->checks.count;
+    SourceRules rules = rules_for(report, sources);
     vec_each (input, &sources->project->inputs)
         if ((*input)->unit)
             report_undecided(&rules, *input);
@@ -73,6 +84,5 @@ void check_sources(Report *report, const Sources *sources)
     for_each_input(&rules, ROLE_DECLARATION_COPY, true, check_declaration_copy);
     for_each_input(&rules, ROLE_RENAME_MAP, true, check_provider_renames);
     check_shared_declarations(&rules);
-    check_baseline(&rules);
     point_to_generator(&rules, first_check);
 }

@@ -4,11 +4,12 @@
 
 enum { END_PADDING = 4 };
 
-/* Drops the branches that `#if 0` and `#if 1` rule out. Any other #if, and its kin, each stay as
- * one TOKEN_DIRECTIVE. */
+/* Drops the branches that `#if 0` and `#if 1` rule out. Any other #if, its kin and #include each
+ * stay as one TOKEN_DIRECTIVE. */
 typedef struct Filter {
     Lexer lexer;
     VEC(bool) is_decided; /* for each open #if */
+    Map *macros;          /* each #define, to the Strings of its words; may be NULL */
 } Filter;
 
 /* Reads the rest of a directive's line, and returns the number that is all of its condition. */
@@ -37,12 +38,28 @@ static bool open_branch(Filter *filter)
     return !literal && !is_else;
 }
 
+static void note_macro(Filter *filter)
+{
+    Arena *arena = filter->lexer.names->arena;
+    if (!lexer_line_continues(&filter->lexer))
+        return;
+    MapEntry *entry = map_entry(arena, filter->macros, lex(&filter->lexer).name->text);
+    if (!entry->value)
+        entry->value = NEW(arena, Strings);
+    while (lexer_line_continues(&filter->lexer))
+        vec_push(arena, (Strings *)entry->value, lex(&filter->lexer).name->text);
+}
+
 /* Returns whether the directive stays. */
 static bool follow_directive(Filter *filter, Token directive)
 {
     if (opens_conditional(&directive))
         return open_branch(filter);
+    if (filter->macros && directive.name->directive == DIRECTIVE_DEFINE)
+        note_macro(filter);
     literal_condition(&filter->lexer);
+    if (directive.name->directive == DIRECTIVE_INCLUDE)
+        return true;
     if (!ends_branch(&directive) || !filter->is_decided.count)
         return false;
     bool is_decided = *vec_last(&filter->is_decided);
@@ -56,13 +73,13 @@ static bool follow_directive(Filter *filter, Token directive)
     return !is_decided;
 }
 
-/* The result has a `;` before it and ends in TOKEN_END. */
-static const Token *live_tokens(Arena *arena, const SourceFile *file, bool keep_directives,
-                                Error *error)
+/* The result has a `;` before it and ends in TOKEN_END. It has directives only if `macros` is
+ * given, which then gets the #defines. */
+static const Token *live_tokens(Arena *arena, const SourceFile *file, Map *macros, Error *error)
 {
     Names *names = NEW(arena, Names);
     names_init(names, arena);
-    Filter filter = {.lexer = lexer_start(names, file->text, 0)};
+    Filter filter = {.lexer = lexer_start(names, file->text, 0), .macros = macros};
     Tokens live = {0};
     vec_push(arena, &live, (Token){.name = names->by_word[';'], .word = ';'});
     Token token;
@@ -72,7 +89,7 @@ static const Token *live_tokens(Arena *arena, const SourceFile *file, bool keep_
             vec_push(arena, &live, token);
         } else if (lexer_line_continues(&filter.lexer)) {
             Token name = lex(&filter.lexer);
-            if (follow_directive(&filter, name) && keep_directives)
+            if (follow_directive(&filter, name) && macros)
                 vec_push(arena, &live,
                          (Token){.name = name.name, .line = name.line, .kind = TOKEN_DIRECTIVE});
         }
@@ -153,10 +170,15 @@ typedef struct Counting {
     NumberedNames *ids;
     uint64_t value;
     VEC(Fork) forks;
+    Map macros;   /* those of this file */
+    Map stepping; /* the counter, and the macros whose expansion mentions it */
 } Counting;
 
 static bool follow_fork(Counting *counting, const Token *directive)
 {
+    if (directive->name->directive == DIRECTIVE_INCLUDE)
+        return FAIL(counting->error, "%s:%u: cannot follow `%s` through an #include",
+                    counting->file->path, directive->line, counting->counter);
     if (opens_conditional(directive)) {
         vec_push(counting->arena, &counting->forks, (Fork){.start = counting->value});
         return true;
@@ -199,27 +221,86 @@ static bool add_step(Counting *counting, const Token *begin, const Token *end, c
     return true;
 }
 
+static void find_stepping_macros(Counting *counting)
+{
+    Arena *arena = counting->arena;
+    Map users = {0};
+    map_each (macro, &counting->macros) {
+        vec_each (word, (const Strings *)macro->value) {
+            MapEntry *entry = map_entry(arena, &users, *word);
+            if (!entry->value)
+                entry->value = NEW(arena, Strings);
+            vec_push(arena, (Strings *)entry->value, macro->key);
+        }
+    }
+    map_add(arena, &counting->stepping, counting->counter, NULL);
+    for (size_t i = 0; i < counting->stepping.entries.count; i++) {
+        const Strings *names = map_get(&users, counting->stepping.entries.items[i].key);
+        for (size_t k = 0; names && k < names->count; k++)
+            map_add(arena, &counting->stepping, names->items[k], NULL);
+    }
+}
+
+/* A statement that is a macro of another file could hold any number of steps, unless it shows its
+ * own, or is plainly a message or an assertion. */
+static bool may_hide_steps(const Counting *counting, const Token *begin)
+{
+    const char *name = begin->name->text;
+    if (begin->kind != TOKEN_IDENTIFIER || strpbrk(name, "abcdefghijklmnopqrstuvwxyz") ||
+        map_has(&counting->macros, name) || strstr(name, "ASSERT") || strstr(name, "LOG"))
+        return false;
+    if (begin[1].word != '(')
+        return begin[1].word == ';';
+    for (const Token *token = begin + 1, *end = token_after_group(begin + 1); token < end; token++)
+        if (token_is(token, counting->counter))
+            return false;
+    return true;
+}
+
+/* Whatever gets the counter itself, or its address, may step it. */
+static bool is_handed_over(const Token *use)
+{
+    bool is_whole = use[1].word == ')' || use[1].word == ',';
+    return use[-1].word == '&' || ((use[-1].word == '(' || use[-1].word == ',') && is_whole) ||
+           (use[-1].word == '=' && use[-3].word == '&');
+}
+
+static bool cannot_follow(const Counting *counting, const Token *token)
+{
+    return FAIL(counting->error, "%s:%u: cannot follow how this statement changes `%s`",
+                counting->file->path, token->line, counting->counter);
+}
+
 static bool count_statement(Counting *counting, const Token *begin, const Token *end)
 {
     bool has_step = false;
+    bool has_capture = false;
+    int braces = 0;
+    if (may_hide_steps(counting, begin))
+        return cannot_follow(counting, begin);
     for (const Token *token = begin; token < end; token++) {
-        if (!token_is(token, counting->counter) || token[-1].word == '.' ||
-            token[-1].word == WORD_ARROW)
+        braces += nesting_step(token, '{', '}');
+        has_capture |= token->word == '[';
+        if (token->kind != TOKEN_IDENTIFIER || !map_has(&counting->stepping, token->name->text) ||
+            token[-1].word == '.' || token[-1].word == WORD_ARROW)
             continue;
+        if (!token_is(token, counting->counter))
+            return cannot_follow(counting, token);
         bool steps = token[-1].word == WORD_INCREMENT || token[1].word == WORD_INCREMENT;
         bool jumps = token == begin && end == begin + 3 && token[2].kind == TOKEN_NUMBER &&
                      (token[1].word == '=' || token[1].word == WORD_ADD_ASSIGN);
         bool changes =
             token[1].word == '=' ||
             (token[1].word >= WORD_SHIFT_LEFT_ASSIGN && token[1].word <= WORD_DECREMENT) ||
-            token[-1].word == WORD_DECREMENT;
-        bool is_guarded = begin->word >= WORD_IF && begin->word <= WORD_DEFAULT;
+            token[-1].word == WORD_DECREMENT || is_handed_over(token);
+        /* In a branch, a loop or a lambda a step may run any number of times. */
+        bool is_guarded =
+            (begin->word >= WORD_IF && begin->word <= WORD_DEFAULT) || (braces && has_capture);
         if (jumps)
             counting->value = strtoull(token[2].name->text, NULL, 0) +
                               (token[1].word == '=' ? 0 : counting->value);
         else if (steps ? has_step || is_guarded : changes)
-            return FAIL(counting->error, "%s:%u: cannot follow how this statement changes `%s`",
-                        counting->file->path, token->line, counting->counter);
+            return cannot_follow(counting, token);
         else if (steps && !add_step(counting, begin, end, token))
             return false;
         has_step |= steps;
@@ -244,7 +325,8 @@ static const Token *find_start(const Token *token, const char *counter)
 bool read_registrations(Arena *arena, const SourceFile *file, const char *counter,
                         NumberedNames *ids, Error *error)
 {
-    const Token *token = live_tokens(arena, file, true, error);
+    Map macros = {0};
+    const Token *token = live_tokens(arena, file, &macros, error);
     const Token *start = token ? find_start(token, counter) : NULL;
     if (!start)
         return token &&
@@ -256,7 +338,9 @@ bool read_registrations(Arena *arena, const SourceFile *file, const char *counte
                          .counter = counter,
                          .error = error,
                          .ids = ids,
+                         .macros = macros,
                          .value = strtoull(start->name->text, NULL, 0)};
+    find_stepping_macros(&counting);
     int depth = 0;
     for (token = start + 1 + (start[-1].word == '{'); depth >= 0; token++) {
         if (token->kind == TOKEN_END)
@@ -279,7 +363,7 @@ bool read_registrations(Arena *arena, const SourceFile *file, const char *counte
 bool read_template_lists(Arena *arena, const SourceFile *file, const char *template_name,
                          NumberedNames *members, Error *error)
 {
-    const Token *token = live_tokens(arena, file, false, error);
+    const Token *token = live_tokens(arena, file, NULL, error);
     if (!token)
         return false;
     for (; token->kind != TOKEN_END; token++) {
@@ -305,7 +389,7 @@ bool read_template_lists(Arena *arena, const SourceFile *file, const char *templ
 bool read_numbered_cases(Arena *arena, const SourceFile *file, const char *call,
                          NumberedNames *cases, Error *error)
 {
-    const Token *token = live_tokens(arena, file, false, error);
+    const Token *token = live_tokens(arena, file, NULL, error);
     if (!token)
         return false;
     VEC(const Token *) labels = {0};

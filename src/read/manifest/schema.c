@@ -1,6 +1,7 @@
 #include "schema.h"
 
 #include "abicheck/base/text.h"
+#include "abicheck/model/target.h"
 
 #define FIELD(key, value_kind, Struct, member)                                                     \
     .name = (key), .kind = (value_kind), .offset = offsetof(Struct, member)
@@ -204,6 +205,7 @@ const Key manifest_keys[] = {
     SECTION("imports", import_keys),
     SECTION("conventions", convention_keys),
     TEXT("generator", Manifest, generator),
+    TEXTS("targets", Manifest, targets),
     ITEMS("layouts", Manifest, layouts, Layout, layout_keys),
     ITEMS("artifacts", Manifest, artifacts, Artifact, artifact_keys),
     ITEMS("providers", Manifest, providers, Provider, provider_keys),
@@ -291,6 +293,10 @@ bool validate_manifest(Arena *arena, const Manifest *manifest, Error *error)
         if (!validate_artifacts(arena, manifest, &provider->artifacts, true, error))
             return false;
     }
+    vec_each (name, &manifest->targets)
+        if (!target_named(*name))
+            return FAIL(error, "%s: `targets` takes %s, not `%s`",
+                        location_text(arena, manifest->where), target_names(arena), *name);
     vec_each (waiver, &manifest->waivers)
         if (waiver->expires && !is_date(waiver->expires))
             return FAIL(error, "%s: `expires` must be a date such as 2030-01-31, not `%s`",

@@ -133,3 +133,13 @@ void tree_put(Tree *tree, SourceFile *file)
     file->real_path = tree_real_path(tree, file->path);
     map_put(tree->arena, &tree->files, file->real_path, file);
 }
+
+Tree *tree_clone(Arena *arena, const Tree *tree)
+{
+    Tree *clone = NEW(arena, Tree);
+    *clone = (Tree){.arena = arena, .has_overlay = tree->has_overlay};
+    map_each (entry, &tree->files)
+        map_put(arena, &clone->files, entry->key,
+                arena_clone(arena, entry->value, sizeof(SourceFile)));
+    return clone;
+}

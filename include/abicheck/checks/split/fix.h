@@ -20,8 +20,8 @@ typedef struct FileChange {
 typedef VEC(FileChange) FileChanges;
 
 /* Never for a public header, a list, a generated file, a file that is not checked out, or a stub
- * with logic of its own. */
-FileChanges plan_fixes(Arena *arena, const Sources *sources);
+ * with logic of its own. `findings` say which signatures are wrong, on any target. */
+FileChanges plan_fixes(Arena *arena, const Sources *sources, const Report *findings);
 
 /* The whole file, with its edits made. */
 Text changed_text(Arena *arena, const FileChange *change);

@@ -5,6 +5,8 @@
 #include "abicheck/load/sources.h"
 #include "abicheck/report/catalog.h"
 
+/* The copies against the headers. */
 void check_sources(Report *report, const Sources *sources);
+void check_baseline_names(Report *report, const Sources *sources);
 
 #endif

@@ -140,6 +140,7 @@ typedef struct Manifest {
     } imports;
     Strings conventions[CONVENTION_COUNT]; /* patterns */
     const char *generator;
+    Strings targets; /* the first is that of the baseline and the snapshot */
     VEC(Layout) layouts;
     Artifacts artifacts;
     VEC(Provider) providers;

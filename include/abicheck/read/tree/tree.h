@@ -36,4 +36,7 @@ SourceFile *tree_include(Tree *tree, const char *path, Error *error);
 /* From now on `file` stands in for the one at its path. */
 void tree_put(Tree *tree, SourceFile *file);
 
+/* A tree for another thread, with the same files in place of the disk's. It shares their text. */
+Tree *tree_clone(Arena *arena, const Tree *tree);
+
 #endif

@@ -28,7 +28,7 @@ void fix_declarations(Fixer *fixer)
             continue;
         if (!original)
             remove_lines(fixer, copy->extent);
-        else if (!same_signature(fixer->sources, original->value, copy) &&
+        else if (!follows_original(fixer, original->value, copy) &&
                  can_be_written(fixer, original->value))
             replace_span(fixer, (Span){copy->extent.begin, copy->parameters.end},
                          prototype_like(fixer, copy, original->value, copy->name));

@@ -2,6 +2,7 @@
 #include "fixer.h"
 
 #include "abicheck/base/path.h"
+#include "abicheck/report/catalog.h"
 
 const char *span_text(Arena *arena, const SourceFile *file, Span span)
 {
@@ -100,7 +101,24 @@ static int by_position(const void *a, const void *b)
     return first->order < second->order ? -1 : 1;
 }
 
-FileChanges plan_fixes(Arena *arena, const Sources *sources)
+static Map drifted_in(Arena *arena, const SourceFile *file, const Report *report)
+{
+    Map names = {0};
+    vec_each (check, &report->checks)
+        vec_each (finding, &(*check)->findings)
+            if ((finding->rule == RULE(COPY_SIGNATURE) || finding->rule == RULE(STUB_SIGNATURE)) &&
+                finding->where.file && same_string(finding->where.file->path, file->path))
+                map_add(arena, &names, finding->subject, NULL);
+    return names;
+}
+
+bool follows_original(const Fixer *fixer, const Declaration *original, const Declaration *copy)
+{
+    return !map_has(&fixer->drifted, original->name) &&
+           same_signature(fixer->sources, original, copy);
+}
+
+FileChanges plan_fixes(Arena *arena, const Sources *sources, const Report *findings)
 {
     FileChanges changes = {0};
     const Project *project = sources->project;
@@ -117,6 +135,7 @@ FileChanges plan_fixes(Arena *arena, const Sources *sources)
             .input = input,
             .text = input->file->text,
             .newline = strstr(input->file->text, "\r\n") ? "\r\n" : "\n",
+            .drifted = drifted_in(arena, input->file, findings),
             .change = {.file = input->file, .path = input->path, .tree = project_fence(project)}};
         if (input_has_role(input, ROLE_DECLARATION_COPY))
             fix_declarations(&fixer);

@@ -13,6 +13,7 @@ typedef struct Fixer {
     const char *text;
     const char *newline;
     FileChange change;
+    Map drifted; /* the entry points whose signature is wrong in this file */
 } Fixer;
 
 /* Where new copies go, for the entry points as the public header orders them. */
@@ -22,6 +23,7 @@ typedef struct Neighbours {
 } Neighbours;
 
 /* edits.c */
+bool follows_original(const Fixer *fixer, const Declaration *original, const Declaration *copy);
 void replace_span(Fixer *fixer, Span span, const char *text);
 void remove_lines(Fixer *fixer, Span span);
 /* Whether it has blank lines, or the file's ends, around it. */

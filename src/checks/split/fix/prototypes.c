@@ -21,6 +21,33 @@ bool is_rewritable(const Fixer *fixer, const Declaration *declaration)
            !strchr(span_text(fixer->arena, fixer->input->file, declaration->extent), '#');
 }
 
+/* On the parameter itself `const` means nothing to a caller, and linters refuse it in a
+ * declaration. Behind a typedef of an array it belongs to the element, and stays. */
+static const char *without_own_const(Fixer *fixer, const Member *parameter, const char *text)
+{
+    size_t end = strcspn(text, "=");
+    const char *from = text;
+    if (strcspn(text, "([<&") < end)
+        return text;
+    for (size_t i = 0; i < end; i++)
+        if (text[i] == '*')
+            from = text + i + 1;
+    if (from == text && type_at(fixer->sources->types, parameter->type)->kind == TYPE_POINTER)
+        return text;
+    for (const char *word = from; (word = strstr(word, "const")) && word < text + end; word++) {
+        const char *after = word + strlen("const");
+        if ((word > text && is_word_char(word[-1])) || is_word_char(*after))
+            continue;
+        size_t kept = (size_t)(word - text);
+        if (*after == ' ')
+            after++;
+        else if (kept && word[-1] == ' ')
+            kept--;
+        return arena_printf(fixer->arena, "%.*s%s", (int)kept, text, after);
+    }
+    return text;
+}
+
 static Strings parameter_texts(Fixer *fixer, const Declaration *original, bool for_definition)
 {
     const TypeGraph *types = fixer->sources->types;
@@ -36,12 +63,16 @@ static Strings parameter_texts(Fixer *fixer, const Declaration *original, bool f
                           (member->name || !for_definition);
         const char *name =
             for_definition ? parameter_name(fixer->arena, function, i) : member->name;
+        if (!is_written) {
+            vec_push(fixer->arena, &texts,
+                     spell_declaration(fixer->arena, types, member->type, name));
+            continue;
+        }
+        const char *text =
+            code_on_one_line(fixer->arena, list + member->where.offset - original->parameters.begin,
+                             for_definition ? ",=" : ",");
         vec_push(fixer->arena, &texts,
-                 is_written
-                     ? code_on_one_line(fixer->arena,
-                                        list + member->where.offset - original->parameters.begin,
-                                        for_definition ? ",=" : ",")
-                     : spell_declaration(fixer->arena, types, member->type, name));
+                 for_definition ? text : without_own_const(fixer, member, text));
     }
     if (function->is_variadic || (!function->member_count && strstr(list, "void")))
         vec_push(fixer->arena, &texts, function->is_variadic ? "..." : "void");

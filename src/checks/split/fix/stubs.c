@@ -101,7 +101,7 @@ static void correct_stub(Fixer *fixer, const PlainStub *stub, const Declaration 
 {
     const Declaration *declaration = stub->declaration;
     const Call *call = stub->call;
-    bool keeps_head = same_signature(fixer->sources, original, declaration);
+    bool keeps_head = follows_original(fixer, original, declaration);
     const Type *own = type_resolved(fixer->sources->types, declaration->type);
     for (uint32_t i = 0; i < own->member_count; i++)
         keeps_head &= own->members[i].name != NULL;
