@@ -2,9 +2,8 @@
  * become a macro, and lose nothing. */
 #include "pairs.h"
 
+#include "abicheck/compare/constants.h"
 #include "abicheck/compare/naming.h"
-
-enum { MOST_TRAILING_MARKERS = 8 };
 
 typedef struct Enums {
     Comparison *comparison;
@@ -32,27 +31,21 @@ static bool is_new_name(Enums *enums, const char *name)
            !(macros && map_has(macros, name));
 }
 
-/* A last enumerator that counts the others, or repeats the highest of them. */
-static bool ends_enum(const Type *enumeration, const Member *member)
+/* `1 << 31` and `1U << 31` are one value in an enum of four bytes. */
+static bool have_same_bits(const Type *old_enum, const Member *old, const Type *new_enum,
+                           const Member *new)
 {
-    if (member <= enumeration->members ||
-        member >= enumeration->members + enumeration->member_count ||
-        enumeration->members + enumeration->member_count - member > MOST_TRAILING_MARKERS ||
-        !is_counter_name(member->name))
-        return false;
-    int64_t highest = INT64_MIN;
-    bool has_opposite = false;
-    for (const Member *other = enumeration->members;
-         other < enumeration->members + enumeration->member_count; other++) {
-        /* A huge value that only forces the enum's width may follow. */
-        if (other > member && other->value < INT16_MAX && !is_counter_name(other->name))
-            return false;
-        if (other < member && other->value > highest)
-            highest = other->value;
-        has_opposite |= other < member && are_opposite_names(other->name, member->name);
-    }
-    return member->value == highest ||
-           (!has_opposite && highest < INT64_MAX && member->value == highest + 1);
+    if (old_enum->size == sizeof(uint32_t) && new_enum->size == sizeof(uint32_t))
+        return (uint32_t)old->value == (uint32_t) new->value;
+    return old->value == new->value;
+}
+
+/* Between releases the judge weighs an end marker. A build's differs from its header's whenever
+ * it leaves optional enumerators out. */
+static bool is_marker_of_build(Enums *enums, const Member *old)
+{
+    return enums->comparison->mode != COMPARE_RELEASES &&
+           is_end_marker(enums->comparison, old->name);
 }
 
 static void compare_values(Enums *enums, const Member *old, const Member *new, const Type *owner)
@@ -60,11 +53,9 @@ static void compare_values(Enums *enums, const Member *old, const Member *new, c
     const char *value = spell_enumerator_value(enums->comparison->arena, owner, new);
     if (old->value_undetermined || new->value_undetermined)
         differ(enums, UNDETERMINED, old, new, value);
-    else if (old->value != new->value)
-        differ(enums,
-               ends_enum(enums->before, old) && ends_enum(owner, new) ? COUNTER_MOVED
-                                                                      : ENUMERATOR_MOVED,
-               old, new, value);
+    else if (!have_same_bits(enums->before, old, owner, new))
+        differ(enums, is_marker_of_build(enums, old) ? COUNTER_MOVED : ENUMERATOR_MOVED, old, new,
+               value);
 }
 
 static void explain_missing(Enums *enums, const Member *old)
@@ -93,8 +84,8 @@ static void explain_missing(Enums *enums, const Member *old)
     } else if (old->is_conditional || (old->is_beta && comparison->mode == COMPARE_BUILD)) {
         differ(enums, OPTIONAL_ABSENT, old, NULL, NULL);
     } else {
-        differ(enums, ends_enum(enums->before, old) ? COUNTER_MOVED : ENUMERATOR_REMOVED, old, NULL,
-               NULL);
+        differ(enums, is_marker_of_build(enums, old) ? COUNTER_MOVED : ENUMERATOR_REMOVED, old,
+               NULL, NULL);
     }
 }
 
@@ -144,6 +135,26 @@ static void compare_enumerators(Enums *enums)
     }
 }
 
+/* A library that is built with the beta macro, and a client that is not, disagree on an enumerator
+ * that counts on from a beta one. What was so before is no change. */
+static void compare_beta_counting(Enums *enums)
+{
+    Comparison *comparison = enums->comparison;
+    bool follows_new_beta = false;
+    for (uint32_t i = 0; i < enums->after->member_count; i++) {
+        const Member *new = &enums->after->members[i];
+        TypeId owner = NO_TYPE;
+        const Member *old = comparison_enumerator(comparison, 0, new->name, &owner);
+        if (new->is_beta)
+            follows_new_beta |= !old || !old->is_beta;
+        else if (!new->counts_beta)
+            follows_new_beta = false;
+        else if (old && !old->is_beta && old->value == new->value &&
+                 (follows_new_beta || (comparison->knows_beta_counting && !old->counts_beta)))
+            differ(enums, ENUMERATOR_COUNTS_BETA, old, new, NULL);
+    }
+}
+
 void compare_enums(Comparison *comparison, Pair *pair)
 {
     Enums enums = {.comparison = comparison,
@@ -158,6 +169,8 @@ void compare_enums(Comparison *comparison, Pair *pair)
         return;
     }
     compare_enumerators(&enums);
+    if (comparison->mode == COMPARE_RELEASES)
+        compare_beta_counting(&enums);
     /* An enum without a name, that nothing uses, is only a list of constants. */
     bool has_width = pair->after && (enums.before->name || pair->name || pair->parent);
     if (has_width && enums.before->size != enums.after->size &&

@@ -1,12 +1,8 @@
 /* The values of macros, old against new. Enumerators are compared with their enums. */
 #include "abi_rules.h"
 
-#include "abicheck/compare/naming.h"
+#include "abicheck/compare/constants.h"
 #include "abicheck/model/spell.h"
-
-enum { MOST_RENAME_CANDIDATES = 64 };
-
-typedef VEC(const Constant *) Candidates;
 
 static bool find_enumerator(AbiRules *rules, int side, const char *name, Constant *constant)
 {
@@ -46,53 +42,49 @@ static void compare_values(AbiRules *rules, const Constant *old, const Constant 
                  old, new, "has another value");
 }
 
-static void explain_missing(AbiRules *rules, const Constant *old, const Map *added_by_value)
+/* Returns the name that it lives on under, if any. */
+static const char *explain_missing(AbiRules *rules, const Constant *old)
 {
-    Candidates *candidates = old->value ? map_get(added_by_value, old->value) : NULL;
-    for (size_t i = 0; candidates && i < candidates->count && i < MOST_RENAME_CANDIDATES; i++) {
-        const Constant *new = candidates->items[i];
-        if (new != NULL && names_are_related(old->name, new->name)) {
-            candidates->items[i] = NULL;
-            add_pair(rules, (Ruling){.outcome = OUTCOME_SOURCE_BREAK}, old, new,
-                     arena_printf(rules->arena, "is renamed to %s", new->name));
-            return;
-        }
-    }
-    if (may_be_unread(rules, old->where))
-        add_pair(rules, (Ruling){.outcome = OUTCOME_UNDETERMINED}, old, NULL,
-                 "may be in an include that was not read");
-    else if (!old->value)
-        add_pair(rules, (Ruling){.outcome = OUTCOME_UNDETERMINED}, old, NULL,
-                 "is removed, and may not have been a constant");
-    else
+    const Ruling undetermined = {.outcome = OUTCOME_UNDETERMINED};
+    const char *heir = constant_heir(&rules->comparison, old->name);
+    Constant enumerator;
+    if (heir) {
+        const Constant *new = map_get(&rules->new_macros, heir);
+        if (!new &&find_enumerator(rules, 1, heir, &enumerator))
+            new = &enumerator;
+        add_pair(rules, judge(rules, &(Change){.kind = MACRO_RENAMED, .old_macro = old}), old, new,
+                 arena_printf(rules->arena, "is renamed to %s", heir));
+    } else if (may_be_unread(rules, old->where)) {
+        add_pair(rules, undetermined, old, NULL, "may be in an include that was not read");
+    } else if (!old->value) {
+        add_pair(rules, undetermined, old, NULL, "is removed, and may not have been a constant");
+    } else {
         add_pair(rules, judge(rules, &(Change){.kind = MACRO_REMOVED, .old_macro = old}), old, NULL,
                  "is removed");
+    }
+    return heir;
 }
 
 void compare_constants(AbiRules *rules)
 {
-    Map added_by_value = {0};
+    Map heirs = {0};
     Constant other;
-    vec_each (new, &rules->new->constants) {
-        if (map_has(&rules->old_macros, new->name) || find_enumerator(rules, 0, new->name, &other))
-            continue;
-        MapEntry *entry = map_entry(rules->arena, &added_by_value, new->value ? new->value : "?");
-        entry->value = entry->value ? entry->value : NEW(rules->arena, Candidates);
-        vec_push(rules->arena, (Candidates *)entry->value, new);
-    }
     vec_each (old, &rules->old->constants) {
         const Constant *new = map_get(&rules->new_macros, old->name);
         /* `#define X X` only announces an enumerator, which is compared as one. */
         if (find_enumerator(rules, 0, old->name, &other))
             continue;
-        if (new || find_enumerator(rules, 1, old->name, &other))
+        if (new || find_enumerator(rules, 1, old->name, &other)) {
             compare_values(rules, old, new ? new : &other);
-        else
-            explain_missing(rules, old, &added_by_value);
+            continue;
+        }
+        const char *heir = explain_missing(rules, old);
+        if (heir)
+            map_add(rules->arena, &heirs, heir, NULL);
     }
-    map_each (entry, &added_by_value)
-        vec_each (new, (Candidates *)entry->value)
-            if (*new)
-                add_change(rules, OUTCOME_COMPATIBLE, NULL, (*new)->name, (*new)->is_beta,
-                           (*new)->where, "the constant %s is added", (*new)->name);
+    vec_each (new, &rules->new->constants)
+        if (!map_has(&rules->old_macros, new->name) && !map_has(&heirs, new->name) &&
+            !find_enumerator(rules, 0, new->name, &other))
+            add_change(rules, OUTCOME_COMPATIBLE, NULL, new->name, new->is_beta, new->where,
+                       "the constant %s is added", new->name);
 }

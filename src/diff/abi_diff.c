@@ -88,7 +88,8 @@ static Judgement judge_change(void *context, const Pair *pair, const Difference 
     const Rule *rule = !pair->is_symbol && type_is_tagged(type_at(rules->old->types, pair->before))
                            ? RULE(ABI_LAYOUT)
                            : RULE(ABI_TYPE);
-    if (difference->kind == ENUMERATOR_MOVED || difference->kind == ENUMERATOR_REMOVED)
+    if (difference->kind == ENUMERATOR_MOVED || difference->kind == ENUMERATOR_REMOVED ||
+        difference->kind == ENUMERATOR_COUNTS_BETA)
         rule = RULE(ABI_CONSTANT);
     Change change = {.kind = difference->kind, .pair = pair, .difference = difference};
     return judgement_of(rules, judge(rules, &change), rule, difference->is_beta);
@@ -187,6 +188,8 @@ DiffChecks check_abi(Report *report, const Abi *old, const Abi *new, const DiffP
                                     .after = new->types,
                                     .before_macros = &rules.old_macros,
                                     .after_macros = &rules.new_macros};
+    rules.comparison.knows_beta_counting =
+        old->has_headers && abi_knows(old, FACT_ENUMERATOR_ORDER);
     vec_each (include, &new->missing_includes)
         rules.lacks_an_include |= !names_file(&old->missing_includes, *include);
     rules.uses = mark_uses(rules.arena, old);

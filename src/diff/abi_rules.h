@@ -22,6 +22,7 @@ typedef struct AbiRules {
     Comparison comparison;
     Map old_macros, new_macros;
     TypeMemory type_memory;
+    NumberMap *moved_bounds; /* of arrays; made when it is first asked for */
     Tally tally;
     Uses uses;             /* of the old side's types */
     bool lacks_an_include; /* the new side could not read one that the old side did not miss */

@@ -38,6 +38,7 @@ static const char *const phrases[DIFFERENCE_KIND_COUNT] = {
     [ENUMERATOR_REMOVED] = "is missing",
     [ENUMERATOR_ADDED] = "is added",
     [ENUMERATOR_RENAMED] = "has another name",
+    [ENUMERATOR_COUNTS_BETA] = "has another value without the beta macro",
     [COUNTER_MOVED] = "ends the enum and has another value",
     [DEFINITION_HIDDEN] = "is now opaque",
     [DEFINITION_SHOWN] = "is no longer opaque",

@@ -1,6 +1,7 @@
 /* The verdicts, as a table. The first row that has the fact, and whose condition holds, decides. A
  * fact that no row takes is a break. docs/rules.md says the same in words. */
 #include "abi_rules.h"
+#include "constant_facts.h"
 #include "conventions.h"
 
 #include "abicheck/compare/naming.h"
@@ -16,6 +17,9 @@ _Static_assert(DIFFERENCE_KIND_COUNT <= 64, "a set of facts has a bit for each")
      FACT(DIFFERENT_EXTENSION) | FACT(DIFFERENT_GROUPING) | FACT(DIFFERENT_HANDLE) |               \
      FACT(DIFFERENT_TAG))
 
+#define VALUE_CHANGED (FACT(ENUMERATOR_MOVED) | FACT(MACRO_CHANGED))
+#define VALUE_REMOVED (FACT(ENUMERATOR_REMOVED) | FACT(MACRO_REMOVED))
+
 typedef struct Row {
     uint64_t facts;
     bool (*holds)(AbiRules *rules, const Change *change); /* NULL: always */
@@ -28,12 +32,6 @@ static bool enum_may_be_unread(AbiRules *rules, const Change *change)
     return !change->pair->after && may_be_unread(rules, change->difference->where_before);
 }
 
-static bool is_release_stamp(AbiRules *rules, const Change *change)
-{
-    (void)rules;
-    return is_version_name(change->old_macro->name, change->old_macro->value[0] == '"');
-}
-
 /* clang-format off */
 static const Row rows[] = {
     /* What could not be compared. */
@@ -43,10 +41,21 @@ static const Row rows[] = {
 
     /* Constants. */
     {FACT(ENUMERATOR_ADDED), NULL, OUTCOME_COMPATIBLE, NULL},
-    {FACT(ENUMERATOR_RENAMED), NULL, OUTCOME_SOURCE_BREAK, NULL},
-    {FACT(COUNTER_MOVED), NULL, OUTCOME_COMPATIBLE, NULL},
-    {FACT(MACRO_CHANGED), is_release_stamp, OUTCOME_COMPATIBLE, NULL},
-    {FACT(MACRO_REMOVED), is_release_stamp, OUTCOME_SOURCE_BREAK, NULL},
+    {VALUE_CHANGED | VALUE_REMOVED, constant_may_change, OUTCOME_COMPATIBLE, NULL},
+    {VALUE_CHANGED, concerns_release_stamp, OUTCOME_COMPATIBLE, NULL},
+    {VALUE_REMOVED, concerns_release_stamp, OUTCOME_SOURCE_BREAK, NULL},
+    {FACT(MACRO_CHANGED), concerns_probe, OUTCOME_COMPATIBLE, NULL},
+    {FACT(MACRO_REMOVED), concerns_probe, OUTCOME_SOURCE_BREAK, NULL},
+    {FACT(ENUMERATOR_RENAMED) | FACT(MACRO_RENAMED), NULL, OUTCOME_SOURCE_BREAK, NULL},
+    {FACT(ENUMERATOR_REMOVED), concerns_renamed_enum, OUTCOME_SOURCE_BREAK, NULL},
+    {VALUE_CHANGED, concerns_end_marker, OUTCOME_ASSUMED,
+     "it only marks the end of its list, and clients neither pass it nor size anything by it"},
+    {VALUE_REMOVED, concerns_end_marker, OUTCOME_SOURCE_BREAK, NULL},
+    {VALUE_CHANGED | VALUE_REMOVED, concerns_placeholder, OUTCOME_ASSUMED,
+     "it only kept a number free, and no client uses it"},
+    {VALUE_CHANGED, concerns_widened_mask, OUTCOME_ASSUMED,
+     "the library takes the old mask for the flags that it names"},
+    {VALUE_CHANGED, concerns_sign_bit, OUTCOME_ASSUMED, "it is used in 32 bits"},
 
     /* Layouts: what the manifest declares, then what the structure suggests. */
     {FACT(MEMBER_ADDED), fits_in_padding, OUTCOME_COMPATIBLE, NULL},

@@ -41,7 +41,8 @@ typedef enum DifferenceKind {
     ENUMERATOR_REMOVED,
     ENUMERATOR_ADDED,
     ENUMERATOR_RENAMED,
-    COUNTER_MOVED,
+    ENUMERATOR_COUNTS_BETA, /* its value comes to depend on the beta macro */
+    COUNTER_MOVED,          /* an end marker, in a build or a copy */
     DEFINITION_HIDDEN,
     DEFINITION_SHOWN,
     DEFINITION_ABSENT, /* the build only declares a record */
@@ -50,6 +51,7 @@ typedef enum DifferenceKind {
     /* These are found by matching names, and belong to no pair. */
     MACRO_CHANGED,
     MACRO_REMOVED,
+    MACRO_RENAMED,
     SYMBOL_LOST,
     DIFFERENCE_KIND_COUNT
 } DifferenceKind;
@@ -111,12 +113,14 @@ typedef struct Comparison {
     const TypeGraph *before, *after;
     /* Name to Constant: an enumerator may have been a macro, or become one. May be NULL. */
     const Map *before_macros, *after_macros;
+    bool knows_beta_counting; /* `before` could tell each enumerator's `counts_beta` */
 
     PairList pairs;
     size_t compared, counting_steps;
     NumberMap pair_index;
     Map names[2], enumerators[2], enums[2];
     NumberMap first_changed; /* an old type to 1 + the index of its first pair with differences */
+    struct ValueIndex *values;
     bool indexed;
     bool is_comparing_cells;
     uint32_t stamp;

@@ -110,6 +110,7 @@ typedef struct Member {
     bool is_beta : 1;
     bool is_conditional : 1; /* under an #if that could not be decided */
     bool value_undetermined : 1;
+    bool counts_beta : 1; /* a stable enumerator that has another value without the beta macro */
     bool is_byte_swapped : 1; /* stored in the order that the processor does not use */
     bool byte_order_undetermined : 1;
 } Member;

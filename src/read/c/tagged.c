@@ -31,6 +31,7 @@ static void parse_enum_body(Parser *parser, Type *enumeration, Attributes *attri
     const Token *open = parser->at++;
     Members members = {0};
     Value next = integer_value(0, 8, false);
+    uint64_t next_stable = 0; /* `next`, for a client without the beta macro */
     uint16_t region = open->region;
     bool has_huge_value = false;
     while (token_is_name(parser->at)) {
@@ -44,9 +45,9 @@ static void parse_enum_body(Parser *parser, Type *enumeration, Attributes *attri
         /* Counting on from an enumerator that may not be there gives no certain value. */
         next.is_certain &= (name->region == region || region == open->region) &&
                            !(name->flags & TOKEN_DOUBTFUL && !(name->flags & TOKEN_FROM_MACRO));
-        Value value = enumerator_value(
-            parser->types, accept_word(parser, '=') ? parse_constant(parser, ",") : next,
-            underlying);
+        bool is_counted = !accept_word(parser, '=');
+        Value value = enumerator_value(parser->types,
+                                       is_counted ? next : parse_constant(parser, ","), underlying);
         Member member = member_at(parser, name, open);
         member.name =
             is_scoped && enumeration->name
@@ -55,6 +56,10 @@ static void parse_enum_body(Parser *parser, Type *enumeration, Attributes *attri
         member.value = value.is_certain ? (int64_t)value.bits : 0;
         member.is_deprecated = own.is_deprecated;
         member.value_undetermined = !value.is_certain;
+        if (!member.is_beta) {
+            member.counts_beta = is_counted && value.is_certain && next_stable != value.bits;
+            next_stable = (member.counts_beta ? next_stable : value.bits) + 1;
+        }
         has_huge_value |= value.is_certain && value.is_unsigned && value.bits > INT64_MAX;
         vec_push(parser->arena, &members, member);
         rebind(&parser->pp->names, name->name)->value =

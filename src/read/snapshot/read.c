@@ -70,7 +70,7 @@ static Member read_member(SnapshotReader *reader, const Line *line, Type *owner)
     allow_only(
         reader, line,
         owner->kind == TYPE_ENUM
-            ? " conditional beta deprecated "
+            ? " conditional beta counts-beta deprecated "
             : " offset bit width conditional beta deprecated byte-swapped base virtual-base "
               "template-argument virtual method static slot symbol protected private pure final ");
     Member member = {.name = plain_name(reader, word_at(line, 0)),
@@ -79,6 +79,7 @@ static Member read_member(SnapshotReader *reader, const Line *line, Type *owner)
                      .byte_order_undetermined = !abi_knows(reader->abi, FACT_STORAGE),
                      .is_deprecated = flag(line, "deprecated"),
                      .is_conditional = flag(line, "conditional"),
+                     .counts_beta = flag(line, "counts-beta"),
                      .is_beta = owner->is_beta || flag(line, "beta")};
     if (owner->kind != TYPE_ENUM) {
         member.bit_offset =

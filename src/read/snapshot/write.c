@@ -147,6 +147,7 @@ static void write_member(Writer *writer, const Type *type, const Member *member)
     flag(writer, member->is_byte_swapped, "byte-swapped");
     flag(writer, member->is_conditional, "conditional");
     flag(writer, member->is_beta && !type->is_beta, "beta");
+    flag(writer, member->counts_beta, "counts-beta");
     flag(writer, member->is_deprecated, "deprecated");
     if (type->kind == TYPE_ENUM)
         text_printf(text, " = %s\n", spell_enumerator_value(&writer->scratch, type, member));

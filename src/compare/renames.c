@@ -1,0 +1,86 @@
+/* Whether a constant that is gone lives on under another name. An equal value is not enough, since
+ * most values are small numbers. */
+#include "values.h"
+#include "words.h"
+
+#include "abicheck/base/text.h"
+#include "abicheck/compare/naming.h"
+
+enum { MOST_CANDIDATES = 64, SHORTEST_STEM = 3, SMALLEST_RARE_NUMBER = 256 };
+
+/* An abbreviation, as LEN and LENGTH, or a mended slip, as APEND and APPEND. */
+static bool are_spelled_alike(const char *a, const char *b)
+{
+    size_t a_length = strlen(a);
+    size_t b_length = strlen(b);
+    size_t shorter = a_length < b_length ? a_length : b_length;
+    size_t head = 0;
+    while (head < shorter && a[head] == b[head])
+        head++;
+    size_t tail = 0;
+    while (head + tail < shorter && a[a_length - 1 - tail] == b[b_length - 1 - tail])
+        tail++;
+    /* A new beginning, as in SYNC and ASYNC, is a new meaning. */
+    return head > 1 && shorter >= SHORTEST_STEM && head + tail + (shorter > 5) >= shorter;
+}
+
+static bool has_alike(const Words *words, const char *word)
+{
+    for (size_t i = 0; i < words->count; i++)
+        if (same_string(words->items[i], word) || are_spelled_alike(words->items[i], word))
+            return true;
+    return false;
+}
+
+static bool is_rare(const NamedValue *value)
+{
+    uint64_t number = (uint64_t)value->number;
+    if (!value->is_integer)
+        return strlen(value->text) > strlen("\"ab\"");
+    return value->number >= SMALLEST_RARE_NUMBER && (number & (number - 1)) &&
+           (number & (number + 1));
+}
+
+/* Two names are related if they have two words in common, one of which may be the library's
+ * prefix, or if one is the other with a prefix. With a rare value, one word is enough. */
+static bool are_related(const NamedValue *old, const NamedValue *new)
+{
+    Words before = words_of(old->name);
+    Words after = words_of(new->name);
+    size_t shared = 0;
+    for (size_t i = 0; i < before.count; i++)
+        shared += has_alike(&after, before.items[i]);
+    if (shared >= 2 || (shared && (shared == before.count || is_rare(old))))
+        return true;
+    return before.count == 2 && after.count == 2 && same_string(before.items[1], after.items[1]);
+}
+
+/* `#define OLD_NAME NEW_NAME` is dropped, and NEW_NAME stays. */
+static const char *aliased_name(Comparison *comparison, const NamedValue *old)
+{
+    for (size_t i = 0; old->macro && i < old->macro->uses.count; i++) {
+        const NamedValue *used = value_named(comparison, NEW_SIDE, old->macro->uses.items[i]);
+        if (used && same_string(used->text, old->text))
+            return used->name;
+    }
+    return NULL;
+}
+
+const char *constant_heir(Comparison *comparison, const char *name)
+{
+    const NamedValue *old = value_named(comparison, OLD_SIDE, name);
+    if (!old)
+        return NULL;
+    const ValueList *candidates = newcomers_with_value(comparison, old->text);
+    for (size_t i = 0; candidates && i < candidates->count && i < MOST_CANDIDATES; i++) {
+        const NamedValue *new = candidates->items[i];
+        if (!is_reserved_name(new->name) && !is_retired_name(new->name) && are_related(old, new))
+            return new->name;
+    }
+    return aliased_name(comparison, old);
+}
+
+bool is_placeholder(const char *name)
+{
+    return is_digit(name[strlen(name) - 1]) && (is_reserved_name(name) || is_retired_name(name));
+}

@@ -1,0 +1,43 @@
+/* The enumerators and macros of both sides as one kind of thing, for finding a constant's
+ * relatives. The index is made when it is first asked for. */
+#ifndef ABICHECK_COMPARE_VALUES_H
+#define ABICHECK_COMPARE_VALUES_H
+
+#include "abicheck/compare/constants.h"
+
+typedef enum Release { OLD_SIDE, NEW_SIDE } Release;
+
+typedef struct NamedValue {
+    const char *name;
+    const char *text; /* as a Constant's value, and never NULL */
+    int64_t number;
+    bool is_integer;
+    const Constant *macro; /* NULL for an enumerator */
+    TypeId enumeration;    /* NO_TYPE for a macro */
+    const char *nouns;     /* its words, once they have been asked for */
+} NamedValue;
+typedef VEC(NamedValue *) ValueList;
+
+/* NULL if that side has no such constant, or its value is undetermined. */
+NamedValue *value_named(Comparison *comparison, Release release, const char *name);
+
+/* All of one side, for a search. NULL once the searches of one comparison have taken too long. */
+const ValueList *values_to_search(Comparison *comparison, Release release);
+
+/* The constants with this value that only the new side has. May be NULL. */
+const ValueList *newcomers_with_value(Comparison *comparison, const char *text);
+
+/* Whether a macro's expansion goes through `other`. */
+bool value_uses(const NamedValue *value, const NamedValue *other);
+
+/* Whether this lower-case word is the first of its name. */
+bool value_starts_with(Comparison *comparison, NamedValue *value, const char *word);
+
+/* Whether its name has this lower-case word, in the singular or plural, shortened or glued. */
+bool value_mentions(Comparison *comparison, NamedValue *value, const char *word);
+
+/* The same of the tag and the typedefs of its enum. */
+bool enum_mentions(Comparison *comparison, Release release, const NamedValue *value,
+                   const char *word);
+
+#endif
