@@ -1,6 +1,7 @@
 #include "abicheck/model/build_flags.h"
 
 #include "abicheck/base/text.h"
+#include "abicheck/model/layout.h"
 #include "abicheck/model/passing.h"
 
 #include <elf.h>
@@ -200,48 +201,39 @@ static bool affects_value(Setting setting, const TypeGraph *graph, TypeId id)
         return type_resolve(graph, id) == ID_CHAR;
     if (setting == SETTING_FLOAT_HARDWARE)
         return takes_register(passing_of_argument(graph, id), REGISTER_FLOAT, 0);
-    return setting == SETTING_WIDE_VECTORS &&
+    return setting == SETTING_WIDE_VECTORS && type_extent(graph, id).size >= AVX_SIZE &&
            takes_register(passing_of_argument(graph, id), REGISTER_VECTOR, AVX_SIZE);
 }
 
-typedef struct Search {
-    Setting setting;
-    const TypeGraph *graph;
-    unsigned steps_left; /* a type's parts can be shared, or lead back to it */
-} Search;
-
-static bool affects_call(Search *search, const Type *function)
+static bool affects_call(Setting setting, const TypeGraph *graph, const Type *function)
 {
-    Setting setting = search->setting;
     /* A convention that the source names overrules the build's. */
     if (setting == SETTING_CONVENTION)
         return !function->convention;
     if (setting == SETTING_ARGUMENT_REGISTERS || setting == SETTING_STACK_CLEANUP)
         return !function->convention && function->member_count && !function->is_variadic;
-    bool affects = affects_result(setting, search->graph, function->target) ||
-                   affects_value(setting, search->graph, function->target);
+    bool affects = affects_result(setting, graph, function->target) ||
+                   affects_value(setting, graph, function->target);
     for (uint32_t i = 0; !affects && i < function->member_count; i++)
-        affects = affects_value(setting, search->graph, function->members[i].type);
+        affects = affects_value(setting, graph, function->members[i].type);
     return affects;
 }
 
-/* Callbacks are affected as functions are, and a long double wherever it is stored. */
-static bool affects_type(Search *search, TypeId id)
-{
-    if (id < BUILTIN_TYPE_COUNT || !search->steps_left)
-        return id == ID_LONG_DOUBLE && search->setting == SETTING_LONG_DOUBLE;
-    search->steps_left--;
-    Type *type = type_at(search->graph, id);
-    if (type->kind == TYPE_FUNCTION && affects_call(search, type))
-        return true;
-    for (uint32_t i = 0; i < type_edge_count(type); i++)
-        if (affects_type(search, *type_edge(type, i)))
-            return true;
-    return false;
-}
-
+/* Callbacks are affected as functions are, and a long double wherever it is stored. The walk is
+ * breadth first, so that its limit cuts off only what is far from the function. */
 bool setting_affects(Setting setting, const TypeGraph *graph, TypeId function)
 {
-    enum { MOST_STEPS = 256 };
-    return affects_type(&(Search){setting, graph, MOST_STEPS}, function);
+    enum { MOST_REACHED = 256 };
+    TypeId reached[MOST_REACHED] = {function};
+    size_t count = 1;
+    for (size_t next = 0; next < count; next++) {
+        Type *type = type_at(graph, reached[next]);
+        if ((reached[next] == ID_LONG_DOUBLE && setting == SETTING_LONG_DOUBLE) ||
+            (type->kind == TYPE_FUNCTION && affects_call(setting, graph, type)))
+            return true;
+        for (uint32_t i = 0; i < type_edge_count(type) && count < MOST_REACHED; i++)
+            if (*type_edge(type, i) != NO_TYPE)
+                reached[count++] = *type_edge(type, i);
+    }
+    return false;
 }
