@@ -1,5 +1,7 @@
 #include "abicheck/model/library.h"
 
+#include "abicheck/base/text.h"
+
 static const struct {
     const char *keyword, *explanation;
 } gaps[GAP_COUNT] = {
@@ -37,4 +39,13 @@ const char *gap_keyword(Gap gap)
 const char *gap_explanation(Gap gap)
 {
     return gaps[gap].explanation;
+}
+
+Strings sorted_needed(Arena *arena, const Library *library)
+{
+    Strings names = {0};
+    vec_each (name, &library->linkage.needed)
+        vec_push(arena, &names, *name);
+    strings_sort(&names);
+    return names;
 }

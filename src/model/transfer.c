@@ -228,8 +228,8 @@ void transfer_library(Transfer *transfer, const Library **library)
     transfer_target(transfer, &fields->target);
     transfer_string(transfer, &fields->soname);
     transfer_string(transfer, &fields->file_version);
-    transfer_strings(transfer, &fields->needed);
-    transfer_strings(transfer, &fields->imports);
+    if (!transfer->sent)
+        fields->linkage = (Linkage){0};
     Symbols *exports = &fields->exports;
     transfer_array(transfer, (void *)&exports->items, exports->count, sizeof(Symbol));
     if (!transfer->sent)

@@ -48,7 +48,8 @@ bool run_dump(Run *run)
     const char *sha256 = library_sha256(arena, library, run->error);
     if (!sha256)
         return false;
-    write_names(&needed, &library->needed);
+    Strings needed_names = sorted_needed(arena, library);
+    write_names(&needed, &needed_names);
     Check *announcement =
         report_remark(run->report, CHECK_TEXT, NULL, "wrote %s.{symbols,soname,needed,sha256}",
                       argument_at(run, 1));

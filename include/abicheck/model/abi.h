@@ -22,11 +22,6 @@ typedef struct Entry {
     bool has_own_flags;
 } Entry;
 
-typedef struct VersionNode {
-    const char *name;
-    Strings parents;
-} VersionNode;
-
 /* What only some evidence, and only some versions of the snapshot, can tell. */
 typedef enum Fact {
     FACT_ENUMERATOR_ORDER = 1 << 0, /* without it, enumerators are sorted by value */
@@ -59,7 +54,7 @@ typedef struct Abi {
     Strings missing_includes;
     Strings passed_over; /* what the headers declare and was not read; sorted */
     Strings needed;      /* sorted */
-    VEC(VersionNode) version_nodes;
+    VersionNodes version_nodes;
     Strings build_flags; /* that change the ABI with no change of type, if unusual; sorted */
     unsigned facts;      /* the Facts that it knows. Any other is unknown, not absent */
     bool is_symbolic;    /* it binds its own references to its own symbols */

@@ -23,7 +23,37 @@ typedef struct Symbol {
 } Symbol;
 typedef VEC(Symbol) Symbols;
 
-/* model/transfer.c names each pointer of these structs. */
+typedef struct VersionNode {
+    const char *name;
+    Strings parents;
+} VersionNode;
+typedef VEC(VersionNode) VersionNodes;
+
+/* A version node that a needed library must define, or the loader refuses to start. */
+typedef struct VersionNeed {
+    const char *library, *version;
+    bool is_weak; /* its absence is only a warning */
+} VersionNeed;
+
+typedef struct Import {
+    const char *name;
+    const char *version; /* NULL when unversioned */
+    const char *library; /* that its version need, or a DLL's import table, names; else NULL */
+    bool is_weak;        /* it may stay unbound */
+} Import;
+
+/* What the loader reads to find a file's libraries, and to bind it to them. */
+typedef struct Linkage {
+    Strings needed;              /* in the order of the search */
+    const char *rpath, *runpath; /* as written, with colons and $ORIGIN; NULL if absent */
+    const char *interpreter;     /* NULL if it names none */
+    VEC(Import) imports;         /* with the variables that a program has copies of */
+    VEC(VersionNeed) version_needs;
+    VersionNodes version_nodes; /* that it defines, but for the base, which is its own name */
+    bool is_symbolic;           /* it binds its own references to its own symbols */
+} Linkage;
+
+/* model/transfer.c names each pointer of a Library and a Symbol. */
 typedef struct Library {
     const SourceFile *file;
     FileStamp stamp; /* when its tables were read */
@@ -34,10 +64,11 @@ typedef struct Library {
     bool is_program;
     const char *soname;       /* a DLL's own name; "" when there is none */
     const char *file_version; /* of a DLL; may be NULL */
-    Strings needed;           /* sorted */
     Symbols exports;          /* in table order */
-    Strings imports;
+    Linkage linkage;          /* empty in a debug-info worker */
 } Library;
+
+Strings sorted_needed(Arena *arena, const Library *library);
 
 static inline bool is_mangled(const char *name)
 {

@@ -15,7 +15,7 @@ const char *needed_private_library(const Manifest *manifest, const Library *libr
 {
     const char *prefix =
         library->is_dll ? manifest->wrapper.private_dll : manifest->wrapper.private_library;
-    vec_each (name, &library->needed)
+    vec_each (name, &library->linkage.needed)
         if (prefix && (library->is_dll ? strncasecmp : strncmp)(*name, prefix, strlen(prefix)) == 0)
             return *name;
     return NULL;
@@ -102,7 +102,7 @@ void check_needed_list(const LibraryRules *rules)
     Map needed = {0};
     if (!rules->needed)
         return;
-    vec_each (name, &rules->library->needed)
+    vec_each (name, &rules->library->linkage.needed)
         map_add(rules->report->arena, &needed, *name, NULL);
     compare_name_sets(rules,
                       report_rule(rules->report, RULE(NEEDED_BASELINE),

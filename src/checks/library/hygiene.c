@@ -105,7 +105,7 @@ void check_forbidden_needed(const LibraryRules *rules, const Strings *patterns)
         return;
     Check *check = report_rule(rules->report, RULE(FORBIDDEN_NEEDED),
                                "no forbidden library is needed", "a forbidden library is needed");
-    vec_each (name, &rules->library->needed) {
+    vec_each (name, &rules->library->linkage.needed) {
         bool is_forbidden = false;
         vec_each (pattern, patterns)
             is_forbidden |=
@@ -127,8 +127,9 @@ void check_hygiene(const LibraryRules *rules)
     Check *check =
         report_rule(rules->report, RULE(FORBIDDEN_IMPORT), "no forbidden function is imported",
                     "a forbidden function is imported");
-    vec_each (name, &rules->library->imports)
-        if (matches_symbol(&manifest->imports.forbidden, *name))
-            check_add(rules->report, check, SEVERITY_FAILURE, *name, in_library(rules->library),
-                      "it imports %s", demangled(rules->report->arena, *name));
+    vec_each (import, &rules->library->linkage.imports)
+        if (matches_symbol(&manifest->imports.forbidden, import->name))
+            check_add(rules->report, check, SEVERITY_FAILURE, import->name,
+                      in_library(rules->library), "it imports %s",
+                      demangled(rules->report->arena, import->name));
 }

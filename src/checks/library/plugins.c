@@ -7,12 +7,12 @@ void check_plugin_imports(Report *report, const Manifest *manifest, const Librar
     Check *check = report_rule(report, RULE(PLUGIN_IMPORTS),
                                arena_printf(report->arena, "%s imports no public name", name),
                                arena_printf(report->arena, "%s imports public names", name));
-    vec_each (import, &plugin->imports) {
-        if (!is_public_name(manifest, *import) || is_private_name(manifest, *import))
+    vec_each (import, &plugin->linkage.imports) {
+        if (!is_public_name(manifest, import->name) || is_private_name(manifest, import->name))
             continue;
-        check_add(report, check, SEVERITY_FAILURE, *import, in_library(plugin),
-                  "it imports %s, not %s", *import,
-                  private_name_of(report->arena, manifest, *import));
+        check_add(report, check, SEVERITY_FAILURE, import->name, in_library(plugin),
+                  "it imports %s, not %s", import->name,
+                  private_name_of(report->arena, manifest, import->name));
     }
 }
 
@@ -43,13 +43,13 @@ bool check_plugin(Report *report, const Manifest *manifest, const Library *plugi
     Check *avoids =
         report_rule(report, RULE(PLUGIN_LINKS), "the plugin does not need the public library",
                     "the plugin needs the public library");
-    vec_each (name, &plugin->needed)
+    vec_each (name, &plugin->linkage.needed)
         if (is_wrapper_name(manifest, plugin, *name))
             check_add(report, avoids, SEVERITY_FAILURE, *name, in_library(plugin), "it needs %s",
                       *name);
     check_plugin_imports(report, manifest, plugin);
-    vec_each (import, &plugin->imports)
-        if (is_public_name(manifest, *import) || is_private_name(manifest, *import))
+    vec_each (import, &plugin->linkage.imports)
+        if (is_public_name(manifest, import->name) || is_private_name(manifest, import->name))
             return true;
     return FAIL(error, "%s: imports no function of the library, so it is not one of its plugins",
                 plugin->file->path);

@@ -150,11 +150,11 @@ bool update_baselines(LibraryCheck *check)
     Strings names = map_sorted_keys(run->arena, &baseline);
     Strings leaks = leaked_exports(run->arena, run->manifest, library);
     strings_sort(&leaks);
+    Strings needed = sorted_needed(run->arena, library);
     size_t count = 0;
     return update_list(check, ROLE_BASELINE, run->options.baseline, &names, &count) &&
-           (library->is_dll ||
-            update_list(check, ROLE_NEEDED_BASELINE, run->options.needed_baseline, &library->needed,
-                        &count)) &&
+           (library->is_dll || update_list(check, ROLE_NEEDED_BASELINE,
+                                           run->options.needed_baseline, &needed, &count)) &&
            update_list(check, ROLE_ACCEPTED_LEAKS, NULL, &leaks, &count) &&
            update_snapshot(check, &count) &&
            (count || FAIL(run->error, "--update has nothing to write: give --baseline, or run it "

@@ -124,10 +124,10 @@ static bool check_against_private(const LibraryRules *rules, Error *error)
         report_rule(report, RULE(WRAPPER_IMPORTS),
                     "the private library exports every private name that the wrapper imports",
                     "the wrapper imports names that the private library lacks");
-    vec_each (name, &rules->library->imports)
-        if (is_private_name(rules->manifest, *name) && !map_has(&offered, *name))
-            check_add(report, imports, SEVERITY_FAILURE, *name, in_library(inner),
-                      "%s is not exported, and the wrapper imports it", *name)
+    vec_each (import, &rules->library->linkage.imports)
+        if (is_private_name(rules->manifest, import->name) && !map_has(&offered, import->name))
+            check_add(report, imports, SEVERITY_FAILURE, import->name, in_library(inner),
+                      "%s is not exported, and the wrapper imports it", import->name)
                 ->reference = in_library(rules->library);
     return count || FAIL(error, "%s: exports no *%s name, so it is not the private library",
                          inner->file->path, rules->manifest->names.private_suffix);

@@ -1,16 +1,23 @@
-/* An ELF library's exports, imports, SONAME and needed libraries. */
+/* An ELF library's exports, imports, versions and dynamic entries. */
 #include "elf_tables.h"
 
 #include "abicheck/base/text.h"
 
-enum { VERSION_HIDDEN = 0x8000, FIRST_OWN_VERSION = 2, MOST_SEGMENTS = 64 };
+enum {
+    VERSION_HIDDEN = 0x8000,
+    FIRST_OWN_VERSION = 2,
+    MOST_SEGMENTS = 64,
+    MOST_VERSION_ENTRIES = 1 << 20
+};
 
 typedef struct ElfReader {
     Arena *arena;
     Elf *elf;
     Library *library;
     ElfTables tables;
-    Strings version_names; /* by version index */
+    VEC(VersionNeed) versions; /* by version index; one that it defines has no library */
+    size_t version_entries;    /* read so far */
+    NumberMap copies;          /* in a program */
     bool is_corrupt;
 } ElfReader;
 
@@ -23,39 +30,113 @@ static const char *string_at(ElfReader *reader, Bytes table, uint64_t offset)
     return "";
 }
 
+static const char *dynamic_string(ElfReader *reader, const GElf_Dyn *entry)
+{
+    return string_at(reader, reader->tables.dynamic_strings, entry->d_un.d_val);
+}
+
 static void read_dynamic(ElfReader *reader)
 {
+    Linkage *linkage = &reader->library->linkage;
     GElf_Dyn entry;
     for (int i = 0; gelf_getdyn(reader->tables.dynamic, i, &entry) && entry.d_tag != DT_NULL; i++) {
-        if (entry.d_tag != DT_SONAME && entry.d_tag != DT_NEEDED)
-            continue;
-        const char *name = string_at(reader, reader->tables.dynamic_strings, entry.d_un.d_val);
         if (entry.d_tag == DT_SONAME)
-            reader->library->soname = name;
-        else
-            vec_push(reader->arena, &reader->library->needed, name);
+            reader->library->soname = dynamic_string(reader, &entry);
+        else if (entry.d_tag == DT_NEEDED)
+            vec_push(reader->arena, &linkage->needed, dynamic_string(reader, &entry));
+        else if (entry.d_tag == DT_RPATH)
+            linkage->rpath = dynamic_string(reader, &entry);
+        else if (entry.d_tag == DT_RUNPATH)
+            linkage->runpath = dynamic_string(reader, &entry);
+        else if (entry.d_tag == DT_SYMBOLIC ||
+                 (entry.d_tag == DT_FLAGS && entry.d_un.d_val & DF_SYMBOLIC))
+            linkage->is_symbolic = true;
     }
 }
 
-static void read_version_names(ElfReader *reader)
+/* The version tables are lists of lists, linked by offsets. Returns one as libelf takes it, or -1,
+ * which libelf refuses. Lists that share entries could be far longer than the file, so the entries
+ * are counted. */
+static int version_offset(ElfReader *reader, uint64_t offset)
+{
+    return offset < INT32_MAX && ++reader->version_entries < MOST_VERSION_ENTRIES ? (int)offset
+                                                                                  : -1;
+}
+
+static void index_version(ElfReader *reader, size_t index, VersionNeed version)
+{
+    while (reader->versions.count <= index)
+        vec_push(reader->arena, &reader->versions, (VersionNeed){0});
+    reader->versions.items[index] = version;
+}
+
+/* A definition's first name is its own, and the others are its parents'. */
+static bool read_version_node(ElfReader *reader, uint64_t at, const GElf_Verdef *definition)
+{
+    VersionNode node = {0};
+    GElf_Verdaux entry;
+    do {
+        if (!gelf_getverdaux(reader->tables.version_definitions, version_offset(reader, at),
+                             &entry))
+            return false;
+        const char *name = string_at(reader, reader->tables.symbol_strings, entry.vda_name);
+        if (node.name)
+            vec_push(reader->arena, &node.parents, name);
+        else
+            node.name = name;
+        at += entry.vda_next;
+    } while (entry.vda_next && node.parents.count + 1 < definition->vd_cnt);
+    if (!(definition->vd_flags & VER_FLG_BASE)) {
+        index_version(reader, definition->vd_ndx, (VersionNeed){.version = node.name});
+        vec_push(reader->arena, &reader->library->linkage.version_nodes, node);
+    }
+    return true;
+}
+
+static bool read_version_nodes(ElfReader *reader)
 {
     Elf_Data *data = reader->tables.version_definitions;
     GElf_Verdef definition;
-    GElf_Verdaux name;
-    for (uint64_t at = 0; data && at < INT32_MAX; at += definition.vd_next) {
-        if (!gelf_getverdef(data, (int)at, &definition) || at + definition.vd_aux > INT32_MAX ||
-            !gelf_getverdaux(data, (int)(at + definition.vd_aux), &name)) {
-            reader->is_corrupt = true;
-            return;
-        }
-        while (reader->version_names.count <= definition.vd_ndx)
-            vec_push(reader->arena, &reader->version_names, NULL);
-        if (!(definition.vd_flags & VER_FLG_BASE))
-            reader->version_names.items[definition.vd_ndx] =
-                string_at(reader, reader->tables.symbol_strings, name.vda_name);
+    for (uint64_t at = 0; data; at += definition.vd_next) {
+        if (!gelf_getverdef(data, version_offset(reader, at), &definition) ||
+            !read_version_node(reader, at + definition.vd_aux, &definition))
+            return false;
         if (!definition.vd_next)
-            return;
+            break;
     }
+    return true;
+}
+
+static bool read_needs_of(ElfReader *reader, const char *library, uint64_t at)
+{
+    GElf_Vernaux entry;
+    do {
+        if (!gelf_getvernaux(reader->tables.version_needs, version_offset(reader, at), &entry))
+            return false;
+        VersionNeed need = {.library = library,
+                            .version =
+                                string_at(reader, reader->tables.symbol_strings, entry.vna_name),
+                            .is_weak = entry.vna_flags & VER_FLG_WEAK};
+        index_version(reader, entry.vna_other & (VERSION_HIDDEN - 1U), need);
+        vec_push(reader->arena, &reader->library->linkage.version_needs, need);
+        at += entry.vna_next;
+    } while (entry.vna_next);
+    return true;
+}
+
+static bool read_version_needs(ElfReader *reader)
+{
+    Elf_Data *data = reader->tables.version_needs;
+    GElf_Verneed need;
+    for (uint64_t at = 0; data; at += need.vn_next) {
+        if (!gelf_getverneed(data, version_offset(reader, at), &need) ||
+            !read_needs_of(reader, string_at(reader, reader->tables.symbol_strings, need.vn_file),
+                           at + need.vn_aux))
+            return false;
+        if (!need.vn_next)
+            break;
+    }
+    return true;
 }
 
 static bool is_read_only(const ElfReader *reader, const GElf_Sym *symbol)
@@ -123,18 +204,24 @@ static void read_symbol(ElfReader *reader, int index)
         name = arena_substring(reader->arena, name, strcspn(name, "@"));
     if (!name[0])
         return;
-    if (entry.st_shndx == SHN_UNDEF) {
-        vec_push(reader->arena, &library->imports, name);
-        return;
-    }
     GElf_Versym version = 0;
     gelf_getversym(reader->tables.versions, index, &version);
     size_t version_index = version & (VERSION_HIDDEN - 1U);
+    VersionNeed node = {0};
+    if (version_index < reader->versions.count)
+        node = reader->versions.items[version_index];
+    bool is_copy = library->is_program && kind_of(&entry) != SYMBOL_TLS &&
+                   number_map_get(&reader->copies, entry.st_value);
+    if (entry.st_shndx == SHN_UNDEF || is_copy) {
+        vec_push(reader->arena, &library->linkage.imports,
+                 (Import){name, node.version, node.library, binding == STB_WEAK});
+        return;
+    }
+    if (library->is_program && is_start_up_name(name))
+        return;
     Symbol symbol = {
         .name = name,
-        .version = version_index < reader->version_names.count
-                       ? reader->version_names.items[version_index]
-                       : NULL,
+        .version = node.library ? NULL : node.version,
         .address = entry.st_value,
         .size = entry.st_size,
         .kind = kind_of(&entry),
@@ -161,11 +248,13 @@ static void read_tables(ElfReader *reader, const GElf_Ehdr *header)
     library->build_flags = flags_of_elf_header(header->e_machine, header->e_flags);
     library->is_program = header->e_type == ET_EXEC || dynamic_value(tables, DT_FLAGS_1) & DF_1_PIE;
     read_dynamic(reader);
-    read_version_names(reader);
+    library->linkage.interpreter = interpreter_of(tables);
+    if (!read_version_nodes(reader) || !read_version_needs(reader))
+        reader->is_corrupt = true;
+    if (library->is_program)
+        reader->copies = find_copies(reader->arena, tables, header->e_machine);
     for (size_t i = 1; i < tables->symbol_count && i < INT32_MAX && !reader->is_corrupt; i++)
         read_symbol(reader, (int)i);
-    if (library->is_program)
-        keep_api_of_program(reader->arena, tables, header->e_machine, library);
 }
 
 bool read_elf_library(Arena *arena, FileImage *image, Library *library, Error *error)

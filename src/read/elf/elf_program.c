@@ -36,7 +36,7 @@ static const struct {
     {EM_SPARC, R_SPARC_COPY},   {EM_SPARCV9, R_SPARC_COPY},
 };
 
-static bool is_start_up_name(const char *name)
+bool is_start_up_name(const char *name)
 {
     for (size_t i = 0; i < COUNT_OF(start_up_names); i++)
         if (same_string(name, start_up_names[i]))
@@ -53,7 +53,7 @@ static bool is_copy(uint16_t machine, uint64_t info)
 }
 
 /* By address, because the linker gives a copy all of the original's names. */
-static NumberMap find_copies(Arena *arena, const ElfTables *tables, uint16_t machine)
+NumberMap find_copies(Arena *arena, const ElfTables *tables, uint16_t machine)
 {
     NumberMap addresses = {0};
     Elf_Data *data = dynamic_table(tables, DT_RELA, dynamic_value(tables, DT_RELASZ), ELF_T_RELA);
@@ -67,17 +67,4 @@ static NumberMap find_copies(Arena *arena, const ElfTables *tables, uint16_t mac
         if (is_copy(machine, plain.r_info))
             number_map_put(arena, &addresses, plain.r_offset, 1);
     return addresses;
-}
-
-void keep_api_of_program(Arena *arena, const ElfTables *tables, uint16_t machine, Library *program)
-{
-    NumberMap copies = find_copies(arena, tables, machine);
-    size_t kept = 0;
-    vec_each (symbol, &program->exports) {
-        if (symbol->kind != SYMBOL_TLS && number_map_get(&copies, symbol->address))
-            vec_push(arena, &program->imports, symbol->name);
-        else if (!is_start_up_name(symbol->name))
-            program->exports.items[kept++] = *symbol;
-    }
-    program->exports.count = kept;
 }

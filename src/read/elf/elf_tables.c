@@ -1,6 +1,6 @@
 #include "elf_tables.h"
 
-enum { FIRST_HASH_BYTES = 64 << 10, VERSION_DEFINITION_BYTES = 2 << 20 };
+enum { FIRST_HASH_BYTES = 64 << 10, VERSION_TABLE_BYTES = 2 << 20 };
 
 typedef struct FileRange {
     uint64_t offset, size;
@@ -46,6 +46,8 @@ static bool find_by_sections(ElfTables *tables)
             tables->versions = section_data(tables, at, &section);
         } else if (section.sh_type == SHT_GNU_verdef && !tables->version_definitions) {
             tables->version_definitions = section_data(tables, at, &section);
+        } else if (section.sh_type == SHT_GNU_verneed && !tables->version_needs) {
+            tables->version_needs = section_data(tables, at, &section);
         }
     }
     if (!tables->symbols || !tables->dynamic)
@@ -143,8 +145,20 @@ static void find_by_segments(ElfTables *tables)
     tables->dynamic_strings = tables->symbol_strings =
         copy_strings(tables, dynamic_range(tables, DT_STRTAB, dynamic_value(tables, DT_STRSZ)));
     tables->versions = dynamic_table(tables, DT_VERSYM, count * sizeof(GElf_Versym), ELF_T_HALF);
-    tables->version_definitions =
-        dynamic_table(tables, DT_VERDEF, VERSION_DEFINITION_BYTES, ELF_T_VDEF);
+    tables->version_definitions = dynamic_table(tables, DT_VERDEF, VERSION_TABLE_BYTES, ELF_T_VDEF);
+    tables->version_needs = dynamic_table(tables, DT_VERNEED, VERSION_TABLE_BYTES, ELF_T_VNEED);
+}
+
+const char *interpreter_of(const ElfTables *tables)
+{
+    GElf_Phdr segment;
+    for (int i = 0; gelf_getphdr(tables->elf, i, &segment); i++) {
+        if (segment.p_type != PT_INTERP)
+            continue;
+        Bytes path = copy_strings(tables, (FileRange){segment.p_offset, segment.p_filesz});
+        return path.size && !path.data[path.size - 1] ? (const char *)path.data : NULL;
+    }
+    return NULL;
 }
 
 bool find_elf_tables(Arena *arena, Elf *elf, FileImage *image, ElfTables *tables, Error *error)

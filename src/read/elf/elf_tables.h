@@ -12,7 +12,7 @@ typedef struct ElfTables {
     Arena *arena;
     Elf *elf;
     FileImage *image;
-    Elf_Data *dynamic, *symbols, *versions, *version_definitions;
+    Elf_Data *dynamic, *symbols, *versions, *version_definitions, *version_needs;
     Bytes symbol_strings, dynamic_strings;
     size_t symbol_count;
 } ElfTables;
@@ -25,7 +25,11 @@ uint64_t dynamic_value(const ElfTables *tables, int64_t tag);
 /* At most `size` bytes at the address that a dynamic entry gives; fewer if the segment ends. */
 Elf_Data *dynamic_table(const ElfTables *tables, int64_t tag, uint64_t size, Elf_Type type);
 
-/* elf_program.c: drops the start-up code's symbols, and moves copied variables to the imports. */
-void keep_api_of_program(Arena *arena, const ElfTables *tables, uint16_t machine, Library *program);
+/* The path in PT_INTERP, or NULL. */
+const char *interpreter_of(const ElfTables *tables);
+
+/* elf_program.c: the addresses of a program's copies of library variables. */
+NumberMap find_copies(Arena *arena, const ElfTables *tables, uint16_t machine);
+bool is_start_up_name(const char *name);
 
 #endif

@@ -60,7 +60,6 @@ Library *library_open(Arena *arena, const char *path, Error *error)
     bool is_whole = image_was_read_whole(&image, error);
     image_close(&image);
     arena_release(&scratch);
-    strings_sort(&library->needed);
     return is_valid && is_whole ? library : NULL;
 }
 

@@ -172,15 +172,17 @@ static void read_exports(PeReader *reader)
 /* `base` is what the table's addresses exceed relative ones by. */
 static void read_import(PeReader *reader, uint64_t name, uint64_t thunks, uint64_t base)
 {
-    vec_push(reader->arena, &reader->library->needed, string_in_image(reader, name - base));
+    Linkage *linkage = &reader->library->linkage;
+    const char *dll = string_in_image(reader, name - base);
+    vec_push(reader->arena, &linkage->needed, dll);
     for (uint64_t at = thunks - base, thunk;
          thunks && (thunk = in_image(reader, at, reader->word_size)); at += reader->word_size) {
         bool by_ordinal = thunk >> (reader->word_size * 8 - 1);
         if (++reader->thunks_read > MOST_IMPORTS)
             damaged(reader, "it has too many imports");
         if (!by_ordinal)
-            vec_push(reader->arena, &reader->library->imports,
-                     string_in_image(reader, thunk - base + 2));
+            vec_push(reader->arena, &linkage->imports,
+                     (Import){.name = string_in_image(reader, thunk - base + 2), .library = dll});
     }
 }
 
