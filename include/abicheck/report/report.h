@@ -58,6 +58,7 @@ typedef struct Check {
     CheckKind kind;
     const char *text;         /* NULL: a rule that passes silently */
     const char *failure_text; /* shown instead when a finding fails */
+    const char *library;      /* the name of its LibraryResult, in a report on a whole release */
     VEC(Finding) findings;
     bool is_shown_whole; /* the list is what the command was asked for, so it is never cut */
     bool keeps_order;    /* else the findings are sorted by subject */
@@ -79,12 +80,21 @@ typedef enum Verdict {
     VERDICT_BREAKING,
 } Verdict;
 
+/* One library of a release. */
+typedef struct LibraryResult {
+    const char *name;                /* short, and unique in the report */
+    const char *old_path, *new_path; /* inside the release; NULL on a side that lacks it */
+    Verdict verdict;
+    const char *remark; /* why it could not be compared, or what became of it; may be NULL */
+} LibraryResult;
+
 typedef struct Report {
     Arena *arena;
     const char *command;
     const char *repository_root; /* absolute; paths under it are shown relative to it */
     VEC(Check *) checks;
     VEC(Coverage) coverage;
+    VEC(LibraryResult) libraries;
     struct Waivers *waivers;   /* may be NULL */
     const char *verdict_label; /* NULL: the report has no last line */
     Verdict verdict;
