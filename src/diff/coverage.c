@@ -21,9 +21,21 @@ size_t tally_unchecked(const Tally *tally)
     return count;
 }
 
-Check *report_coverage(Report *report, const Tally *tally, const char *what, bool is_required,
+/* Where the run has held the headers to the build, each contradiction is a finding already. */
+static Tally without_reported(const Report *report, const Tally *tally)
+{
+    Tally rest = *tally;
+    vec_each (check, &report->checks)
+        if ((*check)->rule == RULE(COMPILED_TYPES))
+            rest.by_gap[GAP_CONTRADICTED].count = 0;
+    return rest;
+}
+
+Check *report_coverage(Report *report, const Tally *whole, const char *what, bool is_required,
                        const SourceFile *file)
 {
+    Tally rest = without_reported(report, whole);
+    const Tally *tally = &rest;
     size_t checked = tally->total - tally_unchecked(tally);
     vec_push(report->arena, &report->coverage, (Coverage){what, checked, tally->total});
     Check *check = report_rule(

@@ -19,7 +19,7 @@ size_t tally_unchecked(const Tally *tally);
 
 /* "types checked for 241 of 263 functions": a PASS, a SKIP or, when required, a FAIL.
  * With nothing to count there is no line. */
-Check *report_coverage(Report *report, const Tally *tally, const char *what, bool is_required,
+Check *report_coverage(Report *report, const Tally *whole, const char *what, bool is_required,
                        const SourceFile *file);
 
 #endif
