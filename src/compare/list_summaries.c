@@ -249,6 +249,18 @@ static bool ends_run(const List *list, const NamedValue *member, unsigned run)
     return !run || !count_with_number(list, (uint64_t)list->summary->number + step);
 }
 
+static bool says_no_more(const Words *subject, const Words *other)
+{
+    for (size_t i = 0; i < other->count; i++) {
+        size_t at = 0;
+        while (at < subject->count && !same_string(subject->items[at], other->items[i]))
+            at++;
+        if (at == subject->count)
+            return false;
+    }
+    return true;
+}
+
 /* A second marker of the list is no member of it. */
 static void drop_other_markers(List *list, const Summary *marker)
 {
@@ -256,7 +268,7 @@ static void drop_other_markers(List *list, const Summary *marker)
     vec_each (member, &list->members) {
         Summary other;
         read_summary(&other, (*member)->name, marker_roles);
-        if (!other.role || other.subject.count > marker->subject.count)
+        if (!other.role || !says_no_more(&marker->subject, &other.subject))
             list->members.items[kept++] = *member;
     }
     list->members.count = kept;
@@ -319,7 +331,7 @@ static bool closes_any_list(Lists *lists, const Summary *marker)
     return false;
 }
 
-bool is_end_marker(Comparison *comparison, const char *name)
+static bool closes_its_list(Comparison *comparison, const char *name)
 {
     Summary marker;
     read_summary(&marker, name, marker_roles);
@@ -334,6 +346,30 @@ bool is_end_marker(Comparison *comparison, const char *name)
     return closes;
 }
 
+static bool is_alias(Comparison *comparison, Release release, const char *name, const char *other)
+{
+    const NamedValue *alias = value_named(comparison, release, name);
+    const NamedValue *original = value_named(comparison, release, other);
+    return alias && original && same_string(alias->text, original->text);
+}
+
+bool is_end_marker(Comparison *comparison, const char *name)
+{
+    if (closes_its_list(comparison, name))
+        return true;
+    /* A marker's former name may live on as a macro for it. */
+    Summary marker;
+    read_summary(&marker, name, marker_roles);
+    const NamedValue *new = value_named(comparison, NEW_SIDE, name);
+    for (size_t i = 0; marker.role && new &&new->macro &&i < new->macro->uses.count; i++) {
+        const char *used = new->macro->uses.items[i];
+        if (is_alias(comparison, OLD_SIDE, name, used) &&
+            is_alias(comparison, NEW_SIDE, name, used) && closes_its_list(comparison, used))
+            return true;
+    }
+    return false;
+}
+
 /* Masks. */
 
 static bool is_union_of_all_flags(const List *list)
@@ -346,10 +382,12 @@ static bool is_union_of_all_flags(const List *list)
            __builtin_popcountll(flags) >= FEWEST_UNNAMED_FLAGS;
 }
 
-static bool gains_only_new_flags(Lists *lists)
+static bool gains_only_new_flags(Lists *lists, const Summary *mask)
 {
     uint64_t before = (uint64_t)lists->old.summary->number;
     uint64_t gained = (uint64_t)lists->new.summary->number & ~before;
+    /* What a field's mask covers are numbers, which use its old bits too. */
+    uint64_t free_bits = same_string(mask->role, "mask") ? gained | before : gained;
     uint64_t new_flags = 0;
     bool covers_an_old_flag = false;
     vec_each (member, &lists->new.members) {
@@ -358,8 +396,8 @@ static bool gains_only_new_flags(Lists *lists)
             covers_an_old_flag |= bits && !(bits & ~before) && is_on_both_sides(lists, *member);
         else if (bits == before && !count_with_number(&lists->old, before))
             return false; /* numbers in a row, of which it was one */
-        else if (!(bits & ~gained))
-            new_flags |= bits;
+        else if (!(bits & ~free_bits))
+            new_flags |= bits & gained;
     }
     return covers_an_old_flag && new_flags == gained;
 }
@@ -367,10 +405,11 @@ static bool gains_only_new_flags(Lists *lists)
 static bool masks_any_list(Lists *lists, const Summary *mask)
 {
     if (gather(lists, mask, 0))
-        return (mask->role || is_union_of_all_flags(&lists->old)) && gains_only_new_flags(lists);
+        return (mask->role || is_union_of_all_flags(&lists->old)) &&
+               gains_only_new_flags(lists, mask);
     for (size_t count = mask->subject.count; count; count--)
         if (gather(lists, mask, count) && (mask->role || is_union_of_all_flags(&lists->old)) &&
-            gains_only_new_flags(lists))
+            gains_only_new_flags(lists, mask))
             return true;
     return false;
 }

@@ -164,8 +164,7 @@ static const char *nouns_of_value(Comparison *comparison, NamedValue *value)
 
 bool value_starts_with(Comparison *comparison, NamedValue *value, const char *word)
 {
-    const char *nouns = nouns_of_value(comparison, value);
-    return starts_with(nouns, word) && nouns[strlen(word)] == ' ';
+    return starts_with(nouns_of_value(comparison, value), word);
 }
 
 bool value_mentions(Comparison *comparison, NamedValue *value, const char *word)
@@ -178,4 +177,15 @@ bool enum_mentions(Comparison *comparison, Release release, const NamedValue *va
 {
     const SideValues *side = &index_of(comparison)->sides[release];
     return mentions(comparison, side->enum_nouns[value->enumeration], word);
+}
+
+size_t stem_length(const char *name)
+{
+    const char *last = strrchr(name, '_');
+    return last ? (size_t)(last - name) + 1 : 0;
+}
+
+bool is_relative(const NamedValue *other, const NamedValue *value, size_t stem)
+{
+    return other != value && other->is_integer && strncmp(other->name, value->name, stem) == 0;
 }

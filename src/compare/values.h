@@ -30,7 +30,7 @@ const ValueList *newcomers_with_value(Comparison *comparison, const char *text);
 /* Whether a macro's expansion goes through `other`. */
 bool value_uses(const NamedValue *value, const NamedValue *other);
 
-/* Whether this lower-case word is the first of its name. */
+/* Whether the first word of its name starts with this lower-case one. */
 bool value_starts_with(Comparison *comparison, NamedValue *value, const char *word);
 
 /* Whether its name has this lower-case word, in the singular or plural, shortened or glued. */
@@ -39,5 +39,14 @@ bool value_mentions(Comparison *comparison, NamedValue *value, const char *word)
 /* The same of the tag and the typedefs of its enum. */
 bool enum_mentions(Comparison *comparison, Release release, const NamedValue *value,
                    const char *word);
+
+/* The length of a name without its last word, but with the underscore before it. */
+size_t stem_length(const char *name);
+
+/* Whether `other` is another integer whose name has the same first `stem` characters. */
+bool is_relative(const NamedValue *other, const NamedValue *value, size_t stem);
+
+/* How many of its last words say which release this is: 2 in FOO_VERSION_MINOR. */
+size_t count_stamp_words(const char *name);
 
 #endif

@@ -1,5 +1,4 @@
-/* Constants that describe a release or its build, and that no client passes to the library. Each
- * has a look-alike that is one of a family of values, and that family gives it away. */
+/* Constants that say which release this is. One that only sounds so is told by its family. */
 #include "values.h"
 #include "words.h"
 
@@ -9,37 +8,24 @@ enum { SHORTEST_HASH = 6, SMALLEST_PACKED_VERSION = 1000 };
 
 static const char version_words[] =
     " version ver vernum revision rev patchlevel subminor soversion timestamp ";
-static const char version_parts[] = " major minor micro patch nano tweak ";
+static const char version_parts[] = " major minor micro patch nano tweak teeny tiny ";
 
 /* What may follow "version" or "release" in the name of a stamp. */
 static const char stamp_details[] =
-    " major minor micro patch nano tweak num number code hex int id full complete date time year"
+    " num number code hex int id full complete date time year"
     " month day level serial build release rev extra pre prerelease rc dev is stability status"
     " suffix str string text now current latest age point maintenance fix bugfix sub ";
 
-/* A name with one of these is of a value that clients pass or test: FOO_ERR_VERSION. */
+/* A name with one of these is of a value that clients test or pass: FOO_ERR_BAD_VERSION,
+ * FOO_OPT_VERSION. The latter count after the prefix, or right before the version. */
+static const char error_words[] = " err error bad invalid unsupported wrong ";
 static const char passed_words[] =
-    " err error opt option flag flags cmd attr bad invalid get set order key field prop property"
-    " param hint ";
+    " opt option flag flags cmd attr get set order key field prop property param hint ";
 
 static bool is_string(const NamedValue *value)
 {
     return value->text[0] == '"';
 }
-
-/* The length of a name without its last word, but with the underscore before it. */
-static size_t stem_length(const char *name)
-{
-    const char *last = strrchr(name, '_');
-    return last ? (size_t)(last - name) + 1 : 0;
-}
-
-static bool is_relative(const NamedValue *other, const NamedValue *value, size_t stem)
-{
-    return other != value && other->is_integer && strncmp(other->name, value->name, stem) == 0;
-}
-
-/* Release stamps. */
 
 static bool is_version_word(const char *word)
 {
@@ -48,19 +34,18 @@ static bool is_version_word(const char *word)
             !ends_with(word, "inversion"));
 }
 
-/* FOO_VERSION_1_2 names one version for good. */
-static bool has_number_as_word(const char *name)
+/* FOO_VERSION_1_2 and FOO_TLS1_2_VERSION each name one version for good. */
+static bool names_one_version(const char *name)
 {
     for (const char *at = strchr(name, '_'); at; at = strchr(at + 1, '_')) {
         size_t digits = strspn(at + 1, "0123456789");
-        if (digits && (!at[digits + 1] || at[digits + 1] == '_'))
+        if (digits && (!at[digits + 1] || (at > name && is_digit(at[-1]))))
             return true;
     }
     return false;
 }
 
-/* How many of its last words say which release this is: 2 in FOO_VERSION_MINOR. */
-static size_t count_stamp_words(const char *name)
+size_t count_stamp_words(const char *name)
 {
     Words words = words_of(name);
     size_t first = words.count;
@@ -77,30 +62,61 @@ static size_t count_stamp_words(const char *name)
         if (has_word(" api abi ", words.items[i]) && is_version_word(words.items[i + 1]))
             first = i;
     for (size_t i = 1; i < first; i++)
-        if (has_word(passed_words, words.items[i]))
+        if (has_word(error_words, words.items[i]) ||
+            ((i == 1 || i + 1 == first) && has_word(passed_words, words.items[i])))
             return 0;
-    return has_number_as_word(name) ? 0 : words.count - first;
+    return names_one_version(name) ? 0 : words.count - first;
+}
+
+static bool are_neighbours(uint64_t a, uint64_t b)
+{
+    uint64_t lower = a < b ? a : b;
+    uint64_t higher = a < b ? b : a;
+    return higher == lower + 1 || (higher == lower * 2 && !(lower & (lower - 1)));
 }
 
 /* FOO_INFO_VERSION has a number of its own, next to that of FOO_INFO_VENDOR. */
-static bool is_one_of_a_family(Comparison *comparison, Release release, const NamedValue *value)
+static bool is_numbered_among(Comparison *comparison, Release release, const NamedValue *value,
+                              size_t stem)
 {
     const ValueList *all = values_to_search(comparison, release);
     if (!all)
         return true;
-    size_t stem = stem_length(value->name);
-    uint64_t number = (uint64_t)value->number;
     bool has_neighbour = false;
     vec_each (other, all) {
-        if (!is_relative(*other, value, stem) || count_stamp_words((*other)->name))
+        if (!is_relative(*other, value, stem))
             continue;
-        uint64_t near = (uint64_t)(*other)->number;
-        if (near == number)
+        bool is_equal = (*other)->number == value->number;
+        if (!is_equal && !are_neighbours((uint64_t)(*other)->number, (uint64_t)value->number))
+            continue;
+        if (count_stamp_words((*other)->name))
+            continue;
+        if (is_equal)
             return false;
-        has_neighbour |=
-            near + 1 == number || near == number + 1 || near * 2 == number || near == number * 2;
+        has_neighbour = true;
     }
     return has_neighbour;
+}
+
+/* A family's names start alike, in more than the library's prefix. A stamp may land next to an
+ * unrelated number, so that has to hold on both sides unless only the last word differs. */
+static bool is_one_of_a_family(Comparison *comparison, const NamedValue *old, const NamedValue *new)
+{
+    const char *name = old->name;
+    const char *prefix_end = strchr(name, '_');
+    const char *end = prefix_end ? strchr(prefix_end + 1, '_') : NULL;
+    for (size_t tries = 0; end && tries < MOST_WORDS; end = strchr(end + 1, '_'), tries++) {
+        size_t stem = (size_t)(end - name) + 1;
+        if (count_stamp_words(arena_printf(comparison->arena, "%.*s", (int)stem, name)))
+            break;
+        if (is_numbered_among(comparison, OLD_SIDE, old, stem) &&
+            (!new || stem == stem_length(name) ||
+             is_numbered_among(comparison, NEW_SIDE, new, stem)))
+            return true;
+    }
+    /* With only the prefix in common, a neighbour is chance unless the numbers are large. */
+    return prefix_end && old->number >= SMALLEST_PACKED_VERSION &&
+           is_numbered_among(comparison, OLD_SIDE, old, (size_t)(prefix_end - name) + 1);
 }
 
 /* FOO_MAJOR is a version beside FOO_MINOR or FOO_VERSION, and MAT_ROW_MAJOR has neither. */
@@ -130,19 +146,34 @@ static bool enum_holds_only_stamps(Comparison *comparison, const NamedValue *val
     return true;
 }
 
+/* FOO_VERSION_STEP beside FOO_VERSION_MINOR, or FOO_BUILD beside FOO_MINOR. */
+static bool is_further_part(Comparison *comparison, const char *name)
+{
+    Words words = words_of(name);
+    bool follows_version = words.count > 1 && is_version_word(words.items[words.count - 2]);
+    if (follows_version ? last_is(&words, " size len length max min mask shift bits offset ")
+                        : !last_is(&words, " release build update "))
+        return false;
+    const char *minor = arena_printf(comparison->arena, "%.*sMINOR", (int)stem_length(name), name);
+    return count_stamp_words(minor) && value_named(comparison, OLD_SIDE, minor) &&
+           !names_one_version(name);
+}
+
 static bool is_stamp_number(Comparison *comparison, const NamedValue *old, const NamedValue *new)
 {
     size_t stamp_words = count_stamp_words(old->name);
-    if (!stamp_words || (old->enumeration && !enum_holds_only_stamps(comparison, old)))
+    if (!stamp_words && !is_further_part(comparison, old->name))
+        return false;
+    if (old->enumeration && !enum_holds_only_stamps(comparison, old))
         return false;
     Words words = words_of(old->name);
-    if (stamp_words > 1)
-        return true;
-    /* A stamp's number may land beside an unrelated one, but hardly on both sides. */
-    if (is_one_of_a_family(comparison, OLD_SIDE, old) &&
-        (!new || words.count > 2 || is_one_of_a_family(comparison, NEW_SIDE, new)))
+    if (stamp_words == 1 && last_is(&words, version_parts) && !has_other_part(comparison, old))
         return false;
-    return !last_is(&words, version_parts) || has_other_part(comparison, old);
+    /* What only its neighbours vouch for has to stand apart from flags of the same stem. */
+    if (!stamp_words && is_numbered_among(comparison, OLD_SIDE, old, stem_length(old->name)) &&
+        (!new || is_numbered_among(comparison, NEW_SIDE, new, stem_length(old->name))))
+        return false;
+    return !is_one_of_a_family(comparison, old, new);
 }
 
 /* In `shape`, 9 stands for one digit or more. Returns what follows, or NULL. */
@@ -187,7 +218,7 @@ static bool is_stamp_string(const NamedValue *old, const NamedValue *new)
     bool names_a_stamp = last_is(&words, " release build commit ");
     for (size_t i = 0; i < words.count; i++)
         names_a_stamp |= is_version_word(words.items[i]);
-    return names_a_stamp && !has_number_as_word(old->name) && (has_digit(old) || has_digit(new));
+    return names_a_stamp && !names_one_version(old->name) && (has_digit(old) || has_digit(new));
 }
 
 static bool is_named_stamp(Comparison *comparison, const NamedValue *old, const NamedValue *new)
@@ -245,82 +276,4 @@ bool is_release_stamp(Comparison *comparison, const char *name)
         uses_changed_stamp(comparison, new))
         return true;
     return new && old->macro &&repeats_a_stamp(comparison, old, new);
-}
-
-/* Probes. */
-
-static bool is_switch(const NamedValue *value)
-{
-    return value->macro && value->is_integer && (value->number == 0 || value->number == 1);
-}
-
-static bool is_feature_request(const char *name)
-{
-    return (name[0] == '_' && ends_with(name, "_SOURCE")) || starts_with(name, "__STDC_");
-}
-
-/* Whether the constants with this stem go on counting, or shifting, from 1. */
-static bool is_among_flags(Comparison *comparison, const NamedValue *value, size_t stem)
-{
-    const ValueList *all = values_to_search(comparison, OLD_SIDE);
-    if (!all)
-        return true;
-    vec_each (other, all)
-        if (is_relative(*other, value, stem) && ((*other)->number == 2 || (*other)->number == 4) &&
-            !count_stamp_words((*other)->name))
-            return true;
-    return false;
-}
-
-/* Two flags of one set cannot both be 1. */
-static bool has_twin(Comparison *comparison, const NamedValue *value, size_t stem)
-{
-    const ValueList *all = values_to_search(comparison, OLD_SIDE);
-    for (size_t i = 0; all && i < all->count; i++)
-        if (is_relative(all->items[i], value, stem) && all->items[i]->number == 1 &&
-            value->number == 1 && !value_uses(value, all->items[i]) &&
-            !value_uses(all->items[i], value))
-            return true;
-    return false;
-}
-
-/* The offset of the first of these words in a name, if another word follows. */
-static const char *find_word(const char *name, const char *const *words, size_t *length)
-{
-    for (; *words; words++) {
-        const char *at = strstr(name, *words);
-        *length = strlen(*words);
-        if (at && (at == name || at[-1] == '_'))
-            return at;
-    }
-    return NULL;
-}
-
-bool is_probe(Comparison *comparison, const char *name)
-{
-    static const char *const results[] = {"HAVE_", "HAS_", "CONFIG_", "SUPPORTS_", NULL};
-    static const char *const choices[] = {"USE_", "WITH_", "ENABLE_", "DISABLE_", NULL};
-    const NamedValue *old = value_named(comparison, OLD_SIDE, name);
-    const NamedValue *new = value_named(comparison, NEW_SIDE, name);
-    if (is_feature_request(name))
-        return true;
-    if (!old || !is_switch(old) || (new && !is_switch(new)))
-        return false;
-    size_t length = 0;
-    const char *result = find_word(name, results, &length);
-    const char *word = result ? result : find_word(name, choices, &length);
-    if (!word) {
-        Words words = words_of(name);
-        return last_is(&words, " supported support available enabled defined included ") &&
-               !any_is(&words, " not un err error ") &&
-               !is_among_flags(comparison, old, stem_length(name));
-    }
-    size_t before_word = (size_t)(word - name);
-    if (has_twin(comparison, old, before_word + length))
-        return true;
-    /* FOO_HAVE_X is held against the other FOO_HAVE_ names. FOO_OPEN_HAS_X and FOO_USE_X could
-     * be flags, and are held against all that starts as they do. */
-    bool follows_only_a_prefix = strcspn(name, "_") + 1 >= before_word;
-    return !is_among_flags(comparison, old,
-                           result && follows_only_a_prefix ? before_word + length : before_word);
 }
