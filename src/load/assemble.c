@@ -339,9 +339,12 @@ static TypeId entry_type(Assembly *assembly, const Symbol *symbol, TypeId built,
 {
     const Declaration *declaration = declaration_of(assembly->parts, symbol);
     if (!declaration) {
-        Source source = symbol->is_default ? FROM_UNDECLARED : FROM_OLD_VERSION;
+        /* What is kept for old clients has its types to itself, even those of a source file. */
+        bool is_kept =
+            !symbol->is_default || map_has(&assembly->parts->once_declared, symbol->name);
+        Source source = is_kept ? FROM_OLD_VERSION : FROM_UNDECLARED;
         /* After `#define open open_v2`, the export `open` is there for old clients. */
-        if (symbol->is_default && map_has(&assembly->redirected, symbol->name))
+        if (!is_kept && map_has(&assembly->redirected, symbol->name))
             source = FROM_BUILD;
         return copy_type(assembly, assembly->header ? source : FROM_BUILD, built, true);
     }

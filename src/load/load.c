@@ -50,6 +50,17 @@ static const Map *visible_records(Arena *arena, const Loaded *old)
     return names;
 }
 
+static Map declared_symbols(Arena *arena, const Loaded *old)
+{
+    if (!old->abi)
+        return old->promised;
+    Map names = {0};
+    vec_each (entry, &old->abi->entries)
+        if (entry->is_declared)
+            map_add(arena, &names, entry->symbol.name, NULL);
+    return names;
+}
+
 static bool is_in_abi(const Manifest *manifest, const Symbol *symbol)
 {
     return !manifest->names.public.count || is_public_name(manifest, symbol->name);
@@ -113,6 +124,7 @@ static const Abi *merge_evidence(const Loading *loading)
                                                     .compiled = loaded->compiled,
                                                     .headers = loaded->headers,
                                                     .promised = loaded->promised,
+                                                    .once_declared = loading->once_declared,
                                                     .revealed = loading->revealed});
 }
 
@@ -175,8 +187,10 @@ static bool take_steps(Loading *sides, size_t count)
     if (has_failed(sides, count))
         return false;
     settle_scope(sides, count);
-    if (count > 1)
+    if (count > 1) {
         sides[1].revealed = visible_records(sides[1].arena, sides[0].loaded);
+        sides[1].once_declared = declared_symbols(sides[1].arena, sides[0].loaded);
+    }
     run_tasks(are_two_libraries || are_two_header_sets ? jobs : 1, types_task, sides, count,
               sizeof *sides);
     if (count > 1 && !has_failed(sides, count))

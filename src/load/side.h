@@ -24,6 +24,7 @@ typedef struct Loading {
     Strings untracked; /* named headers that the revision lacks */
     Strings include_dirs;
     const Target *target;
+    Map once_declared;   /* symbols that the old headers declared */
     const Map *revealed; /* records that old clients could see into */
     unsigned jobs;
 } Loading;

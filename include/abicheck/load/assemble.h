@@ -11,6 +11,7 @@ typedef struct AbiParts {
     const Compiled *compiled;
     const Unit *headers;
     Map promised;        /* symbol to Declaration */
+    Map once_declared;   /* symbols that an older release declared */
     const Map *revealed; /* records to keep although the headers leave them opaque; may be NULL */
 } AbiParts;
 
