@@ -106,9 +106,9 @@ int finish_run(Run *run)
     if ((run->has_product && !report->error && !print_product(run, &error)) ||
         !print_report(run, &error))
         keep_error(run, &error);
-    if (report->error) {
-        const char *line =
-            arena_printf(run->arena, "ERROR: %s\n", printable(run->arena, report->error));
+    const char *failure = report_error(report);
+    if (failure) {
+        const char *line = arena_printf(run->arena, "ERROR: %s\n", printable(run->arena, failure));
         console_write(STREAM_ERRORS, line, strlen(line), &error);
     }
     return report_exit_code(report);

@@ -86,12 +86,6 @@ const char *check_label(const Check *check)
     return labels[check_status(check)];
 }
 
-bool check_is_shown(const Check *check, Style style)
-{
-    /* A skip stays visible: quiet must not look like checked. */
-    return check_text(check) && (!style.quiet || check_fails(check) || check->kind == CHECK_SKIP);
-}
-
 const char *severity_name(Severity severity)
 {
     static const char *const names[] = {"note", "warning", "error"};

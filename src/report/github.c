@@ -38,14 +38,17 @@ void write_github(Text *text, const Report *report, Style style)
 {
     vec_each (check, &report->checks) {
         if ((*check)->kind == CHECK_SKIP)
-            add_annotation(text, report, "warning", "skipped", (Location){0}, check_text(*check));
+            add_annotation(text, report, "warning", "skipped", (Location){0},
+                           in_library(report->arena, *check, check_text(*check)));
         vec_each (finding, &(*check)->findings)
             if (!style.quiet || finding_fails(finding))
-                add_annotation(text, report, finding_level(finding), finding->rule->id,
-                               finding->where, finding_paragraph(report, finding));
+                add_annotation(
+                    text, report, finding_level(finding), finding->rule->id, finding->where,
+                    in_library(report->arena, *check, finding_paragraph(report, finding)));
     }
-    if (report->error)
-        add_annotation(text, report, "error", "could not check", (Location){0}, report->error);
+    if (report_error(report))
+        add_annotation(text, report, "error", "could not check", (Location){0},
+                       report_error(report));
     else if (report->verdict_label)
         text_printf(text, "%s: %s\n", report->verdict_label, verdict_word(report_verdict(report)));
 }

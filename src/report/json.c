@@ -17,11 +17,13 @@ static void add_location(json_object *parent, const char *key, const Report *rep
         add_number(location, "column", location_column(where));
 }
 
-static void add_finding(json_object *findings, const Report *report, const Finding *finding)
+static void add_finding(json_object *findings, const Report *report, const Check *check,
+                        const Finding *finding)
 {
     json_object *object = add_object(findings, NULL);
     add_string(object, "rule", finding->rule->id);
     add_string(object, "severity", severity_name(finding->severity));
+    add_string(object, "library", check->library);
     add_string(object, "subject", finding->subject);
     add_string(object, "message", finding->message);
     add_string(object, "expected", finding->expected);
@@ -48,7 +50,7 @@ void write_json(Text *text, const Report *report, Style style)
     add_string(root, "command", report->command);
     add_string(root, "verdict", verdict_word(report_verdict(report)));
     add_number(root, "exit_code", (size_t)report_exit_code(report));
-    add_string(root, "error", report->error);
+    add_string(root, "error", report_error(report));
     json_object *checks = add_array(root, "checks");
     json_object *findings = add_array(root, "findings");
     vec_each (entry, &report->checks) {
@@ -57,10 +59,11 @@ void write_json(Text *text, const Report *report, Style style)
             continue;
         json_object *object = add_object(checks, NULL);
         add_string(object, "rule", check->rule ? check->rule->id : NULL);
+        add_string(object, "library", check->library);
         add_string(object, "status", check_label(check));
         add_string(object, "text", check_text(check));
         vec_each (finding, &check->findings)
-            add_finding(findings, report, finding);
+            add_finding(findings, report, check, finding);
     }
     json_object *coverage = add_array(root, "coverage");
     vec_each (count, &report->coverage) {
@@ -68,6 +71,15 @@ void write_json(Text *text, const Report *report, Style style)
         add_string(object, "of", count->what);
         add_number(object, "checked", count->checked);
         add_number(object, "total", count->total);
+    }
+    json_object *libraries = report->libraries.count ? add_array(root, "libraries") : NULL;
+    vec_each (library, &report->libraries) {
+        json_object *object = add_object(libraries, NULL);
+        add_string(object, "name", library->name);
+        add_string(object, "old_path", library->old_path);
+        add_string(object, "new_path", library->new_path);
+        add_string(object, "verdict", verdict_word(library->verdict));
+        add_string(object, "remark", library->remark);
     }
     finish_json(text, root);
 }

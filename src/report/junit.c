@@ -39,7 +39,8 @@ static void add_case(Text *text, const Report *report, const Check *check)
 {
     bool fails = check_fails(check);
     const char *element = fails ? "failure" : "system-out";
-    open_case(text, report, check->rule->id, check->text ? check->text : check->rule->title);
+    open_case(text, report, check->rule->id,
+              in_library(report->arena, check, check->text ? check->text : check->rule->title));
     if (check->kind == CHECK_SKIP && !fails) {
         open_outcome(text, "skipped", check_text(check));
         text_add(text, "</skipped>");
@@ -63,7 +64,7 @@ void write_junit(Text *text, const Report *report, Style style)
 {
     (void)style;
     Text cases = {.arena = report->arena};
-    size_t errors = report->error != NULL;
+    size_t errors = report_error(report) != NULL;
     size_t tests = errors;
     size_t failures = 0;
     size_t skipped = 0;
@@ -75,9 +76,9 @@ void write_junit(Text *text, const Report *report, Style style)
         skipped += (*check)->kind == CHECK_SKIP && !check_fails(*check);
         add_case(&cases, report, *check);
     }
-    if (report->error) {
+    if (report_error(report)) {
         open_case(&cases, report, "error", "the check can be done");
-        open_outcome(&cases, "error", report->error);
+        open_outcome(&cases, "error", report_error(report));
         text_add(&cases, "</error></testcase>\n");
     }
     text_printf(

@@ -39,19 +39,27 @@ void write_markdown(Text *text, const Report *report, Style style)
 {
     text_printf(text, "## %s: %s\n\n", report->verdict_label ? report->verdict_label : "abicheck",
                 verdict_word(report_verdict(report)));
-    if (report->error) {
+    if (report_error(report)) {
         text_add(text, "The check could not be done: ");
-        add_escaped(text, report->error);
+        add_escaped(text, report_error(report));
         text_add(text, "\n\n");
     }
-    vec_each (entry, &report->checks) {
+    LibraryRows rows = library_rows(report);
+    text_add(text, rows.count ? "| Library | Verdict | Remarks |\n|---|---|---|\n" : "");
+    vec_each (row, &rows) {
+        text_add(text, "| ");
+        add_escaped(text, row->library->name);
+        text_printf(text, " | %s | ", verdict_word(row->library->verdict));
+        add_escaped(text, row->summary);
+        text_add(text, row == vec_last(&rows) ? " |\n\n" : " |\n");
+    }
+    Checks checks = shown_checks(report, style);
+    vec_each (entry, &checks) {
         const Check *check = *entry;
         size_t count = check->findings.count;
         size_t shown = style.verbose || count < MOST_FINDINGS ? count : MOST_FINDINGS;
-        if (!check_is_shown(check, style))
-            continue;
         text_printf(text, "- **%s** ", check_label(check));
-        add_escaped(text, check_text(check));
+        add_escaped(text, in_library(report->arena, check, check_text(check)));
         text_add_char(text, '\n');
         for (size_t i = 0; i < shown; i++)
             add_finding(text, report, &check->findings.items[i]);

@@ -95,9 +95,25 @@ void report_sort(Report *report)
             vec_sort(&(*check)->findings, by_severity_and_subject);
 }
 
-int report_exit_code(const Report *report)
+const char *report_error(const Report *report)
 {
     if (report->error)
+        return report->error;
+    const LibraryResult *first = NULL;
+    size_t count = 0;
+    vec_each (library, &report->libraries)
+        if (library->verdict == VERDICT_ERROR && !count++)
+            first = library;
+    if (!first)
+        return NULL;
+    return arena_printf(report->arena, "%zu of %zu libraries could not be compared%s %s%s%s", count,
+                        report->libraries.count, count > 1 ? ", among them" : ":", first->name,
+                        first->remark ? ": " : "", first->remark ? first->remark : "");
+}
+
+int report_exit_code(const Report *report)
+{
+    if (report_error(report))
         return 2;
     vec_each (check, &report->checks)
         if (check_fails(*check))
@@ -107,7 +123,7 @@ int report_exit_code(const Report *report)
 
 Verdict report_verdict(const Report *report)
 {
-    if (report->error)
+    if (report_error(report))
         return VERDICT_ERROR;
     if (report->verdict != VERDICT_BY_FINDINGS)
         return report->verdict;

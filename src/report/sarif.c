@@ -91,13 +91,14 @@ static const char *fingerprint(Sarif *sarif, const Finding *finding)
     return arena_printf(arena, "%016" PRIx64 ":%zu", fnv, occurrence);
 }
 
-static void add_result(Sarif *sarif, const Finding *finding)
+static void add_result(Sarif *sarif, const Check *check, const Finding *finding)
 {
     json_object *result = add_object(sarif->results, NULL);
     add_string(result, "ruleId", finding->rule->id);
     add_number(result, "ruleIndex", rule_index(sarif, finding->rule));
     add_string(result, "level", finding_level(finding));
-    add_message(sarif, result, finding_paragraph(sarif->report, finding));
+    add_message(sarif, result,
+                in_library(sarif->report->arena, check, finding_paragraph(sarif->report, finding)));
     add_location(sarif, result, "locations",
                  finding->where.file ? finding->where : finding->reference);
     add_location(sarif, result, "relatedLocations", finding->reference);
@@ -132,19 +133,20 @@ void write_sarif(Text *text, const Report *report, Style style)
     add_string(driver, "version", ABICHECK_VERSION);
     add_string(run, "columnKind", "unicodeCodePoints");
     json_object *invocation = add_object(add_array(run, "invocations"), NULL);
-    add_boolean(invocation, "executionSuccessful", !report->error);
+    add_boolean(invocation, "executionSuccessful", !report_error(report));
     add_number(invocation, "exitCode", (size_t)report_exit_code(report));
     json_object *notifications = add_array(invocation, "toolExecutionNotifications");
     Sarif sarif = {.report = report,
                    .rules = add_array(driver, "rules"),
                    .results = add_array(run, "results")};
-    if (report->error)
-        add_notification(&sarif, notifications, "error", report->error);
+    if (report_error(report))
+        add_notification(&sarif, notifications, "error", report_error(report));
     vec_each (check, &report->checks) {
         if ((*check)->kind == CHECK_SKIP)
-            add_notification(&sarif, notifications, "warning", check_text(*check));
+            add_notification(&sarif, notifications, "warning",
+                             in_library(report->arena, *check, check_text(*check)));
         vec_each (finding, &(*check)->findings)
-            add_result(&sarif, finding);
+            add_result(&sarif, *check, finding);
     }
     finish_json(text, root);
 }

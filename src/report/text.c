@@ -180,21 +180,33 @@ static void add_findings(const Printer *printer, const Check *check)
         add_line(printer, "  remedy: ", *remedy);
 }
 
+static void add_libraries(const Printer *printer, const Report *report)
+{
+    LibraryRows rows = library_rows(report);
+    vec_each (row, &rows)
+        if (!printer->style.quiet || !row->is_quiet || row->skip)
+            add_line(printer, "  ",
+                     arena_printf(printer->arena, "%-10s %s%s%s",
+                                  verdict_word(row->library->verdict), row->library->name,
+                                  row->summary[0] ? ": " : "", row->summary));
+}
+
 void write_text(Text *text, const Report *report, Style style)
 {
     Printer printer = {text, report->arena, style};
-    vec_each (entry, &report->checks) {
+    add_libraries(&printer, report);
+    Checks checks = shown_checks(report, style);
+    vec_each (entry, &checks) {
         const Check *check = *entry;
         bool has_label = check->kind != CHECK_TEXT;
-        if (!check_is_shown(check, style))
-            continue;
         if (has_label)
             add_painted(&printer, color_of_check(check),
                         arena_printf(report->arena, "%s:", check_label(check)));
-        add_line(&printer, has_label ? " " : "", check_text(check));
+        add_line(&printer, has_label ? " " : "",
+                 in_library(report->arena, check, check_text(check)));
         add_findings(&printer, check);
     }
-    if (!report->verdict_label || report->error)
+    if (!report->verdict_label || report_error(report))
         return;
     text_printf(text, "%s: ", report->verdict_label);
     Verdict verdict = report_verdict(report);

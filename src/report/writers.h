@@ -16,11 +16,28 @@ typedef enum Status { STATUS_PASS, STATUS_FAIL, STATUS_SKIP, STATUS_NOTE, STATUS
 /* Plain text counts as STATUS_INFO. */
 Status check_status(const Check *check);
 const char *check_label(const Check *check);
-bool check_is_shown(const Check *check, Style style);
 /* "error", "warning" or "note". */
 const char *severity_name(Severity severity);
 /* The same, and a waived finding is a note. */
 const char *finding_level(const Finding *finding);
+
+typedef struct LibraryRow {
+    const LibraryResult *library;
+    size_t failures, warnings, waived;
+    const char *skip;    /* what was not checked; may be NULL */
+    const char *summary; /* all of that, and the remark, in words; may be empty */
+    bool is_quiet;       /* the row says all that there is to say */
+} LibraryRow;
+
+typedef VEC(LibraryRow) LibraryRows;
+typedef VEC(const Check *) Checks;
+
+/* The gravest first. */
+LibraryRows library_rows(const Report *report);
+/* What a person is shown. An unchanged library has only its row, unless the style is verbose. */
+Checks shown_checks(const Report *report, Style style);
+/* The text, after the name of the check's library if it has one. */
+const char *in_library(Arena *arena, const Check *check, const char *text);
 
 /* Relative to the repository when it lies there; NULL if there is no file. */
 const char *repository_path(const Report *report, Location where);

@@ -132,6 +132,8 @@ bool check_fails(const Check *check);
 const char *check_text(const Check *check); /* NULL if there is nothing to show */
 
 void report_sort(Report *report);
+/* Why the run ends in exit 2: its own error, or those of its libraries. Otherwise NULL. */
+const char *report_error(const Report *report);
 int report_exit_code(const Report *report);
 Verdict report_verdict(const Report *report);
 const char *verdict_word(Verdict verdict);
