@@ -30,6 +30,14 @@ endfunction()
 abicheck_require(dwarf HEADER libdwarf.h PACKAGE libdwarf-dev
     SUFFIXES libdwarf-2 libdwarf-0 libdwarf include/libdwarf-2 include/libdwarf-0 include/libdwarf)
 abicheck_require(elf HEADER gelf.h PACKAGE libelf-dev)
+# Before what it needs itself. Of its archive, only the formats that read/archive names are linked.
+abicheck_require(archive STATIC HEADER archive.h PACKAGE libarchive-dev)
+abicheck_require(lzma STATIC HEADER lzma.h PACKAGE liblzma-dev)
+abicheck_require(bz2 STATIC HEADER bzlib.h PACKAGE libbz2-dev)
+if(NOT WIN32)
+    # Debian's libarchive refers to it, for encrypted zip files.
+    abicheck_require(nettle STATIC HEADER nettle/aes.h PACKAGE nettle-dev)
+endif()
 abicheck_require(z HEADER zlib.h PACKAGE zlib1g-dev)
 abicheck_require(yaml STATIC HEADER yaml.h PACKAGE libyaml-dev)
 abicheck_require(json-c STATIC HEADER json-c/json.h PACKAGE libjson-c-dev)
@@ -39,9 +47,9 @@ abicheck_require(zstd STATIC HEADER zstd.h PACKAGE libzstd-dev)
 abicheck_require(iberty STATIC HEADER libiberty/demangle.h PACKAGE libiberty-dev)
 if(WIN32)
     abicheck_require(fnmatch HEADER fnmatch.h PACKAGE "none; see scripts/release")
-    # libelf.h uses two types that Windows lacks, and yaml.h would look for a DLL.
+    # libelf.h uses two types that Windows lacks, and yaml.h and archive.h would look for a DLL.
     target_compile_definitions(abicheck_dependencies INTERFACE
-        uid_t=int gid_t=int YAML_DECLARE_STATIC)
+        uid_t=int gid_t=int YAML_DECLARE_STATIC LIBARCHIVE_STATIC)
 endif()
 
 set(THREADS_PREFER_PTHREAD_FLAG ON)
