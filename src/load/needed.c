@@ -1,39 +1,55 @@
-#include "abicheck/load/needed.h"
+#include "system_folders.h"
 
 #include "abicheck/base/text.h"
 #include "abicheck/os/path.h"
 #include "abicheck/read/library/library.h"
 
-#include <elf.h>
-
-static const char *in_sysroot(const LibrarySearch *search, const char *path)
+/* `$NAME` and `${NAME}` become `value`. */
+static const char *with_token(Arena *arena, const char *path, const char *name, const char *value)
 {
-    if (!search->sysroot || !path_is_absolute(path))
-        return path;
-    return arena_printf(search->arena, "%s%s", search->sysroot, path);
+    Text text = {.arena = arena};
+    size_t length = strlen(name);
+    for (const char *at = path; *at;) {
+        bool is_braced = at[0] == '$' && at[1] == '{';
+        const char *word = at + 1 + is_braced;
+        if (*at == '$' && starts_with(word, name) &&
+            (is_braced ? word[length] == '}' : !is_word_char(word[length]))) {
+            text_add(&text, value);
+            at = word + length + is_braced;
+        } else {
+            text_add_char(&text, *at++);
+        }
+    }
+    return text_string(&text);
 }
 
 /* A program's $ORIGIN is where its file really is, and a library's is where it was found. */
-static const char *expanded(const LibrarySearch *search, const Library *owner, const char *path)
+static void add_expanded(const LibrarySearch *search, const Dependency *owner, const char *path,
+                         Strings *paths)
 {
-    static const char *const spellings[] = {"$ORIGIN", "${ORIGIN}"};
     Arena *arena = search->arena;
-    for (size_t i = 0; i < COUNT_OF(spellings); i++) {
-        if (!starts_with(path, spellings[i]))
-            continue;
-        const char *file = owner->is_program ? path_resolved(arena, owner->file->path)
-                                             : path_absolute(arena, owner->file->path);
-        return arena_printf(arena, "%s%s", path_parent(arena, file), path + strlen(spellings[i]));
+    const Library *library = owner->library;
+    path = in_sysroot(search, path);
+    if (strstr(path, "ORIGIN")) {
+        const char *file = library->is_program ? real_path_in_sysroot(search, owner->path)
+                                               : path_absolute(arena, owner->path);
+        path = with_token(arena, path, "ORIGIN", path_parent(arena, file));
     }
-    return in_sysroot(search, path);
+    if (same_string(with_token(arena, path, "LIB", ""), path)) {
+        vec_push(arena, paths, path);
+        return;
+    }
+    Strings names = library_folder_names(arena, library->target);
+    vec_each (name, &names)
+        vec_push(arena, paths, with_token(arena, path, "LIB", *name));
 }
 
-static void add_run_path(const LibrarySearch *search, const Library *owner, const char *run_path,
+static void add_run_path(const LibrarySearch *search, const Dependency *owner, const char *run_path,
                          Strings *folders)
 {
     Strings parts = split_string(search->arena, run_path ? run_path : "", ":");
     vec_each (part, &parts)
-        vec_push(search->arena, folders, expanded(search, owner, *part));
+        add_expanded(search, owner, *part, folders);
 }
 
 /* An RPATH also serves what its owner needs indirectly. A RUNPATH does not, and turns RPATH off. */
@@ -43,31 +59,17 @@ static void add_rpaths(const LibrarySearch *search, const Dependencies *found, s
     if (found->items[needer].library->linkage.runpath)
         return;
     for (size_t at = needer;; at = found->items[at].needed_by) {
-        const Library *owner = found->items[at].library;
-        if (!owner->linkage.runpath)
-            add_run_path(search, owner, owner->linkage.rpath, folders);
+        const Dependency *owner = &found->items[at];
+        if (!owner->library->linkage.runpath)
+            add_run_path(search, owner, owner->library->linkage.rpath, folders);
         if (!at)
             return;
     }
 }
 
-static void add_system_folders(const LibrarySearch *search, const Target *target, Strings *folders)
+static Strings own_folders(const LibrarySearch *search, const Dependencies *found, size_t needer)
 {
-    static const char *const prefixes[] = {"/usr/local", "", "/usr"};
-    Arena *arena = search->arena;
-    /* The one processor whose folder is not named by its triple. */
-    const char *triple = target->elf_machine == EM_386 ? "i386-linux-gnu" : target->triple;
-    for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
-        const char *lib = in_sysroot(search, arena_printf(arena, "%s/lib", prefixes[i]));
-        vec_push(arena, folders, path_join(arena, lib, triple));
-        vec_push(arena, folders, arena_printf(arena, "%s%d", lib, target->pointer_size * 8));
-        vec_push(arena, folders, lib);
-    }
-}
-
-static Strings folders_for(const LibrarySearch *search, const Dependencies *found, size_t needer)
-{
-    const Library *library = found->items[needer].library;
+    const Dependency *owner = &found->items[needer];
     Strings folders = {0};
     if (!search->first_dirs_beat_rpath)
         add_rpaths(search, found, needer, &folders);
@@ -75,35 +77,91 @@ static Strings folders_for(const LibrarySearch *search, const Dependencies *foun
         vec_push(search->arena, &folders, *folder);
     if (search->first_dirs_beat_rpath)
         add_rpaths(search, found, needer, &folders);
-    add_run_path(search, library, library->linkage.runpath, &folders);
-    add_system_folders(search, library->target, &folders);
+    add_run_path(search, owner, owner->library->linkage.runpath, &folders);
     return folders;
 }
 
-/* The loader passes over a library for another processor. */
-static const Library *open_fitting(LibrarySearch *search, const char *path, const Target *target)
+static const Dependency *open_once(LibrarySearch *search, const char *path)
 {
-    if (!map_has(&search->opened, path)) {
-        Error ignored = {0};
-        map_add(search->arena, &search->opened, path,
-                path_is_file(path) ? library_open(search->arena, path, &ignored) : NULL);
-    }
-    const Library *library = map_get(&search->opened, path);
-    return library && library->target == target ? library : NULL;
+    Arena *arena = search->arena;
+    Dependency *file = map_get(&search->opened, path);
+    if (file)
+        return file;
+    file = NEW(arena, Dependency);
+    map_put(arena, &search->opened, path, file);
+    const char *real = search->sysroot ? real_path_in_sysroot(search, path) : path;
+    if (!path_is_file(real))
+        return file;
+    Error error = {0};
+    file->path = path;
+    file->library = library_open(arena, real, &error);
+    if (file->library && (file->library->is_program || file->library->is_dll))
+        error_set(&error, "%s: is %s, not a shared object", real,
+                  file->library->is_dll ? "a PE file" : "a program");
+    if (error_is_set(&error))
+        *file = (Dependency){.path = path, .fault = arena_string(arena, error.message)};
+    return file;
 }
 
-static const Library *find_needed(LibrarySearch *search, const Library *needer,
-                                  const Strings *folders, const char *name)
+/* The loader passes over a library for another processor, and gives up at a broken one. */
+static Dependency first_fitting(LibrarySearch *search, const Strings *paths, const Target *target)
 {
-    if (strchr(name, '/'))
-        return open_fitting(search, expanded(search, needer, name), needer->target);
-    vec_each (folder, folders) {
-        const Library *library =
-            open_fitting(search, path_join(search->arena, *folder, name), needer->target);
-        if (library)
-            return library;
+    vec_each (path, paths) {
+        const Dependency *file = open_once(search, *path);
+        if (file->fault || (file->library && file->library->target == target))
+            return *file;
     }
-    return NULL;
+    return (Dependency){0};
+}
+
+static Dependency find_in(LibrarySearch *search, const Strings *folders, const char *name,
+                          const Target *target)
+{
+    Strings paths = {0};
+    vec_each (folder, folders)
+        vec_push(search->arena, &paths, path_join(search->arena, *folder, name));
+    return first_fitting(search, &paths, target);
+}
+
+static Dependency find_in_system(LibrarySearch *search, const char *name, const Target *target)
+{
+    Arena *arena = search->arena;
+    const char *key = path_join(arena, target->name, name);
+    Dependency *file = map_get(&search->in_system, key);
+    if (!file) {
+        Strings folders = system_folders(search, target);
+        file = NEW(arena, Dependency);
+        *file = find_in(search, &folders, name, target);
+        map_put(arena, &search->in_system, key, file);
+    }
+    return *file;
+}
+
+static Dependency find_needed(LibrarySearch *search, const Dependency *needer,
+                              const Strings *folders, const char *name)
+{
+    const Library *library = needer->library;
+    if (strchr(name, '/')) {
+        Strings paths = {0};
+        add_expanded(search, needer, name, &paths);
+        return first_fitting(search, &paths, library->target);
+    }
+    Dependency file = find_in(search, folders, name, library->target);
+    return file.path || library->linkage.shuns_system_folders
+               ? file
+               : find_in_system(search, name, library->target);
+}
+
+Dependency find_interpreter(LibrarySearch *search, const Library *program)
+{
+    const char *name = program->linkage.interpreter;
+    if (!name)
+        return (Dependency){0};
+    Strings paths = {0};
+    vec_push(search->arena, &paths, in_sysroot(search, name));
+    Dependency file = first_fitting(search, &paths, program->target);
+    file.name = name;
+    return file;
 }
 
 Dependencies find_dependencies(LibrarySearch *search, const Library *root)
@@ -111,20 +169,26 @@ Dependencies find_dependencies(LibrarySearch *search, const Library *root)
     Arena *arena = search->arena;
     Dependencies found = {0};
     Map names = {0}; /* a library that is loaded answers to its SONAME too */
-    vec_push(arena, &found, (Dependency){.name = root->file->path, .library = root});
+    const char *path = root->file->path;
+    vec_push(arena, &found, (Dependency){.name = path, .path = path, .library = root});
     map_add(arena, &names, root->soname, NULL);
+    Dependency interpreter = find_interpreter(search, root);
     for (size_t at = 0; at < found.count; at++) {
         const Library *needer = found.items[at].library;
         if (!needer)
             continue;
-        Strings folders = folders_for(search, &found, at);
+        Strings folders = own_folders(search, &found, at);
         vec_each (name, &needer->linkage.needed) {
             if (!map_add(arena, &names, *name, NULL))
                 continue;
-            const Library *library = find_needed(search, needer, &folders, *name);
-            vec_push(arena, &found, (Dependency){*name, library, at});
-            if (library)
-                map_add(arena, &names, library->soname, NULL);
+            Dependency file = interpreter.library && same_string(interpreter.library->soname, *name)
+                                  ? interpreter
+                                  : find_needed(search, &found.items[at], &folders, *name);
+            file.name = *name;
+            file.needed_by = at;
+            vec_push(arena, &found, file);
+            if (file.library)
+                map_add(arena, &names, file.library->soname, NULL);
         }
     }
     return found;

@@ -4,7 +4,7 @@
 
 #include "abicheck/base/text.h"
 
-enum { LONGEST_PATH = 4096 };
+enum { LONGEST_PATH = 4096, MOST_LINKS = 40 };
 
 const char *path_resolved(Arena *arena, const char *path)
 {
@@ -25,6 +25,31 @@ const char *path_resolved(Arena *arena, const char *path)
             return path_join(arena, real, path_below(above, absolute));
     }
     return absolute;
+}
+
+const char *path_resolved_below(Arena *arena, const char *root, const char *path)
+{
+    const char *done = root;
+    const char *rest = path + strlen(root);
+    for (int links = 0; *(rest += strspn(rest, "/"));) {
+        const char *name = arena_substring(arena, rest, strcspn(rest, "/"));
+        rest += strlen(name);
+        if (same_string(name, "..") && !same_string(done, root))
+            done = path_parent(arena, done);
+        if (same_string(name, "..") || same_string(name, "."))
+            continue;
+        const char *next = path_join(arena, done, name);
+        const char *target = link_text(arena, next);
+        if (!target) {
+            done = next;
+            continue;
+        }
+        if (++links > MOST_LINKS)
+            return NULL;
+        rest = arena_printf(arena, "%s%s", target, rest);
+        done = target[0] == '/' ? root : done;
+    }
+    return done;
 }
 
 const char *path_for_display(Arena *arena, const char *path)

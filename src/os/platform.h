@@ -12,6 +12,9 @@ bool current_stamp(const char *path, FileStamp *stamp);
 /* Absolute, with every link followed. NULL unless the whole path exists. */
 const char *real_path(Arena *arena, const char *path);
 
+/* What a symbolic link holds. NULL for any other file, and where links name no POSIX path. */
+const char *link_text(Arena *arena, const char *path);
+
 /* A failure shows when a file is written there. */
 void make_folder(const char *path);
 

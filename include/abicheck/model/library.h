@@ -39,6 +39,7 @@ typedef struct Import {
     const char *name;
     const char *version; /* NULL when unversioned */
     const char *library; /* that its version need, or a DLL's import table, names; else NULL */
+    uint64_t copy_size;  /* of the program's own copy of a variable; else 0 */
     bool is_weak;        /* it may stay unbound */
 } Import;
 
@@ -50,7 +51,9 @@ typedef struct Linkage {
     VEC(Import) imports;         /* with the variables that a program has copies of */
     VEC(VersionNeed) version_needs;
     VersionNodes version_nodes; /* that it defines, but for the base, which is its own name */
+    Symbols housekeeping;       /* what the linker and start-up code export: no API, yet bound */
     bool is_symbolic;           /* it binds its own references to its own symbols */
+    bool shuns_system_folders;  /* -z nodefaultlib */
 } Linkage;
 
 /* model/transfer.c names each pointer of a Library and a Symbol. */

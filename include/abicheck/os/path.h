@@ -15,6 +15,10 @@ const char *path_absolute(Arena *arena, const char *path);
 /* Absolute, with symbolic links followed as far as the path exists. */
 const char *path_resolved(Arena *arena, const char *path);
 
+/* `path` lies below `root`, and its links are followed as if that were `/`, so the result lies
+ * there too. Both are absolute. NULL if the links form a loop. */
+const char *path_resolved_below(Arena *arena, const char *root, const char *path);
+
 /* Relative to the working folder when it lies there, for messages. */
 const char *path_for_display(Arena *arena, const char *path);
 

@@ -50,6 +50,13 @@ const char *real_path(Arena *arena, const char *path)
     return arena_string(arena, realpath(path, real));
 }
 
+const char *link_text(Arena *arena, const char *path)
+{
+    char text[PATH_MAX];
+    ssize_t length = readlink(path, text, sizeof text);
+    return length > 0 ? arena_substring(arena, text, (size_t)length) : NULL;
+}
+
 PathStatus path_status(const char *path, Error *error)
 {
     struct stat status;

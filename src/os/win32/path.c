@@ -77,6 +77,13 @@ PathStatus path_status(const char *path, Error *error)
     return PATH_UNREADABLE;
 }
 
+const char *link_text(Arena *arena, const char *path)
+{
+    (void)arena;
+    (void)path;
+    return NULL;
+}
+
 bool path_is_link(const char *path)
 {
     Arena arena = {0};

@@ -214,11 +214,13 @@ static void read_symbol(ElfReader *reader, int index)
                    number_map_get(&reader->copies, entry.st_value);
     if (entry.st_shndx == SHN_UNDEF || is_copy) {
         vec_push(reader->arena, &library->linkage.imports,
-                 (Import){name, node.version, node.library, binding == STB_WEAK});
+                 (Import){.name = name,
+                          .version = node.version,
+                          .library = node.library,
+                          .copy_size = is_copy ? entry.st_size : 0,
+                          .is_weak = binding == STB_WEAK});
         return;
     }
-    if (library->is_program && is_start_up_name(name))
-        return;
     Symbol symbol = {
         .name = name,
         .version = node.library ? NULL : node.version,
@@ -235,7 +237,9 @@ static void read_symbol(ElfReader *reader, int index)
     /* The low bit of an Arm function's address selects Thumb code. */
     if (symbol.kind == SYMBOL_FUNCTION && library->target->elf_machine == EM_ARM)
         symbol.address &= ~(uint64_t)1;
-    if (!is_from_linker(&symbol, &entry))
+    if (is_from_linker(&symbol, &entry) || (library->is_program && is_start_up_name(name)))
+        vec_push(reader->arena, &library->linkage.housekeeping, symbol);
+    else
         vec_push(reader->arena, &library->exports, symbol);
 }
 
@@ -247,6 +251,7 @@ static void read_tables(ElfReader *reader, const GElf_Ehdr *header)
                                      header->e_ident[EI_DATA] == ELFDATA2MSB);
     library->build_flags = flags_of_elf_header(header->e_machine, header->e_flags);
     library->is_program = header->e_type == ET_EXEC || dynamic_value(tables, DT_FLAGS_1) & DF_1_PIE;
+    library->linkage.shuns_system_folders = dynamic_value(tables, DT_FLAGS_1) & DF_1_NODEFLIB;
     read_dynamic(reader);
     library->linkage.interpreter = interpreter_of(tables);
     if (!read_version_nodes(reader) || !read_version_needs(reader))

@@ -161,6 +161,15 @@ const char *interpreter_of(const ElfTables *tables)
     return NULL;
 }
 
+static bool is_static_program(Elf *elf, const GElf_Ehdr *header)
+{
+    GElf_Phdr segment;
+    for (int i = 0; gelf_getphdr(elf, i, &segment); i++)
+        if (segment.p_type == PT_DYNAMIC || segment.p_type == PT_INTERP)
+            return false;
+    return header->e_type == ET_EXEC && header->e_phnum;
+}
+
 bool find_elf_tables(Arena *arena, Elf *elf, FileImage *image, ElfTables *tables, Error *error)
 {
     const ElfTables none = {.arena = arena, .elf = elf, .image = image};
@@ -172,10 +181,12 @@ bool find_elf_tables(Arena *arena, Elf *elf, FileImage *image, ElfTables *tables
     if (tables->symbols && tables->dynamic && tables->symbol_strings.data &&
         tables->dynamic_strings.data)
         return true;
-    GElf_Ehdr header;
-    bool is_object = gelf_getehdr(elf, &header) && header.e_type == ET_REL;
-    return FAIL(error, "%s: %s", image->path,
-                is_object ? "is an object file, not a shared library"
-                          : "has no dynamic symbol table: it is a static program, a separate debug "
-                            "file, or corrupt");
+    GElf_Ehdr header = {0};
+    gelf_getehdr(elf, &header);
+    *tables = none;
+    return is_static_program(elf, &header) ||
+           FAIL(error, "%s: %s", image->path,
+                header.e_type == ET_REL
+                    ? "is an object file, not a shared library"
+                    : "has no dynamic symbol table: it is a separate debug file, or corrupt");
 }

@@ -17,6 +17,7 @@ typedef struct ElfTables {
     size_t symbol_count;
 } ElfTables;
 
+/* A static program has none of them. */
 bool find_elf_tables(Arena *arena, Elf *elf, FileImage *image, ElfTables *tables, Error *error);
 
 /* The value of the dynamic entry with this tag, or 0. */
