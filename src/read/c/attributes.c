@@ -132,15 +132,26 @@ static void parse_attribute(Parser *parser, Attributes *attributes)
         parser->at = token_after_group(parser->at);
 }
 
+/* Compilers ignore `[[packed]]`, which has to be `[[gnu::packed]]`. */
+static bool lacks_scope(Parser *parser, const Token *name)
+{
+    return name[-1].word != WORD_SCOPE &&
+           !has_word(" deprecated no_unique_address ", attribute_name(&parser->pp->names, name));
+}
+
 /* The cursor is on the outer of two opening brackets. */
 static void parse_attribute_list(Parser *parser, Attributes *attributes)
 {
     const Token *end = token_after_group(parser->at);
+    bool needs_scope = parser->at->word == '[' && parser->at[2].word != WORD_USING;
     while (parser->at < end && !parser->problem) {
-        if (parser->at->kind == TOKEN_IDENTIFIER)
-            parse_attribute(parser, attributes);
-        else
+        if (parser->at->kind != TOKEN_IDENTIFIER)
             parser->at++;
+        else if (needs_scope && lacks_scope(parser, parser->at))
+            parser->at =
+                parser->at[1].word == '(' ? token_after_group(parser->at + 1) : parser->at + 1;
+        else
+            parse_attribute(parser, attributes);
     }
 }
 

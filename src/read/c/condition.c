@@ -31,6 +31,21 @@ static bool might_be_defined(const Preprocessor *pp, const Name *name)
            name != pp->beta_name && !vec_last(&pp->open_files)->file->is_system;
 }
 
+bool is_from_other_branch(const Preprocessor *pp, const Macro *macro)
+{
+    if (!macro->may_be_undefined || macro->is_redefined)
+        return false;
+    size_t count = pp->conditionals.count;
+    for (size_t i = count; i-- && count - i <= LIMIT_NESTING;) {
+        const Conditional *open = &pp->conditionals.items[i];
+        /* A file that both branches include is read only for the first. */
+        if (open->origin.file == macro->origin.file && macro->origin.region > open->region_before &&
+            macro->origin.region < open->branch_region)
+            return true;
+    }
+    return false;
+}
+
 static Truth definedness(Preprocessor *pp, const Name *name)
 {
     pp->saw_beta |= name == pp->beta_name;
@@ -212,23 +227,9 @@ static bool enter_branch(Preprocessor *pp, Conditional *conditional, Truth truth
     pp->branch.is_guess |= conditional->is_undecided && !conditional->takes_all_branches;
     if (conditional->is_undecided) {
         pp->last_region = (uint16_t)(pp->last_region % UINT16_MAX + 1);
-        pp->branch.region = conditional->region = pp->last_region;
-        if (!conditional->first_region)
-            conditional->first_region = pp->last_region;
+        pp->branch.region = conditional->branch_region = pp->last_region;
     }
     return true;
-}
-
-bool is_from_other_branch(const Preprocessor *pp, const Macro *macro)
-{
-    uint16_t region = macro->origin.region;
-    for (size_t i = 0; macro->may_be_undefined && i < pp->conditionals.count; i++) {
-        const Conditional *conditional = &pp->conditionals.items[i];
-        if (region >= conditional->first_region && region < conditional->region &&
-            !macro->is_doubtful)
-            return true;
-    }
-    return false;
 }
 
 /* A branch that stops in mid-declaration cannot be followed by its alternative. */
@@ -310,6 +311,7 @@ static void begin_conditional(Preprocessor *pp, const Token *directive)
     vec_push(pp->arena, &pp->conditionals,
              (Conditional){.origin = *directive,
                            .outer = pp->branch,
+                           .region_before = pp->last_region,
                            .pack_before = pp->pack,
                            .guard = file->has_tokens ? NULL : truth.negated,
                            .takes_all_branches = between_declarations(pp)});

@@ -209,14 +209,19 @@ static void parse_steps(Parser *parser, Declarator *declarator)
 {
     if (!descend(parser))
         return;
+    const char *outer_convention = declarator->attributes.convention;
     parse_pointer_qualifiers(parser, &declarator->attributes);
     unsigned word = parser->at->word;
     if (word == '*' || word == '&' || word == WORD_AND) {
+        /* In `int (__stdcall *get(void))(int)` the convention is the pointee's, and not get's. */
+        const char *convention = declarator->attributes.convention;
+        declarator->attributes.convention = outer_convention;
         parser->at++;
         unsigned qualifiers = parse_pointer_qualifiers(parser, &declarator->attributes);
         parse_steps(parser, declarator);
         *vec_extend(parser->arena, &parser->derivations) =
             (Derivation){.type = {.kind = word == '*' ? TYPE_POINTER : TYPE_REFERENCE,
+                                  .convention = convention == outer_convention ? NULL : convention,
                                   .qualifiers = (uint8_t)qualifiers}};
     } else if (token_after_member_pointer(parser->at)) {
         Derivation step = {.type = {.kind = TYPE_UNKNOWN}, .open = parser->at};
@@ -274,9 +279,8 @@ static TypeId apply_step(Parser *parser, Derivation *step, TypeId base)
 }
 
 /* Only a caller knows how many variable arguments there are, so no callee can pop them. */
-static const char *convention_of(const Type *function, const Attributes *attributes)
+static const char *convention_of(const Type *function, const char *convention)
 {
-    const char *convention = attributes->convention;
     bool callee_pops = convention && has_word(" stdcall fastcall thiscall ", convention);
     return function->is_variadic && callee_pops ? NULL : convention;
 }
@@ -292,7 +296,7 @@ void parse_declarator(Parser *parser, const Specifiers *specifiers, Declarator *
     for (size_t i = first; i < parser->derivations.count; i++) {
         Derivation *step = &parser->derivations.items[i];
         if (step->type.kind == TYPE_FUNCTION) {
-            step->type.convention = convention_of(&step->type, &declarator->attributes);
+            step->type.convention = convention_of(&step->type, declarator->attributes.convention);
             step->type.layout_undetermined |= declarator->name &&
                                               declarator->name->flags & TOKEN_DOUBTFUL &&
                                               !(declarator->name->flags & TOKEN_FROM_MACRO);
@@ -300,6 +304,12 @@ void parse_declarator(Parser *parser, const Specifiers *specifiers, Declarator *
             declarator->parameters_close = step->close;
             break;
         }
+    }
+    for (size_t i = first + 1; i < parser->derivations.count; i++) {
+        Type *type = &parser->derivations.items[i].type;
+        const Type *pointer = &parser->derivations.items[i - 1].type;
+        if (type->kind == TYPE_FUNCTION && pointer->convention)
+            type->convention = convention_of(type, pointer->convention);
     }
     declarator->type = apply_type_attributes(parser, specifiers->type, &declarator->attributes);
     while (parser->derivations.count > first)

@@ -68,6 +68,7 @@ static void bind_macro(Preprocessor *pp, Macro *macro, const Token *hash)
         if (pp->branch.is_unlikely)
             macro = arena_clone(pp->arena, old, sizeof *old);
         macro->is_doubtful = doubtful;
+        macro->is_redefined = true;
         macro->may_be_undefined = old->may_be_undefined;
         macro->is_expanding = false;
     }

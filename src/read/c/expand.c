@@ -367,7 +367,7 @@ static bool replace_name(Preprocessor *pp, Token *token)
     bool is_hidden = token->name == pp->beta_name && pp->hides_beta;
     /* An export macro that wraps the result type has to expand, and is reported as well. */
     bool wraps_type = macro && token->name->marker == MARKER_EXPORT && macro->is_function_like;
-    if (!macro || is_hidden || (macro->is_function_like && is_from_other_branch(pp, macro)) ||
+    if (!macro || is_hidden || (!pp->in_condition && is_from_other_branch(pp, macro)) ||
         (token->name->marker && !wraps_type) ||
         (macro->is_function_like && !accept_parenthesis(pp)))
         return false;

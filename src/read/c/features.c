@@ -64,8 +64,8 @@ static FeatureAnswer has_gnu_attribute(const Target *target, const char *name)
         return unknown;
     if (has_word(" dllexport dllimport ", name))
         return no;
-    /* Only gcc has it, and its branch is the one that shows a layout to be in doubt. */
-    if (same_string(name, "scalar_storage_order"))
+    /* Only the branch that uses one of these shows that a layout is in doubt. */
+    if (has_word(" ext_vector_type ms_struct scalar_storage_order ", name))
         return (FeatureAnswer){.value = 1};
     return has_word(shared_attributes, name) ? yes : unknown;
 }

@@ -19,6 +19,7 @@ typedef struct Macro {
     bool is_expanding;
     bool may_be_undefined; /* defined, or undefined, under an undecided #if */
     bool is_doubtful;      /* undecided branches define it differently */
+    bool is_redefined;     /* in an undecided branch, alike or not */
 } Macro;
 
 typedef struct IncludedFile {
@@ -47,9 +48,9 @@ typedef struct OutputMark {
 typedef struct Conditional {
     Token origin;
     Branch outer;
-    OutputMark start;              /* of the branch being read */
-    Name *guard;                   /* the macro tested, if this is the file's first directive */
-    uint16_t first_region, region; /* of its first undecided branch, and of the one being read */
+    OutputMark start; /* of the branch being read */
+    Name *guard;      /* the macro tested, if this is the file's first directive */
+    uint16_t region_before, branch_region; /* the earlier branches' regions lie between them */
     uint8_t pack_before;
     bool is_settled; /* no later branch can be taken */
     bool is_undecided;
@@ -159,8 +160,7 @@ FeatureAnswer ask_for_feature(Preprocessor *pp, const Token *question, const Tok
 
 /* condition.c: false if `directive` is not a conditional one. */
 bool handle_conditional(Preprocessor *pp, const Token *directive);
-/* Whether an earlier branch of an open undecided #if defined it, so that no compiler has it here.
- */
+/* Whether an earlier branch of an open #if defined the macro, which no compiler would see here. */
 bool is_from_other_branch(const Preprocessor *pp, const Macro *macro);
 Token condition_operator(Preprocessor *pp, Token token);
 
