@@ -9,6 +9,7 @@
 #define REPORTING                                                                                  \
     (ONLY(FORMAT) | ONLY(REPORT) | ONLY(COLOR) | ONLY(QUIET) | ONLY(VERBOSE) | ONLY(MANIFEST))
 #define HEADERS (ONLY(INCLUDE_DIR) | ONLY(DEFINE))
+#define HEADER_PLACES (ONLY(EXCLUDE_HEADER) | ONLY(SYSROOT))
 #define LIBRARIES                                                                                  \
     (HEADERS | ONLY(HEADER) | ONLY(SOURCE_ROOT) | ONLY(DEBUG_DIR) | ONLY(REQUIRE_DEBUG_INFO) |     \
      ONLY(FAIL_ON) | ONLY(UPDATE) | ONLY(JOBS))
@@ -19,7 +20,8 @@ const Command commands[] = {
      .question = "Do the source artifacts agree?",
      .example = "--require-provider",
      .flags.by_generation = {ONLY(SOURCE_ROOT) | ONLY(REQUIRE_PROVIDER),
-                             ONLY(FIX) | ONLY(DRY_RUN) | ONLY(FAIL_ON) | HEADERS | REPORTING},
+                             ONLY(FIX) | ONLY(DRY_RUN) | ONLY(FAIL_ON) | HEADERS | REPORTING,
+                             HEADER_PLACES},
      .flags.has_artifact_flags = true,
      .manifest_use = MANIFEST_OR_DEFAULT,
      .verdict_label = "public/private header consistency check",
@@ -31,7 +33,8 @@ const Command commands[] = {
      .least_arguments = 1,
      .most_arguments = 1,
      .flags.by_generation = {ONLY(BASELINE) | ONLY(NEEDED_BASELINE),
-                             ONLY(PUBLIC_HEADER) | LIBRARIES | REPORTING, ONLY(SNAPSHOT)},
+                             ONLY(PUBLIC_HEADER) | LIBRARIES | REPORTING,
+                             HEADER_PLACES | ONLY(SNAPSHOT)},
      .manifest_use = MANIFEST_OR_DEFAULT,
      .verdict_label = "public-abi symbol check",
      .run = run_check},
@@ -44,7 +47,7 @@ const Command commands[] = {
                                  ONLY(WRAPPER_ONLY) | ONLY(PRIVATE_LIB) | ONLY(PUBLIC_HEADER) |
                                  ONLY(PLUGIN) | ONLY(LIB_DIR) | ONLY(REQUIRE_PLUGINS) |
                                  ONLY(ABI_CHECK),
-                             LIBRARIES | REPORTING, ONLY(SNAPSHOT)},
+                             LIBRARIES | REPORTING, HEADER_PLACES | ONLY(SNAPSHOT)},
      .manifest_use = MANIFEST_OR_DEFAULT,
      .verdict_label = "wrapper public-abi symbol check",
      .run = run_check_wrapper},
@@ -84,7 +87,8 @@ const Command commands[] = {
      .most_arguments = 1,
      .flags.by_generation = {ONLY(HEADER) | ONLY(OUTPUT),
                              ONLY(SOURCE_ROOT) | ONLY(DEBUG_DIR) | ONLY(REQUIRE_DEBUG_INFO) |
-                                 ONLY(TARGET) | ONLY(JOBS) | HEADERS | REPORTING},
+                                 ONLY(TARGET) | ONLY(JOBS) | HEADERS | REPORTING,
+                             HEADER_PLACES},
      .manifest_use = MANIFEST_IF_FOUND,
      .run = run_snapshot},
     {.name = "diff",
@@ -95,7 +99,7 @@ const Command commands[] = {
      .flags.by_generation = {ONLY(OLD_HEADER) | ONLY(NEW_HEADER) | ONLY(AGAINST) | ONLY(FAIL_ON),
                              ONLY(SOURCE_ROOT) | ONLY(DEBUG_DIR) | ONLY(REQUIRE_DEBUG_INFO) |
                                  ONLY(TARGET) | ONLY(JOBS) | HEADERS | REPORTING,
-                             ONLY(OLD_INCLUDE_DIR) | ONLY(NEW_INCLUDE_DIR)},
+                             HEADER_PLACES | ONLY(OLD_INCLUDE_DIR) | ONLY(NEW_INCLUDE_DIR)},
      .manifest_use = MANIFEST_IF_FOUND,
      .verdict_label = "abi diff",
      .run = run_diff},
@@ -105,7 +109,7 @@ const Command commands[] = {
      .example = "libfoo.so --header foo.h",
      .least_arguments = 1,
      .most_arguments = 1,
-     .flags.by_generation = {ONLY(HEADER), ONLY(DEBUG_DIR) | ONLY(COLOR) | HEADERS},
+     .flags.by_generation = {ONLY(HEADER), ONLY(DEBUG_DIR) | ONLY(COLOR) | HEADERS, HEADER_PLACES},
      .manifest_use = MANIFEST_IGNORED,
      .run = run_init},
     {.name = "dump-symbols",

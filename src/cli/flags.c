@@ -80,6 +80,10 @@ static const Flag known_flags[FLAG_COUNT] = {
         LIST("old-include-dir", 0, old_include_dirs, "DIR", "the same for the old side alone"),
     [FLAG_NEW_INCLUDE_DIR] =
         LIST("new-include-dir", 0, new_include_dirs, "DIR", "the same for the new side alone"),
+    [FLAG_EXCLUDE_HEADER] = LIST("exclude-header", 0, excluded_headers, "PATTERN",
+                                 "headers that are not public (repeatable)"),
+    [FLAG_SYSROOT] =
+        VALUE("sysroot", 0, sysroot, "DIR", "take the system's headers from under here"),
     [FLAG_DEFINE] = LIST("define", 'D', defines, "NAME[=VALUE]", "define a macro (repeatable)"),
     [FLAG_TARGET] =
         VALUE("target", 0, target, "TARGET", "read headers that have no library for TARGET:"),

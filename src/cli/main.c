@@ -82,6 +82,8 @@ static bool set_up_loader(Run *run)
     loader->include_dirs = options->include_dirs;
     loader->defines = options->defines;
     loader->debug_dirs = options->debug_dirs;
+    loader->excluded_headers = options->excluded_headers;
+    loader->sysroot = options->sysroot;
     loader->requires_all = options->require_debug_info;
     return true;
 }

@@ -3,12 +3,52 @@
 
 #include "abicheck/load/folder.h"
 
+static void add_named(Loading *loading, SourceFile *file)
+{
+    vec_push(loading->arena, &loading->headers, file);
+    vec_push(loading->arena, &loading->named, file);
+}
+
 static bool add_file(Loading *loading, const char *path)
 {
     SourceFile *file = tree_read(loading->tree, path, &loading->error);
     if (file)
-        vec_push(loading->arena, &loading->headers, file);
+        add_named(loading, file);
     return file != NULL;
+}
+
+/* Today's manifest counts for an old revision too, or a new pattern would look like a removal. */
+Strings excluded_headers(const Loading *loading)
+{
+    const Strings *lists[] = {&loading->loader->excluded_headers,
+                              &loading->loader->manifest->headers.excluded};
+    Strings patterns = {0};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        vec_each (pattern, lists[i])
+            vec_push(loading->arena, &patterns,
+                     ends_with(*pattern, "/") ? arena_printf(loading->arena, "%s*", *pattern)
+                                              : *pattern);
+    return patterns;
+}
+
+static Strings without_excluded(Loading *loading, const Strings *paths)
+{
+    Strings patterns = excluded_headers(loading);
+    Strings kept = {0};
+    vec_each (path, paths) {
+        if (header_kind(*path) == NOT_A_HEADER)
+            continue;
+        if (!is_excluded_header(&patterns, *path)) {
+            vec_push(loading->arena, &kept, *path);
+            continue;
+        }
+        Error ignored;
+        const SourceFile *file = tree_read(loading->tree, *path, &ignored);
+        vec_push(loading->arena, &loading->omissions,
+                 (Omission){.file = file ? file : source_file_named(loading->arena, *path),
+                            .kind = OMITTED_EXCLUDED});
+    }
+    return kept;
 }
 
 /* One unit has one language, so C++ headers are read only from a folder that has no C header. */
@@ -17,6 +57,9 @@ static bool add_folder(Loading *loading, const char *folder)
     Strings paths = {0};
     if (!list_files_below(loading->tree, folder, &(Strings){0}, &paths, &loading->error))
         return false;
+    size_t omitted_before = loading->omissions.count;
+    paths = without_excluded(loading, &paths);
+    vec_push(loading->arena, &loading->folders, path_absolute(loading->arena, folder));
     HeaderKind wanted = HEADER_CXX;
     vec_each (path, &paths) {
         if (header_kind(*path) == HEADER_C)
@@ -24,14 +67,18 @@ static bool add_folder(Loading *loading, const char *folder)
     }
     size_t before = loading->headers.count;
     vec_each (path, &paths) {
-        HeaderKind kind = header_kind(*path);
-        if (kind == wanted && !add_file(loading, *path))
-            return false;
-        if (kind != wanted && kind != NOT_A_HEADER)
+        if (header_kind(*path) != wanted) {
             vec_push(loading->arena, &loading->unread, *path);
+            continue;
+        }
+        SourceFile *file = tree_read(loading->tree, *path, &loading->error);
+        if (!file)
+            return false;
+        vec_push(loading->arena, &loading->headers, file);
     }
     return loading->headers.count > before ||
-           FAIL(&loading->error, "%s: the folder holds no .h file", folder);
+           FAIL(&loading->error, "%s: the folder holds no .h file%s", folder,
+                loading->omissions.count > omitted_before ? " that is not excluded" : "");
 }
 
 bool add_header_path(Loading *loading, const char *path)
@@ -56,7 +103,7 @@ static bool add_wrapped_headers(Loading *loading)
         if (!project_read(loading->project, *input, &loading->error))
             return false;
         if ((*input)->file)
-            vec_push(loading->arena, &loading->headers, (*input)->file);
+            add_named(loading, (*input)->file);
     }
     return true;
 }
@@ -77,7 +124,7 @@ bool find_project_headers(Loading *loading)
         if (input->is_folder && !add_folder(loading, path))
             return false;
         if (input->file && !input->is_folder)
-            vec_push(loading->arena, &loading->headers, input->file);
+            add_named(loading, input->file);
         if (input->file)
             vec_push(loading->arena, &loading->named_paths, path_absolute(loading->arena, path));
         else if (!input->is_optional && loading->side->revision)

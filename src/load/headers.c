@@ -2,6 +2,7 @@
 #include "side.h"
 
 #include "abicheck/load/folder.h"
+#include "abicheck/read/c/survey.h"
 
 static void append_all(Arena *arena, Strings *strings, const Strings *more)
 {
@@ -21,6 +22,16 @@ static bool is_read_as_cxx(const Loading *loading)
            project_has_cxx_stubs(loading->project);
 }
 
+const char *sysroot_of(const Loading *loading)
+{
+    const Loader *loader = loading->loader;
+    const char *stated = loader->manifest->headers.sysroot;
+    if (loader->sysroot || !stated)
+        return loader->sysroot;
+    const char *root = loader->project->root;
+    return root ? path_join(loading->arena, root, stated) : stated;
+}
+
 FrontendOptions frontend_options_of(const Loading *loading)
 {
     Arena *arena = loading->arena;
@@ -36,6 +47,8 @@ FrontendOptions frontend_options_of(const Loading *loading)
                                .include_dirs = loading->include_dirs,
                                .undefines = manifest->headers.undefines,
                                .ignored_includes = manifest->headers.ignored,
+                               .excluded_headers = excluded_headers(loading),
+                               .sysroot = sysroot_of(loading),
                                .export_macro = manifest->headers.export_macro,
                                .beta_macro = manifest->headers.beta_macro,
                                .tree = loading->tree};
@@ -48,6 +61,53 @@ FrontendOptions frontend_options_of(const Loading *loading)
     return options;
 }
 
+static const Omission *first_omission(const Omissions *omissions, OmissionKind kind)
+{
+    vec_each (omission, omissions)
+        if (omission->kind == kind)
+            return omission;
+    return NULL;
+}
+
+/* Chooses the files to read the folders from. A folder of nothing but C++ is read as that. */
+static bool survey_folders(Loading *loading, FrontendOptions *options, const ReadOptions *reading,
+                           SourceFiles *entries)
+{
+    Survey survey;
+    if (!survey_headers(loading->arena, options, reading, &loading->named, &survey,
+                        &loading->error))
+        return false;
+    if (!survey.entries.count && !options->is_cxx &&
+        loading->project->manifest->headers.language == LANGUAGE_BY_EXTENSION &&
+        first_omission(&survey.omissions, OMITTED_CXX)) {
+        options->is_cxx = true;
+        return survey_folders(loading, options, reading, entries);
+    }
+    *entries = survey.entries;
+    vec_each (omission, &survey.omissions)
+        vec_push(loading->arena, &loading->omissions, *omission);
+    if (entries->count)
+        return true;
+    const Omission *first = survey.omissions.items;
+    return FAIL(&loading->error, "%s; no other header in the folder can be read either",
+                first->cause ? first->cause : first->file->path);
+}
+
+const char *left_out_remark(Arena *arena, const Omission *omission)
+{
+    return arena_printf(arena, "all of %s, which cannot be read", path_name(omission->file->path));
+}
+
+static void note_omissions(const Loading *loading, Unit *unit)
+{
+    vec_each (omission, &loading->omissions) {
+        unit->offers_cxx |= omission->kind == OMITTED_CXX;
+        if (omission->kind == OMITTED_UNREADABLE)
+            vec_push(loading->arena, &unit->passed_over,
+                     (Remark){left_out_remark(loading->arena, omission), {.file = omission->file}});
+    }
+}
+
 bool parse_headers(Loading *loading)
 {
     Loaded *loaded = loading->loaded;
@@ -58,12 +118,24 @@ bool parse_headers(Loading *loading)
     vec_each (input, &loading->project->inputs)
         if (loading->has_project_headers && input_has_role(*input, ROLE_PUBLIC_HEADER))
             append_all(loading->arena, &reading.defines, &(*input)->artifact->defines);
+    if (options.sysroot && !path_is_folder(options.sysroot))
+        return FAIL(&loading->error, "%s: the sysroot is no folder", options.sysroot);
+    SourceFiles entries = loading->headers;
+    if (loading->folders.count) {
+        reading.folders = loading->folders;
+        reading.found = loading->headers;
+        if (!survey_folders(loading, &options, &reading, &entries))
+            return false;
+    }
     loaded->is_cxx = options.is_cxx;
     loaded->frontend = frontend_new(loading->arena, &options, &loading->error);
-    if (loaded->frontend)
-        loaded->headers = frontend_read(loaded->frontend, loading->headers.items,
-                                        loading->headers.count, &reading, &loading->error);
-    return loaded->headers != NULL;
+    Unit *unit = loaded->frontend ? frontend_read(loaded->frontend, entries.items, entries.count,
+                                                  &reading, &loading->error)
+                                  : NULL;
+    if (unit)
+        note_omissions(loading, unit);
+    loaded->headers = unit;
+    return unit != NULL;
 }
 
 bool is_promised(const Manifest *manifest, const Declaration *declaration)

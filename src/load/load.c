@@ -187,6 +187,8 @@ static bool take_steps(Loading *sides, size_t count)
     if (has_failed(sides, count))
         return false;
     settle_scope(sides, count);
+    for (size_t i = 0; i < count; i++)
+        drop_dependency_promises(&sides[i]);
     if (count > 1) {
         sides[1].revealed = visible_records(sides[1].arena, sides[0].loaded);
         sides[1].once_declared = declared_symbols(sides[1].arena, sides[0].loaded);
@@ -195,7 +197,8 @@ static bool take_steps(Loading *sides, size_t count)
               sizeof *sides);
     if (count > 1 && !has_failed(sides, count))
         reveal_more(&sides[0], &sides[1]);
-    if (has_failed(sides, count) || !require_substance(sides, count))
+    if (has_failed(sides, count) || !require_substance(sides, count) ||
+        (count > 1 && !set_aside_left_out(&sides[0], &sides[1])))
         return false;
     for (size_t i = 0; i < count; i++)
         report_passed_over(&sides[i]);

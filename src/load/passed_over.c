@@ -88,12 +88,62 @@ static void report_unread_declarations(const Loading *loading)
     Arena *arena = loading->loader->arena;
     Details unread = {0};
     vec_each (remark, &loading->loaded->headers->passed_over)
-        vec_push(arena, &unread,
-                 (Detail){.subject = path_name(remark->where.file->path),
-                          .text = arena_printf(arena, "%s: %s", location_text(arena, remark->where),
-                                               remark->text)});
+        if (remark->where.line) /* whole files have their own list */
+            vec_push(
+                arena, &unread,
+                (Detail){.subject = path_name(remark->where.file->path),
+                         .text = arena_printf(arena, "%s: %s", location_text(arena, remark->where),
+                                              remark->text)});
     report_list(loading, &unread, "passed over",
                 "Keep it out of the public headers, or waive it by its file name.");
+}
+
+/* An unreadable header is not among these, since it is passed over. */
+static void report_omissions(const Loading *loading)
+{
+    static const char *const reasons[] = {[OMITTED_EXCLUDED] = "excluded",
+                                          [OMITTED_OTHER_PLATFORM] = "for another platform",
+                                          [OMITTED_CXX] = "only for C++",
+                                          [OMITTED_NOT_C] = "not C"};
+    Report *report = loading->loader->report;
+    for (size_t kind = 0; kind < COUNT_OF(reasons); kind++) {
+        Strings paths = {0};
+        vec_each (omission, &loading->omissions)
+            if (omission->kind == kind)
+                vec_push(report->arena, &paths, omission->file->path);
+        strings_sort(&paths);
+        if (paths.count)
+            report_remark(report, CHECK_NOTE, NULL, "left out of the %sheaders as %s: %s",
+                          loading->side_name, reasons[kind],
+                          strings_join(report->arena, &paths, ", "));
+    }
+    if (loading->dependency_headers.count)
+        report_remark(report, CHECK_NOTE, NULL,
+                      "not expected of the %slibrary, since they belong to one that it needs: %s",
+                      loading->side_name,
+                      strings_join(report->arena, &loading->dependency_headers, ", "));
+}
+
+static void report_unreadable_headers(const Loading *loading)
+{
+    Arena *arena = loading->loader->arena;
+    Details unreadable = {0};
+    vec_each (omission, &loading->omissions)
+        if (omission->kind == OMITTED_UNREADABLE)
+            vec_push(arena, &unreadable,
+                     (Detail){.subject = path_name(omission->file->path),
+                              .text = arena_printf(arena, "%s: %s", omission->file->path,
+                                                   omission->cause)});
+    report_list(loading, &unreadable, "passed over whole",
+                "Give -I or -D for what the header needs, or leave it out with --exclude-header.");
+    Details stranded = {0};
+    vec_each (name, &loading->stranded)
+        vec_push(
+            arena, &stranded,
+            (Detail){.subject = name->text,
+                     .text = arena_printf(arena, "%s: %s", name->where.file->path, name->text)});
+    report_list(loading, &stranded, "in the snapshot, and now only in a header that is left out",
+                "If the header was never public, record the snapshot again.");
 }
 
 void report_passed_over(const Loading *loading)
@@ -112,6 +162,8 @@ void report_passed_over(const Loading *loading)
         report_remark(report, CHECK_NOTE, NULL,
                       "%s is not tracked at %s, so all that it declares counts as new", *path,
                       loading->side->revision);
+    report_omissions(loading);
+    report_unreadable_headers(loading);
     report_unread_files(loading);
     report_unread_declarations(loading);
 }

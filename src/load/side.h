@@ -4,8 +4,7 @@
 
 #include "abicheck/base/text.h"
 #include "abicheck/load/load.h"
-
-typedef VEC(SourceFile *) SourceFiles;
+#include "abicheck/read/c/survey.h"
 
 typedef struct Loading {
     const Loader *loader;
@@ -19,6 +18,12 @@ typedef struct Loading {
     Project *project; /* the loader's, or what it was at the side's revision */
     SourceFiles headers;
     Strings named_paths; /* the files and folders that `headers` came from, absolute */
+    Strings folders;     /* those of them that are folders */
+    SourceFiles named;   /* the headers that were not just found in a folder */
+    Omissions omissions;
+    Remarks
+        stranded; /* the old snapshot's names that are now only in headers left out on purpose */
+    Strings dependency_headers;
     bool has_project_headers;
     Strings unread;    /* headers in its folders that are read only if another includes them */
     Strings untracked; /* named headers that the revision lacks */
@@ -42,17 +47,29 @@ bool add_header_path(Loading *loading, const char *path);
 bool find_project_headers(Loading *loading);
 bool find_installed_headers(Loading *loading);
 
+/* Of the flags and the manifest. */
+Strings excluded_headers(const Loading *loading);
+
 /* include_dirs.c: after both sides are open. */
 Strings own_include_dirs(const Loading *loading);
 
 /* headers.c */
 FrontendOptions frontend_options_of(const Loading *loading);
 bool parse_headers(Loading *loading);
+const char *sysroot_of(const Loading *loading); /* NULL for this machine */
+/* How an unreadable header is passed over. It has no path and no line, since snapshots keep it. */
+const char *left_out_remark(Arena *arena, const Omission *omission);
 Map promises_of(Arena *arena, const Manifest *manifest, const Unit *unit);
 
 /* scope.c: which names are public. After the headers are parsed. */
 bool require_public_export(Loading *loading);
 void settle_scope(Loading *sides, size_t count);
+
+/* dependencies.c: after the scope is settled. */
+void drop_dependency_promises(Loading *loading);
+
+/* left_out.c: once both sides have their Abi. */
+bool set_aside_left_out(Loading *old, Loading *new);
 
 /* guards.c: refuses what would make a run pass with nothing compared. */
 bool check_folders(Loader *loader, const Side *sides, size_t count, Error *error);

@@ -83,6 +83,10 @@ static void write_manifest(Text *text, const LibraryCheck *check, const Strings 
                    "true\n\n# How to read the headers, like -I and -D.\nheaders:\n");
     add_list(text, "include_dirs", &check->run->options.include_dirs, quoted_path);
     add_list(text, "define", &check->run->options.defines, yaml_quoted);
+    if (check->run->options.excluded_headers.count)
+        add_list(text, "exclude", &check->run->options.excluded_headers, yaml_quoted);
+    if (check->run->options.sysroot)
+        text_printf(text, "  sysroot: %s\n", quoted_path(arena, check->run->options.sysroot));
     text_add(text, "\nartifacts:\n");
     vec_each (header, &check->run->options.headers)
         text_printf(text, "  - role: public_header\n    path: %s\n", quoted_path(arena, *header));

@@ -17,7 +17,8 @@ typedef struct Loader {
     Tree *disk;
     const Manifest *manifest;
     Project *project; /* the manifest's; needed for anything but a library's names */
-    Strings include_dirs, defines, debug_dirs;
+    Strings include_dirs, defines, debug_dirs, excluded_headers;
+    const char *sysroot;
     const Target *target; /* for headers that are compared with no library; NULL: the host */
     unsigned jobs;
     bool requires_all; /* what is passed over fails the run */

@@ -172,9 +172,9 @@ static Name *negated_macro(const Token *directive, const Tokens *line)
     return negates ? line->items[line->count == 3 ? 2 : 3].name : NULL;
 }
 
-static bool next_line_defines(Preprocessor *pp, const Name *name)
+bool next_line_defines(const Lexer *lexer, const Name *name)
 {
-    Lexer ahead = *current_lexer(pp);
+    Lexer ahead = *lexer;
     if (lex(&ahead).word != '#')
         return false;
     return lex(&ahead).name->directive == DIRECTIVE_DEFINE && lex(&ahead).name == name;
@@ -192,7 +192,7 @@ static Truth evaluate_condition(Preprocessor *pp, const Token *directive)
     }
     truth.negated = negated_macro(directive, &line);
     /* An include guard or a default: either way the macro is defined afterwards. */
-    if (truth.negated && !truth.is_certain && next_line_defines(pp, truth.negated))
+    if (truth.negated && !truth.is_certain && next_line_defines(current_lexer(pp), truth.negated))
         truth.is_certain = true;
     return_list(pp, line);
     return truth;

@@ -63,6 +63,8 @@ static void bind_macro(Preprocessor *pp, Macro *macro, const Token *hash)
     Macro *old = macro->name->binding.macro;
     if (name_is_watched(pp, macro->name))
         record_definition(pp, macro, old, hash);
+    if (old && pp->reading->found.count && !same_body(old, macro))
+        note_macro_clash(pp, old, macro);
     if (old && pp->branch.region) {
         bool doubtful = old->is_doubtful || !same_body(old, macro);
         if (pp->branch.is_unlikely)

@@ -77,6 +77,30 @@ static void parse_output(Frontend *frontend)
         collect_macro_constants(&parser);
 }
 
+static void introduce_files(Preprocessor *pp, SourceFile *const *files, size_t count)
+{
+    const ReadOptions *options = pp->reading;
+    if (options->is_public || !pp->search_path.count)
+        set_up_search_path(pp, files, count, options->is_public);
+    if (options->defines.count) {
+        Text lines = {.arena = pp->arena};
+        add_define_lines(&lines, &options->defines);
+        preprocess_text(pp, "<manifest>", lines.data);
+    }
+    for (size_t i = 0; i < count; i++)
+        register_file(pp, files[i])->source->is_public |= options->is_public;
+    vec_each (file, &options->found)
+        register_file(pp, *file)->source->is_public = true;
+}
+
+/* A header that only turns packing or hiding on is not meant for its neighbours in a folder. */
+static void end_pragmas(Preprocessor *pp)
+{
+    pp->pack = 0;
+    pp->pack_stack.count = pp->hiding_stack.count = 0;
+    pp->has_foreign_byte_order = pp->has_foreign_layout = false;
+}
+
 Unit *frontend_read(Frontend *frontend, SourceFile *const *files, size_t count,
                     const ReadOptions *options, Error *error)
 {
@@ -87,17 +111,13 @@ Unit *frontend_read(Frontend *frontend, SourceFile *const *files, size_t count,
     begin_unit(pp, options, error);
     pp->unit->types = pp->types;
     pp->names.is_recording = !options->stays_in_scope;
-    if (options->is_public || !pp->search_path.count)
-        set_up_search_path(pp, files, count, options->is_public);
-    if (options->defines.count) {
-        Text lines = {.arena = pp->arena};
-        add_define_lines(&lines, &options->defines);
-        preprocess_text(pp, "<manifest>", lines.data);
-    }
-    for (size_t i = 0; i < count; i++)
-        register_file(pp, files[i])->source->is_public |= options->is_public;
-    for (size_t i = 0; i < count && !pp->failed; i++)
+    introduce_files(pp, files, count);
+    for (size_t i = 0; i < count && !pp->failed; i++) {
         preprocess(pp, register_file(pp, files[i]));
+        if (options->found.count)
+            end_pragmas(pp);
+    }
+    settle_macro_clashes(pp);
     pp->unit->file = count ? register_file(pp, files[0])->source : NULL;
     if (!pp->failed)
         parse_output(frontend);
@@ -108,4 +128,54 @@ Unit *frontend_read(Frontend *frontend, SourceFile *const *files, size_t count,
         pp->hiding_stack.count = hiding_depth;
     }
     return pp->failed ? NULL : pp->unit;
+}
+
+void prepare_trials(Frontend *frontend, const SourceFiles *named, const ReadOptions *options,
+                    Error *error)
+{
+    begin_unit(&frontend->pp, options, error);
+    introduce_files(&frontend->pp, named->items, named->count);
+    frontend->pp.names.is_recording = true;
+}
+
+void begin_trial(Frontend *frontend, SourceFile *const *files, size_t count, Trial *trial)
+{
+    Preprocessor *pp = &frontend->pp;
+    begin_unit(pp, pp->reading, pp->error);
+    pp->unit->types = pp->types;
+    pp->trial = trial;
+    trial->lacked_include = pp->lacks_include;
+    for (size_t i = 0; i < count && !pp->failed; i++)
+        preprocess(pp, register_file(pp, files[i]));
+    if (!pp->failed)
+        parse_output(frontend);
+    trial->unit = pp->unit;
+    trial->tokens = pp->output;
+    trial->types = pp->types;
+    trial->failure = pp->failed ? arena_string(pp->arena, pp->error->message) : NULL;
+    const Unit *unit = pp->unit;
+    const Remarks *flaws =
+        unit->error_directives.count ? &unit->error_directives : &unit->missing_includes;
+    if (flaws->count && !pp->failed)
+        trial->culprit = register_file(pp, (SourceFile *)flaws->items[0].where.file);
+}
+
+void end_trial(Frontend *frontend, bool is_kept)
+{
+    Preprocessor *pp = &frontend->pp;
+    if (is_kept)
+        pp->names.trail.count = 0;
+    else
+        pp->lacks_include = pp->trial->lacked_include;
+    names_roll_back(&pp->names);
+    vec_each (expansion, &pp->expansions)
+        if (expansion->macro)
+            expansion->macro->is_expanding = false;
+    pp->open_files.count = pp->conditionals.count = pp->expansions.count = 0;
+    pp->failed = pp->has_pending = pp->types->too_deep = false;
+    pp->branch = (Branch){0};
+    pp->errors_met = (Map){0};
+    end_pragmas(pp);
+    pp->trial = NULL;
+    *pp->error = (Error){0};
 }

@@ -28,20 +28,33 @@ static const char *multiarch_folder(Preprocessor *pp, const char *root)
     return path_join(pp->arena, root, starts_with(triple, "i686") ? "i386-linux-gnu" : triple);
 }
 
+static void add_root_folders(Preprocessor *pp, const char *root)
+{
+    const char *include = path_join(pp->arena, root, "usr/include");
+    add_folder(pp, path_join(pp->arena, root, "usr/local/include"));
+    add_folder(pp, multiarch_folder(pp, include));
+    add_folder(pp, include);
+}
+
 static void add_system_folders(Preprocessor *pp)
 {
     const Target *target = pp->options.target;
     pp->system_from = pp->search_path.count;
     if (!pp->options.use_system_headers)
         return;
-    /* Another processor's libc would give wrong layouts. */
+    const char *sysroot = pp->options.sysroot;
+    if (sysroot) {
+        add_root_folders(pp, sysroot);
+        add_folder(pp, path_join(pp->arena, sysroot, "include"));
+        return;
+    }
+    /* Another system's or processor's libc would give wrong layouts. */
+    if (target->system != SYSTEM_LINUX)
+        return;
     if (target != target_host())
         add_folder(pp, arena_printf(pp->arena, "/usr/%s/include", target->triple));
-    if (target == target_host() || path_is_folder(multiarch_folder(pp, "/usr/include"))) {
-        add_folder(pp, "/usr/local/include");
-        add_folder(pp, multiarch_folder(pp, "/usr/include"));
-        add_folder(pp, "/usr/include");
-    }
+    if (target == target_host() || path_is_folder(multiarch_folder(pp, "/usr/include")))
+        add_root_folders(pp, "/");
 }
 
 bool is_shared_root(const char *folder)
@@ -58,12 +71,12 @@ static void add_unique(Arena *arena, Strings *strings, const char *string)
 }
 
 /* A header is usually included as <folder/name.h>, and so are its neighbours. */
-static void add_surroundings(Preprocessor *pp, const SourceFile *header)
+static void add_surroundings(Preprocessor *pp, const char *header)
 {
     Arena *arena = pp->arena;
-    const char *folder = path_parent(arena, path_absolute(arena, header->path));
+    const char *folder = path_parent(arena, path_absolute(arena, header));
     if (is_shared_root(folder)) {
-        const char *name = path_name(header->path);
+        const char *name = path_name(header);
         add_unique(arena, &pp->public_prefixes, arena_substring(arena, name, strcspn(name, ".")));
     } else if (!strings_contain(&pp->public_folders, folder)) {
         vec_push(arena, &pp->public_folders, folder);
@@ -80,6 +93,19 @@ static void add_surroundings(Preprocessor *pp, const SourceFile *header)
     }
 }
 
+/* What depends on the processor is installed apart: include/TRIPLE/foo goes with include/foo. */
+static void add_named_folder(Preprocessor *pp, const char *folder)
+{
+    Arena *arena = pp->arena;
+    if (is_shared_root(folder))
+        return;
+    add_surroundings(pp, path_join(arena, folder, "any.h"));
+    const char *twin =
+        path_join(arena, multiarch_folder(pp, path_parent(arena, folder)), path_name(folder));
+    if (path_is_folder(twin))
+        add_unique(arena, &pp->public_folders, twin);
+}
+
 void set_up_search_path(Preprocessor *pp, SourceFile *const *files, size_t count, bool are_public)
 {
     pp->search_path.count = 0;
@@ -92,7 +118,11 @@ void set_up_search_path(Preprocessor *pp, SourceFile *const *files, size_t count
                 add_unique(pp->arena, &pp->public_folders, absolute);
     }
     for (size_t i = 0; are_public && i < count; i++)
-        add_surroundings(pp, files[i]);
+        add_surroundings(pp, files[i]->path);
+    vec_each (folder, &pp->reading->folders)
+        add_named_folder(pp, *folder);
+    vec_each (file, &pp->reading->found)
+        add_surroundings(pp, (*file)->path);
     add_system_folders(pp);
 }
 
@@ -124,7 +154,8 @@ static IncludedFile *try_folder(Preprocessor *pp, const char *folder, const char
     IncludedFile *known = map_get(&pp->files_by_path, path);
     if (known || pp->failed)
         return known;
-    SourceFile *source = tree_include(pp->options.tree, path, pp->error);
+    Tree *tree = pp->options.tree; /* it keeps the path, and may outlive this front end */
+    SourceFile *source = tree_include(tree, arena_string(tree->arena, path), pp->error);
     pp->failed = error_is_set(pp->error);
     return source ? register_file(pp, source) : NULL;
 }
@@ -173,6 +204,9 @@ static Found search_folders(Preprocessor *pp, const char *name, size_t first)
 /* The copy beside a named header wins over one of the same name that is installed on the system. */
 static IncludedFile *own_copy(Preprocessor *pp, const char *name)
 {
+    /* A folder may hold stand-ins for the headers that another system lacks. */
+    if (pp->reading->found.count && is_standard_header(name))
+        return NULL;
     vec_each (folder, &pp->public_folders) {
         const char *prefix = path_name(*folder);
         bool names_folder = starts_with(name, prefix) && name[strlen(prefix)] == '/';
@@ -206,8 +240,24 @@ static Found find_header(Preprocessor *pp, HeaderName name, bool is_next)
     return *found;
 }
 
+bool is_excluded_header(const Strings *patterns, const char *path)
+{
+    vec_each (pattern, patterns) {
+        const char *tail = strchr(*pattern, '/') ? path : path_name(path);
+        while (tail) {
+            if (matches_pattern(*pattern, tail))
+                return true;
+            const char *slash = strchr(tail, '/');
+            tail = slash ? slash + 1 : NULL;
+        }
+    }
+    return false;
+}
+
 static bool is_own_header(const Preprocessor *pp, HeaderName name, Found found)
 {
+    if (is_excluded_header(&pp->options.excluded_headers, found.file->source->path))
+        return false;
     bool on_system = found.found_in > pp->system_from;
     bool in_shared_root =
         found.found_in && !on_system && is_shared_root(pp->search_path.items[found.found_in - 1]);
@@ -254,6 +304,14 @@ void open_file(Preprocessor *pp, IncludedFile *file, size_t found_in)
 {
     if (file->guard && file->guard->binding.macro)
         return;
+    if (pp->trial && (pp->trial->may_wait ? file->delays : file->failures) >= MOST_SETBACKS) {
+        pp->trial->is_cut_short = true;
+        pp->trial->culprit = file;
+        pp->failed = !FAIL(pp->error, "%s", file->setback);
+        return;
+    }
+    if (pp->trial)
+        vec_push(pp->arena, &pp->trial->opened, file->source);
     vec_push(pp->arena, &pp->open_files,
              (OpenFile){.lexer = lexer_start(&pp->names, file->source->text, file->index),
                         .file = file,

@@ -1,6 +1,8 @@
 /* The top level of a translation unit: linkage blocks, namespaces and declarations. */
 #include "parser.h"
 
+#include "abicheck/model/spell.h"
+
 enum { LONGEST_EXCERPT = 16 }; /* in tokens */
 
 Location here(const Parser *parser, const Token *token)
@@ -162,6 +164,17 @@ bool redefines_in_cxx(Parser *parser, const Token *name)
     return true;
 }
 
+/* Function types are not shared, so two that are alike have different IDs. */
+static bool clashes_with_typedef(Parser *parser, const Token *name, TypeId target)
+{
+    const TypeGraph *graph = parser->types;
+    const Type *known = type_at(graph, name->name->binding.type);
+    bool is_repeated = !type_is_tagged(type_resolved(graph, target)) &&
+                       same_string(spell_type(parser->arena, graph, known->target),
+                                   spell_type(parser->arena, graph, target));
+    return !is_repeated && note_type_clash(parser->pp, name, known->where);
+}
+
 static void declare_typedef(Parser *parser, const Token *name, TypeId target,
                             const Attributes *attributes)
 {
@@ -173,7 +186,8 @@ static void declare_typedef(Parser *parser, const Token *name, TypeId target,
         /* Undecided branches disagree, so only the name is sure. */
         if (name->region && known->kind == TYPE_TYPEDEF)
             known->target = type_unknown(graph, known->name);
-        if (name->region || !redefines_in_cxx(parser, name))
+        if (name->region ||
+            !(redefines_in_cxx(parser, name) || clashes_with_typedef(parser, name, target)))
             return;
     }
     if (attributes->is_undetermined || name->flags & TOKEN_DOUBTFUL)

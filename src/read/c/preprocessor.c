@@ -20,6 +20,8 @@ void preprocessor_fail(Preprocessor *pp, const Token *where, const char *format,
               arena_vprintf(pp->arena, format, arguments));
     va_end(arguments);
     pp->failed = true;
+    if (pp->trial)
+        pp->trial->culprit = pp->files.items[where->file];
 }
 
 void pass_over(Preprocessor *pp, const Token *where, const char *format, ...)

@@ -3,6 +3,7 @@
 #define ABICHECK_READ_C_PREPROCESSOR_H
 
 #include "lexer.h"
+#include "trial.h"
 
 #include "abicheck/base/limits.h"
 #include "abicheck/base/text.h"
@@ -27,6 +28,8 @@ typedef struct IncludedFile {
     const char *folder;                      /* absolute */
     Name *guard;                             /* while this macro is defined the file adds nothing */
     VEC(struct IncludedFile *) own_includes; /* those that are public if this file is */
+    unsigned delays, failures;               /* of trials, that it has caused */
+    const char *setback;                     /* what went wrong in the latest of them */
     uint16_t index;
     bool is_system;
 } IncludedFile;
@@ -128,6 +131,8 @@ typedef struct Preprocessor {
     Map errors_met;             /* so that a file included again is not reported again */
     Unit *unit;
     const ReadOptions *reading;
+    struct Trial *trial;  /* NULL unless a folder is being surveyed */
+    Map contested_macros; /* a name that two headers define, to the Macro that is recorded */
 } Preprocessor;
 
 /* preprocessor.c */
@@ -162,6 +167,7 @@ FeatureAnswer ask_for_feature(Preprocessor *pp, const Token *question, const Tok
 bool handle_conditional(Preprocessor *pp, const Token *directive);
 /* Whether an earlier branch of an open #if defined the macro, which no compiler would see here. */
 bool is_from_other_branch(const Preprocessor *pp, const Macro *macro);
+bool next_line_defines(const Lexer *lexer, const Name *name);
 Token condition_operator(Preprocessor *pp, Token token);
 
 /* expand.c. Lists come from `borrow_list` and go back through `return_list`. */
@@ -186,6 +192,12 @@ void predefine(void *preprocessor, Name *name);
 /* The target's own macros and the user's, as the text of a file. */
 const char *opening_directives(Arena *arena, const FrontendOptions *options);
 void add_define_lines(Text *text, const Strings *defines);
+
+/* clashes.c: two headers of a folder may define one name, if no client includes both. */
+void note_macro_clash(Preprocessor *pp, Macro *old, Macro *macro);
+/* Whether the type that is being defined as `name` takes the name from one at `earlier`. */
+bool note_type_clash(Preprocessor *pp, const Token *name, Location earlier);
+void settle_macro_clashes(Preprocessor *pp);
 
 /* windows.c */
 const char *windows_header(const char *name);

@@ -121,12 +121,15 @@ static TypeId declare_tag(Parser *parser, TypeKind kind, const Token *tag, const
     bool is_defined = known->is_complete && (kind != TYPE_ENUM || known->member_count);
     if (id && known->kind == kind && !(defines && is_defined))
         return id;
+    Location earlier = known->where;
     TypeId fresh = type_add(parser->types, &(Type){.kind = (uint8_t)kind,
                                                    .name = tag ? tag->name->text : NULL,
                                                    .where = here(parser, tag ? tag : keyword)});
     if (id && keyword->region)
         known->layout_undetermined = true;
-    if (tag && (!id || (defines && !keyword->region && redefines_in_cxx(parser, tag))))
+    if (tag &&
+        (!id || (defines && !keyword->region &&
+                 (redefines_in_cxx(parser, tag) || note_type_clash(parser->pp, tag, earlier)))))
         rebind(&parser->pp->names, tag->name)->tag = fresh;
     return fresh;
 }

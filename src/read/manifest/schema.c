@@ -131,6 +131,8 @@ static const Key header_keys[] = {
     TEXTS("define", Manifest, headers.defines),
     TEXTS("undefine", Manifest, headers.undefines),
     TEXTS("ignore", Manifest, headers.ignored),
+    TEXTS("exclude", Manifest, headers.excluded),
+    TEXT("sysroot", Manifest, headers.sysroot),
     TEXT("export_macro", Manifest, headers.export_macro),
     TEXT("beta_macro", Manifest, headers.beta_macro),
     CHOICE("beta_breaks", headers.beta_breaks, levels),

@@ -8,6 +8,8 @@
 #include "abicheck/model/unit.h"
 #include "abicheck/read/tree/tree.h"
 
+typedef VEC(SourceFile *) SourceFiles;
+
 typedef struct FrontendOptions {
     const Target *target;
     bool is_cxx;
@@ -16,6 +18,8 @@ typedef struct FrontendOptions {
     Strings defines;          /* NAME or NAME=VALUE */
     Strings undefines;        /* names that no missing include defines */
     Strings ignored_includes; /* patterns of includes to treat as missing */
+    Strings excluded_headers; /* patterns of headers that are not public, whoever includes them */
+    const char *sysroot;      /* has the system's headers; NULL for this machine's */
     const char *export_macro;
     const char *beta_macro;
     Strings call_markers;  /* macros left unexpanded and recorded as calls */
@@ -25,6 +29,8 @@ typedef struct FrontendOptions {
 
 typedef struct ReadOptions {
     Strings defines;
+    Strings folders;     /* of public headers; absolute */
+    SourceFiles found;   /* in them: public, but read only if a file includes them */
     bool is_public;      /* the files are public headers: every declaration in them must parse */
     bool stays_in_scope; /* later reads see its macros and types, as if it were included first */
     bool skip_includes;  /* treat all as missing, but for those already in scope */
@@ -35,6 +41,10 @@ typedef struct ReadOptions {
 
 /* Whether an absolute folder is one that many projects share, such as /usr/include. */
 bool is_shared_root(const char *folder);
+
+/* A pattern is held against the file's name or, if it has a slash, against each tail of the path.
+ */
+bool is_excluded_header(const Strings *patterns, const char *path);
 
 typedef struct Frontend Frontend;
 

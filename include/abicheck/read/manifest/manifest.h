@@ -116,7 +116,8 @@ typedef struct Manifest {
     struct {
         unsigned language, beta_breaks;
         Strings include_dirs, defines, undefines, ignored, installed, installed_private;
-        const char *export_macro, *beta_macro, *installed_folder;
+        Strings excluded;
+        const char *export_macro, *beta_macro, *installed_folder, *sysroot;
     } headers;
     struct {
         const char *soname, *dll;

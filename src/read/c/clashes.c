@@ -1,0 +1,48 @@
+/* Names that two headers of a folder define differently. Each header's own declarations get its
+ * own definition, and the clash is passed over, since only one can be recorded under the name. */
+#include "preprocessor.h"
+
+#include "abicheck/base/path.h"
+
+static bool note_clash(Preprocessor *pp, const Token *name, const SourceFile *earlier)
+{
+    const SourceFile *own = token_location(pp, name).file;
+    if (!pp->reading->found.count || !earlier || earlier == own || !earlier->is_public ||
+        !own->is_public)
+        return false;
+    pass_over(pp, name, "%s: %s defines it too", name->name->text, path_name(earlier->path));
+    if (pp->trial)
+        pp->trial->clash = name->name->text;
+    return true;
+}
+
+bool note_type_clash(Preprocessor *pp, const Token *name, Location earlier)
+{
+    return note_clash(pp, name, earlier.file);
+}
+
+static const SourceFile *file_of(const Preprocessor *pp, const Macro *macro)
+{
+    return pp->files.items[macro->origin.file]->source;
+}
+
+/* The last path wins, since the order of reading may change from one release to the next. */
+void note_macro_clash(Preprocessor *pp, Macro *old, Macro *macro)
+{
+    if (macro->may_be_undefined || old->may_be_undefined || !old->name ||
+        !note_clash(pp, &macro->origin, file_of(pp, old)))
+        return;
+    MapEntry *entry = map_entry(pp->arena, &pp->contested_macros, macro->name->text);
+    Macro *rival = entry->value ? entry->value : old;
+    entry->value = strcmp(file_of(pp, macro)->path, file_of(pp, rival)->path) > 0 ? macro : rival;
+}
+
+void settle_macro_clashes(Preprocessor *pp)
+{
+    map_each (entry, &pp->contested_macros) {
+        Macro *macro = entry->value;
+        if (macro->name->binding.macro)
+            rebind(&pp->names, macro->name)->macro = macro;
+    }
+    pp->contested_macros = (Map){0};
+}

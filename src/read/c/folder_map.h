@@ -1,0 +1,68 @@
+/* What the headers of a folder say of one another, from their tokens alone: no macro is expanded,
+ * and every branch counts. */
+#ifndef ABICHECK_READ_C_FOLDER_MAP_H
+#define ABICHECK_READ_C_FOLDER_MAP_H
+
+#include "abicheck/read/c/frontend.h"
+
+/* What decides whether an #include is compiled. Each says more than the one before. */
+typedef enum Gate {
+    GATE_OTHER,           /* nothing, or a switch that a client may set */
+    GATE_PLATFORM,        /* an #if on the system or the processor */
+    GATE_PLATFORM_CHOICE, /* one whose other branch includes another header of the folder */
+} Gate;
+
+typedef struct Mention {
+    struct FolderHeader *includer, *included;
+    Gate gate;
+} Mention;
+
+typedef enum Progress {
+    PROGRESS_WAITING,
+    PROGRESS_TRYING,
+    PROGRESS_READ,
+    PROGRESS_OMITTED,
+} Progress;
+
+typedef struct FolderHeader {
+    SourceFile *file;
+    const char *path; /* absolute */
+    VEC(Mention *) includes, includers;
+    struct FolderHeader *parent; /* its includer on the way from the first umbrella; NULL for one */
+    double weight;               /* grows with all that it includes */
+    Strings defined;             /* macros, typedefs, tags and enumerators */
+    const char *guard;
+    bool is_claimed;
+    bool shuts_others_out;   /* it, or what it includes, defines a macro at which another stops */
+    bool has_cxx;            /* outside any #if on __cplusplus */
+    bool addresses_c;        /* it has `extern "C"`, or asks whether it is read as C++ */
+    bool has_other_language; /* Fortran, assembly or Objective-C */
+    bool needs_other_system; /* it always includes another system's header */
+    bool is_named_for_other_system;
+
+    /* The survey's. */
+    Progress progress;
+    bool is_other_platforms;
+    size_t blocked_in; /* the turn in which it could not be settled */
+    size_t last_trial; /* that opened it */
+} FolderHeader;
+
+typedef struct FolderMap {
+    VEC(FolderHeader *) headers; /* the umbrellas, heaviest first; then each before its includes */
+    size_t umbrella_count;
+    Map by_real_path;
+    Map definers; /* a name to the first header that defines it */
+} FolderMap;
+
+FolderMap map_folder(Arena *arena, const ReadOptions *reading, const Target *target);
+
+/* NULL for a file from elsewhere. */
+FolderHeader *folder_header_of(const FolderMap *map, const SourceFile *file);
+
+/* platforms.c */
+bool is_platform_macro(const char *name);
+bool is_other_systems_header(const Target *target, const char *include);
+/* Whether a word of the path, which starts at the folder, names another system. */
+bool is_named_for_other_system(Arena *arena, const Target *target, const char *path);
+
+#endif

@@ -1,0 +1,354 @@
+/* A folder is read as its clients would: through the umbrellas, the headers that no other includes.
+ * Each is tried in the scope of those kept so far, and is kept or taken back.
+ *
+ *   1. The umbrellas, heaviest first. One that fails, reaches an #error or lacks an include waits,
+ *      since it may need another first, and a missing include puts every later #if in doubt.
+ *   2. Those that waited. Only a failure leaves one out now.
+ *   3. What is still unread, because it is included only in dead branches or by what was left out.
+ *
+ * If a header uses a name that an unread one defines, that one's umbrella is read, and the header
+ * is tried again. So with
+ *
+ *     a.h: `count_t a(void);`     base.h: `typedef int count_t;`     z.h: `#include "base.h"`
+ *
+ * the order is z.h, a.h. A second try follows only when another header has been settled, and a file
+ * that keeps spoiling trials cuts them short, so the work stays near one pass over the folder. */
+#include "abicheck/read/c/survey.h"
+
+#include "folder_map.h"
+#include "preprocessor.h"
+
+enum { MOST_TRIES = 4, LONGEST_CHAIN = 1000 };
+
+typedef enum Patience { MAY_WAIT, MUST_SETTLE } Patience;
+
+typedef VEC(FolderHeader *) Definers;
+
+typedef struct Surveyor {
+    Arena *arena, *scratch;
+    const FrontendOptions *options;
+    const ReadOptions *reading;
+    Frontend *frontend;
+    FolderMap map;
+    Map guards; /* to the header that was read under each */
+    Survey *survey;
+    size_t trial_count;
+    size_t turn;          /* counts the headers that were tried for their own sake */
+    unsigned open_trials; /* how many headers are waiting for their definers */
+    unsigned depth;
+    Error *error;
+} Surveyor;
+
+static void settle(Surveyor *surveyor, FolderHeader *header, Patience patience);
+
+static bool is_settled(const FolderHeader *header)
+{
+    return header->progress == PROGRESS_READ || header->progress == PROGRESS_OMITTED;
+}
+
+/* The weakest of the gates before it. Being included by another platform's header is one too. */
+static Gate gate_of(const FolderHeader *header)
+{
+    Gate weakest = header->includers.count ? GATE_PLATFORM_CHOICE : GATE_OTHER;
+    vec_each (mention, &header->includers) {
+        const FolderHeader *includer = (*mention)->includer;
+        Gate gate = (*mention)->gate;
+        if (includer->is_other_platforms && gate == GATE_OTHER)
+            gate = GATE_PLATFORM;
+        else if (!includer->is_other_platforms && includer->progress != PROGRESS_READ)
+            gate = gate == GATE_OTHER ? GATE_OTHER : GATE_PLATFORM;
+        weakest = gate < weakest ? gate : weakest;
+    }
+    return weakest;
+}
+
+/* For a header that is still unread. */
+static bool is_in_dead_branch(const FolderHeader *header)
+{
+    vec_each (mention, &header->includers)
+        if ((*mention)->includer->progress == PROGRESS_READ)
+            return true;
+    return false;
+}
+
+static void omit(Surveyor *surveyor, FolderHeader *header, OmissionKind kind, const char *cause)
+{
+    header->progress = PROGRESS_OMITTED;
+    header->is_other_platforms = kind == OMITTED_OTHER_PLATFORM;
+    vec_push(surveyor->arena, &surveyor->survey->omissions,
+             (Omission){header->file, kind, cause ? arena_string(surveyor->arena, cause) : NULL});
+}
+
+static void keep(Surveyor *surveyor, SourceFile *const *files, size_t count, const Trial *trial)
+{
+    for (size_t i = 0; i < count; i++)
+        vec_push(surveyor->arena, &surveyor->survey->entries, files[i]);
+    vec_each (file, &trial->opened) {
+        FolderHeader *header = folder_header_of(&surveyor->map, *file);
+        if (!header)
+            continue;
+        header->progress = PROGRESS_READ;
+        if (header->guard)
+            map_add(surveyor->scratch, &surveyor->guards, header->guard, header);
+    }
+}
+
+static bool is_unexplained(const Trial *trial, const Token *token)
+{
+    const Binding *binding = &token->name->binding;
+    if (token->kind != TOKEN_IDENTIFIER || token->word)
+        return false;
+    if (token[-1].word == WORD_STRUCT || token[-1].word == WORD_UNION ||
+        token[-1].word == WORD_ENUM)
+        return token_is_name(token + 1) && !type_at(trial->types, binding->tag)->is_complete;
+    bool is_declared_here = token[1].word != '*' && token[1].kind != TOKEN_IDENTIFIER &&
+                            (token[-1].word == '*' || token[-1].kind == TOKEN_IDENTIFIER) &&
+                            token[-1].word != WORD_CONST;
+    if (is_declared_here && !looks_like_macro(token))
+        return false;
+    return !binding->macro && !binding->type && !binding->value && !binding->object;
+}
+
+/* The unread headers that define what the trial found unexplained. */
+static Definers wanted_headers(Surveyor *surveyor, const Trial *trial)
+{
+    size_t stamp = ++surveyor->trial_count;
+    vec_each (file, &trial->opened) {
+        FolderHeader *header = folder_header_of(&surveyor->map, *file);
+        if (header)
+            header->last_trial = stamp;
+    }
+    Definers wanted = {0};
+    for (size_t i = 1; i + 1 < trial->tokens.count; i++) {
+        const Token *token = &trial->tokens.items[i];
+        FolderHeader *definer = is_unexplained(trial, token)
+                                    ? map_get(&surveyor->map.definers, token->name->text)
+                                    : NULL;
+        if (!definer || is_settled(definer) || definer->last_trial == stamp ||
+            gate_of(definer) != GATE_OTHER)
+            continue;
+        definer->last_trial = stamp;
+        vec_push(surveyor->scratch, &wanted, definer);
+    }
+    return wanted;
+}
+
+/* Why a client could not include the header as it was tried, or NULL. */
+static const char *flaw_of(Arena *arena, const Trial *trial)
+{
+    const Remarks *errors = &trial->unit->error_directives;
+    const Remarks *missing = &trial->unit->missing_includes;
+    if (errors->count)
+        return arena_printf(arena, "%s: #error %s", location_text(arena, errors->items[0].where),
+                            errors->items[0].text);
+    if (trial->failure)
+        return trial->failure;
+    if (trial->clash)
+        return arena_printf(arena, "another header defines %s too", trial->clash);
+    return missing->count ? arena_printf(arena, "%s is missing", missing->items[0].text) : NULL;
+}
+
+static bool opens_cxx(const Surveyor *surveyor, const Trial *trial)
+{
+    vec_each (file, &trial->opened) {
+        const FolderHeader *header = folder_header_of(&surveyor->map, *file);
+        if (header && header->has_cxx)
+            return true;
+    }
+    return false;
+}
+
+static OmissionKind kind_of_failure(const Surveyor *surveyor, const FolderHeader *header,
+                                    const FolderHeader *culprit)
+{
+    if (header->has_other_language)
+        return OMITTED_NOT_C;
+    if (surveyor->options->is_cxx || header->addresses_c)
+        return OMITTED_UNREADABLE;
+    return header->has_cxx || (culprit && culprit->has_cxx) ? OMITTED_CXX : OMITTED_UNREADABLE;
+}
+
+/* Rather than over a macro that another header has left behind. */
+static bool fails_alone(const Surveyor *surveyor, const FolderHeader *header, const char *failure)
+{
+    Arena scratch = {0};
+    Error error = {0};
+    Frontend *frontend = frontend_new(&scratch, surveyor->options, &error);
+    if (frontend)
+        frontend_read(frontend, &header->file, 1, surveyor->reading, &error);
+    arena_release(&scratch);
+    return same_string(error.message, failure);
+}
+
+/* Whether an umbrella includes a file that is plainly broken: nothing else explains the failure. */
+static bool includes_broken_file(const Surveyor *surveyor, const FolderHeader *header,
+                                 const Trial *trial)
+{
+    const SourceFile *culprit = trial->culprit ? trial->culprit->source : header->file;
+    return trial->failure && !header->parent && culprit != header->file && culprit->is_public &&
+           !trial->is_cut_short && !header->has_other_language && !trial->lacked_include &&
+           !trial->unit->error_directives.count && !trial->unit->missing_includes.count &&
+           !opens_cxx(surveyor, trial) && fails_alone(surveyor, header, trial->failure);
+}
+
+/* Keeps the header, leaves it out, or lets it wait. */
+static void judge(Surveyor *surveyor, FolderHeader *header, const Trial *trial, Patience patience)
+{
+    const char *flaw = flaw_of(surveyor->scratch, trial);
+    bool stops = trial->unit->error_directives.count > 0;
+    bool seems_foreign = header->is_named_for_other_system || gate_of(header) != GATE_OTHER;
+    /* What a dead branch includes is an alternative to what was read, if it clashes with that. */
+    bool is_usable = !trial->failure && (!is_in_dead_branch(header) || (!stops && !trial->clash));
+    if (flaw && patience == MAY_WAIT) {
+        header->progress = PROGRESS_WAITING;
+    } else if (flaw && seems_foreign) {
+        omit(surveyor, header, OMITTED_OTHER_PLATFORM, flaw);
+    } else if (is_usable) {
+        header->progress = PROGRESS_READ;
+        keep(surveyor, &header->file, 1, trial);
+    } else if (includes_broken_file(surveyor, header, trial)) {
+        error_set(surveyor->error, "%s (%s includes it)", trial->failure, header->file->path);
+    } else {
+        const FolderHeader *culprit =
+            trial->culprit ? folder_header_of(&surveyor->map, trial->culprit->source) : NULL;
+        omit(surveyor, header, kind_of_failure(surveyor, header, culprit), flaw);
+    }
+    if (header->progress == PROGRESS_READ || !trial->culprit ||
+        trial->culprit->source == header->file)
+        return;
+    if (patience == MAY_WAIT)
+        trial->culprit->delays++;
+    else if (trial->failure)
+        trial->culprit->failures++;
+    trial->culprit->setback = flaw;
+}
+
+/* What can be told without a trial. Returns whether the header is settled. */
+static bool settle_at_sight(Surveyor *surveyor, FolderHeader *header)
+{
+    Gate gate = gate_of(header);
+    const FolderHeader *twin = header->guard ? map_get(&surveyor->guards, header->guard) : NULL;
+    bool seems_foreign = header->is_named_for_other_system || gate == GATE_PLATFORM;
+    if (header->needs_other_system || gate == GATE_PLATFORM_CHOICE ||
+        (twin && (seems_foreign || is_in_dead_branch(header))) ||
+        (gate == GATE_PLATFORM && header->is_named_for_other_system))
+        omit(surveyor, header, OMITTED_OTHER_PLATFORM, NULL);
+    else if (twin && same_string(twin->file->text, header->file->text))
+        header->progress = PROGRESS_READ;
+    else if (twin)
+        omit(surveyor, header, OMITTED_UNREADABLE,
+             arena_printf(surveyor->scratch, "%s has the same include guard", twin->file->path));
+    return header->progress != PROGRESS_WAITING;
+}
+
+/* A fragment gets its chance only after those that include it. */
+static void settle_from_top(Surveyor *surveyor, FolderHeader *header)
+{
+    if (header->progress != PROGRESS_WAITING || surveyor->depth >= LONGEST_CHAIN)
+        return;
+    surveyor->depth++;
+    if (header->parent)
+        settle_from_top(surveyor, header->parent);
+    if (!header->parent || is_settled(header->parent))
+        settle(surveyor, header, MUST_SETTLE);
+    surveyor->depth--;
+}
+
+/* False if there are some, and none of them can be settled yet. */
+static bool settle_definers(Surveyor *surveyor, const Definers *definers)
+{
+    bool has_settled = !definers->count;
+    vec_each (definer, definers) {
+        settle_from_top(surveyor, *definer);
+        has_settled |= is_settled((*definer));
+    }
+    return has_settled;
+}
+
+static void settle(Surveyor *surveyor, FolderHeader *header, Patience patience)
+{
+    bool is_blocked = surveyor->open_trials && header->blocked_in == surveyor->turn;
+    if (header->progress != PROGRESS_WAITING || is_blocked || error_is_set(surveyor->error) ||
+        settle_at_sight(surveyor, header))
+        return;
+    header->progress = PROGRESS_TRYING;
+    surveyor->turn += surveyor->open_trials++ == 0;
+    for (int tries = 1; header->progress == PROGRESS_TRYING && !error_is_set(surveyor->error);
+         tries++) {
+        Trial trial = {.may_wait = patience == MAY_WAIT};
+        begin_trial(surveyor->frontend, &header->file, 1, &trial);
+        Definers wanted = {0};
+        if (tries < MOST_TRIES && surveyor->depth < LONGEST_CHAIN)
+            wanted = wanted_headers(surveyor, &trial);
+        if (!wanted.count)
+            judge(surveyor, header, &trial, patience);
+        end_trial(surveyor->frontend, header->progress == PROGRESS_READ);
+        if (settle_definers(surveyor, &wanted))
+            continue;
+        tries = MOST_TRIES;
+        if (surveyor->open_trials > 1) {
+            /* It needs a header that is waiting for it, and gets another turn after that one. */
+            header->progress = PROGRESS_WAITING;
+            header->blocked_in = surveyor->turn;
+        }
+    }
+    surveyor->open_trials--;
+}
+
+static bool read_named(Surveyor *surveyor, const SourceFiles *named)
+{
+    Trial trial = {0};
+    begin_trial(surveyor->frontend, named->items, named->count, &trial);
+    if (trial.failure)
+        return FAIL(surveyor->error, "%s", trial.failure);
+    keep(surveyor, named->items, named->count, &trial);
+    end_trial(surveyor->frontend, true);
+    return true;
+}
+
+/* A header that was left out by itself may have been read since, through another. */
+static void drop_outdated_omissions(Surveyor *surveyor)
+{
+    Omissions *omissions = &surveyor->survey->omissions;
+    size_t count = 0;
+    vec_each (omission, omissions)
+        if (folder_header_of(&surveyor->map, omission->file)->progress == PROGRESS_OMITTED)
+            omissions->items[count++] = *omission;
+    omissions->count = count;
+}
+
+static void settle_all(Surveyor *surveyor)
+{
+    const FolderMap *map = &surveyor->map;
+    for (size_t i = 0; i < map->umbrella_count; i++)
+        if (!map->headers.items[i]->shuts_others_out)
+            settle(surveyor, map->headers.items[i], MAY_WAIT);
+    vec_each (header, &map->headers)
+        settle_from_top(surveyor, *header);
+    drop_outdated_omissions(surveyor);
+}
+
+bool survey_headers(Arena *arena, const FrontendOptions *options, const ReadOptions *reading,
+                    const SourceFiles *named, Survey *survey, Error *error)
+{
+    Arena scratch = {0};
+    *survey = (Survey){0};
+    Surveyor surveyor = {.arena = arena,
+                         .scratch = &scratch,
+                         .frontend = frontend_new(&scratch, options, error),
+                         .map = map_folder(&scratch, reading, options->target),
+                         .survey = survey,
+                         .options = options,
+                         .reading = reading,
+                         .error = error};
+    ReadOptions trial_reading = *reading;
+    trial_reading.read_constants = false;
+    Error trial_error = {0};
+    if (surveyor.frontend) {
+        prepare_trials(surveyor.frontend, named, &trial_reading, &trial_error);
+        if (read_named(&surveyor, named))
+            settle_all(&surveyor);
+    }
+    arena_release(&scratch);
+    return !error_is_set(error);
+}
