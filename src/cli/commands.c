@@ -34,7 +34,7 @@ const Command commands[] = {
      .most_arguments = 1,
      .flags.by_generation = {ONLY(BASELINE) | ONLY(NEEDED_BASELINE),
                              ONLY(PUBLIC_HEADER) | LIBRARIES | REPORTING,
-                             HEADER_PLACES | ONLY(SNAPSHOT)},
+                             HEADER_PLACES | ONLY(SNAPSHOT) | ONLY(DECLARED_ONLY)},
      .manifest_use = MANIFEST_OR_DEFAULT,
      .verdict_label = "public-abi symbol check",
      .run = run_check},
@@ -47,7 +47,8 @@ const Command commands[] = {
                                  ONLY(WRAPPER_ONLY) | ONLY(PRIVATE_LIB) | ONLY(PUBLIC_HEADER) |
                                  ONLY(PLUGIN) | ONLY(LIB_DIR) | ONLY(REQUIRE_PLUGINS) |
                                  ONLY(ABI_CHECK),
-                             LIBRARIES | REPORTING, HEADER_PLACES | ONLY(SNAPSHOT)},
+                             LIBRARIES | REPORTING,
+                             HEADER_PLACES | ONLY(SNAPSHOT) | ONLY(DECLARED_ONLY)},
      .manifest_use = MANIFEST_OR_DEFAULT,
      .verdict_label = "wrapper public-abi symbol check",
      .run = run_check_wrapper},
@@ -99,7 +100,8 @@ const Command commands[] = {
      .flags.by_generation = {ONLY(OLD_HEADER) | ONLY(NEW_HEADER) | ONLY(AGAINST) | ONLY(FAIL_ON),
                              ONLY(SOURCE_ROOT) | ONLY(DEBUG_DIR) | ONLY(REQUIRE_DEBUG_INFO) |
                                  ONLY(TARGET) | ONLY(JOBS) | HEADERS | REPORTING,
-                             HEADER_PLACES | ONLY(OLD_INCLUDE_DIR) | ONLY(NEW_INCLUDE_DIR)},
+                             HEADER_PLACES | ONLY(OLD_INCLUDE_DIR) | ONLY(NEW_INCLUDE_DIR) |
+                                 ONLY(DECLARED_ONLY)},
      .manifest_use = MANIFEST_IF_FOUND,
      .verdict_label = "abi diff",
      .run = run_diff},

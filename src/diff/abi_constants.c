@@ -23,12 +23,19 @@ static bool find_enumerator(AbiRules *rules, int side, const char *name, Constan
 static void add_pair(AbiRules *rules, Ruling ruling, const Constant *old, const Constant *new,
                      const char *what)
 {
-    Finding *finding = add_ruling(rules, ruling, RULE(ABI_CONSTANT), old->name, old->is_beta,
-                                  new ? new->where : old->where,
-                                  arena_printf(rules->arena, "%s %s", old->name, what));
-    finding->reference = new ? old->where : (Location){0};
-    finding->expected = old->value;
-    finding->actual = new ? new->value : NULL;
+    ChangeKind change = CHANGE_REMOVED;
+    if (new)
+        change = same_string(old->name, new->name) ? CHANGE_VALUE : CHANGE_RENAMED;
+    add_judged(rules, ruling,
+               (Finding){.rule = RULE(ABI_CONSTANT),
+                         .subject = old->name,
+                         .is_beta = old->is_beta,
+                         .where = new ? new->where : old->where,
+                         .reference = new ? old->where : (Location){0},
+                         .message = arena_printf(rules->arena, "%s %s", old->name, what),
+                         .change = change,
+                         .expected = old->value,
+                         .actual = new ? new->value : NULL});
 }
 
 static void compare_values(AbiRules *rules, const Constant *old, const Constant *new)

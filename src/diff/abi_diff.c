@@ -14,6 +14,8 @@ Judgement judgement_for(const AbiRules *rules, Outcome outcome, const Rule *rule
     switch (outcome) {
     case OUTCOME_BREAK:
         return (Judgement){rules->checks.breaks, rule, failure, false, NULL};
+    case OUTCOME_LOWERED:
+        return (Judgement){rules->checks.breaks, rule, SEVERITY_WARNING, false, NULL};
     case OUTCOME_ASSUMED:
         return (Judgement){rules->checks.assumed, RULE(ABI_ASSUMED),
                            policy->fail_on_assumed ? failure : SEVERITY_WARNING, false, NULL};
@@ -47,15 +49,15 @@ Finding *add_judged(AbiRules *rules, Ruling ruling, Finding finding)
     return report_add(rules->report, judgement.check, &finding);
 }
 
-Finding *add_ruling(AbiRules *rules, Ruling ruling, const Rule *rule, const char *subject,
-                    bool is_beta, Location where, const char *message)
+void add_removal(AbiRules *rules, Outcome outcome, const char *subject, bool is_beta,
+                 Location where, const char *message)
 {
-    return add_judged(rules, ruling,
-                      (Finding){.rule = rule,
-                                .subject = subject,
-                                .is_beta = is_beta,
-                                .where = where,
-                                .message = message});
+    add_judged(rules, (Ruling){.outcome = outcome},
+               (Finding){.subject = subject,
+                         .is_beta = is_beta,
+                         .where = where,
+                         .message = message,
+                         .change = CHANGE_REMOVED});
 }
 
 Finding *add_change(AbiRules *rules, Outcome outcome, const Rule *rule, const char *subject,
@@ -65,7 +67,12 @@ Finding *add_change(AbiRules *rules, Outcome outcome, const Rule *rule, const ch
     va_start(arguments, format);
     const char *message = arena_vprintf(rules->arena, format, arguments);
     va_end(arguments);
-    return add_ruling(rules, (Ruling){.outcome = outcome}, rule, subject, is_beta, where, message);
+    return add_judged(rules, (Ruling){.outcome = outcome},
+                      (Finding){.rule = rule,
+                                .subject = subject,
+                                .is_beta = is_beta,
+                                .where = where,
+                                .message = message});
 }
 
 static bool names_file(const Strings *includes, const char *path)

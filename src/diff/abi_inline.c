@@ -50,8 +50,10 @@ static void explain_missing(AbiRules *rules, const InlineCode *old, const Map *d
         add_inline_change(rules, OUTCOME_UNDETERMINED, old, old->where,
                           "is removed, and may not have been defined");
     else
-        add_inline_change(rules, is_helper(old->name) ? OUTCOME_COMPATIBLE : OUTCOME_SOURCE_BREAK,
-                          old, old->where, "is removed");
+        add_removal(
+            rules, is_helper(old->name) ? OUTCOME_COMPATIBLE : OUTCOME_SOURCE_BREAK, old->name,
+            old->is_beta, old->where,
+            arena_printf(rules->arena, "the %s %s is removed", nouns[old->kind], old->name));
 }
 
 static Map by_name(Arena *arena, const InlineCodes *all)

@@ -37,9 +37,9 @@ Finding *add_change(AbiRules *rules, Outcome outcome, const Rule *rule, const ch
  * rule is that of a break. */
 Finding *add_judged(AbiRules *rules, Ruling ruling, Finding finding);
 
-/* `add_change` for what `judge` has ruled on: an assumed change states its assumption. */
-Finding *add_ruling(AbiRules *rules, Ruling ruling, const Rule *rule, const char *subject,
-                    bool is_beta, Location where, const char *message);
+/* Something is gone that only sources could miss. */
+void add_removal(AbiRules *rules, Outcome outcome, const char *subject, bool is_beta,
+                 Location where, const char *message);
 
 /* Whether what the old side has at `where` may be in an include that the new side could not read.
  */
@@ -47,6 +47,9 @@ bool may_be_unread(const AbiRules *rules, Location where);
 
 /* Whether an export is C++ that no client can depend on. */
 bool is_leak(Arena *arena, const Abi *abi, const Entry *entry);
+
+/* Whether --declared-only leaves an old export out of the API. */
+bool is_outside_api(const AbiRules *rules, const Entry *entry);
 
 void compare_build_flags(AbiRules *rules);
 void compare_symbols(AbiRules *rules);

@@ -14,7 +14,8 @@ typedef struct Matching {
     AbiRules *rules;
     Map by_version, defaults, oldest; /* to the new side's entries */
     bool *is_matched;
-    Map groups; /* what changed, to its SymbolGroup */
+    size_t passed_over; /* under --declared-only */
+    Map groups;         /* what changed, to its SymbolGroup */
 } Matching;
 
 static const char *versioned_name(Arena *arena, const Symbol *symbol)
@@ -45,6 +46,18 @@ bool is_leak(Arena *arena, const Abi *abi, const Entry *entry)
     if (!abi->offers_cxx || (entry->symbol.is_weak && entry->symbol.kind == SYMBOL_FUNCTION))
         return true;
     return has_word(" std:: __gnu_cxx:: ", name_family(arena, entry->symbol.name));
+}
+
+/* Headers do not declare what is kept for clients of earlier ones, nor a mangled name. */
+static bool is_stray(const Abi *abi, const Entry *entry)
+{
+    return abi->has_headers && !entry->is_declared && entry->symbol.is_default &&
+           !is_mangled(entry->symbol.name);
+}
+
+bool is_outside_api(const AbiRules *rules, const Entry *entry)
+{
+    return rules->policy->declared_only && is_stray(rules->old, entry);
 }
 
 /* Only a lost version breaks in a group. */
@@ -149,8 +162,9 @@ static void compare_standing(Matching *matching, const Entry *old, const Entry *
         add_to_group(matching, OUTCOME_COMPATIBLE,
                      "symbols have another default version, and still serve old clients", old);
     if (old->is_declared && rules->new->has_headers && !new->is_declared && second->is_default)
-        add_change(rules, OUTCOME_SOURCE_BREAK, NULL, first->name, old->is_beta, old->where,
-                   "%s is still exported, and no longer declared", first->name);
+        add_removal(rules, OUTCOME_SOURCE_BREAK, first->name, old->is_beta, old->where,
+                    arena_printf(rules->arena, "%s is still exported, and no longer declared",
+                                 first->name));
     else if (old->is_declared && new->is_declared && old->is_beta != new->is_beta)
         add_change(rules, new->is_beta ? OUTCOME_SOURCE_BREAK : OUTCOME_COMPATIBLE, NULL,
                    first->name, false, new->where, "%s is %s beta", first->name,
@@ -166,6 +180,11 @@ static void compare_entries(Matching *matching, const Entry *old, const Entry *n
     matching->is_matched[new - rules->new->entries.items] = true;
     if (is_leak(rules->arena, rules->old, old))
         return;
+    if (is_outside_api(rules, old)) {
+        compare_standing(matching, old, new);
+        matching->passed_over++;
+        return;
+    }
     SymbolKind new_kind = new->symbol.kind;
     if (kind != new_kind && kind != SYMBOL_UNTYPED && new_kind != SYMBOL_UNTYPED) {
         add_changed(rules, old, new, CHANGE_TYPE, "kind", symbol_kind_name(kind),
@@ -215,13 +234,18 @@ static void add_lost(Matching *matching, const Entry *old)
                      "symbols are declared under an undecided #if, and not exported", old);
     } else {
         const char *title = versioned_name(rules->arena, &old->symbol);
+        const char *hint = "";
+        if (is_stray(abi, old))
+            hint = rules->policy->declared_only
+                       ? "; no header declared it"
+                       : "; no header declared it, so it would only warn under --declared-only";
         add_judged(rules, judge(rules, &(Change){.kind = SYMBOL_LOST, .entry = old}),
                    (Finding){.rule = RULE(ABI_SYMBOL_LOST),
                              .subject = old->symbol.name,
                              .title = title,
                              .is_beta = old->is_beta,
                              .where = place_of(abi, old),
-                             .message = arena_printf(rules->arena, "%s is removed", title),
+                             .message = arena_printf(rules->arena, "%s is removed%s", title, hint),
                              .change = CHANGE_REMOVED,
                              .expected = old->type ? spell_declaration(rules->arena, abi->types,
                                                                        old->type, old->symbol.name)
@@ -241,7 +265,7 @@ static void match_old(Matching *matching, const Entry *old)
                      : NULL;
     const Entry *new = exact ? exact : find_other_version(matching, &old->symbol);
     if (new && !exact && has_versions && old->symbol.version &&
-        !is_leak(rules->arena, rules->old, old)) {
+        !is_leak(rules->arena, rules->old, old) && !is_outside_api(rules, old)) {
         /* Its clients are broken already, but what else changed matters to whoever ports one. */
         add_to_group(
             matching, OUTCOME_BREAK,
@@ -253,6 +277,19 @@ static void match_old(Matching *matching, const Entry *old)
         compare_entries(matching, old, new);
     else
         add_lost(matching, old);
+}
+
+static void report_declared_only(const Matching *matching)
+{
+    const AbiRules *rules = matching->rules;
+    size_t count = matching->passed_over;
+    if (rules->policy->declared_only && !rules->old->has_headers)
+        report_remark(rules->report, CHECK_NOTE, NULL,
+                      "--declared-only has no effect, since the old side has no headers");
+    if (count)
+        report_remark(rules->report, CHECK_NOTE, NULL,
+                      "--declared-only passes over %zu export%s that no header declared", count,
+                      plural(count));
 }
 
 void compare_symbols(AbiRules *rules)
@@ -283,6 +320,7 @@ void compare_symbols(AbiRules *rules)
         const SymbolGroup *group = entry->value;
         report_add(rules->report, group->check, &group->finding);
     }
+    report_declared_only(&matching);
     if (has_cxx_api)
         report_remark(rules->report, CHECK_NOTE, NULL,
                       "the C++ API is compared by demangled name only: classes, results and inline "

@@ -64,8 +64,8 @@ static void report_unpaired(AbiRules *rules, const Abi *abi, const bool *is_pair
             add_change(rules, OUTCOME_UNDETERMINED, NULL, name, type->is_beta, type->where,
                        "%s may be in an include that was not read", title);
         else
-            add_change(rules, OUTCOME_SOURCE_BREAK, NULL, name, type->is_beta, type->where,
-                       "%s is removed", title);
+            add_removal(rules, OUTCOME_SOURCE_BREAK, name, type->is_beta, type->where,
+                        arena_printf(rules->arena, "%s is removed", title));
     }
 }
 

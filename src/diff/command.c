@@ -8,6 +8,7 @@ DiffPolicy diff_policy(const Run *run, const Loaded *new_side)
     return (DiffPolicy){.manifest = new_side->manifest,
                         .fail_on_source = run->options.fails_on_source,
                         .fail_on_assumed = run->options.fails_on_assumed,
+                        .declared_only = run->options.declared_only,
                         .require_debug_info = run->options.require_debug_info};
 }
 

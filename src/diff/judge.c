@@ -32,12 +32,20 @@ static bool enum_may_be_unread(AbiRules *rules, const Change *change)
     return !change->pair->after && may_be_unread(rules, change->difference->where_before);
 }
 
+static bool concerns_stray_export(AbiRules *rules, const Change *change)
+{
+    return is_outside_api(rules, change->entry);
+}
+
 /* clang-format off */
 static const Row rows[] = {
     /* What could not be compared. */
     {FACT(UNDETERMINED) | FACT(OPTIONAL_ABSENT) | FACT(DEFINITION_ABSENT),
      NULL, OUTCOME_UNDETERMINED, NULL},
     {FACT(ENUMERATOR_REMOVED), enum_may_be_unread, OUTCOME_UNDETERMINED, NULL},
+
+    /* Symbols. */
+    {FACT(SYMBOL_LOST), concerns_stray_export, OUTCOME_LOWERED, NULL},
 
     /* Constants. */
     {FACT(ENUMERATOR_ADDED), NULL, OUTCOME_COMPATIBLE, NULL},

@@ -9,6 +9,7 @@ struct AbiRules;
 
 typedef enum Outcome {
     OUTCOME_BREAK,
+    OUTCOME_LOWERED, /* a break of something that the user says is no part of the API */
     OUTCOME_ASSUMED, /* harmless if the library follows a common convention */
     OUTCOME_SOURCE_BREAK,
     OUTCOME_COMPATIBLE,

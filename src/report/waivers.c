@@ -213,7 +213,7 @@ static bool rule_ran(const Report *report, const char *pattern)
     vec_each (check, &report->checks) {
         const Rule *rule = (*check)->kind == CHECK_SKIP ? NULL : (*check)->rule;
         /* One check of a comparison stands for all the rules of a break. */
-        for (size_t id = RULE_ABI_SYMBOL_LOST; rule == RULE(ABI_TYPE) && id <= RULE_ABI_SONAME;
+        for (size_t id = RULE_ABI_SYMBOL_LOST; rule == RULE(ABI_TYPE) && id <= RULE_ABI_BUILD_FLAG;
              id++)
             if (matches_pattern(pattern, rule_catalog[id].id))
                 return true;

@@ -11,6 +11,7 @@ typedef struct DiffPolicy {
     const Manifest *manifest;
     bool fail_on_source, fail_on_assumed;
     bool require_debug_info;
+    bool declared_only;         /* the headers are the whole API */
     const NameList *ignored[2]; /* symbols that only one kind of build has; may be NULL */
 } DiffPolicy;
 

@@ -15,7 +15,7 @@ typedef struct Options {
     Strings excluded_headers;
     const char *sysroot;
     bool help, quiet, verbose, require_provider, require_debug_info, require_plugins, fix, dry_run,
-        update, force;
+        update, force, declared_only;
     Map artifact_paths; /* by the flags that the manifest gives its artifacts */
 
     /* Worked out from the above. */

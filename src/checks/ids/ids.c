@@ -307,12 +307,17 @@ void check_id_cases(Report *report, const char *what, const NumberedNames *curre
         const NumberedName *was = id ? find_name(&earlier, label) : NULL;
         if (was && was->number == label->number && shifted++)
             continue;
-        Finding *finding = check_add(report, check, SEVERITY_FAILURE, label->name, label->where,
-                                     "case %" PRIu64 " is for %s, which %s", label->number,
-                                     label->name, id ? "has another ID" : "is not registered");
-        finding->actual = arena_printf(arena, "%" PRIu64, label->number);
-        finding->expected = id ? arena_printf(arena, "%" PRIu64, id->number) : NULL;
-        finding->reference = id ? id->where : (Location){0};
+        report_add(report, check,
+                   &(Finding){.severity = SEVERITY_FAILURE,
+                              .subject = label->name,
+                              .where = label->where,
+                              .reference = id ? id->where : (Location){0},
+                              .message = arena_printf(arena, "case %" PRIu64 " is for %s, which %s",
+                                                      label->number, label->name,
+                                                      id ? "has another ID" : "is not registered"),
+                              .change = CHANGE_VALUE,
+                              .expected = id ? arena_printf(arena, "%" PRIu64, id->number) : NULL,
+                              .actual = arena_printf(arena, "%" PRIu64, label->number)});
     }
     if (shifted > 1)
         report_remark(report, CHECK_NOTE, NULL, "the shift leaves %zu cases in %s with a wrong ID",

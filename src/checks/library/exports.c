@@ -44,11 +44,15 @@ void check_soname(const LibraryRules *rules)
                     arena_printf(arena, "%s is not %s", label, expected));
     if ((library->is_dll ? strcasecmp : strcmp)(library->soname, expected) == 0)
         return;
-    Finding *finding =
-        check_add(rules->report, check, SEVERITY_FAILURE, library->soname, in_library(library),
-                  "%s is %s", label, library->soname[0] ? library->soname : "not set");
-    finding->expected = expected;
-    finding->actual = library->soname;
+    report_add(rules->report, check,
+               &(Finding){.severity = SEVERITY_FAILURE,
+                          .subject = library->soname,
+                          .where = in_library(library),
+                          .message = arena_printf(arena, "%s is %s", label,
+                                                  library->soname[0] ? library->soname : "not set"),
+                          .change = CHANGE_VALUE,
+                          .expected = expected,
+                          .actual = library->soname});
 }
 
 /* `expected` maps names to their Locations. */
@@ -137,11 +141,16 @@ static void check_kind(const LibraryRules *rules, Check *check, const Declaratio
         declared = SYMBOL_DATA;
     if (symbol->kind == declared || symbol->kind == SYMBOL_UNTYPED)
         return;
-    Finding *finding =
-        check_add(rules->report, check, SEVERITY_FAILURE, symbol->name, declaration->where,
-                  "%s is exported as another kind of symbol", symbol->name);
-    finding->expected = symbol_kind_name(declared);
-    finding->actual = symbol_kind_name(symbol->kind);
+    report_add(rules->report, check,
+               &(Finding){.severity = SEVERITY_FAILURE,
+                          .subject = symbol->name,
+                          .where = declaration->where,
+                          .message = arena_printf(rules->report->arena,
+                                                  "%s is exported as another kind of symbol",
+                                                  symbol->name),
+                          .change = CHANGE_TYPE,
+                          .expected = symbol_kind_name(declared),
+                          .actual = symbol_kind_name(symbol->kind)});
 }
 
 static void check_undeclared(const LibraryRules *rules, const Map *exports)

@@ -60,14 +60,19 @@ static void compare_spelling(SourceRules *rules, Check *check, Twins twins)
         if (!is_renamed &&
             (!second->default_value || same_string(first->default_value, second->default_value)))
             continue;
-        Finding *finding =
-            check_add(rules->report, rules->spelling, SEVERITY_WARNING, twins.original->name,
-                      second->where, "%s: parameter %u has another %s", twins.copy->name, i + 1,
-                      is_renamed ? "name" : "default value");
-        finding->reference = first->where;
-        finding->is_at_parameter = true;
-        finding->expected = is_renamed ? first->name : first->default_value;
-        finding->actual = is_renamed ? second->name : second->default_value;
+        const char *message =
+            arena_printf(rules->arena, "%s: parameter %u has another %s", twins.copy->name, i + 1,
+                         is_renamed ? "name" : "default value");
+        report_add(rules->report, rules->spelling,
+                   &(Finding){.severity = SEVERITY_WARNING,
+                              .subject = twins.original->name,
+                              .where = second->where,
+                              .reference = first->where,
+                              .is_at_parameter = true,
+                              .message = message,
+                              .change = is_renamed ? CHANGE_RENAMED : CHANGE_VALUE,
+                              .expected = is_renamed ? first->name : first->default_value,
+                              .actual = is_renamed ? second->name : second->default_value});
     }
 }
 
