@@ -32,7 +32,7 @@ static char *replace_each(char *text, char old, char new)
 
 /* The system takes a path with a prefix literally, so `.` and `..` have to go before it gets one.
  */
-static const char *full_path(Arena *arena, const char *path)
+static const char *expanded(Arena *arena, const char *path)
 {
     const wchar_t *wide = to_wide(arena, replace_each(arena_string(arena, path), '/', '\\'));
     DWORD count = GetFullPathNameW(wide, 0, NULL, NULL);
@@ -43,7 +43,7 @@ static const char *full_path(Arena *arena, const char *path)
 
 wchar_t *to_native_path(Arena *arena, const char *path)
 {
-    const char *full = full_path(arena, path);
+    const char *full = expanded(arena, path);
     if (!full[0] || starts_with(full, local_prefix) || starts_with(full, device_prefix))
         return to_wide(arena, full);
     if (starts_with(full, "\\\\"))
@@ -66,7 +66,7 @@ char *from_native_path(Arena *arena, const wchar_t *path)
 bool is_device(const char *path)
 {
     Arena arena = {0};
-    bool found = starts_with(full_path(&arena, path), device_prefix);
+    bool found = starts_with(expanded(&arena, path), device_prefix);
     arena_release(&arena);
     return found;
 }

@@ -3,16 +3,6 @@
 #include "../platform.h"
 #include "native.h"
 
-const char *path_from_user(Arena *arena, const char *path)
-{
-    const char *plain = from_native_path(arena, to_wide(arena, path));
-    /* `C:name` is relative to that drive's working folder, and `\name` to this drive's root. */
-    bool has_drive = plain[0] && plain[1] == ':';
-    if (has_drive || (plain[0] == '/' && !starts_with(plain, "/dev/")))
-        return path_absolute(arena, plain);
-    return plain;
-}
-
 /* As its folder lists the last name of `path`. NULL if it is not there. */
 static const char *listed_name(Arena *arena, const char *path)
 {
@@ -39,13 +29,32 @@ static const char *as_listed(Arena *arena, const char *path)
                      name ? name : path_name(path));
 }
 
-const char *path_absolute(Arena *arena, const char *path)
+static const char *full_path(Arena *arena, const char *path)
 {
-    Arena scratch = {0};
-    char *full = from_native_path(&scratch, to_native_path(&scratch, path[0] ? path : "."));
+    char *full = from_native_path(arena, to_native_path(arena, path[0] ? path : "."));
     if (ends_with(full, "/") && !path_is_root(full))
         full[strlen(full) - 1] = '\0';
-    const char *absolute = arena_string(arena, as_listed(&scratch, full));
+    return full;
+}
+
+const char *path_from_user(Arena *arena, const char *path)
+{
+    const char *plain = from_native_path(arena, to_wide(arena, path));
+    /* `C:name` is relative to that drive's working folder, and `\name` to this drive's root. */
+    bool has_drive = plain[0] && plain[1] == ':';
+    if (has_drive || (plain[0] == '/' && !starts_with(plain, "/dev/")))
+        return as_listed(arena, full_path(arena, plain));
+    return plain;
+}
+
+const char *path_absolute(Arena *arena, const char *path)
+{
+    /* What the user typed has its drive by now. This is a path of the machine that built a library,
+     * such as /usr/include/stdio.h, and has to read as it does there. */
+    if (path[0] == '/' && path[1] != '/')
+        return full_path(arena, arena_printf(arena, "C:%s", path)) + strlen("C:");
+    Arena scratch = {0};
+    const char *absolute = arena_string(arena, as_listed(&scratch, full_path(&scratch, path)));
     arena_release(&scratch);
     return absolute;
 }
