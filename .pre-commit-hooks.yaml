@@ -1,5 +1,6 @@
-# These run the abicheck that is on PATH. They always run: the manifest, not a pattern here, knows
-# which files matter, and deleting one of them is drift too.
+# These run the abicheck that is on PATH; scripts/release copies them to a repository that carries
+# its own. They always run: the manifest, not a pattern here, knows which files matter, and deleting
+# one of them is drift too.
 - id: abicheck-headers
   name: abicheck check-headers
   description: Headers, copied declarations, renames, stubs and baselines agree.

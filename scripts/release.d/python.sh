@@ -34,7 +34,8 @@ write_hook_repository() {
     mkdir -p "$repository"
     [ -e "$repository/.git" ] || "${git[@]}" init -q -b main
     rm -rf "$repository/wheels"
-    cp -r "$out/wheels" "$parts"/hook/{README.md,pyproject.toml,wheel_picker.py} "$repository"
+    install -D -m 644 -t "$repository/wheels" "$out/wheels/abicheck_gate-$version"-*.whl
+    cp "$parts"/hook/{README.md,pyproject.toml,wheel_picker.py} "$repository"
     sed -e '/^#/d' -e 's/language: system/language: python/' "$root/.pre-commit-hooks.yaml" \
         >"$repository/.pre-commit-hooks.yaml"
     "${git[@]}" add --all --force

@@ -72,6 +72,33 @@ library(deflate libdeflate FILES lib/*.c lib/x86/*.c EXCEPT "_compress\\.c$" HEA
 library(zstd libzstd/lib FILES common/*.c decompress/*.c HEADERS zstd.h zstd_errors.h
     DEFINES ZSTD_DISABLE_ASM)
 
+library(lzma xz-utils/src/liblzma FILES */*.c
+    EXCEPT "(encoder[a-z_]*|_mt|_small|tablegen|hardware_[a-z]*|outqueue|string_conversion)\\.c$"
+    HEADERS api/lzma.h INCLUDES api check common delta lz lzma rangecoder simple ../common
+    HAVE INTTYPES_H STDBOOL_H STDINT_H CHECK_CRC32 CHECK_CRC64 CHECK_SHA256 DECODERS DECODER_ARM
+        DECODER_ARM64 DECODER_ARMTHUMB DECODER_DELTA DECODER_IA64 DECODER_LZMA1 DECODER_LZMA2
+        DECODER_POWERPC DECODER_SPARC DECODER_X86
+    DEFINES SIZEOF_SIZE_T=8 TUKLIB_FAST_UNALIGNED_ACCESS)
+install(DIRECTORY "${SOURCES}/xz-utils/src/liblzma/api/lzma" DESTINATION include)
+
+library(bz2 bzip2 FILES blocksort.c bzlib.c compress.c crctable.c decompress.c huffman.c randtable.c
+    HEADERS bzlib.h)
+
+library(archive libarchive/libarchive FILES *.c
+    EXCEPT "(_(disk|extract|match|getdate|blake2|posix)|_write_[a-z]|_(all|by_code|7zip|cab|iso9660|lha|mtree|rar5?|warc|xar)\\.)[^/]*$"
+    HEADERS archive.h archive_entry.h EMPTY config.h
+    HAVE CONFIG_H BZLIB_H LIBBZ2 LZMA_H LIBLZMA ZLIB_H ZSTD_H LIBZSTD CTYPE_H DIRECT_H ERRNO_H FCNTL_H
+        INTTYPES_H IO_H LIMITS_H LOCALE_H SIGNAL_H STDARG_H STDINT_H STDLIB_H STRING_H SYS_STAT_H
+        SYS_TYPES_H SYS_UTIME_H TIME_H UNISTD_H WCHAR_H WINCRYPT_H WINDOWS_H DECL_INT32_MAX
+        DECL_INT32_MIN DECL_INT64_MAX DECL_INT64_MIN DECL_INTMAX_MAX DECL_INTMAX_MIN DECL_SIZE_MAX
+        DECL_SSIZE_MAX DECL_UINT32_MAX DECL_UINT64_MAX DECL_UINTMAX_MAX EILSEQ INTMAX_T MBRTOWC
+        MEMMOVE SETLOCALE STRCHR STRDUP STRERROR UINTMAX_T WCRTOMB WCSCMP WCSCPY WCSLEN WMEMCMP WMEMCPY
+        WMEMMOVE
+    DEFINES __LIBARCHIVE_CONFIG_H_INCLUDED LIBARCHIVE_STATIC LZMA_API_STATIC SIZEOF_WCHAR_T=2
+        uid_t=short gid_t=short id_t=short)
+target_include_directories(archive PRIVATE
+    "${SOURCES}/bzip2" "${SOURCES}/libzstd/lib" "${SOURCES}/xz-utils/src/liblzma/api")
+
 library(iberty libiberty FILES libiberty/cp-demangle.c
     HEADERS include/ansidecl.h include/demangle.h include/libiberty.h HEADERS_IN libiberty
     INCLUDES include HAVE LIMITS_H STDLIB_H STRING_H DECL_BASENAME)
