@@ -9,11 +9,16 @@ jobs=$(nproc)
 tool_packages=(gcc libc6-dev make cmake libelf-dev libdwarf-dev zlib1g-dev libyaml-dev
     libjson-c-dev libmd-dev libdeflate-dev libzstd-dev libiberty-dev libarchive-dev liblzma-dev
     libbz2-dev nettle-dev)
+# The tests build their libraries from source, with both compilers and several linkers.
+# shellcheck disable=SC2034
+test_packages=(g++ clang lld llvm libclang-rt-dev binutils dwz git file
+    libcriterion-dev python3-jsonschema libxml2-utils)
 
 apt_as_root() {
     local sudo=()
     [ "$(id -u)" -eq 0 ] || sudo=(sudo)
-    "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq "$@" >&2
+    "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get -qq -o DPkg::Lock::Timeout=300 "$@" >&2
 }
 
 # Installs those of the named Debian packages that are missing.

@@ -11,7 +11,7 @@ start_wine() {
     mkdir -p "$WINEPREFIX" "$TMPDIR"
     # A server that stays saves a second on every run.
     "$WINESERVER" --persistent
-    LC_ALL=C.UTF-8 "$WINELOADER" wineboot --init </dev/null >"$1/wineboot.log" 2>&1
+    "$root/tests/release/wine/wine" wineboot --init </dev/null >"$1/wineboot.log" 2>&1
     ln -sfn "$TMPDIR" "$WINEPREFIX/dosdevices/t:"
     install -D -t "$WINEPREFIX/drive_c/git" "$root/tests/release/wine/git.sh"
     x86_64-w64-mingw32-gcc-posix -Wall -Wextra -Werror -municode -s \
