@@ -1,12 +1,15 @@
 /* A header's types matter even if no signature reaches them: one may travel as void * or as int. */
 #include "abi_rules.h"
 
+#include "abicheck/base/path.h"
+
 static const char *type_key(Arena *arena, const Type *type)
 {
     return arena_printf(arena, "%s %s", type->kind == TYPE_TYPEDEF ? "typedef" : type_keyword(type),
                         type->name);
 }
 
+/* Each key has its TypeIds, since two headers of a folder may each define a type of one name. */
 static Map named_types(Arena *arena, const TypeGraph *graph)
 {
     Map types = {0};
@@ -14,11 +17,29 @@ static Map named_types(Arena *arena, const TypeGraph *graph)
         const Type *type = type_at(graph, id);
         if (!type->name || (type->kind != TYPE_TYPEDEF && !type_is_tagged(type)))
             continue;
-        const char *key = type_key(arena, type);
-        if (!type_at(graph, (TypeId)map_number(&types, key))->is_public)
-            map_put_number(arena, &types, key, id);
+        MapEntry *entry = map_entry(arena, &types, type_key(arena, type));
+        TypeIds *namesakes = entry->value ? entry->value : NEW(arena, TypeIds);
+        entry->value = namesakes;
+        if (namesakes->count && !type_at(graph, namesakes->items[0])->is_public)
+            namesakes->count = 0;
+        if (!namesakes->count || type->is_public)
+            vec_push(arena, namesakes, id);
     }
     return types;
+}
+
+static const char *header_name(const Abi *abi, TypeId id)
+{
+    const char *header = abi_header_at(abi, type_at(abi->types, id)->where);
+    return header ? path_name(header) : "";
+}
+
+static TypeId namesake_of(const AbiRules *rules, TypeId old, const TypeIds *namesakes)
+{
+    for (size_t i = namesakes->count - 1; i > 0; i--)
+        if (same_string(header_name(rules->old, old), header_name(rules->new, namesakes->items[i])))
+            return namesakes->items[i];
+    return namesakes->items[0];
 }
 
 /* The new enum that has the first of these enumerators to survive. */
@@ -79,9 +100,11 @@ void compare_public_types(AbiRules *rules)
     mark_paired(rules, old_paired, new_paired);
     Strings keys = map_sorted_keys(rules->arena, &old_types);
     vec_each (key, &keys) {
-        TypeId id = (TypeId)map_number(&old_types, *key);
-        if (type_at(old, id)->is_public && map_has(&new_types, *key) && !old_paired[id])
-            compare_named_type(&rules->comparison, id, (TypeId)map_number(&new_types, *key));
+        const TypeIds *before = map_get(&old_types, *key);
+        const TypeIds *after = map_get(&new_types, *key);
+        vec_each (id, before)
+            if (after && type_at(old, *id)->is_public && !old_paired[*id])
+                compare_named_type(&rules->comparison, *id, namesake_of(rules, *id, after));
     }
     mark_paired(rules, old_paired, new_paired);
     if (!rules->new->has_headers)

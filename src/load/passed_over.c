@@ -124,6 +124,14 @@ static void report_omissions(const Loading *loading)
                       strings_join(report->arena, &loading->dependency_headers, ", "));
 }
 
+static const char *cause_with_path(Arena *arena, const Omission *omission)
+{
+    const char *prefix = arena_printf(arena, "%s:", omission->file->path);
+    return starts_with(omission->cause, prefix)
+               ? omission->cause
+               : arena_printf(arena, "%s %s", prefix, omission->cause);
+}
+
 static void report_unreadable_headers(const Loading *loading)
 {
     Arena *arena = loading->loader->arena;
@@ -132,8 +140,7 @@ static void report_unreadable_headers(const Loading *loading)
         if (omission->kind == OMITTED_UNREADABLE)
             vec_push(arena, &unreadable,
                      (Detail){.subject = path_name(omission->file->path),
-                              .text = arena_printf(arena, "%s: %s", omission->file->path,
-                                                   omission->cause)});
+                              .text = cause_with_path(arena, omission)});
     report_list(loading, &unreadable, "passed over whole",
                 "Give -I or -D for what the header needs, or leave it out with --exclude-header.");
     Details stranded = {0};
