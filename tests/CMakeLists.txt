@@ -18,8 +18,8 @@ else()
 endif()
 
 file(GLOB_RECURSE case_files CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cases)
-# Those are for abicheck.exe, and release/run runs them.
-list(FILTER case_files EXCLUDE REGEX "^release/")
+# Those need wine or other build systems, which the `run` beside them installs.
+list(FILTER case_files EXCLUDE REGEX "^(recipes|release)/")
 foreach(cases IN LISTS case_files)
     add_test(NAME "${cases}" COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/support/run-cases"
         $<TARGET_FILE:abicheck> "${CMAKE_CURRENT_SOURCE_DIR}/${cases}")

@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.22)
+project(box LANGUAGES C)
+configure_file(box_config.h.in box_config.h)
+add_library(box SHARED box.c)
+target_include_directories(box PUBLIC include "${PROJECT_BINARY_DIR}")
+set_target_properties(box PROPERTIES SOVERSION 1)
