@@ -15,7 +15,7 @@ _abicheck() {
     elif [ "$previous" = --color ]; then
         choices="auto always never"
     elif [ "$previous" = --fail-on ]; then
-        choices="abi source"
+        choices="abi source assumed"
     elif [ "$previous" = --against ]; then
         choices="HEAD $(git for-each-ref --format='%(refname:short)' 2>/dev/null)"
     elif [[ $word == -* ]]; then

@@ -1,5 +1,6 @@
 #include "command.h"
 
+#include "abicheck/checks/app/commands.h"
 #include "abicheck/checks/ids/commands.h"
 #include "abicheck/checks/library/commands.h"
 #include "abicheck/checks/split/commands.h"
@@ -81,6 +82,16 @@ const Command commands[] = {
      .manifest_use = MANIFEST_OR_DEFAULT,
      .verdict_label = "persistent ID check",
      .run = run_check_ids},
+    {.name = "check-app",
+     .arguments = "PROGRAM...",
+     .question = "Will these programs load? None of them is run.",
+     .example = "bin/viewer --lib-dir new/lib",
+     .least_arguments = 1,
+     .most_arguments = SIZE_MAX,
+     .flags.by_generation = {ONLY(LIB_DIRS) | ONLY(SYSROOT) | REPORTING},
+     .manifest_use = MANIFEST_IF_FOUND,
+     .verdict_label = "application check",
+     .run = run_check_app},
     {.name = "snapshot",
      .arguments = "[LIB]",
      .question = "Record an ABI.",

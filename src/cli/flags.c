@@ -49,6 +49,8 @@ static const Flag known_flags[FLAG_COUNT] = {
     [FLAG_PRIVATE_LIB] = VALUE("private-lib", 0, private_lib, "LIB", "the private library"),
     [FLAG_LIB_DIR] =
         VALUE("lib-dir", 0, lib_dir, "DIR", "find the wrapper, private library and plugins here"),
+    [FLAG_LIB_DIRS] =
+        LIST("lib-dir", 0, lib_dirs, "DIR", "search here, as LD_LIBRARY_PATH does (repeatable)"),
     [FLAG_PLUGIN] = LIST("plugin", 0, plugins, "LIB", "a plugin to check (repeatable)"),
     [FLAG_REQUIRE_PLUGINS] =
         SWITCH("require-plugins", 0, require_plugins, "fail if there is no plugin to check"),
@@ -84,8 +86,7 @@ static const Flag known_flags[FLAG_COUNT] = {
         LIST("new-include-dir", 0, new_include_dirs, "DIR", "the same for the new side alone"),
     [FLAG_EXCLUDE_HEADER] = LIST("exclude-header", 0, excluded_headers, "PATTERN",
                                  "headers that are not public (repeatable)"),
-    [FLAG_SYSROOT] =
-        VALUE("sysroot", 0, sysroot, "DIR", "take the system's headers from under here"),
+    [FLAG_SYSROOT] = VALUE("sysroot", 0, sysroot, "DIR", "take the system's files from under here"),
     [FLAG_DEFINE] = LIST("define", 'D', defines, "NAME[=VALUE]", "define a macro (repeatable)"),
     [FLAG_TARGET] =
         VALUE("target", 0, target, "TARGET", "read headers that have no library for TARGET:"),

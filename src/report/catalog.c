@@ -188,6 +188,17 @@ const Rule rule_catalog[RULE_COUNT] = {
     [RULE_ID_CASE] = {"id-case", "Each case label is the real ID",
                       "A literal that lags behind the list picks the wrong class.",
                       "Use the number that the registration gives."},
+    [RULE_APP_LIBRARY] = {"app-library", "Each needed library is found",
+                          "The loader refuses to start the program.",
+                          "Install the library, or give its folder with --lib-dir."},
+    [RULE_APP_VERSION] = {"app-version", "Each needed symbol version is defined",
+                          "The loader refuses to start the program.",
+                          "Use a release of the library that has the version, or build against "
+                          "this one."},
+    [RULE_APP_SYMBOL] = {"app-symbol", "Each import is defined",
+                         "The program stops as it starts, or at the first call.",
+                         "Use a release of the library that has the symbol, or link the library "
+                         "that defines it."},
     [RULE_ABI_SYMBOL_LOST] = {"abi-symbol-lost", "No symbol or symbol version is lost",
                               "An old client that uses it no longer loads.",
                               "Keep the symbol, if only as an alias or an old version."},

@@ -12,7 +12,7 @@ typedef struct Options {
         *private_lib, *lib_dir, *unused;
     Strings headers, old_headers, new_headers, include_dirs, old_include_dirs, new_include_dirs,
         defines, debug_dirs, plugins, exempt, reports;
-    Strings excluded_headers;
+    Strings lib_dirs, excluded_headers;
     const char *sysroot;
     bool help, quiet, verbose, require_provider, require_debug_info, require_plugins, fix, dry_run,
         update, force, declared_only;

@@ -1,0 +1,20 @@
+/* A program, with all that the loader would load for it. */
+#ifndef ABICHECK_LOAD_PROGRAM_H
+#define ABICHECK_LOAD_PROGRAM_H
+
+#include "abicheck/load/needed.h"
+
+typedef struct Program {
+    const char *path;     /* as it was given */
+    Dependencies objects; /* itself first; empty for a script */
+    Dependency interpreter;
+} Program;
+
+/* Refuses a folder that is not there, since all would then be found elsewhere or nowhere. */
+bool check_search_folders(const LibrarySearch *search, Error *error);
+
+/* A shared library, such as a plugin, counts as a program too. A PE file has no object but itself.
+ */
+bool load_program(LibrarySearch *search, const char *path, Program *program, Error *error);
+
+#endif

@@ -1,0 +1,115 @@
+#include "binder.h"
+
+static Object *find_object(const Binder *binder, const Library *library)
+{
+    uint32_t number = number_map_get(&binder->object_numbers, (uintptr_t)library);
+    return number ? binder->objects.items[number - 1] : NULL;
+}
+
+const Object *object_of(const Binder *binder, const Library *library)
+{
+    return find_object(binder, library);
+}
+
+static void add_object(Binder *binder, const Library *library)
+{
+    Arena *arena = binder->arena;
+    Object *object = NEW(arena, Object);
+    object->library = library;
+    object->candidates = NEW_ARRAY(arena, const Definitions *, library->linkage.imports.count);
+    for (size_t i = 0; i < library->linkage.imports.count; i++) {
+        MapEntry *entry =
+            map_entry(arena, &binder->definitions, library->linkage.imports.items[i].name);
+        if (!entry->value)
+            entry->value = NEW(arena, Definitions);
+        object->candidates[i] = entry->value;
+    }
+    vec_push(arena, &binder->objects, object);
+    number_map_put(arena, &binder->object_numbers, (uintptr_t)library,
+                   (uint32_t)binder->objects.count);
+}
+
+static void add_definitions(Binder *binder, Object *object, const Symbols *symbols)
+{
+    vec_each (symbol, symbols) {
+        Definitions *definitions = map_get(&binder->definitions, symbol->name);
+        if (definitions)
+            vec_push(binder->arena, definitions, (Definition){object, symbol});
+    }
+}
+
+Binder binder_for(Arena *arena, const Program *programs, size_t count)
+{
+    Binder binder = {.arena = arena};
+    for (size_t i = 0; i < count; i++)
+        vec_each (dependency, &programs[i].objects)
+            if (dependency->library && !find_object(&binder, dependency->library))
+                add_object(&binder, dependency->library);
+    vec_each (object, &binder.objects) {
+        add_definitions(&binder, *object, &(*object)->library->exports);
+        add_definitions(&binder, *object, &(*object)->library->linkage.housekeeping);
+    }
+    return binder;
+}
+
+void binder_enter(Binder *binder, const Program *program)
+{
+    binder->program = program;
+    for (size_t i = program->objects.count; i-- > 0;) {
+        const Library *library = program->objects.items[i].library;
+        if (!library)
+            continue;
+        Object *object = find_object(binder, library);
+        object->loaded_by = program;
+        object->position = i;
+    }
+}
+
+/* A library with no table of versions at all cannot serve a version that was asked of it by name:
+ * the loader stops at an assertion. */
+static bool serves_without_version(const Binder *binder, const Import *import, const Library *owner)
+{
+    if (owner->linkage.version_nodes.count || owner->linkage.version_needs.count)
+        return true;
+    const Dependency *named = dependency_named(binder->program, import->library);
+    return !named || named->library != owner;
+}
+
+static bool serves(const Binder *binder, const Import *import, const Definition *definition)
+{
+    const Symbol *symbol = definition->symbol;
+    if (!import->version)
+        return symbol->is_default || symbol->is_oldest_version;
+    if (symbol->version)
+        return same_string(symbol->version, import->version);
+    return symbol->is_default && serves_without_version(binder, import, definition->owner->library);
+}
+
+const Definition *bind_import(const Binder *binder, const Object *object, size_t index)
+{
+    const Import *import = &object->library->linkage.imports.items[index];
+    const Definition *first = NULL;
+    vec_each (definition, object->candidates[index])
+        if (definition->owner->loaded_by == binder->program &&
+            (!first || definition->owner->position < first->owner->position) &&
+            serves(binder, import, definition))
+            first = definition;
+    return first;
+}
+
+const Definition *namesake_of_import(const Binder *binder, const Object *object, size_t index)
+{
+    vec_each (definition, object->candidates[index])
+        if (definition->owner->loaded_by == binder->program)
+            return definition;
+    return NULL;
+}
+
+const Dependency *dependency_named(const Program *program, const char *name)
+{
+    vec_each (dependency, &program->objects)
+        if (name && (same_string(dependency->name, name) ||
+                     (dependency->library && same_string(dependency->library->soname, name))))
+            return dependency;
+    return NULL;
+}

@@ -1,0 +1,73 @@
+#include "abicheck/checks/app/commands.h"
+
+#include "loading_rules.h"
+
+typedef struct Selection {
+    VEC(Program) programs;
+    Strings scripts;
+    Strings errors;
+} Selection;
+
+static void select_program(LibrarySearch *search, const char *path, Selection *selection)
+{
+    Arena *arena = search->arena;
+    Program program;
+    Error error = {0};
+    if (load_program(search, path, &program, &error) && program.objects.count &&
+        program.objects.items[0].library->is_dll)
+        error_set(&error, "%s: is a Windows program, and check-app knows only the ELF loader",
+                  path);
+    if (error_is_set(&error))
+        vec_push(arena, &selection->errors, arena_string(arena, error.message));
+    else if (program.objects.count)
+        vec_push(arena, &selection->programs, program);
+    else
+        vec_push(arena, &selection->scripts, path);
+}
+
+static void list_libraries(Report *report, const Program *program)
+{
+    for (size_t i = 1; i < program->objects.count; i++) {
+        const Dependency *object = &program->objects.items[i];
+        if (object->library)
+            report_remark(report, CHECK_INFO, NULL, "%s is %s", object->name, object->path);
+    }
+}
+
+/* A file that cannot be read costs the others nothing. */
+static bool conclude(Run *run, const Selection *selection)
+{
+    const Strings *scripts = &selection->scripts;
+    if (scripts->count)
+        report_remark(run->report, CHECK_SKIP, NULL, "%zu script%s not checked: %s", scripts->count,
+                      scripts->count == 1 ? " is" : "s are",
+                      strings_join(run->arena, scripts, ", "));
+    if (selection->errors.count == 1)
+        return FAIL(run->error, "%s", selection->errors.items[0]);
+    vec_each (error, &selection->errors)
+        report_remark(run->report, CHECK_SKIP, NULL, "%s", *error);
+    if (selection->errors.count)
+        return FAIL(run->error, "%zu files cannot be checked, first %s", selection->errors.count,
+                    selection->errors.items[0]);
+    return selection->programs.count ||
+           FAIL(run->error, "%s: is a script, so nothing was checked", scripts->items[0]);
+}
+
+bool run_check_app(Run *run)
+{
+    LibrarySearch search = {
+        .arena = run->arena, .first_dirs = run->options.lib_dirs, .sysroot = run->options.sysroot};
+    if (!check_search_folders(&search, run->error))
+        return false;
+    Selection selection = {0};
+    vec_each (path, &run->options.arguments)
+        select_program(&search, *path, &selection);
+    Binder binder = binder_for(run->arena, selection.programs.items, selection.programs.count);
+    vec_each (program, &selection.programs) {
+        binder_enter(&binder, program);
+        check_loading(run->report, &binder);
+        if (run->options.verbose)
+            list_libraries(run->report, program);
+    }
+    return conclude(run, &selection);
+}

@@ -1,0 +1,45 @@
+#include "abicheck/load/program.h"
+
+#include "abicheck/os/path.h"
+#include "abicheck/read/library/library.h"
+
+bool check_search_folders(const LibrarySearch *search, Error *error)
+{
+    vec_each (folder, &search->first_dirs)
+        if (!path_is_folder(*folder))
+            return FAIL(error, "%s: --lib-dir names no folder", *folder);
+    return !search->sysroot || path_is_folder(search->sysroot) ||
+           FAIL(error, "%s: the sysroot is no folder", search->sysroot);
+}
+
+static bool is_script(const char *path)
+{
+    InputFile file;
+    Error ignored;
+    char start[2];
+    if (!file_open(&file, path, &ignored))
+        return false;
+    bool is_read = file_read(&file, 0, start, sizeof start, &ignored);
+    file_close(&file);
+    return is_read && start[0] == '#' && start[1] == '!';
+}
+
+bool load_program(LibrarySearch *search, const char *path, Program *program, Error *error)
+{
+    *program = (Program){.path = path};
+    const char *real = search->sysroot ? real_path_in_sysroot(search, path) : path;
+    if (is_script(real))
+        return true;
+    const Library *library = library_open(search->arena, real, error);
+    if (!library)
+        return false;
+    if (library->is_dll) {
+        vec_push(search->arena, &program->objects,
+                 (Dependency){.name = path, .path = path, .library = library});
+        return true;
+    }
+    program->objects = find_dependencies(search, library);
+    program->objects.items[0].name = program->objects.items[0].path = path;
+    program->interpreter = find_interpreter(search, library);
+    return true;
+}
