@@ -115,11 +115,21 @@ static void add_identity_change(AbiRules *rules, const char *what, const char *b
                          .actual = after[0] ? after : "none"});
 }
 
+/* A version 1 snapshot of a DLL has only the size of a pointer. */
+static bool may_share_processor(const Abi *a, const Abi *b)
+{
+    const Target *first = a->types->target;
+    const Target *second = b->types->target;
+    return first->is_guess && first->system == SYSTEM_WINDOWS && !abi_knows(a, FACT_LOADING) &&
+           second->system == SYSTEM_WINDOWS && first->pointer_size == second->pointer_size;
+}
+
 static void compare_identity(AbiRules *rules)
 {
     const Abi *old = rules->old;
     const Abi *new = rules->new;
-    if (old->types->target != new->types->target)
+    if (old->types->target != new->types->target && !may_share_processor(old, new) &&
+        !may_share_processor(new, old))
         add_identity_change(rules, "processor", old->types->target->name, new->types->target->name);
     if (!old->has_library || !new->has_library ||
         (ends_with(old->soname, ".dll") ? strcasecmp : strcmp)(old->soname, new->soname) == 0)
@@ -203,6 +213,7 @@ DiffChecks check_abi(Report *report, const Abi *old, const Abi *new, const DiffP
     compare_identity(&rules);
     compare_build_flags(&rules);
     compare_symbols(&rules);
+    compare_ordinals(&rules);
     comparison_run(&rules.comparison);
     if (old->has_headers)
         compare_public_types(&rules);

@@ -50,9 +50,14 @@ bool is_leak(Arena *arena, const Abi *abi, const Entry *entry);
 
 /* Whether --declared-only leaves an old export out of the API. */
 bool is_outside_api(const AbiRules *rules, const Entry *entry);
+/* A break in a symbol that both sides have. `what` completes "has another". */
+void add_symbol_change(AbiRules *rules, const Entry *old, const Entry *new, ChangeKind change,
+                       const char *what, const char *before, const char *after);
+void compare_variable(AbiRules *rules, const Entry *old, const Entry *new);
 
 void compare_build_flags(AbiRules *rules);
 void compare_symbols(AbiRules *rules);
+void compare_ordinals(AbiRules *rules);
 void compare_public_types(AbiRules *rules);
 void compare_constants(AbiRules *rules);
 void compare_inline_code(AbiRules *rules);

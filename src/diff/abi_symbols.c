@@ -1,8 +1,10 @@
 /* Matches old symbols to new ones as the dynamic linker would. */
 #include "abi_rules.h"
 
+#include "abicheck/base/path.h"
 #include "abicheck/model/demangle.h"
 #include "abicheck/model/spell.h"
+#include "abicheck/model/symbol_names.h"
 
 /* Many symbols with one cause make one finding. */
 typedef struct SymbolGroup {
@@ -13,6 +15,7 @@ typedef struct SymbolGroup {
 typedef struct Matching {
     AbiRules *rules;
     Map by_version, defaults, oldest; /* to the new side's entries */
+    Map nodes;                        /* the versions that the new side defines */
     bool *is_matched;
     size_t passed_over; /* under --declared-only */
     Map groups;         /* what changed, to its SymbolGroup */
@@ -85,17 +88,29 @@ static void add_to_group(Matching *matching, Outcome outcome, const char *title,
 static const char *version_key(Arena *arena, const Symbol *symbol)
 {
     return symbol->version ? arena_printf(arena, "%s\n%s", symbol->name, symbol->version)
-                           : symbol->name;
+                           : linked_name(symbol);
 }
 
 static void index_entry(Matching *matching, const Entry *entry)
 {
     Arena *arena = matching->rules->arena;
     map_add(arena, &matching->by_version, version_key(arena, &entry->symbol), entry);
+    if (entry->symbol.version && !entry->symbol.provider)
+        map_add(arena, &matching->nodes, entry->symbol.version, NULL);
     if (entry->symbol.is_default)
         map_add(arena, &matching->defaults, entry->symbol.name, entry);
     if (entry->symbol.is_oldest_version)
         map_add(arena, &matching->oldest, entry->symbol.name, entry);
+}
+
+/* While its node exists, a reference to a version also binds to a symbol that has none. */
+static const Entry *find_bound(const Matching *matching, const Symbol *old)
+{
+    const Entry *exact = map_get(&matching->by_version, version_key(matching->rules->arena, old));
+    if (exact || !old->version || !map_has(&matching->nodes, old->version))
+        return exact;
+    const Entry *plain = map_get(&matching->by_version, old->name);
+    return plain && plain->symbol.is_default ? plain : NULL;
 }
 
 /* A client linked before there were versions gets the oldest, or else the default. */
@@ -107,8 +122,8 @@ static const Entry *find_other_version(const Matching *matching, const Symbol *o
     return oldest ? oldest : map_get(&matching->defaults, old->name);
 }
 
-static void add_changed(AbiRules *rules, const Entry *old, const Entry *new, ChangeKind change,
-                        const char *what, const char *before, const char *after)
+void add_symbol_change(AbiRules *rules, const Entry *old, const Entry *new, ChangeKind change,
+                       const char *what, const char *before, const char *after)
 {
     const char *title = versioned_name(rules->arena, &old->symbol);
     add_judged(rules, (Ruling){.outcome = OUTCOME_BREAK},
@@ -125,25 +140,32 @@ static void add_changed(AbiRules *rules, const Entry *old, const Entry *new, Cha
                          .touched_symbols = 1});
 }
 
-static void compare_data(AbiRules *rules, const Entry *old, const Entry *new)
+static void compare_binding(Matching *matching, const Entry *old, const Entry *new)
 {
+    AbiRules *rules = matching->rules;
     const Symbol *first = &old->symbol;
     const Symbol *second = &new->symbol;
-    bool both_built = rules->old->has_library && rules->new->has_library;
-    if (both_built && first->size != second->size)
-        add_changed(rules, old, new, CHANGE_SIZE, "size", bytes_text(rules->arena, first->size),
-                    bytes_text(rules->arena, second->size));
-    /* A header says const; only the linker says where the data went. */
-    bool was_fixed = both_built ? first->is_read_only
-                                : type_qualifiers(rules->old->types, old->type) & QUALIFIER_CONST;
-    bool is_fixed = both_built ? second->is_read_only
-                               : type_qualifiers(rules->new->types, new->type) & QUALIFIER_CONST;
-    if (was_fixed != is_fixed && (both_built || (old->type && new->type)))
-        add_changed(rules, old, new, CHANGE_OTHER, "writability",
-                    was_fixed ? "read-only" : "writable", is_fixed ? "read-only" : "writable");
-    if (first->kind == SYMBOL_DATA && both_built && !first->is_protected && second->is_protected)
-        add_changed(rules, old, new, CHANGE_OTHER, "visibility", "default",
-                    "protected, which a client's copy of it no longer overrides");
+    if (!same_string(first->decorated, second->decorated))
+        add_symbol_change(rules, old, new, CHANGE_RENAMED, "decorated name", linked_name(first),
+                          linked_name(second));
+    if (second->provider)
+        add_to_group(matching, OUTCOME_SOURCE_BREAK,
+                     arena_printf(rules->arena,
+                                  "symbols have moved to the needed library %s, which new clients "
+                                  "have to link too",
+                                  path_name(second->provider)),
+                     old);
+    if (first->is_weak != second->is_weak || first->is_indirect != second->is_indirect ||
+        first->is_protected != second->is_protected)
+        add_to_group(matching, OUTCOME_COMPATIBLE,
+                     "symbols are bound in another way (weak, ifunc or protected)", old);
+    if (first->version && !second->version && map_has(&matching->nodes, first->version))
+        add_to_group(matching, OUTCOME_COMPATIBLE,
+                     "symbols have no version now, and serve old clients while their node remains",
+                     old);
+    else if (first->version ? first->is_default != second->is_default : second->version != NULL)
+        add_to_group(matching, OUTCOME_COMPATIBLE,
+                     "symbols have another default version, and still serve old clients", old);
 }
 
 static void compare_standing(Matching *matching, const Entry *old, const Entry *new)
@@ -151,16 +173,8 @@ static void compare_standing(Matching *matching, const Entry *old, const Entry *
     AbiRules *rules = matching->rules;
     const Symbol *first = &old->symbol;
     const Symbol *second = &new->symbol;
-    bool both_built = rules->old->has_library && rules->new->has_library;
-    if (both_built &&
-        (first->is_weak != second->is_weak || first->is_indirect != second->is_indirect ||
-         first->is_protected != second->is_protected))
-        add_to_group(matching, OUTCOME_COMPATIBLE,
-                     "symbols are bound in another way (weak, ifunc or protected)", old);
-    if (both_built &&
-        (first->version ? first->is_default != second->is_default : second->version != NULL))
-        add_to_group(matching, OUTCOME_COMPATIBLE,
-                     "symbols have another default version, and still serve old clients", old);
+    if (rules->old->has_library && rules->new->has_library)
+        compare_binding(matching, old, new);
     if (old->is_declared && rules->new->has_headers && !new->is_declared && second->is_default)
         add_removal(rules, OUTCOME_SOURCE_BREAK, first->name, old->is_beta, old->where,
                     arena_printf(rules->arena, "%s is still exported, and no longer declared",
@@ -187,12 +201,12 @@ static void compare_entries(Matching *matching, const Entry *old, const Entry *n
     }
     SymbolKind new_kind = new->symbol.kind;
     if (kind != new_kind && kind != SYMBOL_UNTYPED && new_kind != SYMBOL_UNTYPED) {
-        add_changed(rules, old, new, CHANGE_TYPE, "kind", symbol_kind_name(kind),
-                    symbol_kind_name(new_kind));
+        add_symbol_change(rules, old, new, CHANGE_TYPE, "kind", symbol_kind_name(kind),
+                          symbol_kind_name(new_kind));
         return;
     }
     if (kind == SYMBOL_DATA || kind == SYMBOL_TLS)
-        compare_data(rules, old, new);
+        compare_variable(rules, old, new);
     compare_standing(matching, old, new);
     rules->tally.total++;
     if (is_mangled(old->symbol.name)) {
@@ -260,9 +274,7 @@ static void match_old(Matching *matching, const Entry *old)
     bool has_versions = rules->old->has_library && rules->new->has_library;
     if (!has_versions && !old->symbol.is_default)
         return;
-    const Entry *exact =
-        has_versions ? map_get(&matching->by_version, version_key(rules->arena, &old->symbol))
-                     : NULL;
+    const Entry *exact = has_versions ? find_bound(matching, &old->symbol) : NULL;
     const Entry *new = exact ? exact : find_other_version(matching, &old->symbol);
     if (new && !exact && has_versions && old->symbol.version &&
         !is_leak(rules->arena, rules->old, old) && !is_outside_api(rules, old)) {
@@ -297,6 +309,8 @@ void compare_symbols(AbiRules *rules)
     const Abi *abi = rules->new;
     Matching matching = {.rules = rules,
                          .is_matched = NEW_ARRAY(rules->arena, bool, abi->entries.count)};
+    vec_each (node, &abi->version_nodes)
+        map_add(rules->arena, &matching.nodes, node->name, NULL);
     vec_each (entry, &abi->entries)
         index_entry(&matching, entry);
     bool has_cxx_api = rules->old->has_headers && rules->old->offers_cxx;

@@ -6,6 +6,7 @@
 #include "abicheck/load/assemble.h"
 
 #include "contradictions.h"
+#include "loading_facts.h"
 #include "origins.h"
 
 #include "abicheck/base/limits.h"
@@ -410,6 +411,7 @@ static void add_exports(Assembly *assembly, Abi *abi)
         entry.type = entry_type(assembly, symbol, built->type, roots[i]);
         entry.build_flags = built->build_flags;
         entry.has_own_flags = true;
+        entry.built_align = built->align;
         vec_push(assembly->types->arena, &abi->entries, entry);
     }
 }
@@ -492,6 +494,7 @@ Abi *assemble_abi(Arena *arena, const AbiParts *parts)
     finish_records(&assembly);
     if (library)
         note_build_flags(arena, abi, library->build_flags);
+    note_loading_facts(arena, abi, parts);
     note_origins(arena, abi);
     arena_release(&assembly.scratch);
     abi_sort(abi);

@@ -39,7 +39,7 @@ bool check_folders(Loader *loader, const Side *sides, size_t count, Error *error
 static bool is_empty(const Abi *abi)
 {
     return !abi->entries.count && !abi->constants.count && !abi->inline_code.count &&
-           abi->types->nodes.count == BUILTIN_TYPE_COUNT;
+           !abi->ordinals.count && abi->types->nodes.count == BUILTIN_TYPE_COUNT;
 }
 
 static bool share_a_symbol(Arena *arena, const Abi *old, const Abi *new)

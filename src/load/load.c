@@ -61,7 +61,7 @@ static Map declared_symbols(Arena *arena, const Loaded *old)
     return names;
 }
 
-static bool is_in_abi(const Manifest *manifest, const Symbol *symbol)
+bool is_in_abi(const Manifest *manifest, const Symbol *symbol)
 {
     return !manifest->names.public.count || is_public_name(manifest, symbol->name);
 }
@@ -91,6 +91,19 @@ static bool wants_type(const Loading *loading, const Map *targets, const Symbol 
            (side->depth == DEPTH_PUBLIC_TYPES && is_public_name(loaded->manifest, symbol->name));
 }
 
+const Compiled *read_types_of(Loading *loading, const Library *library, const bool *wanted)
+{
+    const Side *side = loading->side;
+    const Unit *headers = side->wrapper ? side->wrapper->headers : loading->loaded->headers;
+    DebugOptions options = {.debug_dirs = loading->loader->debug_dirs,
+                            .header_types = headers ? headers->types : NULL,
+                            .missing_includes = missing_include_names(loading->arena, headers),
+                            .revealed = loading->revealed,
+                            .jobs = loading->jobs,
+                            .wants_locations = side->wants_locations};
+    return read_compiled(loading->arena, library, wanted, &options, &loading->error);
+}
+
 static bool read_types(Loading *loading)
 {
     const Side *side = loading->side;
@@ -100,28 +113,24 @@ static bool read_types(Loading *loading)
     bool *wanted = NEW_ARRAY(loading->arena, bool, exports->count);
     for (size_t i = 0; i < exports->count; i++)
         wanted[i] = wants_type(loading, &targets, &exports->items[i]);
-    const Unit *headers = side->wrapper ? side->wrapper->headers : loaded->headers;
-    DebugOptions options = {.debug_dirs = loading->loader->debug_dirs,
-                            .header_types = headers ? headers->types : NULL,
-                            .missing_includes = missing_include_names(loading->arena, headers),
-                            .revealed = loading->revealed,
-                            .jobs = loading->jobs,
-                            .wants_locations = side->wants_locations};
-    loaded->compiled =
-        read_compiled(loading->arena, loaded->library, wanted, &options, &loading->error);
+    loaded->compiled = read_types_of(loading, loaded->library, wanted);
     return loaded->compiled != NULL;
 }
 
-static const Abi *merge_evidence(const Loading *loading)
+static const Abi *merge_evidence(Loading *loading)
 {
     const Loaded *loaded = loading->loaded;
-    size_t count = loaded->library ? loaded->library->exports.count : 0;
+    const Library *library = loaded->library;
+    const Compiled *compiled = loaded->compiled;
+    if (library && loading->old_symbols.count && !add_moved_exports(loading, &library, &compiled))
+        return NULL;
+    size_t count = library ? library->exports.count : 0;
     bool *is_public = NEW_ARRAY(loading->arena, bool, count);
     for (size_t i = 0; i < count; i++)
-        is_public[i] = is_in_abi(loaded->manifest, &loaded->library->exports.items[i]);
-    return assemble_abi(loading->arena, &(AbiParts){.library = loaded->library,
+        is_public[i] = is_in_abi(loaded->manifest, &library->exports.items[i]);
+    return assemble_abi(loading->arena, &(AbiParts){.library = library,
                                                     .is_public = is_public,
-                                                    .compiled = loaded->compiled,
+                                                    .compiled = compiled,
                                                     .headers = loaded->headers,
                                                     .promised = loaded->promised,
                                                     .once_declared = loading->once_declared,
@@ -146,6 +155,8 @@ static void types_task(void *task)
         return;
     if (depth == DEPTH_ABI && (loaded->library || loaded->headers))
         loaded->abi = merge_evidence(loading);
+    else if (loaded->abi && loaded->abi->has_library && loading->old_symbols.count)
+        add_moved_entries(loading);
 }
 
 /* The sides are read at once, when only the old headers can say what old clients saw. If the old
@@ -191,6 +202,7 @@ static bool take_steps(Loading *sides, size_t count)
         drop_dependency_promises(&sides[i]);
     if (count > 1) {
         sides[1].revealed = visible_records(sides[1].arena, sides[0].loaded);
+        sides[1].old_symbols = exported_symbols(sides[1].arena, sides[0].loaded);
         sides[1].once_declared = declared_symbols(sides[1].arena, sides[0].loaded);
     }
     run_tasks(are_two_libraries || are_two_header_sets ? jobs : 1, types_task, sides, count,

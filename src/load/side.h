@@ -29,6 +29,7 @@ typedef struct Loading {
     Strings untracked; /* named headers that the revision lacks */
     Strings include_dirs;
     const Target *target;
+    Symbols old_symbols; /* that the old library exported */
     Map once_declared;   /* symbols that the old headers declared */
     const Map *revealed; /* records that old clients could see into */
     unsigned jobs;
@@ -70,6 +71,17 @@ void drop_dependency_promises(Loading *loading);
 
 /* left_out.c: once both sides have their Abi. */
 bool set_aside_left_out(Loading *old, Loading *new);
+
+/* load.c */
+bool is_in_abi(const Manifest *manifest, const Symbol *symbol);
+const Compiled *read_types_of(Loading *loading, const Library *library, const bool *wanted);
+
+/* moved.c: old symbols that the new side's needed libraries now serve. */
+Symbols exported_symbols(Arena *arena, const Loaded *loaded);
+/* Replaces the library and its types by ones that have those too. */
+bool add_moved_exports(Loading *loading, const Library **library, const Compiled **compiled);
+/* For a snapshot. They get no types, since its own have no place for compiled ones. */
+void add_moved_entries(Loading *loading);
 
 /* guards.c: refuses what would make a run pass with nothing compared. */
 bool check_folders(Loader *loader, const Side *sides, size_t count, Error *error);

@@ -1,12 +1,15 @@
 #include "abicheck/model/abi.h"
 
 #include "abicheck/base/text.h"
+#include "abicheck/model/symbol_names.h"
 
 static int by_name_and_version(const void *a, const void *b)
 {
     const Symbol *first = &((const Entry *)a)->symbol;
     const Symbol *second = &((const Entry *)b)->symbol;
     int order = strcmp(first->name, second->name);
+    if (!order)
+        order = strcmp(linked_name(first), linked_name(second));
     return order ? order
                  : strcmp(first->version ? first->version : "",
                           second->version ? second->version : "");

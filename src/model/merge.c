@@ -216,3 +216,15 @@ const TypeId *merge_equal_types(TypeGraph *graph)
     arena_release(&scratch);
     return targets;
 }
+
+TypeId append_graph(TypeGraph *graph, TypeGraph *other)
+{
+    TypeId shift = (TypeId)graph->nodes.count - BUILTIN_TYPE_COUNT;
+    for (TypeId id = BUILTIN_TYPE_COUNT; id < other->nodes.count; id++) {
+        Type *type = type_at(other, id);
+        for (uint32_t i = 0; i < type_edge_count(type); i++)
+            *type_edge(type, i) = shifted_id(*type_edge(type, i), shift);
+        vec_push(graph->arena, &graph->nodes, type);
+    }
+    return shift;
+}

@@ -217,6 +217,8 @@ static void relocate_symbol(Transfer *transfer, Symbol *symbol)
 {
     transfer_string(transfer, &symbol->name);
     transfer_string(transfer, &symbol->version);
+    transfer_string(transfer, &symbol->decorated);
+    transfer_string(transfer, &symbol->provider);
 }
 
 void transfer_library(Transfer *transfer, const Library **library)

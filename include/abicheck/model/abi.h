@@ -15,8 +15,9 @@ typedef struct Entry {
     bool is_conditional;
     bool is_beta;
     bool is_deprecated;
-    uint32_t align; /* of a variable, in bytes; 0 if unknown */
-    Strings slots;  /* of a vtable: the symbol in each, or "" where there is none */
+    /* What a variable's declaration, and its definition, ask for beyond its type; else 0. */
+    uint32_t align, built_align;
+    Strings slots; /* of a vtable: the symbol in each, or "" where there is none */
     /* A snapshot keeps these only as summed up in the Abi. */
     BuildFlags build_flags;
     bool has_own_flags;
@@ -30,7 +31,7 @@ typedef enum Fact {
     FACT_ORIGINS = 1 << 3, /* each `header`, and a constant's `order` and `uses` */
     FACT_DEPRECATIONS = 1 << 4,
     FACT_INLINE_CODE = 1 << 5,
-    FACT_LOADING = 1 << 6, /* `needed`, `version_nodes`, `is_symbolic` and an entry's `align` */
+    FACT_LOADING = 1 << 6, /* `needed` to `ordinals`, `is_symbolic`, an entry's alignments */
     FACT_BUILD_FLAGS = 1 << 7,
     FACT_CLASSES = 1 << 8, /* members other than fields, and the other marks of C++ */
     FACT_VTABLE_SLOTS = 1 << 9,
@@ -55,6 +56,7 @@ typedef struct Abi {
     Strings passed_over; /* what the headers declare and was not read; sorted */
     Strings needed;      /* sorted */
     VersionNodes version_nodes;
+    Ordinals ordinals;   /* none if all have names, and are numbered from 1 in their order */
     Strings build_flags; /* that change the ABI with no change of type, if unusual; sorted */
     unsigned facts;      /* the Facts that it knows. Any other is unknown, not absent */
     bool is_symbolic;    /* it binds its own references to its own symbols */

@@ -11,7 +11,9 @@ const char *symbol_kind_name(SymbolKind kind);
 
 typedef struct Symbol {
     const char *name;
-    const char *version; /* NULL when unversioned */
+    const char *version;   /* NULL when unversioned */
+    const char *decorated; /* the name as a DLL spells it, if that is not the C name; else NULL */
+    const char *provider;  /* the path of the needed library that it has moved to; else NULL */
     uint64_t address, size;
     SymbolKind kind;
     bool is_default; /* what a client linked today would get */
@@ -43,6 +45,13 @@ typedef struct Import {
     bool is_weak;        /* it may stay unbound */
 } Import;
 
+/* The number by which a client may import a DLL's export. */
+typedef struct Ordinal {
+    uint32_t number;
+    const char *name; /* as the DLL spells it; NULL if the export has only its number */
+} Ordinal;
+typedef VEC(Ordinal) Ordinals;
+
 /* What the loader reads to find a file's libraries, and to bind it to them. */
 typedef struct Linkage {
     Strings needed;              /* in the order of the search */
@@ -52,6 +61,7 @@ typedef struct Linkage {
     VEC(VersionNeed) version_needs;
     VersionNodes version_nodes; /* that it defines, but for the base, which is its own name */
     Symbols housekeeping;       /* what the linker and start-up code export: no API, yet bound */
+    Ordinals ordinals;          /* of a DLL, sorted by number */
     bool is_symbolic;           /* it binds its own references to its own symbols */
     bool shuns_system_folders;  /* -z nodefaultlib */
 } Linkage;
@@ -104,6 +114,7 @@ typedef struct CompiledSymbol {
     Gap gap;
     Location where;
     BuildFlags build_flags;
+    uint32_t align; /* that a variable's definition states; else 0 */
 } CompiledSymbol;
 
 /* What debug info says of a library's exports. */

@@ -40,6 +40,7 @@ typedef struct Declaration {
     Span parameters;  /* between the parentheses */
     const Body *body; /* when a definition's body was asked for */
     uint32_t region;  /* equal for declarations under the same undecided #if branch; else 0 */
+    uint32_t align;   /* that an attribute states; else 0 */
     bool is_function : 1;
     bool is_definition : 1;
     bool is_static : 1; /* or inline: clients need no symbol for it */

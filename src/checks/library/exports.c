@@ -1,6 +1,8 @@
 /* A library's names against its baseline and its headers. */
 #include "library_rules.h"
 
+#include "abicheck/model/symbol_names.h"
+
 Map public_exports(Arena *arena, const Manifest *manifest, const Library *library)
 {
     Map names = {0};
@@ -76,10 +78,24 @@ static void compare_name_sets(const LibraryRules *rules, Check *check, const Map
                 ->is_list_item = true;
 }
 
+/* A list may have a DLL's export by its C name, or decorated. */
+static Map exports_as_listed(const LibraryRules *rules, const Map *listed)
+{
+    Arena *arena = rules->report->arena;
+    Map public = public_exports(arena, rules->manifest, rules->library);
+    Map names = {0};
+    vec_each (symbol, &rules->library->exports)
+        if (map_has(&public, symbol->name))
+            map_add(arena, &names,
+                    map_has(listed, linked_name(symbol)) ? linked_name(symbol) : symbol->name,
+                    NULL);
+    return names;
+}
+
 void check_export_list(const LibraryRules *rules, const Map *expected, const char *what)
 {
     Arena *arena = rules->report->arena;
-    Map exports = public_exports(arena, rules->manifest, rules->library);
+    Map exports = exports_as_listed(rules, expected);
     compare_name_sets(rules,
                       report_rule(rules->report, RULE(BASELINE_EXPORTS),
                                   arena_printf(arena, "the %zu public exports equal %s",
@@ -153,6 +169,36 @@ static void check_kind(const LibraryRules *rules, Check *check, const Declaratio
                           .actual = symbol_kind_name(symbol->kind)});
 }
 
+/* A .def file may export any function by its plain name. One of two decorations may be an alias. */
+static void check_decorations(const LibraryRules *rules, Check *check)
+{
+    Arena *arena = rules->report->arena;
+    Map spellings = {0};
+    vec_each (symbol, &rules->library->exports)
+        map_add(arena, &spellings, linked_name(symbol), NULL);
+    vec_each (symbol, &rules->library->exports) {
+        const Declaration *declaration = map_get(&rules->promised, symbol->name);
+        if (!symbol->decorated || !declaration || map_has(&spellings, symbol->name))
+            continue;
+        const char *expected =
+            decorated_name(arena, rules->headers->types, symbol->name, declaration->type);
+        /* MinGW leaves out the underscore. */
+        if (!expected || map_has(&spellings, expected) ||
+            (expected[0] == '_' && map_has(&spellings, expected + 1)))
+            continue;
+        report_add(rules->report, check,
+                   &(Finding){.severity = SEVERITY_FAILURE,
+                              .subject = symbol->name,
+                              .where = declaration->where,
+                              .message = arena_printf(arena,
+                                                      "%s is exported with another calling "
+                                                      "convention or size of parameters",
+                                                      symbol->name),
+                              .expected = expected,
+                              .actual = symbol->decorated});
+    }
+}
+
 static void check_undeclared(const LibraryRules *rules, const Map *exports)
 {
     Check *check = report_rule(rules->report, RULE(UNDECLARED_EXPORT), NULL, NULL);
@@ -203,5 +249,7 @@ void check_declared_exports(const LibraryRules *rules)
     if (declared[1])
         check->text = arena_printf(arena, "%s; %zu of %zu variables are exported", check->text,
                                    declared[1] - missing[1], declared[1]);
+    if (rules->library->is_dll)
+        check_decorations(rules, check);
     check_undeclared(rules, &exports);
 }

@@ -80,6 +80,7 @@ static void inherit(DieFacts *facts, const DieFacts *from)
     facts->linkage_name = facts->linkage_name ? facts->linkage_name : from->linkage_name;
     facts->type = facts->type.file ? facts->type : from->type;
     facts->convention = facts->convention ? facts->convention : from->convention;
+    facts->alignment = facts->alignment ? facts->alignment : from->alignment;
     facts->is_external |= from->is_external;
     facts->is_prototyped |= from->is_prototyped;
     facts->origin = from->origin;
@@ -148,8 +149,10 @@ static void offer(UnitScan *scan, Wanted *wanted, Definition *definition, Match 
     if (scan->facts.language == DW_LANG_Mips_Assembler)
         type = NO_TYPE;
     Gap gap = match == MATCH_RESOLVER ? GAP_INDIRECT : GAP_LINES_ONLY;
-    *wanted->result = (CompiledSymbol){type, type ? GAP_NONE : gap,
-                                       entry_location(reader, &definition->entry, facts), 0};
+    *wanted->result = (CompiledSymbol){.type = type,
+                                       .gap = type ? GAP_NONE : gap,
+                                       .where = entry_location(reader, &definition->entry, facts),
+                                       .align = is_function ? 0 : (uint32_t)facts->alignment};
     read_reached_records(reader, type);
     wanted->result->build_flags = scan->build_flags | reader->char_sign;
     if (is_function && !facts->type.file && !facts->is_prototyped &&

@@ -2,6 +2,7 @@
 #include "elf_tables.h"
 
 #include "abicheck/base/text.h"
+#include "abicheck/model/symbol_names.h"
 
 enum {
     VERSION_HIDDEN = 0x8000,
@@ -175,17 +176,10 @@ static SymbolKind kind_of(const GElf_Sym *symbol)
     }
 }
 
-static bool is_from_linker(const Symbol *symbol, const GElf_Sym *entry)
+static bool is_from_toolchain(const Symbol *symbol, const GElf_Sym *entry)
 {
-    static const char *const names[] = {"_init",      "_fini",       "_edata",        "_end",
-                                        "_etext",     "__bss_start", "__bss_start__", "__bss_end__",
-                                        "_bss_end__", "__end__"};
-    if (entry->st_shndx == SHN_ABS && !symbol->size && symbol->kind == SYMBOL_DATA)
-        return true; /* a version's own name */
-    for (size_t i = 0; symbol->name[0] == '_' && symbol->name[1] != 'Z' && i < COUNT_OF(names); i++)
-        if (same_string(symbol->name, names[i]))
-            return true;
-    return false;
+    bool names_version = entry->st_shndx == SHN_ABS && !symbol->size && symbol->kind == SYMBOL_DATA;
+    return names_version || is_toolchain_name(symbol->name);
 }
 
 static void read_symbol(ElfReader *reader, int index)
@@ -237,7 +231,7 @@ static void read_symbol(ElfReader *reader, int index)
     /* The low bit of an Arm function's address selects Thumb code. */
     if (symbol.kind == SYMBOL_FUNCTION && library->target->elf_machine == EM_ARM)
         symbol.address &= ~(uint64_t)1;
-    if (is_from_linker(&symbol, &entry) || (library->is_program && is_start_up_name(name)))
+    if (is_from_toolchain(&symbol, &entry) || (library->is_program && is_start_up_name(name)))
         vec_push(reader->arena, &library->linkage.housekeeping, symbol);
     else
         vec_push(reader->arena, &library->exports, symbol);

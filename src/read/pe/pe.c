@@ -4,8 +4,7 @@
 
 #include "abicheck/base/bytes.h"
 #include "abicheck/base/text.h"
-
-#include <elf.h>
+#include "abicheck/model/symbol_names.h"
 
 enum { EXPORTS = 0, IMPORTS = 1, RESOURCES = 2, DELAY_IMPORTS = 13 };
 enum {
@@ -14,6 +13,7 @@ enum {
     PE32_PLUS = 0x20b,
     SECTION_BYTES = 40,
     MOST_SECTIONS = 256,
+    MOST_ORDINALS = 1 << 16,
     MOST_IMPORTS = 1 << 20
 };
 enum { VERSION_RESOURCE = 16, FIXED_INFO_OFFSET = 40, LONGEST_NAME = 8192 };
@@ -121,7 +121,7 @@ static void read_headers(PeReader *reader)
     reader->image_base = in_file(reader, optional + (is_plus ? 24 : 28), reader->word_size);
     reader->directories = optional + (is_plus ? 112 : 96);
     reader->directory_count = in_file(reader, reader->directories - 4, 4);
-    reader->library->target = target_for_elf(EM_NONE, is_plus, false);
+    reader->library->target = target_for_pe((uint16_t)in_file(reader, header + 4, 2), is_plus);
     reader->library->is_program = !(in_file(reader, header + 22, 2) & FILE_IS_DLL);
     uint64_t count = in_file(reader, header + 6, 2);
     uint64_t at = optional + in_file(reader, header + 20, 2);
@@ -140,33 +140,54 @@ static void read_headers(PeReader *reader)
     }
 }
 
+static void add_export(PeReader *reader, const char *name, uint64_t address)
+{
+    Library *library = reader->library;
+    const PeSection *section = section_at(reader, address);
+    uint64_t flags = section ? section->flags : 0;
+    bool forwards =
+        address - directory_field(reader, EXPORTS, 0) < directory_field(reader, EXPORTS, 4);
+    bool is_function = forwards || flags & SECTION_EXECUTES;
+    Symbol symbol = {.name = name,
+                     .address = address,
+                     .kind = is_function ? SYMBOL_FUNCTION : SYMBOL_DATA,
+                     .is_default = true,
+                     .is_read_only = !is_function && !(flags & SECTION_WRITABLE)};
+    undecorate(reader->arena, library->target, &symbol);
+    if (!is_toolchain_name(name))
+        vec_push(reader->arena, &library->exports, symbol);
+}
+
+/* An export's ordinal is its index in the address table plus a base. Names lead to some of the
+ * entries, and an entry of 0 is unused. */
 static void read_exports(PeReader *reader)
 {
     uint64_t table = directory_field(reader, EXPORTS, 0);
     if (!table)
         return;
     reader->library->soname = string_in_image(reader, in_image(reader, table + 12, 4));
+    uint64_t base = in_image(reader, table + 16, 4);
     uint64_t address_count = in_image(reader, table + 20, 4);
     uint64_t name_count = in_image(reader, table + 24, 4);
     uint64_t addresses = in_image(reader, table + 28, 4);
     uint64_t names = in_image(reader, table + 32, 4);
-    uint64_t ordinals = in_image(reader, table + 36, 4);
+    uint64_t indexes = in_image(reader, table + 36, 4);
+    if (base + address_count > MOST_ORDINALS)
+        address_count = damaged(reader, "its ordinals pass 65535");
+    const char **name_of = NEW_ARRAY(reader->image->arena, const char *, address_count);
     for (uint64_t i = 0; i < name_count && !reader->damage; i++) {
-        uint64_t ordinal = in_image(reader, ordinals + i * 2, 2);
-        if (ordinal >= address_count)
+        uint64_t index = in_image(reader, indexes + i * 2, 2);
+        if (index >= address_count) {
             damaged(reader, "an export's ordinal is out of range");
-        uint64_t address = in_image(reader, addresses + ordinal * 4, 4);
-        const PeSection *section = section_at(reader, address);
-        uint64_t flags = section ? section->flags : 0;
-        bool forwards = address - table < directory_field(reader, EXPORTS, 4);
-        bool is_function = forwards || flags & SECTION_EXECUTES;
-        vec_push(reader->arena, &reader->library->exports,
-                 (Symbol){.name = string_in_image(reader, in_image(reader, names + i * 4, 4)),
-                          .address = address,
-                          .kind = is_function ? SYMBOL_FUNCTION : SYMBOL_DATA,
-                          .is_default = true,
-                          .is_read_only = !is_function && !(flags & SECTION_WRITABLE)});
+            return;
+        }
+        name_of[index] = string_in_image(reader, in_image(reader, names + i * 4, 4));
+        add_export(reader, name_of[index], in_image(reader, addresses + index * 4, 4));
     }
+    for (uint64_t i = 0; i < address_count; i++)
+        if (in_image(reader, addresses + i * 4, 4))
+            vec_push(reader->arena, &reader->library->linkage.ordinals,
+                     (Ordinal){(uint32_t)(base + i), name_of[i]});
 }
 
 /* `base` is what the table's addresses exceed relative ones by. */
@@ -180,9 +201,11 @@ static void read_import(PeReader *reader, uint64_t name, uint64_t thunks, uint64
         bool by_ordinal = thunk >> (reader->word_size * 8 - 1);
         if (++reader->thunks_read > MOST_IMPORTS)
             damaged(reader, "it has too many imports");
-        if (!by_ordinal)
-            vec_push(reader->arena, &linkage->imports,
-                     (Import){.name = string_in_image(reader, thunk - base + 2), .library = dll});
+        if (by_ordinal)
+            continue;
+        Symbol symbol = {.name = string_in_image(reader, thunk - base + 2)};
+        undecorate(reader->arena, reader->library->target, &symbol);
+        vec_push(reader->arena, &linkage->imports, (Import){.name = symbol.name, .library = dll});
     }
 }
 

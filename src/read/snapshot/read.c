@@ -4,6 +4,7 @@
 
 #include "abicheck/base/limits.h"
 #include "abicheck/base/lines.h"
+#include "abicheck/model/symbol_names.h"
 
 static const char magic[] = "abicheck-snapshot";
 
@@ -121,7 +122,7 @@ static void read_entry(SnapshotReader *reader, const Line *line, SymbolKind kind
     allow_only(
         reader, line,
         " size oldest weak ifunc read-only protected undeclared conditional beta undetermined "
-        " align deprecated ");
+        " align built-align deprecated ");
     Entry entry = {
         .symbol = {.name = unescaped_word(reader->arena, word, strcspn(word, "@")),
                    .version =
@@ -140,7 +141,12 @@ static void read_entry(SnapshotReader *reader, const Line *line, SymbolKind kind
         .is_conditional = flag(line, "conditional"),
         .is_deprecated = flag(line, "deprecated"),
         .align = (uint32_t)number(reader, line, "align", INT32_MAX),
+        .built_align = (uint32_t)number(reader, line, "built-align", INT32_MAX),
         .is_beta = flag(line, "beta")};
+    /* An earlier release recorded some of these. */
+    if (is_toolchain_name(entry.symbol.name) && !entry.is_declared)
+        return;
+    undecorate(reader->arena, abi->types->target, &entry.symbol);
     Details slots = details_of(reader, line, "slot");
     vec_each (words, &slots) {
         const char *target = words->count ? plain_name(reader, words->items[0]) : NULL;
@@ -213,6 +219,10 @@ static bool read_library_line(SnapshotReader *reader, const Line *line, const ch
     } else if (same_string(keyword, "version")) {
         vec_push(reader->arena, &abi->version_nodes,
                  (VersionNode){name, plain_words(reader, &line->words, 2)});
+    } else if (same_string(keyword, "ordinal")) {
+        vec_push(reader->arena, &abi->ordinals,
+                 (Ordinal){(uint32_t)parse_number(reader, line, name, UINT16_MAX),
+                           line->words.count > 2 ? plain_name(reader, word_at(line, 2)) : NULL});
     } else if (same_string(keyword, "build-flag")) {
         vec_push(reader->arena, &abi->build_flags, name);
     } else if (same_string(keyword, "missing-include")) {
@@ -273,6 +283,15 @@ static void declare_types(SnapshotReader *reader)
 
 enum { PREAMBLE_LINES = 3 };
 
+/* Version 1 knew no Windows target, and gave a DLL the one for an unknown processor. */
+static const Target *target_of_version_1(const SnapshotReader *reader, const Target *target)
+{
+    vec_each (line, &reader->lines)
+        if (target->is_guess && same_string(attribute(line, "undetermined"), gap_keyword(GAP_DLL)))
+            return target_for_pe(0, target->pointer_size == 8);
+    return target;
+}
+
 static bool read_preamble(SnapshotReader *reader, const SourceFile *file)
 {
     const Line *lines = reader->lines.items;
@@ -301,7 +320,8 @@ static bool read_preamble(SnapshotReader *reader, const SourceFile *file)
         return malformed(reader, &lines[1], "a known `target` is expected here");
     if (!same_string(word_at(&lines[2], 0), "evidence") || (!abi->has_library && !abi->has_headers))
         return malformed(reader, &lines[2], "`evidence` is expected here");
-    abi->types = type_graph_new(reader->arena, target);
+    abi->types =
+        type_graph_new(reader->arena, version == 1 ? target_of_version_1(reader, target) : target);
     return true;
 }
 

@@ -5,6 +5,7 @@
 
 #include "abicheck/base/path.h"
 #include "abicheck/model/spell.h"
+#include "abicheck/model/symbol_names.h"
 
 #include <inttypes.h>
 
@@ -96,7 +97,7 @@ static void write_entry(Writer *writer, const Entry *entry)
     Text *text = writer->text;
     text_add(text, symbol_words[symbol->kind]);
     text_add_char(text, ' ');
-    text_add(text, escaped_word(&writer->scratch, symbol->name, ".?"));
+    text_add(text, escaped_word(&writer->scratch, linked_name(symbol), ".?"));
     if (symbol->version)
         text_printf(text, "%s%s", symbol->is_default ? "@@" : "@",
                     escaped_word(&writer->scratch, symbol->version, ".-+"));
@@ -104,6 +105,8 @@ static void write_entry(Writer *writer, const Entry *entry)
         text_printf(text, " size=%" PRIu64, symbol->size);
     if (entry->align)
         text_printf(text, " align=%" PRIu32, entry->align);
+    if (entry->built_align)
+        text_printf(text, " built-align=%" PRIu32, entry->built_align);
     flag(writer, symbol->version && !symbol->is_default && symbol->is_oldest_version, "oldest");
     flag(writer, symbol->is_weak, "weak");
     flag(writer, symbol->is_indirect, "ifunc");
@@ -218,6 +221,9 @@ static void write_preamble(Writer *writer)
         text_printf(text, "version %s", escaped_word(&writer->scratch, node->name, ".-+"));
         write_words(writer, &node->parents);
     }
+    vec_each (ordinal, &abi->ordinals)
+        text_printf(text, "ordinal %" PRIu32 " %s\n", ordinal->number,
+                    ordinal->name ? escaped_word(&writer->scratch, ordinal->name, ".?") : "-");
     vec_each (option, &abi->build_flags)
         text_printf(text, "build-flag %s\n", escaped_word(&writer->scratch, *option, ".-+=,"));
     vec_each (include, &abi->missing_includes)

@@ -1,11 +1,12 @@
 # shellcheck shell=bash
-# Windows DLLs, linked by lld. CPU is x86_64, the default, or i686.
+# Windows DLLs, linked by lld. CPU is x86_64, the default, i686 or, for `dll`, aarch64.
 
 # dll NAME SOURCE_TEXT [LINKER_FLAG...]: bin/NAME.dll and its import library NAME.lib. API in the
 # source exports a name. FILEVERSION, such as 3,5,1,0, adds a version resource.
 dll() {
     local machine=x64 resources=()
     [ "${CPU:-}" != i686 ] || machine=x86
+    [ "${CPU:-}" != aarch64 ] || machine=arm64
     printf '%s\n' '#define API __declspec(dllexport)' \
         'void *__stdcall __delayLoadHelper2(void *a, void *b) { return 0; }' "$2" >dll.c
     if [ -n "${FILEVERSION:-}" ]; then

@@ -53,3 +53,18 @@ diff_pair() {
     echo "${reports[0]%$'\n'*}"
     return "${reports[0]##*$'\n'}"
 }
+
+# verdicts_with_snapshots FILE: the different last lines of comparing old/FILE or its snapshot with
+# new/FILE or its snapshot. The reports go to standard error.
+verdicts_with_snapshots() {
+    local side old new
+    for side in old new; do
+        abicheck snapshot "$side/$1" -o "$side/${1%.*}.abi" >&2 || return 97
+    done
+    for old in "$1" "${1%.*}.abi"; do
+        for new in "$1" "${1%.*}.abi"; do
+            abicheck diff "old/$old" "new/$new" >report 2>&1
+            cat report >&2 && tail -n 1 report
+        done
+    done | sort -u
+}

@@ -1,0 +1,83 @@
+/* A program that uses a library's variable has its own copy, which the linker laid out for the old
+ * library. The new one has to fit that copy, and to use it. */
+#include "abi_rules.h"
+
+#include "abicheck/model/layout.h"
+#include "abicheck/model/spell.h"
+
+/* The x86-64 ABI promises this to every array that is as large. */
+enum { LARGE_ARRAY = 16 };
+
+static bool is_copied(const AbiRules *rules, const Entry *entry)
+{
+    return entry->symbol.kind == SYMBOL_DATA && rules->old->types->target->system == SYSTEM_LINUX;
+}
+
+static uint32_t alignment_of(const Abi *abi, const Entry *entry, uint32_t stated)
+{
+    const TypeGraph *graph = abi->types;
+    uint32_t align = type_extent(graph, type_element(graph, entry->type)).align;
+    if (graph->target->calling_rules == CALLS_X86_64 && align < LARGE_ARRAY &&
+        type_resolved(graph, entry->type)->kind == TYPE_ARRAY &&
+        type_extent(graph, entry->type).size >= LARGE_ARRAY)
+        align = LARGE_ARRAY;
+    return stated > align ? stated : align;
+}
+
+/* Only a stated alignment counts here. A type's own is compared with the type. */
+static void compare_alignment(AbiRules *rules, const Entry *old, const Entry *new)
+{
+    if (!both_know(rules->old, rules->new, FACT_LOADING) || !old->type || !new->type)
+        return;
+    bool both_declared = old->is_declared && new->is_declared;
+    bool both_compiled =
+        rules->old->has_library && rules->new->has_library && !old->gap && !new->gap;
+    uint32_t stated = both_declared ? new->align : 0;
+    if (both_compiled && new->built_align > stated)
+        stated = new->built_align;
+    uint32_t had = alignment_of(rules->old, old,
+                                old->built_align > old->align ? old->built_align : old->align);
+    uint32_t has = alignment_of(rules->new, new, stated);
+    bool outgrows_copy = is_copied(rules, old) && stated > had;
+    bool breaks_promise = both_declared && old->align > has;
+    if (outgrows_copy || breaks_promise)
+        add_symbol_change(rules, old, new, CHANGE_ALIGNMENT, "alignment",
+                          bytes_text(rules->arena, had), bytes_text(rules->arena, has));
+}
+
+static void compare_binding(AbiRules *rules, const Entry *old, const Entry *new)
+{
+    if (!is_copied(rules, old) || old->symbol.is_protected || rules->old->is_symbolic)
+        return;
+    if (new->symbol.is_protected)
+        add_symbol_change(rules, old, new, CHANGE_OTHER, "visibility", "default",
+                          "protected, which a client's copy of it no longer overrides");
+    /* The two copies of a constant stay equal. */
+    else if (rules->new->is_symbolic && abi_knows(rules->old, FACT_LOADING) &&
+             !new->symbol.is_read_only && !new->symbol.provider)
+        add_symbol_change(rules, old, new, CHANGE_OTHER, "binding", "default",
+                          "symbolic (-Bsymbolic), so the library no longer uses a client's copy");
+}
+
+void compare_variable(AbiRules *rules, const Entry *old, const Entry *new)
+{
+    const Symbol *first = &old->symbol;
+    const Symbol *second = &new->symbol;
+    bool both_built = rules->old->has_library && rules->new->has_library;
+    if (both_built && first->size != second->size)
+        add_symbol_change(rules, old, new, CHANGE_SIZE, "size",
+                          bytes_text(rules->arena, first->size),
+                          bytes_text(rules->arena, second->size));
+    /* A header says const; only the linker says where the data went. */
+    bool was_fixed = both_built ? first->is_read_only
+                                : type_qualifiers(rules->old->types, old->type) & QUALIFIER_CONST;
+    bool is_fixed = both_built ? second->is_read_only
+                               : type_qualifiers(rules->new->types, new->type) & QUALIFIER_CONST;
+    if (was_fixed != is_fixed && (both_built || (old->type && new->type)))
+        add_symbol_change(rules, old, new, CHANGE_OTHER, "writability",
+                          was_fixed ? "read-only" : "writable",
+                          is_fixed ? "read-only" : "writable");
+    if (both_built)
+        compare_binding(rules, old, new);
+    compare_alignment(rules, old, new);
+}
