@@ -12,14 +12,18 @@
 
 enum {
     SHORTEST_GLUED_NOUN = 3,
+    SHORTEST_COUNTED_NOUN = 5, /* NFS and NSECS count nothing */
     /* How many numbers in a row make macros a list, if their names do, and if they do not. */
     SHORT_RUN = 2,
     LONG_RUN = 6,
     FEWEST_UNNAMED_FLAGS = 3,
+    MOST_NAMES_OF_A_VALUE = 16,
 };
 
 static const char marker_roles[] =
-    " count cnt max maximum last end num nr nb n number numof total sentinel highest ";
+    " count cnt max maximum last end num nr nb n number numof total sentinel terminator highest ";
+/* These are markers only as a second name for a member. */
+static const char alias_roles[] = " latest newest current min minimum lowest ";
 static const char mask_roles[] = " all any everything mask defined known supported valid full ";
 
 /* What any list may be called, and what is said of any marker. */
@@ -58,7 +62,7 @@ static void add_subject(Summary *summary, const char *word, size_t length)
         summary->subject.count++;
 }
 
-/* LASTENTRY, NUMCOLORS, KEYMAX. */
+/* LASTENTRY, NUMCOLORS, KEYMAX, NTYPES. */
 static bool split_glued_marker(Summary *summary, const char *word)
 {
     static const char *const roles[] = {"last", "max", "num", "count"};
@@ -75,7 +79,12 @@ static bool split_glued_marker(Summary *summary, const char *word)
         summary->role = roles[i];
         return true;
     }
-    return false;
+    if (word[0] != 'n' || strlen(word) <= SHORTEST_COUNTED_NOUN || strchr("aeiouy", word[1]) ||
+        !ends_with(word, "s"))
+        return false;
+    add_subject(summary, word + 1, strlen(word + 1));
+    summary->role = "n";
+    return true;
 }
 
 static void read_summary(Summary *summary, const char *name, const char *roles)
@@ -186,13 +195,27 @@ static bool is_named_apart(Lists *lists, const List *list, const Summary *marker
     return false;
 }
 
+/* Errors need not say so, if one of them is success or most are spelled as ENOMEM is. */
+static bool lists_errors(const List *list)
+{
+    size_t terse = 0;
+    vec_each (member, &list->members) {
+        Words words = words_of((*member)->name);
+        if (!(*member)->number && last_is(&words, " ok success "))
+            return true;
+        terse += words.count && words.items[words.count - 1][0] == 'e';
+    }
+    return terse > SHORT_RUN && terse * 2 > list->members.count;
+}
+
 static bool names_only_its_enum(Lists *lists, const Summary *marker)
 {
     const List *list = lists->new.summary ? &lists->new : &lists->old;
     for (size_t i = 0; i < marker->subject.count; i++) {
         const char *word = marker->subject.items[i];
         if (!enum_mentions(lists->comparison, list->release, list->summary, word) &&
-            !most_mention(lists, list, word))
+            !most_mention(lists, list, word) &&
+            !(has_word(" err errno error errors ", word) && lists_errors(list)))
             return is_named_apart(lists, list, marker);
     }
     return true;
@@ -278,12 +301,12 @@ static void drop_other_markers(List *list, const Summary *marker)
 static const NamedValue *last_member(Lists *lists, const List *list, Closing closing)
 {
     const NamedValue *last = NULL;
+    size_t tried = 0;
     vec_each (member, &list->members)
         if (comes_after((uint64_t)list->summary->number, (*member)->number, closing) &&
-            (!last || is_on_both_sides(lists, last)))
+            (!last || is_on_both_sides(lists, last)) && tried++ < MOST_NAMES_OF_A_VALUE &&
+            (value_uses(list->summary, *member) || ends_run(list, *member, closing.run)))
             last = *member;
-    if (last && !value_uses(list->summary, last) && !ends_run(list, last, closing.run))
-        return NULL;
     return last;
 }
 
@@ -296,6 +319,7 @@ static bool closes_lists(Lists *lists, const Summary *marker, Closing closing)
 {
     drop_other_markers(&lists->old, marker);
     drop_other_markers(&lists->new, marker);
+    closing.must_repeat |= has_word(alias_roles, marker->role);
     /* In a list of limits, each is called MAX. */
     closing.must_repeat |= most_mention(lists, &lists->old, marker->role);
     closing.must_repeat |=
@@ -335,7 +359,10 @@ static bool closes_its_list(Comparison *comparison, const char *name)
 {
     Summary marker;
     read_summary(&marker, name, marker_roles);
-    if (!marker.role || is_digit(name[strlen(name) - 1]))
+    if (!marker.role)
+        read_summary(&marker, name, alias_roles);
+    /* PEN_GET_COUNT is a request. */
+    if (!marker.role || is_digit(name[strlen(name) - 1]) || any_is(&marker.words, " get "))
         return false;
     Lists lists = lists_of(comparison, name);
     if (!lists.old.summary || !lists.old.summary->is_integer ||
@@ -402,14 +429,33 @@ static bool gains_only_new_flags(Lists *lists, const Summary *mask)
     return covers_an_old_flag && new_flags == gained;
 }
 
+/* A macro that is written as `A | B | C` names its own list. */
+static bool gather_operands(Lists *lists, List *list)
+{
+    const Constant *macro = list->summary->macro;
+    list->members.count = 0;
+    for (size_t i = 0; macro && i < macro->uses.count; i++) {
+        NamedValue *used = value_named(lists->comparison, list->release, macro->uses.items[i]);
+        if (used && used->is_integer)
+            vec_push(&lists->scratch, &list->members, used);
+    }
+    return list->members.count > 1;
+}
+
+static bool masks_its_members(Lists *lists, const Summary *mask)
+{
+    return (mask->role || is_union_of_all_flags(&lists->old)) && gains_only_new_flags(lists, mask);
+}
+
 static bool masks_any_list(Lists *lists, const Summary *mask)
 {
+    if (gather_operands(lists, &lists->old) && gather_operands(lists, &lists->new) &&
+        masks_its_members(lists, mask))
+        return true;
     if (gather(lists, mask, 0))
-        return (mask->role || is_union_of_all_flags(&lists->old)) &&
-               gains_only_new_flags(lists, mask);
+        return masks_its_members(lists, mask);
     for (size_t count = mask->subject.count; count; count--)
-        if (gather(lists, mask, count) && (mask->role || is_union_of_all_flags(&lists->old)) &&
-            gains_only_new_flags(lists, mask))
+        if (gather(lists, mask, count) && masks_its_members(lists, mask))
             return true;
     return false;
 }

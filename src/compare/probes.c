@@ -48,6 +48,33 @@ static bool has_twin(Comparison *comparison, const NamedValue *value, size_t ste
     return false;
 }
 
+/* FOO_USE_DEFAULT and FOO_USE_CUSTOM, alone with their stem, trade 0 and 1: they are two choices.
+ */
+static bool trades_with_only_relative(Comparison *comparison, const NamedValue *value, size_t stem)
+{
+    const ValueList *all = values_to_search(comparison, OLD_SIDE);
+    const NamedValue *relative = NULL;
+    for (size_t i = 0; all && i < all->count; i++) {
+        if (!is_relative(all->items[i], value, stem))
+            continue;
+        if (relative)
+            return false;
+        relative = all->items[i];
+    }
+    const NamedValue *heir = relative ? value_named(comparison, NEW_SIDE, relative->name) : NULL;
+    return heir && relative->number != value->number && heir->number == value->number;
+}
+
+/* FOO_EXT_soft_shadows is 1, as every other extension's name is. */
+static bool announces_an_extension(Comparison *comparison, const NamedValue *value)
+{
+    size_t prefix = strcspn(value->name, "_") + 1;
+    size_t vendor = value->name[prefix - 1] ? prefix + strcspn(value->name + prefix, "_") + 1 : 0;
+    return vendor && value->name[vendor - 1] && is_lower(value->name[vendor]) &&
+           has_twin(comparison, value, vendor) &&
+           !is_among_flags(comparison, value, stem_length(value->name));
+}
+
 /* Where a name has one of these words, or NULL. */
 static const char *find_word(const char *name, const char *const *words, size_t *length)
 {
@@ -70,8 +97,14 @@ bool is_probe(Comparison *comparison, const char *name)
         return true;
     if (!old || !is_switch(old) || (new && !is_switch(new)))
         return false;
+    if (!new &&announces_an_extension(comparison, old))
+        return true;
     size_t length = 0;
+    size_t prefix = strcspn(name, "_") + 1;
     const char *result = find_word(name, results, &length);
+    /* In FOO_KIND_BASE_CONFIG_EXT the word is a noun. */
+    if (result && starts_with(result, "CONFIG_") && result > name + prefix)
+        return false;
     const char *word = result ? result : find_word(name, choices, &length);
     if (!word) {
         Words words = words_of(name);
@@ -81,11 +114,13 @@ bool is_probe(Comparison *comparison, const char *name)
                !is_among_flags(comparison, old, stem_length(name));
     }
     size_t before_word = (size_t)(word - name);
+    if (new &&trades_with_only_relative(comparison, old, before_word + length))
+        return false;
     if (has_twin(comparison, old, before_word + length))
         return true;
     /* FOO_HAVE_X is held against the other FOO_HAVE_ names. FOO_OPEN_HAS_X and FOO_USE_X could
      * be flags, and are held against all that starts as they do. */
-    bool follows_only_a_prefix = strcspn(name, "_") + 1 >= before_word;
+    bool follows_only_a_prefix = prefix >= before_word;
     return !is_among_flags(comparison, old,
                            result && follows_only_a_prefix ? before_word + length : before_word);
 }

@@ -7,7 +7,8 @@
 enum { SHORTEST_HASH = 6, SMALLEST_PACKED_VERSION = 1000 };
 
 static const char version_words[] =
-    " version ver vernum revision rev patchlevel subminor soversion timestamp ";
+    " version ver vers vernum revision rev patchlevel subminor soversion soname timestamp reldate"
+    " codename ";
 static const char version_parts[] = " major minor micro patch nano tweak teeny tiny ";
 
 /* What may follow "version" or "release" in the name of a stamp. */
@@ -45,6 +46,12 @@ static bool names_one_version(const char *name)
     return false;
 }
 
+static bool is_stamp_phrase(const char *word, const char *last)
+{
+    return (has_word(" api abi ", word) && same_string(last, "level")) ||
+           (has_word(" interface binary ", word) && same_string(last, "age"));
+}
+
 size_t count_stamp_words(const char *name)
 {
     Words words = words_of(name);
@@ -53,7 +60,8 @@ size_t count_stamp_words(const char *name)
         const char *word = words.items[i];
         bool is_last = i + 1 == words.count;
         if (is_version_word(word) || has_word(version_parts, word) || same_string(word, "date") ||
-            (!is_last && has_word(" release build ", word)))
+            (!is_last && has_word(" release build copyright ", word)) ||
+            (i + 2 == words.count && is_stamp_phrase(word, words.items[i + 1])))
             first = i;
         else if (!has_word(stamp_details, word))
             break;
@@ -152,7 +160,7 @@ static bool is_further_part(Comparison *comparison, const char *name)
     Words words = words_of(name);
     bool follows_version = words.count > 1 && is_version_word(words.items[words.count - 2]);
     if (follows_version ? last_is(&words, " size len length max min mask shift bits offset ")
-                        : !last_is(&words, " release build update "))
+                        : !last_is(&words, " release prerelease build update "))
         return false;
     const char *minor = arena_printf(comparison->arena, "%.*sMINOR", (int)stem_length(name), name);
     return count_stamp_words(minor) && value_named(comparison, OLD_SIDE, minor) &&
@@ -213,7 +221,7 @@ static bool is_stamp_string(const NamedValue *old, const NamedValue *new)
     Words spelled = words_of(old->text);
     if (!has_digit(old) && any_is(&spelled, " version revision date copyright author authors "))
         return false;
-    if (count_stamp_words(old->name) || any_is(&words, " copyright author authors "))
+    if (count_stamp_words(old->name) || any_is(&words, " copyright author authors scm vcs "))
         return true;
     bool names_a_stamp = last_is(&words, " release build commit ");
     for (size_t i = 0; i < words.count; i++)

@@ -41,17 +41,19 @@ static bool is_rare(const NamedValue *value)
            (number & (number + 1));
 }
 
-/* Two names are related if they have two words in common, one of which may be the library's
- * prefix, or if one is the other with a prefix. With a rare value, one word is enough. */
-static bool are_related(const NamedValue *old, const NamedValue *new)
+/* How many words two names have in common, or 0 if that is too few: it takes two, which may include
+ * the library's prefix, and half of the longer name; or all of the old name. With a rare value, one
+ * word is enough. */
+static size_t kinship(const NamedValue *old, const NamedValue *new)
 {
     Words before = words_of(old->name);
     Words after = words_of(new->name);
     size_t shared = 0;
     for (size_t i = 0; i < before.count; i++)
         shared += has_alike(&after, before.items[i]);
-    if (shared >= 2 || (shared && (shared == before.count || is_rare(old))))
-        return true;
+    size_t longer = before.count > after.count ? before.count : after.count;
+    if ((shared >= 2 && shared * 2 >= longer) || shared == before.count || is_rare(old))
+        return shared;
     return before.count == 2 && after.count == 2 && same_string(before.items[1], after.items[1]);
 }
 
@@ -72,12 +74,17 @@ const char *constant_heir(Comparison *comparison, const char *name)
     if (!old)
         return NULL;
     const ValueList *candidates = newcomers_with_value(comparison, old->text);
+    const char *heir = NULL;
+    size_t closest = 0;
     for (size_t i = 0; candidates && i < candidates->count && i < MOST_CANDIDATES; i++) {
         const NamedValue *new = candidates->items[i];
-        if (!is_reserved_name(new->name) && !is_retired_name(new->name) && are_related(old, new))
-            return new->name;
+        size_t shared = kinship(old, new);
+        if (shared > closest && !is_reserved_name(new->name) && !is_retired_name(new->name)) {
+            heir = new->name;
+            closest = shared;
+        }
     }
-    return aliased_name(comparison, old);
+    return heir ? heir : aliased_name(comparison, old);
 }
 
 bool is_placeholder(const char *name)

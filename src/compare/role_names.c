@@ -5,6 +5,17 @@
 #include "abicheck/base/text.h"
 #include "abicheck/compare/naming.h"
 
+static const char initializer_words[] = " init initialize initialise initializer initialiser ";
+
+/* The words of a type's name, without the _t or _s that only says what kind of name it is. */
+static Words words_of_type(const char *name)
+{
+    Words words = words_of(name);
+    if (words.count > 1 && last_is(&words, " t s st struct type "))
+        words.count--;
+    return words;
+}
+
 bool is_count_name(const char *name)
 {
     Words words = words_of(name);
@@ -45,19 +56,39 @@ bool is_output_name(const char *name)
 bool is_creator_name(const char *name)
 {
     Words words = words_of(name);
-    return any_is(&words, " new create alloc allocate make open init ");
+    return any_is(
+        &words, " new create alloc allocate make open init connect parse load dup clone compile ");
 }
 
 bool is_destroyer_name(const char *name)
 {
     Words words = words_of(name);
-    return any_is(&words, " free destroy delete dealloc release unref close ");
+    return any_is(&words, " free destroy delete del dealloc dispose release unref close done ");
 }
 
 bool is_initializer_name(const char *name)
 {
     Words words = words_of(name);
-    return any_is(&words, " init initialize initialise ");
+    return any_is(&words, initializer_words);
+}
+
+bool is_filler_name(const char *name, const char *type_name)
+{
+    Words words = words_of(name);
+    Words type = words_of_type(type_name);
+    return last_is(&words, " default defaults ") ||
+           (type.count && any_is(&words, " get query fill ") &&
+            same_string(words.items[words.count - 1], type.items[type.count - 1]));
+}
+
+const char *bare_name(Arena *arena, const char *name)
+{
+    Words words = words_of_type(name);
+    Text text = {.arena = arena};
+    for (size_t i = 0; i < words.count; i++)
+        if (!has_word(initializer_words, words.items[i]))
+            text_add(&text, words.items[i]);
+    return text_string(&text);
 }
 
 bool is_plural(const char *name)
@@ -69,15 +100,6 @@ bool is_list_name(const char *name)
 {
     Words words = words_of(name);
     return any_is(&words, " list all array table enumerate ");
-}
-
-/* The words of a type's name, without the _t or _s that only says what kind of name it is. */
-static Words words_of_type(const char *name)
-{
-    Words words = words_of(name);
-    if (words.count > 1 && last_is(&words, " t s st struct type "))
-        words.count--;
-    return words;
 }
 
 bool is_plural_of(const char *name, const char *type_name)
@@ -122,11 +144,13 @@ bool is_spare_name(const char *name)
 SizeName size_name_of(const char *name)
 {
     Words words = words_of(name);
-    if (last_is(&words, " structsize cbsize ") || any_is(&words, " sizeof ") ||
+    if (last_is(&words, " structsize cbsize argsz ") || any_is(&words, " sizeof ") ||
         (words.count == 1 && last_is(&words, " cb ")))
         return SIZE_OF_STRUCT;
     if (words.count > 1 && any_is(&words, " size sz ") &&
         any_is(&words, " struct structure self this cb "))
+        return SIZE_OF_STRUCT;
+    if (last_is(&words, " len length ") && any_is(&words, " struct structure "))
         return SIZE_OF_STRUCT;
     if (words.count == 1 && last_is(&words, " sz "))
         return SIZE_TERSE;
@@ -139,12 +163,14 @@ bool is_payload_name(const char *name)
 {
     Words words = words_of(name);
     bool is_alone = words.count == 1 || (words.count == 2 && any_is(&words, " p lp "));
-    return is_alone && last_is(&words, " data buf buffer bytes payload ptr p base addr items value ");
+    return is_alone &&
+           last_is(&words, " data buf buffer bytes payload ptr p base addr items value ");
 }
 
 bool is_options_name(const char *type_name)
 {
     Words words = words_of_type(type_name);
-    return last_is(&words, " opts options params parameters config cfg conf settings attr attrs "
-                           "args ops callbacks hooks ");
+    return any_is(&words, " ops ") ||
+           last_is(&words, " opts options params parameters config cfg conf settings attr attrs "
+                           "args callbacks hooks ");
 }

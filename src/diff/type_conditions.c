@@ -126,6 +126,54 @@ bool grows_in_library_storage(AbiRules *rules, const Change *change)
     return !(uses & USE_PASSED_IN) || (uses & USE_CREATED && uses & USE_DESTROYED);
 }
 
+static bool shrinks(AbiRules *rules, const Change *change)
+{
+    return is_only_resized(rules, change) &&
+           new_type(rules, change->pair)->size < old_type(rules, change->pair)->size;
+}
+
+/* NULL unless the record ends in an array. */
+static const Type *last_array(const TypeGraph *graph, const Type *record)
+{
+    const Type *last = record->kind == TYPE_STRUCT && record->member_count
+                           ? type_resolved(graph, record->members[record->member_count - 1].type)
+                           : NULL;
+    return last && last->kind == TYPE_ARRAY ? last : NULL;
+}
+
+bool gains_flexible_array(AbiRules *rules, const Change *change)
+{
+    const Type *old = last_array(rules->old->types, old_type(rules, change->pair));
+    const Type *new = last_array(rules->new->types, new_type(rules, change->pair));
+    return old && new && old->count == 1 &&
+           new->count == COUNT_UNBOUNDED &&shrinks(rules, change) &&
+           !(use_of_pair(rules, change->pair)->uses & (USES_FIXING_SIZE | USE_COUNTED));
+}
+
+bool loses_reserved_arm(AbiRules *rules, const Change *change)
+{
+    if (old_type(rules, change->pair)->kind != TYPE_UNION || use_of_pair(rules, change->pair)->uses)
+        return false;
+    bool loses_one = false;
+    vec_each (difference, &change->pair->differences) {
+        if (difference->old_member && difference->kind != RESERVED_USED)
+            return false;
+        loses_one |= difference->old_member != NULL;
+    }
+    return loses_one && shrinks(rules, change);
+}
+
+/* Beyond a pointer's alignment, clients may use instructions that insist on it. */
+bool is_only_less_aligned(AbiRules *rules, const Change *change)
+{
+    const Pair *pair = change->pair;
+    uint32_t before = old_type(rules, pair)->align;
+    return has_layouts(rules, pair) && !pair->is_resized && new_type(rules, pair)->align < before &&
+           before <= rules->old->types->target->pointer_size &&
+           !(use_of_pair(rules, pair)->uses & (USE_BY_VALUE | USE_EMBEDDED)) &&
+           !sum_up_members(rules, pair)->breaks_a_member;
+}
+
 static const PairList *pairs_of(AbiRules *rules, TypeId id)
 {
     TypeMemory *memory = &rules->type_memory;

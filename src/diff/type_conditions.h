@@ -20,6 +20,11 @@ bool grows_as_declared(struct AbiRules *rules, const Change *change);
 bool grows_behind_its_size(struct AbiRules *rules, const Change *change);
 bool grows_in_library_storage(struct AbiRules *rules, const Change *change);
 
+/* A record that asks for less, while each member that clients use stays where it was. */
+bool gains_flexible_array(struct AbiRules *rules, const Change *change);
+bool loses_reserved_arm(struct AbiRules *rules, const Change *change);
+bool is_only_less_aligned(struct AbiRules *rules, const Change *change);
+
 /* It is only ever part of other types, which keep their size and each used member's place. */
 bool is_resized_in_place(struct AbiRules *rules, const Change *change);
 

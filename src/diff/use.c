@@ -108,10 +108,12 @@ static bool has_count(const TypeGraph *graph, const Type *owner, uint32_t index,
     enum { FARTHEST_COUNT = 16 };
     const Member *members = owner->members;
     const char *name = members[index].name;
-    if (index + 1 < owner->member_count && is_count(graph, &members[index + 1], is_stored) && may_count(graph, &members[index + 1], &members[index]))
+    if (index + 1 < owner->member_count && is_count(graph, &members[index + 1], is_stored) &&
+        may_count(graph, &members[index + 1], &members[index]))
         return true;
     if (index && is_count(graph, &members[index - 1], is_stored) &&
-        may_count(graph, &members[index - 1], &members[index]) && !counts_an_earlier_pointer(graph, owner, index - 1))
+        may_count(graph, &members[index - 1], &members[index]) &&
+        !counts_an_earlier_pointer(graph, owner, index - 1))
         return true;
     for (uint32_t i = index > FARTHEST_COUNT ? index - FARTHEST_COUNT : 0;
          name && i < owner->member_count && i <= index + FARTHEST_COUNT; i++)
@@ -225,6 +227,22 @@ static bool initializes(Marking *marking, const char *name, const Type *function
     return function->member_count == 1;
 }
 
+/* What the function's name says that it does to the record behind a parameter. */
+static void mark_operand(Marking *marking, const char *name, const Type *function, uint32_t index)
+{
+    const TypeGraph *graph = marking->graph;
+    TypeId operand = pointee_of(graph, function->members[index].type);
+    if (!type_is_record(type_resolved(graph, operand)) || !is_writable(graph, operand) ||
+        pointee_of(graph, function->target))
+        return;
+    vec_each (type_name, &use_at(marking, operand)->names) {
+        if (is_destroyer_name(name) && mentions_type(name, *type_name))
+            mark(marking, operand, USE_DESTROYED);
+        if (index + 1 == function->member_count && is_filler_name(name, *type_name))
+            mark(marking, operand, USE_FILLED);
+    }
+}
+
 static void mark_function(Marking *marking, const Entry *entry, const Type *function)
 {
     const TypeGraph *graph = marking->graph;
@@ -240,9 +258,11 @@ static void mark_function(Marking *marking, const Entry *entry, const Type *func
     }
     follow(marking, entry->type, FROM_LIBRARY);
     mark_product(marking, name, pointee_of(graph, function->target));
-    for (uint32_t i = 0; i < function->member_count; i++)
+    for (uint32_t i = 0; i < function->member_count; i++) {
         mark_product(marking, name,
                      pointee_of(graph, pointee_of(graph, function->members[i].type)));
+        mark_operand(marking, name, function, i);
+    }
     if (type_is_record(type_resolved(graph, first)) && initializes(marking, name, function, first))
         mark(marking, first, USE_INITIALIZED);
 }
@@ -307,6 +327,24 @@ static void collect_names(Marking *marking)
             vec_push(marking->arena, &use_at(marking, id)->names, type_at(graph, id)->name);
 }
 
+/* A header's own BOX_INIT or box_init is for a box in the client's storage. */
+static void mark_inline_initializers(Marking *marking, const InlineCodes *inline_code)
+{
+    const TypeGraph *graph = marking->graph;
+    Map initialized = {0};
+    vec_each (code, inline_code)
+        if (is_initializer_name(code->name))
+            map_add(&marking->scratch, &initialized, bare_name(&marking->scratch, code->name),
+                    NULL);
+    for (TypeId id = BUILTIN_TYPE_COUNT; initialized.entries.count && id < graph->nodes.count;
+         id++) {
+        const char *name = type_at(graph, id)->name;
+        if (name && type_is_record(type_resolved(graph, id)) &&
+            map_has(&initialized, bare_name(&marking->scratch, name)))
+            mark(marking, id, USE_FILLED);
+    }
+}
+
 Uses mark_uses(Arena *arena, const Abi *abi)
 {
     size_t count = abi->types->nodes.count;
@@ -315,6 +353,7 @@ Uses mark_uses(Arena *arena, const Abi *abi)
     for (Origin origin = 0; origin < ORIGIN_COUNT; origin++)
         marking.is_queued[origin] = NEW_ARRAY(&marking.scratch, bool, count);
     collect_names(&marking);
+    mark_inline_initializers(&marking, &abi->inline_code);
     vec_each (entry, &abi->entries)
         mark_entry(&marking, entry);
     drain(&marking);

@@ -12,7 +12,7 @@ typedef enum Use {
     USE_IN_ARRAY = 1 << 4,
     USE_COUNTED = 1 << 5, /* behind a pointer that stands beside a count, or is named for many */
     USE_BEFORE_A_NUMBER = 1 << 6, /* as in `resize(box, n)`, where n may or may not count boxes */
-    USE_FILLED = 1 << 7,          /* through a parameter that is named as an output */
+    USE_FILLED = 1 << 7,          /* by a function, parameter or macro that is named for it */
     /* By a function whose name says so. */
     USE_INITIALIZED = 1 << 8, /* in the caller's storage */
     USE_CREATED = 1 << 9,

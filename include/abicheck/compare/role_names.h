@@ -2,6 +2,8 @@
 #ifndef ABICHECK_COMPARE_ROLE_NAMES_H
 #define ABICHECK_COMPARE_ROLE_NAMES_H
 
+#include "abicheck/base/arena.h"
+
 #include <stdbool.h>
 
 /* How many there are: count, n_items, nbufs, len. */
@@ -30,6 +32,12 @@ bool share_prefix(const char *first, const char *second);
 bool is_creator_name(const char *name);
 bool is_destroyer_name(const char *name);
 bool is_initializer_name(const char *name);
+
+/* A function that would write a whole `struct box_stats`: box_get_stats, box_stats_default. */
+bool is_filler_name(const char *name, const char *type_name);
+
+/* The same for a type and for what initializes it: box_opts_t, BOX_OPTS_INIT. */
+const char *bare_name(Arena *arena, const char *name);
 
 /* A member that is room for later: reserved or pad0, but not bytes_reserved. */
 bool is_spare_name(const char *name);
