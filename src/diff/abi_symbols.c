@@ -44,6 +44,8 @@ static bool is_in_scope(const AbiRules *rules, const Entry *entry)
 /* Inline functions and templates are compiled into whoever uses them, so nobody depends on ours. */
 bool is_leak(Arena *arena, const Abi *abi, const Entry *entry)
 {
+    if (entry->offer)
+        return !clients_need(entry->offer);
     if (!is_mangled(entry->symbol.name))
         return false;
     if (!abi->offers_cxx || (entry->symbol.is_weak && entry->symbol.kind == SYMBOL_FUNCTION))

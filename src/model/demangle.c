@@ -25,18 +25,29 @@ static void collect(const char *piece, size_t length, void *context)
         longjmp(output->too_long, 1);
 }
 
-static bool demangle_into(Output *output, const char *name)
+static bool demangle_into(Output *output, const char *name, int options)
 {
     if (setjmp(output->too_long))
         return false;
-    return cplus_demangle_v3_callback(name, DMGL_PARAMS | DMGL_ANSI, collect, output);
+    return cplus_demangle_v3_callback(name, DMGL_PARAMS | DMGL_ANSI | options, collect, output);
+}
+
+static const char *demangled_with(Arena *arena, const char *name, int options)
+{
+    Output output = {.text = {.arena = arena}};
+    return starts_with(name, "_Z") && demangle_into(&output, name, options)
+               ? text_string(&output.text)
+               : name;
 }
 
 const char *demangled(Arena *arena, const char *name)
 {
-    Output output = {.text = {.arena = arena}};
-    return starts_with(name, "_Z") && demangle_into(&output, name) ? text_string(&output.text)
-                                                                   : name;
+    return demangled_with(arena, name, DMGL_NO_OPTS);
+}
+
+const char *demangled_without_result(Arena *arena, const char *name)
+{
+    return demangled_with(arena, name, DMGL_RET_DROP);
 }
 
 /* The outermost name is spelled out at the start of a mangled one, so the demangler, which would

@@ -11,6 +11,8 @@ typedef struct Entry {
     TypeId type;   /* NO_TYPE when nothing tells it */
     Gap gap;       /* why the type was not taken from, or held against, debug info */
     Location where;
+    Offer offer;           /* of a C++ symbol */
+    const char *signature; /* of its declaration, if the demangler spells it otherwise */
     bool is_declared;
     bool is_conditional;
     bool is_beta;
@@ -36,6 +38,7 @@ typedef enum Fact {
     FACT_CLASSES = 1 << 8, /* members other than fields, and the other marks of C++ */
     FACT_VTABLE_SLOTS = 1 << 9,
     FACT_STORAGE = 1 << 10, /* `is_passed_by_address` and `is_byte_swapped` */
+    FACT_OUTLINE = 1 << 11, /* the headers were read as C++, with each name in its scope */
 } Fact;
 
 /* The lines of a snapshot that one header's types and constants are on. */

@@ -7,6 +7,9 @@
 /* The name itself unless it is a mangled C++ name. */
 const char *demangled(Arena *arena, const char *name);
 
+/* The same, but for the result type that a template's instance has before its name. */
+const char *demangled_without_result(Arena *arena, const char *name);
+
 /* What a name belongs to: a C++ name's outermost namespace, as "std::", or a C name's prefix. */
 const char *name_family(Arena *arena, const char *name);
 

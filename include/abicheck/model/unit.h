@@ -2,8 +2,7 @@
 #ifndef ABICHECK_MODEL_UNIT_H
 #define ABICHECK_MODEL_UNIT_H
 
-#include "abicheck/model/library.h"
-#include "abicheck/model/type.h"
+#include "abicheck/model/outline.h"
 
 /* A call, or a use of a marker macro, in a function's body. */
 typedef struct Call {
@@ -99,10 +98,11 @@ typedef struct InlineCode {
     const char *name;
     const char *digest; /* of its tokens; NULL when undetermined */
     const char *header; /* as a constant's */
-    Strings uses;       /* names in a C++ body that may need a symbol, sorted */
+    Strings uses;       /* the private members whose symbols a C++ body may need, sorted */
     Location where;
     InlineKind kind;
     bool is_beta, is_conditional, is_deprecated;
+    bool is_private; /* in its class */
 } InlineCode;
 typedef VEC(InlineCode) InlineCodes;
 
@@ -125,7 +125,11 @@ typedef struct Unit {
     /* What the public headers declare and the front end did not read. Each text is a short phrase
      * that names the thing and the cause. */
     Remarks passed_over;
-    bool offers_cxx; /* a public header has classes or namespaces */
+    Outline outline;
+    /* Of the public headers. */
+    bool offers_cxx; /* they have classes, namespaces or functions with C++ linkage */
+    bool uses_cxx;   /* they have some construct that C lacks */
+    bool hides_cxx;  /* they keep declarations for `__cplusplus`, and were read as C */
 } Unit;
 
 #endif

@@ -13,7 +13,7 @@ static Type described_type(SnapshotReader *reader, const Line *line, TypeKind ki
     bool is_complete = kind != TYPE_TYPEDEF && !flag(line, "opaque");
     allow_only(reader, line,
                " size align align-stated align-inferred opaque undetermined foreign beta "
-               " deprecated by-address final scoped ");
+               " deprecated by-address final scoped template ");
     if (is_complete && !flag(line, "size") && !flag(line, "undetermined"))
         malformed(reader, line, "`size` is missing");
     return (Type){.kind = (uint8_t)kind,
@@ -27,6 +27,7 @@ static Type described_type(SnapshotReader *reader, const Line *line, TypeKind ki
                   .align_inferred = flag(line, "align-inferred"),
                   .is_passed_by_address = flag(line, "by-address"),
                   .is_final = flag(line, "final"),
+                  .is_template = flag(line, "template"),
                   .is_scoped = flag(line, "scoped"),
                   .is_deprecated = flag(line, "deprecated"),
                   .header = line->header,
@@ -113,16 +114,28 @@ static Line *read_members(SnapshotReader *reader, Line *line)
     return line;
 }
 
+static Offer read_offer(SnapshotReader *reader, const Line *line)
+{
+    const char *word = attribute(line, "offer");
+    for (Offer offer = OFFER_PUBLIC; word && offer < OFFER_COUNT; offer++)
+        if (same_string(word, offer_words[offer]))
+            return offer;
+    if (word)
+        malformed(reader, line, "this `offer` is of no known kind");
+    return OFFER_UNKNOWN;
+}
+
 static void read_entry(SnapshotReader *reader, const Line *line, SymbolKind kind)
 {
     Abi *abi = reader->abi;
     const char *word = word_at(line, 1);
     const char *at = strchr(word, '@');
+    const char *signature = attribute(line, "declared-as");
     const char *version = at ? at + strspn(at, "@") : NULL;
     allow_only(
         reader, line,
         " size oldest weak ifunc read-only protected undeclared conditional beta undetermined "
-        " align built-align deprecated ");
+        " offer declared-as align built-align deprecated ");
     Entry entry = {
         .symbol = {.name = unescaped_word(reader->arena, word, strcspn(word, "@")),
                    .version =
@@ -137,6 +150,8 @@ static void read_entry(SnapshotReader *reader, const Line *line, SymbolKind kind
                    .is_protected = flag(line, "protected")},
         .type = line->rest ? read_spelled_type(reader, line) : NO_TYPE,
         .where = line->where,
+        .offer = read_offer(reader, line),
+        .signature = signature ? plain_word(reader, signature) : NULL,
         .is_declared = abi->has_headers && !flag(line, "undeclared"),
         .is_conditional = flag(line, "conditional"),
         .is_deprecated = flag(line, "deprecated"),
@@ -189,7 +204,7 @@ static void read_constant(SnapshotReader *reader, const Line *line, const char *
 static void read_inline_code(SnapshotReader *reader, const Line *line, const char *name)
 {
     allow_only(reader, line,
-               " function function-macro object-macro value conditional beta deprecated ");
+               " function function-macro object-macro value conditional private beta deprecated ");
     vec_push(reader->arena, &reader->abi->inline_code,
              (InlineCode){.name = name,
                           .digest = determined_rest(line),
@@ -197,6 +212,7 @@ static void read_inline_code(SnapshotReader *reader, const Line *line, const cha
                           .uses = read_uses(reader, line),
                           .where = line->where,
                           .kind = chosen_word(line, inline_words),
+                          .is_private = flag(line, "private"),
                           .is_beta = flag(line, "beta"),
                           .is_conditional = flag(line, "conditional"),
                           .is_deprecated = flag(line, "deprecated")});

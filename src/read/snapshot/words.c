@@ -7,11 +7,21 @@ const char *const symbol_words[] = {"function", "variable", "thread-local", "sym
 const char *const member_words[] = {"",        "base",   "virtual-base", "template-argument",
                                     "virtual", "method", "static",       NULL};
 const char *const access_words[] = {"", "protected", "private", NULL};
+const char *const offer_words[] = {"", "public", "through-inline", "copy", "private", "none", NULL};
 const char *const inline_words[] = {"function", "function-macro", "object-macro", "value", NULL};
-const char *const fact_words[] = {"enumerator-order", "parameter-names", "parameter-bounds",
-                                  "origins",          "deprecations",    "inline-code",
-                                  "loading",          "build-flags",     "classes",
-                                  "vtable-slots",     "storage",         NULL};
+const char *const fact_words[] = {"enumerator-order",
+                                  "parameter-names",
+                                  "parameter-bounds",
+                                  "origins",
+                                  "deprecations",
+                                  "inline-code",
+                                  "loading",
+                                  "build-flags",
+                                  "classes",
+                                  "vtable-slots",
+                                  "storage",
+                                  "outline",
+                                  NULL};
 
 static void add_functions(Arena *arena, const TypeGraph *graph, TypeId id, Functions *functions)
 {

@@ -91,6 +91,12 @@ static void end_with_type(Writer *writer, TypeId id)
         write_parameters(writer, *function);
 }
 
+static const char *escaped_symbol(Writer *writer, const char *name)
+{
+    return is_signature(name) ? escaped_name(&writer->scratch, name, "()[]*&,.=+-/|^!")
+                              : escaped_word(&writer->scratch, name, ".?");
+}
+
 static void write_entry(Writer *writer, const Entry *entry)
 {
     const Symbol *symbol = &entry->symbol;
@@ -113,6 +119,10 @@ static void write_entry(Writer *writer, const Entry *entry)
     flag(writer, symbol->is_read_only, "read-only");
     flag(writer, symbol->is_protected, "protected");
     flag(writer, writer->abi->has_headers && !entry->is_declared, "undeclared");
+    if (entry->offer)
+        text_printf(text, " offer=%s", offer_words[entry->offer]);
+    if (entry->signature)
+        text_printf(text, " declared-as=%s", escaped_symbol(writer, entry->signature));
     flag(writer, entry->is_conditional, "conditional");
     flag(writer, entry->is_beta, "beta");
     flag(writer, entry->is_deprecated, "deprecated");
@@ -180,6 +190,7 @@ static void write_type(Writer *writer, const char *title, const Type *type)
     flag(writer, type->is_passed_by_address, "by-address");
     flag(writer, type->is_final, "final");
     flag(writer, type->is_scoped, "scoped");
+    flag(writer, type->is_template, "template");
     flag(writer, type->is_beta, "beta");
     flag(writer, type->is_deprecated, "deprecated");
     if (type->kind == TYPE_TYPEDEF) {
@@ -276,9 +287,11 @@ static int by_order(const void *a, const void *b)
 
 static void write_inline_code(Writer *writer, const InlineCode *code)
 {
-    text_printf(writer->text, "inline %s %s", escaped_name(&writer->scratch, code->name, ""),
+    text_printf(writer->text, "inline %s %s",
+                escaped_name(&writer->scratch, code->name, "()[]=+-*/&|^!"),
                 inline_words[code->kind]);
     flag(writer, code->is_conditional, "conditional");
+    flag(writer, code->is_private, "private");
     flag(writer, code->is_beta, "beta");
     flag(writer, code->is_deprecated, "deprecated");
     text_printf(writer->text, " = %s\n", code->digest ? code->digest : "?");

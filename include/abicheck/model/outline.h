@@ -1,0 +1,61 @@
+/* What C++ headers ask of a library. The front end mangles no name, so `load` finds the export for
+ * each of these by its demangled one. */
+#ifndef ABICHECK_MODEL_OUTLINE_H
+#define ABICHECK_MODEL_OUTLINE_H
+
+#include "abicheck/model/cxx_name.h"
+#include "abicheck/model/library.h"
+#include "abicheck/model/type.h"
+
+/* Whether a client of the headers can be bound to a C++ symbol, the surest first. */
+typedef enum Offer {
+    OFFER_UNKNOWN, /* no outline was read, or a part that could declare it was not */
+    OFFER_PUBLIC,
+    OFFER_THROUGH_INLINE, /* private, and named by code that clients compile */
+    OFFER_COPY,           /* clients have its body too */
+    OFFER_PRIVATE,
+    OFFER_NONE,
+    OFFER_COUNT
+} Offer;
+
+static inline bool clients_need(Offer offer)
+{
+    return offer == OFFER_PUBLIC || offer == OFFER_THROUGH_INLINE;
+}
+
+typedef struct OutlinedClass {
+    bool is_defined;
+    bool is_template;
+    /* Some virtual function is defined in the library, and so are the vtable and the typeinfo. */
+    bool has_key_function;
+} OutlinedClass;
+
+/* A function or variable of a public header. */
+typedef struct OutlinedSymbol {
+    const char *signature; /* as the demangler would print it, as far as its types are known */
+    CxxName name;
+    struct OutlinedSymbol *next; /* of its name */
+    OutlinedClass *owner;        /* NULL unless it is a member */
+    TypeId type;
+    Location where;
+    SymbolKind kind;
+    Offer offer;
+    bool is_template; /* or a member of one: it stands for every instance */
+    bool is_instance; /* an `extern template` or a specialization; of a class if it has no type */
+    bool is_optional; /* a library may well lack it, as it does a pure virtual function */
+    bool is_virtual, is_pure, is_private;
+    bool is_conditional, is_beta, is_deprecated;
+} OutlinedSymbol;
+
+/* The maps are keyed by qualified names without template arguments. */
+typedef struct Outline {
+    VEC(OutlinedSymbol *) symbols; /* in the order of their declarations */
+    Map by_name;                   /* to the first of a name's symbols */
+    Map classes;                   /* to an OutlinedClass */
+    Map namespaces;
+    Map unread_names; /* the words of declarations that were skipped */
+    bool is_read;
+    bool is_partial; /* an unknown macro or an unread file may declare anything */
+} Outline;
+
+#endif
