@@ -95,6 +95,10 @@ static void compare_tagged(const Descent *descent, TypeId before, TypeId after)
             first->kind == TYPE_ENUM || type_is_opaque(first) || type_is_opaque(second);
         differ(descent,
                both_exist && has_no_layout && !descent->alias ? DIFFERENT_HANDLE : DIFFERENT_TAG);
+        if (!both_exist && old_name && new_name && comparison->mode == COMPARE_RELEASES) {
+            vec_last(&descent->pair->differences)->old_type_name = old_name;
+            vec_last(&descent->pair->differences)->new_type_name = new_name;
+        }
         if ((both_exist && has_no_layout && !descent->alias) || comparison->mode == COMPARE_COPIES)
             return;
     }

@@ -189,8 +189,46 @@ static bool belongs_to(const Group *group, Judgement judgement, const Difference
            group->judgement.severity == judgement.severity && group->is_beta == difference->is_beta;
 }
 
-static void report_pair(Report *report, Comparison *comparison, Pair *pair, Judge judge,
-                        void *context)
+/* A renamed type shows at each place that names it, and those places make one finding. */
+typedef struct Renaming {
+    size_t places;
+    VEC(Group) groups;
+} Renaming;
+
+static Renaming *renaming_of(Arena *arena, Map *renamings, const Difference *difference)
+{
+    if (!difference->old_type_name)
+        return NULL;
+    MapEntry *entry = map_entry(arena, renamings,
+                                arena_printf(arena, "the type %s is renamed to %s",
+                                             difference->old_type_name, difference->new_type_name));
+    if (!entry->value)
+        entry->value = NEW(arena, Renaming);
+    return entry->value;
+}
+
+static void add_place(Arena *arena, Renaming *renaming, const Comparison *comparison,
+                      const Pair *pair, const Difference *difference, Judgement judgement)
+{
+    size_t at = 0;
+    while (at < renaming->groups.count &&
+           !belongs_to(&renaming->groups.items[at], judgement, difference))
+        at++;
+    if (at == renaming->groups.count) {
+        Finding finding = judged_finding(judgement, difference->is_beta);
+        finding.subject = difference->old_type_name;
+        finding.where = difference->where_after;
+        finding.is_summary = true;
+        vec_push(arena, &renaming->groups, (Group){judgement, difference->is_beta, finding});
+    }
+    Detail detail = detail_of(arena, difference);
+    detail.subject = pair_subject(comparison, pair);
+    detail.text = arena_printf(arena, "%s: %s", pair_title(comparison, pair), detail.text);
+    vec_push(arena, &renaming->groups.items[at].finding.details, detail);
+}
+
+static void report_pair(Report *report, Comparison *comparison, Pair *pair, Map *renamings,
+                        Judge judge, void *context)
 {
     Arena scratch = {0};
     VEC(Group) groups = {0};
@@ -198,6 +236,11 @@ static void report_pair(Report *report, Comparison *comparison, Pair *pair, Judg
         Judgement judgement = judge(context, pair, difference);
         if (!judgement.check)
             continue;
+        Renaming *renaming = renaming_of(report->arena, renamings, difference);
+        if (renaming && renaming->places > 1 && judgement.is_source_break) {
+            add_place(report->arena, renaming, comparison, pair, difference, judgement);
+            continue;
+        }
         size_t at = 0;
         while (at < groups.count && !belongs_to(&groups.items[at], judgement, difference))
             at++;
@@ -218,6 +261,18 @@ static void report_pair(Report *report, Comparison *comparison, Pair *pair, Judg
 
 void report_differences(Report *report, Comparison *comparison, Judge judge, void *context)
 {
+    Map renamings = {0};
     vec_each (pair, &comparison->pairs)
-        report_pair(report, comparison, *pair, judge, context);
+        vec_each (difference, &(*pair)->differences)
+            if (difference->old_type_name)
+                renaming_of(report->arena, &renamings, difference)->places++;
+    vec_each (pair, &comparison->pairs)
+        report_pair(report, comparison, *pair, &renamings, judge, context);
+    map_each (entry, &renamings) {
+        Renaming *renaming = entry->value;
+        vec_each (group, &renaming->groups) {
+            group->finding.message = entry->key;
+            report_add(report, group->judgement.check, &group->finding);
+        }
+    }
 }

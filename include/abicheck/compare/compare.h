@@ -64,7 +64,8 @@ typedef struct Difference {
     const char *site;    /* "parameter 2 (n)", "member x"; NULL for the type as a whole */
     const char *subject; /* the member's or enumerator's name, if it is about one */
     const char *before, *after;
-    const Member *old_member, *new_member; /* a field, enumerator or parameter; may be NULL */
+    const char *old_type_name, *new_type_name; /* if it comes from a type's renaming; else NULL */
+    const Member *old_member, *new_member;     /* a field, enumerator or parameter; may be NULL */
     Location where_before, where_after;
     bool is_beta;
     bool is_at_parameter, is_at_result;
