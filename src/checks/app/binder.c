@@ -3,7 +3,7 @@
 static Object *find_object(const Binder *binder, const Library *library)
 {
     uint32_t number = number_map_get(&binder->object_numbers, (uintptr_t)library);
-    return number ? binder->objects.items[number - 1] : NULL;
+    return number && number <= binder->objects.count ? binder->objects.items[number - 1] : NULL;
 }
 
 const Object *object_of(const Binder *binder, const Library *library)

@@ -50,7 +50,7 @@ static bool conclude(Run *run, const Selection *selection)
         return FAIL(run->error, "%zu files cannot be checked, first %s", selection->errors.count,
                     selection->errors.items[0]);
     return selection->programs.count ||
-           FAIL(run->error, "%s: is a script, so nothing was checked", scripts->items[0]);
+           FAIL(run->error, "%s: is a script, so nothing was checked", argument_at(run, 0));
 }
 
 bool run_check_app(Run *run)

@@ -204,7 +204,8 @@ static void read_symbol(ElfReader *reader, int index)
     VersionNeed node = {0};
     if (version_index < reader->versions.count)
         node = reader->versions.items[version_index];
-    bool is_copy = library->is_program && kind_of(&entry) != SYMBOL_TLS &&
+    /* The linker's mark for the start of .bss shares the address of the first copy. */
+    bool is_copy = library->is_program && entry.st_size && kind_of(&entry) != SYMBOL_TLS &&
                    number_map_get(&reader->copies, entry.st_value);
     if (entry.st_shndx == SHN_UNDEF || is_copy) {
         vec_push(reader->arena, &library->linkage.imports,
