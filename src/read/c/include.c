@@ -300,14 +300,28 @@ bool include_exists(Preprocessor *pp, const Token *tokens, size_t count, bool is
     return name.text && (find_header(pp, name, is_next).file || is_standard_header(name.text));
 }
 
+/* What includes the file shares its setback, or each trial would read all that precedes it. */
+static void cut_trial_short(Preprocessor *pp, IncludedFile *file)
+{
+    pp->trial->is_cut_short = true;
+    pp->trial->culprit = file;
+    pp->failed = !FAIL(pp->error, "%s", file->setback);
+    for (size_t i = 1; i < pp->open_files.count; i++) {
+        IncludedFile *includer = pp->open_files.items[i].file;
+        includer->setback = file->setback;
+        if (pp->trial->may_wait)
+            includer->delays++;
+        else
+            includer->failures++;
+    }
+}
+
 void open_file(Preprocessor *pp, IncludedFile *file, size_t found_in)
 {
     if (file->guard && file->guard->binding.macro)
         return;
     if (pp->trial && (pp->trial->may_wait ? file->delays : file->failures) >= MOST_SETBACKS) {
-        pp->trial->is_cut_short = true;
-        pp->trial->culprit = file;
-        pp->failed = !FAIL(pp->error, "%s", file->setback);
+        cut_trial_short(pp, file);
         return;
     }
     if (pp->trial)
