@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.22)
-project(abicheck VERSION 0.1.0 LANGUAGES C
-    DESCRIPTION "Check that a C library's headers, baselines and binaries agree")
+project(abicheck VERSION 0.2.0 LANGUAGES C
+    DESCRIPTION "Check that a library keeps its ABI, and that its headers and binaries agree")
 
 option(ABICHECK_WERROR "Make compiler warnings errors" OFF)
 option(ABICHECK_STATIC "Link the tool with no shared library, not even libc" OFF)

@@ -10,8 +10,9 @@ set(data "${CMAKE_INSTALL_DATADIR}")
 set(config_dir "${data}/cmake/abicheck")
 install(TARGETS abicheck EXPORT abicheckTargets)
 install(EXPORT abicheckTargets NAMESPACE abicheck:: DESTINATION "${config_dir}")
+# What is written against one release works with every later one.
 write_basic_package_version_file(abicheckConfigVersion.cmake
-    COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
+    COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
 install(FILES scripts/cmake/abicheckConfig.cmake scripts/cmake/AbicheckTests.cmake
     "${PROJECT_BINARY_DIR}/abicheckConfigVersion.cmake" DESTINATION "${config_dir}")
 

@@ -8,6 +8,7 @@ if(ABICHECK_GIT_URL)
     FetchContent_Declare(abicheck GIT_REPOSITORY "${ABICHECK_GIT_URL}" GIT_TAG main)
     FetchContent_MakeAvailable(abicheck)
 else()
+    # The oldest release, since a project that asks for it has to find each later one.
     find_package(abicheck 0.1 REQUIRED)
 endif()
 
