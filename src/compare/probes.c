@@ -108,8 +108,8 @@ bool is_probe(Comparison *comparison, const char *name)
     const char *word = result ? result : find_word(name, choices, &length);
     if (!word) {
         Words words = words_of(name);
-        return (last_is(&words, " supported support available enabled defined included h ") ||
-                any_is(&words, " compiler platform ")) &&
+        return ((words.count > 2 && last_is(&words, " supported support available enabled ")) ||
+                last_is(&words, " defined included h ") || any_is(&words, " compiler platform ")) &&
                !any_is(&words, " not un err error ") &&
                !is_among_flags(comparison, old, stem_length(name));
     }

@@ -20,8 +20,8 @@ static const char stamp_details[] =
 /* A name with one of these is of a value that clients test or pass: FOO_ERR_BAD_VERSION,
  * FOO_OPT_VERSION. The latter count after the prefix, or right before the version. */
 static const char error_words[] = " err error bad invalid unsupported wrong ";
-static const char passed_words[] =
-    " opt option flag flags cmd attr get set order key field prop property param hint ";
+static const char passed_words[] = " opt option flag flags cmd attr get set order key field prop "
+                                   "property param hint sev severity ";
 
 static bool is_string(const NamedValue *value)
 {
@@ -83,7 +83,8 @@ static bool are_neighbours(uint64_t a, uint64_t b)
     return higher == lower + 1 || (higher == lower * 2 && !(lower & (lower - 1)));
 }
 
-/* FOO_INFO_VERSION has a number of its own, next to that of FOO_INFO_VENDOR. */
+/* FOO_INFO_VERSION has a number of its own, next to that of FOO_INFO_VENDOR or one
+ * more even step from two such. */
 static bool is_numbered_among(Comparison *comparison, Release release, const NamedValue *value,
                               size_t stem)
 {
@@ -91,19 +92,26 @@ static bool is_numbered_among(Comparison *comparison, Release release, const Nam
     if (!all)
         return true;
     bool has_neighbour = false;
+    uint64_t step = UINT64_MAX;      /* down to the nearest relative */
+    uint64_t next_step = UINT64_MAX; /* and to the one below that */
     vec_each (other, all) {
         if (!is_relative(*other, value, stem))
             continue;
         bool is_equal = (*other)->number == value->number;
-        if (!is_equal && !are_neighbours((uint64_t)(*other)->number, (uint64_t)value->number))
-            continue;
-        if (count_stamp_words((*other)->name))
+        bool is_neighbour = are_neighbours((uint64_t)(*other)->number, (uint64_t)value->number);
+        uint64_t distance = (uint64_t)value->number - (uint64_t)(*other)->number;
+        bool is_near = (*other)->number < value->number && distance < next_step && distance != step;
+        if ((!is_equal && !is_neighbour && !is_near) || count_stamp_words((*other)->name))
             continue;
         if (is_equal)
             return false;
-        has_neighbour = true;
+        has_neighbour |= is_neighbour;
+        if (is_near) {
+            next_step = distance < step ? step : distance;
+            step = distance < step ? distance : step;
+        }
     }
-    return has_neighbour;
+    return has_neighbour || next_step - step == step;
 }
 
 /* A family's names start alike, in more than the library's prefix. A stamp may land next to an
@@ -167,6 +175,18 @@ static bool is_further_part(Comparison *comparison, const char *name)
            !names_one_version(name);
 }
 
+/* A small FOO_TYPE_DATE is no date, and FOO_SORT_REV or FOO_ALIGN_VER no version. */
+static bool has_other_meaning(Comparison *comparison, const NamedValue *value, const Words *words)
+{
+    if (!value->is_integer || value->number >= SMALLEST_PACKED_VERSION)
+        return false;
+    if (last_is(words, " date timestamp "))
+        return true;
+    return last_is(words, " rev ver soname ") && words->count > 2 &&
+           !any_is(words, " api abi lib library header interface sdk spec git svn ") &&
+           !has_other_part(comparison, value);
+}
+
 static bool is_stamp_number(Comparison *comparison, const NamedValue *old, const NamedValue *new)
 {
     size_t stamp_words = count_stamp_words(old->name);
@@ -176,6 +196,8 @@ static bool is_stamp_number(Comparison *comparison, const NamedValue *old, const
         return false;
     Words words = words_of(old->name);
     if (stamp_words == 1 && last_is(&words, version_parts) && !has_other_part(comparison, old))
+        return false;
+    if (stamp_words == 1 && has_other_meaning(comparison, old, &words))
         return false;
     /* What only its neighbours vouch for has to stand apart from flags of the same stem. */
     if (!stamp_words && is_numbered_among(comparison, OLD_SIDE, old, stem_length(old->name)) &&

@@ -23,7 +23,7 @@ bool is_count_name(const char *name)
                     ((name[0] == 'n' && ends_with(name, "s")) || starts_with(name, "num") ||
                      ends_with(name, "count") || ends_with(name, "cnt") || ends_with(name, "len"));
     return is_glued || any_is(&words, " count cnt num number n nr nb nmemb len length size ") ||
-           last_is(&words, " max capacity total entries items elements ");
+           last_is(&words, " max capacity cap used argc total entries items elements ");
 }
 
 bool is_one_word(const char *name)
@@ -93,25 +93,24 @@ const char *bare_name(Arena *arena, const char *name)
 
 bool is_plural(const char *name)
 {
-    return name && ends_with(name, "s") && !ends_with(name, "ss") && !ends_with(name, "us");
+    enum { SHORTEST_PLURAL = 4 };
+    Words words = words_of(name ? name : "");
+    const char *word = words.items[words.count ? words.count - 1 : 0];
+    size_t length = strlen(word);
+    return length >= SHORTEST_PLURAL && word[length - 1] == 's' &&
+           !strchr("aisu", word[length - 2]);
 }
 
 bool is_list_name(const char *name)
 {
     Words words = words_of(name);
-    return any_is(&words, " list all array table enumerate ");
+    return any_is(&words, " list all array table enumerate begin ");
 }
 
-bool is_plural_of(const char *name, const char *type_name)
+bool is_plural_type(const char *type_name)
 {
-    Words words = words_of(name);
-    Words type = words_of_type(type_name);
-    if (!words.count || !type.count)
-        return false;
-    const char *word = words.items[words.count - 1];
-    const char *noun = type.items[type.count - 1];
-    size_t stem = strlen(noun) - (ends_with(noun, "y") ? 1 : 0);
-    return strncmp(word, noun, stem) == 0 && has_word(" s es ys ies ", word + stem);
+    Words words = words_of_type(type_name);
+    return words.count && is_plural(words.items[words.count - 1]);
 }
 
 bool mentions_type(const char *name, const char *type_name)

@@ -91,7 +91,7 @@ static const Row rows[] = {
     {FACT(BOUND_GREW), only_clients_implement, OUTCOME_COMPATIBLE, NULL},
     {FACT(BOUND_SHRANK), only_library_implements, OUTCOME_COMPATIBLE, NULL},
     {FACT(QUALIFIER_ADDED), is_at_result, OUTCOME_SOURCE_BREAK, NULL},
-    {FACT(QUALIFIER_REMOVED), is_at_result, OUTCOME_COMPATIBLE, NULL},
+    {FACT(QUALIFIER_REMOVED), is_at_library_result, OUTCOME_COMPATIBLE, NULL},
 
     /* Respellings: every byte keeps its place, kind and register. */
     {FACT(DIFFERENT_SIGN) | FACT(DIFFERENT_GROUPING) | FACT(DIFFERENT_TAG) |

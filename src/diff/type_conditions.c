@@ -330,6 +330,11 @@ bool only_library_implements(AbiRules *rules, const Change *change)
     return directions_of(rules, change->pair) == USE_HANDED_OUT;
 }
 
+bool is_at_library_result(AbiRules *rules, const Change *change)
+{
+    return change->difference->is_at_result && only_library_implements(rules, change);
+}
+
 bool only_clients_implement(AbiRules *rules, const Change *change)
 {
     return directions_of(rules, change->pair) == USE_PASSED_IN;

@@ -34,6 +34,7 @@ bool is_in_underscored_member(struct AbiRules *rules, const Change *change);
 bool is_in_foreign_type(struct AbiRules *rules, const Change *change);
 
 bool is_at_result(struct AbiRules *rules, const Change *change);
+bool is_at_library_result(struct AbiRules *rules, const Change *change);
 
 /* Of a function type: who implements it, and so relies on what its callers pass. */
 bool only_library_implements(struct AbiRules *rules, const Change *change);

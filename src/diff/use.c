@@ -137,12 +137,11 @@ static void mark_if_named_for_many(Marking *marking, const char *name, TypeId po
 {
     if (!name || !type_is_record(type_resolved(marking->graph, pointee)))
         return;
-    bool is_many = is_list_name(name);
+    bool is_many = is_list_name(name) || (is_plural(name) && !is_options_name(name));
     bool is_container = false;
-    vec_each (type_name, &use_at(marking, pointee)->names) {
-        is_many |= is_plural_of(name, *type_name);
-        is_container |= is_list_name(*type_name);
-    }
+    vec_each (type_name, &use_at(marking, pointee)->names)
+        is_container |=
+            is_list_name(*type_name) || (is_plural_type(*type_name) && !is_list_name(name));
     if (is_many && !is_container && !links_to_itself(marking->graph, pointee))
         mark(marking, pointee, USE_COUNTED);
 }
@@ -162,7 +161,11 @@ static void visit_parameter(Marking *marking, const Type *function, uint32_t ind
     TypeId pointee = pointee_of(graph, parameter->type);
     bool is_counted = has_count(graph, function, index, false);
     mark(marking, parameter->type, USE_BY_VALUE);
+    if (parameter->bound > 1)
+        mark(marking, pointee, USE_IN_ARRAY);
+    mark_if_named_for_many(marking, parameter->name, pointee);
     if (pointee_of(graph, pointee) && is_writable(graph, pointee)) {
+        mark_if_named_for_many(marking, parameter->name, pointee_of(graph, pointee));
         follow(marking, pointee, opposite(caller));
         if (stores_a_count(graph, function))
             mark(marking, pointee_of(graph, pointee), USE_COUNTED);
@@ -207,11 +210,22 @@ static void drain(Marking *marking)
     }
 }
 
-static void mark_product(Marking *marking, const char *function_name, TypeId product)
+static bool takes_pointer_to(const TypeGraph *graph, const Type *function, TypeId record)
+{
+    for (uint32_t i = 0; i < function->member_count; i++)
+        if (type_resolve(graph, pointee_of(graph, function->members[i].type)) ==
+            type_resolve(graph, record))
+            return true;
+    return false;
+}
+
+static void mark_product(Marking *marking, const char *function_name, const Type *function,
+                         TypeId product)
 {
     if (!type_is_record(type_resolved(marking->graph, product)))
         return;
-    if (is_creator_name(function_name))
+    /* What needs one to make one does not say where the first came from. */
+    if (is_creator_name(function_name) && !takes_pointer_to(marking->graph, function, product))
         mark(marking, product, USE_CREATED);
     mark_if_named_for_many(marking, function_name, product);
 }
@@ -257,9 +271,9 @@ static void mark_function(Marking *marking, const Entry *entry, const Type *func
         return;
     }
     follow(marking, entry->type, FROM_LIBRARY);
-    mark_product(marking, name, pointee_of(graph, function->target));
+    mark_product(marking, name, function, pointee_of(graph, function->target));
     for (uint32_t i = 0; i < function->member_count; i++) {
-        mark_product(marking, name,
+        mark_product(marking, name, function,
                      pointee_of(graph, pointee_of(graph, function->members[i].type)));
         mark_operand(marking, name, function, i);
     }

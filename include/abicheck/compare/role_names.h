@@ -21,8 +21,10 @@ bool is_output_name(const char *name);
 bool is_plural(const char *name);
 bool is_list_name(const char *name);
 
-/* Of a type `struct net_port_s`, whose noun is port: get_ports; port_init. */
-bool is_plural_of(const char *name, const char *type_name);
+/* One value of it is several things: net_stats_t, but not net_port_s. */
+bool is_plural_type(const char *type_name);
+
+/* Of a type `struct net_port_s`, whose noun is port: port_init. */
 bool mentions_type(const char *name, const char *type_name);
 
 /* Whether the first words are the same, as a library's names have it. */
