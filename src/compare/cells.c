@@ -22,6 +22,9 @@ static bool list_cells(Arena *arena, const TypeGraph *graph, Cell whole, unsigne
         for (uint32_t i = 0; i < type->member_count; i++) {
             const Member *member = &type->members[i];
             Cell part = {member->type, whole.offset + member->bit_offset};
+            if (member->kind == MEMBER_METHOD || member->kind == MEMBER_STATIC ||
+                member->kind == MEMBER_TEMPLATE_ARGUMENT)
+                continue;
             if (member->bit_width || member->is_byte_swapped || !member_has_offset(member) ||
                 !list_cells(arena, graph, part, depth + 1, cells))
                 return false;

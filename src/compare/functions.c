@@ -1,7 +1,20 @@
 /* Compares signatures: each value by its type, and by how it is handed over. */
 #include "pairs.h"
 
+#include "abicheck/model/class.h"
+
 enum { MOST_PARAMETERS_MATCHED = 64 };
+
+/* If C++ has come to copy a class in another way, nothing else names it. */
+static const char *passing_text(Arena *arena, const Type *type, const Type *other,
+                                const Passing *passing)
+{
+    const char *text = spell_passing(arena, passing);
+    return type->is_passed_by_address && !other->is_passed_by_address && type->name
+               ? arena_printf(arena, "%s, as %s is not trivial to copy or destroy", text,
+                              type->name)
+               : text;
+}
 
 static void compare_passing(Comparison *comparison, Pair *pair, Site site, TypeId before,
                             TypeId after)
@@ -18,8 +31,8 @@ static void compare_passing(Comparison *comparison, Pair *pair, Site site, TypeI
     Passing new = passing_of(comparison->after, after);
     if (passings_differ(&old, &new))
         add_difference(comparison, pair, site, DIFFERENT_PASSING,
-                       spell_passing(comparison->arena, &old),
-                       spell_passing(comparison->arena, &new));
+                       passing_text(comparison->arena, first, second, &old),
+                       passing_text(comparison->arena, second, first, &new));
 }
 
 /* What a value's type alone does not show: how it is handed over. */
@@ -69,7 +82,7 @@ static void compare_results(Comparison *comparison, Pair *pair, TypeId before, T
 
 static void differ_in_signature(Comparison *comparison, Pair *pair, DifferenceKind kind)
 {
-    const char *name = pair->is_symbol ? pair->name : "(*)";
+    const char *name = pair->is_symbol && !is_mangled(pair->name) ? pair->name : "(*)";
     add_difference(comparison, pair, (Site){0}, kind,
                    spell_declaration(comparison->arena, comparison->before,
                                      type_resolve(comparison->before, pair->before), name),
@@ -139,7 +152,7 @@ static void compare_parameter(Comparison *comparison, Pair *pair, const Type *fi
     Arena *arena = comparison->arena;
     const Member *old = &first->members[index];
     const Member *new = &second->members[index];
-    Site site = {old, new, SITE_PARAMETER, index};
+    Site site = {old, new, SITE_PARAMETER, index - (index && is_method_type(first))};
     bool is_release = comparison->mode == COMPARE_RELEASES;
     if (is_release && first->member_count <= MOST_PARAMETERS_MATCHED &&
         (names_trade_places(first, second, index) ||
@@ -172,6 +185,10 @@ void compare_functions(Comparison *comparison, Pair *pair)
     if ((is_vague && comparison->mode != COMPARE_COPIES) ||
         ((first->lacks_prototype || second->lacks_prototype) && counts_differ)) {
         differ_in_signature(comparison, pair, UNDETERMINED);
+    } else if (counts_differ && is_method_type(first) != is_method_type(second)) {
+        add_difference(comparison, pair, (Site){0}, DIFFERENT_RECEIVER,
+                       is_method_type(first) ? "a method" : "static",
+                       is_method_type(second) ? "a method" : "static");
     } else if (first->is_variadic != second->is_variadic) {
         differ_in_signature(comparison, pair, DIFFERENT_VARIADICS);
     } else if (counts_differ) {

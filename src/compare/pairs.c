@@ -2,6 +2,8 @@
 #include "pairs.h"
 
 #include "abicheck/base/limits.h"
+#include "abicheck/model/class.h"
+#include "abicheck/model/demangle.h"
 
 enum { LONGEST_PATH = 12 };
 
@@ -25,6 +27,11 @@ bool difference_alters_bits(DifferenceKind kind)
     case MEMBER_REMOVED:
     case ALTERNATIVE_REMOVED:
     case MEMBER_ADDED:
+    case DIFFERENT_VIRTUAL_BASES:
+    case VIRTUAL_MOVED:
+    case VIRTUAL_REMOVED:
+    case VIRTUAL_ADDED:
+    case DIFFERENT_RECEIVER:
     case ENUMERATOR_MOVED:
     case ENUMERATOR_REMOVED:
         return true;
@@ -103,6 +110,8 @@ static const char *site_text(Arena *arena, Site site)
     case SITE_MEMBER:
         return name;
     case SITE_PARAMETER:
+        if (same_string(name, THIS_PARAMETER))
+            return name;
         return name ? arena_printf(arena, "parameter %u (%s)", site.index + 1, name)
                     : arena_printf(arena, "parameter %u", site.index + 1);
     default:
@@ -302,7 +311,9 @@ size_t pair_count_symbols(Comparison *comparison, Pair *pair)
 static const char *own_title(const Comparison *comparison, const Pair *pair)
 {
     const Type *type = type_at(comparison->before, pair->before);
-    if (pair->is_symbol || type->kind == TYPE_FUNCTION || !type->name)
+    if (pair->is_symbol)
+        return demangled(comparison->arena, pair->name);
+    if (type->kind == TYPE_FUNCTION || !type->name)
         return pair->name;
     return spell_type(comparison->arena, comparison->before, pair->before);
 }

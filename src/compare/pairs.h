@@ -46,6 +46,25 @@ bool cells_agree(Comparison *comparison, Pair *pair, Site site, const Cells *old
 /* If one of the pair's differences after the first `known` alters bits, drops them all. */
 bool retract_if_bits_differ(Pair *pair, size_t known);
 
+/* classes.c */
+void compare_classes(Comparison *comparison, Pair *pair);
+
+/* Puts the name of each base, direct or not, in `names`, with its Member. */
+void list_bases(Arena *arena, const TypeGraph *graph, const Type *record, bool with_virtual,
+                Map *names);
+
+/* A copy that is named "base kit::Shape". */
+Member *base_as_field(Arena *arena, const TypeGraph *graph, const Member *base);
+
+/* standard.c */
+bool is_sealed_class(const Comparison *comparison, const Type *type);
+
+/* Whether one is of the standard library, and the other cannot stand for it. */
+bool is_other_standard_class(const Comparison *comparison, const Type *before, const Type *after);
+
+/* Returns false, and does nothing, unless both are instances of one of its templates. */
+bool compare_standard_classes(Comparison *comparison, Pair *pair);
+
 /* records.c and enums.c */
 void compare_records(Comparison *comparison, Pair *pair);
 void compare_enums(Comparison *comparison, Pair *pair);

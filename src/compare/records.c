@@ -3,6 +3,7 @@
 
 #include "abicheck/compare/leaves.h"
 #include "abicheck/compare/role_names.h"
+#include "abicheck/model/class.h"
 
 enum { MOST_RENAME_CANDIDATES = 256 };
 
@@ -28,21 +29,36 @@ typedef struct Records {
     Arena scratch;
     const Type *before, *after;
     Leaves old, new;
+    Map shared_bases; /* each is compared by itself; any other counts by its fields */
     uint64_t reserved_from, reserved_to; /* the bits that reserved members gave up */
     bool has_offsets;
     bool gains_members;
 } Records;
 
-static void flatten(Arena *arena, const TypeGraph *graph, const Type *record, uint64_t start,
+static void flatten(Records *records, const TypeGraph *graph, const Type *record, uint64_t start,
                     Leaves *leaves)
 {
-    RecordLeaves found = record_leaves(arena, graph, record);
+    Arena *arena = &records->scratch;
+    RecordLeaves found = class_leaves(arena, graph, record, &records->shared_bases);
     vec_each (leaf, &found)
         vec_push(arena, &leaves->all,
-                 (Leaf){.member = leaf->member,
+                 (Leaf){.member = leaf->member->name ? leaf->member
+                                                     : base_as_field(records->comparison->arena,
+                                                                     graph, leaf->member),
                         .offset = start + leaf->offset,
                         .width = leaf->width,
                         .is_alternative = leaf->is_alternative});
+}
+
+static void find_shared_bases(Records *records)
+{
+    Map old = {0};
+    Map new = {0};
+    list_bases(&records->scratch, records->comparison->before, records->before, false, &old);
+    list_bases(&records->scratch, records->comparison->after, records->after, false, &new);
+    map_each (entry, &old)
+        if (map_has(&new, entry->key))
+            map_add(&records->scratch, &records->shared_bases, entry->key, NULL);
 }
 
 static const char *position_text(Arena *arena, const Leaf *leaf)
@@ -60,8 +76,10 @@ static const char *leaf_text(const Records *records, const TypeGraph *graph, con
     Arena *arena = records->comparison->arena;
     if (!leaf)
         return NULL;
-    const char *declaration =
-        spell_declaration(arena, graph, leaf->member->type, leaf->member->name);
+    const Member *member = leaf->member;
+    const char *declaration = member->kind == MEMBER_BASE
+                                  ? member->name
+                                  : spell_declaration(arena, graph, member->type, member->name);
     return records->has_offsets
                ? arena_printf(arena, "%s at %s", declaration, position_text(arena, leaf))
                : declaration;
@@ -143,6 +161,12 @@ static bool is_reserved_room(const Records *records, const Leaf *old, bool moved
            (!moved || records->gains_members || old->member->bit_width || type->kind == TYPE_ARRAY);
 }
 
+static const char *access_name(unsigned access)
+{
+    static const char *const names[] = {"public", "protected", "private"};
+    return names[access];
+}
+
 static void compare_leaves(Records *records, const Leaf *old, const Leaf *new)
 {
     Comparison *comparison = records->comparison;
@@ -162,6 +186,9 @@ static void compare_leaves(Records *records, const Leaf *old, const Leaf *new)
     if (records->has_offsets && old->member->is_byte_swapped != new->member->is_byte_swapped &&
         !old->member->byte_order_undetermined && !new->member->byte_order_undetermined)
         differ(records, DIFFERENT_BYTE_ORDER, old, new);
+    if (new->member->access > old->member->access && comparison->mode == COMPARE_RELEASES)
+        add_difference(comparison, records->pair, site_of(old, new), ACCESS_NARROWED,
+                       access_name(old->member->access), access_name(new->member->access));
     const Type *first = type_resolved(comparison->before, old->member->type);
     const Type *second = type_resolved(comparison->after, new->member->type);
     /* Compilers disagree on whether an array or its element carries a qualifier. */
@@ -194,8 +221,7 @@ static const Map *leaves_inside(Records *records, Leaf *wrapper)
         return wrapper->inside;
     const TypeGraph *graph = records->comparison->after;
     Leaves *leaves = NEW(&records->scratch, Leaves);
-    flatten(&records->scratch, graph, type_resolved(graph, wrapper->member->type), wrapper->offset,
-            leaves);
+    flatten(records, graph, type_resolved(graph, wrapper->member->type), wrapper->offset, leaves);
     vec_each (leaf, &leaves->all)
         map_add(&records->scratch, &leaves->by_name, leaf->member->name, leaf);
     return wrapper->inside = &leaves->by_name;
@@ -330,6 +356,16 @@ static bool alignments_differ(const Type *before, const Type *after)
                                         : after->align > before->align && after->align_stated;
 }
 
+/* Then its alignment is a worse guess still. */
+static bool has_unknown_part(const TypeGraph *graph, const Type *record)
+{
+    for (uint32_t i = 0; record->align_inferred && i < record->member_count; i++)
+        if (member_is_part(&record->members[i]) &&
+            !type_extent(graph, record->members[i].type).is_known)
+            return true;
+    return false;
+}
+
 static void compare_extents(Records *records)
 {
     Comparison *comparison = records->comparison;
@@ -341,7 +377,9 @@ static void compare_extents(Records *records)
     if (!records->has_offsets)
         return;
     records->pair->is_resized = before->size != after->size;
-    records->pair->is_realigned = alignments_differ(before, after);
+    records->pair->is_realigned =
+        alignments_differ(before, after) &&
+        has_unknown_part(comparison->before, before) == has_unknown_part(comparison->after, after);
     if (records->pair->layout_follows)
         return;
     if (records->pair->is_resized)
@@ -396,10 +434,11 @@ static void report_unseen(Records *records)
          i++) {
         const Member *member = &records->before->members[i];
         Site site = {.before = member, .kind = SITE_MEMBER};
-        if (lacks_members(comparison->before, member->type))
+        if (member_is_part(member) && lacks_members(comparison->before, member->type))
             add_difference(comparison, records->pair, site, UNDETERMINED,
                            "the members of a part are unknown", NULL);
-        else if (member->name && starts_with(member->name, "_vptr"))
+        else if (member->name && starts_with(member->name, VTABLE_POINTER) &&
+                 !same_string(member->name, VTABLE_POINTER))
             add_difference(comparison, records->pair, site, UNDETERMINED,
                            "virtual functions are not read", NULL);
     }
@@ -411,16 +450,19 @@ void compare_records(Comparison *comparison, Pair *pair)
                        .pair = pair,
                        .before = type_at(comparison->before, pair->before),
                        .after = type_at(comparison->after, pair->after)};
-    if (!compare_visibility(comparison, pair, records.before, records.after))
+    if (compare_standard_classes(comparison, pair) ||
+        !compare_visibility(comparison, pair, records.before, records.after))
         return;
     records.has_offsets =
         !records.before->layout_undetermined && !records.after->layout_undetermined;
-    flatten(&records.scratch, comparison->before, records.before, 0, &records.old);
-    flatten(&records.scratch, comparison->after, records.after, 0, &records.new);
+    find_shared_bases(&records);
+    flatten(&records, comparison->before, records.before, 0, &records.old);
+    flatten(&records, comparison->after, records.after, 0, &records.new);
     match_by_name(&records);
     pair->layout_follows = follows_named_type(&records);
     compare_members(&records);
     compare_extents(&records);
+    compare_classes(comparison, pair);
     report_unseen(&records);
     arena_release(&records.scratch);
 }

@@ -1,6 +1,8 @@
 /* Compares two types down to the next pair that is compared on its own. */
 #include "pairs.h"
 
+#include "abicheck/model/cxx_spelling.h"
+
 enum { MOST_TYPEDEFS_MATCHED = 16 };
 
 /* A comparison under way at one site. Messages spell the site's whole type. */
@@ -88,6 +90,10 @@ static void compare_tagged(const Descent *descent, TypeId before, TypeId after)
     const char *old_name = tag_or_alias(comparison->before, before, descent->alias);
     const char *new_name = tag_or_alias(comparison->after, after, descent->alias);
     if (!same_string(old_name, new_name)) {
+        if (is_other_standard_class(comparison, first, second)) {
+            differ(descent, DIFFERENT_HANDLE);
+            return;
+        }
         bool both_exist =
             side_has_name(comparison, 0, new_name) &&
             (comparison->mode == COMPARE_BUILD || side_has_name(comparison, 1, old_name));
@@ -167,12 +173,20 @@ static TypeId filling_member(const TypeGraph *graph, const Type *record, const T
     TypeId found = NO_TYPE;
     for (uint32_t i = 0; type_is_record(record) && i < record->member_count; i++) {
         const Member *member = &record->members[i];
-        bool fills = !member->bit_offset && !member->bit_width &&
+        bool fills = member_has_offset(member) && !member->bit_offset && !member->bit_width &&
                      type_extent(graph, member->type).size == record->size;
         if (fills && (!found || type_resolved(graph, member->type)->kind == like->kind))
             found = member->type;
     }
     return found;
+}
+
+static uint32_t count_fields(const Type *record)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < record->member_count; i++)
+        count += member_has_offset(&record->members[i]);
+    return count;
 }
 
 static bool is_regrouped(const Descent *descent, TypeId before, TypeId after)
@@ -210,7 +224,7 @@ static void compare_unlike(Descent descent, TypeId before, TypeId after)
         old_extent.is_known && new_extent.is_known && old_extent.size == new_extent.size;
     TypeId wrapped = filling_member(comparison->after, second, first);
     TypeId unwrapped =
-        first->member_count == 1 ? filling_member(comparison->before, first, second) : NO_TYPE;
+        count_fields(first) == 1 ? filling_member(comparison->before, first, second) : NO_TYPE;
     if (same_size && is_integral(first) && is_integral(second)) {
         bool has_sign = first->kind == TYPE_INTEGER && second->kind == TYPE_INTEGER;
         /* Code may rely on a bool holding only 0 or 1. */
@@ -339,7 +353,7 @@ void compare_unknowns(Comparison *comparison, Pair *pair)
 bool lacks_members(const TypeGraph *graph, TypeId id)
 {
     const Type *type = type_at(graph, type_element(graph, id));
-    return type_is_record(type) && !type->is_complete;
+    return type_is_record(type) && !type->is_complete && !is_standard_name(type->name);
 }
 
 void compare_typedefs(Comparison *comparison, Pair *pair)

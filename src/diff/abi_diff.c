@@ -3,6 +3,7 @@
 #include "conventions.h"
 
 #include "abicheck/base/path.h"
+#include "abicheck/model/cxx_spelling.h"
 
 #include <strings.h>
 
@@ -146,7 +147,13 @@ static void report_evidence(AbiRules *rules)
     const Abi *old = rules->old;
     const Abi *new = rules->new;
     const char *without = old->has_headers ? "the new side" : "the old side";
-    if (!old->has_headers || !new->has_headers)
+    if ((!old->has_headers || !new->has_headers) && abi_knows(old, FACT_CLASSES))
+        report_remark(
+            rules->report, CHECK_NOTE, NULL,
+            "no headers for %s: a class counts as private if the debug info says that a "
+            "source file defined it, and constants, inline code and unused types are not compared",
+            old->has_headers == new->has_headers ? "either side" : without);
+    else if (!old->has_headers || !new->has_headers)
         report_remark(rules->report, CHECK_NOTE, NULL,
                       "no headers for %s: a struct counts as opaque if the debug info says that a "
                       "source file or a C++ header defined it, and "
@@ -205,6 +212,8 @@ DiffChecks check_abi(Report *report, const Abi *old, const Abi *new, const DiffP
                                     .after = new->types,
                                     .before_macros = &rules.old_macros,
                                     .after_macros = &rules.new_macros};
+    rules.comparison.owns_standard = is_standard_library(old->soname);
+    rules.comparison.knows_purity = old->has_headers && new->has_headers;
     rules.comparison.knows_beta_counting =
         old->has_headers && abi_knows(old, FACT_ENUMERATOR_ORDER);
     vec_each (include, &new->missing_includes)
@@ -237,10 +246,11 @@ void report_recorded(Report *report, const Abi *abi, bool require_debug_info)
     Comparison comparison = {.arena = report->arena,
                              .mode = COMPARE_RELEASES,
                              .before = abi->types,
-                             .after = abi->types};
+                             .after = abi->types,
+                             .owns_standard = is_standard_library(abi->soname)};
     vec_each (entry, &abi->entries) {
         const char *name = entry->symbol.name;
-        if (is_leak(report->arena, abi, entry))
+        if (!is_compared(report->arena, abi, entry))
             continue;
         tally.total++;
         if (entry->gap)

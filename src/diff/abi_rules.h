@@ -47,6 +47,12 @@ bool may_be_unread(const AbiRules *rules, Location where);
 
 /* Whether an export is C++ that no client can depend on. */
 bool is_leak(Arena *arena, const Abi *abi, const Entry *entry);
+/* Whether its type counts while it exists. */
+bool is_compared(Arena *arena, const Abi *abi, const Entry *entry);
+
+/* Whether it is a vtable or the like, and its class is compared in its place. */
+bool is_described_table(const AbiRules *rules, const Entry *old, const Entry *new);
+void compare_vtable_slots(AbiRules *rules, const Entry *old, const Entry *new);
 
 /* Whether --declared-only leaves an old export out of the API. */
 bool is_outside_api(const AbiRules *rules, const Entry *entry);

@@ -2,6 +2,7 @@
 #include "abi_rules.h"
 
 #include "abicheck/base/path.h"
+#include "abicheck/model/cxx_symbol.h"
 #include "abicheck/model/demangle.h"
 #include "abicheck/model/spell.h"
 #include "abicheck/model/symbol_names.h"
@@ -51,6 +52,12 @@ bool is_leak(Arena *arena, const Abi *abi, const Entry *entry)
     if (!abi->offers_cxx || (entry->symbol.is_weak && entry->symbol.kind == SYMBOL_FUNCTION))
         return true;
     return has_word(" std:: __gnu_cxx:: ", name_family(arena, entry->symbol.name));
+}
+
+/* While both have a copy of inline code, the loader lets one of them serve both. */
+bool is_compared(Arena *arena, const Abi *abi, const Entry *entry)
+{
+    return entry->offer == OFFER_COPY ? entry->gap != GAP_NOT_ASKED : !is_leak(arena, abi, entry);
 }
 
 /* Headers do not declare what is kept for clients of earlier ones, nor a mangled name. */
@@ -194,7 +201,7 @@ static void compare_entries(Matching *matching, const Entry *old, const Entry *n
     AbiRules *rules = matching->rules;
     SymbolKind kind = old->symbol.kind;
     matching->is_matched[new - rules->new->entries.items] = true;
-    if (is_leak(rules->arena, rules->old, old))
+    if (!is_compared(rules->arena, rules->old, old))
         return;
     if (is_outside_api(rules, old)) {
         compare_standing(matching, old, new);
@@ -207,24 +214,31 @@ static void compare_entries(Matching *matching, const Entry *old, const Entry *n
                           symbol_kind_name(new_kind));
         return;
     }
-    if (kind == SYMBOL_DATA || kind == SYMBOL_TLS)
+    if ((kind == SYMBOL_DATA || kind == SYMBOL_TLS) && !is_described_table(rules, old, new)) {
         compare_variable(rules, old, new);
+        compare_vtable_slots(rules, old, new);
+    }
     compare_standing(matching, old, new);
     rules->tally.total++;
-    if (is_mangled(old->symbol.name)) {
-        vec_push(rules->arena, &rules->tally.by_gap[GAP_NOT_ASKED], old->symbol.name);
-        return;
-    }
     Gap gap = old->gap ? old->gap : new->gap;
     if (gap || !old->type || !new->type)
         vec_push(rules->arena, &rules->tally.by_gap[gap], old->symbol.name);
-    if (!old->type || !new->type)
+    /* A table whose class one side does not describe has `void` there. */
+    if (!old->type || !new->type ||
+        (is_class_table(old->symbol.name) && (old->type == ID_VOID || new->type == ID_VOID)))
         return;
     Pair *pair = compare_symbol(&rules->comparison, old->symbol.name, old->type, new->type);
     pair->where_before = old->where;
     pair->where_after = place_of(rules->new, new);
     pair->is_beta = old->is_beta;
     pair->tally = gap ? NULL : &rules->tally;
+}
+
+/* Only headers tell an instance that clients make themselves from one that they are promised. */
+static bool may_be_extern_template(const AbiRules *rules, const Entry *entry)
+{
+    return entry->offer == OFFER_COPY && entry->gap != GAP_NOT_ASKED && !rules->old->has_headers &&
+           cxx_name_of_symbol(rules->arena, entry->symbol.name).has_arguments;
 }
 
 static void add_lost(Matching *matching, const Entry *old)
@@ -237,6 +251,11 @@ static void add_lost(Matching *matching, const Entry *old)
                          "exports are not declared in the new headers; only a library can show "
                          "whether they remain",
                          old);
+    } else if (may_be_extern_template(rules, old)) {
+        add_to_group(matching, OUTCOME_ASSUMED,
+                     "instances of templates are gone; harmless if no header declares them `extern "
+                     "template`",
+                     old);
     } else if (is_leak(rules->arena, abi, old)) {
         add_to_group(matching, OUTCOME_COMPATIBLE,
                      "leaked C++ symbols, which no header offered, are gone", old);
@@ -263,9 +282,10 @@ static void add_lost(Matching *matching, const Entry *old)
                              .where = place_of(abi, old),
                              .message = arena_printf(rules->arena, "%s is removed%s", title, hint),
                              .change = CHANGE_REMOVED,
-                             .expected = old->type ? spell_declaration(rules->arena, abi->types,
-                                                                       old->type, old->symbol.name)
-                                                   : NULL,
+                             .expected = old->type && !is_mangled(old->symbol.name)
+                                             ? spell_declaration(rules->arena, abi->types,
+                                                                 old->type, old->symbol.name)
+                                             : NULL,
                              .touched_symbols = 1});
     }
 }
@@ -337,7 +357,7 @@ void compare_symbols(AbiRules *rules)
         report_add(rules->report, group->check, &group->finding);
     }
     report_declared_only(&matching);
-    if (has_cxx_api)
+    if (has_cxx_api && !both_know(rules->old, rules->new, FACT_CLASSES))
         report_remark(rules->report, CHECK_NOTE, NULL,
                       "the C++ API is compared by demangled name only: classes, results and inline "
                       "code are not checked");

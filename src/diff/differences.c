@@ -34,6 +34,15 @@ static const char *const phrases[DIFFERENCE_KIND_COUNT] = {
     [MEMBER_ADDED] = "is added",
     [MEMBER_RENAMED] = "has another name",
     [RESERVED_USED] = "changes reserved room",
+    [ACCESS_NARROWED] = "is less accessible",
+    [BASE_REMOVED] = "is no longer a base",
+    [DIFFERENT_VIRTUAL_BASES] = "has other virtual bases",
+    [VIRTUAL_MOVED] = "is in another slot of the vtable",
+    [VIRTUAL_REMOVED] = "is missing from the vtable",
+    [VIRTUAL_ADDED] = "is added to the vtable",
+    [OVERRIDE_ADDED] = "is a new or overriding virtual function",
+    [VIRTUAL_BECAME_PURE] = "is now pure virtual",
+    [DIFFERENT_RECEIVER] = "is static on one side only",
     [ENUMERATOR_MOVED] = "has another value",
     [ENUMERATOR_REMOVED] = "is missing",
     [ENUMERATOR_ADDED] = "is added",
@@ -58,13 +67,18 @@ static ChangeKind change_of(DifferenceKind kind)
     switch (kind) {
     case MEMBER_ADDED:
     case ENUMERATOR_ADDED:
+    case VIRTUAL_ADDED:
+    case OVERRIDE_ADDED:
         return CHANGE_ADDED;
     case MEMBER_REMOVED:
     case ALTERNATIVE_REMOVED:
     case ENUMERATOR_REMOVED:
+    case BASE_REMOVED:
+    case VIRTUAL_REMOVED:
         return CHANGE_REMOVED;
     case MEMBER_MOVED:
     case PARAMETER_MOVED:
+    case VIRTUAL_MOVED:
         return CHANGE_MOVED;
     case MEMBER_RENAMED:
     case ENUMERATOR_RENAMED:
@@ -81,6 +95,7 @@ static ChangeKind change_of(DifferenceKind kind)
         return CHANGE_ALIGNMENT;
     case DIFFERENT_PARAMETER_COUNT:
     case DIFFERENT_VARIADICS:
+    case DIFFERENT_RECEIVER:
         return CHANGE_SIGNATURE;
     case DIFFERENT_CONVENTION:
     case DIFFERENT_PASSING:

@@ -19,6 +19,8 @@ static bool is_laid_out_plainly(const TypeGraph *graph, const Type *record, bool
     uint64_t end = 0;
     for (uint32_t i = 0; i < record->member_count; i++) {
         const Member *member = &record->members[i];
+        if (!member_has_offset(member))
+            continue;
         Extent extent = type_extent(graph, member->type);
         uint64_t start = record->kind == TYPE_UNION ? 0 : end;
         bool fills_unit = member->bit_width && member->bit_offset == start;
@@ -40,6 +42,8 @@ static void list_names(Arena *arena, const TypeGraph *graph, const Type *record,
     for (uint32_t i = 0; i < record->member_count; i++) {
         const Member *member = &record->members[i];
         const Type *inner = type_resolved(graph, member->type);
+        if (!member_has_offset(member))
+            continue;
         if (member->name)
             map_add(arena, names, member->name, NULL);
         else if (type_is_record(inner) && depth < DEEPEST_ANONYMOUS)

@@ -1,6 +1,7 @@
 /* The verdicts, as a table. The first row that has the fact, and whose condition holds, decides. A
  * fact that no row takes is a break. docs/rules.md says the same in words. */
 #include "abi_rules.h"
+#include "class_conditions.h"
 #include "constant_facts.h"
 #include "conventions.h"
 
@@ -16,6 +17,8 @@ _Static_assert(DIFFERENCE_KIND_COUNT <= 64, "a set of facts has a bit for each")
      FACT(ALTERNATIVE_REMOVED) | FACT(DIFFERENT_REPRESENTATION) | FACT(DIFFERENT_SIGN) |           \
      FACT(DIFFERENT_EXTENSION) | FACT(DIFFERENT_GROUPING) | FACT(DIFFERENT_HANDLE) |               \
      FACT(DIFFERENT_TAG))
+
+#define VTABLE_GROWS (FACT(VIRTUAL_ADDED) | FACT(OVERRIDE_ADDED))
 
 #define VALUE_CHANGED (FACT(ENUMERATOR_MOVED) | FACT(MACRO_CHANGED))
 #define VALUE_REMOVED (FACT(ENUMERATOR_REMOVED) | FACT(MACRO_REMOVED))
@@ -64,6 +67,16 @@ static const Row rows[] = {
     {VALUE_CHANGED, concerns_widened_mask, OUTCOME_ASSUMED,
      "the library takes the old mask for the flags that it names"},
     {VALUE_CHANGED, concerns_sign_bit, OUTCOME_ASSUMED, "it is used in 32 bits"},
+
+    /* Classes. A client that derives from one has a vtable and a layout of its own. */
+    {FACT(OVERRIDE_ADDED), keeps_vtable_size, OUTCOME_COMPATIBLE, NULL},
+    {FACT(OVERRIDE_ADDED), lacks_vtable_size, OUTCOME_UNDETERMINED, NULL},
+    {VTABLE_GROWS, extends_closed_class, OUTCOME_COMPATIBLE, NULL},
+    {VTABLE_GROWS, extends_handed_out_class, OUTCOME_ASSUMED, "no client derives from it"},
+    {FACT(MEMBER_ADDED), takes_tail_padding, OUTCOME_BREAK, NULL},
+    {FACT(MEMBER_RENAMED) | FACT(DIFFERENT_TAG), concerns_private_member, OUTCOME_COMPATIBLE, NULL},
+    {FACT(BASE_REMOVED), concerns_static_base, OUTCOME_SOURCE_BREAK, NULL},
+    {FACT(ACCESS_NARROWED) | FACT(VIRTUAL_BECAME_PURE), NULL, OUTCOME_SOURCE_BREAK, NULL},
 
     /* Layouts: what the manifest declares, then what the structure suggests. */
     {FACT(MEMBER_ADDED), fits_in_padding, OUTCOME_COMPATIBLE, NULL},

@@ -2,6 +2,7 @@
 #include "conventions.h"
 
 #include "abicheck/compare/role_names.h"
+#include "abicheck/model/class.h"
 
 enum { DEEPEST_HOLDER = 32 };
 
@@ -123,7 +124,9 @@ bool grows_in_library_storage(AbiRules *rules, const Change *change)
     if (!grows_at_end(rules, change) || !(uses & USE_HANDED_OUT) ||
         uses & (USE_COUNTED | USE_INITIALIZED | USE_FILLED))
         return false;
-    return !(uses & USE_PASSED_IN) || (uses & USE_CREATED && uses & USE_DESTROYED);
+    if (constructor_access(old_type(rules, change->pair)) == ACCESS_PRIVATE)
+        return true;
+    return !(uses & (USE_PASSED_IN | USE_CALLED)) || (uses & USE_CREATED && uses & USE_DESTROYED);
 }
 
 static bool shrinks(AbiRules *rules, const Change *change)

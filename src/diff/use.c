@@ -12,6 +12,10 @@
 #include "use.h"
 
 #include "abicheck/compare/role_names.h"
+#include "abicheck/model/class.h"
+#include "abicheck/model/cxx_name.h"
+#include "abicheck/model/cxx_spelling.h"
+#include "abicheck/model/cxx_symbol.h"
 
 typedef enum Origin { FROM_CLIENT, FROM_LIBRARY, ORIGIN_COUNT } Origin;
 
@@ -188,14 +192,40 @@ static void visit_function(Marking *marking, const Type *function, Origin callee
     follow(marking, function->target, callee);
     if (stores_a_count(marking->graph, function))
         mark(marking, pointee_of(marking->graph, function->target), USE_COUNTED);
-    for (uint32_t i = 0; i < function->member_count; i++)
+    /* Clients call the methods of an object whoever has made it. */
+    if (is_method_type(function)) {
+        TypeId object = pointee_of(marking->graph, function->members[0].type);
+        mark(marking, object, USE_CALLED);
+        follow(marking, object, FROM_LIBRARY);
+    }
+    for (uint32_t i = is_method_type(function); i < function->member_count; i++)
         visit_parameter(marking, function, i, opposite(callee));
+}
+
+static bool is_smart_pointer(const Type *record)
+{
+    return starts_with(record->name, "std::") && strchr(record->name, '<') &&
+           strstr(record->name, "_ptr<") == strchr(record->name, '<') - strlen("_ptr");
+}
+
+/* Any other class of the standard library holds its arguments, and clients compile its code. */
+static void visit_argument(Marking *marking, const Type *record, TypeId argument, Origin origin)
+{
+    if (is_smart_pointer(record))
+        mark(marking, argument, origin == FROM_CLIENT ? USE_PASSED_IN : USE_HANDED_OUT);
+    else
+        mark(marking, argument, USE_IN_ARRAY);
 }
 
 static void visit_record(Marking *marking, const Type *record, Origin origin)
 {
-    for (uint32_t i = 0; i < record->member_count; i++)
-        follow(marking, record->members[i].type, origin);
+    for (uint32_t i = 0; i < record->member_count; i++) {
+        const Member *member = &record->members[i];
+        if (member->kind == MEMBER_TEMPLATE_ARGUMENT && record->name)
+            visit_argument(marking, record, member->type, origin);
+        if (member->kind != MEMBER_METHOD && member->kind != MEMBER_STATIC)
+            follow(marking, member->type, origin);
+    }
 }
 
 static void drain(Marking *marking)
@@ -261,6 +291,12 @@ static void mark_function(Marking *marking, const Entry *entry, const Type *func
 {
     const TypeGraph *graph = marking->graph;
     const char *name = entry->symbol.name;
+    if (starts_with(name, "_Z"))
+        name = cxx_name_of_symbol(&marking->scratch, name).own;
+    if (!name || is_method_type(function)) {
+        follow(marking, entry->type, FROM_LIBRARY);
+        return;
+    }
     TypeId first = function->member_count ? pointee_of(graph, function->members[0].type) : NO_TYPE;
     TypeId freed = pointee_of(graph, first) ? pointee_of(graph, first) : first;
     /* To give a thing back is not to have made it. */
@@ -289,6 +325,8 @@ static void mark_entry(Marking *marking, const Entry *entry)
         return;
     }
     follow(marking, entry->type, FROM_LIBRARY);
+    if (is_class_table(entry->symbol.name))
+        return;
     mark(marking, entry->type, USE_BY_VALUE);
     if (is_writable(marking->graph, entry->type))
         follow(marking, entry->type, FROM_CLIENT);
@@ -301,8 +339,12 @@ static void mark_node(Marking *marking, TypeId id)
     const Type *type = type_at(graph, id);
     if (type->kind == TYPE_ARRAY)
         mark(marking, type->target, USE_IN_ARRAY);
+    for (uint32_t i = 0; type_is_record(type) && i < type->member_count; i++)
+        if (member_is_constructor(type, &type->members[i]) &&
+            type->members[i].access != ACCESS_PRIVATE)
+            mark(marking, id, USE_INITIALIZED);
     for (uint32_t i = 0; type_is_record(type) && !type->is_hidden && i < type->member_count; i++) {
-        if (!member_has_offset(&type->members[i]) && type->members[i].kind != MEMBER_VIRTUAL_BASE)
+        if (!member_is_part(&type->members[i]))
             continue;
         TypeId member = type_resolve(graph, type->members[i].type);
         TypeId pointee = pointee_of(graph, member);

@@ -17,6 +17,7 @@ typedef enum Use {
     USE_INITIALIZED = 1 << 8, /* in the caller's storage */
     USE_CREATED = 1 << 9,
     USE_DESTROYED = 1 << 10,
+    USE_CALLED = 1 << 11, /* as `this` */
 } Use;
 
 typedef struct TypeUse {

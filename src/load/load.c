@@ -80,7 +80,7 @@ static bool wants_type(const Loading *loading, const Map *targets, const Symbol 
     const Side *side = loading->side;
     const Loaded *loaded = loading->loaded;
     if (is_mangled(symbol->name))
-        return false;
+        return wants_cxx_type(loading, symbol);
     if (side->depth == DEPTH_ABI)
         return is_in_abi(loaded->manifest, symbol);
     if (!symbol->is_default)
@@ -100,7 +100,8 @@ const Compiled *read_types_of(Loading *loading, const Library *library, const bo
                             .missing_includes = missing_include_names(loading->arena, headers),
                             .revealed = loading->revealed,
                             .jobs = loading->jobs,
-                            .wants_locations = side->wants_locations};
+                            .wants_locations = side->wants_locations,
+                            .reads_classes = loading->cxx_scope != CXX_SCOPE_NONE};
     return read_compiled(loading->arena, library, wanted, &options, &loading->error);
 }
 
@@ -128,13 +129,14 @@ static const Abi *merge_evidence(Loading *loading)
     bool *is_public = NEW_ARRAY(loading->arena, bool, count);
     for (size_t i = 0; i < count; i++)
         is_public[i] = is_in_abi(loaded->manifest, &library->exports.items[i]);
-    return assemble_abi(loading->arena, &(AbiParts){.library = library,
-                                                    .is_public = is_public,
-                                                    .compiled = compiled,
-                                                    .headers = loaded->headers,
-                                                    .promised = loaded->promised,
-                                                    .once_declared = loading->once_declared,
-                                                    .revealed = loading->revealed});
+    Abi *abi = assemble_abi(loading->arena, &(AbiParts){.library = library,
+                                                        .is_public = is_public,
+                                                        .compiled = compiled,
+                                                        .headers = loaded->headers,
+                                                        .promised = loaded->promised,
+                                                        .once_declared = loading->once_declared,
+                                                        .revealed = loading->revealed});
+    return complete_cxx_entries(loading, abi, library, compiled) ? abi : NULL;
 }
 
 static void headers_task(void *task)
@@ -171,7 +173,11 @@ static void reveal_more(const Loading *old, Loading *new)
     const TypeGraph *graph = new->loaded->abi->types;
     for (TypeId id = 0; id < graph->nodes.count; id++) {
         const char *name = type_at(graph, id)->name;
-        if (name && type_is_opaque(type_resolved(graph, id)) && map_has(visible, name) &&
+        const Type *record = type_resolved(graph, id);
+        /* A class that no unit defines has been looked for. */
+        if (new->cxx_scope && !new->loaded->headers && !record->is_unread)
+            continue;
+        if (name && type_is_opaque(record) && map_has(visible, name) &&
             !map_has(still_visible, name) && !map_has(new->revealed, name)) {
             new->revealed = visible;
             types_task(new);
@@ -198,6 +204,7 @@ static bool take_steps(Loading *sides, size_t count)
     if (has_failed(sides, count))
         return false;
     settle_scope(sides, count);
+    settle_cxx_scope(sides, count);
     for (size_t i = 0; i < count; i++)
         drop_dependency_promises(&sides[i]);
     if (count > 1) {

@@ -6,6 +6,13 @@
 #include "abicheck/load/load.h"
 #include "abicheck/read/c/survey.h"
 
+/* How much of a library's C++ is read. */
+typedef enum CxxScope {
+    CXX_SCOPE_NONE,
+    CXX_SCOPE_INTERFACES, /* the abstract classes that its C functions hand out */
+    CXX_SCOPE_WHOLE
+} CxxScope;
+
 typedef struct Loading {
     const Loader *loader;
     const Side *side;
@@ -32,6 +39,7 @@ typedef struct Loading {
     Symbols old_symbols; /* that the old library exported */
     Map once_declared;   /* symbols that the old headers declared */
     const Map *revealed; /* records that old clients could see into */
+    CxxScope cxx_scope;
     unsigned jobs;
 } Loading;
 
@@ -82,6 +90,14 @@ Symbols exported_symbols(Arena *arena, const Loaded *loaded);
 bool add_moved_exports(Loading *loading, const Library **library, const Compiled **compiled);
 /* For a snapshot. They get no types, since its own have no place for compiled ones. */
 void add_moved_entries(Loading *loading);
+
+/* cxx_scope.c: after the headers are parsed. */
+void settle_cxx_scope(Loading *sides, size_t count);
+bool wants_cxx_type(const Loading *loading, const Symbol *symbol);
+
+/* cxx_entries.c: after `abi` is assembled. */
+bool complete_cxx_entries(Loading *loading, Abi *abi, const Library *library,
+                          const Compiled *compiled);
 
 /* guards.c: refuses what would make a run pass with nothing compared. */
 bool check_folders(Loader *loader, const Side *sides, size_t count, Error *error);

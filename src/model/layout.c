@@ -1,5 +1,7 @@
 #include "abicheck/model/layout.h"
 
+#include "abicheck/model/class.h"
+
 /* Keeps every bit offset, and the sum of two, within 64 bits. */
 #define LARGEST_OBJECT ((uint64_t)1 << 58)
 
@@ -114,7 +116,8 @@ uint32_t natural_alignment(const TypeGraph *graph, const Type *record)
 {
     uint32_t align = 1;
     for (uint32_t i = 0; i < record->member_count; i++)
-        align = larger(align, type_extent(graph, record->members[i].type).align);
+        if (member_is_part(&record->members[i]))
+            align = larger(align, type_extent(graph, record->members[i].type).align);
     return align;
 }
 
@@ -284,7 +287,8 @@ uint32_t infer_alignment(const TypeGraph *graph, const Type *record)
         const Member *member = &record->members[i];
         uint32_t natural = larger(type_extent(graph, member->type).align, 1);
         uint32_t fitting = natural;
-        while (!member->bit_width && fitting > 1 && member->bit_offset / 8 % fitting)
+        while (member_has_offset(member) && !member->bit_width && fitting > 1 &&
+               member->bit_offset / 8 % fitting)
             fitting /= 2;
         if (fitting < natural && fitting < align)
             align = fitting;

@@ -153,7 +153,8 @@ static bool has_register_sized_parts(const TypeGraph *graph, TypeId id)
     if (size && type->kind == TYPE_ARRAY)
         return has_register_sized_parts(graph, type->target);
     for (uint32_t i = 0; type_is_record(type) && i < type->member_count; i++)
-        if (!type->members[i].bit_width && !has_register_sized_parts(graph, type->members[i].type))
+        if (member_has_offset(&type->members[i]) && !type->members[i].bit_width &&
+            !has_register_sized_parts(graph, type->members[i].type))
             return false;
     return true;
 }

@@ -31,6 +31,8 @@ static bool add_type(Scalars *scalars, TypeId id, uint64_t offset);
 
 static bool add_member(Scalars *scalars, const Member *member, uint64_t record_offset)
 {
+    if (!member_has_offset(member))
+        return true;
     uint64_t offset = record_offset + member->bit_offset / 8;
     if (!member->bit_width)
         return add_type(scalars, member->type, offset);

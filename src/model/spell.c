@@ -167,14 +167,19 @@ const char *spell_type(Arena *arena, const TypeGraph *graph, TypeId id)
     return spell_declaration(arena, graph, id, NULL);
 }
 
+const char *spell_resolved(Arena *arena, const TypeGraph *graph, TypeId id)
+{
+    Text text = {.arena = arena};
+    spell(&(Speller){.text = &text, .graph = graph, .resolve_typedefs = true}, id, NULL);
+    return text_string(&text);
+}
+
 const char *spell_type_in_full(Arena *arena, const TypeGraph *graph, TypeId id)
 {
     const char *written = spell_type(arena, graph, id);
-    Text resolved = {.arena = arena};
-    spell(&(Speller){.text = &resolved, .graph = graph, .resolve_typedefs = true}, id, NULL);
-    if (same_string(written, text_string(&resolved)))
-        return written;
-    return arena_printf(arena, "%s (aka %s)", written, text_string(&resolved));
+    const char *resolved = spell_resolved(arena, graph, id);
+    return same_string(written, resolved) ? written
+                                          : arena_printf(arena, "%s (aka %s)", written, resolved);
 }
 
 void spell_with_names(Text *text, const TypeGraph *graph, TypeId id, const char *const *names)

@@ -237,11 +237,21 @@ bool type_is_opaque(const Type *type)
                                                            !type->layout_undetermined));
 }
 
+bool is_source_path(const char *path)
+{
+    return path_has_extension(path, " .c .cc .cpp .cxx .C .c++ .cu .hip .m ");
+}
+
+bool is_from_source_file(const Type *type)
+{
+    return type->where.file && is_source_path(type->where.file->path);
+}
+
 bool is_from_c_header(const Type *type)
 {
-    static const char others[] = " .c .cc .cpp .cxx .C .c++ .cu .hip .m .hpp .hh .hxx .tcc .ipp ";
     const SourceFile *file = type->where.file;
-    return !file || (strchr(path_name(file->path), '.') && !path_has_extension(file->path, others));
+    return !file || (strchr(path_name(file->path), '.') && !is_source_path(file->path) &&
+                     !path_has_extension(file->path, " .hpp .hh .hxx .tcc .ipp "));
 }
 
 bool is_from_include(const Type *type, const Strings *includes)

@@ -37,6 +37,15 @@ typedef enum DifferenceKind {
     MEMBER_ADDED,
     MEMBER_RENAMED,
     RESERVED_USED,
+    ACCESS_NARROWED,
+    BASE_REMOVED,
+    DIFFERENT_VIRTUAL_BASES,
+    VIRTUAL_MOVED,
+    VIRTUAL_REMOVED,
+    VIRTUAL_ADDED,
+    OVERRIDE_ADDED, /* or a new virtual function: the base that would tell is unknown */
+    VIRTUAL_BECAME_PURE,
+    DIFFERENT_RECEIVER, /* a method on one side, and static on the other */
     ENUMERATOR_MOVED,
     ENUMERATOR_REMOVED,
     ENUMERATOR_ADDED,
@@ -115,6 +124,8 @@ typedef struct Comparison {
     /* Name to Constant: an enumerator may have been a macro, or become one. May be NULL. */
     const Map *before_macros, *after_macros;
     bool knows_beta_counting; /* `before` could tell each enumerator's `counts_beta` */
+    bool knows_purity;        /* both sides could tell each virtual function's `is_pure` */
+    bool owns_standard;       /* this is the standard library, so the inside of `std` counts */
 
     PairList pairs;
     size_t compared, counting_steps;

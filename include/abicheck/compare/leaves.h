@@ -14,4 +14,9 @@ typedef VEC(RecordLeaf) RecordLeaves;
 
 RecordLeaves record_leaves(Arena *arena, const TypeGraph *graph, const Type *record);
 
+/* Bases are opened up too, but for those that `whole_bases` names and those whose inside is not
+ * known. Such a leaf's member has no name. */
+RecordLeaves class_leaves(Arena *arena, const TypeGraph *graph, const Type *record,
+                          const Map *whole_bases);
+
 #endif

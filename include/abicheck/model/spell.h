@@ -9,6 +9,9 @@
 const char *spell_declaration(Arena *arena, const TypeGraph *graph, TypeId id, const char *name);
 const char *spell_type(Arena *arena, const TypeGraph *graph, TypeId id);
 
+/* With each typedef replaced by what it stands for. */
+const char *spell_resolved(Arena *arena, const TypeGraph *graph, TypeId id);
+
 /* Adds what a typedef stands for: "index_t (aka long)". */
 const char *spell_type_in_full(Arena *arena, const TypeGraph *graph, TypeId id);
 

@@ -2,6 +2,7 @@
  * wanted address, and the rest only while a symbol is still unaccounted for. */
 #include "dwarf_walk.h"
 
+#include "abicheck/model/cxx_spelling.h"
 #include "abicheck/model/merge.h"
 #include "abicheck/os/path.h"
 
@@ -85,7 +86,7 @@ static void cover_by_address_table(Walk *walk)
     debug_section_release(table);
 }
 
-static size_t unit_count(DwarfFile *file)
+size_t unit_count(DwarfFile *file)
 {
     size_t size = file->object->sections[DEBUG_INFO].size;
     return size && dwarf_file_reach(file, size - 1) ? file->unit_offsets.count - 1 : 0;
@@ -167,8 +168,7 @@ static Gap search_split_unit(Walk *walk, const Die *skeleton, const UnitFacts *f
     return has_types ? GAP_NOT_DESCRIBED : GAP_LINES_ONLY;
 }
 
-/* Returns the gap of a symbol that this unit should have described and did not. */
-static Gap visit_unit(Walk *walk, uint64_t offset)
+Gap visit_unit(Walk *walk, uint64_t offset)
 {
     uint32_t known = number_map_get(&walk->visited, offset);
     if (known)
@@ -255,6 +255,8 @@ static void search_units(Walk *walk)
     }
     if (walk->search.unsure)
         visit_other_units(walk);
+    if (reads_classes(&walk->reader))
+        read_cxx_api(walk);
     find_declared_records(walk);
 }
 
@@ -329,16 +331,17 @@ Compiled *walk_debug_info(Arena *arena, const Library *library, const bool *want
                             .error = error,
                             .options = options,
                             .types = compiled->types,
-                            .needs_files = options->wants_locations || !options->header_types}};
+                            .owns_standard = is_standard_library(library->soname),
+                            .needs_files = options->wants_locations || options->reads_classes ||
+                                           !options->header_types}};
     walk.places = debug_search_for(&walk.reader.scratch, library->file->path, &options->debug_dirs);
     Gap gap = open_files(&walk, library);
     set_gaps(compiled, library, wanted, gap);
     if (gap == GAP_NONE && !failed(&walk)) {
         symbol_search_init(&walk.search, &walk.reader, library, wanted, compiled);
-        vec_each (symbol, &walk.search.wanted)
-            symbol->result->gap = GAP_NOT_DESCRIBED;
+        set_gaps(compiled, library, wanted, GAP_NOT_DESCRIBED);
         learn_visibility(&walk.reader);
-        if (walk.search.wanted.count)
+        if (walk.search.wanted.count || options->reads_classes)
             search_units(&walk);
     }
     finish(&walk, library->exports.count);

@@ -18,6 +18,7 @@ typedef struct DieRef {
     uint64_t offset;
     bool in_types; /* in .debug_types */
 } DieRef;
+typedef VEC(DieRef) DieRefs;
 
 typedef struct Die {
     DwarfFile *file;
@@ -35,12 +36,12 @@ typedef struct Number {
 /* The attributes that we use. Strings point into the sections. */
 typedef struct DieFacts {
     const char *name, *linkage_name;
-    DieRef type, origin, specification, signature;
+    DieRef type, origin, specification, signature, containing_type;
     Number byte_size, bit_size, bit_offset, data_bit_offset, member_offset, value, upper_bound,
         count;
     Number address; /* of code, or of a variable */
-    uint64_t encoding, endianity, alignment, convention, line, defaulted;
-    Number file_index;
+    uint64_t encoding, endianity, alignment, convention, line, defaulted, accessibility;
+    Number file_index, slot;
     bool is_declaration, is_external, is_prototyped, is_vector, has_ranges;
     bool has_dynamic_bound, is_artificial, is_deleted, is_virtual;
 } DieFacts;
@@ -73,6 +74,9 @@ void dwarf_file_close(DwarfFile *file);
 
 /* Extends `unit_offsets`, and inflates, until the unit that holds `offset` is whole. */
 bool dwarf_file_reach(DwarfFile *file, uint64_t offset);
+
+/* The type that each type unit describes. */
+DieRefs dwarf_file_unit_types(DwarfFile *file);
 
 /* 0 if no whole unit starts there. */
 size_t dwarf_file_unit_size(DwarfFile *file, uint64_t unit_offset);

@@ -32,21 +32,28 @@ static void index_type_units(DwarfFile *file, bool in_types)
     }
 }
 
-static DieRef find_type_unit(DwarfFile *file, Dwarf_Attribute attribute)
+DieRefs dwarf_file_unit_types(DwarfFile *file)
 {
     DwarfHandle *handle = file->handle;
-    Dwarf_Sig8 signature = {0};
     if (!handle->knows_signatures) {
         handle->knows_signatures = true;
         index_type_units(file, false);
         index_type_units(file, true);
     }
+    return handle->type_units;
+}
+
+static DieRef find_type_unit(DwarfFile *file, Dwarf_Attribute attribute)
+{
+    DwarfHandle *handle = file->handle;
+    Dwarf_Sig8 signature = {0};
+    DieRefs types = dwarf_file_unit_types(file);
     uint32_t found = CALL(file, dwarf_formsig8, attribute, &signature)
                          ? number_map_get(&handle->signatures, signature_number(&signature))
                          : 0;
     if (!found)
         dwarf_file_corrupt(file, "a type unit is missing");
-    return found ? handle->type_units.items[found - 1] : (DieRef){0};
+    return found ? types.items[found - 1] : (DieRef){0};
 }
 
 Dwarf_Half attribute_form(DwarfFile *file, Dwarf_Attribute attribute)
@@ -157,8 +164,8 @@ static Number address_of(DwarfFile *file, Dwarf_Attribute attribute)
     return (Number){address, found};
 }
 
-/* The operand of an expression that is one operation: an offset or an address. */
-static Number operand_of(const Die *die, Dwarf_Attribute attribute)
+/* The operand of an expression that is one operation: an address, or what `numeric` takes. */
+static Number operand_of(const Die *die, Dwarf_Attribute attribute, unsigned numeric)
 {
     DwarfFile *file = die->file;
     Dwarf_Half form = attribute_form(file, attribute);
@@ -182,7 +189,7 @@ static Number operand_of(const Die *die, Dwarf_Attribute attribute)
     uint64_t operand = 0;
     for (size_t i = size - 1; i; i--)
         operand = operand << 7 | (bytes[i] & 0x7fU);
-    if (bytes[0] == DW_OP_plus_uconst)
+    if (bytes[0] == numeric)
         return (Number){operand, true};
     if (bytes[0] != DW_OP_addrx && bytes[0] != DW_OP_GNU_addr_index)
         return (Number){0};
@@ -300,11 +307,21 @@ static void read_fact(const Die *die, Dwarf_Attribute attribute, unsigned name, 
     case DW_AT_data_member_location:
         facts->member_offset = attribute_number(file, attribute);
         if (!facts->member_offset.is_present)
-            facts->member_offset = operand_of(die, attribute);
+            facts->member_offset = operand_of(die, attribute, DW_OP_plus_uconst);
+        break;
+    case DW_AT_vtable_elem_location:
+        facts->slot = operand_of(die, attribute, DW_OP_constu);
+        break;
+    case DW_AT_accessibility:
+        facts->accessibility = attribute_number(file, attribute).value;
+        break;
+    case DW_AT_containing_type:
+        if (die->tag == DW_TAG_ptr_to_member_type)
+            facts->containing_type = reference_of(die, attribute);
         break;
     case DW_AT_location:
         if (die->tag == DW_TAG_variable)
-            facts->address = operand_of(die, attribute);
+            facts->address = operand_of(die, attribute, DW_OP_addr);
         break;
     default:
         break;

@@ -3,19 +3,10 @@
  * constructors are deleted. clang states the result. For gcc the member functions tell. */
 #include "dwarf_reader.h"
 
-typedef struct Copying {
-    bool runs_code;
-    bool has_deleted, has_usable; /* of the copy and move constructors that it declares */
-} Copying;
+#include "abicheck/model/class.h"
 
-/* A template's constructor is named without the arguments. */
-static bool names_constructor(const char *function, const char *record)
-{
-    size_t length = strcspn(record, "<");
-    return strlen(function) == length && strncmp(function, record, length) == 0;
-}
-
-static bool takes_only_its_record(DwarfReader *reader, const Die *function, const char *record)
+/* The reference to its own record that is a function's only parameter, or NULL. */
+static const Type *own_reference(DwarfReader *reader, const Die *function, const char *record)
 {
     const TypeGraph *graph = reader->types;
     DieRef parameter = {0};
@@ -29,39 +20,34 @@ static bool takes_only_its_record(DwarfReader *reader, const Die *function, cons
         }
     }
     const Type *type = type_resolved(graph, count == 1 ? read_type(reader, parameter) : NO_TYPE);
-    return type->kind == TYPE_REFERENCE &&
-           same_string(type_resolved(graph, type->target)->name, record);
+    bool is_own = type->kind == TYPE_REFERENCE && record &&
+                  same_string(type_resolved(graph, type->target)->name, record);
+    return is_own ? type : NULL;
 }
 
-static void consider_member(DwarfReader *reader, Copying *copying, const Die *die,
-                            const char *record)
+void note_copying(DwarfReader *reader, Copying *copying, const Die *member, const DieFacts *facts,
+                  const char *record)
 {
-    DieFacts facts;
-    die_read(die, &facts);
-    copying->runs_code |= facts.is_virtual;
+    copying->runs_code |= facts->is_virtual;
     /* What the compiler wrote is trivial unless a part of the record is not. */
-    if (die->tag != DW_TAG_subprogram || !facts.name || facts.is_artificial)
+    if (member->tag != DW_TAG_subprogram || !facts->name || facts->is_artificial ||
+        copying->runs_code)
         return;
-    bool has_body = !facts.is_deleted && facts.defaulted != DW_DEFAULTED_in_class;
-    if (facts.name[0] == '~') {
-        copying->runs_code |= has_body;
-    } else if (record && names_constructor(facts.name, record) &&
-               takes_only_its_record(reader, die, record)) {
-        copying->runs_code |= has_body;
-        copying->has_deleted |= facts.is_deleted;
-        copying->has_usable |= !facts.is_deleted;
+    bool has_body = !facts->is_deleted && facts->defaulted != DW_DEFAULTED_in_class;
+    if (facts->name[0] == '~') {
+        copying->runs_code = has_body;
+    } else if (names_constructor(facts->name, record) && own_reference(reader, member, record)) {
+        copying->runs_code = has_body;
+        copying->has_deleted |= facts->is_deleted;
+        copying->has_usable |= !facts->is_deleted;
+    } else if (same_string(facts->name, "operator=")) {
+        /* A move assignment deletes the implicit copy constructor. */
+        const Type *parameter = own_reference(reader, member, record);
+        copying->has_deleted |= parameter && parameter->count == REFERENCE_RVALUE;
     }
 }
 
-bool forbids_bitwise_copy(DwarfReader *reader, const Die *record, const char *name)
+bool forbids_bitwise_copy(const Copying *copying)
 {
-    DieFacts facts;
-    die_read(record, &facts);
-    if (facts.convention == DW_CC_pass_by_reference || facts.convention == DW_CC_pass_by_value)
-        return facts.convention == DW_CC_pass_by_reference;
-    Copying copying = {0};
-    die_each_child (child, record)
-        if (child.tag == DW_TAG_subprogram || child.tag == DW_TAG_inheritance)
-            consider_member(reader, &copying, &child, name);
-    return copying.runs_code || (copying.has_deleted && !copying.has_usable);
+    return copying->runs_code || (copying->has_deleted && !copying->has_usable);
 }

@@ -7,15 +7,43 @@
 #include "abicheck/base/text.h"
 #include "abicheck/read/dwarf/debug_info.h"
 
-/* How far a record is from what the headers show. */
-typedef enum Reach { REACH_NONE, REACH_PRIVATE, REACH_UNLISTED, REACH_PUBLIC } Reach;
+/* How far a record is from what the headers show. What a C++ API reaches has rules of its own. */
+typedef enum Reach { REACH_NONE, REACH_PRIVATE, REACH_UNLISTED, REACH_PUBLIC, REACH_CLASS } Reach;
+
+/* Of a class with its primary bases. */
+typedef struct VtableShape {
+    uint32_t slot_count, destructor_slot;
+    bool has_destructor;
+    bool is_unknown; /* a base is only declared */
+} VtableShape;
 
 typedef struct TypeOrigin {
     DieRef entry; /* of a record not yet read */
+    VtableShape vtable;
     uint32_t stated_align;
-    uint8_t ways_reached; /* a bit for each reach, by value and not */
+    uint16_t ways_reached; /* a bit for each reach, by value and not */
     bool is_settled;
+    uint8_t stated_passing; /* DW_CC_pass_by_value or DW_CC_pass_by_reference; else 0 */
+    bool is_operand;        /* an export takes it as `this` or by reference */
 } TypeOrigin;
+
+typedef struct Scope Scope;
+
+typedef struct Scopes {
+    VEC(Scope *) units;
+    NumberMap unit_numbers; /* to 1 + an index in `units` */
+    Map by_name;            /* to the last of a list of namesakes */
+    Map indexed;            /* the names of the scopes whose children are in `by_name` */
+    Map plain_names;        /* a name as written to its plain spelling */
+    Map names;
+    Text buffer;
+} Scopes;
+
+/* What a record's own member functions say of how it may be copied. */
+typedef struct Copying {
+    bool runs_code;
+    bool has_deleted, has_usable; /* of its copy and move constructors */
+} Copying;
 
 typedef struct Visit {
     TypeId type;
@@ -40,6 +68,10 @@ typedef struct DwarfReader {
     Map declared_only; /* public records met without a definition; the value is set once found */
     Map strings;
 
+    Scopes scopes;
+    Map shared_types; /* a qualified name to the one node for it */
+    bool owns_standard, has_own_headers;
+
     bool needs_files;
     Map file_names;
     NumberMap file_of_path; /* to 1 + an index in `source_files` */
@@ -62,9 +94,28 @@ static inline uint64_t entry_key(DieRef ref)
     return (uint64_t)ref.file->index << 41 ^ (uint64_t)ref.in_types << 40 ^ ref.offset;
 }
 
+static inline bool reads_classes(const DwarfReader *reader)
+{
+    return reader->options->reads_classes;
+}
+
+static inline Reach reach_of_c_export(const DwarfReader *reader)
+{
+    return reads_classes(reader) && reader->options->header_types ? REACH_CLASS : REACH_PUBLIC;
+}
+
+static inline bool is_record_tag(unsigned tag)
+{
+    return tag == DW_TAG_structure_type || tag == DW_TAG_class_type || tag == DW_TAG_union_type;
+}
+
 /* dwarf_types.c. An absent reference is `void`. Records come back unread. */
 TypeId read_type(DwarfReader *reader, DieRef ref);
 TypeId read_function_type(DwarfReader *reader, const Die *die, const DieFacts *facts);
+/* The same without `this`, as its class declares it. */
+TypeId read_method_type(DwarfReader *reader, const Die *die, const DieFacts *facts);
+/* A split unit's must be asked for while its skeleton is at hand. */
+const Strings *files_of(DwarfReader *reader, const Die *die);
 Location entry_location(DwarfReader *reader, const Die *die, const DieFacts *facts);
 /* Even without `needs_files`. */
 Location record_location(DwarfReader *reader, TypeId id);
@@ -74,13 +125,43 @@ const char *keep_string(DwarfReader *reader, const char *text);
 /* Moves the top of `reader->members`, from `first` on, into `type`. */
 void pop_members(DwarfReader *reader, size_t first, Type *type);
 
-/* dwarf_copying.c: whether the record itself, apart from its parts, makes C++ pass it by address.
- */
-bool forbids_bitwise_copy(DwarfReader *reader, const Die *record, const char *name);
+/* dwarf_scopes.c. The names last as long as `reader->scratch`. */
+Scope *note_unit(DwarfReader *reader, DieRef unit);
+/* Of a record or enum; NULL if it has no name, or is local to a function. */
+const char *qualified_name(DwarfReader *reader, const Die *die);
+const char *enclosing_name(DwarfReader *reader, const Die *die);
+const char *name_in(DwarfReader *reader, const char *scope, const char *name);
+/* Among the units noted before the first call. */
+DieRef find_definition(DwarfReader *reader, const char *name);
+
+/* dwarf_members.c */
+void read_members(DwarfReader *reader, TypeId id);
+
+/* dwarf_copying.c: whether the record itself, apart from its parts, is passed by address. */
+void note_copying(DwarfReader *reader, Copying *copying, const Die *member, const DieFacts *facts,
+                  const char *record);
+bool forbids_bitwise_copy(const Copying *copying);
 
 /* dwarf_records.c */
 void learn_visibility(DwarfReader *reader);
-void read_reached_records(DwarfReader *reader, TypeId root);
+void plan_visit(DwarfReader *reader, Visit visit);
+void read_reached_records(DwarfReader *reader, TypeId root, Reach reach);
+
+/* dwarf_classes.c */
+void look_for_own_headers(DwarfReader *reader);
+void note_operands(DwarfReader *reader, TypeId function);
+bool is_private_class(DwarfReader *reader, TypeId id);
+void visit_class(DwarfReader *reader, Visit visit);
+/* NO_TYPE if no unit defines it. */
+TypeId type_defined_as(DwarfReader *reader, const char *name);
+/* Those of the headers, whether or not an export reaches them. */
+void read_declared_classes(DwarfReader *reader);
+/* Whether a class that a C function hands out is there to be called, and is no mere handle. */
+bool is_interface(DwarfReader *reader, TypeId id);
+bool is_sealed(const DwarfReader *reader, const Type *record);
+void seal_standard_classes(DwarfReader *reader);
+
+/* dwarf_settle.c */
 void settle_records(DwarfReader *reader);
 
 #endif

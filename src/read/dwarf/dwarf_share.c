@@ -135,8 +135,9 @@ static void visit_half(void *task)
 void visit_covered_in_halves(Walk *walk)
 {
     const DebugSection *info = &walk->main->object->sections[DEBUG_INFO];
-    if (count_units(walk) < FEWEST_SHARED_UNITS || info->ready < info->size ||
-        !prepare_whole(walk->main, walk->reader.needs_files) ||
+    /* Two walks would each read every class. */
+    if (reads_classes(&walk->reader) || count_units(walk) < FEWEST_SHARED_UNITS ||
+        info->ready < info->size || !prepare_whole(walk->main, walk->reader.needs_files) ||
         !prepare_whole(walk->main->alternate, walk->reader.needs_files)) {
         visit_covered(walk);
         return;

@@ -1,6 +1,7 @@
 #include "dwarf_symbols.h"
 
 #include "abicheck/base/limits.h"
+#include "abicheck/model/cxx_symbol.h"
 
 enum { MOST_LINKS = 8, REMEMBERED_SHAPES = 1024 };
 
@@ -12,7 +13,7 @@ typedef struct UnitScan {
     UnitFacts facts;
     uint64_t base;
     BuildFlags build_flags;
-    bool is_gcc, has_types;
+    bool is_gcc, is_link_time, has_types;
     AddressRanges ranges;
     VEC(Wanted *) bare; /* found with nothing that tells `void f()` from a missing type */
     uint8_t shapes[REMEMBERED_SHAPES];
@@ -46,7 +47,7 @@ void symbol_search_init(SymbolSearch *search, DwarfReader *reader, const Library
         const Symbol *symbol = &library->exports.items[i];
         if (!symbol->is_default)
             map_add(&reader->scratch, &versioned, symbol->name, NULL);
-        if (wanted[i])
+        if (wanted[i] && !is_compiler_made(symbol->name))
             vec_push(&reader->scratch, &search->wanted,
                      (Wanted){.symbol = symbol, .result = &compiled->symbols[i]});
     }
@@ -57,6 +58,8 @@ void symbol_search_init(SymbolSearch *search, DwarfReader *reader, const Library
         entry->has_other_versions = map_has(&versioned, entry->symbol->name);
         head->value = entry;
         search->has_indirect |= entry->symbol->is_indirect;
+        search->enters_standard =
+            search->enters_standard || is_standard_symbol(entry->symbol->name);
     }
     search->unsure = search->wanted.count;
 }
@@ -153,7 +156,8 @@ static void offer(UnitScan *scan, Wanted *wanted, Definition *definition, Match 
                                        .gap = type ? GAP_NONE : gap,
                                        .where = entry_location(reader, &definition->entry, facts),
                                        .align = is_function ? 0 : (uint32_t)facts->alignment};
-    read_reached_records(reader, type);
+    if (!reads_classes(reader))
+        read_reached_records(reader, type, REACH_PUBLIC);
     wanted->result->build_flags = scan->build_flags | reader->char_sign;
     if (is_function && !facts->type.file && !facts->is_prototyped &&
         !type_at(reader->types, type)->member_count && (scan->is_gcc || !facts->is_external))
@@ -171,7 +175,8 @@ static void match_address(UnitScan *scan, Definition *definition, const char *na
         Match match = name_is_exported ? MATCH_ANOTHERS_ADDRESS : MATCH_ADDRESS;
         if (wanted->symbol->is_indirect)
             match = MATCH_RESOLVER;
-        else if (same_string(name, wanted->symbol->name))
+        else if (name && (same_string(name, wanted->symbol->name) ||
+                          are_variants(name, wanted->symbol->name)))
             match = MATCH_BOTH;
         else if (wanted->has_other_versions)
             match = MATCH_VERSIONED_ADDRESS;
@@ -180,11 +185,15 @@ static void match_address(UnitScan *scan, Definition *definition, const char *na
     }
 }
 
+/* An inline function is described again in each unit that had a copy of it. */
 static bool is_wanted_address(const SymbolSearch *search, uint64_t address)
 {
-    const Wanted *wanted = wanted_from(search, address);
-    return wanted < search->wanted.items + search->wanted.count &&
-           wanted->symbol->address == address;
+    const Wanted *end = search->wanted.items + search->wanted.count;
+    for (const Wanted *wanted = wanted_from(search, address);
+         wanted < end && wanted->symbol->address == address; wanted++)
+        if (wanted->match != MATCH_BOTH)
+            return true;
+    return false;
 }
 
 static bool covers_wanted(const UnitScan *scan)
@@ -249,6 +258,7 @@ static void consider(UnitScan *scan, const Die *die)
         vec_push(&search->reader->scratch, &scan->ranges, (AddressRange){facts->address.value, 0});
     /* Most of a C++ unit is inlined methods: no need to look up their names. */
     bool is_method = facts->specification.file && die->tag == DW_TAG_subprogram &&
+                     !(reads_classes(search->reader) && !die_has(die, DW_AT_inline)) &&
                      die_has(die, DW_AT_object_pointer);
     if (covers_wanted(scan) || ((!scan->ranges.count || search->names_only) && !is_method))
         follow_links(&definition);
@@ -281,14 +291,22 @@ static void consider_record(UnitScan *scan, const Die *die)
         return;
     sought->value = reader;
     /* Reached through a pointer, a private record stays unread. */
-    read_reached_records(reader, type_pointer(reader->types, id));
+    read_reached_records(reader, type_pointer(reader->types, id), reach_of_c_export(reader));
+}
+
+/* gcc puts what has an address at the top level, but for its link-time units. clang leaves it in
+ * its namespace. */
+static bool may_hold_exports(const UnitScan *scan, const Die *namespace)
+{
+    const SymbolSearch *search = scan->search;
+    return (!scan->is_gcc || scan->is_link_time || search->searches_all) &&
+           (search->enters_standard || !same_string(die_name(namespace), "std"));
 }
 
 static void scan_children(UnitScan *scan, const Die *parent, unsigned depth)
 {
     die_each_child (child, parent) {
-        bool is_record = child.tag == DW_TAG_structure_type || child.tag == DW_TAG_union_type ||
-                         child.tag == DW_TAG_class_type;
+        bool is_record = is_record_tag(child.tag);
         scan->has_types |= is_record || child.tag == DW_TAG_base_type ||
                            child.tag == DW_TAG_pointer_type || child.tag == DW_TAG_typedef ||
                            child.tag == DW_TAG_imported_unit;
@@ -298,9 +316,8 @@ static void scan_children(UnitScan *scan, const Die *parent, unsigned depth)
         } else if (child.tag == DW_TAG_subprogram || child.tag == DW_TAG_variable) {
             if (!scan->search->seeks_records)
                 consider(scan, &child);
-        } else if (child.tag == DW_TAG_namespace && (!scan->is_gcc || scan->search->searches_all) &&
-                   depth < LIMIT_NESTING && !same_string(die_name(&child), "std")) {
-            /* gcc puts what has an address at the top level; clang leaves it in its namespace. */
+        } else if (child.tag == DW_TAG_namespace && depth < LIMIT_NESTING &&
+                   may_hold_exports(scan, &child)) {
             scan_children(scan, &child, depth + 1);
         }
     }
@@ -326,12 +343,17 @@ bool search_unit(SymbolSearch *search, const Die *unit)
     bool is_c = scan.facts.language == DW_LANG_C89 || scan.facts.language == DW_LANG_C99 ||
                 scan.facts.language == DW_LANG_C11;
     /* gcc's link-time units mix languages. */
-    search->reader->is_c = is_c && !starts_with(producer, "GNU GIMPLE");
+    scan.is_link_time = starts_with(producer, "GNU GIMPLE");
+    search->reader->is_c = is_c && !scan.is_link_time;
     search->reader->omits_definitions = is_clang && !is_c;
     search->saw_clang_cxx |= is_clang && !is_c;
     /* clang records conventions, but not i386's regparm or Arm's vector one. */
     search->reader->records_conventions =
         is_clang && search->reader->types->target->elf_machine == EM_X86_64;
+    if (reads_classes(search->reader) && unit->file->object->is_split) {
+        note_unit(search->reader, die_ref(unit));
+        files_of(search->reader, unit);
+    }
     scan_children(&scan, unit, 0);
     bool has_types = scan.has_types || says_full_debug_info(producer);
     for (size_t i = 0; !has_types && i < scan.bare.count; i++)

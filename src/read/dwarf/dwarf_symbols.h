@@ -27,11 +27,12 @@ typedef struct SymbolSearch {
     DwarfReader *reader;
     VEC(Wanted) wanted; /* sorted by address */
     Map by_name;
-    size_t unsure;      /* how many a search of every unit might still improve */
-    bool seeks_records; /* the definitions of `reader->declared_only`, instead of symbols */
-    bool searches_all;  /* the units that should hold the symbols have been tried */
-    bool names_only;    /* symbols do not hold the addresses of their code */
-    bool has_indirect;  /* a wanted ifunc is described at another address than its symbol's */
+    size_t unsure;        /* how many a search of every unit might still improve */
+    bool seeks_records;   /* the definitions of `reader->declared_only`, instead of symbols */
+    bool searches_all;    /* the units that should hold the symbols have been tried */
+    bool names_only;      /* symbols do not hold the addresses of their code */
+    bool has_indirect;    /* a wanted ifunc is described at another address than its symbol's */
+    bool enters_standard; /* a wanted symbol is in `std` */
     bool saw_clang_cxx;
 } SymbolSearch;
 

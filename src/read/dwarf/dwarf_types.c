@@ -2,6 +2,7 @@
 #include "dwarf_reader.h"
 
 #include "abicheck/base/limits.h"
+#include "abicheck/model/class.h"
 #include "abicheck/model/layout.h"
 #include "abicheck/os/path.h"
 
@@ -27,7 +28,7 @@ TypeOrigin *origin_of(DwarfReader *reader, TypeId id)
     return &reader->origins.items[id];
 }
 
-static const Strings *files_of(DwarfReader *reader, const Die *die)
+const Strings *files_of(DwarfReader *reader, const Die *die)
 {
     DieRef unit = die_unit(die);
     uint32_t known = number_map_get(&reader->files_of_unit, entry_key(unit));
@@ -183,26 +184,84 @@ static int64_t enumerator_value(uint64_t bits, uint64_t size, const Type *underl
                                                                        : bits & mask);
 }
 
+/* The name of a record or enum, and the key under which all units share its node. */
+typedef struct Naming {
+    const char *name;
+    const char *key; /* NULL if it has no linkage */
+} Naming;
+
+static const char *plain_c_name(const DieFacts *facts)
+{
+    if (facts->name || !facts->specification.file)
+        return facts->name;
+    Die declaration = die_at(facts->specification);
+    const char *name = declaration.handle ? die_name(&declaration) : NULL;
+    die_release(&declaration);
+    return name;
+}
+
+static Naming naming_of(DwarfReader *reader, const Die *die, const DieFacts *facts)
+{
+    const char *name = reads_classes(reader) ? qualified_name(reader, die) : NULL;
+    if (!name)
+        return (Naming){.name = plain_c_name(facts)};
+    if (strstr(name, "(anonymous") || strstr(name, "lambda"))
+        return (Naming){.name = name};
+    /* C allows namesakes, and C++ programs have them all the same. */
+    const Type *first = type_at(reader->types, (TypeId)map_number(&reader->shared_types, name));
+    bool is_another = !facts->is_declaration && (first->is_complete || first->is_unread) &&
+                      ((first->size && first->size != facts->byte_size.value) ||
+                       (first->where.line != facts->line && !strchr(name, '<')));
+    if (first->kind && (first->kind == TYPE_ENUM) != (die->tag == DW_TAG_enumeration_type))
+        is_another = true;
+    return (Naming){name, is_another ? arena_printf(&reader->scratch, "%s %u %u %u", name, die->tag,
+                                                    (unsigned)facts->byte_size.value,
+                                                    (unsigned)facts->line)
+                                     : name};
+}
+
+static TypeId shared_type(const DwarfReader *reader, Naming naming)
+{
+    return naming.key ? (TypeId)map_number(&reader->shared_types, naming.key) : NO_TYPE;
+}
+
+static TypeId share_type(DwarfReader *reader, Naming naming, TypeId id)
+{
+    if (naming.key)
+        map_put_number(&reader->scratch, &reader->shared_types, naming.key, id);
+    return id;
+}
+
+static const char *enumerator_name(DwarfReader *reader, const char *scope, const char *name)
+{
+    return keep_string(reader,
+                       scope[0] ? arena_printf(&reader->scratch, "%s::%s", scope, name) : name);
+}
+
 static TypeId enum_type(DwarfReader *reader, const Die *die, const DieFacts *facts)
 {
     TypeGraph *graph = reader->types;
+    Naming naming = naming_of(reader, die, facts);
+    if (type_at(graph, shared_type(reader, naming))->is_complete)
+        return shared_type(reader, naming);
     const Type *underlying = type_resolved(graph, read_type(reader, facts->type));
     Type type = {.kind = TYPE_ENUM,
-                 .name = keep_string(reader, facts->name),
+                 .name = keep_string(reader, naming.name),
                  .is_complete = !facts->is_declaration,
                  .size = facts->byte_size.is_present ? facts->byte_size.value : underlying->size,
                  .where = entry_location(reader, die, facts)};
-    bool is_scoped = type.name && die_has(die, DW_AT_enum_class);
+    const char *scope = reads_classes(reader) ? enclosing_name(reader, die) : "";
+    if (type.name && die_has(die, DW_AT_enum_class)) {
+        scope = type.name;
+        type.is_scoped = reads_classes(reader);
+    }
     size_t first = reader->members.count;
     die_each_child (child, die) {
         DieFacts enumerator;
         die_read(&child, &enumerator);
         if (child.tag != DW_TAG_enumerator || !enumerator.name)
             continue;
-        Member member = {.name = keep_string(reader, is_scoped
-                                                         ? arena_printf(&reader->scratch, "%s::%s",
-                                                                        type.name, enumerator.name)
-                                                         : enumerator.name),
+        Member member = {.name = enumerator_name(reader, scope, enumerator.name),
                          .value = enumerator_value(enumerator.value.value, type.size, underlying),
                          .value_undetermined = !enumerator.value.is_present,
                          .where = type.where};
@@ -212,7 +271,7 @@ static TypeId enum_type(DwarfReader *reader, const Die *die, const DieFacts *fac
     }
     type.align = type_at(graph, type_integer(graph, type.size, true))->align;
     pop_members(reader, first, &type);
-    return type_add(graph, &type);
+    return share_type(reader, naming, type_add(graph, &type));
 }
 
 static const char *convention_name(uint64_t code)
@@ -242,7 +301,31 @@ static const char *convention_name(uint64_t code)
     }
 }
 
-TypeId read_function_type(DwarfReader *reader, const Die *die, const DieFacts *facts)
+static void add_parameter(DwarfReader *reader, const char *name, DieRef type, bool is_promoted)
+{
+    TypeGraph *graph = reader->types;
+    TypeId id = type.file ? type_as_parameter(graph, read_type(reader, type)) : NO_TYPE;
+    /* No compiler writes this, and spelled out it would read as no parameter at all. */
+    id = id == ID_VOID ? NO_TYPE : id;
+    if (is_promoted && type_resolve(graph, id) == ID_FLOAT)
+        id = ID_DOUBLE;
+    vec_push(&reader->scratch, &reader->members,
+             (Member){.name = keep_string(reader, name), .type = id});
+}
+
+/* The parameters of one pack share a name, which gcc does not give. */
+static void add_pack(DwarfReader *reader, const Die *pack)
+{
+    die_each_child (child, pack) {
+        DieFacts parameter;
+        die_read(&child, &parameter);
+        if (child.tag == DW_TAG_formal_parameter)
+            add_parameter(reader, NULL, parameter.type, false);
+    }
+}
+
+static TypeId function_type(DwarfReader *reader, const Die *die, const DieFacts *facts,
+                            bool lists_this)
 {
     TypeGraph *graph = reader->types;
     Type type = {.kind = TYPE_FUNCTION,
@@ -250,28 +333,43 @@ TypeId read_function_type(DwarfReader *reader, const Die *die, const DieFacts *f
                  .target = type_unqualified(graph, read_type(reader, facts->type))};
     type.convention_undetermined = !type.convention && !reader->records_conventions;
     size_t first = reader->members.count;
+    bool is_first = true;
     die_each_child (child, die) {
         type.is_variadic |= child.tag == DW_TAG_unspecified_parameters;
+        if (child.tag == DW_TAG_GNU_formal_parameter_pack)
+            add_pack(reader, &child);
         if (child.tag != DW_TAG_formal_parameter)
             continue;
         DieFacts parameter;
         die_read(&child, &parameter);
-        TypeId id = parameter.type.file
-                        ? type_as_parameter(graph, read_type(reader, parameter.type))
-                        : NO_TYPE;
-        /* No compiler writes this, and spelled out it would read as no parameter at all. */
-        id = id == ID_VOID ? NO_TYPE : id;
         /* Without a prototype, callers pass a float as a double. */
-        if (reader->is_c && !facts->is_prototyped && type_resolve(graph, id) == ID_FLOAT)
-            id = ID_DOUBLE;
-        vec_push(&reader->scratch, &reader->members,
-                 (Member){.name = keep_string(reader, parameter.name), .type = id});
+        bool is_promoted = reader->is_c && !facts->is_prototyped;
+        /* Other hidden parameters than `this` follow from the mangled name. */
+        if (!parameter.is_artificial || !reads_classes(reader))
+            add_parameter(reader, parameter.name, parameter.type, is_promoted);
+        else if (is_first && lists_this)
+            add_parameter(reader, THIS_PARAMETER, parameter.type, false);
+        else if (is_first)
+            type.qualifiers = (uint8_t)type_qualifiers(
+                graph, type_resolved(graph, read_type(reader, parameter.type))->target);
+        is_first = false;
     }
     pop_members(reader, first, &type);
     /* This is how C compilers describe `int (*)()`. */
-    type.lacks_prototype = type.is_variadic && !type.member_count && !facts->is_prototyped;
+    type.lacks_prototype =
+        type.is_variadic && !type.member_count && !facts->is_prototyped && !facts->linkage_name;
     type.is_variadic &= !type.lacks_prototype;
     return type_add(graph, &type);
+}
+
+TypeId read_function_type(DwarfReader *reader, const Die *die, const DieFacts *facts)
+{
+    return function_type(reader, die, facts, true);
+}
+
+TypeId read_method_type(DwarfReader *reader, const Die *die, const DieFacts *facts)
+{
+    return function_type(reader, die, facts, false);
 }
 
 static TypeId record_type(DwarfReader *reader, const Die *die, const DieFacts *facts)
@@ -284,22 +382,52 @@ static TypeId record_type(DwarfReader *reader, const Die *die, const DieFacts *f
         const Type *list = type_at(graph, reader->va_list);
         return list->kind == TYPE_ARRAY ? list->target : reader->va_list;
     }
-    const char *name = facts->name;
-    if (!name && facts->specification.file) {
-        Die declaration = die_at(facts->specification);
-        name = declaration.handle ? die_name(&declaration) : NULL;
-        die_release(&declaration);
-    }
-    TypeId id =
-        type_add(graph, &(Type){.kind = die->tag == DW_TAG_union_type ? TYPE_UNION : TYPE_STRUCT,
-                                .name = keep_string(reader, name),
-                                .size = facts->byte_size.value,
-                                .is_compiled = true,
-                                .is_unread = !facts->is_declaration,
-                                .where = entry_location(reader, die, facts)});
-    *origin_of(reader, id) =
-        (TypeOrigin){.entry = die_ref(die), .stated_align = (uint32_t)facts->alignment};
+    Naming naming = naming_of(reader, die, facts);
+    TypeId id = shared_type(reader, naming);
+    if (id &&
+        (facts->is_declaration || type_at(graph, id)->is_unread || type_at(graph, id)->is_complete))
+        return id;
+    Type record = {.kind = die->tag == DW_TAG_union_type ? TYPE_UNION : TYPE_STRUCT,
+                   .name = keep_string(reader, naming.name),
+                   .size = facts->byte_size.value,
+                   .is_compiled = true,
+                   .is_unread = !facts->is_declaration,
+                   .where = entry_location(reader, die, facts)};
+    /* The definition takes the place of a declaration, and is to be visited anew. */
+    if (id)
+        *type_at(graph, id) = record;
+    else
+        id = share_type(reader, naming, type_add(graph, &record));
+    *origin_of(reader, id) = (TypeOrigin){.entry = die_ref(die),
+                                          .stated_align = (uint32_t)facts->alignment,
+                                          .stated_passing = (uint8_t)facts->convention,
+                                          .is_operand = origin_of(reader, id)->is_operand};
     return id;
+}
+
+static TypeId typedef_type(DwarfReader *reader, const Die *die, const DieFacts *facts)
+{
+    TypeId target = read_type(reader, facts->type);
+    const char *name = facts->name;
+    if (name && reads_classes(reader))
+        name = name_in(reader, enclosing_name(reader, die), name);
+    /* Those of templates are many, and say nothing that their targets do not. */
+    if (!name || (strchr(name, '<') && !facts->alignment))
+        return target;
+    return type_add(reader->types, &(Type){.kind = TYPE_TYPEDEF,
+                                           .name = keep_string(reader, name),
+                                           .target = target,
+                                           .align = (uint32_t)facts->alignment,
+                                           .where = entry_location(reader, die, facts)});
+}
+
+static TypeId member_pointer_type(DwarfReader *reader, const DieFacts *facts)
+{
+    TypeGraph *graph = reader->types;
+    TypeId owner = type_resolve(graph, read_type(reader, facts->containing_type));
+    return reads_classes(reader) && type_is_record(type_at(graph, owner))
+               ? type_member_pointer(graph, owner, read_type(reader, facts->type))
+               : NO_TYPE;
 }
 
 static TypeId convert(DwarfReader *reader, const Die *die, const DieFacts *facts)
@@ -313,8 +441,13 @@ static TypeId convert(DwarfReader *reader, const Die *die, const DieFacts *facts
     case DW_TAG_pointer_type:
         return type_pointer(graph, read_type(reader, facts->type));
     case DW_TAG_reference_type:
+        return type_derived(graph, TYPE_REFERENCE, read_type(reader, facts->type),
+                            REFERENCE_LVALUE);
     case DW_TAG_rvalue_reference_type:
-        return type_derived(graph, TYPE_REFERENCE, read_type(reader, facts->type), 0);
+        return type_derived(graph, TYPE_REFERENCE, read_type(reader, facts->type),
+                            REFERENCE_RVALUE);
+    case DW_TAG_ptr_to_member_type:
+        return member_pointer_type(reader, facts);
     case DW_TAG_const_type:
         return type_qualified(graph, read_type(reader, facts->type), QUALIFIER_CONST);
     case DW_TAG_volatile_type:
@@ -328,22 +461,16 @@ static TypeId convert(DwarfReader *reader, const Die *die, const DieFacts *facts
     case DW_TAG_enumeration_type:
         return enum_type(reader, die, facts);
     case DW_TAG_subroutine_type:
-        return read_function_type(reader, die, facts);
+        return read_method_type(reader, die, facts);
     case DW_TAG_structure_type:
     case DW_TAG_class_type:
     case DW_TAG_union_type:
         return record_type(reader, die, facts);
-    case DW_TAG_typedef: {
-        TypeId target = read_type(reader, facts->type);
-        return !facts->name ? target
-                            : type_add(graph, &(Type){.kind = TYPE_TYPEDEF,
-                                                      .name = keep_string(reader, facts->name),
-                                                      .target = target,
-                                                      .align = (uint32_t)facts->alignment,
-                                                      .where = entry_location(reader, die, facts)});
-    }
+    case DW_TAG_typedef:
+        return typedef_type(reader, die, facts);
     case DW_TAG_unspecified_type:
-    case DW_TAG_ptr_to_member_type:
+        if (same_string(facts->name, "decltype(nullptr)"))
+            return type_pointer(graph, ID_VOID);
         return facts->name ? type_unknown(graph, facts->name) : NO_TYPE;
     default:
         /* Fortran and Ada have more kinds of type, but no compiler makes one of these a type. */

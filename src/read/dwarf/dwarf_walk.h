@@ -33,11 +33,18 @@ Compiled *compiled_with_gap(Arena *arena, const Library *library, const bool *wa
 Compiled *walk_debug_info(Arena *arena, const Library *library, const bool *wanted,
                           const DebugOptions *options, Error *error);
 
-/* debug_info.c: visits `covered` in order, and empties it. */
+/* debug_info.c */
+size_t unit_count(DwarfFile *file);
+/* Returns the gap of a symbol that this unit should have described and did not. */
+Gap visit_unit(Walk *walk, uint64_t offset);
+/* Visits `covered` in order, and empties it. */
 void visit_covered(Walk *walk);
 void close_files(Walk *walk);
 
 /* dwarf_share.c: the same, with half of the units left to a second walk if there are many. */
 void visit_covered_in_halves(Walk *walk);
+
+/* dwarf_cxx_api.c */
+void read_cxx_api(Walk *walk);
 
 #endif

@@ -56,7 +56,7 @@ typedef struct DwarfHandle {
     VEC(Window *) windows; /* NULL until used */
     Dwarf_Error error;
     NumberMap signatures; /* to 1 + an index in `type_units` */
-    VEC(DieRef) type_units;
+    DieRefs type_units;
     bool knows_signatures;
 } DwarfHandle;
 

@@ -15,6 +15,7 @@ typedef struct DebugOptions {
     const Map *revealed;      /* records to read even if they are private; may be NULL */
     unsigned jobs;            /* the result is the same for any number */
     bool wants_locations;
+    bool reads_classes; /* the API is C++: names get their scopes, and records all their members */
 } DebugOptions;
 
 /* `wanted` has a flag for each export. Missing debug info is no error: it leaves gaps.

@@ -1,0 +1,37 @@
+/* What the start of a mangled name says of its symbol, in the Itanium C++ ABI. */
+#ifndef ABICHECK_MODEL_CXX_SYMBOL_H
+#define ABICHECK_MODEL_CXX_SYMBOL_H
+
+#include "abicheck/base/text.h"
+
+static inline bool is_vtable(const char *symbol)
+{
+    return starts_with(symbol, "_ZTV");
+}
+
+static inline bool is_typeinfo(const char *symbol)
+{
+    return starts_with(symbol, "_ZTI");
+}
+
+/* One of those two, a table of vtables, or the name in a typeinfo. */
+static inline bool is_class_table(const char *symbol)
+{
+    return starts_with(symbol, "_ZT") && symbol[3] && strchr("VITS", symbol[3]);
+}
+
+/* Those, and thunks, guards and the like: what no source declares, so that it has no type. */
+bool is_compiler_made(const char *symbol);
+
+/* A static variable, a class or a lambda inside a function, or the guard of one. */
+bool is_function_local(const char *symbol);
+
+bool is_standard_symbol(const char *symbol);
+
+/* The plain name of the type that a vtable or typeinfo is for. */
+const char *type_name_of_table(Arena *arena, const char *symbol);
+
+/* Whether two names are those of one constructor or destructor: C1 and C2, or D1 and D2. */
+bool are_variants(const char *first, const char *second);
+
+#endif

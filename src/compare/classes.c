@@ -1,0 +1,280 @@
+/* Compares what a class has beside its fields: its bases and its virtual functions. */
+#include "pairs.h"
+
+#include "abicheck/model/class.h"
+#include "abicheck/model/cxx_spelling.h"
+
+/* Corrupt debug info can make a class its own base. */
+enum { DEEPEST_BASE = 64 };
+
+typedef struct Virtual {
+    const Member *member;
+    const char *signature; /* its name and its parameters */
+    struct Virtual *match;
+    struct Virtual *next_namesake;
+    bool is_own;
+} Virtual;
+
+/* The functions of a class's primary vtable, its own first. */
+typedef struct Vtable {
+    VEC(Virtual) functions;
+    Map by_signature;
+    NumberMap by_slot; /* to 1 + an index */
+    bool has_unknown_base;
+} Vtable;
+
+typedef struct Classes {
+    Comparison *comparison;
+    Pair *pair;
+    Arena scratch;
+    const Type *before, *after;
+    Vtable old, new;
+    bool keeps_primary_base;
+} Classes;
+
+void list_bases(Arena *arena, const TypeGraph *graph, const Type *record, bool with_virtual,
+                Map *names)
+{
+    VEC(const Type *) pending = {0};
+    vec_push(arena, &pending, record);
+    while (pending.count) {
+        const Type *derived = pending.items[--pending.count];
+        for (uint32_t i = 0; i < derived->member_count; i++) {
+            const Member *member = &derived->members[i];
+            const Type *base = type_resolved(graph, member->type);
+            if ((with_virtual ? member_is_base(member) : member->kind == MEMBER_BASE) &&
+                base->name && map_add(arena, names, base->name, member))
+                vec_push(arena, &pending, base);
+        }
+    }
+}
+
+Member *base_as_field(Arena *arena, const TypeGraph *graph, const Member *base)
+{
+    Member *field = arena_clone(arena, base, sizeof *base);
+    const char *name = type_resolved(graph, base->type)->name;
+    field->name = arena_printf(arena, "base %s", name ? name : "?");
+    return field;
+}
+
+static const char *virtual_bases_text(Arena *arena, const TypeGraph *graph, const Type *record)
+{
+    Map bases = {0};
+    Strings names = {0};
+    list_bases(arena, graph, record, true, &bases);
+    map_each (entry, &bases)
+        if (((const Member *)entry->value)->kind == MEMBER_VIRTUAL_BASE)
+            vec_push(arena, &names, entry->key);
+    return names.count ? strings_join(arena, &names, ", ") : "none";
+}
+
+/* The places of those that are not virtual are compared with the fields. */
+static void compare_bases(Classes *classes)
+{
+    Comparison *comparison = classes->comparison;
+    Map new_bases = {0};
+    list_bases(&classes->scratch, comparison->after, classes->after, true, &new_bases);
+    for (uint32_t i = 0; i < classes->before->member_count; i++) {
+        const Member *old = &classes->before->members[i];
+        const char *name = type_resolved(comparison->before, old->type)->name;
+        if (!member_is_base(old) || !name)
+            continue;
+        const Member *new = map_get(&new_bases, name);
+        Site site = {base_as_field(comparison->arena, comparison->before, old), new, SITE_MEMBER,
+                     0};
+        if (new && old->kind == MEMBER_VIRTUAL_BASE)
+            compare_types(comparison, classes->pair, site, old->type, new->type);
+        else if (!new && old->access != ACCESS_PRIVATE)
+            add_difference(comparison, classes->pair, site, BASE_REMOVED, NULL, NULL);
+    }
+    if (!has_member_of_kind(classes->before, MEMBER_VIRTUAL_BASE) &&
+        !has_member_of_kind(classes->after, MEMBER_VIRTUAL_BASE))
+        return;
+    const char *had = virtual_bases_text(comparison->arena, comparison->before, classes->before);
+    const char *has = virtual_bases_text(comparison->arena, comparison->after, classes->after);
+    if (!same_string(had, has))
+        add_difference(comparison, classes->pair, (Site){0}, DIFFERENT_VIRTUAL_BASES, had, has);
+}
+
+static const char *signature_of(Arena *arena, const TypeGraph *graph, const Member *member)
+{
+    const Type *function = type_resolved(graph, member->type);
+    Text text = {.arena = arena};
+    text_printf(&text, "%s %u", member_is_destructor(member) ? "~" : member->name,
+                function->qualifiers);
+    for (uint32_t i = 0; i < function->member_count; i++)
+        text_printf(&text, ", %s", spell_resolved(arena, graph, function->members[i].type));
+    return text_string(&text);
+}
+
+static void list_functions(Arena *arena, const TypeGraph *graph, const Type *record, Vtable *table)
+{
+    for (int depth = 0; record && depth < DEEPEST_BASE; depth++) {
+        table->has_unknown_base |= !record->is_complete || is_standard_name(record->name);
+        for (uint32_t i = 0; i < record->member_count; i++) {
+            const Member *member = &record->members[i];
+            bool has_slot = member->slot != SLOT_UNDETERMINED;
+            if (member->kind != MEMBER_VIRTUAL_FUNCTION || !member->name ||
+                (has_slot && number_map_get(&table->by_slot, member->slot)))
+                continue;
+            vec_push(arena, &table->functions,
+                     (Virtual){.member = member,
+                               .signature = signature_of(arena, graph, member),
+                               .is_own = !depth});
+            if (has_slot)
+                number_map_put(arena, &table->by_slot, member->slot,
+                               (uint32_t)table->functions.count);
+        }
+        record = primary_base(graph, record);
+    }
+    for (size_t i = table->functions.count; i--;) {
+        Virtual *function = &table->functions.items[i];
+        function->next_namesake = map_get(&table->by_signature, function->signature);
+        map_put(arena, &table->by_signature, function->signature, function);
+    }
+}
+
+static Virtual *in_slot(const Vtable *table, uint32_t slot)
+{
+    uint32_t index = number_map_get(&table->by_slot, slot);
+    return index ? &table->functions.items[index - 1] : NULL;
+}
+
+static void pair_up(Virtual *old, Virtual *new)
+{
+    if (new && !new->match && !old->match) {
+        old->match = new;
+        new->match = old;
+    }
+}
+
+/* A function that keeps its signature is the same one. Any other takes over what had its slot. */
+static void match_functions(Classes *classes)
+{
+    vec_each (old, &classes->old.functions) {
+        Virtual *new = in_slot(&classes->new, old->member->slot);
+        if (new &&same_string(new->signature, old->signature))
+            pair_up(old, new);
+    }
+    vec_each (old, &classes->old.functions)
+        for (Virtual *new = map_get(&classes->new.by_signature, old->signature); new && !old->match;
+             new = new->next_namesake)
+            pair_up(old, new);
+    vec_each (old, &classes->old.functions) {
+        Virtual *new = in_slot(&classes->new, old->member->slot);
+        if (new &&member_is_destructor(new->member) == member_is_destructor(old->member))
+            pair_up(old, new);
+    }
+    vec_each (old, &classes->old.functions)
+        for (size_t i = 0; !old->match && i < classes->new.functions.count; i++)
+            if (same_string(old->member->name, classes->new.functions.items[i].member->name))
+                pair_up(old, &classes->new.functions.items[i]);
+}
+
+static const char *function_text(Arena *arena, const TypeGraph *graph, const Virtual *function)
+{
+    if (!function)
+        return NULL;
+    const Member *member = function->member;
+    const char *declaration = member_is_destructor(member)
+                                  ? arena_printf(arena, "%s()", member->name)
+                                  : spell_declaration(arena, graph, member->type, member->name);
+    return member->slot == SLOT_UNDETERMINED
+               ? arena_printf(arena, "virtual %s", declaration)
+               : arena_printf(arena, "virtual %s in slot %u", declaration, member->slot);
+}
+
+static Site site_of(const Virtual *old, const Virtual *new)
+{
+    return (Site){old ? old->member : NULL, new ? new->member : NULL, SITE_MEMBER, 0};
+}
+
+static void differ(Classes *classes, DifferenceKind kind, const Virtual *old, const Virtual *new)
+{
+    Comparison *comparison = classes->comparison;
+    add_difference(comparison, classes->pair, site_of(old, new), kind,
+                   function_text(comparison->arena, comparison->before, old),
+                   function_text(comparison->arena, comparison->after, new));
+}
+
+/* Where a base's table is unknown, a function without a slot of its own may override one of it. */
+static bool may_override(const Vtable *table, const Virtual *function, const Vtable *other)
+{
+    uint32_t slot = function->member->slot;
+    if (!table->has_unknown_base || !other->has_unknown_base)
+        return false;
+    vec_each (rival, &other->functions)
+        if (slot != SLOT_UNDETERMINED && rival->member->slot == slot)
+            return false;
+    return true;
+}
+
+static void compare_match(Classes *classes, const Virtual *old, const Virtual *previous)
+{
+    const Virtual *new = old->match;
+    bool has_slots =
+        old->member->slot != SLOT_UNDETERMINED && new->member->slot != SLOT_UNDETERMINED;
+    /* Without slots, the order still tells. */
+    bool has_moved = has_slots ? old->member->slot != new->member->slot
+                               : previous &&new->is_own &&new < previous->match &&
+                                     !member_is_destructor(old->member);
+    if (has_moved)
+        differ(classes, VIRTUAL_MOVED, old, new);
+    if (member_is_destructor(old->member))
+        return;
+    if (!same_string(old->member->name, new->member->name))
+        differ(classes, MEMBER_RENAMED, old, new);
+    else if (new->is_own &&new->member->is_pure && !old->member->is_pure &&
+             classes->comparison->knows_purity)
+        differ(classes, VIRTUAL_BECAME_PURE, old, new);
+    compare_types(classes->comparison, classes->pair, site_of(old, new), old->member->type,
+                  new->member->type);
+}
+
+/* What is inherited on both sides is the base's to tell. An implicit destructor is not listed. */
+static void compare_functions_of(Classes *classes)
+{
+    const Virtual *previous = NULL;
+    vec_each (old, &classes->old.functions) {
+        bool is_bases =
+            !old->is_own && classes->keeps_primary_base && (!old->match || !old->match->is_own);
+        if (is_bases)
+            continue;
+        if (old->match)
+            compare_match(classes, old, previous);
+        else if (!may_override(&classes->old, old, &classes->new) &&
+                 !(member_is_destructor(old->member) &&
+                   inherits_destructor(classes->comparison->after, classes->after)))
+            differ(classes, VIRTUAL_REMOVED, old, NULL);
+        if (old->match && old->match->is_own && !member_is_destructor(old->member))
+            previous = old;
+    }
+    vec_each (new, &classes->new.functions) {
+        if (new->match || (!new->is_own && classes->keeps_primary_base))
+            continue;
+        bool is_destructor = member_is_destructor(new->member);
+        if (is_destructor && inherits_destructor(classes->comparison->before, classes->before))
+            continue;
+        differ(classes,
+               may_override(&classes->new, new, &classes->old) ? OVERRIDE_ADDED : VIRTUAL_ADDED,
+               NULL, new);
+    }
+}
+
+void compare_classes(Comparison *comparison, Pair *pair)
+{
+    Classes classes = {.comparison = comparison,
+                       .pair = pair,
+                       .before = type_at(comparison->before, pair->before),
+                       .after = type_at(comparison->after, pair->after)};
+    compare_bases(&classes);
+    const Type *old_primary = primary_base(comparison->before, classes.before);
+    const Type *new_primary = primary_base(comparison->after, classes.after);
+    classes.keeps_primary_base =
+        old_primary && new_primary && same_string(old_primary->name, new_primary->name);
+    list_functions(&classes.scratch, comparison->before, classes.before, &classes.old);
+    list_functions(&classes.scratch, comparison->after, classes.after, &classes.new);
+    match_functions(&classes);
+    compare_functions_of(&classes);
+    arena_release(&classes.scratch);
+}

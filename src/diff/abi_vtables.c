@@ -1,0 +1,77 @@
+/* Where debug info does not describe a class, its vtable still shows the order of its virtual
+ * functions: those of them that are exported. */
+#include "abi_rules.h"
+
+#include "abicheck/model/cxx_symbol.h"
+#include "abicheck/model/demangle.h"
+
+/* What an overrider has in common with the function that it overrides. NULL for any other word. */
+static const char *function_key(Arena *arena, const char *symbol, bool with_parameters)
+{
+    if (!starts_with(symbol, "_Z") || is_compiler_made(symbol))
+        return NULL;
+    CxxName name = cxx_name_of_symbol(arena, symbol);
+    if (!name.is_function)
+        return NULL;
+    /* The two destructors differ only in their mangled names. */
+    if (name.own[0] == '~')
+        return ends_with(symbol, "D0Ev") ? "~ deleting" : "~";
+    return with_parameters ? arena_printf(arena, "%s%s", name.own, cxx_call_shape(&name))
+                           : name.own;
+}
+
+static bool holds_same_function(Arena *arena, const char *old, const char *new, bool is_exact)
+{
+    const char *key = function_key(arena, old, is_exact);
+    return key && same_string(key, function_key(arena, new, is_exact));
+}
+
+/* The first slot that holds another function than before; the count if there is none. */
+static size_t first_changed_slot(Arena *scratch, const Strings *old, const Strings *new)
+{
+    Map kept[2] = {0};
+    for (size_t i = 0; i < old->count; i++) {
+        if (same_string(old->items[i], new->items[i]))
+            continue;
+        for (int side = 0; side < 2; side++) {
+            const char *key = function_key(scratch, (side ? new : old)->items[i], true);
+            if (key)
+                map_add(scratch, &kept[side], key, NULL);
+        }
+    }
+    for (size_t i = 0; i < old->count; i++) {
+        const char *before = old->items[i];
+        const char *after = new->items[i];
+        const char *key = same_string(before, after) ? NULL : function_key(scratch, before, true);
+        if (key && !holds_same_function(scratch, before, after, true) &&
+            (map_has(&kept[1], key) || holds_same_function(scratch, before, after, false)))
+            return i;
+    }
+    return old->count;
+}
+
+bool is_described_table(const AbiRules *rules, const Entry *old, const Entry *new)
+{
+    const Type *before = type_resolved(rules->old->types, old->type);
+    const Type *after = type_resolved(rules->new->types, new->type);
+    return is_class_table(old->symbol.name) && type_is_record(before) && before->is_complete &&
+           type_is_record(after) && after->is_complete;
+}
+
+void compare_vtable_slots(AbiRules *rules, const Entry *old, const Entry *new)
+{
+    /* Another size is a finding already. */
+    if (old->slots.count != new->slots.count)
+        return;
+    Arena scratch = {0};
+    size_t slot = first_changed_slot(&scratch, &old->slots, &new->slots);
+    arena_release(&scratch);
+    if (slot == old->slots.count)
+        return;
+    const char *after = new->slots.items[slot];
+    add_symbol_change(rules, old, new, CHANGE_MOVED,
+                      arena_printf(rules->arena, "function at offset %zu",
+                                   slot * rules->old->types->target->pointer_size),
+                      demangled(rules->arena, old->slots.items[slot]),
+                      after[0] ? demangled(rules->arena, after) : "one that is not exported");
+}

@@ -1,0 +1,23 @@
+/* The conditions of the judge's rows on C++ classes. Each takes a change that has a pair. */
+#ifndef ABICHECK_DIFF_CLASS_CONDITIONS_H
+#define ABICHECK_DIFF_CLASS_CONDITIONS_H
+
+#include "judge.h"
+
+/* A new virtual function follows all the old ones, and... */
+bool extends_closed_class(struct AbiRules *rules, const Change *change);
+bool extends_handed_out_class(struct AbiRules *rules, const Change *change);
+
+/* By the size of its exported vtable, a class has no new slot; or nothing tells. */
+bool keeps_vtable_size(struct AbiRules *rules, const Change *change);
+bool lacks_vtable_size(struct AbiRules *rules, const Change *change);
+
+/* A new member lies where the members of a client's derived class may start. */
+bool takes_tail_padding(struct AbiRules *rules, const Change *change);
+
+bool concerns_private_member(struct AbiRules *rules, const Change *change);
+
+/* No cast and no `catch` can look for this base at run time. */
+bool concerns_static_base(struct AbiRules *rules, const Change *change);
+
+#endif

@@ -1,0 +1,108 @@
+/* Adds to an assembled ABI what its vtables hold and, if no headers say so, which of its C++
+ * exports a client can be bound to. */
+#include "side.h"
+
+#include "abicheck/model/cxx_spelling.h"
+#include "abicheck/model/cxx_symbol.h"
+#include "abicheck/read/elf/vtables.h"
+
+enum { TABLE_PREFIX = sizeof "_ZTV" - 1 };
+
+typedef struct Evidence {
+    Arena scratch;
+    Map strong;        /* exports that are not weak */
+    Map private_names; /* exports of what a source file defines */
+    Map keyed_classes; /* mangled */
+    bool owns_standard;
+} Evidence;
+
+/* `_ZNK3kit3Box4areaEv` is a member of `N3kit3BoxE`. */
+static bool is_member_of(const char *symbol, const char *class_name)
+{
+    bool is_nested = class_name[0] == 'N' && class_name[1];
+    size_t length = strlen(class_name) - (is_nested ? 2 : 0);
+    return starts_with(symbol, "_ZN") &&
+           strncmp(symbol + 3 + strspn(symbol + 3, "KVRO"), class_name + is_nested, length) == 0;
+}
+
+/* With a virtual function that is not inline, only the library has the class's tables. */
+static void note_key_function(Evidence *evidence, const Entry *vtable)
+{
+    const char *class_name = vtable->symbol.name + TABLE_PREFIX;
+    vec_each (slot, &vtable->slots)
+        if (map_has(&evidence->strong, *slot) && is_member_of(*slot, class_name))
+            map_add(&evidence->scratch, &evidence->keyed_classes, class_name, NULL);
+}
+
+static bool is_instance(Evidence *evidence, const char *symbol)
+{
+    return strchr(symbol, 'I') && cxx_name_of_symbol(&evidence->scratch, symbol).has_arguments;
+}
+
+static Offer offer_of(Evidence *evidence, const Entry *entry)
+{
+    const char *name = entry->symbol.name;
+    if (!starts_with(name, "_Z") || (is_standard_symbol(name) && !evidence->owns_standard))
+        return OFFER_UNKNOWN;
+    if (map_has(&evidence->private_names, name))
+        return OFFER_NONE;
+    if (is_class_table(name))
+        return map_has(&evidence->keyed_classes, name + TABLE_PREFIX) ? OFFER_PUBLIC : OFFER_COPY;
+    if (!entry->symbol.is_weak)
+        return is_standard_symbol(name) ? OFFER_PUBLIC : OFFER_UNKNOWN;
+    if (!entry->where.file || !is_source_path(entry->where.file->path))
+        return OFFER_COPY;
+    /* Clients cannot make an instance whose body is in a source file. */
+    return is_instance(evidence, name) ? OFFER_PUBLIC : OFFER_COPY;
+}
+
+static void infer_offers(Abi *abi, const Library *library, const Compiled *compiled)
+{
+    Evidence evidence = {.owns_standard = is_standard_library(abi->soname)};
+    for (size_t i = 0; i < library->exports.count; i++) {
+        const Symbol *symbol = &library->exports.items[i];
+        if (!symbol->is_weak)
+            map_add(&evidence.scratch, &evidence.strong, symbol->name, NULL);
+        if (compiled->symbols[i].is_private)
+            map_add(&evidence.scratch, &evidence.private_names, symbol->name, NULL);
+    }
+    vec_each (entry, &abi->entries)
+        if (entry->slots.count)
+            note_key_function(&evidence, entry);
+    vec_each (entry, &abi->entries)
+        entry->offer = offer_of(&evidence, entry);
+    arena_release(&evidence.scratch);
+}
+
+static bool add_slots(Loading *loading, Abi *abi, const Library *library)
+{
+    const Strings *slots = read_vtables(loading->arena, library, &loading->error);
+    if (!slots)
+        return false;
+    Map by_name = {0};
+    for (size_t i = 0; i < library->exports.count; i++)
+        if (slots[i].count && library->exports.items[i].is_default)
+            map_add(loading->arena, &by_name, library->exports.items[i].name, &slots[i]);
+    vec_each (entry, &abi->entries) {
+        const Strings *found = map_get(&by_name, entry->symbol.name);
+        if (found && entry->symbol.is_default && entry->gap != GAP_NOT_ASKED)
+            entry->slots = *found;
+    }
+    abi->facts |= FACT_VTABLE_SLOTS;
+    return true;
+}
+
+bool complete_cxx_entries(Loading *loading, Abi *abi, const Library *library,
+                          const Compiled *compiled)
+{
+    if (!loading->cxx_scope)
+        return true;
+    abi->facts |= FACT_CLASSES;
+    if (!library)
+        return true;
+    if (!add_slots(loading, abi, library))
+        return false;
+    if (!abi->has_headers)
+        infer_offers(abi, library, compiled);
+    return true;
+}

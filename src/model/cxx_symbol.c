@@ -1,0 +1,47 @@
+#include "abicheck/model/cxx_symbol.h"
+
+#include "abicheck/model/cxx_spelling.h"
+#include "abicheck/model/demangle.h"
+
+bool is_compiler_made(const char *symbol)
+{
+    return starts_with(symbol, "_ZT") || starts_with(symbol, "_ZGV") || starts_with(symbol, "_ZGR");
+}
+
+bool is_function_local(const char *symbol)
+{
+    return starts_with(symbol, "_ZZ") ||
+           (is_compiler_made(symbol) && symbol[3] && symbol[4] == 'Z');
+}
+
+bool is_standard_symbol(const char *symbol)
+{
+    Arena scratch = {0};
+    bool is_standard = starts_with(symbol, "_Z") && is_standard_name(name_family(&scratch, symbol));
+    arena_release(&scratch);
+    return is_standard;
+}
+
+const char *type_name_of_table(Arena *arena, const char *symbol)
+{
+    const char *title = demangled(arena, symbol);
+    const char *rest = strstr(title, " for ");
+    rest = rest ? rest + strlen(" for ") : title;
+    /* Debug info has no ABI tags. */
+    Text name = {.arena = arena};
+    for (const char *tag; (tag = strstr(rest, "[abi:")) && strchr(tag, ']');
+         rest = strchr(tag, ']') + 1)
+        text_append(&name, rest, (size_t)(tag - rest));
+    text_add(&name, rest);
+    return plain_cxx_name(arena, text_string(&name));
+}
+
+bool are_variants(const char *first, const char *second)
+{
+    size_t at = 0;
+    while (first[at] && first[at] == second[at])
+        at++;
+    return starts_with(first, "_ZN") && at && (first[at - 1] == 'C' || first[at - 1] == 'D') &&
+           is_digit(first[at]) && is_digit(second[at]) &&
+           same_string(first + at + 1, second + at + 1);
+}

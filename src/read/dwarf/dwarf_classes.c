@@ -1,0 +1,205 @@
+/* Decides which classes of a C++ API are read, once all its symbols have been found.
+ *
+ * Every unit that uses a class describes it again, or only declares it. One name is one class, so
+ * each is read once, from whichever unit defines it. What a source file defines is private. A class
+ * of the standard library is read only as far as its size and passing need, and then sealed: it
+ * keeps its template arguments. */
+#include "dwarf_reader.h"
+
+#include "abicheck/base/path.h"
+#include "abicheck/model/class.h"
+#include "abicheck/model/cxx_spelling.h"
+
+/* A larger record is in no processor's registers. */
+enum { LARGEST_IN_REGISTERS = 64 };
+
+bool is_sealed(const DwarfReader *reader, const Type *record)
+{
+    return reads_classes(reader) && !reader->owns_standard && is_standard_name(record->name);
+}
+
+TypeId type_defined_as(DwarfReader *reader, const char *name)
+{
+    DieRef entry = find_definition(reader, name);
+    return entry.file ? read_type(reader, entry) : NO_TYPE;
+}
+
+/* gcc leaves out the arguments of some templates, and clang all of a class that it only declares.
+ * They are in its name too. */
+static void find_arguments(DwarfReader *reader, Type *record)
+{
+    Strings names = own_names_in(&reader->scratch, record->name);
+    size_t first = reader->members.count;
+    for (uint32_t i = 0; i < record->member_count; i++)
+        vec_push(&reader->scratch, &reader->members, record->members[i]);
+    vec_each (name, &names) {
+        TypeId id = type_defined_as(reader, *name);
+        bool is_known = !id;
+        for (size_t i = first; i < reader->members.count; i++)
+            is_known |= reader->members.items[i].type == id;
+        if (!is_known)
+            vec_push(&reader->scratch, &reader->members,
+                     (Member){.kind = MEMBER_TEMPLATE_ARGUMENT, .type = id});
+    }
+    pop_members(reader, first, record);
+}
+
+static void visit_standard(DwarfReader *reader, TypeId id)
+{
+    Type *record = type_at(reader->types, id);
+    if (record->is_unread)
+        read_members(reader, id);
+    if (!has_member_of_kind(record, MEMBER_TEMPLATE_ARGUMENT))
+        find_arguments(reader, record);
+    for (uint32_t i = 0; i < record->member_count; i++) {
+        const Member *member = &record->members[i];
+        bool is_part =
+            member_is_part(member) &&
+            type_is_record(type_at(reader->types, type_element(reader->types, member->type)));
+        if (is_part || member->kind == MEMBER_TEMPLATE_ARGUMENT)
+            plan_visit(reader, (Visit){member->type, REACH_CLASS, is_part, NULL});
+    }
+}
+
+typedef struct Outward {
+    bool is_dynamic, has_data;
+} Outward;
+
+static Outward outward_of(DwarfReader *reader, TypeId id)
+{
+    Outward outward = {0};
+    Die die = die_at(origin_of(reader, id)->entry);
+    die_each_child (child, &die) {
+        DieFacts facts;
+        die_read(&child, &facts);
+        outward.is_dynamic |= facts.is_virtual;
+        outward.has_data |=
+            child.tag == DW_TAG_member && !facts.is_declaration && !facts.is_artificial;
+    }
+    die_release(&die);
+    return outward;
+}
+
+bool is_interface(DwarfReader *reader, TypeId id)
+{
+    const Type *record = type_at(reader->types, id);
+    if (!record->is_unread || is_from_source_file(record))
+        return false;
+    Outward outward = outward_of(reader, id);
+    return outward.is_dynamic && (!outward.has_data || is_from_c_header(record));
+}
+
+/* `struct Box::Impl`, defined apart from its Box, is hidden on purpose. */
+static bool is_defined_apart(DwarfReader *reader, const Type *record)
+{
+    size_t length = (size_t)(unscoped_name(record->name) - record->name);
+    const MapEntry *outer =
+        length ? map_find(&reader->shared_types, record->name, length - 2) : NULL;
+    const SourceFile *file =
+        outer ? type_at(reader->types, (TypeId)(uintptr_t)outer->value)->where.file : NULL;
+    return file && record->where.file &&
+           !same_string(path_name(file->path), path_name(record->where.file->path));
+}
+
+static bool is_open_to_clients(DwarfReader *reader, Visit visit, const char *name)
+{
+    const Type *record = type_at(reader->types, visit.type);
+    Reach listed = name ? (Reach)map_number(&reader->visibility, name) : REACH_NONE;
+    if (visit.by_value || !name || listed == REACH_PUBLIC)
+        return true;
+    if (listed == REACH_PRIVATE)
+        return is_from_include(record, &reader->options->missing_includes);
+    if (!is_from_source_file(record))
+        return reader->options->header_types || !record->name || !is_defined_apart(reader, record);
+    /* Clients of a library that has no header at all must have a copy of its classes. */
+    return !reader->has_own_headers && !strchr(name, '(') &&
+           (origin_of(reader, visit.type)->is_operand || outward_of(reader, visit.type).is_dynamic);
+}
+
+void visit_class(DwarfReader *reader, Visit visit)
+{
+    Type *record = type_at(reader->types, visit.type);
+    if (is_sealed(reader, record)) {
+        visit_standard(reader, visit.type);
+        return;
+    }
+    const char *name = record->name ? record->name : visit.alias;
+    if (!record->is_complete && !record->is_unread && record->name)
+        type_defined_as(reader, record->name);
+    if (record->is_unread && is_open_to_clients(reader, visit, name))
+        read_members(reader, visit.type);
+    if (!record->is_complete && !record->is_unread) {
+        /* Compilers do not describe a class whose vtable they leave to another file. */
+        record->layout_undetermined = !reader->options->header_types;
+        if (!record->name && name)
+            map_add(&reader->scratch, &reader->declared_only, name, NULL);
+    }
+    if (record->is_complete && !record->size && !record->member_count)
+        record->size = 1; /* as C++ has it */
+    for (uint32_t i = 0; i < record->member_count; i++)
+        plan_visit(reader, (Visit){record->members[i].type, REACH_CLASS, true, NULL});
+}
+
+bool is_private_class(DwarfReader *reader, TypeId id)
+{
+    const Type *record = type_at(reader->types, id);
+    return type_is_record(record) && record->name && (record->is_unread || record->is_complete) &&
+           !is_open_to_clients(reader, (Visit){.type = id}, record->name);
+}
+
+void note_operands(DwarfReader *reader, TypeId function)
+{
+    const TypeGraph *graph = reader->types;
+    Type *type = type_at(graph, function);
+    for (uint32_t i = 0; type->kind == TYPE_FUNCTION && i < type_edge_count(type); i++) {
+        const Type *value = type_resolved(graph, *type_edge(type, i));
+        if (value->kind == TYPE_REFERENCE || (i == 1 && is_method_type(type)))
+            origin_of(reader, type_resolve(graph, value->target))->is_operand = true;
+    }
+}
+
+static bool is_own_header(const char *path)
+{
+    static const char *const elsewhere[] = {"/usr/include/", "/usr/lib",    "/include/c++/",
+                                            "/lib/gcc/",     "/lib/clang/", "<built-in>"};
+    for (size_t i = 0; i < COUNT_OF(elsewhere); i++)
+        if (strstr(path, elsewhere[i]))
+            return false;
+    return !is_source_path(path);
+}
+
+void look_for_own_headers(DwarfReader *reader)
+{
+    reader->has_own_headers = reader->options->header_types != NULL;
+    map_each (entry, &reader->file_names)
+        reader->has_own_headers |= is_own_header(entry->key);
+}
+
+void read_declared_classes(DwarfReader *reader)
+{
+    const TypeGraph *header = reader->options->header_types;
+    for (TypeId id = BUILTIN_TYPE_COUNT; header && id < header->nodes.count; id++) {
+        const Type *type = type_at(header, id);
+        if (!type->name || !type_is_tagged(type) || !type->is_complete || !type->is_public)
+            continue;
+        TypeId known = (TypeId)map_number(&reader->shared_types, type->name);
+        read_reached_records(reader, known ? known : type_defined_as(reader, type->name),
+                             REACH_CLASS);
+    }
+}
+
+void seal_standard_classes(DwarfReader *reader)
+{
+    vec_each (node, &reader->types->nodes) {
+        Type *record = *node;
+        if (!type_is_record(record) || !is_sealed(reader, record))
+            continue;
+        bool keeps_parts = !record->is_passed_by_address && record->size <= LARGEST_IN_REGISTERS;
+        uint32_t kept = 0;
+        for (uint32_t i = 0; i < record->member_count; i++)
+            if (record->members[i].kind == MEMBER_TEMPLATE_ARGUMENT || keeps_parts)
+                record->members[kept++] = record->members[i];
+        record->member_count = kept;
+        record->layout_undetermined = false;
+    }
+}

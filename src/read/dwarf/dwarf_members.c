@@ -1,0 +1,149 @@
+/* A record's fields, and of a class also its bases, virtual functions and constructors. */
+#include "dwarf_reader.h"
+
+#include "abicheck/model/class.h"
+#include "abicheck/model/cxx_spelling.h"
+#include "abicheck/model/layout.h"
+
+typedef struct RecordReading {
+    DwarfReader *reader;
+    Type *record;
+    Access default_access;
+    uint32_t least_align;
+    Copying copying;
+    bool is_standard;
+} RecordReading;
+
+static uint64_t bit_offset_of(const DwarfReader *reader, const DieFacts *facts, TypeId type)
+{
+    if (facts->data_bit_offset.is_present)
+        return facts->data_bit_offset.value;
+    uint64_t start = facts->member_offset.value * 8;
+    if (!facts->bit_offset.is_present)
+        return start;
+    /* The old form counts from the most significant bit of the storage unit. */
+    if (reader->types->target->big_endian)
+        return start + facts->bit_offset.value;
+    uint64_t unit = facts->byte_size.is_present ? facts->byte_size.value
+                                                : type_extent(reader->types, type).size;
+    return start + unit * 8 - facts->bit_offset.value - facts->bit_size.value;
+}
+
+static uint8_t access_of(const RecordReading *reading, const DieFacts *facts)
+{
+    if (facts->accessibility == DW_ACCESS_public || !reads_classes(reading->reader))
+        return ACCESS_PUBLIC;
+    if (facts->accessibility == DW_ACCESS_protected)
+        return ACCESS_PROTECTED;
+    return (uint8_t)(facts->accessibility ? ACCESS_PRIVATE : reading->default_access);
+}
+
+static void add_member(RecordReading *reading, Member member)
+{
+    vec_push(&reading->reader->scratch, &reading->reader->members, member);
+}
+
+static void read_part(RecordReading *reading, const Die *die, const DieFacts *facts)
+{
+    DwarfReader *reader = reading->reader;
+    if (facts->is_declaration || (!facts->name && facts->bit_size.is_present))
+        return;
+    /* gcc calls it _vptr.Box and clang _vptr$Box, and their types for it differ too. */
+    if (reads_classes(reader) && facts->is_artificial && facts->name &&
+        starts_with(facts->name, VTABLE_POINTER)) {
+        add_member(reading, (Member){.name = VTABLE_POINTER,
+                                     .type = type_pointer(reader->types, ID_VOID),
+                                     .bit_offset = facts->member_offset.value * 8});
+        return;
+    }
+    Member member = {.name = keep_string(reader, facts->name),
+                     .type = read_type(reader, facts->type),
+                     .bit_width = (uint16_t)facts->bit_size.value,
+                     .access = access_of(reading, facts),
+                     .where = entry_location(reader, die, facts)};
+    if (die->tag == DW_TAG_inheritance && reads_classes(reader)) {
+        member.kind = facts->is_virtual ? MEMBER_VIRTUAL_BASE : MEMBER_BASE;
+        member.type = type_resolve(reader->types, member.type);
+    }
+    member.is_byte_swapped = is_byte_swapped(reader, facts->type);
+    member.bit_offset = member_has_offset(&member) ? bit_offset_of(reader, facts, member.type) : 0;
+    drop_full_width(reader->types, &member);
+    /* clang gives what the attribute asked for, even where `#pragma pack` overruled it. */
+    if (facts->alignment > reading->least_align && reading->record->size % facts->alignment == 0 &&
+        member.bit_offset / 8 % facts->alignment == 0)
+        reading->least_align = (uint32_t)facts->alignment;
+    add_member(reading, member);
+}
+
+/* What the compiler wrote itself is described only in the units that use it, so it is left out. */
+static void read_method(RecordReading *reading, const Die *die, const DieFacts *facts)
+{
+    DwarfReader *reader = reading->reader;
+    if (!facts->name || facts->is_artificial || facts->is_deleted ||
+        (!facts->is_virtual &&
+         (reading->is_standard || !names_constructor(facts->name, reading->record->name))))
+        return;
+    Member member = {.name = keep_string(reader, facts->name),
+                     .kind = facts->is_virtual ? MEMBER_VIRTUAL_FUNCTION : MEMBER_METHOD,
+                     .type = read_method_type(reader, die, facts),
+                     .access = access_of(reading, facts),
+                     .where = entry_location(reader, die, facts)};
+    /* Of a destructor gcc gives no slot, and clang always 0. */
+    bool has_slot =
+        facts->slot.is_present && facts->slot.value < INT32_MAX && !member_is_destructor(&member);
+    if (facts->is_virtual)
+        member.slot = has_slot ? (uint32_t)facts->slot.value : SLOT_UNDETERMINED;
+    add_member(reading, member);
+}
+
+static void read_argument(RecordReading *reading, const Die *die)
+{
+    DieFacts facts;
+    die_read(die, &facts);
+    if (die->tag == DW_TAG_template_type_parameter)
+        add_member(reading, (Member){.kind = MEMBER_TEMPLATE_ARGUMENT,
+                                     .type = read_type(reading->reader, facts.type)});
+}
+
+static void read_child(RecordReading *reading, const Die *die)
+{
+    DwarfReader *reader = reading->reader;
+    bool is_method = die->tag == DW_TAG_subprogram;
+    if (is_method || die->tag == DW_TAG_member || die->tag == DW_TAG_inheritance) {
+        DieFacts facts;
+        die_read(die, &facts);
+        note_copying(reader, &reading->copying, die, &facts, reading->record->name);
+        if (!is_method)
+            read_part(reading, die, &facts);
+        else if (reads_classes(reader))
+            read_method(reading, die, &facts);
+    } else if (reading->is_standard && die->tag == DW_TAG_template_type_parameter) {
+        read_argument(reading, die);
+    } else if (reading->is_standard && die->tag == DW_TAG_GNU_template_parameter_pack) {
+        die_each_child (argument, die)
+            read_argument(reading, &argument);
+    }
+}
+
+void read_members(DwarfReader *reader, TypeId id)
+{
+    Type *record = type_at(reader->types, id);
+    Die die = die_at(origin_of(reader, id)->entry);
+    RecordReading reading = {.reader = reader,
+                             .record = record,
+                             .default_access =
+                                 die.tag == DW_TAG_class_type ? ACCESS_PRIVATE : ACCESS_PUBLIC,
+                             .is_standard = is_sealed(reader, record)};
+    size_t first = reader->members.count;
+    die_each_child (child, &die)
+        read_child(&reading, &child);
+    die_release(&die);
+    unsigned passing = origin_of(reader, id)->stated_passing;
+    record->is_passed_by_address =
+        passing ? passing == DW_CC_pass_by_reference : forbids_bitwise_copy(&reading.copying);
+    pop_members(reader, first, record);
+    record->layout_undetermined = false;
+    record->align = reading.least_align;
+    record->is_unread = false;
+    record->is_complete = true;
+}

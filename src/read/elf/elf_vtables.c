@@ -1,0 +1,107 @@
+#include "abicheck/read/elf/vtables.h"
+
+#include "elf_tables.h"
+
+#include "abicheck/model/cxx_symbol.h"
+
+/* Far more than real tables have. The file only claims their sizes. */
+enum { MOST_WORDS = 1 << 22 };
+
+typedef struct VtableReader {
+    Arena *arena;
+    Arena scratch;
+    const Library *library;
+    ElfTables tables;
+    VEC(const char **) words;
+    NumberMap word_at;   /* an address to 1 + an index in `words` */
+    NumberMap export_at; /* an address to 1 + an index in the exports, or to AMBIGUOUS */
+} VtableReader;
+
+#define AMBIGUOUS UINT32_MAX
+
+static void add_vtable(VtableReader *reader, const Symbol *symbol, Strings *slots)
+{
+    uint64_t step = reader->library->target->pointer_size;
+    if (symbol->size / step > MOST_WORDS - reader->words.count)
+        return;
+    slots->count = slots->capacity = (size_t)(symbol->size / step);
+    slots->items = NEW_ARRAY(reader->arena, const char *, slots->count);
+    for (size_t i = 0; i < slots->count; i++) {
+        slots->items[i] = "";
+        vec_push(&reader->scratch, &reader->words, &slots->items[i]);
+        number_map_put(&reader->scratch, &reader->word_at, symbol->address + i * step,
+                       (uint32_t)reader->words.count);
+    }
+}
+
+/* Functions with the same code may share an address, and then it does not say which is meant. A
+ * vtable holds the first of a destructor's variants. */
+static void index_export(VtableReader *reader, uint32_t index)
+{
+    const Symbol *exports = reader->library->exports.items;
+    uint32_t known = number_map_get(&reader->export_at, exports[index].address);
+    uint32_t holder = known ? AMBIGUOUS : index + 1;
+    if (known && known != AMBIGUOUS && are_variants(exports[known - 1].name, exports[index].name))
+        holder = strcmp(exports[known - 1].name, exports[index].name) < 0 ? known : index + 1;
+    number_map_put(&reader->scratch, &reader->export_at, exports[index].address, holder);
+}
+
+/* Under -Bsymbolic a relocation has no symbol, and its addend is the address. */
+static void apply(VtableReader *reader, uint64_t address, uint64_t info, uint64_t addend)
+{
+    uint32_t word = number_map_get(&reader->word_at, address);
+    if (!word)
+        return;
+    Bytes names = reader->tables.symbol_strings;
+    uint32_t holder = addend ? number_map_get(&reader->export_at, addend) : 0;
+    GElf_Sym symbol;
+    if (!GELF_R_SYM(info) && holder && holder != AMBIGUOUS)
+        *reader->words.items[word - 1] = reader->library->exports.items[holder - 1].name;
+    else if (gelf_getsym(reader->tables.symbols, (int)GELF_R_SYM(info), &symbol) &&
+             symbol.st_name < names.size && !names.data[names.size - 1])
+        *reader->words.items[word - 1] =
+            arena_string(reader->arena, (const char *)names.data + symbol.st_name);
+}
+
+static void apply_relocations(VtableReader *reader)
+{
+    const ElfTables *tables = &reader->tables;
+    for (uint32_t i = 0; i < reader->library->exports.count; i++)
+        index_export(reader, i);
+    Elf_Data *data = dynamic_table(tables, DT_RELA, dynamic_value(tables, DT_RELASZ), ELF_T_RELA);
+    GElf_Rela with_addend;
+    for (int i = 0; gelf_getrela(data, i, &with_addend); i++)
+        apply(reader, with_addend.r_offset, with_addend.r_info, (uint64_t)with_addend.r_addend);
+    data = dynamic_table(tables, DT_REL, dynamic_value(tables, DT_RELSZ), ELF_T_REL);
+    GElf_Rel plain;
+    for (int i = 0; gelf_getrel(data, i, &plain); i++)
+        apply(reader, plain.r_offset, plain.r_info, 0);
+}
+
+static bool read_file(VtableReader *reader, Error *error)
+{
+    const char *path = reader->library->file->path;
+    FileImage image;
+    if (!image_open(&reader->scratch, &image, path, IMAGE_COPIED, error))
+        return false;
+    Elf *elf = elf_open_checked(&image, true, error);
+    bool is_read = elf && find_elf_tables(&reader->scratch, elf, &image, &reader->tables, error);
+    if (is_read)
+        apply_relocations(reader);
+    elf_end(elf);
+    is_read &= image_was_read_whole(&image, error);
+    image_close(&image);
+    return is_read && require_unchanged(path, reader->library->stamp, error);
+}
+
+const Strings *read_vtables(Arena *arena, const Library *library, Error *error)
+{
+    VtableReader reader = {.arena = arena, .library = library};
+    Strings *slots = NEW_ARRAY(arena, Strings, library->exports.count + 1);
+    for (size_t i = 0; i < library->exports.count && !library->is_dll; i++)
+        if (is_vtable(library->exports.items[i].name) && !library->exports.items[i].provider)
+            add_vtable(&reader, &library->exports.items[i], &slots[i]);
+    bool is_read = !reader.words.count || read_file(&reader, error);
+    arena_release(&reader.scratch);
+    return is_read ? slots : NULL;
+}
