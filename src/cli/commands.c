@@ -105,13 +105,15 @@ const Command commands[] = {
      .run = run_snapshot},
     {.name = "diff",
      .arguments = "OLD NEW",
-     .question = "Will old clients still run? Each side is a library, a snapshot or a header.",
+     .question = "Will old clients still run? Each side is a library, a snapshot, a header or a "
+                 "whole release.",
      .example = "foo.abi libfoo.so --new-header foo.h",
      .most_arguments = SIZE_MAX,
      .flags.by_generation = {ONLY(OLD_HEADER) | ONLY(NEW_HEADER) | ONLY(AGAINST) | ONLY(FAIL_ON),
                              ONLY(SOURCE_ROOT) | ONLY(DEBUG_DIR) | ONLY(REQUIRE_DEBUG_INFO) |
                                  ONLY(TARGET) | ONLY(JOBS) | HEADERS | REPORTING,
-                             HEADER_PLACES | ONLY(OLD_INCLUDE_DIR) | ONLY(NEW_INCLUDE_DIR) |
+                             HEADER_PLACES | ONLY(OLD_PACKAGE) | ONLY(NEW_PACKAGE) |
+                                 ONLY(OLD_INCLUDE_DIR) | ONLY(NEW_INCLUDE_DIR) |
                                  ONLY(DECLARED_ONLY)},
      .manifest_use = MANIFEST_IF_FOUND,
      .verdict_label = "abi diff",

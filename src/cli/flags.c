@@ -63,6 +63,11 @@ static const Flag known_flags[FLAG_COUNT] = {
         LIST("old-header", 0, old_headers, "FILE", "a header of the old side (repeatable)"),
     [FLAG_NEW_HEADER] =
         LIST("new-header", 0, new_headers, "FILE", "a header of the new side (repeatable)"),
+    [FLAG_OLD_PACKAGE] =
+        LIST("old-package", 0, old_packages, "FILE",
+             "more of the old release, such as its headers or debug files (repeatable)"),
+    [FLAG_NEW_PACKAGE] =
+        LIST("new-package", 0, new_packages, "FILE", "the same for the new release"),
     [FLAG_AGAINST] =
         VALUE("against", 0, against, "GIT_REF", "compare with the files at this revision"),
     [FLAG_OUTPUT] =
@@ -104,10 +109,10 @@ static const Flag known_flags[FLAG_COUNT] = {
 };
 
 /* No output may replace the files that these name. */
-static const FlagBits input_flags = ONLY(BASELINE) | ONLY(NEEDED_BASELINE) | ONLY(SNAPSHOT) |
-                                    ONLY(EXCLUDED) | ONLY(WRAPPER_ONLY) | ONLY(PUBLIC_HEADER) |
-                                    ONLY(PRIVATE_LIB) | ONLY(PLUGIN) | ONLY(HEADER) |
-                                    ONLY(OLD_HEADER) | ONLY(NEW_HEADER) | ONLY(MANIFEST);
+static const FlagBits input_flags =
+    ONLY(BASELINE) | ONLY(NEEDED_BASELINE) | ONLY(SNAPSHOT) | ONLY(EXCLUDED) | ONLY(WRAPPER_ONLY) |
+    ONLY(PUBLIC_HEADER) | ONLY(PRIVATE_LIB) | ONLY(PLUGIN) | ONLY(HEADER) | ONLY(OLD_HEADER) |
+    ONLY(NEW_HEADER) | ONLY(OLD_PACKAGE) | ONLY(NEW_PACKAGE) | ONLY(MANIFEST);
 
 static void add_artifact_flags(Arena *arena, Flags *flags, const Artifacts *artifacts)
 {

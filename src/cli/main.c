@@ -1,6 +1,7 @@
 #include "command.h"
 #include "output.h"
 
+#include "abicheck/load/release.h"
 #include "abicheck/os/console.h"
 #include "abicheck/os/parallel.h"
 #include "abicheck/os/path.h"
@@ -161,8 +162,10 @@ static bool dispatch(Run *run, int count, char **words)
 int main(int count, char **words)
 {
     system_start(&count, &words);
-    if (worker_is_asked(&debug_info_job, count, words))
-        return worker_serve(&debug_info_job, words);
+    static const WorkerJob *const jobs[] = {&debug_info_job, &unpack_job};
+    for (size_t i = 0; i < COUNT_OF(jobs); i++)
+        if (worker_is_asked(jobs[i], count, words))
+            return worker_serve(jobs[i], words);
     static Arena arena;
     static const Manifest no_manifest;
     Error error = {0};

@@ -1,5 +1,7 @@
 #include "abicheck/diff/command.h"
 
+#include "release.h"
+
 #include "abicheck/load/folder.h"
 #include "abicheck/run/targets.h"
 
@@ -79,16 +81,38 @@ typedef struct Compared {
     DiffChecks checks;
 } Compared;
 
-static bool compare_sides(Run *run, void *result)
+static bool load_and_check(Run *run, const Side sides[2], Compared *compared)
 {
-    Compared *compared = result ? result : NEW(run->arena, Compared);
     Loaded *loaded = compared->loaded;
-    Side sides[2];
-    if (!describe_sides(run, sides) || !load_pair(&run->loader, sides, loaded, run->error))
+    if (!load_pair(&run->loader, sides, loaded, run->error))
         return false;
     DiffPolicy policy = diff_policy(run, &loaded[1]);
     compared->checks = check_abi(run->report, loaded[0].abi, loaded[1].abi, &policy);
     return true;
+}
+
+static void conclude(Run *run, const Compared *compared)
+{
+    run->report->verdict = conclude_abi(run->report, compared->checks);
+    advise_on_soname(run->report, compared->checks, compared->loaded[0].abi,
+                     compared->loaded[1].abi);
+}
+
+bool diff_sides(Run *run, const Side sides[2], Loaded loaded[2])
+{
+    Compared compared;
+    if (!load_and_check(run, sides, &compared))
+        return false;
+    conclude(run, &compared);
+    memcpy(loaded, compared.loaded, sizeof compared.loaded);
+    return true;
+}
+
+static bool compare_sides(Run *run, void *result)
+{
+    Side sides[2];
+    return describe_sides(run, sides) &&
+           load_and_check(run, sides, result ? result : NEW(run->arena, Compared));
 }
 
 /* A library or a snapshot has one target; headers have as many as the manifest. */
@@ -102,11 +126,20 @@ static bool compares_only_headers(const Options *options)
 
 bool run_diff(Run *run)
 {
+    const Options *options = &run->options;
+    ReleaseInput inputs[] = {{argument_at(run, 0), options->old_packages, options->old_headers,
+                              options->old_include_dirs},
+                             {argument_at(run, 1), options->new_packages, options->new_headers,
+                              options->new_include_dirs}};
+    if (options->against && (options->old_packages.count || options->new_packages.count))
+        return FAIL(run->error,
+                    "--against compares headers, and takes no --old-package or --new-package");
+    if (!options->against && options->arguments.count == 2 && are_releases(&run->loader, inputs))
+        return open_project(run) && diff_releases(run, inputs);
     Compared compared;
     if (compares_only_headers(&run->options) ? !check_each_target(run, compare_sides, &compared)
                                              : !open_project(run) || !compare_sides(run, &compared))
         return false;
-    run->report->verdict = conclude_abi(run->report, compared.checks);
-    advise_on_soname(run->report, compared.checks, compared.loaded[0].abi, compared.loaded[1].abi);
+    conclude(run, &compared);
     return true;
 }

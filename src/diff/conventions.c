@@ -87,20 +87,40 @@ static bool matches_one_of(const char *pattern, const Strings *names)
     return false;
 }
 
-void report_idle_conventions(Report *report, const Manifest *manifest, const Abi *old,
-                             const Abi *new)
+void note_convention_use(Arena *arena, ConventionUse *use, const Manifest *manifest, const Abi *old,
+                         const Abi *new)
 {
-    Check *check = NULL;
     for (Convention convention = 0; convention < CONVENTION_COUNT; convention++) {
         const Strings *patterns = &manifest->conventions[convention];
-        if (!patterns->count || !has_all_names(new, convention))
+        if (!patterns->count)
             continue;
+        use->could_tell[convention] |= has_all_names(new, convention);
         Arena scratch = {0};
         Strings names = {0};
         list_names(&scratch, old, convention, &names);
         list_names(&scratch, new, convention, &names);
-        vec_each (pattern, patterns) {
+        vec_each (pattern, patterns)
             if (matches_one_of(*pattern, &names))
+                map_add(arena, &use->matched[convention], *pattern, NULL);
+        arena_release(&scratch);
+    }
+}
+
+void add_convention_use(Arena *arena, ConventionUse *use, const ConventionUse *more)
+{
+    for (Convention convention = 0; convention < CONVENTION_COUNT; convention++) {
+        use->could_tell[convention] |= more->could_tell[convention];
+        map_each (pattern, &more->matched[convention])
+            map_add(arena, &use->matched[convention], pattern->key, NULL);
+    }
+}
+
+void report_unused_conventions(Report *report, const Manifest *manifest, const ConventionUse *use)
+{
+    Check *check = NULL;
+    for (Convention convention = 0; convention < CONVENTION_COUNT; convention++) {
+        vec_each (pattern, &manifest->conventions[convention]) {
+            if (!use->could_tell[convention] || map_has(&use->matched[convention], *pattern))
                 continue;
             if (!check)
                 check = report_rule(report, RULE(WAIVER), NULL, "conventions need attention");
@@ -109,6 +129,13 @@ void report_idle_conventions(Report *report, const Manifest *manifest, const Abi
                       convention_key(convention))
                 ->remedy = "Correct the pattern, or remove it.";
         }
-        arena_release(&scratch);
     }
+}
+
+void report_idle_conventions(Report *report, const Manifest *manifest, const Abi *old,
+                             const Abi *new)
+{
+    ConventionUse use = {0};
+    note_convention_use(report->arena, &use, manifest, old, new);
+    report_unused_conventions(report, manifest, &use);
 }

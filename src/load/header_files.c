@@ -51,11 +51,23 @@ static Strings without_excluded(Loading *loading, const Strings *paths)
     return kept;
 }
 
+static bool list_headers(Loading *loading, const char *folder, Strings *paths)
+{
+    const Strings *chosen = &loading->side->chosen_headers;
+    if (!chosen->count)
+        return list_files_below(loading->tree, folder, &(Strings){0}, paths, &loading->error);
+    const char *start = path_join(loading->arena, folder, "");
+    vec_each (path, chosen)
+        if (starts_with(*path, start))
+            vec_push(loading->arena, paths, *path);
+    return true;
+}
+
 /* One unit has one language, so C++ headers are read only from a folder that has no C header. */
 static bool add_folder(Loading *loading, const char *folder)
 {
     Strings paths = {0};
-    if (!list_files_below(loading->tree, folder, &(Strings){0}, &paths, &loading->error))
+    if (!list_headers(loading, folder, &paths))
         return false;
     size_t omitted_before = loading->omissions.count;
     paths = without_excluded(loading, &paths);
@@ -76,7 +88,7 @@ static bool add_folder(Loading *loading, const char *folder)
             return false;
         vec_push(loading->arena, &loading->headers, file);
     }
-    return loading->headers.count > before ||
+    return loading->headers.count > before || loading->side->chosen_headers.count ||
            FAIL(&loading->error, "%s: the folder holds no .h file%s", folder,
                 loading->omissions.count > omitted_before ? " that is not excluded" : "");
 }

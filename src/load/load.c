@@ -91,11 +91,21 @@ static bool wants_type(const Loading *loading, const Map *targets, const Symbol 
            (side->depth == DEPTH_PUBLIC_TYPES && is_public_name(loaded->manifest, symbol->name));
 }
 
+static Strings debug_dirs_for(const Loading *loading)
+{
+    Strings folders = {0};
+    vec_each (folder, &loading->side->debug_dirs)
+        vec_push(loading->arena, &folders, *folder);
+    vec_each (folder, &loading->loader->debug_dirs)
+        vec_push(loading->arena, &folders, *folder);
+    return folders;
+}
+
 const Compiled *read_types_of(Loading *loading, const Library *library, const bool *wanted)
 {
     const Side *side = loading->side;
     const Unit *headers = side->wrapper ? side->wrapper->headers : loading->loaded->headers;
-    DebugOptions options = {.debug_dirs = loading->loader->debug_dirs,
+    DebugOptions options = {.debug_dirs = debug_dirs_for(loading),
                             .header_types = headers ? headers->types : NULL,
                             .missing_includes = missing_include_names(loading->arena, headers),
                             .revealed = loading->revealed,

@@ -139,6 +139,8 @@ static bool gather(Loading *loading, const Library *library, Gathered *gathered)
     LibrarySearch search = {
         .arena = arena, .sysroot = sysroot_of(loading), .first_dirs_beat_rpath = true};
     vec_push(arena, &search.first_dirs, path_parent(arena, library->file->path));
+    vec_each (folder, &loading->side->library_dirs)
+        vec_push(arena, &search.first_dirs, *folder);
     Dependencies found = find_dependencies(&search, library);
     for (size_t i = 1; i < found.count && unbound.count; i++) {
         const Dependency *dependency = &found.items[i];

@@ -1,6 +1,7 @@
 #include "abicheck/os/system.h"
 
 #include "abicheck/os/memory.h"
+#include "abicheck/os/scratch.h"
 
 enum { SPARE_BYTES = 2 << 20 };
 
@@ -10,6 +11,7 @@ static void (*report_out_of_memory)(void);
 static void release_spare_and_report(void)
 {
     memory_release(spare, SPARE_BYTES);
+    scratch_remove();
     report_out_of_memory();
 }
 

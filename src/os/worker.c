@@ -20,13 +20,6 @@ enum { EXIT_NO_MEMORY = 70, EXIT_STALLED, EXIT_NO_PARENT };
 
 enum { TICK_MS = 100, PROGRESS_AFTER_MS = 1000 };
 
-static void clear_progress(void)
-{
-    static const char erase_line[] = "\r\033[K";
-    Error ignored;
-    console_write(STREAM_ERRORS, erase_line, strlen(erase_line), &ignored);
-}
-
 /* The parent's side. */
 
 static bool are_enabled;
@@ -64,7 +57,7 @@ static bool run_in_child(const WorkerJob *job, const char *path, Bytes request, 
     if (end.exit_code == 0 && reply->length)
         return true;
     if (shows_progress)
-        clear_progress();
+        console_show_status("");
     explain_failure(job, path, end, error);
     return false;
 }
@@ -112,11 +105,10 @@ void worker_stop_watching(void)
 static void show_progress(void)
 {
     char line[160];
-    snprintf(line, sizeof line, "\r\033[K%s: %zu of %zu", watch.progress_label, (size_t)watch.done,
+    snprintf(line, sizeof line, "%s: %zu of %zu", watch.progress_label, (size_t)watch.done,
              (size_t)watch.total);
-    Error ignored;
     watch.has_shown_progress = true;
-    console_write(STREAM_ERRORS, line, strlen(line), &ignored);
+    console_show_status(line);
 }
 
 /* A stall is counted in processor time, so a slow disk or a busy machine is none. */
@@ -172,6 +164,6 @@ int worker_serve(const WorkerJob *job, char **words)
     worker_stop_watching();
     bool sent = send_to_parent(&reply);
     if (watch.has_shown_progress)
-        clear_progress();
+        console_show_status("");
     return sent ? 0 : EXIT_NO_PARENT;
 }

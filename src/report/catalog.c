@@ -215,6 +215,10 @@ const Rule rule_catalog[RULE_COUNT] = {
     [RULE_ABI_CONSTANT] = {"abi-constant", "Enumerators and constants keep their values",
                            "Old clients have the values compiled in.",
                            "Restore the value, and give new names new values."},
+    [RULE_ABI_LIBRARY_LOST] = {"abi-library-lost", "A release keeps its libraries and plugins",
+                               "Old clients that need the file no longer start.",
+                               "Keep shipping it, give the package that has it now with "
+                               "--new-package, or waive it by its name."},
     [RULE_ABI_SONAME] =
         {"abi-soname", "The SONAME and the processor stay the same",
          "Old clients ask the loader for the old name.",

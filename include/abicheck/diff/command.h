@@ -7,6 +7,9 @@
 
 bool run_diff(Run *run);
 
+/* What `diff` does with two sides: it fills the run's report, and sets its verdict. */
+bool diff_sides(Run *run, const Side sides[2], Loaded loaded[2]);
+
 DiffPolicy diff_policy(const Run *run, const Loaded *new_side);
 
 /* One snapshot serves the plain library and the wrapper, so it may lack the wrapper's own names. */

@@ -54,13 +54,16 @@ typedef struct Side {
     const char *path; /* a library, a snapshot, a header or a folder: its content decides */
     const char *library;
     const SourceFile *snapshot;
-    Strings headers; /* files or folders */
+    Strings headers;        /* files or folders */
+    Strings chosen_headers; /* if there are any, its folders stand for these alone */
     HeaderSearch search;
-    Strings include_dirs; /* for this side alone */
+    Strings include_dirs, debug_dirs; /* for this side alone */
+    Strings library_dirs;             /* where the rest of its release lies */
     const char *revision; /* the git revision that has the side's files; NULL for the disk */
     Depth depth;
     Misfit misfit;
     const struct Loaded *wrapper; /* read the types of what this wrapper forwards to */
+    bool may_be_empty;            /* as one plugin among many is */
     bool wants_locations;         /* of compiled types */
     bool is_beside_copies; /* copies and stubs will be read after the headers, in their scope */
 } Side;

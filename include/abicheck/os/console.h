@@ -10,4 +10,7 @@ typedef enum Stream { STREAM_OUTPUT, STREAM_ERRORS } Stream;
 bool console_write(Stream stream, const char *data, size_t size, Error *error);
 bool console_is_terminal(Stream stream);
 
+/* Replaces the line that standard error, a terminal, is on. An empty text erases it. */
+void console_show_status(const char *text);
+
 #endif

@@ -26,7 +26,7 @@ typedef struct Detail {
     bool is_waived;
 } Detail;
 
-/* Only `rule`, `subject` and `message` are always set. */
+/* Only `rule`, `subject` and `message` are always set. report/copy.c names each pointer. */
 typedef struct Finding {
     const Rule *rule;
     Severity severity;

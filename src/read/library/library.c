@@ -63,17 +63,28 @@ Library *library_open(Arena *arena, const char *path, Error *error)
     return is_valid && is_whole ? library : NULL;
 }
 
-bool looks_like_binary(const char *path)
+static FileKind kind_at(const char *path)
 {
     Arena scratch = {0};
     FileImage image;
     Error ignored;
     if (!image_open(&scratch, &image, path, IMAGE_COPIED, &ignored))
-        return false;
+        return FILE_OTHER;
     FileKind kind = kind_of(&scratch, &image);
     image_close(&image);
     arena_release(&scratch);
+    return kind;
+}
+
+bool looks_like_binary(const char *path)
+{
+    FileKind kind = kind_at(path);
     return kind == FILE_ELF || kind == FILE_PE || kind == FILE_ARCHIVE;
+}
+
+bool is_linker_script(const char *path)
+{
+    return kind_at(path) == FILE_LINKER_SCRIPT;
 }
 
 const char *library_sha256(Arena *arena, const Library *library, Error *error)

@@ -11,6 +11,9 @@ Library *library_open(Arena *arena, const char *path, Error *error);
 /* Whether the file starts as a library or an archive does. False if it cannot be read. */
 bool looks_like_binary(const char *path);
 
+/* Whether it is the text that a linker reads in place of a library. */
+bool is_linker_script(const char *path);
+
 /* Lower-case hexadecimal. Fails if the file has changed since it was opened. */
 const char *library_sha256(Arena *arena, const Library *library, Error *error);
 

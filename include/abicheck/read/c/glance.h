@@ -1,0 +1,21 @@
+/* What a header is about, from its tokens alone: no macro is expanded, and every branch counts. */
+#ifndef ABICHECK_READ_C_GLANCE_H
+#define ABICHECK_READ_C_GLANCE_H
+
+#include "abicheck/base/source_file.h"
+
+typedef struct HeaderGlance {
+    Strings includes;
+    /* The identifiers outside every body, each once. Among them are those of all that it declares,
+     * even through a macro. */
+    Strings names;
+    Strings heads; /* those of them that stand before parameters, a body or a list of bases */
+    bool may_stop; /* it has an #error, as one does that only its umbrella may include */
+} HeaderGlance;
+
+HeaderGlance glance_at_header(Arena *arena, const SourceFile *file);
+
+/* Whether the C library, the compiler or the kernel has a header that is included by this name. */
+bool is_system_header_name(const char *name);
+
+#endif

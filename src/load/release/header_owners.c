@@ -1,0 +1,234 @@
+/* Decides whose each header of a release is. All libraries share one include folder, and a change
+ * has to be reported for the library that it breaks, and for no other. In this order:
+ *
+ *   1. A header is that of each library whose exports it declares.
+ *   2. One that declares none is also that of its includers, and of the headers that it includes
+ *      and that refuse to be included directly.
+ *   3. What is left goes with what it includes, else with most of the headers in its folder.
+ *
+ * A library gets the same headers on both sides, so that a change of owner is no removal. */
+#include "header_graph.h"
+
+typedef struct Owners {
+    Arena *arena;
+    Releases *releases;
+    Map by_export; /* a name to the Indexes of the pairs that export it */
+    Map by_scope;  /* the same for the classes and functions in mangled names */
+} Owners;
+
+static bool add_index(Arena *arena, Indexes *indexes, uint32_t index)
+{
+    for (size_t i = 0; i < indexes->count; i++)
+        if (indexes->items[i] == index)
+            return false;
+    vec_push(arena, indexes, index);
+    return true;
+}
+
+static bool add_indexes(Arena *arena, Indexes *indexes, const Indexes *more)
+{
+    bool has_grown = false;
+    for (size_t i = 0; more && more != indexes && i < more->count; i++)
+        has_grown |= add_index(arena, indexes, more->items[i]);
+    return has_grown;
+}
+
+static Indexes *indexes_at(Arena *arena, Map *map, const char *key)
+{
+    MapEntry *entry = map_entry(arena, map, key);
+    if (!entry->value)
+        entry->value = NEW(arena, Indexes);
+    return entry->value;
+}
+
+/* `_ZNK3geo5Shape4areaEv` has geo, Shape and area. The last two may be what a header declares. */
+static void index_mangled(Owners *owners, const char *symbol, uint32_t pair)
+{
+    const char *parts[2] = {0};
+    const char *at = symbol + strlen("_Z");
+    bool is_nested = *at == 'N';
+    for (at += strspn(at, "NKRO"); is_digit(*at) && (is_nested || !parts[1]);) {
+        char *start = NULL;
+        size_t length = strtoul(at, &start, 10);
+        if (strnlen(start, length) < length)
+            break;
+        parts[0] = parts[1];
+        parts[1] = arena_substring(owners->arena, start, length);
+        at = start + length;
+    }
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        if (parts[i])
+            add_index(owners->arena, indexes_at(owners->arena, &owners->by_scope, parts[i]), pair);
+}
+
+static void index_exports(Owners *owners, const Binary *binary, uint32_t pair)
+{
+    if (!binary || !binary->library)
+        return;
+    vec_each (symbol, &binary->library->exports) {
+        if (!is_mangled(symbol->name))
+            add_index(owners->arena, indexes_at(owners->arena, &owners->by_export, symbol->name),
+                      pair);
+        else if (!symbol->is_weak && starts_with(symbol->name, "_Z"))
+            index_mangled(owners, symbol->name, pair);
+    }
+}
+
+static bool is_plugin(const Owners *owners, uint32_t index)
+{
+    const BinaryPair *pair = &owners->releases->pairs.items[index];
+    const Binary *binary = pair->binaries[0] ? pair->binaries[0] : pair->binaries[1];
+    return binary->is_plugin && !binary->library->is_program &&
+           !lies_in_library_folder(binary->inner);
+}
+
+/* A host's header declares its plugins' entry points too, and is the host's. */
+static void find_exporters(const Owners *owners, ReleaseHeader *header)
+{
+    Indexes all = {0};
+    vec_each (name, &header->glance.names)
+        add_indexes(owners->arena, &all, map_get(&owners->by_export, *name));
+    bool declares_c = all.count > 0;
+    vec_each (name, &header->glance.heads)
+        if (!declares_c)
+            add_indexes(owners->arena, &all, map_get(&owners->by_scope, *name));
+    vec_each (index, &all)
+        if (!is_plugin(owners, *index))
+            vec_push(owners->arena, &header->owners, *index);
+    if (!header->owners.count)
+        header->owners = all;
+    header->declares_exports = all.count > 0;
+}
+
+static void hand_down(Arena *arena, ReleaseHeader *top)
+{
+    ReleaseHeaders pending = {0};
+    vec_push(arena, &pending, top);
+    while (pending.count) {
+        const ReleaseHeader *header = pending.items[--pending.count];
+        vec_each (included, &header->includes)
+            if (!(*included)->declares_exports &&
+                add_indexes(arena, &(*included)->owners, &header->owners))
+                vec_push(arena, &pending, *included);
+    }
+}
+
+typedef struct Poll {
+    NumberMap votes;
+    uint32_t winner;
+} Poll;
+
+static void vote(Arena *arena, Poll *poll, const Indexes *owners)
+{
+    vec_each (owner, owners) {
+        uint32_t votes = number_map_get(&poll->votes, *owner) + 1;
+        number_map_put(arena, &poll->votes, *owner, votes);
+        if (votes > number_map_get(&poll->votes, poll->winner))
+            poll->winner = *owner;
+    }
+}
+
+/* An umbrella joins the library that most of what it includes is of. */
+static void join_includes(Arena *arena, ReleaseHeader *header, bool only_refusing)
+{
+    Poll poll = {0};
+    vec_each (included, &header->includes)
+        if (!only_refusing || ((*included)->glance.may_stop && (*included)->declares_exports))
+            vote(arena, &poll, &(*included)->owners);
+    if (poll.votes.count)
+        add_index(arena, &header->owners, poll.winner);
+}
+
+/* Each folder to the Poll of the headers in and below it. */
+static Map count_by_folder(Arena *arena, const ReleaseHeaders *headers)
+{
+    Map folders = {0};
+    vec_each (header, headers) {
+        for (const char *folder = (*header)->name;
+             (*header)->declares_exports && !same_string(folder, ".");) {
+            folder = path_parent(arena, folder);
+            MapEntry *entry = map_entry(arena, &folders, folder);
+            Poll *poll = entry->value ? entry->value : NEW(arena, Poll);
+            entry->value = poll;
+            vote(arena, poll, &(*header)->owners);
+        }
+    }
+    return folders;
+}
+
+static void join_folder(Arena *arena, ReleaseHeader *header, const Map *folders)
+{
+    for (const char *folder = header->name; !header->owners.count && !same_string(folder, ".");) {
+        folder = path_parent(arena, folder);
+        const Poll *poll = map_get(folders, folder);
+        if (poll)
+            vec_push(arena, &header->owners, poll->winner);
+    }
+}
+
+static void find_owners(const Owners *owners, const ReleaseHeaders *headers)
+{
+    Arena *arena = owners->arena;
+    vec_each (header, headers)
+        find_exporters(owners, *header);
+    vec_each (header, headers)
+        if (!(*header)->declares_exports)
+            join_includes(arena, *header, true);
+    vec_each (header, headers)
+        hand_down(arena, *header);
+    Map folders = count_by_folder(arena, headers);
+    vec_each (header, headers) {
+        if (!(*header)->owners.count)
+            join_includes(arena, *header, false);
+        join_folder(arena, *header, &folders);
+        hand_down(arena, *header);
+    }
+}
+
+static void give_header(Arena *arena, Side *side, const ReleaseHeader *header)
+{
+    vec_push(arena, &side->chosen_headers, header->found->path);
+    if (!strings_contain(&side->headers, header->found->folder))
+        vec_push(arena, &side->headers, header->found->folder);
+}
+
+void share_out_headers(Loader *loader, const Release sides[2], Releases *releases)
+{
+    if (!sides[0].headers.count && !sides[1].headers.count)
+        return;
+    Arena *arena = loader->arena;
+    Arena scratch = {0};
+    Owners owners = {.arena = &scratch, .releases = releases};
+    for (uint32_t i = 0; i < releases->pairs.count; i++)
+        for (size_t side = 0; side < 2; side++)
+            index_exports(&owners, releases->pairs.items[i].binaries[side], i);
+    HeaderGraph graphs[2];
+    Map by_name = {0}; /* a header's name to its owners on either side */
+    for (size_t side = 0; side < 2; side++) {
+        graphs[side] = header_graph_of(&scratch, &sides[side]);
+        find_owners(&owners, &graphs[side].headers);
+        vec_each (header, &graphs[side].headers)
+            add_indexes(&scratch, indexes_at(&scratch, &by_name, (*header)->name),
+                        &(*header)->owners);
+    }
+    BinaryPair rest = {.name = "headers"};
+    for (size_t side = 0; side < 2; side++) {
+        vec_each (header, &graphs[side].headers) {
+            const Indexes *all = map_get(&by_name, (*header)->name);
+            vec_each (index, all)
+                give_header(arena, &releases->pairs.items[*index].sides[side], *header);
+            if (!all->count)
+                give_header(arena, &rest.sides[side], *header);
+        }
+    }
+    if (rest.sides[0].chosen_headers.count)
+        vec_push(arena, &releases->pairs, rest);
+    for (size_t side = 0; side < 2; side++) {
+        Strings folders = {0};
+        map_each (folder, &graphs[side].include_dirs)
+            vec_push(arena, &folders, arena_string(arena, folder->key));
+        vec_each (pair, &releases->pairs)
+            pair->sides[side].include_dirs = folders;
+    }
+    arena_release(&scratch);
+}

@@ -1,0 +1,35 @@
+/* The members of an archive, one after another. */
+#ifndef ABICHECK_READ_ARCHIVE_MEMBERS_H
+#define ABICHECK_READ_ARCHIVE_MEMBERS_H
+
+#include "abicheck/base/error.h"
+
+typedef enum MemberKind {
+    MEMBER_IS_FILE,
+    MEMBER_IS_FOLDER,
+    MEMBER_IS_SYMBOLIC_LINK,
+    MEMBER_IS_HARD_LINK, /* in an .rpm, the last of a file's names has its content */
+    MEMBER_IS_SPECIAL,
+} MemberKind;
+
+/* The strings are as the archive has them, and last until the next member. */
+typedef struct ArchiveMember {
+    MemberKind kind;
+    const char *name;
+    const char *target; /* of a link */
+    uint64_t size;      /* as claimed */
+} ArchiveMember;
+
+typedef struct Members Members;
+
+/* Every later failure is put into `error` too. */
+Members *members_open(Arena *arena, const char *path, Error *error);
+void members_close(Members *members);
+
+/* False at the end, and on failure. */
+bool members_next(Members *members, ArchiveMember *member);
+
+/* More of the member's content. Returns less than `size` only at its end, and on failure. */
+size_t members_read(Members *members, unsigned char *bytes, size_t size);
+
+#endif
