@@ -56,12 +56,9 @@ static void write_report_files(Run *run)
     vec_each (request, &run->options.reports) {
         const char *path = NULL;
         const Format *format = format_of_report(run->arena, *request, &path);
-        Text text = {.arena = run->arena};
+        Rendering rendering = {run->report, format, {.verbose = true}};
         Error error;
-        if (!format)
-            continue;
-        format->write(&text, run->report, (Style){.verbose = true});
-        if (!write_report_file(run, path, &text, &error))
+        if (format && !write_report_file(run, path, rendered(&rendering), &error))
             keep_error(run, &error);
     }
 }
@@ -89,10 +86,15 @@ static bool print_report(const Run *run, Error *error)
     const Format *format = options->format && !options->help ? format_named(options->format) : NULL;
     if (!format)
         format = &report_formats[0];
-    Text text = {.arena = run->arena};
-    format->write(&text, run->report,
-                  (Style){wants_color(run, stream), options->quiet, options->verbose});
-    return console_write(stream, text_string(&text), text.length, error);
+    Style style = {wants_color(run, stream), options->quiet, options->verbose};
+    return console_pour(stream, rendered(&(Rendering){run->report, format, style}), error);
+}
+
+/* The new side, the library, or else the manifest. */
+static const char *main_input(const Run *run)
+{
+    const Strings *arguments = &run->options.arguments;
+    return arguments->count ? *vec_last(arguments) : run->manifest->path;
 }
 
 int finish_run(Run *run)
@@ -102,6 +104,7 @@ int finish_run(Run *run)
     if (!write_outputs(run, &error))
         keep_error(run, &error);
     report_sort(report);
+    report->main_input = main_input(run);
     write_report_files(run);
     if ((run->has_product && !report->error && !print_product(run, &error)) ||
         !print_report(run, &error))

@@ -46,7 +46,7 @@ Finding *add_judged(AbiRules *rules, Ruling ruling, Finding finding)
     finding.rule = judgement.rule;
     finding.severity = judgement.severity;
     finding.is_source_break = judgement.is_source_break;
-    finding.message = judged_message(rules->arena, judgement, finding.message);
+    finding.assumption = judgement.assumption;
     return report_add(rules->report, judgement.check, &finding);
 }
 
@@ -147,31 +147,27 @@ static void report_evidence(AbiRules *rules)
     const Abi *old = rules->old;
     const Abi *new = rules->new;
     const char *without = old->has_headers ? "the new side" : "the old side";
-    if ((!old->has_headers || !new->has_headers) && abi_knows(old, FACT_CLASSES))
-        report_remark(
-            rules->report, CHECK_NOTE, NULL,
-            "no headers for %s: a class counts as private if the debug info says that a "
-            "source file defined it, and constants, inline code and unused types are not compared",
-            old->has_headers == new->has_headers ? "either side" : without);
-    else if (!old->has_headers || !new->has_headers)
-        report_remark(rules->report, CHECK_NOTE, NULL,
-                      "no headers for %s: a struct counts as opaque if the debug info says that a "
-                      "source file or a C++ header defined it, and "
-                      "macros, unused types and gcc's calling conventions are not compared",
-                      old->has_headers == new->has_headers ? "either side" : without);
+    const char *lost = abi_knows(old, FACT_CLASSES)
+                           ? "a private class from a header counts as public, and constants, "
+                             "inline code and unused types"
+                           : "a private struct from a .h file counts as public, and macros, unused "
+                             "types and gcc's calling conventions";
+    if (!old->has_headers || !new->has_headers)
+        report_remark(rules->report, CHECK_DOUBT, NULL, "no headers for %s, so %s are not compared",
+                      old->has_headers == new->has_headers ? "either side" : without, lost);
     if (old->has_headers && !new->has_headers && old->constants.count)
         add_change(rules, OUTCOME_UNDETERMINED, NULL, "constants", false,
                    (Location){.file = new->file},
                    "%zu constant%s of the old headers cannot be compared without the new ones",
                    old->constants.count, plural(old->constants.count));
     if (!old->has_library || !new->has_library)
-        report_remark(rules->report, CHECK_NOTE, NULL,
+        report_remark(rules->report, CHECK_ADVICE, NULL,
                       "a side has no library: its declarations stand for its symbols, and versions "
                       "and the SONAME are not compared");
     const Strings *missing =
         new->missing_includes.count ? &new->missing_includes : &old->missing_includes;
     if (missing->count)
-        report_remark(rules->report, CHECK_NOTE, NULL,
+        report_remark(rules->report, CHECK_DOUBT, NULL,
                       "includes not read, so their types are compared by name only: %s",
                       strings_join(rules->arena, missing, ", "));
 }
@@ -231,6 +227,7 @@ DiffChecks check_abi(Report *report, const Abi *old, const Abi *new, const DiffP
     compare_inline_code(&rules);
     compare_deprecations(&rules);
     report_differences(report, &rules.comparison, judge_change, &rules);
+    place_findings_in_new_side(&rules);
     report_idle_conventions(report, policy->manifest, old, new);
     report_evidence(&rules);
     report_tally(&rules);
@@ -269,6 +266,9 @@ static int by_reach(const void *a, const void *b)
     const Finding *second = b;
     if (finding_fails(first) != finding_fails(second))
         return finding_fails(first) ? -1 : 1;
+    /* No old client gets past another SONAME. */
+    if ((first->rule == RULE(ABI_SONAME)) != (second->rule == RULE(ABI_SONAME)))
+        return first->rule == RULE(ABI_SONAME) ? -1 : 1;
     if (first->touched_symbols != second->touched_symbols)
         return first->touched_symbols > second->touched_symbols ? -1 : 1;
     int order = strcmp(first->subject, second->subject);
@@ -277,12 +277,24 @@ static int by_reach(const void *a, const void *b)
 
 static void word_check(Report *report, Check *check, const char *kind)
 {
-    size_t count = check->findings.count;
+    bool fails = check_fails(check);
+    size_t waived = 0;
+    size_t lowered = 0;
+    vec_each (finding, &check->findings) {
+        waived += fails && finding->waiver;
+        lowered += fails && !finding->waiver && !finding_fails(finding);
+    }
+    size_t count = check->findings.count - waived - lowered;
     vec_sort(&check->findings, by_reach);
     check->keeps_order = true;
-    check->kind = count && !check_fails(check) ? CHECK_NOTE : CHECK_RULE;
-    check->text =
-        count ? arena_printf(report->arena, "%zu %s%s", count, kind, plural(count)) : NULL;
+    check->kind = count && !fails ? CHECK_NOTE : CHECK_RULE;
+    Text text = {.arena = report->arena};
+    text_printf(&text, "%zu %s%s", count, kind, plural(count));
+    if (lowered)
+        text_printf(&text, ", %zu lowered", lowered);
+    if (waived)
+        text_printf(&text, ", %zu waived", waived);
+    check->text = count ? text.data : NULL;
 }
 
 Verdict conclude_abi(Report *report, DiffChecks checks)
@@ -308,13 +320,13 @@ void advise_on_soname(Report *report, DiffChecks checks, const Abi *old, const A
     vec_each (finding, &checks.breaks->findings)
         breaks |= finding_fails(finding) && finding->rule != RULE(ABI_SONAME);
     if (old->soname[0] && new->has_library && !same_string(old->soname, new->soname))
-        report_remark(report, CHECK_NOTE, NULL, "the SONAME has changed, %s",
+        report_remark(report, CHECK_ADVICE, NULL, "the SONAME has changed, %s",
                       breaks ? "as these breaks require"
                              : "and nothing else found here requires that");
     else if (breaks)
-        report_remark(report, CHECK_NOTE, NULL,
+        report_remark(report, CHECK_ADVICE, NULL,
                       "the SONAME%s%s must change, unless the breaks are undone",
                       old->soname[0] ? " " : "", old->soname);
     else
-        report_remark(report, CHECK_NOTE, NULL, "nothing found here requires a new SONAME");
+        report_remark(report, CHECK_ADVICE, NULL, "nothing found here requires a new SONAME");
 }

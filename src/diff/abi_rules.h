@@ -69,4 +69,7 @@ void compare_constants(AbiRules *rules);
 void compare_inline_code(AbiRules *rules);
 void compare_deprecations(AbiRules *rules);
 
+/* Sets `today` in the findings that lie in the old side. */
+void place_findings_in_new_side(AbiRules *rules);
+
 #endif

@@ -1,6 +1,7 @@
 #include "abicheck/diff/differences.h"
 
 #include "effects.h"
+#include "headline.h"
 
 #include "abicheck/base/text.h"
 
@@ -56,7 +57,7 @@ static const char *const phrases[DIFFERENCE_KIND_COUNT] = {
     [UNDETERMINED] = "could not be compared",
 };
 
-static const char *describe(Arena *arena, const Difference *difference)
+const char *describe_difference(Arena *arena, const Difference *difference)
 {
     const char *phrase = phrases[difference->kind];
     return difference->site ? arena_printf(arena, "%s %s", difference->site, phrase) : phrase;
@@ -132,7 +133,8 @@ static const char *member_of(const Difference *difference)
 static Detail detail_of(Arena *arena, const Difference *difference)
 {
     Text text = {.arena = arena};
-    text_printf(&text, "%s%s", difference->site ? "" : "it ", describe(arena, difference));
+    text_printf(&text, "%s%s", difference->site ? "" : "it ",
+                describe_difference(arena, difference));
     if (difference->before && difference->after)
         text_printf(&text, ": %s -> %s", difference->before, difference->after);
     else if (difference->before || difference->after)
@@ -149,15 +151,9 @@ Finding judged_finding(Judgement judgement, bool is_beta)
 {
     return (Finding){.rule = judgement.rule,
                      .severity = judgement.severity,
+                     .assumption = judgement.assumption,
                      .is_beta = is_beta,
                      .is_source_break = judgement.is_source_break};
-}
-
-const char *judged_message(Arena *arena, Judgement judgement, const char *message)
-{
-    if (!judgement.assumption)
-        return message;
-    return arena_printf(arena, "%s; harmless if %s", message, judgement.assumption);
 }
 
 static Finding describe_cause(Arena *arena, Comparison *comparison, Pair *pair,
@@ -166,9 +162,9 @@ static Finding describe_cause(Arena *arena, Comparison *comparison, Pair *pair,
     Finding finding = judged_finding(judgement, difference->is_beta);
     finding.subject = pair_subject(comparison, pair);
     finding.title = pair_title(comparison, pair);
-    finding.message = arena_printf(arena, "%s%s %s", pair_title(comparison, pair),
-                                   difference->site ? ":" : "", describe(arena, difference));
-    finding.message = judged_message(arena, judgement, finding.message);
+    finding.message =
+        arena_printf(arena, "%s%s %s", pair_title(comparison, pair), difference->site ? ":" : "",
+                     describe_difference(arena, difference));
     finding.where = difference->where_before;
     if (difference->where_after.file) {
         finding.where = difference->where_after;
@@ -194,7 +190,8 @@ static Finding describe_cause(Arena *arena, Comparison *comparison, Pair *pair,
 typedef struct Group {
     Judgement judgement;
     bool is_beta;
-    Finding finding;
+    Differences differences; /* of a pair */
+    Finding finding;         /* of a renaming */
 } Group;
 
 static bool belongs_to(const Group *group, Judgement judgement, const Difference *difference)
@@ -234,12 +231,27 @@ static void add_place(Arena *arena, Renaming *renaming, const Comparison *compar
         finding.subject = difference->old_type_name;
         finding.where = difference->where_after;
         finding.is_summary = true;
-        vec_push(arena, &renaming->groups, (Group){judgement, difference->is_beta, finding});
+        vec_push(
+            arena, &renaming->groups,
+            (Group){.judgement = judgement, .is_beta = difference->is_beta, .finding = finding});
     }
     Detail detail = detail_of(arena, difference);
     detail.subject = pair_subject(comparison, pair);
     detail.text = arena_printf(arena, "%s: %s", pair_title(comparison, pair), detail.text);
     vec_push(arena, &renaming->groups.items[at].finding.details, detail);
+}
+
+static void report_group(Report *report, Comparison *comparison, Pair *pair, Group *group)
+{
+    Arena *arena = report->arena;
+    lead_with_cause(&group->differences);
+    Finding finding =
+        describe_cause(arena, comparison, pair, group->differences.items[0], group->judgement);
+    vec_each (difference, &group->differences)
+        vec_push(arena, &finding.details, detail_of(arena, *difference));
+    mark_effects(comparison, pair, &finding);
+    add_headline(arena, comparison, pair, &group->differences, &finding);
+    report_add(report, group->judgement.check, &finding);
 }
 
 static void report_pair(Report *report, Comparison *comparison, Pair *pair, Map *renamings,
@@ -260,17 +272,12 @@ static void report_pair(Report *report, Comparison *comparison, Pair *pair, Map 
         while (at < groups.count && !belongs_to(&groups.items[at], judgement, difference))
             at++;
         if (at == groups.count)
-            vec_push(
-                &scratch, &groups,
-                (Group){judgement, difference->is_beta,
-                        describe_cause(report->arena, comparison, pair, difference, judgement)});
-        vec_push(report->arena, &groups.items[at].finding.details,
-                 detail_of(report->arena, difference));
+            vec_push(&scratch, &groups,
+                     (Group){.judgement = judgement, .is_beta = difference->is_beta});
+        vec_push(&scratch, &groups.items[at].differences, difference);
     }
-    vec_each (group, &groups) {
-        mark_effects(comparison, pair, &group->finding);
-        report_add(report, group->judgement.check, &group->finding);
-    }
+    vec_each (group, &groups)
+        report_group(report, comparison, pair, group);
     arena_release(&scratch);
 }
 

@@ -16,7 +16,7 @@ static void report_missing_includes(Report *report, const Unit *unit)
             vec_push(report->arena, &names,
                      names.count < MOST_NAMED_INCLUDES ? remark->text : "...");
     if (names.count)
-        report_remark(report, CHECK_NOTE, NULL,
+        report_remark(report, CHECK_DOUBT, NULL,
                       "includes not read, so their types are known by name only: %s",
                       strings_join(report->arena, &names, ", "));
 }
@@ -166,7 +166,7 @@ void report_passed_over(const Loading *loading)
     if (loading->loader->requires_all && !loading->loaded->library)
         require_includes(loading);
     vec_each (path, &loading->untracked)
-        report_remark(report, CHECK_NOTE, NULL,
+        report_remark(report, CHECK_DOUBT, NULL,
                       "%s is not tracked at %s, so all that it declares counts as new", *path,
                       loading->side->revision);
     report_omissions(loading);

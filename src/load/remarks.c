@@ -55,6 +55,7 @@ void report_error_directives(Report *report, const Unit *unit)
 {
     Check *check =
         report_rule(report, RULE(ERROR_DIRECTIVE), NULL, "a compiler would stop at an #error");
+    check->kind = CHECK_DOUBT;
     vec_each (remark, &unit->error_directives)
         check_add(report, check, SEVERITY_WARNING, path_name(remark->where.file->path),
                   remark->where, "#error %s", remark->text);

@@ -70,7 +70,7 @@ static bool patterns_fit(const Loading *loading, const Strings *patterns)
     const char *spelled = strings_join(report->arena, patterns, ", ");
     if (names.count && !selected) {
         report_remark(
-            report, CHECK_NOTE, NULL,
+            report, CHECK_DOUBT, NULL,
             "the manifest's public names (%s) select nothing here, so every name counts as public",
             spelled);
         return false;

@@ -5,6 +5,18 @@
 #include "abicheck/base/text.h"
 #include "abicheck/os/path.h"
 
+static bool pour_bytes(const void *source, Sink sink)
+{
+    const Bytes *bytes = source;
+    return sink.put(sink.context, (const char *)bytes->data, bytes->size);
+}
+
+bool file_replace(const char *path, const char *data, size_t size, Error *error)
+{
+    Bytes bytes = {(const unsigned char *)data, size};
+    return file_replace_with(path, (Content){pour_bytes, &bytes}, error);
+}
+
 bool require_inside(const char *tree, const char *path, Error *error)
 {
     Arena arena = {0};

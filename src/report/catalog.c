@@ -258,3 +258,14 @@ Strings rule_ids(Arena *arena)
         vec_push(arena, &ids, rule_catalog[i].id);
     return ids;
 }
+
+bool rule_compares_releases(const Rule *rule)
+{
+    return starts_with(rule->id, "abi-");
+}
+
+bool check_runs_rule(const Check *check, const Rule *rule)
+{
+    bool is_break = rule >= RULE(ABI_SYMBOL_LOST) && rule < RULE(ABI_ASSUMED);
+    return check->rule == rule || (is_break && check->rule == RULE(ABI_TYPE));
+}

@@ -1,5 +1,18 @@
-/* GitHub Actions workflow commands, which become annotations on a pull request. */
-#include "writers.h"
+/* GitHub Actions workflow commands, which become annotations on a pull request. The runner keeps
+ * the first ten of each level in a step and drops the rest in silence, so the tenth counts the
+ * others, which go to the log as plain lines. */
+#include "escaping.h"
+#include "wording.h"
+
+#include "abicheck/os/path.h"
+
+enum { MOST_OF_A_LEVEL = 10, LONGEST_MESSAGE = 4096, MOST_LOG_LINES = 200 };
+
+/* The annotations of one level. */
+typedef struct Quota {
+    const char *command;
+    size_t wanted, made;
+} Quota;
 
 static void add_encoded(Text *text, const char *string, const char *special)
 {
@@ -11,14 +24,22 @@ static void add_encoded(Text *text, const char *string, const char *special)
     }
 }
 
-static void add_annotation(Text *text, const Report *report, const char *level, const char *title,
-                           Location where, const char *message)
+/* Debug info names files as its build saw them, and a git revision may have one that is gone. */
+static const char *checked_out_path(Writer *writer, Location where)
 {
-    const char *path = repository_path(report, where);
-    text_printf(text, "::%s ", same_string(level, "note") ? "notice" : level);
+    const char *path = repository_path(writer, where);
+    return path && !path_is_absolute(path) && path_is_file(where.file->path) ? path : NULL;
+}
+
+static void add_annotation(Writer *writer, Quota *quota, const char *title, Location where,
+                           const char *message)
+{
+    Text *text = writer->text;
+    const char *path = checked_out_path(writer, where);
+    text_printf(text, "::%s ", quota->command);
     if (path) {
         text_add(text, "file=");
-        add_encoded(text, printable(report->arena, path), "%:,");
+        add_encoded(text, printable(writer->scratch, path), "%:,");
         text_add_char(text, ',');
     }
     if (path && where.line)
@@ -26,29 +47,101 @@ static void add_annotation(Text *text, const Report *report, const char *level, 
     if (path && location_column(where))
         text_printf(text, "col=%u,", location_column(where));
     text_printf(text, "title=abicheck %s::", title);
-    Strings lines = split_string(report->arena, message, "\n");
-    vec_each (line, &lines) {
-        text_add(text, line == lines.items ? "" : "%0A");
-        add_encoded(text, printable(report->arena, *line), "%");
-    }
+    Strings lines = split_string(writer->scratch, message, "\n");
+    vec_each (line, &lines)
+        *line = printable(writer->scratch, *line);
+    add_encoded(
+        text,
+        shortened(writer->scratch, strings_join(writer->scratch, &lines, "\n"), LONGEST_MESSAGE),
+        "%\n");
     text_add_char(text, '\n');
+    quota->made++;
 }
 
-void write_github(Text *text, const Report *report, Style style)
+static bool has_room(const Quota *quota)
 {
-    vec_each (check, &report->checks) {
-        if ((*check)->kind == CHECK_SKIP)
-            add_annotation(text, report, "warning", "skipped", (Location){0},
-                           in_library(report->arena, *check, check_text(*check)));
-        vec_each (finding, &(*check)->findings)
-            if (!style.quiet || finding_fails(finding))
-                add_annotation(
-                    text, report, finding_level(finding), finding->rule->id, finding->where,
-                    in_library(report->arena, *check, finding_paragraph(report, finding)));
+    return quota->wanted <= MOST_OF_A_LEVEL || quota->made < MOST_OF_A_LEVEL - 1;
+}
+
+static void add_log_line(Writer *writer, const char *line)
+{
+    text_printf(writer->text, "%s\n", printable(writer->scratch, line));
+    writer_advance(writer);
+}
+
+static Severity level_of(const Finding *finding)
+{
+    return finding->waiver ? SEVERITY_NOTE : finding->severity;
+}
+
+/* A doubt's annotation tells of its notes. */
+static bool is_wanted(const Writer *writer, const Listed *listed)
+{
+    if (writer->style.quiet)
+        return finding_fails(listed->finding);
+    return listed->finding->severity > SEVERITY_NOTE || !is_doubt(listed->check);
+}
+
+static void add_doubts(Writer *writer, Quota *warnings)
+{
+    vec_each (doubt, &writer->overview.doubts) {
+        const char *text = doubt_in_full(writer->scratch, doubt);
+        if (has_room(warnings))
+            add_annotation(writer, warnings, "skipped", (Location){0}, text);
+        else
+            add_log_line(writer,
+                         arena_printf(writer->scratch, "%s: %s", check_label(doubt->check), text));
     }
-    if (report_error(report))
-        add_annotation(text, report, "error", "could not check", (Location){0},
-                       report_error(report));
-    else if (report->verdict_label)
-        text_printf(text, "%s: %s\n", report->verdict_label, verdict_word(report_verdict(report)));
+}
+
+static void add_findings(Writer *writer, Quota quotas[])
+{
+    Arena *arena = writer->scratch;
+    size_t logged = 0;
+    vec_each (listed, &writer->overview.findings) {
+        const Finding *finding = listed->finding;
+        Quota *quota = &quotas[level_of(finding)];
+        if (!is_wanted(writer, listed))
+            continue;
+        if (has_room(quota)) {
+            add_annotation(writer, quota, finding->rule->id, place_today(finding),
+                           in_library(arena, listed->check, finding_paragraph(writer, finding)));
+        } else if (writer->style.verbose || logged++ < MOST_LOG_LINES) {
+            const char *place = repository_place(writer, finding->where);
+            add_log_line(
+                writer,
+                arena_printf(arena, "%s: %s [%s]%s%s", finding_level(finding),
+                             in_library(arena, listed->check, finding_headline(arena, finding)),
+                             finding->rule->id, place ? " in " : "", place ? place : ""));
+        }
+    }
+    if (logged > MOST_LOG_LINES)
+        text_printf(writer->text, "... and %zu more (--verbose shows all)\n",
+                    logged - MOST_LOG_LINES);
+}
+
+void write_github(Writer *writer)
+{
+    const Report *report = writer->report;
+    const char *error = report_error(report);
+    Quota quotas[] = {[SEVERITY_NOTE] = {"notice", 0, 0},
+                      [SEVERITY_WARNING] = {"warning", writer->overview.doubts.count, 0},
+                      [SEVERITY_FAILURE] = {"error", error != NULL, 0}};
+    vec_each (listed, &writer->overview.findings)
+        quotas[level_of(listed->finding)].wanted += is_wanted(writer, listed);
+    if (error)
+        add_annotation(writer, &quotas[SEVERITY_FAILURE], "could not check", (Location){0}, error);
+    add_doubts(writer, &quotas[SEVERITY_WARNING]);
+    add_findings(writer, quotas);
+    for (Quota *quota = quotas; quota < quotas + COUNT_OF(quotas); quota++)
+        if (quota->made < quota->wanted)
+            add_annotation(writer, quota, "has more", (Location){0},
+                           arena_printf(writer->scratch, "%zu more %ss are in this step's log",
+                                        quota->wanted - quota->made, quota->command));
+    for (size_t i = 0; i < writer->overview.advice.count && !writer->style.quiet; i++)
+        add_log_line(writer,
+                     arena_printf(writer->scratch, "NOTE: %s", writer->overview.advice.items[i]));
+    if (!error && report->verdict_label)
+        text_printf(writer->text, "%s: %s\n", report->verdict_label,
+                    verdict_word(report_verdict(report)));
 }

@@ -1,5 +1,6 @@
-/* The rows of a report on a whole release. */
-#include "writers.h"
+#include "libraries.h"
+
+#include "overview.h"
 
 static int gravity(const LibraryRow *row)
 {
@@ -86,14 +87,9 @@ Checks shown_checks(const Report *report, Style style)
         const Check *check = *entry;
         if (!check_text(check) || (check->library && map_has(&quiet_libraries, check->library)))
             continue;
-        /* A skip stays visible: quiet must not look like checked. */
-        if (!style.quiet || check_fails(check) || check->kind == CHECK_SKIP)
+        /* A doubt stays visible: quiet must not look like checked. */
+        if (!style.quiet || check_fails(check) || is_doubt(check))
             vec_push(report->arena, &shown, check);
     }
     return shown;
-}
-
-const char *in_library(Arena *arena, const Check *check, const char *text)
-{
-    return check->library ? arena_printf(arena, "%s: %s", check->library, text) : text;
 }

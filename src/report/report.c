@@ -61,6 +61,17 @@ Detail finding_part(const Finding *finding, size_t index)
                     .to = finding->actual};
 }
 
+const char *with_values(Arena *arena, const Rule *rule, const char *text, const char *before,
+                        const char *after)
+{
+    enum { LONGEST_VALUES = 80 };
+    if (!before || !after || strlen(before) + strlen(after) > LONGEST_VALUES)
+        return text;
+    if (rule_compares_releases(rule))
+        return arena_printf(arena, "%s: %s -> %s", text, before, after);
+    return arena_printf(arena, "%s: %s, not %s", text, after, before);
+}
+
 bool check_fails(const Check *check)
 {
     vec_each (finding, &check->findings)

@@ -1,216 +1,233 @@
-/* The report for people, in the manner of a compiler's diagnostics. */
-#include "writers.h"
+/* The report for people: a first screen with all that a reviewer must know, and then each check
+ * with its findings. */
+#include "diagnostic.h"
+#include "escaping.h"
+#include "libraries.h"
+#include "remedies.h"
+#include "wording.h"
 
 enum {
+    SCREEN_LINES = 25,
+    LINES_OF_A_FINDING = 7,
+    MOST_DOUBTS = 6,
+    FEW_DOUBTFUL_FINDINGS = 4,
+    LEAST_CAUSES = 8,
+    LONGEST_CAUSE = 160,
     MOST_FINDINGS = 50,
-    MOST_DETAILS = 50,
-    MOST_MINOR_DETAILS = 10,
-    SHOWN_BEFORE_CARET = 100,
-    SHOWN_AFTER_CARET = 120
+    MOST_WAIVERS = 30,
+    MOST_VERBOSE_WAIVERS = 1000
 };
 
 typedef struct Printer {
-    Text *text;
-    Arena *arena;
-    Style style;
+    Writer *writer;
+    Checks checks;
+    bool opens_with_whole_doubts; /* with their findings, so that they need no second mention */
+    Map remedies;                 /* those that have been given */
 } Printer;
 
-static const char red[] = "1;31", green[] = "1;32", yellow[] = "1;33", cyan[] = "1;36";
-
-static const char *color_of_finding(const Finding *finding)
+static void add_remainder(Writer *writer, size_t count)
 {
-    if (finding->waiver || finding->severity == SEVERITY_NOTE)
-        return cyan;
-    return finding->severity == SEVERITY_FAILURE ? red : yellow;
+    if (count)
+        text_printf(writer->text, "  ... and %zu more (--verbose shows all)\n", count);
 }
 
-static const char *color_of_check(const Check *check)
+static void add_status(Writer *writer, const Check *check, const char *text)
 {
-    static const char *const colors[] = {[STATUS_PASS] = green,
-                                         [STATUS_FAIL] = red,
-                                         [STATUS_SKIP] = yellow,
-                                         [STATUS_NOTE] = cyan,
-                                         [STATUS_INFO] = cyan};
-    return colors[check_status(check)];
+    static const char *const colors[] = {[STATUS_PASS] = GREEN,
+                                         [STATUS_FAIL] = RED,
+                                         [STATUS_SKIP] = YELLOW,
+                                         [STATUS_NOTE] = CYAN,
+                                         [STATUS_INFO] = CYAN};
+    bool has_label = check->kind != CHECK_TEXT;
+    if (has_label)
+        add_painted(writer, is_doubt(check) ? YELLOW : colors[check_status(check)],
+                    arena_printf(writer->scratch, "%s:", check_label(check)));
+    add_line(writer, has_label ? " " : "", text);
 }
 
-static void add_painted(const Printer *printer, const char *color, const char *string)
+static void add_check(Printer *printer, const Check *check)
 {
-    if (printer->style.color)
-        text_printf(printer->text, "\033[%sm", color);
-    text_add(printer->text, printable(printer->arena, string));
-    text_add(printer->text, printer->style.color ? "\033[0m" : "");
-}
-
-static void add_line(const Printer *printer, const char *lead, const char *string)
-{
-    if (!string)
-        return;
-    text_add(printer->text, lead);
-    text_add(printer->text, printable(printer->arena, string));
-    text_add_char(printer->text, '\n');
-}
-
-static void add_place(const Printer *printer, const char *indent, Location where)
-{
-    uint32_t column = location_column(where);
-    const char *place = location_text(printer->arena, where);
-    text_add(printer->text, indent);
-    if (!where.file)
-        return;
-    if (column)
-        place = arena_printf(printer->arena, "%s:%u", place, column);
-    add_painted(printer, "1",
-                where.file->revision
-                    ? arena_printf(printer->arena, "%s (at %s)", place, where.file->revision)
-                    : place);
-    text_add(printer->text, ": ");
-}
-
-static const char *shown_part(const Printer *printer, const char *start, size_t length)
-{
-    char *part = arena_substring(printer->arena, start, length);
-    for (char *tab = part; (tab = strchr(tab, '\t'));)
-        *tab = ' ';
-    return printable(printer->arena, part);
-}
-
-/* A parameter runs to its comma; anything else is one word. */
-static size_t marked_length(const char *at, size_t most, bool is_parameter)
-{
-    size_t length = 0;
-    for (int depth = 0; is_parameter && length < most && (depth || !strchr(",)=", at[length]));
-         length++)
-        depth += (at[length] == '(') - (at[length] == ')');
-    while (length < most && is_word_char(at[length]))
-        length++;
-    return length;
-}
-
-static void add_excerpt(const Printer *printer, Location where, const char *color,
-                        bool is_parameter)
-{
-    uint32_t column = location_column(where);
-    if (!column)
-        return;
-    const char *at = where.file->text + where.offset;
-    size_t before = column - 1 < SHOWN_BEFORE_CARET ? column - 1 : SHOWN_BEFORE_CARET;
-    size_t after = 0;
-    while (after < SHOWN_AFTER_CARET && at[after] && at[after] != '\n' && at[after] != '\r')
-        after++;
-    text_printf(printer->text, "  %6u | ", where.line);
-    add_line(printer, "", shown_part(printer, at - before, before + after));
-    text_add(printer->text, "         | ");
-    for (const char *byte = shown_part(printer, at - before, before); *byte; byte++)
-        text_add(printer->text, (*byte & 0xc0) == 0x80 ? "" : " ");
-    Text marks = {.arena = printer->arena};
-    size_t length = marked_length(at, after, is_parameter);
-    text_add_char(&marks, '^');
-    text_repeat(&marks, '~', length ? length - 1 : 0);
-    add_painted(printer, color, marks.data);
-    text_add_char(printer->text, '\n');
-}
-
-static void add_details(const Printer *printer, const Finding *finding)
-{
-    size_t count = finding->details.count;
-    size_t most = finding->severity == SEVERITY_FAILURE && !finding->is_summary
-                      ? MOST_DETAILS
-                      : MOST_MINOR_DETAILS;
-    size_t shown = printer->style.verbose || count <= most + 1 ? count : most;
-    for (size_t i = finding->is_summary ? 0 : 1; i < shown; i++)
-        add_line(printer,
-                 finding->is_summary ? "    - " : "    also:     ", finding->details.items[i].text);
-    if (shown < count)
-        text_printf(printer->text, "    ... and %zu more (--verbose shows all)\n", count - shown);
-}
-
-static void add_finding(const Printer *printer, const Finding *finding)
-{
-    const char *level = finding->waiver ? "waived" : finding_level(finding);
-    bool is_minor = finding->severity == SEVERITY_NOTE;
-    if (finding->is_list_item) {
-        add_line(printer, "  ", finding->message);
-    } else {
-        add_place(printer, "  ", finding->where);
-        add_painted(printer, color_of_finding(finding), level);
-        add_line(printer, ": ",
-                 arena_printf(printer->arena, "%s%s%s [%s]", finding->message,
-                              finding->is_beta ? " (beta)" : "",
-                              finding->is_source_break ? " (source break)" : "",
-                              finding->rule->id));
-        if (!is_minor)
-            add_excerpt(printer, finding->where, color_of_finding(finding),
-                        finding->is_at_parameter);
-    }
-    add_line(printer, "    expected: ", finding->expected);
-    add_line(printer, "    actual:   ", finding->actual);
-    add_details(printer, finding);
-    add_line(printer, "    path:     ", finding->path);
-    if (finding->touched_symbols > 1 || (finding->path && finding->touched_symbols))
-        text_printf(printer->text, "    touches:  %zu function%s or variable%s\n",
-                    finding->touched_symbols, plural(finding->touched_symbols),
-                    plural(finding->touched_symbols));
-    if (finding->reference.file && !is_minor) {
-        add_place(printer, "    ", finding->reference);
-        add_line(printer, "", "compared with this");
-        add_excerpt(printer, finding->reference, cyan, finding->is_at_parameter);
-    }
-    add_line(printer, "    waived:   ", finding->waiver);
-}
-
-static void add_findings(const Printer *printer, const Check *check)
-{
-    Strings remedies = {0};
+    Writer *writer = printer->writer;
+    add_status(writer, check, in_library(writer->scratch, check, check_text(check)));
+    size_t known_remedies = printer->remedies.entries.count;
     size_t seen = 0;
-    size_t most = printer->style.verbose || check->is_shown_whole ? SIZE_MAX : MOST_FINDINGS;
+    size_t most = writer->style.verbose || check->is_shown_whole ? SIZE_MAX : MOST_FINDINGS;
+    bool shows_all = !writer->style.quiet || is_doubt(check);
     vec_each (finding, &check->findings) {
-        if ((printer->style.quiet && !finding_fails(finding)) || ++seen > most)
+        if (!(shows_all || finding_fails(finding)) || ++seen > most)
             continue;
-        add_finding(printer, finding);
-        const char *remedy =
-            arena_printf(printer->arena, "%s [%s]", finding_remedy(finding), finding->rule->id);
-        if (finding->severity > SEVERITY_NOTE && !finding->waiver &&
-            !strings_contain(&remedies, remedy))
-            vec_push(printer->arena, &remedies, remedy);
+        add_diagnostic(writer, finding);
+        if (needs_remedy(finding))
+            map_add(writer->arena, &printer->remedies, finding_remedy(finding), finding->rule);
     }
-    if (seen > most)
-        text_printf(printer->text, "  ... and %zu more (--verbose shows all)\n", seen - most);
-    vec_each (remedy, &remedies)
-        add_line(printer, "  remedy: ", *remedy);
+    add_remainder(writer, seen > most ? seen - most : 0);
+    for (size_t i = known_remedies; i < printer->remedies.entries.count; i++) {
+        const MapEntry *remedy = &printer->remedies.entries.items[i];
+        const Rule *rule = remedy->value;
+        add_line(writer,
+                 "  remedy: ", arena_printf(writer->scratch, "%s [%s]", remedy->key, rule->id));
+    }
+    writer_advance(writer);
 }
 
-static void add_libraries(const Printer *printer, const Report *report)
+static bool doubts_are_short(const Overview *overview)
 {
-    LibraryRows rows = library_rows(report);
+    size_t findings = 0;
+    vec_each (doubt, &overview->doubts) {
+        if (doubt->library_count)
+            return false;
+        findings += doubt->check->findings.count;
+    }
+    return overview->doubts.count <= MOST_DOUBTS && findings <= FEW_DOUBTFUL_FINDINGS;
+}
+
+static size_t shown_doubt_count(const Overview *overview)
+{
+    return overview->doubts.count <= MOST_DOUBTS ? overview->doubts.count : MOST_DOUBTS - 1;
+}
+
+static void add_doubts(Printer *printer)
+{
+    Writer *writer = printer->writer;
+    const Overview *overview = &writer->overview;
+    size_t shown = shown_doubt_count(overview);
+    for (size_t i = 0; i < shown; i++) {
+        const Doubt *doubt = &overview->doubts.items[i];
+        if (printer->opens_with_whole_doubts)
+            add_check(printer, doubt->check);
+        else
+            add_status(writer, doubt->check, doubt_text(writer->scratch, doubt));
+    }
+    if (shown < overview->doubts.count)
+        text_printf(writer->text, "  ... and %zu more things that were not checked, below\n",
+                    overview->doubts.count - shown);
+}
+
+static bool is_said_at_top(const Printer *printer, const Check *check)
+{
+    const Overview *overview = &printer->writer->overview;
+    if (check->library)
+        return false;
+    for (size_t i = 0; i < shown_doubt_count(overview); i++)
+        if (overview->doubts.items[i].check == check)
+            return printer->opens_with_whole_doubts || !check->findings.count;
+    return check->kind == CHECK_ADVICE;
+}
+
+static bool is_shown(const Writer *writer, const Listed *cause)
+{
+    return !writer->style.quiet || finding_fails(cause->finding);
+}
+
+static size_t shown_cause_count(const Writer *writer)
+{
+    size_t count = 0;
+    vec_each (cause, &writer->overview.causes)
+        count += is_shown(writer, cause);
+    return count;
+}
+
+static size_t lines_so_far(const Writer *writer)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < writer->text->length; i++)
+        count += writer->text->data[i] == '\n';
+    return count;
+}
+
+/* As many as the first screen has room for. Those that fail come first. */
+static void add_causes(Writer *writer)
+{
+    size_t count = shown_cause_count(writer);
+    size_t used = lines_so_far(writer);
+    size_t room = used + LEAST_CAUSES < SCREEN_LINES ? SCREEN_LINES - used : LEAST_CAUSES;
+    size_t shown = count <= room ? count : room - 1;
+    for (size_t i = 0; i < shown; i++) {
+        Listed cause = writer->overview.causes.items[i];
+        add_painted(
+            writer, color_of_finding(cause.finding),
+            arena_printf(writer->scratch, "  %-9s", standing_word(standing_of(cause.finding))));
+        add_line(writer, " ",
+                 shortened(writer->scratch, cause_text(writer->scratch, cause), LONGEST_CAUSE));
+    }
+    if (shown < count)
+        text_printf(writer->text, "  ... and %zu more\n", count - shown);
+    text_add(writer->text, count ? "\n" : "");
+}
+
+static void add_verdict(Writer *writer)
+{
+    const char *counts = counts_text(writer->scratch, &writer->overview);
+    add_painted(writer, BOLD, "VERDICT:");
+    text_add_char(writer->text, ' ');
+    add_painted(writer, report_exit_code(writer->report) ? RED : GREEN,
+                outcome_text(writer->scratch, writer->report));
+    add_line(writer, counts[0] ? ": " : "", counts);
+}
+
+/* A short report is its own overview, and says nothing twice. */
+static void add_first_screen(Printer *printer)
+{
+    Writer *writer = printer->writer;
+    const Report *report = writer->report;
+    size_t causes = shown_cause_count(writer);
+    bool is_long = printer->checks.count + report->libraries.count + causes * LINES_OF_A_FINDING >=
+                   SCREEN_LINES - 1;
+    bool has_news =
+        causes || (!writer->style.quiet && writer->overview.counts[STANDING_COMPATIBLE]);
+    bool has_verdict = report->verdict_label && !report->error;
+    add_doubts(printer);
+    if (has_verdict && (has_news || is_long))
+        add_verdict(writer);
+    vec_each (check, &printer->checks)
+        if ((*check)->kind == CHECK_ADVICE && !(*check)->library)
+            add_check(printer, *check);
+    if (has_verdict && is_long)
+        add_causes(writer);
+}
+
+static void add_libraries(Writer *writer)
+{
+    LibraryRows rows = library_rows(writer->report);
     vec_each (row, &rows)
-        if (!printer->style.quiet || !row->is_quiet || row->skip)
-            add_line(printer, "  ",
-                     arena_printf(printer->arena, "%-10s %s%s%s",
+        if (!writer->style.quiet || !row->is_quiet || row->skip)
+            add_line(writer, "  ",
+                     arena_printf(writer->scratch, "%-10s %s%s%s",
                                   verdict_word(row->library->verdict), row->library->name,
                                   row->summary[0] ? ": " : "", row->summary));
 }
 
-void write_text(Text *text, const Report *report, Style style)
+static void add_acceptance(Writer *writer)
 {
-    Printer printer = {text, report->arena, style};
-    add_libraries(&printer, report);
-    Checks checks = shown_checks(report, style);
-    vec_each (entry, &checks) {
-        const Check *check = *entry;
-        bool has_label = check->kind != CHECK_TEXT;
-        if (has_label)
-            add_painted(&printer, color_of_check(check),
-                        arena_printf(report->arena, "%s:", check_label(check)));
-        add_line(&printer, has_label ? " " : "",
-                 in_library(report->arena, check, check_text(check)));
-        add_findings(&printer, check);
+    Acceptance acceptance =
+        acceptance_of(writer->arena, writer->report, &writer->overview,
+                      writer->style.verbose ? MOST_VERBOSE_WAIVERS : MOST_WAIVERS);
+    if (!acceptance.advice)
+        return;
+    add_line(writer, "", acceptance.advice);
+    vec_each (line, &acceptance.lines) {
+        add_line(writer, "", *line);
+        writer_advance(writer);
     }
+}
+
+void write_text(Writer *writer)
+{
+    const Report *report = writer->report;
+    Printer printer = {.writer = writer,
+                       .checks = shown_checks(report, writer->style),
+                       .opens_with_whole_doubts = doubts_are_short(&writer->overview)};
+    add_first_screen(&printer);
+    add_libraries(writer);
+    vec_each (check, &printer.checks)
+        if (!is_said_at_top(&printer, *check))
+            add_check(&printer, *check);
+    add_acceptance(writer);
     if (!report->verdict_label || report_error(report))
         return;
-    text_printf(text, "%s: ", report->verdict_label);
+    text_printf(writer->text, "%s: ", report->verdict_label);
     Verdict verdict = report_verdict(report);
-    add_painted(&printer, verdict == VERDICT_FAIL || verdict == VERDICT_BREAKING ? red : green,
+    add_painted(writer, verdict == VERDICT_FAIL || verdict == VERDICT_BREAKING ? RED : GREEN,
                 verdict_word(verdict));
-    text_add_char(text, '\n');
+    text_add_char(writer->text, '\n');
 }

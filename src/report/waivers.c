@@ -14,23 +14,30 @@ struct Waivers {
     Arena *arena;
 };
 
-static bool require_rule(Arena *arena, const char *pattern, Location where, Error *error)
+static bool names_any(const char *pattern, const Strings *ids)
 {
-    Strings ids = rule_ids(arena);
-    vec_each (id, &ids)
+    vec_each (id, ids)
         if (matches_pattern(pattern, *id))
             return true;
-    return FAIL(error, "%s: there is no rule `%s`; the nearest is `%s`",
-                location_text(arena, where), pattern, nearest_string(&ids, pattern));
+    return false;
+}
+
+static bool require_rule(Arena *arena, const Strings *ids, const char *pattern, Location where,
+                         Error *error)
+{
+    return names_any(pattern, ids) ||
+           FAIL(error, "%s: there is no rule `%s`; the nearest is `%s`",
+                location_text(arena, where), pattern, nearest_string(ids, pattern));
 }
 
 static bool validate_rule_names(Arena *arena, const Manifest *manifest, Error *error)
 {
+    Strings ids = rule_ids(arena);
     vec_each (waiver, &manifest->waivers)
-        if (!require_rule(arena, waiver->rule, waiver->where, error))
+        if (!require_rule(arena, &ids, waiver->rule, waiver->where, error))
             return false;
     vec_each (remedy, &manifest->remedies)
-        if (!require_rule(arena, remedy->rule, remedy->where, error))
+        if (!require_rule(arena, &ids, remedy->rule, remedy->where, error))
             return false;
     return true;
 }
@@ -208,19 +215,23 @@ void waivers_apply(Waivers *waivers, Finding *finding)
             finding->remedy = remedy->text;
 }
 
-static bool rule_ran(const Report *report, const char *pattern)
+/* The IDs of the rules that ran. */
+static Strings rules_run(const Report *report)
 {
-    vec_each (check, &report->checks) {
-        const Rule *rule = (*check)->kind == CHECK_SKIP ? NULL : (*check)->rule;
-        /* One check of a comparison stands for all the rules of a break. */
-        for (size_t id = RULE_ABI_SYMBOL_LOST; rule == RULE(ABI_TYPE) && id <= RULE_ABI_BUILD_FLAG;
-             id++)
-            if (matches_pattern(pattern, rule_catalog[id].id))
-                return true;
-        if (rule && matches_pattern(pattern, rule->id))
-            return true;
+    Strings ids = {0};
+    for (const Rule *rule = rule_catalog; rule < rule_catalog + RULE_COUNT; rule++) {
+        bool has_run = false;
+        vec_each (check, &report->checks)
+            has_run |= (*check)->kind != CHECK_SKIP && check_runs_rule(*check, rule);
+        if (has_run)
+            vec_push(report->arena, &ids, rule->id);
     }
-    return false;
+    return ids;
+}
+
+const Manifest *waivers_manifest(const Waivers *waivers)
+{
+    return waivers ? waivers->manifest : NULL;
 }
 
 void report_idle_waivers(Report *report)
@@ -229,9 +240,10 @@ void report_idle_waivers(Report *report)
     if (!waivers)
         return;
     const Manifest *manifest = waivers->manifest;
+    Strings ran = manifest->waivers.count ? rules_run(report) : (Strings){0};
     Check *check = report_rule(report, RULE(WAIVER), NULL, "waivers need attention");
     vec_each (waiver, &manifest->waivers) {
-        if (!rule_ran(report, waiver->rule))
+        if (!names_any(waiver->rule, &ran))
             continue;
         if (has_expired(waivers, waiver))
             check_add(report, check, SEVERITY_WARNING, waiver->name, waiver->where,

@@ -82,12 +82,12 @@ bool write_outputs(Run *run, Error *error)
     return run->report->error != NULL;
 }
 
-bool write_report_file(Run *run, const char *path, const Text *content, Error *error)
+bool write_report_file(Run *run, const char *path, Content content, Error *error)
 {
-    OutputFile file = {.path = path, .content = *content};
     /* A run that ended early has not read all that its manifest names. */
     const Project *project = run->loader.project;
     for (size_t i = 0; project && i < project->inputs.count; i++)
         vec_push(run->arena, &run->options.named_inputs, project->inputs.items[i]->path);
-    return may_write(run, &file, error) && write_file(&file, error);
+    return may_write(run, &(OutputFile){.path = path}, error) &&
+           file_replace_with(path, content, error);
 }

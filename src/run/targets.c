@@ -70,7 +70,9 @@ static Check *counterpart_of(Report *report, const Check *check)
     vec_each (own, &report->checks)
         if ((*own)->rule == check->rule && same_string((*own)->failure_text, check->failure_text))
             return *own;
-    return report_rule(report, check->rule, check->text, check->failure_text);
+    Check *added = report_rule(report, check->rule, check->text, check->failure_text);
+    added->kind = check->kind;
+    return added;
 }
 
 static void merge_findings(Report *report, const TargetRun *later, Map *known)
@@ -82,8 +84,10 @@ static void merge_findings(Report *report, const TargetRun *later, Map *known)
             if (finding->severity == SEVERITY_NOTE || is_unasked ||
                 !map_add(arena, known, key_of(arena, finding), NULL))
                 continue;
-            finding->message =
-                arena_printf(arena, "%s, on %s", finding->message, later->run->loader.target->name);
+            const char *target = later->run->loader.target->name;
+            finding->message = arena_printf(arena, "%s, on %s", finding->message, target);
+            if (finding->headline)
+                finding->headline = arena_printf(arena, "%s, on %s", finding->headline, target);
             report_add(report, counterpart_of(report, *check), finding);
         }
     }

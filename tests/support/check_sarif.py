@@ -17,15 +17,25 @@ rules = run["tool"]["driver"]["rules"]
 assert len({rule["id"] for rule in rules}) == len(rules)
 assert all(rule["shortDescription"]["text"] and rule["help"]["text"] for rule in rules)
 
-fingerprints = [str(result["partialFingerprints"]) for result in run["results"]]
+# Only a run that failed may leave its results out, and it must not claim that there are none.
+assert run.get("results") != (None if invocation["executionSuccessful"] else [])
+results = run.get("results", [])
+assert len(results) <= 25000
+assert len({"suppressions" in result for result in results}) <= 1
+
+fingerprints = [str(result["partialFingerprints"]) for result in results]
 assert len(set(fingerprints)) == len(fingerprints)
 
-for result in run["results"]:
+for result in results:
     assert rules[result["ruleIndex"]]["id"] == result["ruleId"]
     assert result["level"] in ("error", "warning", "note")
     assert result["message"]["text"]
+    assert not re.search("[{}]", re.sub("{{|}}", "", result["message"]["text"]))
+    assert len(result["locations"]) == 1
     for location in result["locations"] + result.get("relatedLocations", []):
         physical = location["physicalLocation"]
         uri = physical["artifactLocation"]["uri"]
         assert re.fullmatch(r"(?!/)([\w./~-]|%[0-9A-F]{2})+", uri, re.ASCII), uri
-        assert all(number >= 1 for number in physical.get("region", {}).values())
+        region = physical["region"]
+        assert 1 <= region["startLine"] <= region["endLine"]
+        assert 1 <= region["startColumn"] <= region["endColumn"]

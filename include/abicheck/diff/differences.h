@@ -17,8 +17,8 @@ typedef struct Judgement {
 /* A finding with all that the judgement decides. */
 Finding judged_finding(Judgement judgement, bool is_beta);
 
-/* The message, and after it the assumption if there is one. */
-const char *judged_message(Arena *arena, Judgement judgement, const char *message);
+/* "width is in another place", without the values. */
+const char *describe_difference(Arena *arena, const Difference *difference);
 
 typedef Judgement (*Judge)(void *context, const Pair *pair, const Difference *difference);
 

@@ -81,4 +81,11 @@ extern const Rule rule_catalog[RULE_COUNT];
 const Rule *rule_named(const char *id);
 Strings rule_ids(Arena *arena);
 
+/* Whether it holds a new release to an old one. The ID of such a rule starts with `abi-`. */
+bool rule_compares_releases(const Rule *rule);
+
+/* Whether the check's findings could have this rule. One check stands for all the rules of a break.
+ */
+bool check_runs_rule(const Check *check, const Rule *rule);
+
 #endif

@@ -1,7 +1,8 @@
-/* The output formats. Each appends a whole, well-formed document, even for a run that failed. */
+/* The output formats. Each gives a whole, well-formed document, even for a run that failed. */
 #ifndef ABICHECK_REPORT_FORMATS_H
 #define ABICHECK_REPORT_FORMATS_H
 
+#include "abicheck/base/sink.h"
 #include "abicheck/base/text.h"
 #include "abicheck/report/report.h"
 
@@ -9,15 +10,26 @@ typedef struct Style {
     bool color, quiet, verbose;
 } Style;
 
+struct Writer;
+
 typedef struct Format {
     const char *name;
-    void (*write)(Text *text, const Report *report, Style style);
+    void (*write)(struct Writer *writer);
 } Format;
 
 /* The first is the text format. The list ends with a NULL name. */
 extern const Format report_formats[];
 
 const Format *format_named(const char *name);
+
+typedef struct Rendering {
+    const Report *report;
+    const Format *format;
+    Style style;
+} Rendering;
+
+/* The document, which is made as it is poured. It borrows `rendering`. */
+Content rendered(const Rendering *rendering);
 
 /* Text that is safe on a terminal and in a CI log: valid UTF-8, with control characters and the
  * starts of CI commands written as escapes. */

@@ -23,6 +23,8 @@ typedef struct Detail {
     const char *member; /* a member's, enumerator's or parameter's name, or "result"; may be NULL */
     const char *from, *to; /* may be NULL */
     bool is_effect;        /* it follows from the finding's other details alone */
+    bool is_cause;         /* the headline leads with it, or with others like it */
+    bool is_in_headline;   /* which says all that `text` does */
     bool is_waived;
 } Detail;
 
@@ -33,16 +35,20 @@ typedef struct Finding {
     const char *subject; /* the name that waivers match */
     const char *title; /* the subject as the message spells it, which they match too; may be NULL */
     const char *message;
-    ChangeKind change; /* of a finding without details */
+    const char *headline;   /* the cause with its values, if the message and they do not give it */
+    const char *assumption; /* completes "harmless if" */
+    ChangeKind change;      /* of a finding without details */
     const char *expected, *actual;
     Location where;     /* what is wrong */
     Location reference; /* what it should agree with */
+    Location today;     /* the nearest place in the new side, if `where` is in the old one */
     const char *path;   /* from a symbol to the subject */
     const char *symbol; /* where that path starts */
     size_t touched_symbols;
     VEC(Detail) details;
     const char *remedy; /* in place of the rule's */
     const char *waiver; /* the reason, once waived */
+    bool is_accepted;   /* --update has recorded it; it is then waived too */
     bool is_beta;
     bool is_source_break;
     bool is_summary; /* its details are a list of like things, rather than changes to its subject */
@@ -50,7 +56,15 @@ typedef struct Finding {
     bool is_list_item;    /* the message is a line of a list that logs are searched for */
 } Finding;
 
-typedef enum CheckKind { CHECK_RULE, CHECK_SKIP, CHECK_NOTE, CHECK_INFO, CHECK_TEXT } CheckKind;
+typedef enum CheckKind {
+    CHECK_RULE,
+    CHECK_SKIP,   /* something was not checked; it opens the report */
+    CHECK_DOUBT,  /* a note that the result rests on less than it should; so does this */
+    CHECK_ADVICE, /* a note that stands beside the verdict */
+    CHECK_NOTE,
+    CHECK_INFO,
+    CHECK_TEXT
+} CheckKind;
 
 /* One line of the text report, and the findings under it. */
 typedef struct Check {
@@ -92,12 +106,14 @@ typedef struct Report {
     Arena *arena;
     const char *command;
     const char *repository_root; /* absolute; paths under it are shown relative to it */
+    const char *main_input;      /* stands for a place where a finding must have one; may be NULL */
     VEC(Check *) checks;
     VEC(Coverage) coverage;
     VEC(LibraryResult) libraries;
     struct Waivers *waivers;   /* may be NULL */
     const char *verdict_label; /* NULL: the report has no last line */
     Verdict verdict;
+    bool has_snapshot; /* a break can be accepted by recording a new one */
     const char *error; /* why the check could not be done */
 } Report;
 
@@ -119,14 +135,14 @@ static inline bool finding_fails(const Finding *finding)
     return finding->severity == SEVERITY_FAILURE && !finding->waiver;
 }
 
-static inline const char *finding_remedy(const Finding *finding)
-{
-    return finding->remedy ? finding->remedy : finding->rule->remedy;
-}
-
 /* The changes that a finding is made of: its details, or without any, itself. */
 size_t finding_part_count(const Finding *finding);
 Detail finding_part(const Finding *finding, size_t index);
+
+/* `text`, and after it the two values if they are short: "6 -> 7" between releases, and else
+ * "7, not 6". Returns `text` itself if they are left out. */
+const char *with_values(Arena *arena, const Rule *rule, const char *text, const char *before,
+                        const char *after);
 
 bool check_fails(const Check *check);
 const char *check_text(const Check *check); /* NULL if there is nothing to show */

@@ -10,6 +10,9 @@ typedef struct Waivers Waivers;
 /* Fails if the manifest names a rule that does not exist. */
 Waivers *waivers_of(Arena *arena, const Manifest *manifest, Error *error);
 
+/* NULL for NULL. */
+const Manifest *waivers_manifest(const Waivers *waivers);
+
 /* Sets the finding's waiver and remedy, if the manifest has them. For `report_add`. */
 void waivers_apply(Waivers *waivers, Finding *finding);
 

@@ -3,6 +3,7 @@
 #ifndef ABICHECK_RUN_RUN_H
 #define ABICHECK_RUN_RUN_H
 
+#include "abicheck/base/sink.h"
 #include "abicheck/base/text.h"
 #include "abicheck/load/load.h"
 #include "abicheck/run/options.h"
@@ -54,6 +55,6 @@ void withdraw_outputs(Run *run);
 bool write_outputs(Run *run, Error *error);
 
 /* For a report of the run itself, which is written whatever the run came to. */
-bool write_report_file(Run *run, const char *path, const Text *content, Error *error);
+bool write_report_file(Run *run, const char *path, Content content, Error *error);
 
 #endif

@@ -14,7 +14,7 @@ static void report_undecided(SourceRules *rules, const Input *input)
     vec_each (macro, &input->unit->macros)
         count += (*macro)->is_conditional;
     if (count)
-        report_remark(rules->report, CHECK_NOTE, NULL,
+        report_remark(rules->report, CHECK_DOUBT, NULL,
                       "%s: %zu name%s under an #if that a missing include could decide; "
                       "undetermined, and counted as present",
                       input_name(input), count, plural(count));

@@ -25,9 +25,30 @@ bool write_all(int descriptor, const char *data, size_t size)
     return true;
 }
 
-static bool write_and_close(int descriptor, const char *data, size_t size, bool durable)
+typedef struct Destination {
+    int descriptor;
+    int cause; /* errno, which may change again before the content has ended */
+} Destination;
+
+static bool put_bytes(void *context, const char *data, size_t size)
 {
-    bool written = write_all(descriptor, data, size) && (!durable || fsync(descriptor) == 0);
+    Destination *destination = context;
+    bool written = write_all(destination->descriptor, data, size);
+    destination->cause = errno;
+    return written;
+}
+
+static bool write_content(int descriptor, Content content)
+{
+    Destination destination = {.descriptor = descriptor};
+    bool written = content.pour(content.source, (Sink){put_bytes, &destination});
+    errno = destination.cause;
+    return written;
+}
+
+static bool write_and_close(int descriptor, Content content, bool durable)
+{
+    bool written = write_content(descriptor, content) && (!durable || fsync(descriptor) == 0);
     int cause = errno;
     bool closed = close(descriptor) == 0;
     if (!written)
@@ -36,7 +57,7 @@ static bool write_and_close(int descriptor, const char *data, size_t size, bool 
 }
 
 static bool write_through_temporary(Arena *arena, const char *path, const struct stat *old,
-                                    const char *data, size_t size)
+                                    Content content)
 {
     const char *folder = path_parent(arena, path);
     const char *temporary = NULL;
@@ -49,7 +70,7 @@ static bool write_through_temporary(Arena *arena, const char *path, const struct
     }
     if (old)
         fchmod(descriptor, old->st_mode & 0777);
-    if (write_and_close(descriptor, data, size, true) && rename(temporary, path) == 0)
+    if (write_and_close(descriptor, content, true) && rename(temporary, path) == 0)
         return true;
     int cause = errno;
     unlink(temporary);
@@ -57,21 +78,21 @@ static bool write_through_temporary(Arena *arena, const char *path, const struct
     return false;
 }
 
-bool file_replace(const char *path, const char *data, size_t size, Error *error)
+bool file_replace_with(const char *path, Content content, Error *error)
 {
     Arena arena = {0};
     struct stat status;
     bool exists = stat(path, &status) == 0;
     bool written = false;
     if (same_string(path, "/dev/stdout") || same_string(path, "/dev/stderr")) {
-        written = write_all(ends_with(path, "out") ? STDOUT_FILENO : STDERR_FILENO, data, size);
+        written = write_content(ends_with(path, "out") ? STDOUT_FILENO : STDERR_FILENO, content);
     } else if (exists && !S_ISREG(status.st_mode)) {
         int descriptor = open(path, O_WRONLY | O_APPEND | O_NONBLOCK | O_CLOEXEC | O_NOCTTY);
         written = descriptor >= 0 && fcntl(descriptor, F_SETFL, O_APPEND) == 0 &&
-                  write_and_close(descriptor, data, size, false);
+                  write_and_close(descriptor, content, false);
     } else if (exists || errno == ENOENT) {
         written = write_through_temporary(&arena, path_resolved(&arena, path),
-                                          exists ? &status : NULL, data, size);
+                                          exists ? &status : NULL, content);
     }
     if (!written)
         error_set(error, "%s: cannot write: %s", path, strerror(errno));

@@ -6,16 +6,32 @@
 #include "abicheck/os/console.h"
 #include "abicheck/os/path.h"
 
+typedef struct Destination {
+    HANDLE handle;
+    DWORD failure;
+} Destination;
+
+static bool put_bytes(void *context, const char *data, size_t size)
+{
+    Destination *destination = context;
+    bool written = write_to_handle(destination->handle, data, size);
+    if (!written)
+        destination->failure = GetLastError();
+    return written;
+}
+
 /* These return 0, or the code of the failure. */
 
-static DWORD write_and_close(HANDLE handle, const char *data, size_t size, bool durable)
+static DWORD write_and_close(HANDLE handle, Content content, bool durable)
 {
     if (handle == INVALID_HANDLE_VALUE)
         return GetLastError();
-    bool written = write_to_handle(handle, data, size) && (!durable || FlushFileBuffers(handle));
-    DWORD failure = written ? 0 : GetLastError();
+    Destination destination = {.handle = handle};
+    if (content.pour(content.source, (Sink){put_bytes, &destination}) && durable &&
+        !FlushFileBuffers(handle))
+        destination.failure = GetLastError();
     CloseHandle(handle);
-    return failure;
+    return destination.failure;
 }
 
 /* A virus scanner or an indexer opens a new file for a moment, and meanwhile it cannot be moved. */
@@ -33,7 +49,7 @@ static DWORD move_patiently(const wchar_t *from, const wchar_t *to)
     }
 }
 
-static DWORD write_through_temporary(Arena *arena, const char *path, const char *data, size_t size)
+static DWORD write_through_temporary(Arena *arena, const char *path, Content content)
 {
     const wchar_t *temporary = NULL;
     HANDLE handle = INVALID_HANDLE_VALUE;
@@ -44,7 +60,7 @@ static DWORD write_through_temporary(Arena *arena, const char *path, const char 
         if (handle == INVALID_HANDLE_VALUE && GetLastError() != ERROR_FILE_EXISTS)
             return GetLastError();
     }
-    DWORD failure = write_and_close(handle, data, size, true);
+    DWORD failure = write_and_close(handle, content, true);
     if (!failure)
         failure = move_patiently(temporary, to_native_path(arena, path));
     if (failure)
@@ -52,16 +68,15 @@ static DWORD write_through_temporary(Arena *arena, const char *path, const char 
     return failure;
 }
 
-bool file_replace(const char *path, const char *data, size_t size, Error *error)
+bool file_replace_with(const char *path, Content content, Error *error)
 {
     if (same_string(path, "/dev/stdout") || same_string(path, "/dev/stderr"))
-        return console_write(ends_with(path, "out") ? STREAM_OUTPUT : STREAM_ERRORS, data, size,
-                             error);
+        return console_pour(ends_with(path, "out") ? STREAM_OUTPUT : STREAM_ERRORS, content, error);
     const char *device = same_string(path, "/dev/null") ? "NUL" : path;
     Arena arena = {0};
     DWORD failure = is_device(device)
-                        ? write_and_close(open_existing(device, GENERIC_WRITE), data, size, false)
-                        : write_through_temporary(&arena, path_resolved(&arena, path), data, size);
+                        ? write_and_close(open_existing(device, GENERIC_WRITE), content, false)
+                        : write_through_temporary(&arena, path_resolved(&arena, path), content);
     arena_release(&arena);
     return !failure || FAIL(error, "%s: cannot write: %s", path, cause_of(failure));
 }

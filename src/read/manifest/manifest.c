@@ -111,7 +111,10 @@ Manifest *manifest_parse(Tree *tree, const SourceFile *file, Error *error)
 Manifest *manifest_load(Tree *tree, const char *name_or_path, Error *error)
 {
     const SourceFile *file = read_named(tree, ".", name_or_path, error);
-    return file ? manifest_parse(tree, file, error) : NULL;
+    Manifest *manifest = file ? manifest_parse(tree, file, error) : NULL;
+    if (manifest && !manifest->path)
+        manifest->builtin_name = name_or_path;
+    return manifest;
 }
 
 bool provider_manifest_parse(Arena *arena, const SourceFile *file, const Manifest *main,

@@ -107,6 +107,7 @@ typedef struct IdRegistry {
 typedef struct Manifest {
     Location where;
     const char *path, *folder; /* of the file; NULL for a built-in manifest */
+    const char *builtin_name;  /* NULL for a file */
     unsigned version;
     const char *extends, *name, *source_root;
     struct {

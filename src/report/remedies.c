@@ -1,0 +1,105 @@
+#include "remedies.h"
+
+#include "abicheck/base/text.h"
+#include "abicheck/os/path.h"
+#include "abicheck/report/waivers.h"
+
+typedef struct ChangeRemedy {
+    RuleId rule;
+    ChangeKind change;
+    const char *text;
+} ChangeRemedy;
+
+static const char keep_source_type[] =
+    "Keep the old type in the declaration, so that clients compile without a cast.";
+
+/* Where the rule's own remedy would not fit. */
+static const ChangeRemedy change_remedies[] = {
+    {RULE_ABI_SYMBOL_LOST, CHANGE_OTHER,
+     "Keep the old version node in the version script, and add a new one after it."},
+    {RULE_ABI_LAYOUT, CHANGE_ADDED,
+     "Put a new member in reserved room, or in a new type with new functions."},
+    {RULE_ABI_LAYOUT, CHANGE_REMOVED, "Leave the member in its place, if only as reserved room."},
+    {RULE_ABI_LAYOUT, CHANGE_MOVED,
+     "Restore the order, the widths and the packing of the members."},
+    {RULE_ABI_LAYOUT, CHANGE_TYPE,
+     "Keep the member's type, and carry the new value in reserved room or a new type."},
+    {RULE_ABI_LAYOUT, CHANGE_SIZE, "Keep the old size, or add a new type with new functions."},
+    {RULE_ABI_LAYOUT, CHANGE_ALIGNMENT,
+     "Keep the old alignment, or add a new type with new functions."},
+    {RULE_ABI_TYPE, CHANGE_TYPE,
+     "Keep the old declaration, and give the new one a new name or symbol version."},
+    {RULE_ABI_CONSTANT, CHANGE_REMOVED, "Keep the name and its value, if only as deprecated."},
+    {RULE_ABI_SOURCE, CHANGE_REMOVED, "Keep the declaration, if only as deprecated."},
+    {RULE_ABI_SOURCE, CHANGE_TYPE, keep_source_type},
+    {RULE_ABI_SOURCE, CHANGE_SIGNATURE, keep_source_type},
+    {RULE_ABI_SOURCE, CHANGE_SIZE, keep_source_type},
+    {RULE_ABI_SOURCE, CHANGE_OTHER, "Keep the old declaration beside the new one."},
+    {RULE_ABI_SOURCE, CHANGE_UNSPECIFIED, "Keep the old declaration, if only as deprecated."},
+};
+
+const char *finding_remedy(const Finding *finding)
+{
+    if (finding->remedy)
+        return finding->remedy;
+    ChangeKind change = finding_part(finding, 0).change;
+    for (size_t i = 0; i < COUNT_OF(change_remedies); i++)
+        if (finding->rule == &rule_catalog[change_remedies[i].rule] &&
+            change == change_remedies[i].change)
+            return change_remedies[i].text;
+    return finding->rule->remedy;
+}
+
+Strings suggested_waivers(Arena *arena, const Finding *finding)
+{
+    return finding_fails(finding) ? precise_waivers(arena, finding, "Intended.") : (Strings){0};
+}
+
+/* Says where waivers go, and starts the manifest if there is none. */
+static const char *place_for_waivers(Arena *arena, const Report *report, Strings *lines)
+{
+    const Manifest *manifest = waivers_manifest(report->waivers);
+    if (manifest && manifest->path)
+        return arena_printf(arena, "under `waivers:` in %s",
+                            path_for_display(arena, manifest->path));
+    vec_push(arena, lines, "version: 1");
+    const char *builtin = manifest ? manifest->builtin_name : NULL;
+    if (builtin)
+        vec_push(arena, lines, arena_printf(arena, "extends: %s", builtin));
+    vec_push(arena, lines, "waivers:");
+    return builtin ? "in a new abicheck.yaml, in place of the built-in manifest"
+                   : "in a new abicheck.yaml";
+}
+
+Acceptance acceptance_of(Arena *arena, const Report *report, const Overview *overview,
+                         size_t most_lines)
+{
+    Acceptance acceptance = {0};
+    const char *place = place_for_waivers(arena, report, &acceptance.lines);
+    Map seen = {0};
+    size_t left_out = 0;
+    vec_each (listed, &overview->findings) {
+        const Finding *finding = listed->finding;
+        if (!finding_fails(finding) || !rule_compares_releases(finding->rule))
+            continue;
+        bool has_room = seen.entries.count < most_lines;
+        Strings waivers = has_room ? suggested_waivers(arena, finding) : (Strings){0};
+        if (!has_room || waivers.count > most_lines - seen.entries.count) {
+            left_out++;
+            continue;
+        }
+        vec_each (waiver, &waivers)
+            if (map_add(arena, &seen, *waiver, NULL))
+                vec_push(arena, &acceptance.lines, arena_printf(arena, "  - %s", *waiver));
+    }
+    if (left_out)
+        vec_push(arena, &acceptance.lines,
+                 arena_printf(arena,
+                              "  # Not shown: those of %zu finding%s. `--format json` has all.",
+                              left_out, plural(left_out)));
+    if (seen.entries.count || left_out)
+        acceptance.advice = arena_printf(
+            arena, "To accept an intended change, %sput its waivers %s, with your reason:",
+            report->has_snapshot ? "record it with `abicheck check LIB --update`, or " : "", place);
+    return acceptance;
+}
