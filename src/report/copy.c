@@ -29,10 +29,11 @@ static const SourceFile *copy_file(Copier *copier, const SourceFile *file)
 static Finding copy_finding(Copier *copier, const Finding *finding)
 {
     Finding copy = *finding;
-    COPY_TEXTS(copier, &copy.subject, &copy.title, &copy.message, &copy.expected, &copy.actual,
-               &copy.path, &copy.symbol, &copy.remedy, &copy.waiver);
+    COPY_TEXTS(copier, &copy.subject, &copy.title, &copy.message, &copy.headline, &copy.assumption,
+               &copy.expected, &copy.actual, &copy.path, &copy.symbol, &copy.remedy, &copy.waiver);
     copy.where.file = copy_file(copier, finding->where.file);
     copy.reference.file = copy_file(copier, finding->reference.file);
+    copy.today.file = copy_file(copier, finding->today.file);
     memset(&copy.details, 0, sizeof copy.details);
     vec_each (original, &finding->details) {
         Detail detail = *original;
