@@ -2,6 +2,7 @@
  * what they found. Neither the split nor the result depends on the number of threads. */
 #include "dwarf_walk.h"
 
+#include "abicheck/model/merge.h"
 #include "abicheck/os/parallel.h"
 
 enum { FEWEST_SHARED_UNITS = 32, UNITS_IN_TURN = 8 };
@@ -83,22 +84,13 @@ static void deal_units(Walk *walk, Walk *helper)
     walk->covered.count = kept;
 }
 
-static TypeId moved(TypeId id, TypeId shift)
-{
-    return id < BUILTIN_TYPE_COUNT ? id : id + shift;
-}
-
 /* Returns what was added to the IDs. */
 static TypeId take_types(DwarfReader *reader, TypeGraph *from)
 {
-    TypeId shift = (TypeId)reader->types->nodes.count - BUILTIN_TYPE_COUNT;
-    for (TypeId id = BUILTIN_TYPE_COUNT; id < from->nodes.count; id++) {
-        Type *type = type_at(from, id);
-        for (uint32_t i = 0; i < type_edge_count(type); i++)
-            *type_edge(type, i) = moved(*type_edge(type, i), shift);
-        vec_push(reader->arena, &reader->types->nodes, type);
-        origin_of(reader, id + shift)->is_settled = true;
-    }
+    TypeId first = (TypeId)reader->types->nodes.count;
+    TypeId shift = append_graph(reader->types, from);
+    for (TypeId id = first; id < reader->types->nodes.count; id++)
+        origin_of(reader, id)->is_settled = true;
     return shift;
 }
 
@@ -113,7 +105,7 @@ static void take_findings(Walk *walk, Walk *helper)
         if (other->match > own->match || (!own->match && other->result->gap)) {
             raise_match(&walk->search, own, other->match);
             *own->result = *other->result;
-            own->result->type = moved(other->result->type, shift);
+            own->result->type = shifted_id(other->result->type, shift);
         }
     }
     for (size_t i = 0; i < helper->visited.slot_count; i++)
