@@ -82,6 +82,24 @@ const Rule rule_catalog[RULE_COUNT] = {
         {"baseline-headers", "The baseline has the declared functions",
          "Otherwise the check of the built library fails, much later.",
          "Add the name to the baseline, or remove it; removing a released name breaks clients."},
+    [RULE_VERSION_SCRIPT] = {"version-script", "The version script exports what clients need",
+                             "A name that it hides, or a version that it drops, fails only when a "
+                             "client links or starts.",
+                             "List the name under `global`, and keep every released version."},
+    [RULE_VERSION_SCRIPT_ENTRY] =
+        {"version-script-entry", "The version script has no dead entry",
+         "It is a misspelling or what a removal left, and some linkers refuse it. Only warns.",
+         "Correct the entry, or remove it."},
+    [RULE_VERSION_MISSING] = {"version-missing",
+                              "A library with versions gives one to each new export",
+                              "Neither the loader nor a packager can tell that a program needs the "
+                              "new release. Only warns.",
+                              "Add the name to a new version, or hide it with `local: *`."},
+    [RULE_VERSION_RELEASED] =
+        {"version-released", "A released version keeps its set of symbols",
+         "A program that needs a later addition starts with the old library, and dies at the call. "
+         "Only warns.",
+         "Put new names into a new version, and leave the old ones where they are."},
     [RULE_SONAME] = {"soname", "The SONAME is the expected one",
                      "Clients ask the loader for the library by this name.",
                      "Restore the SONAME or, for a planned break, change it in the manifest."},
@@ -238,6 +256,9 @@ const Rule rule_catalog[RULE_COUNT] = {
     [RULE_ABI_COMPATIBLE] = {"abi-compatible", "Compatible changes are shown",
                              "Nothing breaks, but an addition is a promise from now on.",
                              "Record a new snapshot."},
+    [RULE_SUPPRESSION_LEFT] = {"suppression-left", "Each imported suppression is carried over",
+                               "The changes that it excused are reported again. Only warns.",
+                               "Run `abicheck diff`, and waive what it still reports."},
     [RULE_WAIVER] = {"waiver", "Waivers are in date and in use",
                      "A left-over waiver would hide the next fault of its kind.",
                      "Remove the waiver, or renew it."},

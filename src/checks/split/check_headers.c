@@ -125,6 +125,8 @@ static bool check_tree(Run *run, void *result)
     }
     check_sources(run->report, sources);
     check_baseline_names(run->report, sources);
+    if (!check_version_scripts(run->report, sources, pair[0].abi, run->error))
+        return false;
     if (pair[1].abi) {
         DiffPolicy policy = diff_policy(run, &pair[1]);
         policy.ignored[0] = names_absent_from(run->arena, pair[0].abi, sources->wrapper_only_list);

@@ -35,10 +35,23 @@
     }
 
 static const char *const roles[ROLE_COUNT + 1] = {
-    "public_header",   "internal_header",  "wrapper_header",     "declaration_copy",
-    "rename_map",      "forwarding_stubs", "shared_definitions", "shared_declarations",
-    "baseline",        "excluded_list",    "unexported_list",    "wrapper_only_list",
-    "needed_baseline", "accepted_leaks",   "snapshot",           NULL,
+    "public_header",
+    "internal_header",
+    "wrapper_header",
+    "declaration_copy",
+    "rename_map",
+    "forwarding_stubs",
+    "shared_definitions",
+    "shared_declarations",
+    "baseline",
+    "excluded_list",
+    "unexported_list",
+    "wrapper_only_list",
+    "needed_baseline",
+    "accepted_leaks",
+    "snapshot",
+    "version_script",
+    NULL,
 };
 static const char *const levels[] = {"fail", "warn", "note", NULL};
 static const char *const languages[] = {"auto", "c", "c++", NULL};

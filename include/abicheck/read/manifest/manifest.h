@@ -26,6 +26,7 @@ typedef enum Role {
     ROLE_NEEDED_BASELINE,
     ROLE_ACCEPTED_LEAKS,
     ROLE_SNAPSHOT,
+    ROLE_VERSION_SCRIPT,
     ROLE_COUNT
 } Role;
 
