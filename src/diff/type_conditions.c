@@ -3,6 +3,8 @@
 
 #include "abicheck/compare/role_names.h"
 #include "abicheck/model/class.h"
+#include "abicheck/model/cxx_spelling.h"
+#include "abicheck/model/demangle.h"
 
 enum { DEEPEST_HOLDER = 32 };
 
@@ -296,15 +298,36 @@ bool is_in_underscored_member(AbiRules *rules, const Change *change)
            contains_change(rules, at.owner);
 }
 
-/* One of the library's own headers may have been taken for another's. Its prefix gives it away. */
+static const Entry *entry_of_root(const AbiRules *rules, const Pair *root)
+{
+    for (size_t i = 0; root->is_symbol && i < rules->old->entries.count; i++)
+        if (rules->old->entries.items[i].symbol.name == root->name)
+            return &rules->old->entries.items[i];
+    return NULL;
+}
+
+static bool share_namespace(const char *first, const char *second)
+{
+    return strncmp(first, second, strcspn(first, ":") + 1) == 0;
+}
+
+/* One of the library's own headers may have been taken for another's. Its prefix gives it away, and
+ * so does an export that the given headers do not declare. */
 static bool is_foreign(const AbiRules *rules, const Pair *pair)
 {
     if (!rules->old->has_headers || old_type(rules, pair)->is_public ||
         new_type(rules, pair)->is_public)
         return false;
+    const Entry *entry = entry_of_root(rules, pair->root);
     const char *root = pair_subject(&rules->comparison, pair->root);
+    if (entry && !entry->is_declared && !is_mangled(root))
+        return false;
+    bool is_cxx = is_mangled(root) || strchr(root, ':');
+    if (starts_with(root, "_Z"))
+        root = demangled_without_result(rules->arena, root);
     vec_each (name, &use_of_pair(rules, pair)->names)
-        if (share_prefix(*name, root))
+        if (is_cxx ? unscoped_name(*name) == *name || share_namespace(*name, root)
+                   : share_prefix(*name, root))
             return false;
     return true;
 }

@@ -26,8 +26,9 @@ static inline TypeId add_record(TypeGraph *graph, TypeKind kind, const char *nam
 
 static inline unsigned random_below(uint64_t *state, size_t bound)
 {
-    *state = hash_mix(*state, 1);
-    return (unsigned)((*state >> 32) % bound);
+    /* A counter, because a state that is hashed over and over can get stuck: 1 hashes to 1. */
+    *state += 0x9e3779b97f4a7c15U;
+    return (unsigned)((hash_mix(*state, 0) >> 32) % bound);
 }
 
 #endif
