@@ -81,7 +81,11 @@ Strings die_source_files(const Die *unit, Arena *arena, Map *pool)
     DwarfFile *file = unit->file;
     Strings files = {0};
     Number table = die_read_unit(unit).line_table;
-    if (!table.is_present || prepare_block(file, DEBUG_LINE, table.value) < table.value + 16)
+    /* Two walks share the section, which is inflated only if one of them comes here. */
+    global_lock();
+    uint64_t end = table.is_present ? prepare_block(file, DEBUG_LINE, table.value) : 0;
+    global_unlock();
+    if (end < table.value + 16)
         return files;
     /* Before version 5 of the line table, files are counted from 1. */
     const unsigned char *header = file->object->sections[DEBUG_LINE].data + table.value;
