@@ -1,6 +1,7 @@
 #include "abicheck/diff/coverage.h"
 
 #include "abicheck/base/text.h"
+#include "abicheck/model/demangle.h"
 
 void tally_undetermined(const Comparison *comparison)
 {
@@ -65,7 +66,8 @@ Check *report_coverage(Report *report, const Tally *whole, const char *what, boo
                                     names_file ? tally->missing_file : ""),
             .is_summary = true};
         vec_each (name, &names)
-            vec_push(report->arena, &finding.details, (Detail){.subject = *name, .text = *name});
+            vec_push(report->arena, &finding.details,
+                     (Detail){.subject = *name, .text = demangled(report->arena, *name)});
         report_add(report, check, &finding);
     }
     return check;

@@ -27,6 +27,10 @@ const char *type_name_of_table(Arena *arena, const char *symbol)
     const char *title = demangled(arena, symbol);
     const char *rest = strstr(title, " for ");
     rest = rest ? rest + strlen(" for ") : title;
+    /* These have abbreviations of their own, which the demangler keeps. */
+    if (has_word(" std::istream std::ostream std::iostream ", rest))
+        return arena_printf(arena, "std::basic_%s<char, std::char_traits<char>>",
+                            unscoped_name(rest));
     /* Debug info has no ABI tags. */
     Text name = {.arena = arena};
     for (const char *tag; (tag = strstr(rest, "[abi:")) && strchr(tag, ']');

@@ -129,8 +129,9 @@ void visit_class(DwarfReader *reader, Visit visit)
     if (record->is_unread && is_open_to_clients(reader, visit, name))
         read_members(reader, visit.type);
     if (!record->is_complete && !record->is_unread) {
-        /* Compilers do not describe a class whose vtable they leave to another file. */
-        record->layout_undetermined = !reader->options->header_types;
+        /* Compilers do not describe a class whose vtable they leave to another file. A name that
+         * is reserved for the system is one of its handles, as in a FILE. */
+        record->layout_undetermined = !reader->options->header_types && !(name && name[0] == '_');
         if (!record->name && name)
             map_add(&reader->scratch, &reader->declared_only, name, NULL);
     }

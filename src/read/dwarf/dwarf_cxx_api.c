@@ -32,43 +32,91 @@ static void note_all_units(Walk *walk)
     }
 }
 
-/* Whether a private class is among the scopes or the template arguments in `name`. */
-static bool mentions_private_class(DwarfReader *reader, Arena *scratch, const char *name,
-                                   size_t length)
+static void read_export(DwarfReader *reader, const Symbol *symbol, const CompiledSymbol *result)
 {
-    for (size_t start = 0, end = 0; end < length; start = ++end) {
-        while (end < length && is_word_char(name[end])) {
+    /* A table is no object of its class. */
+    bool is_table = is_class_table(symbol->name);
+    read_reached_records(
+        reader, is_table ? type_pointer(reader->types, result->type) : result->type, REACH_CLASS);
+}
+
+/* Whether a private class is among the scopes or the template arguments in `name`. */
+static bool mentions_private_class(DwarfReader *reader, const char *name, size_t length)
+{
+    Arena scratch = {0};
+    bool is_found = false;
+    for (size_t start = 0, end = 0; end < length && !is_found; start = ++end) {
+        while (end < length && is_word_char(name[end]) && !is_found) {
             while (is_word_char(name[end]))
                 end++;
-            const char *scope = arena_substring(scratch, name + start, end - start);
-            if ((reader->owns_standard || !is_standard_name(scope)) &&
-                is_private_class(reader, type_defined_as(reader, scope)))
-                return true;
+            const char *scope = arena_substring(&scratch, name + start, end - start);
+            is_found = (reader->owns_standard || !is_standard_name(scope)) &&
+                       is_private_class(reader, type_defined_as(reader, scope));
             end += starts_with(name + end, "::") ? strlen("::") : 0;
         }
     }
-    return false;
+    arena_release(&scratch);
+    return is_found;
 }
 
-/* Without headers, only the files that define its classes say that an export is for nobody. */
-static bool is_private_export(DwarfReader *reader, const Symbol *symbol,
-                              const CompiledSymbol *built)
+/* The class that a value is, or leads to. */
+static TypeId class_of_value(const TypeGraph *graph, TypeId id)
+{
+    while (type_at(graph, id)->target && type_at(graph, id)->kind != TYPE_FUNCTION)
+        id = type_at(graph, id)->target;
+    return id;
+}
+
+static bool depends_on_private_class(DwarfReader *reader, TypeId value)
+{
+    const Type *record = type_at(reader->types, class_of_value(reader->types, value));
+    return type_is_record(record) && record->name &&
+           mentions_private_class(reader, record->name, strlen(record->name));
+}
+
+/* Clients may be promised `Pointer<Impl>::reset()` by an `extern template`, and yet know nothing of
+ * what Impl is in it. Returns false if it takes such a thing by value, as they could not. */
+static bool read_around_private_classes(DwarfReader *reader, TypeId id)
+{
+    Type *function = type_at(reader->types, id);
+    if (function->kind != TYPE_FUNCTION)
+        return false;
+    for (uint32_t i = 0; i < type_edge_count(function); i++) {
+        TypeId value = *type_edge(function, i);
+        if (!depends_on_private_class(reader, value))
+            read_reached_records(reader, value, REACH_CLASS);
+        else if (type_is_record(type_resolved(reader->types, value)))
+            return false;
+    }
+    return true;
+}
+
+/* Without headers, only the files that define its classes say that an export is for nobody. Whoever
+ * gave a symbol a version meant it for somebody. */
+static void read_unless_private(DwarfReader *reader, const Symbol *symbol, CompiledSymbol *result)
 {
     const TypeGraph *graph = reader->types;
-    const Type *function = type_at(graph, built->type);
-    if (is_method_type(function) &&
-        is_private_class(
-            reader, type_resolve(graph, type_resolved(graph, function->members[0].type)->target)))
-        return true;
-    if (is_method_type(function) && !symbol->is_weak)
-        return false;
-    Arena scratch = {0};
-    const char *name = demangled_without_result(&scratch, symbol->name);
-    /* A public function may well take a handle to a private class. */
-    size_t length = symbol->is_weak ? strlen(name) : strcspn(name, "(");
-    bool is_private = mentions_private_class(reader, &scratch, name, length);
-    arena_release(&scratch);
-    return is_private;
+    const Type *function = type_at(graph, result->type);
+    bool is_method = is_method_type(function);
+    bool is_private =
+        is_method && is_private_class(reader, class_of_value(graph, function->members[0].type));
+    bool is_instance_over_private = false;
+    if (!is_private && (symbol->is_weak || !is_method)) {
+        Arena scratch = {0};
+        const char *name = demangled_without_result(&scratch, symbol->name);
+        /* A public function may well take a handle to a private class. */
+        is_private = mentions_private_class(reader, name, strcspn(name, "(<"));
+        is_instance_over_private = !is_private && symbol->is_weak && strchr(name, '<') &&
+                                   mentions_private_class(reader, name, strlen(name));
+        arena_release(&scratch);
+    }
+    if (is_instance_over_private)
+        is_private = !result->where.file || is_source_path(result->where.file->path) ||
+                     !read_around_private_classes(reader, result->type);
+    if (is_private && (symbol->is_weak || !symbol->version))
+        *result = (CompiledSymbol){.gap = GAP_NOT_ASKED, .is_private = true};
+    else if (!is_instance_over_private)
+        read_export(reader, symbol, result);
 }
 
 /* A vtable or typeinfo stands for its class, which may be all that tells of an exception or an
@@ -83,17 +131,6 @@ static void type_compiler_made(DwarfReader *reader, const Symbol *symbol, Compil
     else
         *result = (CompiledSymbol){.type = type ? type : ID_VOID,
                                    .where = type_at(reader->types, type)->where};
-}
-
-static void read_cxx_export(DwarfReader *reader, const Symbol *symbol, CompiledSymbol *result)
-{
-    if (!reader->options->header_types && is_private_export(reader, symbol, result))
-        *result = (CompiledSymbol){.gap = GAP_NOT_ASKED, .is_private = true};
-    /* A table is no object of its class. */
-    read_reached_records(reader,
-                         is_class_table(symbol->name) ? type_pointer(reader->types, result->type)
-                                                      : result->type,
-                         REACH_CLASS);
 }
 
 void read_cxx_api(Walk *walk)
@@ -116,7 +153,10 @@ void read_cxx_api(Walk *walk)
             continue;
         if (has_types && is_compiler_made(exports->items[i].name))
             type_compiler_made(reader, &exports->items[i], &results[i]);
-        read_cxx_export(reader, &exports->items[i], &results[i]);
+        if (reader->options->header_types)
+            read_export(reader, &exports->items[i], &results[i]);
+        else
+            read_unless_private(reader, &exports->items[i], &results[i]);
     }
     read_declared_classes(reader);
     /* Last, so that a class is no mere handle if the C++ side shows more of it. */

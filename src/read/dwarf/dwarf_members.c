@@ -141,6 +141,8 @@ void read_members(DwarfReader *reader, TypeId id)
     unsigned passing = origin_of(reader, id)->stated_passing;
     record->is_passed_by_address =
         passing ? passing == DW_CC_pass_by_reference : forbids_bitwise_copy(&reading.copying);
+    origin_of(reader, id)->runs_code =
+        passing ? record->is_passed_by_address : reading.copying.runs_code;
     pop_members(reader, first, record);
     record->layout_undetermined = false;
     record->align = reading.least_align;

@@ -22,6 +22,7 @@ typedef struct TypeOrigin {
     VtableShape vtable;
     uint32_t stated_align;
     uint16_t ways_reached; /* a bit for each reach, by value and not */
+    bool runs_code;        /* when it is copied or destroyed */
     bool is_settled;
     uint8_t stated_passing; /* DW_CC_pass_by_value or DW_CC_pass_by_reference; else 0 */
     bool is_operand;        /* an export takes it as `this` or by reference */

@@ -77,9 +77,10 @@ static void settle(DwarfReader *reader, TypeId id, unsigned depth)
                           !type_at(graph, part)->is_complete;
         uint32_t align = is_unknown ? alignment_of_unknown(graph, record, &record->members[i]) : 1;
         inferred = align > inferred ? align : inferred;
-        if (!origin_of(reader, id)->stated_passing)
-            record->is_passed_by_address |=
-                type_at(graph, part)->is_passed_by_address || is_unknown;
+        /* gcc does not mind a part whose constructors are only deleted. */
+        if ((origin_of(reader, part)->runs_code || is_unknown) &&
+            !origin_of(reader, id)->stated_passing)
+            record->is_passed_by_address = origin_of(reader, id)->runs_code = true;
     }
     VtableShape vtable = place_destructor(reader, record);
     origin_of(reader, id)->vtable = vtable;

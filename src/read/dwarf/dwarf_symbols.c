@@ -84,6 +84,8 @@ static void inherit(DieFacts *facts, const DieFacts *from)
     facts->type = facts->type.file ? facts->type : from->type;
     facts->convention = facts->convention ? facts->convention : from->convention;
     facts->alignment = facts->alignment ? facts->alignment : from->alignment;
+    facts->file_index = facts->file_index.is_present ? facts->file_index : from->file_index;
+    facts->line = facts->line ? facts->line : from->line;
     facts->is_external |= from->is_external;
     facts->is_prototyped |= from->is_prototyped;
     facts->origin = from->origin;

@@ -372,6 +372,20 @@ TypeId read_method_type(DwarfReader *reader, const Die *die, const DieFacts *fac
     return function_type(reader, die, facts, false);
 }
 
+/* clang places an explicit instance where it is asked for, and its members in the template. */
+static Location location_of_template(DwarfReader *reader, const Die *instance, Location stated)
+{
+    Location where = {0};
+    die_each_child (child, instance) {
+        DieFacts facts;
+        if (where.file || (child.tag != DW_TAG_member && child.tag != DW_TAG_subprogram))
+            continue;
+        die_read(&child, &facts);
+        where = entry_location(reader, &child, &facts);
+    }
+    return where.file && !is_source_path(where.file->path) ? where : stated;
+}
+
 static TypeId record_type(DwarfReader *reader, const Die *die, const DieFacts *facts)
 {
     TypeGraph *graph = reader->types;
@@ -393,6 +407,8 @@ static TypeId record_type(DwarfReader *reader, const Die *die, const DieFacts *f
                    .is_compiled = true,
                    .is_unread = !facts->is_declaration,
                    .where = entry_location(reader, die, facts)};
+    if (naming.key && strchr(naming.name, '<') && is_from_source_file(&record))
+        record.where = location_of_template(reader, die, record.where);
     /* The definition takes the place of a declaration, and is to be visited anew. */
     if (id)
         *type_at(graph, id) = record;

@@ -1,0 +1,268 @@
+/* Random class hierarchies, as we read them from debug info, must be what the compiler made of
+ * them.
+ *
+ * The oracle is a program of the same compiler that looks at no debug info. It takes sizes and
+ * offsets from the language, a slot from the pointer to the member function, and a destructor's
+ * from the vtable's word that a `delete` calls. A class is passed by address if a function is given
+ * the very object that its caller's expression made. ABICHECK_TEST_SEEDS=N tries N seeds in place
+ * of one. */
+#include "support/graphs.h"
+#include "support/scratch.h"
+
+#include "abicheck/model/class.h"
+#include "abicheck/read/snapshot/snapshot.h"
+
+#include <criterion/criterion.h>
+#include <stdlib.h>
+
+static Arena arena;
+
+static void finish(void)
+{
+    arena_release(&arena);
+    scratch_end();
+}
+
+TestSuite(random_classes, .init = scratch_begin, .fini = finish);
+
+enum { CLASSES = 40, MOST_BASES = 3, MOST_MEMBERS = 5 };
+
+#define PICK(state, array) ((array)[random_below(state, COUNT_OF(array))])
+
+typedef struct Class {
+    uint64_t ancestors;         /* a bit for each, and for itself */
+    uint64_t plain_ancestors;   /* those of which it has a copy of its own */
+    uint64_t virtual_ancestors; /* and those that it may share, with all that they hold */
+    Strings functions;          /* that it could override */
+    bool has_virtual_destructor;
+} Class;
+
+typedef struct Hierarchy {
+    uint64_t state;
+    Class classes[CLASSES];
+    Text header, library, oracle;
+} Hierarchy;
+
+static const char oracle_start[] =
+    "#include <stdint.h>\n"
+    "#include <stdio.h>\n"
+    "#include <string.h>\n"
+    "#include \"api.h\"\n"
+    "#define OFFSET(object, part) (long)((char *)(part) - (char *)&(object))\n"
+    "template <class F> long slot(F function) {\n"
+    "    uintptr_t words[2]; memcpy(words, &function, sizeof words);\n"
+    "    return words[0] / sizeof(void *); }\n"
+    "static long called;\n"
+    "template <int N> void mark() { called = N; }\n"
+    "template <int N> void fill(void (**table)()) {\n"
+    "    table[N] = mark<N>; if constexpr (N) fill<N - 1>(table); }\n"
+    "template <class T> long destructor_slot() {\n"
+    "    void (*table[96])(); fill<95>(table); void *object = table;\n"
+    "    delete (T *)&object; return called - 1; }\n"
+    "template <class T> bool is_same_object(T given) { return made == &given; }\n"
+    "int main() {\n";
+
+static unsigned below(Hierarchy *hierarchy, size_t limit)
+{
+    return random_below(&hierarchy->state, limit);
+}
+
+/* No class may occur twice in an object, or it could not be named there. */
+static bool may_derive(const Class *derived, const Class *base, unsigned index, bool is_virtual)
+{
+    uint64_t plain = is_virtual ? 0 : base->plain_ancestors;
+    uint64_t shared = is_virtual ? base->ancestors : base->virtual_ancestors;
+    return !(derived->ancestors & plain) && !(derived->plain_ancestors & shared) &&
+           !(derived->ancestors >> index & 1) &&
+           !(derived->virtual_ancestors & shared & ~(uint64_t)0xff);
+}
+
+static void add_bases(Hierarchy *hierarchy, unsigned index)
+{
+    Class *class = &hierarchy->classes[index];
+    const char *separator = " : ";
+    for (unsigned tries = index < 8 ? 0 : below(hierarchy, MOST_BASES + 1); tries; tries--) {
+        unsigned other = below(hierarchy, index);
+        const Class *base = &hierarchy->classes[other];
+        bool is_virtual = below(hierarchy, 4) == 0;
+        if (!may_derive(class, base, other, is_virtual))
+            continue;
+        class->ancestors |= base->ancestors;
+        class->plain_ancestors |= is_virtual ? 0 : base->plain_ancestors;
+        class->virtual_ancestors |= is_virtual ? base->ancestors : base->virtual_ancestors;
+        class->has_virtual_destructor |= base->has_virtual_destructor;
+        /* What two paths could both override would have no final overrider. */
+        for (size_t i = 0; !is_virtual && i < base->functions.count; i++)
+            vec_push(&arena, &class->functions, base->functions.items[i]);
+        text_printf(&hierarchy->header, "%s%sC%u", separator, is_virtual ? "virtual " : "", other);
+        separator = ", ";
+        if (!is_virtual)
+            text_printf(&hierarchy->oracle,
+                        "printf(\"C%u base C%u %%ld\\n\", OFFSET(o, (C%u *)&o));\n", index, other,
+                        other);
+    }
+}
+
+static void add_function(Hierarchy *hierarchy, unsigned index, const char *name)
+{
+    text_printf(&hierarchy->header, "virtual int %s(); ", name);
+    text_printf(&hierarchy->library, "int C%u::%s() { return 0; }\n", index, name);
+    text_printf(&hierarchy->oracle, "printf(\"C%u slot %s %%ld\\n\", slot(&C%u::%s));\n", index,
+                name, index, name);
+}
+
+static void add_destructor(Hierarchy *hierarchy, unsigned index)
+{
+    Class *class = &hierarchy->classes[index];
+    class->has_virtual_destructor |= below(hierarchy, 3) != 0;
+    text_printf(&hierarchy->header, "%s~C%u()%s; ", class->has_virtual_destructor ? "virtual " : "",
+                index, below(hierarchy, 2) ? " {}" : " = default");
+    if (class->has_virtual_destructor)
+        text_printf(&hierarchy->oracle,
+                    "printf(\"C%u slot ~C%u %%ld\\n\", destructor_slot<C%u>());\n", index, index,
+                    index);
+}
+
+static void add_copying(Hierarchy *hierarchy, unsigned index)
+{
+    static const char *const members[] = {"Self(const Self &) {}",
+                                          "Self(const Self &) = default;",
+                                          "Self(const Self &) = delete;",
+                                          "Self(Self &&) = default;",
+                                          "Self &operator=(Self &&);",
+                                          "Self &operator=(const Self &);",
+                                          "template <class T> Self(T &&) {}",
+                                          "Self(const Self &) = delete; Self(Self &&) = default;"};
+    text_printf(&hierarchy->header, "\n#define Self C%u\n%s\n#undef Self\n", index,
+                PICK(&hierarchy->state, members));
+}
+
+static void add_members(Hierarchy *hierarchy, unsigned index)
+{
+    static const char *const scalars[] = {"char", "short", "int", "long", "double", "long double"};
+    Class *class = &hierarchy->classes[index];
+    size_t inherited = class->functions.count;
+    bool has_destructor = false;
+    bool has_copying = false;
+    bool has_override = false;
+    for (unsigned i = below(hierarchy, MOST_MEMBERS + 1); i; i--) {
+        unsigned kind = below(hierarchy, 10);
+        const char *name = formatted("m%u_%u", index, i);
+        if (kind == 0 && !has_destructor) {
+            has_destructor = true;
+            add_destructor(hierarchy, index);
+        } else if (kind == 1 && !has_copying) {
+            has_copying = true;
+            add_copying(hierarchy, index);
+        } else if (kind == 2 && inherited && !has_override) {
+            has_override = true;
+            add_function(hierarchy, index, class->functions.items[below(hierarchy, inherited)]);
+        } else if (kind < 5 && index % 2) {
+            vec_push(&arena, &class->functions, name);
+            add_function(hierarchy, index, name);
+        } else {
+            const char *type = kind == 5 && index ? formatted("C%u", below(hierarchy, index))
+                                                  : PICK(&hierarchy->state, scalars);
+            text_printf(&hierarchy->header, "%s %s; ", type, name);
+            text_printf(&hierarchy->oracle, "printf(\"C%u field %s %%ld\\n\", OFFSET(o, &o.%s));\n",
+                        index, name, name);
+        }
+    }
+}
+
+static void add_class(Hierarchy *hierarchy, unsigned index)
+{
+    text_printf(&hierarchy->header, "struct C%u", index);
+    text_printf(&hierarchy->oracle,
+                "{ C%u o; printf(\"C%u size %%zu align %%zu by-address %%d\\n\", sizeof o, "
+                "alignof(C%u), is_same_object(C%u()));\n",
+                index, index, index, index);
+    add_bases(hierarchy, index);
+    text_printf(&hierarchy->header, " { C%u(); ", index);
+    text_printf(&hierarchy->library, "C%u::C%u() { made = this; }\n", index, index);
+    add_members(hierarchy, index);
+    text_add(&hierarchy->header, "};\n");
+    text_add(&hierarchy->oracle, "}\n");
+    hierarchy->classes[index].ancestors |= (uint64_t)1 << index;
+    hierarchy->classes[index].plain_ancestors |= (uint64_t)1 << index;
+}
+
+static void generate(uint64_t seed)
+{
+    Hierarchy hierarchy = {
+        .state = seed, .header.arena = &arena, .library.arena = &arena, .oracle.arena = &arena};
+    for (unsigned i = 0; i < CLASSES; i++)
+        add_class(&hierarchy, i);
+    write_file("api.h", formatted("inline void *made;\n%s", text_string(&hierarchy.header)));
+    write_file("lib.cpp", formatted("#include \"api.h\"\n%s", text_string(&hierarchy.library)));
+    write_file("oracle.cpp", formatted("%s%s}\n", oracle_start, text_string(&hierarchy.oracle)));
+}
+
+/* In the oracle's words. */
+static void describe(Text *text, const TypeGraph *graph, const Type *class)
+{
+    text_printf(text, "%s size %u align %u by-address %d\n", class->name, (unsigned)class->size,
+                class->align, class->is_passed_by_address);
+    for (const Member *member = class->members; member < class->members + class->member_count;
+         member++) {
+        unsigned offset = member_has_offset(member) ? (unsigned)member->bit_offset / 8 : 0;
+        if (member->kind == MEMBER_BASE)
+            text_printf(text, "%s base %s %u\n", class->name, type_at(graph, member->type)->name,
+                        offset);
+        else if (member->kind == MEMBER_VIRTUAL_FUNCTION)
+            text_printf(text, "%s slot %s %u\n", class->name, member->name, member->slot);
+        else if (member->kind == MEMBER_FIELD && !same_string(member->name, VTABLE_POINTER))
+            text_printf(text, "%s field %s %u\n", class->name, member->name, offset);
+    }
+}
+
+static Strings sorted_lines(const char *text)
+{
+    Strings lines = split_string(&arena, text, "\n");
+    strings_sort(&lines);
+    return lines;
+}
+
+static Strings our_lines(void)
+{
+    Run run = RUN_TOOL("snapshot", "lib.so", "-o", "lib.abi");
+    require_success(run);
+    const char *snapshot = read_file("lib.abi");
+    Error error = {0};
+    const Abi *abi = snapshot_read(
+        &arena, source_file_from(&arena, "lib.abi", snapshot, strlen(snapshot), &error), &error);
+    cr_assert_not_null(abi, "%s", error.message);
+    Text text = {.arena = &arena};
+    vec_each (type, &abi->types->nodes)
+        if (type_is_record(*type))
+            describe(&text, abi->types, *type);
+    return sorted_lines(text_string(&text));
+}
+
+static void expect_agreement(const char *compiler, uint64_t seed)
+{
+    require_success(
+        RUN(compiler, "-std=c++17", "-g", "-w", "-fPIC", "-shared", "lib.cpp", "-o", "lib.so"));
+    require_success(RUN(compiler, "-std=c++17", "-w", "oracle.cpp", "./lib.so", "-o", "oracle"));
+    Run oracle = RUN("./oracle");
+    require_success(oracle);
+    Strings theirs = sorted_lines(oracle.output);
+    Strings ours = our_lines();
+    cr_assert_gt(theirs.count, CLASSES, "%s", oracle.output);
+    cr_expect_eq(ours.count, theirs.count);
+    for (size_t i = 0; i < ours.count && i < theirs.count; i++)
+        cr_assert_str_eq(ours.items[i], theirs.items[i], "seed %u, %s: `%s`, not `%s`, in\n%s",
+                         (unsigned)seed, compiler, theirs.items[i], ours.items[i],
+                         read_file("api.h"));
+}
+
+Test(random_classes, gcc_and_clang_agree_with_what_is_read)
+{
+    const char *asked = getenv("ABICHECK_TEST_SEEDS");
+    uint64_t seeds = asked ? strtoul(asked, NULL, 10) : 1;
+    for (uint64_t seed = 1; seed <= seeds; seed++) {
+        generate(seed);
+        expect_agreement("g++", seed);
+        expect_agreement("clang++", seed);
+    }
+}
