@@ -17,6 +17,7 @@ typedef struct ReleaseHeader {
     /* For header_owners.c. */
     Indexes owners; /* of the pairs */
     bool declares_exports;
+    bool declares_cxx; /* some of those exports are mangled */
 } ReleaseHeader;
 
 typedef struct HeaderGraph {

@@ -9,6 +9,8 @@
  * A library gets the same headers on both sides, so that a change of owner is no removal. */
 #include "header_graph.h"
 
+#include "abicheck/load/folder.h"
+
 typedef struct Owners {
     Arena *arena;
     Releases *releases;
@@ -82,22 +84,23 @@ static bool is_plugin(const Owners *owners, uint32_t index)
            !lies_in_library_folder(binary->inner);
 }
 
-/* A host's header declares its plugins' entry points too, and is the host's. */
+/* A name that several plugins export is an entry point, and its header is their host's. */
+static bool add_exporters(const Owners *owners, ReleaseHeader *header, const Indexes *exporters)
+{
+    for (size_t i = 0; exporters && i < exporters->count; i++)
+        if (exporters->count == 1 || !is_plugin(owners, exporters->items[i]))
+            add_index(owners->arena, &header->owners, exporters->items[i]);
+    return exporters != NULL;
+}
+
 static void find_exporters(const Owners *owners, ReleaseHeader *header)
 {
-    Indexes all = {0};
     vec_each (name, &header->glance.names)
-        add_indexes(owners->arena, &all, map_get(&owners->by_export, *name));
-    bool declares_c = all.count > 0;
-    vec_each (name, &header->glance.heads)
-        if (!declares_c)
-            add_indexes(owners->arena, &all, map_get(&owners->by_scope, *name));
-    vec_each (index, &all)
-        if (!is_plugin(owners, *index))
-            vec_push(owners->arena, &header->owners, *index);
-    if (!header->owners.count)
-        header->owners = all;
-    header->declares_exports = all.count > 0;
+        add_exporters(owners, header, map_get(&owners->by_export, *name));
+    if (!header->owners.count || header_kind(header->name) == HEADER_CXX)
+        vec_each (name, &header->glance.heads)
+            header->declares_cxx |= add_exporters(owners, header, map_get(&owners->by_scope, *name));
+    header->declares_exports = header->owners.count > 0;
 }
 
 static void hand_down(Arena *arena, ReleaseHeader *top)
@@ -128,13 +131,18 @@ static void vote(Arena *arena, Poll *poll, const Indexes *owners)
     }
 }
 
-/* An umbrella joins the library that most of what it includes is of. */
-static void join_includes(Arena *arena, ReleaseHeader *header, bool only_refusing)
+static void join_refusing_includes(Arena *arena, ReleaseHeader *header)
+{
+    vec_each (included, &header->includes)
+        if ((*included)->glance.may_stop && (*included)->declares_exports)
+            add_indexes(arena, &header->owners, &(*included)->owners);
+}
+
+static void join_most_includes(Arena *arena, ReleaseHeader *header)
 {
     Poll poll = {0};
     vec_each (included, &header->includes)
-        if (!only_refusing || ((*included)->glance.may_stop && (*included)->declares_exports))
-            vote(arena, &poll, &(*included)->owners);
+        vote(arena, &poll, &(*included)->owners);
     if (poll.votes.count)
         add_index(arena, &header->owners, poll.winner);
 }
@@ -173,13 +181,13 @@ static void find_owners(const Owners *owners, const ReleaseHeaders *headers)
         find_exporters(owners, *header);
     vec_each (header, headers)
         if (!(*header)->declares_exports)
-            join_includes(arena, *header, true);
+            join_refusing_includes(arena, *header);
     vec_each (header, headers)
         hand_down(arena, *header);
     Map folders = count_by_folder(arena, headers);
     vec_each (header, headers) {
         if (!(*header)->owners.count)
-            join_includes(arena, *header, false);
+            join_most_includes(arena, *header);
         join_folder(arena, *header, &folders);
         hand_down(arena, *header);
     }
@@ -187,6 +195,7 @@ static void find_owners(const Owners *owners, const ReleaseHeaders *headers)
 
 static void give_header(Arena *arena, Side *side, const ReleaseHeader *header)
 {
+    side->has_cxx_api |= header->declares_cxx;
     vec_push(arena, &side->chosen_headers, header->found->path);
     if (!strings_contain(&side->headers, header->found->folder))
         vec_push(arena, &side->headers, header->found->folder);
@@ -227,8 +236,10 @@ void share_out_headers(Loader *loader, const Release sides[2], Releases *release
         Strings folders = {0};
         map_each (folder, &graphs[side].include_dirs)
             vec_push(arena, &folders, arena_string(arena, folder->key));
-        vec_each (pair, &releases->pairs)
+        vec_each (pair, &releases->pairs) {
             pair->sides[side].include_dirs = folders;
+            pair->sides[side].has_cxx_api |= pair->sides[1 - side].has_cxx_api;
+        }
     }
     arena_release(&scratch);
 }

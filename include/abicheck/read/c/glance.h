@@ -6,8 +6,8 @@
 
 typedef struct HeaderGlance {
     Strings includes;
-    /* The identifiers outside every body, each once. Among them are those of all that it declares,
-     * even through a macro. */
+    /* The identifiers outside every body, each once, but for parameters' names. Among them are
+     * those of what it declares, even through a macro. */
     Strings names;
     Strings heads; /* those of them that stand before parameters, a body or a list of bases */
     bool may_stop; /* it has an #error, as one does that only its umbrella may include */
