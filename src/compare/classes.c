@@ -49,6 +49,28 @@ void list_bases(Arena *arena, const TypeGraph *graph, const Type *record, bool w
     }
 }
 
+static uint32_t count_bases(const TypeGraph *graph, TypeId id, bool *has_unknown)
+{
+    const Type *record = type_at(graph, id);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < record->member_count; i++) {
+        const Member *member = &record->members[i];
+        count += member_is_base(member);
+        *has_unknown |=
+            member_is_base(member) && type_resolved(graph, member->type)->kind == TYPE_UNKNOWN;
+    }
+    return count;
+}
+
+bool are_bases_spelled_apart(const Comparison *comparison, const Pair *pair)
+{
+    bool had_unknown = false;
+    bool has_unknown = false;
+    return count_bases(comparison->before, pair->before, &had_unknown) ==
+               count_bases(comparison->after, pair->after, &has_unknown) &&
+           had_unknown != has_unknown;
+}
+
 Member *base_as_field(Arena *arena, const TypeGraph *graph, const Member *base)
 {
     Member *field = arena_clone(arena, base, sizeof *base);
@@ -73,6 +95,8 @@ static void compare_bases(Classes *classes)
 {
     Comparison *comparison = classes->comparison;
     Map new_bases = {0};
+    if (are_bases_spelled_apart(comparison, classes->pair))
+        return;
     list_bases(&classes->scratch, comparison->after, classes->after, true, &new_bases);
     for (uint32_t i = 0; i < classes->before->member_count; i++) {
         const Member *old = &classes->before->members[i];
@@ -261,6 +285,43 @@ static void compare_functions_of(Classes *classes)
     }
 }
 
+static bool has_unknown_ancestor(Arena *arena, const TypeGraph *graph, const Type *record)
+{
+    Map bases = {0};
+    list_bases(arena, graph, record, true, &bases);
+    map_each (entry, &bases)
+        if (type_resolved(graph, ((const Member *)entry->value)->type)->kind == TYPE_UNKNOWN)
+            return true;
+    return false;
+}
+
+/* A name to the class's own function, or to NULL if it has several. */
+static Map own_functions(Arena *arena, const Vtable *table)
+{
+    Map functions = {0};
+    vec_each (function, &table->functions)
+        if (function->is_own && !map_add(arena, &functions, function->member->name, function))
+            map_put(arena, &functions, function->member->name, NULL);
+    return functions;
+}
+
+/* An outline cannot tell which functions a base of unknown members makes virtual, where debug info
+ * lists them all. Only those that both surely have are compared. */
+static void compare_shared_functions(Classes *classes)
+{
+    Map olds = own_functions(&classes->scratch, &classes->old);
+    Map news = own_functions(&classes->scratch, &classes->new);
+    map_each (entry, &olds) {
+        Virtual *old = entry->value;
+        if (old)
+            pair_up(old, map_get(&news, entry->key));
+        if (old && old->match)
+            compare_match(classes, old, NULL);
+    }
+    add_difference(classes->comparison, classes->pair, (Site){0}, UNDETERMINED,
+                   "one side knows a base by name only", NULL);
+}
+
 void compare_classes(Comparison *comparison, Pair *pair)
 {
     Classes classes = {.comparison = comparison,
@@ -274,7 +335,12 @@ void compare_classes(Comparison *comparison, Pair *pair)
         old_primary && new_primary && same_string(old_primary->name, new_primary->name);
     list_functions(&classes.scratch, comparison->before, classes.before, &classes.old);
     list_functions(&classes.scratch, comparison->after, classes.after, &classes.new);
-    match_functions(&classes);
-    compare_functions_of(&classes);
+    if (has_unknown_ancestor(&classes.scratch, comparison->before, classes.before) !=
+        has_unknown_ancestor(&classes.scratch, comparison->after, classes.after)) {
+        compare_shared_functions(&classes);
+    } else {
+        match_functions(&classes);
+        compare_functions_of(&classes);
+    }
     arena_release(&classes.scratch);
 }

@@ -27,6 +27,12 @@ bool lacks_members(const TypeGraph *graph, TypeId id);
 /* Whether the two meet in a named type that is compared, and reported, on its own. */
 bool meet_in_named_type(const Comparison *comparison, TypeId before, TypeId after);
 
+/* standard_types.c */
+/* Whether they cannot be one type, although one or both are known by name only. */
+bool standard_names_differ(const Type *first, const Type *second);
+/* Whether a header's name for a standard type or an instance is what the compiler resolved. */
+bool is_same_cxx_name(const Type *declared, const Type *built);
+
 /* functions.c */
 void compare_functions(Comparison *comparison, Pair *pair);
 
@@ -54,6 +60,8 @@ void list_bases(Arena *arena, const TypeGraph *graph, const Type *record, bool w
                 Map *names);
 
 /* A copy that is named "base kit::Shape". */
+/* Whether one side knows a base by name only, and the other has as many, all resolved. */
+bool are_bases_spelled_apart(const Comparison *comparison, const Pair *pair);
 Member *base_as_field(Arena *arena, const TypeGraph *graph, const Member *base);
 
 /* standard.c */

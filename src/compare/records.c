@@ -33,6 +33,7 @@ typedef struct Records {
     uint64_t reserved_from, reserved_to; /* the bits that reserved members gave up */
     bool has_offsets;
     bool gains_members;
+    bool skips_bases, skips_vptr; /* where an outline meets what a compiler has resolved */
 } Records;
 
 static void flatten(Records *records, const TypeGraph *graph, const Type *record, uint64_t start,
@@ -40,7 +41,11 @@ static void flatten(Records *records, const TypeGraph *graph, const Type *record
 {
     Arena *arena = &records->scratch;
     RecordLeaves found = class_leaves(arena, graph, record, &records->shared_bases);
-    vec_each (leaf, &found)
+    vec_each (leaf, &found) {
+        if (leaf->member->kind == MEMBER_BASE
+                ? records->skips_bases
+                : records->skips_vptr && same_string(leaf->member->name, VTABLE_POINTER))
+            continue;
         vec_push(arena, &leaves->all,
                  (Leaf){.member = leaf->member->name ? leaf->member
                                                      : base_as_field(records->comparison->arena,
@@ -48,6 +53,13 @@ static void flatten(Records *records, const TypeGraph *graph, const Type *record
                         .offset = start + leaf->offset,
                         .width = leaf->width,
                         .is_alternative = leaf->is_alternative});
+    }
+}
+
+static bool has_base(const Type *record)
+{
+    return has_member_of_kind(record, MEMBER_BASE) ||
+           has_member_of_kind(record, MEMBER_VIRTUAL_BASE);
 }
 
 static void find_shared_bases(Records *records)
@@ -56,9 +68,21 @@ static void find_shared_bases(Records *records)
     Map new = {0};
     list_bases(&records->scratch, records->comparison->before, records->before, false, &old);
     list_bases(&records->scratch, records->comparison->after, records->after, false, &new);
+    records->skips_bases = are_bases_spelled_apart(records->comparison, records->pair);
+    records->skips_vptr =
+        !records->has_offsets && has_base(records->before) && has_base(records->after);
     map_each (entry, &old)
-        if (map_has(&new, entry->key))
+        if (map_has(&new, entry->key) || records->skips_bases)
             map_add(&records->scratch, &records->shared_bases, entry->key, NULL);
+    map_each (entry, &new)
+        if (records->skips_bases)
+            map_add(&records->scratch, &records->shared_bases, entry->key, NULL);
+}
+
+/* Whether all their members are known, as in C++, although some of the sizes are not. */
+static bool are_outlined(const Records *records)
+{
+    return records->before->is_compiled && records->after->is_compiled;
 }
 
 static const char *position_text(Arena *arena, const Leaf *leaf)
@@ -302,6 +326,16 @@ static bool find_regrouped(Records *records, Leaf *old, Leaf *new)
     return true;
 }
 
+/* Without offsets: the new leaf that has the old one's rank, if no other has claimed it. */
+static Leaf *leaf_of_same_rank(Records *records, const Leaf *old)
+{
+    if (records->has_offsets || records->old.all.count != records->new.all.count ||
+        !are_outlined(records) || old->member->kind != MEMBER_FIELD)
+        return NULL;
+    Leaf *new = &records->new.all.items[old - records->old.all.items];
+    return new->match || new->member->kind != MEMBER_FIELD ? NULL : new;
+}
+
 static void explain_missing(Records *records, Leaf *old, Leaf **last_unmatched)
 {
     Leaf *new = leaf_in_place_of(records, old);
@@ -311,7 +345,8 @@ static void explain_missing(Records *records, Leaf *old, Leaf **last_unmatched)
     } else if (old->is_regrouped || find_wrapped(records, old, *last_unmatched) ||
                find_regrouped(records, old, new)) {
         return;
-    } else if (new != NULL && could_be_renamed(old, new)) {
+    } else if ((new != NULL &&could_be_renamed(old, new)) ||
+               (new = leaf_of_same_rank(records, old))) {
         new->match = old;
         differ(records, MEMBER_RENAMED, old, new);
         compare_leaves(records, old, new);
@@ -366,6 +401,24 @@ static bool has_unknown_part(const TypeGraph *graph, const Type *record)
     return false;
 }
 
+/* Padding might hold a new member, but nothing shows that it does. */
+static void assume_growth(Records *records)
+{
+    Pair *pair = records->pair;
+    bool follows_new_member = false;
+    vec_each (leaf, &records->new.all) {
+        const Type *type = type_resolved(records->comparison->after, leaf->member->type);
+        pair->moves_members |= follows_new_member && leaf->match;
+        follows_new_member |=
+            !leaf->match && !leaf->is_alternative && !leaf->member->is_conditional &&
+            (leaf->member->kind == MEMBER_FIELD || !type->is_complete || type->size > 1);
+    }
+    pair->is_resized = follows_new_member;
+    if (pair->is_resized)
+        add_difference(records->comparison, pair, (Site){0}, DIFFERENT_SIZE, "undetermined",
+                       "that and a new member");
+}
+
 static void compare_extents(Records *records)
 {
     Comparison *comparison = records->comparison;
@@ -374,6 +427,8 @@ static void compare_extents(Records *records)
     if (!records->has_offsets)
         add_difference(comparison, records->pair, (Site){0}, UNDETERMINED,
                        "its layout hangs on something unknown", NULL);
+    if (!records->has_offsets && are_outlined(records) && comparison->mode == COMPARE_RELEASES)
+        assume_growth(records);
     if (!records->has_offsets)
         return;
     records->pair->is_resized = before->size != after->size;

@@ -89,7 +89,10 @@ static void compare_tagged(const Descent *descent, TypeId before, TypeId after)
     const Type *second = type_resolved(comparison->after, after);
     const char *old_name = tag_or_alias(comparison->before, before, descent->alias);
     const char *new_name = tag_or_alias(comparison->after, after, descent->alias);
-    if (!same_string(old_name, new_name)) {
+    /* In C++, gcc goes past the typedef that names a struct without a tag. */
+    bool lacks_alias = (!old_name || !new_name) && !first->name && !second->name &&
+                       first->is_compiled && second->is_compiled;
+    if (!same_string(old_name, new_name) && !lacks_alias) {
         if (is_other_standard_class(comparison, first, second)) {
             differ(descent, DIFFERENT_HANDLE);
             return;
@@ -288,9 +291,12 @@ static void compare_resolved(Descent descent, TypeId before, TypeId after)
         first->kind == second->kind || (type_is_record(first) && type_is_record(second) &&
                                         (type_is_opaque(first) || type_is_opaque(second)));
     if (first->kind == TYPE_UNKNOWN || second->kind == TYPE_UNKNOWN) {
+        if (comparison->mode == COMPARE_BUILD && is_same_cxx_name(first, second))
+            return;
         /* C++ lets a struct be named without its keyword. */
         if (!first->name || !same_string(first->name, second->name))
-            differ(&descent, UNDETERMINED);
+            differ(&descent,
+                   standard_names_differ(first, second) ? DIFFERENT_REPRESENTATION : UNDETERMINED);
         else if (comparison->mode != COMPARE_COPIES)
             link_pair(comparison, descent.pair, descent.site, first_id, second_id, NULL);
     } else if (is_address(first) && is_address(second)) {
@@ -345,6 +351,10 @@ static bool is_handle(const TypeGraph *graph, TypeId id)
 
 void compare_unknowns(Comparison *comparison, Pair *pair)
 {
+    if (comparison->mode == COMPARE_BUILD &&
+        is_same_cxx_name(type_at(comparison->before, pair->before),
+                         type_at(comparison->after, pair->after)))
+        return;
     if (comparison->mode != COMPARE_COPIES && !is_handle(comparison->before, pair->before) &&
         !is_handle(comparison->after, pair->after))
         add_difference(comparison, pair, (Site){0}, UNDETERMINED, "it is known by name only", NULL);

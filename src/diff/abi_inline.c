@@ -2,6 +2,7 @@
  * change here breaks it by itself; whether the library still agrees with that copy is for a
  * reviewer to say. */
 #include "abi_rules.h"
+#include "abi_signatures.h"
 
 static const char *const nouns[INLINE_KIND_COUNT] = {
     [INLINE_FUNCTION] = "inline function",
@@ -17,10 +18,12 @@ static Finding *add_inline_change(AbiRules *rules, Outcome outcome, const Inline
                       nouns[code->kind], code->name, what);
 }
 
-/* By C's custom, a header's own helpers start or end with an underscore. */
-static bool is_helper(const char *name)
+/* By custom, a header's own helpers start or end with an underscore, or lie in such a namespace. */
+static bool is_helper(const InlineCode *code)
 {
-    return name[0] == '_' || ends_with(name, "_");
+    const char *name = code->name;
+    return code->is_private || name[0] == '_' || ends_with(name, "_") || strstr(name, "::_") ||
+           strstr(name, "detail::") || strstr(name, "internal::");
 }
 
 static void compare_bodies(AbiRules *rules, const InlineCode *old, const InlineCode *new)
@@ -51,7 +54,7 @@ static void explain_missing(AbiRules *rules, const InlineCode *old, const Map *d
                           "is removed, and may not have been defined");
     else
         add_removal(
-            rules, is_helper(old->name) ? OUTCOME_COMPATIBLE : OUTCOME_SOURCE_BREAK, old->name,
+            rules, is_helper(old) ? OUTCOME_COMPATIBLE : OUTCOME_SOURCE_BREAK, old->name,
             old->is_beta, old->where,
             arena_printf(rules->arena, "the %s %s is removed", nouns[old->kind], old->name));
 }
@@ -81,7 +84,7 @@ void compare_inline_code(AbiRules *rules)
     Map declared = {0};
     vec_each (entry, &rules->new->entries)
         if (entry->is_declared)
-            map_add(rules->arena, &declared, entry->symbol.name, NULL);
+            map_add(rules->arena, &declared, plain_name_of(rules->arena, entry), NULL);
     vec_each (old, olds) {
         const InlineCode *new = map_get(&new_code, old->name);
         if (new)
@@ -90,6 +93,6 @@ void compare_inline_code(AbiRules *rules)
             explain_missing(rules, old, &declared);
     }
     vec_each (new, &rules->new->inline_code)
-        if (!map_has(&old_code, new->name) && !is_helper(new->name))
+        if (!map_has(&old_code, new->name) && !is_helper(new))
             add_inline_change(rules, OUTCOME_COMPATIBLE, new, new->where, "is added");
 }

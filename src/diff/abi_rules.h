@@ -65,6 +65,7 @@ void compare_build_flags(AbiRules *rules);
 void compare_symbols(AbiRules *rules);
 void compare_ordinals(AbiRules *rules);
 void compare_public_types(AbiRules *rules);
+void compare_used_templates(AbiRules *rules);
 void compare_constants(AbiRules *rules);
 void compare_inline_code(AbiRules *rules);
 void compare_deprecations(AbiRules *rules);

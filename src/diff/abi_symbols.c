@@ -1,5 +1,6 @@
 /* Matches old symbols to new ones as the dynamic linker would. */
 #include "abi_rules.h"
+#include "abi_signatures.h"
 
 #include "abicheck/base/path.h"
 #include "abicheck/model/cxx_symbol.h"
@@ -17,6 +18,7 @@ typedef struct Matching {
     AbiRules *rules;
     Map by_version, defaults, oldest; /* to the new side's entries */
     Map nodes;                        /* the versions that the new side defines */
+    Signatures signatures;            /* if a side has no library */
     bool *is_matched;
     size_t passed_over; /* under --declared-only */
     Map groups;         /* what changed, to its SymbolGroup */
@@ -64,7 +66,7 @@ bool is_compared(Arena *arena, const Abi *abi, const Entry *entry)
 static bool is_stray(const Abi *abi, const Entry *entry)
 {
     return abi->has_headers && !entry->is_declared && entry->symbol.is_default &&
-           !is_mangled(entry->symbol.name);
+           !is_cxx_entry(entry);
 }
 
 bool is_outside_api(const AbiRules *rules, const Entry *entry)
@@ -177,6 +179,20 @@ static void compare_binding(Matching *matching, const Entry *old, const Entry *n
                      "symbols have another default version, and still serve old clients", old);
 }
 
+static void compare_offers(Matching *matching, const Entry *old, const Entry *new)
+{
+    AbiRules *rules = matching->rules;
+    bool is_withdrawn = new->offer == OFFER_NONE || new->offer == OFFER_PRIVATE ||
+                        new->offer == OFFER_THROUGH_INLINE;
+    if (old->offer == OFFER_PUBLIC && is_withdrawn && rules->new->has_headers &&
+        rules->old->has_headers)
+        add_removal(rules, OUTCOME_SOURCE_BREAK, old->symbol.name, old->is_beta, old->where,
+                    arena_printf(rules->arena, "%s is %s",
+                                 demangled(rules->arena, old->symbol.name),
+                                 new->offer == OFFER_NONE ? "still exported, and no longer declared"
+                                                          : "now private"));
+}
+
 static void compare_standing(Matching *matching, const Entry *old, const Entry *new)
 {
     AbiRules *rules = matching->rules;
@@ -184,7 +200,9 @@ static void compare_standing(Matching *matching, const Entry *old, const Entry *
     const Symbol *second = &new->symbol;
     if (rules->old->has_library && rules->new->has_library)
         compare_binding(matching, old, new);
-    if (old->is_declared && rules->new->has_headers && !new->is_declared && second->is_default)
+    if (old->offer || new->offer)
+        compare_offers(matching, old, new);
+    else if (old->is_declared && rules->new->has_headers && !new->is_declared && second->is_default)
         add_removal(rules, OUTCOME_SOURCE_BREAK, first->name, old->is_beta, old->where,
                     arena_printf(rules->arena, "%s is still exported, and no longer declared",
                                  first->name));
@@ -241,6 +259,14 @@ static bool may_be_extern_template(const AbiRules *rules, const Entry *entry)
            cxx_name_of_symbol(rules->arena, entry->symbol.name).has_arguments;
 }
 
+static const char *why_no_client_needs(const Entry *lost)
+{
+    if (lost->offer == OFFER_COPY)
+        return "copies of inline code, which clients have too, are gone";
+    return lost->offer == OFFER_PRIVATE ? "private members, which no inline code names, are gone"
+                                        : "leaked C++ symbols, which no header offered, are gone";
+}
+
 static void add_lost(Matching *matching, const Entry *old)
 {
     AbiRules *rules = matching->rules;
@@ -257,8 +283,7 @@ static void add_lost(Matching *matching, const Entry *old)
                      "template`",
                      old);
     } else if (is_leak(rules->arena, abi, old)) {
-        add_to_group(matching, OUTCOME_COMPATIBLE,
-                     "leaked C++ symbols, which no header offered, are gone", old);
+        add_to_group(matching, OUTCOME_COMPATIBLE, why_no_client_needs(old), old);
     } else if (!rules->new->has_library && old->where.file &&
                old->where.file->is_public &&may_be_unread(rules, old->where)) {
         /* Not from a snapshot, or one missing config.h would excuse every lost function. */
@@ -290,12 +315,40 @@ static void add_lost(Matching *matching, const Entry *old)
     }
 }
 
+static void match_by_signature(Matching *matching, const Entry *old)
+{
+    AbiRules *rules = matching->rules;
+    SignatureMatch match = match_signature(&matching->signatures, old);
+    vec_each (new, &match.entries)
+        matching->is_matched[*new - rules->new->entries.items] = true;
+    const Entry *found = match.entries.count ? match.entries.items[0] : NULL;
+    /* An `extern template class` stands for all its members, and has none of their types. */
+    if (found && (found->symbol.kind == SYMBOL_UNTYPED || old->symbol.kind == SYMBOL_UNTYPED))
+        return;
+    bool is_needed = !is_leak(rules->arena, rules->old, old);
+    if (found && (found->is_declared || !found->offer))
+        compare_entries(matching, old, found);
+    else if (found && is_needed)
+        compare_offers(matching, old, found);
+    else if (match.kind == SIGNATURE_LOST && is_needed)
+        add_lost(matching, old);
+    else if (match.kind == SIGNATURE_UNSURE && is_needed)
+        add_to_group(matching, OUTCOME_UNDETERMINED,
+                     "C++ symbols cannot be told from headers alone; only two libraries can show "
+                     "whether they remain",
+                     old);
+}
+
 static void match_old(Matching *matching, const Entry *old)
 {
     AbiRules *rules = matching->rules;
     bool has_versions = rules->old->has_library && rules->new->has_library;
     if (!has_versions && !old->symbol.is_default)
         return;
+    if (!has_versions && is_cxx_entry(old) && rules->old->offers_cxx) {
+        match_by_signature(matching, old);
+        return;
+    }
     const Entry *exact = has_versions ? find_bound(matching, &old->symbol) : NULL;
     const Entry *new = exact ? exact : find_other_version(matching, &old->symbol);
     if (new && !exact && has_versions && old->symbol.version &&
@@ -335,6 +388,8 @@ void compare_symbols(AbiRules *rules)
         map_add(rules->arena, &matching.nodes, node->name, NULL);
     vec_each (entry, &abi->entries)
         index_entry(&matching, entry);
+    if (rules->old->offers_cxx && (!rules->old->has_library || !abi->has_library))
+        matching.signatures = index_signatures(rules->arena, abi);
     bool has_cxx_api = rules->old->has_headers && rules->old->offers_cxx;
     vec_each (entry, &rules->old->entries) {
         if (!is_in_scope(rules, entry))
@@ -345,6 +400,10 @@ void compare_symbols(AbiRules *rules)
     }
     vec_each (entry, &abi->entries) {
         bool is_comparable = rules->old->has_library || entry->is_declared;
+        /* No declaration names a vtable or a thunk, and a private one may well have no symbol. */
+        if (entry->offer && !rules->old->has_library)
+            is_comparable &= has_declaration_of_its_own(rules->arena, entry);
+        is_comparable &= abi->has_library || entry->is_declared;
         if (!matching.is_matched[entry - abi->entries.items] && is_in_scope(rules, entry) &&
             is_comparable)
             add_to_group(&matching, OUTCOME_COMPATIBLE,

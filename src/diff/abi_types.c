@@ -68,7 +68,9 @@ static void report_unpaired(AbiRules *rules, const Abi *abi, const bool *is_pair
         const Type *type = type_at(abi->types, id);
         bool is_listed = type->kind != TYPE_FUNCTION &&
                          (type->name || (type->kind == TYPE_ENUM && type->member_count && is_new));
-        if (!type->is_public || !is_listed || is_paired[id])
+        /* An instance of a template is there only while the library uses it. */
+        is_listed &= !type->name || !strchr(type->name, '<');
+        if (!type->is_public || type->is_private || !is_listed || is_paired[id])
             continue;
         const char *name = type->name ? type->name : type->members[0].name;
         const char *title = type->name ? type_key(rules->arena, type)
@@ -90,6 +92,12 @@ static void report_unpaired(AbiRules *rules, const Abi *abi, const bool *is_pair
     }
 }
 
+/* Whether it is compared even if no symbol reaches it. */
+static bool stands_alone(const Type *type)
+{
+    return type->is_public && !type->is_private && !type->is_template;
+}
+
 void compare_public_types(AbiRules *rules)
 {
     const TypeGraph *old = rules->old->types;
@@ -103,14 +111,16 @@ void compare_public_types(AbiRules *rules)
         const TypeIds *before = map_get(&old_types, *key);
         const TypeIds *after = map_get(&new_types, *key);
         vec_each (id, before)
-            if (after && type_at(old, *id)->is_public && !old_paired[*id])
+            if (after && stands_alone(type_at(old, *id)) && !old_paired[*id])
                 compare_named_type(&rules->comparison, *id, namesake_of(rules, *id, after));
     }
     mark_paired(rules, old_paired, new_paired);
     if (!rules->new->has_headers)
         return;
+    compare_used_templates(rules);
     for (TypeId id = BUILTIN_TYPE_COUNT; id < old->nodes.count; id++)
-        if (type_at(old, id)->kind == TYPE_ENUM && type_at(old, id)->is_public && !old_paired[id])
+        if (type_at(old, id)->kind == TYPE_ENUM && stands_alone(type_at(old, id)) &&
+            !old_paired[id])
             compare_named_type(&rules->comparison, id, heir_of_enum(rules, type_at(old, id)));
     mark_paired(rules, old_paired, new_paired);
     report_unpaired(rules, rules->old, old_paired, &new_types);

@@ -6,6 +6,7 @@
 #include "abicheck/load/assemble.h"
 
 #include "contradictions.h"
+#include "cxx_evidence.h"
 #include "loading_facts.h"
 #include "origins.h"
 
@@ -49,6 +50,7 @@ typedef struct Assembly {
     Map redirected; /* names that a macro turns into others */
     Strings missing_includes;
     bool headers_are_the_api;
+    bool has_classes; /* the headers offer a C++ API */
     VEC(Pending) pending;
     unsigned depth;
 } Assembly;
@@ -114,15 +116,23 @@ static void learn_from(Assembly *assembly, const Comparison *comparison)
         const Pair *pair = *entry;
         const Type *declared = type_at(assembly->header, pair->before);
         const Type *built = type_at(assembly->compiled, pair->after);
-        if (pair->is_symbol)
+        /* A name that the outline has looked up wrongly must not displace the compiler's. */
+        bool are_strangers = assembly->has_classes && declared->kind != TYPE_UNKNOWN &&
+                             !same_string(declared->name, built->name);
+        if (pair->is_symbol || are_strangers)
             continue;
         assembly->counterpart[pair->after] = pair->before;
         if (built->is_complete)
             assembly->built_as[pair->before] = pair->after;
         bool was_hidden = type_is_record(declared) && !declared->is_complete &&
                           built->is_complete && is_revealed(assembly, declared, pair->name);
+        bool is_class = assembly->has_classes && type_is_record(declared) &&
+                        declared->is_complete && built->is_complete;
+        /* Debug info describes some classes in no unit, and then the outline is all there is. */
+        if (assembly->has_classes && type_is_record(declared) && !built->is_complete)
+            continue;
         if (!assembly->replacement[pair->before] &&
-            (outranks_header(assembly, pair) || was_hidden ||
+            (is_class || outranks_header(assembly, pair) || was_hidden ||
              is_defined_unread(assembly, declared, built)))
             assembly->replacement[pair->before] = pair->after;
     }
@@ -157,8 +167,13 @@ static TypeId copy_node(Assembly *assembly, Source source, const Type *original,
 static TypeId copy_exposed(Assembly *assembly, Source source, const Type *type, bool by_value)
 {
     Exposure exposure = EXPOSURE_PUBLIC;
-    if (type_is_record(type) && !by_value && minds_exposure(source) &&
-        !is_revealed(assembly, type, NULL))
+    if (assembly->has_classes && type_is_record(type) && type->name && strchr(type->name, '<')) {
+        Type instance = *type;
+        if (mark_instance(&assembly->scratch, &instance, &assembly->parts->headers->outline))
+            return copy_node(assembly, FROM_BUILD, &instance, by_value);
+        exposure = EXPOSURE_PRIVATE;
+    } else if (type_is_record(type) && !by_value && minds_exposure(source) &&
+               !is_revealed(assembly, type, NULL))
         exposure = exposure_of(assembly, source, type);
     if (exposure == EXPOSURE_PUBLIC)
         return copy_node(assembly, source, type, by_value);
@@ -211,11 +226,15 @@ static TypeId copy_replacement(Assembly *assembly, const Type *declared, TypeId 
     if (built < BUILTIN_TYPE_COUNT)
         return built;
     if (declared->kind == TYPE_UNKNOWN || is_defined_unread(assembly, declared, &type))
-        return copy_exposed(assembly, FROM_UNREAD_INCLUDE, &type, false);
+        return copy_exposed(assembly, assembly->has_classes ? FROM_BUILD : FROM_UNREAD_INCLUDE,
+                            &type, false);
     type.is_public = declared->is_public;
+    type.is_private = declared->is_private;
     type.is_beta = declared->is_beta;
     type.is_deprecated = declared->is_deprecated;
     keep_declared_marks(assembly, &type, declared);
+    if (type_is_record(&type))
+        keep_class_marks(&assembly->scratch, &type, declared);
     type.is_hidden = type_is_record(declared) && !declared->is_complete;
     type.where = declared->where.file ? declared->where : type.where;
     if (type.kind == TYPE_FUNCTION && type.convention_undetermined &&
@@ -312,7 +331,8 @@ static void start(Assembly *assembly)
     }
     for (TypeId id = (TypeId)header_count; id-- > BUILTIN_TYPE_COUNT;) {
         const Type *type = type_at(assembly->header, id);
-        if (type->name && (type->kind == TYPE_TYPEDEF || type_is_tagged(type)))
+        if (type->name && !type->is_template &&
+            (type->kind == TYPE_TYPEDEF || type_is_tagged(type)))
             map_put_number(scratch,
                            type->kind == TYPE_TYPEDEF ? &assembly->header_typedefs
                                                       : &assembly->header_tags,
@@ -375,6 +395,27 @@ static bool headers_are_the_api(const AbiParts *parts)
     return declared > undeclared;
 }
 
+/* Debug info knows the template instances and standard types that the headers only name. */
+static void resolve_unknown_names(Assembly *assembly)
+{
+    Map compiled = types_by_cxx_key(&assembly->scratch, assembly->compiled);
+    map_each (entry, &assembly->header->unknowns) {
+        TypeId unknown = (TypeId)map_number(&assembly->header->unknowns, entry->key);
+        assembly->replacement[unknown] =
+            (TypeId)map_number(&compiled, cxx_key(&assembly->scratch, entry->key));
+    }
+}
+
+static TypeId offered_type(Assembly *assembly, OfferedExport offered, TypeId built)
+{
+    if (built)
+        return copy_type(assembly, FROM_BUILD, built, true);
+    const OutlinedSymbol *declaration = offered.declaration;
+    return declaration && !declaration->is_template && clients_need(offered.offer)
+               ? copy_type(assembly, FROM_HEADER, declaration->type, true)
+               : NO_TYPE;
+}
+
 static void add_exports(Assembly *assembly, Abi *abi)
 {
     const AbiParts *parts = assembly->parts;
@@ -386,12 +427,19 @@ static void add_exports(Assembly *assembly, Abi *abi)
                              .mode = COMPARE_BUILD};
     for (size_t i = 0; i < exports->count; i++) {
         const Declaration *declaration = declaration_of(parts, &exports->items[i]);
-        if (declaration && parts->compiled->symbols[i].type)
-            roots[i] = compare_symbol(&comparison, declaration->name, declaration->type,
+        OfferedExport offered = offered_export(&parts->offers, i);
+        TypeId declared = offered.is_exact ? offered.declaration->type : NO_TYPE;
+        if ((declaration || declared) && parts->compiled->symbols[i].type)
+            roots[i] = compare_symbol(&comparison, exports->items[i].name,
+                                      declaration ? declaration->type : declared,
                                       parts->compiled->symbols[i].type);
     }
+    if (assembly->has_classes)
+        compare_namesakes(&comparison);
     comparison_run(&comparison);
     learn_from(assembly, &comparison);
+    if (assembly->has_classes)
+        resolve_unknown_names(assembly);
     const bool *is_contradicted =
         assembly->header ? find_contradicted(&assembly->scratch, &comparison) : NULL;
     assembly->headers_are_the_api = headers_are_the_api(parts);
@@ -404,14 +452,37 @@ static void add_exports(Assembly *assembly, Abi *abi)
         Entry entry = declaration ? declared_entry(declaration) : (Entry){.where = built->where};
         entry.symbol = *symbol;
         entry.is_conditional = false;
-        entry.gap = roots[i] && roots[i]->lacks_definition ? GAP_ONLY_DECLARED : built->gap;
+        bool is_cxx = assembly->has_classes && !declaration && is_mangled(symbol->name);
+        OfferedExport offered = offered_export(&parts->offers, i);
+        bool lacks_definition = roots[i] && roots[i]->lacks_definition && !assembly->has_classes;
+        entry.gap = lacks_definition ? GAP_ONLY_DECLARED : built->gap;
         if (!entry.gap && roots[i] && is_contradicted &&
-            (contradicts(roots[i]) || is_contradicted[declaration->type]))
+            (contradicts(roots[i]) || is_contradicted[roots[i]->before]))
             entry.gap = GAP_CONTRADICTED;
-        entry.type = entry_type(assembly, symbol, built->type, roots[i]);
+        if (is_cxx)
+            apply_offer(&entry, offered);
+        entry.type = is_cxx ? offered_type(assembly, offered, built->type)
+                            : entry_type(assembly, symbol, built->type, roots[i]);
         entry.build_flags = built->build_flags;
         entry.has_own_flags = true;
         entry.built_align = built->align;
+        vec_push(assembly->types->arena, &abi->entries, entry);
+    }
+}
+
+/* What stands for the C++ exports where there is no library. */
+static void add_signatures(Assembly *assembly, Abi *abi)
+{
+    Map seen = {0};
+    vec_each (outlined, &assembly->parts->headers->outline.symbols) {
+        const OutlinedSymbol *symbol = *outlined;
+        if (symbol->is_template || symbol->is_hidden || symbol->offer == OFFER_COPY ||
+            !map_add(&assembly->scratch, &seen, symbol->name.key, NULL))
+            continue;
+        Entry entry = signature_entry(symbol);
+        if (entry.is_declared)
+            entry.type =
+                copy_type(assembly, FROM_HEADER, symbol->type ? symbol->type : ID_VOID, true);
         vec_push(assembly->types->arena, &abi->entries, entry);
     }
 }
@@ -428,9 +499,11 @@ static void add_headers(Assembly *assembly, Abi *abi)
                                     type_qualifiers(assembly->types, entry.type) & QUALIFIER_CONST;
         vec_push(arena, &abi->entries, entry);
     }
+    if (!parts->library)
+        add_signatures(assembly, abi);
     for (TypeId id = BUILTIN_TYPE_COUNT; id < assembly->header->nodes.count; id++) {
         const Type *type = type_at(assembly->header, id);
-        if (type->is_public && (type->name || type->kind == TYPE_ENUM))
+        if (type->is_public && !type->is_private && (type->name || type->kind == TYPE_ENUM))
             copy_type(assembly, FROM_HEADER, id, true);
     }
     Map seen = {0};
@@ -443,7 +516,7 @@ static void add_headers(Assembly *assembly, Abi *abi)
         if (declaration->is_deprecated)
             map_add(&assembly->scratch, &deprecated, declaration->symbol, NULL);
     vec_each (entry, &abi->entries)
-        entry->is_deprecated = entry->is_declared && map_has(&deprecated, entry->symbol.name);
+        entry->is_deprecated |= entry->is_declared && map_has(&deprecated, entry->symbol.name);
     vec_each (code, &parts->headers->inline_code) {
         vec_push(arena, &abi->inline_code, *code);
         vec_last(&abi->inline_code)->is_deprecated |= map_has(&deprecated, code->name);
@@ -453,6 +526,7 @@ static void add_headers(Assembly *assembly, Abi *abi)
         map_add(&assembly->scratch, &passed_over, remark->text, NULL);
     abi->passed_over = map_sorted_keys(arena, &passed_over);
     abi->facts |= FACT_PARAMETER_BOUNDS | FACT_ORIGINS | FACT_DEPRECATIONS | FACT_INLINE_CODE;
+    abi->facts |= parts->headers->outline.is_read ? FACT_OUTLINE : 0;
     abi->missing_includes = assembly->missing_includes;
     abi->offers_cxx = parts->headers->offers_cxx;
     vec_each (declaration, &parts->headers->declarations)
@@ -475,6 +549,7 @@ Abi *assemble_abi(Arena *arena, const AbiParts *parts)
     Assembly assembly = {
         .parts = parts,
         .missing_includes = missing_include_names(arena, parts->headers),
+        .has_classes = offers_classes(parts->headers),
         .header = parts->headers ? parts->headers->types : NULL,
         .compiled = parts->compiled ? parts->compiled->types : NULL,
         .types = type_graph_new(arena, library ? library->target : parts->headers->types->target)};

@@ -38,7 +38,7 @@ static CxxScope own_scope(const Loading *loading)
     if (loaded->abi)
         return abi_knows(loaded->abi, FACT_CLASSES) ? CXX_SCOPE_WHOLE : CXX_SCOPE_NONE;
     if (loaded->headers)
-        return loaded->headers->offers_cxx ? CXX_SCOPE_WHOLE : CXX_SCOPE_NONE;
+        return offers_classes(loaded->headers) ? CXX_SCOPE_WHOLE : CXX_SCOPE_NONE;
     return loaded->library && loading->side->depth == DEPTH_ABI ? scope_by_exports(loaded)
                                                                 : CXX_SCOPE_NONE;
 }
@@ -54,6 +54,15 @@ void settle_cxx_scope(Loading *sides, size_t count)
         sides[1].cxx_scope = sides[0].cxx_scope;
     else if (!sides[0].loaded->headers && !sides[0].loaded->abi && !sides[1].cxx_scope)
         sides[0].cxx_scope = CXX_SCOPE_NONE;
+}
+
+bool wants_offered_type(const Loading *loading, size_t index)
+{
+    const Loaded *loaded = loading->loaded;
+    const Symbol *symbol = &loaded->library->exports.items[index];
+    return is_in_abi(loaded->manifest, symbol) &&
+           (clients_need(offered_export(&loading->offers, index).offer) ||
+            map_has(&loading->once_declared, symbol->name));
 }
 
 bool wants_cxx_type(const Loading *loading, const Symbol *symbol)

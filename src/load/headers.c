@@ -13,6 +13,8 @@ static void append_all(Arena *arena, Strings *strings, const Strings *more)
 static bool is_read_as_cxx(const Loading *loading)
 {
     const Manifest *manifest = loading->project->manifest;
+    if (loading->is_cxx)
+        return true;
     if (manifest->headers.language != LANGUAGE_BY_EXTENSION)
         return manifest->headers.language == LANGUAGE_CXX;
     vec_each (file, &loading->headers)
@@ -102,6 +104,7 @@ static void note_omissions(const Loading *loading, Unit *unit)
 {
     vec_each (omission, &loading->omissions) {
         unit->offers_cxx |= omission->kind == OMITTED_CXX;
+        unit->outline.is_partial |= omission->kind == OMITTED_UNREADABLE;
         if (omission->kind == OMITTED_UNREADABLE)
             vec_push(loading->arena, &unit->passed_over,
                      (Remark){left_out_remark(loading->arena, omission), {.file = omission->file}});

@@ -123,7 +123,9 @@ static bool read_types(Loading *loading)
     Map targets = side->wrapper ? forwarding_targets(loading->arena, side->wrapper) : (Map){0};
     bool *wanted = NEW_ARRAY(loading->arena, bool, exports->count);
     for (size_t i = 0; i < exports->count; i++)
-        wanted[i] = wants_type(loading, &targets, &exports->items[i]);
+        wanted[i] = offered_export(&loading->offers, i).offer
+                        ? wants_offered_type(loading, i)
+                        : wants_type(loading, &targets, &exports->items[i]);
     loaded->compiled = read_types_of(loading, loaded->library, wanted);
     return loaded->compiled != NULL;
 }
@@ -144,6 +146,7 @@ static const Abi *merge_evidence(Loading *loading)
                                                         .compiled = compiled,
                                                         .headers = loaded->headers,
                                                         .promised = loaded->promised,
+                                                        .offers = loading->offers,
                                                         .once_declared = loading->once_declared,
                                                         .revealed = loading->revealed});
     return complete_cxx_entries(loading, abi, library, compiled) ? abi : NULL;
@@ -161,8 +164,11 @@ static void types_task(void *task)
     Loading *loading = task;
     Loaded *loaded = loading->loaded;
     Depth depth = loading->side->depth;
-    bool has_wishes = depth > DEPTH_DECLARED_TYPES ||
-                      (depth == DEPTH_DECLARED_TYPES && loaded->promised.entries.count);
+    if (loaded->library && depth > DEPTH_NAMES)
+        loading->offers = find_offers(loading->arena, loaded->library, loaded->headers);
+    bool has_declarations = loaded->promised.entries.count || loading->offers.found.entries.count;
+    bool has_wishes =
+        depth > DEPTH_DECLARED_TYPES || (depth == DEPTH_DECLARED_TYPES && has_declarations);
     if (loaded->library && has_wishes && !read_types(loading))
         return;
     if (depth == DEPTH_ABI && (loaded->library || loaded->headers))
@@ -211,6 +217,7 @@ static bool take_steps(Loading *sides, size_t count)
     }
     bool are_two_header_sets = count > 1 && sides[0].headers.count && sides[1].headers.count;
     run_tasks(are_two_header_sets ? jobs : 1, headers_task, sides, count, sizeof *sides);
+    settle_language(sides, count);
     if (has_failed(sides, count))
         return false;
     settle_scope(sides, count);

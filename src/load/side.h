@@ -4,6 +4,7 @@
 
 #include "abicheck/base/text.h"
 #include "abicheck/load/load.h"
+#include "abicheck/load/offers.h"
 #include "abicheck/read/c/survey.h"
 
 /* How much of a library's C++ is read. */
@@ -40,6 +41,8 @@ typedef struct Loading {
     Map once_declared;   /* symbols that the old headers declared */
     const Map *revealed; /* records that old clients could see into */
     CxxScope cxx_scope;
+    Offers offers;
+    bool is_cxx; /* its `.h` files have turned out to be */
     unsigned jobs;
 } Loading;
 
@@ -70,6 +73,12 @@ const char *sysroot_of(const Loading *loading); /* NULL for this machine */
 const char *left_out_remark(Arena *arena, const Omission *omission);
 Map promises_of(Arena *arena, const Manifest *manifest, const Unit *unit);
 
+/* language.c: after the headers have been parsed, or have failed to. */
+void settle_language(Loading *sides, size_t count);
+
+/* unscoped.c */
+void drop_outline(Arena *arena, Unit *unit);
+
 /* scope.c: which names are public. After the headers are parsed. */
 bool require_public_export(Loading *loading);
 void settle_scope(Loading *sides, size_t count);
@@ -93,6 +102,8 @@ void add_moved_entries(Loading *loading);
 
 /* cxx_scope.c: after the headers are parsed. */
 void settle_cxx_scope(Loading *sides, size_t count);
+/* For the export at `index`, of which the headers tell whether they offer it. */
+bool wants_offered_type(const Loading *loading, size_t index);
 bool wants_cxx_type(const Loading *loading, const Symbol *symbol);
 
 /* cxx_entries.c: after `abi` is assembled. */

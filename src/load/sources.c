@@ -251,6 +251,8 @@ static bool exports_something(const Sources *sources, Error *error)
 {
     const Functions *entries = &sources->entry_points;
     const char *macro = sources->manifest->headers.export_macro;
+    if (entries->input && declares_cxx_symbols(entries->input->unit))
+        return true;
     map_each (entry, &entries->by_name)
         if (!macro || ((const Declaration *)entry->value)->has_export_macro)
             return true;

@@ -156,7 +156,10 @@ static uint64_t place_as_gcc(Placement *placement, const Field *field, Extent ex
     if (field->is_bit_field)
         return occupy(placement, place_bit_field(field, extent, placement->attributes, start),
                       width);
-    return occupy(placement, round_up(start, (uint64_t)align * 8), extent.size * 8);
+    if (field->is_empty_base)
+        return 0;
+    return occupy(placement, round_up(start, (uint64_t)align * 8),
+                  (field->data_size ? field->data_size : extent.size) * 8);
 }
 
 /* The alignment that attributes ask of a type or of its parts; 0 if none does. */
@@ -219,8 +222,8 @@ static void finish_as_microsoft(Type *record, RecordAttributes attributes)
         record->required_align = record->align;
 }
 
-void lay_out_record(TypeGraph *graph, Type *record, const Field *fields, size_t count,
-                    RecordAttributes attributes)
+uint64_t lay_out_record(TypeGraph *graph, Type *record, const Field *fields, size_t count,
+                        RecordAttributes attributes)
 {
     Placement placement = {.graph = graph, .record = record, .attributes = attributes};
     bool is_microsoft = graph->target->system == SYSTEM_WINDOWS;
@@ -249,6 +252,7 @@ void lay_out_record(TypeGraph *graph, Type *record, const Field *fields, size_t 
     record->layout_undetermined = undetermined;
     record->align_stated = stated == record->align && stated > natural_alignment(graph, record);
     record->is_complete = true;
+    return undetermined ? 0 : round_up(placement.end, 8) / 8;
 }
 
 void lay_out_enum(const TypeGraph *graph, Type *enumeration, bool is_packed, bool has_huge_value)

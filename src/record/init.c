@@ -112,6 +112,9 @@ static void collect_names(LibraryCheck *check, Strings names[LIST_COUNT])
     map_each (entry, &check->rules.promised)
         if (!map_has(&linkable, entry->key))
             map_add(arena, &unexported->names, entry->key, NULL);
+    Strings signatures = unexported_cxx_declarations(arena, &check->rules);
+    vec_each (signature, &signatures)
+        map_add(arena, &unexported->names, *signature, NULL);
     names[UNEXPORTED] = map_sorted_keys(arena, &unexported->names);
     check->rules.unexported = unexported;
 }

@@ -2,6 +2,7 @@
 #ifndef ABICHECK_LOAD_ASSEMBLE_H
 #define ABICHECK_LOAD_ASSEMBLE_H
 
+#include "abicheck/load/offers.h"
 #include "abicheck/model/abi.h"
 
 /* There is a library, or headers, or both. */
@@ -10,7 +11,8 @@ typedef struct AbiParts {
     const bool *is_public; /* for each export */
     const Compiled *compiled;
     const Unit *headers;
-    Map promised;        /* symbol to Declaration */
+    Map promised; /* symbol to Declaration */
+    Offers offers;
     Map once_declared;   /* symbols that an older release declared */
     const Map *revealed; /* records to keep although the headers leave them opaque; may be NULL */
 } AbiParts;

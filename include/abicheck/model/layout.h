@@ -18,7 +18,10 @@ typedef struct Field {
     uint32_t align; /* from an attribute, else 0 */
     bool is_packed;
     bool is_bit_field;
+    bool is_empty_base; /* it lies at the start, and takes no room */
+    uint64_t data_size; /* of a base: the bytes that nothing may follow into; else 0 */
 } Field;
+typedef VEC(Field) Fields;
 
 typedef struct RecordAttributes {
     uint32_t align;
@@ -26,9 +29,10 @@ typedef struct RecordAttributes {
     bool is_packed;
 } RecordAttributes;
 
-/* Completes `record`. Unnamed bit-fields take their room and leave no member. */
-void lay_out_record(TypeGraph *graph, Type *record, const Field *fields, size_t count,
-                    RecordAttributes attributes);
+/* Completes `record`. Unnamed bit-fields take their room and leave no member. Returns its size
+ * without the padding at its end. */
+uint64_t lay_out_record(TypeGraph *graph, Type *record, const Field *fields, size_t count,
+                        RecordAttributes attributes);
 
 /* Gives an enum without a fixed underlying type the size and sign that its values need. */
 void lay_out_enum(const TypeGraph *graph, Type *enumeration, bool is_packed, bool has_huge_value);

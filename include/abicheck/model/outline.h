@@ -24,8 +24,8 @@ static inline bool clients_need(Offer offer)
 }
 
 typedef struct OutlinedClass {
-    bool is_defined;
-    bool is_template;
+    Location where;
+    bool is_defined, is_final;
     /* Some virtual function is defined in the library, and so are the vtable and the typeinfo. */
     bool has_key_function;
 } OutlinedClass;
@@ -43,7 +43,7 @@ typedef struct OutlinedSymbol {
     bool is_template; /* or a member of one: it stands for every instance */
     bool is_instance; /* an `extern template` or a specialization; of a class if it has no type */
     bool is_optional; /* a library may well lack it, as it does a pure virtual function */
-    bool is_virtual, is_pure, is_private;
+    bool is_virtual, is_pure, is_private, is_hidden;
     bool is_conditional, is_beta, is_deprecated;
 } OutlinedSymbol;
 

@@ -159,10 +159,11 @@ typedef struct Type {
     bool is_final : 1;
     bool is_scoped : 1;   /* an `enum class` */
     bool is_template : 1; /* a class template or a class inside one, as written */
-    bool is_private : 1;  /* in a header: a private member of a class */
+    bool is_private : 1;  /* in its class, so it matters only where the API reaches it */
     bool is_hidden : 1;   /* complete here, though clients see only its name */
     bool is_unread : 1;   /* defined in the debug info, which was not followed into it */
-    bool is_compiled : 1; /* debug info vouches for this record, and so for the next flag */
+    bool is_compiled : 1; /* debug info or a C++ outline vouches for this record, and so for the
+                             next flag */
     bool is_passed_by_address : 1; /* C++ may not copy it bit by bit */
 } Type;
 

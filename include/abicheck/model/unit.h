@@ -132,4 +132,15 @@ typedef struct Unit {
     bool hides_cxx;  /* they keep declarations for `__cplusplus`, and were read as C */
 } Unit;
 
+/* `unit` may be NULL. */
+static inline bool offers_classes(const Unit *unit)
+{
+    return unit && unit->outline.is_read && unit->offers_cxx;
+}
+
+static inline bool declares_cxx_symbols(const Unit *unit)
+{
+    return offers_classes(unit) && unit->outline.symbols.count;
+}
+
 #endif

@@ -13,7 +13,7 @@ bool run_check(Run *run)
                       manifest->imports.forbidden_needed.count ||
                       (manifest->exports.allowed.count && manifest->exports.level == LEVEL_FAIL);
     bool has_policy_only = has_policy && !manifest->headers.installed.count && !check.places.count;
-    if (!check.rules.baseline && !check.rules.promised.entries.count && !check.stored &&
+    if (!check.rules.baseline && !declares_symbols(&check.rules) && !check.stored &&
         !(check.snapshot && run->options.update) && !has_policy_only)
         return FAIL(run->error,
                     "%s: nothing to compare it with: found no baseline and no header. Looked for "

@@ -109,6 +109,17 @@ void check_compiled_types(const LibraryRules *rules, const Compiled *compiled)
                  (CompiledSymbol){.type = declaration->type, .where = declaration->where}, *built,
                  rules->library);
     }
+    for (size_t i = 0; i < rules->offers.exports.count; i++) {
+        OfferedExport offered = rules->offers.exports.items[i];
+        const OutlinedSymbol *declaration = offered.declaration;
+        if (offered.is_exact && clients_need(offered.offer) &&
+            compiled->symbols[i].gap != GAP_NOT_ASKED)
+            add_root(&comparison,
+                     declaration->kind == SYMBOL_FUNCTION ? &tallies.functions : &tallies.variables,
+                     declaration->signature,
+                     (CompiledSymbol){.type = declaration->type, .where = declaration->where},
+                     compiled->symbols[i], rules->library);
+    }
     finish(rules, &comparison, check, &tallies, "functions");
 }
 

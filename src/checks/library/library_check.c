@@ -121,19 +121,19 @@ bool begin_library_check(LibraryCheck *check, Run *run, const char *path, Librar
     if (!check->project || !find_snapshot(check) || !load_library(check, path))
         return false;
     const Loaded *loaded = &check->loaded;
-    if (run->options.headers.count && !loaded->promised.entries.count && !check->stored)
-        return FAIL(run->error,
-                    "%s: declares no public function or variable with C linkage, so there is "
-                    "nothing to compare",
-                    loaded->headers->file->path);
     check->places = loaded->sought;
     check->rules = (LibraryRules){
         .report = run->report,
         .manifest = run->manifest,
         .library = loaded->library,
         .headers = loaded->headers,
+        .offers = find_offers(run->arena, loaded->library, loaded->headers),
         .promised = kind == LIBRARY_WRAPPER ? loaded->promised : promises_of_plain_build(check),
         .require_debug_info = run->options.require_debug_info};
+    if (run->options.headers.count && !declares_symbols(&check->rules) && !check->stored)
+        return FAIL(run->error,
+                    "%s: declares no public function or variable, so there is nothing to compare",
+                    loaded->headers->file->path);
     if ((run->options.update && !update_baselines(check)) || !read_lists(check))
         return false;
     if (check->rules.needed && check->rules.library->is_dll) {
@@ -165,8 +165,9 @@ void finish_library_check(LibraryCheck *check)
     bool has_declarations = rules->promised.entries.count > 0;
     if (has_declarations)
         check_declared_exports(rules);
+    check_cxx_exports(rules);
     check_hygiene(rules);
-    if (has_declarations)
+    if (has_declarations || rules->offers.found.entries.count)
         check_compiled_types(rules, check->loaded.compiled);
     else
         report_no_declarations(rules);

@@ -19,7 +19,7 @@
 #include "preprocessor.h"
 
 typedef struct Truth {
-    bool is_true, is_certain, needs_beta;
+    bool is_true, is_certain, needs_beta, tests_cxx;
     Name *negated; /* the macro of `#ifndef X` or `#if !defined X` */
 } Truth;
 
@@ -191,6 +191,8 @@ static Truth evaluate_condition(Preprocessor *pp, const Token *directive)
         pp->hides_beta = false;
     }
     truth.negated = negated_macro(directive, &line);
+    for (size_t i = 0; !pp->options.is_cxx && i < line.count; i++)
+        truth.tests_cxx |= token_is(&line.items[i], "__cplusplus");
     /* An include guard or a default: either way the macro is defined afterwards. */
     if (truth.negated && !truth.is_certain && next_line_defines(current_lexer(pp), truth.negated))
         truth.is_certain = true;
@@ -213,6 +215,7 @@ static bool between_declarations(const Preprocessor *pp)
 /* Returns whether the branch is read. */
 static bool enter_branch(Preprocessor *pp, Conditional *conditional, Truth truth)
 {
+    conditional->tests_cxx |= truth.tests_cxx;
     if (conditional->is_settled || (truth.is_certain && !truth.is_true))
         return false;
     bool likely = truth.is_true && !conditional->likely_taken;
@@ -245,20 +248,35 @@ static void leave_branch(Preprocessor *pp, Conditional *conditional)
     }
 }
 
-static void note_dead_name(void *context, const Token *token)
+static void note_dead_name(Preprocessor *pp, const Token *token)
 {
-    Preprocessor *pp = context;
-    if (token->kind != TOKEN_IDENTIFIER || !name_is_watched(pp, token->name))
+    if (!pp->reading->find_dead_names || !name_is_watched(pp, token->name))
         return;
     Location where = token_location(pp, token);
     map_add(pp->arena, &pp->unit->dead_names, token->name->text,
             arena_clone(pp->arena, &where, sizeof where));
 }
 
+static void note_dead_token(void *context, const Token *token)
+{
+    Preprocessor *pp = context;
+    bool is_public = vec_last(&pp->open_files)->file->source->is_public;
+    /* `extern "C" {` and its `}` have neither of these. */
+    if (token->word == ';' || (token->name->directive == DIRECTIVE_INCLUDE))
+        pp->unit->hides_cxx |= is_public && vec_last(&pp->conditionals)->tests_cxx;
+    if (token->kind != TOKEN_IDENTIFIER)
+        return;
+    note_dead_name(pp, token);
+    /* The library may have been built with other macros. */
+    if (is_public && pp->unit->outline.is_read)
+        map_add(pp->arena, &pp->unit->outline.unread_names, token->name->text, NULL);
+}
+
 static Token skip_branch(Preprocessor *pp)
 {
-    return lex_past_branch(current_lexer(pp), pp->reading->find_dead_names ? note_dead_name : NULL,
-                           pp);
+    bool is_of_interest = pp->reading->find_dead_names || pp->unit->outline.is_read ||
+                          vec_last(&pp->conditionals)->tests_cxx;
+    return lex_past_branch(current_lexer(pp), is_of_interest ? note_dead_token : NULL, pp);
 }
 
 static void end_conditional(Preprocessor *pp)

@@ -1,7 +1,5 @@
 /* The operands that C's constant expressions have beyond those of #if. */
-#include "parser.h"
-
-#include "abicheck/model/layout.h"
+#include "cxx/cxx.h"
 
 static Value size_value(const Parser *parser, uint64_t size, bool is_known)
 {
@@ -85,7 +83,7 @@ static Value measure(Evaluator *evaluator, unsigned word)
             number_value(evaluator, operand->name->text, &number) && !number.is_real)
             type = type_integer(parser->types, number.width, !number.is_unsigned);
         else if (stands_alone)
-            type = operand->name->binding.object;
+            type = meaning_of(parser, operand->name)->object;
     }
     Extent extent = type_extent(parser->types, type);
     TypeKind kind = type_resolved(parser->types, type)->kind;
@@ -138,17 +136,92 @@ static Value offset_of(Evaluator *evaluator)
     return size_value(evaluator->context, offset, type != NO_TYPE);
 }
 
+/* `TYPE(value)` or `TYPE{value}`; the cursor is on the type. */
+static Value functional_cast(Evaluator *evaluator)
+{
+    Parser *parser = evaluator->context;
+    Specifiers specifiers;
+    parser->at = evaluator->at;
+    parser->parameter_depth++;
+    parse_specifiers(parser, &specifiers);
+    parser->parameter_depth--;
+    const Token *open = parser->at;
+    if (parser->problem || (open->word != '(' && open->word != '{')) {
+        evaluator->failed = true;
+        return integer_value(0, 4, false);
+    }
+    evaluator->at = open + 1;
+    Value operand = token_closes(open + 1) ? integer_value(0, 4, false) : evaluate(evaluator);
+    evaluator->failed |= !token_closes(evaluator->at);
+    evaluator->at += !evaluator->failed;
+    return cast(parser, specifiers.type, operand);
+}
+
+/* `std::numeric_limits<TYPE>::max()` or `min()` of an integer; the cursor is on the `<`. */
+static Value numeric_limit(Evaluator *evaluator)
+{
+    const TypeGraph *graph = ((Parser *)evaluator->context)->types;
+    const Type *type = type_resolved(graph, bracketed_type(evaluator, '>'));
+    const Token *call = evaluator->at;
+    evaluator->failed |= type->kind != TYPE_INTEGER || type->size > 8 || call->word != WORD_SCOPE ||
+                         call[2].word != '(' || call[3].word != ')' ||
+                         !has_word(" max min lowest ", call[1].name->text);
+    if (evaluator->failed)
+        return integer_value(0, 4, false);
+    evaluator->at += 4;
+    uint64_t most = UINT64_MAX >> (64 - type->size * 8 + type->is_signed);
+    uint64_t least = type->is_signed ? ~most : 0;
+    return value_converted(integer_value(token_is(call + 1, "max") ? most : least, 8, true),
+                           (unsigned)type->size, !type->is_signed);
+}
+
+/* For a type that follows a `(`: `(int(3))` against `(int (*)(int))`. */
+static bool is_functional_cast(Parser *parser, const Token *type)
+{
+    const Token *end = NULL;
+    if (!parser->pp->options.is_cxx)
+        return false;
+    look_up_path(parser, type, &end);
+    return end->word == '{' || (end->word == '(' && end[1].word != '*' && type->word < WORD_STRUCT);
+}
+
+static bool read_cxx_operand(Evaluator *evaluator, Value *value)
+{
+    Parser *parser = evaluator->context;
+    const Token *token = evaluator->at;
+    const Token *end = NULL;
+    const Binding *binding = look_up_path(parser, token, &end);
+    bool may_convert = (end->word == '(' || end->word == '{') && token->word < WORD_STRUCT;
+    if (binding && binding->value) {
+        *value = *binding->value;
+        evaluator->at = end;
+    } else if (end->word == '<' && token_is(end - 1, "numeric_limits")) {
+        evaluator->at = end;
+        *value = numeric_limit(evaluator);
+    } else if (may_convert && starts_type(parser, token)) {
+        *value = functional_cast(evaluator);
+    } else {
+        return false;
+    }
+    return true;
+}
+
 static bool read_operand(Evaluator *evaluator, Value *value)
 {
     Parser *parser = evaluator->context;
     const Token *token = evaluator->at;
-    if (token->word == '(' && starts_type(parser, token + 1)) {
+    if (token->word == '(' && starts_type(parser, token + 1) &&
+        !is_functional_cast(parser, token + 1)) {
         TypeId type = bracketed_type(evaluator, ')');
         evaluator->failed |= type_resolve(parser->types, type) == ID_VOID;
         *value = cast(parser, type, evaluate_unary(evaluator));
         return true;
     }
-    if (token->kind != TOKEN_IDENTIFIER)
+    bool is_name = token->kind == TOKEN_IDENTIFIER;
+    if ((is_name || token->word == WORD_SCOPE) && parser->pp->options.is_cxx &&
+        read_cxx_operand(evaluator, value))
+        return true;
+    if (!is_name)
         return false;
     evaluator->at++;
     if (token->word == WORD_SIZEOF || token->word == WORD_ALIGNOF ||
@@ -161,8 +234,8 @@ static bool read_operand(Evaluator *evaluator, Value *value)
         *value = cast(parser, type, evaluate_unary(evaluator));
     } else if (token->word == WORD_NO_EFFECT) {
         *value = evaluate_unary(evaluator);
-    } else if (token->name->binding.value) {
-        *value = *token->name->binding.value;
+    } else if (meaning_of(parser, token->name)->value) {
+        *value = *meaning_of(parser, token->name)->value;
     } else {
         *value = integer_value(token->word == WORD_TRUE, 4, false);
         value->is_certain = token->word == WORD_TRUE || token->word == WORD_FALSE;
@@ -206,7 +279,7 @@ Value parse_constant(Parser *parser, const char *stops)
     }
     if (token_find(parser->at, stops) == parser->at)
         syntax_error(parser, "a value");
-    parser->at = token_find(parser->at, stops);
+    parser->at = token_after_expression(parser, parser->at, stops);
     value.is_certain = false;
     return value;
 }

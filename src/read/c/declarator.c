@@ -3,9 +3,7 @@
  * One pass lists the steps from the name outwards; the type is then built from the base inwards.
  * For `int *(*table[4])(void)` the steps are array, pointer, function, pointer. Applied to `int`
  * from the last to the first, they give an array of pointers to functions that return `int *`. */
-#include "parser.h"
-
-#include "abicheck/model/spell.h"
+#include "cxx/cxx.h"
 
 static void parse_steps(Parser *parser, Declarator *declarator);
 
@@ -53,7 +51,7 @@ static bool opens_inner_declarator(Parser *parser)
         next = token_after_group(next + 1);
         return next->word == '*' || (token_is_name(next) && !starts_type(parser, next));
     }
-    if (next->word == '*' || next->word == '&' || next->word == '(' ||
+    if (next->word == '*' || next->word == '&' || next->word == WORD_AND || next->word == '(' ||
         next->word == WORD_NO_EFFECT || token_after_member_pointer(next))
         return true;
     if (!token_is_name(next) || starts_type(parser, next))
@@ -73,13 +71,14 @@ static bool is_plain_declarator(const Token *token)
 
 /* Returns its type as written, and fills in its name and bound. */
 static TypeId parse_parameter_declarator(Parser *parser, const Specifiers *specifiers,
-                                         Member *parameter)
+                                         Member *parameter, bool *is_pack)
 {
     if (!is_plain_declarator(parser->at)) {
         Declarator declarator;
         parse_declarator(parser, specifiers, &declarator);
         parameter->name = declarator.name ? declarator.name->name->text : NULL;
         parameter->bound_is_static = declarator.bound_is_static;
+        *is_pack |= declarator.is_pack;
         return declarator.type;
     }
     TypeId type = apply_type_attributes(parser, specifiers->type, &specifiers->attributes);
@@ -89,13 +88,13 @@ static TypeId parse_parameter_declarator(Parser *parser, const Specifiers *speci
     return type;
 }
 
-static void parse_parameter(Parser *parser)
+static void parse_parameter(Parser *parser, bool *is_pack)
 {
     const Token *start = parser->at;
     Specifiers specifiers;
     parse_specifiers(parser, &specifiers);
     Member read = {.where = here(parser, start)};
-    TypeId written = parse_parameter_declarator(parser, &specifiers, &read);
+    TypeId written = parse_parameter_declarator(parser, &specifiers, &read, is_pack);
     const Type *array = type_resolved(parser->types, written);
     if (array->kind == TYPE_ARRAY && array->count <= UINT32_MAX)
         read.bound = (uint32_t)array->count;
@@ -105,7 +104,9 @@ static void parse_parameter(Parser *parser)
     *parameter = read;
     if (accept_word(parser, '=')) {
         const Token *value = parser->at;
-        parser->at = token_find(value, ",");
+        parser->at = token_after_expression(parser, value, ",");
+        note_cxx(parser, value - 1);
+        note_client_code(parser, NULL, value, parser->at, false);
         parameter->default_value = tokens_text(parser->arena, value, parser->at);
     }
 }
@@ -115,9 +116,11 @@ static Derivation parse_parameters(Parser *parser)
     Derivation step = {.type = {.kind = TYPE_FUNCTION}, .open = parser->at++};
     size_t first = parser->parameters.count;
     step.type.lacks_prototype = parser->at->word == ')' && !parser->pp->options.is_cxx;
+    bool has_pack = false;
+    parser->parameter_depth++;
     while (parser->at->word != ')' && !parser->problem) {
         if (parser->at->word != WORD_ELLIPSIS)
-            parse_parameter(parser);
+            parse_parameter(parser, &has_pack);
         step.type.is_variadic = accept_word(parser, WORD_ELLIPSIS);
         if (step.type.is_variadic || !accept_word(parser, ','))
             break;
@@ -127,6 +130,8 @@ static Derivation parse_parameters(Parser *parser)
         if (parser->at->word == ')' || parser->pp->failed)
             syntax_error(parser, "a parameter");
     }
+    parser->parameter_depth--;
+    step.type.is_variadic |= has_pack;
     step.close = parser->at;
     expect_word(parser, ')', "`,` or `)`");
     size_t count = parser->parameters.count - first;
@@ -139,16 +144,56 @@ static Derivation parse_parameters(Parser *parser)
     return step;
 }
 
+static bool parse_member_mark(Parser *parser, Derivation *step, Declarator *declarator)
+{
+    const Token *token = parser->at;
+    if (token->word == WORD_CONST || token->word == WORD_VOLATILE)
+        step->type.qualifiers |= token->word == WORD_CONST ? QUALIFIER_CONST : QUALIFIER_VOLATILE;
+    else if (!parser->pp->options.is_cxx)
+        return false;
+    else if (token->word == '&' || token->word == WORD_AND)
+        declarator->reference_qualifier = token;
+    else if (token->kind == TOKEN_IDENTIFIER && token_is(token, "override"))
+        declarator->says_override = true;
+    else if (token->kind == TOKEN_IDENTIFIER && token_is(token, "final"))
+        declarator->says_final = true;
+    else
+        return false;
+    parser->at++;
+    return true;
+}
+
+/* `override` and `final` would pass for the name that a declarator declares. */
+static TypeId parse_trailing_result(Parser *parser, Declarator *declarator)
+{
+    if (!descend(parser))
+        return NO_TYPE;
+    Specifiers specifiers;
+    Declarator result;
+    parser->parameter_depth++;
+    parse_specifiers(parser, &specifiers);
+    parse_declarator(parser, &specifiers, &result);
+    parser->parameter_depth--;
+    parser->depth--;
+    declarator->says_override |= same_string(result.own_name, "override");
+    declarator->says_final |= same_string(result.own_name, "final");
+    if (same_string(result.own_name, "requires") && !parser->problem)
+        parser->at = result.name;
+    return result.type;
+}
+
 /* What C++ allows after a parameter list. */
-static void parse_function_tail(Parser *parser, Derivation *step, Attributes *attributes)
+static void parse_function_tail(Parser *parser, Derivation *step, Declarator *declarator)
 {
     for (;;) {
         if (accept_word(parser, WORD_NOEXCEPT) || accept_word(parser, WORD_THROW)) {
             if (parser->at->word == '(')
                 parser->at = token_after_group(parser->at);
         } else if (accept_word(parser, WORD_ARROW)) {
-            step->type.target = parse_type_name(parser);
-        } else if (!accept_word(parser, WORD_CONST) && !parse_attributes(parser, attributes)) {
+            step->type.target = parse_trailing_result(parser, declarator);
+        } else if (!parse_member_mark(parser, step, declarator) &&
+                   !parse_attributes(parser, &declarator->attributes)) {
+            skip_constraint(parser);
             return;
         }
     }
@@ -172,32 +217,46 @@ static Derivation parse_array(Parser *parser)
 
 static void parse_name(Parser *parser, Declarator *declarator)
 {
-    declarator->name = parser->at++;
-    while (parser->at->word == WORD_SCOPE && token_is_name(parser->at + 1)) {
-        declarator->is_qualified_name = true;
-        declarator->name = parser->at + 1;
-        parser->at += 2;
+    if (parser->pp->options.is_cxx || parser->at[1].word == WORD_SCOPE) {
+        parse_declarator_name(parser, declarator);
+        return;
     }
-    if (declarator->name->word == WORD_OPERATOR && parser->pp->options.is_cxx)
-        syntax_error(parser, "a C declaration");
+    declarator->name = parser->at++;
+    declarator->own_name = declarator->name->name->text;
+}
+
+/* `Color red(255, 0, 0);` declares no function. */
+static bool opens_initializer(Parser *parser, const Declarator *declarator)
+{
+    const Token *first = parser->at + 1;
+    const Token *end = NULL;
+    if (!parser->pp->options.is_cxx || !declarator->name || parser->parameter_depth ||
+        current_class(parser) || parser->at != declarator->name + 1)
+        return false;
+    if (first->kind != TOKEN_IDENTIFIER)
+        return first->kind != TOKEN_PUNCTUATOR || first->word == '-' || first->word == '&';
+    const Binding *binding = look_up_path(parser, first, &end);
+    return first->word == WORD_TRUE || first->word == WORD_FALSE || (binding && binding->value);
 }
 
 static void parse_direct_steps(Parser *parser, Declarator *declarator)
 {
+    declarator->is_pack |= parser->scope->is_template && accept_word(parser, WORD_ELLIPSIS);
     if (opens_inner_declarator(parser)) {
         parser->at++;
         parse_steps(parser, declarator);
         expect_word(parser, ')', "`)`");
-    } else if (token_is_name(parser->at)) {
+    } else if (token_is_name(parser->at) ||
+               (parser->at->word == '~' && parser->pp->options.is_cxx)) {
         parse_name(parser, declarator);
     }
     for (;;) {
         parse_attributes(parser, &declarator->attributes);
         if (parser->at->word == '[') {
             vec_push(parser->arena, &parser->derivations, parse_array(parser));
-        } else if (parser->at->word == '(') {
+        } else if (parser->at->word == '(' && !opens_initializer(parser, declarator)) {
             Derivation step = parse_parameters(parser);
-            parse_function_tail(parser, &step, &declarator->attributes);
+            parse_function_tail(parser, &step, declarator);
             vec_push(parser->arena, &parser->derivations, step);
         } else {
             return;
@@ -216,17 +275,21 @@ static void parse_steps(Parser *parser, Declarator *declarator)
         /* In `int (__stdcall *get(void))(int)` the convention is the pointee's, and not get's. */
         const char *convention = declarator->attributes.convention;
         declarator->attributes.convention = outer_convention;
+        if (word != '*')
+            note_cxx(parser, parser->at);
         parser->at++;
         unsigned qualifiers = parse_pointer_qualifiers(parser, &declarator->attributes);
         parse_steps(parser, declarator);
         *vec_extend(parser->arena, &parser->derivations) =
             (Derivation){.type = {.kind = word == '*' ? TYPE_POINTER : TYPE_REFERENCE,
+                                  .count = word == WORD_AND ? REFERENCE_RVALUE : REFERENCE_LVALUE,
                                   .convention = convention == outer_convention ? NULL : convention,
                                   .qualifiers = (uint8_t)qualifiers}};
     } else if (token_after_member_pointer(parser->at)) {
-        Derivation step = {.type = {.kind = TYPE_UNKNOWN}, .open = parser->at};
-        parser->at = token_after_member_pointer(step.open);
-        step.close = parser->at - 1;
+        Derivation step = {.type = {.kind = TYPE_MEMBER_POINTER}};
+        const Token *end = token_after_member_pointer(parser->at);
+        step.type.target = type_resolve(parser->types, parse_qualified_type(parser));
+        parser->at = parser->problem ? parser->at : end;
         step.type.qualifiers = (uint8_t)parse_pointer_qualifiers(parser, &declarator->attributes);
         parse_steps(parser, declarator);
         vec_push(parser->arena, &parser->derivations, step);
@@ -253,23 +316,11 @@ static void skip_trailing_macros(Parser *parser, Attributes *attributes)
     parse_attributes(parser, attributes);
 }
 
-/* The model has no such kind, so it is known by its spelling alone. */
-static TypeId member_pointer_type(Parser *parser, const Derivation *step, TypeId member)
-{
-    const char *pointer = tokens_text(parser->arena, step->open, step->close + 1);
-    TypeKind kind = type_at(parser->types, member)->kind;
-    if (kind == TYPE_FUNCTION || kind == TYPE_ARRAY)
-        pointer = arena_printf(parser->arena, "(%s)", pointer);
-    const char *name = spell_declaration(parser->arena, parser->types, member, pointer);
-    pass_over(parser->pp, step->open, "`%s`: a pointer to a member, known by name only", name);
-    return type_unknown(parser->types, name);
-}
-
 static TypeId apply_step(Parser *parser, Derivation *step, TypeId base)
 {
     TypeGraph *graph = parser->types;
-    if (step->type.kind == TYPE_UNKNOWN)
-        return type_qualified(graph, member_pointer_type(parser, step, base),
+    if (step->type.kind == TYPE_MEMBER_POINTER)
+        return type_qualified(graph, type_member_pointer(graph, step->type.target, base),
                               step->type.qualifiers);
     if (step->type.kind != TYPE_FUNCTION)
         return type_qualified(graph, type_derived(graph, step->type.kind, base, step->type.count),
@@ -311,10 +362,23 @@ void parse_declarator(Parser *parser, const Specifiers *specifiers, Declarator *
         if (type->kind == TYPE_FUNCTION && pointer->convention)
             type->convention = convention_of(type, pointer->convention);
     }
-    declarator->type = apply_type_attributes(parser, specifiers->type, &declarator->attributes);
+    declarator->type = declarator->converts_to ? declarator->converts_to : specifiers->type;
+    declarator->type = apply_type_attributes(parser, declarator->type, &declarator->attributes);
     while (parser->derivations.count > first)
         declarator->type = apply_step(
             parser, &parser->derivations.items[--parser->derivations.count], declarator->type);
+}
+
+TypeId parse_pointer_operators(Parser *parser, TypeId type)
+{
+    for (unsigned word; (word = parser->at->word) == '*' || word == '&' || word == WORD_AND;) {
+        parser->at++;
+        type = type_derived(parser->types, word == '*' ? TYPE_POINTER : TYPE_REFERENCE, type,
+                            word == WORD_AND ? REFERENCE_RVALUE : REFERENCE_LVALUE);
+        type =
+            type_qualified(parser->types, type, parse_pointer_qualifiers(parser, &(Attributes){0}));
+    }
+    return type;
 }
 
 TypeId parse_type_name(Parser *parser)

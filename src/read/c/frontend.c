@@ -23,6 +23,7 @@ static void preprocess_text(Preprocessor *pp, const char *name, const char *text
 static void begin_unit(Preprocessor *pp, const ReadOptions *options, Error *error)
 {
     pp->unit = NEW(pp->arena, Unit);
+    pp->unit->outline.is_read = pp->options.is_cxx && options->is_public;
     pp->reading = options;
     pp->error = error;
     pp->work = pp->include_count = pp->included_bytes = 0;

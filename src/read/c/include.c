@@ -341,12 +341,23 @@ static bool is_expected_to_miss(Preprocessor *pp, const char *name)
     return !may_be_namesake(name) || !search_folders(pp, "sys/types.h", pp->system_from).file;
 }
 
-static void note_missing(Preprocessor *pp, const Token *directive, const char *name)
+/* Another project's header declares none of this library's symbols. */
+static bool may_be_own(const Preprocessor *pp, HeaderName name)
 {
-    if (vec_last(&pp->open_files)->file->is_system || is_expected_to_miss(pp, name))
+    vec_each (prefix, &pp->public_prefixes)
+        if (starts_with(name.text, *prefix))
+            return true;
+    return name.is_quoted;
+}
+
+static void note_missing(Preprocessor *pp, const Token *directive, HeaderName name)
+{
+    if (vec_last(&pp->open_files)->file->is_system || is_expected_to_miss(pp, name.text))
         return;
+    pp->unit->outline.is_partial |= may_be_own(pp, name);
     pp->lacks_include = true;
-    vec_push(pp->arena, &pp->unit->missing_includes, (Remark){name, token_location(pp, directive)});
+    vec_push(pp->arena, &pp->unit->missing_includes,
+             (Remark){name.text, token_location(pp, directive)});
 }
 
 /* A file may have been read, through someone else's header, before a public one includes it. */
@@ -365,7 +376,7 @@ void include_file(Preprocessor *pp, const Token *directive)
     Tokens line = read_line(pp);
     HeaderName name = header_name_of(pp, line.items, line.count);
     if (!name.text)
-        note_missing(pp, directive, line.count ? line.items[0].name->text : "");
+        note_missing(pp, directive, (HeaderName){line.count ? line.items[0].name->text : "", true});
     return_list(pp, line);
     if (!name.text)
         return;
@@ -381,7 +392,7 @@ void include_file(Preprocessor *pp, const Token *directive)
     Found found =
         is_skipped ? (Found){0} : find_header(pp, name, token_is(directive, "include_next"));
     if (!found.file) {
-        note_missing(pp, directive, name.text);
+        note_missing(pp, directive, name);
         return;
     }
     IncludedFile *includer = vec_last(&pp->open_files)->file;

@@ -50,10 +50,10 @@ static bool is_recorded(const Parser *parser, const Token *name)
 }
 
 /* Overloads, and the definitions of undecided branches, add up to one entry. */
-static InlineCode *add_code(Parser *parser, const Token *name, InlineKind kind, uint64_t digest)
+static InlineCode *add_code(Parser *parser, const char *text, const Token *name, InlineKind kind,
+                            uint64_t digest)
 {
     InlineCodes *all = &parser->unit->inline_code;
-    const char *text = name->name->text;
     if (!map_has(&parser->inline_names, text)) {
         vec_push(parser->arena, all,
                  (InlineCode){.name = text,
@@ -70,9 +70,10 @@ static InlineCode *add_code(Parser *parser, const Token *name, InlineKind kind, 
     return code;
 }
 
-bool note_inline_definition(Parser *parser, const Declarator *declarator, const Token *begin)
+bool note_inline_definition(Parser *parser, const char *name, const Declarator *declarator,
+                            const Token *begin)
 {
-    if (!is_recorded(parser, declarator->name) || declarator->is_qualified_name)
+    if (!is_recorded(parser, declarator->name))
         return false;
     Arena scratch = {0};
     const Type *type = type_resolved(parser->types, declarator->type);
@@ -83,7 +84,7 @@ bool note_inline_definition(Parser *parser, const Declarator *declarator, const 
     uint64_t digest =
         digest_word(empty_digest, spell_type(&scratch, parser->types, declarator->type));
     digest = digest_tokens(digest, begin, parser->at, &parameters, kind);
-    add_code(parser, declarator->name, kind, digest)->is_deprecated |=
+    add_code(parser, name, declarator->name, kind, digest)->is_deprecated |=
         declarator->attributes.is_deprecated;
     arena_release(&scratch);
     return true;
@@ -110,7 +111,7 @@ void note_object_macro(Parser *parser, const Macro *macro, const Token *begin, c
 {
     bool only_announces = end == begin + 1 && begin->name == macro->name;
     if (!only_announces && is_code(begin, end))
-        add_code(parser, &macro->origin, INLINE_OBJECT_MACRO,
+        add_code(parser, macro->name->text, &macro->origin, INLINE_OBJECT_MACRO,
                  digest_tokens(empty_digest, begin, end, &(Map){0}, INLINE_OBJECT_MACRO));
 }
 
@@ -130,7 +131,7 @@ void note_function_macros(Parser *parser)
         }
         digest = digest_tokens(digest, macro->body, macro->body + macro->body_count, &parameters,
                                INLINE_FUNCTION_MACRO);
-        add_code(parser, &macro->origin, INLINE_FUNCTION_MACRO, digest);
+        add_code(parser, macro->name->text, &macro->origin, INLINE_FUNCTION_MACRO, digest);
     }
     arena_release(&scratch);
 }

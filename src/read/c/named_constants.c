@@ -1,5 +1,5 @@
 /* The values that public macros and `const` variables give to names, each in one spelling. */
-#include "parser.h"
+#include "cxx/cxx.h"
 
 #include <inttypes.h>
 
@@ -44,12 +44,31 @@ static void push_constant(Parser *parser, const Token *name, const char *value)
                         .is_beta = (name->flags & TOKEN_BETA) != 0});
 }
 
+/* The specializations of a template would all give their constants one name. */
+static bool is_specialized(const Parser *parser)
+{
+    const Class *class = current_class(parser);
+    const char *name = class ? type_at(parser->types, class->id)->name : NULL;
+    return !name || strchr(name, '<');
+}
+
 void add_constant(Parser *parser, const Token *name, Value value)
 {
-    rebind(&parser->pp->names, name->name)->value =
+    Location where = here(parser, name);
+    declare_in(parser, home_scope(parser), name->name)->value =
         arena_clone(parser->arena, &value, sizeof value);
-    if (parser->pp->reading->read_constants && here(parser, name).file->is_public)
-        push_constant(parser, name, number_text(parser->arena, value));
+    bool depends_on_arguments = parser->scope->is_template && !value.is_certain;
+    if (!parser->pp->reading->read_constants || !where.file->is_public || depends_on_arguments ||
+        parser->scope->specializes)
+        return;
+    Constant constant = {.name = qualify(parser, parser->scope, name->name->text),
+                         .value = number_text(parser->arena, value),
+                         .where = where,
+                         .is_beta = (name->flags & TOKEN_BETA) != 0};
+    if (is_private_here(parser))
+        note_private_constant(parser, current_class(parser), name->name->text, constant);
+    else if (!parser->scope->is_template || !is_specialized(parser))
+        vec_push(parser->arena, &parser->unit->constants, constant);
 }
 
 /* The system's macros are left out, since they differ from one machine to the next. */

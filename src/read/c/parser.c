@@ -1,5 +1,5 @@
 /* The top level of a translation unit: linkage blocks, namespaces and declarations. */
-#include "parser.h"
+#include "cxx/cxx.h"
 
 #include "abicheck/model/spell.h"
 
@@ -68,20 +68,18 @@ static void pass_over_unknown_macros(Parser *parser)
         if (here(parser, *macro).file->is_public && map_add(parser->arena, &seen, name, NULL))
             pass_over(parser->pp, *macro, "%s: an unknown macro", name);
     }
+    parser->unit->outline.is_partial |= seen.entries.count > 0;
 }
 
-Binding *hide_name(Parser *parser, Name *name)
+void note_cxx(Parser *parser, const Token *token)
 {
-    vec_push(parser->arena, &parser->hidden, (SavedBinding){name, name->binding});
-    return rebind(&parser->pp->names, name);
+    parser->unit->uses_cxx |= here(parser, token).file->is_public;
 }
 
-void reveal_names(Parser *parser, size_t count)
+void note_cxx_api(Parser *parser, const Token *token)
 {
-    while (parser->hidden.count > count) {
-        const SavedBinding *saved = &parser->hidden.items[--parser->hidden.count];
-        *rebind(&parser->pp->names, saved->name) = saved->binding;
-    }
+    note_cxx(parser, token);
+    parser->unit->offers_cxx |= here(parser, token).file->is_public;
 }
 
 static bool begins_export(const Token *token)
@@ -129,6 +127,16 @@ const Token *declaration_end(const Token *start)
     return token;
 }
 
+void count_rereading(Parser *parser, const Token *where, size_t count)
+{
+    parser->tokens_reread += count;
+    if (parser->tokens_reread > LIMIT_TOKENS)
+        preprocessor_fail(parser->pp, where,
+                          "skipping what cannot be parsed, and reading template arguments, passes "
+                          "the limit of %d tokens",
+                          LIMIT_TOKENS);
+}
+
 void skip_declaration(Parser *parser, const Token *start, const Token *end)
 {
     parser->at = end;
@@ -136,11 +144,7 @@ void skip_declaration(Parser *parser, const Token *start, const Token *end)
            *vec_last(&parser->unknown_macros) >= start)
         parser->unknown_macros.count--;
     if (parser->problem && parser->problem_at > parser->at)
-        parser->tokens_reread += (size_t)(parser->problem_at - parser->at);
-    if (parser->tokens_reread > LIMIT_TOKENS)
-        preprocessor_fail(parser->pp, start,
-                          "skipping what cannot be parsed passes the limit of %d tokens",
-                          LIMIT_TOKENS);
+        count_rereading(parser, start, (size_t)(parser->problem_at - parser->at));
     parser->problem = NULL;
 }
 
@@ -152,59 +156,51 @@ Span span_of(const Token *first, const Token *last)
     return (Span){first->offset, last->offset + last->name->length};
 }
 
-bool redefines_in_cxx(Parser *parser, const Token *name)
-{
-    if (!parser->pp->options.is_cxx || !here(parser, name).file->is_public)
-        return false;
-    /* A namespace that is opened again does not get its own meaning back. */
-    if (!parser->class_depth)
-        pass_over(parser->pp, name, "%s: another scope has a type of this name", name->name->text);
-    Binding *binding = hide_name(parser, name->name);
-    binding->type = binding->tag = NO_TYPE;
-    return true;
-}
-
 /* Function types are not shared, so two that are alike have different IDs. */
-static bool clashes_with_typedef(Parser *parser, const Token *name, TypeId target)
+static bool clashes_with_typedef(Parser *parser, const Token *name, const Type *known,
+                                 TypeId target)
 {
     const TypeGraph *graph = parser->types;
-    const Type *known = type_at(graph, name->name->binding.type);
     bool is_repeated = !type_is_tagged(type_resolved(graph, target)) &&
                        same_string(spell_type(parser->arena, graph, known->target),
                                    spell_type(parser->arena, graph, target));
     return !is_repeated && note_type_clash(parser->pp, name, known->where);
 }
 
-static void declare_typedef(Parser *parser, const Token *name, TypeId target,
-                            const Attributes *attributes)
+void declare_typedef(Parser *parser, const Token *name, TypeId target, const Attributes *attributes)
 {
     TypeGraph *graph = parser->types;
-    Type *known = type_at(graph, name->name->binding.type);
-    if (name->name->binding.type && known->where.file) {
-        if (type_resolve(graph, name->name->binding.type) == type_resolve(graph, target))
+    NameScope *scope = home_scope(parser);
+    TypeId earlier = binding_in(scope, name->name)->type;
+    Type *known = type_at(graph, earlier);
+    if (earlier && known->where.file) {
+        if (type_resolve(graph, earlier) == type_resolve(graph, target))
             return;
         /* Undecided branches disagree, so only the name is sure. */
         if (name->region && known->kind == TYPE_TYPEDEF)
             known->target = type_unknown(graph, known->name);
-        if (name->region ||
-            !(redefines_in_cxx(parser, name) || clashes_with_typedef(parser, name, target)))
+        if (name->region || !clashes_with_typedef(parser, name, known, target))
             return;
     }
+    const char *full_name = qualify(parser, scope, name->name->text);
     if (attributes->is_undetermined || name->flags & TOKEN_DOUBTFUL)
-        target = type_unknown(graph, name->name->text);
+        target = type_unknown(graph, full_name);
     Location where = here(parser, name);
-    rebind(&parser->pp->names, name->name)->type =
-        type_add(graph, &(Type){.kind = TYPE_TYPEDEF,
-                                .name = name->name->text,
-                                .target = target,
-                                .align = attributes->align,
-                                .where = where,
-                                .is_public = where.file->is_public,
-                                .is_deprecated = attributes->is_deprecated,
-                                .is_beta = (name->flags & TOKEN_BETA) != 0});
+    /* Each instance of a template has its own, under another name. */
+    if (!scope->is_template)
+        target = type_add(graph, &(Type){.kind = TYPE_TYPEDEF,
+                                         .name = full_name,
+                                         .target = target,
+                                         .align = attributes->align,
+                                         .where = where,
+                                         .is_public = where.file->is_public,
+                                         .is_private = is_private_here(parser),
+                                         .is_deprecated = attributes->is_deprecated,
+                                         .is_beta = (name->flags & TOKEN_BETA) != 0});
+    declare_in(parser, scope, name->name)->type = target;
 }
 
-static bool is_hidden(const Declarator *declarator)
+bool is_hidden(const Declarator *declarator)
 {
     const Attributes *attributes = &declarator->attributes;
     /* A macro that we do not expand may give a visibility of its own. */
@@ -276,29 +272,49 @@ static Declaration describe(Parser *parser, const Specifiers *specifiers,
     Binding *binding = rebind(&parser->pp->names, name->name);
     if (names_c_symbol(&declaration))
         note_symbol_marks(parser, binding, &declaration, &declarator->attributes);
-    binding->object = declarator->type;
     binding->has_c_linkage |= declaration.has_c_linkage;
+    declare_in(parser, home_scope(parser), name->name)->object = declarator->type;
     return declaration;
 }
 
-static void parse_initializer(Parser *parser, const Specifiers *specifiers,
-                              const Declarator *declarator)
+/* `= 4`, `{4}` or `= {4}`. With `auto`, the value has to show that it is a number. */
+static bool parse_number_initializer(Parser *parser, const Declarator *declarator)
 {
-    TypeKind kind = type_resolved(parser->types, declarator->type)->kind;
+    const Token *begin = parser->at;
+    const Type *type = type_resolved(parser->types, declarator->type);
+    bool is_deduced = type->kind == TYPE_UNKNOWN && same_string(type->name, "auto");
+    if (type->kind != TYPE_INTEGER && type->kind != TYPE_ENUM && type->kind != TYPE_FLOAT &&
+        !is_deduced)
+        return false;
+    accept_word(parser, '=');
+    bool is_braced = accept_word(parser, '{');
+    Value value = is_braced && parser->at->word == '}' ? integer_value(0, 4, false)
+                                                       : parse_constant(parser, ",;");
+    if (parser->problem)
+        return true;
+    parser->at = token_after_expression(parser, begin, ",;");
+    if (is_deduced && !value.is_certain)
+        return false;
+    add_constant(parser, declarator->name, value);
+    return true;
+}
+
+void parse_initializer(Parser *parser, const Specifiers *specifiers, const Declarator *declarator)
+{
+    const Token *begin = parser->at;
     bool is_constant = specifiers->is_constexpr ||
                        type_qualifiers(parser->types, declarator->type) & QUALIFIER_CONST;
-    bool is_number = is_constant &&
-                     (kind == TYPE_INTEGER || kind == TYPE_ENUM || kind == TYPE_FLOAT) &&
-                     accept_word(parser, '=');
-    if (is_number)
-        add_constant(parser, declarator->name, parse_constant(parser, ",;"));
-    const Token *begin = parser->at;
-    parser->at = token_find(parser->at, ",;");
-    if (is_number || kind == TYPE_FUNCTION)
+    if (is_constant && parse_number_initializer(parser, declarator))
         return;
-    if (!note_inline_definition(parser, declarator, begin) && is_constant)
+    parser->at = token_after_expression(parser, begin, ",;");
+    if (type_resolved(parser->types, declarator->type)->kind == TYPE_FUNCTION ||
+        is_private_here(parser))
+        return;
+    if (!note_inline_definition(parser, qualify(parser, parser->scope, declarator->own_name),
+                                declarator, begin) &&
+        is_constant)
         pass_over(parser->pp, declarator->name, "%s: its value is not a plain number",
-                  declarator->name->name->text);
+                  declarator->own_name);
 }
 
 static void parse_function_body(Parser *parser, Declaration *declaration)
@@ -319,18 +335,53 @@ static void parse_function_body(Parser *parser, Declaration *declaration)
     }
 }
 
+static bool starts_initializer(const Token *token)
+{
+    return token->word == '=' || token->word == '{' || token->word == '(';
+}
+
+/* An operator, a template or a member, which no C code could name. Returns whether a function's
+ * body ended the declaration. */
+static bool declare_cxx_object(Parser *parser, const Specifiers *specifiers,
+                               const Declarator *declarator)
+{
+    const Token *begin = parser->at;
+    Ending ending = ENDING_NONE;
+    bool is_function = type_resolved(parser->types, declarator->type)->kind == TYPE_FUNCTION;
+    if (is_function) {
+        ending = parse_ending(parser);
+    } else if (starts_initializer(begin)) {
+        parser->at = token_after_expression(parser, begin, ",;");
+        ending = ENDING_BODY;
+    }
+    /* A variable outside its class, or a template of one, is defined by being named. */
+    if (!is_function && declarator->is_qualified_name && !parser->scope->specializes)
+        ending = ENDING_BODY;
+    if (!parser->problem)
+        outline_symbol(parser, specifiers, declarator, begin, ending);
+    return is_function && ending == ENDING_BODY;
+}
+
 /* Returns whether a function's body ended the declaration. */
 static bool declare_object(Parser *parser, const Token *start, const Specifiers *specifiers,
                            const Declarator *declarator, bool is_first)
 {
+    bool is_operator = declarator->name->word == WORD_OPERATOR && parser->pp->options.is_cxx;
+    if (is_operator || declarator->written_name || parser->scope != home_scope(parser))
+        return declare_cxx_object(parser, specifiers, declarator);
+    const Token *begin = parser->at;
     Declaration declaration = describe(parser, specifiers, declarator);
+    bool is_outlined = parser->unit->outline.is_read && !declaration.has_c_linkage &&
+                       !declaration.inherits_c_linkage && !specifiers->is_static &&
+                       !parser->scope->is_internal;
     bool has_body =
         declaration.is_function && (parser->at->word == '{' || parser->at->word == WORD_TRY);
     if (has_body) {
-        const Token *open = parser->at;
         parse_function_body(parser, &declaration);
-        note_inline_definition(parser, declarator, open);
-    } else if (parser->at->word == '=' || parser->at->word == '{') {
+        if (!is_outlined)
+            note_inline_definition(parser, qualify(parser, parser->scope, declarator->own_name),
+                                   declarator, begin);
+    } else if (starts_initializer(parser->at)) {
         declaration.is_definition = true;
         declaration.is_static |= declaration.is_function;
         parse_initializer(parser, specifiers, declarator);
@@ -339,19 +390,37 @@ static bool declare_object(Parser *parser, const Token *start, const Specifiers 
     if (is_first && (has_body || parser->at->word == ';'))
         declaration.extent = span_of(start, has_body ? parser->at - 1 : parser->at);
     bool is_system = parser->pp->files.items[declarator->name->file]->is_system;
-    if (!parser->problem && !declarator->is_qualified_name && !is_system)
+    if (is_outlined && !parser->problem)
+        outline_symbol(parser, specifiers, declarator, begin,
+                       parser->at == begin ? ENDING_NONE : ENDING_BODY);
+    else if (has_body)
+        note_client_code(parser, NULL, begin, parser->at, false);
+    if (!parser->problem && !is_system)
         vec_push(parser->arena, &parser->unit->declarations, declaration);
     return has_body;
 }
 
-static void parse_declaration(Parser *parser)
+/* Box(const char *) -> Box<std::string>; */
+static bool is_deduction_guide(const Parser *parser, const Token *start)
+{
+    const Token *name = start + (start->word == WORD_EXPLICIT);
+    return parser->pp->options.is_cxx && token_is_name(name) && name[1].word == '(' &&
+           token_after_group(name + 1)->word == WORD_ARROW;
+}
+
+void parse_declaration(Parser *parser)
 {
     const Token *start = parser->at;
+    if (is_deduction_guide(parser, start)) {
+        parser->at = declaration_end(start);
+        return;
+    }
     Specifiers specifiers;
     parse_specifiers(parser, &specifiers);
     bool declares_tag = type_is_tagged(type_resolved(parser->types, specifiers.type));
     if (declares_tag && accept_word(parser, ';'))
         return;
+    NameScope *scope = parser->scope;
     for (bool is_first = true; is_first || accept_word(parser, ','); is_first = false) {
         const Token *opening = parser->at;
         Declarator declarator;
@@ -369,22 +438,9 @@ static void parse_declaration(Parser *parser)
             declare_typedef(parser, declarator.name, declarator.type, &declarator.attributes);
         else if (declare_object(parser, start, &specifiers, &declarator, is_first))
             return;
+        parser->scope = scope;
     }
     expect_word(parser, ';', "`;`");
-}
-
-static void parse_using(Parser *parser)
-{
-    const Token *start = parser->at;
-    if (token_is_name(start + 1) && start[2].word == '=') {
-        parser->at += 3;
-        TypeId target = parse_type_name(parser);
-        if (!parser->problem)
-            declare_typedef(parser, start + 1, target, &(Attributes){0});
-        else
-            pass_over(parser->pp, start, "%s: an alias that cannot be parsed", start[1].name->text);
-    }
-    skip_declaration(parser, start, declaration_end(start));
 }
 
 static bool opens_namespace(const Token *keyword)
@@ -406,7 +462,7 @@ static bool parse_scope_opening(Parser *parser)
            (token_is_name(token) && !token->name->binding.type && looks_like_macro(token)))
         token = token[1].word == '(' ? token_after_group(token + 1) : token + 1;
     scope.origin = token;
-    scope.hidden_before = parser->hidden.count;
+    scope.outer = parser->scope;
     const Token *start = parser->at;
     if (token->word == WORD_EXTERN && token[1].kind == TOKEN_STRING && token[2].word == '{') {
         scope.has_c_linkage = token_is(token + 1, "\"C\"");
@@ -415,7 +471,8 @@ static bool parse_scope_opening(Parser *parser)
                opens_namespace(token)) {
         scope.is_namespace = true;
         scope.has_c_linkage &= parser->scopes.count > 1;
-        parser->unit->offers_cxx |= here(parser, token).file->is_public;
+        note_cxx_api(parser, token);
+        open_namespace(parser, token + 1, token[-1].word == WORD_INLINE);
         parser->at = token_find(token, "{") + 1;
     } else if (token > parser->at && (token->kind == TOKEN_END || token->word == '}') &&
                token[-1].word != ')') {
@@ -479,7 +536,9 @@ static void recover(Parser *parser, const Token *start)
                 : "");
     }
     parser->unit->offers_cxx |= is_public;
-    pass_over(parser->pp, start, "`%s`: not a C declaration", excerpt(parser, start, end));
+    pass_over(parser->pp, start, "`%s`: %s", excerpt(parser, start, end),
+              parser->pp->options.is_cxx ? "it cannot be parsed" : "not a C declaration");
+    note_unread(parser, start, end);
     skip_declaration(parser, start, end);
 }
 
@@ -488,24 +547,28 @@ static void parse_external(Parser *parser)
     const Token *start = parser->at;
     bool is_keyword = !start->name->binding.type;
     if (start->word == '}' && parser->scopes.count > 1) {
-        if (vec_last(&parser->scopes)->origin->word == WORD_NAMESPACE)
-            reveal_names(parser, vec_last(&parser->scopes)->hidden_before);
+        parser->scope = vec_last(&parser->scopes)->outer;
         parser->scopes.count--;
         parser->at++;
     } else if (start->word == '}') {
         if (!start->region && !parser->pp->files.items[start->file]->is_system)
             preprocessor_fail(parser->pp, start, "this `}` closes nothing");
         parser->at++;
-    } else if (start->word == WORD_USING && is_keyword) {
-        parse_using(parser);
+    } else if (parser->pp->options.is_cxx &&
+               start[start->word == WORD_EXTERN].word == WORD_TEMPLATE) {
+        parse_template(parser, NULL);
     } else if (declares_nothing(start)) {
         parser->at = declaration_end(start);
     } else if (start->word == WORD_ASM || (start->word == WORD_TEMPLATE && is_keyword)) {
+        if (start->word == WORD_TEMPLATE)
+            note_cxx(parser, start);
         parser->at = declaration_end(start);
         pass_over(parser->pp, start, "`%s`: not a C declaration",
                   excerpt(parser, start, parser->at));
-    } else if (!parse_scope_opening(parser)) {
+    } else if (!parse_name_import(parser) && !parse_scope_opening(parser)) {
+        NameScope *scope = parser->scope;
         parse_declaration(parser);
+        parser->scope = scope;
         if (parser->problem)
             recover(parser, start);
     }
@@ -513,6 +576,10 @@ static void parse_external(Parser *parser)
 
 void parse_unit(Parser *parser)
 {
+    Preprocessor *pp = parser->pp;
+    if (!pp->global_scope)
+        pp->global_scope = scope_new(parser, NULL, NULL);
+    parser->scope = pp->global_scope;
     vec_push(parser->arena, &parser->scopes, (Scope){.has_c_linkage = !parser->pp->options.is_cxx});
     while (parser->at->kind != TOKEN_END && !parser->pp->failed) {
         const Token *start = parser->at;
@@ -522,6 +589,9 @@ void parse_unit(Parser *parser)
                               LIMIT_TYPE_DEPTH);
     }
     pass_over_unknown_macros(parser);
+    parser->scope = pp->global_scope;
+    if (parser->unit->outline.is_read)
+        finish_outline(parser);
     if (parser->pp->has_symbol_marks)
         share_symbol_marks(parser);
     const Token *unclosed = vec_last(&parser->scopes)->origin;

@@ -9,6 +9,8 @@
 #include "evaluate.h"
 #include "preprocessor.h"
 
+typedef struct NameScope NameScope;
+
 typedef struct Attributes {
     const char *convention;
     const char *asm_label;
@@ -27,30 +29,44 @@ typedef struct Specifiers {
     TypeId type;
     const Token *type_start;
     bool is_typedef, is_static, is_inline, is_constexpr, is_thread_local;
+    bool is_extern, is_virtual, is_friend;
     bool says_c, says_cxx; /* extern "C", extern "C++" */
 } Specifiers;
 
 typedef struct Declarator {
-    const Token *name; /* NULL when abstract */
+    const Token *name;        /* NULL when abstract */
+    const char *own_name;     /* its text, or all of `operator==` or `~Box` */
+    const char *written_name; /* in full, if it has a scope or template arguments; else NULL */
     TypeId type;
+    TypeId converts_to;
     Attributes attributes; /* its own and the specifiers' */
     const Token *parameters_open, *parameters_close;
+    const Token *reference_qualifier;
     bool is_qualified_name;
+    bool says_override, says_final, is_pack;
     bool bound_is_static; /* of the array that it declares */
 } Declarator;
 
 /* One step from a declared name out to its base type. */
 typedef struct Derivation {
-    Type type;
-    const Token *open, *close; /* around the parameters, or the `C::*` of a pointer to a member */
+    Type type; /* until it is applied, a pointer to a member has its class as `target` */
+    const Token *open, *close; /* around the parameters */
     bool bound_is_static;
 } Derivation;
 
 typedef struct Scope {
     const Token *origin;
-    size_t hidden_before;
+    NameScope *outer;
     bool has_c_linkage, is_namespace;
 } Scope;
+
+/* A body, an initializer or a default argument in a public header. */
+typedef struct ClientCode {
+    const char *name; /* of its InlineCode; may be NULL */
+    const struct Class *class;
+    const Token *begin, *end;
+    bool makes_its_class;
+} ClientCode;
 
 typedef struct Parser {
     Preprocessor *pp;
@@ -65,15 +81,21 @@ typedef struct Parser {
     size_t tokens_reread;   /* after syntax errors */
     VEC(Scope) scopes;
     VEC(Derivation) derivations;
-    Members parameters; /* a stack, shared by nested lists */
-    unsigned class_depth;
-    VEC(SavedBinding) hidden; /* the outer meanings of names that an open C++ scope redefines */
+    Members parameters;       /* a stack, shared by nested lists */
+    unsigned parameter_depth; /* of lists of parameters or template arguments */
     VEC(const Token *) unknown_macros;
     Map inline_names; /* to its place in the unit's inline code, from 1 */
+
+    NameScope *scope; /* in which names are looked up */
+    VEC(NameScope *) search_queue;
+    size_t scopes_searched;
+    VEC(ClientCode) client_code;
+    VEC(struct Class *) secretive_classes; /* those with private functions or constants */
 } Parser;
 
 /* parser.c */
 void parse_unit(Parser *parser);
+void parse_declaration(Parser *parser);
 void syntax_error(Parser *parser, const char *expected);
 
 void expect_word(Parser *parser, unsigned word, const char *expected);
@@ -81,6 +103,8 @@ bool descend(Parser *parser); /* pair a true result with `parser->depth--` */
 /* An empty declaration or a static assertion. */
 bool declares_nothing(const Token *start);
 const Token *declaration_end(const Token *start);
+/* Fails once too many tokens have been read a second time. */
+void count_rereading(Parser *parser, const Token *where, size_t count);
 /* Forgets the syntax error, if any, and goes on after the declaration [start, end). */
 void skip_declaration(Parser *parser, const Token *start, const Token *end);
 Location here(const Parser *parser, const Token *token);
@@ -91,11 +115,24 @@ const char *excerpt(Parser *parser, const Token *begin, const Token *end);
 /* Steps over an unexplained name and its arguments, and notes it. */
 const Token *skip_unknown_macro(Parser *parser, const Token *name, bool has_arguments);
 
-/* For a meaning that lasts until `reveal_names` is given the earlier `hidden.count`. */
-Binding *hide_name(Parser *parser, Name *name);
-void reveal_names(Parser *parser, size_t count);
-/* For a type name that is defined a second time. If C++ scopes explain that, hides the first. */
-bool redefines_in_cxx(Parser *parser, const Token *name);
+void declare_typedef(Parser *parser, const Token *name, TypeId target,
+                     const Attributes *attributes);
+/* The cursor is on the `=`, `{` or `(`. */
+void parse_initializer(Parser *parser, const Specifiers *specifiers, const Declarator *declarator);
+bool is_hidden(const Declarator *declarator);
+/* For a construct that C does not have. */
+void note_cxx(Parser *parser, const Token *token);
+/* For one that also makes the API a C++ one. */
+void note_cxx_api(Parser *parser, const Token *token);
+
+/* cxx/scopes.c */
+const Binding *find_scoped(Parser *parser, Name *name);
+
+/* What a name means at the cursor; an empty binding if nothing. */
+static inline const Binding *meaning_of(Parser *parser, Name *name)
+{
+    return name->is_scoped ? find_scoped(parser, name) : &name->binding;
+}
 
 static inline bool accept_word(Parser *parser, unsigned word)
 {
@@ -108,6 +145,9 @@ static inline bool accept_word(Parser *parser, unsigned word)
 /* specifiers.c */
 void parse_specifiers(Parser *parser, Specifiers *specifiers);
 bool starts_type(Parser *parser, const Token *token);
+TypeId type_of_binding(Parser *parser, const Binding *binding);
+/* Knows the standard typedefs too. */
+TypeId global_type_named(Parser *parser, Name *name);
 
 static inline bool may_start_attribute(const Token *token)
 {
@@ -127,16 +167,12 @@ TypeId apply_type_attributes(Parser *parser, TypeId type, const Attributes *attr
 /* declarator.c */
 void parse_declarator(Parser *parser, const Specifiers *specifiers, Declarator *declarator);
 TypeId parse_type_name(Parser *parser);
+TypeId parse_pointer_operators(Parser *parser, TypeId type);
 /* From the start of `C::*`, the token after it; else NULL. */
 const Token *token_after_member_pointer(const Token *token);
 
 /* tagged.c */
 TypeId parse_tagged_type(Parser *parser, uint32_t declspec_align);
-
-/* record.c: the cursor is on the `{`. */
-void parse_record_body(Parser *parser, Type *record, Attributes *attributes, bool is_cxx);
-Member member_at(const Parser *parser, const Token *token, const Token *open);
-void leave_undetermined(Parser *parser, Type *record, const Token *where, const char *cause);
 
 /* constant.c: reads up to one of `stops`. What it cannot evaluate is uncertain. */
 Value parse_constant(Parser *parser, const char *stops);
@@ -151,7 +187,8 @@ void collect_macro_constants(Parser *parser);
 
 /* inline_code.c */
 /* For the body or initializer from `begin` to the cursor. Returns whether it was recorded. */
-bool note_inline_definition(Parser *parser, const Declarator *declarator, const Token *begin);
+bool note_inline_definition(Parser *parser, const char *name, const Declarator *declarator,
+                            const Token *begin);
 /* For a macro that is no constant, with its expansion. */
 void note_object_macro(Parser *parser, const Macro *macro, const Token *begin, const Token *end);
 void note_function_macros(Parser *parser);

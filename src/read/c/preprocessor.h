@@ -60,6 +60,7 @@ typedef struct Conditional {
     bool likely_taken;
     bool takes_all_branches;
     bool seen_else;
+    bool tests_cxx;
 } Conditional;
 
 typedef struct OpenFile {
@@ -121,6 +122,12 @@ typedef struct Preprocessor {
     bool in_condition, hides_beta, saw_beta;
     unsigned depth;
     size_t work;
+
+    /* The parser's, which outlive a unit as the names do. */
+    struct NameScope *global_scope;
+    VEC(struct NameScope *) type_scopes;
+    NumberMap scope_places; /* a class or an enum to its place in `type_scopes`, from 1 */
+    uint32_t search_stamp;
 
     Tokens output;
     OutputMark mark;

@@ -2,7 +2,7 @@
  *
  * A missing include leaves names unexplained. One that stands where a type must is an unknown type;
  * one that stands beside a type is taken for an attribute macro and passed over. */
-#include "parser.h"
+#include "cxx/cxx.h"
 
 #include <elf.h>
 
@@ -18,14 +18,19 @@ typedef struct TypeWords {
     const Token *guess; /* an unexplained name, which a real type may still displace */
 } TypeWords;
 
-static TypeId type_named(Parser *parser, Name *name)
+TypeId type_of_binding(Parser *parser, const Binding *binding)
 {
-    if (name->binding.type)
-        return name->binding.type;
-    if (name->binding.object || name->binding.value)
-        return NO_TYPE;
-    if (name->binding.tag && parser->pp->options.is_cxx)
-        return name->binding.tag;
+    if (binding->type || binding->object || binding->value || !parser->pp->options.is_cxx)
+        return binding->type;
+    const Type *tag = type_at(parser->types, binding->tag);
+    return tag->is_template ? type_unknown(parser->types, tag->name) : binding->tag;
+}
+
+TypeId global_type_named(Parser *parser, Name *name)
+{
+    TypeId declared = type_of_binding(parser, &name->binding);
+    if (declared || name->binding.object || name->binding.value)
+        return declared;
     if (name->is_no_standard_type)
         return NO_TYPE;
     TypeId standard = standard_type(parser->types, name->text);
@@ -35,13 +40,25 @@ static TypeId type_named(Parser *parser, Name *name)
     return standard;
 }
 
+static TypeId type_named(Parser *parser, Name *name)
+{
+    const Binding *binding = meaning_of(parser, name);
+    return binding == &name->binding ? global_type_named(parser, name)
+                                     : type_of_binding(parser, binding);
+}
+
 bool starts_type(Parser *parser, const Token *token)
 {
-    if (token->word >= WORD_VOID && token->word <= WORD_ATOMIC)
+    if ((token->word >= WORD_VOID && token->word <= WORD_ATOMIC) ||
+        (token->word == WORD_TYPENAME && parser->pp->options.is_cxx))
         return true;
-    if (token_is(token, "std") && token[1].word == WORD_SCOPE)
-        token += 2;
-    return token_is_name(token) && type_named(parser, token->name);
+    if (token[1].word != WORD_SCOPE && token->word != WORD_SCOPE)
+        return token_is_name(token) && token[1].word != '<' && type_named(parser, token->name);
+    const Token *end = NULL;
+    const Binding *binding = look_up_path(parser, token, &end);
+    if (!binding && token_is(token, "std") && end == token + 3)
+        return global_type_named(parser, token[2].name) != NO_TYPE;
+    return binding && end->word != '<' && type_of_binding(parser, binding);
 }
 
 static bool has_sure_type(const TypeWords *words)
@@ -136,8 +153,8 @@ static TypeId parse_typeof(Parser *parser)
     TypeId type = NO_TYPE;
     if (accept_word(parser, '(') && starts_type(parser, parser->at))
         type = parse_type_name(parser);
-    else if (end == open + 3 && open[1].name->binding.object)
-        type = open[1].name->binding.object;
+    else if (end == open + 3 && meaning_of(parser, open[1].name)->object)
+        type = meaning_of(parser, open[1].name)->object;
     else
         type = type_of_constant(parser);
     if (!parser->problem)
@@ -147,33 +164,9 @@ static TypeId parse_typeof(Parser *parser)
     return type ? type : type_unknown(parser->types, tokens_text(parser->arena, open - 1, end));
 }
 
-/* A::B<C>::D. Only the standard library's integer names are looked up. */
-static TypeId parse_qualified_name(Parser *parser)
-{
-    const Token *start = parser->at;
-    const Token *last = NULL;
-    size_t parts = 0;
-    accept_word(parser, WORD_SCOPE);
-    bool in_std = token_is(parser->at, "std");
-    do {
-        last = parser->at;
-        if (!token_is_name(last) || last->word == WORD_OPERATOR) {
-            syntax_error(parser, "a name");
-            return NO_TYPE;
-        }
-        parts++;
-        parser->at = token_after_arguments(last);
-    } while (accept_word(parser, WORD_SCOPE));
-    TypeId known = parser->at == last + 1 && parts == (in_std ? 2U : 1U)
-                       ? type_named(parser, last->name)
-                       : NO_TYPE;
-    return known ? known
-                 : type_unknown(parser->types, tokens_text(parser->arena, start, parser->at));
-}
-
 static bool is_macro_call(const Token *token)
 {
-    if (token[1].word != '(' || token[2].word == '*')
+    if (token[1].word != '(' || token[2].word == '*' || token[-1].word == WORD_OPERATOR)
         return false;
     const Token *after = token_after_group(token + 1);
     return after->kind == TOKEN_IDENTIFIER || (after->word == '[' && after[1].word == '[');
@@ -203,10 +196,13 @@ static bool parse_name_specifier(Parser *parser, TypeWords *words)
     bool is_sure = has_sure_type(words);
     if (token->word == WORD_OPERATOR)
         return false;
-    if (token->word == WORD_SCOPE || token[1].word == WORD_SCOPE || token[1].word == '<') {
+    bool is_qualified = token->word == WORD_SCOPE || token[1].word == WORD_SCOPE;
+    if (is_qualified && (is_sure || words->guess) && token_after_member_pointer(token))
+        return false;
+    if (is_qualified || token[1].word == '<') {
         if (is_sure || (words->guess && !looks_like_macro(words->guess)))
             return false;
-        set_named(parser, words, parse_qualified_name(parser), NULL);
+        set_named(parser, words, parse_qualified_type(parser), NULL);
         return true;
     }
     if (is_sure && !words->is_complex && (token[1].word == ',' || token[1].word == ')'))
@@ -216,6 +212,8 @@ static bool parse_name_specifier(Parser *parser, TypeWords *words)
         !precedes_declarator(parser, words, token))
         return false;
     TypeId known = is_sure ? NO_TYPE : type_named(parser, token->name);
+    if (!known && !is_sure && token->name->binding.tag)
+        note_cxx(parser, token);
     parser->at++;
     if (known) {
         set_named(parser, words, known, NULL);
@@ -250,6 +248,7 @@ static bool parse_storage(Parser *parser, Specifiers *specifiers)
         specifiers->is_thread_local = true;
         break;
     case WORD_EXTERN:
+        specifiers->is_extern = true;
         if (parser->at[1].kind == TOKEN_STRING) {
             specifiers->says_c = token_is(++parser->at, "\"C\"");
             specifiers->says_cxx = !specifiers->says_c;
@@ -259,6 +258,32 @@ static bool parse_storage(Parser *parser, Specifiers *specifiers)
         return false;
     }
     parser->at++;
+    return true;
+}
+
+static bool parse_member_specifier(Parser *parser, Specifiers *specifiers)
+{
+    const Token *token = parser->at;
+    if (token->word < WORD_MUTABLE || token->word > WORD_VIRTUAL || !parser->pp->options.is_cxx)
+        return false;
+    specifiers->is_virtual |= token->word == WORD_VIRTUAL;
+    specifiers->is_friend |= token->word == WORD_FRIEND;
+    parser->at = token[1].word == '(' ? token_after_group(token + 1) : token + 1;
+    return true;
+}
+
+/* What stands before such a member's name can only be a macro. */
+static bool reaches_special_member(Parser *parser, TypeWords *words, const Specifiers *specifiers)
+{
+    if (!parser->pp->options.is_cxx || has_sure_type(words) || words->qualifiers ||
+        specifiers->is_typedef || specifiers->is_static || parser->parameter_depth ||
+        (words->guess && !looks_like_macro(words->guess)) ||
+        !starts_special_member(parser, parser->at))
+        return false;
+    /* Unless it is an operator's result. */
+    if (words->guess && parser->at->word == WORD_OPERATOR && parser->at[1].kind != TOKEN_IDENTIFIER)
+        return false;
+    set_named(parser, words, ID_VOID, NULL);
     return true;
 }
 
@@ -305,7 +330,8 @@ static bool parse_type_specifier(Parser *parser, TypeWords *words, const Attribu
     const Token *token = parser->at;
     bool opens_class = token->word == WORD_CLASS && !has_sure_type(words) &&
                        !token->name->binding.type &&
-                       (token[1].kind == TOKEN_IDENTIFIER || token[1].word == '{');
+                       (token[1].kind == TOKEN_IDENTIFIER || token[1].word == '{' ||
+                        (token[1].word == '[' && token[2].word == '['));
     if (token->word == WORD_STRUCT || token->word == WORD_UNION || token->word == WORD_ENUM ||
         opens_class) {
         set_named(parser, words, parse_tagged_type(parser, attributes->declspec_align), NULL);
@@ -319,8 +345,7 @@ static bool parse_type_specifier(Parser *parser, TypeWords *words, const Attribu
             set_named(parser, words, parse_type_name(parser), NULL);
             expect_word(parser, ')', "`)`");
         }
-    } else if ((token->word == WORD_TYPENAME || token->word == WORD_MUTABLE) &&
-               parser->pp->options.is_cxx) {
+    } else if (token->word == WORD_TYPENAME && parser->pp->options.is_cxx) {
         parser->at++;
     } else if (token_is_name(token) || token->word == WORD_SCOPE) {
         return parse_name_specifier(parser, words);
@@ -336,9 +361,11 @@ void parse_specifiers(Parser *parser, Specifiers *specifiers)
     TypeWords words = {0};
     while (parser->at->kind != TOKEN_END) {
         const Token *token = parser->at;
-        if (parse_attributes(parser, &specifiers->attributes) || parse_storage(parser, specifiers))
+        if (parse_attributes(parser, &specifiers->attributes) ||
+            parse_storage(parser, specifiers) || parse_member_specifier(parser, specifiers))
             continue;
-        if (!parse_type_specifier(parser, &words, &specifiers->attributes))
+        if (reaches_special_member(parser, &words, specifiers) ||
+            !parse_type_specifier(parser, &words, &specifiers->attributes))
             break;
         if (!specifiers->type_start)
             specifiers->type_start = token;

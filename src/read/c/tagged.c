@@ -1,7 +1,5 @@
 /* struct, union, class and enum specifiers, and the bodies of enums. */
-#include "parser.h"
-
-#include "abicheck/model/layout.h"
+#include "cxx/cxx.h"
 
 static Value enumerator_value(const TypeGraph *graph, Value value, TypeId underlying)
 {
@@ -26,7 +24,7 @@ static void fix_underlying_type(const TypeGraph *graph, Type *enumeration, TypeI
 }
 
 static void parse_enum_body(Parser *parser, Type *enumeration, Attributes *attributes,
-                            TypeId underlying, bool is_scoped)
+                            TypeId underlying)
 {
     const Token *open = parser->at++;
     Members members = {0};
@@ -49,10 +47,7 @@ static void parse_enum_body(Parser *parser, Type *enumeration, Attributes *attri
         Value value = enumerator_value(parser->types,
                                        is_counted ? next : parse_constant(parser, ","), underlying);
         Member member = member_at(parser, name, open);
-        member.name =
-            is_scoped && enumeration->name
-                ? arena_printf(parser->arena, "%s::%s", enumeration->name, name->name->text)
-                : name->name->text;
+        member.name = qualify(parser, parser->scope, name->name->text);
         member.value = value.is_certain ? (int64_t)value.bits : 0;
         member.is_deprecated = own.is_deprecated;
         member.value_undetermined = !value.is_certain;
@@ -62,7 +57,7 @@ static void parse_enum_body(Parser *parser, Type *enumeration, Attributes *attri
         }
         has_huge_value |= value.is_certain && value.is_unsigned && value.bits > INT64_MAX;
         vec_push(parser->arena, &members, member);
-        rebind(&parser->pp->names, name->name)->value =
+        declare_in(parser, home_scope(parser), name->name)->value =
             arena_clone(parser->arena, &value, sizeof value);
         next = value_converted(value, 8, value.is_unsigned);
         next.bits++;
@@ -86,52 +81,153 @@ static void parse_enum_body(Parser *parser, Type *enumeration, Attributes *attri
         attributes->is_undetermined || attributes->has_unknown_macro;
 }
 
-static const Token *parse_tag(Parser *parser, Attributes *attributes)
+/* Whether the name before `next` is the tag, and what came before it a macro. */
+static bool ends_head(const Parser *parser, const ClassHead *head, const Token *next)
 {
-    const Token *tag = NULL;
+    if (next->word == '{' || !parser->pp->options.is_cxx)
+        return next->word == '{';
+    return next->word == ':' || next->word == '<' || next->word == WORD_SCOPE ||
+           token_is(next, "final") || (next->word == ';' && head->keyword->word == WORD_CLASS);
+}
+
+static void parse_tag_name(Parser *parser, ClassHead *head)
+{
+    head->tag = parser->at++;
+    if (parser->at->word != WORD_SCOPE && (parser->at->word != '<' || !parser->pp->options.is_cxx))
+        return;
+    QualifiedName name = read_qualified_name(parser, head->tag);
+    if (parser->problem || name.end == name.last) {
+        syntax_error(parser, "a tag");
+        return;
+    }
+    head->tag = name.last;
+    head->owner = name.owner;
+    if (name.end != name.last + 1 || (name.is_qualified && !name.owner))
+        head->specialization = name.spelling;
+    parser->at = name.end;
+}
+
+static void parse_tag(Parser *parser, ClassHead *head, Attributes *attributes)
+{
     for (;;) {
         parse_attributes(parser, attributes);
         const Token *token = parser->at;
-        if (tag && token->word == WORD_SCOPE && token_is_name(token + 1)) {
-            tag = token + 1;
-            parser->at += 2;
-            continue;
-        }
+        const Token *tag = head->tag;
         if (!token_is_name(token))
-            return tag;
-        bool is_call =
-            !tag && token[1].word == '(' && looks_like_macro(token) && token[2].word != '*';
-        bool follows_macro = tag && looks_like_macro(tag) && token[1].word == '{';
-        if (tag && !follows_macro && !(token_is(token, "final") && token[1].word != ';'))
-            return tag;
-        attributes->has_unknown_macro |= is_call || follows_macro;
-        if (follows_macro)
-            skip_unknown_macro(parser, tag, false);
-        parser->at = is_call ? skip_unknown_macro(parser, token, true) : token + 1;
-        if (!is_call && (!tag || follows_macro))
-            tag = token;
+            return;
+        if (tag && token_is(token, "final") && (token[1].word == '{' || token[1].word == ':')) {
+            head->is_final = true;
+            note_cxx(parser, parser->at++);
+        } else if (!tag && token[1].word == '(' && looks_like_macro(token) &&
+                   token[2].word != '*') {
+            attributes->has_unknown_macro = true;
+            parser->at = skip_unknown_macro(parser, token, true);
+        } else if (tag && !(looks_like_macro(tag) && ends_head(parser, head, token + 1))) {
+            return;
+        } else {
+            attributes->has_unknown_macro |= tag != NULL;
+            if (tag)
+                skip_unknown_macro(parser, tag, false);
+            parse_tag_name(parser, head);
+        }
     }
 }
 
-static TypeId declare_tag(Parser *parser, TypeKind kind, const Token *tag, const Token *keyword,
-                          bool defines)
+/* `struct box;` and a definition speak of the scope that they are in. Any other mention means the
+ * visible tag, and failing that declares one outside all classes. */
+static NameScope *scope_of_tag(Parser *parser, const ClassHead *head, TypeId *known)
 {
-    TypeId id = tag ? tag->name->binding.tag : NO_TYPE;
+    bool declares = parser->at->word == '{' || parser->at->word == ';';
+    NameScope *scope = declares ? home_scope(parser) : nearest_namespace(parser->scope);
+    const Binding *binding = NULL;
+    if (head->owner)
+        binding = find_in(parser, head->owner, head->tag->name);
+    else if (head->tag)
+        binding =
+            declares ? binding_in(scope, head->tag->name) : meaning_of(parser, head->tag->name);
+    *known = binding && !head->specialization ? binding->tag : NO_TYPE;
+    return head->owner ? head->owner : scope;
+}
+
+static TypeId declare_tag(Parser *parser, TypeKind kind, const ClassHead *head)
+{
+    bool defines = parser->at->word == '{';
+    const Token *tag = head->tag;
+    TypeId id = NO_TYPE;
+    NameScope *scope = scope_of_tag(parser, head, &id);
     Type *known = type_at(parser->types, id);
     bool is_defined = known->is_complete && (kind != TYPE_ENUM || known->member_count);
     if (id && known->kind == kind && !(defines && is_defined))
         return id;
     Location earlier = known->where;
-    TypeId fresh = type_add(parser->types, &(Type){.kind = (uint8_t)kind,
-                                                   .name = tag ? tag->name->text : NULL,
-                                                   .where = here(parser, tag ? tag : keyword)});
-    if (id && keyword->region)
+    const char *name = qualify(parser, scope, tag ? tag->name->text : NULL);
+    bool is_template = scope->is_template || head->specialization ||
+                       (parser->scope->is_template && (defines || parser->at->word == ';'));
+    TypeId fresh =
+        type_add(parser->types, &(Type){.kind = (uint8_t)kind,
+                                        .name = head->specialization ? head->specialization : name,
+                                        .is_template = is_template && kind != TYPE_ENUM,
+                                        .is_private = is_private_here(parser),
+                                        .where = here(parser, tag ? tag : head->keyword)});
+    if (id && head->keyword->region)
         known->layout_undetermined = true;
-    if (tag &&
-        (!id || (defines && !keyword->region &&
-                 (redefines_in_cxx(parser, tag) || note_type_clash(parser->pp, tag, earlier)))))
-        rebind(&parser->pp->names, tag->name)->tag = fresh;
+    if (tag && !head->specialization &&
+        (!id || (defines && !head->keyword->region && note_type_clash(parser->pp, tag, earlier))))
+        declare_in(parser, scope, tag->name)->tag = fresh;
+    if (tag && kind != TYPE_ENUM && !head->specialization)
+        outline_class(parser, name, tag);
     return fresh;
+}
+
+/* The names of a scoped enum are its own. Those of another can also be reached through its name. */
+static void open_enum_scope(Parser *parser, TypeId id, const ClassHead *head, bool is_scoped)
+{
+    if (is_scoped)
+        parser->scope = scope_new(parser, parser->scope, head->tag ? head->tag->name->text : NULL);
+    if (head->tag && parser->pp->options.is_cxx)
+        attach_scope(parser, id, home_scope(parser));
+}
+
+/* For a header that has to be read as C. */
+static void skip_class_body(Parser *parser, Type *record, const ClassHead *head)
+{
+    note_cxx_api(parser, head->keyword);
+    leave_undetermined(parser, record, head->keyword, "a C++ class");
+    record->is_complete = true;
+    parser->at = token_after_group(parser->at);
+}
+
+/* Filled aside, so that a member sees its own record as incomplete. */
+static void parse_definition(Parser *parser, TypeId id, ClassHead *head, Attributes *attributes,
+                             TypeId underlying)
+{
+    Type defined = *type_at(parser->types, id);
+    NameScope *outer = parser->scope;
+    defined.where = here(parser, head->tag ? head->tag : head->keyword);
+    defined.is_public =
+        defined.where.file->is_public && !(outer->is_template && defined.kind == TYPE_ENUM);
+    defined.is_beta = (head->keyword->flags & TOKEN_BETA) != 0;
+    head->is_hidden = attributes->has_visibility ? attributes->is_hidden
+                                                 : (head->keyword->flags & TOKEN_HIDDEN) != 0;
+    /* C would give it, or its enumerators, no scope. */
+    if (current_class(parser) && (head->tag || defined.kind == TYPE_ENUM))
+        note_cxx_api(parser, head->keyword);
+    if (head->owner)
+        parser->scope = lens_new(parser, head->owner);
+    if (defined.kind == TYPE_ENUM) {
+        open_enum_scope(parser, id, head, defined.is_scoped);
+        parse_enum_body(parser, &defined, attributes, underlying);
+    } else if (parser->pp->options.is_cxx) {
+        parse_record_body(parser, &defined, attributes, begin_class(parser, id, head));
+    } else if (head->bases || head->keyword->word == WORD_CLASS) {
+        skip_class_body(parser, &defined, head);
+    } else {
+        parse_record_body(parser, &defined, attributes, NULL);
+    }
+    parser->scope = outer;
+    defined.is_deprecated = attributes->is_deprecated;
+    if (!parser->problem)
+        *type_at(parser->types, id) = defined;
 }
 
 static TypeKind kind_of(const Token *keyword)
@@ -143,18 +239,19 @@ static TypeKind kind_of(const Token *keyword)
 
 TypeId parse_tagged_type(Parser *parser, uint32_t declspec_align)
 {
-    const Token *keyword = parser->at++;
-    TypeKind kind = kind_of(keyword);
-    bool says_class = parser->at->word == WORD_CLASS && token_is_name(parser->at + 1);
+    ClassHead head = {.keyword = parser->at++};
+    TypeKind kind = kind_of(head.keyword);
+    bool says_class = parser->at->word == WORD_CLASS && parser->at[1].word != '{' &&
+                      (token_is_name(parser->at + 1) || may_start_attribute(parser->at + 1));
     bool is_scoped = kind == TYPE_ENUM && (parser->at->word == WORD_STRUCT || says_class);
-    if (is_scoped)
-        parser->at++;
+    if (is_scoped || head.keyword->word == WORD_CLASS)
+        note_cxx(parser, head.keyword);
+    parser->at += is_scoped;
     Attributes attributes = {.align = declspec_align};
-    const Token *tag = parse_tag(parser, &attributes);
+    parse_tag(parser, &head, &attributes);
     if (!descend(parser))
         return NO_TYPE;
     TypeId underlying = is_scoped ? ID_INT : NO_TYPE;
-    const Token *bases = NULL;
     bool has_colon =
         parser->at->word == ':' && (token_find(parser->at, "{;")->word == '{' ||
                                     (kind == TYPE_ENUM && starts_type(parser, parser->at + 1)));
@@ -164,33 +261,19 @@ TypeId parse_tagged_type(Parser *parser, uint32_t declspec_align)
         parse_specifiers(parser, &specifiers);
         underlying = specifiers.type;
     } else if (has_colon) {
-        bases = parser->at;
+        head.bases = parser->at;
         parser->at = token_find(parser->at, "{");
     }
-    bool defines = parser->at->word == '{';
-    TypeId id = declare_tag(parser, kind, tag, keyword, defines);
+    TypeId id = declare_tag(parser, kind, &head);
     Type *type = type_at(parser->types, id);
-    if (defines) {
-        /* Filled aside, so that a member sees its own record as incomplete. */
-        Type defined = *type;
-        defined.where = here(parser, tag ? tag : keyword);
-        defined.is_public = defined.where.file->is_public;
-        defined.is_beta = (keyword->flags & TOKEN_BETA) != 0;
-        if (bases)
-            leave_undetermined(parser, &defined, bases, "it has a base");
-        if (kind == TYPE_ENUM)
-            parse_enum_body(parser, &defined, &attributes, underlying, is_scoped);
-        else
-            parse_record_body(parser, &defined, &attributes,
-                              parser->pp->options.is_cxx || keyword->word == WORD_CLASS);
-        defined.is_deprecated = attributes.is_deprecated;
-        if (!parser->problem)
-            *type = defined;
-    } else if (!tag) {
+    type->is_scoped |= is_scoped;
+    if (parser->at->word == '{')
+        parse_definition(parser, id, &head, &attributes, underlying);
+    else if (!head.tag)
         syntax_error(parser, "a tag or `{`");
-    } else if (underlying && !type->is_complete) {
+    else if (underlying && !type->is_complete)
         fix_underlying_type(parser->types, type, underlying);
-    }
     parser->depth--;
-    return id;
+    bool is_instance = type->is_template && type->name && parser->at->word != ';';
+    return is_instance ? type_unknown(parser->types, type->name) : id;
 }

@@ -35,7 +35,7 @@
     X(DO, "do") X(SWITCH, "switch") X(CASE, "case") X(DEFAULT, "default") X(RETURN, "return") \
     X(GOTO, "goto") X(BREAK, "break continue") X(CLASS, "class") X(NAMESPACE, "namespace") \
     X(TEMPLATE, "template") X(USING, "using") X(TYPENAME, "typename") X(OPERATOR, "operator") \
-    X(MUTABLE, "mutable") X(EXPLICIT, "explicit") X(FRIEND, "friend") \
+    X(MUTABLE, "mutable") X(EXPLICIT, "explicit consteval constinit") X(FRIEND, "friend") \
     X(VIRTUAL, "virtual") X(ACCESS, "public private protected") X(NOEXCEPT, "noexcept") \
     X(THROW, "throw") X(TRY, "try") X(CATCH, "catch") X(TRUE, "true") X(FALSE, "false") \
     X(CAST, "static_cast reinterpret_cast") X(DEFINED, "defined") X(PRAGMA_OPERATOR, "_Pragma") \
@@ -101,6 +101,7 @@ typedef struct Binding {
     struct Macro *macro;
     const struct Value *value; /* of an enumerator or a constant */
     const char *link_name;     /* from an asm label or a pragma */
+    struct NameScope *scope;   /* of a namespace */
     TypeId type;
     TypeId tag;
     TypeId object; /* the type of a declared function or variable */
@@ -116,6 +117,7 @@ typedef struct Name {
     uint8_t directive;
     uint8_t marker;
     bool watch_known, is_watched;
+    bool is_scoped;           /* some C++ scope has a meaning for it */
     bool is_no_standard_type; /* it has been looked for */
     Binding binding;
 } Name;

@@ -13,7 +13,7 @@ static Type described_type(SnapshotReader *reader, const Line *line, TypeKind ki
     bool is_complete = kind != TYPE_TYPEDEF && !flag(line, "opaque");
     allow_only(reader, line,
                " size align align-stated align-inferred opaque undetermined foreign beta "
-               " deprecated by-address final scoped template ");
+               " deprecated by-address final scoped template private ");
     if (is_complete && !flag(line, "size") && !flag(line, "undetermined"))
         malformed(reader, line, "`size` is missing");
     return (Type){.kind = (uint8_t)kind,
@@ -27,6 +27,7 @@ static Type described_type(SnapshotReader *reader, const Line *line, TypeKind ki
                   .align_inferred = flag(line, "align-inferred"),
                   .is_passed_by_address = flag(line, "by-address"),
                   .is_final = flag(line, "final"),
+                  .is_private = flag(line, "private"),
                   .is_template = flag(line, "template"),
                   .is_scoped = flag(line, "scoped"),
                   .is_deprecated = flag(line, "deprecated"),
@@ -349,7 +350,8 @@ static void mark_compiled(const Abi *abi)
         has_debug_info |= abi->has_library && (!entry->gap || entry->gap == GAP_CONTRADICTED);
     vec_each (type, &abi->types->nodes)
         (*type)->is_compiled =
-            has_debug_info && abi_knows(abi, FACT_STORAGE) && type_is_record(*type);
+            (abi_knows(abi, FACT_OUTLINE) || (has_debug_info && abi_knows(abi, FACT_STORAGE))) &&
+            type_is_record(*type);
 }
 
 bool looks_like_snapshot(const SourceFile *file)

@@ -103,7 +103,7 @@ static void write_entry(Writer *writer, const Entry *entry)
     Text *text = writer->text;
     text_add(text, symbol_words[symbol->kind]);
     text_add_char(text, ' ');
-    text_add(text, escaped_word(&writer->scratch, linked_name(symbol), ".?"));
+    text_add(text, escaped_symbol(writer, linked_name(symbol)));
     if (symbol->version)
         text_printf(text, "%s%s", symbol->is_default ? "@@" : "@",
                     escaped_word(&writer->scratch, symbol->version, ".-+"));
@@ -191,6 +191,7 @@ static void write_type(Writer *writer, const char *title, const Type *type)
     flag(writer, type->is_final, "final");
     flag(writer, type->is_scoped, "scoped");
     flag(writer, type->is_template, "template");
+    flag(writer, type->is_private, "private");
     flag(writer, type->is_beta, "beta");
     flag(writer, type->is_deprecated, "deprecated");
     if (type->kind == TYPE_TYPEDEF) {

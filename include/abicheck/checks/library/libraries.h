@@ -2,6 +2,7 @@
 #ifndef ABICHECK_CHECKS_LIBRARY_LIBRARIES_H
 #define ABICHECK_CHECKS_LIBRARY_LIBRARIES_H
 
+#include "abicheck/load/offers.h"
 #include "abicheck/model/library.h"
 #include "abicheck/model/unit.h"
 #include "abicheck/read/lists/name_list.h"
@@ -16,9 +17,15 @@ typedef struct LibraryRules {
     const Library *private_library;
     const NameList *baseline, *excluded, *unexported, *wrapper_only, *needed, *accepted_leaks;
     const Unit *headers;
+    Offers offers;
     Map promised; /* symbol to Declaration */
     bool require_debug_info;
 } LibraryRules;
+
+static inline bool declares_symbols(const LibraryRules *rules)
+{
+    return rules->promised.entries.count || declares_cxx_symbols(rules->headers);
+}
 
 /* What a baseline lists: name to Symbol. */
 Map public_exports(Arena *arena, const Manifest *manifest, const Library *library);
@@ -32,6 +39,10 @@ void check_plain_library(const LibraryRules *rules);
 bool check_wrapper_library(const LibraryRules *rules, Error *error);
 
 void check_declared_exports(const LibraryRules *rules);
+
+/* The same for C++ declarations, which a list names by their signatures. */
+void check_cxx_exports(const LibraryRules *rules);
+Strings unexported_cxx_declarations(Arena *arena, const LibraryRules *rules);
 void check_hygiene(const LibraryRules *rules);
 void check_compiled_types(const LibraryRules *rules, const Compiled *compiled);
 void check_wrapper_types(const LibraryRules *rules, const Compiled *wrapper,

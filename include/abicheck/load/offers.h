@@ -1,0 +1,29 @@
+/* Which of a library's C++ exports its headers offer, and under which declaration. */
+#ifndef ABICHECK_LOAD_OFFERS_H
+#define ABICHECK_LOAD_OFFERS_H
+
+#include "abicheck/model/unit.h"
+
+typedef struct OfferedExport {
+    Offer offer;
+    const OutlinedSymbol *declaration; /* the likeliest; NULL if none */
+    bool is_exact;                     /* it has the very signature of the declaration */
+} OfferedExport;
+
+typedef struct Offers {
+    VEC(OfferedExport) exports; /* in the library's order; none unless the headers offer C++ */
+    Map found;                  /* the keys of the declarations that some export may stand for */
+} Offers;
+
+/* `headers` may be NULL. */
+Offers find_offers(Arena *arena, const Library *library, const Unit *headers);
+
+static inline OfferedExport offered_export(const Offers *offers, size_t index)
+{
+    return index < offers->exports.count ? offers->exports.items[index] : (OfferedExport){0};
+}
+
+/* Whether clients cannot do without an export for this declaration, and its name is no template. */
+bool needs_one_export(const OutlinedSymbol *symbol);
+
+#endif

@@ -1,0 +1,51 @@
+/* A library's C++ exports against the outline of its headers. */
+#include "library_rules.h"
+
+static const Outline *outline_of(const LibraryRules *rules)
+{
+    return rules->offers.exports.count ? &rules->headers->outline : NULL;
+}
+
+/* Inline code that names a private function does not prove that it calls this one. */
+static bool is_promised_symbol(const OutlinedSymbol *symbol)
+{
+    return needs_one_export(symbol) && symbol->offer == OFFER_PUBLIC;
+}
+
+Strings unexported_cxx_declarations(Arena *arena, const LibraryRules *rules)
+{
+    const Outline *outline = outline_of(rules);
+    Strings signatures = {0};
+    for (size_t i = 0; outline && i < outline->symbols.count; i++) {
+        const OutlinedSymbol *symbol = outline->symbols.items[i];
+        if (is_promised_symbol(symbol) && !map_has(&rules->offers.found, symbol->name.key))
+            vec_push(arena, &signatures, symbol->signature);
+    }
+    return signatures;
+}
+
+void check_cxx_exports(const LibraryRules *rules)
+{
+    const Outline *outline = outline_of(rules);
+    if (!outline)
+        return;
+    Check *check = report_rule(rules->report, RULE(DECLARED_NOT_EXPORTED), NULL, NULL);
+    size_t declared = 0;
+    size_t missing = 0;
+    vec_each (entry, &outline->symbols) {
+        const OutlinedSymbol *symbol = *entry;
+        declared += is_promised_symbol(symbol);
+        if (!is_promised_symbol(symbol) || map_has(&rules->offers.found, symbol->name.key))
+            continue;
+        missing++;
+        if (!name_list_has(rules->unexported, symbol->signature))
+            check_add(rules->report, check,
+                      symbol->is_conditional ? SEVERITY_WARNING : SEVERITY_FAILURE,
+                      symbol->signature, symbol->where, "%s is declared%s, and is not exported",
+                      symbol->signature, symbol->is_conditional ? " under an undecided #if" : "");
+    }
+    check->text = arena_printf(rules->report->arena,
+                               "%zu of %zu declared C++ functions and variables are exported, %zu "
+                               "are not",
+                               declared - missing, declared, missing);
+}

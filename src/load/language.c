@@ -1,0 +1,200 @@
+/* A `.h` file may be C, C++ or both. It is read as C first, which is all that a C API needs, and
+ * again as C++ if something suggests that C++ clients get more from it. */
+#include "side.h"
+
+#include "abicheck/load/folder.h"
+#include "abicheck/load/offers.h"
+#include "abicheck/model/cxx_name.h"
+
+static const Library *nearest_library(const Loading *loading)
+{
+    const Library *own = loading->loaded->library;
+    return own || !loading->other ? own : loading->other->loaded->library;
+}
+
+/* The symbols of its own library, or failing that those of the other side. */
+static Map known_symbols(const Loading *loading)
+{
+    const Library *library = nearest_library(loading);
+    const Abi *stored = loading->other && !library ? loading->other->loaded->abi : NULL;
+    Map names = {0};
+    for (size_t i = 0; library && i < library->exports.count; i++)
+        map_add(loading->arena, &names, library->exports.items[i].name, NULL);
+    for (size_t i = 0; stored && i < stored->entries.count; i++)
+        map_add(loading->arena, &names, stored->entries.items[i].symbol.name, NULL);
+    return names;
+}
+
+static bool exports_cxx(const Library *library)
+{
+    vec_each (symbol, &library->exports)
+        if (is_mangled(symbol->name))
+            return true;
+    return false;
+}
+
+/* `int area(int);` is valid C too. Only the library can show that it was compiled as C++. */
+static bool mangles_a_declared_function(const Loading *loading)
+{
+    const Library *library = nearest_library(loading);
+    Map mangled = {0};
+    for (size_t i = 0; library && i < library->exports.count; i++) {
+        const char *name = library->exports.items[i].name;
+        char *rest = NULL;
+        size_t length = starts_with(name, "_Z") ? strtoul(name + 2, &rest, 10) : 0;
+        if (length && strnlen(rest, length) == length)
+            map_add(loading->arena, &mangled, arena_substring(loading->arena, rest, length), NULL);
+    }
+    Map symbols = mangled.entries.count ? known_symbols(loading) : (Map){0};
+    bool mangles = false;
+    vec_each (declaration, &loading->loaded->headers->declarations) {
+        if (!declaration->is_function || !declaration->where.file->is_public)
+            continue;
+        /* Beside a C API, it is an `extern "C"` that the library forgot. */
+        if (map_has(&symbols, declaration->symbol))
+            return false;
+        mangles |= map_has(&mangled, declaration->name);
+    }
+    return mangles;
+}
+
+static bool leaves_cxx_unread(const Loading *loading)
+{
+    vec_each (omission, &loading->omissions)
+        if (omission->kind == OMITTED_CXX)
+            return true;
+    vec_each (path, &loading->unread)
+        if (header_kind(*path) == HEADER_CXX)
+            return true;
+    return loading->loaded->headers->hides_cxx;
+}
+
+/* Inline wrappers around a C API do not make it a C++ one. */
+static bool asks_for_cxx_symbols(const Loading *loading, const Unit *unit)
+{
+    const Library *library = nearest_library(loading);
+    Offers offers = library ? find_offers(loading->arena, library, unit) : (Offers){0};
+    vec_each (entry, &unit->outline.symbols) {
+        const OutlinedSymbol *symbol = *entry;
+        bool is_plain_function = !symbol->owner && symbol->name.own == symbol->name.plain;
+        if (symbol->is_pure ||
+            (clients_need(symbol->offer) &&
+             (library ? map_has(&offers.found, symbol->name.key) : !is_plain_function)))
+            return true;
+    }
+    return false;
+}
+
+/* Of a side that has been settled. LANGUAGE_BY_EXTENSION if it has no headers. */
+static Language language_of(const Loaded *loaded)
+{
+    if (loaded->headers)
+        return loaded->is_cxx ? LANGUAGE_CXX : LANGUAGE_C;
+    if (loaded->abi && loaded->abi->has_headers)
+        return abi_knows(loaded->abi, FACT_OUTLINE) ? LANGUAGE_CXX : LANGUAGE_C;
+    return LANGUAGE_BY_EXTENSION;
+}
+
+static bool read_as_cxx(Loading *trial)
+{
+    Omissions excluded = {0};
+    SourceFiles headers = {0};
+    Strings unread = {0};
+    vec_each (omission, &trial->omissions)
+        if (omission->kind == OMITTED_EXCLUDED)
+            vec_push(trial->arena, &excluded, *omission);
+    vec_each (file, &trial->headers)
+        vec_push(trial->arena, &headers, *file);
+    trial->error = (Error){0};
+    vec_each (path, &trial->unread) {
+        bool is_cxx = trial->folders.count && header_kind(*path) == HEADER_CXX;
+        SourceFile *file = is_cxx ? tree_read(trial->tree, *path, &(Error){0}) : NULL;
+        if (file)
+            vec_push(trial->arena, &headers, file);
+        else
+            vec_push(trial->arena, &unread, *path);
+    }
+    trial->omissions = excluded;
+    trial->headers = headers;
+    trial->unread = unread;
+    trial->is_cxx = true;
+    return parse_headers(trial);
+}
+
+/* A C header among C++ ones may leave `extern "C"` to whoever includes it. */
+static void restore_c_linkage(const Loading *loading, Unit *unit)
+{
+    Map symbols = known_symbols(loading);
+    vec_each (declaration, &unit->declarations) {
+        if (declaration->has_c_linkage || declaration->is_in_namespace ||
+            !map_has(&symbols, declaration->symbol))
+            continue;
+        declaration->has_c_linkage = true;
+        OutlinedSymbol *symbol = map_get(&unit->outline.by_name, declaration->name);
+        for (; symbol; symbol = symbol->next)
+            symbol->is_hidden = true;
+    }
+}
+
+/* The C++ headers that were opened for the trial still have to be reported as left out. */
+static void leave_out_cxx(Loading *loading, const Loading *trial)
+{
+    for (size_t i = loading->headers.count; i < trial->headers.count; i++)
+        vec_push(loading->arena, &loading->omissions,
+                 (Omission){.file = trial->headers.items[i], .kind = OMITTED_CXX});
+    loading->unread = trial->unread;
+}
+
+/* `earlier` is the language of what the side is compared with. */
+static void reconsider(Loading *loading, Language earlier)
+{
+    Loaded *loaded = loading->loaded;
+    const Side *side = loading->side;
+    if (!loading->headers.count || loaded->is_cxx ||
+        loading->project->manifest->headers.language != LANGUAGE_BY_EXTENSION)
+        return;
+    const Library *library = nearest_library(loading);
+    bool is_sure =
+        earlier == LANGUAGE_CXX ||
+        (loaded->headers && (loaded->headers->uses_cxx || mangles_a_declared_function(loading)));
+    bool only_meets_copies = side->is_beside_copies && side->depth < DEPTH_ABI;
+    bool is_possible =
+        !loaded->headers || (earlier != LANGUAGE_C && !only_meets_copies &&
+                             leaves_cxx_unread(loading) && (!library || exports_cxx(library)));
+    if (!is_sure && !is_possible)
+        return;
+    Loaded other_reading = *loaded;
+    Loading trial = *loading;
+    trial.loaded = &other_reading;
+    bool is_read = read_as_cxx(&trial);
+    Unit *unit = (Unit *)other_reading.headers;
+    if (!is_read ||
+        !(is_sure || (loaded->headers ? asks_for_cxx_symbols(loading, unit) : unit->uses_cxx))) {
+        leave_out_cxx(loading, &trial);
+        return;
+    }
+    restore_c_linkage(loading, unit);
+    *loaded = other_reading;
+    trial.loaded = loaded;
+    *loading = trial;
+}
+
+/* Both sides get one language, so that their names agree. A C++ part that only the new headers have
+ * is nothing to old clients, and is not read. */
+void settle_language(Loading *sides, size_t count)
+{
+    Loaded *old = sides[0].loaded;
+    reconsider(&sides[0], LANGUAGE_BY_EXTENSION);
+    if (count < 2)
+        return;
+    Loaded *new = sides[1].loaded;
+    reconsider(&sides[1], language_of(old));
+    if (language_of(new) == LANGUAGE_CXX && old->headers)
+        reconsider(&sides[0], LANGUAGE_CXX);
+    for (size_t i = 0; i < count; i++) {
+        const Loaded *other = sides[i].other->loaded;
+        if (sides[i].loaded->headers && sides[i].loaded->is_cxx && other->abi &&
+            language_of(other) == LANGUAGE_C)
+            drop_outline(sides[i].arena, (Unit *)sides[i].loaded->headers);
+    }
+}

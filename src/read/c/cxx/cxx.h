@@ -1,0 +1,184 @@
+/* The C++ that the front end knows beyond C: enough to outline a library's classes and to name its
+ * symbols. It looks names up as a compiler does, and instantiates no template, so an instance of
+ * one is known by its name alone. */
+#ifndef ABICHECK_READ_C_CXX_H
+#define ABICHECK_READ_C_CXX_H
+
+#include "../record.h"
+
+/* Where names are declared: a namespace, a class, an enum or a template's parameter list. */
+struct NameScope {
+    const char *name; /* qualified, without template arguments; NULL if it has none */
+    NameScope *parent;
+    NameScope *home; /* takes the declarations made in it; all but a lens are their own */
+    Map names;       /* a spelling to the Name that holds its Binding here */
+    VEC(NameScope *) nominated; /* its bases, or inline namespaces and those of `using namespace` */
+    struct Class *class;
+    uint32_t stamp;               /* of the last search */
+    uint32_t template_parameters; /* here and in the scopes around it */
+    bool is_template;             /* or inside one */
+    bool specializes;             /* it follows `template <>` */
+    bool is_internal;             /* nothing in it has a symbol that others could name */
+};
+
+/* A::B<C>::D */
+typedef struct QualifiedName {
+    const Token *last;      /* D, or the `~` or `operator` in its place */
+    const Token *end;       /* after a plain name and its template arguments */
+    const Binding *binding; /* of D; NULL if unknown */
+    NameScope *owner;       /* A::B; NULL if unknown, or if the name has one part */
+    const char *spelling;   /* in full, as far as the scopes are known */
+    bool is_qualified;
+    bool has_arguments; /* in any part */
+} QualifiedName;
+
+/* Whether the Itanium ABI counts a class as plain old data, which keeps its tail padding. */
+typedef enum Plainness { PLAIN, PLAIN_TO_SOME_COMPILERS, NOT_PLAIN } Plainness;
+
+typedef enum Special {
+    SPECIAL_NONE,
+    SPECIAL_CONSTRUCTOR,
+    SPECIAL_COPY_CONSTRUCTOR,
+    SPECIAL_MOVE_CONSTRUCTOR,
+    SPECIAL_COPY_ASSIGNMENT,
+    SPECIAL_MOVE_ASSIGNMENT,
+    SPECIAL_DESTRUCTOR,
+} Special;
+
+/* What follows a function's declarator. */
+typedef enum Ending {
+    ENDING_NONE,
+    ENDING_BODY,
+    ENDING_PURE,
+    ENDING_DEFAULTED,
+    ENDING_DELETED,
+} Ending;
+
+typedef struct PrivateUse PrivateUse;
+
+typedef struct Base {
+    const struct Class *class; /* NULL if it is known by name only */
+    Member member;
+} Base;
+
+typedef struct Class {
+    NameScope *scope;
+    const char *own_name;
+    TypeId id;
+    struct Class *outer;
+    OutlinedClass *outline; /* NULL unless a public header defines it under a name */
+    Access access;          /* of what comes next */
+    VEC(Base) bases;
+    Members virtuals, constructors;
+
+    Map virtuals_by_key;         /* to a Member; also has a destructor that is implicit */
+    const struct Class *primary; /* the base whose vtable it continues */
+    uint32_t slot_count;         /* SLOT_UNDETERMINED once a part is unknown */
+
+    Map privates;               /* a word that inline code could name them by, to a PrivateUse */
+    unsigned declared, deleted; /* a bit for each Special */
+    uint64_t data_size;         /* where a derived class goes on, in bytes; 0 if that is unknown */
+    Plainness plainness;
+    bool is_final, is_dynamic, is_empty, is_hidden;
+    bool has_virtual_base, has_virtual_destructor, has_empty_part, has_friends;
+    bool has_own_copying; /* a destructor, or a copy or move constructor, that is not trivial */
+} Class;
+
+static inline Class *current_class(const Parser *parser)
+{
+    return parser->scope->home->class;
+}
+
+static inline bool is_private_here(const Parser *parser)
+{
+    const Class *class = current_class(parser);
+    return class &&
+           (class->access == ACCESS_PRIVATE || type_at(parser->types, class->id)->is_private);
+}
+
+/* scopes.c */
+NameScope *scope_new(Parser *parser, NameScope *parent, const char *own_name);
+/* Shows the names of `seen` and the scopes around it, and sends declarations to `seen`. */
+NameScope *lens_new(Parser *parser, NameScope *seen);
+void nominate(Parser *parser, NameScope *scope, NameScope *nominated);
+NameScope *nearest_namespace(NameScope *scope);
+/* The one that takes a declaration at the cursor. */
+NameScope *home_scope(const Parser *parser);
+/* Of this scope alone; empty if it lacks the name. */
+const Binding *binding_in(const NameScope *scope, Name *name);
+Binding *declare_in(Parser *parser, NameScope *scope, Name *name);
+/* False, and the reading fails, once searches have taken too long. */
+bool take_search_step(Parser *parser);
+/* NULL if neither the scope nor one that it nominates has the name. */
+const Binding *find_in(Parser *parser, NameScope *scope, Name *name);
+NameScope *scope_of_type(const Parser *parser, TypeId type);
+NameScope *scope_of_binding(const Parser *parser, const Binding *binding);
+void attach_scope(Parser *parser, TypeId type, NameScope *scope);
+const char *qualify(Parser *parser, const NameScope *scope, const char *name);
+
+/* namespaces.c */
+/* From the token after `namespace` to its `{`. */
+void open_namespace(Parser *parser, const Token *name, bool is_inline);
+/* `using` in each of its forms, and a namespace's alias. False for anything else. */
+bool parse_name_import(Parser *parser);
+
+/* names.c */
+QualifiedName read_qualified_name(Parser *parser, const Token *start);
+/* For a name without template arguments. NULL if it is unknown. */
+const Binding *look_up_path(Parser *parser, const Token *start, const Token **end);
+TypeId parse_qualified_type(Parser *parser);
+void parse_declarator_name(Parser *parser, Declarator *declarator);
+/* Whether a constructor, a destructor or a conversion starts here, none of which has a type. */
+bool starts_special_member(const Parser *parser, const Token *token);
+/* As `token_find`, but a comma between template arguments is no stop. */
+const Token *token_after_expression(Parser *parser, const Token *token, const char *stops);
+
+/* signatures.c: types as the demangler prints them. */
+const char *spell_demangled(Parser *parser, TypeId type);
+/* The parameters and what qualifies `this`; "" for a variable. */
+const char *spell_call_shape(Parser *parser, const Declarator *declarator);
+
+/* templates.c: the cursor is on `template` or `extern template`. `body` is NULL outside a class. */
+void parse_template(Parser *parser, RecordBody *body);
+/* Steps over a `requires` clause, if one starts at the cursor. */
+void skip_constraint(Parser *parser);
+
+/* classes.c */
+bool parse_access_label(Parser *parser);
+void make_less_plain(Class *class, Plainness plainness);
+Class *begin_class(Parser *parser, TypeId id, const ClassHead *head);
+void finish_class(RecordBody *body, RecordAttributes attributes);
+
+/* members.c */
+void parse_class_member(RecordBody *body);
+void parse_member_of_class(RecordBody *body, const Token *start);
+
+/* virtuals.c */
+void inherit_virtuals(Class *class);
+/* Returns whether the function is virtual. */
+bool note_virtual(RecordBody *body, const Specifiers *specifiers, const Declarator *declarator,
+                  Ending ending);
+void add_implicit_destructor(RecordBody *body);
+
+/* symbols.c */
+/* Steps over a function's body, or its `= 0`, `= default` or `= delete`. */
+Ending parse_ending(Parser *parser);
+/* For a function or variable whose ending or initializer runs from `begin` to the cursor. */
+void outline_symbol(Parser *parser, const Specifiers *specifiers, const Declarator *declarator,
+                    const Token *begin, Ending ending);
+const char *signature_of(Parser *parser, const Declarator *declarator, bool is_friend);
+void outline_instance(Parser *parser, const char *signature, TypeId type, const Token *where);
+OutlinedClass *outline_class(Parser *parser, const char *name, const Token *where);
+void note_unread(Parser *parser, const Token *begin, const Token *end);
+void finish_outline(Parser *parser);
+
+/* access.c */
+void note_private(Parser *parser, Class *class, const Declarator *declarator,
+                  OutlinedSymbol *symbol);
+void note_private_constant(Parser *parser, Class *class, const char *word, Constant constant);
+/* Code that clients compile. `name` is that of its InlineCode, or NULL. */
+void note_client_code(Parser *parser, const char *name, const Token *begin, const Token *end,
+                      bool makes_its_class);
+void settle_private_uses(Parser *parser);
+
+#endif

@@ -1,0 +1,197 @@
+/* The declarations inside a class. Each is a field, is known to take no room, or leaves the class
+ * undetermined. */
+#include "cxx.h"
+
+/* Such a member may have been anything, a virtual function too. */
+static void lose_track(RecordBody *body, const Token *where, const char *cause)
+{
+    leave_undetermined(body->parser, body->record, where, cause);
+    body->class->slot_count = SLOT_UNDETERMINED;
+}
+
+static bool is_own_type(const RecordBody *body, TypeId id)
+{
+    const TypeGraph *graph = body->parser->types;
+    const Type *type = type_resolved(graph, id);
+    const char *own = body->class->scope->name;
+    if (type->kind != TYPE_UNKNOWN || !own || !type->name)
+        return type_resolve(graph, id) == body->class->id;
+    return starts_with(type->name, own) &&
+           (!type->name[strlen(own)] || type->name[strlen(own)] == '<');
+}
+
+static Special special_kind(const RecordBody *body, const Declarator *declarator)
+{
+    const TypeGraph *graph = body->parser->types;
+    const Type *function = type_resolved(graph, declarator->type);
+    bool is_constructor = same_string(declarator->own_name, body->class->own_name);
+    if (declarator->own_name[0] == '~')
+        return SPECIAL_DESTRUCTOR;
+    if (!is_constructor && !same_string(declarator->own_name, "operator="))
+        return SPECIAL_NONE;
+    bool takes_one = function->member_count == 1 ||
+                     (function->member_count > 1 && function->members[1].default_value);
+    TypeId parameter = takes_one ? function->members[0].type : NO_TYPE;
+    const Type *first = type_resolved(graph, parameter);
+    bool is_reference = first->kind == TYPE_REFERENCE;
+    bool is_template = body->parser->scope != body->class->scope;
+    if (!takes_one || is_template || !is_own_type(body, is_reference ? first->target : parameter))
+        return is_constructor ? SPECIAL_CONSTRUCTOR : SPECIAL_NONE;
+    if (is_reference && first->count == REFERENCE_RVALUE)
+        return is_constructor ? SPECIAL_MOVE_CONSTRUCTOR : SPECIAL_MOVE_ASSIGNMENT;
+    return is_constructor ? SPECIAL_COPY_CONSTRUCTOR : SPECIAL_COPY_ASSIGNMENT;
+}
+
+static void note_special(RecordBody *body, const Declarator *declarator, Ending ending)
+{
+    Class *class = body->class;
+    Special kind = special_kind(body, declarator);
+    if (!kind)
+        return;
+    bool is_provided = ending != ENDING_DEFAULTED && ending != ENDING_DELETED;
+    bool is_constructor = kind <= SPECIAL_MOVE_CONSTRUCTOR;
+    class->declared |= 1U << kind;
+    class->deleted |= (unsigned)(ending == ENDING_DELETED) << kind;
+    class->has_own_copying |= is_provided && (kind == SPECIAL_DESTRUCTOR ||
+                                              (is_constructor && kind != SPECIAL_CONSTRUCTOR));
+    make_less_plain(class, is_provided && kind != SPECIAL_MOVE_ASSIGNMENT
+                               ? NOT_PLAIN
+                               : PLAIN_TO_SOME_COMPILERS);
+    if (!is_constructor || ending == ENDING_DELETED || body->parser->scope != class->scope)
+        return;
+    Member constructor = member_at(body->parser, declarator->name, body->open);
+    constructor.name = class->own_name;
+    constructor.kind = MEMBER_METHOD;
+    constructor.access = (uint8_t) class->access;
+    constructor.type = declarator->type;
+    vec_push(body->parser->arena, &class->constructors, constructor);
+}
+
+/* Returns whether a body ended the declaration. */
+static bool declare_function(RecordBody *body, Specifiers specifiers, const Declarator *declarator)
+{
+    Parser *parser = body->parser;
+    const Token *begin = parser->at;
+    Ending ending = parse_ending(parser);
+    if (parser->problem)
+        return false;
+    if (!specifiers.is_friend) {
+        note_special(body, declarator, ending);
+        specifiers.is_virtual = note_virtual(body, &specifiers, declarator, ending);
+    }
+    outline_symbol(parser, &specifiers, declarator, begin, ending);
+    return ending == ENDING_BODY;
+}
+
+static void declare_field(RecordBody *body, const Declarator *declarator, const Token *start)
+{
+    Parser *parser = body->parser;
+    size_t count = body->fields.count;
+    add_field(body, declarator, start);
+    if (body->fields.count > count)
+        vec_last(&body->fields)->member.access = (uint8_t)body->class->access;
+    if (parser->at->word != '=' && parser->at->word != '{')
+        return;
+    const Token *value = parser->at;
+    parser->at = token_after_expression(parser, value, ",;");
+    note_cxx(parser, value);
+    note_client_code(parser, NULL, value, parser->at, false);
+    make_less_plain(body->class, NOT_PLAIN);
+}
+
+/* Returns whether a body ended the declaration. */
+static bool declare_member(RecordBody *body, const Specifiers *specifiers,
+                           const Declarator *declarator, const Token *start)
+{
+    Parser *parser = body->parser;
+    bool is_function = type_resolved(parser->types, declarator->type)->kind == TYPE_FUNCTION;
+    if (!declarator->name && (is_function || specifiers->is_typedef || specifiers->is_static)) {
+        syntax_error(parser, "a name to declare");
+    } else if (specifiers->is_typedef) {
+        declare_typedef(parser, declarator->name, declarator->type, &declarator->attributes);
+    } else if (is_function) {
+        if (declarator->attributes.has_unknown_macro ||
+            (parser->pp->lacks_include && looks_like_macro(declarator->name) &&
+             !same_string(declarator->own_name, body->class->own_name)))
+            lose_track(body, start, "an unknown macro may declare members");
+        return declare_function(body, *specifiers, declarator);
+    } else if (specifiers->is_static) {
+        const Token *begin = parser->at;
+        if (begin->word == '=' || begin->word == '{')
+            parse_initializer(parser, specifiers, declarator);
+        outline_symbol(parser, specifiers, declarator, begin,
+                       parser->at == begin ? ENDING_NONE : ENDING_BODY);
+    } else {
+        declare_field(body, declarator, start);
+    }
+    return false;
+}
+
+/* friend class NAME; */
+static bool befriends_class(const Token *start)
+{
+    return start->word == WORD_FRIEND && token_find(start, "({;")->word == ';';
+}
+
+void parse_member_of_class(RecordBody *body, const Token *start)
+{
+    Parser *parser = body->parser;
+    NameScope *scope = parser->scope;
+    if (befriends_class(start)) {
+        body->class->has_friends = true;
+        parser->at = declaration_end(start);
+        return;
+    }
+    Specifiers specifiers;
+    parse_specifiers(parser, &specifiers);
+    body->class->has_friends |= specifiers.is_friend;
+    bool has_body = false;
+    do {
+        Declarator declarator;
+        parse_declarator(parser, &specifiers, &declarator);
+        /* A nested template is declared, and takes no room. */
+        bool is_nested_template = !declarator.name && scope != body->class->scope;
+        if (!parser->problem && !is_nested_template)
+            has_body = declare_member(body, &specifiers, &declarator, start);
+        parser->scope = scope;
+    } while (!has_body && accept_word(parser, ','));
+    if (!has_body && parser->at->word != '}')
+        expect_word(parser, ';', "`;`");
+}
+
+/* Whether its first words show that a member has neither room nor a slot. */
+static bool takes_no_place(const Token *start)
+{
+    const Token *open = token_find(start, "({;");
+    bool is_apart = false;
+    for (const Token *token = start; token < open; token = token_after_group(token)) {
+        if (token->word == WORD_VIRTUAL)
+            return false;
+        is_apart |= token->word == WORD_FRIEND || token->word == WORD_STATIC;
+    }
+    return is_apart;
+}
+
+void parse_class_member(RecordBody *body)
+{
+    Parser *parser = body->parser;
+    const Token *start = parser->at;
+    if (parse_access_label(parser) || parse_name_import(parser))
+        return;
+    if (start->word == WORD_TEMPLATE) {
+        parse_template(parser, body);
+        return;
+    }
+    parse_member_of_class(body, start);
+    if (!parser->problem || parser->pp->failed)
+        return;
+    const Token *end = declaration_end(start);
+    const char *cause =
+        arena_printf(parser->arena, "`%s` cannot be parsed", excerpt(parser, start, end));
+    if (takes_no_place(start))
+        pass_over(parser->pp, start, "%s", cause);
+    else
+        lose_track(body, start, cause);
+    note_unread(parser, start, end);
+    skip_declaration(parser, start, end);
+}

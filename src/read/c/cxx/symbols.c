@@ -1,0 +1,267 @@
+/* Lists the functions and variables with C++ linkage, and tells who has the body of each. */
+#include "cxx.h"
+
+#include "abicheck/model/class.h"
+#include "abicheck/model/cxx_name.h"
+
+static bool is_outlined(const Parser *parser, const Token *where)
+{
+    return parser->unit->outline.is_read && here(parser, where).file->is_public &&
+           !parser->scope->is_internal;
+}
+
+/* `: first(1), second{2}` up to the body. */
+static const Token *after_member_initializers(const Token *token)
+{
+    do {
+        token = token_after_group(token_find(token + 1, "({;"));
+        token += token->word == WORD_ELLIPSIS;
+    } while (token->word == ',');
+    return token;
+}
+
+Ending parse_ending(Parser *parser)
+{
+    const Token *token = parser->at;
+    if (token->word == '=' && token[1].kind != TOKEN_END) {
+        parser->at += 2;
+        if (token[1].kind == TOKEN_NUMBER)
+            return ENDING_PURE;
+        note_cxx(parser, token);
+        parser->at = token_find(parser->at, ",;");
+        return token[1].word == WORD_DEFAULT ? ENDING_DEFAULTED : ENDING_DELETED;
+    }
+    bool tries = accept_word(parser, WORD_TRY);
+    if (parser->at->word == ':')
+        parser->at = after_member_initializers(parser->at);
+    if (parser->at->word != '{') {
+        if (parser->at != token)
+            syntax_error(parser, "`{`");
+        return ENDING_NONE;
+    }
+    parser->at = token_after_group(parser->at);
+    while (tries && accept_word(parser, WORD_CATCH))
+        parser->at = token_after_group(token_after_group(parser->at));
+    return ENDING_BODY;
+}
+
+const char *signature_of(Parser *parser, const Declarator *declarator, bool is_friend)
+{
+    const char *name = declarator->written_name ? declarator->written_name : declarator->own_name;
+    if (!declarator->is_qualified_name)
+        name = qualify(parser, is_friend ? nearest_namespace(parser->scope) : parser->scope, name);
+    return arena_printf(parser->arena, "%s%s", name, spell_call_shape(parser, declarator));
+}
+
+/* Debug info has `this` as a first parameter, which is where it is passed. */
+static TypeId with_this(Parser *parser, const Class *class, TypeId declared)
+{
+    TypeGraph *graph = parser->types;
+    Type function = *type_resolved(graph, declared);
+    Members parameters = {0};
+    TypeId object = type_qualified(graph, class->id, function.qualifiers);
+    vec_push(parser->arena, &parameters,
+             (Member){.name = THIS_PARAMETER, .type = type_pointer(graph, object)});
+    for (uint32_t i = 0; i < function.member_count; i++)
+        vec_push(parser->arena, &parameters, function.members[i]);
+    function.members = parameters.items;
+    function.member_count++;
+    function.qualifiers = 0;
+    return type_add(graph, &function);
+}
+
+static OutlinedSymbol *add_symbol(Parser *parser, const char *name, OutlinedSymbol symbol)
+{
+    Outline *outline = &parser->unit->outline;
+    OutlinedSymbol *added = arena_clone(parser->arena, &symbol, sizeof symbol);
+    MapEntry *entry = map_entry(parser->arena, &outline->by_name, name);
+    added->next = entry->value;
+    entry->value = added;
+    vec_push(parser->arena, &outline->symbols, added);
+    return added;
+}
+
+void outline_instance(Parser *parser, const char *signature, TypeId type, const Token *where)
+{
+    bool is_data = type && type_resolved(parser->types, type)->kind != TYPE_FUNCTION;
+    if (!is_outlined(parser, where))
+        return;
+    CxxName name = cxx_name_of_signature(parser->arena, signature);
+    add_symbol(parser, name.plain,
+               (OutlinedSymbol){.signature = signature,
+                                .name = name,
+                                .type = type,
+                                .where = here(parser, where),
+                                .kind = is_data ? SYMBOL_DATA : SYMBOL_FUNCTION,
+                                .offer = OFFER_PUBLIC,
+                                .is_instance = true,
+                                .is_conditional = where->region != 0});
+}
+
+/* Outside its class, a member of a template may spell its parameters in ways that only an
+ * instantiation would resolve. So failing an exact match, the first that could be it is taken. */
+static OutlinedSymbol *earlier_declaration(Parser *parser, const CxxName *name, bool is_qualified)
+{
+    OutlinedSymbol *likely = NULL;
+    OutlinedSymbol *symbol = map_get(&parser->unit->outline.by_name, name->plain);
+    for (; symbol && take_search_step(parser); symbol = symbol->next) {
+        if (symbol->is_instance)
+            continue;
+        if (same_string(cxx_call_shape(&symbol->name), cxx_call_shape(name)) &&
+            symbol->is_template == parser->scope->is_template)
+            return symbol;
+        if (is_qualified && symbol->offer != OFFER_COPY &&
+            may_be_same_overload(&symbol->name, name))
+            likely = symbol;
+    }
+    return likely;
+}
+
+static Offer offer_in(const Class *class, const Specifiers *specifiers)
+{
+    /* Whoever derives from a class has its virtual functions in a table, even the private ones. */
+    if (!class || specifiers->is_virtual || class->access == ACCESS_PUBLIC)
+        return OFFER_PUBLIC;
+    return class->access == ACCESS_PRIVATE || class->is_final ? OFFER_PRIVATE : OFFER_PUBLIC;
+}
+
+static OutlinedSymbol describe_symbol(Parser *parser, const Class *class,
+                                      const Specifiers *specifiers, const Declarator *declarator)
+{
+    const Attributes *attributes = &declarator->attributes;
+    bool is_function = type_resolved(parser->types, declarator->type)->kind == TYPE_FUNCTION;
+    bool allocates = starts_with(declarator->own_name, "operator new") ||
+                     starts_with(declarator->own_name, "operator delete");
+    bool has_this = class && is_function && !specifiers->is_static && !allocates;
+    SymbolKind data = specifiers->is_thread_local ? SYMBOL_TLS : SYMBOL_DATA;
+    return (OutlinedSymbol){.type = has_this ? with_this(parser, class, declarator->type)
+                                             : declarator->type,
+                            .where = here(parser, declarator->name),
+                            .kind = is_function ? SYMBOL_FUNCTION : data,
+                            .offer = offer_in(class, specifiers),
+                            .owner = class ? class->outline : NULL,
+                            .is_template = parser->scope->is_template,
+                            .is_virtual = specifiers->is_virtual,
+                            .is_hidden = is_hidden(declarator) || (class && class->is_hidden),
+                            .is_conditional = declarator->name->region != 0,
+                            .is_beta = (declarator->name->flags & TOKEN_BETA) != 0,
+                            .is_deprecated = attributes->is_deprecated};
+}
+
+static bool returns_own_class(const Parser *parser, const Class *class,
+                              const Declarator *declarator)
+{
+    const Type *function = type_resolved(parser->types, declarator->type);
+    return class && function->kind == TYPE_FUNCTION &&
+           type_resolve(parser->types, function->target) == class->id;
+}
+
+static bool clients_have_body(const Parser *parser, const Specifiers *specifiers,
+                              const Declarator *declarator, Ending ending)
+{
+    if (specifiers->is_inline || specifiers->is_constexpr)
+        return true;
+    /* `static const int n = 4;` in a class defines nothing. */
+    bool is_function = type_resolved(parser->types, declarator->type)->kind == TYPE_FUNCTION;
+    if (!is_function && current_class(parser) && !declarator->is_qualified_name)
+        return false;
+    if (!is_function && !specifiers->is_extern && !parser->scope->specializes)
+        return true;
+    return ending != ENDING_NONE && ending != ENDING_PURE;
+}
+
+static void note_code(Parser *parser, const Specifiers *specifiers, const Declarator *declarator,
+                      const Token *begin, const OutlinedSymbol *symbol)
+{
+    const char *name = NULL;
+    bool is_function = symbol->kind == SYMBOL_FUNCTION;
+    if (is_function && parser->at[-1].word == '}' &&
+        note_inline_definition(parser, symbol->name.plain, declarator, begin)) {
+        name = symbol->name.plain;
+        /* Until `finish_outline` meets an overload that is not. */
+        size_t place = map_number(&parser->inline_names, name);
+        parser->unit->inline_code.items[place - 1].is_private = true;
+    }
+    bool makes_its_class =
+        !specifiers->is_friend && returns_own_class(parser, current_class(parser), declarator);
+    note_client_code(parser, name, begin, parser->at, makes_its_class);
+}
+
+void outline_symbol(Parser *parser, const Specifiers *specifiers, const Declarator *declarator,
+                    const Token *begin, Ending ending)
+{
+    Class *class = specifiers->is_friend ? NULL : current_class(parser);
+    if (current_class(parser))
+        note_cxx_api(parser, declarator->name);
+    if (!is_outlined(parser, declarator->name) ||
+        (specifiers->is_friend && declarator->written_name))
+        return;
+    if (class && !class->outline) {
+        note_unread(parser, declarator->name, declarator->name + 1);
+        return;
+    }
+    const char *signature = signature_of(parser, declarator, specifiers->is_friend);
+    bool has_body = clients_have_body(parser, specifiers, declarator, ending);
+    bool is_specialization = parser->scope->specializes && !parser->scope->is_template;
+    if (is_specialization && !has_body) {
+        outline_instance(parser, signature, declarator->type, declarator->name);
+        return;
+    }
+    CxxName name = cxx_name_of_signature(parser->arena, signature);
+    bool is_first = class && !declarator->is_qualified_name;
+    OutlinedSymbol *symbol =
+        is_first || is_specialization
+            ? NULL
+            : earlier_declaration(parser, &name, declarator->is_qualified_name);
+    if (!symbol) {
+        symbol =
+            add_symbol(parser, name.plain, describe_symbol(parser, class, specifiers, declarator));
+        symbol->signature = signature;
+        symbol->name = name;
+        symbol->is_pure = ending == ENDING_PURE;
+        symbol->is_template |= is_specialization;
+        symbol->is_optional = symbol->is_pure || ending == ENDING_BODY;
+        symbol->is_private = symbol->offer == OFFER_PRIVATE;
+        if (symbol->is_private && !has_body)
+            note_private(parser, class, declarator, symbol);
+    }
+    if (has_body)
+        symbol->offer = OFFER_COPY;
+    if (parser->at > begin && ending == ENDING_BODY)
+        note_code(parser, specifiers, declarator, begin, symbol);
+}
+
+OutlinedClass *outline_class(Parser *parser, const char *name, const Token *where)
+{
+    if (!is_outlined(parser, where))
+        return NULL;
+    MapEntry *entry = map_entry(parser->arena, &parser->unit->outline.classes, name);
+    if (!entry->value)
+        entry->value = NEW(parser->arena, OutlinedClass);
+    return entry->value;
+}
+
+void note_unread(Parser *parser, const Token *begin, const Token *end)
+{
+    for (const Token *token = begin; token < end && is_outlined(parser, begin); token++)
+        if (token->kind == TOKEN_IDENTIFIER)
+            map_add(parser->arena, &parser->unit->outline.unread_names, token->name->text, NULL);
+}
+
+void finish_outline(Parser *parser)
+{
+    Unit *unit = parser->unit;
+    settle_private_uses(parser);
+    vec_each (entry, &unit->outline.symbols) {
+        const OutlinedSymbol *symbol = *entry;
+        unit->offers_cxx |= symbol->offer != OFFER_COPY;
+        if (symbol->is_virtual && !symbol->is_pure && symbol->offer != OFFER_COPY && symbol->owner)
+            symbol->owner->has_key_function = true;
+        size_t place = map_number(&parser->inline_names, symbol->name.plain);
+        if (place && symbol->offer == OFFER_COPY && !symbol->is_private)
+            unit->inline_code.items[place - 1].is_private = false;
+    }
+    vec_each (type, &parser->types->nodes)
+        if (unit->offers_cxx && (*type)->is_complete && type_is_opaque(*type))
+            (*type)->size = (*type)->align;
+}

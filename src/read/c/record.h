@@ -1,0 +1,34 @@
+/* A struct, union or class while its members are read. */
+#ifndef ABICHECK_READ_C_RECORD_H
+#define ABICHECK_READ_C_RECORD_H
+
+#include "parser.h"
+
+#include "abicheck/model/layout.h"
+
+/* What stands between `struct` and `{`. */
+typedef struct ClassHead {
+    const Token *keyword;
+    const Token *tag;   /* NULL if it has none */
+    const Token *bases; /* the `:`, or NULL */
+    NameScope *owner;   /* of a qualified tag */
+    const char
+        *specialization; /* the tag in full, if it has template arguments or an unknown scope */
+    bool is_final, is_hidden;
+} ClassHead;
+
+typedef struct RecordBody {
+    Parser *parser;
+    Type *record;
+    const Token *open;
+    Fields fields;
+    struct Class *class; /* NULL in C */
+} RecordBody;
+
+/* The cursor is on the `{`. */
+void parse_record_body(Parser *parser, Type *record, Attributes *attributes, struct Class *class);
+void add_field(RecordBody *body, const Declarator *declarator, const Token *start);
+Member member_at(const Parser *parser, const Token *token, const Token *open);
+void leave_undetermined(Parser *parser, Type *record, const Token *where, const char *cause);
+
+#endif
