@@ -7,6 +7,19 @@
 
 static void parse_steps(Parser *parser, Declarator *declarator);
 
+/* As in `void *(ALLOC_SIZE(1) API_CALL *allocate)(size_t)`, when their header was not read. */
+static bool skip_macros_before_star(Parser *parser)
+{
+    const Token *end = parser->at;
+    while (token_is_name(end) && looks_like_macro(end))
+        end = end[1].word == '(' ? token_after_group(end + 1) : end + 1;
+    if (end == parser->at || end->word != '*')
+        return false;
+    while (parser->at < end)
+        parser->at = skip_unknown_macro(parser, parser->at, parser->at[1].word == '(');
+    return true;
+}
+
 static unsigned parse_pointer_qualifiers(Parser *parser, Attributes *attributes)
 {
     for (unsigned qualifiers = 0;;) {
@@ -17,11 +30,10 @@ static unsigned parse_pointer_qualifiers(Parser *parser, Attributes *attributes)
             qualifiers |= QUALIFIER_VOLATILE;
         else if (accept_word(parser, WORD_ATOMIC))
             qualifiers |= QUALIFIER_ATOMIC;
-        else if (parse_attributes(parser, attributes))
+        else if (parse_attributes(parser, attributes) || skip_macros_before_star(parser))
             continue;
-        else if (token_is_name(token) && looks_like_macro(token) &&
-                 (token[1].word == '*' ||
-                  (token_is_name(token + 1) && !looks_like_macro(token + 1))))
+        else if (token_is_name(token) && looks_like_macro(token) && token_is_name(token + 1) &&
+                 !looks_like_macro(token + 1))
             parser->at = skip_unknown_macro(parser, token, false);
         else
             return qualifiers;
