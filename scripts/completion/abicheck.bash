@@ -11,7 +11,7 @@ _abicheck() {
     if [ "$COMP_CWORD" -eq 1 ]; then
         choices="--help --version $("$tool" --help 2>/dev/null | sed -n 's/^  \([a-z-]*\) .*/\1/p')"
     elif [ "$previous" = --format ]; then
-        choices="text json sarif junit github markdown"
+        choices="text json sarif junit github markdown html"
     elif [ "$previous" = --color ]; then
         choices="auto always never"
     elif [ "$previous" = --fail-on ]; then

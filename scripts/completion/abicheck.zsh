@@ -13,7 +13,7 @@ if ((CURRENT == 2)); then
     choices=(${(f)"$($tool --help 2>/dev/null | sed -nE 's/^  ([a-z-]+) +/\1:/p')"}
         '--help:list the commands' '--version:give the version')
 elif [[ $previous == --format ]]; then
-    choices=(text json sarif junit github markdown)
+    choices=(text json sarif junit github markdown html)
 elif [[ $previous == --color ]]; then
     choices=(auto always never)
 elif [[ $previous == --fail-on ]]; then

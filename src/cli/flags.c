@@ -99,7 +99,7 @@ static const Flag known_flags[FLAG_COUNT] = {
     [FLAG_MANIFEST] =
         VALUE("manifest", 0, manifest, "FILE", "a manifest, or the name of a built-in one"),
     [FLAG_FORMAT] =
-        VALUE("format", 0, format, "FORMAT", "text, json, sarif, junit, github or markdown"),
+        VALUE("format", 0, format, "FORMAT", "text, json, sarif, junit, github, markdown or html"),
     [FLAG_REPORT] =
         LIST("report", 0, reports, "FORMAT:FILE", "also write a report to a file (repeatable)"),
     [FLAG_COLOR] = VALUE("color", 0, color, "WHEN", "auto, always or never"),

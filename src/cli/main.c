@@ -65,6 +65,25 @@ static bool choose_manifest(Run *run, const Command *command)
     return true;
 }
 
+/* In the tree that the default manifest describes, it is the one that anybody would expect. */
+static void tell_of_assumed_manifest(Run *run, bool is_done)
+{
+    const Manifest *manifest = run->manifest;
+    const Project *project = run->loader.project;
+    if (!manifest->builtin_name || run->options.manifest || (project && project->root))
+        return;
+    const char *text =
+        arena_printf(run->arena,
+                     "%s's built-in manifest was assumed, since there is no abicheck.yaml; for "
+                     "another library give --manifest, or write one with `abicheck init`",
+                     manifest->name ? manifest->name : manifest->builtin_name);
+    if (!is_done)
+        error_set(run->error, "%s (%s)", run->error->message, text);
+    else if (run->report->verdict_label)
+        report_remark(run->report, report_exit_code(run->report) ? CHECK_DOUBT : CHECK_ADVICE, NULL,
+                      "%s", text);
+}
+
 static bool set_up_loader(Run *run)
 {
     const Options *options = &run->options;
@@ -133,10 +152,11 @@ static bool run_command(Run *run, const Command *command, const Strings *words)
     if (!read_fail_on(run->arena, &run->options, run->error) || !set_up_loader(run))
         return false;
     workers_enable(console_is_terminal(STREAM_ERRORS) && !run->options.quiet);
-    if (!command->run(run))
-        return false;
-    report_idle_waivers(run->report);
-    return true;
+    bool is_done = command->run(run);
+    tell_of_assumed_manifest(run, is_done);
+    if (is_done)
+        report_idle_waivers(run->report);
+    return is_done;
 }
 
 static bool dispatch(Run *run, int count, char **words)

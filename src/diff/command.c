@@ -29,6 +29,7 @@ const NameList *names_absent_from(Arena *arena, const Abi *abi, const NameList *
 void check_against_snapshot(Run *run, const Abi *snapshot, const Abi *current,
                             const DiffPolicy *policy)
 {
+    run->report->has_snapshot = true;
     report_remark(run->report, CHECK_INFO, NULL, "comparing with the snapshot %s",
                   snapshot->file->path);
     if (conclude_abi(run->report, check_abi(run->report, snapshot, current, policy)) ==

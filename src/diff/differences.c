@@ -1,5 +1,6 @@
 #include "abicheck/diff/differences.h"
 
+#include "drawings.h"
 #include "effects.h"
 #include "headline.h"
 
@@ -130,6 +131,11 @@ static const char *member_of(const Difference *difference)
     return difference->site && !member ? "result" : difference->site;
 }
 
+static bool is_virtual(const Member *member)
+{
+    return member && member->kind == MEMBER_VIRTUAL_FUNCTION;
+}
+
 static Detail detail_of(Arena *arena, const Difference *difference)
 {
     Text text = {.arena = arena};
@@ -143,6 +149,8 @@ static Detail detail_of(Arena *arena, const Difference *difference)
                     .text = text.data,
                     .change = change_of(difference->kind),
                     .member = member_of(difference),
+                    .is_virtual =
+                        is_virtual(difference->old_member) || is_virtual(difference->new_member),
                     .from = difference->before,
                     .to = difference->after};
 }
@@ -241,31 +249,69 @@ static void add_place(Arena *arena, Renaming *renaming, const Comparison *compar
     vec_push(arena, &renaming->groups.items[at].finding.details, detail);
 }
 
-static void report_group(Report *report, Comparison *comparison, Pair *pair, Group *group)
+typedef struct Reporting {
+    Report *report;
+    Comparison *comparison;
+    Judge judge;
+    void *context;
+    Map renamings;
+    Map told; /* the findings about types, by all that they say but their path */
+} Reporting;
+
+/* Units that see different parts of a struct's surroundings give it several nodes, and so one
+ * change several pairs. One that touches a single symbol stands for no other, as a waiver may name
+ * that. */
+static bool is_told(Reporting *reporting, const Finding *finding)
 {
-    Arena *arena = report->arena;
+    Arena scratch = {0};
+    Text key = {.arena = &scratch};
+    text_printf(&key, "%s %d %s\n%s\n%s", finding->rule->id, (int)finding->severity, finding->title,
+                location_text(&scratch, finding->where),
+                finding->assumption ? finding->assumption : "");
+    vec_each (detail, &finding->details)
+        text_printf(&key, "\n%s", detail->text);
+    bool is_known = map_has(&reporting->told, key.data);
+    Arena *arena = reporting->report->arena;
+    if (!is_known && finding->touched_symbols > 1)
+        map_add(arena, &reporting->told, arena_string(arena, key.data), NULL);
+    arena_release(&scratch);
+    return is_known;
+}
+
+/* The groups of a pair share `drawings`. */
+static void report_group(Reporting *reporting, Pair *pair, Group *group, const Drawings **drawings)
+{
+    Arena *arena = reporting->report->arena;
+    Comparison *comparison = reporting->comparison;
     lead_with_cause(&group->differences);
     Finding finding =
         describe_cause(arena, comparison, pair, group->differences.items[0], group->judgement);
     vec_each (difference, &group->differences)
         vec_push(arena, &finding.details, detail_of(arena, *difference));
+    if (comparison->mode == COMPARE_RELEASES && !pair->is_symbol && is_told(reporting, &finding))
+        return;
     mark_effects(comparison, pair, &finding);
     add_headline(arena, comparison, pair, &group->differences, &finding);
-    report_add(report, group->judgement.check, &finding);
+    if (finding.rule != RULE(TYPES_UNDETERMINED)) {
+        if (!*drawings)
+            *drawings = draw_pair(arena, comparison, pair);
+        finding.drawings = *drawings;
+    }
+    report_add(reporting->report, group->judgement.check, &finding);
 }
 
-static void report_pair(Report *report, Comparison *comparison, Pair *pair, Map *renamings,
-                        Judge judge, void *context)
+static void report_pair(Reporting *reporting, Pair *pair)
 {
+    Arena *arena = reporting->report->arena;
     Arena scratch = {0};
     VEC(Group) groups = {0};
     vec_each (difference, &pair->differences) {
-        Judgement judgement = judge(context, pair, difference);
+        Judgement judgement = reporting->judge(reporting->context, pair, difference);
         if (!judgement.check)
             continue;
-        Renaming *renaming = renaming_of(report->arena, renamings, difference);
+        Renaming *renaming = renaming_of(arena, &reporting->renamings, difference);
         if (renaming && renaming->places > 1 && judgement.is_source_break) {
-            add_place(report->arena, renaming, comparison, pair, difference, judgement);
+            add_place(arena, renaming, reporting->comparison, pair, difference, judgement);
             continue;
         }
         size_t at = 0;
@@ -276,21 +322,23 @@ static void report_pair(Report *report, Comparison *comparison, Pair *pair, Map 
                      (Group){.judgement = judgement, .is_beta = difference->is_beta});
         vec_push(&scratch, &groups.items[at].differences, difference);
     }
+    const Drawings *drawings = NULL;
     vec_each (group, &groups)
-        report_group(report, comparison, pair, group);
+        report_group(reporting, pair, group, &drawings);
     arena_release(&scratch);
 }
 
 void report_differences(Report *report, Comparison *comparison, Judge judge, void *context)
 {
-    Map renamings = {0};
+    Reporting reporting = {
+        .report = report, .comparison = comparison, .judge = judge, .context = context};
     vec_each (pair, &comparison->pairs)
         vec_each (difference, &(*pair)->differences)
             if (difference->old_type_name)
-                renaming_of(report->arena, &renamings, difference)->places++;
+                renaming_of(report->arena, &reporting.renamings, difference)->places++;
     vec_each (pair, &comparison->pairs)
-        report_pair(report, comparison, *pair, &renamings, judge, context);
-    map_each (entry, &renamings) {
+        report_pair(&reporting, *pair);
+    map_each (entry, &reporting.renamings) {
         Renaming *renaming = entry->value;
         vec_each (group, &renaming->groups) {
             group->finding.message = entry->key;

@@ -16,8 +16,9 @@ typedef struct Wording {
 /* A bit-field of another width has "moved" too, and nothing else explains that. */
 static bool is_plain_move(const Difference *difference)
 {
-    return difference->kind == MEMBER_MOVED && difference->old_member && difference->new_member &&
-           difference->old_member->bit_width == difference->new_member->bit_width;
+    return difference->kind == VIRTUAL_MOVED ||
+           (difference->kind == MEMBER_MOVED && difference->old_member && difference->new_member &&
+            difference->old_member->bit_width == difference->new_member->bit_width);
 }
 
 static bool is_extent(const Difference *difference)
@@ -54,17 +55,18 @@ static const char *offset_text(Arena *arena, const RecordLeaf *leaf)
     return arena_printf(arena, "%" PRIu64, leaf->offset / 8);
 }
 
-static bool follows_all(const Wording *wording, const RecordLeaf *added)
+static const char *manner_of_adding(Wording *wording, const RecordLeaf *added)
 {
     Map later = {0};
-    Arena scratch = {0};
     for (const RecordLeaf *leaf = added; leaf <= vec_last(&wording->new); leaf++)
-        map_add(&scratch, &later, leaf->member->name, NULL);
-    bool follows = true;
-    vec_each (leaf, &wording->old)
-        follows &= !map_has(&later, leaf->member->name);
-    arena_release(&scratch);
-    return follows;
+        map_add(&wording->scratch, &later, leaf->member->name, NULL);
+    bool takes_old_room = false;
+    vec_each (leaf, &wording->old) {
+        if (map_has(&later, leaf->member->name))
+            return "inserted";
+        takes_old_room |= leaf->offset + leaf->width > added->offset;
+    }
+    return takes_old_room ? "added" : "appended";
 }
 
 /* NULL unless the difference is best told by its offsets. */
@@ -74,8 +76,7 @@ static const char *clause_of_member(Wording *wording, const Difference *differen
     const RecordLeaf *old = leaf_of(&wording->old, difference->old_member);
     const RecordLeaf *new = leaf_of(&wording->new, difference->new_member);
     if (difference->kind == MEMBER_ADDED && new && !new->is_alternative)
-        return arena_printf(arena, "%s %s at %s", difference->site,
-                            follows_all(wording, new) ? "appended" : "inserted",
+        return arena_printf(arena, "%s %s at %s", difference->site, manner_of_adding(wording, new),
                             offset_text(arena, new));
     if (difference->kind == MEMBER_REMOVED && old)
         return arena_printf(arena, "%s removed at %s", difference->site, offset_text(arena, old));
@@ -88,11 +89,33 @@ static const char *clause_of_member(Wording *wording, const Difference *differen
                         old->width, new->width, plural(new->width));
 }
 
+static bool has_slot(const Member *member)
+{
+    return member && member->kind == MEMBER_VIRTUAL_FUNCTION && member->slot != SLOT_UNDETERMINED;
+}
+
+/* NULL unless the difference is best told by its slots. */
+static const char *clause_of_virtual(Arena *arena, const Difference *difference)
+{
+    const Member *old = difference->old_member;
+    const Member *new = difference->new_member;
+    if (difference->kind == VIRTUAL_ADDED && has_slot(new))
+        return arena_printf(arena, "virtual %s added in slot %u", difference->site, new->slot);
+    if (difference->kind == VIRTUAL_REMOVED && has_slot(old))
+        return arena_printf(arena, "virtual %s removed from slot %u", difference->site, old->slot);
+    if (difference->kind == VIRTUAL_MOVED && has_slot(old) && has_slot(new))
+        return arena_printf(arena, "virtual %s moves from slot %u to %u", difference->site,
+                            old->slot, new->slot);
+    return NULL;
+}
+
 static const char *clause_of(Wording *wording, const Difference *difference, Finding *finding,
                              Detail *detail)
 {
     Arena *arena = &wording->scratch;
     const char *clause = clause_of_member(wording, difference);
+    if (!clause)
+        clause = clause_of_virtual(arena, difference);
     if (clause)
         return clause;
     const char *phrase = describe_difference(arena, difference);

@@ -10,20 +10,63 @@ static void copy_texts(const Copier *copier, const char **const *texts, size_t c
 #define COPY_TEXTS(copier, ...)                                                                    \
     copy_texts(copier, (const char **[]){__VA_ARGS__}, COUNT_OF(((const char **[]){__VA_ARGS__})))
 
+/* What several findings share is copied once. */
+static const void *known_copy(const Copier *copier, const void *original)
+{
+    uint32_t number = number_map_get(&copier->copy_numbers, (uintptr_t)original);
+    return number ? copier->copies.items[number - 1] : NULL;
+}
+
+static void remember_copy(Copier *copier, const void *original, const void *copy)
+{
+    vec_push(copier->arena, &copier->copies, copy);
+    number_map_put(copier->arena, &copier->copy_numbers, (uintptr_t)original,
+                   (uint32_t)copier->copies.count);
+}
+
 static const SourceFile *copy_file(Copier *copier, const SourceFile *file)
 {
     if (!file)
         return NULL;
-    uint32_t number = number_map_get(&copier->file_numbers, (uintptr_t)file);
-    if (number)
-        return copier->files.items[number - 1];
+    const SourceFile *known = known_copy(copier, file);
+    if (known)
+        return known;
     SourceFile *copy = arena_clone(copier->arena, file, sizeof *file);
     COPY_TEXTS(copier, &copy->path, &copy->real_path, &copy->revision);
     copy->text = arena_string(copier->arena, file->text);
-    vec_push(copier->arena, &copier->files, copy);
-    number_map_put(copier->arena, &copier->file_numbers, (uintptr_t)file,
-                   (uint32_t)copier->files.count);
+    remember_copy(copier, file, copy);
     return copy;
+}
+
+static Figure copy_figure(const Copier *copier, const Figure *figure)
+{
+    Figure copy = *figure;
+    memset(&copy.tiles, 0, sizeof copy.tiles);
+    vec_each (original, &figure->tiles) {
+        Tile tile = *original;
+        COPY_TEXTS(copier, &tile.name, &tile.declaration);
+        vec_push(copier->arena, &copy.tiles, tile);
+    }
+    return copy;
+}
+
+static const Drawings *copy_drawings(Copier *copier, const Drawings *drawings)
+{
+    if (!drawings)
+        return NULL;
+    const Drawings *known = known_copy(copier, drawings);
+    if (known)
+        return known;
+    Drawings *copies = NEW(copier->arena, Drawings);
+    vec_each (original, drawings) {
+        Drawing drawing = *original;
+        COPY_TEXTS(copier, &drawing.title);
+        for (int side = 0; side < 2; side++)
+            drawing.sides[side] = copy_figure(copier, &original->sides[side]);
+        vec_push(copier->arena, copies, drawing);
+    }
+    remember_copy(copier, drawings, copies);
+    return copies;
 }
 
 static Finding copy_finding(Copier *copier, const Finding *finding)
@@ -34,6 +77,7 @@ static Finding copy_finding(Copier *copier, const Finding *finding)
     copy.where.file = copy_file(copier, finding->where.file);
     copy.reference.file = copy_file(copier, finding->reference.file);
     copy.today.file = copy_file(copier, finding->today.file);
+    copy.drawings = copy_drawings(copier, finding->drawings);
     memset(&copy.details, 0, sizeof copy.details);
     vec_each (original, &finding->details) {
         Detail detail = *original;

@@ -1,9 +1,10 @@
 #include "writer.h"
 
 const Format report_formats[] = {
-    {"text", write_text},   {"json", write_json},     {"sarif", write_sarif},
-    {"junit", write_junit}, {"github", write_github}, {"markdown", write_markdown},
-    {NULL, NULL},
+    {"text", write_text},     {"json", write_json},
+    {"sarif", write_sarif},   {"junit", write_junit},
+    {"github", write_github}, {"markdown", write_markdown},
+    {"html", write_html},     {NULL, NULL},
 };
 
 const Format *format_named(const char *name)

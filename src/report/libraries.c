@@ -1,6 +1,6 @@
 #include "libraries.h"
 
-#include "overview.h"
+#include "wording.h"
 
 static int gravity(const LibraryRow *row)
 {
@@ -92,4 +92,18 @@ Checks shown_checks(const Report *report, Style style)
             vec_push(report->arena, &shown, check);
     }
     return shown;
+}
+
+Strings status_lines(Arena *arena, const Report *report, Style style)
+{
+    Checks checks = shown_checks(report, style);
+    Strings lines = {0};
+    vec_each (entry, &checks) {
+        const Check *check = *entry;
+        if (!is_doubt(check) && (check->kind != CHECK_ADVICE || check->library))
+            vec_push(arena, &lines,
+                     arena_printf(arena, "%s: %s", check_label(check),
+                                  in_library(arena, check, check_text(check))));
+    }
+    return lines;
 }

@@ -19,5 +19,7 @@ typedef VEC(const Check *) Checks;
 LibraryRows library_rows(const Report *report);
 /* What a person is shown. An unchanged library has only its row, unless the style is verbose. */
 Checks shown_checks(const Report *report, Style style);
+/* "PASS: ..." for each of those that an overview has not given. */
+Strings status_lines(Arena *arena, const Report *report, Style style);
 
 #endif

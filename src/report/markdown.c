@@ -78,14 +78,10 @@ static void add_items(Writer *writer, const char *lead, const Strings *items, si
 
 static void add_opening(Writer *writer)
 {
-    static const char *const outcomes[] = {"passed", "failed", "could not be done"};
     const Report *report = writer->report;
     const Overview *overview = &writer->overview;
-    const char *counts = counts_text(writer->scratch, overview);
-    text_printf(writer->text, "## %s: %s\n\n**The check %s**%s%s.\n\n",
-                report->verdict_label ? report->verdict_label : "abicheck",
-                outcome_text(writer->scratch, report), outcomes[report_exit_code(report)],
-                counts[0] ? ": " : "", counts);
+    text_printf(writer->text, "## %s\n\n%s\n\n", report_title(writer->scratch, report),
+                outcome_sentence(writer->scratch, report, overview));
     if (report_error(report))
         add_line(writer, "> [!CAUTION]\n> Error: ", report_error(report), "\n\n");
     Strings doubts = {0};
@@ -228,10 +224,9 @@ static void add_findings(Writer *writer, const char *title, const Listed *findin
 static void add_details(Writer *writer)
 {
     const Listing *all = &writer->overview.findings;
-    size_t grave = 0;
-    while (grave < all->count && is_shown(writer, all->items[grave].finding) &&
-           standing_of(all->items[grave].finding) < STANDING_COMPATIBLE)
-        grave++;
+    size_t grave = grave_count(&writer->overview);
+    while (grave && !is_shown(writer, all->items[grave - 1].finding))
+        grave--;
     add_findings(writer, "Details", all->items, grave);
     if (grave < all->count && !writer->style.quiet)
         add_findings(writer, "Compatible changes and notes", all->items + grave,
@@ -240,13 +235,7 @@ static void add_details(Writer *writer)
 
 static void add_checks(Writer *writer)
 {
-    Checks checks = shown_checks(writer->report, writer->style);
-    Strings lines = {0};
-    vec_each (check, &checks)
-        if (!is_doubt(*check) && ((*check)->kind != CHECK_ADVICE || (*check)->library))
-            vec_push(writer->scratch, &lines,
-                     arena_printf(writer->scratch, "%s: %s", check_label(*check),
-                                  in_library(writer->scratch, *check, check_text(*check))));
+    Strings lines = status_lines(writer->scratch, writer->report, writer->style);
     if (!lines.count)
         return;
     open_fold(writer, "Checks", lines.count);

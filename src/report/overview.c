@@ -141,6 +141,28 @@ const char *outcome_text(Arena *arena, const Report *report)
     return arena_printf(arena, "%s, but the run %s", word, sounds_bad ? "passes" : "fails");
 }
 
+const char *report_title(Arena *arena, const Report *report)
+{
+    return arena_printf(arena, "%s: %s", report->verdict_label ? report->verdict_label : "abicheck",
+                        outcome_text(arena, report));
+}
+
+const char *outcome_sentence(Arena *arena, const Report *report, const Overview *overview)
+{
+    static const char *const by_exit_code[] = {"passed", "failed", "could not be done"};
+    const char *counts = counts_text(arena, overview);
+    return arena_printf(arena, "The check %s%s%s.", by_exit_code[report_exit_code(report)],
+                        counts[0] ? ": " : "", counts);
+}
+
+size_t grave_count(const Overview *overview)
+{
+    size_t count = 0;
+    for (Standing standing = 0; standing < STANDING_COMPATIBLE; standing++)
+        count += overview->counts[standing];
+    return count;
+}
+
 const char *cause_text(Arena *arena, Listed cause)
 {
     const Check *check = cause.check;

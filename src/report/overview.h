@@ -56,6 +56,14 @@ const char *counts_text(Arena *arena, const Overview *overview);
 /* The verdict, and the run's outcome where the verdict suggests the other one. */
 const char *outcome_text(Arena *arena, const Report *report);
 
+/* "abi diff: BREAKING" */
+const char *report_title(Arena *arena, const Report *report);
+/* "The check failed: 9 breaking, 1 assumed." */
+const char *outcome_sentence(Arena *arena, const Report *report, const Overview *overview);
+
+/* How many of the findings come before the compatible changes and the notes. */
+size_t grave_count(const Overview *overview);
+
 const char *cause_text(Arena *arena, Listed cause);
 
 #endif

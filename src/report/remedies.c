@@ -42,10 +42,13 @@ const char *finding_remedy(const Finding *finding)
 {
     if (finding->remedy)
         return finding->remedy;
-    ChangeKind change = finding_part(finding, 0).change;
+    Detail cause = finding_part(finding, 0);
+    if (cause.is_virtual && standing_of(finding) == STANDING_BREAKING)
+        return "Keep each virtual function as it was and in its slot, and put new ones in a new "
+               "class.";
     for (size_t i = 0; i < COUNT_OF(change_remedies); i++)
         if (finding->rule == &rule_catalog[change_remedies[i].rule] &&
-            change == change_remedies[i].change)
+            cause.change == change_remedies[i].change)
             return change_remedies[i].text;
     return finding->rule->remedy;
 }

@@ -28,7 +28,7 @@ Finding *report_add(Report *report, Check *check, const Finding *finding)
     Finding *added = vec_last(&check->findings);
     if (!added->rule)
         added->rule = check->rule;
-    if (report->waivers)
+    if (report->waivers && !added->is_accepted)
         waivers_apply(report->waivers, added);
     return added;
 }

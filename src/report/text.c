@@ -99,7 +99,8 @@ static void add_doubts(Printer *printer)
             add_status(writer, doubt->check, doubt_text(writer->scratch, doubt));
     }
     if (shown < overview->doubts.count)
-        text_printf(writer->text, "  ... and %zu more things that were not checked, below\n",
+        text_printf(writer->text,
+                    "  ... and %zu more things that were not checked (--verbose shows all)\n",
                     overview->doubts.count - shown);
 }
 

@@ -35,5 +35,6 @@ void write_sarif(Writer *writer);
 void write_junit(Writer *writer);
 void write_github(Writer *writer);
 void write_markdown(Writer *writer);
+void write_html(Writer *writer);
 
 #endif

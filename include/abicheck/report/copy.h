@@ -9,8 +9,8 @@ typedef struct Copier {
     /* Copies each text, and may reword it. It is given NULL too. */
     const char *(*copy_text)(Arena *arena, const void *context, const char *text);
     const void *context;
-    NumberMap file_numbers; /* a file's address to 1 + the index of its copy */
-    VEC(const SourceFile *) files;
+    NumberMap copy_numbers; /* a shared thing's address to 1 + the index of its copy */
+    VEC(const void *) copies;
 } Copier;
 
 /* The copy shares only its rules with the original. */

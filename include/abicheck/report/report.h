@@ -5,6 +5,7 @@
 #include "abicheck/base/map.h"
 #include "abicheck/model/change_kind.h"
 #include "abicheck/model/location.h"
+#include "abicheck/report/drawing.h"
 
 typedef struct Rule {
     const char *id;
@@ -23,6 +24,7 @@ typedef struct Detail {
     const char *member; /* a member's, enumerator's or parameter's name, or "result"; may be NULL */
     const char *from, *to; /* may be NULL */
     bool is_effect;        /* it follows from the finding's other details alone */
+    bool is_virtual;       /* the member is a virtual function */
     bool is_cause;         /* the headline leads with it, or with others like it */
     bool is_in_headline;   /* which says all that `text` does */
     bool is_waived;
@@ -46,9 +48,10 @@ typedef struct Finding {
     const char *symbol; /* where that path starts */
     size_t touched_symbols;
     VEC(Detail) details;
-    const char *remedy; /* in place of the rule's */
-    const char *waiver; /* the reason, once waived */
-    bool is_accepted;   /* --update has recorded it; it is then waived too */
+    const Drawings *drawings; /* the findings about one type share them; may be NULL */
+    const char *remedy;       /* in place of the rule's */
+    const char *waiver;       /* the reason, once waived */
+    bool is_accepted;         /* --update has recorded it; it is then waived too */
     bool is_beta;
     bool is_source_break;
     bool is_summary; /* its details are a list of like things, rather than changes to its subject */

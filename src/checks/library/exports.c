@@ -219,6 +219,12 @@ static void check_undeclared(const LibraryRules *rules, const Map *exports)
     check->text =
         arena_printf(rules->report->arena, "undeclared exports: %zu function%s, %zu variable%s",
                      counts[0], plural(counts[0]), counts[1], plural(counts[1]));
+    if (check->findings.count && !rules->manifest->path && !rules->manifest->builtin_name)
+        report_remark(
+            rules->report, CHECK_ADVICE, NULL,
+            "if other headers declare the undeclared exports, give those too, with --header; "
+            "`abicheck init LIB --header FILE` records today's exports, so that only new ones are "
+            "reported");
 }
 
 void check_declared_exports(const LibraryRules *rules)

@@ -1,7 +1,8 @@
 /* --update: rewrites the baselines that are given or that the manifest names, from the library. */
-#include "abicheck/checks/library/library_check.h"
+#include "accepted.h"
 
 #include "abicheck/read/snapshot/snapshot.h"
+#include "abicheck/report/catalog.h"
 #include "abicheck/report/formats.h"
 
 void write_names(Text *text, const Strings *names)
@@ -40,12 +41,14 @@ static void keep(Run *run, const Stored *stored)
     report_remark(run->report, CHECK_TEXT, NULL, "%s is up to date", stored->old->path);
 }
 
-static void rewrite(Run *run, const Stored *stored, const Text *text)
+/* Returns the line that announces it. */
+static Check *rewrite(Run *run, const Stored *stored, const Text *text)
 {
     add_output(run, (OutputFile){.path = stored->path,
                                  .content = saved_like(stored->old, text),
                                  .mode = WRITE_BACK,
                                  .fence = stored->fence});
+    return vec_last(&run->files)->announcement;
 }
 
 static bool lists_exactly(Arena *arena, const NameList *list, const Strings *names)
@@ -57,6 +60,13 @@ static bool lists_exactly(Arena *arena, const NameList *list, const Strings *nam
         map_add(arena, &distinct, *name, NULL);
     }
     return distinct.entries.count == list->names.entries.count;
+}
+
+static const Rule *rule_of_list(Role role)
+{
+    if (role == ROLE_BASELINE)
+        return RULE(BASELINE_EXPORTS);
+    return role == ROLE_NEEDED_BASELINE ? RULE(NEEDED_BASELINE) : RULE(EXPORT_LEAK);
 }
 
 /* Comments are the maintainers' own words, so they are kept, at the top. */
@@ -83,7 +93,10 @@ static bool update_list(const LibraryCheck *check, Role role, const char *given,
         if ((*line)[strspn(*line, " \t")] == '#')
             text_printf(&text, "%s\n", *line);
     write_names(&text, names);
-    rewrite(run, &stored, &text);
+    Check *announcement = rewrite(run, &stored, &text);
+    if (old)
+        report_accepted_names(run->report, announcement, rule_of_list(role), stored.old, old,
+                              names);
     SourceFile *file = source_file_from(run->arena, path_for_display(run->arena, stored.path),
                                         text_string(&text), text.length, run->error);
     if (file)
@@ -114,7 +127,9 @@ static bool update_snapshot(LibraryCheck *check, size_t *count)
         check->replaced = former.abi;
     Text text = {.arena = run->arena};
     snapshot_write(&text, check->loaded.abi);
-    rewrite(run, &stored, &text);
+    Check *announcement = rewrite(run, &stored, &text);
+    if (check->replaced)
+        report_accepted_changes(check, announcement);
     return true;
 }
 

@@ -1,0 +1,166 @@
+#include "drawings.h"
+
+#include "abicheck/compare/leaves.h"
+#include "abicheck/model/class.h"
+#include "abicheck/model/demangle.h"
+#include "abicheck/model/spell.h"
+
+/* Nobody reads a larger drawing. Corrupt debug info can make a class its own base. */
+enum { MOST_TILES = 2048, DEEPEST_BASE = 64 };
+
+/* Each tile by its name, and a later namesake, such as an overload, by its number too. */
+static Map tiles_by_name(Arena *scratch, const Figure *figure)
+{
+    Map tiles = {0};
+    Map counts = {0};
+    vec_each (tile, &figure->tiles) {
+        size_t count = map_number(&counts, tile->name);
+        map_put_number(scratch, &counts, tile->name, count + 1);
+        map_put(scratch, &tiles, arena_printf(scratch, "%s\n%zu", tile->name, count), tile);
+    }
+    return tiles;
+}
+
+/* Returns whether anything differs. */
+static bool decide_fates(Drawing *drawing)
+{
+    Arena scratch = {0};
+    Map old = tiles_by_name(&scratch, &drawing->sides[0]);
+    Map new = tiles_by_name(&scratch, &drawing->sides[1]);
+    bool differs =
+        drawing->sides[0].size != drawing->sides[1].size || old.entries.count != new.entries.count;
+    vec_each (tile, &drawing->sides[1].tiles)
+        tile->fate = FATE_ADDED;
+    map_each (entry, &old) {
+        Tile *before = entry->value;
+        Tile *after = map_get(&new, entry->key);
+        if (!after)
+            before->fate = FATE_REMOVED;
+        else if (before->width != after->width ||
+                 !same_string(before->declaration, after->declaration))
+            before->fate = after->fate = FATE_CHANGED;
+        else
+            before->fate = after->fate = before->offset == after->offset ? FATE_KEPT : FATE_MOVED;
+        differs |= before->fate != FATE_KEPT;
+    }
+    arena_release(&scratch);
+    return differs;
+}
+
+static bool is_drawable(const Drawing *drawing)
+{
+    return drawing->sides[0].tiles.count <= MOST_TILES &&
+           drawing->sides[1].tiles.count <= MOST_TILES;
+}
+
+static Figure figure_of_record(Arena *arena, const TypeGraph *graph, const Type *record)
+{
+    Arena scratch = {0};
+    Figure figure = {.size = record->size * 8,
+                     .has_virtual_bases = has_member_of_kind(record, MEMBER_VIRTUAL_BASE)};
+    RecordLeaves leaves = class_leaves(&scratch, graph, record, &(Map){0});
+    for (size_t i = 0; i < leaves.count && i <= MOST_TILES; i++) {
+        const RecordLeaf *leaf = &leaves.items[i];
+        const Member *member = leaf->member;
+        const char *declaration = spell_declaration(arena, graph, member->type, member->name);
+        vec_push(arena, &figure.tiles,
+                 (Tile){.name = member->name ? member->name : declaration,
+                        .declaration = declaration,
+                        .offset = leaf->offset,
+                        .width = leaf->width});
+    }
+    arena_release(&scratch);
+    return figure;
+}
+
+static Tile tile_of_virtual(Arena *arena, const TypeGraph *graph, const Member *member)
+{
+    if (!member_is_destructor(member))
+        return (Tile){.name = member->name,
+                      .declaration = spell_declaration(arena, graph, member->type, member->name),
+                      .width = BITS_OF_A_ROW};
+    /* The Itanium ABI gives one slot to destroying, and another to deleting. */
+    uint64_t slots = graph->target->system == SYSTEM_WINDOWS ? 1 : 2;
+    return (Tile){
+        .name = "destructor", .declaration = "destructor", .width = slots * BITS_OF_A_ROW};
+}
+
+/* An overrider adds no tile. A function whose slot is not recorded follows the one before it. */
+static void add_virtuals(Arena *arena, const TypeGraph *graph, const Type *record, int depth,
+                         Figure *figure)
+{
+    const Type *base = depth < DEEPEST_BASE ? primary_base(graph, record) : NULL;
+    if (base)
+        add_virtuals(arena, graph, base, depth + 1, figure);
+    for (uint32_t i = 0; i < record->member_count && figure->tiles.count <= MOST_TILES; i++) {
+        const Member *member = &record->members[i];
+        if (member->kind != MEMBER_VIRTUAL_FUNCTION || !member->name)
+            continue;
+        Tile tile = tile_of_virtual(arena, graph, member);
+        bool has_slot = member->slot != SLOT_UNDETERMINED;
+        tile.offset = has_slot ? (uint64_t)member->slot * BITS_OF_A_ROW : figure->size;
+        bool overrides = false;
+        vec_each (known, &figure->tiles)
+            overrides |= has_slot ? known->offset == tile.offset
+                                  : same_string(known->declaration, tile.declaration);
+        if (overrides)
+            continue;
+        vec_push(arena, &figure->tiles, tile);
+        if (tile.offset + tile.width > figure->size)
+            figure->size = tile.offset + tile.width;
+    }
+}
+
+static bool has_layout(const Type *type)
+{
+    return type->is_complete && !type->layout_undetermined;
+}
+
+const Drawings *draw_pair(Arena *arena, const Comparison *comparison, const Pair *pair)
+{
+    const Type *before = type_at(comparison->before, pair->before);
+    const Type *after = type_at(comparison->after, pair->after);
+    if (pair->is_symbol || !type_is_record(before) || !type_is_record(after) ||
+        !before->is_complete || !after->is_complete)
+        return NULL;
+    Drawings *drawings = NEW(arena, Drawings);
+    Drawing layout = {.title = pair_title(comparison, pair)};
+    Drawing table = {.is_table = true};
+    add_virtuals(arena, comparison->before, before, 0, &table.sides[0]);
+    add_virtuals(arena, comparison->after, after, 0, &table.sides[1]);
+    bool draws_table = is_drawable(&table) && decide_fates(&table);
+    if (has_layout(before) && has_layout(after)) {
+        layout.sides[0] = figure_of_record(arena, comparison->before, before);
+        layout.sides[1] = figure_of_record(arena, comparison->after, after);
+        if (is_drawable(&layout) && (decide_fates(&layout) || !draws_table))
+            vec_push(arena, drawings, layout);
+    }
+    if (draws_table) {
+        table.title = arena_printf(arena, "vtable of %s", layout.title);
+        vec_push(arena, drawings, table);
+    }
+    return drawings->count ? drawings : NULL;
+}
+
+static Figure figure_of_slots(Arena *arena, const Strings *slots)
+{
+    Figure figure = {.size = slots->count * BITS_OF_A_ROW};
+    for (size_t slot = 0; slot < slots->count; slot++) {
+        const char *name = slots->items[slot][0] ? demangled(arena, slots->items[slot]) : NULL;
+        if (name)
+            vec_push(arena, &figure.tiles,
+                     (Tile){name, name, slot * BITS_OF_A_ROW, BITS_OF_A_ROW, FATE_KEPT});
+    }
+    return figure;
+}
+
+const Drawings *draw_slots(Arena *arena, const char *title, const Strings *old, const Strings *new)
+{
+    if (!old->count || !new->count || old->count > MOST_TILES || new->count > MOST_TILES)
+        return NULL;
+    Drawing table = {title, true, {figure_of_slots(arena, old), figure_of_slots(arena, new)}};
+    decide_fates(&table);
+    Drawings *drawings = NEW(arena, Drawings);
+    vec_push(arena, drawings, table);
+    return drawings;
+}
