@@ -4,6 +4,7 @@
 
 #include "abicheck/load/assemble.h"
 #include "abicheck/read/c/frontend.h"
+#include "abicheck/read/c/glance.h"
 #include "abicheck/read/c/mentions.h"
 
 static Unit *read_unit(Tree *tree, SourceFile *file, size_t choice, bool is_public)
@@ -57,6 +58,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
             record(&arena, unit);
         Strings patterns = split_string(&arena, "*_impl", " ");
         find_mentions(&arena, file, &patterns, is_public, &(Remarks){0}, &(Error){0});
+        glance_at_header(&arena, file);
     }
     arena_release(&arena);
     return 0;
