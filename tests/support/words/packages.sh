@@ -21,7 +21,7 @@ split_debug() {
 }
 
 pack_deb() {
-    mkdir -p -m 755 "$1/DEBIAN"
+    install -d "$1/DEBIAN"
     printf '%s: %s\n' Package box Version 1 Architecture all Maintainer none Description none \
         >"$1/DEBIAN/control"
     dpkg-deb --build "$1" "$2" >/dev/null && rm -r "$1/DEBIAN"
