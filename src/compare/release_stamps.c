@@ -251,6 +251,14 @@ static bool is_stamp_string(const NamedValue *old, const NamedValue *new)
     return names_a_stamp && !names_one_version(old->name) && (has_digit(old) || has_digit(new));
 }
 
+/* A relocatable package is built in a new folder each time. Its name is padded, to leave room for
+ * the real one when the package is installed. Returns what follows that name, or NULL. */
+static const char *past_build_prefix(const NamedValue *value)
+{
+    const char *padding = value && is_string(value) ? strstr(value->text, "_placehold_") : NULL;
+    return padding ? padding + strcspn(padding, "/\"") : NULL;
+}
+
 static bool is_named_stamp(Comparison *comparison, const NamedValue *old, const NamedValue *new)
 {
     return is_string(old) ? is_stamp_string(old, new) : is_stamp_number(comparison, old, new);
@@ -302,6 +310,8 @@ bool is_release_stamp(Comparison *comparison, const char *name)
     const NamedValue *new = value_named(comparison, NEW_SIDE, name);
     if (!old)
         return false;
+    if (past_build_prefix(old) && same_string(past_build_prefix(old), past_build_prefix(new)))
+        return true;
     if (is_named_stamp(comparison, old, new) || uses_changed_stamp(comparison, old) ||
         uses_changed_stamp(comparison, new))
         return true;

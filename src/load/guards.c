@@ -85,7 +85,7 @@ bool require_substance(Loading *sides, size_t count)
 {
     const Abi *old = sides[0].loaded->abi;
     /* Everything is compatible with an empty file, such as a failed step of a build leaves. */
-    if (old && is_empty(old) && !sides[0].side->may_be_empty)
+    if (old && is_empty(old) && !sides[0].side->is_one_of_many)
         return FAIL(&sides[0].error, "%s: %s, so there is nothing to %s", old->file->path,
                     old->has_library ? "has no public export" : "is empty or declares nothing",
                     count > 1 ? "compare" : "record");

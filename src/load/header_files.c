@@ -63,8 +63,7 @@ static bool list_headers(Loading *loading, const char *folder, Strings *paths)
     return true;
 }
 
-/* One unit has one language, so C++ headers are read only from a folder that has no C header,
- * unless the library is known to export what they declare. */
+/* One unit has one language, so C++ headers are read only from a folder that has no C header. */
 static bool add_folder(Loading *loading, const char *folder)
 {
     Strings paths = {0};
@@ -80,8 +79,7 @@ static bool add_folder(Loading *loading, const char *folder)
     }
     size_t before = loading->headers.count;
     vec_each (path, &paths) {
-        HeaderKind kind = header_kind(*path);
-        if (kind != wanted && !(kind == HEADER_CXX && loading->side->has_cxx_api)) {
+        if (header_kind(*path) != wanted) {
             vec_push(loading->arena, &loading->unread, *path);
             continue;
         }

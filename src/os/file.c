@@ -25,6 +25,37 @@ SourceFile *source_file_read(Arena *arena, const char *path, Error *error)
     return bytes ? source_file_from(arena, path, bytes, (size_t)file.stamp.size, error) : NULL;
 }
 
+static bool have_same_bytes(const InputFile *first, const InputFile *second)
+{
+    enum { AT_ONCE = 32 << 10 };
+    uint64_t total = first->stamp.size;
+    bool are_equal = total == second->stamp.size;
+    for (uint64_t done = 0; are_equal && done < total; done += AT_ONCE) {
+        char bytes[2][AT_ONCE];
+        size_t size = total - done < AT_ONCE ? (size_t)(total - done) : AT_ONCE;
+        Error ignored;
+        are_equal = file_read(first, done, bytes[0], size, &ignored) &&
+                    file_read(second, done, bytes[1], size, &ignored) &&
+                    memcmp(bytes[0], bytes[1], size) == 0;
+    }
+    return are_equal;
+}
+
+bool files_are_equal(const char *first, const char *second)
+{
+    InputFile files[2];
+    Error ignored;
+    if (!file_open(&files[0], first, &ignored))
+        return false;
+    bool are_equal = false;
+    if (file_open(&files[1], second, &ignored)) {
+        are_equal = have_same_bytes(&files[0], &files[1]);
+        file_close(&files[1]);
+    }
+    file_close(&files[0]);
+    return are_equal;
+}
+
 bool require_unchanged(const char *path, FileStamp stamp, Error *error)
 {
     FileStamp now;

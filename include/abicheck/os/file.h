@@ -15,6 +15,9 @@ typedef struct FileStamp {
 /* Fails if the file is gone, or was written to since it had `stamp`. */
 bool require_unchanged(const char *path, FileStamp stamp, Error *error);
 
+/* False if either cannot be read. */
+bool files_are_equal(const char *first, const char *second);
+
 typedef struct InputFile {
     const char *path; /* borrowed */
     FileStamp stamp;  /* when it was opened */

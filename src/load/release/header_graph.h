@@ -17,7 +17,6 @@ typedef struct ReleaseHeader {
     /* For header_owners.c. */
     Indexes owners; /* of the pairs */
     bool declares_exports;
-    bool declares_cxx; /* some of those exports are mangled */
 } ReleaseHeader;
 
 typedef struct HeaderGraph {

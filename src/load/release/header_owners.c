@@ -85,12 +85,11 @@ static bool is_plugin(const Owners *owners, uint32_t index)
 }
 
 /* A name that several plugins export is an entry point, and its header is their host's. */
-static bool add_exporters(const Owners *owners, ReleaseHeader *header, const Indexes *exporters)
+static void add_exporters(const Owners *owners, ReleaseHeader *header, const Indexes *exporters)
 {
     for (size_t i = 0; exporters && i < exporters->count; i++)
         if (exporters->count == 1 || !is_plugin(owners, exporters->items[i]))
             add_index(owners->arena, &header->owners, exporters->items[i]);
-    return exporters != NULL;
 }
 
 static void find_exporters(const Owners *owners, ReleaseHeader *header)
@@ -99,7 +98,7 @@ static void find_exporters(const Owners *owners, ReleaseHeader *header)
         add_exporters(owners, header, map_get(&owners->by_export, *name));
     if (!header->owners.count || header_kind(header->name) == HEADER_CXX)
         vec_each (name, &header->glance.heads)
-            header->declares_cxx |= add_exporters(owners, header, map_get(&owners->by_scope, *name));
+            add_exporters(owners, header, map_get(&owners->by_scope, *name));
     header->declares_exports = header->owners.count > 0;
 }
 
@@ -195,7 +194,6 @@ static void find_owners(const Owners *owners, const ReleaseHeaders *headers)
 
 static void give_header(Arena *arena, Side *side, const ReleaseHeader *header)
 {
-    side->has_cxx_api |= header->declares_cxx;
     vec_push(arena, &side->chosen_headers, header->found->path);
     if (!strings_contain(&side->headers, header->found->folder))
         vec_push(arena, &side->headers, header->found->folder);
@@ -236,10 +234,8 @@ void share_out_headers(Loader *loader, const Release sides[2], Releases *release
         Strings folders = {0};
         map_each (folder, &graphs[side].include_dirs)
             vec_push(arena, &folders, arena_string(arena, folder->key));
-        vec_each (pair, &releases->pairs) {
+        vec_each (pair, &releases->pairs)
             pair->sides[side].include_dirs = folders;
-            pair->sides[side].has_cxx_api |= pair->sides[1 - side].has_cxx_api;
-        }
     }
     arena_release(&scratch);
 }

@@ -71,7 +71,7 @@ static void describe_side(Arena *arena, const Release *release, size_t index, Re
         Side *side = &pair->sides[index];
         side->depth = DEPTH_ABI;
         side->misfit = MISFIT_DROPS_NAMES;
-        side->may_be_empty = binary != NULL;
+        side->is_one_of_many = binary != NULL;
         if (binary) {
             side->library = binary->path;
             side->debug_dirs = debug_dirs_of(arena, release, binary);

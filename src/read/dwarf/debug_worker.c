@@ -82,6 +82,16 @@ static Compiled *ask_worker(Arena *arena, Request *request, Error *error)
     return compiled;
 }
 
+bool has_debug_candidate(const Library *library, const Strings *debug_dirs)
+{
+    Arena scratch = {0};
+    const char *missing_file = NULL;
+    bool has_one = !library->is_dll &&
+                   may_have_debug_info(&scratch, library->file->path, debug_dirs, &missing_file);
+    arena_release(&scratch);
+    return has_one;
+}
+
 Compiled *read_compiled(Arena *arena, const Library *library, const bool *wanted,
                         const DebugOptions *options, Error *error)
 {

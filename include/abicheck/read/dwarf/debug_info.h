@@ -23,6 +23,9 @@ typedef struct DebugOptions {
 Compiled *read_compiled(Arena *arena, const Library *library, const bool *wanted,
                         const DebugOptions *options, Error *error);
 
+/* Whether there is a file that `read_compiled` would have a worker look at. */
+bool has_debug_candidate(const Library *library, const Strings *debug_dirs);
+
 /* What `main` has to serve. */
 extern const WorkerJob debug_info_job;
 
