@@ -33,14 +33,14 @@ static bool might_be_defined(const Preprocessor *pp, const Name *name)
 
 bool is_from_other_branch(const Preprocessor *pp, const Macro *macro)
 {
-    if (!macro->may_be_undefined || macro->is_redefined)
+    if (!macro->may_be_undefined)
         return false;
     size_t count = pp->conditionals.count;
     for (size_t i = count; i-- && count - i <= LIMIT_NESTING;) {
         const Conditional *open = &pp->conditionals.items[i];
         /* A file that both branches include is read only for the first. */
-        if (open->origin.file == macro->origin.file && macro->origin.region > open->region_before &&
-            macro->origin.region < open->branch_region)
+        if (open->origin.file == macro->origin.file && macro->first_region > open->region_before &&
+            macro->last_region < open->branch_region)
             return true;
     }
     return false;

@@ -61,6 +61,7 @@ static void record_definition(Preprocessor *pp, Macro *macro, const Macro *old, 
 static void bind_macro(Preprocessor *pp, Macro *macro, const Token *hash)
 {
     Macro *old = macro->name->binding.macro;
+    macro->first_region = macro->last_region = macro->origin.region;
     if (name_is_watched(pp, macro->name))
         record_definition(pp, macro, old, hash);
     if (old && pp->reading->found.count && !same_body(old, macro))
@@ -70,7 +71,8 @@ static void bind_macro(Preprocessor *pp, Macro *macro, const Token *hash)
         if (pp->branch.is_unlikely)
             macro = arena_clone(pp->arena, old, sizeof *old);
         macro->is_doubtful = doubtful;
-        macro->is_redefined = true;
+        macro->first_region = old->first_region;
+        macro->last_region = pp->branch.region;
         macro->may_be_undefined = old->may_be_undefined;
         macro->is_expanding = false;
     }

@@ -18,9 +18,9 @@ typedef struct Macro {
     MacroDefinition *record; /* when the name is watched */
     bool is_function_like, is_variadic;
     bool is_expanding;
-    bool may_be_undefined; /* defined, or undefined, under an undecided #if */
-    bool is_doubtful;      /* undecided branches define it differently */
-    bool is_redefined;     /* in an undecided branch, alike or not */
+    bool may_be_undefined;              /* defined, or undefined, under an undecided #if */
+    bool is_doubtful;                   /* undecided branches define it differently */
+    uint16_t first_region, last_region; /* undecided branches may give it several definitions */
 } Macro;
 
 typedef struct IncludedFile {
