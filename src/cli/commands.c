@@ -112,8 +112,8 @@ const Command commands[] = {
      .flags.by_generation = {ONLY(OLD_HEADER) | ONLY(NEW_HEADER) | ONLY(AGAINST) | ONLY(FAIL_ON),
                              ONLY(SOURCE_ROOT) | ONLY(DEBUG_DIR) | ONLY(REQUIRE_DEBUG_INFO) |
                                  ONLY(TARGET) | ONLY(JOBS) | HEADERS | REPORTING,
-                             HEADER_PLACES | ONLY(OLD_PACKAGE) | ONLY(NEW_PACKAGE) |
-                                 ONLY(OLD_INCLUDE_DIR) | ONLY(NEW_INCLUDE_DIR) |
+                             HEADER_PLACES | ONLY(USED_BY) | ONLY(LIB_DIRS) | ONLY(OLD_PACKAGE) |
+                                 ONLY(NEW_PACKAGE) | ONLY(OLD_INCLUDE_DIR) | ONLY(NEW_INCLUDE_DIR) |
                                  ONLY(DECLARED_ONLY)},
      .manifest_use = MANIFEST_IF_FOUND,
      .verdict_label = "abi diff",

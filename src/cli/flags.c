@@ -63,6 +63,8 @@ static const Flag known_flags[FLAG_COUNT] = {
         LIST("old-header", 0, old_headers, "FILE", "a header of the old side (repeatable)"),
     [FLAG_NEW_HEADER] =
         LIST("new-header", 0, new_headers, "FILE", "a header of the new side (repeatable)"),
+    [FLAG_USED_BY] = LIST("used-by", 0, used_by, "PROGRAM",
+                          "compare only what this program's imports reach (repeatable)"),
     [FLAG_OLD_PACKAGE] =
         LIST("old-package", 0, old_packages, "FILE",
              "more of the old release, such as its headers or debug files (repeatable)"),
@@ -112,7 +114,7 @@ static const Flag known_flags[FLAG_COUNT] = {
 static const FlagBits input_flags =
     ONLY(BASELINE) | ONLY(NEEDED_BASELINE) | ONLY(SNAPSHOT) | ONLY(EXCLUDED) | ONLY(WRAPPER_ONLY) |
     ONLY(PUBLIC_HEADER) | ONLY(PRIVATE_LIB) | ONLY(PLUGIN) | ONLY(HEADER) | ONLY(OLD_HEADER) |
-    ONLY(NEW_HEADER) | ONLY(OLD_PACKAGE) | ONLY(NEW_PACKAGE) | ONLY(MANIFEST);
+    ONLY(NEW_HEADER) | ONLY(OLD_PACKAGE) | ONLY(NEW_PACKAGE) | ONLY(USED_BY) | ONLY(MANIFEST);
 
 static void add_artifact_flags(Arena *arena, Flags *flags, const Artifacts *artifacts)
 {

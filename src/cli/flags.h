@@ -31,6 +31,7 @@ typedef enum FlagId {
     FLAG_OLD_PACKAGE,
     FLAG_NEW_PACKAGE,
     FLAG_AGAINST,
+    FLAG_USED_BY,
     FLAG_OUTPUT,
     FLAG_UPDATE,
     FLAG_FORCE,

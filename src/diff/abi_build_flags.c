@@ -74,7 +74,8 @@ static void compare_function_setting(AbiRules *rules, const Build *old, const Bu
     const char *usual = usual_flag(old->abi->types->target, setting);
     vec_each (first, &old->abi->entries) {
         const Entry *second = map_get(new_entries, first->symbol.name);
-        if (!second || first->gap || second->gap || is_leak(rules->arena, old->abi, first))
+        if (!second || first->gap || second->gap || !is_in_scope(rules, first) ||
+            is_leak(rules->arena, old->abi, first))
             continue;
         const char *before = flag_of(rules->arena, old, setting, first);
         const char *after = flag_of(rules->arena, new, setting, second);

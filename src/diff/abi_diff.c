@@ -224,8 +224,10 @@ DiffChecks check_abi(Report *report, const Abi *old, const Abi *new, const DiffP
         compare_public_types(&rules);
     if (old->has_headers && new->has_headers)
         compare_constants(&rules);
-    compare_inline_code(&rules);
-    compare_deprecations(&rules);
+    if (!policy->clients) {
+        compare_inline_code(&rules);
+        compare_deprecations(&rules);
+    }
     report_differences(report, &rules.comparison, judge_change, &rules);
     place_findings_in_new_side(&rules);
     report_idle_conventions(report, policy->manifest, old, new);

@@ -45,6 +45,9 @@ void add_removal(AbiRules *rules, Outcome outcome, const char *subject, bool is_
  */
 bool may_be_unread(const AbiRules *rules, Location where);
 
+/* Whether the manifest, and --used-by, let an export count. */
+bool is_in_scope(const AbiRules *rules, const Entry *entry);
+
 /* Whether an export is C++ that no client can depend on. */
 bool is_leak(Arena *arena, const Abi *abi, const Entry *entry);
 /* Whether its type counts while it exists. */

@@ -35,13 +35,14 @@ static Location place_of(const Abi *abi, const Entry *entry)
     return entry->where.file ? entry->where : (Location){.file = abi->file};
 }
 
-static bool is_in_scope(const AbiRules *rules, const Entry *entry)
+bool is_in_scope(const AbiRules *rules, const Entry *entry)
 {
     const Manifest *manifest = rules->policy->manifest;
     const char *name = entry->symbol.name;
     return (!manifest->names.public.count || is_public_name(manifest, name)) &&
            !name_list_has(rules->policy->ignored[0], name) &&
-           !name_list_has(rules->policy->ignored[1], name);
+           !name_list_has(rules->policy->ignored[1], name) &&
+           (!rules->policy->clients || reliance_on(rules->policy->clients, &entry->symbol));
 }
 
 /* Inline functions and templates are compiled into whoever uses them, so nobody depends on ours. */
@@ -54,6 +55,12 @@ bool is_leak(Arena *arena, const Abi *abi, const Entry *entry)
     if (!abi->offers_cxx || (entry->symbol.is_weak && entry->symbol.kind == SYMBOL_FUNCTION))
         return true;
     return has_word(" std:: __gnu_cxx:: ", name_family(arena, entry->symbol.name));
+}
+
+/* What a program imports is no leak, whatever the headers offered. */
+static bool is_old_leak(const AbiRules *rules, const Entry *entry)
+{
+    return !rules->policy->clients && is_leak(rules->arena, rules->old, entry);
 }
 
 /* While both have a copy of inline code, the loader lets one of them serve both. */
@@ -219,7 +226,7 @@ static void compare_entries(Matching *matching, const Entry *old, const Entry *n
     AbiRules *rules = matching->rules;
     SymbolKind kind = old->symbol.kind;
     matching->is_matched[new - rules->new->entries.items] = true;
-    if (!is_compared(rules->arena, rules->old, old))
+    if (!rules->policy->clients && !is_compared(rules->arena, rules->old, old))
         return;
     if (is_outside_api(rules, old)) {
         compare_standing(matching, old, new);
@@ -256,6 +263,7 @@ static void compare_entries(Matching *matching, const Entry *old, const Entry *n
 static bool may_be_extern_template(const AbiRules *rules, const Entry *entry)
 {
     return entry->offer == OFFER_COPY && entry->gap != GAP_NOT_ASKED && !rules->old->has_headers &&
+           !rules->policy->clients &&
            cxx_name_of_symbol(rules->arena, entry->symbol.name).has_arguments;
 }
 
@@ -272,7 +280,7 @@ static void add_lost(Matching *matching, const Entry *old)
     AbiRules *rules = matching->rules;
     const Abi *abi = rules->old;
     if (!rules->new->has_library && !old->is_declared) {
-        if (!abi->has_headers && !is_leak(rules->arena, abi, old))
+        if (!abi->has_headers && !is_old_leak(rules, old))
             add_to_group(matching, OUTCOME_UNDETERMINED,
                          "exports are not declared in the new headers; only a library can show "
                          "whether they remain",
@@ -282,7 +290,7 @@ static void add_lost(Matching *matching, const Entry *old)
                      "instances of templates are gone; harmless if no header declares them `extern "
                      "template`",
                      old);
-    } else if (is_leak(rules->arena, abi, old)) {
+    } else if (is_old_leak(rules, old)) {
         add_to_group(matching, OUTCOME_COMPATIBLE, why_no_client_needs(old), old);
     } else if (!rules->new->has_library && old->where.file &&
                old->where.file->is_public &&may_be_unread(rules, old->where)) {
@@ -325,7 +333,7 @@ static void match_by_signature(Matching *matching, const Entry *old)
     /* An `extern template class` stands for all its members, and has none of their types. */
     if (found && (found->symbol.kind == SYMBOL_UNTYPED || old->symbol.kind == SYMBOL_UNTYPED))
         return;
-    bool is_needed = !is_leak(rules->arena, rules->old, old);
+    bool is_needed = !is_old_leak(rules, old);
     if (found && (found->is_declared || !found->offer))
         compare_entries(matching, old, found);
     else if (found && is_needed)
@@ -351,8 +359,8 @@ static void match_old(Matching *matching, const Entry *old)
     }
     const Entry *exact = has_versions ? find_bound(matching, &old->symbol) : NULL;
     const Entry *new = exact ? exact : find_other_version(matching, &old->symbol);
-    if (new && !exact && has_versions && old->symbol.version &&
-        !is_leak(rules->arena, rules->old, old) && !is_outside_api(rules, old)) {
+    if (new && !exact && has_versions && old->symbol.version && !is_old_leak(rules, old) &&
+        !is_outside_api(rules, old)) {
         /* Its clients are broken already, but what else changed matters to whoever ports one. */
         add_to_group(
             matching, OUTCOME_BREAK,
@@ -394,8 +402,7 @@ void compare_symbols(AbiRules *rules)
     vec_each (entry, &rules->old->entries) {
         if (!is_in_scope(rules, entry))
             continue;
-        has_cxx_api = has_cxx_api ||
-                      (is_mangled(entry->symbol.name) && !is_leak(rules->arena, rules->old, entry));
+        has_cxx_api = has_cxx_api || (is_mangled(entry->symbol.name) && !is_old_leak(rules, entry));
         match_old(&matching, entry);
     }
     vec_each (entry, &abi->entries) {

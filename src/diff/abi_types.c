@@ -9,7 +9,8 @@ static const char *type_key(Arena *arena, const Type *type)
                         type->name);
 }
 
-/* Each key has its TypeIds, since two headers of a folder may each define a type of one name. */
+/* Each key has its TypeIds, since two headers, or two undecided branches, may each define a type of
+ * one name. */
 static Map named_types(Arena *arena, const TypeGraph *graph)
 {
     Map types = {0};
@@ -28,18 +29,31 @@ static Map named_types(Arena *arena, const TypeGraph *graph)
     return types;
 }
 
-static const char *header_name(const Abi *abi, TypeId id)
+typedef struct Namesake {
+    const char *header;
+    uint32_t line;
+    TypeId id;
+} Namesake;
+typedef VEC(Namesake) Namesakes;
+
+static int by_place(const void *a, const void *b)
 {
-    const char *header = abi_header_at(abi, type_at(abi->types, id)->where);
-    return header ? path_name(header) : "";
+    const Namesake *first = a;
+    const Namesake *second = b;
+    int order = strcmp(first->header, second->header);
+    return order ? order : (first->line > second->line) - (first->line < second->line);
 }
 
-static TypeId namesake_of(const AbiRules *rules, TypeId old, const TypeIds *namesakes)
+static Namesakes in_order_of_place(Arena *arena, const Abi *abi, const TypeIds *ids)
 {
-    for (size_t i = namesakes->count - 1; i > 0; i--)
-        if (same_string(header_name(rules->old, old), header_name(rules->new, namesakes->items[i])))
-            return namesakes->items[i];
-    return namesakes->items[0];
+    Namesakes namesakes = {0};
+    vec_each (id, ids) {
+        Location where = type_at(abi->types, *id)->where;
+        const char *header = abi_header_at(abi, where);
+        vec_push(arena, &namesakes, (Namesake){header ? path_name(header) : "", where.line, *id});
+    }
+    vec_sort(&namesakes, by_place);
+    return namesakes;
 }
 
 /* The new enum that has the first of these enumerators to survive. */
@@ -92,10 +106,39 @@ static void report_unpaired(AbiRules *rules, const Abi *abi, const bool *is_pair
     }
 }
 
-/* Whether it is compared even if no symbol reaches it. */
-static bool stands_alone(const Type *type)
+/* Whether it is compared even if no symbol reaches it. Under --used-by, only constants are. */
+static bool stands_alone(const AbiRules *rules, const Type *type)
 {
-    return type->is_public && !type->is_private && !type->is_template;
+    return type->is_public && !type->is_private && !type->is_template &&
+           (!rules->policy->clients || type->kind == TYPE_ENUM);
+}
+
+static void compare_alone(AbiRules *rules, TypeId before, TypeId after, const bool *is_paired)
+{
+    if (stands_alone(rules, type_at(rules->old->types, before)) && !is_paired[before])
+        compare_named_type(&rules->comparison, before, after);
+}
+
+/* Each is held to the namesake with its rank in its own header, or else to the first. */
+static void compare_namesakes(AbiRules *rules, const TypeIds *old, const TypeIds *new,
+                              const bool *is_paired)
+{
+    if (new->count == 1) {
+        vec_each (id, old)
+            compare_alone(rules, *id, new->items[0], is_paired);
+        return;
+    }
+    Namesakes before = in_order_of_place(rules->arena, rules->old, old);
+    Namesakes after = in_order_of_place(rules->arena, rules->new, new);
+    size_t next = 0;
+    vec_each (namesake, &before) {
+        while (next < after.count && strcmp(after.items[next].header, namesake->header) < 0)
+            next++;
+        bool has_own =
+            next < after.count && same_string(after.items[next].header, namesake->header);
+        compare_alone(rules, namesake->id, has_own ? after.items[next++].id : new->items[0],
+                      is_paired);
+    }
 }
 
 void compare_public_types(AbiRules *rules)
@@ -108,20 +151,21 @@ void compare_public_types(AbiRules *rules)
     mark_paired(rules, old_paired, new_paired);
     Strings keys = map_sorted_keys(rules->arena, &old_types);
     vec_each (key, &keys) {
-        const TypeIds *before = map_get(&old_types, *key);
         const TypeIds *after = map_get(&new_types, *key);
-        vec_each (id, before)
-            if (after && stands_alone(type_at(old, *id)) && !old_paired[*id])
-                compare_named_type(&rules->comparison, *id, namesake_of(rules, *id, after));
+        if (after)
+            compare_namesakes(rules, map_get(&old_types, *key), after, old_paired);
     }
     mark_paired(rules, old_paired, new_paired);
     if (!rules->new->has_headers)
         return;
-    compare_used_templates(rules);
     for (TypeId id = BUILTIN_TYPE_COUNT; id < old->nodes.count; id++)
-        if (type_at(old, id)->kind == TYPE_ENUM && stands_alone(type_at(old, id)) &&
-            !old_paired[id])
-            compare_named_type(&rules->comparison, id, heir_of_enum(rules, type_at(old, id)));
+        if (type_at(old, id)->kind == TYPE_ENUM)
+            compare_alone(rules, id, heir_of_enum(rules, type_at(old, id)), old_paired);
+    if (rules->policy->clients) {
+        comparison_run(&rules->comparison);
+        return;
+    }
+    compare_used_templates(rules);
     mark_paired(rules, old_paired, new_paired);
     report_unpaired(rules, rules->old, old_paired, &new_types);
     report_unpaired(rules, rules->new, new_paired, &old_types);

@@ -1,6 +1,7 @@
 #include "abicheck/diff/command.h"
 
 #include "release.h"
+#include "used_by.h"
 
 #include "abicheck/load/folder.h"
 #include "abicheck/run/targets.h"
@@ -11,6 +12,7 @@ DiffPolicy diff_policy(const Run *run, const Loaded *new_side)
                         .fail_on_source = run->options.fails_on_source,
                         .fail_on_assumed = run->options.fails_on_assumed,
                         .declared_only = run->options.declared_only,
+                        .clients = run->clients,
                         .require_debug_info = run->options.require_debug_info};
 }
 
@@ -85,7 +87,8 @@ typedef struct Compared {
 static bool load_and_check(Run *run, const Side sides[2], Compared *compared)
 {
     Loaded *loaded = compared->loaded;
-    if (!load_pair(&run->loader, sides, loaded, run->error))
+    if (!load_pair(&run->loader, sides, loaded, run->error) ||
+        !narrow_to_library_clients(run, loaded[0].abi))
         return false;
     DiffPolicy policy = diff_policy(run, &loaded[1]);
     compared->checks = check_abi(run->report, loaded[0].abi, loaded[1].abi, &policy);
@@ -95,8 +98,10 @@ static bool load_and_check(Run *run, const Side sides[2], Compared *compared)
 static void conclude(Run *run, const Compared *compared)
 {
     run->report->verdict = conclude_abi(run->report, compared->checks);
-    advise_on_soname(run->report, compared->checks, compared->loaded[0].abi,
-                     compared->loaded[1].abi);
+    /* A part of the ABI says nothing of what all clients need. */
+    if (!run->clients)
+        advise_on_soname(run->report, compared->checks, compared->loaded[0].abi,
+                         compared->loaded[1].abi);
 }
 
 bool diff_sides(Run *run, const Side sides[2], Loaded loaded[2])
@@ -135,6 +140,8 @@ bool run_diff(Run *run)
     if (options->against && (options->old_packages.count || options->new_packages.count))
         return FAIL(run->error,
                     "--against compares headers, and takes no --old-package or --new-package");
+    if (options->lib_dirs.count && !options->used_by.count)
+        return FAIL(run->error, "--lib-dir finds the libraries of a program, and needs --used-by");
     if (!options->against && options->arguments.count == 2 && are_releases(&run->loader, inputs))
         return open_project(run) && diff_releases(run, inputs);
     Compared compared;

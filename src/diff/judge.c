@@ -40,6 +40,22 @@ static bool concerns_stray_export(AbiRules *rules, const Change *change)
     return is_outside_api(rules, change->entry);
 }
 
+/* The loader still asks for the version's node. */
+static bool is_only_weakly_imported(AbiRules *rules, const Change *change)
+{
+    const Symbol *symbol = &change->entry->symbol;
+    bool keeps_node = !symbol->version;
+    vec_each (node, &rules->new->version_nodes)
+        keeps_node |= same_string(node->name, symbol->version);
+    return keeps_node && rules->policy->clients &&
+           reliance_on(rules->policy->clients, symbol) == WEAKLY_IMPORTED;
+}
+
+static bool is_beyond_imports(AbiRules *rules, const Change *change)
+{
+    return rules->policy->clients && (!change->pair || !change->pair->root->is_symbol);
+}
+
 /* clang-format off */
 static const Row rows[] = {
     /* What could not be compared. */
@@ -49,6 +65,7 @@ static const Row rows[] = {
 
     /* Symbols. */
     {FACT(SYMBOL_LOST), concerns_stray_export, OUTCOME_LOWERED, NULL},
+    {FACT(SYMBOL_LOST), is_only_weakly_imported, OUTCOME_LOWERED, NULL},
 
     /* Constants. */
     {FACT(ENUMERATOR_ADDED), NULL, OUTCOME_COMPATIBLE, NULL},
@@ -67,6 +84,8 @@ static const Row rows[] = {
     {VALUE_CHANGED, concerns_widened_mask, OUTCOME_ASSUMED,
      "the library takes the old mask for the flags that it names"},
     {VALUE_CHANGED, concerns_sign_bit, OUTCOME_ASSUMED, "it is used in 32 bits"},
+    {VALUE_CHANGED | VALUE_REMOVED | FACT(DIFFERENT_SIZE) | FACT(ENUMERATOR_COUNTS_BETA),
+     is_beyond_imports, OUTCOME_LOWERED, NULL},
 
     /* Classes. A client that derives from one has a vtable and a layout of its own. */
     {FACT(OVERRIDE_ADDED), keeps_vtable_size, OUTCOME_COMPATIBLE, NULL},

@@ -3,6 +3,7 @@
 #include "release.h"
 
 #include "conventions.h"
+#include "used_by.h"
 
 #include "abicheck/diff/command.h"
 #include "abicheck/os/console.h"
@@ -142,6 +143,12 @@ static void report_one_sided(LibraryDiff *library, Arena *arena, const Binary *b
     library->result.remark = is_lost ? "removed" : "added";
 }
 
+static void skip_unused(LibraryDiff *library)
+{
+    library->result.verdict = VERDICT_SKIP;
+    library->result.remark = "not imported from";
+}
+
 static void show_progress(ReleaseDiff *whole, Arena *arena)
 {
     size_t done = ++whole->done;
@@ -159,7 +166,10 @@ static void library_task(void *task)
                                       .old_path = old ? old->place : NULL,
                                       .new_path = new ? new->place : NULL};
     Arena arena = {0};
-    if ((old && old->fault) || (new &&new->fault))
+    const Clients *clients = library->whole->run->clients;
+    if (clients && !is_used_by(clients, old))
+        skip_unused(library);
+    else if ((old && old->fault) || (new &&new->fault))
         fail_library(library, old && old->fault ? old->fault : new->fault);
     else if (!old != !new)
         report_one_sided(library, &arena, old ? old : new, old != NULL);
@@ -250,7 +260,8 @@ bool diff_releases(Run *run, const ReleaseInput inputs[2])
 {
     ReleaseDiff whole = {
         .run = run, .shows_progress = console_is_terminal(STREAM_ERRORS) && !run->options.quiet};
-    bool is_open = open_releases(&run->loader, inputs, &whole.releases, run->error);
+    bool is_open = open_releases(&run->loader, inputs, &whole.releases, run->error) &&
+                   narrow_to_release_clients(run, &whole.releases);
     if (is_open)
         report_libraries(run, compare_libraries(run, &whole), whole.releases.pairs.count);
     else

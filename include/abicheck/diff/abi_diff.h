@@ -2,6 +2,7 @@
 #ifndef ABICHECK_DIFF_ABI_DIFF_H
 #define ABICHECK_DIFF_ABI_DIFF_H
 
+#include "abicheck/load/clients.h"
 #include "abicheck/model/abi.h"
 #include "abicheck/read/lists/name_list.h"
 #include "abicheck/read/manifest/manifest.h"
@@ -13,6 +14,7 @@ typedef struct DiffPolicy {
     bool require_debug_info;
     bool declared_only;         /* the headers are the whole API */
     const NameList *ignored[2]; /* symbols that only one kind of build has; may be NULL */
+    const Clients *clients;     /* only their imports count; may be NULL */
 } DiffPolicy;
 
 typedef struct DiffChecks {

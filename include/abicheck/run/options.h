@@ -14,7 +14,7 @@ typedef struct Options {
         defines, debug_dirs, plugins, exempt, reports;
     Strings lib_dirs, excluded_headers;
     const char *sysroot;
-    Strings old_packages, new_packages;
+    Strings old_packages, new_packages, used_by;
     bool help, quiet, verbose, require_provider, require_debug_info, require_plugins, fix, dry_run,
         update, force, declared_only;
     Map artifact_paths; /* by the flags that the manifest gives its artifacts */

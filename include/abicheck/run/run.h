@@ -27,6 +27,7 @@ typedef struct Run {
     Options options;
     const Manifest *manifest; /* never NULL; empty when none applies */
     Loader loader;
+    const struct Clients *clients; /* of --used-by, once they are loaded; else NULL */
     Report *report;
     Error *error;
     VEC(OutputFile) files;

@@ -1,0 +1,57 @@
+#include "abicheck/load/clients.h"
+
+#include "abicheck/base/path.h"
+
+typedef VEC(const Import *) ClientImports;
+
+static void add_client(Arena *arena, Clients *clients, const Library *client)
+{
+    vec_each (name, &client->linkage.needed)
+        map_add(arena, &clients->needed, path_name(*name), NULL);
+    vec_each (import, &client->linkage.imports) {
+        MapEntry *entry = map_entry(arena, &clients->imports, import->name);
+        if (!entry->value)
+            entry->value = NEW(arena, ClientImports);
+        vec_push(arena, (ClientImports *)entry->value, import);
+    }
+}
+
+static void add_program(Arena *arena, Clients *clients, const Program *program, const Map *compared)
+{
+    for (size_t i = 0; i < program->objects.count; i++) {
+        const Dependency *object = &program->objects.items[i];
+        if (i && map_has(compared, path_name(object->name)))
+            continue;
+        if (object->library)
+            add_client(arena, clients, object->library);
+        else if (!strings_contain(&clients->unread, object->name))
+            vec_push(arena, &clients->unread, object->name);
+    }
+}
+
+bool load_clients(LibrarySearch *search, const Strings *programs, const Map *compared,
+                  Clients *clients, Error *error)
+{
+    *clients = (Clients){0};
+    vec_each (path, programs) {
+        Program program;
+        if (!load_program(search, *path, &program, error))
+            return false;
+        if (!program.objects.count)
+            return FAIL(error, "%s: is a script, so what it uses cannot be told", *path);
+        add_program(search->arena, clients, &program, compared);
+    }
+    return true;
+}
+
+Reliance reliance_on(const Clients *clients, const Symbol *symbol)
+{
+    const ClientImports *imports = map_get(&clients->imports, symbol->name);
+    Reliance reliance = NOT_IMPORTED;
+    for (size_t i = 0; imports && i < imports->count && reliance != IMPORTED; i++) {
+        const Import *import = imports->items[i];
+        if (!import->version || !symbol->version || same_string(import->version, symbol->version))
+            reliance = import->is_weak ? WEAKLY_IMPORTED : IMPORTED;
+    }
+    return reliance;
+}
