@@ -109,7 +109,7 @@ static void report_unpaired(AbiRules *rules, const Abi *abi, const bool *is_pair
 /* Whether it is compared even if no symbol reaches it. Under --used-by, only constants are. */
 static bool stands_alone(const AbiRules *rules, const Type *type)
 {
-    return type->is_public && !type->is_private && !type->is_template &&
+    return type_stands_alone(type) && !type->is_template &&
            (!rules->policy->clients || type->kind == TYPE_ENUM);
 }
 

@@ -406,12 +406,12 @@ static void resolve_unknown_names(Assembly *assembly)
     }
 }
 
-static TypeId offered_type(Assembly *assembly, OfferedExport offered, TypeId built)
+static TypeId offered_type(Assembly *assembly, OfferedExport offered, const CompiledSymbol *built)
 {
-    if (built)
-        return copy_type(assembly, FROM_BUILD, built, true);
+    if (built->type || built->gap == GAP_NOT_ASKED)
+        return copy_type(assembly, FROM_BUILD, built->type, true);
     const OutlinedSymbol *declaration = offered.declaration;
-    return declaration && !declaration->is_template && clients_need(offered.offer)
+    return declaration && !declaration->is_template
                ? copy_type(assembly, FROM_HEADER, declaration->type, true)
                : NO_TYPE;
 }
@@ -461,7 +461,7 @@ static void add_exports(Assembly *assembly, Abi *abi)
             entry.gap = GAP_CONTRADICTED;
         if (is_cxx)
             apply_offer(&entry, offered);
-        entry.type = is_cxx ? offered_type(assembly, offered, built->type)
+        entry.type = is_cxx ? offered_type(assembly, offered, built)
                             : entry_type(assembly, symbol, built->type, roots[i]);
         entry.build_flags = built->build_flags;
         entry.has_own_flags = true;
@@ -503,7 +503,7 @@ static void add_headers(Assembly *assembly, Abi *abi)
         add_signatures(assembly, abi);
     for (TypeId id = BUILTIN_TYPE_COUNT; id < assembly->header->nodes.count; id++) {
         const Type *type = type_at(assembly->header, id);
-        if (type->is_public && !type->is_private && (type->name || type->kind == TYPE_ENUM))
+        if (type_stands_alone(type) && (type->name || type->kind == TYPE_ENUM))
             copy_type(assembly, FROM_HEADER, id, true);
     }
     Map seen = {0};

@@ -60,9 +60,12 @@ bool wants_offered_type(const Loading *loading, size_t index)
 {
     const Loaded *loaded = loading->loaded;
     const Symbol *symbol = &loaded->library->exports.items[index];
-    return is_in_abi(loaded->manifest, symbol) &&
-           (clients_need(offered_export(&loading->offers, index).offer) ||
-            map_has(&loading->once_declared, symbol->name));
+    OfferedExport offered = offered_export(&loading->offers, index);
+    /* The loader makes one variable of the library's copy and a client's. */
+    bool is_shared =
+        offered.offer == OFFER_COPY && offered.is_exact && symbol->kind != SYMBOL_FUNCTION;
+    return is_in_abi(loaded->manifest, symbol) && (clients_need(offered.offer) || is_shared ||
+                                                   map_has(&loading->once_declared, symbol->name));
 }
 
 bool wants_cxx_type(const Loading *loading, const Symbol *symbol)

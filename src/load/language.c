@@ -136,6 +136,29 @@ static void restore_c_linkage(const Loading *loading, Unit *unit)
     }
 }
 
+/* `extern std::string name;` is exported as `_Z4nameB5cxx11`, and so promises no `name`. */
+static void excuse_tagged_variables(const Loading *loading)
+{
+    const Loaded *loaded = loading->loaded;
+    Map tagged = {0};
+    for (size_t i = 0; loaded->is_cxx && loaded->library && i < loaded->library->exports.count;
+         i++) {
+        const Symbol *symbol = &loaded->library->exports.items[i];
+        if (symbol->kind != SYMBOL_FUNCTION && starts_with(symbol->name, "_Z") &&
+            is_digit(symbol->name[2]))
+            map_add(loading->arena, &tagged, cxx_name_of_symbol(loading->arena, symbol->name).plain,
+                    NULL);
+    }
+    if (!tagged.entries.count || !loaded->headers)
+        return;
+    Unit *unit = (Unit *)loaded->headers;
+    vec_each (declaration, &unit->declarations) {
+        if (declaration->is_function || !map_has(&tagged, declaration->name))
+            continue;
+        declaration->is_hidden = unit->offers_cxx = true;
+    }
+}
+
 /* The C++ headers that were opened for the trial still have to be reported as left out. */
 static void leave_out_cxx(Loading *loading, const Loading *trial)
 {
@@ -185,12 +208,14 @@ void settle_language(Loading *sides, size_t count)
 {
     Loaded *old = sides[0].loaded;
     reconsider(&sides[0], LANGUAGE_BY_EXTENSION);
+    excuse_tagged_variables(&sides[0]);
     if (count < 2)
         return;
     Loaded *new = sides[1].loaded;
     reconsider(&sides[1], language_of(old));
     if (language_of(new) == LANGUAGE_CXX && old->headers)
         reconsider(&sides[0], LANGUAGE_CXX);
+    excuse_tagged_variables(&sides[1]);
     for (size_t i = 0; i < count; i++) {
         const Loaded *other = sides[i].other->loaded;
         if (sides[i].loaded->headers && sides[i].loaded->is_cxx && other->abi &&

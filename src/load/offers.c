@@ -68,13 +68,28 @@ static OfferedExport match_exactly(Matcher *matcher, const CxxName *name)
     return (OfferedExport){symbol->offer, symbol, is_exact};
 }
 
+static bool has_same_parameters(const OutlinedSymbol *symbol, const CxxName *name)
+{
+    return same_string(cxx_call_shape(&symbol->name), cxx_call_shape(name));
+}
+
+/* `extern template int twice(int);` leaves its arguments to be deduced, so its parameters tell. */
+static void find_deduced_instances(Matcher *matcher, const CxxName *name)
+{
+    for (const OutlinedSymbol *symbol = map_get(&matcher->outline->by_name, name->plain);
+         symbol && matcher->steps++ < LIMIT_SEARCH_STEPS; symbol = symbol->next)
+        if (symbol->is_instance && !symbol->name.has_arguments && has_same_parameters(symbol, name))
+            map_add(matcher->scratch, &matcher->exactly_found, symbol->name.key, NULL);
+}
+
 static bool could_be(const Matcher *matcher, const OutlinedSymbol *symbol, const CxxName *name,
                      bool is_weak)
 {
     if (is_class_instance(symbol) || !may_be_same_overload(&symbol->name, name) ||
         (symbol->is_template || symbol->is_instance) != name->has_arguments)
         return false;
-    if (symbol->is_template)
+    if (symbol->is_template ||
+        (symbol->is_instance && !symbol->name.has_arguments && has_same_parameters(symbol, name)))
         return true;
     return !map_has(&matcher->exactly_found, symbol->name.key) &&
            (is_weak || symbol->offer != OFFER_COPY);
@@ -104,8 +119,7 @@ static OfferedExport match_loosely(Matcher *matcher, const CxxName *name, bool i
             continue;
         if (!match.offer || symbol->offer < match.offer)
             match.offer = symbol->offer;
-        instances +=
-            symbol->is_instance && same_string(cxx_call_shape(&symbol->name), cxx_call_shape(name));
+        instances += symbol->is_instance && has_same_parameters(symbol, name);
         const OutlinedSymbol *best = match.declaration;
         if (!best || (best->is_template && !symbol->is_template) ||
             (best->is_template == symbol->is_template &&
@@ -134,6 +148,8 @@ static bool may_be_declared(Matcher *matcher, const CxxName *name)
     const char *word =
         starts_with(name->own, "operator") ? "operator" : name->own + (*name->own == '~');
     bool is_unread = map_has(&outline->unread_names, word);
+    if (class && class->is_sealed)
+        return false;
     if (outline->is_partial || matcher->steps >= LIMIT_SEARCH_STEPS || (class && class->is_defined))
         return true;
     if (!scope[0] || map_has(&outline->namespaces, scope))
@@ -171,6 +187,33 @@ static OfferedExport match_the_rest(Matcher *matcher, const CxxName *name, bool 
     return (OfferedExport){.offer = may_be_declared(matcher, name) ? OFFER_UNKNOWN : OFFER_NONE};
 }
 
+/* Its own name and the number of its parameters, after the name of its class if it is a member. */
+static const char *short_key(Arena *arena, const CxxName *name, bool is_member)
+{
+    return arena_printf(arena, "%s %s %u", is_member ? last_part(cxx_scope_of(arena, name)) : "",
+                        name->own, name->parameter_count);
+}
+
+/* If the library was built with another macro for its namespace, nothing has been matched. An
+ * export is therefore not internal while a declaration that it resembles has found none. */
+static void doubt_lookalikes(Matcher *matcher, const CxxName *names)
+{
+    Arena *scratch = matcher->scratch;
+    Map orphans = {0};
+    vec_each (entry, &matcher->outline->symbols) {
+        const OutlinedSymbol *symbol = *entry;
+        if (needs_one_export(symbol) && !map_has(&matcher->offers.found, symbol->name.key))
+            map_add(scratch, &orphans, short_key(scratch, &symbol->name, symbol->owner != NULL),
+                    NULL);
+    }
+    for (size_t i = 0; orphans.entries.count && i < matcher->offers.exports.count; i++) {
+        OfferedExport *match = &matcher->offers.exports.items[i];
+        if (match->offer == OFFER_NONE && (map_has(&orphans, short_key(scratch, &names[i], true)) ||
+                                           map_has(&orphans, short_key(scratch, &names[i], false))))
+            match->offer = OFFER_UNKNOWN;
+    }
+}
+
 Offers find_offers(Arena *arena, const Library *library, const Unit *headers)
 {
     if (!offers_classes(headers))
@@ -193,6 +236,8 @@ Offers find_offers(Arena *arena, const Library *library, const Unit *headers)
             matcher.offers.exports.items[i].offer = OFFER_COPY;
         else if (names[i].role)
             matcher.offers.exports.items[i] = match_exactly(&matcher, &names[i]);
+        if (names[i].has_own_arguments && names[i].is_function)
+            find_deduced_instances(&matcher, &names[i]);
     }
     for (size_t i = 0; i < exports->count; i++) {
         OfferedExport *match = &matcher.offers.exports.items[i];
@@ -205,6 +250,7 @@ Offers find_offers(Arena *arena, const Library *library, const Unit *headers)
         if (names[i].role != CXX_ITSELF)
             *match = (OfferedExport){.offer = match->offer};
     }
+    doubt_lookalikes(&matcher, names);
     arena_release(&scratch);
     return matcher.offers;
 }

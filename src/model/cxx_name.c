@@ -217,7 +217,7 @@ static CxxRole role_of(const char *symbol)
     const char *at = symbol + strlen("_Z");
     if (at[0] == 'Z')
         return CXX_LOCAL;
-    if (starts_with(at, "GT") || (at[0] == 'T' && at[1] && strchr("hvcH", at[1])))
+    if (starts_with(at, "GT") || (at[0] == 'T' && at[1] && strchr("hvc", at[1])))
         return CXX_COMPANION;
     if (at[0] == 'T' && at[1] && strchr("VTIS", at[1]))
         return at[2] == 'Z' ? CXX_LOCAL : CXX_CLASS_TABLE;

@@ -8,9 +8,9 @@
 typedef enum CxxRole {
     CXX_UNREADABLE,
     CXX_ITSELF,
-    CXX_COMPANION,   /* a thunk, or what initializes a thread-local variable */
+    CXX_COMPANION,   /* a thunk or a clone of a function */
     CXX_CLASS_TABLE, /* a vtable, a table of vtables, or typeinfo */
-    CXX_LOCAL,       /* made anew by whoever compiles its owner, as a guard or a static local is */
+    CXX_LOCAL,       /* a guard, a static local or the like, which no client is bound to */
 } CxxRole;
 
 /* The examples are for `kit::Box<long>::resize(std::string const&, int) const`. */

@@ -26,6 +26,7 @@ static inline bool clients_need(Offer offer)
 typedef struct OutlinedClass {
     Location where;
     bool is_defined, is_final;
+    bool is_sealed; /* a private class that no client sees into, and so counts as not defined */
     /* Some virtual function is defined in the library, and so are the vtable and the typeinfo. */
     bool has_key_function;
 } OutlinedClass;

@@ -159,7 +159,7 @@ typedef struct Type {
     bool is_final : 1;
     bool is_scoped : 1;   /* an `enum class` */
     bool is_template : 1; /* a class template or a class inside one, as written */
-    bool is_private : 1;  /* in its class, so it matters only where the API reaches it */
+    bool is_private : 1;  /* in its class */
     bool is_hidden : 1;   /* complete here, though clients see only its name */
     bool is_unread : 1;   /* defined in the debug info, which was not followed into it */
     bool is_compiled : 1; /* debug info or a C++ outline vouches for this record, and so for the
@@ -192,6 +192,13 @@ static inline bool type_is_record(const Type *type)
 static inline bool type_is_tagged(const Type *type)
 {
     return type_is_record(type) || type->kind == TYPE_ENUM;
+}
+
+/* Whether a type of the headers matters even if no symbol reaches it. A private class does, since
+ * it is complete only if clients see into it. */
+static inline bool type_stands_alone(const Type *type)
+{
+    return type->is_public && (!type->is_private || type_is_record(type));
 }
 
 /* Copies `type` into a new node. Its name and members are borrowed. */

@@ -11,9 +11,10 @@ enum { MOST_NAMES = 8 }; /* in a row of the tables below */
     FORWARD(type "_DIG")                                                                           \
     FORWARD(type "_DECIMAL_DIG")                                                                   \
     FORWARD(type "_MIN_EXP")                                                                       \
-    FORWARD(type "_MAX_EXP") FORWARD(type "_MIN_10_EXP") FORWARD(type "_MAX_10_EXP")               \
-        FORWARD(type "_MAX") FORWARD(type "_MIN")                                                  \
-            FORWARD(type "_EPSILON") "#define " type "_TRUE_MIN __" type "_DENORM_MIN__\n"
+    FORWARD(type "_MAX_EXP")                                                                       \
+    FORWARD(type "_MIN_10_EXP") FORWARD(type "_MAX_10_EXP") FORWARD(type "_MAX")                   \
+        FORWARD(type "_MIN") FORWARD(type "_EPSILON") "#define " type "_TRUE_MIN __" type          \
+                                                      "_DENORM_MIN__\n"
 #define SIGNED_LIMITS(type) FORWARD(type "_MAX") "#define " type "_MIN (-" type "_MAX - 1)\n"
 #define INTEGER_LIMITS(type) SIGNED_LIMITS(type) FORWARD("U" type "_MAX")
 #define LITERALS(type)                                                                             \
@@ -75,7 +76,7 @@ bool is_standard_header(const char *name)
         "signal.h",  "stdalign.h", "stdarg.h", "stdatomic.h", "stdio.h",     "stdlib.h",
         "string.h",  "strings.h",  "syslog.h", "termios.h",   "tgmath.h",    "threads.h",
         "time.h",    "uchar.h",    "unistd.h", "utime.h",     "wchar.h",     "wctype.h",
-        NULL};
+        "ciso646",   "cxxabi.h",   NULL};
     static const char *const folders[] = {"sys/", "bits/",    "gnu/", "linux/",
                                           "asm/", "netinet/", "arpa/"};
     for (size_t i = 0; i < COUNT_OF(folders); i++)

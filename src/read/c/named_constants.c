@@ -52,23 +52,44 @@ static bool is_specialized(const Parser *parser)
     return !name || strchr(name, '<');
 }
 
-void add_constant(Parser *parser, const Token *name, Value value)
+/* `value` is NULL if it is unknown. */
+static void record_variable(Parser *parser, const Token *name, const char *value)
 {
     Location where = here(parser, name);
-    declare_in(parser, home_scope(parser), name->name)->value =
-        arena_clone(parser->arena, &value, sizeof value);
-    bool depends_on_arguments = parser->scope->is_template && !value.is_certain;
+    bool depends_on_arguments = parser->scope->is_template && !value;
     if (!parser->pp->reading->read_constants || !where.file->is_public || depends_on_arguments ||
         parser->scope->specializes)
         return;
     Constant constant = {.name = qualify(parser, parser->scope, name->name->text),
-                         .value = number_text(parser->arena, value),
+                         .value = value,
                          .where = where,
                          .is_beta = (name->flags & TOKEN_BETA) != 0};
     if (is_private_here(parser))
         note_private_constant(parser, current_class(parser), name->name->text, constant);
     else if (!parser->scope->is_template || !is_specialized(parser))
         vec_push(parser->arena, &parser->unit->constants, constant);
+}
+
+void add_constant(Parser *parser, const Token *name, Value value)
+{
+    declare_in(parser, home_scope(parser), name->name)->value =
+        arena_clone(parser->arena, &value, sizeof value);
+    record_variable(parser, name, number_text(parser->arena, value));
+}
+
+bool parse_string_constant(Parser *parser, const Token *name)
+{
+    const Token *begin = parser->at + 1;
+    const Token *end = begin;
+    while (end->kind == TOKEN_STRING)
+        end++;
+    if (parser->at->word != '=' || end == begin || end->word != ';')
+        return false;
+    record_variable(parser, name,
+                    is_doubtful_between(begin, end) ? NULL
+                                                    : string_text(parser->arena, begin, end));
+    parser->at = end;
+    return true;
 }
 
 /* The system's macros are left out, since they differ from one machine to the next. */

@@ -304,6 +304,9 @@ void parse_initializer(Parser *parser, const Specifiers *specifiers, const Decla
     const Token *begin = parser->at;
     bool is_constant = specifiers->is_constexpr ||
                        type_qualifiers(parser->types, declarator->type) & QUALIFIER_CONST;
+    if (specifiers->is_constexpr && parser->pp->options.is_cxx &&
+        parse_string_constant(parser, declarator->name))
+        return;
     if (is_constant && parse_number_initializer(parser, declarator))
         return;
     parser->at = token_after_expression(parser, begin, ",;");
@@ -393,6 +396,9 @@ static bool declare_object(Parser *parser, const Token *start, const Specifiers 
     if (is_outlined && !parser->problem)
         outline_symbol(parser, specifiers, declarator, begin,
                        parser->at == begin ? ENDING_NONE : ENDING_BODY);
+    /* Such a variable is mangled after all if its type has an ABI tag, as `std::string` does. */
+    else if (!declaration.is_function && specifiers->is_extern && !declaration.is_in_namespace)
+        note_unread(parser, declarator->name, declarator->name + 1);
     else if (has_body)
         note_client_code(parser, NULL, begin, parser->at, false);
     if (!parser->problem && !is_system)

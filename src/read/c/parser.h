@@ -91,6 +91,7 @@ typedef struct Parser {
     size_t scopes_searched;
     VEC(ClientCode) client_code;
     VEC(struct Class *) secretive_classes; /* those with private functions or constants */
+    VEC(struct Class *) nesting_classes;   /* those with private classes */
 } Parser;
 
 /* parser.c */
@@ -183,6 +184,8 @@ TypeId type_of_constant(Parser *parser);
 
 /* named_constants.c */
 void add_constant(Parser *parser, const Token *name, Value value);
+/* The cursor is on a `=`. Reads it and what follows only if that is a string. */
+bool parse_string_constant(Parser *parser, const Token *name);
 void collect_macro_constants(Parser *parser);
 
 /* inline_code.c */

@@ -28,6 +28,22 @@ static const char on_linux[] =
     ";__GCC_IEC_559 2;__GCC_IEC_559_COMPLEX 2;__STDC_IEC_559__ 1;__STDC_IEC_559_COMPLEX__ 1"
     ";__STDC_ISO_10646__ 201706L;__GCC_ATOMIC_TEST_AND_SET_TRUEVAL 1";
 
+/* The features of C++17 on which gcc and clang agree, and that headers ask about. */
+static const char in_cxx[] =
+    ";__cpp_exceptions 199711L;__cpp_rtti 199711L;__cpp_aggregate_nsdmi 201304L"
+    ";__cpp_alias_templates 200704L;__cpp_aligned_new 201606L;__cpp_attributes 200809L"
+    ";__cpp_constexpr 201603L;__cpp_decltype 200707L;__cpp_decltype_auto 201304L"
+    ";__cpp_deduction_guides 201703L;__cpp_delegating_constructors 200604L"
+    ";__cpp_fold_expressions 201603L;__cpp_generic_lambdas 201304L;__cpp_if_constexpr 201606L"
+    ";__cpp_inheriting_constructors 201511L;__cpp_initializer_lists 200806L"
+    ";__cpp_inline_variables 201606L;__cpp_lambdas 200907L;__cpp_noexcept_function_type 201510L"
+    ";__cpp_nsdmi 200809L;__cpp_range_based_for 201603L;__cpp_ref_qualifiers 200710L"
+    ";__cpp_return_type_deduction 201304L;__cpp_rvalue_references 200610L"
+    ";__cpp_static_assert 201411L;__cpp_structured_bindings 201606L"
+    ";__cpp_threadsafe_static_init 200806L;__cpp_unicode_literals 200710L"
+    ";__cpp_user_defined_literals 200809L;__cpp_variable_templates 201304L"
+    ";__cpp_variadic_templates 200704L;__STDCPP_THREADS__ 1";
+
 /* Microsoft's keywords are macros here, as they are in MinGW. */
 static const char on_windows[] =
     ";_MSC_VER 1930;_MSC_FULL_VER 193000000;_MSC_BUILD 1;_MSC_EXTENSIONS 1;_MT 1"
@@ -97,10 +113,12 @@ const char *listed_definitions(Arena *arena, const FrontendOptions *options)
     if (!options->is_cxx)
         text_add(&list, ";__STDC_VERSION__ 201710L");
     else if (is_linux)
-        text_add(&list, ";__cplusplus 201703L;__GNUG__ 12;_GNU_SOURCE 1");
+        text_add(&list, ";__cplusplus 201703L;__GNUG__ 12;_GNU_SOURCE 1;__EXCEPTIONS 1;__GXX_RTTI 1"
+                        ";__GXX_WEAK__ 1;__GXX_EXPERIMENTAL_CXX0X__ 1");
     else
         text_add(&list, ";__cplusplus 201703L;_MSVC_LANG 201703L;_WCHAR_T_DEFINED 1"
-                        ";_NATIVE_WCHAR_T_DEFINED 1");
+                        ";_NATIVE_WCHAR_T_DEFINED 1;_CPPRTTI 1;_CPPUNWIND 1");
+    text_add(&list, options->is_cxx ? in_cxx : "");
     return list.data;
 }
 

@@ -120,7 +120,9 @@ void parse_record_body(Parser *parser, Type *record, Attributes *attributes, Cla
         return;
     if (pack == PACK_UNKNOWN)
         give_up(&body, open, "the effect of a #pragma cannot be told");
-    if (is_doubtful_between(open, parser->at))
+    /* A class has looked at each member, since a function's body changes no layout. */
+    if (class ? (parser->at[-1].flags & TOKEN_DOUBTFUL) != 0
+              : is_doubtful_between(open, parser->at))
         give_up(&body, open, "it hangs on an include that was not read");
     parse_attributes(parser, attributes);
     /* In `struct PACKED {...}` and `struct {...} PACKED;` a macro is likelier than a name. */

@@ -189,6 +189,16 @@ static bool precedes_declarator(Parser *parser, const TypeWords *words, const To
     return looks_like_macro(token) || (!looks_like_macro(next) && parser->pp->lacks_include);
 }
 
+/* For a qualified name: `Box::size(` against `Box::size (*`. */
+static bool names_function(const Token *token)
+{
+    while (token->word == WORD_SCOPE || (token_is_name(token) && token->word != WORD_OPERATOR &&
+                                         token_after_arguments(token)->word == WORD_SCOPE))
+        token = token->word == WORD_SCOPE ? token + 1 : token_after_arguments(token);
+    token = token->word == WORD_OPERATOR ? NULL : token_after_arguments(token);
+    return !token || (token->word == '(' && token[1].word != '*');
+}
+
 /* Returns false when the name at the cursor is the declarator's. */
 static bool parse_name_specifier(Parser *parser, TypeWords *words)
 {
@@ -200,7 +210,7 @@ static bool parse_name_specifier(Parser *parser, TypeWords *words)
     if (is_qualified && (is_sure || words->guess) && token_after_member_pointer(token))
         return false;
     if (is_qualified || token[1].word == '<') {
-        if (is_sure || (words->guess && !looks_like_macro(words->guess)))
+        if (is_sure || (words->guess && (!looks_like_macro(words->guess) || names_function(token))))
             return false;
         set_named(parser, words, parse_qualified_type(parser), NULL);
         return true;

@@ -123,7 +123,8 @@ const Token *token_after_angles(const Token *token)
     /* Without the limit, each of a run of `<` would search the whole run for its `>`. */
     for (int depth = 0; token->kind != TOKEN_END && depth < LIMIT_NESTING;
          token = token_after_group(token)) {
-        if (token_closes(token) || token->word == ';' || token->word == '{')
+        if (token_closes(token) || token->word == ';' ||
+            (token->word == '{' && token[-1].word != '>' && token[-1].word != WORD_SHIFT_RIGHT))
             break;
         depth += token->word == WORD_SHIFT_RIGHT ? -2 : nesting_step(token, '<', '>');
         if (depth <= 0)

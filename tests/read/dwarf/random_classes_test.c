@@ -1,5 +1,5 @@
-/* Random class hierarchies, as we read them from debug info, must be what the compiler made of
- * them.
+/* Random class hierarchies, as we read them from debug info and from their header, must be what the
+ * compiler made of them.
  *
  * The oracle is a program of the same compiler that looks at no debug info. It takes sizes and
  * offsets from the language, a slot from the pointer to the member function, and a destructor's
@@ -201,17 +201,20 @@ static void generate(uint64_t seed)
 /* In the oracle's words. */
 static void describe(Text *text, const TypeGraph *graph, const Type *class)
 {
-    text_printf(text, "%s size %u align %u by-address %d\n", class->name, (unsigned)class->size,
-                class->align, class->is_passed_by_address);
+    bool is_placed = !class->layout_undetermined;
+    if (is_placed)
+        text_printf(text, "%s size %u align %u by-address %d\n", class->name, (unsigned)class->size,
+                    class->align, class->is_passed_by_address);
     for (const Member *member = class->members; member < class->members + class->member_count;
          member++) {
         unsigned offset = member_has_offset(member) ? (unsigned)member->bit_offset / 8 : 0;
-        if (member->kind == MEMBER_BASE)
+        if (member->kind == MEMBER_BASE && is_placed)
             text_printf(text, "%s base %s %u\n", class->name, type_at(graph, member->type)->name,
                         offset);
-        else if (member->kind == MEMBER_VIRTUAL_FUNCTION)
+        else if (member->kind == MEMBER_VIRTUAL_FUNCTION && member->slot != SLOT_UNDETERMINED)
             text_printf(text, "%s slot %s %u\n", class->name, member->name, member->slot);
-        else if (member->kind == MEMBER_FIELD && !same_string(member->name, VTABLE_POINTER))
+        else if (member->kind == MEMBER_FIELD && is_placed &&
+                 !same_string(member->name, VTABLE_POINTER))
             text_printf(text, "%s field %s %u\n", class->name, member->name, offset);
     }
 }
@@ -223,9 +226,9 @@ static Strings sorted_lines(const char *text)
     return lines;
 }
 
-static Strings our_lines(void)
+/* `run` wrote lib.abi. */
+static Strings our_lines(Run run)
 {
-    Run run = RUN_TOOL("snapshot", "lib.so", "-o", "lib.abi");
     require_success(run);
     const char *snapshot = read_file("lib.abi");
     Error error = {0};
@@ -247,13 +250,22 @@ static void expect_agreement(const char *compiler, uint64_t seed)
     Run oracle = RUN("./oracle");
     require_success(oracle);
     Strings theirs = sorted_lines(oracle.output);
-    Strings ours = our_lines();
+    Strings ours = our_lines(RUN_TOOL("snapshot", "lib.so", "-o", "lib.abi"));
     cr_assert_gt(theirs.count, CLASSES, "%s", oracle.output);
     cr_expect_eq(ours.count, theirs.count);
     for (size_t i = 0; i < ours.count && i < theirs.count; i++)
         cr_assert_str_eq(ours.items[i], theirs.items[i], "seed %u, %s: `%s`, not `%s`, in\n%s",
                          (unsigned)seed, compiler, theirs.items[i], ours.items[i],
                          read_file("api.h"));
+    /* The header alone leaves some of it open, and what it does say is right. Only gcc copies a
+     * class bit by bit although a member forbids it. */
+    if (!same_string(compiler, "clang++"))
+        return;
+    Strings outlined = our_lines(RUN_TOOL("snapshot", "--header", "api.h", "-o", "lib.abi"));
+    cr_assert_gt(outlined.count, CLASSES);
+    vec_each (line, &outlined)
+        cr_assert(strings_contain(&theirs, *line), "seed %u, %s: not `%s`, in\n%s", (unsigned)seed,
+                  compiler, *line, read_file("api.h"));
 }
 
 Test(random_classes, gcc_and_clang_agree_with_what_is_read)

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Two releases of a C++ library, from the files old/release and new/release. Their lines are:
 #
-#   h: a line of api.h      c: a line of the source      cc: flags for the library
+#   h: a line of api.h      c: a line of the source      cc: the compiler's flags
 #   main: the body of a client, which prints what it sees
 
 release_lines() {
@@ -19,7 +19,8 @@ build_release() {
 # Prints whether a client of the old release sees the same with the new one.
 fate_of_client() {
     printf 'int main() { %s }\n' "$(release_lines old main)" >client.cpp
-    "${CC:-g++}" -w -include old/api.h -include stdio.h client.cpp old/lib.so -o client &&
+    # shellcheck disable=SC2046 # The flags are words.
+    "${CC:-g++}" -w $(release_lines old cc) -include old/api.h -include stdio.h client.cpp old/lib.so -o client &&
         LD_LIBRARY_PATH=old ./client >before || return 97
     if (LD_BIND_NOW=1 LD_LIBRARY_PATH=new timeout 5 ./client >after; exit) 2>/dev/null &&
         cmp -s before after; then

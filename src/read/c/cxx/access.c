@@ -114,6 +114,10 @@ static void settle_code(Parser *parser, const ClientCode *code, const Map *shown
 
 void settle_private_uses(Parser *parser)
 {
+    vec_each (class, &parser->secretive_classes)
+        for (size_t i = 0; (*class)->befriends_strangers && i < (*class)->privates.entries.count;
+             i++)
+            mark_used(parser, (*class)->privates.entries.items[i].value, &(Map){0});
     Map shown = privates_shown_to_friends(parser);
     vec_each (code, &parser->client_code)
         if (parser->secretive_classes.count)

@@ -61,6 +61,17 @@ typedef struct Base {
     Member member;
 } Base;
 
+/* How a field holds what its declaration names. */
+typedef enum Reach { REACH_BY_ADDRESS, REACH_THROUGH_TEMPLATE, REACH_BY_VALUE } Reach;
+
+/* The tokens of one declaration in a class. */
+typedef struct MemberText {
+    const Token *begin, *end;
+    Reach reach;     /* REACH_BY_ADDRESS too if it is no field */
+    bool is_private; /* and not virtual */
+    bool is_shown;
+} MemberText;
+
 typedef struct Class {
     NameScope *scope;
     const char *own_name;
@@ -78,6 +89,11 @@ typedef struct Class {
     Map privates;               /* a word that inline code could name them by, to a PrivateUse */
     unsigned declared, deleted; /* a bit for each Special */
     uint64_t data_size;         /* where a derived class goes on, in bytes; 0 if that is unknown */
+    VEC(MemberText) texts;
+    VEC(struct Class *) private_classes;
+    bool has_inline_special; /* a constructor, a destructor or an assignment that clients compile */
+    bool has_unique_field;   /* a `std::unique_ptr`, with which it has no implicit copy */
+    bool befriends_strangers; /* code that no header of the library shows */
     Plainness plainness;
     bool is_final, is_dynamic, is_empty, is_hidden;
     bool has_virtual_base, has_virtual_destructor, has_empty_part, has_friends;
@@ -171,6 +187,9 @@ void outline_instance(Parser *parser, const char *signature, TypeId type, const 
 OutlinedClass *outline_class(Parser *parser, const char *name, const Token *where);
 void note_unread(Parser *parser, const Token *begin, const Token *end);
 void finish_outline(Parser *parser);
+
+/* sealed.c */
+void seal_private_classes(Parser *parser);
 
 /* access.c */
 void note_private(Parser *parser, Class *class, const Declarator *declarator,

@@ -2,6 +2,8 @@
  * undetermined. */
 #include "cxx.h"
 
+#include "abicheck/model/cxx_name.h"
+
 /* Such a member may have been anything, a virtual function too. */
 static void lose_track(RecordBody *body, const Token *where, const char *cause)
 {
@@ -50,6 +52,10 @@ static void note_special(RecordBody *body, const Declarator *declarator, Ending 
         return;
     bool is_provided = ending != ENDING_DEFAULTED && ending != ENDING_DELETED;
     bool is_constructor = kind <= SPECIAL_MOVE_CONSTRUCTOR;
+    if (declarator->name->region != body->open->region && kind != SPECIAL_CONSTRUCTOR)
+        leave_undetermined(body->parser, body->record, declarator->name,
+                           "how it is copied hangs on an undecided #if");
+    class->has_inline_special |= ending == ENDING_BODY || ending == ENDING_DEFAULTED;
     class->declared |= 1U << kind;
     class->deleted |= (unsigned)(ending == ENDING_DELETED) << kind;
     class->has_own_copying |= is_provided && (kind == SPECIAL_DESTRUCTOR ||
@@ -99,6 +105,15 @@ static void declare_field(RecordBody *body, const Declarator *declarator, const 
     make_less_plain(body->class, NOT_PLAIN);
 }
 
+/* HEAD FIELDS(x); */
+static bool may_be_macro_call(const Parser *parser, const Declarator *declarator)
+{
+    const Type *function = type_resolved(parser->types, declarator->type);
+    return parser->pp->lacks_include && looks_like_macro(declarator->name) &&
+           parser->at->word == ';' &&
+           type_at(parser->types, function->target)->kind == TYPE_UNKNOWN;
+}
+
 /* Returns whether a body ended the declaration. */
 static bool declare_member(RecordBody *body, const Specifiers *specifiers,
                            const Declarator *declarator, const Token *start)
@@ -110,9 +125,7 @@ static bool declare_member(RecordBody *body, const Specifiers *specifiers,
     } else if (specifiers->is_typedef) {
         declare_typedef(parser, declarator->name, declarator->type, &declarator->attributes);
     } else if (is_function) {
-        if (declarator->attributes.has_unknown_macro ||
-            (parser->pp->lacks_include && looks_like_macro(declarator->name) &&
-             !same_string(declarator->own_name, body->class->own_name)))
+        if (declarator->attributes.has_unknown_macro || may_be_macro_call(parser, declarator))
             lose_track(body, start, "an unknown macro may declare members");
         return declare_function(body, *specifiers, declarator);
     } else if (specifiers->is_static) {
@@ -133,12 +146,25 @@ static bool befriends_class(const Token *start)
     return start->word == WORD_FRIEND && token_find(start, "({;")->word == ';';
 }
 
+/* As `friend struct std::default_delete<Box>;` does. */
+static bool names_stranger(Parser *parser, const Token *start)
+{
+    const Token *name = start + 1;
+    const Token *end = NULL;
+    name += name->word == WORD_CLASS || name->word == WORD_STRUCT;
+    const Binding *binding = look_up_path(parser, name, &end);
+    bool is_parameter =
+        binding && type_at(parser->types, binding->type)->kind == TYPE_UNKNOWN && binding->type;
+    return is_parameter || (!binding && end > name + 1);
+}
+
 void parse_member_of_class(RecordBody *body, const Token *start)
 {
     Parser *parser = body->parser;
     NameScope *scope = parser->scope;
     if (befriends_class(start)) {
         body->class->has_friends = true;
+        body->class->befriends_strangers |= names_stranger(parser, start);
         parser->at = declaration_end(start);
         return;
     }
@@ -172,10 +198,14 @@ static bool takes_no_place(const Token *start)
     return is_apart;
 }
 
-void parse_class_member(RecordBody *body)
+static void read_member(RecordBody *body)
 {
     Parser *parser = body->parser;
     const Token *start = parser->at;
+    size_t field_count = body->fields.count;
+    /* A missing include, or a branch that was guessed, may have had more members. */
+    if (start->flags & TOKEN_DOUBTFUL && !(start->flags & TOKEN_FROM_MACRO))
+        lose_track(body, start, "it hangs on an include that was not read");
     if (parse_access_label(parser) || parse_name_import(parser))
         return;
     if (start->word == WORD_TEMPLATE) {
@@ -183,6 +213,10 @@ void parse_class_member(RecordBody *body)
         return;
     }
     parse_member_of_class(body, start);
+    if (!parser->problem && body->fields.count > field_count &&
+        (start->region != body->open->region || start->flags & TOKEN_DOUBTFUL ||
+         is_doubtful_between(start + 1, parser->at)))
+        leave_undetermined(parser, body->record, start, "it hangs on an include that was not read");
     if (!parser->problem || parser->pp->failed)
         return;
     const Token *end = declaration_end(start);
@@ -194,4 +228,54 @@ void parse_class_member(RecordBody *body)
         lose_track(body, start, cause);
     note_unread(parser, start, end);
     skip_declaration(parser, start, end);
+}
+
+static Reach reach_of(RecordBody *body, const Field *field)
+{
+    const TypeGraph *graph = body->parser->types;
+    const Type *type = type_at(graph, type_element(graph, field->member.type));
+    if (type->kind != TYPE_UNKNOWN)
+        return type->kind == TYPE_POINTER || type->kind == TYPE_REFERENCE ? REACH_BY_ADDRESS
+                                                                          : REACH_BY_VALUE;
+    /* These keep their elements on the heap. */
+    const char *name =
+        without_template_arguments(body->parser->arena, type->name ? type->name : "");
+    body->class->has_unique_field |= same_string(name, "std::unique_ptr");
+    return has_word(
+               " std::unique_ptr std::shared_ptr std::weak_ptr std::vector std::list std::deque "
+               "std::map std::set std::unordered_map std::unordered_set ",
+               name)
+               ? REACH_THROUGH_TEMPLATE
+               : REACH_BY_VALUE;
+}
+
+static bool is_null_initialized(const MemberText *field)
+{
+    const Token *value = token_find(field->begin, "={;") + 1;
+    return value->word == '}' || token_is(value, "nullptr") || token_is(value, "0");
+}
+
+void parse_class_member(RecordBody *body)
+{
+    Parser *parser = body->parser;
+    Class *class = body->class;
+    size_t field_count = body->fields.count;
+    size_t virtual_count = class->virtuals.count;
+    MemberText text = {.begin = parser->at, .is_private = class->access == ACCESS_PRIVATE};
+    read_member(body);
+    if (!class->outline)
+        return;
+    text.end = parser->at;
+    text.is_private &= class->virtuals.count == virtual_count && text.begin->word != WORD_FRIEND;
+    if (befriends_class(text.begin))
+        return;
+    for (size_t i = field_count; i < body->fields.count; i++) {
+        Reach reach = reach_of(body, &body->fields.items[i]);
+        text.reach = reach > text.reach ? reach : text.reach;
+    }
+    /* An initializer is code, and may make what the field points to. */
+    if (body->fields.count > field_count && token_find(text.begin, "={;")->word != ';' &&
+        !is_null_initialized(&text))
+        text.reach = REACH_BY_VALUE;
+    vec_push(parser->arena, &class->texts, text);
 }

@@ -54,12 +54,12 @@ const char *signature_of(Parser *parser, const Declarator *declarator, bool is_f
 }
 
 /* Debug info has `this` as a first parameter, which is where it is passed. */
-static TypeId with_this(Parser *parser, const Class *class, TypeId declared)
+static TypeId with_this(Parser *parser, TypeId class, TypeId declared)
 {
     TypeGraph *graph = parser->types;
     Type function = *type_resolved(graph, declared);
     Members parameters = {0};
-    TypeId object = type_qualified(graph, class->id, function.qualifiers);
+    TypeId object = type_qualified(graph, class, function.qualifiers);
     vec_push(parser->arena, &parameters,
              (Member){.name = THIS_PARAMETER, .type = type_pointer(graph, object)});
     for (uint32_t i = 0; i < function.member_count; i++)
@@ -81,6 +81,23 @@ static OutlinedSymbol *add_symbol(Parser *parser, const char *name, OutlinedSymb
     return added;
 }
 
+/* Only the declaration in the template says whether the member of an instance is static. */
+static TypeId type_of_instance(Parser *parser, const char *signature, const CxxName *name,
+                               TypeId declared)
+{
+    const OutlinedSymbol *symbol = map_get(&parser->unit->outline.by_name, name->plain);
+    while (symbol && take_search_step(parser) &&
+           (symbol->is_instance || !may_be_same_overload(&symbol->name, name)))
+        symbol = symbol->next;
+    const char *own = strstr(signature, arena_printf(parser->arena, "::%s", name->own));
+    if (!symbol || !own || !name->is_function ||
+        !is_method_type(type_resolved(parser->types, symbol->type)) ||
+        type_resolved(parser->types, declared)->kind != TYPE_FUNCTION)
+        return declared;
+    const char *class = arena_substring(parser->arena, signature, (size_t)(own - signature));
+    return with_this(parser, type_unknown(parser->types, class), declared);
+}
+
 void outline_instance(Parser *parser, const char *signature, TypeId type, const Token *where)
 {
     bool is_data = type && type_resolved(parser->types, type)->kind != TYPE_FUNCTION;
@@ -90,7 +107,7 @@ void outline_instance(Parser *parser, const char *signature, TypeId type, const 
     add_symbol(parser, name.plain,
                (OutlinedSymbol){.signature = signature,
                                 .name = name,
-                                .type = type,
+                                .type = type_of_instance(parser, signature, &name, type),
                                 .where = here(parser, where),
                                 .kind = is_data ? SYMBOL_DATA : SYMBOL_FUNCTION,
                                 .offer = OFFER_PUBLIC,
@@ -134,7 +151,7 @@ static OutlinedSymbol describe_symbol(Parser *parser, const Class *class,
                      starts_with(declarator->own_name, "operator delete");
     bool has_this = class && is_function && !specifiers->is_static && !allocates;
     SymbolKind data = specifiers->is_thread_local ? SYMBOL_TLS : SYMBOL_DATA;
-    return (OutlinedSymbol){.type = has_this ? with_this(parser, class, declarator->type)
+    return (OutlinedSymbol){.type = has_this ? with_this(parser, class->id, declarator->type)
                                              : declarator->type,
                             .where = here(parser, declarator->name),
                             .kind = is_function ? SYMBOL_FUNCTION : data,
@@ -227,6 +244,9 @@ void outline_symbol(Parser *parser, const Specifiers *specifiers, const Declarat
     }
     if (has_body)
         symbol->offer = OFFER_COPY;
+    if (class && has_body && !is_first && class->own_name &&
+        strstr(declarator->own_name, class->own_name))
+        class->has_inline_special = true;
     if (parser->at > begin && ending == ENDING_BODY)
         note_code(parser, specifiers, declarator, begin, symbol);
 }
@@ -252,8 +272,14 @@ void finish_outline(Parser *parser)
 {
     Unit *unit = parser->unit;
     settle_private_uses(parser);
+    seal_private_classes(parser);
     vec_each (entry, &unit->outline.symbols) {
-        const OutlinedSymbol *symbol = *entry;
+        OutlinedSymbol *symbol = *entry;
+        if (symbol->owner && symbol->owner->is_sealed) {
+            symbol->is_private = true;
+            symbol->offer = symbol->offer == OFFER_COPY ? OFFER_COPY : OFFER_PRIVATE;
+            continue;
+        }
         unit->offers_cxx |= symbol->offer != OFFER_COPY;
         if (symbol->is_virtual && !symbol->is_pure && symbol->offer != OFFER_COPY && symbol->owner)
             symbol->owner->has_key_function = true;

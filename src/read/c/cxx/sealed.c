@@ -1,0 +1,91 @@
+/* Finds the private classes that no client can see into, although a header defines them.
+ *
+ *     class List { struct Node { Node *next; }; Node *head; public: int size(); };
+ *
+ * Words spread from what clients compile: the members that are not private, and inline code. A
+ * private member whose name is among them adds its own words. A private class whose name never
+ * comes up is as good as only declared. Here that is Node, until inline code mentions `head`. */
+#include "cxx.h"
+
+static void add_words(Parser *parser, Map *words, const Token *begin, const Token *end)
+{
+    for (const Token *token = begin; token < end && take_search_step(parser); token++)
+        if (token->kind == TOKEN_IDENTIFIER)
+            map_add(parser->arena, words, token->name->text, NULL);
+}
+
+static bool declares_one_of(const MemberText *member, const Map *words)
+{
+    for (const Token *token = member->begin; token < member->end;
+         token = token_after_group(token)) {
+        unsigned next = token[1].word;
+        bool ends_name = next && next <= WORD_LAST_CHARACTER && strchr(";,([={:", (int)next);
+        bool is_operator = token->word == WORD_OPERATOR;
+        if (is_operator || (token_is_name(token) && ends_name && map_has(words, token->name->text)))
+            return true;
+    }
+    return false;
+}
+
+/* Else clients compile code that makes, copies or destroys each field. */
+static bool keeps_its_lifetime_to_itself(const Class *class)
+{
+    unsigned copying = 1U << SPECIAL_COPY_CONSTRUCTOR | 1U << SPECIAL_MOVE_CONSTRUCTOR;
+    return !class->has_inline_special && class->declared & 1U << SPECIAL_DESTRUCTOR &&
+           class->declared & 1U << SPECIAL_CONSTRUCTOR &&
+           (class->declared & copying || class->has_unique_field);
+}
+
+static bool is_compiled_by_clients(const Class *class, const MemberText *member)
+{
+    return !member->is_private || member->reach == REACH_BY_VALUE ||
+           (member->reach == REACH_THROUGH_TEMPLATE && !keeps_its_lifetime_to_itself(class));
+}
+
+static Map words_of_clients(Parser *parser, Class *class)
+{
+    Map words = {0};
+    vec_each (code, &parser->client_code) {
+        if (!take_search_step(parser))
+            break;
+        /* What lies inside the class comes up with its member. */
+        bool is_inside = code->begin >= class->texts.items[0].begin &&
+                         code->begin < vec_last(&class->texts)->end;
+        if (!is_inside && (code->class == class || class->has_friends))
+            add_words(parser, &words, code->begin, code->end);
+    }
+    for (bool has_grown = true; has_grown && !parser->pp->failed;) {
+        has_grown = false;
+        vec_each (member, &class->texts) {
+            if (member->is_shown || !take_search_step(parser) ||
+                !(is_compiled_by_clients(class, member) || declares_one_of(member, &words)))
+                continue;
+            member->is_shown = has_grown = true;
+            add_words(parser, &words, member->begin, member->end);
+        }
+    }
+    return words;
+}
+
+static void seal(Parser *parser, const Class *class)
+{
+    Type *type = type_at(parser->types, class->id);
+    *type =
+        (Type){.kind = type->kind, .name = type->name, .where = type->where, .is_private = true};
+    *class->outline = (OutlinedClass){.is_sealed = true};
+    vec_each (nested, &class->private_classes)
+        seal(parser, *nested);
+}
+
+void seal_private_classes(Parser *parser)
+{
+    vec_each (entry, &parser->nesting_classes) {
+        Class *class = *entry;
+        if (!class->texts.count || class->befriends_strangers)
+            continue;
+        Map words = words_of_clients(parser, class);
+        vec_each (nested, &class->private_classes)
+            if (!map_has(&words, (*nested)->own_name))
+                seal(parser, *nested);
+    }
+}
