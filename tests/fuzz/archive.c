@@ -6,6 +6,7 @@
 #include "abicheck/read/archive/archive.h"
 
 #include <ftw.h>
+#include <limits.h>
 
 static const char *root;
 static size_t file_count;

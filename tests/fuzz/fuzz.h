@@ -69,8 +69,12 @@ static inline Library *fuzz_library(Arena *arena, const uint8_t *data, size_t si
         arena_string(arena, symbol->name);
         arena_string(arena, symbol->version);
     }
-    strings_join(arena, &library->imports, library->soname);
-    strings_join(arena, &library->needed, library->file_version ? library->file_version : "");
+    vec_each (import, &library->linkage.imports) {
+        arena_string(arena, import->name);
+        arena_string(arena, import->version);
+    }
+    strings_join(arena, &library->linkage.needed, library->soname);
+    arena_string(arena, library->file_version);
     return library;
 }
 

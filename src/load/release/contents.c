@@ -70,6 +70,8 @@ static const char *real_file(const Sorting *sorting, const char *place)
 {
     Arena *arena = sorting->release->arena;
     const char *path = path_join(arena, sorting->real_root, place);
+    if (!path_is_link(path))
+        return path;
     const char *inside = path_resolved_below(arena, sorting->real_root, path);
     return inside && path_is_file(inside) ? inside : path_resolved(arena, path);
 }
