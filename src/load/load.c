@@ -221,6 +221,9 @@ static bool take_steps(Loading *sides, size_t count)
     for (size_t i = 0; i < count; i++)
         if (!open_side(&sides[i]))
             return false;
+    for (size_t i = 0; i < count; i++)
+        if (sides[i].symbols_file && !read_symbols_side(&sides[i]))
+            return false;
     bool are_two_libraries = count > 1 && sides[0].loaded->library && sides[1].loaded->library;
     for (size_t i = 0; i < count; i++) {
         sides[i].target = choose_target(&sides[i]);

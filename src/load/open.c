@@ -2,6 +2,7 @@
 #include "side.h"
 
 #include "abicheck/load/folder.h"
+#include "abicheck/read/debian/symbols_file.h"
 #include "abicheck/read/library/library.h"
 #include "abicheck/read/snapshot/snapshot.h"
 
@@ -64,7 +65,11 @@ static bool open_by_content(Loading *loading, const char *path)
         return false;
     if (looks_like_snapshot(file) || ends_with(path, ".abi") || ends_with(path, ".snapshot"))
         return open_snapshot(loading, file);
-    return add_header_path(loading, path);
+    if (header_kind(path) != NOT_A_HEADER || !looks_like_symbols_file(file))
+        return add_header_path(loading, path);
+    loading->symbols_file = file;
+    return !loading->side->headers.count ||
+           FAIL(&loading->error, "%s is a Debian symbols file, which takes no header flag", path);
 }
 
 static bool search_headers(Loading *loading)
@@ -95,6 +100,8 @@ bool open_side(Loading *loading)
         (side->library && !open_library(loading, side->library)) ||
         (side->snapshot && !open_snapshot(loading, side->snapshot)))
         return false;
+    if (loading->symbols_file)
+        return true;
     vec_each (path, &side->headers)
         if (!add_header_path(loading, *path))
             return false;

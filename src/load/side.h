@@ -23,7 +23,8 @@ typedef struct Loading {
     Arena *arena; /* with the tree and the error, this side's own while two are read at once */
     Tree *tree;
     Error error;
-    Project *project; /* the loader's, or what it was at the side's revision */
+    Project *project;               /* the loader's, or what it was at the side's revision */
+    const SourceFile *symbols_file; /* if the side is that */
     SourceFiles headers;
     Strings named_paths; /* the files and folders that `headers` came from, absolute */
     Strings folders;     /* those of them that are folders */
@@ -50,6 +51,9 @@ typedef struct Loading {
 
 /* open.c: opens the library or snapshot, and finds the header files. */
 bool open_side(Loading *loading);
+
+/* symbols_side.c: after both sides are open. */
+bool read_symbols_side(Loading *loading);
 
 /* revision.c: puts the revision's files, and its manifest, in place of today's. */
 bool enter_revision(Loading *loading);

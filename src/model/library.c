@@ -21,6 +21,7 @@ static const struct {
                            "the debug info only declares a struct that the headers define"},
     [GAP_CONTRADICTED] = {"contradicted",
                           "the headers contradict the debug info, and only that was compared"},
+    [GAP_ONLY_LISTED] = {"only-listed", "a Debian symbols file has no types"},
     [GAP_NOT_ASKED] = {"not-read", "C++ symbols, compared by name only"},
 };
 

@@ -101,6 +101,7 @@ typedef enum Gap {
     GAP_DLL,
     GAP_ONLY_DECLARED,
     GAP_CONTRADICTED, /* it has one, which hides what the headers say instead */
+    GAP_ONLY_LISTED,
     GAP_NOT_ASKED,
     GAP_COUNT
 } Gap;

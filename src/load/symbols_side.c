@@ -1,0 +1,194 @@
+/* Makes the old side of a Debian symbols file. Its lines may be demangled, or patterns, or for some
+ * processors only, so they are read against the new library: a line becomes the symbols that it
+ * finds there, or else one that the new library lacks. */
+#include "side.h"
+
+#include "abicheck/base/regex_patterns.h"
+#include "abicheck/model/demangle.h"
+#include "abicheck/model/symbol_names.h"
+#include "abicheck/read/debian/symbols_file.h"
+#include "abicheck/report/catalog.h"
+
+typedef VEC(const Symbol *) SymbolList;
+
+typedef struct Listing {
+    Loading *loading;
+    Arena *arena;
+    Abi *abi;
+    Check *passed_over;
+    Symbols exports;    /* of the new side */
+    Map spellings[4];   /* for each way to spell a symbol: to the SymbolList that is spelled so */
+    Map entries, nodes; /* those that the Abi has */
+} Listing;
+
+static const char *spelling_of(Arena *arena, const Symbol *symbol, const SymbolTags *tags)
+{
+    const char *version = symbol->version ? symbol->version : BASE_VERSION;
+    if (tags->is_symver)
+        return version;
+    return arena_printf(arena, "%s@%s",
+                        tags->is_cxx ? demangled(arena, symbol->name) : symbol->name, version);
+}
+
+/* The new side's symbols, as a line with these tags would spell them. */
+static const Map *spellings_for(Listing *listing, const SymbolTags *tags)
+{
+    Arena *arena = listing->arena;
+    Map *spellings = &listing->spellings[2 * tags->is_symver + tags->is_cxx];
+    if (spellings->entries.count)
+        return spellings;
+    vec_each (symbol, &listing->exports) {
+        if (tags->is_cxx && !is_mangled(symbol->name))
+            continue;
+        MapEntry *entry = map_entry(arena, spellings, spelling_of(arena, symbol, tags));
+        if (!entry->value)
+            entry->value = NEW(arena, SymbolList);
+        vec_push(arena, (SymbolList *)entry->value, symbol);
+    }
+    return spellings;
+}
+
+static void add_node(Listing *listing, const char *name)
+{
+    if (name && map_add(listing->arena, &listing->nodes, name, NULL))
+        vec_push(listing->arena, &listing->abi->version_nodes, (VersionNode){.name = name});
+}
+
+/* The file does not say how a symbol is bound, so that is taken to be unchanged. */
+static void add_entry(Listing *listing, Symbol symbol, Location where)
+{
+    add_node(listing, symbol.version);
+    symbol.kind = SYMBOL_UNTYPED;
+    if (map_add(listing->arena, &listing->entries,
+                spelling_of(listing->arena, &symbol, &(SymbolTags){0}), NULL))
+        vec_push(listing->arena, &listing->abi->entries,
+                 (Entry){.symbol = symbol, .gap = GAP_ONLY_LISTED, .where = where});
+}
+
+static bool add_found(Listing *listing, const SymbolList *found, Location where)
+{
+    for (size_t i = 0; found && i < found->count; i++)
+        add_entry(listing, *found->items[i], where);
+    return found != NULL;
+}
+
+static void add_absent(Listing *listing, const ListedSymbol *line)
+{
+    Symbol symbol = {.name = line->text, .is_default = true};
+    const char *at = strrchr(line->text, '@');
+    if (line->tags.is_symver && !line->tags.is_regex) {
+        symbol.name = "*";
+        symbol.version = line->text;
+    } else if (!line->tags.is_regex) {
+        symbol.name = arena_substring(listing->arena, line->text, (size_t)(at - line->text));
+        symbol.version = at + 1;
+    }
+    /* A version is listed as a symbol of its own name. */
+    if (same_string(symbol.name, symbol.version)) {
+        add_node(listing, symbol.version);
+        return;
+    }
+    if (same_string(symbol.version, BASE_VERSION))
+        symbol.version = NULL;
+    if (!is_toolchain_name(symbol.name))
+        add_entry(listing, symbol, line->where);
+}
+
+static void pass_over_line(Listing *listing, const ListedSymbol *line)
+{
+    const Loader *loader = listing->loading->loader;
+    if (!listing->passed_over)
+        listing->passed_over = report_remark(
+            loader->report, loader->requires_all ? CHECK_RULE : CHECK_SKIP,
+            RULE(TYPES_UNDETERMINED), "some lines of the symbols file are not checked");
+    check_add(loader->report, listing->passed_over,
+              loader->requires_all ? SEVERITY_FAILURE : SEVERITY_NOTE, line->text, line->where,
+              "no shell pattern matches just what `%s` does", line->text)
+        ->remedy = "List the symbols that it stands for.";
+}
+
+static void add_line(Listing *listing, const ListedSymbol *line)
+{
+    const Map *spellings = spellings_for(listing, &line->tags);
+    bool is_found = false;
+    if (line->tags.is_regex) {
+        Strings patterns = patterns_of_regex(listing->arena, line->text);
+        if (!patterns.count && !line->tags.is_optional) {
+            pass_over_line(listing, line);
+            return;
+        }
+        map_each (spelling, spellings)
+            if (matches_any(&patterns, spelling->key))
+                is_found = add_found(listing, spelling->value, line->where);
+    } else {
+        is_found = add_found(listing, map_get(spellings, line->text), line->where);
+    }
+    if (!is_found && !line->tags.is_optional)
+        add_absent(listing, line);
+}
+
+static bool same_stem(const char *first, const char *second)
+{
+    const char *end = strstr(first, ".so");
+    return end && strncmp(first, second, (size_t)(end - first) + strlen(".so")) == 0;
+}
+
+static const ListedLibrary *library_for(const Map *libraries, const char *soname)
+{
+    if (map_has(libraries, soname))
+        return map_get(libraries, soname);
+    map_each (entry, libraries)
+        if (libraries->entries.count == 1 || same_stem(entry->key, soname))
+            return entry->value;
+    return NULL;
+}
+
+/* A later line for a symbol replaces an earlier one, such as that of an included file. */
+static void add_lines(Listing *listing, const ListedLibrary *library, const Target *target)
+{
+    Map last = {0};
+    vec_each (line, &library->symbols)
+        map_put(listing->arena, &last, line->text, line);
+    map_each (entry, &last) {
+        ListedSymbol line = *(const ListedSymbol *)entry->value;
+        line.tags.is_optional |= !is_listed_for(listing->arena, &line.tags, target);
+        add_line(listing, &line);
+    }
+}
+
+bool read_symbols_side(Loading *loading)
+{
+    Arena *arena = loading->arena;
+    const SourceFile *file = loading->symbols_file;
+    const Loaded *new = loading->other ? loading->other->loaded : &(Loaded){0};
+    if (!same_string(loading->side_name, "old ") ||
+        !(new->library || (new->abi &&new->abi->has_library)))
+        return FAIL(&loading->error,
+                    "%s: a Debian symbols file can only be the old side, with a library or its "
+                    "snapshot as the new one",
+                    file->path);
+    Map libraries = {0};
+    if (!symbols_file_read(loading->tree, file, &libraries, &loading->error))
+        return false;
+    const char *soname = new->library ? new->library->soname : new->abi->soname;
+    const Target *target = new->library ? new->library->target : new->abi->types->target;
+    const ListedLibrary *library = library_for(&libraries, soname);
+    if (!library) {
+        Strings names = map_sorted_keys(arena, &libraries);
+        return FAIL(&loading->error, "%s: has no library with the SONAME `%s`, only %s", file->path,
+                    soname, strings_join(arena, &names, ", "));
+    }
+    Listing listing = {.loading = loading,
+                       .arena = arena,
+                       .abi = NEW(arena, Abi),
+                       .exports = exported_symbols(arena, new)};
+    *listing.abi = (Abi){.file = file,
+                         .types = type_graph_new(arena, target),
+                         .soname = library->soname,
+                         .has_library = true,
+                         .offers_cxx = true};
+    add_lines(&listing, library, target);
+    abi_sort(listing.abi);
+    loading->loaded->abi = listing.abi;
+    return true;
+}
