@@ -183,8 +183,8 @@ static void index_waiver(Arena *arena, Waivers *waivers, const Waiver *waiver)
         entry->value = NEW(arena, WaiverList);
     vec_push(arena, (WaiverList *)entry->value, waiver);
     bool is_new_length = waiver->name[length] != '\0';
-    vec_each (known, &waivers->stem_lengths)
-        is_new_length &= *known != length;
+    for (size_t i = 0; is_new_length && i < waivers->stem_lengths.count; i++)
+        is_new_length = waivers->stem_lengths.items[i] != length;
     if (is_new_length)
         vec_push(arena, &waivers->stem_lengths, (uint32_t)length);
 }
