@@ -168,8 +168,10 @@ void compare_enums(Comparison *comparison, Pair *pair)
                        "only one side has its enumerators", NULL);
         return;
     }
-    compare_enumerators(&enums);
-    if (comparison->mode == COMPARE_RELEASES)
+    bool is_seen = !enums.before->is_private || comparison->mode != COMPARE_RELEASES;
+    if (is_seen)
+        compare_enumerators(&enums);
+    if (is_seen && comparison->mode == COMPARE_RELEASES)
         compare_beta_counting(&enums);
     /* An enum without a name, that nothing uses, is only a list of constants. */
     bool has_width = pair->after && (enums.before->name || pair->name || pair->parent);

@@ -2,6 +2,7 @@
  * uses and no debug info describes. Any other template is only ever compiled into clients. */
 #include "abi_rules.h"
 
+#include "abicheck/model/class.h"
 #include "abicheck/model/cxx_name.h"
 
 typedef struct Templates {
@@ -45,6 +46,16 @@ static bool is_undescribed(const Type *type)
     return type->kind == TYPE_UNKNOWN || (type_is_record(type) && !type->is_complete);
 }
 
+static void compare_unknown_bases(Templates *templates, const TypeGraph *graph, TypeId id)
+{
+    const Type *record = type_at(graph, id);
+    for (uint32_t i = 0; type_is_record(record) && i < record->member_count; i++) {
+        const Type *base = type_resolved(graph, record->members[i].type);
+        if (member_is_base(&record->members[i]) && is_undescribed(base))
+            compare_templates_in(templates, base->name);
+    }
+}
+
 void compare_used_templates(AbiRules *rules)
 {
     Comparison *comparison = &rules->comparison;
@@ -57,6 +68,8 @@ void compare_used_templates(AbiRules *rules)
         const Type *before = type_at(comparison->before, pair->before);
         if (is_undescribed(before) || is_undescribed(type_at(comparison->after, pair->after)))
             compare_templates_in(&templates, before->name);
+        compare_unknown_bases(&templates, comparison->before, pair->before);
+        compare_unknown_bases(&templates, comparison->after, pair->after);
         vec_each (difference, &pair->differences)
             if (difference->kind == UNDETERMINED)
                 compare_templates_in(&templates, difference->before);

@@ -159,7 +159,7 @@ typedef struct Type {
     bool is_final : 1;
     bool is_scoped : 1;   /* an `enum class` */
     bool is_template : 1; /* a class template or a class inside one, as written */
-    bool is_private : 1;  /* in its class */
+    bool is_private : 1;  /* in its class; an enum only if clients see none of its values */
     bool is_hidden : 1;   /* complete here, though clients see only its name */
     bool is_unread : 1;   /* defined in the debug info, which was not followed into it */
     bool is_compiled : 1; /* debug info or a C++ outline vouches for this record, and so for the

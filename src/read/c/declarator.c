@@ -118,7 +118,7 @@ static void parse_parameter(Parser *parser, bool *is_pack)
         const Token *value = parser->at;
         parser->at = token_after_expression(parser, value, ",");
         note_cxx(parser, value - 1);
-        note_client_code(parser, NULL, value, parser->at, false);
+        note_client_code(parser, (ClientCode){.begin = value});
         parameter->default_value = tokens_text(parser->arena, value, parser->at);
     }
 }

@@ -400,7 +400,7 @@ static bool declare_object(Parser *parser, const Token *start, const Specifiers 
     else if (!declaration.is_function && specifiers->is_extern && !declaration.is_in_namespace)
         note_unread(parser, declarator->name, declarator->name + 1);
     else if (has_body)
-        note_client_code(parser, NULL, begin, parser->at, false);
+        note_client_code(parser, (ClientCode){.begin = begin});
     if (!parser->problem && !is_system)
         vec_push(parser->arena, &parser->unit->declarations, declaration);
     return has_body;

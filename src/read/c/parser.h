@@ -62,10 +62,12 @@ typedef struct Scope {
 
 /* A body, an initializer or a default argument in a public header. */
 typedef struct ClientCode {
-    const char *name; /* of its InlineCode; may be NULL */
+    const OutlinedSymbol *function; /* whose body it is; may be NULL */
     const struct Class *class;
     const Token *begin, *end;
-    bool makes_its_class;
+    bool makes_its_class; /* by returning it */
+    bool waits_for_use;   /* the function is private, and only its name could call it */
+    bool is_read;
 } ClientCode;
 
 typedef struct Parser {

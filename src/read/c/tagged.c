@@ -167,7 +167,7 @@ static TypeId declare_tag(Parser *parser, TypeKind kind, const ClassHead *head)
         type_add(parser->types, &(Type){.kind = (uint8_t)kind,
                                         .name = head->specialization ? head->specialization : name,
                                         .is_template = is_template && kind != TYPE_ENUM,
-                                        .is_private = is_private_here(parser),
+                                        .is_private = is_private_here(parser) && kind != TYPE_ENUM,
                                         .where = here(parser, tag ? tag : head->keyword)});
     if (id && head->keyword->region)
         known->layout_undetermined = true;
@@ -215,6 +215,8 @@ static void parse_definition(Parser *parser, TypeId id, ClassHead *head, Attribu
     if (head->owner)
         parser->scope = lens_new(parser, head->owner);
     if (defined.kind == TYPE_ENUM) {
+        if (is_private_here(parser))
+            note_private_type(parser, current_class(parser), NULL, id);
         open_enum_scope(parser, id, head, defined.is_scoped);
         parse_enum_body(parser, &defined, attributes, underlying);
     } else if (parser->pp->options.is_cxx) {

@@ -1,16 +1,30 @@
 /* Finds the private members that clients reach all the same, through code in the headers.
  *
  * A body is not parsed. It uses every private member whose name it has among its words, of its own
- * class, of those around that, and of any class with friends. A constructor goes by its class's
- * name, a destructor by that and `delete`, and an operator by its first token. */
+ * class, of those around that, and of any class with friends, unless the number of arguments rules
+ * it out. A constructor goes by its class's name, a destructor by that and `delete`, and an
+ * operator by its first token. The body of a private function counts only once something uses that.
+ */
 #include "cxx.h"
+
+enum { ANY_NUMBER = -1 };
 
 struct PrivateUse {
     struct PrivateUse *next;
     OutlinedSymbol *symbol; /* NULL for a constant */
     Constant constant;
+    long least_arguments, most_arguments; /* the latter may be ANY_NUMBER */
     bool is_used;
 };
+
+typedef VEC(PrivateUse *) PrivateUses;
+
+/* One piece of code, and what it has been found to use. */
+typedef struct Reading {
+    Parser *parser;
+    const ClientCode *code;
+    Map uses;
+} Reading;
 
 static void add_private(Parser *parser, Class *class, const char *word, PrivateUse use)
 {
@@ -21,56 +35,95 @@ static void add_private(Parser *parser, Class *class, const char *word, PrivateU
     entry->value = arena_clone(parser->arena, &use, sizeof use);
 }
 
+bool is_called_by_name(const Class *class, const Declarator *declarator)
+{
+    return token_is_name(declarator->name) && declarator->name->word != WORD_OPERATOR &&
+           !same_string(declarator->own_name, class->own_name);
+}
+
 void note_private(Parser *parser, Class *class, const Declarator *declarator,
                   OutlinedSymbol *symbol)
 {
     const Token *word = declarator->name;
-    PrivateUse use = {.symbol = symbol};
+    const Type *function = type_resolved(parser->types, declarator->type);
+    PrivateUse use = {.symbol = symbol, .most_arguments = ANY_NUMBER};
+    if (function->kind == TYPE_FUNCTION && !function->is_variadic &&
+        is_called_by_name(class, declarator)) {
+        use.most_arguments = function->member_count;
+        for (uint32_t i = 0; i < function->member_count; i++)
+            use.least_arguments += !function->members[i].default_value;
+    }
     if (word->word == '~')
         add_private(parser, class, "delete", use);
+    /* A loop over the object calls these. */
+    if (token_is(word, "begin") || token_is(word, "end"))
+        add_private(parser, class, "for",
+                    (PrivateUse){.symbol = symbol, .most_arguments = ANY_NUMBER});
+    word += word->word == '~' || word->word == WORD_OPERATOR;
     /* A conversion needs no word at all. */
-    add_private(parser, class,
-                declarator->converts_to
-                    ? ";"
-                    : word[word->word == '~' || word->word == WORD_OPERATOR].name->text,
-                use);
+    add_private(parser, class, declarator->converts_to ? ";" : word->name->text, use);
 }
 
 void note_private_constant(Parser *parser, Class *class, const char *word, Constant constant)
 {
-    add_private(parser, class, word, (PrivateUse){.constant = constant});
+    add_private(parser, class, word,
+                (PrivateUse){.constant = constant, .most_arguments = ANY_NUMBER});
 }
 
-void note_client_code(Parser *parser, const char *name, const Token *begin, const Token *end,
-                      bool makes_its_class)
+void note_client_code(Parser *parser, ClientCode code)
 {
-    if (parser->unit->outline.is_read && here(parser, begin).file->is_public)
-        vec_push(parser->arena, &parser->client_code,
-                 (ClientCode){name, current_class(parser), begin, end, makes_its_class});
+    code.class = current_class(parser);
+    code.end = parser->at;
+    if (parser->unit->outline.is_read && here(parser, code.begin).file->is_public)
+        vec_push(parser->arena, &parser->client_code, code);
 }
 
-static void mark_used(Parser *parser, PrivateUse *use, Map *uses)
+/* Of the call that `name` starts. A `<` or a `...` among them makes the commas ambiguous. */
+static long count_arguments(Parser *parser, const Token *name)
 {
+    if (name[1].word != '(')
+        return ANY_NUMBER;
+    long count = name[2].word != ')';
+    const Token *token = name + 2;
+    for (; !token_closes(token) && token->kind != TOKEN_END; token = token_after_group(token)) {
+        if (token->word == '<' || token->word == WORD_ELLIPSIS || !take_search_step(parser))
+            return ANY_NUMBER;
+        count += token->word == ',';
+    }
+    return count;
+}
+
+static void mark_used(Reading *reading, PrivateUse *use, long arguments)
+{
+    Parser *parser = reading->parser;
     for (; use && take_search_step(parser); use = use->next) {
-        if (use->symbol && use->symbol->offer == OFFER_PRIVATE)
-            use->symbol->offer = OFFER_THROUGH_INLINE;
-        if (use->symbol && use->symbol->offer == OFFER_THROUGH_INLINE)
-            map_add(parser->arena, uses, use->symbol->name.plain, NULL);
-        if (!use->symbol && !use->is_used)
+        OutlinedSymbol *symbol = use->symbol;
+        if (arguments != ANY_NUMBER && use->most_arguments != ANY_NUMBER &&
+            (arguments < use->least_arguments || arguments > use->most_arguments))
+            continue;
+        if (!symbol && !use->is_used)
             vec_push(parser->arena, &parser->unit->constants, use->constant);
         use->is_used = true;
+        if (!symbol)
+            continue;
+        symbol->is_named_inline = true;
+        if (symbol->offer == OFFER_COPY)
+            continue;
+        symbol->offer = OFFER_THROUGH_INLINE;
+        map_add(parser->arena, &reading->uses, symbol->name.plain, NULL);
     }
 }
-
-typedef VEC(PrivateUse *) PrivateUses;
 
 /* Friends are not looked up, so any code may be one. A word to PrivateUses. */
 static Map privates_shown_to_friends(Parser *parser)
 {
     Map shown = {0};
     vec_each (class, &parser->secretive_classes) {
-        for (size_t i = 0; (*class)->has_friends && i < (*class)->privates.entries.count; i++) {
-            const MapEntry *private = &(*class)->privates.entries.items[i];
+        map_each (private, &(*class)->privates) {
+            if ((*class)->befriends_strangers)
+                mark_used(&(Reading){.parser = parser}, private->value, ANY_NUMBER);
+            if (!(*class)->has_friends)
+                continue;
             MapEntry *entry = map_entry(parser->arena, &shown, private->key);
             if (!entry->value)
                 entry->value = NEW(parser->arena, PrivateUses);
@@ -80,46 +133,60 @@ static Map privates_shown_to_friends(Parser *parser)
     return shown;
 }
 
-static void use_word(Parser *parser, const ClientCode *code, const char *word, Map *uses)
+/* `token` is where the word stands, if it does. */
+static void use_own_word(Reading *reading, const char *word, const Token *token)
 {
-    for (const Class *class = code->class; class && take_search_step(parser); class = class->outer)
-        mark_used(parser, map_get(&class->privates, word), uses);
+    for (const Class *class = reading->code->class; class && take_search_step(reading->parser);
+         class = class->outer) {
+        PrivateUse *use = map_get(&class->privates, word);
+        if (use)
+            mark_used(reading, use, token ? count_arguments(reading->parser, token) : ANY_NUMBER);
+    }
 }
 
-static void settle_code(Parser *parser, const ClientCode *code, const Map *shown)
+static void record_uses(Reading *reading)
 {
-    Map uses = {0};
-    if (code->makes_its_class && code->class->own_name)
-        use_word(parser, code, code->class->own_name, &uses);
-    for (const Token *token = code->begin; token < code->end; token++) {
-        /* `Box::size`, `Box *` and `Box &` make no Box. */
-        bool is_own_name = code->class && token->name->text == code->class->own_name;
-        bool names_type = token[1].word == WORD_SCOPE ||
-                          (is_own_name && (token[1].word == '*' || token[1].word == '&'));
-        if (names_type)
-            continue;
-        use_word(parser, code, token->name->text, &uses);
-        PrivateUses *of_others = map_get(shown, token->name->text);
-        for (; of_others && of_others->count; of_others->count--)
-            mark_used(parser, *vec_last(of_others), &uses);
-    }
-    size_t place = code->name ? map_number(&parser->inline_names, code->name) : 0;
-    if (!place || !uses.entries.count)
+    Parser *parser = reading->parser;
+    const OutlinedSymbol *function = reading->code->function;
+    size_t place = function ? map_number(&parser->inline_names, function->name.plain) : 0;
+    if (!place || !reading->uses.entries.count)
         return;
     Strings *recorded = &parser->unit->inline_code.items[place - 1].uses;
     vec_each (name, recorded)
-        map_add(parser->arena, &uses, *name, NULL);
-    *recorded = map_sorted_keys(parser->arena, &uses);
+        map_add(parser->arena, &reading->uses, *name, NULL);
+    *recorded = map_sorted_keys(parser->arena, &reading->uses);
+}
+
+static void read_code(Parser *parser, const ClientCode *code, const Map *shown)
+{
+    Reading reading = {.parser = parser, .code = code};
+    if (code->makes_its_class && code->class->own_name)
+        use_own_word(&reading, code->class->own_name, NULL);
+    for (const Token *token = code->begin; token < code->end; token++) {
+        /* `Box::size`, `Box *` and `Box &` make no Box. */
+        bool is_own_name = code->class && token->name->text == code->class->own_name;
+        if (token[1].word == WORD_SCOPE ||
+            (is_own_name && (token[1].word == '*' || token[1].word == '&')))
+            continue;
+        use_own_word(&reading, token->name->text, token);
+        PrivateUses *of_others = map_get(shown, token->name->text);
+        for (; of_others && of_others->count; of_others->count--)
+            mark_used(&reading, *vec_last(of_others), ANY_NUMBER);
+    }
+    record_uses(&reading);
 }
 
 void settle_private_uses(Parser *parser)
 {
-    vec_each (class, &parser->secretive_classes)
-        for (size_t i = 0; (*class)->befriends_strangers && i < (*class)->privates.entries.count;
-             i++)
-            mark_used(parser, (*class)->privates.entries.items[i].value, &(Map){0});
     Map shown = privates_shown_to_friends(parser);
-    vec_each (code, &parser->client_code)
-        if (parser->secretive_classes.count)
-            settle_code(parser, code, &shown);
+    for (bool has_read = parser->secretive_classes.count > 0; has_read;) {
+        has_read = false;
+        vec_each (code, &parser->client_code) {
+            if (!take_search_step(parser) || code->is_read ||
+                (code->waits_for_use && !code->function->is_named_inline))
+                continue;
+            code->is_read = has_read = true;
+            read_code(parser, code, &shown);
+        }
+    }
 }

@@ -89,12 +89,8 @@ Class *begin_class(Parser *parser, TypeId id, const ClassHead *head)
         class->outline->is_final = class->is_final;
         class->outline->where = here(parser, head->tag);
     }
-    bool is_private = class->outline && class->outer && type_at(parser->types, id)->is_private &&
-                      !class->scope->is_template;
-    if (is_private && !class->outer->private_classes.count)
-        vec_push(parser->arena, &parser->nesting_classes, class->outer);
-    if (is_private)
-        vec_push(parser->arena, &class->outer->private_classes, class);
+    if (class->outline && type_at(parser->types, id)->is_private)
+        note_private_type(parser, class->outer, class, id);
     if (head->bases) {
         note_cxx_api(parser, head->bases);
         for (parser->at = head->bases; parser->at < open && !parser->pp->failed;) {

@@ -61,13 +61,14 @@ typedef struct Base {
     Member member;
 } Base;
 
-/* How a field holds what its declaration names. */
-typedef enum Reach { REACH_BY_ADDRESS, REACH_THROUGH_TEMPLATE, REACH_BY_VALUE } Reach;
+/* How a field holds a class that its declaration names. A scalar, and any other member, has none.
+ */
+typedef enum Reach { REACH_NONE, REACH_THROUGH_TEMPLATE, REACH_BY_VALUE } Reach;
 
 /* The tokens of one declaration in a class. */
 typedef struct MemberText {
     const Token *begin, *end;
-    Reach reach;     /* REACH_BY_ADDRESS too if it is no field */
+    Reach reach;
     bool is_private; /* and not virtual */
     bool is_shown;
 } MemberText;
@@ -91,6 +92,7 @@ typedef struct Class {
     uint64_t data_size;         /* where a derived class goes on, in bytes; 0 if that is unknown */
     VEC(MemberText) texts;
     VEC(struct Class *) private_classes;
+    TypeIds private_enums;
     bool has_inline_special; /* a constructor, a destructor or an assignment that clients compile */
     bool has_unique_field;   /* a `std::unique_ptr`, with which it has no implicit copy */
     bool befriends_strangers; /* code that no header of the library shows */
@@ -189,15 +191,18 @@ void note_unread(Parser *parser, const Token *begin, const Token *end);
 void finish_outline(Parser *parser);
 
 /* sealed.c */
-void seal_private_classes(Parser *parser);
+/* For a class or an enum that the current class defines in private. `class` is NULL for an enum. */
+void note_private_type(Parser *parser, Class *outer, Class *class, TypeId id);
+void seal_private_types(Parser *parser);
 
 /* access.c */
 void note_private(Parser *parser, Class *class, const Declarator *declarator,
                   OutlinedSymbol *symbol);
 void note_private_constant(Parser *parser, Class *class, const char *word, Constant constant);
-/* Code that clients compile. `name` is that of its InlineCode, or NULL. */
-void note_client_code(Parser *parser, const char *name, const Token *begin, const Token *end,
-                      bool makes_its_class);
+/* Not so a constructor, a destructor or an operator. */
+bool is_called_by_name(const Class *class, const Declarator *declarator);
+/* Code that clients compile, which ends at the cursor. */
+void note_client_code(Parser *parser, ClientCode code);
 void settle_private_uses(Parser *parser);
 
 #endif

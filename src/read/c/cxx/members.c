@@ -101,7 +101,7 @@ static void declare_field(RecordBody *body, const Declarator *declarator, const 
     const Token *value = parser->at;
     parser->at = token_after_expression(parser, value, ",;");
     note_cxx(parser, value);
-    note_client_code(parser, NULL, value, parser->at, false);
+    note_client_code(parser, (ClientCode){.begin = value});
     make_less_plain(body->class, NOT_PLAIN);
 }
 
@@ -235,8 +235,7 @@ static Reach reach_of(RecordBody *body, const Field *field)
     const TypeGraph *graph = body->parser->types;
     const Type *type = type_at(graph, type_element(graph, field->member.type));
     if (type->kind != TYPE_UNKNOWN)
-        return type->kind == TYPE_POINTER || type->kind == TYPE_REFERENCE ? REACH_BY_ADDRESS
-                                                                          : REACH_BY_VALUE;
+        return type_is_record(type) ? REACH_BY_VALUE : REACH_NONE;
     /* These keep their elements on the heap. */
     const char *name =
         without_template_arguments(body->parser->arena, type->name ? type->name : "");

@@ -1,4 +1,4 @@
-/* Finds the private classes that no client can see into, although a header defines them.
+/* Finds the private classes and enums that no client can see into, although a header defines them.
  *
  *     class List { struct Node { Node *next; }; Node *head; public: int size(); };
  *
@@ -6,6 +6,20 @@
  * private member whose name is among them adds its own words. A private class whose name never
  * comes up is as good as only declared. Here that is Node, until inline code mentions `head`. */
 #include "cxx.h"
+
+#include "abicheck/model/cxx_spelling.h"
+
+void note_private_type(Parser *parser, Class *outer, Class *class, TypeId id)
+{
+    if (!outer || !outer->outline || parser->scope->is_template)
+        return;
+    if (!outer->private_classes.count && !outer->private_enums.count)
+        vec_push(parser->arena, &parser->nesting_classes, outer);
+    if (class)
+        vec_push(parser->arena, &outer->private_classes, class);
+    else
+        vec_push(parser->arena, &outer->private_enums, id);
+}
 
 static void add_words(Parser *parser, Map *words, const Token *begin, const Token *end)
 {
@@ -75,9 +89,24 @@ static void seal(Parser *parser, const Class *class)
     *class->outline = (OutlinedClass){.is_sealed = true};
     vec_each (nested, &class->private_classes)
         seal(parser, *nested);
+    vec_each (nested, &class->private_enums)
+        type_at(parser->types, *nested)->is_private = true;
 }
 
-void seal_private_classes(Parser *parser)
+static bool has_own_word(const Map *words, const char *name)
+{
+    return name && map_has(words, unscoped_name(name));
+}
+
+static bool is_named(const Type *enumeration, const Map *words)
+{
+    for (uint32_t i = 0; i < enumeration->member_count; i++)
+        if (has_own_word(words, enumeration->members[i].name))
+            return true;
+    return has_own_word(words, enumeration->name);
+}
+
+void seal_private_types(Parser *parser)
 {
     vec_each (entry, &parser->nesting_classes) {
         Class *class = *entry;
@@ -87,5 +116,8 @@ void seal_private_classes(Parser *parser)
         vec_each (nested, &class->private_classes)
             if (!map_has(&words, (*nested)->own_name))
                 seal(parser, *nested);
+        vec_each (id, &class->private_enums)
+            type_at(parser->types, *id)->is_private |=
+                !is_named(type_at(parser->types, *id), &words);
     }
 }

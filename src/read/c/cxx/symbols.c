@@ -190,18 +190,20 @@ static bool clients_have_body(const Parser *parser, const Specifiers *specifiers
 static void note_code(Parser *parser, const Specifiers *specifiers, const Declarator *declarator,
                       const Token *begin, const OutlinedSymbol *symbol)
 {
-    const char *name = NULL;
     bool is_function = symbol->kind == SYMBOL_FUNCTION;
     if (is_function && parser->at[-1].word == '}' &&
         note_inline_definition(parser, symbol->name.plain, declarator, begin)) {
-        name = symbol->name.plain;
         /* Until `finish_outline` meets an overload that is not. */
-        size_t place = map_number(&parser->inline_names, name);
+        size_t place = map_number(&parser->inline_names, symbol->name.plain);
         parser->unit->inline_code.items[place - 1].is_private = true;
     }
-    bool makes_its_class =
-        !specifiers->is_friend && returns_own_class(parser, current_class(parser), declarator);
-    note_client_code(parser, name, begin, parser->at, makes_its_class);
+    const Class *class = specifiers->is_friend ? NULL : current_class(parser);
+    note_client_code(parser,
+                     (ClientCode){.function = symbol,
+                                  .begin = begin,
+                                  .makes_its_class = returns_own_class(parser, class, declarator),
+                                  .waits_for_use = is_function && class && symbol->is_private &&
+                                                   is_called_by_name(class, declarator)});
 }
 
 void outline_symbol(Parser *parser, const Specifiers *specifiers, const Declarator *declarator,
@@ -239,7 +241,7 @@ void outline_symbol(Parser *parser, const Specifiers *specifiers, const Declarat
         symbol->is_template |= is_specialization;
         symbol->is_optional = symbol->is_pure || ending == ENDING_BODY;
         symbol->is_private = symbol->offer == OFFER_PRIVATE;
-        if (symbol->is_private && !has_body)
+        if (symbol->is_private && ending != ENDING_DELETED)
             note_private(parser, class, declarator, symbol);
     }
     if (has_body)
@@ -272,7 +274,7 @@ void finish_outline(Parser *parser)
 {
     Unit *unit = parser->unit;
     settle_private_uses(parser);
-    seal_private_classes(parser);
+    seal_private_types(parser);
     vec_each (entry, &unit->outline.symbols) {
         OutlinedSymbol *symbol = *entry;
         if (symbol->owner && symbol->owner->is_sealed) {
