@@ -84,9 +84,10 @@ install(DIRECTORY "${SOURCES}/xz-utils/src/liblzma/api/lzma" DESTINATION include
 library(bz2 bzip2 FILES blocksort.c bzlib.c compress.c crctable.c decompress.c huffman.c randtable.c
     HEADERS bzlib.h)
 
+configure_file(libarchive_on_windows.h archive/config.h COPYONLY)
 library(archive libarchive/libarchive FILES *.c
-    EXCEPT "(_(disk|extract|match|getdate|blake2|posix)|_write_[a-z]|_(all|by_code|7zip|cab|iso9660|lha|mtree|rar5?|warc|xar)\\.)[^/]*$"
-    HEADERS archive.h archive_entry.h EMPTY config.h
+    EXCEPT "_(disk|extract|posix|write_|blake2|7zip|cab|iso9660|lha|mtree|rar|warc|xar)[^/]*$"
+    HEADERS archive.h archive_entry.h
     HAVE CONFIG_H BZLIB_H LIBBZ2 LZMA_H LIBLZMA ZLIB_H ZSTD_H LIBZSTD CTYPE_H DIRECT_H ERRNO_H FCNTL_H
         INTTYPES_H IO_H LIMITS_H LOCALE_H SIGNAL_H STDARG_H STDINT_H STDLIB_H STRING_H SYS_STAT_H
         SYS_TYPES_H SYS_UTIME_H TIME_H UNISTD_H WCHAR_H WINCRYPT_H WINDOWS_H DECL_INT32_MAX
@@ -94,8 +95,7 @@ library(archive libarchive/libarchive FILES *.c
         DECL_SSIZE_MAX DECL_UINT32_MAX DECL_UINT64_MAX DECL_UINTMAX_MAX EILSEQ INTMAX_T MBRTOWC
         MEMMOVE SETLOCALE STRCHR STRDUP STRERROR UINTMAX_T WCRTOMB WCSCMP WCSCPY WCSLEN WMEMCMP WMEMCPY
         WMEMMOVE
-    DEFINES __LIBARCHIVE_CONFIG_H_INCLUDED LIBARCHIVE_STATIC LZMA_API_STATIC SIZEOF_WCHAR_T=2
-        uid_t=short gid_t=short id_t=short)
+    DEFINES LIBARCHIVE_STATIC LZMA_API_STATIC SIZEOF_WCHAR_T=2 uid_t=short gid_t=short id_t=short)
 target_include_directories(archive PRIVATE
     "${SOURCES}/bzip2" "${SOURCES}/libzstd/lib" "${SOURCES}/xz-utils/src/liblzma/api")
 
