@@ -42,6 +42,9 @@ bool path_is_link(const char *path);
 /* Whether both exist and are one file, by whatever names and links. */
 bool path_is_same_file(const char *first, const char *second);
 
+/* The same text for each hard link to one file. Of a file with one name, that is `path`. */
+const char *path_identity(Arena *arena, const char *path);
+
 /* The names in a folder, sorted. On failure there are none. */
 bool list_folder(Arena *arena, const char *folder, Strings *names, Error *error);
 

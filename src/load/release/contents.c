@@ -8,7 +8,7 @@ typedef struct Sorting {
     Release *release;
     const Package *package;
     const char *real_root;
-    Map opened;                     /* a real path to its first Binary */
+    Map opened;                     /* a file's identity to its first Binary */
     Map by_soname;                  /* those with a SONAME, by the keys of `is_copy` */
     VEC(FoundHeader) loose_headers; /* outside every include folder */
 } Sorting;
@@ -116,7 +116,9 @@ static void add_binary(Sorting *sorting, const char *path, const char *place)
     const char *file = real_file(sorting, place);
     if (!path_is_file(file) || (!has_library_name(place) && !looks_like_binary(file)))
         return;
-    Binary *opened = map_get(&sorting->opened, file);
+    /* On Windows, a package's symbolic links are unpacked as hard ones. */
+    const char *identity = path_identity(arena, file);
+    Binary *opened = map_get(&sorting->opened, identity);
     if (!opened) {
         Error error = {0};
         /* Else the path is that of a link which leads to this machine's own file. */
@@ -124,7 +126,7 @@ static void add_binary(Sorting *sorting, const char *path, const char *place)
         opened = NEW(arena, Binary);
         *opened = (Binary){.path = own, .file = file, .library = library_open(arena, own, &error)};
         opened->fault = opened->library ? NULL : arena_string(arena, error.message);
-        map_put(arena, &sorting->opened, file, opened);
+        map_put(arena, &sorting->opened, identity, opened);
     }
     Binary binary = *opened;
     const char *top = sorting->package->top;

@@ -85,6 +85,14 @@ bool path_is_same_file(const char *first, const char *second)
            one.st_ino == other.st_ino;
 }
 
+const char *path_identity(Arena *arena, const char *path)
+{
+    struct stat facts;
+    if (stat(path, &facts) != 0 || facts.st_nlink < 2)
+        return path;
+    return arena_printf(arena, "%ju:%ju", (uintmax_t)facts.st_dev, (uintmax_t)facts.st_ino);
+}
+
 /* Returns 0, or the `errno` that ended the listing early. */
 static int read_names(Arena *arena, DIR *listing, Strings *names)
 {

@@ -116,6 +116,15 @@ bool path_is_same_file(const char *first, const char *second)
            one.nFileIndexHigh == other.nFileIndexHigh && one.nFileIndexLow == other.nFileIndexLow;
 }
 
+const char *path_identity(Arena *arena, const char *path)
+{
+    BY_HANDLE_FILE_INFORMATION facts;
+    if (!facts_of(path, &facts) || facts.nNumberOfLinks < 2)
+        return path;
+    return arena_printf(arena, "%lu:%lu:%lu", facts.dwVolumeSerialNumber, facts.nFileIndexHigh,
+                        facts.nFileIndexLow);
+}
+
 /* Returns the code that ended the listing. */
 static DWORD read_names(Arena *arena, const char *folder, Strings *names)
 {

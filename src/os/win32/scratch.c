@@ -5,6 +5,8 @@
 #include "abicheck/os/path.h"
 #include "abicheck/os/replace.h"
 
+#include <winioctl.h>
+
 enum { MOST_SWEEPS = 20, PAUSE_MS = 50 };
 
 static const char *folder;
@@ -106,8 +108,12 @@ bool scratch_file_open(ScratchFile *file, const char *path, Error *error)
                                 NULL, CREATE_ALWAYS, FILE_ATTRIBUTE_TEMPORARY, NULL);
     DWORD failure = GetLastError();
     arena_release(&arena);
+    if (handle == INVALID_HANDLE_VALUE)
+        return FAIL(error, "%s", cause_of(failure));
+    /* Where the disk allows it, what is skipped then takes no room. */
+    DeviceIoControl(handle, FSCTL_SET_SPARSE, NULL, 0, NULL, 0, &(DWORD){0}, NULL);
     file->handle = (intptr_t)handle;
-    return handle != INVALID_HANDLE_VALUE || FAIL(error, "%s", cause_of(failure));
+    return true;
 }
 
 bool scratch_file_write(const ScratchFile *file, uint64_t offset, Bytes bytes, Error *error)
