@@ -104,7 +104,7 @@ static Judgement judge_change(void *context, const Pair *pair, const Difference 
 }
 
 static void add_identity_change(AbiRules *rules, const char *what, const char *before,
-                                const char *after)
+                                const char *after, const char *remedy)
 {
     add_judged(rules, (Ruling){.outcome = OUTCOME_BREAK},
                (Finding){.rule = RULE(ABI_SONAME),
@@ -113,7 +113,8 @@ static void add_identity_change(AbiRules *rules, const char *what, const char *b
                          .message = arena_printf(rules->arena, "the %s changed", what),
                          .change = CHANGE_VALUE,
                          .expected = before,
-                         .actual = after[0] ? after : "none"});
+                         .actual = after[0] ? after : "none",
+                         .remedy = remedy});
 }
 
 /* A version 1 snapshot of a DLL has only the size of a pointer. */
@@ -131,12 +132,13 @@ static void compare_identity(AbiRules *rules)
     const Abi *new = rules->new;
     if (old->types->target != new->types->target && !may_share_processor(old, new) &&
         !may_share_processor(new, old))
-        add_identity_change(rules, "processor", old->types->target->name, new->types->target->name);
+        add_identity_change(rules, "processor", old->types->target->name, new->types->target->name,
+                            "Compare two builds for one processor and system.");
     if (!old->has_library || !new->has_library ||
         (ends_with(old->soname, ".dll") ? strcasecmp : strcmp)(old->soname, new->soname) == 0)
         return;
     if (old->soname[0])
-        add_identity_change(rules, "SONAME", old->soname, new->soname);
+        add_identity_change(rules, "SONAME", old->soname, new->soname, NULL);
     else
         add_change(rules, OUTCOME_COMPATIBLE, NULL, new->soname, false,
                    (Location){.file = new->file}, "the library gains the SONAME %s", new->soname);

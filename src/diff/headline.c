@@ -126,6 +126,11 @@ static const char *clause_of(Wording *wording, const Difference *difference, Fin
                            arena_printf(arena, "%u", wording->before->member_count),
                            arena_printf(arena, "%u", wording->after->member_count));
     }
+    /* Its old value and its new name are no pair. */
+    if (difference->kind == ENUMERATOR_RENAMED) {
+        detail->is_in_headline = true;
+        return arena_printf(arena, "%s: %s", phrase, difference->after);
+    }
     clause = with_values(arena, finding->rule, phrase, difference->before, difference->after);
     if (!difference->before != !difference->after)
         clause = arena_printf(arena, "%s: %s", phrase,

@@ -224,9 +224,10 @@ const Rule rule_catalog[RULE_COUNT] = {
         {"abi-symbol-changed", "Symbols keep their kind, size and writability",
          "Old clients were linked with relocations, and copies of data, made for the old one.",
          "Keep the old symbol as it was, and add a new one."},
-    [RULE_ABI_TYPE] = {"abi-type", "Signatures and typedefs keep their representation",
-                       "Old clients pass and read the old bits in the old registers.",
-                       "Keep the old function, and add one with a new name or symbol version."},
+    [RULE_ABI_TYPE] =
+        {"abi-type", "Signatures and typedefs keep their representation",
+         "Old clients pass and read the old bits in the old registers.",
+         "Keep the old declaration, and give the new one a new name or symbol version."},
     [RULE_ABI_LAYOUT] = {"abi-layout", "Structs, unions and enums keep their layout",
                          "Old clients have the sizes, offsets and alignments compiled in.",
                          "Use reserved room, or add a new type with new functions."},

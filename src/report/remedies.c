@@ -12,6 +12,8 @@ typedef struct ChangeRemedy {
 
 static const char keep_source_type[] =
     "Keep the old type in the declaration, so that clients compile without a cast.";
+static const char keep_source[] =
+    "Restore what old sources rely on, or tell clients what to change.";
 
 /* Where the rule's own remedy would not fit. */
 static const ChangeRemedy change_remedies[] = {
@@ -27,15 +29,14 @@ static const ChangeRemedy change_remedies[] = {
     {RULE_ABI_LAYOUT, CHANGE_SIZE, "Keep the old size, or add a new type with new functions."},
     {RULE_ABI_LAYOUT, CHANGE_ALIGNMENT,
      "Keep the old alignment, or add a new type with new functions."},
-    {RULE_ABI_TYPE, CHANGE_TYPE,
-     "Keep the old declaration, and give the new one a new name or symbol version."},
+    {RULE_ABI_TYPE, CHANGE_MOVED, "Restore the order of the parameters."},
     {RULE_ABI_CONSTANT, CHANGE_REMOVED, "Keep the name and its value, if only as deprecated."},
     {RULE_ABI_SOURCE, CHANGE_REMOVED, "Keep the declaration, if only as deprecated."},
     {RULE_ABI_SOURCE, CHANGE_TYPE, keep_source_type},
     {RULE_ABI_SOURCE, CHANGE_SIGNATURE, keep_source_type},
     {RULE_ABI_SOURCE, CHANGE_SIZE, keep_source_type},
-    {RULE_ABI_SOURCE, CHANGE_OTHER, "Keep the old declaration beside the new one."},
-    {RULE_ABI_SOURCE, CHANGE_UNSPECIFIED, "Keep the old declaration, if only as deprecated."},
+    {RULE_ABI_SOURCE, CHANGE_OTHER, keep_source},
+    {RULE_ABI_SOURCE, CHANGE_UNSPECIFIED, keep_source},
 };
 
 const char *finding_remedy(const Finding *finding)

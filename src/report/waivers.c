@@ -1,5 +1,7 @@
 #include "abicheck/report/waivers.h"
 
+#include "pattern_index.h"
+
 #include "abicheck/base/text.h"
 #include "abicheck/os/system.h"
 
@@ -9,8 +11,8 @@ struct Waivers {
     const Manifest *manifest;
     const char *today;
     bool *is_used;
-    Map by_stem;          /* what a name has before its first wildcard, to a WaiverList */
-    Indexes stem_lengths; /* of the names with a wildcard, each once */
+    PatternIndex names;
+    Indexes candidates; /* kept for its room */
     Arena *arena;
 };
 
@@ -52,28 +54,17 @@ static bool is_precise(const Waiver *waiver)
     return waiver->member || waiver->change || waiver->from || waiver->to;
 }
 
-static void add_matching(const Waivers *waivers, const Rule *rule, const char *name,
-                         size_t stem_length, WaiverList *found)
+static void find_waivers(Waivers *waivers, const Rule *rule, const char *name, WaiverList *found)
 {
-    const MapEntry *entry = map_find(&waivers->by_stem, name, stem_length);
-    const WaiverList *list = entry ? entry->value : &(WaiverList){0};
-    vec_each (waiver, list)
-        if ((same_string((*waiver)->name, name) || matches_pattern((*waiver)->name, name)) &&
-            matches_pattern((*waiver)->rule, rule->id) && !has_expired(waivers, *waiver))
-            vec_push(waivers->arena, found, *waiver);
-}
-
-/* Thousands of waivers meet thousands of findings, so only those whose stem fits are tried. */
-static void find_waivers(const Waivers *waivers, const Rule *rule, const char *name,
-                         WaiverList *found)
-{
-    if (!name)
-        return;
-    size_t length = strlen(name);
-    add_matching(waivers, rule, name, length, found);
-    vec_each (stem_length, &waivers->stem_lengths)
-        if (*stem_length < length)
-            add_matching(waivers, rule, name, *stem_length, found);
+    waivers->candidates.count = 0;
+    if (name)
+        find_candidates(waivers->arena, &waivers->names, name, &waivers->candidates);
+    vec_each (position, &waivers->candidates) {
+        const Waiver *waiver = &waivers->manifest->waivers.items[*position];
+        if ((same_string(waiver->name, name) || matches_pattern(waiver->name, name)) &&
+            matches_pattern(waiver->rule, rule->id) && !has_expired(waivers, waiver))
+            vec_push(waivers->arena, found, waiver);
+    }
 }
 
 /* Of several waivers that apply, the last in the manifest gives the reason. */
@@ -129,7 +120,7 @@ static bool accepts(const Waiver *waiver, const Detail *part)
 }
 
 /* `of_finding` are the waivers that name the finding; a part may also go by a name of its own. */
-static const Waiver *waiver_of_part(const Waivers *waivers, const Finding *finding,
+static const Waiver *waiver_of_part(Waivers *waivers, const Finding *finding,
                                     const WaiverList *of_finding, const Detail *part)
 {
     WaiverList of_part = {0};
@@ -146,14 +137,30 @@ static const Waiver *waiver_of_part(const Waivers *waivers, const Finding *findi
     return chosen;
 }
 
+/* "the macro SPARE" of "the macro SPARE is removed"; NULL unless the message names its subject
+ * after a word or a few. */
+static const char *name_as_printed(Arena *arena, const Finding *finding)
+{
+    enum { MOST_WORDS_BEFORE = 3 };
+    size_t length = strlen(finding->subject);
+    const char *at = finding->message;
+    for (int words = 0; words < MOST_WORDS_BEFORE && (at = strchr(at, ' ')); words++)
+        if (starts_with(++at, finding->subject) && at[length] == ' ')
+            return arena_substring(arena, finding->message,
+                                   (size_t)(at - finding->message) + length);
+    return NULL;
+}
+
 /* A finding goes by its subject, its title, or the one symbol that it touches. It is waived when
  * each of its parts is, but for those that only follow from the others. */
-static const Waiver *waiver_of(const Waivers *waivers, Finding *finding)
+static const Waiver *waiver_of(Waivers *waivers, Finding *finding)
 {
     WaiverList named = {0};
-    if (!finding->is_summary) {
+    const char *printed = finding->title ? NULL : name_as_printed(waivers->arena, finding);
+    /* Any other summary has only its first item for a subject. */
+    if (!finding->is_summary || printed) {
         find_waivers(waivers, finding->rule, finding->subject, &named);
-        find_waivers(waivers, finding->rule, finding->title, &named);
+        find_waivers(waivers, finding->rule, printed ? printed : finding->title, &named);
     }
     if (finding->touched_symbols == 1)
         find_waivers(waivers, finding->rule, finding->symbol, &named);
@@ -174,21 +181,6 @@ static const Waiver *waiver_of(const Waivers *waivers, Finding *finding)
     return covers_all || covers_causes ? chosen : NULL;
 }
 
-static void index_waiver(Arena *arena, Waivers *waivers, const Waiver *waiver)
-{
-    size_t length = strcspn(waiver->name, "*?[\\");
-    MapEntry *entry =
-        map_entry(arena, &waivers->by_stem, arena_substring(arena, waiver->name, length));
-    if (!entry->value)
-        entry->value = NEW(arena, WaiverList);
-    vec_push(arena, (WaiverList *)entry->value, waiver);
-    bool is_new_length = waiver->name[length] != '\0';
-    for (size_t i = 0; is_new_length && i < waivers->stem_lengths.count; i++)
-        is_new_length = waivers->stem_lengths.items[i] != length;
-    if (is_new_length)
-        vec_push(arena, &waivers->stem_lengths, (uint32_t)length);
-}
-
 Waivers *waivers_of(Arena *arena, const Manifest *manifest, Error *error)
 {
     if (!validate_rule_names(arena, manifest, error))
@@ -199,8 +191,10 @@ Waivers *waivers_of(Arena *arena, const Manifest *manifest, Error *error)
     waivers->is_used = NEW_ARRAY(arena, bool, manifest->waivers.count);
     if (manifest->waivers.count)
         waivers->today = date_today(arena);
+    Strings names = {0};
     vec_each (waiver, &manifest->waivers)
-        index_waiver(arena, waivers, waiver);
+        vec_push(arena, &names, waiver->name);
+    waivers->names = pattern_index_of(arena, &names);
     return waivers;
 }
 

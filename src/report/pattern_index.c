@@ -1,0 +1,81 @@
+/* A name that matches a pattern holds each of the pattern's literal parts. So a pattern is filed
+ * under one of them, the one that the fewest others have, and a name looks up its own substrings.
+ * `box_*_12` is filed under "_12" if many patterns start with "box_". */
+#include "pattern_index.h"
+
+#include "abicheck/base/text.h"
+
+/* The first is what the pattern starts with, and may be empty. None comes from after a `[` or a
+ * backslash, where a character may not stand for itself. */
+static Strings literal_parts(Arena *arena, const char *pattern)
+{
+    Strings parts = {0};
+    for (const char *at = pattern;; at++) {
+        size_t length = strcspn(at, "*?[\\");
+        if (length || at == pattern)
+            vec_push(arena, &parts, arena_substring(arena, at, length));
+        at += length;
+        if (*at != '*' && *at != '?')
+            return parts;
+    }
+}
+
+static void file_under(Arena *arena, Map *map, const char *key, size_t position)
+{
+    MapEntry *entry = map_entry(arena, map, key);
+    if (!entry->value)
+        entry->value = NEW(arena, Indexes);
+    vec_push(arena, (Indexes *)entry->value, (uint32_t)position);
+}
+
+static void add_key(Arena *arena, Keys *keys, const char *key, size_t position)
+{
+    file_under(arena, &keys->patterns, key, position);
+    vec_each (length, &keys->lengths)
+        if (*length == strlen(key))
+            return;
+    vec_push(arena, &keys->lengths, (uint32_t)strlen(key));
+}
+
+PatternIndex pattern_index_of(Arena *arena, const Strings *patterns)
+{
+    PatternIndex index = {0};
+    Strings *parts = NEW_ARRAY(arena, Strings, patterns->count);
+    Map uses = {0};
+    for (size_t i = 0; i < patterns->count; i++) {
+        parts[i] = literal_parts(arena, patterns->items[i]);
+        vec_each (part, &parts[i])
+            map_put_number(arena, &uses, *part, map_number(&uses, *part) + 1);
+    }
+    for (size_t i = 0; i < patterns->count; i++) {
+        const char **rarest = parts[i].items;
+        vec_each (part, &parts[i])
+            if (map_number(&uses, *part) < map_number(&uses, *rarest))
+                rarest = part;
+        if (same_string(*rarest, patterns->items[i]))
+            file_under(arena, &index.names, *rarest, i);
+        else
+            add_key(arena, rarest == parts[i].items ? &index.starts : &index.insides, *rarest, i);
+    }
+    return index;
+}
+
+static void look_up(Arena *arena, const Map *map, const char *key, size_t length, Indexes *found)
+{
+    const MapEntry *entry = map_find(map, key, length);
+    if (entry)
+        vec_each (position, (const Indexes *)entry->value)
+            vec_push(arena, found, *position);
+}
+
+void find_candidates(Arena *arena, const PatternIndex *index, const char *name, Indexes *found)
+{
+    size_t size = strlen(name);
+    look_up(arena, &index->names, name, size, found);
+    vec_each (length, &index->starts.lengths)
+        if (*length <= size)
+            look_up(arena, &index->starts.patterns, name, *length, found);
+    vec_each (length, &index->insides.lengths)
+        for (size_t at = 0; at + *length <= size; at++)
+            look_up(arena, &index->insides.patterns, name + at, *length, found);
+}
