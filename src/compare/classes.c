@@ -251,6 +251,9 @@ static void compare_match(Classes *classes, const Virtual *old, const Virtual *p
     else if (new->is_own &&new->member->is_pure && !old->member->is_pure &&
              classes->comparison->knows_purity)
         differ(classes, VIRTUAL_BECAME_PURE, old, new);
+    if (new->is_own &&new->member->is_final && !old->member->is_final &&
+        !classes->before->is_final && classes->comparison->knows_purity)
+        differ(classes, BECAME_FINAL, old, new);
     compare_types(classes->comparison, classes->pair, site_of(old, new), old->member->type,
                   new->member->type);
 }
@@ -328,6 +331,8 @@ void compare_classes(Comparison *comparison, Pair *pair)
                        .pair = pair,
                        .before = type_at(comparison->before, pair->before),
                        .after = type_at(comparison->after, pair->after)};
+    if (classes.after->is_final && !classes.before->is_final && comparison->knows_purity)
+        add_difference(comparison, pair, (Site){0}, BECAME_FINAL, NULL, NULL);
     compare_bases(&classes);
     const Type *old_primary = primary_base(comparison->before, classes.before);
     const Type *new_primary = primary_base(comparison->after, classes.after);

@@ -1,6 +1,7 @@
 /* Compares two types down to the next pair that is compared on its own. */
 #include "pairs.h"
 
+#include "abicheck/base/limits.h"
 #include "abicheck/model/cxx_spelling.h"
 
 enum { MOST_TYPEDEFS_MATCHED = 16 };
@@ -133,6 +134,25 @@ static bool is_handle_respelled(const Comparison *comparison, TypeId before, Typ
            (type_is_opaque(other) || other->is_hidden);
 }
 
+/* The base at the start of `derived` that has this name, or NO_TYPE. */
+static TypeId leading_base(const TypeGraph *graph, const Type *derived, const char *name)
+{
+    for (int depth = 0; name && derived && depth < LIMIT_NESTING; depth++) {
+        const Type *next = NULL;
+        for (uint32_t i = 0; !derived->layout_undetermined && i < derived->member_count; i++) {
+            const Member *member = &derived->members[i];
+            const Type *base = type_resolved(graph, member->type);
+            if (member->kind != MEMBER_BASE || member->bit_offset)
+                continue;
+            if (same_string(base->name, name))
+                return member->type;
+            next = !next || base->size > next->size ? base : next;
+        }
+        derived = next;
+    }
+    return NO_TYPE;
+}
+
 static void compare_pointees(Descent descent, TypeId before, TypeId after)
 {
     TypeKind first = type_resolved(descent.comparison->before, before)->kind;
@@ -150,7 +170,15 @@ static void compare_pointees(Descent descent, TypeId before, TypeId after)
         return;
     }
     compare_qualifiers(&descent, before, after);
-    descend(descent, before, after);
+    /* A caller may be given more than it was promised. */
+    TypeId base = descent.site.kind == SITE_RESULT && first == TYPE_STRUCT && second == TYPE_STRUCT
+                      ? leading_base(descent.comparison->after,
+                                     type_resolved(descent.comparison->after, after),
+                                     type_resolved(descent.comparison->before, before)->name)
+                      : NO_TYPE;
+    if (base)
+        differ(&descent, DIFFERENT_POINTEE);
+    descend(descent, before, base ? base : after);
 }
 
 static bool is_integral(const Type *type)

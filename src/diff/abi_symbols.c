@@ -66,6 +66,8 @@ static bool is_old_leak(const AbiRules *rules, const Entry *entry)
 /* While both have a copy of inline code, the loader lets one of them serve both. */
 bool is_compared(Arena *arena, const Abi *abi, const Entry *entry)
 {
+    if (entry->offer == OFFER_PRIVATE)
+        return !abi->has_headers;
     return entry->offer == OFFER_COPY ? entry->gap != GAP_NOT_ASKED : !is_leak(arena, abi, entry);
 }
 

@@ -89,12 +89,17 @@ static bool has_base_passed_in(const AbiRules *rules, const Type *record, unsign
     return false;
 }
 
-bool extends_handed_out_class(AbiRules *rules, const Change *change)
+bool is_only_handed_out(AbiRules *rules, const Change *change)
 {
     TypeId id = change->pair->before;
-    return use_of(&rules->uses, id)->uses & USE_HANDED_OUT && is_appended(rules, change) &&
+    return use_of(&rules->uses, id)->uses & USE_HANDED_OUT &&
            is_only_the_librarys(rules, id, true, &(unsigned){0}) &&
            !has_base_passed_in(rules, old_class(rules, change), &(unsigned){0});
+}
+
+bool extends_handed_out_class(AbiRules *rules, const Change *change)
+{
+    return is_appended(rules, change) && is_only_handed_out(rules, change);
 }
 
 /* 0 if none is exported. */
@@ -147,6 +152,14 @@ bool takes_tail_padding(AbiRules *rules, const Change *change)
     }
     const Member *added = change->difference->new_member;
     return added->bit_offset + (added->bit_width ? added->bit_width : 8) > (end + 7) / 8 * 8;
+}
+
+bool has_no_overriders(AbiRules *rules, const Change *change)
+{
+    const Type *record = old_class(rules, change);
+    bool is_dynamic = has_member_of_kind(record, MEMBER_VIRTUAL_FUNCTION) ||
+                      slot_count(rules->old->types, record);
+    return !is_dynamic || is_closed(record);
 }
 
 bool concerns_private_member(AbiRules *rules, const Change *change)

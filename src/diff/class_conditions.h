@@ -4,6 +4,9 @@
 
 #include "judge.h"
 
+/* No export takes one, and it has no constructor for clients. */
+bool is_only_handed_out(struct AbiRules *rules, const Change *change);
+
 /* A new virtual function follows all the old ones, and... */
 bool extends_closed_class(struct AbiRules *rules, const Change *change);
 bool extends_handed_out_class(struct AbiRules *rules, const Change *change);
@@ -14,6 +17,9 @@ bool lacks_vtable_size(struct AbiRules *rules, const Change *change);
 
 /* A new member lies where the members of a client's derived class may start. */
 bool takes_tail_padding(struct AbiRules *rules, const Change *change);
+
+/* Nothing of a client can have overridden a function of it. */
+bool has_no_overriders(struct AbiRules *rules, const Change *change);
 
 bool concerns_private_member(struct AbiRules *rules, const Change *change);
 

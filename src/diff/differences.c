@@ -44,6 +44,7 @@ static const char *const phrases[DIFFERENCE_KIND_COUNT] = {
     [VIRTUAL_ADDED] = "is added to the vtable",
     [OVERRIDE_ADDED] = "is a new or overriding virtual function",
     [VIRTUAL_BECAME_PURE] = "is now pure virtual",
+    [BECAME_FINAL] = "is now final",
     [DIFFERENT_RECEIVER] = "is static on one side only",
     [ENUMERATOR_MOVED] = "has another value",
     [ENUMERATOR_REMOVED] = "is missing",

@@ -11,7 +11,7 @@ enum { TABLE_PREFIX = sizeof "_ZTV" - 1 };
 typedef struct Evidence {
     Arena scratch;
     Map strong;        /* exports that are not weak */
-    Map private_names; /* exports of what a source file defines */
+    Map hidden;        /* exports that debug info shows to be nobody's, to their Offer */
     Map keyed_classes; /* mangled */
     bool owns_standard;
 } Evidence;
@@ -44,8 +44,8 @@ static Offer offer_of(Evidence *evidence, const Entry *entry)
     const char *name = entry->symbol.name;
     if (!starts_with(name, "_Z") || (is_standard_symbol(name) && !evidence->owns_standard))
         return OFFER_UNKNOWN;
-    if (map_has(&evidence->private_names, name))
-        return OFFER_NONE;
+    if (map_has(&evidence->hidden, name))
+        return (Offer)map_number(&evidence->hidden, name);
     if (is_class_table(name))
         return map_has(&evidence->keyed_classes, name + TABLE_PREFIX) ? OFFER_PUBLIC : OFFER_COPY;
     if (!entry->symbol.is_weak)
@@ -63,8 +63,10 @@ static void infer_offers(Abi *abi, const Library *library, const Compiled *compi
         const Symbol *symbol = &library->exports.items[i];
         if (!symbol->is_weak)
             map_add(&evidence.scratch, &evidence.strong, symbol->name, NULL);
-        if (compiled->symbols[i].is_private)
-            map_add(&evidence.scratch, &evidence.private_names, symbol->name, NULL);
+        const CompiledSymbol *built = &compiled->symbols[i];
+        if (built->is_private || built->is_uncalled)
+            map_put_number(&evidence.scratch, &evidence.hidden, symbol->name,
+                           built->is_private ? OFFER_NONE : OFFER_PRIVATE);
     }
     vec_each (entry, &abi->entries)
         if (entry->slots.count)

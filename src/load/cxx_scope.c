@@ -12,6 +12,15 @@ static bool is_own_cxx(const Loaded *loaded, const Symbol *symbol)
            (is_standard_library(loaded->library->soname) || !is_standard_symbol(symbol->name));
 }
 
+/* The typeinfo of a class with one base points to this table, even if it is hidden itself. */
+static bool implements_an_interface(const Loaded *loaded)
+{
+    vec_each (import, &loaded->library->linkage.imports)
+        if (same_string(import->name, "_ZTVN10__cxxabiv120__si_class_type_infoE"))
+            return !loaded->manifest->names.public.count;
+    return false;
+}
+
 /* Weak symbols beside C functions are what the compiler left of inline code. */
 static CxxScope scope_by_exports(const Loaded *loaded)
 {
@@ -29,7 +38,7 @@ static CxxScope scope_by_exports(const Loaded *loaded)
     }
     if (has_weak && !has_c)
         return CXX_SCOPE_WHOLE;
-    return has_typeinfo ? CXX_SCOPE_INTERFACES : CXX_SCOPE_NONE;
+    return has_typeinfo || implements_an_interface(loaded) ? CXX_SCOPE_INTERFACES : CXX_SCOPE_NONE;
 }
 
 static CxxScope own_scope(const Loading *loading)

@@ -134,6 +134,12 @@ const char *unscoped_name(const char *name)
     return name;
 }
 
+size_t scope_length(const char *name)
+{
+    size_t length = (size_t)(unscoped_name(name) - name);
+    return length ? length - strlen("::") : 0;
+}
+
 /* Past the `>` that closes the `<` at `at`. */
 static const char *skip_arguments(const char *at)
 {

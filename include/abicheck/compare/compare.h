@@ -45,6 +45,7 @@ typedef enum DifferenceKind {
     VIRTUAL_ADDED,
     OVERRIDE_ADDED, /* or a new virtual function: the base that would tell is unknown */
     VIRTUAL_BECAME_PURE,
+    BECAME_FINAL,       /* a class or a virtual function */
     DIFFERENT_RECEIVER, /* a method on one side, and static on the other */
     ENUMERATOR_MOVED,
     ENUMERATOR_REMOVED,
@@ -124,7 +125,7 @@ typedef struct Comparison {
     /* Name to Constant: an enumerator may have been a macro, or become one. May be NULL. */
     const Map *before_macros, *after_macros;
     bool knows_beta_counting; /* `before` could tell each enumerator's `counts_beta` */
-    bool knows_purity;        /* both sides could tell each virtual function's `is_pure` */
+    bool knows_purity;        /* both sides could tell each `is_pure` and `is_final` */
     bool owns_standard;       /* this is the standard library, so the inside of `std` counts */
 
     PairList pairs;

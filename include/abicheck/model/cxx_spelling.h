@@ -11,6 +11,9 @@ const char *plain_cxx_name(Arena *arena, const char *name);
 /* The end of `name` after its last scope: `Box<a::b>` of `kit::Box<a::b>`. */
 const char *unscoped_name(const char *name);
 
+/* Of what stands before that, without the `::`. */
+size_t scope_length(const char *name);
+
 /* Whether two names are equal but for their template arguments. */
 bool same_template(const char *first, const char *second);
 

@@ -115,8 +115,9 @@ typedef struct CompiledSymbol {
     Gap gap;
     Location where;
     BuildFlags build_flags;
-    uint32_t align;  /* that a variable's definition states; else 0 */
-    bool is_private; /* C++ that only a source file can name; its types are not read */
+    uint32_t align;   /* that a variable's definition states; else 0 */
+    bool is_private;  /* C++ that only a source file can name; its types are not read */
+    bool is_uncalled; /* a private method of a class without inline methods */
 } CompiledSymbol;
 
 /* What debug info says of a library's exports. */

@@ -263,8 +263,10 @@ static void search_units(Walk *walk)
 /* A debug file that was written to meanwhile explains whatever else went wrong. */
 void close_files(Walk *walk)
 {
-    vec_each (file, &walk->files) {
+    /* The path of one may lie in another. */
+    vec_each (file, &walk->files)
         image_was_read_whole(&(*file)->object->image, walk->reader.error);
+    vec_each (file, &walk->files) {
         dwarf_file_close(*file);
         debug_object_close((*file)->object);
     }

@@ -44,7 +44,7 @@ static void find_arguments(DwarfReader *reader, Type *record)
     pop_members(reader, first, record);
 }
 
-static void visit_standard(DwarfReader *reader, TypeId id)
+static void visit_standard(DwarfReader *reader, TypeId id, Reach reach)
 {
     Type *record = type_at(reader->types, id);
     if (record->is_unread)
@@ -57,7 +57,7 @@ static void visit_standard(DwarfReader *reader, TypeId id)
             member_is_part(member) &&
             type_is_record(type_at(reader->types, type_element(reader->types, member->type)));
         if (is_part || member->kind == MEMBER_TEMPLATE_ARGUMENT)
-            plan_visit(reader, (Visit){member->type, REACH_CLASS, is_part, NULL});
+            plan_visit(reader, (Visit){member->type, reach, is_part, NULL});
     }
 }
 
@@ -92,9 +92,8 @@ bool is_interface(DwarfReader *reader, TypeId id)
 /* `struct Box::Impl`, defined apart from its Box, is hidden on purpose. */
 static bool is_defined_apart(DwarfReader *reader, const Type *record)
 {
-    size_t length = (size_t)(unscoped_name(record->name) - record->name);
-    const MapEntry *outer =
-        length ? map_find(&reader->shared_types, record->name, length - 2) : NULL;
+    size_t length = scope_length(record->name);
+    const MapEntry *outer = length ? map_find(&reader->shared_types, record->name, length) : NULL;
     const SourceFile *file =
         outer ? type_at(reader->types, (TypeId)(uintptr_t)outer->value)->where.file : NULL;
     return file && record->where.file &&
@@ -111,16 +110,28 @@ static bool is_open_to_clients(DwarfReader *reader, Visit visit, const char *nam
         return is_from_include(record, &reader->options->missing_includes);
     if (!is_from_source_file(record))
         return reader->options->header_types || !record->name || !is_defined_apart(reader, record);
-    /* Clients of a library that has no header at all must have a copy of its classes. */
+    /* Clients of a library that has no header at all must have a copy of its classes. But a header
+     * that only declares functions and their handles leaves no trace. */
+    const TypeOrigin *origin = origin_of(reader, visit.type);
+    bool is_handle =
+        visit.reach == REACH_CLASS_INSIDE || (origin->is_returned && !origin->is_operand);
     return !reader->has_own_headers && !strchr(name, '(') &&
-           (origin_of(reader, visit.type)->is_operand || outward_of(reader, visit.type).is_dynamic);
+           (!is_handle || record->is_complete || strchr(name, '<') ||
+            outward_of(reader, visit.type).is_dynamic);
+}
+
+static Reach reach_through(Reach reach, const Member *member)
+{
+    bool is_inside = member->kind == MEMBER_FIELD && member->access == ACCESS_PRIVATE;
+    return is_inside || reach == REACH_CLASS_INSIDE ? REACH_CLASS_INSIDE : REACH_CLASS;
 }
 
 void visit_class(DwarfReader *reader, Visit visit)
 {
     Type *record = type_at(reader->types, visit.type);
     if (is_sealed(reader, record)) {
-        visit_standard(reader, visit.type);
+        visit_standard(reader, visit.type,
+                       visit.reach == REACH_CLASS ? REACH_CLASS : REACH_CLASS_INSIDE);
         return;
     }
     const char *name = record->name ? record->name : visit.alias;
@@ -138,24 +149,29 @@ void visit_class(DwarfReader *reader, Visit visit)
     if (record->is_complete && !record->size && !record->member_count)
         record->size = 1; /* as C++ has it */
     for (uint32_t i = 0; i < record->member_count; i++)
-        plan_visit(reader, (Visit){record->members[i].type, REACH_CLASS, true, NULL});
+        plan_visit(reader, (Visit){record->members[i].type,
+                                   reach_through(visit.reach, &record->members[i]), true, NULL});
 }
 
-bool is_private_class(DwarfReader *reader, TypeId id)
+bool is_private_class(DwarfReader *reader, TypeId id, Reach reach)
 {
     const Type *record = type_at(reader->types, id);
     return type_is_record(record) && record->name && (record->is_unread || record->is_complete) &&
-           !is_open_to_clients(reader, (Visit){.type = id}, record->name);
+           !is_open_to_clients(reader, (Visit){.type = id, .reach = reach}, record->name);
 }
 
-void note_operands(DwarfReader *reader, TypeId function)
+void note_handles(DwarfReader *reader, TypeId function)
 {
     const TypeGraph *graph = reader->types;
     Type *type = type_at(graph, function);
     for (uint32_t i = 0; type->kind == TYPE_FUNCTION && i < type_edge_count(type); i++) {
         const Type *value = type_resolved(graph, *type_edge(type, i));
+        const Type *pointee = type_resolved(graph, value->target);
         if (value->kind == TYPE_REFERENCE || (i == 1 && is_method_type(type)))
             origin_of(reader, type_resolve(graph, value->target))->is_operand = true;
+        else if (value->kind == TYPE_POINTER && (!i || pointee->kind == TYPE_POINTER))
+            origin_of(reader, type_resolve(graph, i ? pointee->target : value->target))
+                ->is_returned = true;
     }
 }
 

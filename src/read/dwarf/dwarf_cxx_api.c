@@ -32,16 +32,23 @@ static void note_all_units(Walk *walk)
     }
 }
 
+static Reach reach_of(const Symbol *symbol)
+{
+    return symbol->is_weak ? REACH_CLASS_INSIDE : REACH_CLASS;
+}
+
 static void read_export(DwarfReader *reader, const Symbol *symbol, const CompiledSymbol *result)
 {
     /* A table is no object of its class. */
     bool is_table = is_class_table(symbol->name);
-    read_reached_records(
-        reader, is_table ? type_pointer(reader->types, result->type) : result->type, REACH_CLASS);
+    read_reached_records(reader,
+                         is_table ? type_pointer(reader->types, result->type) : result->type,
+                         reach_of(symbol));
 }
 
 /* Whether a private class is among the scopes or the template arguments in `name`. */
-static bool mentions_private_class(DwarfReader *reader, const char *name, size_t length)
+static bool mentions_private_class(DwarfReader *reader, const char *name, size_t length,
+                                   Reach reach)
 {
     Arena scratch = {0};
     bool is_found = false;
@@ -51,7 +58,7 @@ static bool mentions_private_class(DwarfReader *reader, const char *name, size_t
                 end++;
             const char *scope = arena_substring(&scratch, name + start, end - start);
             is_found = (reader->owns_standard || !is_standard_name(scope)) &&
-                       is_private_class(reader, type_defined_as(reader, scope));
+                       is_private_class(reader, type_defined_as(reader, scope), reach);
             end += starts_with(name + end, "::") ? strlen("::") : 0;
         }
     }
@@ -71,7 +78,7 @@ static bool depends_on_private_class(DwarfReader *reader, TypeId value)
 {
     const Type *record = type_at(reader->types, class_of_value(reader->types, value));
     return type_is_record(record) && record->name &&
-           mentions_private_class(reader, record->name, strlen(record->name));
+           mentions_private_class(reader, record->name, strlen(record->name), REACH_CLASS_INSIDE);
 }
 
 /* Clients may be promised `Pointer<Impl>::reset()` by an `extern template`, and yet know nothing of
@@ -84,7 +91,7 @@ static bool read_around_private_classes(DwarfReader *reader, TypeId id)
     for (uint32_t i = 0; i < type_edge_count(function); i++) {
         TypeId value = *type_edge(function, i);
         if (!depends_on_private_class(reader, value))
-            read_reached_records(reader, value, REACH_CLASS);
+            read_reached_records(reader, value, REACH_CLASS_INSIDE);
         else if (type_is_record(type_resolved(reader->types, value)))
             return false;
     }
@@ -99,15 +106,17 @@ static void read_unless_private(DwarfReader *reader, const Symbol *symbol, Compi
     const Type *function = type_at(graph, result->type);
     bool is_method = is_method_type(function);
     bool is_private =
-        is_method && is_private_class(reader, class_of_value(graph, function->members[0].type));
+        is_method && is_private_class(reader, class_of_value(graph, function->members[0].type),
+                                      reach_of(symbol));
     bool is_instance_over_private = false;
     if (!is_private && (symbol->is_weak || !is_method)) {
         Arena scratch = {0};
         const char *name = demangled_without_result(&scratch, symbol->name);
         /* A public function may well take a handle to a private class. */
-        is_private = mentions_private_class(reader, name, strcspn(name, "(<"));
-        is_instance_over_private = !is_private && symbol->is_weak && strchr(name, '<') &&
-                                   mentions_private_class(reader, name, strlen(name));
+        is_private = mentions_private_class(reader, name, strcspn(name, "(<"), reach_of(symbol));
+        is_instance_over_private =
+            !is_private && symbol->is_weak && strchr(name, '<') &&
+            mentions_private_class(reader, name, strlen(name), REACH_CLASS_INSIDE);
         arena_release(&scratch);
     }
     if (is_instance_over_private)
@@ -133,33 +142,42 @@ static void type_compiler_made(DwarfReader *reader, const Symbol *symbol, Compil
                                    .where = type_at(reader->types, type)->where};
 }
 
-void read_cxx_api(Walk *walk)
+static void read_exports(Walk *walk, bool are_weak, bool has_types)
 {
     DwarfReader *reader = &walk->reader;
     const Symbols *exports = &walk->library->exports;
-    CompiledSymbol *results = walk->compiled->symbols;
+    for (size_t i = 0; i < exports->count; i++) {
+        const Symbol *symbol = &exports->items[i];
+        CompiledSymbol *result = &walk->compiled->symbols[i];
+        worker_step(i, exports->count);
+        if (!walk->wanted[i] || !is_mangled(symbol->name) || symbol->is_weak != are_weak)
+            continue;
+        if (has_types && is_compiler_made(symbol->name))
+            type_compiler_made(reader, symbol, result);
+        if (reader->options->header_types)
+            read_export(reader, symbol, result);
+        else
+            read_unless_private(reader, symbol, result);
+    }
+}
+
+/* The surest evidence goes first: a class that one export has opened is private to no other. */
+void read_cxx_api(Walk *walk)
+{
+    DwarfReader *reader = &walk->reader;
     note_all_units(walk);
     look_for_own_headers(reader);
     reader->is_c = false;
     bool has_types = !walk->search.wanted.count;
     vec_each (wanted, &walk->search.wanted) {
         has_types |= wanted->result->gap == GAP_NONE;
-        if (is_mangled(wanted->symbol->name) && !wanted->symbol->is_weak)
-            note_operands(reader, wanted->result->type);
+        if (!wanted->symbol->is_weak)
+            note_handles(reader, wanted->result->type);
     }
-    for (size_t i = 0; i < exports->count; i++) {
-        worker_step(i, exports->count);
-        if (!walk->wanted[i] || !is_mangled(exports->items[i].name))
-            continue;
-        if (has_types && is_compiler_made(exports->items[i].name))
-            type_compiler_made(reader, &exports->items[i], &results[i]);
-        if (reader->options->header_types)
-            read_export(reader, &exports->items[i], &results[i]);
-        else
-            read_unless_private(reader, &exports->items[i], &results[i]);
-    }
+    read_exports(walk, false, has_types);
+    read_exports(walk, true, has_types);
+    find_uncalled_methods(walk);
     read_declared_classes(reader);
-    /* Last, so that a class is no mere handle if the C++ side shows more of it. */
     vec_each (wanted, &walk->search.wanted)
         if (!is_mangled(wanted->symbol->name))
             read_reached_records(reader, wanted->result->type, reach_of_c_export(reader));

@@ -9,9 +9,9 @@ typedef struct RecordReading {
     DwarfReader *reader;
     Type *record;
     Access default_access;
-    uint32_t least_align;
+    uint32_t least_align, method_count;
     Copying copying;
-    bool is_standard;
+    bool is_standard, has_nested_classes;
 } RecordReading;
 
 static uint64_t bit_offset_of(const DwarfReader *reader, const DieFacts *facts, TypeId type)
@@ -75,10 +75,21 @@ static void read_part(RecordReading *reading, const Die *die, const DieFacts *fa
     add_member(reading, member);
 }
 
+static void count_method(RecordReading *reading, const DieFacts *facts)
+{
+    DwarfReader *reader = reading->reader;
+    reading->method_count +=
+        !facts->is_artificial && !facts->is_deleted && facts->defaulted != DW_DEFAULTED_in_class;
+    if (facts->linkage_name && !facts->is_virtual && access_of(reading, facts) == ACCESS_PRIVATE &&
+        !reader->options->header_types && !reading->is_standard)
+        map_add(&reader->scratch, &reader->private_methods, facts->linkage_name, NULL);
+}
+
 /* What the compiler wrote itself is described only in the units that use it, so it is left out. */
 static void read_method(RecordReading *reading, const Die *die, const DieFacts *facts)
 {
     DwarfReader *reader = reading->reader;
+    count_method(reading, facts);
     if (!facts->name || facts->is_artificial || facts->is_deleted ||
         (!facts->is_virtual &&
          (reading->is_standard || !names_constructor(facts->name, reading->record->name))))
@@ -117,12 +128,31 @@ static void read_child(RecordReading *reading, const Die *die)
             read_part(reading, die, &facts);
         else if (reads_classes(reader))
             read_method(reading, die, &facts);
+    } else if (is_record_tag(die->tag)) {
+        reading->has_nested_classes |= !die_has(die, DW_AT_declaration);
     } else if (reading->is_standard && die->tag == DW_TAG_template_type_parameter) {
         read_argument(reading, die);
     } else if (reading->is_standard && die->tag == DW_TAG_GNU_template_parameter_pack) {
         die_each_child (argument, die)
             read_argument(reading, &argument);
     }
+}
+
+/* clang lists the fields before the functions, and gcc all as they are declared. */
+static void put_parts_first(DwarfReader *reader, size_t first)
+{
+    Members *stack = &reader->members;
+    size_t end = stack->count;
+    size_t kept = first;
+    for (size_t i = first; i < end; i++) {
+        if (member_is_part(&stack->items[i]))
+            stack->items[kept++] = stack->items[i];
+        else
+            vec_push(&reader->scratch, stack, stack->items[i]);
+    }
+    for (size_t i = end; i < stack->count; i++)
+        stack->items[kept++] = stack->items[i];
+    stack->count = end;
 }
 
 void read_members(DwarfReader *reader, TypeId id)
@@ -143,6 +173,9 @@ void read_members(DwarfReader *reader, TypeId id)
         passing ? passing == DW_CC_pass_by_reference : forbids_bitwise_copy(&reading.copying);
     origin_of(reader, id)->runs_code =
         passing ? record->is_passed_by_address : reading.copying.runs_code;
+    origin_of(reader, id)->method_count = reading.method_count;
+    origin_of(reader, id)->has_nested_classes = reading.has_nested_classes;
+    put_parts_first(reader, first);
     pop_members(reader, first, record);
     record->layout_undetermined = false;
     record->align = reading.least_align;

@@ -7,8 +7,16 @@
 #include "abicheck/base/text.h"
 #include "abicheck/read/dwarf/debug_info.h"
 
-/* How far a record is from what the headers show. What a C++ API reaches has rules of its own. */
-typedef enum Reach { REACH_NONE, REACH_PRIVATE, REACH_UNLISTED, REACH_PUBLIC, REACH_CLASS } Reach;
+/* How far a record is from what the headers show. */
+typedef enum Reach {
+    REACH_NONE,
+    REACH_PRIVATE,
+    REACH_UNLISTED,
+    REACH_PUBLIC,
+    /* What a C++ API reaches has rules of its own. */
+    REACH_CLASS,
+    REACH_CLASS_INSIDE, /* through a private member, or from a copy of inline code */
+} Reach;
 
 /* Of a class with its primary bases. */
 typedef struct VtableShape {
@@ -21,11 +29,13 @@ typedef struct TypeOrigin {
     DieRef entry; /* of a record not yet read */
     VtableShape vtable;
     uint32_t stated_align;
+    uint32_t method_count; /* of those that have a body somewhere, or are pure */
     uint16_t ways_reached; /* a bit for each reach, by value and not */
     bool runs_code;        /* when it is copied or destroyed */
+    bool has_nested_classes;
+    bool is_returned, is_operand; /* by exports: as a pointer; as `this` or a reference */
     bool is_settled;
     uint8_t stated_passing; /* DW_CC_pass_by_value or DW_CC_pass_by_reference; else 0 */
-    bool is_operand;        /* an export takes it as `this` or by reference */
 } TypeOrigin;
 
 typedef struct Scope Scope;
@@ -70,7 +80,8 @@ typedef struct DwarfReader {
     Map strings;
 
     Scopes scopes;
-    Map shared_types; /* a qualified name to the one node for it */
+    Map shared_types;    /* a qualified name to the one node for it */
+    Map private_methods; /* the symbols of those that are not virtual, if there are no headers */
     bool owns_standard, has_own_headers;
 
     bool needs_files;
@@ -150,8 +161,8 @@ void read_reached_records(DwarfReader *reader, TypeId root, Reach reach);
 
 /* dwarf_classes.c */
 void look_for_own_headers(DwarfReader *reader);
-void note_operands(DwarfReader *reader, TypeId function);
-bool is_private_class(DwarfReader *reader, TypeId id);
+bool is_private_class(DwarfReader *reader, TypeId id, Reach reach);
+void note_handles(DwarfReader *reader, TypeId function);
 void visit_class(DwarfReader *reader, Visit visit);
 /* NO_TYPE if no unit defines it. */
 TypeId type_defined_as(DwarfReader *reader, const char *name);

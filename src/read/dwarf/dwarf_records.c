@@ -101,7 +101,7 @@ void read_reached_records(DwarfReader *reader, TypeId root, Reach reach)
             continue;
         origin_of(reader, visit.type)->ways_reached |= way;
         if (type_is_record(type)) {
-            (visit.reach == REACH_CLASS ? visit_class : visit_record)(reader, visit);
+            (visit.reach >= REACH_CLASS ? visit_class : visit_record)(reader, visit);
             continue;
         }
         if (type->kind == TYPE_TYPEDEF)

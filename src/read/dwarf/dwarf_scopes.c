@@ -157,8 +157,12 @@ const char *qualified_name(DwarfReader *reader, const Die *die)
 const char *enclosing_name(DwarfReader *reader, const Die *die)
 {
     Scope *scope = scope_at(reader, die);
-    bool is_own = scope->entry.offset == die_ref(die).offset && scope->parent;
-    return prefix_of(reader, is_own ? scope->parent : scope);
+    if (scope->entry.offset != die_ref(die).offset || !scope->parent)
+        return prefix_of(reader, scope);
+    /* Its name knows better than its place. */
+    const char *name = name_of_scope(reader, scope);
+    return name ? arena_substring(&reader->scratch, name, scope_length(name))
+                : prefix_of(reader, scope->parent);
 }
 
 static void index_children(DwarfReader *reader, Scope *scope)
@@ -176,8 +180,7 @@ static void index_children(DwarfReader *reader, Scope *scope)
 static Scope *scopes_named(DwarfReader *reader, const char *name, unsigned depth)
 {
     Scopes *scopes = &reader->scopes;
-    size_t length = (size_t)(unscoped_name(name) - name);
-    length -= length ? strlen("::") : 0;
+    size_t length = scope_length(name);
     if (!map_find(&scopes->indexed, name, length) && depth < LIMIT_NESTING) {
         const char *outer = arena_substring(&reader->scratch, name, length);
         map_add(&reader->scratch, &scopes->indexed, outer, NULL);

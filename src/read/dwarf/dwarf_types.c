@@ -414,10 +414,11 @@ static TypeId record_type(DwarfReader *reader, const Die *die, const DieFacts *f
         *type_at(graph, id) = record;
     else
         id = share_type(reader, naming, type_add(graph, &record));
-    *origin_of(reader, id) = (TypeOrigin){.entry = die_ref(die),
-                                          .stated_align = (uint32_t)facts->alignment,
-                                          .stated_passing = (uint8_t)facts->convention,
-                                          .is_operand = origin_of(reader, id)->is_operand};
+    TypeOrigin *origin = origin_of(reader, id);
+    origin->entry = die_ref(die);
+    origin->stated_align = (uint32_t)facts->alignment;
+    origin->stated_passing = (uint8_t)facts->convention;
+    origin->ways_reached = 0;
     return id;
 }
 

@@ -47,4 +47,7 @@ void visit_covered_in_halves(Walk *walk);
 /* dwarf_cxx_api.c */
 void read_cxx_api(Walk *walk);
 
+/* dwarf_private_methods.c */
+void find_uncalled_methods(Walk *walk);
+
 #endif

@@ -28,7 +28,7 @@ diff_classes() {
     build_classes || return 97
     client_survives
     expected=$?
-    [ $# != 0 ] || set -- bare
+    [ $# != 0 ] || set -- bare headers
     for evidence; do
         old_header=() new_header=()
         [ "$evidence" = bare ] || old_header=(old/api.h) new_header=(--new-header new/api.h)
