@@ -292,6 +292,11 @@ static void add_lost(Matching *matching, const Entry *old)
                      "instances of templates are gone; harmless if no header declares them `extern "
                      "template`",
                      old);
+    } else if (old->offer == OFFER_PRIVATE && !abi->has_headers && !rules->policy->clients) {
+        add_to_group(
+            matching, OUTCOME_ASSUMED,
+            "private methods are gone; harmless if no friend or template in a header calls them",
+            old);
     } else if (is_old_leak(rules, old)) {
         add_to_group(matching, OUTCOME_COMPATIBLE, why_no_client_needs(old), old);
     } else if (!rules->new->has_library && old->where.file &&

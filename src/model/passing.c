@@ -117,7 +117,7 @@ static Passing on_x86_64(const Scalars *value, Role role)
 {
     enum { WIDEST_VECTOR = 64 };
     Passing in_memory = role == AS_RESULT ? by_address : on_stack;
-    if (value->size > WIDEST_VECTOR || value->is_misaligned)
+    if (value->size > WIDEST_VECTOR || value->is_misaligned || value->has_uncopyable_part)
         return in_memory;
     if (role == AS_RESULT && value->type->kind == TYPE_COMPLEX && value->count &&
         value->items[0].kind == SCALAR_LONG_DOUBLE)

@@ -49,6 +49,7 @@ static bool add_type(Scalars *scalars, TypeId id, uint64_t offset)
     if (!extent.is_known || ++scalars->visits > MOST_VISITS)
         return false;
     if (type_is_record(type)) {
+        scalars->has_uncopyable_part |= type->is_passed_by_address;
         scalars->has_union |= type->kind == TYPE_UNION && type->member_count;
         for (uint32_t i = 0; i < type->member_count; i++)
             if (!add_member(scalars, &type->members[i], offset))

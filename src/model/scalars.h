@@ -31,6 +31,7 @@ typedef struct Scalars {
     bool has_union, has_array;
     bool has_flexible_array, has_empty_array;
     bool is_misaligned;
+    bool has_uncopyable_part; /* for which gcc does not pass the whole by address */
 } Scalars;
 
 /* False if a part of the type is unknown. */

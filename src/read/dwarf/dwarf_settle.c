@@ -77,7 +77,8 @@ static void settle(DwarfReader *reader, TypeId id, unsigned depth)
                           !type_at(graph, part)->is_complete;
         uint32_t align = is_unknown ? alignment_of_unknown(graph, record, &record->members[i]) : 1;
         inferred = align > inferred ? align : inferred;
-        /* gcc does not mind a part whose constructors are only deleted. */
+        /* A part whose constructors are only deleted does not make gcc pass the whole by address.
+         */
         if ((origin_of(reader, part)->runs_code || is_unknown) &&
             !origin_of(reader, id)->stated_passing)
             record->is_passed_by_address = origin_of(reader, id)->runs_code = true;
