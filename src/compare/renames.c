@@ -41,9 +41,19 @@ static bool is_rare(const NamedValue *value)
            (number & (number + 1));
 }
 
-/* How many words two names have in common, or 0 if that is too few: it takes two, which may include
- * the library's prefix, and half of the longer name; or all of the old name. With a rare value, one
- * word is enough. */
+/* The words that two names start with alike, which all of a family do. */
+static size_t family_length(const Words *a, const Words *b)
+{
+    size_t length = 0;
+    while (length < a->count && length < b->count &&
+           same_string(a->items[length], b->items[length]))
+        length++;
+    return length;
+}
+
+/* How many words two names have in common, or 0 if that is too few: it takes half of the longer
+ * name, and a word beyond their family's; or all of the old name. With a rare value, one word is
+ * enough. */
 static size_t kinship(const NamedValue *old, const NamedValue *new)
 {
     Words before = words_of(old->name);
@@ -52,7 +62,9 @@ static size_t kinship(const NamedValue *old, const NamedValue *new)
     for (size_t i = 0; i < before.count; i++)
         shared += has_alike(&after, before.items[i]);
     size_t longer = before.count > after.count ? before.count : after.count;
-    if ((shared >= 2 && shared * 2 >= longer) || shared == before.count || is_rare(old))
+    bool is_close = shared >= 2 && shared * 2 >= longer &&
+                    (shared > family_length(&before, &after) || shared == after.count);
+    if (is_close || shared == before.count || is_rare(old))
         return shared;
     return before.count == 2 && after.count == 2 && same_string(before.items[1], after.items[1]);
 }
