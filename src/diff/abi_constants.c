@@ -93,5 +93,6 @@ void compare_constants(AbiRules *rules)
         if (!map_has(&rules->old_macros, new->name) && !map_has(&heirs, new->name) &&
             !find_enumerator(rules, 0, new->name, &other))
             add_change(rules, OUTCOME_COMPATIBLE, NULL, new->name, new->is_beta, new->where,
-                       "the constant %s is added", new->name);
+                       "the constant %s is added", new->name)
+                ->change = CHANGE_ADDED;
 }

@@ -5,8 +5,6 @@
 #include "abicheck/base/path.h"
 #include "abicheck/model/cxx_spelling.h"
 
-#include <strings.h>
-
 Judgement judgement_for(const AbiRules *rules, Outcome outcome, const Rule *rule, bool is_beta)
 {
     static const Severity by_level[] = {SEVERITY_FAILURE, SEVERITY_WARNING, SEVERITY_NOTE};
@@ -134,8 +132,7 @@ static void compare_identity(AbiRules *rules)
         !may_share_processor(new, old))
         add_identity_change(rules, "processor", old->types->target->name, new->types->target->name,
                             "Compare two builds for one processor and system.");
-    if (!old->has_library || !new->has_library ||
-        (ends_with(old->soname, ".dll") ? strcasecmp : strcmp)(old->soname, new->soname) == 0)
+    if (!soname_differs(old, new))
         return;
     if (old->soname[0])
         add_identity_change(rules, "SONAME", old->soname, new->soname, NULL);
@@ -220,6 +217,7 @@ DiffChecks check_abi(Report *report, const Abi *old, const Abi *new, const DiffP
     compare_identity(&rules);
     compare_build_flags(&rules);
     compare_symbols(&rules);
+    compare_versions(&rules);
     compare_ordinals(&rules);
     comparison_run(&rules.comparison);
     if (old->has_headers)
@@ -316,21 +314,4 @@ Verdict conclude_abi(Report *report, DiffChecks checks)
     if (!checks.breaks->text)
         checks.breaks->text = "no breaking change was found";
     return has_changes ? VERDICT_COMPATIBLE : VERDICT_UNCHANGED;
-}
-
-void advise_on_soname(Report *report, DiffChecks checks, const Abi *old, const Abi *new)
-{
-    bool breaks = false;
-    vec_each (finding, &checks.breaks->findings)
-        breaks |= finding_fails(finding) && finding->rule != RULE(ABI_SONAME);
-    if (old->soname[0] && new->has_library && !same_string(old->soname, new->soname))
-        report_remark(report, CHECK_ADVICE, NULL, "the SONAME has changed, %s",
-                      breaks ? "as these breaks require"
-                             : "and nothing else found here requires that");
-    else if (breaks)
-        report_remark(report, CHECK_ADVICE, NULL,
-                      "the SONAME%s%s must change, unless the breaks are undone",
-                      old->soname[0] ? " " : "", old->soname);
-    else
-        report_remark(report, CHECK_ADVICE, NULL, "nothing found here requires a new SONAME");
 }

@@ -64,8 +64,11 @@ void add_symbol_change(AbiRules *rules, const Entry *old, const Entry *new, Chan
                        const char *what, const char *before, const char *after);
 void compare_variable(AbiRules *rules, const Entry *old, const Entry *new);
 
+bool has_private_version(const AbiRules *rules, const Entry *entry);
+
 void compare_build_flags(AbiRules *rules);
 void compare_symbols(AbiRules *rules);
+void compare_versions(AbiRules *rules);
 void compare_ordinals(AbiRules *rules);
 void compare_public_types(AbiRules *rules);
 void compare_used_templates(AbiRules *rules);

@@ -30,6 +30,13 @@ static const char *versioned_name(Arena *arena, const Symbol *symbol)
     return symbol->version ? arena_printf(arena, "%s@%s", name, symbol->version) : name;
 }
 
+static NameKind kind_of_name(const Symbol *symbol)
+{
+    if (symbol->kind == SYMBOL_UNTYPED)
+        return NAME_OF_ANYTHING;
+    return symbol->kind == SYMBOL_FUNCTION ? NAME_OF_FUNCTION : NAME_OF_VARIABLE;
+}
+
 static Location place_of(const Abi *abi, const Entry *entry)
 {
     return entry->where.file ? entry->where : (Location){.file = abi->file};
@@ -40,7 +47,7 @@ bool is_in_scope(const AbiRules *rules, const Entry *entry)
     const Manifest *manifest = rules->policy->manifest;
     const char *name = entry->symbol.name;
     return (!manifest->names.public.count || is_public_name(manifest, name)) &&
-           !name_list_has(rules->policy->ignored[0], name) &&
+           !has_private_version(rules, entry) && !name_list_has(rules->policy->ignored[0], name) &&
            !name_list_has(rules->policy->ignored[1], name) &&
            (!rules->policy->clients || reliance_on(rules->policy->clients, &entry->symbol));
 }
@@ -84,7 +91,8 @@ bool is_outside_api(const AbiRules *rules, const Entry *entry)
 }
 
 /* Only a lost version breaks in a group. */
-static void add_to_group(Matching *matching, Outcome outcome, const char *title, const Entry *entry)
+static Detail *add_to_group(Matching *matching, Outcome outcome, const char *title,
+                            const Entry *entry)
 {
     AbiRules *rules = matching->rules;
     const char *key = entry->is_beta ? arena_printf(rules->arena, "beta %s", title) : title;
@@ -103,6 +111,7 @@ static void add_to_group(Matching *matching, Outcome outcome, const char *title,
     vec_push(rules->arena, &group->finding.details,
              (Detail){.subject = entry->symbol.name,
                       .text = versioned_name(rules->arena, &entry->symbol)});
+    return vec_last(&group->finding.details);
 }
 
 static const char *version_key(Arena *arena, const Symbol *symbol)
@@ -149,6 +158,7 @@ void add_symbol_change(AbiRules *rules, const Entry *old, const Entry *new, Chan
     add_judged(rules, (Ruling){.outcome = OUTCOME_BREAK},
                (Finding){.rule = RULE(ABI_SYMBOL_CHANGED),
                          .subject = old->symbol.name,
+                         .subject_kind = kind_of_name(&old->symbol),
                          .title = title,
                          .is_beta = old->is_beta,
                          .where = place_of(rules->new, new),
@@ -317,6 +327,7 @@ static void add_lost(Matching *matching, const Entry *old)
         add_judged(rules, judge(rules, &(Change){.kind = SYMBOL_LOST, .entry = old}),
                    (Finding){.rule = RULE(ABI_SYMBOL_LOST),
                              .subject = old->symbol.name,
+                             .subject_kind = kind_of_name(&old->symbol),
                              .title = title,
                              .is_beta = old->is_beta,
                              .where = place_of(abi, old),
@@ -418,12 +429,14 @@ void compare_symbols(AbiRules *rules)
         if (entry->offer && !rules->old->has_library)
             is_comparable &= has_declaration_of_its_own(rules->arena, entry);
         is_comparable &= abi->has_library || entry->is_declared;
-        if (!matching.is_matched[entry - abi->entries.items] && is_in_scope(rules, entry) &&
-            is_comparable)
-            add_to_group(&matching, OUTCOME_COMPATIBLE,
-                         is_leak(rules->arena, abi, entry) ? "leaked C++ symbols are added"
-                                                           : "symbols are added",
-                         entry);
+        if (matching.is_matched[entry - abi->entries.items] || !is_in_scope(rules, entry) ||
+            !is_comparable)
+            continue;
+        if (is_leak(rules->arena, abi, entry))
+            add_to_group(&matching, OUTCOME_COMPATIBLE, "leaked C++ symbols are added", entry);
+        else
+            add_to_group(&matching, OUTCOME_COMPATIBLE, "symbols are added", entry)->change =
+                CHANGE_ADDED;
     }
     map_each (entry, &matching.groups) {
         const SymbolGroup *group = entry->value;

@@ -96,7 +96,8 @@ static void report_unpaired(AbiRules *rules, const Abi *abi, const bool *is_pair
             continue;
         if (is_new)
             add_change(rules, OUTCOME_COMPATIBLE, NULL, name, type->is_beta, type->where,
-                       "%s is added", title);
+                       "%s is added", title)
+                ->change = CHANGE_ADDED;
         else if (may_be_unread(rules, type->where))
             add_change(rules, OUTCOME_UNDETERMINED, NULL, name, type->is_beta, type->where,
                        "%s may be in an include that was not read", title);

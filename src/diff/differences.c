@@ -165,6 +165,12 @@ Finding judged_finding(Judgement judgement, bool is_beta)
                      .is_source_break = judgement.is_source_break};
 }
 
+/* What has no name goes by that of the symbol or the type that holds it. */
+static bool is_about_type(const Pair *pair, const char *subject)
+{
+    return !pair->root->is_symbol || subject != pair->root->name;
+}
+
 static Finding describe_cause(Arena *arena, Comparison *comparison, Pair *pair,
                               const Difference *difference, Judgement judgement)
 {
@@ -182,7 +188,12 @@ static Finding describe_cause(Arena *arena, Comparison *comparison, Pair *pair,
     finding.expected = difference->before;
     finding.actual = difference->after;
     finding.is_at_parameter = difference->is_at_parameter;
+    if (is_about_type(pair, finding.subject))
+        finding.subject_kind = NAME_OF_TYPE;
     if (pair->root->is_symbol) {
+        bool is_function =
+            type_resolved(comparison->before, pair->root->before)->kind == TYPE_FUNCTION;
+        finding.symbol_kind = is_function ? NAME_OF_FUNCTION : NAME_OF_VARIABLE;
         finding.symbol = pair->root->name;
         finding.path = pair_path(comparison, pair);
         finding.touched_symbols = pair_count_symbols(comparison, pair);

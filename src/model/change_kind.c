@@ -5,3 +5,5 @@
 const char *const change_words[] = {"any",     "added", "removed", "moved",     "renamed",
                                     "type",    "value", "size",    "alignment", "signature",
                                     "passing", "other", NULL};
+
+const char *const name_kind_words[] = {"any", "function", "variable", "type", NULL};

@@ -1,32 +1,33 @@
 /* Writes the waivers that accept a finding. */
 #include "abicheck/report/waivers.h"
 
+#include "abicheck/base/regex_patterns.h"
 #include "abicheck/base/text.h"
+
+/* YAML takes no control character as it is. A byte that is not UTF-8 is taken for Latin-1. */
+static size_t add_character(Text *text, const char *string)
+{
+    const unsigned char *bytes = (const unsigned char *)string;
+    size_t length = utf8_length(string);
+    if (!length || bytes[0] < ' ' || bytes[0] == 0x7f)
+        text_printf(text, "\\x%02x", bytes[0]);
+    else if (bytes[0] == 0xc2 && bytes[1] < 0xa0)
+        text_printf(text, "\\x%02x", bytes[1]);
+    else if (starts_with(string, "\xef\xbf") && bytes[2] >= 0xbe)
+        text_add(text, "\\ufffd");
+    else
+        text_printf(text, "%s%.*s", strchr("\"\\", *string) ? "\\" : "", (int)length, string);
+    return length ? length : 1;
+}
 
 const char *yaml_quoted(Arena *arena, const char *string)
 {
     Text text = {.arena = arena};
     text_add_char(&text, '"');
-    for (; *string; string++) {
-        if ((unsigned char)*string < ' ' || *string == 0x7f)
-            text_printf(&text, "\\x%02x", (unsigned char)*string);
-        else
-            text_printf(&text, "%s%c", strchr("\"\\", *string) ? "\\" : "", *string);
-    }
+    while (*string)
+        string += add_character(&text, string);
     text_add_char(&text, '"');
     return text.data;
-}
-
-/* A pattern that matches only this name. */
-static const char *literal_pattern(Arena *arena, const char *name)
-{
-    Text text = {.arena = arena};
-    for (; *name; name++) {
-        if (strchr("*?[\\", *name))
-            text_add_char(&text, '\\');
-        text_add_char(&text, *name);
-    }
-    return text_string(&text);
 }
 
 static void add_key(Text *text, const char *key, const char *value)

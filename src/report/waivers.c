@@ -3,6 +3,7 @@
 #include "pattern_index.h"
 
 #include "abicheck/base/text.h"
+#include "abicheck/model/library.h"
 #include "abicheck/os/system.h"
 
 typedef VEC(const Waiver *) WaiverList;
@@ -54,15 +55,32 @@ static bool is_precise(const Waiver *waiver)
     return waiver->member || waiver->change || waiver->from || waiver->to;
 }
 
-static void find_waivers(Waivers *waivers, const Rule *rule, const char *name, WaiverList *found)
+/* A name that a finding goes by. */
+typedef struct FindingName {
+    const char *text;
+    NameKind kind;
+} FindingName;
+
+static bool matches_name(const Waiver *waiver, FindingName name)
 {
+    /* What a pattern finds by chance in a mangled name, or in `struct`, is no name of that kind. */
+    bool is_by_chance = is_mangled(name.text) != is_mangled(waiver->name) ||
+                        !strchr(name.text, ' ') != !strchr(waiver->name, ' ');
+    if (waiver->kind && (waiver->kind != name.kind || is_by_chance))
+        return false;
+    return same_string(waiver->name, name.text) || matches_pattern(waiver->name, name.text);
+}
+
+static void find_waivers(Waivers *waivers, const Rule *rule, FindingName name, WaiverList *found)
+{
+    if (!name.text)
+        return;
     waivers->candidates.count = 0;
-    if (name)
-        find_candidates(waivers->arena, &waivers->names, name, &waivers->candidates);
+    find_candidates(waivers->arena, &waivers->names, name.text, &waivers->candidates);
     vec_each (position, &waivers->candidates) {
         const Waiver *waiver = &waivers->manifest->waivers.items[*position];
-        if ((same_string(waiver->name, name) || matches_pattern(waiver->name, name)) &&
-            matches_pattern(waiver->rule, rule->id) && !has_expired(waivers, waiver))
+        if (matches_name(waiver, name) && matches_pattern(waiver->rule, rule->id) &&
+            !has_expired(waivers, waiver))
             vec_push(waivers->arena, found, waiver);
     }
 }
@@ -124,9 +142,9 @@ static const Waiver *waiver_of_part(Waivers *waivers, const Finding *finding,
                                     const WaiverList *of_finding, const Detail *part)
 {
     WaiverList of_part = {0};
-    find_waivers(waivers, finding->rule, part->subject, &of_part);
+    find_waivers(waivers, finding->rule, (FindingName){.text = part->subject}, &of_part);
     if (finding->is_summary)
-        find_waivers(waivers, finding->rule, part->text, &of_part);
+        find_waivers(waivers, finding->rule, (FindingName){.text = part->text}, &of_part);
     const Waiver *chosen = NULL;
     vec_each (waiver, of_finding)
         if (accepts(*waiver, part))
@@ -159,11 +177,15 @@ static const Waiver *waiver_of(Waivers *waivers, Finding *finding)
     const char *printed = finding->title ? NULL : name_as_printed(waivers->arena, finding);
     /* Any other summary has only its first item for a subject. */
     if (!finding->is_summary || printed) {
-        find_waivers(waivers, finding->rule, finding->subject, &named);
-        find_waivers(waivers, finding->rule, printed ? printed : finding->title, &named);
+        find_waivers(waivers, finding->rule, (FindingName){finding->subject, finding->subject_kind},
+                     &named);
+        NameKind kind = finding->subject_kind == NAME_OF_TYPE ? NAME_OF_TYPE : NAME_OF_ANYTHING;
+        find_waivers(waivers, finding->rule,
+                     (FindingName){printed ? printed : finding->title, kind}, &named);
     }
     if (finding->touched_symbols == 1)
-        find_waivers(waivers, finding->rule, finding->symbol, &named);
+        find_waivers(waivers, finding->rule, (FindingName){finding->symbol, finding->symbol_kind},
+                     &named);
     const Waiver *chosen = NULL;
     bool covers_all = true;
     bool covers_causes = true;

@@ -29,7 +29,13 @@ Verdict conclude_abi(Report *report, DiffChecks checks);
 /* Says how much of an ABI that is about to be recorded has types from debug info. */
 void report_recorded(Report *report, const Abi *abi, bool require_debug_info);
 
-/* After `conclude_abi`. */
+/* False unless both sides have a library. */
+bool soname_differs(const Abi *old, const Abi *new);
+
+/* After `conclude_abi`: says whether the SONAME has to change, and which libtool step fits. */
 void advise_on_soname(Report *report, DiffChecks checks, const Abi *old, const Abi *new);
+
+/* After that: if the SONAME has changed, the breaks no longer fail the run. The verdict stays. */
+void allow_new_soname(Report *report, DiffChecks checks, const Abi *old, const Abi *new);
 
 #endif

@@ -20,4 +20,15 @@ typedef enum ChangeKind {
 /* By ChangeKind, and then NULL. */
 extern const char *const change_words[];
 
+/* What the name of a waiver stands for. */
+typedef enum NameKind {
+    NAME_OF_ANYTHING,
+    NAME_OF_FUNCTION,
+    NAME_OF_VARIABLE,
+    NAME_OF_TYPE
+} NameKind;
+
+/* By NameKind, and then NULL. */
+extern const char *const name_kind_words[];
+
 #endif

@@ -6,6 +6,7 @@
 
 bool run_snapshot(Run *run);
 bool run_init(Run *run);
+bool run_import_suppressions(Run *run);
 bool run_dump_symbols(Run *run);
 bool run_dump(Run *run);
 bool run_compare_pair(Run *run);

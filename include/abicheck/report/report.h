@@ -47,6 +47,7 @@ typedef struct Finding {
     const char *path;   /* from a symbol to the subject */
     const char *symbol; /* where that path starts */
     size_t touched_symbols;
+    NameKind subject_kind, symbol_kind; /* where they are known */
     VEC(Detail) details;
     const Drawings *drawings; /* the findings about one type share them; may be NULL */
     const char *remedy;       /* in place of the rule's */

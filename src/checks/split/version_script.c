@@ -182,8 +182,9 @@ static Liveness cxx_liveness(const ScriptRules *rules, const ScriptEntry *entry)
         return ENTRY_UNDECIDED;
     }
     CxxName name = cxx_name_of(rules->arena, entry);
-    if (name.plain &&
-        (map_has(&outline->by_name, name.plain) || map_has(&outline->classes, name.plain)))
+    if (!name.plain)
+        return ENTRY_UNDECIDED;
+    if (map_has(&outline->by_name, name.plain) || map_has(&outline->classes, name.plain))
         return ENTRY_LIVE;
     bool is_sure = outline->is_read && !outline->is_partial && name.role == CXX_ITSELF &&
                    !strchr(name.plain, ' ') && !map_has(&outline->unread_names, name.own);

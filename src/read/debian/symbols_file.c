@@ -35,10 +35,10 @@ static const char *read_tags(Arena *arena, const char *text, SymbolTags *tags)
     size_t length = strcspn(++text, ")");
     Strings words = split_string(arena, arena_substring(arena, text, length), "|");
     vec_each (tag, &words) {
-        tags->is_optional |= same_string(*tag, "optional") || value_of(*tag, "optional", NULL);
-        tags->is_cxx |= same_string(*tag, "c++");
-        tags->is_symver |= same_string(*tag, "symver");
-        tags->is_regex |= same_string(*tag, "regex");
+        tags->is_optional |= strcmp(*tag, "optional") == 0 || starts_with(*tag, "optional=");
+        tags->is_cxx |= strcmp(*tag, "c++") == 0;
+        tags->is_symver |= strcmp(*tag, "symver") == 0;
+        tags->is_regex |= strcmp(*tag, "regex") == 0;
         tags->arches = value_of(*tag, "arch", tags->arches);
         tags->arch_bits = value_of(*tag, "arch-bits", tags->arch_bits);
         tags->arch_endian = value_of(*tag, "arch-endian", tags->arch_endian);

@@ -94,6 +94,7 @@ static const Key waiver_keys[] = {
     NEEDED_TEXT("name", Waiver, name),
     NEEDED_TEXT("reason", Waiver, reason),
     TEXT("expires", Waiver, expires),
+    {FIELD("kind", VALUE_CHOICE, Waiver, kind), .choices = name_kind_words},
     TEXT("member", Waiver, member),
     {FIELD("change", VALUE_CHOICE, Waiver, change), .choices = change_words},
     TEXT("from", Waiver, from),

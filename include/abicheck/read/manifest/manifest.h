@@ -76,6 +76,7 @@ typedef struct DispatchMacro {
 typedef struct Waiver {
     Location where;
     const char *rule, *name, *reason, *expires;
+    unsigned kind; /* a NameKind */
     /* With any of these it accepts one change of a finding, and not the whole. */
     const char *member, *from, *to;
     unsigned change; /* a ChangeKind */
