@@ -13,6 +13,18 @@ bool is_sealed_class(const Comparison *comparison, const Type *type)
     return type_is_record(type) && !comparison->owns_standard && is_standard_name(type->name);
 }
 
+/* As in `std::variant<A, B>` and `std::variant<B, A>`, where neither is a new name for the other.
+ */
+static bool arguments_trade_places(Arena *scratch, const Type *before, const Type *after)
+{
+    Strings old = own_names_in(scratch, before->name);
+    Strings new = own_names_in(scratch, after->name);
+    for (size_t i = 0; i < old.count && i < new.count; i++)
+        if (!same_string(old.items[i], new.items[i]) && strings_contain(&old, new.items[i]))
+            return true;
+    return false;
+}
+
 bool is_other_standard_class(const Comparison *comparison, const Type *before, const Type *after)
 {
     bool old_is_sealed = is_sealed_class(comparison, before);
@@ -20,7 +32,8 @@ bool is_other_standard_class(const Comparison *comparison, const Type *before, c
     if (old_is_sealed && new_is_sealed && same_template(before->name, after->name)) {
         Arena scratch = {0};
         bool differs = !same_string(without_own_names(&scratch, before->name),
-                                    without_own_names(&scratch, after->name));
+                                    without_own_names(&scratch, after->name)) ||
+                       arguments_trade_places(&scratch, before, after);
         arena_release(&scratch);
         return differs;
     }

@@ -213,7 +213,7 @@ static void visit_argument(Marking *marking, const Type *record, TypeId argument
 {
     if (is_smart_pointer(record))
         mark(marking, argument, origin == FROM_CLIENT ? USE_PASSED_IN : USE_HANDED_OUT);
-    else
+    else if (!starts_with(record->name, "std::default_delete<"))
         mark(marking, argument, USE_IN_ARRAY);
 }
 

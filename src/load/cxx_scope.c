@@ -7,7 +7,8 @@
 
 static bool is_own_cxx(const Loaded *loaded, const Symbol *symbol)
 {
-    return starts_with(symbol->name, "_Z") && !is_function_local(symbol->name) &&
+    return starts_with(symbol->name, "_Z") &&
+           (!is_function_local(symbol->name) || is_local_variable(symbol)) &&
            is_in_abi(loaded->manifest, symbol) &&
            (is_standard_library(loaded->library->soname) || !is_standard_symbol(symbol->name));
 }

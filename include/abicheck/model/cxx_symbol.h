@@ -3,6 +3,7 @@
 #define ABICHECK_MODEL_CXX_SYMBOL_H
 
 #include "abicheck/base/text.h"
+#include "abicheck/model/library.h"
 
 static inline bool is_vtable(const char *symbol)
 {
@@ -25,6 +26,12 @@ bool is_compiler_made(const char *symbol);
 
 /* A static variable, a class or a lambda inside a function, or the guard of one. */
 bool is_function_local(const char *symbol);
+
+/* A static variable of an inline function, which the library shares with its clients. */
+static inline bool is_local_variable(const Symbol *symbol)
+{
+    return symbol->kind == SYMBOL_DATA && starts_with(symbol->name, "_ZZ");
+}
 
 bool is_standard_symbol(const char *symbol);
 

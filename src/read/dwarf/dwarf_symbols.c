@@ -57,6 +57,7 @@ void symbol_search_init(SymbolSearch *search, DwarfReader *reader, const Library
         entry->next_of_name = head->value;
         entry->has_other_versions = map_has(&versioned, entry->symbol->name);
         head->value = entry;
+        search->unsure_locals += is_local_variable(entry->symbol);
         search->has_indirect |= entry->symbol->is_indirect;
         search->enters_standard =
             search->enters_standard || is_standard_symbol(entry->symbol->name);
@@ -131,6 +132,8 @@ static bool is_sure(Match match)
 
 void raise_match(SymbolSearch *search, Wanted *wanted, Match match)
 {
+    search->unsure_locals -=
+        is_local_variable(wanted->symbol) && is_sure(match) && !is_sure(wanted->match);
     search->unsure -= is_sure(match) && !is_sure(wanted->match);
     search->unsure += !is_sure(match) && is_sure(wanted->match);
     wanted->match = match;
@@ -280,6 +283,16 @@ static void consider(UnitScan *scan, const Die *die)
         die_release(&definition.entry);
 }
 
+static void consider_locals(UnitScan *scan, const Die *block, unsigned depth)
+{
+    die_each_child (child, block) {
+        if (child.tag == DW_TAG_variable)
+            consider(scan, &child);
+        else if (child.tag == DW_TAG_lexical_block && depth < LIMIT_NESTING)
+            consider_locals(scan, &child, depth + 1);
+    }
+}
+
 static void consider_record(UnitScan *scan, const Die *die)
 {
     DwarfReader *reader = scan->search->reader;
@@ -318,6 +331,8 @@ static void scan_children(UnitScan *scan, const Die *parent, unsigned depth)
         } else if (child.tag == DW_TAG_subprogram || child.tag == DW_TAG_variable) {
             if (!scan->search->seeks_records)
                 consider(scan, &child);
+            if (scan->search->unsure_locals && !(traits_of(scan, &child) & SHAPE_DECLARES))
+                consider_locals(scan, &child, 0);
         } else if (child.tag == DW_TAG_namespace && depth < LIMIT_NESTING &&
                    may_hold_exports(scan, &child)) {
             scan_children(scan, &child, depth + 1);

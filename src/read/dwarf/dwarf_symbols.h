@@ -28,6 +28,7 @@ typedef struct SymbolSearch {
     VEC(Wanted) wanted; /* sorted by address */
     Map by_name;
     size_t unsure;        /* how many a search of every unit might still improve */
+    size_t unsure_locals; /* of those, the static variables inside functions */
     bool seeks_records;   /* the definitions of `reader->declared_only`, instead of symbols */
     bool searches_all;    /* the units that should hold the symbols have been tried */
     bool names_only;      /* symbols do not hold the addresses of their code */
