@@ -45,7 +45,6 @@ typedef struct OutlinedSymbol {
     bool is_instance; /* an `extern template` or a specialization; of a class if it has no type */
     bool is_optional; /* a library may well lack it, as it does a pure virtual function */
     bool is_virtual, is_pure, is_private, is_hidden;
-    bool is_named_inline; /* a private one, by code that clients compile */
     bool is_conditional, is_beta, is_deprecated;
 } OutlinedSymbol;
 

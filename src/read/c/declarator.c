@@ -334,6 +334,12 @@ static TypeId apply_step(Parser *parser, Derivation *step, TypeId base)
     if (step->type.kind == TYPE_MEMBER_POINTER)
         return type_qualified(graph, type_member_pointer(graph, step->type.target, base),
                               step->type.qualifiers);
+    /* A reference to a reference, as through a typedef, is an lvalue one if either is. */
+    const Type *inner = type_resolved(graph, base);
+    if (step->type.kind == TYPE_REFERENCE && inner->kind == TYPE_REFERENCE)
+        return step->type.count == REFERENCE_RVALUE
+                   ? base
+                   : type_derived(graph, TYPE_REFERENCE, inner->target, REFERENCE_LVALUE);
     if (step->type.kind != TYPE_FUNCTION)
         return type_qualified(graph, type_derived(graph, step->type.kind, base, step->type.count),
                               step->type.qualifiers);
@@ -385,8 +391,9 @@ TypeId parse_pointer_operators(Parser *parser, TypeId type)
 {
     for (unsigned word; (word = parser->at->word) == '*' || word == '&' || word == WORD_AND;) {
         parser->at++;
-        type = type_derived(parser->types, word == '*' ? TYPE_POINTER : TYPE_REFERENCE, type,
-                            word == WORD_AND ? REFERENCE_RVALUE : REFERENCE_LVALUE);
+        Derivation step = {.type = {.kind = word == '*' ? TYPE_POINTER : TYPE_REFERENCE,
+                                    .count = word == WORD_AND ? REFERENCE_RVALUE : REFERENCE_LVALUE}};
+        type = apply_step(parser, &step, type);
         type =
             type_qualified(parser->types, type, parse_pointer_qualifiers(parser, &(Attributes){0}));
     }

@@ -67,7 +67,6 @@ typedef struct ClientCode {
     const Token *begin, *end;
     bool makes_its_class; /* by returning it */
     bool waits_for_use;   /* the function is private, and only its name could call it */
-    bool is_read;
 } ClientCode;
 
 typedef struct Parser {
@@ -91,6 +90,7 @@ typedef struct Parser {
     NameScope *scope; /* in which names are looked up */
     VEC(NameScope *) search_queue;
     size_t scopes_searched;
+    Map overloads; /* to the OutlinedSymbol that a later declaration would repeat */
     VEC(ClientCode) client_code;
     VEC(struct Class *) secretive_classes; /* those with private functions or constants */
     VEC(struct Class *) nesting_classes;   /* those with private classes */

@@ -19,11 +19,13 @@ struct PrivateUse {
 
 typedef VEC(PrivateUse *) PrivateUses;
 
-/* One piece of code, and what it has been found to use. */
 typedef struct Reading {
     Parser *parser;
+    Map shown_to_friends; /* a word to PrivateUses */
+    NumberMap waiting;    /* a private function to the place of its body, from 1 */
+    Indexes pending;      /* places of code that clients are known to compile, from 1 */
     const ClientCode *code;
-    Map uses;
+    Map uses; /* of that code */
 } Reading;
 
 static void add_private(Parser *parser, Class *class, const char *word, PrivateUse use)
@@ -74,8 +76,12 @@ void note_client_code(Parser *parser, ClientCode code)
 {
     code.class = current_class(parser);
     code.end = parser->at;
-    if (parser->unit->outline.is_read && here(parser, code.begin).file->is_public)
-        vec_push(parser->arena, &parser->client_code, code);
+    if (!parser->unit->outline.is_read || !here(parser, code.begin).file->is_public)
+        return;
+    vec_push(parser->arena, &parser->client_code, code);
+    for (Class *class = current_class(parser); class; class = class->outer)
+        if (type_at(parser->types, class->id)->is_complete)
+            vec_push(parser->arena, &class->texts, (MemberText){.begin = code.begin, .end = code.end});
 }
 
 /* Of the call that `name` starts. A `<` or a `...` among them makes the commas ambiguous. */
@@ -101,36 +107,35 @@ static void mark_used(Reading *reading, PrivateUse *use, long arguments)
         if (arguments != ANY_NUMBER && use->most_arguments != ANY_NUMBER &&
             (arguments < use->least_arguments || arguments > use->most_arguments))
             continue;
+        uint32_t body = number_map_get(&reading->waiting, (uintptr_t)symbol);
         if (!symbol && !use->is_used)
             vec_push(parser->arena, &parser->unit->constants, use->constant);
+        if (body && !use->is_used)
+            vec_push(parser->arena, &reading->pending, body);
         use->is_used = true;
-        if (!symbol)
-            continue;
-        symbol->is_named_inline = true;
-        if (symbol->offer == OFFER_COPY)
+        if (!symbol || symbol->offer == OFFER_COPY)
             continue;
         symbol->offer = OFFER_THROUGH_INLINE;
         map_add(parser->arena, &reading->uses, symbol->name.plain, NULL);
     }
 }
 
-/* Friends are not looked up, so any code may be one. A word to PrivateUses. */
-static Map privates_shown_to_friends(Parser *parser)
+/* Friends are not looked up, so any code may be one. */
+static void show_privates_to_friends(Reading *reading)
 {
-    Map shown = {0};
+    Parser *parser = reading->parser;
     vec_each (class, &parser->secretive_classes) {
         map_each (private, &(*class)->privates) {
             if ((*class)->befriends_strangers)
-                mark_used(&(Reading){.parser = parser}, private->value, ANY_NUMBER);
+                mark_used(reading, private->value, ANY_NUMBER);
             if (!(*class)->has_friends)
                 continue;
-            MapEntry *entry = map_entry(parser->arena, &shown, private->key);
+            MapEntry *entry = map_entry(parser->arena, &reading->shown_to_friends, private->key);
             if (!entry->value)
                 entry->value = NEW(parser->arena, PrivateUses);
             vec_push(parser->arena, (PrivateUses *)entry->value, private->value);
         }
     }
-    return shown;
 }
 
 /* `token` is where the word stands, if it does. */
@@ -157,36 +162,37 @@ static void record_uses(Reading *reading)
     *recorded = map_sorted_keys(parser->arena, &reading->uses);
 }
 
-static void read_code(Parser *parser, const ClientCode *code, const Map *shown)
+static void read_code(Reading *reading, const ClientCode *code)
 {
-    Reading reading = {.parser = parser, .code = code};
+    reading->code = code;
+    reading->uses = (Map){0};
     if (code->makes_its_class && code->class->own_name)
-        use_own_word(&reading, code->class->own_name, NULL);
+        use_own_word(reading, code->class->own_name, NULL);
     for (const Token *token = code->begin; token < code->end; token++) {
         /* `Box::size`, `Box *` and `Box &` make no Box. */
         bool is_own_name = code->class && token->name->text == code->class->own_name;
         if (token[1].word == WORD_SCOPE ||
             (is_own_name && (token[1].word == '*' || token[1].word == '&')))
             continue;
-        use_own_word(&reading, token->name->text, token);
-        PrivateUses *of_others = map_get(shown, token->name->text);
+        use_own_word(reading, token->name->text, token);
+        PrivateUses *of_others = map_get(&reading->shown_to_friends, token->name->text);
         for (; of_others && of_others->count; of_others->count--)
-            mark_used(&reading, *vec_last(of_others), ANY_NUMBER);
+            mark_used(reading, *vec_last(of_others), ANY_NUMBER);
     }
-    record_uses(&reading);
+    record_uses(reading);
 }
 
 void settle_private_uses(Parser *parser)
 {
-    Map shown = privates_shown_to_friends(parser);
-    for (bool has_read = parser->secretive_classes.count > 0; has_read;) {
-        has_read = false;
-        vec_each (code, &parser->client_code) {
-            if (!take_search_step(parser) || code->is_read ||
-                (code->waits_for_use && !code->function->is_named_inline))
-                continue;
-            code->is_read = has_read = true;
-            read_code(parser, code, &shown);
-        }
+    Reading reading = {.parser = parser};
+    for (uint32_t place = 1; parser->secretive_classes.count && place <= parser->client_code.count; place++) {
+        const ClientCode *code = &parser->client_code.items[place - 1];
+        if (code->waits_for_use && !number_map_get(&reading.waiting, (uintptr_t)code->function))
+            number_map_put(parser->arena, &reading.waiting, (uintptr_t)code->function, place);
+        else
+            vec_push(parser->arena, &reading.pending, place);
     }
+    show_privates_to_friends(&reading);
+    for (size_t i = 0; i < reading.pending.count; i++)
+        read_code(&reading, &parser->client_code.items[reading.pending.items[i] - 1]);
 }

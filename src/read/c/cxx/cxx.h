@@ -65,7 +65,7 @@ typedef struct Base {
  */
 typedef enum Reach { REACH_NONE, REACH_THROUGH_TEMPLATE, REACH_BY_VALUE } Reach;
 
-/* The tokens of one declaration in a class. */
+/* The tokens of one declaration in a class, or of a member's body after it. */
 typedef struct MemberText {
     const Token *begin, *end;
     Reach reach;

@@ -122,6 +122,8 @@ static bool declare_member(RecordBody *body, const Specifiers *specifiers,
     bool is_function = type_resolved(parser->types, declarator->type)->kind == TYPE_FUNCTION;
     if (!declarator->name && (is_function || specifiers->is_typedef || specifiers->is_static)) {
         syntax_error(parser, "a name to declare");
+    } else if (!is_function && declarator->name && (declarator->name->word == WORD_OPERATOR || declarator->name->word == '~')) {
+        syntax_error(parser, "parameters");
     } else if (specifiers->is_typedef) {
         declare_typedef(parser, declarator->name, declarator->type, &declarator->attributes);
     } else if (is_function) {

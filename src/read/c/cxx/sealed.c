@@ -56,18 +56,38 @@ static bool is_compiled_by_clients(const Class *class, const MemberText *member)
            (member->reach == REACH_THROUGH_TEMPLATE && !keeps_its_lifetime_to_itself(class));
 }
 
-static Map words_of_clients(Parser *parser, Class *class)
+/* A word to the one class whose code has it, or to NULL if there is no such one. */
+static Map owners_of_words(Parser *parser)
+{
+    Map owners = {0};
+    vec_each (code, &parser->client_code) {
+        for (const Token *token = code->begin; token < code->end; token++) {
+            const char *word = token->name->text;
+            if (token->kind == TOKEN_IDENTIFIER && !map_add(parser->arena, &owners, word, code->class) &&
+                map_get(&owners, word) != code->class)
+                map_put(parser->arena, &owners, word, NULL);
+        }
+    }
+    return owners;
+}
+
+/* Any other code may be a friend's. */
+static void add_words_of_friends(Parser *parser, const Class *class, const Map *owners, Map *words)
+{
+    vec_each (member, &class->texts) {
+        for (const Token *token = member->begin; token < member->end; token++) {
+            const MapEntry *owner = map_find(owners, token->name->text, token->name->length);
+            if (owner && owner->value != class && take_search_step(parser))
+                map_add(parser->arena, words, owner->key, NULL);
+        }
+    }
+}
+
+static Map words_of_clients(Parser *parser, Class *class, const Map *owners)
 {
     Map words = {0};
-    vec_each (code, &parser->client_code) {
-        if (!take_search_step(parser))
-            break;
-        /* What lies inside the class comes up with its member. */
-        bool is_inside = code->begin >= class->texts.items[0].begin &&
-                         code->begin < vec_last(&class->texts)->end;
-        if (!is_inside && (code->class == class || class->has_friends))
-            add_words(parser, &words, code->begin, code->end);
-    }
+    if (class->has_friends)
+        add_words_of_friends(parser, class, owners, &words);
     for (bool has_grown = true; has_grown && !parser->pp->failed;) {
         has_grown = false;
         vec_each (member, &class->texts) {
@@ -108,11 +128,12 @@ static bool is_named(const Type *enumeration, const Map *words)
 
 void seal_private_types(Parser *parser)
 {
+    Map owners = parser->nesting_classes.count ? owners_of_words(parser) : (Map){0};
     vec_each (entry, &parser->nesting_classes) {
         Class *class = *entry;
         if (!class->texts.count || class->befriends_strangers)
             continue;
-        Map words = words_of_clients(parser, class);
+        Map words = words_of_clients(parser, class, &owners);
         vec_each (nested, &class->private_classes)
             if (!map_has(&words, (*nested)->own_name))
                 seal(parser, *nested);

@@ -115,22 +115,23 @@ void outline_instance(Parser *parser, const char *signature, TypeId type, const 
                                 .is_conditional = where->region != 0});
 }
 
+static const char *overload_key(Parser *parser, const CxxName *name)
+{
+    return arena_printf(parser->arena, "%s%s%s", name->plain, parser->scope->is_template ? "<>" : "",
+                        cxx_call_shape(name));
+}
+
 /* Outside its class, a member of a template may spell its parameters in ways that only an
  * instantiation would resolve. So failing an exact match, the first that could be it is taken. */
 static OutlinedSymbol *earlier_declaration(Parser *parser, const CxxName *name, bool is_qualified)
 {
-    OutlinedSymbol *likely = NULL;
+    OutlinedSymbol *likely = map_get(&parser->overloads, overload_key(parser, name));
+    if (likely || !is_qualified)
+        return likely;
     OutlinedSymbol *symbol = map_get(&parser->unit->outline.by_name, name->plain);
-    for (; symbol && take_search_step(parser); symbol = symbol->next) {
-        if (symbol->is_instance)
-            continue;
-        if (same_string(cxx_call_shape(&symbol->name), cxx_call_shape(name)) &&
-            symbol->is_template == parser->scope->is_template)
-            return symbol;
-        if (is_qualified && symbol->offer != OFFER_COPY &&
-            may_be_same_overload(&symbol->name, name))
+    for (; symbol && take_search_step(parser); symbol = symbol->next)
+        if (!symbol->is_instance && symbol->offer != OFFER_COPY && may_be_same_overload(&symbol->name, name))
             likely = symbol;
-    }
     return likely;
 }
 
@@ -237,6 +238,8 @@ void outline_symbol(Parser *parser, const Specifiers *specifiers, const Declarat
             add_symbol(parser, name.plain, describe_symbol(parser, class, specifiers, declarator));
         symbol->signature = signature;
         symbol->name = name;
+        if (!is_specialization)
+            map_put(parser->arena, &parser->overloads, overload_key(parser, &name), symbol);
         symbol->is_pure = ending == ENDING_PURE;
         symbol->is_template |= is_specialization;
         symbol->is_optional = symbol->is_pure || ending == ENDING_BODY;
