@@ -36,7 +36,7 @@ void check_against_snapshot(Run *run, const Abi *snapshot, const Abi *current,
                   snapshot->file->path);
     if (conclude_abi(run->report, check_abi(run->report, snapshot, current, policy)) ==
         VERDICT_COMPATIBLE)
-        report_remark(run->report, CHECK_NOTE, NULL,
+        report_remark(run->report, CHECK_ADVICE, NULL,
                       "the snapshot is behind; `abicheck check LIB --update` records the changes");
 }
 

@@ -85,6 +85,17 @@ static Tile tile_of_virtual(Arena *arena, const TypeGraph *graph, const Member *
         .name = "destructor", .declaration = "destructor", .width = slots * BITS_OF_A_ROW};
 }
 
+static bool is_overrider(const Figure *figure, const Tile *tile, bool has_slot)
+{
+    for (size_t i = 0; i < figure->tiles.count; i++) {
+        const Tile *known = &figure->tiles.items[i];
+        if (has_slot ? known->offset == tile->offset
+                     : same_string(known->declaration, tile->declaration))
+            return true;
+    }
+    return false;
+}
+
 /* An overrider adds no tile. A function whose slot is not recorded follows the one before it. */
 static void add_virtuals(Arena *arena, const TypeGraph *graph, const Type *record, int depth,
                          Figure *figure)
@@ -99,11 +110,7 @@ static void add_virtuals(Arena *arena, const TypeGraph *graph, const Type *recor
         Tile tile = tile_of_virtual(arena, graph, member);
         bool has_slot = member->slot != SLOT_UNDETERMINED;
         tile.offset = has_slot ? (uint64_t)member->slot * BITS_OF_A_ROW : figure->size;
-        bool overrides = false;
-        vec_each (known, &figure->tiles)
-            overrides |= has_slot ? known->offset == tile.offset
-                                  : same_string(known->declaration, tile.declaration);
-        if (overrides)
+        if (is_overrider(figure, &tile, has_slot))
             continue;
         vec_push(arena, &figure->tiles, tile);
         if (tile.offset + tile.width > figure->size)

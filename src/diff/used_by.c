@@ -5,7 +5,7 @@
 
 static void report_narrowing(Run *run, const Clients *clients)
 {
-    report_remark(run->report, CHECK_NOTE, NULL,
+    report_remark(run->report, CHECK_ADVICE, NULL,
                   "only what the imports of %s reach is compared; a constant may be compiled into "
                   "any program, so a change to one warns",
                   strings_join(run->arena, &run->options.used_by, ", "));

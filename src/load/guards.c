@@ -13,11 +13,12 @@ static bool check_folder_flag(const Loader *loader, const char *flag, const Stri
         if (status == PATH_UNREADABLE)
             return false;
         if (status != PATH_FOLDER)
-            check_add(report,
-                      report_rule(report, RULE(INPUT_MISSING), NULL, "a folder is not searched"),
-                      SEVERITY_WARNING, *folder,
-                      (Location){.file = source_file_named(loader->arena, *folder)},
-                      "%s names no folder", flag);
+            check_add(
+                report,
+                report_remark(report, CHECK_DOUBT, RULE(INPUT_MISSING), "a folder is not searched"),
+                SEVERITY_WARNING, *folder,
+                (Location){.file = source_file_named(loader->arena, *folder)}, "%s names no folder",
+                flag);
     }
     return true;
 }

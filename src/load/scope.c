@@ -76,7 +76,7 @@ static bool patterns_fit(const Loading *loading, const Strings *patterns)
         return false;
     }
     if (outsiders)
-        report_remark(report, CHECK_NOTE, NULL,
+        report_remark(report, CHECK_ADVICE, NULL,
                       "%zu symbol%s outside the public names (%s) %s left out: %s%s", outsiders,
                       plural(outsiders), spelled, outsiders == 1 ? "is" : "are",
                       strings_join(report->arena, &shown, ", "),

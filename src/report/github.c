@@ -28,7 +28,8 @@ static void add_encoded(Text *text, const char *string, const char *special)
 static const char *checked_out_path(Writer *writer, Location where)
 {
     const char *path = repository_path(writer, where);
-    return path && !path_is_absolute(path) && path_is_file(where.file->path) ? path : NULL;
+    return where.file && path && !path_is_absolute(path) && path_is_file(where.file->path) ? path
+                                                                                           : NULL;
 }
 
 static void add_annotation(Writer *writer, Quota *quota, const char *title, Location where,

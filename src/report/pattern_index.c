@@ -31,8 +31,8 @@ static void file_under(Arena *arena, Map *map, const char *key, size_t position)
 static void add_key(Arena *arena, Keys *keys, const char *key, size_t position)
 {
     file_under(arena, &keys->patterns, key, position);
-    vec_each (length, &keys->lengths)
-        if (*length == strlen(key))
+    for (size_t i = 0; i < keys->lengths.count; i++)
+        if (keys->lengths.items[i] == strlen(key))
             return;
     vec_push(arena, &keys->lengths, (uint32_t)strlen(key));
 }
@@ -48,14 +48,18 @@ PatternIndex pattern_index_of(Arena *arena, const Strings *patterns)
             map_put_number(arena, &uses, *part, map_number(&uses, *part) + 1);
     }
     for (size_t i = 0; i < patterns->count; i++) {
-        const char **rarest = parts[i].items;
-        vec_each (part, &parts[i])
-            if (map_number(&uses, *part) < map_number(&uses, *rarest))
-                rarest = part;
-        if (same_string(*rarest, patterns->items[i]))
-            file_under(arena, &index.names, *rarest, i);
+        const char *start = "";
+        const char *rarest = start;
+        vec_each (part, &parts[i]) {
+            if (part == parts[i].items)
+                rarest = start = *part;
+            else if (map_number(&uses, *part) < map_number(&uses, rarest))
+                rarest = *part;
+        }
+        if (same_string(rarest, patterns->items[i]))
+            file_under(arena, &index.names, rarest, i);
         else
-            add_key(arena, rarest == parts[i].items ? &index.starts : &index.insides, *rarest, i);
+            add_key(arena, rarest == start ? &index.starts : &index.insides, rarest, i);
     }
     return index;
 }

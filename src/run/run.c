@@ -16,11 +16,11 @@ Project *open_project(Run *run)
         return NULL;
     /* A sparse checkout may lack the folder, so this is no error. */
     if (root && !run->loader.project && !path_exists(root))
-        check_add(
-            run->report,
-            report_rule(run->report, RULE(INPUT_MISSING), NULL, "the source root is not on disk"),
-            SEVERITY_WARNING, root, (Location){.file = source_file_named(run->arena, root)},
-            "--source-root names no folder");
+        check_add(run->report,
+                  report_remark(run->report, CHECK_DOUBT, RULE(INPUT_MISSING),
+                                "the source root is not on disk"),
+                  SEVERITY_WARNING, root, (Location){.file = source_file_named(run->arena, root)},
+                  "--source-root names no folder");
     run->loader.manifest = run->manifest;
     run->loader.project = project;
     run->report->repository_root = project->repository_root;

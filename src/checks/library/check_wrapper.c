@@ -58,7 +58,7 @@ static LibraryPair choose_libraries(Run *run)
                          pattern, pair.wrapper);
     else if (!pair.plugins.count && !argument_at(run, 0) && run->manifest->wrapper.plugins &&
              !pair.are_dlls)
-        report_remark(run->report, CHECK_NOTE, NULL,
+        report_remark(run->report, CHECK_ADVICE, NULL,
                       "no %s beside the libraries, so the plugin check is not run", pattern);
     return pair;
 }

@@ -182,7 +182,7 @@ void finish_library_check(LibraryCheck *check)
     } else if (check->snapshot && run->options.update) {
         confirm_update(check);
     } else if (check->kind != LIBRARY_NEW) {
-        report_remark(run->report, CHECK_NOTE, NULL,
+        report_remark(run->report, CHECK_ADVICE, NULL,
                       "no snapshot, so types and constants are not held to an earlier release; "
                       "`--snapshot FILE --update` records one");
     }

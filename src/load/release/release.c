@@ -26,7 +26,7 @@ static void report_not_compared(Report *report, Strings names, const char *thing
     if (count > MOST_NAMED)
         names.count = MOST_NAMED;
     if (count)
-        report_remark(report, CHECK_NOTE, NULL, "not compared, as %s (%zu): %s%s", things, count,
+        report_remark(report, CHECK_ADVICE, NULL, "not compared, as %s (%zu): %s%s", things, count,
                       strings_join(report->arena, &names, ", "), count > MOST_NAMED ? ", ..." : "");
 }
 
