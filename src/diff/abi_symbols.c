@@ -1,6 +1,7 @@
 /* Matches old symbols to new ones as the dynamic linker would. */
 #include "abi_rules.h"
 #include "abi_signatures.h"
+#include "drawings.h"
 
 #include "abicheck/base/path.h"
 #include "abicheck/model/cxx_symbol.h"
@@ -167,6 +168,7 @@ void add_symbol_change(AbiRules *rules, const Entry *old, const Entry *new, Chan
                          .change = change,
                          .expected = before,
                          .actual = after,
+                         .drawings = draw_slots(rules->arena, title, &old->slots, &new->slots),
                          .touched_symbols = 1});
 }
 
@@ -382,7 +384,8 @@ static void match_old(Matching *matching, const Entry *old)
         /* Its clients are broken already, but what else changed matters to whoever ports one. */
         add_to_group(
             matching, OUTCOME_BREAK,
-            arena_printf(rules->arena, "symbols lost their version %s", old->symbol.version), old);
+            arena_printf(rules->arena, "symbols lost their version %s", old->symbol.version), old)
+            ->change = CHANGE_OTHER;
         if (!old->symbol.is_default)
             return;
     }
@@ -397,10 +400,10 @@ static void report_declared_only(const Matching *matching)
     const AbiRules *rules = matching->rules;
     size_t count = matching->passed_over;
     if (rules->policy->declared_only && !rules->old->has_headers)
-        report_remark(rules->report, CHECK_NOTE, NULL,
+        report_remark(rules->report, CHECK_ADVICE, NULL,
                       "--declared-only has no effect, since the old side has no headers");
     if (count)
-        report_remark(rules->report, CHECK_NOTE, NULL,
+        report_remark(rules->report, CHECK_ADVICE, NULL,
                       "--declared-only passes over %zu export%s that no header declared", count,
                       plural(count));
 }
@@ -444,7 +447,7 @@ void compare_symbols(AbiRules *rules)
     }
     report_declared_only(&matching);
     if (has_cxx_api && !both_know(rules->old, rules->new, FACT_CLASSES))
-        report_remark(rules->report, CHECK_NOTE, NULL,
+        report_remark(rules->report, CHECK_DOUBT, NULL,
                       "the C++ API is compared by demangled name only: classes, results and inline "
                       "code are not checked");
 }

@@ -91,9 +91,9 @@ void advise_on_soname(Report *report, DiffChecks checks, const Abi *old, const A
         advice = arena_printf(arena, "the SONAME%s%s must change, unless the breaks are undone",
                               old->soname[0] ? " " : "", old->soname);
     if (old->types->target->system == SYSTEM_WINDOWS)
-        report_remark(report, CHECK_NOTE, NULL, "%s", advice);
+        report_remark(report, CHECK_ADVICE, NULL, "%s", advice);
     else
-        report_remark(report, CHECK_NOTE, NULL, "%s; libtool's step is %s", advice,
+        report_remark(report, CHECK_ADVICE, NULL, "%s; libtool's step is %s", advice,
                       libtool_step(arena, checks, old));
 }
 

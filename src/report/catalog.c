@@ -238,10 +238,10 @@ const Rule rule_catalog[RULE_COUNT] = {
                                "Old clients that need the file no longer start.",
                                "Keep shipping it, give the package that has it now with "
                                "--new-package, or waive it by its name."},
-    [RULE_ABI_SONAME] =
-        {"abi-soname", "The SONAME and the processor stay the same",
-         "Old clients ask the loader for the old name.",
-         "If the break is planned, record a new snapshot; else restore the SONAME."},
+    [RULE_ABI_SONAME] = {"abi-soname", "The SONAME and the processor stay the same",
+                         "Old clients ask the loader for the old name.",
+                         "If the break is planned, give --allow-new-soname or record a new "
+                         "snapshot; else restore the SONAME."},
     [RULE_ABI_BUILD_FLAG] = {"abi-build-flag", "Compiler flags that change calls stay the same",
                              "Old clients pass and expect values as the old flags had it.",
                              "Build with the old flag."},
