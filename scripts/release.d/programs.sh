@@ -30,7 +30,7 @@ mingw_libraries=(mingw-w64-common libz-mingw-w64)
 build_program() {
     build=$work/$1/abicheck
     configure -DCMAKE_BUILD_TYPE=Release -DCMAKE_C_FLAGS_RELEASE=-O2 -DCMAKE_EXE_LINKER_FLAGS=-s \
-        -DABICHECK_STATIC=ON -DABICHECK_WERROR=ON "${@:2}"
+        -DABICHECK_STATIC=ON -DABICHECK_WERROR=ON -DCMAKE_RULE_MESSAGES=OFF "${@:2}"
     build_targets abicheck
 }
 

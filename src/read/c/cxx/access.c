@@ -13,7 +13,7 @@ struct PrivateUse {
     struct PrivateUse *next;
     OutlinedSymbol *symbol; /* NULL for a constant */
     Constant constant;
-    long least_arguments, most_arguments; /* the latter may be ANY_NUMBER */
+    int64_t least_arguments, most_arguments; /* the latter may be ANY_NUMBER */
     bool is_used;
 };
 
@@ -85,11 +85,11 @@ void note_client_code(Parser *parser, ClientCode code)
 }
 
 /* Of the call that `name` starts. A `<` or a `...` among them makes the commas ambiguous. */
-static long count_arguments(Parser *parser, const Token *name)
+static int64_t count_arguments(Parser *parser, const Token *name)
 {
     if (name[1].word != '(')
         return ANY_NUMBER;
-    long count = name[2].word != ')';
+    int64_t count = name[2].word != ')';
     const Token *token = name + 2;
     for (; !token_closes(token) && token->kind != TOKEN_END; token = token_after_group(token)) {
         if (token->word == '<' || token->word == WORD_ELLIPSIS || !take_search_step(parser))
@@ -99,7 +99,7 @@ static long count_arguments(Parser *parser, const Token *name)
     return count;
 }
 
-static void mark_used(Reading *reading, PrivateUse *use, long arguments)
+static void mark_used(Reading *reading, PrivateUse *use, int64_t arguments)
 {
     Parser *parser = reading->parser;
     for (; use && take_search_step(parser); use = use->next) {
