@@ -43,6 +43,7 @@ Signatures index_signatures(Arena *arena, const Abi *abi)
         if (!is_cxx_entry(entry) || !entry->symbol.is_default)
             continue;
         CxxName name = name_of_entry(arena, entry);
+        signatures.has_unreadable |= is_mangled_by_microsoft(entry->symbol.name);
         if (name.role != CXX_ITSELF)
             continue;
         add_to(arena, &signatures.by_key, name.key, entry);
@@ -56,6 +57,8 @@ SignatureMatch match_signature(const Signatures *signatures, const Entry *old)
 {
     CxxName name = name_of_entry(signatures->arena, old);
     const EntryList *same = map_get(&signatures->by_key, name.key);
+    if (name.role == CXX_UNREADABLE || (!same && signatures->has_unreadable))
+        return (SignatureMatch){.kind = SIGNATURE_UNSURE};
     if (name.role != CXX_ITSELF)
         return (SignatureMatch){.kind = SIGNATURE_IMPLIED};
     if (same)

@@ -10,6 +10,7 @@ typedef struct Signatures {
     Arena *arena;
     Map by_key;            /* to an EntryList: a constructor has several symbols */
     Map unexplained_names; /* of exports that no header spells */
+    bool has_unreadable;   /* a name that we cannot demangle may be any */
 } Signatures;
 
 typedef struct SignatureMatch {

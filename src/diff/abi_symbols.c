@@ -47,7 +47,8 @@ bool is_in_scope(const AbiRules *rules, const Entry *entry)
 {
     const Manifest *manifest = rules->policy->manifest;
     const char *name = entry->symbol.name;
-    return (!manifest->names.public.count || is_public_name(manifest, name)) &&
+    return (!manifest->names.public.count ||
+            patterns_select_symbol(&manifest->names.public, name)) &&
            !has_private_version(rules, entry) && !name_list_has(rules->policy->ignored[0], name) &&
            !name_list_has(rules->policy->ignored[1], name) &&
            (!rules->policy->clients || reliance_on(rules->policy->clients, &entry->symbol));

@@ -162,9 +162,13 @@ static void excuse_tagged_variables(const Loading *loading)
 /* The C++ headers that were opened for the trial still have to be reported as left out. */
 static void leave_out_cxx(Loading *loading, const Loading *trial)
 {
+    Omissions omissions = {0};
+    vec_each (omission, &loading->omissions)
+        vec_push(loading->arena, &omissions, *omission);
     for (size_t i = loading->headers.count; i < trial->headers.count; i++)
-        vec_push(loading->arena, &loading->omissions,
+        vec_push(loading->arena, &omissions,
                  (Omission){.file = trial->headers.items[i], .kind = OMITTED_CXX});
+    loading->omissions = omissions;
     loading->unread = trial->unread;
 }
 

@@ -63,7 +63,8 @@ static Map declared_symbols(Arena *arena, const Loaded *old)
 
 bool is_in_abi(const Manifest *manifest, const Symbol *symbol)
 {
-    return !manifest->names.public.count || is_public_name(manifest, symbol->name);
+    return !manifest->names.public.count ||
+           patterns_select_symbol(&manifest->names.public, symbol->name);
 }
 
 static Map forwarding_targets(Arena *arena, const Loaded *wrapper)

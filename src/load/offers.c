@@ -7,6 +7,7 @@
 
 #include "abicheck/base/limits.h"
 #include "abicheck/base/text.h"
+#include "abicheck/model/cxx_spelling.h"
 
 typedef struct Matcher {
     Arena *arena, *scratch;
@@ -133,12 +134,6 @@ static OfferedExport match_loosely(Matcher *matcher, const CxxName *name, bool i
     return match;
 }
 
-static const char *last_part(const char *scope)
-{
-    const char *colon = strrchr(scope, ':');
-    return colon ? colon + 1 : scope;
-}
-
 /* Whether the headers may declare it in a way, or in a place, that was not read. */
 static bool may_be_declared(Matcher *matcher, const CxxName *name)
 {
@@ -154,7 +149,7 @@ static bool may_be_declared(Matcher *matcher, const CxxName *name)
         return true;
     if (!scope[0] || map_has(&outline->namespaces, scope))
         return is_unread || map_has(&outline->by_name, name->plain);
-    return is_unread && map_has(&outline->unread_names, last_part(scope));
+    return is_unread && map_has(&outline->unread_names, unscoped_name(scope));
 }
 
 static Offer offer_of_table(Matcher *matcher, const CxxName *name)
@@ -190,8 +185,9 @@ static OfferedExport match_the_rest(Matcher *matcher, const CxxName *name, bool 
 /* Its own name and the number of its parameters, after the name of its class if it is a member. */
 static const char *short_key(Arena *arena, const CxxName *name, bool is_member)
 {
-    return arena_printf(arena, "%s %s %u", is_member ? last_part(cxx_scope_of(arena, name)) : "",
-                        name->own, name->parameter_count);
+    return arena_printf(arena, "%s %s %u",
+                        is_member ? unscoped_name(cxx_scope_of(arena, name)) : "", name->own,
+                        name->parameter_count);
 }
 
 /* If the library was built with another macro for its namespace, nothing has been matched. An

@@ -10,7 +10,8 @@ bool require_public_export(Loading *loading)
     const Manifest *manifest = loading->loaded->manifest;
     const Strings *patterns = &manifest->names.public;
     vec_each (symbol, &library->exports)
-        if (symbol->kind == SYMBOL_FUNCTION && is_public_name(manifest, symbol->name))
+        if (symbol->kind == SYMBOL_FUNCTION && (is_public_name(manifest, symbol->name) ||
+                                                patterns_select_symbol(patterns, symbol->name)))
             return true;
     return !patterns->count ||
            FAIL(&loading->error,
@@ -34,6 +35,9 @@ static Strings offered_names(const Loading *loading)
         vec_each (declaration, &loaded->headers->declarations)
             if (is_promised(&all_public, declaration) || is_promised(loaded->manifest, declaration))
                 vec_push(loading->arena, &names, declaration->symbol);
+        vec_each (symbol, &loaded->headers->outline.symbols)
+            if (needs_one_export(*symbol) && (*symbol)->name.own != (*symbol)->name.plain)
+                vec_push(loading->arena, &names, (*symbol)->signature);
     }
     return names;
 }
@@ -62,7 +66,7 @@ static bool patterns_fit(const Loading *loading, const Strings *patterns)
     size_t selected = 0;
     size_t outsiders = 0;
     vec_each (name, &names) {
-        if (matches_any(patterns, *name))
+        if (patterns_select_symbol(patterns, *name))
             selected++;
         else if (!is_mangled(*name) && outsiders++ < MOST_NAMED_OUTSIDERS)
             vec_push(report->arena, &shown, *name);

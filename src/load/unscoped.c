@@ -6,11 +6,11 @@
 
 #include "abicheck/model/class.h"
 #include "abicheck/model/cxx_name.h"
+#include "abicheck/model/cxx_spelling.h"
 
 static const char *unscoped(const char *name)
 {
-    const char *colon = name ? strrchr(name, ':') : NULL;
-    return colon ? colon + 1 : name;
+    return name ? unscoped_name(name) : NULL;
 }
 
 static bool is_member(Arena *arena, const Unit *unit, const char *name)

@@ -250,3 +250,19 @@ const char *cxx_scope_of(Arena *arena, const CxxName *name)
     size_t length = (size_t)(name->own - name->plain);
     return arena_substring(arena, name->plain, length > strlen("::") ? length - strlen("::") : 0);
 }
+
+bool patterns_select_symbol(const Strings *patterns, const char *symbol)
+{
+    bool has_scopes = false;
+    vec_each (pattern, patterns)
+        has_scopes |= strstr(*pattern, "::") != NULL;
+    bool is_selected = matches_any(patterns, symbol);
+    if (is_selected || !has_scopes)
+        return is_selected;
+    Arena scratch = {0};
+    CxxName name = is_signature(symbol) ? cxx_name_of_signature(&scratch, symbol)
+                                        : cxx_name_of_symbol(&scratch, symbol);
+    is_selected = matches_any(patterns, name.plain);
+    arena_release(&scratch);
+    return is_selected;
+}

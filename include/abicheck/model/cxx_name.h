@@ -51,6 +51,10 @@ const char *cxx_key(Arena *arena, const char *spelling);
 /* `kit::Box::iterator` for `kit::Box<long>::iterator`. All conversions are `operator type`. */
 const char *without_template_arguments(Arena *arena, const char *name);
 
+/* A pattern with `::` is also held against the plain name of a C++ symbol, or of a vtable's class.
+ */
+bool patterns_select_symbol(const Strings *patterns, const char *symbol);
+
 /* `kit::Box` for a name whose `plain` is `kit::Box::resize`; "" at the top level. */
 const char *cxx_scope_of(Arena *arena, const CxxName *name);
 

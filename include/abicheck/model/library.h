@@ -83,9 +83,14 @@ typedef struct Library {
 
 Strings sorted_needed(Arena *arena, const Library *library);
 
+static inline bool is_mangled_by_microsoft(const char *name)
+{
+    return name[0] == '?';
+}
+
 static inline bool is_mangled(const char *name)
 {
-    return (name[0] == '_' && name[1] == 'Z') || name[0] == '?';
+    return (name[0] == '_' && name[1] == 'Z') || is_mangled_by_microsoft(name);
 }
 
 /* Why an export has no compiled type. */

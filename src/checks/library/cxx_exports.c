@@ -1,15 +1,26 @@
 /* A library's C++ exports against the outline of its headers. */
 #include "library_rules.h"
 
+static bool has_microsoft_names(const Library *library)
+{
+    vec_each (symbol, &library->exports)
+        if (is_mangled_by_microsoft(symbol->name))
+            return true;
+    return false;
+}
+
 static const Outline *outline_of(const LibraryRules *rules)
 {
-    return rules->offers.exports.count ? &rules->headers->outline : NULL;
+    return rules->offers.exports.count && !has_microsoft_names(rules->library)
+               ? &rules->headers->outline
+               : NULL;
 }
 
 /* Inline code that names a private function does not prove that it calls this one. */
-static bool is_promised_symbol(const OutlinedSymbol *symbol)
+static bool is_promised_symbol(const LibraryRules *rules, const OutlinedSymbol *symbol)
 {
-    return needs_one_export(symbol) && symbol->offer == OFFER_PUBLIC;
+    return needs_one_export(symbol) && symbol->offer == OFFER_PUBLIC &&
+           is_public_name(rules->manifest, symbol->signature);
 }
 
 Strings unexported_cxx_declarations(Arena *arena, const LibraryRules *rules)
@@ -18,7 +29,7 @@ Strings unexported_cxx_declarations(Arena *arena, const LibraryRules *rules)
     Strings signatures = {0};
     for (size_t i = 0; outline && i < outline->symbols.count; i++) {
         const OutlinedSymbol *symbol = outline->symbols.items[i];
-        if (is_promised_symbol(symbol) && !map_has(&rules->offers.found, symbol->name.key))
+        if (is_promised_symbol(rules, symbol) && !map_has(&rules->offers.found, symbol->name.key))
             vec_push(arena, &signatures, symbol->signature);
     }
     return signatures;
@@ -27,6 +38,9 @@ Strings unexported_cxx_declarations(Arena *arena, const LibraryRules *rules)
 void check_cxx_exports(const LibraryRules *rules)
 {
     const Outline *outline = outline_of(rules);
+    if (!outline && rules->offers.exports.count)
+        report_remark(rules->report, CHECK_SKIP, RULE(DECLARED_NOT_EXPORTED),
+                      "C++ declarations are not matched to the names of Microsoft's compiler");
     if (!outline)
         return;
     Check *check = report_rule(rules->report, RULE(DECLARED_NOT_EXPORTED), NULL, NULL);
@@ -34,8 +48,8 @@ void check_cxx_exports(const LibraryRules *rules)
     size_t missing = 0;
     vec_each (entry, &outline->symbols) {
         const OutlinedSymbol *symbol = *entry;
-        declared += is_promised_symbol(symbol);
-        if (!is_promised_symbol(symbol) || map_has(&rules->offers.found, symbol->name.key))
+        declared += is_promised_symbol(rules, symbol);
+        if (!is_promised_symbol(rules, symbol) || map_has(&rules->offers.found, symbol->name.key))
             continue;
         missing++;
         if (!name_list_has(rules->unexported, symbol->signature))
@@ -44,8 +58,10 @@ void check_cxx_exports(const LibraryRules *rules)
                       symbol->signature, symbol->where, "%s is declared%s, and is not exported",
                       symbol->signature, symbol->is_conditional ? " under an undecided #if" : "");
     }
-    check->text = arena_printf(rules->report->arena,
-                               "%zu of %zu declared C++ functions and variables are exported, %zu "
-                               "are not",
-                               declared - missing, declared, missing);
+    if (declared)
+        check->text =
+            arena_printf(rules->report->arena,
+                         "%zu of %zu declared C++ functions and variables are exported, %zu "
+                         "are not",
+                         declared - missing, declared, missing);
 }

@@ -159,10 +159,11 @@ static Derivation parse_parameters(Parser *parser)
 static bool parse_member_mark(Parser *parser, Derivation *step, Declarator *declarator)
 {
     const Token *token = parser->at;
-    if (token->word == WORD_CONST || token->word == WORD_VOLATILE)
-        step->type.qualifiers |= token->word == WORD_CONST ? QUALIFIER_CONST : QUALIFIER_VOLATILE;
-    else if (!parser->pp->options.is_cxx)
+    bool is_qualifier = token->word == WORD_CONST || token->word == WORD_VOLATILE;
+    if (!is_qualifier && !parser->pp->options.is_cxx)
         return false;
+    if (is_qualifier)
+        step->type.qualifiers |= token->word == WORD_CONST ? QUALIFIER_CONST : QUALIFIER_VOLATILE;
     else if (token->word == '&' || token->word == WORD_AND)
         declarator->reference_qualifier = token;
     else if (token->kind == TOKEN_IDENTIFIER && token_is(token, "override"))
@@ -391,8 +392,9 @@ TypeId parse_pointer_operators(Parser *parser, TypeId type)
 {
     for (unsigned word; (word = parser->at->word) == '*' || word == '&' || word == WORD_AND;) {
         parser->at++;
-        Derivation step = {.type = {.kind = word == '*' ? TYPE_POINTER : TYPE_REFERENCE,
-                                    .count = word == WORD_AND ? REFERENCE_RVALUE : REFERENCE_LVALUE}};
+        Derivation step = {
+            .type = {.kind = word == '*' ? TYPE_POINTER : TYPE_REFERENCE,
+                     .count = word == WORD_AND ? REFERENCE_RVALUE : REFERENCE_LVALUE}};
         type = apply_step(parser, &step, type);
         type =
             type_qualified(parser->types, type, parse_pointer_qualifiers(parser, &(Attributes){0}));

@@ -286,8 +286,9 @@ static bool parse_member_specifier(Parser *parser, Specifiers *specifiers)
 static bool reaches_special_member(Parser *parser, TypeWords *words, const Specifiers *specifiers)
 {
     const Token *token = parser->at;
-    bool may_start = token->word == '~' || token->word == WORD_OPERATOR || token->word == WORD_SCOPE ||
-                     token[1].word == '(' || token[1].word == '<' || token[1].word == WORD_SCOPE;
+    bool may_start = token->word == '~' || token->word == WORD_OPERATOR ||
+                     token->word == WORD_SCOPE || token[1].word == '(' || token[1].word == '<' ||
+                     token[1].word == WORD_SCOPE;
     if (!may_start || !parser->pp->options.is_cxx || has_sure_type(words) || words->qualifiers ||
         specifiers->is_typedef || specifiers->is_static || parser->parameter_depth ||
         (words->guess && !looks_like_macro(words->guess)) ||

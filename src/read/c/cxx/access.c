@@ -81,7 +81,8 @@ void note_client_code(Parser *parser, ClientCode code)
     vec_push(parser->arena, &parser->client_code, code);
     for (Class *class = current_class(parser); class; class = class->outer)
         if (type_at(parser->types, class->id)->is_complete)
-            vec_push(parser->arena, &class->texts, (MemberText){.begin = code.begin, .end = code.end});
+            vec_push(parser->arena, &class->texts,
+                     (MemberText){.begin = code.begin, .end = code.end});
 }
 
 /* Of the call that `name` starts. A `<` or a `...` among them makes the commas ambiguous. */
@@ -185,7 +186,8 @@ static void read_code(Reading *reading, const ClientCode *code)
 void settle_private_uses(Parser *parser)
 {
     Reading reading = {.parser = parser};
-    for (uint32_t place = 1; parser->secretive_classes.count && place <= parser->client_code.count; place++) {
+    for (uint32_t place = 1; parser->secretive_classes.count && place <= parser->client_code.count;
+         place++) {
         const ClientCode *code = &parser->client_code.items[place - 1];
         if (code->waits_for_use && !number_map_get(&reading.waiting, (uintptr_t)code->function))
             number_map_put(parser->arena, &reading.waiting, (uintptr_t)code->function, place);

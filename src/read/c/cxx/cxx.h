@@ -136,7 +136,7 @@ const char *qualify(Parser *parser, const NameScope *scope, const char *name);
 
 /* namespaces.c */
 /* From the token after `namespace` to its `{`. */
-void open_namespace(Parser *parser, const Token *name, bool is_inline);
+void open_namespace(Parser *parser, const Token *token, bool is_inline);
 /* `using` in each of its forms, and a namespace's alias. False for anything else. */
 bool parse_name_import(Parser *parser);
 
@@ -191,6 +191,8 @@ void note_unread(Parser *parser, const Token *begin, const Token *end);
 void finish_outline(Parser *parser);
 
 /* sealed.c */
+/* For the member that ends at the cursor, and has added the fields from `first_field` on. */
+void note_member_text(RecordBody *body, MemberText text, size_t first_field);
 /* For a class or an enum that the current class defines in private. `class` is NULL for an enum. */
 void note_private_type(Parser *parser, Class *outer, Class *class, TypeId id);
 void seal_private_types(Parser *parser);

@@ -2,8 +2,6 @@
  * undetermined. */
 #include "cxx.h"
 
-#include "abicheck/model/cxx_name.h"
-
 /* Such a member may have been anything, a virtual function too. */
 static void lose_track(RecordBody *body, const Token *where, const char *cause)
 {
@@ -122,7 +120,8 @@ static bool declare_member(RecordBody *body, const Specifiers *specifiers,
     bool is_function = type_resolved(parser->types, declarator->type)->kind == TYPE_FUNCTION;
     if (!declarator->name && (is_function || specifiers->is_typedef || specifiers->is_static)) {
         syntax_error(parser, "a name to declare");
-    } else if (!is_function && declarator->name && (declarator->name->word == WORD_OPERATOR || declarator->name->word == '~')) {
+    } else if (!is_function && declarator->name &&
+               (declarator->name->word == WORD_OPERATOR || declarator->name->word == '~')) {
         syntax_error(parser, "parameters");
     } else if (specifiers->is_typedef) {
         declare_typedef(parser, declarator->name, declarator->type, &declarator->attributes);
@@ -232,51 +231,14 @@ static void read_member(RecordBody *body)
     skip_declaration(parser, start, end);
 }
 
-static Reach reach_of(RecordBody *body, const Field *field)
-{
-    const TypeGraph *graph = body->parser->types;
-    const Type *type = type_at(graph, type_element(graph, field->member.type));
-    if (type->kind != TYPE_UNKNOWN)
-        return type_is_record(type) ? REACH_BY_VALUE : REACH_NONE;
-    /* These keep their elements on the heap. */
-    const char *name =
-        without_template_arguments(body->parser->arena, type->name ? type->name : "");
-    body->class->has_unique_field |= same_string(name, "std::unique_ptr");
-    return has_word(
-               " std::unique_ptr std::shared_ptr std::weak_ptr std::vector std::list std::deque "
-               "std::map std::set std::unordered_map std::unordered_set ",
-               name)
-               ? REACH_THROUGH_TEMPLATE
-               : REACH_BY_VALUE;
-}
-
-static bool is_null_initialized(const MemberText *field)
-{
-    const Token *value = token_find(field->begin, "={;") + 1;
-    return value->word == '}' || token_is(value, "nullptr") || token_is(value, "0");
-}
-
 void parse_class_member(RecordBody *body)
 {
-    Parser *parser = body->parser;
-    Class *class = body->class;
+    const Class *class = body->class;
     size_t field_count = body->fields.count;
     size_t virtual_count = class->virtuals.count;
-    MemberText text = {.begin = parser->at, .is_private = class->access == ACCESS_PRIVATE};
+    MemberText text = {.begin = body->parser->at, .is_private = class->access == ACCESS_PRIVATE};
     read_member(body);
-    if (!class->outline)
-        return;
-    text.end = parser->at;
     text.is_private &= class->virtuals.count == virtual_count && text.begin->word != WORD_FRIEND;
-    if (befriends_class(text.begin))
-        return;
-    for (size_t i = field_count; i < body->fields.count; i++) {
-        Reach reach = reach_of(body, &body->fields.items[i]);
-        text.reach = reach > text.reach ? reach : text.reach;
-    }
-    /* An initializer is code, and may make what the field points to. */
-    if (body->fields.count > field_count && token_find(text.begin, "={;")->word != ';' &&
-        !is_null_initialized(&text))
-        text.reach = REACH_BY_VALUE;
-    vec_push(parser->arena, &class->texts, text);
+    if (class->outline && !befriends_class(text.begin))
+        note_member_text(body, text, field_count);
 }

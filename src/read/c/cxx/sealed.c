@@ -7,7 +7,46 @@
  * comes up is as good as only declared. Here that is Node, until inline code mentions `head`. */
 #include "cxx.h"
 
+#include "abicheck/model/cxx_name.h"
 #include "abicheck/model/cxx_spelling.h"
+
+static Reach reach_of(RecordBody *body, const Field *field)
+{
+    const TypeGraph *graph = body->parser->types;
+    const Type *type = type_at(graph, type_element(graph, field->member.type));
+    if (type->kind != TYPE_UNKNOWN)
+        return type_is_record(type) ? REACH_BY_VALUE : REACH_NONE;
+    /* These keep their elements on the heap. */
+    const char *name =
+        without_template_arguments(body->parser->arena, type->name ? type->name : "");
+    body->class->has_unique_field |= same_string(name, "std::unique_ptr");
+    return has_word(
+               " std::unique_ptr std::shared_ptr std::weak_ptr std::vector std::list std::deque "
+               "std::map std::set std::unordered_map std::unordered_set ",
+               name)
+               ? REACH_THROUGH_TEMPLATE
+               : REACH_BY_VALUE;
+}
+
+static bool is_null_initialized(const MemberText *field)
+{
+    const Token *value = token_find(field->begin, "={;") + 1;
+    return value->word == '}' || token_is(value, "nullptr") || token_is(value, "0");
+}
+
+void note_member_text(RecordBody *body, MemberText text, size_t first_field)
+{
+    text.end = body->parser->at;
+    for (size_t i = first_field; i < body->fields.count; i++) {
+        Reach reach = reach_of(body, &body->fields.items[i]);
+        text.reach = reach > text.reach ? reach : text.reach;
+    }
+    /* An initializer is code, and may make what the field points to. */
+    if (body->fields.count > first_field && token_find(text.begin, "={;")->word != ';' &&
+        !is_null_initialized(&text))
+        text.reach = REACH_BY_VALUE;
+    vec_push(body->parser->arena, &body->class->texts, text);
+}
 
 void note_private_type(Parser *parser, Class *outer, Class *class, TypeId id)
 {
@@ -63,7 +102,8 @@ static Map owners_of_words(Parser *parser)
     vec_each (code, &parser->client_code) {
         for (const Token *token = code->begin; token < code->end; token++) {
             const char *word = token->name->text;
-            if (token->kind == TOKEN_IDENTIFIER && !map_add(parser->arena, &owners, word, code->class) &&
+            if (token->kind == TOKEN_IDENTIFIER &&
+                !map_add(parser->arena, &owners, word, code->class) &&
                 map_get(&owners, word) != code->class)
                 map_put(parser->arena, &owners, word, NULL);
         }

@@ -117,8 +117,8 @@ void outline_instance(Parser *parser, const char *signature, TypeId type, const 
 
 static const char *overload_key(Parser *parser, const CxxName *name)
 {
-    return arena_printf(parser->arena, "%s%s%s", name->plain, parser->scope->is_template ? "<>" : "",
-                        cxx_call_shape(name));
+    return arena_printf(parser->arena, "%s%s%s", name->plain,
+                        parser->scope->is_template ? "<>" : "", cxx_call_shape(name));
 }
 
 /* Outside its class, a member of a template may spell its parameters in ways that only an
@@ -130,7 +130,8 @@ static OutlinedSymbol *earlier_declaration(Parser *parser, const CxxName *name, 
         return likely;
     OutlinedSymbol *symbol = map_get(&parser->unit->outline.by_name, name->plain);
     for (; symbol && take_search_step(parser); symbol = symbol->next)
-        if (!symbol->is_instance && symbol->offer != OFFER_COPY && may_be_same_overload(&symbol->name, name))
+        if (!symbol->is_instance && symbol->offer != OFFER_COPY &&
+            may_be_same_overload(&symbol->name, name))
             likely = symbol;
     return likely;
 }
