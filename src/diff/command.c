@@ -1,5 +1,6 @@
 #include "abicheck/diff/command.h"
 
+#include "included_changes.h"
 #include "release.h"
 #include "used_by.h"
 
@@ -104,11 +105,12 @@ static void conclude(Run *run, const Compared *compared)
                          compared->loaded[1].abi);
 }
 
-bool diff_sides(Run *run, const Side sides[2], Loaded loaded[2])
+bool diff_sides(Run *run, const Side sides[2], Loaded loaded[2], IncludedChanges *changes)
 {
     Compared compared;
     if (!load_and_check(run, sides, &compared))
         return false;
+    set_aside_included_changes(run->arena, compared.checks, sides, changes);
     conclude(run, &compared);
     memcpy(loaded, compared.loaded, sizeof compared.loaded);
     return true;

@@ -3,6 +3,7 @@
 #include "release.h"
 
 #include "conventions.h"
+#include "included_changes.h"
 #include "used_by.h"
 
 #include "abicheck/diff/command.h"
@@ -19,6 +20,7 @@ typedef struct ReleaseDiff {
     unsigned jobs_for_each;
     bool shows_progress;
     atomic_size_t done;
+    const Map *reported; /* the keys of all changes, once every library has been compared */
 } ReleaseDiff;
 
 typedef struct LibraryDiff {
@@ -29,6 +31,7 @@ typedef struct LibraryDiff {
     VEC(Check *) checks;
     VEC(Coverage) coverage;
     ConventionUse conventions;
+    Strings set_aside; /* the changes that it leaves to other libraries to report */
 } LibraryDiff;
 
 /* A run that shares nothing with the whole's that either of them writes. */
@@ -75,8 +78,11 @@ static void fail_library(LibraryDiff *library, const char *cause)
 static bool compare_in(LibraryDiff *library, Run *run, const Side sides[2])
 {
     Loaded loaded[2];
-    if (!diff_sides(run, sides, loaded))
+    IncludedChanges changes = {.reported = library->whole->reported};
+    if (!diff_sides(run, sides, loaded, &changes))
         return false;
+    vec_each (key, &changes.set_aside)
+        vec_push(&library->arena, &library->set_aside, arena_string(&library->arena, *key));
     note_convention_use(&library->arena, &library->conventions, run->manifest, loaded[0].abi,
                         loaded[1].abi);
     return true;
@@ -192,6 +198,33 @@ static int by_falling_size(const void *a, const void *b)
     return (first < second) - (first > second);
 }
 
+/* Another library may not have reported a change after all, as when its headers could not be read.
+ * Whoever left the change to it is then compared again. */
+static void recover_changes(ReleaseDiff *whole, LibraryDiff *libraries)
+{
+    size_t count = whole->releases.pairs.count;
+    Arena scratch = {0};
+    Map reported = {0};
+    for (size_t i = 0; i < count; i++)
+        vec_each (check, &libraries[i].checks)
+            vec_each (finding, &(*check)->findings)
+                map_add(&scratch, &reported, change_key(&scratch, finding), NULL);
+    whole->reported = &reported;
+    for (LibraryDiff *library = libraries; library < libraries + count; library++) {
+        bool has_lost_one = false;
+        vec_each (key, &library->set_aside)
+            has_lost_one |= !map_has(&reported, *key);
+        if (!has_lost_one)
+            continue;
+        library->checks.count = library->coverage.count = 0;
+        Arena arena = {0};
+        compare_pair(library, &arena);
+        arena_release(&arena);
+    }
+    whole->reported = NULL;
+    arena_release(&scratch);
+}
+
 /* The largest start first, or one of them could be left to run alone at the end. */
 static LibraryDiff *compare_libraries(Run *run, ReleaseDiff *whole)
 {
@@ -206,6 +239,7 @@ static LibraryDiff *compare_libraries(Run *run, ReleaseDiff *whole)
     unsigned jobs = run->loader.jobs;
     whole->jobs_for_each = count && jobs > count ? jobs / (unsigned)count : 1;
     run_tasks(jobs, library_task, (void *)queue.items, queue.count, sizeof(LibraryDiff *));
+    recover_changes(whole, libraries);
     if (whole->shows_progress)
         console_show_status("");
     return libraries;

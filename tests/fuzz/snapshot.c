@@ -17,6 +17,12 @@ static const Abi *read_one(Arena *arena, const uint8_t *data, size_t size)
     return abi;
 }
 
+static bool discard(void *context, const char *data, size_t size)
+{
+    (void)context, (void)data, (void)size;
+    return true;
+}
+
 static void report_diff(Arena *arena, const Abi *old, const Abi *new, size_t format)
 {
     size_t count = 1;
@@ -25,7 +31,9 @@ static void report_diff(Arena *arena, const Abi *old, const Abi *new, size_t for
     Report report = {.arena = arena, .command = "diff", .repository_root = NOWHERE};
     DiffPolicy policy = {.manifest = &(Manifest){0}};
     report.verdict = conclude_abi(&report, check_abi(&report, old, new, &policy));
-    report_formats[format % count].write(&(Text){.arena = arena}, &report, (Style){0});
+    Rendering rendering = {.report = &report, .format = &report_formats[format % count]};
+    Content document = rendered(&rendering);
+    document.pour(document.source, (Sink){.put = discard});
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

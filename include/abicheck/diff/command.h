@@ -7,8 +7,10 @@
 
 bool run_diff(Run *run);
 
-/* What `diff` does with two sides: it fills the run's report, and sets its verdict. */
-bool diff_sides(Run *run, const Side sides[2], Loaded loaded[2]);
+struct IncludedChanges;
+
+/* What `diff` does with two sides of a release: it fills the run's report, and sets its verdict. */
+bool diff_sides(Run *run, const Side sides[2], Loaded loaded[2], struct IncludedChanges *changes);
 
 DiffPolicy diff_policy(const Run *run, const Loaded *new_side);
 

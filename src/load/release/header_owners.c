@@ -81,7 +81,7 @@ static bool is_plugin(const Owners *owners, uint32_t index)
     const BinaryPair *pair = &owners->releases->pairs.items[index];
     const Binary *binary = pair->binaries[0] ? pair->binaries[0] : pair->binaries[1];
     return binary->is_plugin && !binary->library->is_program &&
-           !lies_in_library_folder(binary->inner);
+           !(lies_in_library_folder(binary->inner) && starts_with(path_name(binary->place), "lib"));
 }
 
 /* A name that several plugins export is an entry point, and its header is their host's. */
