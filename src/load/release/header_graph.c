@@ -72,6 +72,8 @@ HeaderGraph header_graph_of(Arena *arena, const Release *release)
         map_add(arena, &linking.graph.include_dirs, *folder, NULL);
     vec_each (found, &release->headers) {
         ReleaseHeader *header = new_header(arena, found);
+        header->is_internal =
+            !release->input->headers.count && lies_below(header->name, " internal private ");
         const char *file_name = path_name(found->path);
         vec_push(arena, &linking.graph.headers, header);
         map_add(arena, &linking.graph.include_dirs, found->folder, NULL);

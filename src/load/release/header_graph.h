@@ -11,6 +11,7 @@ typedef VEC(struct ReleaseHeader *) ReleaseHeaders;
 typedef struct ReleaseHeader {
     const FoundHeader *found;
     const char *name; /* below its include folder */
+    bool is_internal;
     HeaderGlance glance;
     ReleaseHeaders includes;
 

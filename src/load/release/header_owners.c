@@ -6,6 +6,7 @@
  *      and that refuse to be included directly.
  *   3. What is left goes with what it includes, else with most of the headers in its folder.
  *
+ * A header in a folder of internals goes only with its includers.
  * A library gets the same headers on both sides, so that a change of owner is no removal. */
 #include "header_graph.h"
 
@@ -94,6 +95,8 @@ static void add_exporters(const Owners *owners, ReleaseHeader *header, const Ind
 
 static void find_exporters(const Owners *owners, ReleaseHeader *header)
 {
+    if (header->is_internal)
+        return;
     vec_each (name, &header->glance.names)
         add_exporters(owners, header, map_get(&owners->by_export, *name));
     if (!header->owners.count || header_kind(header->name) == HEADER_CXX)
@@ -179,12 +182,14 @@ static void find_owners(const Owners *owners, const ReleaseHeaders *headers)
     vec_each (header, headers)
         find_exporters(owners, *header);
     vec_each (header, headers)
-        if (!(*header)->declares_exports)
+        if (!(*header)->declares_exports && !(*header)->is_internal)
             join_refusing_includes(arena, *header);
     vec_each (header, headers)
         hand_down(arena, *header);
     Map folders = count_by_folder(arena, headers);
     vec_each (header, headers) {
+        if ((*header)->is_internal)
+            continue;
         if (!(*header)->owners.count)
             join_most_includes(arena, *header);
         join_folder(arena, *header, &folders);
@@ -199,10 +204,10 @@ static void give_header(Arena *arena, Side *side, const ReleaseHeader *header)
         vec_push(arena, &side->headers, header->found->folder);
 }
 
-void share_out_headers(Loader *loader, const Release sides[2], Releases *releases)
+Strings share_out_headers(Loader *loader, const Release sides[2], Releases *releases)
 {
     if (!sides[0].headers.count && !sides[1].headers.count)
-        return;
+        return (Strings){0};
     Arena *arena = loader->arena;
     Arena scratch = {0};
     Owners owners = {.arena = &scratch, .releases = releases};
@@ -218,14 +223,17 @@ void share_out_headers(Loader *loader, const Release sides[2], Releases *release
             add_indexes(&scratch, indexes_at(&scratch, &by_name, (*header)->name),
                         &(*header)->owners);
     }
+    Strings internal = {0};
     BinaryPair rest = {.name = "headers"};
     for (size_t side = 0; side < 2; side++) {
         vec_each (header, &graphs[side].headers) {
             const Indexes *all = map_get(&by_name, (*header)->name);
             vec_each (index, all)
                 give_header(arena, &releases->pairs.items[*index].sides[side], *header);
-            if (!all->count)
+            if (!all->count && !(*header)->is_internal)
                 give_header(arena, &rest.sides[side], *header);
+            else if (!all->count && side == 0)
+                vec_push(arena, &internal, arena_string(arena, (*header)->name));
         }
     }
     if (rest.sides[0].chosen_headers.count)
@@ -238,4 +246,5 @@ void share_out_headers(Loader *loader, const Release sides[2], Releases *release
             pair->sides[side].include_dirs = folders;
     }
     arena_release(&scratch);
+    return internal;
 }

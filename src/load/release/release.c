@@ -101,7 +101,8 @@ static bool take_steps(Loader *loader, Release sides[2], Releases *releases, Err
     report_not_compared(loader->report, drop_uncalled_programs(arena, sides, releases),
                         "programs that no plugin here calls");
     report_not_compared(loader->report, sides[0].bundled, "bundled for the wheel's own use");
-    share_out_headers(loader, sides, releases);
+    report_not_compared(loader->report, share_out_headers(loader, sides, releases),
+                        "internal headers that no public one includes");
     if (!keep_namesake(loader->report, sides, releases, error))
         return false;
     for (size_t i = 0; i < 2; i++)

@@ -51,7 +51,7 @@ void pair_binaries(Arena *arena, const Release sides[2], Releases *releases);
 /* programs.c: drops the programs that no plugin calls, and returns their places. */
 Strings drop_uncalled_programs(Arena *arena, const Release sides[2], Releases *releases);
 
-/* header_owners.c: gives each pair its headers. */
-void share_out_headers(Loader *loader, const Release sides[2], Releases *releases);
+/* header_owners.c: gives each pair its headers, and returns the internal ones that none gets. */
+Strings share_out_headers(Loader *loader, const Release sides[2], Releases *releases);
 
 #endif

@@ -6,7 +6,7 @@ typedef struct Glancing {
     Arena *arena;
     Lexer lexer;
     Token last;
-    bool opens_scope; /* the next brace is a namespace's, or that of `extern "C"` */
+    bool opens_scope;           /* the next brace is a namespace's, or that of `extern "C"` */
     size_t bodies, parentheses; /* that are open */
     Map names, heads;
     HeaderGlance glance;
@@ -44,7 +44,8 @@ static void read_code(Glancing *glancing, const Token *token)
         token->word == '(' || token->word == '{' || token->word == ':' || token_is(token, "final");
     if (ends_head && token_is_name(last) && !glancing->opens_scope)
         map_add(glancing->arena, &glancing->heads, last->name->text, NULL);
-    bool is_parameter = glancing->parentheses && (last->kind == TOKEN_IDENTIFIER || last->word == '*');
+    bool is_parameter =
+        glancing->parentheses && (last->kind == TOKEN_IDENTIFIER || last->word == '*');
     glancing->parentheses += token->word == '(';
     glancing->parentheses -= glancing->parentheses && token->word == ')';
     if (token_is_name(token) && !is_parameter)
