@@ -114,7 +114,7 @@ const Command commands[] = {
                                  ONLY(TARGET) | ONLY(JOBS) | HEADERS | REPORTING,
                              HEADER_PLACES | ONLY(USED_BY) | ONLY(LIB_DIRS) | ONLY(OLD_PACKAGE) |
                                  ONLY(NEW_PACKAGE) | ONLY(OLD_INCLUDE_DIR) | ONLY(NEW_INCLUDE_DIR) |
-                                 ONLY(DECLARED_ONLY)},
+                                 ONLY(ALLOW_NEW_SONAME) | ONLY(DECLARED_ONLY)},
      .manifest_use = MANIFEST_IF_FOUND,
      .verdict_label = "abi diff",
      .run = run_diff},

@@ -81,6 +81,8 @@ static const Flag known_flags[FLAG_COUNT] = {
               "abi (the default); source, assumed or source,assumed to fail on those too"),
     [FLAG_DECLARED_ONLY] = SWITCH("declared-only", 0, declared_only,
                                   "the headers are the whole API: other exports may change or go"),
+    [FLAG_ALLOW_NEW_SONAME] = SWITCH("allow-new-soname", 0, allow_new_soname,
+                                     "exit 0 on a break if the SONAME changed with it"),
     [FLAG_REQUIRE_DEBUG_INFO] =
         SWITCH("require-debug-info", 0, require_debug_info, "fail if anything is undetermined"),
     [FLAG_DEBUG_DIR] =

@@ -103,6 +103,9 @@ static void conclude(Run *run, const Compared *compared)
     if (!run->clients)
         advise_on_soname(run->report, compared->checks, compared->loaded[0].abi,
                          compared->loaded[1].abi);
+    if (run->options.allow_new_soname)
+        allow_new_soname(run->report, compared->checks, compared->loaded[0].abi,
+                         compared->loaded[1].abi);
 }
 
 bool diff_sides(Run *run, const Side sides[2], Loaded loaded[2], IncludedChanges *changes)

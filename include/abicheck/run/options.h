@@ -16,7 +16,7 @@ typedef struct Options {
     const char *sysroot;
     Strings old_packages, new_packages, used_by;
     bool help, quiet, verbose, require_provider, require_debug_info, require_plugins, fix, dry_run,
-        update, force, declared_only;
+        update, force, declared_only, allow_new_soname;
     Map artifact_paths; /* by the flags that the manifest gives its artifacts */
 
     /* Worked out from the above. */
