@@ -3,6 +3,7 @@
 
 #include "abicheck/base/regex_patterns.h"
 #include "abicheck/base/text.h"
+#include "abicheck/model/library.h"
 
 /* YAML takes no control character as it is. A byte that is not UTF-8 is taken for Latin-1. */
 static size_t add_character(Text *text, const char *string)
@@ -36,6 +37,15 @@ static void add_key(Text *text, const char *key, const char *value)
         text_printf(text, ", %s: %s", key, yaml_quoted(text->arena, value));
 }
 
+/* A C++ symbol goes by the name in its source. */
+static const char *name_to_waive(const Finding *finding, const Detail *part)
+{
+    bool is_of_part = finding->is_summary && part->subject;
+    const char *name = is_of_part ? part->subject : finding->subject;
+    const char *readable = is_of_part ? part->text : finding->title;
+    return readable && is_mangled(name) ? readable : name;
+}
+
 Strings precise_waivers(Arena *arena, const Finding *finding, const char *reason)
 {
     Strings lines = {0};
@@ -45,9 +55,7 @@ Strings precise_waivers(Arena *arena, const Finding *finding, const char *reason
             continue;
         Text text = {.arena = arena};
         text_printf(&text, "{rule: %s", finding->rule->id);
-        add_key(&text, "name",
-                literal_pattern(arena, finding->is_summary && part.subject ? part.subject
-                                                                           : finding->subject));
+        add_key(&text, "name", literal_pattern(arena, name_to_waive(finding, &part)));
         add_key(&text, "member", part.member);
         if (part.change) {
             text_printf(&text, ", change: %s", change_words[part.change]);
