@@ -60,11 +60,6 @@ int hex_digit(char c)
     return letter >= 'a' && letter <= 'f' ? letter - 'a' + 10 : -1;
 }
 
-bool starts_with(const char *string, const char *prefix)
-{
-    return strncmp(string, prefix, strlen(prefix)) == 0;
-}
-
 bool ends_with(const char *string, const char *suffix)
 {
     size_t length = strlen(string);

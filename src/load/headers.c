@@ -13,7 +13,7 @@ static void append_all(Arena *arena, Strings *strings, const Strings *more)
 static bool is_read_as_cxx(const Loading *loading)
 {
     const Manifest *manifest = loading->project->manifest;
-    if (loading->is_cxx)
+    if (loading->is_cxx || is_plainly_cxx(loading))
         return true;
     if (manifest->headers.language != LANGUAGE_BY_EXTENSION)
         return manifest->headers.language == LANGUAGE_CXX;

@@ -33,6 +33,18 @@ static bool exports_cxx(const Library *library)
     return false;
 }
 
+bool is_plainly_cxx(const Loading *loading)
+{
+    const Library *library = loading->folders.count ? loading->loaded->library : NULL;
+    if (!library || library->is_dll ||
+        loading->project->manifest->headers.language != LANGUAGE_BY_EXTENSION)
+        return false;
+    vec_each (symbol, &library->exports)
+        if (symbol->kind == SYMBOL_FUNCTION && !is_mangled(symbol->name))
+            return false;
+    return exports_cxx(library);
+}
+
 /* `int area(int);` is valid C too. Only the library can show that it was compiled as C++. */
 static bool mangles_a_declared_function(const Loading *loading)
 {

@@ -78,6 +78,8 @@ const char *left_out_remark(Arena *arena, const Omission *omission);
 Map promises_of(Arena *arena, const Manifest *manifest, const Unit *unit);
 
 /* language.c: after the headers have been parsed, or have failed to. */
+/* Whether a folder's library has no C function, so that a reading as C would be wasted. */
+bool is_plainly_cxx(const Loading *loading);
 void settle_language(Loading *sides, size_t count);
 
 /* unscoped.c */

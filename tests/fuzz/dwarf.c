@@ -34,7 +34,8 @@ static void read_types(Arena *arena, const Library *library, const char *debug_f
     for (size_t i = 0; i < library->exports.count; i++)
         wanted[i] = true;
     Error error = {0};
-    DebugOptions options = {.wants_locations = library->stamp.size % 2 == 0};
+    DebugOptions options = {.wants_locations = library->stamp.size % 2 == 0,
+                            .reads_classes = library->stamp.size % 4 >= 2};
     if (debug_folder)
         vec_push(arena, &options.debug_dirs, debug_folder);
     AbiParts parts = {.library = library, .is_public = wanted};

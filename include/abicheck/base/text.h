@@ -62,7 +62,12 @@ static inline bool same_string(const char *a, const char *b)
     return a == b || (a && b && strcmp(a, b) == 0);
 }
 
-bool starts_with(const char *string, const char *prefix);
+/* Most strings differ in their first byte, which spares the call. */
+static inline bool starts_with(const char *string, const char *prefix)
+{
+    return !prefix[0] || (string[0] == prefix[0] && strncmp(string, prefix, strlen(prefix)) == 0);
+}
+
 bool ends_with(const char *string, const char *suffix);
 
 /* `words` has a space before and after each of its words. */

@@ -221,10 +221,13 @@ static unsigned traits_of(UnitScan *scan, const Die *die)
     if (shape < REMEMBERED_SHAPES && scan->shapes[shape])
         return scan->shapes[shape];
     unsigned traits = SHAPE_KNOWN;
+    /* Most of a C++ unit is inlined functions, and one that is exported has another entry too. */
+    bool is_abstract = reads_classes(scan->search->reader) && die_has(die, DW_AT_inline);
     if (die_has(die, DW_AT_declaration))
         traits |= SHAPE_DECLARES;
-    else if (die_has(die, DW_AT_external) || die_has(die, DW_AT_ranges) ||
-             die_has(die, DW_AT_specification) || die_has(die, DW_AT_abstract_origin))
+    else if (!is_abstract &&
+             (die_has(die, DW_AT_external) || die_has(die, DW_AT_ranges) ||
+              die_has(die, DW_AT_specification) || die_has(die, DW_AT_abstract_origin)))
         traits |= SHAPE_MAY_BE_EXPORTED;
     if (!(traits & SHAPE_DECLARES) && die_has(die, DW_AT_low_pc))
         traits |= SHAPE_HAS_ADDRESS;
@@ -261,10 +264,9 @@ static void consider(UnitScan *scan, const Die *die)
         die_ranges(die, scan->base, &search->reader->scratch, &scan->ranges);
     else if (is_real_address(facts->address))
         vec_push(&search->reader->scratch, &scan->ranges, (AddressRange){facts->address.value, 0});
-    /* Most of a C++ unit is inlined methods: no need to look up their names. */
-    bool is_method = facts->specification.file && die->tag == DW_TAG_subprogram &&
-                     !(reads_classes(search->reader) && !die_has(die, DW_AT_inline)) &&
-                     die_has(die, DW_AT_object_pointer);
+    /* A C API has no method, so there is no need to look up its name. */
+    bool is_method = !reads_classes(search->reader) && facts->specification.file &&
+                     die->tag == DW_TAG_subprogram && die_has(die, DW_AT_object_pointer);
     if (covers_wanted(scan) || ((!scan->ranges.count || search->names_only) && !is_method))
         follow_links(&definition);
     const char *name = facts->linkage_name ? facts->linkage_name : facts->name;
