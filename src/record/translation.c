@@ -34,6 +34,16 @@ static bool is_plain_name(const char *name)
     return length && !name[length];
 }
 
+/* A manifest is UTF-8. */
+static const char *with_valid_characters(Arena *arena, const char *text)
+{
+    char *valid = arena_string(arena, text);
+    for (char *at = valid; *at; at += utf8_length(at))
+        if (!utf8_length(at))
+            *at = '?';
+    return valid;
+}
+
 static const char *add_patterns(const Translator *translator, const char *property,
                                 const char *value, Strings *patterns)
 {
@@ -42,6 +52,8 @@ static const char *add_patterns(const Translator *translator, const char *proper
         vec_push(arena, patterns, value);
         return is_plain_name(value) ? NULL : arena_printf(arena, "`%s` is no plain name", value);
     }
+    if (!same_string(with_valid_characters(arena, value), value))
+        return "it is not UTF-8 text";
     /* A comma makes the value a list, which libabigail then does not read. */
     Strings more = *value && !strchr(value, ',') ? patterns_of_regex(arena, value) : (Strings){0};
     vec_each (pattern, &more)
@@ -76,7 +88,8 @@ static void add_waiver(Translator *translator, const char *rule, const char *kin
         reason = arena_printf(arena, "From %s:%u.", path_name(where.file->path), where.line);
     map_add(arena, &translator->result.waivers,
             arena_printf(arena, "{rule: %s, kind: %s, name: %s, %sreason: %s}", rule, kind,
-                         yaml_quoted(arena, name), more, yaml_quoted(arena, reason)),
+                         yaml_quoted(arena, name), more,
+                         yaml_quoted(arena, with_valid_characters(arena, reason))),
             NULL);
 }
 

@@ -58,8 +58,10 @@ static void take_escape(IniReader *reader, Text *value)
         take(reader);
     if (*rest_of(reader) == '\n')
         take(reader);
+    else if (*at && strchr("\\;#[]{},=", *at))
+        text_add_char(value, take(reader));
     else
-        text_add_char(value, *at && strchr("\\;#[]{},=", *at) ? take(reader) : '\\');
+        text_add_char(value, '\\');
 }
 
 /* It ends with its line, unless a list is still open. */
@@ -76,8 +78,10 @@ static const char *take_value(IniReader *reader)
         open_lists -= next == '}' && open_lists;
         if (next == '\\')
             take_escape(reader, &value);
+        else if (is_blank(next))
+            text_add_char(&value, ' ');
         else
-            text_add_char(&value, is_blank(next) ? ' ' : next);
+            text_add_char(&value, next);
         if (next == ',')
             skip_blanks_and_comments(reader);
     }
