@@ -5,12 +5,15 @@
 #include "abicheck/base/text.h"
 #include "abicheck/model/library.h"
 
-/* YAML takes no control character as it is. A byte that is not UTF-8 is taken for Latin-1. */
+/* YAML takes no control character as it is. A byte that is not UTF-8 stays, for the reader to
+ * refuse: an escape would stand for another name. */
 static size_t add_character(Text *text, const char *string)
 {
     const unsigned char *bytes = (const unsigned char *)string;
     size_t length = utf8_length(string);
-    if (!length || bytes[0] < ' ' || bytes[0] == 0x7f)
+    if (!length)
+        text_add_char(text, *string);
+    else if (bytes[0] < ' ' || bytes[0] == 0x7f)
         text_printf(text, "\\x%02x", bytes[0]);
     else if (bytes[0] == 0xc2 && bytes[1] < 0xa0)
         text_printf(text, "\\x%02x", bytes[1]);
