@@ -272,8 +272,11 @@ void write_html(Writer *writer)
     Anchors anchors = anchors_of(writer);
     add_head(writer, title);
     add_opening(writer, title);
+    if (has_few_libraries(writer->report))
+        add_libraries(writer, &anchors);
     add_causes(writer, &anchors);
-    add_libraries(writer, &anchors);
+    if (!has_few_libraries(writer->report))
+        add_libraries(writer, &anchors);
     add_findings(writer);
     add_acceptance(writer);
     add_checks(writer);

@@ -15,6 +15,12 @@ typedef struct LibraryRow {
 typedef VEC(LibraryRow) LibraryRows;
 typedef VEC(const Check *) Checks;
 
+/* Then their rows come before the causes. */
+static inline bool has_few_libraries(const Report *report)
+{
+    return report->libraries.count <= 8;
+}
+
 /* The gravest first. */
 LibraryRows library_rows(const Report *report);
 /* What a person is shown. An unchanged library has only its row, unless the style is verbose. */

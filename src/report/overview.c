@@ -4,7 +4,7 @@
 
 #include "abicheck/report/catalog.h"
 
-enum { MOST_FINDINGS_IN_DOUBT = 3 };
+enum { MOST_FINDINGS_IN_DOUBT = 3, MOST_ADVICE_OF_LIBRARIES = 3 };
 
 Standing standing_of(const Finding *finding)
 {
@@ -70,6 +70,21 @@ static void list_causes(Arena *arena, Overview *overview)
     }
 }
 
+static void add_advice_of_libraries(Arena *arena, Overview *overview, const Report *report)
+{
+    Map breaking = {0};
+    vec_each (library, &report->libraries)
+        if (library->verdict == VERDICT_BREAKING)
+            map_add(arena, &breaking, library->name, NULL);
+    overview->run_advice = overview->advice.count;
+    vec_each (entry, &report->checks) {
+        const Check *check = *entry;
+        if (check->kind == CHECK_ADVICE && check->library && map_has(&breaking, check->library) &&
+            overview->advice.count < overview->run_advice + MOST_ADVICE_OF_LIBRARIES)
+            vec_push(arena, &overview->advice, in_library(arena, check, check_text(check)));
+    }
+}
+
 Overview overview_of(Arena *arena, const Report *report)
 {
     Overview overview = {0};
@@ -92,6 +107,7 @@ Overview overview_of(Arena *arena, const Report *report)
         vec_each (listed, &by_rank[rank])
             vec_push(arena, &overview.findings, *listed);
     list_causes(arena, &overview);
+    add_advice_of_libraries(arena, &overview, report);
     return overview;
 }
 

@@ -35,7 +35,8 @@ typedef struct Doubt {
 
 typedef struct Overview {
     VEC(Doubt) doubts;
-    Strings advice;
+    Strings advice;    /* the whole run's, and then that of the first libraries that break */
+    size_t run_advice; /* how many are the whole run's */
     size_t counts[STANDING_COUNT];
     Listing findings; /* all of them: those that fail, and then by their standing */
     Listing causes;   /* those above a note; the first item of a list stands for the list */

@@ -166,6 +166,25 @@ static void add_verdict(Writer *writer)
     add_line(writer, counts[0] ? ": " : "", counts);
 }
 
+static void add_libraries(Writer *writer)
+{
+    LibraryRows rows = library_rows(writer->report);
+    vec_each (row, &rows)
+        if (!writer->style.quiet || !row->is_quiet || row->skip)
+            add_line(writer, "  ",
+                     arena_printf(writer->scratch, "%-10s %s%s%s",
+                                  verdict_word(row->library->verdict), row->library->name,
+                                  row->summary[0] ? ": " : "", row->summary));
+}
+
+static void add_advice(Writer *writer, bool with_libraries)
+{
+    const Overview *overview = &writer->overview;
+    size_t count = with_libraries ? overview->advice.count : overview->run_advice;
+    for (size_t i = 0; i < count && !writer->style.quiet; i++)
+        add_status(writer, &(Check){.kind = CHECK_ADVICE}, overview->advice.items[i]);
+}
+
 /* A short report is its own overview, and says nothing twice. */
 static void add_first_screen(Printer *printer)
 {
@@ -180,22 +199,13 @@ static void add_first_screen(Printer *printer)
     add_doubts(printer);
     if (has_verdict && (has_news || is_long))
         add_verdict(writer);
-    vec_each (check, &printer->checks)
-        if ((*check)->kind == CHECK_ADVICE && !(*check)->library)
-            add_check(printer, *check);
+    add_advice(writer, is_long);
+    if (has_few_libraries(report))
+        add_libraries(writer);
     if (has_verdict && is_long)
         add_causes(writer);
-}
-
-static void add_libraries(Writer *writer)
-{
-    LibraryRows rows = library_rows(writer->report);
-    vec_each (row, &rows)
-        if (!writer->style.quiet || !row->is_quiet || row->skip)
-            add_line(writer, "  ",
-                     arena_printf(writer->scratch, "%-10s %s%s%s",
-                                  verdict_word(row->library->verdict), row->library->name,
-                                  row->summary[0] ? ": " : "", row->summary));
+    if (!has_few_libraries(report))
+        add_libraries(writer);
 }
 
 static void add_acceptance(Writer *writer)
@@ -219,7 +229,6 @@ void write_text(Writer *writer)
                        .checks = shown_checks(report, writer->style),
                        .opens_with_whole_doubts = doubts_are_short(&writer->overview)};
     add_first_screen(&printer);
-    add_libraries(writer);
     vec_each (check, &printer.checks)
         if (!is_said_at_top(&printer, *check))
             add_check(&printer, *check);
