@@ -11,6 +11,9 @@ static const char classes[] =
     " pair set shared_ptr string string_view tuple unique_ptr unordered_map unordered_multimap"
     " unordered_multiset unordered_set variant vector weak_ptr wstring ";
 
+/* These may be laid out as the one thing that they hold. */
+static const char wrappers[] = " array atomic complex tuple unique_ptr ";
+
 static const char plain_words[] =
     " bool char const double float int long short signed unsigned void ";
 
@@ -50,9 +53,20 @@ bool standard_names_differ(const Type *first, const Type *second)
                  (has_only_known_words(&one) && has_only_known_words(&other) &&
                   !same_string(cxx_key(&scratch, first->name), cxx_key(&scratch, second->name)));
     else if (one.count || other.count)
-        differ = rest->kind != TYPE_UNKNOWN && !type_is_record(rest);
+        differ = rest->kind != TYPE_UNKNOWN && !type_is_record(rest) &&
+                 !has_word(wrappers, one.count ? one.items[0] : other.items[0]);
     arena_release(&scratch);
     return differ;
+}
+
+TypeId owned_type(const Type *type)
+{
+    bool is_owner =
+        type_is_record(type) && type->name && starts_with(type->name, "std::unique_ptr<");
+    for (uint32_t i = 0; is_owner && i < type->member_count; i++)
+        if (type->members[i].kind == MEMBER_TEMPLATE_ARGUMENT)
+            return type->members[i].type;
+    return NO_TYPE;
 }
 
 bool is_same_cxx_name(const Type *declared, const Type *built)

@@ -272,6 +272,10 @@ static void compare_unlike(Descent descent, TypeId before, TypeId after)
             old_extent.size == 8 ||
             (old_extent.size == 16 && comparison->before->target->long_double_is_quad);
         differ(&descent, is_one_format ? DIFFERENT_C_TYPE : DIFFERENT_REPRESENTATION);
+    } else if (descent.site.kind == SITE_MEMBER && !descent.is_behind_pointer && same_size &&
+               first->kind == TYPE_POINTER && owned_type(second)) {
+        differ(&descent, DIFFERENT_C_TYPE);
+        compare_pointees(descent, first->target, owned_type(second));
     } else if (is_handle_respelled(comparison, before, after) ||
                (same_size && is_mere_token(comparison->before, first) &&
                 is_mere_token(comparison->after, second))) {

@@ -175,6 +175,18 @@ static bool returns_own_class(const Parser *parser, const Class *class,
            type_resolve(parser->types, function->target) == class->id;
 }
 
+/* Before `= delete`, copying was forbidden by a private declaration that nothing defines. */
+static bool forbids_copying(const Parser *parser, const Class *class, const Declarator *declarator)
+{
+    const Type *function = type_resolved(parser->types, declarator->type);
+    if (function->kind != TYPE_FUNCTION || function->member_count != 1 ||
+        is_called_by_name(class, declarator))
+        return false;
+    const Type *parameter = type_resolved(parser->types, function->members[0].type);
+    return parameter->kind == TYPE_REFERENCE &&
+           type_resolve(parser->types, parameter->target) == class->id;
+}
+
 static bool clients_have_body(const Parser *parser, const Specifiers *specifiers,
                               const Declarator *declarator, Ending ending)
 {
@@ -245,6 +257,7 @@ void outline_symbol(Parser *parser, const Specifiers *specifiers, const Declarat
         symbol->is_template |= is_specialization;
         symbol->is_optional = symbol->is_pure || ending == ENDING_BODY;
         symbol->is_private = symbol->offer == OFFER_PRIVATE;
+        symbol->is_optional |= symbol->is_private && forbids_copying(parser, class, declarator);
         if (symbol->is_private && ending != ENDING_DELETED)
             note_private(parser, class, declarator, symbol);
     }
