@@ -121,6 +121,23 @@ static void compare_without_headers(LibraryDiff *library, Arena *arena, const ch
         fail_library(library, cause);
 }
 
+/* Its types are read all the same if they are demanded, or if a convention may be about them. */
+static bool needs_no_reading(const LibraryDiff *library)
+{
+    const Run *run = library->whole->run;
+    for (Convention convention = 0; convention < CONVENTION_COUNT; convention++)
+        if (run->manifest->conventions[convention].count)
+            return false;
+    return library->pair->is_same_build && !run->options.require_debug_info;
+}
+
+static void report_same_build(LibraryDiff *library, Arena *arena)
+{
+    Report report = {.arena = arena, .verdict = VERDICT_UNCHANGED};
+    report_rule(&report, RULE(ABI_TYPE), "the two files are the same, byte for byte", NULL);
+    keep_results(library, &report);
+}
+
 static void compare_pair(LibraryDiff *library, Arena *arena)
 {
     const Side *sides = library->pair->sides;
@@ -179,6 +196,8 @@ static void library_task(void *task)
         fail_library(library, old && old->fault ? old->fault : new->fault);
     else if (!old != !new)
         report_one_sided(library, &arena, old ? old : new, old != NULL);
+    else if (needs_no_reading(library))
+        report_same_build(library, &arena);
     else
         compare_pair(library, &arena);
     show_progress(library->whole, &arena);
@@ -188,7 +207,7 @@ static void library_task(void *task)
 static uint64_t size_of(const LibraryDiff *library)
 {
     const Binary *old = library->pair->binaries[0];
-    return old && old->library ? old->library->stamp.size : 0;
+    return old && old->library && !needs_no_reading(library) ? old->library->stamp.size : 0;
 }
 
 static int by_falling_size(const void *a, const void *b)
@@ -225,20 +244,28 @@ static void recover_changes(ReleaseDiff *whole, LibraryDiff *libraries)
     arena_release(&scratch);
 }
 
-/* The largest start first, or one of them could be left to run alone at the end. */
+/* The largest start first, or one of them could be left to run alone at the end. One that is more
+ * than a job's share of the work gets all the jobs to itself. */
 static LibraryDiff *compare_libraries(Run *run, ReleaseDiff *whole)
 {
     size_t count = whole->releases.pairs.count;
     LibraryDiff *libraries = NEW_ARRAY(run->arena, LibraryDiff, count);
     VEC(LibraryDiff *) queue = {0};
+    uint64_t total_size = 0;
     for (size_t i = 0; i < count; i++) {
         libraries[i] = (LibraryDiff){.whole = whole, .pair = &whole->releases.pairs.items[i]};
         vec_push(run->arena, &queue, &libraries[i]);
+        total_size += size_of(&libraries[i]);
     }
     vec_sort(&queue, by_falling_size);
     unsigned jobs = run->loader.jobs;
-    whole->jobs_for_each = count && jobs > count ? jobs / (unsigned)count : 1;
-    run_tasks(jobs, library_task, (void *)queue.items, queue.count, sizeof(LibraryDiff *));
+    size_t alone = 0;
+    whole->jobs_for_each = jobs;
+    while (alone < count && size_of(queue.items[alone]) > total_size / jobs)
+        library_task((void *)&queue.items[alone++]);
+    whole->jobs_for_each = 1;
+    run_tasks(jobs, library_task, (void *)(queue.items + alone), count - alone,
+              sizeof(LibraryDiff *));
     recover_changes(whole, libraries);
     if (whole->shows_progress)
         console_show_status("");

@@ -116,19 +116,6 @@ const Compiled *read_types_of(Loading *loading, const Library *library, const bo
     return read_compiled(loading->arena, library, wanted, &options, &loading->error);
 }
 
-/* Most libraries of an update are the old ones, byte for byte, and need reading only once. Headers
- * would make a difference to what is read. */
-static bool are_twins(const Loading *old, const Loading *new)
-{
-    if (!new->side->is_one_of_many || old->headers.count || new->headers.count ||
-        old->loaded->library->stamp.size != new->loaded->library->stamp.size)
-        return false;
-    Strings folders[] = {debug_dirs_for(old), debug_dirs_for(new)};
-    return has_debug_candidate(old->loaded->library, &folders[0]) &&
-           has_debug_candidate(new->loaded->library, &folders[1]) &&
-           files_are_equal(old->loaded->library->file->path, new->loaded->library->file->path);
-}
-
 static bool read_types(Loading *loading)
 {
     const Side *side = loading->side;
@@ -246,14 +233,8 @@ static bool take_steps(Loading *sides, size_t count)
         sides[1].old_symbols = exported_symbols(sides[1].arena, sides[0].loaded);
         sides[1].once_declared = declared_symbols(sides[1].arena, sides[0].loaded);
     }
-    if (are_two_libraries && are_twins(&sides[0], &sides[1])) {
-        types_task(&sides[0]);
-        sides[1].loaded->compiled = sides[0].loaded->compiled;
-        sides[1].loaded->abi = sides[0].loaded->abi;
-    } else {
-        run_tasks(are_two_libraries || are_two_header_sets ? jobs : 1, types_task, sides, count,
-                  sizeof *sides);
-    }
+    run_tasks(are_two_libraries || are_two_header_sets ? jobs : 1, types_task, sides, count,
+              sizeof *sides);
     if (count > 1 && !has_failed(sides, count))
         reveal_more(&sides[0], &sides[1]);
     if (has_failed(sides, count) || !require_substance(sides, count) ||

@@ -63,7 +63,7 @@ typedef struct Side {
     Depth depth;
     Misfit misfit;
     const struct Loaded *wrapper; /* read the types of what this wrapper forwards to */
-    bool is_one_of_many; /* of a release, so it may export nothing, and is often unchanged */
+    bool is_one_of_many;          /* of a release, so it may export nothing */
     bool wants_locations;         /* of compiled types */
     bool is_beside_copies; /* copies and stubs will be read after the headers, in their scope */
 } Side;

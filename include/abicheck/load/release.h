@@ -30,6 +30,9 @@ typedef struct BinaryPair {
     const char *name;          /* short, and unique */
     const Binary *binaries[2]; /* NULL on a side that lacks it */
     Side sides[2];
+    /* The files are equal byte for byte, and have no headers. They have debug info, so a comparison
+     * would take long, and would not even have to say that it lacks some. */
+    bool is_same_build;
 } BinaryPair;
 
 /* An archive, and where it was unpacked. */

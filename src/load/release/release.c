@@ -4,6 +4,7 @@
 #include "../side.h"
 
 #include "abicheck/os/parallel.h"
+#include "abicheck/read/dwarf/debug_info.h"
 
 enum { MOST_NAMED = 8 };
 
@@ -80,6 +81,19 @@ static void describe_side(Arena *arena, const Release *release, size_t index, Re
     }
 }
 
+static void same_build_task(void *task)
+{
+    BinaryPair *pair = task;
+    const Library *libraries[2];
+    for (size_t i = 0; i < 2; i++) {
+        libraries[i] = pair->binaries[i] ? pair->binaries[i]->library : NULL;
+        if (!libraries[i] || pair->sides[i].chosen_headers.count ||
+            !has_debug_candidate(libraries[i], &pair->sides[i].debug_dirs))
+            return;
+    }
+    pair->is_same_build = files_are_equal(libraries[0]->file->path, libraries[1]->file->path);
+}
+
 static bool require_old_abi(const Release *old, const Releases *releases, Error *error)
 {
     vec_each (pair, &releases->pairs)
@@ -107,6 +121,8 @@ static bool take_steps(Loader *loader, Release sides[2], Releases *releases, Err
         return false;
     for (size_t i = 0; i < 2; i++)
         describe_side(arena, &sides[i], i, releases);
+    run_tasks(loader->jobs, same_build_task, releases->pairs.items, releases->pairs.count,
+              sizeof(BinaryPair));
     return require_old_abi(&sides[0], releases, error);
 }
 
