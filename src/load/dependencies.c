@@ -122,7 +122,9 @@ void drop_dependency_promises(Loading *loading)
         return;
     Map own = {0};
     map_each (promise, &loaded->promised)
-        if (!map_has(&headers, header_of(promise)))
+        if (map_has(&headers, header_of(promise)))
+            vec_push(loading->arena, &loaded->of_dependencies, promise->key);
+        else
             map_put(loading->arena, &own, promise->key, promise->value);
     loaded->promised = own;
     loading->dependency_headers = map_sorted_keys(loading->arena, &headers);

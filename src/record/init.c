@@ -112,6 +112,9 @@ static void collect_names(LibraryCheck *check, Strings names[LIST_COUNT])
     map_each (entry, &check->rules.promised)
         if (!map_has(&linkable, entry->key))
             map_add(arena, &unexported->names, entry->key, NULL);
+    /* `check-headers` has no library to tell it whose these are. */
+    vec_each (name, &check->loaded.of_dependencies)
+        map_add(arena, &unexported->names, *name, NULL);
     Strings signatures = unexported_cxx_declarations(arena, &check->rules);
     vec_each (signature, &signatures)
         map_add(arena, &unexported->names, *signature, NULL);

@@ -75,9 +75,10 @@ typedef struct Loaded {
     const Library *library;
     const Compiled *compiled;
     const Unit *headers;
-    Map promised;       /* symbol to Declaration: what a client of the headers needs exported */
-    Strings sought;     /* where headers were looked for */
-    Frontend *frontend; /* with the headers in scope */
+    Map promised; /* symbol to Declaration: what a client of the headers needs exported */
+    Strings of_dependencies; /* what they declare for a needed library, and so is not promised */
+    Strings sought;          /* where headers were looked for */
+    Frontend *frontend;      /* with the headers in scope */
     bool is_cxx;
 } Loaded;
 
