@@ -13,8 +13,8 @@
 static void describe_program(Text *text)
 {
     text_add(text,
-             "usage: abicheck COMMAND [ARGUMENTS] [FLAGS]\n\nChecks that a C library's headers, "
-             "copies, baselines and binaries agree,\nand that old clients still run.\n\n");
+             "usage: abicheck COMMAND [ARGUMENTS] [FLAGS]\n\nChecks that a C or C++ library's old "
+             "clients still run,\nand that its headers, copies, baselines and binaries agree.\n\n");
     for (const Command *command = commands; command->name; command++)
         text_printf(text, "  %-24s %s\n", command->name, command->question);
     text_add(text, "\n`abicheck COMMAND --help` lists a command's flags; `abicheck --version` "

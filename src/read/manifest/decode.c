@@ -2,6 +2,8 @@
 
 #include "abicheck/base/text.h"
 
+#include <strings.h>
+
 typedef VEC(char) AnyVector;
 
 static const char *describe(Arena *arena, const Node *node)
@@ -87,8 +89,8 @@ static bool decode_value(Arena *arena, const Node *node, const Key *key, void *t
         return text[strspn(text, " \t\n")] ||
                wrong_type(arena, node, name, "a text that is not empty", error);
     case VALUE_FLAG:
-        *(bool *)field = same_string(text, "true");
-        return *(bool *)field || same_string(text, "false") ||
+        *(bool *)field = strcasecmp(text, "true") == 0;
+        return *(bool *)field || strcasecmp(text, "false") == 0 ||
                wrong_type(arena, node, name, "true or false", error);
     case VALUE_NUMBER:
         *(unsigned *)field = (unsigned)strtoul(text, NULL, 10);
