@@ -340,8 +340,10 @@ static bool closes_any_list(Lists *lists, const Summary *marker)
     const Words *subject = &marker->subject;
     /* An enum with no values yet has one that only sets its width. */
     const NamedValue *old = lists->old.summary;
-    if (!lists->new.summary && old->number >= INT32_MAX &&
-        type_at(lists->comparison->before, old->enumeration)->member_count == 1)
+    if (!lists->new.summary &&
+        old->number >=
+                INT32_MAX &&type_at(lists->comparison->before, old->enumeration)->member_count ==
+            1)
         return true;
     if (gather(lists, marker, 0)) {
         bool is_plain = names_only_its_enum(lists, marker);

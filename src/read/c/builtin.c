@@ -12,9 +12,11 @@ enum { MOST_NAMES = 8 }; /* in a row of the tables below */
     FORWARD(type "_DECIMAL_DIG")                                                                   \
     FORWARD(type "_MIN_EXP")                                                                       \
     FORWARD(type "_MAX_EXP")                                                                       \
-    FORWARD(type "_MIN_10_EXP") FORWARD(type "_MAX_10_EXP") FORWARD(type "_MAX")                   \
-        FORWARD(type "_MIN") FORWARD(type "_EPSILON") "#define " type "_TRUE_MIN __" type          \
-                                                      "_DENORM_MIN__\n"
+    FORWARD(type "_MIN_10_EXP")                                                                    \
+    FORWARD(type "_MAX_10_EXP")                                                                    \
+    FORWARD(type "_MAX")                                                                           \
+    FORWARD(type "_MIN")                                                                           \
+    FORWARD(type "_EPSILON") "#define " type "_TRUE_MIN __" type "_DENORM_MIN__\n"
 #define SIGNED_LIMITS(type) FORWARD(type "_MAX") "#define " type "_MIN (-" type "_MAX - 1)\n"
 #define INTEGER_LIMITS(type) SIGNED_LIMITS(type) FORWARD("U" type "_MAX")
 #define LITERALS(type)                                                                             \
