@@ -44,7 +44,7 @@ bool enter_revision(Loading *loading)
     const Side *side = loading->side;
     Strings expected = expected_files(loading);
     const char *inside = today->root ? today->root : ".";
-    if (side->headers.count)
+    if (side->headers.count && expected.count)
         inside = expected.items[0];
     loading->tree->revision =
         git_tree_open(loading->arena, inside, side->revision, &expected, &loading->error);
