@@ -221,10 +221,12 @@ static void append_argument(Preprocessor *pp, MacroCall *call, const Token *para
         tokens = expand_list(pp, tokens.items, tokens.count);
     else if (!tokens.count)
         vec_push(pp->arena, &call->result, made_token(pp, call->site, TOKEN_PLACEMARKER, ""));
-    vec_each (token, &tokens)
-        *vec_extend(pp->arena, &call->result) = *token;
-    if (tokens.count)
-        take_spacing(&call->result.items[call->result.count - tokens.count], parameter);
+    vec_each (token, &tokens) {
+        Token *copy = vec_extend(pp->arena, &call->result);
+        *copy = *token;
+        if (token == tokens.items)
+            take_spacing(copy, parameter);
+    }
     spend(pp, &call->site, tokens.count);
     if (!unexpanded)
         return_list(pp, tokens);

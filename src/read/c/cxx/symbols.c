@@ -179,7 +179,7 @@ static bool returns_own_class(const Parser *parser, const Class *class,
 static bool forbids_copying(const Parser *parser, const Class *class, const Declarator *declarator)
 {
     const Type *function = type_resolved(parser->types, declarator->type);
-    if (function->kind != TYPE_FUNCTION || function->member_count != 1 ||
+    if (!class || function->kind != TYPE_FUNCTION || function->member_count != 1 ||
         is_called_by_name(class, declarator))
         return false;
     const Type *parameter = type_resolved(parser->types, function->members[0].type);
