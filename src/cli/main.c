@@ -3,6 +3,7 @@
 
 #include "abicheck/load/release.h"
 #include "abicheck/os/console.h"
+#include "abicheck/os/memory.h"
 #include "abicheck/os/parallel.h"
 #include "abicheck/os/path.h"
 #include "abicheck/os/system.h"
@@ -186,6 +187,7 @@ int main(int count, char **words)
     for (size_t i = 0; i < COUNT_OF(jobs); i++)
         if (worker_is_asked(jobs[i], count, words))
             return worker_serve(jobs[i], words);
+    memory_prepare_heap();
     static Arena arena;
     static const Manifest no_manifest;
     Error error = {0};

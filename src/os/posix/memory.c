@@ -1,5 +1,8 @@
 #include "abicheck/os/memory.h"
 
+#include <malloc.h>
+#include <stdint.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 
 void *memory_reserve(size_t size)
@@ -13,4 +16,25 @@ void memory_release(void *memory, size_t size)
 {
     if (memory)
         munmap(memory, size);
+}
+
+void memory_prepare_heap(void)
+{
+#ifdef __GLIBC__
+    enum { HUGE_PAGE = 2 << 20, HUGE_HEAP = 12 * HUGE_PAGE, LARGEST_THRESHOLD = 32 << 20 };
+    mallopt(M_ARENA_MAX, 1);
+    mallopt(M_MMAP_THRESHOLD, LARGEST_THRESHOLD);
+    mallopt(M_TRIM_THRESHOLD, 2 * LARGEST_THRESHOLD);
+    /* What lies before the first huge page stays taken, and untouched. */
+    static char *volatile gap;
+    char *heap = malloc(HUGE_HEAP + HUGE_PAGE);
+    if (heap) {
+        size_t gap_size = HUGE_PAGE - (uintptr_t)heap % HUGE_PAGE;
+        madvise(heap + gap_size, HUGE_HEAP, MADV_HUGEPAGE);
+        gap = realloc(heap, gap_size);
+        (void)gap;
+    }
+    /* Past that much, a large block is better mapped, so that growing it copies nothing. */
+    mallopt(M_MMAP_THRESHOLD, HUGE_PAGE);
+#endif
 }

@@ -13,3 +13,8 @@ void memory_release(void *memory, size_t size)
     if (memory)
         VirtualFree(memory, 0, MEM_RELEASE);
 }
+
+/* Large pages take a privilege here. */
+void memory_prepare_heap(void)
+{
+}
