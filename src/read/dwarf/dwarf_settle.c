@@ -24,8 +24,8 @@ static VtableShape place_destructor(DwarfReader *reader, Type *record)
     VtableShape shape = shape_of(reader, primary_base(reader->types, record), record);
     Member *destructor = NULL;
     bool inherits_destructor = false;
-    for (Member *member = record->members; member < record->members + record->member_count;
-         member++) {
+    for (uint32_t i = 0; i < record->member_count; i++) {
+        Member *member = &record->members[i];
         if (member_is_base(member))
             inherits_destructor |=
                 origin_of(reader, type_resolve(reader->types, member->type))->vtable.has_destructor;
