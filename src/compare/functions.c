@@ -102,6 +102,10 @@ static uint32_t position_of(const Type *function, const char *name)
 
 static bool names_trade_places(const Type *first, const Type *second, uint32_t index)
 {
+    /* A name may stand twice, as an unknown macro in the place of one does. */
+    const char *name = first->members[index].name;
+    if (name && second->members[index].name && same_string(name, second->members[index].name))
+        return false;
     uint32_t went_to = position_of(second, first->members[index].name);
     uint32_t came_from = position_of(first, second->members[index].name);
     return went_to != index && went_to < second->member_count && came_from < first->member_count;
