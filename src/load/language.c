@@ -81,19 +81,46 @@ static bool leaves_cxx_unread(const Loading *loading)
     return loading->loaded->headers->hides_cxx;
 }
 
-/* Inline wrappers around a C API do not make it a C++ one. */
-static bool asks_for_cxx_symbols(const Loading *loading, const Unit *unit)
+typedef struct CxxPart {
+    size_t symbol_count; /* that clients need the library, or one another, for */
+    Location where;
+} CxxPart;
+
+/* Inline wrappers around a C API do not count. */
+static CxxPart cxx_part_of(const Loading *loading, const Unit *unit)
 {
     const Library *library = nearest_library(loading);
     Offers offers = library ? find_offers(loading->arena, library, unit) : (Offers){0};
+    CxxPart part = {0};
     vec_each (entry, &unit->outline.symbols) {
         const OutlinedSymbol *symbol = *entry;
         bool is_plain_function = !symbol->owner && symbol->name.own == symbol->name.plain;
-        if (symbol->is_pure ||
+        bool is_needed =
+            symbol->is_pure ||
             (clients_need(symbol->offer) &&
-             (library ? map_has(&offers.found, symbol->name.key) : !is_plain_function)))
-            return true;
+             (library ? map_has(&offers.found, symbol->name.key) : !is_plain_function));
+        if (is_needed && !part.symbol_count++)
+            part.where = symbol->where;
     }
+    return part;
+}
+
+/* A large C API is recorded as its C clients see it, though it has some C++ on the side. That part
+ * is then passed over by name, and its exports are judged as if there were no headers. */
+static bool asks_for_cxx_symbols(const Loading *loading, const Unit *as_cxx)
+{
+    enum { LARGE_C_API = 64 };
+    Unit *as_c = (Unit *)loading->loaded->headers;
+    CxxPart part = cxx_part_of(loading, as_cxx);
+    size_t c_count = 0;
+    vec_each (declaration, &as_c->declarations)
+        c_count += is_promised(loading->loaded->manifest, declaration);
+    if (!part.symbol_count || c_count < LARGE_C_API || part.symbol_count > c_count)
+        return part.symbol_count > 0;
+    as_c->offers_cxx = true;
+    vec_push(loading->arena, &as_c->passed_over,
+             (Remark){"the C++ part of a C API, which `headers.language: c++` would have read",
+                      part.where});
     return false;
 }
 
