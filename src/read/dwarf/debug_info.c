@@ -51,6 +51,8 @@ static Gap open_files(Walk *walk, const Library *library)
 
 static void cover(Walk *walk, uint64_t unit, AddressRange range)
 {
+    if (!walk->search.wanted.count)
+        return;
     const Wanted *end = walk->search.wanted.items + walk->search.wanted.count;
     for (Wanted *wanted = wanted_from(&walk->search, range.begin);
          range.begin && wanted < end && wanted->symbol->address < range.end; wanted++)
