@@ -78,7 +78,7 @@ static bool leaves_cxx_unread(const Loading *loading)
     vec_each (path, &loading->unread)
         if (header_kind(*path) == HEADER_CXX)
             return true;
-    return loading->loaded->headers->hides_cxx;
+    return loading->loaded->headers->hides_cxx || loading->loaded->headers->uses_cxx;
 }
 
 typedef struct CxxPart {
@@ -105,16 +105,30 @@ static CxxPart cxx_part_of(const Loading *loading, const Unit *unit)
     return part;
 }
 
+enum { LARGE_C_API = 64 };
+
+static size_t count_promises(const Loaded *loaded)
+{
+    size_t count = 0;
+    vec_each (declaration, &loaded->headers->declarations)
+        count += is_promised(loaded->manifest, declaration);
+    return count;
+}
+
+/* One header that is not C says nothing of a folder that holds a large C API. */
+static bool needs_cxx(const Loading *loading)
+{
+    return loading->loaded->headers->uses_cxx &&
+           (!loading->folders.count || count_promises(loading->loaded) < LARGE_C_API);
+}
+
 /* A large C API is recorded as its C clients see it, though it has some C++ on the side. That part
  * is then passed over by name, and its exports are judged as if there were no headers. */
 static bool asks_for_cxx_symbols(const Loading *loading, const Unit *as_cxx)
 {
-    enum { LARGE_C_API = 64 };
     Unit *as_c = (Unit *)loading->loaded->headers;
     CxxPart part = cxx_part_of(loading, as_cxx);
-    size_t c_count = 0;
-    vec_each (declaration, &as_c->declarations)
-        c_count += is_promised(loading->loaded->manifest, declaration);
+    size_t c_count = count_promises(loading->loaded);
     if (!part.symbol_count || c_count < LARGE_C_API || part.symbol_count > c_count)
         return part.symbol_count > 0;
     as_c->offers_cxx = true;
@@ -222,7 +236,7 @@ static void reconsider(Loading *loading, Language earlier)
     const Library *library = nearest_library(loading);
     bool is_sure =
         earlier == LANGUAGE_CXX ||
-        (loaded->headers && (loaded->headers->uses_cxx || mangles_a_declared_function(loading)));
+        (loaded->headers && (needs_cxx(loading) || mangles_a_declared_function(loading)));
     bool only_meets_copies = side->is_beside_copies && side->depth < DEPTH_ABI;
     bool is_possible =
         !loaded->headers || (earlier != LANGUAGE_C && !only_meets_copies &&
