@@ -27,8 +27,7 @@ typedef struct Matching {
 
 static const char *versioned_name(Arena *arena, const Symbol *symbol)
 {
-    const char *name = demangled(arena, symbol->name);
-    return symbol->version ? arena_printf(arena, "%s@%s", name, symbol->version) : name;
+    return demangled_with_version(arena, symbol->name, symbol->version);
 }
 
 static NameKind kind_of_name(const Symbol *symbol)

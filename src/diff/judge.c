@@ -44,9 +44,8 @@ static bool concerns_stray_export(AbiRules *rules, const Change *change)
 static bool is_only_weakly_imported(AbiRules *rules, const Change *change)
 {
     const Symbol *symbol = &change->entry->symbol;
-    bool keeps_node = !symbol->version;
-    vec_each (node, &rules->new->version_nodes)
-        keeps_node |= same_string(node->name, symbol->version);
+    bool keeps_node =
+        !symbol->version || has_version_node(&rules->new->version_nodes, symbol->version);
     return keeps_node && rules->policy->clients &&
            reliance_on(rules->policy->clients, symbol) == WEAKLY_IMPORTED;
 }

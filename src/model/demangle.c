@@ -83,3 +83,9 @@ const char *name_family(Arena *arena, const char *name)
         length++;
     return arena_printf(arena, "%.*s*", (int)(length + (name[length] == '_')), name);
 }
+
+const char *demangled_with_version(Arena *arena, const char *name, const char *version)
+{
+    name = demangled(arena, name);
+    return version ? arena_printf(arena, "%s@%s", name, version) : name;
+}

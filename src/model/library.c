@@ -50,3 +50,11 @@ Strings sorted_needed(Arena *arena, const Library *library)
     strings_sort(&names);
     return names;
 }
+
+bool has_version_node(const VersionNodes *nodes, const char *name)
+{
+    vec_each (node, nodes)
+        if (same_string(node->name, name))
+            return true;
+    return false;
+}

@@ -31,6 +31,8 @@ typedef struct VersionNode {
 } VersionNode;
 typedef VEC(VersionNode) VersionNodes;
 
+bool has_version_node(const VersionNodes *nodes, const char *name);
+
 /* A version node that a needed library must define, or the loader refuses to start. */
 typedef struct VersionNeed {
     const char *library, *version;

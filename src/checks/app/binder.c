@@ -1,14 +1,9 @@
 #include "binder.h"
 
-static Object *find_object(const Binder *binder, const Library *library)
+Object *object_of(const Binder *binder, const Library *library)
 {
     uint32_t number = number_map_get(&binder->object_numbers, (uintptr_t)library);
     return number && number <= binder->objects.count ? binder->objects.items[number - 1] : NULL;
-}
-
-const Object *object_of(const Binder *binder, const Library *library)
-{
-    return find_object(binder, library);
 }
 
 static void add_object(Binder *binder, const Library *library)
@@ -43,7 +38,7 @@ Binder binder_for(Arena *arena, const Program *programs, size_t count)
     Binder binder = {.arena = arena};
     for (size_t i = 0; i < count; i++)
         vec_each (dependency, &programs[i].objects)
-            if (dependency->library && !find_object(&binder, dependency->library))
+            if (dependency->library && !object_of(&binder, dependency->library))
                 add_object(&binder, dependency->library);
     vec_each (object, &binder.objects) {
         add_definitions(&binder, *object, &(*object)->library->exports);
@@ -59,7 +54,7 @@ void binder_enter(Binder *binder, const Program *program)
         const Library *library = program->objects.items[i].library;
         if (!library)
             continue;
-        Object *object = find_object(binder, library);
+        Object *object = object_of(binder, library);
         object->loaded_by = program;
         object->position = i;
     }

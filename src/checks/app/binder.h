@@ -31,7 +31,7 @@ Binder binder_for(Arena *arena, const Program *programs, size_t count);
 /* What follows is asked of this program. */
 void binder_enter(Binder *binder, const Program *program);
 
-const Object *object_of(const Binder *binder, const Library *library);
+Object *object_of(const Binder *binder, const Library *library);
 
 /* What the object's import of this index binds to; NULL if nothing. */
 const Definition *bind_import(const Binder *binder, const Object *object, size_t index);

@@ -48,20 +48,13 @@ static const char *absence_key(Arena *arena, const Dependency *needer, const cha
     return arena_printf(arena, "%s\n%s\n%s", needer->path, library, version);
 }
 
-static bool defines_version(const Library *library, const char *version)
-{
-    vec_each (node, &library->linkage.version_nodes)
-        if (same_string(node->name, version))
-            return true;
-    return false;
-}
-
 static void check_versions(Inspection *inspection, const Dependency *needer)
 {
     Arena *arena = inspection->arena;
     vec_each (need, &needer->library->linkage.version_needs) {
         const Dependency *named = dependency_named(inspection->program, need->library);
-        if (!named || !named->library || defines_version(named->library, need->version))
+        if (!named || !named->library ||
+            has_version_node(&named->library->linkage.version_nodes, need->version))
             continue;
         bool has_versions = named->library->linkage.version_nodes.count > 0;
         Finding finding = {.rule = RULE(APP_VERSION),
@@ -82,12 +75,6 @@ static void check_versions(Inspection *inspection, const Dependency *needer)
     }
 }
 
-static const char *versioned(Arena *arena, const char *name, const char *version)
-{
-    name = demangled(arena, name);
-    return version ? arena_printf(arena, "%s@%s", name, version) : name;
-}
-
 /* The absence that explains why the import stays unbound, or NULL. */
 static Finding *cause_of(const Inspection *inspection, const Dependency *needer,
                          const Import *import)
@@ -104,7 +91,7 @@ static void report_unbound(Inspection *inspection, const Dependency *needer, con
                            const Definition *namesake)
 {
     Arena *arena = inspection->arena;
-    const char *title = versioned(arena, import->name, import->version);
+    const char *title = demangled_with_version(arena, import->name, import->version);
     Finding *cause = cause_of(inspection, needer, import);
     if (cause) {
         vec_push(arena, &cause->details, (Detail){.subject = cause->subject, .text = title});
@@ -112,9 +99,10 @@ static void report_unbound(Inspection *inspection, const Dependency *needer, con
     }
     const char *source = import->library ? arena_printf(arena, " of %s", import->library) : "";
     const char *instead =
-        namesake ? arena_printf(arena, "; %s has %s", namesake->owner->library->file->path,
-                                versioned(arena, import->name, namesake->symbol->version))
-                 : "";
+        namesake
+            ? arena_printf(arena, "; %s has %s", namesake->owner->library->file->path,
+                           demangled_with_version(arena, import->name, namesake->symbol->version))
+            : "";
     report_add(inspection->report, inspection->check,
                &(Finding){.rule = RULE(APP_SYMBOL),
                           .severity = SEVERITY_FAILURE,
