@@ -1,7 +1,8 @@
 /* MinGW has POSIX threads too. */
 #include "abicheck/os/parallel.h"
 
-#include <pthread.h>
+#include "threads.h"
+
 #include <stdatomic.h>
 
 enum { MOST_THREADS = 16, STACK_BYTES = 8 << 20, BACKGROUND_STACK_BYTES = 256 << 10 };
@@ -21,6 +22,12 @@ static void *drain(void *argument)
     return NULL;
 }
 
+static void *help_to_drain(void *queue)
+{
+    allow_every_processor();
+    return drain(queue);
+}
+
 void run_tasks(unsigned jobs, void (*work)(void *task), void *tasks, size_t count, size_t task_size)
 {
     Queue queue = {.work = work, .tasks = tasks, .count = count, .task_size = task_size};
@@ -28,9 +35,11 @@ void run_tasks(unsigned jobs, void (*work)(void *task), void *tasks, size_t coun
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    if (jobs > 1 && count > 1)
+        start_on_another_processor(&attributes);
     size_t started = 0;
     while (started + 1 < jobs && started + 1 < count && started < MOST_THREADS &&
-           pthread_create(&threads[started], &attributes, drain, &queue) == 0)
+           pthread_create(&threads[started], &attributes, help_to_drain, &queue) == 0)
         started++;
     drain(&queue);
     while (started)
