@@ -144,6 +144,7 @@ void begin_trial(Frontend *frontend, SourceFile *const *files, size_t count, Tri
     Preprocessor *pp = &frontend->pp;
     begin_unit(pp, pp->reading, pp->error);
     pp->unit->types = pp->types;
+    pp->unit->outline.is_read = false;
     pp->trial = trial;
     trial->lacked_include = pp->lacks_include;
     for (size_t i = 0; i < count && !pp->failed; i++)
