@@ -3,7 +3,6 @@
 
 #include "abicheck/load/assemble.h"
 #include "abicheck/os/parallel.h"
-#include "abicheck/read/dwarf/debug_info.h"
 
 enum { MOST_SIDES = 2 };
 
@@ -59,76 +58,6 @@ static Map declared_symbols(Arena *arena, const Loaded *old)
         if (entry->is_declared)
             map_add(arena, &names, entry->symbol.name, NULL);
     return names;
-}
-
-bool is_in_abi(const Manifest *manifest, const Symbol *symbol)
-{
-    return !manifest->names.public.count ||
-           patterns_select_symbol(&manifest->names.public, symbol->name);
-}
-
-static Map forwarding_targets(Arena *arena, const Loaded *wrapper)
-{
-    Map targets = {0};
-    vec_each (symbol, &wrapper->library->exports)
-        if (is_public_name(wrapper->manifest, symbol->name))
-            map_add(arena, &targets, private_name_of(arena, wrapper->manifest, symbol->name), NULL);
-    return targets;
-}
-
-static bool wants_type(const Loading *loading, const Map *targets, const Symbol *symbol)
-{
-    const Side *side = loading->side;
-    const Loaded *loaded = loading->loaded;
-    if (is_mangled(symbol->name))
-        return wants_cxx_type(loading, symbol);
-    if (side->depth == DEPTH_ABI)
-        return is_in_abi(loaded->manifest, symbol);
-    if (!symbol->is_default)
-        return false;
-    if (side->wrapper)
-        return map_has(targets, symbol->name);
-    return map_has(&loaded->promised, symbol->name) ||
-           (side->depth == DEPTH_PUBLIC_TYPES && is_public_name(loaded->manifest, symbol->name));
-}
-
-static Strings debug_dirs_for(const Loading *loading)
-{
-    Strings folders = {0};
-    vec_each (folder, &loading->side->debug_dirs)
-        vec_push(loading->arena, &folders, *folder);
-    vec_each (folder, &loading->loader->debug_dirs)
-        vec_push(loading->arena, &folders, *folder);
-    return folders;
-}
-
-const Compiled *read_types_of(Loading *loading, const Library *library, const bool *wanted)
-{
-    const Side *side = loading->side;
-    const Unit *headers = side->wrapper ? side->wrapper->headers : loading->loaded->headers;
-    DebugOptions options = {.debug_dirs = debug_dirs_for(loading),
-                            .header_types = headers ? headers->types : NULL,
-                            .missing_includes = missing_include_names(loading->arena, headers),
-                            .revealed = loading->revealed,
-                            .jobs = loading->jobs,
-                            .wants_locations = side->wants_locations,
-                            .reads_classes = loading->cxx_scope != CXX_SCOPE_NONE};
-    return read_compiled(loading->arena, library, wanted, &options, &loading->error);
-}
-
-static bool read_types(Loading *loading)
-{
-    const Side *side = loading->side;
-    Loaded *loaded = loading->loaded;
-    const Symbols *exports = &loaded->library->exports;
-    Map targets = side->wrapper ? forwarding_targets(loading->arena, side->wrapper) : (Map){0};
-    bool *wanted = NEW_ARRAY(loading->arena, bool, exports->count);
-    for (size_t i = 0; i < exports->count; i++)
-        wanted[i] = offered_export(&loading->offers, i).offer
-                        ? wants_offered_type(loading, i)
-                        : wants_type(loading, &targets, &exports->items[i]);
-    loaded->compiled = read_types_of(loading, loaded->library, wanted);
-    return loaded->compiled != NULL;
 }
 
 static const Abi *merge_evidence(Loading *loading)

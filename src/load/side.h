@@ -95,8 +95,9 @@ void drop_dependency_promises(Loading *loading);
 /* left_out.c: once both sides have their Abi. */
 bool set_aside_left_out(Loading *old, Loading *new);
 
-/* load.c */
+/* compiled.c: after the scope is settled, and the offers are found. */
 bool is_in_abi(const Manifest *manifest, const Symbol *symbol);
+bool read_types(Loading *loading);
 const Compiled *read_types_of(Loading *loading, const Library *library, const bool *wanted);
 
 /* moved.c: old symbols that the new side's needed libraries now serve. */

@@ -204,7 +204,7 @@ static TypeGraph *receive_graph(Transfer *transfer, size_t node_count)
     return graph;
 }
 
-void transfer_graph(Transfer *transfer, const TypeGraph **graph)
+static void transfer_graph(Transfer *transfer, const TypeGraph **graph)
 {
     size_t count = transfer_number(transfer, transfer->sent && *graph ? (*graph)->nodes.count : 0);
     if (!transfer->sent)

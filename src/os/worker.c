@@ -5,6 +5,7 @@
 #include "abicheck/base/limits.h"
 #include "abicheck/base/path.h"
 #include "abicheck/os/console.h"
+#include "abicheck/os/memory.h"
 #include "abicheck/os/parallel.h"
 #include "abicheck/os/system.h"
 
@@ -150,6 +151,7 @@ bool worker_is_asked(const WorkerJob *job, int count, char **words)
 int worker_serve(const WorkerJob *job, char **words)
 {
     static Arena arena;
+    memory_prepare_heap(false);
     on_out_of_memory(exit_for_lack_of_memory);
     Text request = {.arena = &arena};
     if (!receive_from_parent(&request))

@@ -36,11 +36,10 @@ void transfer_bytes(Transfer *transfer, void *bytes, size_t size);
  * are items, whose own pointers are then to be transferred. */
 bool transfer_array(Transfer *transfer, void *pointer, size_t count, size_t item_size);
 
-/* A string, graph or map may be NULL. Of a map only the keys travel, and of a file not its text. */
+/* A string or map may be NULL. Of a map only the keys travel, and of a file not its text. */
 void transfer_string(Transfer *transfer, const char **string);
 void transfer_strings(Transfer *transfer, Strings *strings);
 void transfer_keys(Transfer *transfer, const Map **map);
-void transfer_graph(Transfer *transfer, const TypeGraph **graph);
 void transfer_library(Transfer *transfer, const Library **library);
 void transfer_compiled(Transfer *transfer, Compiled **compiled, size_t symbol_count);
 

@@ -2,15 +2,18 @@
 #ifndef ABICHECK_OS_MEMORY_H
 #define ABICHECK_OS_MEMORY_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* Zeroed and writable. NULL if there is not that much. */
 void *memory_reserve(size_t size);
 void memory_release(void *memory, size_t size);
 
-/* Puts the start of the heap, for all threads, on huge pages. Page faults are otherwise half of a
- * short run. Not for a worker, whose threads would wait for one another in libdwarf's allocations.
- */
-void memory_prepare_heap(void);
+/* For reserved memory that is about to be filled: it comes in huge pages. */
+void memory_will_be_filled(void *memory, size_t size);
+
+/* Puts the start of the heap on huge pages. Page faults are otherwise half of a short run. Threads
+ * that allocate often, as libdwarf does, would wait for one another if they shared it. */
+void memory_prepare_heap(bool is_for_all_threads);
 
 #endif

@@ -18,11 +18,17 @@ void memory_release(void *memory, size_t size)
         munmap(memory, size);
 }
 
-void memory_prepare_heap(void)
+void memory_will_be_filled(void *memory, size_t size)
+{
+    madvise(memory, size, MADV_HUGEPAGE);
+}
+
+void memory_prepare_heap(bool is_for_all_threads)
 {
 #ifdef __GLIBC__
     enum { HUGE_PAGE = 2 << 20, HUGE_HEAP = 12 * HUGE_PAGE, LARGEST_THRESHOLD = 32 << 20 };
-    mallopt(M_ARENA_MAX, 1);
+    if (is_for_all_threads)
+        mallopt(M_ARENA_MAX, 1);
     mallopt(M_MMAP_THRESHOLD, LARGEST_THRESHOLD);
     mallopt(M_TRIM_THRESHOLD, 2 * LARGEST_THRESHOLD);
     /* What lies before the first huge page stays taken, and untouched. */
@@ -30,11 +36,13 @@ void memory_prepare_heap(void)
     char *heap = malloc(HUGE_HEAP + HUGE_PAGE);
     if (heap) {
         size_t gap_size = HUGE_PAGE - (uintptr_t)heap % HUGE_PAGE;
-        madvise(heap + gap_size, HUGE_HEAP, MADV_HUGEPAGE);
+        memory_will_be_filled(heap + gap_size, HUGE_HEAP);
         gap = realloc(heap, gap_size);
         (void)gap;
     }
     /* Past that much, a large block is better mapped, so that growing it copies nothing. */
     mallopt(M_MMAP_THRESHOLD, HUGE_PAGE);
+#else
+    (void)is_for_all_threads;
 #endif
 }

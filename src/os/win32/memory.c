@@ -15,6 +15,13 @@ void memory_release(void *memory, size_t size)
 }
 
 /* Large pages take a privilege here. */
-void memory_prepare_heap(void)
+void memory_will_be_filled(void *memory, size_t size)
 {
+    (void)memory;
+    (void)size;
+}
+
+void memory_prepare_heap(bool is_for_all_threads)
+{
+    (void)is_for_all_threads;
 }

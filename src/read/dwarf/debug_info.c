@@ -337,14 +337,13 @@ Compiled *walk_debug_info(Arena *arena, const Library *library, const bool *want
                             .types = compiled->types,
                             .owns_standard = is_standard_library(library->soname),
                             .needs_files = options->wants_locations || options->reads_classes ||
-                                           !options->header_types}};
+                                           !options->has_headers}};
     walk.places = debug_search_for(&walk.reader.scratch, library->file->path, &options->debug_dirs);
     Gap gap = open_files(&walk, library);
     set_gaps(compiled, library, wanted, gap);
     if (gap == GAP_NONE && !failed(&walk)) {
         symbol_search_init(&walk.search, &walk.reader, library, wanted, compiled);
         set_gaps(compiled, library, wanted, GAP_NOT_DESCRIBED);
-        learn_visibility(&walk.reader);
         if (walk.search.wanted.count || options->reads_classes)
             search_units(&walk);
     }

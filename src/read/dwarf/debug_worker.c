@@ -19,9 +19,10 @@ static void transfer_request(Transfer *transfer, Request *request)
     DebugOptions *options = &request->options;
     transfer_bytes(transfer, options, sizeof *options);
     transfer_strings(transfer, &options->debug_dirs);
-    transfer_graph(transfer, &options->header_types);
+    transfer_keys(transfer, &options->open_records);
+    transfer_keys(transfer, &options->opaque_records);
+    transfer_strings(transfer, &options->public_types);
     transfer_strings(transfer, &options->missing_includes);
-    transfer_keys(transfer, &options->revealed);
     transfer_library(transfer, &request->library);
     if (request->library)
         transfer_array(transfer, (void *)&request->wanted, request->library->exports.count,

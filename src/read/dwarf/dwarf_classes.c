@@ -103,13 +103,13 @@ static bool is_defined_apart(DwarfReader *reader, const Type *record)
 static bool is_open_to_clients(DwarfReader *reader, Visit visit, const char *name)
 {
     const Type *record = type_at(reader->types, visit.type);
-    Reach listed = name ? (Reach)map_number(&reader->visibility, name) : REACH_NONE;
+    Reach listed = listed_reach(reader, name);
     if (visit.by_value || !name || listed == REACH_PUBLIC)
         return true;
     if (listed == REACH_PRIVATE)
         return is_from_include(record, &reader->options->missing_includes);
     if (!is_from_source_file(record))
-        return reader->options->header_types || !record->name || !is_defined_apart(reader, record);
+        return reader->options->has_headers || !record->name || !is_defined_apart(reader, record);
     /* Clients of a library that has no header at all must have a copy of its classes. But a header
      * that only declares functions and their handles leaves no trace. */
     const TypeOrigin *origin = origin_of(reader, visit.type);
@@ -142,7 +142,7 @@ void visit_class(DwarfReader *reader, Visit visit)
     if (!record->is_complete && !record->is_unread) {
         /* Compilers do not describe a class whose vtable they leave to another file. A name that
          * is reserved for the system is one of its handles, as in a FILE. */
-        record->layout_undetermined = !reader->options->header_types && !(name && name[0] == '_');
+        record->layout_undetermined = !reader->options->has_headers && !(name && name[0] == '_');
         if (!record->name && name)
             map_add(&reader->scratch, &reader->declared_only, name, NULL);
     }
@@ -187,21 +187,16 @@ static bool is_own_header(const char *path)
 
 void look_for_own_headers(DwarfReader *reader)
 {
-    reader->has_own_headers = reader->options->header_types != NULL;
+    reader->has_own_headers = reader->options->has_headers;
     map_each (entry, &reader->file_names)
         reader->has_own_headers |= is_own_header(entry->key);
 }
 
 void read_declared_classes(DwarfReader *reader)
 {
-    const TypeGraph *header = reader->options->header_types;
-    for (TypeId id = BUILTIN_TYPE_COUNT; header && id < header->nodes.count; id++) {
-        const Type *type = type_at(header, id);
-        if (!type->name || !type_is_tagged(type) || !type->is_complete || !type->is_public)
-            continue;
-        TypeId known = (TypeId)map_number(&reader->shared_types, type->name);
-        read_reached_records(reader, known ? known : type_defined_as(reader, type->name),
-                             REACH_CLASS);
+    vec_each (name, &reader->options->public_types) {
+        TypeId known = (TypeId)map_number(&reader->shared_types, *name);
+        read_reached_records(reader, known ? known : type_defined_as(reader, *name), REACH_CLASS);
     }
 }
 

@@ -154,7 +154,7 @@ static void read_exports(Walk *walk, bool are_weak, bool has_types)
             continue;
         if (has_types && is_compiler_made(symbol->name))
             type_compiler_made(reader, symbol, result);
-        if (reader->options->header_types)
+        if (reader->options->has_headers)
             read_export(reader, symbol, result);
         else
             read_unless_private(reader, symbol, result);

@@ -81,7 +81,7 @@ static void count_method(RecordReading *reading, const DieFacts *facts)
     reading->method_count +=
         !facts->is_artificial && !facts->is_deleted && facts->defaulted != DW_DEFAULTED_in_class;
     if (facts->linkage_name && !facts->is_virtual && access_of(reading, facts) == ACCESS_PRIVATE &&
-        !reader->options->header_types && !reading->is_standard)
+        !reader->options->has_headers && !reading->is_standard)
         map_add(&reader->scratch, &reader->private_methods, facts->linkage_name, NULL);
 }
 

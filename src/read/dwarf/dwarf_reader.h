@@ -75,7 +75,6 @@ typedef struct DwarfReader {
     VEC(TypeOrigin) origins; /* by TypeId */
     VEC(Visit) visits;
     Members members;   /* a stack, shared by nested lists */
-    Map visibility;    /* name to Reach, from the headers */
     Map declared_only; /* public records met without a definition; the value is set once found */
     Map strings;
 
@@ -113,7 +112,7 @@ static inline bool reads_classes(const DwarfReader *reader)
 
 static inline Reach reach_of_c_export(const DwarfReader *reader)
 {
-    return reads_classes(reader) && reader->options->header_types ? REACH_CLASS : REACH_PUBLIC;
+    return reads_classes(reader) && reader->options->has_headers ? REACH_CLASS : REACH_PUBLIC;
 }
 
 static inline bool is_record_tag(unsigned tag)
@@ -155,7 +154,8 @@ void note_copying(DwarfReader *reader, Copying *copying, const Die *member, cons
 bool forbids_bitwise_copy(const Copying *copying);
 
 /* dwarf_records.c */
-void learn_visibility(DwarfReader *reader);
+/* What the headers say of a record. `name` may be NULL. */
+Reach listed_reach(const DwarfReader *reader, const char *name);
 void plan_visit(DwarfReader *reader, Visit visit);
 void read_reached_records(DwarfReader *reader, TypeId root, Reach reach);
 

@@ -2,21 +2,13 @@
  * there may be a whole C++ program. */
 #include "dwarf_reader.h"
 
-void learn_visibility(DwarfReader *reader)
+Reach listed_reach(const DwarfReader *reader, const char *name)
 {
-    const TypeGraph *header = reader->options->header_types;
-    for (TypeId id = 0; header && id < header->nodes.count; id++) {
-        const Type *named = type_at(header, id);
-        const Type *record = type_resolved(header, id);
-        if (named->name && type_is_record(record) &&
-            map_number(&reader->visibility, named->name) != REACH_PUBLIC)
-            map_put_number(&reader->scratch, &reader->visibility, named->name,
-                           record->is_complete ? REACH_PUBLIC : REACH_PRIVATE);
-    }
-    const Map *revealed = reader->options->revealed;
-    for (size_t i = 0; revealed && i < revealed->entries.count; i++)
-        map_put_number(&reader->scratch, &reader->visibility, revealed->entries.items[i].key,
-                       REACH_PUBLIC);
+    const DebugOptions *options = reader->options;
+    if (name && options->open_records && map_has(options->open_records, name))
+        return REACH_PUBLIC;
+    bool is_opaque = name && options->opaque_records && map_has(options->opaque_records, name);
+    return is_opaque ? REACH_PRIVATE : REACH_NONE;
 }
 
 /* The reach that a record's members get, or REACH_NONE if it stays unread. Of a record that no
@@ -34,7 +26,7 @@ static Reach reach_inside(DwarfReader *reader, Reach listed, const char *name, V
         return visit.reach;
     if (listed == REACH_PRIVATE)
         return is_from_include(record, missing) ? REACH_UNLISTED : REACH_NONE;
-    if (!reader->options->header_types)
+    if (!reader->options->has_headers)
         return is_from_c_header(record) ? REACH_PUBLIC : REACH_NONE;
     return is_from_c_header(record) || visit.reach == REACH_PUBLIC ? REACH_UNLISTED : REACH_NONE;
 }
@@ -76,13 +68,13 @@ static void visit_record(DwarfReader *reader, Visit visit)
         visit_class(reader, visit);
         return;
     }
-    Reach listed = name ? (Reach)map_number(&reader->visibility, name) : REACH_NONE;
+    Reach listed = listed_reach(reader, name);
     Reach inside = reach_inside(reader, listed, name, visit);
     if (inside && record->is_unread)
         read_c_record(reader, visit.type, !visit.by_value && listed != REACH_PUBLIC);
     bool is_declaration = !record->is_complete && !record->is_unread && name;
     /* Only headers, or the definition in another unit, can tell this from an opaque handle. */
-    if (is_declaration && reader->omits_definitions && !reader->options->header_types)
+    if (is_declaration && reader->omits_definitions && !reader->options->has_headers)
         record->layout_undetermined = true;
     if (is_declaration && (listed == REACH_PUBLIC || record->layout_undetermined))
         map_add(&reader->scratch, &reader->declared_only, name, NULL);

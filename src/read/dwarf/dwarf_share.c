@@ -52,7 +52,6 @@ static void start_helper(Walk *helper, const Walk *walk, Arena *arena, Error *er
     for (size_t i = 0; i < walk->search.wanted.count; i++)
         raise_match(&helper->search, &helper->search.wanted.items[i],
                     walk->search.wanted.items[i].match);
-    learn_visibility(&helper->reader);
 }
 
 /* Neighbouring units share types, so they are dealt in runs, each to the walk that has fewer bytes

@@ -29,6 +29,7 @@ static bool inflate_whole(DebugSection *section)
     struct libdeflate_decompressor *decompressor = libdeflate_alloc_decompressor();
     if (!decompressor)
         out_of_memory();
+    memory_will_be_filled(section->data, section->size);
     bool inflated =
         libdeflate_zlib_decompress(decompressor, section->packed, section->packed_size,
                                    section->data, section->size, NULL) == LIBDEFLATE_SUCCESS;

@@ -8,12 +8,13 @@
 /* debug_worker.c names each pointer in here. */
 typedef struct DebugOptions {
     Strings debug_dirs;
-    /* The headers' types. They say which records clients can see into; the rest are not read.
-     * A record that they do not name is private if a source file or a C++ header defines it. */
-    const TypeGraph *header_types;
+    /* The names of the records that clients can see into, and of those that headers only declare,
+     * which are not read. Any other is private if a source file or a C++ header defines it. */
+    const Map *open_records, *opaque_records; /* may be NULL */
+    Strings public_types; /* that the headers define, and so are read though no export has them */
     Strings missing_includes; /* of the headers: what one of these defines is not private */
-    const Map *revealed;      /* records to read even if they are private; may be NULL */
     unsigned jobs;            /* the result is the same for any number */
+    bool has_headers;
     bool wants_locations;
     bool reads_classes; /* the API is C++: names get their scopes, and records all their members */
 } DebugOptions;
