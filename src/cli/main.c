@@ -186,7 +186,7 @@ int main(int count, char **words)
     static const WorkerJob *const jobs[] = {&debug_info_job, &unpack_job};
     for (size_t i = 0; i < COUNT_OF(jobs); i++)
         if (worker_is_asked(jobs[i], count, words))
-            return worker_serve(jobs[i], words);
+            return worker_serve(jobs[i], count, words);
     memory_prepare_heap(true);
     static Arena arena;
     static const Manifest no_manifest;

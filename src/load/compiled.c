@@ -45,6 +45,28 @@ static Strings debug_dirs_for(const Loading *loading)
     return folders;
 }
 
+/* Behind a C API over C++ most units are of no interest, and are never inflated. */
+static bool needs_most_units(const Library *library)
+{
+    bool has_c = false;
+    bool has_cxx = false;
+    vec_each (symbol, &library->exports)
+        has_c |= symbol->kind == SYMBOL_FUNCTION && !is_mangled(symbol->name);
+    vec_each (import, &library->linkage.imports)
+        has_cxx |= is_mangled(import->name);
+    return has_c != has_cxx;
+}
+
+void start_reading_types(Loading *loading)
+{
+    const Library *library = loading->loaded->library;
+    if (!library || !loading->headers.count || loading->side->depth != DEPTH_ABI ||
+        !needs_most_units(library))
+        return;
+    Strings folders = debug_dirs_for(loading);
+    loading->early_worker = start_reading_ahead(loading->arena, library, &folders);
+}
+
 static void list_header_types(Arena *arena, const Unit *headers, const Map *revealed,
                               DebugOptions *options)
 {
@@ -75,7 +97,10 @@ const Compiled *read_types_of(Loading *loading, const Library *library, const bo
                             .wants_locations = side->wants_locations,
                             .reads_classes = loading->cxx_scope != CXX_SCOPE_NONE};
     list_header_types(loading->arena, headers, loading->revealed, &options);
-    return read_compiled(loading->arena, library, wanted, &options, &loading->error);
+    Worker *worker = library == loading->loaded->library ? loading->early_worker : NULL;
+    if (worker)
+        loading->early_worker = NULL;
+    return read_compiled(loading->arena, library, wanted, &options, worker, &loading->error);
 }
 
 bool read_types(Loading *loading)

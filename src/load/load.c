@@ -147,6 +147,7 @@ static bool take_steps(Loading *sides, size_t count)
         sides[i].jobs = are_two_libraries ? jobs / 2 : jobs;
         if (sides[i].headers.count)
             sides[i].include_dirs = own_include_dirs(&sides[i]);
+        start_reading_types(&sides[i]);
     }
     bool are_two_header_sets = count > 1 && sides[0].headers.count && sides[1].headers.count;
     run_tasks(are_two_header_sets ? jobs : 1, headers_task, sides, count, sizeof *sides);
@@ -201,6 +202,8 @@ static bool load_sides(Loader *loader, const Side *sides, Loaded *loaded, size_t
         vec_push(loader->arena, &loader->other_trees, old->tree);
     }
     bool is_loaded = take_steps(loadings, count);
+    for (size_t i = 0; i < count; i++)
+        worker_dismiss(loadings[i].early_worker);
     if (count > 1)
         arena_adopt(loader->arena, loadings[0].arena);
     for (size_t i = count; i--;)

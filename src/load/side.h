@@ -5,6 +5,7 @@
 #include "abicheck/base/text.h"
 #include "abicheck/load/load.h"
 #include "abicheck/load/offers.h"
+#include "abicheck/os/worker.h"
 #include "abicheck/read/c/survey.h"
 
 /* How much of a library's C++ is read. */
@@ -41,6 +42,7 @@ typedef struct Loading {
     Symbols old_symbols; /* that the old library exported */
     Map once_declared;   /* symbols that the old headers declared */
     const Map *revealed; /* records that old clients could see into */
+    Worker *early_worker; /* has the library's debug info open, and waits to be asked */
     CxxScope cxx_scope;
     Offers offers;
     bool is_cxx; /* its `.h` files have turned out to be */
@@ -95,7 +97,8 @@ void drop_dependency_promises(Loading *loading);
 /* left_out.c: once both sides have their Abi. */
 bool set_aside_left_out(Loading *old, Loading *new);
 
-/* compiled.c: after the scope is settled, and the offers are found. */
+/* compiled.c. The first step comes before the headers are parsed, and the others after. */
+void start_reading_types(Loading *loading);
 bool is_in_abi(const Manifest *manifest, const Symbol *symbol);
 bool read_types(Loading *loading);
 const Compiled *read_types_of(Loading *loading, const Library *library, const bool *wanted);

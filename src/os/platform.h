@@ -27,12 +27,16 @@ typedef struct ChildEnd {
     const char *crash; /* then the cause in the system's words; else NULL */
 } ChildEnd;
 
-/* Starts the program `words[0]`, sends it the request, and collects its reply until it ends.
- * `words` ends in NULL. Fails only if the program does not start. */
-bool exchange_with_child(const char *const *words, Bytes request, Text *reply, ChildEnd *end,
-                         Error *error);
+typedef struct WorkerProcess WorkerProcess;
+
+/* Starts the program `words->items[0]`. NULL if it does not start. */
+WorkerProcess *start_worker_process(Arena *arena, const Strings *words, Error *error);
+/* Sends the request, and collects the reply until the process ends. */
+ChildEnd exchange_with_worker(WorkerProcess *process, Bytes request, Text *reply);
+void kill_worker_process(WorkerProcess *process);
 
 /* The child's end of that exchange. */
+bool connect_to_parent(void);
 bool receive_from_parent(Text *request);
 bool send_to_parent(const Text *reply);
 bool parent_leaves_within(int milliseconds);

@@ -12,7 +12,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 
-/* The arguments of a worker, after the program's name. */
+/* The arguments of a worker, after the program's name. Any others are its notice. */
 enum { WORD_JOB = 1, WORD_PATH, WORD_PROGRESS, WORD_COUNT };
 static const char with_progress[] = "--progress";
 
@@ -22,6 +22,14 @@ enum { EXIT_NO_MEMORY = 70, EXIT_STALLED, EXIT_NO_PARENT };
 enum { TICK_MS = 100, PROGRESS_AFTER_MS = 1000 };
 
 /* The parent's side. */
+
+struct Worker {
+    const WorkerJob *job;
+    const char *path;
+    Strings notice;
+    WorkerProcess *process; /* NULL if it did not start, and once it has ended */
+    Error start_error;
+};
 
 static bool are_enabled;
 static bool shows_progress;
@@ -45,34 +53,60 @@ static void explain_failure(const WorkerJob *job, const char *path, ChildEnd end
               job->input, cause);
 }
 
-static bool run_in_child(const WorkerJob *job, const char *path, Bytes request, Text *reply,
-                         Error *error)
+Worker *worker_start(Arena *arena, const WorkerJob *job, const char *path, Strings notice)
 {
-    const char *words[WORD_COUNT + 1] = {
-        program_path(reply->arena), [WORD_JOB] = job->argument, [WORD_PATH] = path,
-        [WORD_PROGRESS] = shows_progress ? with_progress : "--quiet"};
-    ChildEnd end;
-    if (!exchange_with_child(words, request, reply, &end, error))
-        return FAIL(error, "%s: cannot start a process to read its %s: %s", path, job->input,
-                    error->message);
+    Worker *worker = NEW(arena, Worker);
+    *worker = (Worker){.job = job, .path = path, .notice = notice};
+    if (!are_enabled)
+        return worker;
+    Strings words = {0};
+    vec_push(arena, &words, program_path(arena));
+    vec_push(arena, &words, job->argument);
+    vec_push(arena, &words, path);
+    vec_push(arena, &words, shows_progress ? with_progress : "--quiet");
+    vec_each (word, &notice)
+        vec_push(arena, &words, *word);
+    worker->process = start_worker_process(arena, &words, &worker->start_error);
+    return worker;
+}
+
+static bool ask_process(Worker *worker, Bytes request, Text *reply, Error *error)
+{
+    if (!worker->process)
+        return FAIL(error, "%s: cannot start a process to read its %s: %s", worker->path,
+                    worker->job->input, worker->start_error.message);
+    ChildEnd end = exchange_with_worker(worker->process, request, reply);
+    worker->process = NULL;
     if (end.exit_code == 0 && reply->length)
         return true;
     if (shows_progress)
         console_show_status("");
-    explain_failure(job, path, end, error);
+    explain_failure(worker->job, worker->path, end, error);
     return false;
 }
 
-bool worker_run(Arena *arena, const WorkerJob *job, const char *path, Bytes request, Bytes *reply,
-                Error *error)
+static void *prepare(Arena *arena, const WorkerJob *job, const Strings *notice)
+{
+    return job->prepare && notice->count ? job->prepare(arena, notice) : NULL;
+}
+
+bool worker_ask(Worker *worker, Arena *arena, Bytes request, Bytes *reply, Error *error)
 {
     Text text = {.arena = arena};
     if (!are_enabled)
-        job->work(arena, request, &text);
-    else if (!run_in_child(job, path, request, &text, error))
+        worker->job->work(arena, prepare(arena, worker->job, &worker->notice), request, &text);
+    else if (!ask_process(worker, request, &text, error))
         return false;
     *reply = text_bytes(&text);
     return true;
+}
+
+void worker_dismiss(Worker *worker)
+{
+    if (!worker || !worker->process)
+        return;
+    kill_worker_process(worker->process);
+    worker->process = NULL;
 }
 
 /* The worker's side. */
@@ -145,24 +179,30 @@ static void exit_for_lack_of_memory(void)
 
 bool worker_is_asked(const WorkerJob *job, int count, char **words)
 {
-    return count == WORD_COUNT && same_string(words[WORD_JOB], job->argument);
+    return count >= WORD_COUNT && same_string(words[WORD_JOB], job->argument);
 }
 
-int worker_serve(const WorkerJob *job, char **words)
+int worker_serve(const WorkerJob *job, int count, char **words)
 {
     static Arena arena;
     memory_prepare_heap(false);
     on_out_of_memory(exit_for_lack_of_memory);
-    Text request = {.arena = &arena};
-    if (!receive_from_parent(&request))
+    if (!connect_to_parent())
         return EXIT_NO_PARENT;
     if (same_string(words[WORD_PROGRESS], with_progress))
         watch.progress_label = progress_label(&arena, job, words[WORD_PATH]);
     watch.is_watched = true;
     if (!start_background_thread(watch_the_work))
         return EXIT_NO_MEMORY;
+    Strings notice = {0};
+    for (int i = WORD_COUNT; i < count; i++)
+        vec_push(&arena, &notice, words[i]);
+    void *prepared = prepare(&arena, job, &notice);
+    Text request = {.arena = &arena};
+    if (!receive_from_parent(&request))
+        return EXIT_NO_PARENT;
     Text reply = {.arena = &arena};
-    job->work(&arena, text_bytes(&request), &reply);
+    job->work(&arena, prepared, text_bytes(&request), &reply);
     worker_stop_watching();
     bool sent = send_to_parent(&reply);
     if (watch.has_shown_progress)

@@ -39,7 +39,7 @@ static void read_types(Arena *arena, const Library *library, const char *debug_f
     if (debug_folder)
         vec_push(arena, &options.debug_dirs, debug_folder);
     AbiParts parts = {.library = library, .is_public = wanted};
-    parts.compiled = read_compiled(arena, library, wanted, &options, &error);
+    parts.compiled = read_compiled(arena, library, wanted, &options, NULL, &error);
     require_explained(parts.compiled != NULL, &error);
     for (size_t i = 0; parts.compiled && i < library->exports.count; i++)
         note_accepted(parts.compiled->symbols[i].type != NO_TYPE);

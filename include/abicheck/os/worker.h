@@ -13,22 +13,30 @@
 typedef struct WorkerJob {
     const char *argument; /* the hidden one */
     const char *input;    /* what it reads of a file, for messages: "debug info" */
-    /* Has to add something to `reply`. */
-    void (*work)(Arena *arena, Bytes request, Text *reply);
+    /* May be NULL. Uses the time before the request comes, if a notice was given. */
+    void *(*prepare)(Arena *arena, const Strings *notice);
+    /* Has to add something to `reply`. `prepared` is NULL if there was no notice. */
+    void (*work)(Arena *arena, void *prepared, Bytes request, Text *reply);
 } WorkerJob;
 
-/* Call before any thread starts. Until then `worker_run` does the work in this process, which suits
- * unit tests and fuzzers. */
+/* Call before any thread starts. Until then the work is done in this process, which suits unit
+ * tests and fuzzers. */
 void workers_enable(bool show_progress);
 
-/* Waits for the reply, which belongs to `arena`. Several threads may call this at once. A crash, a
- * stall or a lack of memory is an error that names `path`. */
-bool worker_run(Arena *arena, const WorkerJob *job, const char *path, Bytes request, Bytes *reply,
-                Error *error);
+/* Lives in `arena`, and has to be asked or dismissed. Several threads may each have some. */
+typedef struct Worker Worker;
+Worker *worker_start(Arena *arena, const WorkerJob *job, const char *path, Strings notice);
+
+/* Waits for the reply, which belongs to `arena`. A failure to start, a crash, a stall or a lack of
+ * memory is an error that names the path. */
+bool worker_ask(Worker *worker, Arena *arena, Bytes request, Bytes *reply, Error *error);
+
+/* Ends it at once. Harmless for NULL, and after `worker_ask`. */
+void worker_dismiss(Worker *worker);
 
 /* For `main`: whether these arguments ask for the job, and doing it. Returns the exit code. */
 bool worker_is_asked(const WorkerJob *job, int count, char **words);
-int worker_serve(const WorkerJob *job, char **words);
+int worker_serve(const WorkerJob *job, int count, char **words);
 
 /* For the work to call: a sign of life, and one that says how far it has come. */
 void worker_pulse(void);

@@ -33,8 +33,9 @@ static void transfer_unpacking(Transfer *transfer, Unpacking *unpacking)
     transfer_string(transfer, &unpacking->failure);
 }
 
-static void answer(Arena *arena, Bytes received, Text *sent)
+static void answer(Arena *arena, void *prepared, Bytes received, Text *sent)
 {
+    (void)prepared;
     static const UnpackOptions options = {.most_bytes = (uint64_t)LIMIT_UNPACKED_GIB << 30,
                                           .most_members = LIMIT_ARCHIVE_MEMBERS,
                                           .wants = is_needed};
@@ -51,7 +52,7 @@ static void answer(Arena *arena, Bytes received, Text *sent)
     transfer_unpacking(&outgoing, &unpacking);
 }
 
-const WorkerJob unpack_job = {"--unpack-worker", "content", answer};
+const WorkerJob unpack_job = {"--unpack-worker", "content", NULL, answer};
 
 typedef struct UnpackTask {
     Arena arena;
@@ -68,8 +69,8 @@ static void unpack_task(void *argument)
     Transfer outgoing = transfer_sending(&sent);
     transfer_unpacking(&outgoing, &unpacking);
     Bytes received;
-    if (!worker_run(&task->arena, &unpack_job, package->path, text_bytes(&sent), &received,
-                    &task->error))
+    Worker *worker = worker_start(&task->arena, &unpack_job, package->path, (Strings){0});
+    if (!worker_ask(worker, &task->arena, text_bytes(&sent), &received, &task->error))
         return;
     Transfer incoming = transfer_receiving(&task->arena, received);
     transfer_unpacking(&incoming, &unpacking);

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <signal.h>
 #include <spawn.h>
 #include <sys/resource.h>
 #include <time.h>
@@ -12,6 +13,11 @@
 
 /* Not standard output, where a library may print. */
 enum { REPLY_DESCRIPTOR = 3 };
+
+struct WorkerProcess {
+    pid_t id;
+    int requests, replies; /* our ends */
+};
 
 static bool read_to_end(int descriptor, Text *text)
 {
@@ -39,34 +45,58 @@ static int spawn_worker(const char *const *words, int requests, int replies, pid
     return failure;
 }
 
-bool exchange_with_child(const char *const *words, Bytes request, Text *reply, ChildEnd *end,
-                         Error *error)
+WorkerProcess *start_worker_process(Arena *arena, const Strings *words, Error *error)
 {
+    const char **terminated = NEW_ARRAY(arena, const char *, words->count + 1);
+    memcpy((void *)terminated, (const void *)words->items, words->count * sizeof *terminated);
     int requests[2] = {-1, -1};
     int replies[2] = {-1, -1};
-    pid_t child = 0;
+    WorkerProcess *process = NEW(arena, WorkerProcess);
     int failure = pipe2(requests, O_CLOEXEC) || pipe2(replies, O_CLOEXEC)
                       ? errno
-                      : spawn_worker(words, requests[0], replies[1], &child);
+                      : spawn_worker(terminated, requests[0], replies[1], &process->id);
     close(requests[0]);
     close(replies[1]);
+    process->requests = requests[1];
+    process->replies = replies[0];
+    if (!failure)
+        return process;
+    close(process->requests);
+    close(process->replies);
+    error_set(error, "%s", strerror(failure));
+    return NULL;
+}
+
+ChildEnd exchange_with_worker(WorkerProcess *process, Bytes request, Text *reply)
+{
     /* If a pipe breaks, the way the child ends says why. */
-    if (!failure)
-        write_all(requests[1], (const char *)request.data, request.size);
-    close(requests[1]);
-    if (!failure && !read_to_end(replies[0], reply))
+    write_all(process->requests, (const char *)request.data, request.size);
+    close(process->requests);
+    if (!read_to_end(process->replies, reply))
         reply->length = 0;
-    if (!failure)
-        *end = await_child(child);
-    close(replies[0]);
-    return !failure || FAIL(error, "%s", strerror(failure));
+    ChildEnd end = await_child(process->id);
+    close(process->replies);
+    return end;
+}
+
+void kill_worker_process(WorkerProcess *process)
+{
+    kill(process->id, SIGKILL);
+    await_child(process->id);
+    close(process->requests);
+    close(process->replies);
+}
+
+bool connect_to_parent(void)
+{
+    /* A crash is reported, and is no reason to leave a core file in the user's folder. */
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+    return fcntl(REPLY_DESCRIPTOR, F_GETFD) >= 0;
 }
 
 bool receive_from_parent(Text *request)
 {
-    /* A crash is reported, and is no reason to leave a core file in the user's folder. */
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0});
-    return fcntl(REPLY_DESCRIPTOR, F_GETFD) >= 0 && read_to_end(STDIN_FILENO, request);
+    return read_to_end(STDIN_FILENO, request);
 }
 
 bool send_to_parent(const Text *reply)

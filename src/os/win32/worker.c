@@ -3,36 +3,52 @@
 
 #include <stdio.h>
 
-bool exchange_with_child(const char *const *words, Bytes request, Text *reply, ChildEnd *end,
-                         Error *error)
-{
-    Strings all = {0};
-    for (const char *const *word = words; *word; word++)
-        vec_push(reply->arena, &all, *word);
+struct WorkerProcess {
     Child child;
+};
+
+WorkerProcess *start_worker_process(Arena *arena, const Strings *words, Error *error)
+{
+    WorkerProcess *process = NEW(arena, WorkerProcess);
     DWORD failure = start_child(
-        &(ChildRequest){.program = words[0], .words = &all, .shares_errors = true}, &child);
+        &(ChildRequest){.program = words->items[0], .words = words, .shares_errors = true},
+        &process->child);
     if (failure)
-        return FAIL(error, "%s", cause_of(failure));
+        error_set(error, "%s", cause_of(failure));
+    return failure ? NULL : process;
+}
+
+ChildEnd exchange_with_worker(WorkerProcess *process, Bytes request, Text *reply)
+{
+    Child *child = &process->child;
     /* If a pipe breaks, the way the child ends says why. */
-    write_to_handle(child.input, (const char *)request.data, request.size);
-    CloseHandle(child.input);
-    child.input = NULL;
-    if (!read_pipe(child.output, reply, SIZE_MAX))
+    write_to_handle(child->input, (const char *)request.data, request.size);
+    CloseHandle(child->input);
+    child->input = NULL;
+    if (!read_pipe(child->output, reply, SIZE_MAX))
         reply->length = 0;
-    *end = await_child(&child);
-    return true;
+    return await_child(child);
+}
+
+void kill_worker_process(WorkerProcess *process)
+{
+    TerminateProcess(process->child.process, EXIT_FAILURE);
+    await_child(&process->child);
 }
 
 static HANDLE replies;
 
-bool receive_from_parent(Text *request)
+bool connect_to_parent(void)
 {
     /* The reply's pipe comes as standard output, where a library may print. */
     return DuplicateHandle(GetCurrentProcess(), GetStdHandle(STD_OUTPUT_HANDLE),
                            GetCurrentProcess(), &replies, 0, FALSE, DUPLICATE_SAME_ACCESS) &&
-           GetFileType(replies) == FILE_TYPE_PIPE && freopen("NUL", "w", stdout) &&
-           read_pipe(GetStdHandle(STD_INPUT_HANDLE), request, SIZE_MAX);
+           GetFileType(replies) == FILE_TYPE_PIPE && freopen("NUL", "w", stdout);
+}
+
+bool receive_from_parent(Text *request)
+{
+    return read_pipe(GetStdHandle(STD_INPUT_HANDLE), request, SIZE_MAX);
 }
 
 bool send_to_parent(const Text *reply)

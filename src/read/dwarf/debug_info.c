@@ -23,15 +23,15 @@ static DwarfFile *adopt(Walk *walk, DebugObject *object)
     return file;
 }
 
-static Gap open_files(Walk *walk, const Library *library)
+static Gap open_files(Walk *walk, const char *library_path)
 {
     Error *error = walk->reader.error;
     DebugObject *object =
-        debug_object_open(&walk->reader.scratch, library->file->path, false, error);
+        debug_object_open(&walk->reader.scratch, library_path, false, error);
     if (object && !object->sections[DEBUG_INFO].name) {
         DebugObject *separate = find_separate_debug(&walk->places, object, error);
         if (!separate)
-            walk->compiled->missing_file = arena_string(walk->reader.arena, object->link_name);
+            walk->missing_file = arena_string(walk->reader.arena, object->link_name);
         debug_object_close(object);
         object = separate;
     }
@@ -45,7 +45,7 @@ static Gap open_files(Walk *walk, const Library *library)
         walk->main->alternate = adopt(walk, find_alternate_debug(&walk->places, object, error));
     if (walk->main->alternate)
         return GAP_NONE;
-    walk->compiled->missing_file = arena_string(walk->reader.arena, object->alternate_name);
+    walk->missing_file = arena_string(walk->reader.arena, object->alternate_name);
     return object->alternate_id.size ? GAP_ALTERNATE_MISSING : GAP_SUPPLEMENTARY;
 }
 
@@ -92,6 +92,15 @@ size_t unit_count(DwarfFile *file)
 {
     size_t size = file->object->sections[DEBUG_INFO].size;
     return size && dwarf_file_reach(file, size - 1) ? file->unit_offsets.count - 1 : 0;
+}
+
+bool prepare_whole(const DwarfFile *file, bool with_lines)
+{
+    for (size_t id = 0; file && id < DEBUG_ARANGES; id++)
+        if (!debug_section_prepare(file->object, &file->object->sections[id],
+                                   id == DEBUG_LINE && !with_lines ? 0 : UINT64_MAX, file->error))
+            return false;
+    return true;
 }
 
 static void cover_by_unit_ranges(Walk *walk)
@@ -156,7 +165,7 @@ static Gap search_split_unit(Walk *walk, const Die *skeleton, const UnitFacts *f
     Die unit = find_split_unit(walk, facts);
     DebugSection *addresses = &walk->main->object->sections[DEBUG_ADDR];
     if (!unit.handle) {
-        walk->compiled->missing_file = arena_string(walk->reader.arena, facts->split_name);
+        walk->missing_file = arena_string(walk->reader.arena, facts->split_name);
         return GAP_SPLIT_MISSING;
     }
     unit.file->addresses = (Bytes){0};
@@ -324,29 +333,48 @@ Compiled *compiled_with_gap(Arena *arena, const Library *library, const bool *wa
     return compiled;
 }
 
-Compiled *walk_debug_info(Arena *arena, const Library *library, const bool *wanted,
-                          const DebugOptions *options, Error *error)
+Walk *open_debug_info(Arena *arena, const char *library_path, const Strings *debug_dirs,
+                      Error *error)
 {
-    Compiled *compiled = compiled_with_gap(arena, library, wanted, GAP_NONE);
-    Walk walk = {.library = library,
-                 .wanted = wanted,
-                 .compiled = compiled,
-                 .reader = {.arena = arena,
-                            .error = error,
-                            .options = options,
-                            .types = compiled->types,
-                            .owns_standard = is_standard_library(library->soname),
-                            .needs_files = options->wants_locations || options->reads_classes ||
-                                           !options->has_headers}};
-    walk.places = debug_search_for(&walk.reader.scratch, library->file->path, &options->debug_dirs);
-    Gap gap = open_files(&walk, library);
-    set_gaps(compiled, library, wanted, gap);
-    if (gap == GAP_NONE && !failed(&walk)) {
-        symbol_search_init(&walk.search, &walk.reader, library, wanted, compiled);
-        set_gaps(compiled, library, wanted, GAP_NOT_DESCRIBED);
-        if (walk.search.wanted.count || options->reads_classes)
-            search_units(&walk);
+    Walk *walk = NEW(arena, Walk);
+    walk->reader = (DwarfReader){.arena = arena, .error = error};
+    walk->places = debug_search_for(&walk->reader.scratch, library_path, debug_dirs);
+    walk->gap = open_files(walk, library_path);
+    return walk;
+}
+
+void read_ahead(Walk *walk)
+{
+    if (walk->gap || failed(walk) || !prepare_whole(walk->main, true) ||
+        !prepare_whole(walk->main->alternate, true))
+        return;
+    /* libdwarf sets a unit up when it is first asked for an entry. */
+    for (size_t i = 0, count = unit_count(walk->main); i < count; i++) {
+        Die unit = die_of_unit(walk->main, walk->main->unit_offsets.items[i]);
+        die_release(&unit);
     }
-    finish(&walk, library->exports.count);
-    return failed(&walk) ? NULL : compiled;
+}
+
+Compiled *walk_debug_info(Walk *walk, const Library *library, const bool *wanted,
+                          const DebugOptions *options)
+{
+    DwarfReader *reader = &walk->reader;
+    Compiled *compiled = compiled_with_gap(reader->arena, library, wanted, walk->gap);
+    walk->library = library;
+    walk->wanted = wanted;
+    walk->compiled = compiled;
+    reader->options = options;
+    reader->types = compiled->types;
+    reader->owns_standard = is_standard_library(library->soname);
+    reader->needs_files =
+        options->wants_locations || options->reads_classes || !options->has_headers;
+    if (walk->gap == GAP_NONE && !failed(walk)) {
+        symbol_search_init(&walk->search, reader, library, wanted, compiled);
+        set_gaps(compiled, library, wanted, GAP_NOT_DESCRIBED);
+        if (walk->search.wanted.count || options->reads_classes)
+            search_units(walk);
+    }
+    compiled->missing_file = walk->missing_file;
+    finish(walk, library->exports.count);
+    return failed(walk) ? NULL : compiled;
 }

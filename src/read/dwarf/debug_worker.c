@@ -35,23 +35,34 @@ static void transfer_reply(Transfer *transfer, Reply *reply, const Library *libr
     transfer_compiled(transfer, &reply->compiled, library->exports.count);
 }
 
-static void answer(Arena *arena, Bytes received, Text *sent)
+/* The notice is the library's path, and then the folders of debug files. */
+static void *open_ahead(Arena *arena, const Strings *notice)
+{
+    Strings debug_dirs = {notice->items + 1, notice->count - 1, notice->count - 1};
+    Walk *walk = open_debug_info(arena, notice->items[0], &debug_dirs, NEW(arena, Error));
+    read_ahead(walk);
+    return walk;
+}
+
+static void answer(Arena *arena, void *opened, Bytes received, Text *sent)
 {
     Request request = {0};
     Transfer incoming = transfer_receiving(arena, received);
     transfer_request(&incoming, &request);
     if (incoming.is_garbled || !request.library)
         return;
-    Error error = {0};
-    Reply reply = {.compiled = walk_debug_info(arena, request.library, request.wanted,
-                                               &request.options, &error)};
+    Walk *walk = opened ? opened
+                        : open_debug_info(arena, request.library->file->path,
+                                          &request.options.debug_dirs, NEW(arena, Error));
+    Reply reply = {.compiled =
+                       walk_debug_info(walk, request.library, request.wanted, &request.options)};
     if (!reply.compiled)
-        reply.failure = error.message;
+        reply.failure = walk->reader.error->message;
     Transfer outgoing = transfer_sending(sent);
     transfer_reply(&outgoing, &reply, request.library);
 }
 
-const WorkerJob debug_info_job = {"--debug-info-worker", "debug info", answer};
+const WorkerJob debug_info_job = {"--debug-info-worker", "debug info", open_ahead, answer};
 
 static Compiled *accept_reply(Arena *arena, Bytes received, const Library *library, Error *error)
 {
@@ -68,7 +79,7 @@ static Compiled *accept_reply(Arena *arena, Bytes received, const Library *libra
     return NULL;
 }
 
-static Compiled *ask_worker(Arena *arena, Request *request, Error *error)
+static Compiled *ask_worker(Arena *arena, Worker *worker, Request *request, Error *error)
 {
     Arena scratch = {0};
     Text sent = {.arena = &scratch};
@@ -76,8 +87,7 @@ static Compiled *ask_worker(Arena *arena, Request *request, Error *error)
     transfer_request(&outgoing, request);
     Bytes received;
     Compiled *compiled = NULL;
-    if (worker_run(&scratch, &debug_info_job, request->library->file->path, text_bytes(&sent),
-                   &received, error))
+    if (worker_ask(worker, &scratch, text_bytes(&sent), &received, error))
         compiled = accept_reply(arena, received, request->library, error);
     arena_release(&scratch);
     return compiled;
@@ -93,16 +103,29 @@ bool has_debug_candidate(const Library *library, const Strings *debug_dirs)
     return has_one;
 }
 
+Worker *start_reading_ahead(Arena *arena, const Library *library, const Strings *debug_dirs)
+{
+    if (!has_debug_candidate(library, debug_dirs))
+        return NULL;
+    Strings notice = {0};
+    vec_push(arena, &notice, library->file->path);
+    vec_each (folder, debug_dirs)
+        vec_push(arena, &notice, *folder);
+    return worker_start(arena, &debug_info_job, library->file->path, notice);
+}
+
 Compiled *read_compiled(Arena *arena, const Library *library, const bool *wanted,
-                        const DebugOptions *options, Error *error)
+                        const DebugOptions *options, Worker *worker, Error *error)
 {
     if (library->is_dll)
         return compiled_with_gap(arena, library, wanted, GAP_DLL);
     const char *path = library->file->path;
     const char *missing_file = NULL;
     Compiled *compiled = NULL;
-    if (may_have_debug_info(arena, path, &options->debug_dirs, &missing_file)) {
-        compiled = ask_worker(arena, &(Request){library, wanted, *options}, error);
+    if (!worker && may_have_debug_info(arena, path, &options->debug_dirs, &missing_file))
+        worker = worker_start(arena, &debug_info_job, path, (Strings){0});
+    if (worker) {
+        compiled = ask_worker(arena, worker, &(Request){library, wanted, *options}, error);
     } else {
         compiled = compiled_with_gap(arena, library, wanted, GAP_STRIPPED);
         compiled->missing_file = missing_file;

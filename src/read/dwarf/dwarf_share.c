@@ -15,16 +15,6 @@ static size_t count_units(const Walk *walk)
     return count;
 }
 
-/* Inflating on demand is for one thread only. */
-static bool prepare_whole(const DwarfFile *file, bool needs_files)
-{
-    for (size_t id = 0; file && id < DEBUG_ARANGES; id++)
-        if (!debug_section_prepare(file->object, &file->object->sections[id],
-                                   id == DEBUG_LINE && !needs_files ? 0 : UINT64_MAX, file->error))
-            return false;
-    return true;
-}
-
 static DwarfFile *second_view(Walk *helper, const DwarfFile *file)
 {
     return file ? dwarf_file_open(&helper->reader.scratch, file->object, helper->files_opened++,
@@ -114,8 +104,8 @@ static void take_findings(Walk *walk, Walk *helper)
     map_each (entry, &helper->reader.declared_only)
         map_add(scratch, &walk->reader.declared_only, entry->key, NULL);
     walk->search.saw_clang_cxx |= helper->search.saw_clang_cxx;
-    if (helper->compiled->missing_file)
-        walk->compiled->missing_file = helper->compiled->missing_file;
+    if (helper->missing_file)
+        walk->missing_file = helper->missing_file;
 }
 
 static void visit_half(void *task)
@@ -126,7 +116,7 @@ static void visit_half(void *task)
 void visit_covered_in_halves(Walk *walk)
 {
     const DebugSection *info = &walk->main->object->sections[DEBUG_INFO];
-    /* Two walks would each read every class. */
+    /* Two walks would each read every class. Inflating on demand is for one thread only. */
     if (reads_classes(&walk->reader) || count_units(walk) < FEWEST_SHARED_UNITS ||
         info->ready < info->size || !prepare_whole(walk->main, walk->reader.needs_files) ||
         !prepare_whole(walk->main->alternate, walk->reader.needs_files)) {

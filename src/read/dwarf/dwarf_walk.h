@@ -16,6 +16,8 @@ typedef struct Walk {
     const Library *library;
     const bool *wanted;
     Compiled *compiled;
+    Gap gap;                  /* of every symbol, if the files are not all there */
+    const char *missing_file; /* the last that was looked for in vain */
     DwarfFile *main, *package;
     VEC(DwarfFile *) files;
     uint32_t files_opened;
@@ -29,12 +31,19 @@ typedef struct Walk {
 /* A result without types, in which each wanted export has this gap. */
 Compiled *compiled_with_gap(Arena *arena, const Library *library, const bool *wanted, Gap gap);
 
-/* The work of `read_compiled`, in this process. */
-Compiled *walk_debug_info(Arena *arena, const Library *library, const bool *wanted,
-                          const DebugOptions *options, Error *error);
+/* The work of `read_compiled`, in this process. A failure of any step sets `error`, and the last
+ * then returns NULL. */
+Walk *open_debug_info(Arena *arena, const char *library_path, const Strings *debug_dirs,
+                      Error *error);
+/* Optional: does for every unit what needs no knowledge of the symbols or the headers. */
+void read_ahead(Walk *walk);
+Compiled *walk_debug_info(Walk *walk, const Library *library, const bool *wanted,
+                          const DebugOptions *options);
 
 /* debug_info.c */
 size_t unit_count(DwarfFile *file);
+/* Inflates every section, but the line table only if asked. `file` may be NULL. */
+bool prepare_whole(const DwarfFile *file, bool with_lines);
 /* Returns the gap of a symbol that this unit should have described and did not. */
 Gap visit_unit(Walk *walk, uint64_t offset);
 /* Visits `covered` in order, and empties it. */
