@@ -1,5 +1,8 @@
 /* Splits the units between two walks, each with its own libdwarf handles and type graph, and joins
- * what they found. Neither the split nor the result depends on the number of threads. */
+ * what they found. Neither the split nor the result depends on the number of threads.
+ *
+ * Each walk reads the C records that it meets. The classes of a C++ API are left unread, since one
+ * walk reads them all later, and the first walk's node for each replaces the second's. */
 #include "dwarf_walk.h"
 
 #include "abicheck/model/merge.h"
@@ -33,6 +36,7 @@ static void start_helper(Walk *helper, const Walk *walk, Arena *arena, Error *er
                                 .error = error,
                                 .options = walk->reader.options,
                                 .types = compiled->types,
+                                .owns_standard = walk->reader.owns_standard,
                                 .needs_files = walk->reader.needs_files}};
     helper->places.arena = &helper->reader.scratch;
     helper->main = second_view(helper, walk->main);
@@ -42,6 +46,17 @@ static void start_helper(Walk *helper, const Walk *walk, Arena *arena, Error *er
     for (size_t i = 0; i < walk->search.wanted.count; i++)
         raise_match(&helper->search, &helper->search.wanted.items[i],
                     walk->search.wanted.items[i].match);
+}
+
+/* The classes in a split unit would be lost when the helper closes its file. */
+static bool may_hand_over(Walk *walk, uint64_t offset)
+{
+    if (!reads_classes(&walk->reader))
+        return true;
+    Die unit = die_of_unit(walk->main, offset);
+    bool is_whole = !die_read_unit(&unit).split_name;
+    die_release(&unit);
+    return is_whole;
 }
 
 /* Neighbouring units share types, so they are dealt in runs, each to the walk that has fewer bytes
@@ -59,6 +74,7 @@ static void deal_units(Walk *walk, Walk *helper)
             unit = covered->unit;
             if (units++ % UNITS_IN_TURN == 0)
                 is_helpers_turn = bytes[1] < bytes[0];
+            is_helpers_turn = is_helpers_turn && may_hand_over(walk, unit);
             bytes[is_helpers_turn] += dwarf_file_unit_size(walk->main, unit);
         }
         if (is_unread && is_helpers_turn)
@@ -73,28 +89,56 @@ static void deal_units(Walk *walk, Walk *helper)
     walk->covered.count = kept;
 }
 
-/* Returns what was added to the IDs. */
-static TypeId take_types(DwarfReader *reader, TypeGraph *from)
+/* Each returns the new ID of each of the helper's types. */
+static const TypeId *take_read_records(Walk *walk, Walk *helper)
 {
-    TypeId first = (TypeId)reader->types->nodes.count;
+    DwarfReader *reader = &walk->reader;
+    TypeGraph *from = helper->compiled->types;
+    settle_records(&helper->reader);
+    TypeId *new_ids = NEW_ARRAY(&helper->reader.scratch, TypeId, from->nodes.count);
     TypeId shift = append_graph(reader->types, from);
-    for (TypeId id = first; id < reader->types->nodes.count; id++)
-        origin_of(reader, id)->is_settled = true;
-    return shift;
+    for (TypeId id = 0; id < from->nodes.count; id++) {
+        new_ids[id] = shifted_id(id, shift);
+        origin_of(reader, new_ids[id])->is_settled = true;
+    }
+    return new_ids;
+}
+
+static const TypeId *take_unread_classes(Walk *walk, Walk *helper)
+{
+    DwarfReader *reader = &walk->reader;
+    TypeGraph *from = helper->compiled->types;
+    TypeId *new_ids = NEW_ARRAY(&helper->reader.scratch, TypeId, from->nodes.count);
+    for (TypeId id = 0; id < BUILTIN_TYPE_COUNT; id++)
+        new_ids[id] = id;
+    /* Without members there is no cycle, so a type follows all that it is made of. */
+    for (TypeId id = BUILTIN_TYPE_COUNT; id < from->nodes.count; id++) {
+        DieRef entry = origin_of(&helper->reader, id)->entry;
+        if (entry.file) {
+            entry.file = entry.file == helper->main ? walk->main : walk->main->alternate;
+            new_ids[id] = read_type(reader, entry);
+            continue;
+        }
+        Type *type = type_at(from, id);
+        for (uint32_t i = 0; i < type_edge_count(type); i++)
+            *type_edge(type, i) = new_ids[*type_edge(type, i)];
+        new_ids[id] = type_add(reader->types, type);
+    }
+    return new_ids;
 }
 
 static void take_findings(Walk *walk, Walk *helper)
 {
     Arena *scratch = &walk->reader.scratch;
-    settle_records(&helper->reader);
-    TypeId shift = take_types(&walk->reader, helper->compiled->types);
+    const TypeId *new_ids = reads_classes(&walk->reader) ? take_unread_classes(walk, helper)
+                                                         : take_read_records(walk, helper);
     for (size_t i = 0; i < walk->search.wanted.count; i++) {
         Wanted *own = &walk->search.wanted.items[i];
         const Wanted *other = &helper->search.wanted.items[i];
         if (other->match > own->match || (!own->match && other->result->gap)) {
             raise_match(&walk->search, own, other->match);
             *own->result = *other->result;
-            own->result->type = shifted_id(other->result->type, shift);
+            own->result->type = new_ids[other->result->type];
         }
     }
     for (size_t i = 0; i < helper->visited.slot_count; i++)
@@ -103,6 +147,8 @@ static void take_findings(Walk *walk, Walk *helper)
                            helper->visited.values[i]);
     map_each (entry, &helper->reader.declared_only)
         map_add(scratch, &walk->reader.declared_only, entry->key, NULL);
+    map_each (entry, &helper->reader.file_names)
+        intern(scratch, &walk->reader.file_names, entry->key);
     walk->search.saw_clang_cxx |= helper->search.saw_clang_cxx;
     if (helper->missing_file)
         walk->missing_file = helper->missing_file;
@@ -116,8 +162,8 @@ static void visit_half(void *task)
 void visit_covered_in_halves(Walk *walk)
 {
     const DebugSection *info = &walk->main->object->sections[DEBUG_INFO];
-    /* Two walks would each read every class. Inflating on demand is for one thread only. */
-    if (reads_classes(&walk->reader) || count_units(walk) < FEWEST_SHARED_UNITS ||
+    /* Inflating on demand is for one thread only. */
+    if (count_units(walk) < FEWEST_SHARED_UNITS ||
         info->ready < info->size || !prepare_whole(walk->main, walk->reader.needs_files) ||
         !prepare_whole(walk->main->alternate, walk->reader.needs_files)) {
         visit_covered(walk);
