@@ -118,6 +118,17 @@ char *arena_string(Arena *arena, const char *text)
     return text ? arena_substring(arena, text, strlen(text)) : NULL;
 }
 
+char *arena_concat_list(Arena *arena, const char *const *parts)
+{
+    size_t length = 0;
+    for (const char *const *part = parts; *part; part++)
+        length += strlen(*part);
+    char *text = arena_alloc(arena, length + 1);
+    for (char *end = text; *parts; parts++)
+        end = mempcpy(end, *parts, strlen(*parts));
+    return text;
+}
+
 char *arena_vprintf(Arena *arena, const char *format, va_list arguments)
 {
     char small[256];

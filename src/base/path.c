@@ -24,7 +24,7 @@ const char *path_join(Arena *arena, const char *folder, const char *name)
 {
     if (path_is_absolute(name) || !folder[0] || same_string(folder, "."))
         return name;
-    return arena_printf(arena, "%s%s%s", folder, ends_with(folder, "/") ? "" : "/", name);
+    return arena_concat(arena, folder, ends_with(folder, "/") ? "" : "/", name);
 }
 
 const char *path_parent(Arena *arena, const char *path)

@@ -198,7 +198,7 @@ CxxName cxx_name_of_signature(Arena *arena, const char *signature)
     name.name_length = strlen(name.key);
     strip_name(arena, head, &name);
     if (open) {
-        name.key = arena_printf(arena, "%s%s", name.key, cxx_key(arena, open));
+        name.key = arena_concat(arena, name.key, cxx_key(arena, open));
         name.parameter_count = count_parameters(open);
         name.is_const = strstr(strrchr(open, ')'), "const") != NULL;
     }

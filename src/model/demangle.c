@@ -68,7 +68,7 @@ static const char *cxx_family(Arena *arena, const char *at)
     size_t length = is_digit(*at) ? strtoul(at, &end, 10) : 0;
     if (!(is_nested || is_special) || !length || strnlen(end, length) < length)
         return "(global C++)";
-    return arena_printf(arena, "%.*s::", (int)length, end);
+    return arena_concat(arena, arena_substring(arena, end, length), "::");
 }
 
 const char *name_family(Arena *arena, const char *name)

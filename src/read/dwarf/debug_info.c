@@ -348,9 +348,12 @@ void read_ahead(Walk *walk)
     if (walk->gap || failed(walk) || !prepare_whole(walk->main, true) ||
         !prepare_whole(walk->main->alternate, true))
         return;
-    /* libdwarf sets a unit up when it is first asked for an entry. */
     for (size_t i = 0, count = unit_count(walk->main); i < count; i++) {
         Die unit = die_of_unit(walk->main, walk->main->unit_offsets.items[i]);
+        if (unit.tag == DW_TAG_compile_unit && !is_c_language(die_read_unit(&unit).language)) {
+            files_of(&walk->reader, &unit);
+            list_scopes(&walk->reader, note_unit(&walk->reader, die_ref(&unit)));
+        }
         die_release(&unit);
     }
 }

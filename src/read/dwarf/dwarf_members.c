@@ -120,6 +120,10 @@ static void read_child(RecordReading *reading, const Die *die)
 {
     DwarfReader *reader = reading->reader;
     bool is_method = die->tag == DW_TAG_subprogram;
+    /* A standard class has hundreds, which tell nothing more once its passing is known. */
+    if (is_method && reading->is_standard && reading->copying.runs_code &&
+        !die_has(die, DW_AT_virtuality))
+        return;
     if (is_method || die->tag == DW_TAG_member || die->tag == DW_TAG_inheritance) {
         DieFacts facts;
         die_read(die, &facts);

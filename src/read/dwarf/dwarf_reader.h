@@ -115,6 +115,11 @@ static inline Reach reach_of_c_export(const DwarfReader *reader)
     return reads_classes(reader) && reader->options->has_headers ? REACH_CLASS : REACH_PUBLIC;
 }
 
+static inline bool is_c_language(uint64_t language)
+{
+    return language == DW_LANG_C89 || language == DW_LANG_C99 || language == DW_LANG_C11;
+}
+
 static inline bool is_record_tag(unsigned tag)
 {
     return tag == DW_TAG_structure_type || tag == DW_TAG_class_type || tag == DW_TAG_union_type;
@@ -138,6 +143,8 @@ void pop_members(DwarfReader *reader, size_t first, Type *type);
 
 /* dwarf_scopes.c. The names last as long as `reader->scratch`. */
 Scope *note_unit(DwarfReader *reader, DieRef unit);
+/* Of those directly in it. Every query does this as far as it needs. */
+void list_scopes(DwarfReader *reader, Scope *scope);
 /* Of a record or enum; NULL if it has no name, or is local to a function. */
 const char *qualified_name(DwarfReader *reader, const Die *die);
 const char *enclosing_name(DwarfReader *reader, const Die *die);

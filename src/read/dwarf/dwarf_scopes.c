@@ -26,7 +26,7 @@ static bool is_scope_tag(unsigned tag)
     return is_record_tag(tag) || tag == DW_TAG_namespace || tag == DW_TAG_enumeration_type;
 }
 
-static void list_children(DwarfReader *reader, Scope *scope)
+void list_scopes(DwarfReader *reader, Scope *scope)
 {
     if (scope->is_listed)
         return;
@@ -62,7 +62,7 @@ Scope *note_unit(DwarfReader *reader, DieRef unit)
 
 static Scope *child_around(DwarfReader *reader, Scope *scope, uint64_t offset)
 {
-    list_children(reader, scope);
+    list_scopes(reader, scope);
     size_t low = 0;
     for (size_t high = scope->children.count; low < high;) {
         size_t middle = low + (high - low) / 2;
@@ -167,7 +167,7 @@ const char *enclosing_name(DwarfReader *reader, const Die *die)
 
 static void index_children(DwarfReader *reader, Scope *scope)
 {
-    list_children(reader, scope);
+    list_scopes(reader, scope);
     vec_each (child, &scope->children) {
         if (!name_of_scope(reader, child))
             continue;

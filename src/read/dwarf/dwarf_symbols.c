@@ -359,8 +359,7 @@ bool search_unit(SymbolSearch *search, const Die *unit)
     scan.build_flags = flags_of_producer(search->reader->types->target, producer);
     scan.is_gcc = starts_with(producer, "GNU");
     bool is_clang = strstr(producer, "clang") != NULL;
-    bool is_c = scan.facts.language == DW_LANG_C89 || scan.facts.language == DW_LANG_C99 ||
-                scan.facts.language == DW_LANG_C11;
+    bool is_c = is_c_language(scan.facts.language);
     /* gcc's link-time units mix languages. */
     scan.is_link_time = starts_with(producer, "GNU GIMPLE");
     search->reader->is_c = is_c && !scan.is_link_time;

@@ -18,6 +18,12 @@ typedef struct Namer {
 
 enum { LONGEST_PLACE = 200, MOST_COMPARED_NAMESAKES = 16 };
 
+static void add_escape(Text *text, unsigned char byte)
+{
+    static const char digits[] = "0123456789ABCDEF";
+    text_append(text, (char[]){'%', digits[byte / 16], digits[byte % 16]}, strlen("%00"));
+}
+
 const char *escaped_word(Arena *arena, const char *word, const char *extra)
 {
     const char *at = word;
@@ -30,7 +36,7 @@ const char *escaped_word(Arena *arena, const char *word, const char *extra)
         if (is_word_char(*at) || *at == '$' || strchr(extra, *at))
             text_add_char(&text, *at);
         else
-            text_printf(&text, "%%%02X", (unsigned char)*at);
+            add_escape(&text, (unsigned char)*at);
     }
     return text.length ? text.data : "%00";
 }
@@ -71,7 +77,7 @@ const char *escaped_name(Arena *arena, const char *name, const char *extra)
                  strchr(depth ? "<> ,*&()[]:.+-'" : extra, *at))
             text_add_char(&text, *at);
         else
-            text_printf(&text, "%%%02X", (unsigned char)*at);
+            add_escape(&text, (unsigned char)*at);
         depth -= keeps_angles && *at == '>';
     }
     return text.data;

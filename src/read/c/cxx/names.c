@@ -78,9 +78,10 @@ static void add_arguments(Parser *parser, Text *spelling, const Token *open, con
          start < parser->end && !parser->pp->failed;) {
         const Token *stop = token_after_expression(parser, start, ",");
         parser->at = start;
-        if (stop > start && spelling->length < LIMIT_NAME_BYTES)
-            text_printf(spelling, "%s%s", start[-1].word == ',' ? ", " : "",
-                        spell_argument(parser, stop));
+        if (stop > start && spelling->length < LIMIT_NAME_BYTES) {
+            text_add(spelling, start[-1].word == ',' ? ", " : "");
+            text_add(spelling, spell_argument(parser, stop));
+        }
         parser->problem = NULL;
         start = stop + 1;
     }

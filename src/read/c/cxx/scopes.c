@@ -5,7 +5,7 @@
 const char *qualify(Parser *parser, const NameScope *scope, const char *name)
 {
     const char *prefix = scope->home->name;
-    return prefix && name ? arena_printf(parser->arena, "%s::%s", prefix, name) : name;
+    return prefix && name ? arena_concat(parser->arena, prefix, "::", name) : name;
 }
 
 NameScope *scope_new(Parser *parser, NameScope *parent, const char *own_name)

@@ -50,7 +50,7 @@ const char *signature_of(Parser *parser, const Declarator *declarator, bool is_f
     const char *name = declarator->written_name ? declarator->written_name : declarator->own_name;
     if (!declarator->is_qualified_name)
         name = qualify(parser, is_friend ? nearest_namespace(parser->scope) : parser->scope, name);
-    return arena_printf(parser->arena, "%s%s", name, spell_call_shape(parser, declarator));
+    return arena_concat(parser->arena, name, spell_call_shape(parser, declarator));
 }
 
 /* Debug info has `this` as a first parameter, which is where it is passed. */
@@ -117,7 +117,7 @@ void outline_instance(Parser *parser, const char *signature, TypeId type, const 
 
 static const char *overload_key(Parser *parser, const CxxName *name)
 {
-    return arena_printf(parser->arena, "%s%s%s", name->plain,
+    return arena_concat(parser->arena, name->plain,
                         parser->scope->is_template ? "<>" : "", cxx_call_shape(name));
 }
 
