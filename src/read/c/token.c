@@ -3,6 +3,8 @@
 #include "abicheck/base/limits.h"
 #include "abicheck/base/text.h"
 
+enum { FIRST_BUCKET_COUNT = 2048 };
+
 static const char *const word_spellings[] = {
 #define X(name, spellings) spellings,
     /* NOLINTNEXTLINE(bugprone-suspicious-missing-comma): one long list of spellings is split */
@@ -16,9 +18,31 @@ static const char *const directive_spellings[] = {
 #undef X
 };
 
+static void link_name(Names *names, Name *name)
+{
+    Name **bucket = &names->buckets[name->hash & (names->bucket_count - 1)];
+    name->next_in_bucket = *bucket;
+    *bucket = name;
+}
+
+static void grow_buckets(Names *names)
+{
+    Name **old = names->buckets;
+    size_t old_count = names->bucket_count;
+    names->bucket_count = old_count ? old_count * 4 : FIRST_BUCKET_COUNT;
+    names->buckets = NEW_ARRAY(names->arena, Name *, names->bucket_count);
+    for (size_t i = 0; i < old_count; i++) {
+        for (Name *name = old[i], *next; name; name = next) {
+            next = name->next_in_bucket;
+            link_name(names, name);
+        }
+    }
+}
+
 void names_init(Names *names, Arena *arena)
 {
     *names = (Names){.arena = arena};
+    grow_buckets(names);
     names->by_word[0] = name_of(names, "", 0);
     for (int code = 1; code <= WORD_LAST_CHARACTER; code++) {
         char character = (char)code;
@@ -42,18 +66,28 @@ void names_init(Names *names, Arena *arena)
     }
 }
 
-Name *name_of(Names *names, const char *text, size_t length)
+static Name *add_name(Names *names, const char *text, size_t length, uint32_t hash)
 {
-    const MapEntry *known = map_find(&names->by_text, text, length);
-    if (known)
-        return known->value;
+    if (++names->count * 2 > names->bucket_count)
+        grow_buckets(names);
     Name *name = NEW(names->arena, Name);
     name->text = arena_substring(names->arena, text, length);
     name->length = (uint32_t)length;
-    map_put(names->arena, &names->by_text, name->text, name);
+    name->hash = hash;
+    link_name(names, name);
     if (name->text[0] == '_' && names->introduce)
         names->introduce(names->context, name);
     return name;
+}
+
+Name *name_of(Names *names, const char *text, size_t length)
+{
+    uint32_t hash = (uint32_t)(hash_bytes(text, length) >> 32);
+    for (Name *name = names->buckets[hash & (names->bucket_count - 1)]; name;
+         name = name->next_in_bucket)
+        if (name->hash == hash && name->length == length && memcmp(name->text, text, length) == 0)
+            return name;
+    return add_name(names, text, length, hash);
 }
 
 Name *name_of_string(Names *names, const char *text)

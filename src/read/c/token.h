@@ -111,8 +111,9 @@ typedef struct Binding {
 } Binding;
 
 typedef struct Name {
+    struct Name *next_in_bucket;
     const char *text;
-    uint32_t length;
+    uint32_t length, hash;
     uint8_t word;
     uint8_t directive;
     uint8_t marker;
@@ -139,7 +140,9 @@ typedef struct SavedBinding {
 
 typedef struct Names {
     Arena *arena;
-    Map by_text;
+    /* Not a Map, since finding a name here is a sixth of reading a header. */
+    Name **buckets;
+    size_t count, bucket_count;
     Name *by_word[WORD_OR + 1]; /* punctuators; entry 0 is the empty spelling */
     VEC(SavedBinding) trail;
     bool is_recording;
