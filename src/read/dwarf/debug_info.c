@@ -312,6 +312,7 @@ static void keep_distinct_types(Compiled *compiled, size_t symbol_count)
 static void finish(Walk *walk, size_t symbol_count)
 {
     settle_records(&walk->reader);
+    close_second_view(walk);
     close_files(walk);
     worker_stop_watching();
     arena_release(&walk->reader.scratch);
@@ -356,6 +357,7 @@ void read_ahead(Walk *walk)
         }
         die_release(&unit);
     }
+    prepare_second_view(walk);
 }
 
 Compiled *walk_debug_info(Walk *walk, const Library *library, const bool *wanted,

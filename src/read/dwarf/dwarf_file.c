@@ -128,11 +128,16 @@ Window *window_at(DwarfFile *file, uint64_t offset)
     return window;
 }
 
+/* A worker ends soon after, which frees the same for nothing. */
 void dwarf_file_close(DwarfFile *file)
 {
+#ifdef ABICHECK_SANITIZE
     vec_each (window, &file->handle->windows)
         if (*window && (*window)->debug)
             FINISH((*window)->debug);
+#else
+    (void)file;
+#endif
 }
 
 /* Inflates the length-prefixed block at `offset`, and returns its end, or 0. */

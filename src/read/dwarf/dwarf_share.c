@@ -18,29 +18,51 @@ static size_t count_units(const Walk *walk)
     return count;
 }
 
-static DwarfFile *second_view(Walk *helper, const DwarfFile *file)
+static DwarfFile *second_view(Walk *walk)
 {
-    return file ? dwarf_file_open(&helper->reader.scratch, file->object, helper->files_opened++,
-                                  helper->reader.error)
-                : NULL;
+    SecondView *view = &walk->second;
+    const DwarfFile *alternate = walk->main->alternate;
+    if (view->main)
+        return view->main;
+    view->main = dwarf_file_open(&view->arena, walk->main->object, walk->main->index, &view->error);
+    if (alternate)
+        view->main->alternate =
+            dwarf_file_open(&view->arena, alternate->object, alternate->index, &view->error);
+    return view->main;
 }
 
-static void start_helper(Walk *helper, const Walk *walk, Arena *arena, Error *error)
+void prepare_second_view(Walk *walk)
+{
+    for (size_t i = 0, count = unit_count(walk->main); count >= FEWEST_SHARED_UNITS && i < count;
+         i++) {
+        Die unit = die_of_unit(second_view(walk), walk->main->unit_offsets.items[i]);
+        die_release(&unit);
+    }
+}
+
+void close_second_view(Walk *walk)
+{
+    for (DwarfFile *file = walk->second.main; file; file = file->alternate)
+        dwarf_file_close(file);
+    arena_release(&walk->second.arena);
+}
+
+static void start_helper(Walk *helper, Walk *walk, Arena *arena)
 {
     Compiled *compiled = compiled_with_gap(arena, walk->library, walk->wanted, GAP_NONE);
     *helper = (Walk){.library = walk->library,
                      .wanted = walk->wanted,
                      .compiled = compiled,
                      .places = walk->places,
+                     .main = second_view(walk),
+                     .files_opened = walk->files_opened,
                      .reader = {.arena = arena,
-                                .error = error,
+                                .error = &walk->second.error,
                                 .options = walk->reader.options,
                                 .types = compiled->types,
                                 .owns_standard = walk->reader.owns_standard,
                                 .needs_files = walk->reader.needs_files}};
     helper->places.arena = &helper->reader.scratch;
-    helper->main = second_view(helper, walk->main);
-    helper->main->alternate = second_view(helper, walk->main->alternate);
     symbol_search_init(&helper->search, &helper->reader, walk->library, walk->wanted, compiled);
     helper->search.searches_all = walk->search.searches_all;
     for (size_t i = 0; i < walk->search.wanted.count; i++)
@@ -170,19 +192,15 @@ void visit_covered_in_halves(Walk *walk)
         return;
     }
     Arena arena = {0};
-    Error error = {0};
     Walk helper;
-    start_helper(&helper, walk, &arena, &error);
+    start_helper(&helper, walk, &arena);
     deal_units(walk, &helper);
     Walk *halves[] = {walk, &helper};
     run_tasks(walk->reader.options->jobs, visit_half, halves, COUNT_OF(halves), sizeof(Walk *));
     take_findings(walk, &helper);
-    if (error_is_set(&error) && !error_is_set(walk->reader.error))
-        *walk->reader.error = error;
-    if (helper.main->alternate)
-        dwarf_file_close(helper.main->alternate);
-    dwarf_file_close(helper.main);
     close_files(&helper);
+    if (error_is_set(helper.reader.error) && !error_is_set(walk->reader.error))
+        *walk->reader.error = *helper.reader.error;
     arena_release(&helper.reader.scratch);
     arena_adopt(walk->reader.arena, &arena);
 }

@@ -9,6 +9,13 @@ typedef struct Covered {
     Wanted *wanted; /* NULL for a unit that is searched on the off chance */
 } Covered;
 
+/* The main file again, with libdwarf handles for another thread. */
+typedef struct SecondView {
+    Arena arena;
+    Error error;
+    DwarfFile *main; /* NULL until it is needed */
+} SecondView;
+
 typedef struct Walk {
     DwarfReader reader;
     SymbolSearch search;
@@ -19,6 +26,7 @@ typedef struct Walk {
     Gap gap;                  /* of every symbol, if the files are not all there */
     const char *missing_file; /* the last that was looked for in vain */
     DwarfFile *main, *package;
+    SecondView second;
     VEC(DwarfFile *) files;
     uint32_t files_opened;
     bool sought_package;
@@ -52,6 +60,9 @@ void close_files(Walk *walk);
 
 /* dwarf_share.c: the same, with half of the units left to a second walk if there are many. */
 void visit_covered_in_halves(Walk *walk);
+/* For a file that has been inflated whole. */
+void prepare_second_view(Walk *walk);
+void close_second_view(Walk *walk);
 
 /* dwarf_cxx_api.c */
 void read_cxx_api(Walk *walk);
