@@ -5,9 +5,6 @@
 /* The parser looks a few tokens ahead and back without checking for the ends. */
 enum { PADDING = 4 };
 
-/* Enough for most units, which spares them the copying as the list grows. */
-enum { FIRST_OUTPUT_CAPACITY = 1 << 15 };
-
 struct Frontend {
     Preprocessor pp;
 };
@@ -41,7 +38,6 @@ Frontend *frontend_new(Arena *arena, const FrontendOptions *options, Error *erro
     pp->types = type_graph_new(arena, options->target);
     pp->arena = arena;
     pp->options = *options;
-    pp->output = (Tokens){NEW_ARRAY(arena, Token, FIRST_OUTPUT_CAPACITY), 0, FIRST_OUTPUT_CAPACITY};
     names_init(&pp->names, arena);
     pp->listed_definitions = listed_definitions(arena, options);
     pp->names.introduce = predefine;
