@@ -39,9 +39,9 @@ typedef struct Loading {
     Strings untracked; /* named headers that the revision lacks */
     Strings include_dirs;
     const Target *target;
-    Symbols old_symbols; /* that the old library exported */
-    Map once_declared;   /* symbols that the old headers declared */
-    const Map *revealed; /* records that old clients could see into */
+    Symbols old_symbols;  /* that the old library exported */
+    Map once_declared;    /* symbols that the old headers declared */
+    const Map *revealed;  /* records that old clients could see into */
     Worker *early_worker; /* has the library's debug info open, and waits to be asked */
     CxxScope cxx_scope;
     Offers offers;

@@ -26,8 +26,7 @@ static DwarfFile *adopt(Walk *walk, DebugObject *object)
 static Gap open_files(Walk *walk, const char *library_path)
 {
     Error *error = walk->reader.error;
-    DebugObject *object =
-        debug_object_open(&walk->reader.scratch, library_path, false, error);
+    DebugObject *object = debug_object_open(&walk->reader.scratch, library_path, false, error);
     if (object && !object->sections[DEBUG_INFO].name) {
         DebugObject *separate = find_separate_debug(&walk->places, object, error);
         if (!separate)

@@ -185,8 +185,8 @@ void visit_covered_in_halves(Walk *walk)
 {
     const DebugSection *info = &walk->main->object->sections[DEBUG_INFO];
     /* Inflating on demand is for one thread only. */
-    if (count_units(walk) < FEWEST_SHARED_UNITS ||
-        info->ready < info->size || !prepare_whole(walk->main, walk->reader.needs_files) ||
+    if (count_units(walk) < FEWEST_SHARED_UNITS || info->ready < info->size ||
+        !prepare_whole(walk->main, walk->reader.needs_files) ||
         !prepare_whole(walk->main->alternate, walk->reader.needs_files)) {
         visit_covered(walk);
         return;

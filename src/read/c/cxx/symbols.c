@@ -117,8 +117,8 @@ void outline_instance(Parser *parser, const char *signature, TypeId type, const 
 
 static const char *overload_key(Parser *parser, const CxxName *name)
 {
-    return arena_concat(parser->arena, name->plain,
-                        parser->scope->is_template ? "<>" : "", cxx_call_shape(name));
+    return arena_concat(parser->arena, name->plain, parser->scope->is_template ? "<>" : "",
+                        cxx_call_shape(name));
 }
 
 /* Outside its class, a member of a template may spell its parameters in ways that only an
