@@ -4,6 +4,7 @@
 #include "drawings.h"
 
 #include "abicheck/base/path.h"
+#include "abicheck/model/binding.h"
 #include "abicheck/model/cxx_symbol.h"
 #include "abicheck/model/demangle.h"
 #include "abicheck/model/spell.h"
@@ -17,9 +18,9 @@ typedef struct SymbolGroup {
 
 typedef struct Matching {
     AbiRules *rules;
-    Map by_version, defaults, oldest; /* to the new side's entries */
-    Map nodes;                        /* the versions that the new side defines */
-    Signatures signatures;            /* if a side has no library */
+    SymbolTable symbols;   /* of the new side's entries */
+    Map nodes;             /* the versions that the new side defines */
+    Signatures signatures; /* if a side has no library */
     bool *is_matched;
     size_t passed_over; /* under --declared-only */
     Map groups;         /* what changed, to its SymbolGroup */
@@ -115,41 +116,28 @@ static Detail *add_to_group(Matching *matching, Outcome outcome, const char *tit
     return vec_last(&group->finding.details);
 }
 
-static const char *version_key(Arena *arena, const Symbol *symbol)
-{
-    return symbol->version ? arena_printf(arena, "%s\n%s", symbol->name, symbol->version)
-                           : linked_name(symbol);
-}
-
 static void index_entry(Matching *matching, const Entry *entry)
 {
     Arena *arena = matching->rules->arena;
-    map_add(arena, &matching->by_version, version_key(arena, &entry->symbol), entry);
+    symbol_table_add(arena, &matching->symbols, &entry->symbol);
     if (entry->symbol.version && !entry->symbol.provider)
         map_add(arena, &matching->nodes, entry->symbol.version, NULL);
-    if (entry->symbol.is_default)
-        map_add(arena, &matching->defaults, entry->symbol.name, entry);
-    if (entry->symbol.is_oldest_version)
-        map_add(arena, &matching->oldest, entry->symbol.name, entry);
 }
 
-/* While its node exists, a reference to a version also binds to a symbol that has none. */
+/* NULL stays NULL. */
+static const Entry *entry_of(const Symbol *symbol)
+{
+    _Static_assert(offsetof(Entry, symbol) == 0, "an entry starts with its symbol");
+    return (const Entry *)symbol;
+}
+
+/* A symbol without a version serves a reference to one only while that node exists. */
 static const Entry *find_bound(const Matching *matching, const Symbol *old)
 {
-    const Entry *exact = map_get(&matching->by_version, version_key(matching->rules->arena, old));
-    if (exact || !old->version || !map_has(&matching->nodes, old->version))
-        return exact;
-    const Entry *plain = map_get(&matching->by_version, old->name);
-    return plain && plain->symbol.is_default ? plain : NULL;
-}
-
-/* A client linked before there were versions gets the oldest, or else the default. */
-static const Entry *find_other_version(const Matching *matching, const Symbol *old)
-{
-    const Entry *oldest = !old->version && matching->rules->old->has_library
-                              ? map_get(&matching->oldest, old->name)
-                              : NULL;
-    return oldest ? oldest : map_get(&matching->defaults, old->name);
+    const Symbol *bound = bound_symbol(matching->rules->arena, &matching->symbols, old);
+    bool lacks_node =
+        bound && old->version && !bound->version && !map_has(&matching->nodes, old->version);
+    return lacks_node ? NULL : entry_of(bound);
 }
 
 void add_symbol_change(AbiRules *rules, const Entry *old, const Entry *new, ChangeKind change,
@@ -378,7 +366,8 @@ static void match_old(Matching *matching, const Entry *old)
         return;
     }
     const Entry *exact = has_versions ? find_bound(matching, &old->symbol) : NULL;
-    const Entry *new = exact ? exact : find_other_version(matching, &old->symbol);
+    const Entry *new =
+        exact ? exact : entry_of(default_symbol(&matching->symbols, old->symbol.name));
     if (new && !exact && has_versions && old->symbol.version && !is_old_leak(rules, old) &&
         !is_outside_api(rules, old)) {
         /* Its clients are broken already, but what else changed matters to whoever ports one. */

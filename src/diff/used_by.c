@@ -22,10 +22,10 @@ static void report_narrowing(Run *run, const Clients *clients)
 
 static bool find_clients(Run *run, const Map *compared)
 {
-    LibrarySearch search = {
-        .arena = run->arena, .first_dirs = run->options.lib_dirs, .sysroot = run->options.sysroot};
+    LibrarySearch search;
     Clients *clients = NEW(run->arena, Clients);
-    if (!check_search_folders(&search, run->error) ||
+    if (!start_program_search(run->arena, run->options.lib_dirs, run->options.sysroot, &search,
+                              run->error) ||
         !load_clients(&search, &run->options.used_by, compared, clients, run->error))
         return false;
     run->clients = clients;

@@ -23,6 +23,12 @@ static bool check_folder_flag(const Loader *loader, const char *flag, const Stri
     return true;
 }
 
+bool check_sysroot(const char *sysroot, Error *error)
+{
+    return !sysroot || path_is_folder(sysroot) ||
+           FAIL(error, "%s: the sysroot is no folder", sysroot);
+}
+
 bool check_folders(Loader *loader, const Side *sides, size_t count, Error *error)
 {
     static const char *const side_flags[] = {"--old-include-dir", "--new-include-dir"};

@@ -121,8 +121,8 @@ bool parse_headers(Loading *loading)
     vec_each (input, &loading->project->inputs)
         if (loading->has_project_headers && input_has_role(*input, ROLE_PUBLIC_HEADER))
             append_all(loading->arena, &reading.defines, &(*input)->artifact->defines);
-    if (options.sysroot && !path_is_folder(options.sysroot))
-        return FAIL(&loading->error, "%s: the sysroot is no folder", options.sysroot);
+    if (!check_sysroot(options.sysroot, &loading->error))
+        return false;
     SourceFiles entries = loading->headers;
     if (loading->folders.count) {
         reading.folders = loading->folders;

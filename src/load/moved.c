@@ -3,42 +3,17 @@
 #include "side.h"
 
 #include "abicheck/load/needed.h"
+#include "abicheck/model/binding.h"
 #include "abicheck/model/merge.h"
 
 typedef VEC(const Symbol *) References;
 
-/* A library's exports, as the loader searches them. */
-typedef struct Definitions {
-    Map by_version; /* NAME@VERSION, or NAME for one that has none */
-    Map any;        /* NAME, to what a reference without a version gets */
-} Definitions;
-
-static const char *key_of(Arena *arena, const Symbol *symbol)
+static SymbolTable table_of(Arena *arena, const Library *library)
 {
-    return symbol->version ? arena_printf(arena, "%s@%s", symbol->name, symbol->version)
-                           : symbol->name;
-}
-
-static Definitions definitions_in(Arena *arena, const Symbols *exports)
-{
-    Definitions definitions = {0};
-    vec_each (symbol, exports) {
-        map_add(arena, &definitions.by_version, key_of(arena, symbol), symbol);
-        if (!symbol->version || symbol->is_oldest_version)
-            map_put(arena, &definitions.any, symbol->name, symbol);
-        else if (symbol->is_default)
-            map_add(arena, &definitions.any, symbol->name, symbol);
-    }
-    return definitions;
-}
-
-static const Symbol *definition_for(Arena *arena, const Definitions *definitions,
-                                    const Symbol *reference)
-{
-    if (!reference->version)
-        return map_get(&definitions->any, reference->name);
-    const Symbol *exact = map_get(&definitions->by_version, key_of(arena, reference));
-    return exact ? exact : map_get(&definitions->by_version, reference->name);
+    SymbolTable table = {0};
+    vec_each (symbol, &library->exports)
+        symbol_table_add(arena, &table, symbol);
+    return table;
 }
 
 Symbols exported_symbols(Arena *arena, const Loaded *loaded)
@@ -56,7 +31,7 @@ Symbols exported_symbols(Arena *arena, const Loaded *loaded)
 static References unbound_references(const Loading *loading, const Library *library)
 {
     Arena *arena = loading->arena;
-    Definitions own = definitions_in(arena, &library->exports);
+    SymbolTable own = table_of(arena, library);
     Map nodes = {0};
     vec_each (node, &library->linkage.version_nodes)
         map_add(arena, &nodes, node->name, NULL);
@@ -66,7 +41,7 @@ static References unbound_references(const Loading *loading, const Library *libr
         bool is_inline_copy = symbol->is_weak && is_mangled(symbol->name);
         if (!is_inline_copy && is_in_abi(loading->loaded->manifest, symbol) &&
             (!symbol->version || map_has(&nodes, symbol->version)) &&
-            !definition_for(arena, &own, symbol))
+            !bound_symbol(arena, &own, symbol))
             vec_push(arena, &unbound, symbol);
     }
     return unbound;
@@ -76,11 +51,11 @@ static References unbound_references(const Loading *loading, const Library *libr
  * its exports. */
 static bool *take_bound(Arena *arena, const Library *provider, References *unbound)
 {
-    Definitions definitions = definitions_in(arena, &provider->exports);
+    SymbolTable table = table_of(arena, provider);
     bool *is_taken = NULL;
     size_t left = 0;
     vec_each (reference, unbound) {
-        const Symbol *symbol = definition_for(arena, &definitions, *reference);
+        const Symbol *symbol = bound_symbol(arena, &table, *reference);
         if (!symbol) {
             unbound->items[left++] = *reference;
             continue;

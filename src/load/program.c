@@ -1,15 +1,18 @@
 #include "abicheck/load/program.h"
 
+#include "side.h"
+
 #include "abicheck/os/path.h"
 #include "abicheck/read/library/library.h"
 
-bool check_search_folders(const LibrarySearch *search, Error *error)
+bool start_program_search(Arena *arena, Strings lib_dirs, const char *sysroot,
+                          LibrarySearch *search, Error *error)
 {
-    vec_each (folder, &search->first_dirs)
+    *search = (LibrarySearch){.arena = arena, .first_dirs = lib_dirs, .sysroot = sysroot};
+    vec_each (folder, &lib_dirs)
         if (!path_is_folder(*folder))
             return FAIL(error, "%s: --lib-dir names no folder", *folder);
-    return !search->sysroot || path_is_folder(search->sysroot) ||
-           FAIL(error, "%s: the sysroot is no folder", search->sysroot);
+    return check_sysroot(sysroot, error);
 }
 
 static bool is_script(const char *path)

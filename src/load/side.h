@@ -121,6 +121,7 @@ bool complete_cxx_entries(Loading *loading, Abi *abi, const Library *library,
                           const Compiled *compiled);
 
 /* guards.c: refuses what would make a run pass with nothing compared. */
+bool check_sysroot(const char *sysroot, Error *error); /* NULL passes */
 bool check_folders(Loader *loader, const Side *sides, size_t count, Error *error);
 bool require_substance(Loading *sides, size_t count);
 

@@ -11,7 +11,8 @@ typedef struct Program {
 } Program;
 
 /* Refuses a folder that is not there, since all would then be found elsewhere or nowhere. */
-bool check_search_folders(const LibrarySearch *search, Error *error);
+bool start_program_search(Arena *arena, Strings lib_dirs, const char *sysroot,
+                          LibrarySearch *search, Error *error);
 
 /* A shared library, such as a plugin, counts as a program too. A PE file has no object but itself.
  */

@@ -1,5 +1,7 @@
 #include "binder.h"
 
+#include "abicheck/model/binding.h"
+
 Object *object_of(const Binder *binder, const Library *library)
 {
     uint32_t number = number_map_get(&binder->object_numbers, (uintptr_t)library);
@@ -73,11 +75,9 @@ static bool serves_without_version(const Binder *binder, const Import *import, c
 static bool serves(const Binder *binder, const Import *import, const Definition *definition)
 {
     const Symbol *symbol = definition->symbol;
-    if (!import->version)
-        return symbol->is_default || symbol->is_oldest_version;
-    if (symbol->version)
-        return same_string(symbol->version, import->version);
-    return symbol->is_default && serves_without_version(binder, import, definition->owner->library);
+    return symbol_serves(symbol, import->version) &&
+           (symbol->version || !import->version ||
+            serves_without_version(binder, import, definition->owner->library));
 }
 
 const Definition *bind_import(const Binder *binder, const Object *object, size_t index)

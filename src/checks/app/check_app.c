@@ -55,9 +55,9 @@ static bool conclude(Run *run, const Selection *selection)
 
 bool run_check_app(Run *run)
 {
-    LibrarySearch search = {
-        .arena = run->arena, .first_dirs = run->options.lib_dirs, .sysroot = run->options.sysroot};
-    if (!check_search_folders(&search, run->error))
+    LibrarySearch search;
+    if (!start_program_search(run->arena, run->options.lib_dirs, run->options.sysroot, &search,
+                              run->error))
         return false;
     Selection selection = {0};
     vec_each (path, &run->options.arguments)
