@@ -106,6 +106,10 @@ static void compare_bases(Classes *classes)
         const Member *new = map_get(&new_bases, name);
         Site site = {base_as_field(comparison->arena, comparison->before, old), new, SITE_MEMBER,
                      0};
+        if (new && old->kind == MEMBER_VIRTUAL_BASE &&new->access > old->access &&
+            comparison->mode == COMPARE_RELEASES)
+            add_difference(comparison, classes->pair, site, ACCESS_NARROWED,
+                           access_name(old->access), access_name(new->access));
         if (new && old->kind == MEMBER_VIRTUAL_BASE)
             compare_types(comparison, classes->pair, site, old->type, new->type);
         else if (!new && old->access != ACCESS_PRIVATE)

@@ -185,12 +185,6 @@ static bool is_reserved_room(const Records *records, const Leaf *old, bool moved
            (!moved || records->gains_members || old->member->bit_width || type->kind == TYPE_ARRAY);
 }
 
-static const char *access_name(unsigned access)
-{
-    static const char *const names[] = {"public", "protected", "private"};
-    return names[access];
-}
-
 static void compare_leaves(Records *records, const Leaf *old, const Leaf *new)
 {
     Comparison *comparison = records->comparison;

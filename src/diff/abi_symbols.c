@@ -342,7 +342,8 @@ static void match_by_signature(Matching *matching, const Entry *old)
     if (found && (found->symbol.kind == SYMBOL_UNTYPED || old->symbol.kind == SYMBOL_UNTYPED))
         return;
     bool is_needed = !is_old_leak(rules, old);
-    if (found && (found->is_declared || !found->offer))
+    bool are_shared = found && old->offer == OFFER_COPY && old->type && found->type;
+    if (found && (found->is_declared || !found->offer || are_shared))
         compare_entries(matching, old, found);
     else if (found && is_needed)
         compare_offers(matching, old, found);

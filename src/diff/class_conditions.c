@@ -175,3 +175,10 @@ bool concerns_static_base(AbiRules *rules, const Change *change)
     return base->is_complete && !has_member_of_kind(base, MEMBER_VIRTUAL_FUNCTION) &&
            !slot_count(rules->old->types, base);
 }
+
+bool hides_dynamic_base(AbiRules *rules, const Change *change)
+{
+    const Member *member = change->difference->old_member;
+    return member && member_is_base(member) && member->access == ACCESS_PUBLIC &&
+           !concerns_static_base(rules, change);
+}

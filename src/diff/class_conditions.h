@@ -26,4 +26,7 @@ bool concerns_private_member(struct AbiRules *rules, const Change *change);
 /* No cast and no `catch` can look for this base at run time. */
 bool concerns_static_base(struct AbiRules *rules, const Change *change);
 
+/* A `catch` and a `dynamic_cast` find only a public base. */
+bool hides_dynamic_base(struct AbiRules *rules, const Change *change);
+
 #endif

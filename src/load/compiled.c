@@ -72,11 +72,14 @@ static void list_header_types(Arena *arena, const Unit *headers, const Map *reve
 {
     Map *open = NEW(arena, Map);
     Map *opaque = NEW(arena, Map);
+    Map *copied_by_code = NEW(arena, Map);
     for (TypeId id = 0; headers && id < headers->types->nodes.count; id++) {
         const Type *named = type_at(headers->types, id);
         const Type *record = type_resolved(headers->types, id);
         if (named->name && type_is_record(record))
             map_add(arena, record->is_complete ? open : opaque, named->name, NULL);
+        if (named->name && named->is_passed_by_address)
+            map_add(arena, copied_by_code, named->name, NULL);
         if (named->name && type_is_tagged(named) && named->is_complete && named->is_public)
             vec_push(arena, &options->public_types, named->name);
     }
@@ -84,6 +87,7 @@ static void list_header_types(Arena *arena, const Unit *headers, const Map *reve
         map_add(arena, open, revealed->entries.items[i].key, NULL);
     options->open_records = open;
     options->opaque_records = opaque;
+    options->copied_by_code = copied_by_code;
 }
 
 const Compiled *read_types_of(Loading *loading, const Library *library, const bool *wanted)

@@ -42,7 +42,8 @@ static bool is_instance(Evidence *evidence, const char *symbol)
 static Offer offer_of(Evidence *evidence, const Entry *entry)
 {
     const char *name = entry->symbol.name;
-    if (!starts_with(name, "_Z") || (is_standard_symbol(name) && !evidence->owns_standard))
+    if (!starts_with(name, "_Z") ||
+        (!evidence->owns_standard && is_from_standard_library(&entry->symbol)))
         return OFFER_UNKNOWN;
     if (map_has(&evidence->hidden, name))
         return (Offer)map_number(&evidence->hidden, name);

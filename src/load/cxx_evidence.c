@@ -55,6 +55,13 @@ void keep_class_marks(Arena *scratch, Type *built, const Type *declared)
     Map functions = {0};
     Map counts = {0};
     built->is_final |= declared->is_final;
+    /* Debug info does not say that a class is packed, and leaves its alignment to a guess. */
+    if (built->align_inferred && declared->is_complete && !declared->layout_undetermined &&
+        declared->size == built->size) {
+        built->align = declared->align;
+        built->align_stated = declared->align_stated;
+        built->align_inferred = false;
+    }
     for (uint32_t i = 0; i < declared->member_count; i++) {
         const Member *member = &declared->members[i];
         if (member->kind == MEMBER_VIRTUAL_FUNCTION)
@@ -111,7 +118,7 @@ Entry signature_entry(const OutlinedSymbol *symbol)
                               .kind = symbol->type ? symbol->kind : SYMBOL_UNTYPED,
                               .is_default = true},
                    .offer = offer,
-                   .gap = clients_need(offer) ? GAP_NONE : GAP_NOT_ASKED,
+                   .gap = clients_need(offer) || symbol->is_shared ? GAP_NONE : GAP_NOT_ASKED,
                    .is_declared = clients_need(offer),
                    .is_conditional = symbol->is_conditional};
     take_marks(&entry, symbol);

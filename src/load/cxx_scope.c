@@ -10,7 +10,7 @@ static bool is_own_cxx(const Loaded *loaded, const Symbol *symbol)
     return starts_with(symbol->name, "_Z") &&
            (!is_function_local(symbol->name) || is_local_variable(symbol)) &&
            is_in_abi(loaded->manifest, symbol) &&
-           (is_standard_library(loaded->library->soname) || !is_standard_symbol(symbol->name));
+           (is_standard_library(loaded->library->soname) || !is_from_standard_library(symbol));
 }
 
 /* The typeinfo of a class with one base points to this table, even if it is hidden itself. */

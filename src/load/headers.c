@@ -137,6 +137,10 @@ bool parse_headers(Loading *loading)
                                   : NULL;
     if (unit)
         note_omissions(loading, unit);
+    if (unit && unit->outline.abi_tag.file && !loaded->library)
+        vec_push(loading->arena, &unit->passed_over,
+                 (Remark){"abi_tag, whose change only the symbols of a library show",
+                          unit->outline.abi_tag});
     loaded->headers = unit;
     return unit != NULL;
 }

@@ -126,3 +126,9 @@ uint32_t slot_count(const TypeGraph *graph, const Type *record)
     }
     return count;
 }
+
+const char *access_name(unsigned access)
+{
+    static const char *const names[] = {"public", "protected", "private"};
+    return names[access];
+}

@@ -22,6 +22,23 @@ bool is_standard_symbol(const char *symbol)
     return is_standard;
 }
 
+bool is_from_standard_library(const Symbol *symbol)
+{
+    if (!is_standard_symbol(symbol->name))
+        return false;
+    if (symbol->is_weak)
+        return true;
+    Arena scratch = {0};
+    const char *signature = demangled_without_result(&scratch, symbol->name);
+    const char *name = arena_substring(&scratch, signature, strcspn(signature, "("));
+    Strings arguments = own_names_in(&scratch, name + strcspn(name, "<"));
+    bool is_specialized = false;
+    vec_each (argument, &arguments)
+        is_specialized |= **argument != '_' && !starts_with(*argument, "operator");
+    arena_release(&scratch);
+    return !is_specialized;
+}
+
 const char *type_name_of_table(Arena *arena, const char *symbol)
 {
     const char *title = demangled(arena, symbol);

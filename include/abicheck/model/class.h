@@ -49,4 +49,6 @@ bool inherits_destructor(const TypeGraph *graph, const Type *record);
 /* How many functions the vtable has room for, as far as the class and its primary bases show. */
 uint32_t slot_count(const TypeGraph *graph, const Type *record);
 
+const char *access_name(unsigned access);
+
 #endif

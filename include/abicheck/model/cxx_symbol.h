@@ -35,6 +35,9 @@ static inline bool is_local_variable(const Symbol *symbol)
 
 bool is_standard_symbol(const char *symbol);
 
+/* A symbol in `std` that is not the library's own, as its `std::hash<Key>::operator()` would be. */
+bool is_from_standard_library(const Symbol *symbol);
+
 /* The plain name of the type that a vtable or typeinfo is for. */
 const char *type_name_of_table(Arena *arena, const char *symbol);
 

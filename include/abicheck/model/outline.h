@@ -44,6 +44,7 @@ typedef struct OutlinedSymbol {
     bool is_template; /* or a member of one: it stands for every instance */
     bool is_instance; /* an `extern template` or a specialization; of a class if it has no type */
     bool is_optional; /* a library may well lack it, as it does a pure virtual function */
+    bool is_shared; /* an inline variable that can be written: the loader makes one of all copies */
     bool is_virtual, is_pure, is_private, is_hidden;
     bool is_conditional, is_beta, is_deprecated;
 } OutlinedSymbol;
@@ -55,6 +56,7 @@ typedef struct Outline {
     Map classes;                   /* to an OutlinedClass */
     Map namespaces;
     Map unread_names; /* the words of declarations that were skipped */
+    Location abi_tag; /* the first attribute that changes mangled names; `file` may be NULL */
     bool is_read;
     bool is_partial; /* an unknown macro or an unread file may declare anything */
 } Outline;

@@ -43,6 +43,7 @@ typedef struct Declaration {
     bool is_function : 1;
     bool is_definition : 1;
     bool is_static : 1; /* or inline: clients need no symbol for it */
+    bool is_inline_variable : 1;
     bool is_thread_local : 1;
     bool is_hidden : 1;
     bool has_c_linkage : 1;      /* by itself or by its block */

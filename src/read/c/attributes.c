@@ -112,6 +112,10 @@ static void parse_attribute(Parser *parser, Attributes *attributes)
         attributes->convention = name;
     } else if (same_string(name, "deprecated")) {
         attributes->is_deprecated = true;
+    } else if (same_string(name, "abi_tag")) {
+        Location where = here(parser, parser->at - 1);
+        if (where.file->is_public && !parser->unit->outline.abi_tag.file)
+            parser->unit->outline.abi_tag = where;
     } else if (is_listed(name, unmodelled) ||
                same_string(name, target->system == SYSTEM_WINDOWS ? "gcc_struct" : "ms_struct")) {
         give_up_on(parser, attributes, parser->at - 1);

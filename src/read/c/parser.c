@@ -255,6 +255,7 @@ static Declaration describe(Parser *parser, const Specifiers *specifiers,
         .align = declarator->attributes.align,
         .is_function = is_function,
         .is_static = specifiers->is_static || specifiers->is_inline || specifiers->is_constexpr,
+        .is_inline_variable = !is_function && specifiers->is_inline,
         .is_thread_local = specifiers->is_thread_local || declarator->attributes.is_thread_local,
         .is_hidden = is_hidden(declarator),
         .has_c_linkage = specifiers->says_c ||

@@ -21,6 +21,7 @@ static void transfer_request(Transfer *transfer, Request *request)
     transfer_strings(transfer, &options->debug_dirs);
     transfer_keys(transfer, &options->open_records);
     transfer_keys(transfer, &options->opaque_records);
+    transfer_keys(transfer, &options->copied_by_code);
     transfer_strings(transfer, &options->public_types);
     transfer_strings(transfer, &options->missing_includes);
     transfer_library(transfer, &request->library);

@@ -5,7 +5,8 @@
 
 #include "abicheck/model/class.h"
 
-/* The reference to its own record that is a function's only parameter, or NULL. */
+/* The reference to its own record that is a function's only parameter, or NULL. Debug info has no
+ * default arguments, so more may follow if the headers say that the record is passed by address. */
 static const Type *own_reference(DwarfReader *reader, const Die *function, const char *record)
 {
     const TypeGraph *graph = reader->types;
@@ -15,11 +16,13 @@ static const Type *own_reference(DwarfReader *reader, const Die *function, const
         DieFacts facts;
         die_read(&child, &facts);
         if (child.tag == DW_TAG_formal_parameter && !facts.is_artificial) {
-            parameter = facts.type;
+            parameter = count ? parameter : facts.type;
             count++;
         }
     }
-    const Type *type = type_resolved(graph, count == 1 ? read_type(reader, parameter) : NO_TYPE);
+    const Map *listed = reader->options->copied_by_code;
+    bool is_alone = count == 1 || (count && listed && record && map_has(listed, record));
+    const Type *type = type_resolved(graph, is_alone ? read_type(reader, parameter) : NO_TYPE);
     bool is_own = type->kind == TYPE_REFERENCE && record &&
                   same_string(type_resolved(graph, type->target)->name, record);
     return is_own ? type : NULL;

@@ -11,6 +11,7 @@ typedef struct DebugOptions {
     /* The names of the records that clients can see into, and of those that headers only declare,
      * which are not read. Any other is private if a source file or a C++ header defines it. */
     const Map *open_records, *opaque_records; /* may be NULL */
+    const Map *copied_by_code; /* records that the headers show to be passed by address */
     Strings public_types; /* that the headers define, and so are read though no export has them */
     Strings missing_includes; /* of the headers: what one of these defines is not private */
     unsigned jobs;            /* the result is the same for any number */

@@ -121,11 +121,24 @@ static void mark_used(Reading *reading, PrivateUse *use, int64_t arguments)
     }
 }
 
+/* The destructor, the default constructor and the copying that the compiler writes for a friend. */
+static void use_special_members(const Class *class)
+{
+    const char *const words[] = {class->own_name, "="};
+    for (size_t i = 0; class->own_name && i < COUNT_OF(words); i++)
+        for (PrivateUse *use = map_get(&class->privates, words[i]); use; use = use->next)
+            if (use->symbol && use->symbol->offer == OFFER_PRIVATE &&
+                (!use->symbol->name.parameter_count || use->symbol->is_optional))
+                use->symbol->offer = OFFER_THROUGH_INLINE;
+}
+
 /* Friends are not looked up, so any code may be one. */
 static void show_privates_to_friends(Reading *reading)
 {
     Parser *parser = reading->parser;
     vec_each (class, &parser->secretive_classes) {
+        if ((*class)->has_friends && (*class)->is_part_of_inline_special)
+            use_special_members(*class);
         map_each (private, &(*class)->privates) {
             if ((*class)->befriends_strangers)
                 mark_used(reading, private->value, ANY_NUMBER);

@@ -12,7 +12,7 @@
 
 #include "abicheck/model/class.h"
 
-static const Class *class_of_type(const Parser *parser, TypeId type)
+static Class *class_of_type(const Parser *parser, TypeId type)
 {
     const NameScope *scope = scope_of_type(parser, type_element(parser->types, type));
     bool is_class = type_is_record(type_at(parser->types, type_element(parser->types, type)));
@@ -76,6 +76,12 @@ Class *begin_class(Parser *parser, TypeId id, const ClassHead *head)
                      .is_hidden = head->is_hidden};
     class->scope = parser->scope = scope_new(parser, parser->scope, class->own_name);
     class->scope->class = class;
+    /* As `std` is in `template <> struct std::hash<Key>`, its owner may be unknown. */
+    if (head->specialization && !head->owner && head->tag[-1].word == WORD_SCOPE)
+        class->scope->name = without_template_arguments(parser->arena, head->specialization);
+    if (head->specialization && parser->scope->parent->specializes && !class->scope->is_template &&
+        !class->outer)
+        class->arguments = strchr(head->specialization, '<');
     class->scope->is_template |= head->specialization != NULL;
     attach_scope(parser, id, class->scope);
     if (head->tag) {
@@ -184,6 +190,21 @@ static void learn_from_parts(RecordBody *body)
     body->record->layout_undetermined |= has_empty_base && empty_parts > 1;
 }
 
+static void mark_parts_of_inline_special(RecordBody *body)
+{
+    const Class *class = body->class;
+    if (!class->has_inline_special && class->declared & 1U << SPECIAL_DESTRUCTOR)
+        return;
+    vec_each (base, &class->bases)
+        if (base->class)
+            base->class->is_part_of_inline_special = true;
+    vec_each (field, &body->fields) {
+        Class *part = class_of_type(body->parser, field->member.type);
+        if (part)
+            part->is_part_of_inline_special = true;
+    }
+}
+
 /* As in debug info: the bases as they were written, then the `_vptr` and the fields. */
 static void restore_order(RecordBody *body)
 {
@@ -233,6 +254,7 @@ void finish_class(RecordBody *body, RecordAttributes attributes)
     Type *record = body->record;
     add_implicit_destructor(body);
     learn_from_parts(body);
+    mark_parts_of_inline_special(body);
     bool is_like_c = !class->bases.count && !class->is_dynamic;
     bool is_packed = attributes.is_packed || attributes.pragma_pack;
     record->layout_undetermined |=

@@ -57,7 +57,7 @@ typedef enum Ending {
 typedef struct PrivateUse PrivateUse;
 
 typedef struct Base {
-    const struct Class *class; /* NULL if it is known by name only */
+    struct Class *class; /* NULL if it is known by name only */
     Member member;
 } Base;
 
@@ -76,6 +76,7 @@ typedef struct MemberText {
 typedef struct Class {
     NameScope *scope;
     const char *own_name;
+    const char *arguments; /* `<int>` if it is an explicit specialization; else NULL */
     TypeId id;
     struct Class *outer;
     OutlinedClass *outline; /* NULL unless a public header defines it under a name */
@@ -94,8 +95,9 @@ typedef struct Class {
     VEC(struct Class *) private_classes;
     TypeIds private_enums;
     bool has_inline_special; /* a constructor, a destructor or an assignment that clients compile */
-    bool has_unique_field;   /* a `std::unique_ptr`, with which it has no implicit copy */
-    bool befriends_strangers; /* code that no header of the library shows */
+    bool is_part_of_inline_special; /* a base or a field of a class that has one, maybe implicit */
+    bool has_unique_field;          /* a `std::unique_ptr`, with which it has no implicit copy */
+    bool befriends_strangers;       /* code that no header of the library shows */
     Plainness plainness;
     bool is_final, is_dynamic, is_empty, is_hidden;
     bool has_virtual_base, has_virtual_destructor, has_empty_part, has_friends;

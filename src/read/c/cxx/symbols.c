@@ -153,6 +153,8 @@ static OutlinedSymbol describe_symbol(Parser *parser, const Class *class,
                      starts_with(declarator->own_name, "operator delete");
     bool has_this = class && is_function && !specifiers->is_static && !allocates;
     SymbolKind data = specifiers->is_thread_local ? SYMBOL_TLS : SYMBOL_DATA;
+    bool is_constant = specifiers->is_constexpr ||
+                       type_qualifiers(parser->types, declarator->type) & QUALIFIER_CONST;
     return (OutlinedSymbol){.type = has_this ? with_this(parser, class->id, declarator->type)
                                              : declarator->type,
                             .where = here(parser, declarator->name),
@@ -160,6 +162,8 @@ static OutlinedSymbol describe_symbol(Parser *parser, const Class *class,
                             .offer = offer_in(class, specifiers),
                             .owner = class ? class->outline : NULL,
                             .is_template = parser->scope->is_template,
+                            .is_shared = !is_function && specifiers->is_inline && !is_constant &&
+                                         offer_in(class, specifiers) == OFFER_PUBLIC,
                             .is_virtual = specifiers->is_virtual,
                             .is_hidden = is_hidden(declarator) || (class && class->is_hidden),
                             .is_conditional = declarator->name->region != 0,
@@ -180,7 +184,8 @@ static bool forbids_copying(const Parser *parser, const Class *class, const Decl
 {
     const Type *function = type_resolved(parser->types, declarator->type);
     if (!class || function->kind != TYPE_FUNCTION || function->member_count != 1 ||
-        is_called_by_name(class, declarator))
+        !(same_string(declarator->own_name, class->own_name) ||
+          same_string(declarator->own_name, "operator=")))
         return false;
     const Type *parameter = type_resolved(parser->types, function->members[0].type);
     return parameter->kind == TYPE_REFERENCE &&
@@ -218,6 +223,24 @@ static void note_code(Parser *parser, const Specifiers *specifiers, const Declar
                                   .makes_its_class = returns_own_class(parser, class, declarator),
                                   .waits_for_use = is_function && class && symbol->is_private &&
                                                    is_called_by_name(class, declarator)});
+}
+
+/* No template stands behind a member of `template <> struct Box<int>`, so the library has to. */
+static void outline_specialized_member(Parser *parser, const Class *class,
+                                       const Declarator *declarator)
+{
+    const char *signature =
+        arena_concat(parser->arena, class->scope->name, class->arguments,
+                     "::", declarator->own_name, spell_call_shape(parser, declarator));
+    outline_instance(parser, signature, declarator->type, declarator->name);
+}
+
+static void note_body_of_specialized(Parser *parser, const CxxName *name)
+{
+    for (OutlinedSymbol *symbol = map_get(&parser->unit->outline.by_name, name->plain);
+         symbol && take_search_step(parser); symbol = symbol->next)
+        if (symbol->is_instance && same_string(symbol->name.key, name->key))
+            symbol->offer = OFFER_COPY;
 }
 
 void outline_symbol(Parser *parser, const Specifiers *specifiers, const Declarator *declarator,
@@ -261,8 +284,13 @@ void outline_symbol(Parser *parser, const Specifiers *specifiers, const Declarat
         if (symbol->is_private && ending != ENDING_DELETED)
             note_private(parser, class, declarator, symbol);
     }
+    if (has_body && name.has_arguments && !parser->scope->template_parameters)
+        note_body_of_specialized(parser, &name);
     if (has_body)
         symbol->offer = OFFER_COPY;
+    else if (is_first && class->arguments && parser->scope == class->scope &&
+             ending == ENDING_NONE && parser->at == begin && !symbol->is_private)
+        outline_specialized_member(parser, class, declarator);
     if (class && has_body && !is_first && class->own_name &&
         strstr(declarator->own_name, class->own_name))
         class->has_inline_special = true;
