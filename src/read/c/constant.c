@@ -8,7 +8,7 @@ static Value size_value(const Parser *parser, uint64_t size, bool is_known)
     return value;
 }
 
-static Value cast(const Parser *parser, TypeId id, Value operand)
+Value value_cast(const Parser *parser, TypeId id, Value operand)
 {
     const Type *type = type_resolved(parser->types, id);
     Extent extent = type_extent(parser->types, id);
@@ -154,7 +154,7 @@ static Value functional_cast(Evaluator *evaluator)
     Value operand = token_closes(open + 1) ? integer_value(0, 4, false) : evaluate(evaluator);
     evaluator->failed |= !token_closes(evaluator->at);
     evaluator->at += !evaluator->failed;
-    return cast(parser, specifiers.type, operand);
+    return value_cast(parser, specifiers.type, operand);
 }
 
 /* `std::numeric_limits<TYPE>::max()` or `min()` of an integer; the cursor is on the `<`. */
@@ -195,6 +195,9 @@ static bool read_cxx_operand(Evaluator *evaluator, Value *value)
     if (binding && binding->value) {
         *value = *binding->value;
         evaluator->at = end;
+    } else if (binding && binding->formula && end->word == '(') {
+        evaluator->at = end;
+        *value = call_formula(evaluator, binding->formula);
     } else if (end->word == '<' && token_is(end - 1, "numeric_limits")) {
         evaluator->at = end;
         *value = numeric_limit(evaluator);
@@ -214,7 +217,7 @@ static bool read_operand(Evaluator *evaluator, Value *value)
         !is_functional_cast(parser, token + 1)) {
         TypeId type = bracketed_type(evaluator, ')');
         evaluator->failed |= type_resolve(parser->types, type) == ID_VOID;
-        *value = cast(parser, type, evaluate_unary(evaluator));
+        *value = value_cast(parser, type, evaluate_unary(evaluator));
         return true;
     }
     bool is_name = token->kind == TOKEN_IDENTIFIER;
@@ -231,7 +234,7 @@ static bool read_operand(Evaluator *evaluator, Value *value)
         *value = offset_of(evaluator);
     } else if (token->word == WORD_CAST && token[1].word == '<') {
         TypeId type = bracketed_type(evaluator, '>');
-        *value = cast(parser, type, evaluate_unary(evaluator));
+        *value = value_cast(parser, type, evaluate_unary(evaluator));
     } else if (token->word == WORD_NO_EFFECT) {
         *value = evaluate_unary(evaluator);
     } else if (meaning_of(parser, token->name)->value) {

@@ -354,6 +354,8 @@ static bool declare_cxx_object(Parser *parser, const Specifiers *specifiers,
     bool is_function = type_resolved(parser->types, declarator->type)->kind == TYPE_FUNCTION;
     if (is_function) {
         ending = parse_ending(parser);
+        if (ending == ENDING_BODY && !declarator->is_qualified_name)
+            note_formula(parser, specifiers, declarator, begin);
     } else if (starts_initializer(begin)) {
         parser->at = token_after_expression(parser, begin, ",;");
         ending = ENDING_BODY;
@@ -382,6 +384,7 @@ static bool declare_object(Parser *parser, const Token *start, const Specifiers 
         declaration.is_function && (parser->at->word == '{' || parser->at->word == WORD_TRY);
     if (has_body) {
         parse_function_body(parser, &declaration);
+        note_formula(parser, specifiers, declarator, begin);
         if (!is_outlined)
             note_inline_definition(parser, qualify(parser, parser->scope, declarator->own_name),
                                    declarator, begin);

@@ -177,7 +177,9 @@ const Token *token_after_member_pointer(const Token *token);
 /* tagged.c */
 TypeId parse_tagged_type(Parser *parser, uint32_t declspec_align);
 
-/* constant.c: reads up to one of `stops`. What it cannot evaluate is uncertain. */
+/* constant.c */
+Value value_cast(const Parser *parser, TypeId id, Value operand);
+/* Reads up to one of `stops`. What it cannot evaluate is uncertain. */
 Value parse_constant(Parser *parser, const char *stops);
 /* Leaves the cursor where it was. Returns where the expression ends, or NULL if it is none. */
 const Token *try_constant(Parser *parser, Value *value);

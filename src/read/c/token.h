@@ -100,6 +100,7 @@ typedef enum Marker { MARKER_NONE, MARKER_EXPORT, MARKER_CALL } Marker;
 typedef struct Binding {
     struct Macro *macro;
     const struct Value *value; /* of an enumerator or a constant */
+    struct Formula *formula;   /* of a `constexpr` function */
     const char *link_name;     /* from an asm label or a pragma */
     struct NameScope *scope;   /* of a namespace */
     TypeId type;

@@ -192,6 +192,14 @@ OutlinedClass *outline_class(Parser *parser, const char *name, const Token *wher
 void note_unread(Parser *parser, const Token *begin, const Token *end);
 void finish_outline(Parser *parser);
 
+/* formulas.c */
+typedef struct Formula Formula;
+/* For a function whose body runs from `body` to the cursor. */
+void note_formula(Parser *parser, const Specifiers *specifiers, const Declarator *declarator,
+                  const Token *body);
+/* The evaluator is on the call's `(`. */
+Value call_formula(Evaluator *evaluator, Formula *formula);
+
 /* sealed.c */
 /* For the member that ends at the cursor, and has added the fields from `first_field` on. */
 void note_member_text(RecordBody *body, MemberText text, size_t first_field);

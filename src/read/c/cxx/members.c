@@ -83,6 +83,8 @@ static bool declare_function(RecordBody *body, Specifiers specifiers, const Decl
         note_special(body, declarator, ending);
         specifiers.is_virtual = note_virtual(body, &specifiers, declarator, ending);
     }
+    if (ending == ENDING_BODY)
+        note_formula(parser, &specifiers, declarator, begin);
     outline_symbol(parser, &specifiers, declarator, begin, ending);
     return ending == ENDING_BODY;
 }

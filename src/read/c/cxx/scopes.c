@@ -54,7 +54,8 @@ NameScope *nearest_namespace(NameScope *scope)
 
 static bool has_meaning(const Binding *binding)
 {
-    return binding->type || binding->tag || binding->value || binding->object || binding->scope;
+    return binding->type || binding->tag || binding->value || binding->object || binding->scope ||
+           binding->formula;
 }
 
 const Binding *binding_in(const NameScope *scope, Name *name)
