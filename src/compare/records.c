@@ -376,13 +376,23 @@ static void compare_members(Records *records)
                    NULL, new);
 }
 
-/* An inferred alignment is a guess, which only an attribute on the other side can prove wrong. */
-static bool alignments_differ(const Type *before, const Type *after)
+/* An inferred alignment is a guess, which is too large if the record is packed. It proves the other
+ * side's wrong only by an attribute: its own, or one that has raised a member above its type. */
+static bool is_surely_more_aligned(const TypeGraph *graph, const Type *record, const Type *other)
 {
+    return record->align > other->align &&
+           (record->align_stated ||
+            (record->align_inferred && record->align > natural_alignment(graph, record)));
+}
+
+static bool alignments_differ(const Records *records)
+{
+    const Type *before = records->before;
+    const Type *after = records->after;
     if (before->align_inferred == after->align_inferred)
         return before->align != after->align;
-    return before->align > after->align ? before->align_stated
-                                        : after->align > before->align && after->align_stated;
+    return is_surely_more_aligned(records->comparison->before, before, after) ||
+           is_surely_more_aligned(records->comparison->after, after, before);
 }
 
 /* Then its alignment is a worse guess still. */
@@ -427,7 +437,7 @@ static void compare_extents(Records *records)
         return;
     records->pair->is_resized = before->size != after->size;
     records->pair->is_realigned =
-        alignments_differ(before, after) &&
+        alignments_differ(records) &&
         has_unknown_part(comparison->before, before) == has_unknown_part(comparison->after, after);
     if (records->pair->layout_follows)
         return;

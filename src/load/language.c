@@ -174,12 +174,24 @@ static bool read_as_cxx(Loading *trial)
     return parse_headers(trial);
 }
 
+/* Those with a member function or a namespace. */
+static Map files_with_cxx(Arena *arena, const Unit *unit)
+{
+    Map paths = {0};
+    vec_each (symbol, &unit->outline.symbols)
+        if ((*symbol)->name.own != (*symbol)->name.plain)
+            map_add(arena, &paths, (*symbol)->where.file->path, NULL);
+    return paths;
+}
+
 /* A C header among C++ ones may leave `extern "C"` to whoever includes it. */
 static void restore_c_linkage(const Loading *loading, Unit *unit)
 {
     Map symbols = known_symbols(loading);
+    Map cxx_files = files_with_cxx(loading->arena, unit);
     vec_each (declaration, &unit->declarations) {
         if (declaration->has_c_linkage || declaration->is_in_namespace ||
+            map_has(&cxx_files, declaration->where.file->path) ||
             !map_has(&symbols, declaration->symbol))
             continue;
         declaration->has_c_linkage = true;
