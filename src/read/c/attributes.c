@@ -11,7 +11,7 @@ enum { LARGEST_ALIGNMENT = 1 << 28 };
 static const char *const unmodelled[] = {
     "address_space",        "ext_vector_type",   "matrix_type", "neon_polyvector_type",
     "neon_vector_type",     "no_unique_address", "pcs",         "randomize_layout",
-    "scalar_storage_order", "sseregparm",        NULL};
+    "scalar_storage_order", "sseregparm",        "trivial_abi", NULL};
 
 static void give_up_on(Parser *parser, Attributes *attributes, const Token *attribute)
 {

@@ -212,6 +212,7 @@ void seal_standard_classes(DwarfReader *reader)
             if (record->members[i].kind == MEMBER_TEMPLATE_ARGUMENT || keeps_parts)
                 record->members[kept++] = record->members[i];
         record->member_count = kept;
-        record->layout_undetermined = false;
+        record->layout_undetermined =
+            origin_of(reader, (TypeId)(node - reader->types->nodes.items))->stands_for_many;
     }
 }

@@ -142,27 +142,6 @@ static void type_compiler_made(DwarfReader *reader, const Symbol *symbol, Compil
                                    .where = type_at(reader->types, type)->where};
 }
 
-/* clang makes a destructor that adds nothing an alias of its base's, whose `this` is another. */
-static void retype_aliased_destructor(DwarfReader *reader, const Wanted *wanted)
-{
-    TypeGraph *graph = reader->types;
-    Type function = *type_at(graph, wanted->result->type);
-    if (wanted->match > MATCH_ADDRESS || !is_method_type(&function))
-        return;
-    const char *name = demangled(&reader->scratch, wanted->symbol->name);
-    const char *own = strstr(name, "::~");
-    if (!own || !ends_with(name, "()"))
-        return;
-    name = arena_substring(&reader->scratch, name, (size_t)(own - name));
-    TypeId class = type_defined_as(reader, plain_cxx_name(&reader->scratch, name));
-    type_set_members(graph, &function, function.members, function.member_count);
-    function.members[0].type = type_pointer(graph, class);
-    if (class)
-        wanted->result->type = type_add(graph, &function);
-    else
-        *wanted->result = (CompiledSymbol){.gap = GAP_NOT_DESCRIBED};
-}
-
 static void read_exports(Walk *walk, bool are_weak, bool has_types)
 {
     DwarfReader *reader = &walk->reader;
@@ -189,10 +168,10 @@ void read_cxx_api(Walk *walk)
     note_all_units(walk);
     look_for_own_headers(reader);
     reader->is_c = false;
+    mend_aliases(walk);
     bool has_types = !walk->search.wanted.count;
     vec_each (wanted, &walk->search.wanted) {
         has_types |= wanted->result->gap == GAP_NONE;
-        retype_aliased_destructor(reader, wanted);
         if (!wanted->symbol->is_weak)
             note_handles(reader, wanted->result->type);
     }

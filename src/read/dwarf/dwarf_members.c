@@ -12,6 +12,7 @@ typedef struct RecordReading {
     uint32_t least_align, method_count;
     Copying copying;
     bool is_standard, has_nested_classes;
+    bool has_arguments;
 } RecordReading;
 
 static uint64_t bit_offset_of(const DwarfReader *reader, const DieFacts *facts, TypeId type)
@@ -120,6 +121,9 @@ static void read_child(RecordReading *reading, const Die *die)
 {
     DwarfReader *reader = reading->reader;
     bool is_method = die->tag == DW_TAG_subprogram;
+    reading->has_arguments |= die->tag == DW_TAG_template_type_parameter ||
+                              die->tag == DW_TAG_template_value_parameter ||
+                              die->tag == DW_TAG_GNU_template_parameter_pack;
     /* A standard class has hundreds, which tell nothing more once its passing is known. */
     if (is_method && reading->is_standard && reading->copying.runs_code &&
         !die_has(die, DW_AT_virtuality))
@@ -181,7 +185,10 @@ void read_members(DwarfReader *reader, TypeId id)
     origin_of(reader, id)->has_nested_classes = reading.has_nested_classes;
     put_parts_first(reader, first);
     pop_members(reader, first, record);
-    record->layout_undetermined = false;
+    /* Under -gsimple-template-names all instances have one name, and so this one node. */
+    origin_of(reader, id)->stands_for_many = reads_classes(reader) && reading.has_arguments &&
+                                             record->name && !strchr(record->name, '<');
+    record->layout_undetermined = origin_of(reader, id)->stands_for_many;
     record->align = reading.least_align;
     record->is_unread = false;
     record->is_complete = true;

@@ -33,6 +33,7 @@ typedef struct TypeOrigin {
     uint16_t ways_reached; /* a bit for each reach, by value and not */
     bool runs_code;        /* when it is copied or destroyed */
     bool has_nested_classes;
+    bool stands_for_many;         /* instances of a template */
     bool is_returned, is_operand; /* by exports: as a pointer; as `this` or a reference */
     bool is_settled;
     uint8_t stated_passing; /* DW_CC_pass_by_value or DW_CC_pass_by_reference; else 0 */

@@ -67,6 +67,9 @@ void close_second_view(Walk *walk);
 /* dwarf_cxx_api.c */
 void read_cxx_api(Walk *walk);
 
+/* dwarf_aliases.c: once every unit has been noted. */
+void mend_aliases(Walk *walk);
+
 /* dwarf_private_methods.c */
 void find_uncalled_methods(Walk *walk);
 
