@@ -376,23 +376,23 @@ static void compare_members(Records *records)
                    NULL, new);
 }
 
-/* An inferred alignment is a guess, which is too large if the record is packed. It proves the other
- * side's wrong only by an attribute: its own, or one that has raised a member above its type. */
-static bool is_surely_more_aligned(const TypeGraph *graph, const Type *record, const Type *other)
+/* An inferred alignment is a guess, which is too large if the record is packed. It counts against
+ * the other side's only if an attribute states it, or has raised a member above its type. clang
+ * records the latter even where `#pragma pack` overrules it, so a build is not held to that. */
+static bool is_more_aligned(const Comparison *comparison, const TypeGraph *graph,
+                            const Type *record, const Type *other)
 {
-    return record->align > other->align &&
-           (record->align_stated ||
-            (record->align_inferred && record->align > natural_alignment(graph, record)));
+    bool is_raised = comparison->mode == COMPARE_RELEASES && record->align_inferred &&
+                     record->align > natural_alignment(graph, record);
+    return record->align > other->align && (record->align_stated || is_raised);
 }
 
-static bool alignments_differ(const Records *records)
+static bool alignments_differ(const Comparison *comparison, const Type *before, const Type *after)
 {
-    const Type *before = records->before;
-    const Type *after = records->after;
     if (before->align_inferred == after->align_inferred)
         return before->align != after->align;
-    return is_surely_more_aligned(records->comparison->before, before, after) ||
-           is_surely_more_aligned(records->comparison->after, after, before);
+    return is_more_aligned(comparison, comparison->before, before, after) ||
+           is_more_aligned(comparison, comparison->after, after, before);
 }
 
 /* Then its alignment is a worse guess still. */
@@ -437,7 +437,7 @@ static void compare_extents(Records *records)
         return;
     records->pair->is_resized = before->size != after->size;
     records->pair->is_realigned =
-        alignments_differ(records) &&
+        alignments_differ(comparison, before, after) &&
         has_unknown_part(comparison->before, before) == has_unknown_part(comparison->after, after);
     if (records->pair->layout_follows)
         return;

@@ -310,7 +310,9 @@ static void add_lost(Matching *matching, const Entry *old)
     } else {
         const char *title = versioned_name(rules->arena, &old->symbol);
         const char *hint = "";
-        if (is_stray(abi, old))
+        if (has_variants(rules->arena, old->symbol.name))
+            hint = arena_printf(rules->arena, " (%s)", old->symbol.name);
+        else if (is_stray(abi, old))
             hint = rules->policy->declared_only
                        ? "; no header declared it"
                        : "; no header declared it, so it would only warn under --declared-only";

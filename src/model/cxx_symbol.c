@@ -1,5 +1,6 @@
 #include "abicheck/model/cxx_symbol.h"
 
+#include "abicheck/model/cxx_name.h"
 #include "abicheck/model/cxx_spelling.h"
 #include "abicheck/model/demangle.h"
 
@@ -55,6 +56,13 @@ const char *type_name_of_table(Arena *arena, const char *symbol)
         text_append(&name, rest, (size_t)(tag - rest));
     text_add(&name, rest);
     return plain_cxx_name(arena, text_string(&name));
+}
+
+bool has_variants(Arena *arena, const char *symbol)
+{
+    CxxName name = cxx_name_of_symbol(arena, symbol);
+    return name.role == CXX_ITSELF && name.is_function &&
+           (name.own[0] == '~' || same_string(name.own, unscoped_name(cxx_scope_of(arena, &name))));
 }
 
 bool are_variants(const char *first, const char *second)

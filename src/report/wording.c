@@ -72,17 +72,25 @@ const char *first_names(Arena *arena, const Strings *names, size_t *named)
     return text_string(&text);
 }
 
-/* NULL if a summary lists sentences or long signatures, which need a line each. */
-static const char *names_of_summary(Arena *arena, const Finding *finding, size_t *named)
+/* The symbols of one constructor or destructor read the same, and are listed once. */
+static Strings items_of_summary(Arena *arena, const Finding *finding)
 {
-    Strings names = {0};
+    Map seen = {0};
+    Strings items = {0};
+    vec_each (detail, &finding->details)
+        if (map_add(arena, &seen, detail->text, NULL))
+            vec_push(arena, &items, detail->text);
+    return items;
+}
+
+/* NULL if a summary lists sentences or long signatures, which need a line each. */
+static const char *names_of_summary(Arena *arena, const Strings *items, size_t *named)
+{
     *named = 0;
-    vec_each (detail, &finding->details) {
-        if (names.count < FEW_NAMES && strlen(detail->text) > LONGEST_NAME)
+    for (size_t i = 0; i < items->count && i < FEW_NAMES; i++)
+        if (strlen(items->items[i]) > LONGEST_NAME)
             return NULL;
-        vec_push(arena, &names, detail->text);
-    }
-    return names.count ? first_names(arena, &names, named) : NULL;
+    return items->count ? first_names(arena, items, named) : NULL;
 }
 
 const char *finding_headline(Arena *arena, const Finding *finding)
@@ -93,7 +101,8 @@ const char *finding_headline(Arena *arena, const Finding *finding)
         return with_values(arena, finding->rule, finding->message, finding->expected,
                            finding->actual);
     size_t named = 0;
-    const char *names = names_of_summary(arena, finding, &named);
+    Strings items = items_of_summary(arena, finding);
+    const char *names = names_of_summary(arena, &items, &named);
     return names ? arena_printf(arena, "%s: %s", finding->message, names) : finding->message;
 }
 
@@ -123,12 +132,10 @@ static void state_summary(Arena *arena, Statements *statements, const Finding *f
                           bool is_whole)
 {
     size_t named = 0;
-    bool has_names = !finding->headline && names_of_summary(arena, finding, &named);
-    if (has_names && (!is_whole || named == finding->details.count))
+    Strings items = items_of_summary(arena, finding);
+    bool has_names = !finding->headline && names_of_summary(arena, &items, &named);
+    if (has_names && (!is_whole || named == items.count))
         return;
-    Strings items = {0};
-    vec_each (detail, &finding->details)
-        vec_push(arena, &items, detail->text);
     state_list(arena, statements, &items, is_whole ? SIZE_MAX : MOST_MINOR_DETAILS);
 }
 

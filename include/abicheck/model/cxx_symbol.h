@@ -41,6 +41,9 @@ bool is_from_standard_library(const Symbol *symbol);
 /* The plain name of the type that a vtable or typeinfo is for. */
 const char *type_name_of_table(Arena *arena, const char *symbol);
 
+/* A constructor or destructor, whose several symbols demangle to one name. */
+bool has_variants(Arena *arena, const char *symbol);
+
 /* Whether two names are those of one constructor or destructor: C1 and C2, or D1 and D2. */
 bool are_variants(const char *first, const char *second);
 
