@@ -1,6 +1,7 @@
 #include "class_conditions.h"
 
 #include "abi_rules.h"
+#include "type_conditions.h"
 
 #include "abicheck/model/class.h"
 #include "abicheck/model/cxx_symbol.h"
@@ -152,6 +153,12 @@ bool takes_tail_padding(AbiRules *rules, const Change *change)
     }
     const Member *added = change->difference->new_member;
     return added->bit_offset + (added->bit_width ? added->bit_width : 8) > (end + 7) / 8 * 8;
+}
+
+bool is_left_unset_in_padding(AbiRules *rules, const Change *change)
+{
+    const Type *record = old_class(rules, change);
+    return record->is_made_inline && record->kind == TYPE_STRUCT && fits_in_padding(rules, change);
 }
 
 bool has_no_overriders(AbiRules *rules, const Change *change)

@@ -18,6 +18,9 @@ bool lacks_vtable_size(struct AbiRules *rules, const Change *change);
 /* A new member lies where the members of a client's derived class may start. */
 bool takes_tail_padding(struct AbiRules *rules, const Change *change);
 
+/* A new member lies in padding, which the constructor in old clients leaves as it finds it. */
+bool is_left_unset_in_padding(struct AbiRules *rules, const Change *change);
+
 /* Nothing of a client can have overridden a function of it. */
 bool has_no_overriders(struct AbiRules *rules, const Change *change);
 

@@ -92,6 +92,7 @@ static const Row rows[] = {
     {VTABLE_GROWS, extends_closed_class, OUTCOME_COMPATIBLE, NULL},
     {VTABLE_GROWS, extends_handed_out_class, OUTCOME_ASSUMED, "no client derives from it"},
     {FACT(MEMBER_ADDED), takes_tail_padding, OUTCOME_BREAK, NULL},
+    {FACT(MEMBER_ADDED), is_left_unset_in_padding, OUTCOME_BREAK, NULL},
     {FACT(MEMBER_RENAMED) | FACT(DIFFERENT_TAG), concerns_private_member, OUTCOME_COMPATIBLE, NULL},
     {FACT(BECAME_FINAL), has_no_overriders, OUTCOME_SOURCE_BREAK, NULL},
     {FACT(BECAME_FINAL), is_only_handed_out, OUTCOME_ASSUMED, "no client derives from it"},

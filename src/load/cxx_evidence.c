@@ -55,6 +55,7 @@ void keep_class_marks(Arena *scratch, Type *built, const Type *declared)
     Map functions = {0};
     Map counts = {0};
     built->is_final |= declared->is_final;
+    built->is_made_inline = declared->is_made_inline;
     /* Debug info does not say that a class is packed, and leaves its alignment to a guess. */
     if (built->align_inferred && declared->is_complete && !declared->layout_undetermined &&
         declared->size == built->size) {

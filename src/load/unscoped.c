@@ -30,7 +30,7 @@ static void keep_own_fields(Type *record)
             record->layout_undetermined = true;
     }
     record->layout_undetermined |= record->is_passed_by_address;
-    record->is_passed_by_address = record->is_compiled = false;
+    record->is_passed_by_address = record->is_compiled = record->is_made_inline = false;
     record->member_count = count;
     if (!count)
         record->size = 0;

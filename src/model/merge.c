@@ -76,7 +76,8 @@ static bool flags_agree(const Type *a, const Type *b)
            a->is_variadic == b->is_variadic && a->lacks_prototype == b->lacks_prototype &&
            a->convention_undetermined == b->convention_undetermined &&
            a->is_unread == b->is_unread && a->layout_undetermined == b->layout_undetermined &&
-           a->is_passed_by_address == b->is_passed_by_address && a->is_final == b->is_final &&
+           a->is_passed_by_address == b->is_passed_by_address &&
+           a->is_made_inline == b->is_made_inline && a->is_final == b->is_final &&
            a->is_scoped == b->is_scoped;
 }
 

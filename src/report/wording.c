@@ -72,13 +72,14 @@ const char *first_names(Arena *arena, const Strings *names, size_t *named)
     return text_string(&text);
 }
 
-/* The symbols of one constructor or destructor read the same, and are listed once. */
+/* The symbols of one constructor or destructor read the same, and are listed once, unless the
+ * message has counted them. */
 static Strings items_of_summary(Arena *arena, const Finding *finding)
 {
     Map seen = {0};
     Strings items = {0};
     vec_each (detail, &finding->details)
-        if (map_add(arena, &seen, detail->text, NULL))
+        if (finding->rule == RULE(TYPES_UNDETERMINED) || map_add(arena, &seen, detail->text, NULL))
             vec_push(arena, &items, detail->text);
     return items;
 }

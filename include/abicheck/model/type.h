@@ -156,6 +156,7 @@ typedef struct Type {
     bool is_public : 1; /* defined in one of the library's own headers */
     bool is_beta : 1;
     bool is_deprecated : 1;
+    bool is_made_inline : 1; /* clients compile a constructor, which knows only the old members */
     bool is_final : 1;
     bool is_scoped : 1;   /* an `enum class` */
     bool is_template : 1; /* a class template or a class inside one, as written */

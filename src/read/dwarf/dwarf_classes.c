@@ -25,7 +25,7 @@ TypeId type_defined_as(DwarfReader *reader, const char *name)
 }
 
 /* gcc leaves out the arguments of some templates, and clang all of a class that it only declares.
- * They are in its name too. */
+ * They are in its name too. One that no unit describes is then as if it were only declared. */
 static void find_arguments(DwarfReader *reader, Type *record)
 {
     Strings names = own_names_in(&reader->scratch, record->name);
@@ -34,7 +34,8 @@ static void find_arguments(DwarfReader *reader, Type *record)
         vec_push(&reader->scratch, &reader->members, record->members[i]);
     vec_each (name, &names) {
         TypeId id = type_defined_as(reader, *name);
-        bool is_known = !id;
+        id = id ? id : declared_class(reader, *name);
+        bool is_known = false;
         for (size_t i = first; i < reader->members.count; i++)
             is_known |= reader->members.items[i].type == id;
         if (!is_known)

@@ -131,6 +131,8 @@ TypeId read_type(DwarfReader *reader, DieRef ref);
 TypeId read_function_type(DwarfReader *reader, const Die *die, const DieFacts *facts);
 /* The same without `this`, as its class declares it. */
 TypeId read_method_type(DwarfReader *reader, const Die *die, const DieFacts *facts);
+/* The node for a qualified name, which need not have an entry anywhere. */
+TypeId declared_class(DwarfReader *reader, const char *name);
 /* A split unit's must be asked for while its skeleton is at hand. */
 const Strings *files_of(DwarfReader *reader, const Die *die);
 Location entry_location(DwarfReader *reader, const Die *die, const DieFacts *facts);

@@ -422,6 +422,14 @@ static TypeId record_type(DwarfReader *reader, const Die *die, const DieFacts *f
     return id;
 }
 
+TypeId declared_class(DwarfReader *reader, const char *name)
+{
+    Naming naming = {.name = name, .key = keep_string(reader, name)};
+    TypeId known = shared_type(reader, naming);
+    Type record = {.kind = TYPE_STRUCT, .name = naming.key, .is_compiled = true};
+    return known ? known : share_type(reader, naming, type_add(reader->types, &record));
+}
+
 static TypeId typedef_type(DwarfReader *reader, const Die *die, const DieFacts *facts)
 {
     TypeId target = read_type(reader, facts->type);

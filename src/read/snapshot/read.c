@@ -13,7 +13,7 @@ static Type described_type(SnapshotReader *reader, const Line *line, TypeKind ki
     bool is_complete = kind != TYPE_TYPEDEF && !flag(line, "opaque");
     allow_only(reader, line,
                " size align align-stated align-inferred opaque undetermined foreign beta "
-               " deprecated by-address final scoped template private ");
+               " deprecated by-address made-inline final scoped template private ");
     if (is_complete && !flag(line, "size") && !flag(line, "undetermined"))
         malformed(reader, line, "`size` is missing");
     return (Type){.kind = (uint8_t)kind,
@@ -26,6 +26,7 @@ static Type described_type(SnapshotReader *reader, const Line *line, TypeKind ki
                   .align_stated = flag(line, "align-stated"),
                   .align_inferred = flag(line, "align-inferred"),
                   .is_passed_by_address = flag(line, "by-address"),
+                  .is_made_inline = flag(line, "made-inline"),
                   .is_final = flag(line, "final"),
                   .is_private = flag(line, "private"),
                   .is_template = flag(line, "template"),

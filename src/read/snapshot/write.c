@@ -188,6 +188,7 @@ static void write_type(Writer *writer, const char *title, const Type *type)
              (type->is_complete || type->kind == TYPE_TYPEDEF),
          "foreign");
     flag(writer, type->is_passed_by_address, "by-address");
+    flag(writer, type->is_made_inline, "made-inline");
     flag(writer, type->is_final, "final");
     flag(writer, type->is_scoped, "scoped");
     flag(writer, type->is_template, "template");

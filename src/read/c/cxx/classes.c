@@ -271,6 +271,9 @@ void finish_class(RecordBody *body, RecordAttributes attributes)
         class->data_size = record->size;
     else if (class->plainness == NOT_PLAIN)
         class->data_size = data_size;
+    record->is_made_inline =
+        class->has_inline_constructor ||
+        (class->has_initializers && (class->is_default_made || !class->constructors.count));
     record->is_final = class->is_final;
     record->is_compiled = true;
     if (class->bases.count && class->is_dynamic)

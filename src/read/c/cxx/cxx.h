@@ -96,8 +96,11 @@ typedef struct Class {
     TypeIds private_enums;
     bool has_inline_special; /* a constructor, a destructor or an assignment that clients compile */
     bool is_part_of_inline_special; /* a base or a field of a class that has one, maybe implicit */
-    bool has_unique_field;          /* a `std::unique_ptr`, with which it has no implicit copy */
-    bool befriends_strangers;       /* code that no header of the library shows */
+    bool has_initializers;          /* of fields */
+    bool is_default_made;           /* it says `= default` of its default constructor */
+    bool has_inline_constructor;
+    bool has_unique_field;    /* a `std::unique_ptr`, with which it has no implicit copy */
+    bool befriends_strangers; /* code that no header of the library shows */
     Plainness plainness;
     bool is_final, is_dynamic, is_empty, is_hidden;
     bool has_virtual_base, has_virtual_destructor, has_empty_part, has_friends;

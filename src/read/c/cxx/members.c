@@ -54,6 +54,7 @@ static void note_special(RecordBody *body, const Declarator *declarator, Ending 
         leave_undetermined(body->parser, body->record, declarator->name,
                            "how it is copied hangs on an undecided #if");
     class->has_inline_special |= ending == ENDING_BODY || ending == ENDING_DEFAULTED;
+    class->is_default_made |= kind == SPECIAL_CONSTRUCTOR && ending == ENDING_DEFAULTED;
     class->declared |= 1U << kind;
     class->deleted |= (unsigned)(ending == ENDING_DELETED) << kind;
     class->has_own_copying |= is_provided && (kind == SPECIAL_DESTRUCTOR ||
@@ -101,6 +102,7 @@ static void declare_field(RecordBody *body, const Declarator *declarator, const 
     const Token *value = parser->at;
     parser->at = token_after_expression(parser, value, ",;");
     note_cxx(parser, value);
+    body->class->has_initializers = true;
     note_client_code(parser, (ClientCode){.begin = value});
     make_less_plain(body->class, NOT_PLAIN);
 }

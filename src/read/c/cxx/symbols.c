@@ -243,6 +243,15 @@ static void note_body_of_specialized(Parser *parser, const CxxName *name)
             symbol->offer = OFFER_COPY;
 }
 
+/* One that delegates sets no member itself. */
+static void note_inline_constructor(Parser *parser, Class *class, const Declarator *declarator,
+                                    const Token *body)
+{
+    bool delegates = body->word == ':' && same_string(body[1].name->text, class->own_name);
+    if (!delegates && same_string(declarator->own_name, class->own_name))
+        type_at(parser->types, class->id)->is_made_inline = class->has_inline_constructor = true;
+}
+
 void outline_symbol(Parser *parser, const Specifiers *specifiers, const Declarator *declarator,
                     const Token *begin, Ending ending)
 {
@@ -294,6 +303,8 @@ void outline_symbol(Parser *parser, const Specifiers *specifiers, const Declarat
     if (class && has_body && !is_first && class->own_name &&
         strstr(declarator->own_name, class->own_name))
         class->has_inline_special = true;
+    if (class && ending == ENDING_BODY && !symbol->is_private)
+        note_inline_constructor(parser, class, declarator, begin);
     if (parser->at > begin && ending == ENDING_BODY)
         note_code(parser, specifiers, declarator, begin, symbol);
 }
