@@ -250,8 +250,12 @@ static void compare_match(Classes *classes, const Virtual *old, const Virtual *p
         differ(classes, VIRTUAL_MOVED, old, new);
     if (member_is_destructor(old->member))
         return;
+    unsigned had = type_resolved(classes->comparison->before, old->member->type)->qualifiers;
+    unsigned has = type_resolved(classes->comparison->after, new->member->type)->qualifiers;
     if (!same_string(old->member->name, new->member->name))
         differ(classes, MEMBER_RENAMED, old, new);
+    else if (had != has)
+        differ(classes, VIRTUAL_REQUALIFIED, old, new);
     else if (new->is_own &&new->member->is_pure && !old->member->is_pure &&
              classes->comparison->knows_purity)
         differ(classes, VIRTUAL_BECAME_PURE, old, new);

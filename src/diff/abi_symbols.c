@@ -341,8 +341,13 @@ static void match_by_signature(Matching *matching, const Entry *old)
         matching->is_matched[*new - rules->new->entries.items] = true;
     const Entry *found = match.entries.count ? match.entries.items[0] : NULL;
     /* An `extern template class` stands for all its members, and has none of their types. */
-    if (found && (found->symbol.kind == SYMBOL_UNTYPED || old->symbol.kind == SYMBOL_UNTYPED))
+    if (found && (found->symbol.kind == SYMBOL_UNTYPED || old->symbol.kind == SYMBOL_UNTYPED)) {
+        add_to_group(matching, OUTCOME_UNDETERMINED,
+                     "instances are declared `extern template`; only two libraries can show the "
+                     "types of their members",
+                     old);
         return;
+    }
     bool is_needed = !is_old_leak(rules, old);
     bool are_shared = found && old->offer == OFFER_COPY && old->type && found->type;
     if (found && (found->is_declared || !found->offer || are_shared))

@@ -43,6 +43,7 @@ static const char *const phrases[DIFFERENCE_KIND_COUNT] = {
     [VIRTUAL_REMOVED] = "is missing from the vtable",
     [VIRTUAL_ADDED] = "is added to the vtable",
     [OVERRIDE_ADDED] = "is a new or overriding virtual function",
+    [VIRTUAL_REQUALIFIED] = "has other qualifiers, which an overrider has to repeat",
     [VIRTUAL_BECAME_PURE] = "is now pure virtual",
     [BECAME_FINAL] = "is now final",
     [DIFFERENT_RECEIVER] = "is static on one side only",

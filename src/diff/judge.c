@@ -98,7 +98,8 @@ static const Row rows[] = {
     {FACT(BECAME_FINAL), is_only_handed_out, OUTCOME_ASSUMED, "no client derives from it"},
     {FACT(BASE_REMOVED), concerns_static_base, OUTCOME_SOURCE_BREAK, NULL},
     {FACT(ACCESS_NARROWED), hides_dynamic_base, OUTCOME_BREAK, NULL},
-    {FACT(ACCESS_NARROWED) | FACT(VIRTUAL_BECAME_PURE), NULL, OUTCOME_SOURCE_BREAK, NULL},
+    {FACT(ACCESS_NARROWED) | FACT(VIRTUAL_BECAME_PURE) | FACT(VIRTUAL_REQUALIFIED),
+     NULL, OUTCOME_SOURCE_BREAK, NULL},
 
     /* Layouts: what the manifest declares, then what the structure suggests. */
     {FACT(MEMBER_ADDED), fits_in_padding, OUTCOME_COMPATIBLE, NULL},

@@ -45,6 +45,7 @@ typedef enum DifferenceKind {
     VIRTUAL_ADDED,
     OVERRIDE_ADDED, /* or a new virtual function: the base that would tell is unknown */
     VIRTUAL_BECAME_PURE,
+    VIRTUAL_REQUALIFIED,
     BECAME_FINAL,       /* a class or a virtual function */
     DIFFERENT_RECEIVER, /* a method on one side, and static on the other */
     ENUMERATOR_MOVED,
