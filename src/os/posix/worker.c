@@ -14,8 +14,6 @@
 /* Not standard output, where a library may print. */
 enum { REPLY_DESCRIPTOR = 3 };
 
-enum { PIPE_BYTES = 1 << 20 };
-
 struct WorkerProcess {
     pid_t id;
     int requests, replies; /* our ends */
@@ -61,12 +59,8 @@ WorkerProcess *start_worker_process(Arena *arena, const Strings *words, Error *e
     close(replies[1]);
     process->requests = requests[1];
     process->replies = replies[0];
-    if (!failure) {
-        /* Each time that a pipe is full, one process has to wake the other. */
-        fcntl(process->requests, F_SETPIPE_SZ, PIPE_BYTES);
-        fcntl(process->replies, F_SETPIPE_SZ, PIPE_BYTES);
+    if (!failure)
         return process;
-    }
     close(process->requests);
     close(process->replies);
     error_set(error, "%s", strerror(failure));
