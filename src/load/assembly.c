@@ -243,11 +243,12 @@ static TypeId header_namesake(const Assembly *assembly, Source source, TypeId id
 
 static TypeId copy_compiled(Assembly *assembly, Source source, TypeId id, bool by_value)
 {
-    const Type *type = type_at(assembly->compiled, id);
-    TypeId namesake = assembly->header ? header_namesake(assembly, source, id) : NO_TYPE;
+    Type built = *type_at(assembly->compiled, id);
+    if (!assembly->header)
+        return copy_exposed(assembly, source, &built, by_value);
+    TypeId namesake = header_namesake(assembly, source, id);
     if (namesake)
         return copy_type(assembly, FROM_HEADER, namesake, by_value);
-    Type built = *type;
     if (assembly->has_classes)
         keep_convention(&built, type_at(assembly->header, assembly->counterpart[id]));
     return copy_exposed(assembly, source, &built, by_value);

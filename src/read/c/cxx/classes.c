@@ -77,7 +77,7 @@ Class *begin_class(Parser *parser, TypeId id, const ClassHead *head)
     class->scope = parser->scope = scope_new(parser, parser->scope, class->own_name);
     class->scope->class = class;
     /* As `std` is in `template <> struct std::hash<Key>`, its owner may be unknown. */
-    if (head->specialization && !head->owner && head->tag[-1].word == WORD_SCOPE)
+    if (head->tag && head->specialization && !head->owner && head->tag[-1].word == WORD_SCOPE)
         class->scope->name = without_template_arguments(parser->arena, head->specialization);
     if (head->specialization && parser->scope->parent->specializes && !class->scope->is_template &&
         !class->outer)
