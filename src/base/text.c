@@ -25,7 +25,12 @@ void text_add(Text *text, const char *string)
 
 void text_add_char(Text *text, char character)
 {
-    text_append(text, &character, 1);
+    if (text->length + 1 >= text->capacity) {
+        text_append(text, &character, 1);
+        return;
+    }
+    text->data[text->length++] = character;
+    text->data[text->length] = '\0';
 }
 
 void text_repeat(Text *text, char character, size_t count)

@@ -105,15 +105,16 @@ static void parse_parameter(Parser *parser, bool *is_pack)
     const Token *start = parser->at;
     Specifiers specifiers;
     parse_specifiers(parser, &specifiers);
-    Member read = {.where = here(parser, start)};
+    Member read = {0};
     TypeId written = parse_parameter_declarator(parser, &specifiers, &read, is_pack);
+    /* Not before: the declarator may have parameters of its own, which move the list. */
+    Member *parameter = vec_extend(parser->arena, &parser->parameters);
+    *parameter = (Member){.name = read.name, .where = here(parser, start)};
     const Type *array = type_resolved(parser->types, written);
     if (array->kind == TYPE_ARRAY && array->count <= UINT32_MAX)
-        read.bound = (uint32_t)array->count;
-    read.bound_is_static &= read.bound != 0;
-    read.type = type_as_parameter(parser->types, written);
-    Member *parameter = vec_extend(parser->arena, &parser->parameters);
-    *parameter = read;
+        parameter->bound = (uint32_t)array->count;
+    parameter->bound_is_static = read.bound_is_static && parameter->bound != 0;
+    parameter->type = type_as_parameter(parser->types, written);
     if (accept_word(parser, '=')) {
         const Token *value = parser->at;
         parser->at = token_after_expression(parser, value, ",");
