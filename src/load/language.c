@@ -90,7 +90,7 @@ typedef struct CxxPart {
 static CxxPart cxx_part_of(const Loading *loading, const Unit *unit)
 {
     const Library *library = nearest_library(loading);
-    Offers offers = library ? find_offers(loading->arena, library, unit) : (Offers){0};
+    Offers offers = library ? find_offers(loading->arena, library, NULL, unit) : (Offers){0};
     CxxPart part = {0};
     vec_each (entry, &unit->outline.symbols) {
         const OutlinedSymbol *symbol = *entry;

@@ -82,11 +82,31 @@ static const Abi *merge_evidence(Loading *loading)
     return complete_cxx_entries(loading, abi, library, compiled) ? abi : NULL;
 }
 
+typedef struct Preparation {
+    Loading *loading;
+    Arena *names_arena; /* set in the one that demangles */
+} Preparation;
+
+static void prepare(void *task)
+{
+    const Preparation *preparation = task;
+    Loaded *loaded = preparation->loading->loaded;
+    if (preparation->names_arena)
+        loaded->export_names = demangle_exports(preparation->names_arena, loaded->library);
+    else
+        parse_headers(preparation->loading);
+}
+
+/* A worker that reads ahead cannot be asked until the exports have met their declarations. */
 static void headers_task(void *task)
 {
     Loading *loading = task;
-    if (loading->headers.count)
-        parse_headers(loading);
+    if (!loading->headers.count)
+        return;
+    Arena names_arena = {0};
+    Preparation steps[] = {{loading, NULL}, {loading, &names_arena}};
+    run_tasks(loading->jobs, prepare, steps, loading->early_worker ? 2 : 1, sizeof *steps);
+    arena_adopt(loading->arena, &names_arena);
 }
 
 static void types_task(void *task)
@@ -95,7 +115,8 @@ static void types_task(void *task)
     Loaded *loaded = loading->loaded;
     Depth depth = loading->side->depth;
     if (loaded->library && depth > DEPTH_NAMES)
-        loading->offers = find_offers(loading->arena, loaded->library, loaded->headers);
+        loading->offers =
+            find_offers(loading->arena, loaded->library, loaded->export_names, loaded->headers);
     bool has_declarations = loaded->promised.entries.count || loading->offers.found.entries.count;
     bool has_wishes =
         depth > DEPTH_DECLARED_TYPES || (depth == DEPTH_DECLARED_TYPES && has_declarations);

@@ -210,7 +210,15 @@ static void doubt_lookalikes(Matcher *matcher, const CxxName *names)
     }
 }
 
-Offers find_offers(Arena *arena, const Library *library, const Unit *headers)
+const CxxName *demangle_exports(Arena *arena, const Library *library)
+{
+    CxxName *names = NEW_ARRAY(arena, CxxName, library->exports.count);
+    for (size_t i = 0; i < library->exports.count; i++)
+        names[i] = cxx_name_of_symbol(arena, library->exports.items[i].name);
+    return names;
+}
+
+Offers find_offers(Arena *arena, const Library *library, const CxxName *names, const Unit *headers)
 {
     if (!offers_classes(headers))
         return (Offers){0};
@@ -225,9 +233,8 @@ Offers find_offers(Arena *arena, const Library *library, const Unit *headers)
     vec_each (symbol, &outline->symbols)
         if (!(*symbol)->is_template)
             map_add(&scratch, &matcher.by_key, (*symbol)->name.key, *symbol);
-    CxxName *names = NEW_ARRAY(&scratch, CxxName, exports->count);
+    names = names ? names : demangle_exports(&scratch, library);
     for (size_t i = 0; i < exports->count; i++) {
-        names[i] = cxx_name_of_symbol(&scratch, exports->items[i].name);
         if (names[i].role == CXX_LOCAL)
             matcher.offers.exports.items[i].offer = OFFER_COPY;
         else if (names[i].role)

@@ -73,6 +73,7 @@ typedef struct Loaded {
     const Abi *abi;           /* at DEPTH_ABI */
     const Manifest *manifest; /* with the public names that applied */
     const Library *library;
+    const CxxName *export_names; /* demangled; NULL if that is yet to be done */
     const Compiled *compiled;
     const Unit *headers;
     Map promised; /* symbol to Declaration: what a client of the headers needs exported */

@@ -15,8 +15,11 @@ typedef struct Offers {
     Map found;                  /* the keys of the declarations that some export may stand for */
 } Offers;
 
-/* `headers` may be NULL. */
-Offers find_offers(Arena *arena, const Library *library, const Unit *headers);
+/* In the library's order. */
+const CxxName *demangle_exports(Arena *arena, const Library *library);
+
+/* `headers` may be NULL. So may `names`, if the exports have not been demangled yet. */
+Offers find_offers(Arena *arena, const Library *library, const CxxName *names, const Unit *headers);
 
 static inline OfferedExport offered_export(const Offers *offers, size_t index)
 {

@@ -127,7 +127,7 @@ bool begin_library_check(LibraryCheck *check, Run *run, const char *path, Librar
         .manifest = run->manifest,
         .library = loaded->library,
         .headers = loaded->headers,
-        .offers = find_offers(run->arena, loaded->library, loaded->headers),
+        .offers = find_offers(run->arena, loaded->library, loaded->export_names, loaded->headers),
         .promised = kind == LIBRARY_WRAPPER ? loaded->promised : promises_of_plain_build(check),
         .require_debug_info = run->options.require_debug_info};
     if (run->options.headers.count && !declares_symbols(&check->rules) && !check->stored)
