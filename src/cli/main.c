@@ -187,7 +187,7 @@ int main(int count, char **words)
     for (size_t i = 0; i < COUNT_OF(jobs); i++)
         if (worker_is_asked(jobs[i], count, words))
             return worker_serve(jobs[i], count, words);
-    memory_prepare_heap(true);
+    memory_prepare_heap();
     static Arena arena;
     static const Manifest no_manifest;
     Error error = {0};

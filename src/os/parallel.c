@@ -3,6 +3,8 @@
 
 #include "threads.h"
 
+#include "abicheck/os/memory.h"
+
 #include <stdatomic.h>
 
 enum { MOST_THREADS = 16, STACK_BYTES = 8 << 20, BACKGROUND_STACK_BYTES = 256 << 10 };
@@ -25,6 +27,7 @@ static void *drain(void *argument)
 static void *help_to_drain(void *queue)
 {
     allow_every_processor();
+    memory_prepare_heap();
     return drain(queue);
 }
 

@@ -185,7 +185,7 @@ bool worker_is_asked(const WorkerJob *job, int count, char **words)
 int worker_serve(const WorkerJob *job, int count, char **words)
 {
     static Arena arena;
-    memory_prepare_heap(false);
+    memory_prepare_heap();
     on_out_of_memory(exit_for_lack_of_memory);
     if (!connect_to_parent())
         return EXIT_NO_PARENT;

@@ -2,7 +2,6 @@
 #ifndef ABICHECK_OS_MEMORY_H
 #define ABICHECK_OS_MEMORY_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 /* Zeroed and writable. NULL if there is not that much. */
@@ -12,8 +11,8 @@ void memory_release(void *memory, size_t size);
 /* For reserved memory that is about to be filled: it comes in huge pages. */
 void memory_will_be_filled(void *memory, size_t size);
 
-/* Puts the start of the heap on huge pages. Page faults are otherwise half of a short run. Threads
- * that allocate often, as libdwarf does, would wait for one another if they shared it. */
-void memory_prepare_heap(bool is_for_all_threads);
+/* Puts the start of the calling thread's heap on huge pages. Page faults are otherwise half of a
+ * short run. Only the first two callers get them, since each costs 2 MB however little is used. */
+void memory_prepare_heap(void);
 
 #endif

@@ -1,6 +1,7 @@
 #include "abicheck/os/memory.h"
 
 #include <malloc.h>
+#include <stdatomic.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -23,26 +24,25 @@ void memory_will_be_filled(void *memory, size_t size)
     madvise(memory, size, MADV_HUGEPAGE);
 }
 
-void memory_prepare_heap(bool is_for_all_threads)
+void memory_prepare_heap(void)
 {
 #ifdef __GLIBC__
     enum { HUGE_PAGE = 2 << 20, HUGE_HEAP = 12 * HUGE_PAGE, LARGEST_THRESHOLD = 32 << 20 };
-    if (is_for_all_threads)
-        mallopt(M_ARENA_MAX, 1);
+    /* What lies before the first huge page stays taken, and untouched. */
+    static char *volatile gaps[2];
+    static atomic_size_t callers;
+    size_t caller = callers++;
+    if (caller >= sizeof gaps / sizeof *gaps)
+        return;
     mallopt(M_MMAP_THRESHOLD, LARGEST_THRESHOLD);
     mallopt(M_TRIM_THRESHOLD, 2 * LARGEST_THRESHOLD);
-    /* What lies before the first huge page stays taken, and untouched. */
-    static char *volatile gap;
     char *heap = malloc(HUGE_HEAP + HUGE_PAGE);
     if (heap) {
         size_t gap_size = HUGE_PAGE - (uintptr_t)heap % HUGE_PAGE;
         memory_will_be_filled(heap + gap_size, HUGE_HEAP);
-        gap = realloc(heap, gap_size);
-        (void)gap;
+        gaps[caller] = realloc(heap, gap_size);
     }
     /* Past that much, a large block is better mapped, so that growing it copies nothing. */
     mallopt(M_MMAP_THRESHOLD, HUGE_PAGE);
-#else
-    (void)is_for_all_threads;
 #endif
 }

@@ -21,7 +21,6 @@ void memory_will_be_filled(void *memory, size_t size)
     (void)size;
 }
 
-void memory_prepare_heap(bool is_for_all_threads)
+void memory_prepare_heap(void)
 {
-    (void)is_for_all_threads;
 }
