@@ -6,10 +6,14 @@
 #include "abicheck/load/offers.h"
 #include "abicheck/model/cxx_name.h"
 
+static const Loaded *nearest_with_library(const Loading *loading)
+{
+    return loading->loaded->library || !loading->other ? loading->loaded : loading->other->loaded;
+}
+
 static const Library *nearest_library(const Loading *loading)
 {
-    const Library *own = loading->loaded->library;
-    return own || !loading->other ? own : loading->other->loaded->library;
+    return nearest_with_library(loading)->library;
 }
 
 /* The symbols of its own library, or failing that those of the other side. */
@@ -89,8 +93,10 @@ typedef struct CxxPart {
 /* Inline wrappers around a C API do not count. */
 static CxxPart cxx_part_of(const Loading *loading, const Unit *unit)
 {
-    const Library *library = nearest_library(loading);
-    Offers offers = library ? find_offers(loading->arena, library, NULL, unit) : (Offers){0};
+    const Loaded *nearest = nearest_with_library(loading);
+    const Library *library = nearest->library;
+    Offers offers =
+        library ? find_offers(loading->arena, library, nearest->export_names, unit) : (Offers){0};
     CxxPart part = {0};
     vec_each (entry, &unit->outline.symbols) {
         const OutlinedSymbol *symbol = *entry;

@@ -97,7 +97,8 @@ static void prepare(void *task)
         parse_headers(preparation->loading);
 }
 
-/* A worker that reads ahead cannot be asked until the exports have met their declarations. */
+/* An early worker waits until the exports have met their declarations, so they are demangled
+ * while the headers are parsed. */
 static void headers_task(void *task)
 {
     Loading *loading = task;

@@ -1,5 +1,7 @@
 #include "abicheck/os/memory.h"
 
+#include "abicheck/base/arena.h"
+
 #include <malloc.h>
 #include <stdatomic.h>
 #include <stdint.h>
@@ -32,7 +34,7 @@ void memory_prepare_heap(void)
     static char *volatile gaps[2];
     static atomic_size_t callers;
     size_t caller = callers++;
-    if (caller >= sizeof gaps / sizeof *gaps)
+    if (caller >= COUNT_OF(gaps))
         return;
     mallopt(M_MMAP_THRESHOLD, LARGEST_THRESHOLD);
     mallopt(M_TRIM_THRESHOLD, 2 * LARGEST_THRESHOLD);
