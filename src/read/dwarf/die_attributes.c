@@ -143,7 +143,7 @@ Number attribute_number(DwarfFile *file, Dwarf_Attribute attribute)
     }
 }
 
-static Number indexed_address(const DwarfFile *file, uint64_t index)
+Number indexed_address(const DwarfFile *file, uint64_t index)
 {
     size_t size = file->object->is_64_bit ? 8 : 4;
     if (index >= file->addresses.size / size)
@@ -161,42 +161,6 @@ static Number address_of(DwarfFile *file, Dwarf_Attribute attribute)
                    ? indexed_address(file, index)
                    : (Number){0};
     bool found = CALL(file, dwarf_formaddr, attribute, &address);
-    return (Number){address, found};
-}
-
-/* The operand of an expression that is one operation: an address, or what `numeric` takes. */
-static Number operand_of(const Die *die, Dwarf_Attribute attribute, unsigned numeric)
-{
-    DwarfFile *file = die->file;
-    Dwarf_Half form = attribute_form(file, attribute);
-    Dwarf_Unsigned size = 0;
-    Dwarf_Ptr start = NULL;
-    Dwarf_Block *block = NULL;
-    if (form == DW_FORM_exprloc) {
-        CALL(file, dwarf_formexprloc, attribute, &size, &start);
-    } else if ((form == DW_FORM_block1 || form == DW_FORM_block) &&
-               CALL(file, dwarf_formblock, attribute, &block)) {
-        size = block->bl_len;
-        start = block->bl_data;
-        dwarf_dealloc(die->window->debug, block, DW_DLA_BLOCK);
-    }
-    const unsigned char *bytes = start;
-    if (!bytes || size < 2 || size > 10)
-        return (Number){0};
-    if (bytes[0] == DW_OP_addr)
-        return (Number){read_integer(bytes + 1, size - 1, file->object->big_endian),
-                        size == 1U + (file->object->is_64_bit ? 8 : 4)};
-    uint64_t operand = 0;
-    for (size_t i = size - 1; i; i--)
-        operand = operand << 7 | (bytes[i] & 0x7fU);
-    if (bytes[0] == numeric)
-        return (Number){operand, true};
-    if (bytes[0] != DW_OP_addrx && bytes[0] != DW_OP_GNU_addr_index)
-        return (Number){0};
-    Dwarf_Addr address = 0;
-    if (file->object->is_split)
-        return indexed_address(file, operand);
-    bool found = CALL(file, dwarf_debug_addr_index_to_addr, die->handle, operand, &address);
     return (Number){address, found};
 }
 
@@ -307,10 +271,10 @@ static void read_fact(const Die *die, Dwarf_Attribute attribute, unsigned name, 
     case DW_AT_data_member_location:
         facts->member_offset = attribute_number(file, attribute);
         if (!facts->member_offset.is_present)
-            facts->member_offset = operand_of(die, attribute, DW_OP_plus_uconst);
+            facts->member_offset = offset_expression(die, attribute);
         break;
     case DW_AT_vtable_elem_location:
-        facts->slot = operand_of(die, attribute, DW_OP_constu);
+        facts->slot = value_expression(die, attribute);
         break;
     case DW_AT_accessibility:
         facts->accessibility = attribute_number(file, attribute).value;
@@ -321,7 +285,7 @@ static void read_fact(const Die *die, Dwarf_Attribute attribute, unsigned name, 
         break;
     case DW_AT_location:
         if (die->tag == DW_TAG_variable)
-            facts->address = operand_of(die, attribute, DW_OP_addr);
+            facts->address = value_expression(die, attribute);
         break;
     default:
         break;

@@ -156,7 +156,10 @@ static void offer(UnitScan *scan, Wanted *wanted, Definition *definition, Match 
                                           : definition->type;
     if (scan->facts.language == DW_LANG_Mips_Assembler)
         type = NO_TYPE;
-    Gap gap = match == MATCH_RESOLVER ? GAP_INDIRECT : GAP_LINES_ONLY;
+    /* A type that is there and cannot be read is not one that -g1 left out. */
+    Gap gap = facts->type.file ? GAP_NOT_DESCRIBED : GAP_LINES_ONLY;
+    if (match == MATCH_RESOLVER)
+        gap = GAP_INDIRECT;
     *wanted->result = (CompiledSymbol){.type = type,
                                        .gap = type ? GAP_NONE : gap,
                                        .where = entry_location(reader, &definition->entry, facts),

@@ -450,7 +450,7 @@ static TypeId member_pointer_type(DwarfReader *reader, const DieFacts *facts)
 {
     TypeGraph *graph = reader->types;
     TypeId owner = type_resolve(graph, read_type(reader, facts->containing_type));
-    return reads_classes(reader) && type_is_record(type_at(graph, owner))
+    return type_is_record(type_at(graph, owner))
                ? type_member_pointer(graph, owner, read_type(reader, facts->type))
                : NO_TYPE;
 }

@@ -88,5 +88,11 @@ DieRef die_beside(const Die *die, uint64_t offset);
 Dwarf_Half attribute_form(DwarfFile *file, Dwarf_Attribute attribute);
 uint64_t attribute_offset(DwarfFile *file, Dwarf_Attribute attribute);
 Number attribute_number(DwarfFile *file, Dwarf_Attribute attribute);
+Number indexed_address(const DwarfFile *file, uint64_t index); /* of a split unit */
+
+/* die_expressions.c. Each result is absent unless the expression is a constant. */
+Number value_expression(const Die *die, Dwarf_Attribute attribute);
+/* For one that starts from the address of an object. */
+Number offset_expression(const Die *die, Dwarf_Attribute attribute);
 
 #endif
