@@ -15,7 +15,7 @@ typedef enum ManifestUse {
 typedef struct Command {
     const char *name, *arguments, *question, *example;
     size_t least_arguments, most_arguments;
-    FlagSet flags;
+    CommandSet bit;
     ManifestUse manifest_use;
     const char *verdict_label;
     bool (*run)(Run *run); /* false: the check could not be done */

@@ -27,7 +27,7 @@ static void describe_command(Text *text, const Command *command, const Manifest 
 {
     text_printf(text, "usage: abicheck %s%s%s [FLAGS]\n\n%s\n\n", command->name,
                 command->arguments[0] ? " " : "", command->arguments, command->question);
-    describe_flags(text, command->flags, manifest);
+    describe_flags(text, command->bit, manifest);
     text_printf(text, "\nexample:\n  abicheck %s %s\n", command->name, command->example);
 }
 
@@ -128,7 +128,7 @@ static bool run_command(Run *run, const Command *command, const Strings *words)
 {
     /* The manifest adds flags, and a flag names the manifest, so the words are read twice. */
     Error ignored = {0};
-    parse_options(run->arena, words, command->flags, NULL, &run->options, &ignored);
+    parse_options(run->arena, words, command->bit, NULL, &run->options, &ignored);
     run->report->command = command->name;
     run->report->verdict_label = command->verdict_label;
     bool has_manifest = choose_manifest(run, command);
@@ -139,8 +139,7 @@ static bool run_command(Run *run, const Command *command, const Strings *words)
         return true;
     }
     if (!has_manifest ||
-        !parse_options(run->arena, words, command->flags, run->manifest, &run->options,
-                       run->error) ||
+        !parse_options(run->arena, words, command->bit, run->manifest, &run->options, run->error) ||
         !validate_output_options(run))
         return false;
     size_t count = run->options.arguments.count;
