@@ -1,5 +1,6 @@
 # Turns a file of cases into one bash script for each, written to FOLDER/NUMBER.sh in the words
-# of expect.sh. Prints a line "NUMBER NAME" for each script.
+# of expect.sh. Prints a line "NUMBER DOUBTED_FROM NAME" for each script. DOUBTED_FROM is 0 but on
+# the last row of a case that may need nothing of the tool. There it is the number of the first row.
 
 function quoted(text) {
     gsub(/'/, "'\\''", text)
@@ -45,6 +46,7 @@ function end_block(    side, side_path) {
             add("write_file " quoted(path) " " quoted(text))
     } else if (block == "command") {
         add("run_command " block_line " " quoted(text))
+        runs_only_tool = text ~ /^abicheck [^|;&>\n]*$/
     } else if (block == "output") {
         add("expect_output " block_line " " quoted(text))
     }
@@ -62,7 +64,7 @@ function write_case(setting,    out) {
     out = folder "/" ++count ".sh"
     print ". \"$SOURCE_DIR/tests/support/expect.sh\"\n" setting "\n" shared script "end_case" > out
     close(out)
-    print count, name (setting ? " [" setting "]" : "")
+    titles[count] = name (setting ? " [" setting "]" : "")
 }
 
 # Writes the case once for each value of its `for` line.
@@ -74,16 +76,19 @@ function write_values(setting,    words, size, at) {
         write_case(words[2] "=" words[at] (setting ? " " setting : ""))
 }
 
-function end_case(    row) {
+function end_case(    row, first) {
     end_block()
+    first = count + 1
     if (name == "")
         shared = script
     else if (!rows)
         write_values("")
     for (row = 1; name != "" && row <= rows; row++)
         write_values(settings[row])
+    for (row = first; row <= count; row++)
+        print row, (row == count && !hears_tool ? first : 0), titles[row]
     script = loop = ""
-    rows = 0
+    rows = hears_tool = 0
 }
 
 /^== / { end_case(); name = substr($0, 4); next }
@@ -101,6 +106,8 @@ block == "command" && /^>( |$)/ { text = text "\n" substr($0, 3); next }
 /^for [a-zA-Z_]+ in [^ ]/ && !loop { loop = $0; next }
 /^(exit|has|lacks|matches|last) ./ {
     end_block()
+    if (runs_only_tool && /^(has|last|exit [1-9])/)
+        hears_tool = 1
     add("expect_" $1 " " FNR " " quoted(substr($0, length($1) + 2)))
     next
 }

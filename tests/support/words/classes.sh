@@ -43,6 +43,7 @@ diff_classes() {
             fi
         done
     done
+    [[ ${reports[0]} == *'abi diff: '* ]] || return 97
     echo "${reports[0]}"
     return $expected
 }

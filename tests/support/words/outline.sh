@@ -43,8 +43,9 @@ diff_releases() {
     )
     build_release old && build_release new && echo "the client $(fate_of_client)" &&
         abicheck snapshot old/lib.so --header old/api.h -o old.abi >&2 || return 97
-    abicheck diff old/lib.so new/lib.so --old-header old/api.h --new-header new/api.h
+    abicheck diff old/lib.so new/lib.so --old-header old/api.h --new-header new/api.h | tee report
     code=$?
+    grep -q '^abi diff: ' report || return 97
     for mix in "${!mixes[@]}"; do
         [[ " $* " != *" $mix "* ]] || continue
         # shellcheck disable=SC2086 # A mix is several arguments.
