@@ -2,8 +2,6 @@
 #ifndef ABICHECK_CLI_COMMAND_H
 #define ABICHECK_CLI_COMMAND_H
 
-#include "flags.h"
-
 #include "abicheck/run/run.h"
 
 typedef enum ManifestUse {

@@ -1,7 +1,10 @@
 #include "flags.h"
 
-#include "abicheck/model/target.h"
-#include "abicheck/os/path.h"
+#include "command.h"
+
+#include "abicheck/base/vec.h"
+
+#include <string.h>
 
 typedef enum Shape {
     SHAPE_SWITCH,

@@ -1,15 +1,15 @@
-#include "command.h"
+#include "flags.h"
 #include "output.h"
 
 #include "abicheck/load/release.h"
 #include "abicheck/os/console.h"
 #include "abicheck/os/memory.h"
 #include "abicheck/os/parallel.h"
-#include "abicheck/os/path.h"
 #include "abicheck/os/system.h"
 #include "abicheck/read/dwarf/debug_info.h"
-#include "abicheck/read/git/git.h"
 #include "abicheck/report/waivers.h"
+
+#include <stdlib.h>
 
 static void describe_program(Text *text)
 {
@@ -51,15 +51,16 @@ static bool choose_manifest(Run *run, const Command *command)
     if (command->manifest_use == MANIFEST_IGNORED)
         return true;
     const char *in_root =
-        options->source_root ? path_join(run->arena, options->source_root, "abicheck.yaml") : NULL;
+        options->source_root ? path_join(run->arena, options->source_root, MANIFEST_FILE) : NULL;
     if (!name)
         name = in_root && path_exists(in_root) ? in_root : manifest_find(run->arena);
     bool needs_one = command->manifest_use == MANIFEST_OR_DEFAULT ||
                      (options->against && !options->arguments.count);
-    if (!name && !options->headers.count && needs_one)
-        name = manifest_default_name();
-    const Manifest *manifest =
-        name ? manifest_load(run->loader.disk, name, run->error) : run->manifest;
+    const Manifest *manifest = run->manifest;
+    if (name)
+        manifest = manifest_load(run->loader.disk, name, run->error);
+    else if (needs_one && !options->headers.count)
+        manifest = default_manifest(run->loader.disk, options->source_root, run->error);
     if (!manifest || !(run->report->waivers = waivers_of(run->arena, manifest, run->error)))
         return false;
     run->manifest = manifest;

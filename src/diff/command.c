@@ -4,8 +4,10 @@
 #include "release.h"
 #include "used_by.h"
 
-#include "abicheck/load/folder.h"
+#include "abicheck/model/file_kinds.h"
 #include "abicheck/run/targets.h"
+
+#include <string.h>
 
 DiffPolicy diff_policy(const Run *run, const Loaded *new_side)
 {

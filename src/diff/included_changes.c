@@ -1,6 +1,6 @@
 #include "included_changes.h"
 
-#include "abicheck/load/folder.h"
+#include "abicheck/model/file_kinds.h"
 
 const char *change_key(Arena *arena, const Finding *finding)
 {

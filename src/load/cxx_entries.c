@@ -4,7 +4,10 @@
 
 #include "abicheck/model/cxx_spelling.h"
 #include "abicheck/model/cxx_symbol.h"
+#include "abicheck/model/file_kinds.h"
 #include "abicheck/read/elf/vtables.h"
+
+#include <string.h>
 
 enum { TABLE_PREFIX = sizeof "_ZTV" - 1 };
 

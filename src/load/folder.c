@@ -1,9 +1,5 @@
 #include "abicheck/load/folder.h"
 
-#include "abicheck/base/text.h"
-
-#include <strings.h>
-
 typedef struct FolderWalk {
     Tree *tree;
     const char *top; /* real */
@@ -54,20 +50,6 @@ bool list_files_below(Tree *tree, const char *folder, const Strings *exempt, Str
                 tree_real_path(tree, path_join(tree->arena, folder, *relative)), NULL);
     return !map_add(tree->arena, &walk.closed, walk.top, NULL) ||
            walk_folder(&walk, folder, walk.top);
-}
-
-HeaderKind header_kind(const char *path)
-{
-    static const struct {
-        const char *ending;
-        HeaderKind kind;
-    } kinds[] = {{".h", HEADER_C},     {".hpp", HEADER_CXX},      {".hh", HEADER_CXX},
-                 {".hxx", HEADER_CXX}, {".inc", HEADER_FRAGMENT}, {".ipp", HEADER_FRAGMENT}};
-    const char *ending = strrchr(path_name(path), '.');
-    for (size_t i = 0; ending && i < COUNT_OF(kinds); i++)
-        if (strcasecmp(ending, kinds[i].ending) == 0)
-            return kinds[i].kind;
-    return NOT_A_HEADER;
 }
 
 bool is_named_like_library(const char *path)

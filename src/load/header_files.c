@@ -2,6 +2,9 @@
 #include "side.h"
 
 #include "abicheck/load/folder.h"
+#include "abicheck/model/file_kinds.h"
+
+#include <string.h>
 
 static void add_named(Loading *loading, SourceFile *file)
 {
@@ -78,7 +81,11 @@ static bool add_folder(Loading *loading, const char *folder)
             wanted = HEADER_C;
     }
     size_t before = loading->headers.count;
+    const char *tree = tree_around(loading, folder);
     vec_each (path, &paths) {
+        if (!tree_confines(loading->tree, &(Strings){&tree, 1, 1}, *path))
+            return FAIL(&loading->error, "%s: is a link out of %s, to a file that is no header",
+                        *path, path_for_display(loading->arena, tree));
         if (header_kind(*path) != wanted) {
             vec_push(loading->arena, &loading->unread, *path);
             continue;
@@ -149,7 +156,9 @@ bool find_project_headers(Loading *loading)
         return false;
     /* Beside its copies, an absent header only switches off the rules that need it. */
     bool may_lack = loading->side->is_beside_copies && loading->side->depth < DEPTH_ABI;
-    return !absent || !loading->headers.count || may_lack ||
+    /* An install prefix may pass for the tree of a built-in manifest. */
+    may_lack |= !loading->headers.count && !project->manifest->path;
+    return !absent || may_lack ||
            FAIL(&loading->error, "%s: a public header is missing: %s", absent->path,
                 absent->absence);
 }

@@ -1,8 +1,8 @@
 /* Reads a side's public headers as one unit. */
 #include "side.h"
 
-#include "abicheck/load/folder.h"
-#include "abicheck/read/c/survey.h"
+#include "abicheck/load/load.h"
+#include "abicheck/model/file_kinds.h"
 
 static void append_all(Arena *arena, Strings *strings, const Strings *more)
 {
@@ -53,7 +53,8 @@ FrontendOptions frontend_options_of(const Loading *loading)
                                .sysroot = sysroot_of(loading),
                                .export_macro = manifest->headers.export_macro,
                                .beta_macro = manifest->headers.beta_macro,
-                               .tree = loading->tree};
+                               .tree = loading->tree,
+                               .readable_folders = readable_folders(loading)};
     append_all(arena, &options.defines, &manifest->headers.defines);
     append_all(arena, &options.defines, &loading->loader->defines);
     append_all(arena, &options.watched_names, &manifest->names.public);

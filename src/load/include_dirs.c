@@ -99,3 +99,40 @@ Strings own_include_dirs(const Loading *loading)
     }
     return folders;
 }
+
+const char *tree_around(const Loading *loading, const char *folder)
+{
+    Arena *arena = loading->arena;
+    folder = path_absolute(arena, folder);
+    vec_each (package, &loading->side->package_folders)
+        if (is_within(*package, folder))
+            return *package;
+    const char *known[] = {git_work_tree(arena, folder), loading->project->repository_root,
+                           path_absolute(arena, ".")};
+    for (size_t i = 0; i < COUNT_OF(known); i++)
+        if (known[i] && !path_is_root(known[i]) && path_below(known[i], folder))
+            return known[i];
+    for (const char *above = folder; !path_is_root(above); above = path_parent(arena, above))
+        if (same_string(path_name(above), "include"))
+            return path_parent(arena, above);
+    const char *parent = path_parent(arena, folder);
+    return same_string(folder, known[0]) || path_is_root(parent) ? folder : parent;
+}
+
+Strings readable_folders(const Loading *loading)
+{
+    Arena *arena = loading->arena;
+    Map trees = {0};
+    vec_each (folder, &loading->folders)
+        map_add(arena, &trees, tree_around(loading, *folder), NULL);
+    vec_each (file, &loading->named)
+        map_add(arena, &trees, tree_around(loading, path_parent(arena, (*file)->path)), NULL);
+    vec_each (folder, &loading->include_dirs)
+        map_add(arena, &trees, tree_around(loading, *folder), NULL);
+    vec_each (input, &loading->project->inputs)
+        if ((*input)->is_explicit)
+            map_add(arena, &trees, tree_around(loading, path_parent(arena, (*input)->path)), NULL);
+    if (loading->project->root && !loading->side->package_folders.count)
+        map_add(arena, &trees, loading->project->repository_root, NULL);
+    return map_sorted_keys(arena, &trees);
+}

@@ -2,9 +2,10 @@
  * again as C++ if something suggests that C++ clients get more from it. */
 #include "side.h"
 
-#include "abicheck/load/folder.h"
-#include "abicheck/load/offers.h"
-#include "abicheck/model/cxx_name.h"
+#include "abicheck/model/file_kinds.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 static const Loaded *nearest_with_library(const Loading *loading)
 {

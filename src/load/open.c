@@ -2,6 +2,7 @@
 #include "side.h"
 
 #include "abicheck/load/folder.h"
+#include "abicheck/model/file_kinds.h"
 #include "abicheck/read/debian/symbols_file.h"
 #include "abicheck/read/library/library.h"
 #include "abicheck/read/snapshot/snapshot.h"

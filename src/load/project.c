@@ -2,9 +2,6 @@
 
 #include "root.h"
 
-#include "abicheck/base/text.h"
-#include "abicheck/os/path.h"
-
 static const char *path_from(const Project *project, const char *folder, const char *relative)
 {
     return path_absolute(project->arena, path_join(project->arena, folder, relative));
@@ -266,4 +263,20 @@ Input *project_read_path(Project *project, const char *relative, Error *error)
     Input *input = NEW(project->arena, Input);
     input->path = project->root ? path_from(project, project->root, relative) : relative;
     return project_read(project, input, error) ? input : NULL;
+}
+
+const Manifest *default_manifest(Tree *tree, const char *source_root, Error *error)
+{
+    Arena *arena = tree->arena;
+    const Manifest *builtin = manifest_load(tree, manifest_default_name(), error);
+    const char *root = source_root || !builtin ? source_root : find_source_root(arena, builtin);
+    /* Only a sparse checkout is worth a call of git. */
+    if (!builtin || !root ||
+        (path_exists(root) && !path_exists(path_join(arena, root, MANIFEST_FILE))))
+        return builtin;
+    Project *project = project_open(tree, builtin, root, NULL, error);
+    const Input *own = project ? project_read_path(project, MANIFEST_FILE, error) : NULL;
+    if (own && own->file)
+        return manifest_parse(tree, own->file, error);
+    return own ? builtin : NULL;
 }

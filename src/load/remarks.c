@@ -1,6 +1,5 @@
 #include "abicheck/load/remarks.h"
 
-#include "abicheck/base/text.h"
 #include "abicheck/report/catalog.h"
 
 void report_git_reads(Report *report, const Project *project)
@@ -18,6 +17,16 @@ static bool is_required(const Input *input)
            !input_has_role(input, ROLE_ACCEPTED_LEAKS);
 }
 
+/* Without one of these the gate would hold nothing to anything, and stay green. */
+static bool is_vital(const Project *project, const Input *input)
+{
+    bool is_checked_out = false;
+    vec_each (other, &project->inputs)
+        is_checked_out |= !(*other)->provider && (*other)->file;
+    return is_checked_out && !input->provider &&
+           (input_has_role(input, ROLE_PUBLIC_HEADER) || input_has_role(input, ROLE_SNAPSHOT));
+}
+
 static void report_absent(Report *report, const Project *project, const Provider *provider,
                           bool require_all)
 {
@@ -28,7 +37,8 @@ static void report_absent(Report *report, const Project *project, const Provider
             continue;
         const char *path = path_for_display(report->arena, input->path);
         if (is_required(input))
-            check_add(report, check, require_all ? SEVERITY_FAILURE : SEVERITY_NOTE,
+            check_add(report, check,
+                      require_all || is_vital(project, input) ? SEVERITY_FAILURE : SEVERITY_NOTE,
                       path_name(path), (Location){.file = source_file_named(report->arena, path)},
                       "%s", input->absence);
         else if (input->is_optional)
@@ -37,7 +47,7 @@ static void report_absent(Report *report, const Project *project, const Provider
     if (!check->findings.count)
         return;
     const char *own = project->manifest->name ? project->manifest->name : "the project";
-    check->kind = require_all ? CHECK_RULE : CHECK_SKIP;
+    check->kind = require_all || check_fails(check) ? CHECK_RULE : CHECK_SKIP;
     check->text = arena_printf(
         report->arena, "%zu of %s's%s sources could not be read; %s", check->findings.count,
         provider ? provider->name : own, provider ? "" : " own",

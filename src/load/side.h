@@ -2,7 +2,6 @@
 #ifndef ABICHECK_LOAD_SIDE_H
 #define ABICHECK_LOAD_SIDE_H
 
-#include "abicheck/base/text.h"
 #include "abicheck/load/load.h"
 #include "abicheck/load/offers.h"
 #include "abicheck/os/worker.h"
@@ -70,6 +69,9 @@ Strings excluded_headers(const Loading *loading);
 
 /* include_dirs.c: after both sides are open. */
 Strings own_include_dirs(const Loading *loading);
+/* The trees that its headers and include folders lie in. */
+Strings readable_folders(const Loading *loading);
+const char *tree_around(const Loading *loading, const char *folder);
 
 /* headers.c */
 FrontendOptions frontend_options_of(const Loading *loading);

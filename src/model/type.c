@@ -2,7 +2,9 @@
 
 #include "abicheck/base/limits.h"
 #include "abicheck/base/path.h"
-#include "abicheck/base/text.h"
+#include "abicheck/model/file_kinds.h"
+
+#include <string.h>
 
 static const struct {
     const char *name;
@@ -235,11 +237,6 @@ bool type_is_opaque(const Type *type)
 {
     return type_is_record(type) && (!type->is_complete || (!type->member_count && !type->size &&
                                                            !type->layout_undetermined));
-}
-
-bool is_source_path(const char *path)
-{
-    return path_has_extension(path, " .c .cc .cpp .cxx .C .c++ .cu .hip .m ");
 }
 
 bool is_from_source_file(const Type *type)

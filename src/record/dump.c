@@ -1,9 +1,7 @@
 /* `dump-symbols`, `dump` and `compare-pair`: the files that one writes, the other reads. */
-#include "abicheck/record/commands.h"
-
 #include "abicheck/checks/library/library_check.h"
 #include "abicheck/read/library/library.h"
-#include "abicheck/report/catalog.h"
+#include "abicheck/record/commands.h"
 #include "abicheck/report/formats.h"
 
 static const Library *read_symbols(Run *run, Text *symbols)
@@ -24,7 +22,7 @@ bool run_dump_symbols(Run *run)
     Text symbols = {.arena = run->arena};
     if (!read_symbols(run, &symbols))
         return false;
-    deliver(run, &symbols);
+    deliver(run, &symbols, WRITE_PRODUCT);
     return true;
 }
 

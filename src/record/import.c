@@ -1,7 +1,6 @@
-#include "abicheck/record/commands.h"
-
 #include "translation.h"
 
+#include "abicheck/record/commands.h"
 #include "abicheck/report/catalog.h"
 
 bool run_import_suppressions(Run *run)
@@ -22,6 +21,6 @@ bool run_import_suppressions(Run *run)
                   "%s is left out: %s", suppression_text(run->arena, left->rule), left->cause);
     Text text = {.arena = run->arena};
     write_translation(&text, &translation);
-    deliver(run, &text);
+    deliver(run, &text, WRITE_PRODUCT);
     return true;
 }

@@ -1,9 +1,8 @@
 /* Writes a manifest and lists that accept the library as it is today. */
-#include "abicheck/record/commands.h"
-
 #include "abicheck/checks/library/library_check.h"
 #include "abicheck/diff/abi_diff.h"
 #include "abicheck/read/snapshot/snapshot.h"
+#include "abicheck/record/commands.h"
 #include "abicheck/report/waivers.h"
 
 typedef struct NewFile {
@@ -21,7 +20,6 @@ static const NewFile lists[LIST_COUNT] = {
 static const NewFile snapshot = {
     "abicheck.abi", "snapshot",
     "The types and constants that clients rely on. `--update` rewrites it too."};
-static const char manifest_path[] = "abicheck.yaml";
 
 static const char *quoted_path(Arena *arena, const char *path)
 {
@@ -123,19 +121,34 @@ static void collect_names(LibraryCheck *check, Strings names[LIST_COUNT])
 }
 
 /* YAML holds only Unicode, and a path or a macro may hold any bytes. */
-static bool require_readable(Run *run, const Text *manifest)
+static const Manifest *read_back(Run *run, const Text *text)
 {
-    const SourceFile *file = source_file_from(run->arena, manifest_path, text_string(manifest),
-                                              manifest->length, run->error);
-    return (file && manifest_parse(run->loader.disk, file, run->error)) ||
-           FAIL(run->error,
-                "nothing is written, because the manifest could not be read back; is a path or a "
-                "macro not UTF-8? %s",
-                run->error->message);
+    const SourceFile *file =
+        source_file_from(run->arena, MANIFEST_FILE, text_string(text), text->length, run->error);
+    const Manifest *manifest = file ? manifest_parse(run->loader.disk, file, run->error) : NULL;
+    if (!manifest)
+        error_set(run->error,
+                  "nothing is written, because the manifest could not be read back; is a path or a "
+                  "macro not UTF-8? %s",
+                  run->error->message);
+    return manifest;
 }
 
-static void add_files(Run *run, const Strings names[LIST_COUNT], const Abi *abi,
-                      const Text *manifest)
+static void add_snapshot_and_manifest(Run *run, const char *folder, const Abi *abi,
+                                      const Text *manifest)
+{
+    Text text = {.arena = run->arena};
+    snapshot_write(&text, abi);
+    add_output(run, (OutputFile){.path = path_join(run->arena, folder, snapshot.path),
+                                 .content = text,
+                                 .mode = WRITE_NEW});
+    add_output(run, (OutputFile){.path = path_join(run->arena, folder, MANIFEST_FILE),
+                                 .content = *manifest,
+                                 .mode = WRITE_NEW});
+    run->next_step = arena_printf(run->arena, "abicheck check %s", argument_at(run, 0));
+}
+
+static void add_lists(Run *run, const Strings names[LIST_COUNT])
 {
     for (size_t i = 0; i < LIST_COUNT; i++) {
         Text text = {.arena = run->arena};
@@ -145,10 +158,91 @@ static void add_files(Run *run, const Strings names[LIST_COUNT], const Abi *abi,
             add_output(run,
                        (OutputFile){.path = lists[i].path, .content = text, .mode = WRITE_NEW});
     }
-    Text text = {.arena = run->arena};
-    snapshot_write(&text, abi);
-    add_output(run, (OutputFile){.path = snapshot.path, .content = text, .mode = WRITE_NEW});
-    add_output(run, (OutputFile){.path = manifest_path, .content = *manifest, .mode = WRITE_NEW});
+}
+
+/* The project of the built-in manifest, if a new manifest here would be found in place of that. */
+static const Project *shadowed_project(Run *run)
+{
+    const Manifest *builtin = manifest_load(run->loader.disk, manifest_default_name(), run->error);
+    const Project *project =
+        builtin ? project_open(run->loader.disk, builtin, NULL, NULL, run->error) : NULL;
+    if (!project || !project->root)
+        return NULL;
+    const char *here = path_absolute(run->arena, ".");
+    return same_string(here, project->root) || path_below(here, project->root) ? project : NULL;
+}
+
+static const char *quoted_from_root(const Project *project, const char *path)
+{
+    const char *absolute = path_absolute(project->arena, path);
+    Text relative = {.arena = project->arena};
+    const char *folder = project->root;
+    for (; !path_below(folder, absolute) && path_below(project->repository_root, folder);
+         folder = path_parent(project->arena, folder))
+        text_add(&relative, "../");
+    if (!path_below(folder, absolute))
+        return yaml_quoted(project->arena, absolute);
+    text_add(&relative, path_below(folder, absolute));
+    return yaml_quoted(project->arena, text_string(&relative));
+}
+
+static bool names_header(const Project *project, const char *path)
+{
+    vec_each (input, &project->inputs)
+        if (path_is_same_file((*input)->path, path))
+            return true;
+    return false;
+}
+
+/* A list replaces the one that it extends, so that one's items are repeated. */
+static void write_extension(Text *text, const Options *options, const Project *project)
+{
+    const Manifest *base = project->manifest;
+    text_printf(text,
+                "# Adds a snapshot to the built-in checks. Paths are relative to this "
+                "file.\nversion: 1\nextends: %s\n\nheaders:\n  include_dirs:\n",
+                base->builtin_name);
+    vec_each (folder, &base->headers.include_dirs)
+        text_printf(text, "    - %s\n", yaml_quoted(text->arena, *folder));
+    vec_each (folder, &options->include_dirs)
+        text_printf(text, "    - %s\n", quoted_from_root(project, *folder));
+    Strings defines = base->headers.defines;
+    vec_each (macro, &options->defines)
+        vec_push(text->arena, &defines, *macro);
+    add_list(text, "define", &defines, yaml_quoted);
+    if (options->excluded_headers.count)
+        add_list(text, "exclude", &options->excluded_headers, yaml_quoted);
+    if (options->sysroot)
+        text_printf(text, "  sysroot: %s\n", quoted_from_root(project, options->sysroot));
+    text_add(text, "\nartifacts:\n");
+    vec_each (header, &options->headers)
+        if (!names_header(project, *header))
+            text_printf(text, "  - role: public_header\n    path: %s\n",
+                        quoted_from_root(project, *header));
+    add_artifact(text, &snapshot);
+}
+
+/* The built-in manifest has the lists already. */
+static bool extend_builtin(Run *run, const Project *project)
+{
+    Text manifest = {.arena = run->arena};
+    write_extension(&manifest, &run->options, project);
+    if (!(run->manifest = read_back(run, &manifest)) || !open_project(run))
+        return false;
+    Side side = {.library = argument_at(run, 0),
+                 .search = SEARCH_PROJECT,
+                 .depth = DEPTH_ABI,
+                 .misfit = MISFIT_REFUSED};
+    Loaded loaded;
+    if (!load(&run->loader, &side, &loaded, run->error))
+        return FAIL(run->error,
+                    "%s (a manifest here extends the built-in one; run `init` for another library "
+                    "in its own folder)",
+                    run->error->message);
+    report_recorded(run->report, loaded.abi, false);
+    add_snapshot_and_manifest(run, path_for_display(run->arena, project->root), loaded.abi,
+                              &manifest);
+    return true;
 }
 
 bool run_init(Run *run)
@@ -156,6 +250,9 @@ bool run_init(Run *run)
     static const Manifest with_data = {.library = {.baseline_has_data = true}};
     if (!run->options.headers.count)
         return FAIL(run->error, "init needs the library's public headers: give --header");
+    const Project *shadowed = shadowed_project(run);
+    if (shadowed)
+        return extend_builtin(run, shadowed);
     run->manifest = &with_data;
     LibraryCheck check;
     if (!begin_library_check(&check, run, argument_at(run, 0), LIBRARY_NEW))
@@ -168,14 +265,14 @@ bool run_init(Run *run)
     Text manifest = {.arena = run->arena};
     write_manifest(&manifest, &check, names);
     size_t waived = add_waivers(&manifest, &trial);
-    if (!require_readable(run, &manifest))
+    if (!read_back(run, &manifest))
         return false;
     report_recorded(run->report, check.loaded.abi, false);
     if (waived)
         report_remark(run->report, CHECK_NOTE, NULL,
                       "the manifest waives %zu fault%s found today; read them", waived,
                       plural(waived));
-    add_files(run, names, check.loaded.abi, &manifest);
-    run->next_step = arena_printf(run->arena, "abicheck check %s", argument_at(run, 0));
+    add_lists(run, names);
+    add_snapshot_and_manifest(run, ".", check.loaded.abi, &manifest);
     return true;
 }

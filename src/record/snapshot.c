@@ -1,7 +1,22 @@
+#include "abicheck/read/snapshot/snapshot.h"
+#include "abicheck/checks/library/library_check.h"
+#include "abicheck/diff/abi_diff.h"
 #include "abicheck/record/commands.h"
 
-#include "abicheck/diff/abi_diff.h"
-#include "abicheck/read/snapshot/snapshot.h"
+static bool guard_old_snapshot(Run *run, const Abi *abi)
+{
+    const char *path = run->options.output;
+    const SourceFile *file = path && !run->options.force && path_is_file(path)
+                                 ? source_file_read(run->arena, path, &(Error){0})
+                                 : NULL;
+    const Abi *old = NULL;
+    if (file && looks_like_snapshot(file) && !read_replaced_snapshot(run, file, &old))
+        return false;
+    /* One for another target says nothing of this one's types. */
+    if (old && old->types->target == abi->types->target)
+        report_losses(run->report, old, abi);
+    return true;
+}
 
 bool run_snapshot(Run *run)
 {
@@ -18,10 +33,12 @@ bool run_snapshot(Run *run)
             run->error,
             "nothing to record: give a library, --header, or a manifest with a public header");
     report_recorded(run->report, loaded.abi, run->options.require_debug_info);
+    if (!guard_old_snapshot(run, loaded.abi))
+        return false;
     if (report_exit_code(run->report))
         return true;
     Text text = {.arena = run->arena};
     snapshot_write(&text, loaded.abi);
-    deliver(run, &text);
+    deliver(run, &text, WRITE_SNAPSHOT);
     return true;
 }

@@ -1,8 +1,8 @@
 /* The one place where files are written. */
-#include "abicheck/run/run.h"
-
 #include "abicheck/os/replace.h"
 #include "abicheck/read/library/library.h"
+#include "abicheck/read/snapshot/snapshot.h"
+#include "abicheck/run/run.h"
 
 static bool is_input(const Run *run, const char *path)
 {
@@ -18,6 +18,31 @@ static bool is_one_path(Arena *arena, const char *first, const char *second)
     return same_string(path_resolved(arena, first), path_resolved(arena, second));
 }
 
+/* A gate hangs on these files. NULL if `file` would replace none of them. */
+static const char *endangered_record(Arena *arena, const OutputFile *file)
+{
+    const SourceFile *old = source_file_read(arena, file->path, &(Error){0});
+    if (!old || same_string(old->text, text_string(&file->content)))
+        return NULL;
+    if (looks_like_snapshot(old))
+        return file->mode == WRITE_SNAPSHOT ? NULL : "snapshot";
+    return looks_like_manifest(old) ? "manifest" : NULL;
+}
+
+static bool may_replace(const Run *run, const OutputFile *file, Error *error)
+{
+    if (file->mode == WRITE_BACK || !path_exists(file->path))
+        return true;
+    if (is_input(run, file->path))
+        return FAIL(error,
+                    "%s: not written, because it is an input or a library; name another file",
+                    file->path);
+    const char *record = run->options.force ? NULL : endangered_record(run->arena, file);
+    return !record ||
+           FAIL(error, "%s: not written, because it is a %s; name another file%s", file->path,
+                record, same_string(file->path, run->options.output) ? ", or give --force" : "");
+}
+
 static bool may_write(const Run *run, const OutputFile *file, Error *error)
 {
     const char *path = file->path;
@@ -30,13 +55,11 @@ static bool may_write(const Run *run, const OutputFile *file, Error *error)
     bool is_stream = starts_with(path, "/dev/") || (path_exists(path) && !path_is_file(path));
     if (is_stream)
         return true;
-    if (file->mode == WRITE_PRODUCT && path_exists(path) && is_input(run, path))
-        return FAIL(
-            error, "%s: not written, because it is an input or a library; name another file", path);
+
     vec_each (other, &run->files)
         if (other != file && is_one_path(run->arena, other->path, path))
             return FAIL(error, "%s: not written, because two outputs have this one name", path);
-    return true;
+    return may_replace(run, file, error);
 }
 
 static bool write_file(const OutputFile *file, Error *error)

@@ -34,12 +34,12 @@ void add_output(Run *run, OutputFile file)
     vec_push(run->arena, &run->files, file);
 }
 
-void deliver(Run *run, const Text *product)
+void deliver(Run *run, const Text *product, WriteMode mode)
 {
     const char *path = run->options.output;
     run->has_product = !path || same_string(path, "-") || same_string(path, "/dev/stdout");
     if (run->has_product)
         run->product = *product;
     else
-        add_output(run, (OutputFile){.path = path, .content = *product});
+        add_output(run, (OutputFile){.path = path, .content = *product, .mode = mode});
 }

@@ -9,15 +9,6 @@
 bool list_files_below(Tree *tree, const char *folder, const Strings *exempt, Strings *paths,
                       Error *error);
 
-typedef enum HeaderKind {
-    NOT_A_HEADER,
-    HEADER_C,
-    HEADER_CXX,
-    HEADER_FRAGMENT, /* meant to be included by another */
-} HeaderKind;
-
-/* By the name's ending, in any letter case. */
-HeaderKind header_kind(const char *path);
 bool is_named_like_library(const char *path);
 
 #endif

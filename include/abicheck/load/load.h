@@ -58,6 +58,7 @@ typedef struct Side {
     Strings chosen_headers; /* if there are any, its folders stand for these alone */
     HeaderSearch search;
     Strings include_dirs, debug_dirs; /* for this side alone */
+    Strings package_folders;          /* that its release was unpacked into */
     Strings library_dirs;             /* where the rest of its release lies */
     const char *revision; /* the git revision that has the side's files; NULL for the disk */
     Depth depth;

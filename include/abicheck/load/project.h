@@ -3,7 +3,6 @@
 #define ABICHECK_LOAD_PROJECT_H
 
 #include "abicheck/model/unit.h"
-#include "abicheck/read/git/git.h"
 #include "abicheck/read/lists/name_list.h"
 #include "abicheck/read/manifest/manifest.h"
 
@@ -40,6 +39,8 @@ typedef struct Project {
 Project *project_open(Tree *tree, const Manifest *manifest, const char *source_root,
                       const Map *explicit_paths, Error *error);
 
+/* The default built-in manifest or, if the tree that it describes has its own, that one. */
+const Manifest *default_manifest(Tree *tree, const char *source_root, Error *error);
 /* Adds the artifacts of providers that bring their own manifest. One whose manifest is absent gets
  * an input without an artifact, to be reported. */
 bool project_include_providers(Project *project, Error *error);

@@ -240,7 +240,6 @@ TypeId type_element(const TypeGraph *graph, TypeId id);
  * not even agree on its size. */
 bool type_is_opaque(const Type *type);
 
-bool is_source_path(const char *path);
 bool is_from_source_file(const Type *type);
 
 /* Whether clients may have seen a compiled type's definition, to judge by its file's name: unless

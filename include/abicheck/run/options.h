@@ -4,8 +4,6 @@
 
 #include "abicheck/base/map.h"
 
-#include <stdbool.h>
-
 /* The commands, as bits, for saying which of them take a flag. */
 typedef enum CommandSet {
     IN_CHECK_HEADERS = 1 << 0,
@@ -26,6 +24,7 @@ typedef enum CommandSet {
 
     IN_ALL = 2 * IN_EXPLAIN - 1,
     IN_LIBRARY_CHECKS = IN_CHECK | IN_CHECK_WRAPPER,
+    IN_WRITERS = IN_SNAPSHOT | IN_IMPORT | IN_DUMP_SYMBOLS,
     IN_TYPE_READERS = IN_LIBRARY_CHECKS | IN_SNAPSHOT | IN_DIFF,
     IN_HEADER_READERS = IN_TYPE_READERS | IN_CHECK_HEADERS | IN_INIT,
     IN_REPORTERS = IN_TYPE_READERS | IN_CHECK_HEADERS | IN_CHECK_PLUGIN | IN_CHECK_INSTALLED |
@@ -85,11 +84,11 @@ typedef enum CommandSet {
       "compare with the files at this revision") \
     X(used_by, INPUTS, "used-by", 0, "PROGRAM", IN_DIFF, \
       "compare only what this program's imports reach") \
-    X(output, VALUE, "output", 'o', "FILE", IN_SNAPSHOT | IN_IMPORT | IN_DUMP_SYMBOLS, \
+    X(output, VALUE, "output", 'o', "FILE", IN_WRITERS, \
       "write here instead of to standard output") \
     X(update, SWITCH, "update", 0, "", IN_LIBRARY_CHECKS | IN_CHECK_IDS, \
       "record the current state in the baselines") \
-    X(force, SWITCH, "force", 0, "", IN_LIBRARY_CHECKS | IN_CHECK_IDS | IN_SNAPSHOT | IN_IMPORT, \
+    X(force, SWITCH, "force", 0, "", IN_LIBRARY_CHECKS | IN_CHECK_IDS | IN_WRITERS, \
       "write a file even if that loses what it has recorded") \
     X(fail_on, VALUE, "fail-on", 0, "KIND", IN_LIBRARY_CHECKS | IN_CHECK_HEADERS | IN_DIFF, \
       "abi (the default); source, assumed or source,assumed to fail on those too") \

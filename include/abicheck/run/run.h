@@ -4,14 +4,14 @@
 #define ABICHECK_RUN_RUN_H
 
 #include "abicheck/base/sink.h"
-#include "abicheck/base/text.h"
 #include "abicheck/load/load.h"
 #include "abicheck/run/options.h"
 
 typedef enum WriteMode {
-    WRITE_PRODUCT, /* may replace any file but an input of this run */
-    WRITE_NEW,     /* replaces nothing, and is taken back if a later file fails */
-    WRITE_BACK,    /* a new version of a file that the run has read */
+    WRITE_PRODUCT,  /* may replace any file but an input of this run, a manifest or a snapshot */
+    WRITE_SNAPSHOT, /* may replace a snapshot too */
+    WRITE_NEW,      /* replaces nothing, and is taken back if a later file fails */
+    WRITE_BACK,     /* a new version of a file that the run has read */
 } WriteMode;
 
 typedef struct OutputFile {
@@ -46,7 +46,7 @@ Project *open_project(Run *run);
 void add_output(Run *run, OutputFile file);
 
 /* To --output, else to standard output. */
-void deliver(Run *run, const Text *product);
+void deliver(Run *run, const Text *product, WriteMode mode);
 
 /* Takes back the files asked for so far. */
 void withdraw_outputs(Run *run);

@@ -1,13 +1,11 @@
-/* Keeps --update from trading a snapshot for one that knows less, as that of a stripped build does.
- * The gate would stay green, and hold the library to nothing. */
+/* Keeps a command from trading a snapshot for one that knows less, as that of a stripped build
+ * does. The gate would stay green, and hold the library to nothing. */
 #include "abicheck/checks/library/library_check.h"
-
 #include "abicheck/diff/abi_diff.h"
-#include "abicheck/report/catalog.h"
 
 static const char remedy[] =
     "Update from a build with debug info and all its headers. To accept the "
-    "loss, waive it, or delete the snapshot first.";
+    "loss, give --force.";
 
 static void add_loss(Report *report, Check *check, const Abi *old, const Strings *names,
                      const char *what)
@@ -33,7 +31,8 @@ static Strings symbols_that_lose_types(Arena *arena, const Abi *old, const Abi *
             map_add(arena, &compiled, entry->symbol.name, NULL);
     Strings names = {0};
     vec_each (entry, &new->entries)
-        if (entry->gap && entry->symbol.is_default && map_has(&compiled, entry->symbol.name))
+        if (((entry->gap && entry->gap != GAP_NOT_ASKED) || !new->has_library) &&
+            entry->symbol.is_default && map_has(&compiled, entry->symbol.name))
             vec_push(arena, &names, entry->symbol.name);
     return names;
 }
@@ -59,7 +58,9 @@ static Strings includes_that_are_lost(Arena *arena, const Abi *old, const Abi *n
             vec_push(arena, &includes, *include);
     if (old->has_headers && !new->has_headers)
         vec_push(arena, &includes, "headers");
-    if (!includes.count || !new->has_headers)
+    if (old->has_library && !new->has_library)
+        vec_push(arena, &includes, "the library");
+    if (!includes.count || !new->has_headers || old->has_library > new->has_library)
         return includes;
     Map before = names_from_headers(arena, old);
     Map after = names_from_headers(arena, new);
@@ -78,22 +79,24 @@ static bool fails_as_undetermined(const Report *report)
     return false;
 }
 
+void report_losses(Report *report, const Abi *old, const Abi *new)
+{
+    Check *losses = report_rule(report, RULE(TYPES_UNDETERMINED), NULL,
+                                "the new snapshot would know less than the old one");
+    Strings symbols = symbols_that_lose_types(report->arena, old, new);
+    Strings includes = includes_that_are_lost(report->arena, old, new);
+    add_loss(report, losses, old, &symbols, "these symbols would lose their compiled types");
+    add_loss(report, losses, old, &includes,
+             "these were read for the old snapshot, and are not found now");
+}
+
 void confirm_update(LibraryCheck *check)
 {
     Run *run = check->run;
     Report *report = run->report;
-    const Abi *old = check->replaced;
-    const Abi *new = check->loaded.abi;
-    report_recorded(report, new, run->options.require_debug_info);
-    if (old) {
-        Check *losses = report_rule(report, RULE(TYPES_UNDETERMINED), NULL,
-                                    "the new snapshot would know less than the old one");
-        Strings symbols = symbols_that_lose_types(run->arena, old, new);
-        Strings includes = includes_that_are_lost(run->arena, old, new);
-        add_loss(report, losses, old, &symbols, "these symbols would lose their compiled types");
-        add_loss(report, losses, old, &includes,
-                 "these were read for the old snapshot, and are not found now");
-    }
+    report_recorded(report, check->loaded.abi, run->options.require_debug_info);
+    if (check->replaced && !run->options.force)
+        report_losses(report, check->replaced, check->loaded.abi);
     if (fails_as_undetermined(report)) {
         withdraw_outputs(run);
         report_remark(report, CHECK_SKIP, NULL, "--update recorded nothing");

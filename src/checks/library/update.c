@@ -1,9 +1,11 @@
 /* --update: rewrites the baselines that are given or that the manifest names, from the library. */
 #include "accepted.h"
 
+#include "abicheck/checks/library/library_check.h"
 #include "abicheck/read/snapshot/snapshot.h"
-#include "abicheck/report/catalog.h"
 #include "abicheck/report/formats.h"
+
+#include <string.h>
 
 void write_names(Text *text, const Strings *names)
 {
@@ -104,6 +106,18 @@ static bool update_list(const LibraryCheck *check, Role role, const char *given,
     return file != NULL;
 }
 
+bool read_replaced_snapshot(Run *run, const SourceFile *file, const Abi **abi)
+{
+    if (snapshot_version_in(file) > SNAPSHOT_VERSION)
+        return FAIL(run->error,
+                    "%s: not rewritten, because it is snapshot version %lu, and this abicheck "
+                    "writes version %d",
+                    file->path, snapshot_version_in(file), SNAPSHOT_VERSION);
+    Loaded former;
+    *abi = load(&run->loader, &(Side){.snapshot = file}, &former, &(Error){0}) ? former.abi : NULL;
+    return true;
+}
+
 static bool update_snapshot(LibraryCheck *check, size_t *count)
 {
     Run *run = check->run;
@@ -116,15 +130,8 @@ static bool update_snapshot(LibraryCheck *check, size_t *count)
     const SourceFile *old = stored.old;
     if (old && old->size && !strstr(old->text, "abicheck-snapshot"))
         return FAIL(run->error, "%s: not rewritten, because it is no snapshot", old->path);
-    if (old && snapshot_version_in(old) > SNAPSHOT_VERSION)
-        return FAIL(run->error,
-                    "%s: not rewritten, because it is snapshot version %lu, and this abicheck "
-                    "writes version %d",
-                    old->path, snapshot_version_in(old), SNAPSHOT_VERSION);
-    /* One that a merge has spoilt is what --update is for. */
-    Loaded former;
-    if (old && load(&run->loader, &(Side){.snapshot = old}, &former, &(Error){0}))
-        check->replaced = former.abi;
+    if (old && !read_replaced_snapshot(run, old, &check->replaced))
+        return false;
     Text text = {.arena = run->arena};
     snapshot_write(&text, check->loaded.abi);
     Check *announcement = rewrite(run, &stored, &text);

@@ -1,7 +1,7 @@
 #include "abicheck/checks/split/commands.h"
-
 #include "abicheck/load/folder.h"
 #include "abicheck/load/mentions.h"
+#include "abicheck/model/file_kinds.h"
 #include "abicheck/report/catalog.h"
 
 bool run_check_installed_headers(Run *run)

@@ -2,7 +2,10 @@
 #include "steps.h"
 
 #include "abicheck/load/folder.h"
+#include "abicheck/model/file_kinds.h"
 #include "abicheck/read/library/library.h"
+
+#include <string.h>
 
 typedef struct Sorting {
     Release *release;

@@ -9,8 +9,12 @@
  * A header in a folder of internals goes only with its includers.
  * A library gets the same headers on both sides, so that a change of owner is no removal. */
 #include "header_graph.h"
+#include "steps.h"
 
-#include "abicheck/load/folder.h"
+#include "abicheck/model/file_kinds.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 typedef struct Owners {
     Arena *arena;

@@ -4,11 +4,15 @@
 
 #include "abicheck/base/limits.h"
 #include "abicheck/load/folder.h"
+#include "abicheck/load/release.h"
+#include "abicheck/model/file_kinds.h"
 #include "abicheck/model/transfer.h"
 #include "abicheck/os/parallel.h"
 #include "abicheck/os/scratch.h"
 #include "abicheck/read/archive/archive.h"
 #include "abicheck/read/library/library.h"
+
+#include <string.h>
 
 /* Manuals, static libraries and data are most of a package, and cost no disk this way. */
 static bool is_needed(const char *name, Bytes start)

@@ -1,7 +1,8 @@
 /* Takes two releases through the steps of steps.h. */
-#include "steps.h"
+#include "abicheck/load/release.h"
 
 #include "../side.h"
+#include "steps.h"
 
 #include "abicheck/os/parallel.h"
 #include "abicheck/read/dwarf/debug_info.h"
@@ -71,6 +72,9 @@ static void describe_side(Arena *arena, const Release *release, size_t index, Re
         const Binary *binary = pair->binaries[index];
         Side *side = &pair->sides[index];
         side->depth = DEPTH_ABI;
+        vec_each (package, &release->packages)
+            if (package->is_archive)
+                vec_push(arena, &side->package_folders, package->root);
         side->misfit = MISFIT_DROPS_NAMES;
         side->is_one_of_many = binary != NULL;
         if (binary) {

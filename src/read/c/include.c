@@ -1,9 +1,9 @@
 /* Finding included files, and telling the library's own headers from everyone else's. */
-#include "evaluate.h"
 #include "preprocessor.h"
 
-#include "abicheck/os/file.h"
-#include "abicheck/os/path.h"
+#include "abicheck/read/c/frontend.h"
+
+#include <string.h>
 
 typedef struct HeaderName {
     const char *text;
@@ -148,6 +148,12 @@ IncludedFile *register_file(Preprocessor *pp, SourceFile *source)
     return file;
 }
 
+static bool may_read(const Preprocessor *pp, const char *path)
+{
+    return tree_confines(pp->options.tree, &pp->search_path, path) ||
+           tree_confines(pp->options.tree, &pp->options.readable_folders, path);
+}
+
 static IncludedFile *try_folder(Preprocessor *pp, const char *folder, const char *name)
 {
     const char *path = path_join(pp->arena, folder, name);
@@ -156,6 +162,10 @@ static IncludedFile *try_folder(Preprocessor *pp, const char *folder, const char
         return known;
     Tree *tree = pp->options.tree; /* it keeps the path, and may outlive this front end */
     SourceFile *source = tree_include(tree, arena_string(tree->arena, path), pp->error);
+    if ((source || error_is_set(pp->error)) && !may_read(pp, path)) {
+        *pp->error = (Error){0};
+        return NULL;
+    }
     pp->failed = error_is_set(pp->error);
     return source ? register_file(pp, source) : NULL;
 }

@@ -9,6 +9,9 @@
 #include "abicheck/base/path.h"
 #include "abicheck/model/class.h"
 #include "abicheck/model/cxx_spelling.h"
+#include "abicheck/model/file_kinds.h"
+
+#include <string.h>
 
 /* A larger record is in no processor's registers. */
 enum { LARGEST_IN_REGISTERS = 64 };

@@ -6,6 +6,9 @@
 #include "abicheck/model/cxx_spelling.h"
 #include "abicheck/model/cxx_symbol.h"
 #include "abicheck/model/demangle.h"
+#include "abicheck/model/file_kinds.h"
+
+#include <string.h>
 
 /* Types may be in units that define no symbol: partial ones, and type units. */
 static void note_all_units(Walk *walk)

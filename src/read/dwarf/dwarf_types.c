@@ -3,8 +3,10 @@
 
 #include "abicheck/base/limits.h"
 #include "abicheck/model/class.h"
-#include "abicheck/model/layout.h"
+#include "abicheck/model/file_kinds.h"
 #include "abicheck/os/path.h"
+
+#include <string.h>
 
 enum { MOST_DIMENSIONS = 32 };
 

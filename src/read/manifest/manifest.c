@@ -1,10 +1,14 @@
+#include "abicheck/read/manifest/manifest.h"
+
 #include "builtin.h"
 #include "schema.h"
 
 #include "abicheck/base/limits.h"
-#include "abicheck/base/text.h"
 #include "abicheck/model/library.h"
-#include "abicheck/os/path.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
 
 static const BuiltinManifest *builtin_named(const char *name)
 {
@@ -129,10 +133,16 @@ bool provider_manifest_parse(Arena *arena, const SourceFile *file, const Manifes
     return validate_artifacts(arena, main, artifacts, true, error);
 }
 
+bool looks_like_manifest(const SourceFile *file)
+{
+    return same_string(path_name(file->path), MANIFEST_FILE) ||
+           starts_with(file->text, "version:") || strstr(file->text, "\nversion:");
+}
+
 const char *manifest_find(Arena *arena)
 {
     for (const char *folder = path_absolute(arena, ".");; folder = path_parent(arena, folder)) {
-        const char *path = path_join(arena, folder, "abicheck.yaml");
+        const char *path = path_join(arena, folder, MANIFEST_FILE);
         if (path_exists(path) || path_is_link(path))
             return path_for_display(arena, path);
         if (path_is_root(folder))

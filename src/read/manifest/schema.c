@@ -1,7 +1,11 @@
 #include "schema.h"
 
-#include "abicheck/base/text.h"
+#include "abicheck/model/change_kind.h"
 #include "abicheck/model/target.h"
+#include "abicheck/read/manifest/manifest.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 #define FIELD(key, value_kind, Struct, member)                                                     \
     .name = (key), .kind = (value_kind), .offset = offsetof(Struct, member)

@@ -1,7 +1,9 @@
 #include "abicheck/read/tree/tree.h"
 
-#include "abicheck/base/text.h"
+#include "abicheck/model/file_kinds.h"
 #include "abicheck/os/file.h"
+
+#include <string.h>
 
 /* Where a path leads in the revision. A link on the disk that git does not know, as a build folder
  * has, can lead back into it. */
@@ -125,6 +127,27 @@ SourceFile *tree_include(Tree *tree, const char *path, Error *error)
         return NULL;
     const char *plain = strstr(path, "./") ? real_path_of(tree, &place) : path;
     return read_place(tree, &place, path_for_display(tree->arena, plain), error);
+}
+
+static bool lies_in_any(Tree *tree, const Strings *folders, const char *path, bool is_real)
+{
+    vec_each (folder, folders)
+        if (path_below(is_real ? tree_real_path(tree, *folder) : *folder, path))
+            return true;
+    return false;
+}
+
+bool tree_confines(Tree *tree, const Strings *folders, const char *path)
+{
+    const char *named = path_absolute(tree->arena, path);
+    const char *real = tree_real_path(tree, path);
+    const char *ending = strrchr(path_name(named), '.');
+    if (strstr(real, "/.git/"))
+        return false;
+    bool is_plain = same_string(named, real) ||
+                    (ending && ends_with(real, ending) && header_kind(real) != NOT_A_HEADER);
+    return (is_plain && lies_in_any(tree, folders, named, false)) ||
+           lies_in_any(tree, folders, real, true);
 }
 
 void tree_put(Tree *tree, SourceFile *file)

@@ -36,6 +36,11 @@ bool update_baselines(LibraryCheck *check);
  * the old one, or less than --require-debug-info asks for. */
 void confirm_update(LibraryCheck *check);
 
+/* Fails the run for each kind of thing that `old` knows, and the snapshot of `new` would not. */
+void report_losses(Report *report, const Abi *old, const Abi *new);
+/* What the snapshot at a path holds; NULL for one that a merge has spoilt. Fails on a later
+ * version. */
+bool read_replaced_snapshot(Run *run, const SourceFile *file, const Abi **abi);
 void write_names(Text *text, const Strings *names);
 
 #endif

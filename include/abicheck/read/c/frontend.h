@@ -25,6 +25,9 @@ typedef struct FrontendOptions {
     Strings call_markers;  /* macros left unexpanded and recorded as calls */
     Strings watched_names; /* patterns: the names whose macros, calls and parse errors matter */
     Tree *tree;            /* where includes come from */
+    /* Absolute. A file outside these and the search path counts as missing, since a report quotes
+     * what it cannot parse, and the file may hold a secret. */
+    Strings readable_folders;
 } FrontendOptions;
 
 typedef struct ReadOptions {

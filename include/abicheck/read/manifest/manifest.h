@@ -3,12 +3,11 @@
 #ifndef ABICHECK_READ_MANIFEST_MANIFEST_H
 #define ABICHECK_READ_MANIFEST_MANIFEST_H
 
-#include "abicheck/base/vec.h"
-#include "abicheck/model/change_kind.h"
 #include "abicheck/model/location.h"
 #include "abicheck/read/tree/tree.h"
 
 enum { MANIFEST_VERSION = 1 };
+#define MANIFEST_FILE "abicheck.yaml"
 
 typedef enum Role {
     ROLE_PUBLIC_HEADER,
@@ -161,6 +160,8 @@ Manifest *manifest_parse(Tree *tree, const SourceFile *file, Error *error);
 bool provider_manifest_parse(Arena *arena, const SourceFile *file, const Manifest *main,
                              Artifacts *artifacts, Error *error);
 
+/* Even one that does not parse. */
+bool looks_like_manifest(const SourceFile *file);
 /* The `abicheck.yaml` in the working folder or above it, or NULL. */
 const char *manifest_find(Arena *arena);
 

@@ -33,6 +33,9 @@ SourceFile *tree_read(Tree *tree, const char *path, Error *error);
  * generates, so a file that git does not track today either is borrowed from the disk. */
 SourceFile *tree_include(Tree *tree, const char *path, Error *error);
 
+/* Whether a path lies in one of the absolute folders, and outside git's own files. A link may lead
+ * out of them only to a file of its own ending, as those of a build system's sandbox do. */
+bool tree_confines(Tree *tree, const Strings *folders, const char *path);
 /* From now on `file` stands in for the one at its path. */
 void tree_put(Tree *tree, SourceFile *file);
 

@@ -1,0 +1,18 @@
+/* What the name of a source file says of it. */
+#ifndef ABICHECK_MODEL_FILE_KINDS_H
+#define ABICHECK_MODEL_FILE_KINDS_H
+
+#include <stdbool.h>
+
+typedef enum HeaderKind {
+    NOT_A_HEADER,
+    HEADER_C,
+    HEADER_CXX,
+    HEADER_FRAGMENT, /* meant to be included by another */
+} HeaderKind;
+
+/* By the name's ending, in any letter case. */
+HeaderKind header_kind(const char *path);
+bool is_source_path(const char *path);
+
+#endif
