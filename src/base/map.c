@@ -74,6 +74,14 @@ MapEntry *map_entry(Arena *arena, Map *map, const char *key)
     return &map->entries.items[(uint32_t)*slot - 1];
 }
 
+void *map_slot(Arena *arena, Map *map, const char *key, size_t size)
+{
+    MapEntry *entry = map_entry(arena, map, key);
+    if (!entry->value)
+        entry->value = arena_alloc(arena, size);
+    return entry->value;
+}
+
 void map_put(Arena *arena, Map *map, const char *key, const void *value)
 {
     map_entry(arena, map, key)->value = (void *)value;

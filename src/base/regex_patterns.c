@@ -132,8 +132,7 @@ static Strings read_alternatives(Regex *regex)
         Strings some = read_sequence(regex);
         if (!some.count || all.count + some.count > MOST_PATTERNS)
             return (Strings){0};
-        vec_each (pattern, &some)
-            vec_push(regex->arena, &all, *pattern);
+        vec_append(regex->arena, &all, &some);
         if (*regex->at != '|')
             return all;
     }

@@ -6,7 +6,7 @@
 #include "abicheck/os/memory.h"
 #include "abicheck/os/parallel.h"
 #include "abicheck/os/system.h"
-#include "abicheck/read/dwarf/debug_info.h"
+#include "abicheck/read/debug/debug_info.h"
 #include "abicheck/report/waivers.h"
 
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* Compares what a class has beside its fields: its bases and its virtual functions. */
 #include "pairs.h"
 
-#include "abicheck/model/class.h"
-#include "abicheck/model/cxx_spelling.h"
+#include "abicheck/platform/classes.h"
+#include "abicheck/platform/cxx_spelling.h"
 
 /* Corrupt debug info can make a class its own base. */
 enum { DEEPEST_BASE = 64 };

@@ -1,7 +1,9 @@
 /* Compares signatures: each value by its type, and by how it is handed over. */
 #include "pairs.h"
 
-#include "abicheck/model/class.h"
+#include "abicheck/platform/classes.h"
+#include "abicheck/platform/cxx_abi.h"
+#include "abicheck/platform/passing.h"
 
 enum { MOST_PARAMETERS_MATCHED = 64 };
 

@@ -41,7 +41,7 @@ typedef struct Summary {
 typedef struct List {
     ValueList members; /* without the summary itself */
     NamedValue *summary;
-    Release release;
+    Era release;
 } List;
 
 /* One list on both sides. The new one has no summary if that is gone. */
@@ -103,7 +103,7 @@ static void read_summary(Summary *summary, const char *name, const char *roles)
 /* Finding the list. */
 
 /* Whether a value's name, or its enum's, has the first `word_count` words of the subject. */
-static bool has_subject(Comparison *comparison, Release release, NamedValue *value,
+static bool has_subject(Comparison *comparison, Era release, NamedValue *value,
                         const Summary *summary, size_t word_count)
 {
     for (size_t i = 0; i < word_count; i++) {
@@ -380,7 +380,7 @@ static bool closes_its_list(Comparison *comparison, const char *name)
     return closes;
 }
 
-static bool is_alias(Comparison *comparison, Release release, const char *name, const char *other)
+static bool is_alias(Comparison *comparison, Era release, const char *name, const char *other)
 {
     const NamedValue *alias = value_named(comparison, release, name);
     const NamedValue *original = value_named(comparison, release, other);

@@ -2,8 +2,8 @@
 #include "pairs.h"
 
 #include "abicheck/base/limits.h"
-#include "abicheck/model/class.h"
-#include "abicheck/model/demangle.h"
+#include "abicheck/platform/classes.h"
+#include "abicheck/platform/demangle.h"
 
 enum { LONGEST_PATH = 12 };
 

@@ -4,8 +4,8 @@
 
 #include "abicheck/compare/compare.h"
 
-#include "abicheck/model/layout.h"
 #include "abicheck/model/spell.h"
+#include "abicheck/platform/layout.h"
 
 /* pairs.c */
 void link_pair(Comparison *comparison, Pair *user, Site site, TypeId before, TypeId after,

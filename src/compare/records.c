@@ -1,9 +1,9 @@
 /* Compares structs and unions by their leaves. */
 #include "pairs.h"
 
-#include "abicheck/compare/leaves.h"
 #include "abicheck/compare/role_names.h"
-#include "abicheck/model/class.h"
+#include "abicheck/platform/classes.h"
+#include "abicheck/platform/leaves.h"
 
 enum { MOST_RENAME_CANDIDATES = 256 };
 

@@ -85,7 +85,7 @@ static bool are_neighbours(uint64_t a, uint64_t b)
 
 /* FOO_INFO_VERSION has a number of its own, next to that of FOO_INFO_VENDOR or one
  * more even step from two such. */
-static bool is_numbered_among(Comparison *comparison, Release release, const NamedValue *value,
+static bool is_numbered_among(Comparison *comparison, Era release, const NamedValue *value,
                               size_t stem)
 {
     const ValueList *all = values_to_search(comparison, release);

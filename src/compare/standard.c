@@ -2,8 +2,8 @@
  * inside is the toolchain's affair. */
 #include "pairs.h"
 
-#include "abicheck/model/class.h"
-#include "abicheck/model/cxx_spelling.h"
+#include "abicheck/platform/classes.h"
+#include "abicheck/platform/cxx_spelling.h"
 
 /* Tuples of tuples can name exponentially many types. */
 enum { MOST_ARGUMENTS_VISITED = 4096 };

@@ -1,8 +1,8 @@
 /* What the name of a standard class tells by itself, where headers give nothing more. */
 #include "pairs.h"
 
-#include "abicheck/model/cxx_name.h"
-#include "abicheck/model/cxx_spelling.h"
+#include "abicheck/platform/cxx_name.h"
+#include "abicheck/platform/cxx_spelling.h"
 
 /* Classes, as opposed to typedefs, whose default arguments `cxx_key` drops. */
 static const char classes[] =

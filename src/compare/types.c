@@ -2,7 +2,8 @@
 #include "pairs.h"
 
 #include "abicheck/base/limits.h"
-#include "abicheck/model/cxx_spelling.h"
+#include "abicheck/platform/cxx_spelling.h"
+#include "abicheck/platform/target.h"
 
 enum { MOST_TYPEDEFS_MATCHED = 16 };
 

@@ -97,21 +97,19 @@ static ValueIndex *index_of(Comparison *comparison)
     vec_each (value, &index->sides[NEW_SIDE].all) {
         if (map_has(&index->sides[OLD_SIDE].by_name, (*value)->name))
             continue;
-        MapEntry *entry = map_entry(arena, &index->newcomers, (*value)->text);
-        if (!entry->value)
-            entry->value = NEW(arena, ValueList);
-        vec_push(arena, (ValueList *)entry->value, *value);
+        ValueList *list = MAP_SLOT(arena, &index->newcomers, (*value)->text, ValueList);
+        vec_push(arena, list, *value);
     }
     comparison->values = index;
     return index;
 }
 
-NamedValue *value_named(Comparison *comparison, Release release, const char *name)
+NamedValue *value_named(Comparison *comparison, Era release, const char *name)
 {
     return map_get(&index_of(comparison)->sides[release].by_name, name);
 }
 
-const ValueList *values_to_search(Comparison *comparison, Release release)
+const ValueList *values_to_search(Comparison *comparison, Era release)
 {
     ValueIndex *index = index_of(comparison);
     const ValueList *all = &index->sides[release].all;
@@ -172,8 +170,7 @@ bool value_mentions(Comparison *comparison, NamedValue *value, const char *word)
     return mentions(comparison, nouns_of_value(comparison, value), word);
 }
 
-bool enum_mentions(Comparison *comparison, Release release, const NamedValue *value,
-                   const char *word)
+bool enum_mentions(Comparison *comparison, Era release, const NamedValue *value, const char *word)
 {
     const SideValues *side = &index_of(comparison)->sides[release];
     return mentions(comparison, side->enum_nouns[value->enumeration], word);

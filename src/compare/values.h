@@ -5,7 +5,7 @@
 
 #include "abicheck/compare/constants.h"
 
-typedef enum Release { OLD_SIDE, NEW_SIDE } Release;
+typedef enum Era { OLD_SIDE, NEW_SIDE } Era;
 
 typedef struct NamedValue {
     const char *name;
@@ -19,10 +19,10 @@ typedef struct NamedValue {
 typedef VEC(NamedValue *) ValueList;
 
 /* NULL if that side has no such constant, or its value is undetermined. */
-NamedValue *value_named(Comparison *comparison, Release release, const char *name);
+NamedValue *value_named(Comparison *comparison, Era release, const char *name);
 
 /* All of one side, for a search. NULL once the searches of one comparison have taken too long. */
-const ValueList *values_to_search(Comparison *comparison, Release release);
+const ValueList *values_to_search(Comparison *comparison, Era release);
 
 /* The constants with this value that only the new side has. May be NULL. */
 const ValueList *newcomers_with_value(Comparison *comparison, const char *text);
@@ -37,8 +37,7 @@ bool value_starts_with(Comparison *comparison, NamedValue *value, const char *wo
 bool value_mentions(Comparison *comparison, NamedValue *value, const char *word);
 
 /* The same of the tag and the typedefs of its enum. */
-bool enum_mentions(Comparison *comparison, Release release, const NamedValue *value,
-                   const char *word);
+bool enum_mentions(Comparison *comparison, Era release, const NamedValue *value, const char *word);
 
 /* The length of a name without its last word, but with the underscore before it. */
 size_t stem_length(const char *name);

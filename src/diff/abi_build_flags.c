@@ -1,6 +1,8 @@
 /* Compares the compiler flags that change calls with no change of type. */
 #include "abi_rules.h"
 
+#include "abicheck/platform/build_flags.h"
+
 /* An Abi's `build_flags`, ready to be asked. */
 typedef struct Build {
     const Abi *abi;

@@ -1,9 +1,12 @@
 /* Compares two ABIs, makes findings of the judge's rulings, and words the verdict. */
+#include "abicheck/diff/abi_diff.h"
+
 #include "abi_rules.h"
 #include "conventions.h"
 
-#include "abicheck/base/path.h"
-#include "abicheck/model/cxx_spelling.h"
+#include "abicheck/platform/target.h"
+
+#include <string.h>
 
 Judgement judgement_for(const AbiRules *rules, Outcome outcome, const Rule *rule, bool is_beta)
 {
@@ -121,7 +124,8 @@ static bool may_share_processor(const Abi *a, const Abi *b)
     const Target *first = a->types->target;
     const Target *second = b->types->target;
     return first->is_guess && first->system == SYSTEM_WINDOWS && !abi_knows(a, FACT_LOADING) &&
-           second->system == SYSTEM_WINDOWS && first->pointer_size == second->pointer_size;
+           second->system == SYSTEM_WINDOWS &&
+           first->processor->pointer_size == second->processor->pointer_size;
 }
 
 static void compare_identity(AbiRules *rules)

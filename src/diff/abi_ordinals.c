@@ -2,7 +2,7 @@
  * .def file fixed the number. */
 #include "abi_rules.h"
 
-#include "abicheck/model/symbol_names.h"
+#include "abicheck/platform/symbol_names.h"
 
 /* An Abi lists none if the linker chose them, which it does in the order of the names. */
 static Ordinals ordinals_of(Arena *arena, const Abi *abi)

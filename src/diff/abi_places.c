@@ -34,15 +34,15 @@ static Map places_of(Arena *arena, const Abi *abi)
     return places;
 }
 
-typedef struct Survey {
+typedef struct Bearings {
     Landmarks survivors; /* by their old place */
     NumberMap old_files; /* by address: the two sides may have one path */
     Map new_files;       /* by name */
-} Survey;
+} Bearings;
 
-static Survey survey_of(Arena *arena, const AbiRules *rules)
+static Bearings survey_of(Arena *arena, const AbiRules *rules)
 {
-    Survey survey = {0};
+    Bearings survey = {0};
     Map old = places_of(arena, rules->old);
     Map new = places_of(arena, rules->new);
     map_each (entry, &old) {
@@ -62,7 +62,7 @@ static Survey survey_of(Arena *arena, const AbiRules *rules)
     return survey;
 }
 
-static Location place_in_new_side(const AbiRules *rules, const Survey *survey, Location old)
+static Location place_in_new_side(const AbiRules *rules, const Bearings *survey, Location old)
 {
     const Landmarks *survivors = &survey->survivors;
     size_t low = 0;
@@ -94,7 +94,7 @@ void place_findings_in_new_side(AbiRules *rules)
     Check *checks[] = {rules->checks.breaks, rules->checks.assumed, rules->checks.source_breaks,
                        rules->checks.compatible, rules->undetermined};
     Arena scratch = {0};
-    Survey survey = {0};
+    Bearings survey = {0};
     bool has_survey = false;
     for (size_t i = 0; i < COUNT_OF(checks); i++) {
         vec_each (finding, &checks[i]->findings) {

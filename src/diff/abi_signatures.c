@@ -1,7 +1,8 @@
 /* Headers alone give no mangled names, so against them a C++ symbol goes by its signature. */
 #include "abi_signatures.h"
 
-#include "abicheck/model/cxx_name.h"
+#include "abicheck/platform/cxx_abi.h"
+#include "abicheck/platform/cxx_name.h"
 
 bool is_cxx_entry(const Entry *entry)
 {
@@ -30,10 +31,8 @@ bool has_declaration_of_its_own(Arena *arena, const Entry *entry)
 
 static void add_to(Arena *arena, Map *map, const char *key, const Entry *entry)
 {
-    MapEntry *list = map_entry(arena, map, key);
-    if (!list->value)
-        list->value = NEW(arena, EntryList);
-    vec_push(arena, (EntryList *)list->value, entry);
+    EntryList *list = MAP_SLOT(arena, map, key, EntryList);
+    vec_push(arena, list, entry);
 }
 
 Signatures index_signatures(Arena *arena, const Abi *abi)
@@ -43,7 +42,7 @@ Signatures index_signatures(Arena *arena, const Abi *abi)
         if (!is_cxx_entry(entry) || !entry->symbol.is_default)
             continue;
         CxxName name = name_of_entry(arena, entry);
-        signatures.has_unreadable |= is_mangled_by_microsoft(entry->symbol.name);
+        signatures.has_unreadable |= has_unknown_mangling(entry->symbol.name);
         if (name.role != CXX_ITSELF)
             continue;
         add_to(arena, &signatures.by_key, name.key, entry);

@@ -3,12 +3,12 @@
 #include "abi_signatures.h"
 #include "drawings.h"
 
-#include "abicheck/base/path.h"
-#include "abicheck/model/binding.h"
-#include "abicheck/model/cxx_symbol.h"
-#include "abicheck/model/demangle.h"
 #include "abicheck/model/spell.h"
-#include "abicheck/model/symbol_names.h"
+#include "abicheck/platform/binding.h"
+#include "abicheck/platform/cxx_abi.h"
+#include "abicheck/platform/cxx_name.h"
+#include "abicheck/platform/demangle.h"
+#include "abicheck/platform/itanium.h"
 
 /* Many symbols with one cause make one finding. */
 typedef struct SymbolGroup {
@@ -310,7 +310,8 @@ static void add_lost(Matching *matching, const Entry *old)
     } else {
         const char *title = versioned_name(rules->arena, &old->symbol);
         const char *hint = "";
-        if (has_variants(rules->arena, old->symbol.name))
+        if (is_constructor_or_destructor(
+                rules->arena, (CxxName[]){cxx_name_of_symbol(rules->arena, old->symbol.name)}))
             hint = arena_printf(rules->arena, " (%s)", old->symbol.name);
         else if (is_stray(abi, old))
             hint = rules->policy->declared_only

@@ -2,8 +2,8 @@
  * uses and no debug info describes. Any other template is only ever compiled into clients. */
 #include "abi_rules.h"
 
-#include "abicheck/model/class.h"
-#include "abicheck/model/cxx_name.h"
+#include "abicheck/platform/classes.h"
+#include "abicheck/platform/cxx_name.h"
 
 typedef struct Templates {
     AbiRules *rules;

@@ -18,9 +18,7 @@ static Map named_types(Arena *arena, const TypeGraph *graph)
         const Type *type = type_at(graph, id);
         if (!type->name || (type->kind != TYPE_TYPEDEF && !type_is_tagged(type)))
             continue;
-        MapEntry *entry = map_entry(arena, &types, type_key(arena, type));
-        TypeIds *namesakes = entry->value ? entry->value : NEW(arena, TypeIds);
-        entry->value = namesakes;
+        TypeIds *namesakes = MAP_SLOT(arena, &types, type_key(arena, type), TypeIds);
         if (namesakes->count && !type_at(graph, namesakes->items[0])->is_public)
             namesakes->count = 0;
         if (!namesakes->count || type->is_public)

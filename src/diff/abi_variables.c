@@ -2,15 +2,16 @@
  * library. The new one has to fit that copy, and to use it. */
 #include "abi_rules.h"
 
-#include "abicheck/model/layout.h"
 #include "abicheck/model/spell.h"
+#include "abicheck/platform/layout.h"
+#include "abicheck/platform/target.h"
 
 /* The x86-64 ABI promises this to every array that is as large. */
 enum { LARGE_ARRAY = 16 };
 
 static bool is_copied(const AbiRules *rules, const Entry *entry)
 {
-    return entry->symbol.kind == SYMBOL_DATA && rules->old->types->target->system == SYSTEM_LINUX;
+    return entry->symbol.kind == SYMBOL_DATA && rules->old->types->target->format->copies_variables;
 }
 
 static uint32_t alignment_of(const Abi *abi, const Entry *entry, uint32_t stated)

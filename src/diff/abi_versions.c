@@ -2,7 +2,7 @@
  * it starts such a program with the old library, and the program dies at the call. */
 #include "abi_rules.h"
 
-#include "abicheck/model/demangle.h"
+#include "abicheck/platform/demangle.h"
 
 /* Symbols with one fault make one finding. */
 static void add_to_warning(AbiRules *rules, Map *warnings, const Rule *rule, const char *message,

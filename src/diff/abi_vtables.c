@@ -2,20 +2,21 @@
  * functions: those of them that are exported. */
 #include "abi_rules.h"
 
-#include "abicheck/model/cxx_symbol.h"
-#include "abicheck/model/demangle.h"
+#include "abicheck/platform/cxx_name.h"
+#include "abicheck/platform/demangle.h"
+#include "abicheck/platform/itanium.h"
+#include "abicheck/platform/target.h"
 
 /* What an overrider has in common with the function that it overrides. NULL for any other word. */
 static const char *function_key(Arena *arena, const char *symbol, bool with_parameters)
 {
-    if (!starts_with(symbol, "_Z") || is_compiler_made(symbol))
-        return NULL;
+
     CxxName name = cxx_name_of_symbol(arena, symbol);
-    if (!name.is_function)
+    if (name.role != CXX_ITSELF || !name.is_function)
         return NULL;
-    /* The two destructors differ only in their mangled names. */
+
     if (name.own[0] == '~')
-        return ends_with(symbol, "D0Ev") ? "~ deleting" : "~";
+        return name.is_deleting ? "~ deleting" : "~";
     return with_parameters ? arena_printf(arena, "%s%s", name.own, cxx_call_shape(&name))
                            : name.own;
 }
@@ -71,7 +72,7 @@ void compare_vtable_slots(AbiRules *rules, const Entry *old, const Entry *new)
     const char *after = new->slots.items[slot];
     add_symbol_change(rules, old, new, CHANGE_MOVED,
                       arena_printf(rules->arena, "function at offset %zu",
-                                   slot * rules->old->types->target->pointer_size),
+                                   slot * rules->old->types->target->processor->pointer_size),
                       demangled(rules->arena, old->slots.items[slot]),
                       after[0] ? demangled(rules->arena, after) : "one that is not exported");
 }

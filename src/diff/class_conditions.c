@@ -3,9 +3,9 @@
 #include "abi_rules.h"
 #include "type_conditions.h"
 
-#include "abicheck/model/class.h"
-#include "abicheck/model/cxx_symbol.h"
-#include "abicheck/model/layout.h"
+#include "abicheck/platform/classes.h"
+#include "abicheck/platform/itanium.h"
+#include "abicheck/platform/layout.h"
 
 /* Bounds a walk through classes that derive from each other in many ways. */
 enum { MOST_VISITS = 4096 };

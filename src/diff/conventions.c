@@ -1,6 +1,6 @@
 #include "conventions.h"
 
-#include "abicheck/compare/leaves.h"
+#include "abicheck/platform/leaves.h"
 
 bool convention_covers(const Manifest *manifest, Convention convention, const char *name)
 {

@@ -1,7 +1,7 @@
 #include "abicheck/diff/coverage.h"
 
 #include "abicheck/base/text.h"
-#include "abicheck/model/demangle.h"
+#include "abicheck/platform/demangle.h"
 
 void tally_undetermined(const Comparison *comparison)
 {

@@ -232,12 +232,10 @@ static Renaming *renaming_of(Arena *arena, Map *renamings, const Difference *dif
 {
     if (!difference->old_type_name)
         return NULL;
-    MapEntry *entry = map_entry(arena, renamings,
-                                arena_printf(arena, "the type %s is renamed to %s",
-                                             difference->old_type_name, difference->new_type_name));
-    if (!entry->value)
-        entry->value = NEW(arena, Renaming);
-    return entry->value;
+    return MAP_SLOT(arena, renamings,
+                    arena_printf(arena, "the type %s is renamed to %s", difference->old_type_name,
+                                 difference->new_type_name),
+                    Renaming);
 }
 
 static void add_place(Arena *arena, Renaming *renaming, const Comparison *comparison,

@@ -1,9 +1,10 @@
 #include "drawings.h"
 
-#include "abicheck/compare/leaves.h"
-#include "abicheck/model/class.h"
-#include "abicheck/model/demangle.h"
 #include "abicheck/model/spell.h"
+#include "abicheck/platform/classes.h"
+#include "abicheck/platform/demangle.h"
+#include "abicheck/platform/leaves.h"
+#include "abicheck/platform/target.h"
 
 /* Nobody reads a larger drawing. Corrupt debug info can make a class its own base. */
 enum { MOST_TILES = 2048, DEEPEST_BASE = 64 };
@@ -79,8 +80,7 @@ static Tile tile_of_virtual(Arena *arena, const TypeGraph *graph, const Member *
         return (Tile){.name = member->name,
                       .declaration = spell_declaration(arena, graph, member->type, member->name),
                       .width = BITS_OF_A_ROW};
-    /* The Itanium ABI gives one slot to destroying, and another to deleting. */
-    uint64_t slots = graph->target->system == SYSTEM_WINDOWS ? 1 : 2;
+    uint64_t slots = graph->target->cxx->destructor_slots;
     return (Tile){
         .name = "destructor", .declaration = "destructor", .width = slots * BITS_OF_A_ROW};
 }

@@ -4,7 +4,7 @@
 #include "effects.h"
 
 #include "abicheck/base/text.h"
-#include "abicheck/model/layout.h"
+#include "abicheck/platform/layout.h"
 
 enum { DEEPEST_ANONYMOUS = 32 };
 

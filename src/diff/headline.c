@@ -1,7 +1,7 @@
 #include "headline.h"
 
-#include "abicheck/compare/leaves.h"
 #include "abicheck/diff/differences.h"
+#include "abicheck/platform/leaves.h"
 
 #include <inttypes.h>
 
@@ -194,8 +194,7 @@ static Strings clauses_of(Wording *wording, const Differences *differences, Find
     if (moves)
         vec_push(arena, &clauses,
                  moves == 1 ? "1 member moves" : arena_printf(arena, "%zu members move", moves));
-    vec_each (extent, &extents)
-        vec_push(arena, &clauses, *extent);
+    vec_append(arena, &clauses, &extents);
     return clauses;
 }
 

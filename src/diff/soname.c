@@ -1,15 +1,14 @@
 /* What a verdict means for the library's name. */
 #include "abicheck/diff/abi_diff.h"
+#include "abicheck/platform/target.h"
 
-#include "abicheck/os/path.h"
-
-#include <strings.h>
+#include <stdlib.h>
+#include <string.h>
 
 bool soname_differs(const Abi *old, const Abi *new)
 {
-    bool is_dll = old->types->target->system == SYSTEM_WINDOWS;
     return old->has_library && new->has_library &&
-           (is_dll ? strcasecmp : strcmp)(old->soname, new->soname) != 0;
+           !same_library_name(old->types->target->format, old->soname, new->soname);
 }
 
 static bool has_break(DiffChecks checks)
@@ -48,11 +47,11 @@ static bool read_part(const char **text, unsigned long *number)
 static bool version_of_file(Arena *arena, const Abi *abi, LibtoolVersion *version)
 {
     const char *name = path_name(path_resolved(arena, abi->file->path));
-    const char *numbers = strstr(name, ".so.");
+    const char *numbers = library_version(name);
     unsigned long major = 0;
-    if (!numbers || !starts_with(name, arena_printf(arena, "%s.", abi->soname)))
+    if (!starts_with(name, arena_printf(arena, "%s.", abi->soname)))
         return false;
-    numbers += strlen(".so");
+
     bool is_read = read_part(&numbers, &major) && name + strlen(abi->soname) == numbers &&
                    read_part(&numbers, &version->age) && read_part(&numbers, &version->revision) &&
                    !*numbers;
@@ -90,7 +89,7 @@ void advise_on_soname(Report *report, DiffChecks checks, const Abi *old, const A
     else if (has_break(checks))
         advice = arena_printf(arena, "the SONAME%s%s must change, unless the breaks are undone",
                               old->soname[0] ? " " : "", old->soname);
-    if (old->types->target->system == SYSTEM_WINDOWS)
+    if (!old->types->target->format->has_versions)
         report_remark(report, CHECK_ADVICE, NULL, "%s", advice);
     else
         report_remark(report, CHECK_ADVICE, NULL, "%s; libtool's step is %s", advice,

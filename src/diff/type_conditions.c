@@ -1,10 +1,14 @@
-#include "abi_rules.h"
+#include "type_conditions.h"
+
 #include "conventions.h"
 
 #include "abicheck/compare/role_names.h"
-#include "abicheck/model/class.h"
-#include "abicheck/model/cxx_spelling.h"
-#include "abicheck/model/demangle.h"
+#include "abicheck/platform/classes.h"
+#include "abicheck/platform/cxx_spelling.h"
+#include "abicheck/platform/demangle.h"
+#include "abicheck/platform/target.h"
+
+#include <string.h>
 
 enum { DEEPEST_HOLDER = 32 };
 
@@ -71,7 +75,8 @@ static bool grows_at_end(AbiRules *rules, const Change *change)
     const Type *old = old_type(rules, change->pair);
     const Type *new = new_type(rules, change->pair);
     return is_only_resized(rules, change) && new->size > old->size &&
-           (new->align <= old->align || new->align <= rules->new->types->target->pointer_size) &&
+           (new->align <= old->align ||
+            new->align <= rules->new->types->target->processor->pointer_size) &&
            !(use_of_pair(rules, change->pair)->uses & USES_FIXING_SIZE);
 }
 
@@ -174,7 +179,7 @@ bool is_only_less_aligned(AbiRules *rules, const Change *change)
     const Pair *pair = change->pair;
     uint32_t before = old_type(rules, pair)->align;
     return has_layouts(rules, pair) && !pair->is_resized && new_type(rules, pair)->align < before &&
-           before <= rules->old->types->target->pointer_size &&
+           before <= rules->old->types->target->processor->pointer_size &&
            !(use_of_pair(rules, pair)->uses & (USE_BY_VALUE | USE_EMBEDDED)) &&
            !sum_up_members(rules, pair)->breaks_a_member;
 }
@@ -323,8 +328,8 @@ static bool is_foreign(const AbiRules *rules, const Pair *pair)
     if (entry && !entry->is_declared && !is_mangled(root))
         return false;
     bool is_cxx = is_mangled(root) || strchr(root, ':');
-    if (starts_with(root, "_Z"))
-        root = demangled_without_result(rules->arena, root);
+
+    root = demangled_without_result(rules->arena, root);
     vec_each (name, &use_of_pair(rules, pair)->names)
         if (is_cxx ? unscoped_name(*name) == *name || share_namespace(*name, root)
                    : share_prefix(*name, root))

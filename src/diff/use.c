@@ -12,17 +12,18 @@
 #include "use.h"
 
 #include "abicheck/compare/role_names.h"
-#include "abicheck/model/class.h"
-#include "abicheck/model/cxx_name.h"
-#include "abicheck/model/cxx_spelling.h"
-#include "abicheck/model/cxx_symbol.h"
+#include "abicheck/platform/classes.h"
+#include "abicheck/platform/cxx_abi.h"
+#include "abicheck/platform/itanium.h"
 
-typedef enum Origin { FROM_CLIENT, FROM_LIBRARY, ORIGIN_COUNT } Origin;
+#include <string.h>
 
-typedef struct Visit {
+typedef enum Maker { FROM_CLIENT, FROM_LIBRARY, ORIGIN_COUNT } Maker;
+
+typedef struct UseVisit {
     TypeId type; /* a record or a function */
-    Origin origin;
-} Visit;
+    Maker origin;
+} UseVisit;
 
 typedef struct Marking {
     Arena *arena;
@@ -30,10 +31,10 @@ typedef struct Marking {
     const TypeGraph *graph;
     TypeUse *by_type;
     bool *is_queued[ORIGIN_COUNT];
-    VEC(Visit) queue;
+    VEC(UseVisit) queue;
 } Marking;
 
-static Origin opposite(Origin origin)
+static Maker opposite(Maker origin)
 {
     return origin == FROM_CLIENT ? FROM_LIBRARY : FROM_CLIENT;
 }
@@ -48,10 +49,10 @@ static void mark(Marking *marking, TypeId id, Use use)
     use_at(marking, id)->uses |= use;
 }
 
-static void enqueue(Marking *marking, TypeId id, Origin origin)
+static void enqueue(Marking *marking, TypeId id, Maker origin)
 {
     if (!marking->is_queued[origin][id])
-        vec_push(&marking->scratch, &marking->queue, (Visit){id, origin});
+        vec_push(&marking->scratch, &marking->queue, (UseVisit){id, origin});
     marking->is_queued[origin][id] = true;
 }
 
@@ -68,7 +69,7 @@ static bool is_writable(const TypeGraph *graph, TypeId id)
 }
 
 /* A value of this type goes from `origin` to the other side. */
-static void follow(Marking *marking, TypeId id, Origin origin)
+static void follow(Marking *marking, TypeId id, Maker origin)
 {
     const TypeGraph *graph = marking->graph;
     id = type_resolve(graph, type_element(graph, id));
@@ -158,7 +159,7 @@ static bool stores_a_count(const TypeGraph *graph, const Type *function)
     return false;
 }
 
-static void visit_parameter(Marking *marking, const Type *function, uint32_t index, Origin caller)
+static void visit_parameter(Marking *marking, const Type *function, uint32_t index, Maker caller)
 {
     const TypeGraph *graph = marking->graph;
     const Member *parameter = &function->members[index];
@@ -186,7 +187,7 @@ static void visit_parameter(Marking *marking, const Type *function, uint32_t ind
         mark(marking, pointee, USE_FILLED);
 }
 
-static void visit_function(Marking *marking, const Type *function, Origin callee)
+static void visit_function(Marking *marking, const Type *function, Maker callee)
 {
     mark(marking, function->target, USE_BY_VALUE);
     follow(marking, function->target, callee);
@@ -209,7 +210,7 @@ static bool is_smart_pointer(const Type *record)
 }
 
 /* Any other class of the standard library holds its arguments, and clients compile its code. */
-static void visit_argument(Marking *marking, const Type *record, TypeId argument, Origin origin)
+static void visit_argument(Marking *marking, const Type *record, TypeId argument, Maker origin)
 {
     if (is_smart_pointer(record))
         mark(marking, argument, origin == FROM_CLIENT ? USE_PASSED_IN : USE_HANDED_OUT);
@@ -217,7 +218,7 @@ static void visit_argument(Marking *marking, const Type *record, TypeId argument
         mark(marking, argument, USE_IN_ARRAY);
 }
 
-static void visit_record(Marking *marking, const Type *record, Origin origin)
+static void visit_record(Marking *marking, const Type *record, Maker origin)
 {
     for (uint32_t i = 0; i < record->member_count; i++) {
         const Member *member = &record->members[i];
@@ -231,7 +232,7 @@ static void visit_record(Marking *marking, const Type *record, Origin origin)
 static void drain(Marking *marking)
 {
     while (marking->queue.count) {
-        Visit visit = marking->queue.items[--marking->queue.count];
+        UseVisit visit = marking->queue.items[--marking->queue.count];
         const Type *type = type_at(marking->graph, visit.type);
         if (type->kind == TYPE_FUNCTION)
             visit_function(marking, type, visit.origin);
@@ -291,7 +292,7 @@ static void mark_function(Marking *marking, const Entry *entry, const Type *func
 {
     const TypeGraph *graph = marking->graph;
     const char *name = entry->symbol.name;
-    if (starts_with(name, "_Z"))
+    if (is_mangled(name))
         name = cxx_name_of_symbol(&marking->scratch, name).own;
     if (!name || is_method_type(function)) {
         follow(marking, entry->type, FROM_LIBRARY);
@@ -406,7 +407,7 @@ Uses mark_uses(Arena *arena, const Abi *abi)
     size_t count = abi->types->nodes.count;
     Marking marking = {
         .arena = arena, .graph = abi->types, .by_type = NEW_ARRAY(arena, TypeUse, count)};
-    for (Origin origin = 0; origin < ORIGIN_COUNT; origin++)
+    for (Maker origin = 0; origin < ORIGIN_COUNT; origin++)
         marking.is_queued[origin] = NEW_ARRAY(&marking.scratch, bool, count);
     collect_names(&marking);
     mark_inline_initializers(&marking, &abi->inline_code);

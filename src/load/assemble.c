@@ -8,8 +8,9 @@
 #include "loading_facts.h"
 #include "origins.h"
 
-#include "abicheck/base/text.h"
 #include "abicheck/compare/naming.h"
+#include "abicheck/platform/cxx_name.h"
+#include "abicheck/platform/target.h"
 
 static Entry declared_entry(const Declaration *declaration)
 {

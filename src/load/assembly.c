@@ -5,7 +5,7 @@
 #include "abicheck/base/limits.h"
 #include "abicheck/base/text.h"
 #include "abicheck/compare/naming.h"
-#include "abicheck/model/layout.h"
+#include "abicheck/platform/layout.h"
 
 typedef enum Exposure {
     EXPOSURE_PUBLIC,

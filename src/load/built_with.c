@@ -2,7 +2,7 @@
  * not depend on whether the compiler recorded its command line. */
 #include "built_with.h"
 
-#include "abicheck/base/text.h"
+#include "abicheck/platform/build_flags.h"
 
 static bool has_unusual_flag(const Abi *abi, Setting setting, const char *usual)
 {

@@ -9,10 +9,8 @@ static void add_client(Arena *arena, Clients *clients, const Library *client)
     vec_each (name, &client->linkage.needed)
         map_add(arena, &clients->needed, path_name(*name), NULL);
     vec_each (import, &client->linkage.imports) {
-        MapEntry *entry = map_entry(arena, &clients->imports, import->name);
-        if (!entry->value)
-            entry->value = NEW(arena, ClientImports);
-        vec_push(arena, (ClientImports *)entry->value, import);
+        ClientImports *list = MAP_SLOT(arena, &clients->imports, import->name, ClientImports);
+        vec_push(arena, list, import);
     }
 }
 

@@ -2,7 +2,8 @@
 #include "side.h"
 
 #include "abicheck/load/assemble.h"
-#include "abicheck/read/dwarf/debug_info.h"
+#include "abicheck/platform/cxx_name.h"
+#include "abicheck/read/debug/debug_info.h"
 
 bool is_in_abi(const Manifest *manifest, const Symbol *symbol)
 {
@@ -38,10 +39,8 @@ static bool wants_type(const Loading *loading, const Map *targets, const Symbol 
 static Strings debug_dirs_for(const Loading *loading)
 {
     Strings folders = {0};
-    vec_each (folder, &loading->side->debug_dirs)
-        vec_push(loading->arena, &folders, *folder);
-    vec_each (folder, &loading->loader->debug_dirs)
-        vec_push(loading->arena, &folders, *folder);
+    vec_append(loading->arena, &folders, &loading->side->debug_dirs);
+    vec_append(loading->arena, &folders, &loading->loader->debug_dirs);
     return folders;
 }
 

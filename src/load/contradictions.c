@@ -38,8 +38,7 @@ const bool *find_contradicted(Arena *arena, const Comparison *comparison)
         if (reaches[id])
             continue;
         reaches[id] = true;
-        vec_each (user, &users[id])
-            vec_push(arena, &pending, *user);
+        vec_append(arena, &pending, &users[id]);
     }
     return reaches;
 }

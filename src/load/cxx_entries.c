@@ -2,56 +2,58 @@
  * exports a client can be bound to. */
 #include "side.h"
 
-#include "abicheck/model/cxx_spelling.h"
-#include "abicheck/model/cxx_symbol.h"
 #include "abicheck/model/file_kinds.h"
+#include "abicheck/platform/cxx_abi.h"
+#include "abicheck/platform/itanium.h"
 #include "abicheck/read/elf/vtables.h"
 
 #include <string.h>
-
-enum { TABLE_PREFIX = sizeof "_ZTV" - 1 };
 
 typedef struct Evidence {
     Arena scratch;
     Map strong;        /* exports that are not weak */
     Map hidden;        /* exports that debug info shows to be nobody's, to their Offer */
-    Map keyed_classes; /* mangled */
+    Map keyed_classes; /* by their keys */
     bool owns_standard;
 } Evidence;
 
-/* `_ZNK3kit3Box4areaEv` is a member of `N3kit3BoxE`. */
-static bool is_member_of(const char *symbol, const char *class_name)
+static bool is_member_of(Arena *arena, const char *symbol, const char *class_key)
 {
-    bool is_nested = class_name[0] == 'N' && class_name[1];
-    size_t length = strlen(class_name) - (is_nested ? 2 : 0);
-    return starts_with(symbol, "_ZN") &&
-           strncmp(symbol + 3 + strspn(symbol + 3, "KVRO"), class_name + is_nested, length) == 0;
+    const char *key = cxx_name_of_symbol(arena, symbol).key;
+    return starts_with(key, class_key) && starts_with(key + strlen(class_key), "::");
 }
 
 /* With a virtual function that is not inline, only the library has the class's tables. */
 static void note_key_function(Evidence *evidence, const Entry *vtable)
 {
-    const char *class_name = vtable->symbol.name + TABLE_PREFIX;
-    vec_each (slot, &vtable->slots)
-        if (map_has(&evidence->strong, *slot) && is_member_of(*slot, class_name))
-            map_add(&evidence->scratch, &evidence->keyed_classes, class_name, NULL);
+    Arena *arena = &evidence->scratch;
+    const char *class_key = cxx_name_of_symbol(arena, vtable->symbol.name).key;
+    vec_each (slot, &vtable->slots) {
+        if (map_has(&evidence->strong, *slot) && !is_compiler_made(*slot) &&
+            is_member_of(arena, *slot, class_key)) {
+            map_add(arena, &evidence->keyed_classes, class_key, NULL);
+            return;
+        }
+    }
 }
 
 static bool is_instance(Evidence *evidence, const char *symbol)
 {
-    return strchr(symbol, 'I') && cxx_name_of_symbol(&evidence->scratch, symbol).has_arguments;
+    return cxx_name_of_symbol(&evidence->scratch, symbol).has_arguments;
 }
 
 static Offer offer_of(Evidence *evidence, const Entry *entry)
 {
     const char *name = entry->symbol.name;
-    if (!starts_with(name, "_Z") ||
+    if (mangler_of(name) != &itanium_abi ||
         (!evidence->owns_standard && is_from_standard_library(&entry->symbol)))
         return OFFER_UNKNOWN;
     if (map_has(&evidence->hidden, name))
         return (Offer)map_number(&evidence->hidden, name);
     if (is_class_table(name))
-        return map_has(&evidence->keyed_classes, name + TABLE_PREFIX) ? OFFER_PUBLIC : OFFER_COPY;
+        return map_has(&evidence->keyed_classes, cxx_name_of_symbol(&evidence->scratch, name).key)
+                   ? OFFER_PUBLIC
+                   : OFFER_COPY;
     if (!entry->symbol.is_weak)
         return is_standard_symbol(name) ? OFFER_PUBLIC : OFFER_UNKNOWN;
     if (!entry->where.file || !is_source_path(entry->where.file->path))

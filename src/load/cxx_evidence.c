@@ -1,5 +1,7 @@
 #include "cxx_evidence.h"
 
+#include "abicheck/platform/cxx_name.h"
+
 static bool is_named_type(const Type *type)
 {
     return type->name && (type->kind == TYPE_TYPEDEF || type_is_tagged(type));

@@ -2,22 +2,21 @@
  * there may be a whole C++ program, which is neither wanted nor quick to read. */
 #include "side.h"
 
-#include "abicheck/model/cxx_spelling.h"
-#include "abicheck/model/cxx_symbol.h"
+#include "abicheck/platform/cxx_abi.h"
+#include "abicheck/platform/itanium.h"
 
 static bool is_own_cxx(const Loaded *loaded, const Symbol *symbol)
 {
-    return starts_with(symbol->name, "_Z") &&
+    return mangler_of(symbol->name) == &itanium_abi &&
            (!is_function_local(symbol->name) || is_local_variable(symbol)) &&
            is_in_abi(loaded->manifest, symbol) &&
            (is_standard_library(loaded->library->soname) || !is_from_standard_library(symbol));
 }
 
-/* The typeinfo of a class with one base points to this table, even if it is hidden itself. */
 static bool implements_an_interface(const Loaded *loaded)
 {
     vec_each (import, &loaded->library->linkage.imports)
-        if (same_string(import->name, "_ZTVN10__cxxabiv120__si_class_type_infoE"))
+        if (same_string(import->name, SINGLE_BASE_TYPEINFO))
             return !loaded->manifest->names.public.count;
     return false;
 }

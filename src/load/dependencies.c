@@ -10,7 +10,8 @@
  *   - it lies beside such a header, in a folder of which the library exports nothing. */
 #include "side.h"
 
-#include "abicheck/load/needed.h"
+#include "abicheck/platform/loader_search.h"
+#include "abicheck/read/library/library.h"
 
 /* Counts the promises of a header, or of a folder. */
 typedef struct Owner {
@@ -26,10 +27,7 @@ typedef struct Needs {
 
 static Owner *owner_at(Arena *arena, Map *owners, const char *path)
 {
-    MapEntry *entry = map_entry(arena, owners, path);
-    if (!entry->value)
-        entry->value = NEW(arena, Owner);
-    return entry->value;
+    return MAP_SLOT(arena, owners, path, Owner);
 }
 
 static Needs needs_of(const Loading *loading)
@@ -38,7 +36,8 @@ static Needs needs_of(const Loading *loading)
     Needs needs = {0};
     vec_each (import, &library->linkage.imports)
         map_add(loading->arena, &needs.imported, import->name, NULL);
-    LibrarySearch search = {.arena = loading->arena, .sysroot = sysroot_of(loading)};
+    LibrarySearch search = {
+        .arena = loading->arena, .open = library_open, .sysroot = sysroot_of(loading)};
     vec_push(search.arena, &search.first_dirs, path_parent(search.arena, library->file->path));
     Dependencies dependencies = find_dependencies(&search, library);
     for (size_t i = 1; i < dependencies.count; i++) {

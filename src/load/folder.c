@@ -51,10 +51,3 @@ bool list_files_below(Tree *tree, const char *folder, const Strings *exempt, Str
     return !map_add(tree->arena, &walk.closed, walk.top, NULL) ||
            walk_folder(&walk, folder, walk.top);
 }
-
-bool is_named_like_library(const char *path)
-{
-    const char *name = path_name(path);
-    return ends_with(name, ".so") || matches_pattern("*.so.*[0-9]", name) ||
-           matches_pattern("*.[dD][lL][lL]", name);
-}

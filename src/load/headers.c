@@ -6,8 +6,7 @@
 
 static void append_all(Arena *arena, Strings *strings, const Strings *more)
 {
-    vec_each (string, more)
-        vec_push(arena, strings, *string);
+    vec_append(arena, strings, more);
 }
 
 static bool is_read_as_cxx(const Loading *loading)
@@ -87,8 +86,7 @@ static bool survey_folders(Loading *loading, FrontendOptions *options, const Rea
         return survey_folders(loading, options, reading, entries);
     }
     *entries = survey.entries;
-    vec_each (omission, &survey.omissions)
-        vec_push(loading->arena, &loading->omissions, *omission);
+    vec_append(loading->arena, &loading->omissions, &survey.omissions);
     if (entries->count)
         return true;
     const Omission *first = survey.omissions.items;

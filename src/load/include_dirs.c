@@ -80,8 +80,7 @@ Strings own_include_dirs(const Loading *loading)
     const Project *project = loading->project;
     Tops tops = tops_of(loading);
     Strings folders = {0};
-    vec_each (folder, &loading->side->include_dirs)
-        vec_push(arena, &folders, *folder);
+    vec_append(arena, &folders, &loading->side->include_dirs);
     vec_each (folder, &loading->loader->include_dirs) {
         const char *own = own_counterpart(loading, tops, *folder);
         if (own)

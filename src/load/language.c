@@ -3,9 +3,7 @@
 #include "side.h"
 
 #include "abicheck/model/file_kinds.h"
-
-#include <stdlib.h>
-#include <string.h>
+#include "abicheck/platform/itanium.h"
 
 static const Loaded *nearest_with_library(const Loading *loading)
 {
@@ -41,7 +39,7 @@ static bool exports_cxx(const Library *library)
 bool is_plainly_cxx(const Loading *loading)
 {
     const Library *library = loading->folders.count ? loading->loaded->library : NULL;
-    if (!library || library->is_dll ||
+    if (!library || !library->target->cxx->read_name ||
         loading->project->manifest->headers.language != LANGUAGE_BY_EXTENSION)
         return false;
     vec_each (symbol, &library->exports)
@@ -57,10 +55,8 @@ static bool mangles_a_declared_function(const Loading *loading)
     Map mangled = {0};
     for (size_t i = 0; library && i < library->exports.count; i++) {
         const char *name = library->exports.items[i].name;
-        char *rest = NULL;
-        size_t length = starts_with(name, "_Z") ? strtoul(name + 2, &rest, 10) : 0;
-        if (length && strnlen(rest, length) == length)
-            map_add(loading->arena, &mangled, arena_substring(loading->arena, rest, length), NULL);
+        if (is_global_cxx_name(name))
+            map_add(loading->arena, &mangled, cxx_name_of_symbol(loading->arena, name).own, NULL);
     }
     Map symbols = mangled.entries.count ? known_symbols(loading) : (Map){0};
     bool mangles = false;
@@ -163,8 +159,7 @@ static bool read_as_cxx(Loading *trial)
     vec_each (omission, &trial->omissions)
         if (omission->kind == OMITTED_EXCLUDED)
             vec_push(trial->arena, &excluded, *omission);
-    vec_each (file, &trial->headers)
-        vec_push(trial->arena, &headers, *file);
+    vec_append(trial->arena, &headers, &trial->headers);
     trial->error = (Error){0};
     vec_each (path, &trial->unread) {
         bool is_cxx = trial->folders.count && header_kind(*path) == HEADER_CXX;
@@ -216,8 +211,7 @@ static void excuse_tagged_variables(const Loading *loading)
     for (size_t i = 0; loaded->is_cxx && loaded->library && i < loaded->library->exports.count;
          i++) {
         const Symbol *symbol = &loaded->library->exports.items[i];
-        if (symbol->kind != SYMBOL_FUNCTION && starts_with(symbol->name, "_Z") &&
-            is_digit(symbol->name[2]))
+        if (symbol->kind != SYMBOL_FUNCTION && is_global_cxx_name(symbol->name))
             map_add(loading->arena, &tagged, cxx_name_of_symbol(loading->arena, symbol->name).plain,
                     NULL);
     }
@@ -235,8 +229,7 @@ static void excuse_tagged_variables(const Loading *loading)
 static void leave_out_cxx(Loading *loading, const Loading *trial)
 {
     Omissions omissions = {0};
-    vec_each (omission, &loading->omissions)
-        vec_push(loading->arena, &omissions, *omission);
+    vec_append(loading->arena, &omissions, &loading->omissions);
     for (size_t i = loading->headers.count; i < trial->headers.count; i++)
         vec_push(loading->arena, &omissions,
                  (Omission){.file = trial->headers.items[i], .kind = OMITTED_CXX});

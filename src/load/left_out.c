@@ -44,9 +44,7 @@ static void add_holder(Stranding *stranding, const Omission *omission)
     Error ignored;
     find_mentions(arena, omission->file, &(Strings){&everything, 1, 1}, false, &mentions, &ignored);
     vec_each (mention, &mentions) {
-        MapEntry *entry = map_entry(arena, &stranding->holders, mention->text);
-        Omissions *holders = entry->value ? entry->value : NEW(arena, Omissions);
-        entry->value = holders;
+        Omissions *holders = MAP_SLOT(arena, &stranding->holders, mention->text, Omissions);
         if (!holders->count || vec_last(holders)->file != omission->file)
             vec_push(arena, holders, *omission);
     }

@@ -1,8 +1,8 @@
 #include "abicheck/load/library_pair.h"
 
-#include "abicheck/base/text.h"
-#include "abicheck/os/path.h"
 #include "abicheck/os/system.h"
+
+#include <strings.h>
 
 static Strings matching_files(Arena *arena, const char *folder, const char *pattern, bool links_too)
 {
@@ -48,17 +48,19 @@ static const char *only_match(Arena *arena, const Strings *folders, const char *
 
 LibraryPair find_library_pair(Arena *arena, const Manifest *manifest, const Strings *folders)
 {
-    const char *soname = manifest->library.soname;
-    const char *stem_end = strstr(soname, ".so");
-    const char *wrapper = arena_printf(
-        arena, "%.*s.so.*", (int)(stem_end ? (size_t)(stem_end - soname) : strlen(soname)), soname);
-    const char *private_library = arena_printf(arena, "%s.so.*", manifest->wrapper.private_library);
-    LibraryPair pair = {.are_dlls = manifest->library.dll && manifest->wrapper.private_dll &&
-                                    !first_matches(arena, folders, wrapper).count &&
-                                    first_matches(arena, folders, manifest->library.dll).count};
+    const char *wrapper =
+        arena_printf(arena, "%s.so.*", library_stem(arena, manifest->library.names[FORMAT_ELF]));
+    const char *private_library =
+        arena_printf(arena, "%s.so.*", manifest->wrapper.private_libraries[FORMAT_ELF]);
+    LibraryPair pair = {
+        .are_dlls = manifest->library.names[FORMAT_PE] &&
+                    manifest->wrapper.private_libraries[FORMAT_PE] &&
+                    !first_matches(arena, folders, wrapper).count &&
+                    first_matches(arena, folders, manifest->library.names[FORMAT_PE]).count};
     if (pair.are_dlls) {
-        wrapper = manifest->library.dll;
-        private_library = arena_printf(arena, "%s.dll", manifest->wrapper.private_dll);
+        wrapper = manifest->library.names[FORMAT_PE];
+        private_library =
+            arena_printf(arena, "%s.dll", manifest->wrapper.private_libraries[FORMAT_PE]);
     }
     pair.wrapper = only_match(arena, folders, wrapper, &pair);
     pair.private_library = only_match(arena, folders, private_library, &pair);

@@ -1,4 +1,6 @@
 /* Takes one side, or two side by side, through the steps of side.h. */
+#include "abicheck/load/load.h"
+
 #include "side.h"
 
 #include "abicheck/load/assemble.h"

@@ -1,19 +1,7 @@
 #include "loading_facts.h"
 
-#include "abicheck/base/text.h"
-#include "abicheck/model/layout.h"
-#include "abicheck/model/symbol_names.h"
-
-/* Compilers differ in which of these they link, and a snapshot must not depend on the compiler. */
-static bool is_runtime_library(const char *name)
-{
-    static const char *const stems[] = {"libc.so",      "libm.so",  "libgcc_s.so",
-                                        "libstdc++.so", "ld-linux", "ld64.so"};
-    for (size_t i = 0; i < COUNT_OF(stems); i++)
-        if (starts_with(name, stems[i]))
-            return true;
-    return false;
-}
+#include "abicheck/platform/layout.h"
+#include "abicheck/platform/symbol_names.h"
 
 static bool has_nameless_export(const Ordinals *ordinals)
 {
@@ -25,7 +13,10 @@ static bool has_nameless_export(const Ordinals *ordinals)
 
 static void note_linkage(Arena *arena, Abi *abi, const Library *library)
 {
-    Strings needed = library->is_dll ? (Strings){0} : sorted_needed(arena, library);
+    Strings needed =
+        format_of(library)->searches_needed ? sorted_needed(arena, library) : (Strings){0};
+    /* Compilers differ in what they link unasked, and a snapshot must not depend on the compiler.
+     */
     vec_each (name, &needed)
         if (!is_runtime_library(*name))
             vec_push(arena, &abi->needed, *name);

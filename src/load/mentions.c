@@ -9,8 +9,7 @@ bool load_mentions(Loader *loader, const char *path, const Strings *patterns, Re
     Remarks found = {0};
     const SourceFile *file = tree_read(&(Tree){.arena = &scratch}, path, error);
     bool was_read = file && find_mentions(&scratch, file, patterns, true, &found, error);
-    vec_each (mention, &found)
-        vec_push(loader->arena, mentions, *mention);
+    vec_append(loader->arena, mentions, &found);
     if (found.count)
         arena_adopt(loader->arena, &scratch);
     arena_release(&scratch);

@@ -2,9 +2,12 @@
  * still serve old clients from there. Such symbols join the new side, with their types. */
 #include "side.h"
 
-#include "abicheck/load/needed.h"
-#include "abicheck/model/binding.h"
+#include "abicheck/base/vec.h"
 #include "abicheck/model/merge.h"
+#include "abicheck/platform/binding.h"
+#include "abicheck/platform/loader_search.h"
+#include "abicheck/platform/target.h"
+#include "abicheck/read/library/library.h"
 
 typedef VEC(const Symbol *) References;
 
@@ -106,16 +109,17 @@ static bool gather_from(Loading *loading, const Dependency *dependency, const bo
 static bool gather(Loading *loading, const Library *library, Gathered *gathered)
 {
     Arena *arena = loading->arena;
-    if (library->is_dll || !library->linkage.needed.count)
+    if (!format_of(library)->searches_needed || !library->linkage.needed.count)
         return true;
     References unbound = unbound_references(loading, library);
     if (!unbound.count)
         return true;
-    LibrarySearch search = {
-        .arena = arena, .sysroot = sysroot_of(loading), .first_dirs_beat_rpath = true};
+    LibrarySearch search = {.arena = arena,
+                            .open = library_open,
+                            .sysroot = sysroot_of(loading),
+                            .first_dirs_beat_rpath = true};
     vec_push(arena, &search.first_dirs, path_parent(arena, library->file->path));
-    vec_each (folder, &loading->side->library_dirs)
-        vec_push(arena, &search.first_dirs, *folder);
+    vec_append(arena, &search.first_dirs, &loading->side->library_dirs);
     Dependencies found = find_dependencies(&search, library);
     for (size_t i = 1; i < found.count && unbound.count; i++) {
         const Dependency *dependency = &found.items[i];

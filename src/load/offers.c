@@ -6,8 +6,11 @@
 #include "abicheck/load/offers.h"
 
 #include "abicheck/base/limits.h"
-#include "abicheck/base/text.h"
-#include "abicheck/model/cxx_spelling.h"
+#include "abicheck/platform/cxx_abi.h"
+#include "abicheck/platform/cxx_name.h"
+#include "abicheck/platform/cxx_spelling.h"
+
+#include <string.h>
 
 typedef struct Matcher {
     Arena *arena, *scratch;

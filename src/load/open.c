@@ -40,7 +40,7 @@ static bool open_folder(Loading *loading, const char *folder)
     bool has_header = false;
     vec_each (path, &paths) {
         has_header |= header_kind(*path) != NOT_A_HEADER;
-        if (!is_named_like_library(*path) || (library && path_is_same_file(library, *path)))
+        if (!has_library_name(*path) || (library && path_is_same_file(library, *path)))
             continue;
         if (library)
             return FAIL(
@@ -59,7 +59,7 @@ static bool open_by_content(Loading *loading, const char *path)
 {
     if (path_is_folder(path))
         return open_folder(loading, path);
-    if (looks_like_binary(path) || is_named_like_library(path) || ends_with(path, ".a"))
+    if (looks_like_binary(path) || has_library_name(path) || ends_with(path, ".a"))
         return open_library(loading, path);
     const SourceFile *file = tree_read(loading->tree, path, &loading->error);
     if (!file)

@@ -4,16 +4,16 @@
 
 #include "abicheck/base/text.h"
 
-typedef struct Origin {
+typedef struct HeaderOrigin {
     const char *path;
     const char **header;
-} Origin;
-typedef VEC(Origin) Origins;
+} HeaderOrigin;
+typedef VEC(HeaderOrigin) HeaderOrigins;
 
-static void add_origin(Arena *arena, Origins *origins, Location where, const char **header)
+static void add_origin(Arena *arena, HeaderOrigins *origins, Location where, const char **header)
 {
     if (where.file)
-        vec_push(arena, origins, (Origin){where.file->path, header});
+        vec_push(arena, origins, (HeaderOrigin){where.file->path, header});
 }
 
 /* The end of `path` that has one more folder than `end`. */
@@ -57,7 +57,7 @@ static int by_header_and_offset(const void *a, const void *b)
 void note_origins(Arena *arena, Abi *abi)
 {
     Arena scratch = {0};
-    Origins origins = {0};
+    HeaderOrigins origins = {0};
     vec_each (type, &abi->types->nodes)
         if ((*type)->is_public)
             add_origin(&scratch, &origins, (*type)->where, &(*type)->header);

@@ -37,8 +37,7 @@ static void report_list(const Loading *loading, const Details *details, const ch
                        .where.file = loading->headers.items[0],
                        .remedy = remedy,
                        .is_summary = true};
-    vec_each (detail, details)
-        vec_push(report->arena, &finding.details, *detail);
+    vec_append(report->arena, &finding.details, details);
     report_add(report, check, &finding);
 }
 

@@ -2,13 +2,14 @@
 
 #include "side.h"
 
-#include "abicheck/os/path.h"
+#include "abicheck/platform/target.h"
 #include "abicheck/read/library/library.h"
 
 bool start_program_search(Arena *arena, Strings lib_dirs, const char *sysroot,
                           LibrarySearch *search, Error *error)
 {
-    *search = (LibrarySearch){.arena = arena, .first_dirs = lib_dirs, .sysroot = sysroot};
+    *search = (LibrarySearch){
+        .arena = arena, .open = library_open, .first_dirs = lib_dirs, .sysroot = sysroot};
     vec_each (folder, &lib_dirs)
         if (!path_is_folder(*folder))
             return FAIL(error, "%s: --lib-dir names no folder", *folder);
@@ -36,7 +37,7 @@ bool load_program(LibrarySearch *search, const char *path, Program *program, Err
     const Library *library = library_open(search->arena, real, error);
     if (!library)
         return false;
-    if (library->is_dll) {
+    if (!format_of(library)->searches_needed) {
         vec_push(search->arena, &program->objects,
                  (Dependency){.name = path, .path = path, .library = library});
         return true;

@@ -24,10 +24,8 @@ static void seek_git(Project *project)
     vec_each (artifact, &manifest->artifacts)
         vec_push(arena, &relative, artifact->path);
     vec_each (layout, &manifest->layouts) {
-        vec_each (path, &layout->any_of)
-            vec_push(arena, &relative, *path);
-        vec_each (path, &layout->none_of)
-            vec_push(arena, &relative, *path);
+        vec_append(arena, &relative, &layout->any_of);
+        vec_append(arena, &relative, &layout->none_of);
     }
     vec_each (registry, &manifest->ids) {
         vec_push(arena, &relative, registry->path);

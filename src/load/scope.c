@@ -2,6 +2,8 @@
  * the manifest neither hides a symbol nor looks like its removal. */
 #include "side.h"
 
+#include "abicheck/platform/cxx_name.h"
+
 enum { MOST_NAMED_OUTSIDERS = 5 };
 
 bool require_public_export(Loading *loading)

@@ -2,7 +2,6 @@
 
 #include "side.h"
 
-#include "abicheck/base/text.h"
 #include "abicheck/compare/compare.h"
 
 /* The public headers stay in scope, so that they are parsed once however many files include them.

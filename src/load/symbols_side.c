@@ -4,14 +4,17 @@
 #include "side.h"
 
 #include "abicheck/base/regex_patterns.h"
-#include "abicheck/model/demangle.h"
-#include "abicheck/model/symbol_names.h"
+#include "abicheck/base/vec.h"
+#include "abicheck/platform/demangle.h"
+#include "abicheck/platform/symbol_names.h"
 #include "abicheck/read/debian/symbols_file.h"
 #include "abicheck/report/catalog.h"
 
+#include <string.h>
+
 typedef VEC(const Symbol *) SymbolList;
 
-typedef struct Listing {
+typedef struct SymbolListing {
     Loading *loading;
     Arena *arena;
     Abi *abi;
@@ -19,7 +22,7 @@ typedef struct Listing {
     Symbols exports;    /* of the new side */
     Map spellings[4];   /* for each way to spell a symbol: to the SymbolList that is spelled so */
     Map entries, nodes; /* those that the Abi has */
-} Listing;
+} SymbolListing;
 
 static const char *spelling_of(Arena *arena, const Symbol *symbol, const SymbolTags *tags)
 {
@@ -31,7 +34,7 @@ static const char *spelling_of(Arena *arena, const Symbol *symbol, const SymbolT
 }
 
 /* The new side's symbols, as a line with these tags would spell them. */
-static const Map *spellings_for(Listing *listing, const SymbolTags *tags)
+static const Map *spellings_for(SymbolListing *listing, const SymbolTags *tags)
 {
     Arena *arena = listing->arena;
     Map *spellings = &listing->spellings[2 * tags->is_symver + tags->is_cxx];
@@ -40,22 +43,20 @@ static const Map *spellings_for(Listing *listing, const SymbolTags *tags)
     vec_each (symbol, &listing->exports) {
         if (tags->is_cxx && !is_mangled(symbol->name))
             continue;
-        MapEntry *entry = map_entry(arena, spellings, spelling_of(arena, symbol, tags));
-        if (!entry->value)
-            entry->value = NEW(arena, SymbolList);
-        vec_push(arena, (SymbolList *)entry->value, symbol);
+        SymbolList *list = MAP_SLOT(arena, spellings, spelling_of(arena, symbol, tags), SymbolList);
+        vec_push(arena, list, symbol);
     }
     return spellings;
 }
 
-static void add_node(Listing *listing, const char *name)
+static void add_node(SymbolListing *listing, const char *name)
 {
     if (name && map_add(listing->arena, &listing->nodes, name, NULL))
         vec_push(listing->arena, &listing->abi->version_nodes, (VersionNode){.name = name});
 }
 
 /* The file does not say how a symbol is bound, so that is taken to be unchanged. */
-static void add_entry(Listing *listing, Symbol symbol, Location where)
+static void add_entry(SymbolListing *listing, Symbol symbol, Location where)
 {
     add_node(listing, symbol.version);
     symbol.kind = SYMBOL_UNTYPED;
@@ -65,14 +66,14 @@ static void add_entry(Listing *listing, Symbol symbol, Location where)
                  (Entry){.symbol = symbol, .gap = GAP_ONLY_LISTED, .where = where});
 }
 
-static bool add_found(Listing *listing, const SymbolList *found, Location where)
+static bool add_found(SymbolListing *listing, const SymbolList *found, Location where)
 {
     for (size_t i = 0; found && i < found->count; i++)
         add_entry(listing, *found->items[i], where);
     return found != NULL;
 }
 
-static void add_absent(Listing *listing, const ListedSymbol *line)
+static void add_absent(SymbolListing *listing, const ListedSymbol *line)
 {
     Symbol symbol = {.name = line->text, .is_default = true};
     const char *at = strrchr(line->text, '@');
@@ -94,7 +95,7 @@ static void add_absent(Listing *listing, const ListedSymbol *line)
         add_entry(listing, symbol, line->where);
 }
 
-static void pass_over_line(Listing *listing, const ListedSymbol *line)
+static void pass_over_line(SymbolListing *listing, const ListedSymbol *line)
 {
     const Loader *loader = listing->loading->loader;
     if (!listing->passed_over)
@@ -107,7 +108,7 @@ static void pass_over_line(Listing *listing, const ListedSymbol *line)
         ->remedy = "List the symbols that it stands for.";
 }
 
-static void add_line(Listing *listing, const ListedSymbol *line)
+static void add_line(SymbolListing *listing, const ListedSymbol *line)
 {
     const Map *spellings = spellings_for(listing, &line->tags);
     bool is_found = false;
@@ -127,24 +128,19 @@ static void add_line(Listing *listing, const ListedSymbol *line)
         add_absent(listing, line);
 }
 
-static bool same_stem(const char *first, const char *second)
-{
-    const char *end = strstr(first, ".so");
-    return end && strncmp(first, second, (size_t)(end - first) + strlen(".so")) == 0;
-}
-
-static const ListedLibrary *library_for(const Map *libraries, const char *soname)
+static const ListedLibrary *library_for(Arena *arena, const Map *libraries, const char *soname)
 {
     if (map_has(libraries, soname))
         return map_get(libraries, soname);
     map_each (entry, libraries)
-        if (libraries->entries.count == 1 || same_stem(entry->key, soname))
+        if (libraries->entries.count == 1 ||
+            same_string(library_stem(arena, entry->key), library_stem(arena, soname)))
             return entry->value;
     return NULL;
 }
 
 /* A later line for a symbol replaces an earlier one, such as that of an included file. */
-static void add_lines(Listing *listing, const ListedLibrary *library, const Target *target)
+static void add_lines(SymbolListing *listing, const ListedLibrary *library, const Target *target)
 {
     Map last = {0};
     vec_each (line, &library->symbols)
@@ -172,16 +168,16 @@ bool read_symbols_side(Loading *loading)
         return false;
     const char *soname = new->library ? new->library->soname : new->abi->soname;
     const Target *target = new->library ? new->library->target : new->abi->types->target;
-    const ListedLibrary *library = library_for(&libraries, soname);
+    const ListedLibrary *library = library_for(arena, &libraries, soname);
     if (!library) {
         Strings names = map_sorted_keys(arena, &libraries);
         return FAIL(&loading->error, "%s: has no library with the SONAME `%s`, only %s", file->path,
                     soname, strings_join(arena, &names, ", "));
     }
-    Listing listing = {.loading = loading,
-                       .arena = arena,
-                       .abi = NEW(arena, Abi),
-                       .exports = exported_symbols(arena, new)};
+    SymbolListing listing = {.loading = loading,
+                             .arena = arena,
+                             .abi = NEW(arena, Abi),
+                             .exports = exported_symbols(arena, new)};
     *listing.abi = (Abi){.file = file,
                          .types = type_graph_new(arena, target),
                          .soname = library->soname,

@@ -4,9 +4,9 @@
  */
 #include "side.h"
 
-#include "abicheck/model/class.h"
-#include "abicheck/model/cxx_name.h"
-#include "abicheck/model/cxx_spelling.h"
+#include "abicheck/platform/classes.h"
+#include "abicheck/platform/cxx_name.h"
+#include "abicheck/platform/cxx_spelling.h"
 
 static const char *unscoped(const char *name)
 {

@@ -1,7 +1,7 @@
 #include "abicheck/model/abi.h"
 
 #include "abicheck/base/text.h"
-#include "abicheck/model/symbol_names.h"
+#include "abicheck/platform/symbol_names.h"
 
 static int by_name_and_version(const void *a, const void *b)
 {

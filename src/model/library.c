@@ -45,8 +45,7 @@ const char *gap_explanation(Gap gap)
 Strings sorted_needed(Arena *arena, const Library *library)
 {
     Strings names = {0};
-    vec_each (name, &library->linkage.needed)
-        vec_push(arena, &names, *name);
+    vec_append(arena, &names, &library->linkage.needed);
     strings_sort(&names);
     return names;
 }

@@ -2,6 +2,7 @@
 #include "abicheck/model/spell.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 /* Function types that share their parameters can double in length at every level. */
 enum { LONGEST_SPELLING = 1 << 20 };
@@ -191,27 +192,6 @@ void spell_with_names(Text *text, const TypeGraph *graph, TypeId id, const char 
 const char *bytes_text(Arena *arena, uint64_t count)
 {
     return arena_printf(arena, "%" PRIu64 " byte%s", count, count == 1 ? "" : "s");
-}
-
-const char *spell_passing(Arena *arena, const Passing *passing)
-{
-    static const char *const routes[] = {[ROUTE_UNDETERMINED] = "undetermined",
-                                         [ROUTE_REGISTERS] = "no register",
-                                         [ROUTE_STACK] = "memory",
-                                         [ROUTE_ADDRESS] = "the address of a copy"};
-    static const char *const files[] = {[REGISTER_INTEGER] = "integer",
-                                        [REGISTER_FLOAT] = "floating-point",
-                                        [REGISTER_VECTOR] = "vector",
-                                        [REGISTER_X87] = "x87"};
-    unsigned count = passing->piece_count;
-    if (!count)
-        return routes[passing->route];
-    RegisterFile first = passing->pieces[0].file;
-    RegisterFile last = passing->pieces[count - 1].file;
-    if (first != last)
-        return arena_printf(arena, "%s, then %s registers", files[first], files[last]);
-    return count == 1 ? arena_printf(arena, "one %s register", files[first])
-                      : arena_printf(arena, "%u %s registers", count, files[first]);
 }
 
 const char *spell_enumerator_value(Arena *arena, const Type *enumeration, const Member *enumerator)

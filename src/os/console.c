@@ -12,18 +12,18 @@ void console_show_status(const char *text)
     console_write(STREAM_ERRORS, line, strlen(line), &ignored);
 }
 
-typedef struct Destination {
+typedef struct ConsoleSink {
     Stream stream;
     Error *error;
-} Destination;
+} ConsoleSink;
 
 static bool put_bytes(void *context, const char *data, size_t size)
 {
-    const Destination *destination = context;
+    const ConsoleSink *destination = context;
     return console_write(destination->stream, data, size, destination->error);
 }
 
 bool console_pour(Stream stream, Content content, Error *error)
 {
-    return content.pour(content.source, (Sink){put_bytes, &(Destination){stream, error}});
+    return content.pour(content.source, (Sink){put_bytes, &(ConsoleSink){stream, error}});
 }

@@ -64,8 +64,7 @@ Worker *worker_start(Arena *arena, const WorkerJob *job, const char *path, Strin
     vec_push(arena, &words, job->argument);
     vec_push(arena, &words, path);
     vec_push(arena, &words, shows_progress ? with_progress : "--quiet");
-    vec_each (word, &notice)
-        vec_push(arena, &words, *word);
+    vec_append(arena, &words, &notice);
     worker->process = start_worker_process(arena, &words, &worker->start_error);
     return worker;
 }

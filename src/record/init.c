@@ -1,6 +1,7 @@
 /* Writes a manifest and lists that accept the library as it is today. */
 #include "abicheck/checks/library/library_check.h"
 #include "abicheck/diff/abi_diff.h"
+#include "abicheck/platform/target.h"
 #include "abicheck/read/snapshot/snapshot.h"
 #include "abicheck/record/commands.h"
 #include "abicheck/report/waivers.h"
@@ -75,7 +76,7 @@ static void write_manifest(Text *text, const LibraryCheck *check, const Strings 
     text_add(text, "# What abicheck holds this library to. Paths are relative to this "
                    "file.\nversion: 1\n\nlibrary:\n");
     if (library->soname[0])
-        text_printf(text, "  %s: %s\n", library->is_dll ? "dll" : "soname",
+        text_printf(text, "  %s: %s\n", format_of(library)->name_key,
                     yaml_quoted(arena, library->soname));
     text_add(text, "  # The baseline lists variables as well as functions.\n  baseline_has_data: "
                    "true\n\n# How to read the headers, like -I and -D.\nheaders:\n");
@@ -207,8 +208,7 @@ static void write_extension(Text *text, const Options *options, const Project *p
     vec_each (folder, &options->include_dirs)
         text_printf(text, "    - %s\n", quoted_from_root(project, *folder));
     Strings defines = base->headers.defines;
-    vec_each (macro, &options->defines)
-        vec_push(text->arena, &defines, *macro);
+    vec_append(text->arena, &defines, &options->defines);
     add_list(text, "define", &defines, yaml_quoted);
     if (options->excluded_headers.count)
         add_list(text, "exclude", &options->excluded_headers, yaml_quoted);

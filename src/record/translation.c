@@ -4,7 +4,10 @@
 #include "translation.h"
 
 #include "abicheck/base/regex_patterns.h"
+#include "abicheck/platform/cxx_abi.h"
 #include "abicheck/report/waivers.h"
+
+#include <string.h>
 
 typedef struct Translator {
     Arena *arena;
@@ -56,8 +59,7 @@ static const char *add_patterns(const Translator *translator, const char *proper
         return "it is not UTF-8 text";
     /* A comma makes the value a list, which libabigail then does not read. */
     Strings more = *value && !strchr(value, ',') ? patterns_of_regex(arena, value) : (Strings){0};
-    vec_each (pattern, &more)
-        vec_push(arena, patterns, *pattern);
+    vec_append(arena, patterns, &more);
     return more.count ? NULL : arena_printf(arena, "no pattern matches just what `%s` does", value);
 }
 
@@ -150,7 +152,7 @@ static const char *translate_symbol(Translator *translator)
         return "it names nothing";
     bool is_by_symbol = property_of(rule, "symbol_name") || property_of(rule, "symbol_name_regexp");
     vec_each (name, &names)
-        if (strchr(*name, ':') || (!is_by_symbol && starts_with(*name, "_Z")))
+        if (strchr(*name, ':') || (!is_by_symbol && is_mangled(*name)))
             return "a C++ symbol can only be chosen by its mangled `symbol_name`";
 
     const char *kind = is_for_variables(rule) ? "variable" : "function";

@@ -104,8 +104,7 @@ Overview overview_of(Arena *arena, const Report *report)
         }
     }
     for (size_t rank = 0; rank < COUNT_OF(by_rank); rank++)
-        vec_each (listed, &by_rank[rank])
-            vec_push(arena, &overview.findings, *listed);
+        vec_append(arena, &overview.findings, &by_rank[rank]);
     list_causes(arena, &overview);
     add_advice_of_libraries(arena, &overview, report);
     return overview;

@@ -22,10 +22,8 @@ static Strings literal_parts(Arena *arena, const char *pattern)
 
 static void file_under(Arena *arena, Map *map, const char *key, size_t position)
 {
-    MapEntry *entry = map_entry(arena, map, key);
-    if (!entry->value)
-        entry->value = NEW(arena, Indexes);
-    vec_push(arena, (Indexes *)entry->value, (uint32_t)position);
+    Indexes *list = MAP_SLOT(arena, map, key, Indexes);
+    vec_push(arena, list, (uint32_t)position);
 }
 
 static void add_key(Arena *arena, Keys *keys, const char *key, size_t position)
@@ -68,8 +66,7 @@ static void look_up(Arena *arena, const Map *map, const char *key, size_t length
 {
     const MapEntry *entry = map_find(map, key, length);
     if (entry)
-        vec_each (position, (const Indexes *)entry->value)
-            vec_push(arena, found, *position);
+        vec_append(arena, found, (const Indexes *)entry->value);
 }
 
 void find_candidates(Arena *arena, const PatternIndex *index, const char *name, Indexes *found)

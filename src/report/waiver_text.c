@@ -1,9 +1,9 @@
 /* Writes the waivers that accept a finding. */
+#include "abicheck/base/regex_patterns.h"
+#include "abicheck/platform/cxx_abi.h"
 #include "abicheck/report/waivers.h"
 
-#include "abicheck/base/regex_patterns.h"
-#include "abicheck/base/text.h"
-#include "abicheck/model/library.h"
+#include <string.h>
 
 /* YAML takes no control character as it is. A byte that is not UTF-8 stays, for the reader to
  * refuse: an escape would stand for another name. */

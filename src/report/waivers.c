@@ -2,9 +2,12 @@
 
 #include "pattern_index.h"
 
-#include "abicheck/base/text.h"
-#include "abicheck/model/library.h"
+#include "abicheck/base/vec.h"
 #include "abicheck/os/system.h"
+#include "abicheck/platform/cxx_abi.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 typedef VEC(const Waiver *) WaiverList;
 

@@ -1,5 +1,6 @@
 #include "abicheck/run/targets.h"
 
+#include "abicheck/base/vec.h"
 #include "abicheck/os/parallel.h"
 #include "abicheck/report/catalog.h"
 
@@ -46,7 +47,7 @@ static void add_later_targets(const Run *run, TargetCheck check, TargetRuns *run
             vec_push(run->arena, runs,
                      (TargetRun){.run = run_for_target(run, target), .check = check});
     }
-    if (manifest->library.dll && !has_windows)
+    if (manifest->library.names[FORMAT_PE] && !has_windows)
         vec_push(run->arena, runs,
                  (TargetRun){.run = run_for_target(run, target_named("x86_64-windows")),
                              .check = check,

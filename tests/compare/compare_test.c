@@ -1,4 +1,5 @@
 #include "abicheck/compare/compare.h"
+#include "abicheck/platform/target.h"
 
 #include "support/graphs.h"
 

@@ -5,7 +5,7 @@
 
 #include "abicheck/base/path.h"
 #include "abicheck/load/assemble.h"
-#include "abicheck/read/dwarf/debug_info.h"
+#include "abicheck/read/debug/debug_info.h"
 
 static const char separator[] = "\n-- companion --\n";
 

@@ -1,4 +1,5 @@
 #include "abicheck/model/merge.h"
+#include "abicheck/platform/target.h"
 
 #include "abicheck/base/text.h"
 #include "support/graphs.h"

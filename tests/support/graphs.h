@@ -2,7 +2,7 @@
 #ifndef TESTS_SUPPORT_GRAPHS_H
 #define TESTS_SUPPORT_GRAPHS_H
 
-#include "abicheck/model/layout.h"
+#include "abicheck/platform/layout.h"
 
 /* Lays out a record from members that have a name and a type. */
 static inline TypeId add_record(TypeGraph *graph, TypeKind kind, const char *name,

@@ -57,6 +57,10 @@ bool map_has(const Map *map, const char *key);
 
 /* The entry for `key`, added with a NULL value if new. Valid until the next insertion. */
 MapEntry *map_entry(Arena *arena, Map *map, const char *key);
+/* The `Value` that `key` leads to, which is made of zeroes if the key is new. */
+#define MAP_SLOT(arena, map, key, Value) ((Value *)map_slot(arena, map, key, sizeof(Value)))
+void *map_slot(Arena *arena, Map *map, const char *key, size_t size)
+    __attribute__((returns_nonnull));
 void map_put(Arena *arena, Map *map, const char *key, const void *value);
 
 /* Keeps the first value. Returns whether the key was new. */

@@ -27,6 +27,10 @@
         *vec_extend(arena, vec) = pushed_;                                                         \
     } while (0)
 
+#define vec_append(arena, vec, more)                                                               \
+    for (size_t appended_ = 0; appended_ < (more)->count; appended_++)                             \
+    vec_push(arena, vec, (more)->items[appended_])
+
 #define vec_each(item, vec)                                                                        \
     for (__typeof__(*(vec)->items) *(item) = (vec)->items;                                         \
          (item) && (item) < (vec)->items + (vec)->count; (item)++)

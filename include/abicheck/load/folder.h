@@ -9,6 +9,4 @@
 bool list_files_below(Tree *tree, const char *folder, const Strings *exempt, Strings *paths,
                       Error *error);
 
-bool is_named_like_library(const char *path);
-
 #endif

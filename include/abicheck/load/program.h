@@ -2,7 +2,7 @@
 #ifndef ABICHECK_LOAD_PROGRAM_H
 #define ABICHECK_LOAD_PROGRAM_H
 
-#include "abicheck/load/needed.h"
+#include "abicheck/platform/loader_search.h"
 
 typedef struct Program {
     const char *path;     /* as it was given */

@@ -3,7 +3,6 @@
 #ifndef ABICHECK_MODEL_ABI_H
 #define ABICHECK_MODEL_ABI_H
 
-#include "abicheck/model/library.h"
 #include "abicheck/model/unit.h"
 
 typedef struct Entry {

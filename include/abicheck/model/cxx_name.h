@@ -1,8 +1,9 @@
-/* The parts of a C++ name, whether the demangler or the front end spelled it. */
+/* The parts of a C++ name. `platform` makes them from a symbol or a signature. */
 #ifndef ABICHECK_MODEL_CXX_NAME_H
 #define ABICHECK_MODEL_CXX_NAME_H
 
-#include "abicheck/base/text.h"
+#include <stdbool.h>
+#include <stddef.h>
 
 /* What a symbol is to the thing that it is named after. */
 typedef enum CxxRole {
@@ -24,38 +25,7 @@ typedef struct CxxName {
     bool is_function, is_const;
     bool has_arguments;     /* it is an instance of a template, or a member of one */
     bool has_own_arguments; /* an instance itself */
+    bool is_deleting;       /* of a destructor's symbols, the one that frees the object too */
 } CxxName;
-
-/* Headers alone name a C++ symbol by its signature. */
-static inline bool is_signature(const char *name)
-{
-    return strpbrk(name, ":(<") != NULL;
-}
-
-CxxName cxx_name_of_signature(Arena *arena, const char *signature);
-CxxName cxx_name_of_symbol(Arena *arena, const char *symbol);
-
-/* The key from the parameters on. */
-static inline const char *cxx_call_shape(const CxxName *name)
-{
-    return name->key + name->name_length;
-}
-
-/* For two of one name: whether all that tells them apart is how their types are spelled. */
-bool may_be_same_overload(const CxxName *declared, const CxxName *other);
-
-/* One spelling for what a header and the demangler write differently: no `std::`, no ABI tag, no
- * suffix on a number, and none of the standard library's default template arguments. */
-const char *cxx_key(Arena *arena, const char *spelling);
-
-/* `kit::Box::iterator` for `kit::Box<long>::iterator`. All conversions are `operator type`. */
-const char *without_template_arguments(Arena *arena, const char *name);
-
-/* A pattern with `::` is also held against the plain name of a C++ symbol, or of a vtable's class.
- */
-bool patterns_select_symbol(const Strings *patterns, const char *symbol);
-
-/* `kit::Box` for a name whose `plain` is `kit::Box::resize`; "" at the top level. */
-const char *cxx_scope_of(Arena *arena, const CxxName *name);
 
 #endif

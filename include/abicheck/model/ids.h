@@ -2,7 +2,6 @@
 #ifndef ABICHECK_MODEL_IDS_H
 #define ABICHECK_MODEL_IDS_H
 
-#include "abicheck/base/text.h"
 #include "abicheck/model/location.h"
 
 typedef struct NumberedName {

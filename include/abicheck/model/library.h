@@ -2,8 +2,11 @@
 #ifndef ABICHECK_MODEL_LIBRARY_H
 #define ABICHECK_MODEL_LIBRARY_H
 
-#include "abicheck/model/build_flags.h"
+#include "abicheck/model/type.h"
 #include "abicheck/os/file.h"
+
+/* A set of compiler flags, which platform/build_flags.h reads. */
+typedef uint64_t BuildFlags;
 
 typedef enum SymbolKind { SYMBOL_FUNCTION, SYMBOL_DATA, SYMBOL_TLS, SYMBOL_UNTYPED } SymbolKind;
 
@@ -68,13 +71,13 @@ typedef struct Linkage {
     bool shuns_system_folders;  /* -z nodefaultlib */
 } Linkage;
 
-/* model/transfer.c names each pointer of a Library and a Symbol. */
+/* read/transfer/transfer.c names each pointer of a Library and a Symbol. */
 typedef struct Library {
     const SourceFile *file;
     FileStamp stamp; /* when its tables were read */
-    const Target *target;
+    const struct Target *target;
     BuildFlags build_flags; /* that the ELF header states */
-    bool is_dll;            /* a PE file, even a program */
+
     /* Its exports are only the API that it offers to plugins, so most programs have none. */
     bool is_program;
     const char *soname;       /* a DLL's own name; "" when there is none */
@@ -84,16 +87,6 @@ typedef struct Library {
 } Library;
 
 Strings sorted_needed(Arena *arena, const Library *library);
-
-static inline bool is_mangled_by_microsoft(const char *name)
-{
-    return name[0] == '?';
-}
-
-static inline bool is_mangled(const char *name)
-{
-    return (name[0] == '_' && name[1] == 'Z') || is_mangled_by_microsoft(name);
-}
 
 /* Why an export has no compiled type. */
 typedef enum Gap {
@@ -133,5 +126,11 @@ typedef struct Compiled {
     CompiledSymbol *symbols;  /* one for each of the library's exports, in their order */
     const char *missing_file; /* a debug file that was named and not found */
 } Compiled;
+
+/* The name by which a client imports it. */
+static inline const char *linked_name(const Symbol *symbol)
+{
+    return symbol->decorated ? symbol->decorated : symbol->name;
+}
 
 #endif

@@ -5,7 +5,6 @@
 
 #include "abicheck/model/cxx_name.h"
 #include "abicheck/model/library.h"
-#include "abicheck/model/type.h"
 
 /* Whether a client of the headers can be bound to a C++ symbol, the surest first. */
 typedef enum Offer {

@@ -2,8 +2,7 @@
 #ifndef ABICHECK_MODEL_SPELL_H
 #define ABICHECK_MODEL_SPELL_H
 
-#include "abicheck/base/text.h"
-#include "abicheck/model/passing.h"
+#include "abicheck/model/type.h"
 
 /* `name` may be NULL, for the type alone. */
 const char *spell_declaration(Arena *arena, const TypeGraph *graph, TypeId id, const char *name);
@@ -21,7 +20,6 @@ void spell_with_names(Text *text, const TypeGraph *graph, TypeId id, const char 
 /* "1 byte", "8 bytes". */
 const char *bytes_text(Arena *arena, uint64_t count);
 
-const char *spell_passing(Arena *arena, const Passing *passing);
 const char *spell_enumerator_value(Arena *arena, const Type *enumeration, const Member *enumerator);
 
 #endif

@@ -8,7 +8,6 @@
 
 #include "abicheck/base/map.h"
 #include "abicheck/model/location.h"
-#include "abicheck/model/target.h"
 
 typedef uint32_t TypeId;
 typedef VEC(TypeId) TypeIds;
@@ -85,7 +84,7 @@ typedef enum Access { ACCESS_PUBLIC, ACCESS_PROTECTED, ACCESS_PRIVATE } Access;
 #define SLOT_UNDETERMINED UINT32_MAX
 
 /* A record's member, an enumerator or a parameter. A new pointer here or in Type needs a line in
- * model/transfer.c. */
+ * read/transfer/transfer.c. */
 typedef struct Member {
     const char *name; /* NULL for an anonymous struct or union, or an unnamed parameter */
     union {
@@ -170,15 +169,13 @@ typedef struct Type {
 
 typedef struct TypeGraph {
     Arena *arena;
-    const Target *target;
+    const struct Target *target;
     VEC(Type *) nodes;
     NumberMap derived;
     Map unknowns;
     TypeId va_list_record; /* once it has been asked for */
     bool too_deep;         /* a node was replaced by NO_TYPE to keep within LIMIT_TYPE_DEPTH */
 } TypeGraph;
-
-TypeGraph *type_graph_new(Arena *arena, const Target *target);
 
 static inline Type *type_at(const TypeGraph *graph, TypeId id)
 {
@@ -220,9 +217,6 @@ TypeId type_qualified(TypeGraph *graph, TypeId target, unsigned qualifiers);
 /* NO_TYPE if the target has no such type. */
 TypeId type_integer(const TypeGraph *graph, uint64_t size, bool is_signed);
 TypeId type_builtin_named(const TypeGraph *graph, const char *name);
-
-/* The compiler's `__builtin_va_list`. */
-TypeId type_va_list(TypeGraph *graph);
 
 /* As a parameter: without its own qualifiers, an array or function turned into a pointer. */
 TypeId type_as_parameter(TypeGraph *graph, TypeId id);

@@ -1,6 +1,6 @@
 #include "binder.h"
 
-#include "abicheck/model/binding.h"
+#include "abicheck/platform/binding.h"
 
 Object *object_of(const Binder *binder, const Library *library)
 {
@@ -31,7 +31,7 @@ static void add_definitions(Binder *binder, Object *object, const Symbols *symbo
     vec_each (symbol, symbols) {
         Definitions *definitions = map_get(&binder->definitions, symbol->name);
         if (definitions)
-            vec_push(binder->arena, definitions, (Definition){object, symbol});
+            vec_push(binder->arena, definitions, (Definer){object, symbol});
     }
 }
 
@@ -72,7 +72,7 @@ static bool serves_without_version(const Binder *binder, const Import *import, c
     return !named || named->library != owner;
 }
 
-static bool serves(const Binder *binder, const Import *import, const Definition *definition)
+static bool serves(const Binder *binder, const Import *import, const Definer *definition)
 {
     const Symbol *symbol = definition->symbol;
     return symbol_serves(symbol, import->version) &&
@@ -80,10 +80,10 @@ static bool serves(const Binder *binder, const Import *import, const Definition 
             serves_without_version(binder, import, definition->owner->library));
 }
 
-const Definition *bind_import(const Binder *binder, const Object *object, size_t index)
+const Definer *bind_import(const Binder *binder, const Object *object, size_t index)
 {
     const Import *import = &object->library->linkage.imports.items[index];
-    const Definition *first = NULL;
+    const Definer *first = NULL;
     vec_each (definition, object->candidates[index])
         if (definition->owner->loaded_by == binder->program &&
             (!first || definition->owner->position < first->owner->position) &&
@@ -92,7 +92,7 @@ const Definition *bind_import(const Binder *binder, const Object *object, size_t
     return first;
 }
 
-const Definition *namesake_of_import(const Binder *binder, const Object *object, size_t index)
+const Definer *namesake_of_import(const Binder *binder, const Object *object, size_t index)
 {
     vec_each (definition, object->candidates[index])
         if (definition->owner->loaded_by == binder->program)

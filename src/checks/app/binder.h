@@ -5,11 +5,11 @@
 
 #include "abicheck/load/program.h"
 
-typedef struct Definition {
+typedef struct Definer {
     struct Object *owner;
     const Symbol *symbol;
-} Definition;
-typedef VEC(Definition) Definitions;
+} Definer;
+typedef VEC(Definer) Definitions;
 
 typedef struct Object {
     const Library *library;
@@ -34,10 +34,10 @@ void binder_enter(Binder *binder, const Program *program);
 Object *object_of(const Binder *binder, const Library *library);
 
 /* What the object's import of this index binds to; NULL if nothing. */
-const Definition *bind_import(const Binder *binder, const Object *object, size_t index);
+const Definer *bind_import(const Binder *binder, const Object *object, size_t index);
 
 /* A loaded definition of the import's name, whatever its version; NULL if there is none. */
-const Definition *namesake_of_import(const Binder *binder, const Object *object, size_t index);
+const Definer *namesake_of_import(const Binder *binder, const Object *object, size_t index);
 
 /* The object that answers to this name or SONAME; NULL if none was asked for by it. */
 const Dependency *dependency_named(const Program *program, const char *name);

@@ -1,6 +1,7 @@
-#include "abicheck/checks/app/commands.h"
-
 #include "loading_rules.h"
+
+#include "abicheck/checks/app/commands.h"
+#include "abicheck/platform/target.h"
 
 typedef struct Selection {
     VEC(Program) programs;
@@ -14,7 +15,7 @@ static void select_program(LibrarySearch *search, const char *path, Selection *s
     Program program;
     Error error = {0};
     if (load_program(search, path, &program, &error) && program.objects.count &&
-        program.objects.items[0].library->is_dll)
+        !format_of(program.objects.items[0].library)->searches_needed)
         error_set(&error, "%s: is a Windows program, and check-app knows only the ELF loader",
                   path);
     if (error_is_set(&error))

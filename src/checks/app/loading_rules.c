@@ -1,7 +1,7 @@
 /* One cause gives one finding: a missing library or version lists the symbols that go with it. */
 #include "loading_rules.h"
 
-#include "abicheck/model/demangle.h"
+#include "abicheck/platform/demangle.h"
 #include "abicheck/report/catalog.h"
 
 typedef struct Inspection {
@@ -88,7 +88,7 @@ static Finding *cause_of(const Inspection *inspection, const Dependency *needer,
 }
 
 static void report_unbound(Inspection *inspection, const Dependency *needer, const Import *import,
-                           const Definition *namesake)
+                           const Definer *namesake)
 {
     Arena *arena = inspection->arena;
     const char *title = demangled_with_version(arena, import->name, import->version);
@@ -115,7 +115,7 @@ static void report_unbound(Inspection *inspection, const Dependency *needer, con
 
 /* The library then works on the program's copy, past its end. The loader only warns. */
 static void check_copy(Inspection *inspection, const Dependency *needer, const Import *import,
-                       const Definition *definition)
+                       const Definer *definition)
 {
     if (!import->copy_size || definition->symbol->size <= import->copy_size)
         return;
@@ -132,7 +132,7 @@ static void check_imports(Inspection *inspection, const Dependency *needer)
     const Object *object = object_of(inspection->binder, needer->library);
     for (size_t i = 0; i < needer->library->linkage.imports.count; i++) {
         const Import *import = &needer->library->linkage.imports.items[i];
-        const Definition *definition = bind_import(inspection->binder, object, i);
+        const Definer *definition = bind_import(inspection->binder, object, i);
         if (definition)
             check_copy(inspection, needer, import, definition);
         else if (!import->is_weak)

@@ -7,13 +7,13 @@
 typedef struct IdIndex {
     Map by_name;
     Map by_tail;      /* a name with any number of its scopes left out */
-    Map by_bare_name; /* templates with no scope and no blank at all, to Namesakes */
+    Map by_bare_name; /* templates with no scope and no blank at all, to IdNamesakes */
     NumberMap by_number;
     const NumberedNames *ids;
     Arena *arena;
 } IdIndex;
 
-typedef VEC(const NumberedName *) Namesakes;
+typedef VEC(const NumberedName *) IdNamesakes;
 
 enum { MOST_SCOPES = 32, MOST_NAMESAKES = 32 };
 
@@ -77,16 +77,14 @@ static const char *bare_name(Arena *arena, const char *name)
 
 static void index_template(IdIndex *index, const NumberedName *id)
 {
-    MapEntry *entry =
-        map_entry(index->arena, &index->by_bare_name, bare_name(index->arena, id->name));
-    if (!entry->value)
-        entry->value = NEW(index->arena, Namesakes);
-    vec_push(index->arena, (Namesakes *)entry->value, id);
+    IdNamesakes *list = MAP_SLOT(index->arena, &index->by_bare_name,
+                                 bare_name(index->arena, id->name), IdNamesakes);
+    vec_push(index->arena, list, id);
 }
 
 static const NumberedName *find_template(const IdIndex *index, const char *name)
 {
-    const Namesakes *namesakes = map_get(&index->by_bare_name, bare_name(index->arena, name));
+    const IdNamesakes *namesakes = map_get(&index->by_bare_name, bare_name(index->arena, name));
     for (size_t i = 0; namesakes && i < namesakes->count && i < MOST_NAMESAKES; i++)
         if (same_thing(namesakes->items[i]->name, name))
             return namesakes->items[i];

@@ -1,14 +1,13 @@
 #include "abicheck/checks/library/commands.h"
-
 #include "abicheck/checks/library/library_check.h"
 #include "abicheck/load/library_pair.h"
-#include "abicheck/report/catalog.h"
+#include "abicheck/platform/target.h"
 
 static bool require_split(Run *run)
 {
     const Manifest *manifest = run->manifest;
-    return (manifest->library.soname && manifest->wrapper.private_library &&
-            manifest->names.private_suffix) ||
+    return (manifest->library.names[FORMAT_ELF] &&
+            manifest->wrapper.private_libraries[FORMAT_ELF] && manifest->names.private_suffix) ||
            FAIL(run->error,
                 "%s needs a manifest with library.soname, names.private_suffix and "
                 "wrapper.private_library",
@@ -19,7 +18,7 @@ static bool load_partner(Run *run, const Library *library, const Side *side, Loa
 {
     if (!load(&run->loader, side, partner, run->error))
         return false;
-    return partner->library->is_dll == library->is_dll ||
+    return format_of(partner->library) == format_of(library) ||
            FAIL(run->error, "%s and %s: one is a DLL and the other an ELF library",
                 library->file->path, side->library);
 }
@@ -44,8 +43,7 @@ static LibraryPair choose_libraries(Run *run)
         pair = find_library_pair(run->arena, run->manifest, &folders);
     }
     pair.private_library = options->private_lib ? options->private_lib : pair.private_library;
-    vec_each (plugin, &options->plugins)
-        vec_push(run->arena, &pair.plugins, *plugin);
+    vec_append(run->arena, &pair.plugins, &options->plugins);
     if (pair.fault)
         return pair;
     if (!argument_at(run, 0))
@@ -70,7 +68,7 @@ static bool check_plugins(Run *run, const Strings *paths)
         if (!load(&run->loader, &(Side){.library = *path}, &loaded, run->error))
             return false;
         const Library *plugin = loaded.library;
-        if (plugin->is_dll)
+        if (!format_of(plugin)->searches_needed)
             report_remark(
                 run->report, CHECK_SKIP, RULE(PLUGIN_IMPORTS),
                 "%s is a DLL, whose imports name their library; `check-plugin` checks those",

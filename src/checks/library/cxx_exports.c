@@ -1,10 +1,11 @@
 /* A library's C++ exports against the outline of its headers. */
-#include "library_rules.h"
+#include "abicheck/checks/library/libraries.h"
+#include "abicheck/platform/cxx_abi.h"
 
 static bool has_microsoft_names(const Library *library)
 {
     vec_each (symbol, &library->exports)
-        if (is_mangled_by_microsoft(symbol->name))
+        if (has_unknown_mangling(symbol->name))
             return true;
     return false;
 }

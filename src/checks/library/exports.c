@@ -1,7 +1,11 @@
 /* A library's names against its baseline and its headers. */
 #include "library_rules.h"
 
-#include "abicheck/model/symbol_names.h"
+#include "abicheck/checks/library/libraries.h"
+#include "abicheck/platform/symbol_names.h"
+
+#include <string.h>
+#include <strings.h>
 
 Map public_exports(Arena *arena, const Manifest *manifest, const Library *library)
 {
@@ -15,36 +19,27 @@ Map public_exports(Arena *arena, const Manifest *manifest, const Library *librar
 
 const char *needed_private_library(const Manifest *manifest, const Library *library)
 {
-    const char *prefix =
-        library->is_dll ? manifest->wrapper.private_dll : manifest->wrapper.private_library;
+    const BinaryFormat *format = format_of(library);
+    const char *prefix = manifest->wrapper.private_libraries[format->id];
     vec_each (name, &library->linkage.needed)
-        if (prefix && (library->is_dll ? strncasecmp : strncmp)(*name, prefix, strlen(prefix)) == 0)
+        if (prefix &&
+            (format->ignores_case ? strncasecmp : strncmp)(*name, prefix, strlen(prefix)) == 0)
             return *name;
     return NULL;
-}
-
-bool same_major(const char *first, const char *second)
-{
-    first = strstr(first, ".so.");
-    second = second ? strstr(second, ".so.") : NULL;
-    size_t length = first ? strcspn(first + 4, ".") : 0;
-    return length && second && strcspn(second + 4, ".") == length &&
-           strncmp(first + 4, second + 4, length) == 0;
 }
 
 void check_soname(const LibraryRules *rules)
 {
     const Library *library = rules->library;
     Arena *arena = rules->report->arena;
-    const char *expected =
-        library->is_dll ? rules->manifest->library.dll : rules->manifest->library.soname;
-    const char *label = library->is_dll ? "the DLL's name" : "SONAME";
+    const char *expected = rules->manifest->library.names[format_of(library)->id];
+    const char *label = format_of(library)->name_label;
     if (!expected)
         return;
     Check *check =
         report_rule(rules->report, RULE(SONAME), arena_printf(arena, "%s is %s", label, expected),
                     arena_printf(arena, "%s is not %s", label, expected));
-    if ((library->is_dll ? strcasecmp : strcmp)(library->soname, expected) == 0)
+    if (same_library_name(format_of(library), library->soname, expected))
         return;
     report_add(rules->report, check,
                &(Finding){.severity = SEVERITY_FAILURE,
@@ -137,7 +132,7 @@ void check_plain_library(const LibraryRules *rules)
     if (rules->baseline)
         check_export_list(rules, &rules->baseline->names, "the baseline");
     check_no_private_export(rules);
-    if (rules->manifest->wrapper.private_library) {
+    if (rules->manifest->wrapper.private_libraries[FORMAT_ELF]) {
         Check *check =
             report_rule(rules->report, RULE(PRIVATE_NEEDED), "the private library is not needed",
                         "the private library is needed");
@@ -153,7 +148,7 @@ static void check_kind(const LibraryRules *rules, Check *check, const Declaratio
                        const Symbol *symbol)
 {
     SymbolKind declared = declared_kind(declaration);
-    if (declared == SYMBOL_TLS && rules->library->is_dll)
+    if (declared == SYMBOL_TLS && !format_of(rules->library)->exports_thread_locals)
         declared = SYMBOL_DATA;
     if (symbol->kind == declared || symbol->kind == SYMBOL_UNTYPED)
         return;
@@ -255,7 +250,7 @@ void check_declared_exports(const LibraryRules *rules)
     if (declared[1])
         check->text = arena_printf(arena, "%s; %zu of %zu variables are exported", check->text,
                                    declared[1] - missing[1], declared[1]);
-    if (rules->library->is_dll)
+    if (format_of(rules->library)->decorates_names)
         check_decorations(rules, check);
     check_undeclared(rules, &exports);
 }

@@ -1,9 +1,13 @@
 /* What a library exports and imports beside its API. */
 #include "library_rules.h"
 
-#include "abicheck/model/demangle.h"
+#include "abicheck/checks/library/libraries.h"
+#include "abicheck/platform/demangle.h"
+#include "abicheck/platform/itanium.h"
+#include "abicheck/platform/target.h"
 
 #include <fnmatch.h>
+#include <string.h>
 
 enum { MOST_FAMILIES = 8 };
 
@@ -109,7 +113,8 @@ void check_forbidden_needed(const LibraryRules *rules, const Strings *patterns)
         bool is_forbidden = false;
         vec_each (pattern, patterns)
             is_forbidden |=
-                fnmatch(*pattern, *name, rules->library->is_dll ? FNM_CASEFOLD : 0) == 0;
+                fnmatch(*pattern, *name,
+                        format_of(rules->library)->ignores_case ? FNM_CASEFOLD : 0) == 0;
         if (is_forbidden)
             check_add(rules->report, check, SEVERITY_FAILURE, *name, in_library(rules->library),
                       "it needs %s", *name);

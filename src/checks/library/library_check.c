@@ -3,7 +3,7 @@
 #include "abicheck/diff/command.h"
 #include "abicheck/load/library_pair.h"
 #include "abicheck/load/remarks.h"
-#include "abicheck/report/catalog.h"
+#include "abicheck/platform/target.h"
 
 /* A packaged test has no source tree, and finds its lists beside the program. */
 static const char *list_beside_program(const LibraryCheck *check, Role role)
@@ -89,8 +89,7 @@ static bool load_library(LibraryCheck *check, const char *path)
         side.depth = DEPTH_PUBLIC_TYPES;
     if (run->options.public_header)
         vec_push(run->arena, &side.headers, run->options.public_header);
-    vec_each (header, &run->options.headers)
-        vec_push(run->arena, &side.headers, *header);
+    vec_append(run->arena, &side.headers, &run->options.headers);
     if (!check->snapshot || !check->snapshot->file)
         return load(&run->loader, &side, &check->loaded, run->error);
     Loaded pair[2];
@@ -136,7 +135,7 @@ bool begin_library_check(LibraryCheck *check, Run *run, const char *path, Librar
                     loaded->headers->file->path);
     if ((run->options.update && !update_baselines(check)) || !read_lists(check))
         return false;
-    if (check->rules.needed && check->rules.library->is_dll) {
+    if (check->rules.needed && !format_of(check->rules.library)->searches_needed) {
         if (run->options.needed_baseline)
             return FAIL(run->error, "%s: --needed-baseline lists ELF libraries, and this is a DLL",
                         path);

@@ -4,18 +4,10 @@
 
 #include "abicheck/checks/library/libraries.h"
 
-#include "abicheck/base/path.h"
-#include "abicheck/base/text.h"
-
-#include <strings.h>
-
 static inline Location in_library(const Library *library)
 {
     return (Location){.file = library->file};
 }
-
-/* Whether two SONAMEs have one major version, what follows ".so." up to the next dot. */
-bool same_major(const char *first, const char *second);
 
 void check_soname(const LibraryRules *rules);
 void check_export_list(const LibraryRules *rules, const Map *expected, const char *what);

@@ -1,6 +1,9 @@
 /* Plugins must call the private library, or they would come back in through the wrapper. */
 #include "library_rules.h"
 
+#include "abicheck/checks/library/libraries.h"
+#include "abicheck/platform/target.h"
+
 void check_plugin_imports(Report *report, const Manifest *manifest, const Library *plugin)
 {
     const char *name = path_name(plugin->file->path);
@@ -16,15 +19,12 @@ void check_plugin_imports(Report *report, const Manifest *manifest, const Librar
     }
 }
 
-static bool is_wrapper_name(const Manifest *manifest, const Library *plugin, const char *needed)
+static bool is_wrapper_name(Arena *arena, const Manifest *manifest, const Library *plugin,
+                            const char *needed)
 {
-    if (plugin->is_dll)
-        return manifest->library.dll && strcasecmp(needed, manifest->library.dll) == 0;
-    const char *soname = manifest->library.soname;
-    const char *extension = soname ? strstr(soname, ".so") : NULL;
-    size_t length = extension ? (size_t)(extension - soname) + 3 : 0;
-    return length && strncmp(needed, soname, length) == 0 &&
-           (!needed[length] || needed[length] == '.');
+    const char *name = manifest->library.names[format_of(plugin)->id];
+    return name && same_library_name(format_of(plugin), library_stem(arena, name),
+                                     library_stem(arena, needed));
 }
 
 bool check_plugin(Report *report, const Manifest *manifest, const Library *plugin,
@@ -35,7 +35,7 @@ bool check_plugin(Report *report, const Manifest *manifest, const Library *plugi
     Check *links = report_rule(report, RULE(PLUGIN_LINKS),
                                arena_printf(report->arena, "the plugin needs %s", soname),
                                "the plugin does not need the private library at its version");
-    if (!needed || (plugin->is_dll ? strcasecmp(needed, soname) != 0 : !same_major(soname, needed)))
+    if (!serves_as(format_of(plugin), soname, needed))
         check_add(report, links, SEVERITY_FAILURE, soname, in_library(plugin),
                   "it needs %s, and the private library is %s",
                   needed ? needed : "no private library", soname[0] ? soname : "without a SONAME")
@@ -44,7 +44,7 @@ bool check_plugin(Report *report, const Manifest *manifest, const Library *plugi
         report_rule(report, RULE(PLUGIN_LINKS), "the plugin does not need the public library",
                     "the plugin needs the public library");
     vec_each (name, &plugin->linkage.needed)
-        if (is_wrapper_name(manifest, plugin, *name))
+        if (is_wrapper_name(report->arena, manifest, plugin, *name))
             check_add(report, avoids, SEVERITY_FAILURE, *name, in_library(plugin), "it needs %s",
                       *name);
     check_plugin_imports(report, manifest, plugin);

@@ -2,6 +2,7 @@
 #include "accepted.h"
 
 #include "abicheck/checks/library/library_check.h"
+#include "abicheck/platform/target.h"
 #include "abicheck/read/snapshot/snapshot.h"
 #include "abicheck/report/formats.h"
 
@@ -145,7 +146,7 @@ bool update_baselines(LibraryCheck *check)
     Run *run = check->run;
     const Library *library = check->rules.library;
     bool is_wrapper = check->kind == LIBRARY_WRAPPER;
-    if (run->manifest->wrapper.private_library &&
+    if (run->manifest->wrapper.private_libraries[FORMAT_ELF] &&
         (needed_private_library(run->manifest, library) != NULL) != is_wrapper)
         return FAIL(run->error, "%s: nothing is recorded, because this is %s wrapper; use `%s`",
                     library->file->path, is_wrapper ? "not a" : "a",
@@ -175,8 +176,9 @@ bool update_baselines(LibraryCheck *check)
     Strings needed = sorted_needed(run->arena, library);
     size_t count = 0;
     return update_list(check, ROLE_BASELINE, run->options.baseline, &names, &count) &&
-           (library->is_dll || update_list(check, ROLE_NEEDED_BASELINE,
-                                           run->options.needed_baseline, &needed, &count)) &&
+           (!format_of(library)->searches_needed ||
+            update_list(check, ROLE_NEEDED_BASELINE, run->options.needed_baseline, &needed,
+                        &count)) &&
            update_list(check, ROLE_ACCEPTED_LEAKS, NULL, &leaks, &count) &&
            update_snapshot(check, &count) &&
            (count || FAIL(run->error, "--update has nothing to write: give --baseline, or run it "

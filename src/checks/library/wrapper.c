@@ -1,6 +1,8 @@
 /* A wrapper against its lists and its private library. */
 #include "library_rules.h"
 
+#include "abicheck/checks/library/libraries.h"
+#include "abicheck/platform/target.h"
 #include "abicheck/read/c/mentions.h"
 
 static void check_lists(const LibraryRules *rules)
@@ -65,14 +67,14 @@ static void check_versions(const LibraryRules *rules)
     Check *check = report_rule(rules->report, RULE(CO_VERSION),
                                "the wrapper and the private library have one version",
                                "the wrapper and the private library are not of one version");
-    if (wrapper->is_dll
-            ? !needed || strcasecmp(needed, inner->soname) != 0
-            : !same_major(wrapper->soname, inner->soname) || !same_major(wrapper->soname, needed))
+    const BinaryFormat *format = format_of(wrapper);
+    if (!serves_as(format, inner->soname, needed) ||
+        (format->has_versions && !same_major(wrapper->soname, inner->soname)))
         check_add(rules->report, check, SEVERITY_FAILURE, inner->soname, in_library(inner),
                   "the wrapper is %s, the private library is %s, and the wrapper needs %s",
                   shown(wrapper->soname), shown(inner->soname),
                   needed ? needed : "no private library");
-    if (wrapper->is_dll &&
+    if (format->has_file_version &&
         (!wrapper->file_version || !same_string(wrapper->file_version, inner->file_version)))
         check_add(rules->report, check, SEVERITY_FAILURE, inner->soname, in_library(inner),
                   "FILEVERSION is %s in the wrapper and %s in the private DLL",
@@ -141,8 +143,8 @@ bool check_wrapper_library(const LibraryRules *rules, Error *error)
     Check *check = report_rule(rules->report, RULE(WRAPPER_NEEDS_PRIVATE),
                                "the wrapper needs the private library",
                                "the wrapper does not need the private library");
-    const char *prefix = shown(rules->library->is_dll ? rules->manifest->wrapper.private_dll
-                                                      : rules->manifest->wrapper.private_library);
+    const char *prefix =
+        shown(rules->manifest->wrapper.private_libraries[format_of(rules->library)->id]);
     if (!needed_private_library(rules->manifest, rules->library))
         check_add(rules->report, check, SEVERITY_FAILURE, prefix, in_library(rules->library),
                   "none of its needed libraries starts with %s", prefix);

@@ -1,8 +1,10 @@
 /* Version scripts against the headers, and against the versions that the snapshot has released.
  * Several scripts are those of several libraries, which export the headers' names between them. */
-#include "source_rules.h"
-
 #include "abicheck/read/version_script/version_script.h"
+#include "abicheck/checks/split/sources.h"
+#include "abicheck/platform/cxx_name.h"
+
+#include <string.h>
 
 typedef struct ScriptRules {
     Report *report;
@@ -78,7 +80,7 @@ static CxxName cxx_name_of(Arena *arena, const ScriptEntry *entry)
 static bool may_match_mangled(const ScriptEntry *entry)
 {
     return !entry->is_cxx &&
-           (starts_with(entry->text, "_Z") ||
+           (is_mangled(entry->text) ||
             (entry->is_pattern && strchr("*?[", entry->text[entry->text[0] == '_'])));
 }
 
@@ -303,7 +305,7 @@ bool check_version_scripts(Report *report, const Sources *sources, const Abi *sn
     if (!rules.scripts.count)
         return true;
     if (!rules.headers || !sources->entry_points.is_whole || !has_every_script(sources->project) ||
-        rules.headers->types->target->system != SYSTEM_LINUX) {
+        !rules.headers->types->target->format->has_versions) {
         report_remark(report, CHECK_SKIP, RULE(VERSION_SCRIPT),
                       "the version script is not checked: that takes every script, and the public "
                       "headers for a Linux target");

@@ -39,10 +39,9 @@ static void add_debug_file(Release *release, const char *path)
                 NULL);
         return;
     }
-    MapEntry *entry = map_entry(arena, &release->debug_files, library_stem(arena, path_name(path)));
-    if (!entry->value)
-        entry->value = NEW(arena, Strings);
-    vec_push(arena, (Strings *)entry->value, path_parent(arena, path));
+    Strings *list =
+        MAP_SLOT(arena, &release->debug_files, library_stem(arena, path_name(path)), Strings);
+    vec_push(arena, list, path_parent(arena, path));
 }
 
 Strings debug_dirs_of(Arena *arena, const Release *release, const Binary *binary)

@@ -77,10 +77,8 @@ HeaderGraph header_graph_of(Arena *arena, const Release *release)
         const char *file_name = path_name(found->path);
         vec_push(arena, &linking.graph.headers, header);
         map_add(arena, &linking.graph.include_dirs, found->folder, NULL);
-        MapEntry *namesakes = map_entry(arena, &linking.by_file_name, file_name);
-        if (!namesakes->value)
-            namesakes->value = NEW(arena, ReleaseHeaders);
-        vec_push(arena, (ReleaseHeaders *)namesakes->value, header);
+        ReleaseHeaders *list = MAP_SLOT(arena, &linking.by_file_name, file_name, ReleaseHeaders);
+        vec_push(arena, list, header);
         if (is_system_header_name(file_name))
             map_add(arena, &linking.shadowing, path_parent(arena, found->path), NULL);
     }

@@ -12,9 +12,9 @@
 #include "steps.h"
 
 #include "abicheck/model/file_kinds.h"
-
-#include <stdlib.h>
-#include <string.h>
+#include "abicheck/platform/cxx_abi.h"
+#include "abicheck/platform/cxx_name.h"
+#include "abicheck/platform/cxx_spelling.h"
 
 typedef struct Owners {
     Arena *arena;
@@ -42,30 +42,17 @@ static bool add_indexes(Arena *arena, Indexes *indexes, const Indexes *more)
 
 static Indexes *indexes_at(Arena *arena, Map *map, const char *key)
 {
-    MapEntry *entry = map_entry(arena, map, key);
-    if (!entry->value)
-        entry->value = NEW(arena, Indexes);
-    return entry->value;
+    return MAP_SLOT(arena, map, key, Indexes);
 }
 
-/* `_ZNK3geo5Shape4areaEv` has geo, Shape and area. The last two may be what a header declares. */
+/* Of `geo::Shape::area`, the last two may be what a header declares. */
 static void index_mangled(Owners *owners, const char *symbol, uint32_t pair)
 {
-    const char *parts[2] = {0};
-    const char *at = symbol + strlen("_Z");
-    bool is_nested = *at == 'N';
-    for (at += strspn(at, "NKRO"); is_digit(*at) && (is_nested || !parts[1]);) {
-        char *start = NULL;
-        size_t length = strtoul(at, &start, 10);
-        if (strnlen(start, length) < length)
-            break;
-        parts[0] = parts[1];
-        parts[1] = arena_substring(owners->arena, start, length);
-        at = start + length;
-    }
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
-        if (parts[i])
-            add_index(owners->arena, indexes_at(owners->arena, &owners->by_scope, parts[i]), pair);
+    Arena *arena = owners->arena;
+    CxxName name = cxx_name_of_symbol(arena, symbol);
+    const char *parts[] = {name.own, unscoped_name(cxx_scope_of(arena, &name))};
+    for (size_t i = 0; name.role == CXX_ITSELF && i < COUNT_OF(parts); i++)
+        add_index(arena, indexes_at(arena, &owners->by_scope, parts[i]), pair);
 }
 
 static void index_exports(Owners *owners, const Binary *binary, uint32_t pair)
@@ -76,7 +63,7 @@ static void index_exports(Owners *owners, const Binary *binary, uint32_t pair)
         if (!is_mangled(symbol->name))
             add_index(owners->arena, indexes_at(owners->arena, &owners->by_export, symbol->name),
                       pair);
-        else if (!symbol->is_weak && starts_with(symbol->name, "_Z"))
+        else if (!symbol->is_weak)
             index_mangled(owners, symbol->name, pair);
     }
 }
@@ -161,9 +148,7 @@ static Map count_by_folder(Arena *arena, const ReleaseHeaders *headers)
         for (const char *folder = (*header)->name;
              (*header)->declares_exports && !same_string(folder, ".");) {
             folder = path_parent(arena, folder);
-            MapEntry *entry = map_entry(arena, &folders, folder);
-            Poll *poll = entry->value ? entry->value : NEW(arena, Poll);
-            entry->value = poll;
+            Poll *poll = MAP_SLOT(arena, &folders, folder, Poll);
             vote(arena, poll, &(*header)->owners);
         }
     }

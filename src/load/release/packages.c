@@ -6,11 +6,11 @@
 #include "abicheck/load/folder.h"
 #include "abicheck/load/release.h"
 #include "abicheck/model/file_kinds.h"
-#include "abicheck/model/transfer.h"
 #include "abicheck/os/parallel.h"
 #include "abicheck/os/scratch.h"
 #include "abicheck/read/archive/archive.h"
 #include "abicheck/read/library/library.h"
+#include "abicheck/read/transfer/transfer.h"
 
 #include <string.h>
 
@@ -219,7 +219,7 @@ static size_t count_libraries(Tree *tree, const char *folder)
     if (path_is_folder(folder))
         list_files_below(tree, folder, &(Strings){0}, &paths, &ignored);
     vec_each (path, &paths)
-        if (has_library_name(*path) || is_named_like_library(*path))
+        if (has_library_name(*path))
             map_add(tree->arena, &files, path_resolved(tree->arena, *path), NULL);
     return files.entries.count;
 }

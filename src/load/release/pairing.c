@@ -3,6 +3,10 @@
  * by its SONAME, and a plugin by its path. */
 #include "steps.h"
 
+#include "abicheck/platform/target.h"
+
+#include <string.h>
+
 /* NULL if it says nothing of this binary. */
 typedef const char *(*Key)(Arena *arena, const Binary *binary);
 
@@ -18,7 +22,7 @@ static const char *by_soname(Arena *arena, const Binary *binary)
     if (binary->is_plugin)
         return NULL;
     char *name = arena_string(arena, binary->library->soname);
-    for (char *c = name; binary->library->is_dll && *c; c++)
+    for (char *c = name; format_of(binary->library)->ignores_case && *c; c++)
         if (is_upper(*c))
             *c = (char)(*c - 'A' + 'a');
     return name;

@@ -5,7 +5,7 @@
 #include "steps.h"
 
 #include "abicheck/os/parallel.h"
-#include "abicheck/read/dwarf/debug_info.h"
+#include "abicheck/read/debug/debug_info.h"
 
 enum { MOST_NAMED = 8 };
 

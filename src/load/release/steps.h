@@ -2,7 +2,6 @@
 #ifndef ABICHECK_LOAD_RELEASE_STEPS_H
 #define ABICHECK_LOAD_RELEASE_STEPS_H
 
-#include "abicheck/base/text.h"
 #include "abicheck/load/release.h"
 
 /* A folder, an archive, or one library. */
@@ -37,13 +36,9 @@ bool open_packages(Loader *loader, Release sides[2], Releases *releases, Error *
 bool find_contents(Release *release);
 Strings debug_dirs_of(Arena *arena, const Release *release, const Binary *binary);
 
-/* names.c: what a file's place says of it. */
-bool has_library_name(const char *place);
 bool lies_in_library_folder(const char *place);
 /* Whether the place has a folder of one of these names, which are words as for `has_word`. */
 bool lies_below(const char *place, const char *folders);
-/* libbox of libbox.so.1.2 and of libbox.dll. */
-const char *library_stem(Arena *arena, const char *name);
 
 /* pairing.c */
 void pair_binaries(Arena *arena, const Release sides[2], Releases *releases);

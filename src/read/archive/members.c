@@ -13,7 +13,7 @@
 
 enum { BLOCK_BYTES = 64 << 10 };
 
-struct Members {
+struct ArchiveReader {
     InputFile file;
     uint64_t offset;
     struct archive *outer;
@@ -25,7 +25,7 @@ struct Members {
 static la_ssize_t read_file(struct archive *reader, void *context, const void **block)
 {
     (void)reader;
-    Members *members = context;
+    ArchiveReader *members = context;
     uint64_t size = members->file.stamp.size;
     uint64_t left = members->offset < size ? size - members->offset : 0;
     size_t count = left < BLOCK_BYTES ? (size_t)left : BLOCK_BYTES;
@@ -40,14 +40,14 @@ static la_ssize_t read_file(struct archive *reader, void *context, const void **
 static la_int64_t seek_file(struct archive *reader, void *context, la_int64_t distance, int from)
 {
     (void)reader;
-    Members *members = context;
+    ArchiveReader *members = context;
     uint64_t start = from == SEEK_CUR ? members->offset : 0;
     members->offset = (from == SEEK_END ? members->file.stamp.size : start) + (uint64_t)distance;
     return members->offset <= INT64_MAX ? (la_int64_t)members->offset : ARCHIVE_FATAL;
 }
 
 /* The first cause is the true one. */
-static bool fail(Members *members, struct archive *reader)
+static bool fail(ArchiveReader *members, struct archive *reader)
 {
     const char *cause = archive_error_string(reader);
     if (!error_is_set(members->error))
@@ -59,7 +59,7 @@ static bool fail(Members *members, struct archive *reader)
 static la_ssize_t read_payload(struct archive *reader, void *context, const void **block)
 {
     (void)reader;
-    Members *members = context;
+    ArchiveReader *members = context;
     la_ssize_t count = archive_read_data(members->outer, members->payload_block, BLOCK_BYTES);
     if (count < 0)
         fail(members, members->outer);
@@ -82,9 +82,9 @@ static struct archive *new_reader(void)
     return reader;
 }
 
-Members *members_open(Arena *arena, const char *path, Error *error)
+ArchiveReader *members_open(Arena *arena, const char *path, Error *error)
 {
-    Members *members = NEW(arena, Members);
+    ArchiveReader *members = NEW(arena, ArchiveReader);
     members->error = error;
     if (!file_open(&members->file, path, error))
         return NULL;
@@ -103,14 +103,14 @@ Members *members_open(Arena *arena, const char *path, Error *error)
     return NULL;
 }
 
-void members_close(Members *members)
+void members_close(ArchiveReader *members)
 {
     archive_read_free(members->payload);
     archive_read_free(members->outer);
     file_close(&members->file);
 }
 
-static struct archive *current_reader(const Members *members)
+static struct archive *current_reader(const ArchiveReader *members)
 {
     return members->payload ? members->payload : members->outer;
 }
@@ -120,7 +120,7 @@ static bool has_format(struct archive *reader, int format)
     return (archive_format(reader) & ARCHIVE_FORMAT_BASE_MASK) == format;
 }
 
-static bool is_payload(const Members *members, const char *name)
+static bool is_payload(const ArchiveReader *members, const char *name)
 {
     if (members->payload)
         return false;
@@ -130,7 +130,7 @@ static bool is_payload(const Members *members, const char *name)
            matches_pattern("pkg-*.tar.zst", name);
 }
 
-static bool open_payload(Members *members)
+static bool open_payload(ArchiveReader *members)
 {
     members->payload = new_reader();
     return archive_read_open(members->payload, members, NULL, read_payload, NULL) == ARCHIVE_OK ||
@@ -153,7 +153,7 @@ static ArchiveMember describe(struct archive_entry *entry)
     return member;
 }
 
-bool members_next(Members *members, ArchiveMember *member)
+bool members_next(ArchiveReader *members, ArchiveMember *member)
 {
     struct archive *reader = current_reader(members);
     struct archive_entry *entry = NULL;
@@ -176,7 +176,7 @@ bool members_next(Members *members, ArchiveMember *member)
     return true;
 }
 
-size_t members_read(Members *members, unsigned char *bytes, size_t size)
+size_t members_read(ArchiveReader *members, unsigned char *bytes, size_t size)
 {
     size_t done = 0;
     worker_pulse();

@@ -18,12 +18,12 @@
 
 enum { CHUNK_BYTES = 256 << 10, LONGEST_NAME = 1024, MOST_LINK_HOPS = 40 };
 
-typedef struct Unpacking {
+typedef struct Extraction {
     Arena *arena;
     Arena member_arena; /* released after each member */
     const char *path, *folder;
     const UnpackOptions *options;
-    Members *members;
+    ArchiveReader *members;
     uint64_t byte_count;
     size_t member_count;
     Map folders; /* those that were made */
@@ -32,9 +32,9 @@ typedef struct Unpacking {
     bool has_no_top;
     unsigned char *chunk;
     Error *error;
-} Unpacking;
+} Extraction;
 
-static bool count_member(Unpacking *unpacking)
+static bool count_member(Extraction *unpacking)
 {
     size_t most = unpacking->options->most_members;
     return ++unpacking->member_count <= most ||
@@ -42,7 +42,7 @@ static bool count_member(Unpacking *unpacking)
                 most);
 }
 
-static bool count_bytes(Unpacking *unpacking, uint64_t count)
+static bool count_bytes(Extraction *unpacking, uint64_t count)
 {
     uint64_t most = unpacking->options->most_bytes;
     if (count > most - unpacking->byte_count)
@@ -72,18 +72,18 @@ static const char *plain_name(Arena *arena, const char *name, bool *climbs)
     return plain;
 }
 
-static const char *place_of(Unpacking *unpacking, const char *name)
+static const char *place_of(Extraction *unpacking, const char *name)
 {
     return path_join(&unpacking->member_arena, unpacking->folder, name);
 }
 
-static bool cannot_write(Unpacking *unpacking, const char *name, const Error *cause)
+static bool cannot_write(Extraction *unpacking, const char *name, const Error *cause)
 {
     return FAIL(unpacking->error, "%s: cannot unpack %s into the temporary folder: %s",
                 unpacking->path, name, cause->message);
 }
 
-static bool make_parents(Unpacking *unpacking, const char *name)
+static bool make_parents(Extraction *unpacking, const char *name)
 {
     for (const char *slash = name; (slash = strchr(slash, '/')); slash++) {
         size_t length = (size_t)(slash - name);
@@ -100,7 +100,7 @@ static bool make_parents(Unpacking *unpacking, const char *name)
     return true;
 }
 
-static Bytes read_chunk(Unpacking *unpacking)
+static Bytes read_chunk(Extraction *unpacking)
 {
     return (Bytes){unpacking->chunk,
                    members_read(unpacking->members, unpacking->chunk, CHUNK_BYTES)};
@@ -115,7 +115,7 @@ static bool write_chunk(const ScratchFile *file, uint64_t offset, Bytes chunk, E
 }
 
 /* The claimed size has been counted, so more than that is refused. */
-static bool write_content(Unpacking *unpacking, const ScratchFile *file, const char *name,
+static bool write_content(Extraction *unpacking, const ScratchFile *file, const char *name,
                           uint64_t claimed, Bytes chunk)
 {
     Error cause;
@@ -131,7 +131,7 @@ static bool write_content(Unpacking *unpacking, const ScratchFile *file, const c
     return !error_is_set(unpacking->error);
 }
 
-static bool add_file(Unpacking *unpacking, const char *name, uint64_t size)
+static bool add_file(Extraction *unpacking, const char *name, uint64_t size)
 {
     Bytes start = read_chunk(unpacking);
     if (error_is_set(unpacking->error) || !unpacking->options->wants(name, start))
@@ -147,7 +147,7 @@ static bool add_file(Unpacking *unpacking, const char *name, uint64_t size)
     return is_written;
 }
 
-static bool note_link(Unpacking *unpacking, const char *name, const ArchiveMember *member)
+static bool note_link(Extraction *unpacking, const char *name, const ArchiveMember *member)
 {
     Arena *arena = &unpacking->member_arena;
     const char *target = member->target;
@@ -163,7 +163,7 @@ static bool note_link(Unpacking *unpacking, const char *name, const ArchiveMembe
            (!has_content || add_file(unpacking, target, member->size));
 }
 
-static void note_top(Unpacking *unpacking, const char *name, bool is_folder)
+static void note_top(Extraction *unpacking, const char *name, bool is_folder)
 {
     const char *first = arena_substring(&unpacking->member_arena, name, strcspn(name, "/"));
     if (!unpacking->top)
@@ -172,7 +172,7 @@ static void note_top(Unpacking *unpacking, const char *name, bool is_folder)
         !same_string(first, unpacking->top) || !(is_folder || strchr(name, '/'));
 }
 
-static bool add_member(Unpacking *unpacking, const ArchiveMember *member)
+static bool add_member(Extraction *unpacking, const ArchiveMember *member)
 {
     if (!count_member(unpacking) || !count_bytes(unpacking, member->size))
         return false;
@@ -205,7 +205,7 @@ static const char *final_target(const Map *links, const char *name)
     return NULL;
 }
 
-static bool make_links(Unpacking *unpacking)
+static bool make_links(Extraction *unpacking)
 {
     map_each (link, &unpacking->links) {
         const char *target = final_target(&unpacking->links, link->key);
@@ -222,12 +222,12 @@ static bool make_links(Unpacking *unpacking)
 bool archive_unpack(Arena *arena, const char *path, const char *folder,
                     const UnpackOptions *options, const char **top, Error *error)
 {
-    Unpacking unpacking = {.arena = arena,
-                           .path = path,
-                           .folder = folder,
-                           .options = options,
-                           .chunk = arena_alloc(arena, CHUNK_BYTES),
-                           .error = error};
+    Extraction unpacking = {.arena = arena,
+                            .path = path,
+                            .folder = folder,
+                            .options = options,
+                            .chunk = arena_alloc(arena, CHUNK_BYTES),
+                            .error = error};
     Error cause;
     if (!scratch_add_folder(folder, &cause))
         return cannot_write(&unpacking, "it", &cause);

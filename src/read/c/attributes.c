@@ -1,7 +1,7 @@
 /* GNU, C++ and Microsoft attributes, of which only those that change the ABI are kept. */
 #include "parser.h"
 
-#include "abicheck/model/layout.h"
+#include "abicheck/platform/layout.h"
 
 #include <elf.h>
 
@@ -56,7 +56,9 @@ static uint8_t mode_size(const Target *target, const char *mode)
             return (uint8_t)(1U << i);
     if (same_string(mode, "byte"))
         return 1;
-    return same_string(mode, "word") || same_string(mode, "pointer") ? target->pointer_size : 0;
+    return same_string(mode, "word") || same_string(mode, "pointer")
+               ? target->processor->pointer_size
+               : 0;
 }
 
 static bool is_convention(const Target *target, const char *name)
@@ -79,10 +81,11 @@ static bool is_convention(const Target *target, const char *name)
         {"aarch64_vector_pcs", EM_AARCH64},
     };
     if (same_string(name, target->system == SYSTEM_WINDOWS ? "sysv_abi" : "ms_abi"))
-        return target->elf_machine == EM_X86_64;
+        return target->processor->elf_machine == EM_X86_64;
     for (size_t i = 0; i < COUNT_OF(conventions); i++)
         if (same_string(name, conventions[i].name) &&
-            (conventions[i].machine == EM_NONE || conventions[i].machine == target->elf_machine))
+            (conventions[i].machine == EM_NONE ||
+             conventions[i].machine == target->processor->elf_machine))
             return true;
     return false;
 }
@@ -127,7 +130,8 @@ static void parse_attribute(Parser *parser, Attributes *attributes)
         attributes->has_visibility = true;
         attributes->is_hidden =
             token_is(parser->at + 1, "\"hidden\"") || token_is(parser->at + 1, "\"internal\"");
-    } else if (has_arguments && same_string(name, "regparm") && target->elf_machine == EM_386) {
+    } else if (has_arguments && same_string(name, "regparm") &&
+               target->processor->elf_machine == EM_386) {
         uint64_t registers = number_argument(parser, attributes);
         attributes->convention =
             registers ? arena_printf(parser->arena, "regparm_%u", (unsigned)registers) : NULL;

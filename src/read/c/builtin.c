@@ -2,6 +2,8 @@
  * typedefs. With these, a header can be read on a machine that has no toolchain. */
 #include "preprocessor.h"
 
+#include <string.h>
+
 enum { MOST_NAMES = 8 }; /* in a row of the tables below */
 
 /* FLT_MAX for __FLT_MAX__, and so on. */
@@ -136,8 +138,9 @@ TypeId standard_integer(const TypeGraph *graph, const char *name)
         return windows_integer(name);
     for (size_t i = 0; i < COUNT_OF(integers); i++)
         if (is_listed(name, integers[i].names))
-            return type_integer(graph, integers[i].size ? integers[i].size : target->pointer_size,
-                                integers[i].is_signed);
+            return type_integer(
+                graph, integers[i].size ? integers[i].size : target->processor->pointer_size,
+                integers[i].is_signed);
     if (same_string(name, "wchar_t"))
         return type_integer(graph, target->wchar_size, !target->wchar_is_unsigned);
     /* On 32-bit targets these depend on build flags. */

@@ -1,9 +1,14 @@
 /* The operands that C's constant expressions have beyond those of #if. */
 #include "cxx/cxx.h"
+#include "parser.h"
+
+#include "abicheck/base/limits.h"
+
+#include <string.h>
 
 static Value size_value(const Parser *parser, uint64_t size, bool is_known)
 {
-    Value value = integer_value(size, parser->types->target->pointer_size, true);
+    Value value = integer_value(size, parser->types->target->processor->pointer_size, true);
     value.is_certain = is_known;
     return value;
 }

@@ -4,7 +4,7 @@
 
 #include "token.h"
 
-#include "abicheck/base/text.h"
+#include "abicheck/platform/target.h"
 
 /* An uncertain value holds what it would be if every unknown macro were undefined. */
 typedef struct Value {

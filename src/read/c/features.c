@@ -2,6 +2,8 @@
  * certain only where gcc and clang give the same one. */
 #include "preprocessor.h"
 
+#include <string.h>
+
 static const char shared_attributes[] =
     " alias aligned alloc_align alloc_size always_inline artificial assume_aligned cleanup cold"
     " common const constructor deprecated destructor error fallthrough flatten format format_arg"

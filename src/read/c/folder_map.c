@@ -2,8 +2,10 @@
 
 #include "preprocessor.h"
 
-#include "abicheck/os/path.h"
+#include "abicheck/base/limits.h"
+#include "abicheck/base/vec.h"
 
+#include <string.h>
 #include <strings.h>
 
 typedef struct OpenIf {
@@ -355,10 +357,9 @@ FolderMap map_folder(Arena *arena, const ReadOptions *reading, const Target *tar
         header->is_named_for_other_system = is_named_for_other_system(
             arena, target, path_in_folder(&reading->folders, header->path));
         vec_push(arena, &headers, header);
-        MapEntry *namesakes = map_entry(arena, &scan.by_name, path_name(header->path));
-        if (!namesakes->value)
-            namesakes->value = NEW(arena, FolderHeaders);
-        vec_push(arena, (FolderHeaders *)namesakes->value, header);
+        FolderHeaders *list =
+            MAP_SLOT(arena, &scan.by_name, path_name(header->path), FolderHeaders);
+        vec_push(arena, list, header);
     }
     vec_each (header, &headers)
         scan_header(&scan, *header);

@@ -1,6 +1,9 @@
 #include "abicheck/read/c/frontend.h"
 
 #include "parser.h"
+#include "trial.h"
+
+#include <string.h>
 
 /* The parser looks a few tokens ahead and back without checking for the ends. */
 enum { PADDING = 4 };

@@ -1,6 +1,8 @@
 /* Finding included files, and telling the library's own headers from everyone else's. */
 #include "preprocessor.h"
+#include "trial.h"
 
+#include "abicheck/base/limits.h"
 #include "abicheck/read/c/frontend.h"
 
 #include <string.h>
@@ -24,8 +26,7 @@ static void add_folder(Preprocessor *pp, const char *folder)
 
 static const char *multiarch_folder(Preprocessor *pp, const char *root)
 {
-    const char *triple = pp->options.target->triple;
-    return path_join(pp->arena, root, starts_with(triple, "i686") ? "i386-linux-gnu" : triple);
+    return path_join(pp->arena, root, multiarch_name(pp->options.target));
 }
 
 static void add_root_folders(Preprocessor *pp, const char *root)

@@ -1,6 +1,9 @@
 /* The values of number, character and string literals. */
 #include "evaluate.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 enum { LONGEST_NUMBER = 128 };
 
 static bool real_value(const char *digits, Value *value)

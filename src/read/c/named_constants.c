@@ -1,7 +1,11 @@
 /* The values that public macros and `const` variables give to names, each in one spelling. */
 #include "cxx/cxx.h"
+#include "parser.h"
+
+#include "abicheck/base/limits.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 /* In a chain of macros each uses all before it. */
 enum { MOST_USES = 16 };

@@ -1,6 +1,9 @@
 /* The top level of a translation unit: linkage blocks, namespaces and declarations. */
+#include "parser.h"
+
 #include "cxx/cxx.h"
 
+#include "abicheck/base/limits.h"
 #include "abicheck/model/spell.h"
 
 enum { LONGEST_EXCERPT = 16 }; /* in tokens */

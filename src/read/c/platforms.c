@@ -1,8 +1,6 @@
 /* The names by which headers tell systems and processors apart. */
 #include "folder_map.h"
 
-#include "abicheck/base/path.h"
-
 static bool matches_one_of(const char *const *patterns, const char *name)
 {
     for (; *patterns; patterns++)

@@ -7,6 +7,7 @@
 
 #include <elf.h>
 #include <inttypes.h>
+#include <string.h>
 
 /* A list of definitions has a `;` before each NAME VALUE. */
 static const char on_every_target[] =
@@ -59,7 +60,7 @@ static const char on_windows[] =
 static const char *instruction_set(const Target *target)
 {
     bool is_linux = target->system == SYSTEM_LINUX;
-    switch (target->elf_machine) {
+    switch (target->processor->elf_machine) {
     case EM_X86_64:
         return is_linux ? ";__MMX__ 1;__SSE__ 1;__SSE2__ 1;__SSE_MATH__ 1;__SSE2_MATH__ 1"
                           ";__FXSR__ 1;__SIZEOF_FLOAT128__ 16;__SIZEOF_FLOAT80__ 16"
@@ -75,9 +76,10 @@ static const char *instruction_set(const Target *target)
         return ";__VFP_FP__ 1;__ARM_FP 12;__ARM_ARCH_7A__ 1;__ARM_ARCH_PROFILE 65"
                ";__ARM_FEATURE_UNALIGNED 1;__ARM_SIZEOF_MINIMAL_ENUM 4;__ARM_SIZEOF_WCHAR_T 4";
     case EM_PPC64:
-        return target->big_endian ? ";_CALL_LINUX 1;__LONG_DOUBLE_IBM128__ 1"
-                                  : ";_CALL_LINUX 1;__LONG_DOUBLE_IBM128__ 1;_ARCH_PWR8 1"
-                                    ";__ALTIVEC__ 1;__VSX__ 1;__POWER8_VECTOR__ 1";
+        return target->processor->big_endian
+                   ? ";_CALL_LINUX 1;__LONG_DOUBLE_IBM128__ 1"
+                   : ";_CALL_LINUX 1;__LONG_DOUBLE_IBM128__ 1;_ARCH_PWR8 1"
+                     ";__ALTIVEC__ 1;__VSX__ 1;__POWER8_VECTOR__ 1";
     case EM_RISCV:
         return ";__riscv_atomic 1;__riscv_mul 1;__riscv_div 1;__riscv_compressed 1";
     default:
@@ -97,17 +99,18 @@ const char *listed_definitions(Arena *arena, const FrontendOptions *options)
                 ";__SIZEOF_POINTER__ %d;__SIZEOF_LONG__ %d;__SIZEOF_LONG_DOUBLE__ %d"
                 ";__SIZEOF_WCHAR_T__ %d;__BIGGEST_ALIGNMENT__ %d;__BYTE_ORDER__ %d"
                 ";__FLT_EVAL_METHOD__ %d",
-                target->pointer_size, target->long_size, target->long_double_size,
-                target->wchar_size, target->largest_align, target->big_endian ? 4321 : 1234,
-                target->elf_machine == EM_386 ? 2 : 0);
+                target->processor->pointer_size, target->long_size, target->long_double_size,
+                target->wchar_size, target->largest_align,
+                target->processor->big_endian ? 4321 : 1234,
+                target->processor->elf_machine == EM_386 ? 2 : 0);
     if (target->long_size == 8)
         text_add(&list, ";__LP64__ 1;_LP64 1;__SIZEOF_INT128__ 16");
-    if (target->pointer_size == 4)
+    if (target->processor->pointer_size == 4)
         text_add(&list, ";__ILP32__ 1;_ILP32 1");
     if (target->char_is_unsigned)
         text_add(&list, ";__CHAR_UNSIGNED__ 1");
     if (!is_linux) /* A pointer of the other width is not modelled. */
-        text_add(&list, target->pointer_size == 8
+        text_add(&list, target->processor->pointer_size == 8
                             ? ";__ptr64 ;__ptr32 __attribute__((address_space))"
                             : ";__ptr32 ;__ptr64 __attribute__((address_space))");
     if (!options->is_cxx)
@@ -222,9 +225,9 @@ static const char *long_double_format(const Target *target)
 {
     if (target->long_double_size == 8)
         return double_format;
-    if (target->elf_machine == EM_X86_64 || target->elf_machine == EM_386)
+    if (target->processor->elf_machine == EM_X86_64 || target->processor->elf_machine == EM_386)
         return x87_format;
-    return target->elf_machine == EM_PPC64 ? double_pair_format : quad_format;
+    return target->processor->elf_machine == EM_PPC64 ? double_pair_format : quad_format;
 }
 
 static const char *float_definition(Arena *arena, const Target *target, const char *name)

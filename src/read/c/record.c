@@ -1,6 +1,10 @@
 /* The members of a struct or union. Each is read as a field, or leaves its record undetermined.
  * What C++ adds to them is in cxx/members.c. */
+#include "record.h"
+
 #include "cxx/cxx.h"
+
+#include <string.h>
 
 Member member_at(const Parser *parser, const Token *token, const Token *open)
 {

@@ -4,7 +4,7 @@
 
 #include "parser.h"
 
-#include "abicheck/model/layout.h"
+#include "abicheck/platform/layout.h"
 
 /* What stands between `struct` and `{`. */
 typedef struct ClassHead {

@@ -227,10 +227,8 @@ static void find_stepping_macros(Counting *counting)
     Map users = {0};
     map_each (macro, &counting->macros) {
         vec_each (word, (const Strings *)macro->value) {
-            MapEntry *entry = map_entry(arena, &users, *word);
-            if (!entry->value)
-                entry->value = NEW(arena, Strings);
-            vec_push(arena, (Strings *)entry->value, macro->key);
+            Strings *list = MAP_SLOT(arena, &users, *word, Strings);
+            vec_push(arena, list, macro->key);
         }
     }
     map_add(arena, &counting->stepping, counting->counter, NULL);

@@ -3,6 +3,7 @@
  * A missing include leaves names unexplained. One that stands where a type must is an unknown type;
  * one that stands beside a type is taken for an attribute macro and passed over. */
 #include "cxx/cxx.h"
+#include "parser.h"
 
 #include <elf.h>
 
@@ -100,7 +101,7 @@ static TypeId arithmetic_type(const TypeWords *words)
 static TypeId bit_precise_type(Parser *parser, const TypeWords *words)
 {
     TypeGraph *graph = parser->types;
-    uint16_t machine = graph->target->elf_machine;
+    uint16_t machine = graph->target->processor->elf_machine;
     const char *name = arena_printf(parser->arena, "%s_BitInt(%u)",
                                     words->is_unsigned ? "unsigned " : "", (unsigned)words->bits);
     /* Few processors have settled the layout of one above 64 bits. */

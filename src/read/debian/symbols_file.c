@@ -188,8 +188,8 @@ static bool admits_target(Arena *arena, const char *arches, const Target *target
 
 bool is_listed_for(Arena *arena, const SymbolTags *tags, const Target *target)
 {
-    const char *bits = target->pointer_size == 8 ? "64" : "32";
-    const char *endian = target->big_endian ? "big" : "little";
+    const char *bits = target->processor->pointer_size == 8 ? "64" : "32";
+    const char *endian = target->processor->big_endian ? "big" : "little";
     return (!tags->arches || admits_target(arena, tags->arches, target)) &&
            (!tags->arch_bits || same_string(tags->arch_bits, bits)) &&
            (!tags->arch_endian || same_string(tags->arch_endian, endian));

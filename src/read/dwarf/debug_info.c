@@ -2,9 +2,11 @@
  * wanted address, and the rest only while a symbol is still unaccounted for. */
 #include "dwarf_walk.h"
 
-#include "abicheck/model/cxx_spelling.h"
 #include "abicheck/model/merge.h"
 #include "abicheck/os/path.h"
+#include "abicheck/os/worker.h"
+#include "abicheck/platform/binary_format.h"
+#include "abicheck/read/dwarf/dwarf.h"
 
 enum { MOST_SHARED_IN_SEARCH = 256 };
 
@@ -318,22 +320,7 @@ static void finish(Walk *walk, size_t symbol_count)
     keep_distinct_types(walk->compiled, symbol_count);
 }
 
-static void set_gaps(Compiled *compiled, const Library *library, const bool *wanted, Gap gap)
-{
-    for (size_t i = 0; i < library->exports.count; i++)
-        compiled->symbols[i].gap = wanted[i] ? gap : GAP_NOT_ASKED;
-}
-
-Compiled *compiled_with_gap(Arena *arena, const Library *library, const bool *wanted, Gap gap)
-{
-    Compiled *compiled = NEW(arena, Compiled);
-    compiled->types = type_graph_new(arena, library->target);
-    compiled->symbols = NEW_ARRAY(arena, CompiledSymbol, library->exports.count);
-    set_gaps(compiled, library, wanted, gap);
-    return compiled;
-}
-
-Walk *open_debug_info(Arena *arena, const char *library_path, const Strings *debug_dirs,
+void *open_debug_info(Arena *arena, const char *library_path, const Strings *debug_dirs,
                       Error *error)
 {
     Walk *walk = NEW(arena, Walk);
@@ -343,8 +330,9 @@ Walk *open_debug_info(Arena *arena, const char *library_path, const Strings *deb
     return walk;
 }
 
-void read_ahead(Walk *walk)
+static void read_ahead(void *opened)
 {
+    Walk *walk = opened;
     if (walk->gap || failed(walk) || !prepare_whole(walk->main, true) ||
         !prepare_whole(walk->main->alternate, true))
         return;
@@ -359,9 +347,10 @@ void read_ahead(Walk *walk)
     prepare_second_view(walk);
 }
 
-Compiled *walk_debug_info(Walk *walk, const Library *library, const bool *wanted,
-                          const DebugOptions *options)
+static Compiled *walk_debug_info(void *opened, const Library *library, const bool *wanted,
+                                 const DebugOptions *options)
 {
+    Walk *walk = opened;
     DwarfReader *reader = &walk->reader;
     Compiled *compiled = compiled_with_gap(reader->arena, library, wanted, walk->gap);
     walk->library = library;
@@ -382,3 +371,6 @@ Compiled *walk_debug_info(Walk *walk, const Library *library, const bool *wanted
     finish(walk, library->exports.count);
     return failed(walk) ? NULL : compiled;
 }
+
+const DebugFormat dwarf_format = {may_have_debug_info, open_debug_info, read_ahead,
+                                  walk_debug_info};

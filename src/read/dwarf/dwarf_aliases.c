@@ -2,9 +2,12 @@
  * another class. The entry that was found there then has the wrong `this`. */
 #include "dwarf_walk.h"
 
-#include "abicheck/model/class.h"
-#include "abicheck/model/cxx_spelling.h"
-#include "abicheck/model/demangle.h"
+#include "abicheck/platform/classes.h"
+#include "abicheck/platform/cxx_spelling.h"
+#include "abicheck/platform/demangle.h"
+#include "abicheck/platform/itanium.h"
+
+#include <string.h>
 
 /* Only C2 or D2 is described. If a linker has folded it, its name finds it, and C1's finds nothing.
  */
@@ -49,7 +52,7 @@ void mend_aliases(Walk *walk)
 {
     vec_each (wanted, &walk->search.wanted) {
         if (!wanted->match || wanted->match > MATCH_ADDRESS ||
-            !starts_with(wanted->symbol->name, "_ZN"))
+            !is_nested_name(wanted->symbol->name))
             continue;
         const Wanted *variant = described_variant(walk, wanted);
         if (variant)

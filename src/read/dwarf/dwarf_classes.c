@@ -7,9 +7,9 @@
 #include "dwarf_reader.h"
 
 #include "abicheck/base/path.h"
-#include "abicheck/model/class.h"
-#include "abicheck/model/cxx_spelling.h"
 #include "abicheck/model/file_kinds.h"
+#include "abicheck/platform/classes.h"
+#include "abicheck/platform/cxx_spelling.h"
 
 #include <string.h>
 

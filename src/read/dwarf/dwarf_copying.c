@@ -3,7 +3,7 @@
  * constructors are deleted. clang states the result. For gcc the member functions tell. */
 #include "dwarf_reader.h"
 
-#include "abicheck/model/class.h"
+#include "abicheck/platform/classes.h"
 
 /* The reference to its own record that is a function's only parameter, or NULL. Debug info has no
  * default arguments, so more may follow if the headers say that the record is passed by address. */

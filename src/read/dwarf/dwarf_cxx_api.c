@@ -2,11 +2,13 @@
  * defines each class. */
 #include "dwarf_walk.h"
 
-#include "abicheck/model/class.h"
-#include "abicheck/model/cxx_spelling.h"
-#include "abicheck/model/cxx_symbol.h"
-#include "abicheck/model/demangle.h"
 #include "abicheck/model/file_kinds.h"
+#include "abicheck/os/worker.h"
+#include "abicheck/platform/classes.h"
+#include "abicheck/platform/cxx_abi.h"
+#include "abicheck/platform/cxx_spelling.h"
+#include "abicheck/platform/demangle.h"
+#include "abicheck/platform/itanium.h"
 
 #include <string.h>
 
@@ -131,13 +133,6 @@ static void read_unless_private(DwarfReader *reader, const Symbol *symbol, Compi
         read_export(reader, symbol, result);
 }
 
-/* Rather than of a pointer, a function or an integer. */
-static bool is_typeinfo_of_class(const char *symbol)
-{
-    const char *type = symbol + strlen("_ZTI");
-    return is_typeinfo(symbol) && (is_digit(*type) || *type == 'N') && !is_standard_symbol(symbol);
-}
-
 /* A vtable or typeinfo stands for its class, which may be all that tells of an exception or an
  * interface. The others follow from their names. */
 static void type_compiler_made(DwarfReader *reader, const Symbol *symbol, CompiledSymbol *result)
@@ -145,7 +140,7 @@ static void type_compiler_made(DwarfReader *reader, const Symbol *symbol, Compil
     TypeId type = NO_TYPE;
     if (is_vtable(symbol->name) || is_typeinfo(symbol->name))
         type = type_defined_as(reader, type_name_of_table(&reader->scratch, symbol->name));
-    if (!type && (is_vtable(symbol->name) || is_typeinfo_of_class(symbol->name)))
+    if (!type && (is_vtable(symbol->name) || is_typeinfo_of_own_class(symbol->name)))
         result->gap = GAP_ONLY_DECLARED;
     else
         *result = (CompiledSymbol){.type = type ? type : ID_VOID,

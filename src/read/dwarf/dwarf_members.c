@@ -1,9 +1,11 @@
 /* A record's fields, and of a class also its bases, virtual functions and constructors. */
 #include "dwarf_reader.h"
 
-#include "abicheck/model/class.h"
-#include "abicheck/model/cxx_spelling.h"
-#include "abicheck/model/layout.h"
+#include "abicheck/platform/classes.h"
+#include "abicheck/platform/layout.h"
+#include "abicheck/platform/target.h"
+
+#include <string.h>
 
 typedef struct RecordReading {
     DwarfReader *reader;
@@ -23,7 +25,7 @@ static uint64_t bit_offset_of(const DwarfReader *reader, const DieFacts *facts, 
     if (!facts->bit_offset.is_present)
         return start;
     /* The old form counts from the most significant bit of the storage unit. */
-    if (reader->types->target->big_endian)
+    if (reader->types->target->processor->big_endian)
         return start + facts->bit_offset.value;
     uint64_t unit = facts->byte_size.is_present ? facts->byte_size.value
                                                 : type_extent(reader->types, type).size;

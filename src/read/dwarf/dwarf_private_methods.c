@@ -3,8 +3,11 @@
  */
 #include "dwarf_walk.h"
 
-#include "abicheck/model/cxx_spelling.h"
-#include "abicheck/model/demangle.h"
+#include "abicheck/platform/cxx_spelling.h"
+#include "abicheck/platform/demangle.h"
+#include "abicheck/platform/itanium.h"
+
+#include <string.h>
 
 /* A class to how many of its methods are exported. The variants of a constructor count once. */
 static NumberMap count_exported_methods(Walk *walk, Arena *scratch, TypeId *owners)
@@ -14,7 +17,7 @@ static NumberMap count_exported_methods(Walk *walk, Arena *scratch, TypeId *owne
     Map seen = {0};
     for (size_t i = 0; i < walk->search.wanted.count; i++) {
         const Symbol *symbol = walk->search.wanted.items[i].symbol;
-        if (symbol->is_weak || symbol->kind != SYMBOL_FUNCTION || !starts_with(symbol->name, "_ZN"))
+        if (symbol->is_weak || symbol->kind != SYMBOL_FUNCTION || !is_nested_name(symbol->name))
             continue;
         const char *signature = demangled_without_result(scratch, symbol->name);
         const char *name = arena_substring(scratch, signature, strcspn(signature, "("));

@@ -5,7 +5,7 @@
 #include "die.h"
 
 #include "abicheck/base/text.h"
-#include "abicheck/read/dwarf/debug_info.h"
+#include "abicheck/read/library/debug_format.h"
 
 /* How far a record is from what the headers show. */
 typedef enum Reach {
@@ -39,10 +39,10 @@ typedef struct TypeOrigin {
     uint8_t stated_passing; /* DW_CC_pass_by_value or DW_CC_pass_by_reference; else 0 */
 } TypeOrigin;
 
-typedef struct Scope Scope;
+typedef struct UnitScope UnitScope;
 
 typedef struct Scopes {
-    VEC(Scope *) units;
+    VEC(UnitScope *) units;
     NumberMap unit_numbers; /* to 1 + an index in `units` */
     Map by_name;            /* to the last of a list of namesakes */
     Map indexed;            /* the names of the scopes whose children are in `by_name` */
@@ -145,9 +145,9 @@ const char *keep_string(DwarfReader *reader, const char *text);
 void pop_members(DwarfReader *reader, size_t first, Type *type);
 
 /* dwarf_scopes.c. The names last as long as `reader->scratch`. */
-Scope *note_unit(DwarfReader *reader, DieRef unit);
+UnitScope *note_unit(DwarfReader *reader, DieRef unit);
 /* Of those directly in it. Every query does this as far as it needs. */
-void list_scopes(DwarfReader *reader, Scope *scope);
+void list_scopes(DwarfReader *reader, UnitScope *scope);
 /* Of a record or enum; NULL if it has no name, or is local to a function. */
 const char *qualified_name(DwarfReader *reader, const Die *die);
 const char *enclosing_name(DwarfReader *reader, const Die *die);

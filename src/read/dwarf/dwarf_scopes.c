@@ -7,15 +7,15 @@
 #include "dwarf_reader.h"
 
 #include "abicheck/base/limits.h"
-#include "abicheck/model/cxx_spelling.h"
+#include "abicheck/platform/cxx_spelling.h"
 
-struct Scope {
+struct UnitScope {
     DieRef entry;
     uint64_t end; /* the offset of its next sibling */
-    Scope *parent;
-    Scope *next_namesake;
+    UnitScope *parent;
+    UnitScope *next_namesake;
     const char *name; /* qualified; "" for a unit */
-    VEC(Scope) children;
+    VEC(UnitScope) children;
     bool is_listed, is_named, is_namespace, is_definition;
 };
 
@@ -26,41 +26,41 @@ static bool is_scope_tag(unsigned tag)
     return is_record_tag(tag) || tag == DW_TAG_namespace || tag == DW_TAG_enumeration_type;
 }
 
-void list_scopes(DwarfReader *reader, Scope *scope)
+void list_scopes(DwarfReader *reader, UnitScope *scope)
 {
     if (scope->is_listed)
         return;
     scope->is_listed = true;
     Die parent = die_at(scope->entry);
-    Scope *previous = NULL;
+    UnitScope *previous = NULL;
     die_each_child (child, &parent) {
         if (previous)
             previous->end = die_ref(&child).offset;
         previous = is_scope_tag(child.tag) ? vec_extend(&reader->scratch, &scope->children) : NULL;
         if (previous)
-            *previous = (Scope){.entry = die_ref(&child),
-                                .end = scope->end,
-                                .parent = scope,
-                                .is_namespace = child.tag == DW_TAG_namespace};
+            *previous = (UnitScope){.entry = die_ref(&child),
+                                    .end = scope->end,
+                                    .parent = scope,
+                                    .is_namespace = child.tag == DW_TAG_namespace};
     }
     die_release(&parent);
 }
 
-Scope *note_unit(DwarfReader *reader, DieRef unit)
+UnitScope *note_unit(DwarfReader *reader, DieRef unit)
 {
     Scopes *scopes = &reader->scopes;
     uint32_t known = number_map_get(&scopes->unit_numbers, entry_key(unit));
     if (known)
         return scopes->units.items[known - 1];
-    Scope *scope = NEW(&reader->scratch, Scope);
-    *scope = (Scope){.entry = unit, .end = UINT64_MAX, .name = "", .is_named = true};
+    UnitScope *scope = NEW(&reader->scratch, UnitScope);
+    *scope = (UnitScope){.entry = unit, .end = UINT64_MAX, .name = "", .is_named = true};
     vec_push(&reader->scratch, &scopes->units, scope);
     number_map_put(&reader->scratch, &scopes->unit_numbers, entry_key(unit),
                    (uint32_t)scopes->units.count);
     return scope;
 }
 
-static Scope *child_around(DwarfReader *reader, Scope *scope, uint64_t offset)
+static UnitScope *child_around(DwarfReader *reader, UnitScope *scope, uint64_t offset)
 {
     list_scopes(reader, scope);
     size_t low = 0;
@@ -76,12 +76,12 @@ static Scope *child_around(DwarfReader *reader, Scope *scope, uint64_t offset)
 }
 
 /* The entry's own scope if it has one, or else the innermost around it. */
-static Scope *scope_at(DwarfReader *reader, const Die *die)
+static UnitScope *scope_at(DwarfReader *reader, const Die *die)
 {
     uint64_t offset = die_ref(die).offset;
-    Scope *scope = note_unit(reader, die_unit(die));
+    UnitScope *scope = note_unit(reader, die_unit(die));
     for (int depth = 0; scope->entry.offset != offset && depth < LIMIT_NESTING; depth++) {
-        Scope *inner = child_around(reader, scope, offset);
+        UnitScope *inner = child_around(reader, scope, offset);
         if (!inner)
             break;
         scope = inner;
@@ -108,10 +108,10 @@ const char *name_in(DwarfReader *reader, const char *scope, const char *name)
     return plain;
 }
 
-static const char *prefix_of(DwarfReader *reader, Scope *scope);
+static const char *prefix_of(DwarfReader *reader, UnitScope *scope);
 
 /* NULL for a record or enum without a name. */
-static const char *name_of_scope(DwarfReader *reader, Scope *scope)
+static const char *name_of_scope(DwarfReader *reader, UnitScope *scope)
 {
     if (scope->is_named || reader->depth >= LIMIT_TYPE_DEPTH)
         return scope->name;
@@ -133,7 +133,7 @@ static const char *name_of_scope(DwarfReader *reader, Scope *scope)
     return scope->name;
 }
 
-static const char *prefix_of(DwarfReader *reader, Scope *scope)
+static const char *prefix_of(DwarfReader *reader, UnitScope *scope)
 {
     while (!name_of_scope(reader, scope))
         scope = scope->parent;
@@ -150,13 +150,13 @@ static const char *name_of_entry(DwarfReader *reader, DieRef entry)
 
 const char *qualified_name(DwarfReader *reader, const Die *die)
 {
-    Scope *scope = scope_at(reader, die);
+    UnitScope *scope = scope_at(reader, die);
     return scope->entry.offset == die_ref(die).offset ? name_of_scope(reader, scope) : NULL;
 }
 
 const char *enclosing_name(DwarfReader *reader, const Die *die)
 {
-    Scope *scope = scope_at(reader, die);
+    UnitScope *scope = scope_at(reader, die);
     if (scope->entry.offset != die_ref(die).offset || !scope->parent)
         return prefix_of(reader, scope);
     /* Its name knows better than its place. */
@@ -165,7 +165,7 @@ const char *enclosing_name(DwarfReader *reader, const Die *die)
                 : prefix_of(reader, scope->parent);
 }
 
-static void index_children(DwarfReader *reader, Scope *scope)
+static void index_children(DwarfReader *reader, UnitScope *scope)
 {
     list_scopes(reader, scope);
     vec_each (child, &scope->children) {
@@ -177,7 +177,7 @@ static void index_children(DwarfReader *reader, Scope *scope)
     }
 }
 
-static Scope *scopes_named(DwarfReader *reader, const char *name, unsigned depth)
+static UnitScope *scopes_named(DwarfReader *reader, const char *name, unsigned depth)
 {
     Scopes *scopes = &reader->scopes;
     size_t length = scope_length(name);
@@ -186,7 +186,7 @@ static Scope *scopes_named(DwarfReader *reader, const char *name, unsigned depth
         map_add(&reader->scratch, &scopes->indexed, outer, NULL);
         for (size_t i = 0; !length && i < scopes->units.count; i++)
             index_children(reader, scopes->units.items[i]);
-        for (Scope *scope = length ? scopes_named(reader, outer, depth + 1) : NULL; scope;
+        for (UnitScope *scope = length ? scopes_named(reader, outer, depth + 1) : NULL; scope;
              scope = scope->next_namesake)
             index_children(reader, scope);
     }
@@ -196,7 +196,7 @@ static Scope *scopes_named(DwarfReader *reader, const char *name, unsigned depth
 DieRef find_definition(DwarfReader *reader, const char *name)
 {
     DieRef first = {0};
-    for (Scope *scope = scopes_named(reader, name, 0); scope; scope = scope->next_namesake)
+    for (UnitScope *scope = scopes_named(reader, name, 0); scope; scope = scope->next_namesake)
         if (scope->is_definition)
             first = scope->entry;
     return first;

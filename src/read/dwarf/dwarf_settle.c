@@ -3,8 +3,9 @@
 #include "dwarf_reader.h"
 
 #include "abicheck/base/limits.h"
-#include "abicheck/model/class.h"
-#include "abicheck/model/layout.h"
+#include "abicheck/platform/classes.h"
+#include "abicheck/platform/layout.h"
+#include "abicheck/platform/target.h"
 
 static VtableShape shape_of(DwarfReader *reader, const Type *primary, const Type *record)
 {
@@ -54,7 +55,7 @@ static VtableShape place_destructor(DwarfReader *reader, Type *record)
  * string. */
 static uint32_t alignment_of_unknown(const TypeGraph *graph, const Type *record, const Member *part)
 {
-    uint32_t align = graph->target->pointer_size;
+    uint32_t align = graph->target->processor->pointer_size;
     return record->size % align || part->bit_offset / 8 % align ? 1 : align;
 }
 

@@ -1,7 +1,11 @@
 #include "dwarf_symbols.h"
 
 #include "abicheck/base/limits.h"
-#include "abicheck/model/cxx_symbol.h"
+#include "abicheck/platform/build_flags.h"
+#include "abicheck/platform/itanium.h"
+
+#include <elf.h>
+#include <string.h>
 
 enum { MOST_LINKS = 8, REMEMBERED_SHAPES = 1024 };
 
@@ -370,7 +374,7 @@ bool search_unit(SymbolSearch *search, const Die *unit)
     search->saw_clang_cxx |= is_clang && !is_c;
     /* clang records conventions, but not i386's regparm or Arm's vector one. */
     search->reader->records_conventions =
-        is_clang && search->reader->types->target->elf_machine == EM_X86_64;
+        is_clang && search->reader->types->target->processor->elf_machine == EM_X86_64;
     if (reads_classes(search->reader) && unit->file->object->is_split) {
         note_unit(search->reader, die_ref(unit));
         files_of(search->reader, unit);

@@ -2,9 +2,10 @@
 #include "dwarf_reader.h"
 
 #include "abicheck/base/limits.h"
-#include "abicheck/model/class.h"
 #include "abicheck/model/file_kinds.h"
 #include "abicheck/os/path.h"
+#include "abicheck/platform/build_flags.h"
+#include "abicheck/platform/classes.h"
 
 #include <string.h>
 
@@ -516,7 +517,7 @@ bool is_byte_swapped(const DwarfReader *reader, DieRef type)
 
 static void note_byte_order(DwarfReader *reader, const Die *die, const DieFacts *facts)
 {
-    uint64_t foreign = reader->types->target->big_endian ? DW_END_little : DW_END_big;
+    uint64_t foreign = reader->types->target->processor->big_endian ? DW_END_little : DW_END_big;
     bool wraps_its_type = die->tag == DW_TAG_array_type || die->tag == DW_TAG_typedef ||
                           die->tag == DW_TAG_const_type || die->tag == DW_TAG_volatile_type;
     if ((facts->endianity == foreign && facts->byte_size.value > 1) ||

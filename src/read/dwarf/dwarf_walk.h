@@ -36,17 +36,10 @@ typedef struct Walk {
     VEC(Covered) covered;
 } Walk;
 
-/* A result without types, in which each wanted export has this gap. */
-Compiled *compiled_with_gap(Arena *arena, const Library *library, const bool *wanted, Gap gap);
-
 /* The work of `read_compiled`, in this process. A failure of any step sets `error`, and the last
  * then returns NULL. */
-Walk *open_debug_info(Arena *arena, const char *library_path, const Strings *debug_dirs,
+void *open_debug_info(Arena *arena, const char *library_path, const Strings *debug_dirs,
                       Error *error);
-/* Optional: does for every unit what needs no knowledge of the symbols or the headers. */
-void read_ahead(Walk *walk);
-Compiled *walk_debug_info(Walk *walk, const Library *library, const bool *wanted,
-                          const DebugOptions *options);
 
 /* debug_info.c */
 size_t unit_count(DwarfFile *file);

@@ -1,8 +1,12 @@
 /* An ELF library's exports, imports, versions and dynamic entries. */
+#include "abicheck/read/elf/elf.h"
+
 #include "elf_tables.h"
 
-#include "abicheck/base/text.h"
-#include "abicheck/model/symbol_names.h"
+#include "abicheck/platform/build_flags.h"
+#include "abicheck/platform/symbol_names.h"
+
+#include <string.h>
 
 enum {
     VERSION_HIDDEN = 0x8000,
@@ -230,7 +234,7 @@ static void read_symbol(ElfReader *reader, int index)
     };
     symbol.is_read_only = symbol.kind == SYMBOL_DATA && is_read_only(reader, &entry);
     /* The low bit of an Arm function's address selects Thumb code. */
-    if (symbol.kind == SYMBOL_FUNCTION && library->target->elf_machine == EM_ARM)
+    if (symbol.kind == SYMBOL_FUNCTION && library->target->processor->elf_machine == EM_ARM)
         symbol.address &= ~(uint64_t)1;
     if (is_from_toolchain(&symbol, &entry) || (library->is_program && is_start_up_name(name)))
         vec_push(reader->arena, &library->linkage.housekeeping, symbol);
@@ -242,8 +246,9 @@ static void read_tables(ElfReader *reader, const GElf_Ehdr *header)
 {
     Library *library = reader->library;
     const ElfTables *tables = &reader->tables;
-    library->target = target_for_elf(header->e_machine, header->e_ident[EI_CLASS] == ELFCLASS64,
-                                     header->e_ident[EI_DATA] == ELFDATA2MSB);
+    library->target =
+        target_for(FORMAT_ELF, header->e_machine, header->e_ident[EI_CLASS] == ELFCLASS64,
+                   header->e_ident[EI_DATA] == ELFDATA2MSB);
     library->build_flags = flags_of_elf_header(header->e_machine, header->e_flags);
     library->is_program = header->e_type == ET_EXEC || dynamic_value(tables, DT_FLAGS_1) & DF_1_PIE;
     library->linkage.shuns_system_folders = dynamic_value(tables, DT_FLAGS_1) & DF_1_NODEFLIB;

@@ -1,8 +1,10 @@
-#include "abicheck/read/elf/vtables.h"
-
 #include "elf_tables.h"
 
-#include "abicheck/model/cxx_symbol.h"
+#include "abicheck/platform/itanium.h"
+#include "abicheck/platform/target.h"
+#include "abicheck/read/elf/vtables.h"
+
+#include <string.h>
 
 /* Far more than real tables have. The file only claims their sizes. */
 enum { MOST_WORDS = 1 << 22 };
@@ -21,7 +23,7 @@ typedef struct VtableReader {
 
 static void add_vtable(VtableReader *reader, const Symbol *symbol, Strings *slots)
 {
-    uint64_t step = reader->library->target->pointer_size;
+    uint64_t step = reader->library->target->processor->pointer_size;
     if (symbol->size / step > MOST_WORDS - reader->words.count)
         return;
     slots->count = slots->capacity = (size_t)(symbol->size / step);
@@ -98,7 +100,7 @@ const Strings *read_vtables(Arena *arena, const Library *library, Error *error)
 {
     VtableReader reader = {.arena = arena, .library = library};
     Strings *slots = NEW_ARRAY(arena, Strings, library->exports.count + 1);
-    for (size_t i = 0; i < library->exports.count && !library->is_dll; i++)
+    for (size_t i = 0; i < library->exports.count && format_of(library)->id == FORMAT_ELF; i++)
         if (is_vtable(library->exports.items[i].name) && !library->exports.items[i].provider)
             add_vtable(&reader, &library->exports.items[i], &slots[i]);
     bool is_read = !reader.words.count || read_file(&reader, error);

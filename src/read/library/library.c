@@ -1,49 +1,63 @@
 #include "abicheck/read/library/library.h"
 
-#include "abicheck/base/text.h"
 #include "abicheck/read/elf/elf.h"
 #include "abicheck/read/pe/pe.h"
 
 #include <sha2.h>
+#include <string.h>
 
 enum { HASHED_AT_ONCE = 64 << 10, SNIFFED_BYTES = 4096 };
 
-typedef enum FileKind { FILE_ELF, FILE_PE, FILE_ARCHIVE, FILE_LINKER_SCRIPT, FILE_OTHER } FileKind;
+/* A kind of file, told by its first bytes. One that we do not read has a refusal. */
+typedef struct FileKind {
+    bool (*starts)(const char *start, size_t size);
+    bool (*read)(Arena *arena, FileImage *image, Library *library, Error *error);
+    const char *refusal;
+    bool is_text;
+} FileKind;
 
-static FileKind kind_of(Arena *arena, FileImage *image)
+static bool starts_elf(const char *start, size_t size)
+{
+    return size >= SELFMAG && starts_with(start, ELFMAG);
+}
+
+/* A text can start with these two letters too. */
+static bool starts_pe(const char *start, size_t size)
+{
+    return starts_with(start, "MZ") && strlen(start) < size;
+}
+
+static bool starts_archive(const char *start, size_t size)
+{
+    return size && (starts_with(start, "!<arch>") || starts_with(start, "!<thin>"));
+}
+
+static bool starts_linker_script(const char *start, size_t size)
+{
+    return size && (strstr(start, "GNU ld script") ||
+                    ((strstr(start, "INPUT") || strstr(start, "GROUP")) && strchr(start, '(')));
+}
+
+static const FileKind kinds[] = {
+    {starts_elf, .read = read_elf_library},
+    {starts_pe, .read = read_pe_library},
+    {starts_archive, .refusal = "is a static archive, not a shared library"},
+    {starts_linker_script, .is_text = true,
+     .refusal = "is a linker script, not a shared library; name the file that it refers to"},
+};
+
+static const FileKind other_kind = {.refusal = "is not an ELF file or a DLL (bad magic number)",
+                                    .is_text = true};
+
+static const FileKind *kind_of(Arena *arena, FileImage *image)
 {
     size_t size = image->size < SNIFFED_BYTES ? image->size : SNIFFED_BYTES;
     image_load(image, 0, size);
     const char *start = arena_substring(arena, (const char *)image->bytes, size);
-    if (starts_with(start, ELFMAG))
-        return FILE_ELF;
-    /* A text can start with these two letters too. */
-    if (starts_with(start, "MZ") && strlen(start) < size)
-        return FILE_PE;
-    if (starts_with(start, "!<arch>") || starts_with(start, "!<thin>"))
-        return FILE_ARCHIVE;
-    if (strstr(start, "GNU ld script") ||
-        ((strstr(start, "INPUT") || strstr(start, "GROUP")) && strchr(start, '(')))
-        return FILE_LINKER_SCRIPT;
-    return FILE_OTHER;
-}
-
-static bool read_tables(Arena *arena, FileImage *image, Library *library, Error *error)
-{
-    switch (kind_of(image->arena, image)) {
-    case FILE_ELF:
-        return read_elf_library(arena, image, library, error);
-    case FILE_PE:
-        return read_pe_library(arena, image, library, error);
-    case FILE_ARCHIVE:
-        return FAIL(error, "%s: is a static archive, not a shared library", image->path);
-    case FILE_LINKER_SCRIPT:
-        return FAIL(error,
-                    "%s: is a linker script, not a shared library; name the file that it refers to",
-                    image->path);
-    default:
-        return FAIL(error, "%s: is not an ELF file or a DLL (bad magic number)", image->path);
-    }
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (kinds[i].starts(start, size))
+            return &kinds[i];
+    return &other_kind;
 }
 
 Library *library_open(Arena *arena, const char *path, Error *error)
@@ -56,21 +70,23 @@ Library *library_open(Arena *arena, const char *path, Error *error)
     library->file = source_file_named(arena, path);
     library->stamp = image.file.stamp;
     library->soname = "";
-    bool is_valid = read_tables(arena, &image, library, error);
+    const FileKind *kind = kind_of(&scratch, &image);
+    bool is_valid = kind->read ? kind->read(arena, &image, library, error)
+                               : FAIL(error, "%s: %s", path, kind->refusal);
     bool is_whole = image_was_read_whole(&image, error);
     image_close(&image);
     arena_release(&scratch);
     return is_valid && is_whole ? library : NULL;
 }
 
-static FileKind kind_at(const char *path)
+static const FileKind *kind_at(const char *path)
 {
     Arena scratch = {0};
     FileImage image;
     Error ignored;
     if (!image_open(&scratch, &image, path, IMAGE_COPIED, &ignored))
-        return FILE_OTHER;
-    FileKind kind = kind_of(&scratch, &image);
+        return &other_kind;
+    const FileKind *kind = kind_of(&scratch, &image);
     image_close(&image);
     arena_release(&scratch);
     return kind;
@@ -78,13 +94,12 @@ static FileKind kind_at(const char *path)
 
 bool looks_like_binary(const char *path)
 {
-    FileKind kind = kind_at(path);
-    return kind == FILE_ELF || kind == FILE_PE || kind == FILE_ARCHIVE;
+    return !kind_at(path)->is_text;
 }
 
 bool is_linker_script(const char *path)
 {
-    return kind_at(path) == FILE_LINKER_SCRIPT;
+    return kind_at(path)->starts == starts_linker_script;
 }
 
 const char *library_sha256(Arena *arena, const Library *library, Error *error)

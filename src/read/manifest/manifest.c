@@ -4,7 +4,7 @@
 #include "schema.h"
 
 #include "abicheck/base/limits.h"
-#include "abicheck/model/library.h"
+#include "abicheck/platform/cxx_abi.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -55,12 +55,9 @@ static void append_items(Arena *arena, Manifest *manifest, const Manifest *base)
     manifest->artifacts = base->artifacts;
     manifest->providers = base->providers;
     manifest->waivers = base->waivers;
-    vec_each (artifact, &own.artifacts)
-        vec_push(arena, &manifest->artifacts, *artifact);
-    vec_each (provider, &own.providers)
-        vec_push(arena, &manifest->providers, *provider);
-    vec_each (waiver, &own.waivers)
-        vec_push(arena, &manifest->waivers, *waiver);
+    vec_append(arena, &manifest->artifacts, &own.artifacts);
+    vec_append(arena, &manifest->providers, &own.providers);
+    vec_append(arena, &manifest->waivers, &own.waivers);
 }
 
 static bool decode_file(Tree *tree, const SourceFile *file, Manifest *manifest, unsigned depth,

@@ -1,7 +1,7 @@
 #include "schema.h"
 
 #include "abicheck/model/change_kind.h"
-#include "abicheck/model/target.h"
+#include "abicheck/platform/target.h"
 #include "abicheck/read/manifest/manifest.h"
 
 #include <stdlib.h>
@@ -161,16 +161,16 @@ static const Key header_keys[] = {
 };
 
 static const Key library_keys[] = {
-    TEXT("soname", Manifest, library.soname),
-    TEXT("dll", Manifest, library.dll),
+    TEXT("soname", Manifest, library.names[FORMAT_ELF]),
+    TEXT("dll", Manifest, library.names[FORMAT_PE]),
     FLAG("baseline_has_data", Manifest, library.baseline_has_data),
 
     {0},
 };
 
 static const Key wrapper_keys[] = {
-    TEXT("private_library", Manifest, wrapper.private_library),
-    TEXT("private_dll", Manifest, wrapper.private_dll),
+    TEXT("private_library", Manifest, wrapper.private_libraries[FORMAT_ELF]),
+    TEXT("private_dll", Manifest, wrapper.private_libraries[FORMAT_PE]),
     TEXT("plugins", Manifest, wrapper.plugins),
     TEXTS("forbidden_needed", Manifest, wrapper.forbidden_needed),
     ITEMS("dispatch_macros", Manifest, wrapper.dispatch_macros, DispatchMacro, dispatch_keys),

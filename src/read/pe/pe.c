@@ -2,9 +2,9 @@
  * Microsoft's "PE Format". A read outside the file marks the reader, and yields zero. */
 #include "abicheck/read/pe/pe.h"
 
-#include "abicheck/base/bytes.h"
-#include "abicheck/base/text.h"
-#include "abicheck/model/symbol_names.h"
+#include "abicheck/platform/symbol_names.h"
+
+#include <string.h>
 
 enum { EXPORTS = 0, IMPORTS = 1, RESOURCES = 2, DELAY_IMPORTS = 13 };
 enum {
@@ -121,7 +121,8 @@ static void read_headers(PeReader *reader)
     reader->image_base = in_file(reader, optional + (is_plus ? 24 : 28), reader->word_size);
     reader->directories = optional + (is_plus ? 112 : 96);
     reader->directory_count = in_file(reader, reader->directories - 4, 4);
-    reader->library->target = target_for_pe((uint16_t)in_file(reader, header + 4, 2), is_plus);
+    reader->library->target =
+        target_for(FORMAT_PE, (uint16_t)in_file(reader, header + 4, 2), is_plus, false);
     reader->library->is_program = !(in_file(reader, header + 22, 2) & FILE_IS_DLL);
     uint64_t count = in_file(reader, header + 6, 2);
     uint64_t at = optional + in_file(reader, header + 20, 2);
@@ -257,7 +258,7 @@ static void read_file_version(PeReader *reader)
 bool read_pe_library(Arena *arena, FileImage *image, Library *library, Error *error)
 {
     PeReader reader = {.arena = arena, .image = image, .library = library};
-    library->is_dll = true;
+
     read_headers(&reader);
     read_exports(&reader);
     read_imports(&reader);

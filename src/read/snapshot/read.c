@@ -1,10 +1,12 @@
-#include "abicheck/read/snapshot/snapshot.h"
-
 #include "reader.h"
 
 #include "abicheck/base/limits.h"
 #include "abicheck/base/lines.h"
-#include "abicheck/model/symbol_names.h"
+#include "abicheck/platform/symbol_names.h"
+#include "abicheck/read/snapshot/snapshot.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 static const char magic[] = "abicheck-snapshot";
 
@@ -164,7 +166,7 @@ static void read_entry(SnapshotReader *reader, const Line *line, SymbolKind kind
     if (is_toolchain_name(entry.symbol.name) && !entry.is_declared)
         return;
     undecorate(reader->arena, abi->types->target, &entry.symbol);
-    Details slots = details_of(reader, line, "slot");
+    ExtraLines slots = details_of(reader, line, "slot");
     vec_each (words, &slots) {
         const char *target = words->count ? plain_name(reader, words->items[0]) : NULL;
         vec_push(reader->arena, &entry.slots, target ? target : "");
@@ -179,7 +181,7 @@ static void read_entry(SnapshotReader *reader, const Line *line, SymbolKind kind
 
 static Strings read_uses(const SnapshotReader *reader, const Line *line)
 {
-    Details uses = details_of(reader, line, "uses");
+    ExtraLines uses = details_of(reader, line, "uses");
     return uses.count ? plain_words(reader, uses.items, 0) : (Strings){0};
 }
 
@@ -306,7 +308,7 @@ static const Target *target_of_version_1(const SnapshotReader *reader, const Tar
 {
     vec_each (line, &reader->lines)
         if (target->is_guess && same_string(attribute(line, "undetermined"), gap_keyword(GAP_DLL)))
-            return target_for_pe(0, target->pointer_size == 8);
+            return target_for(FORMAT_PE, 0, target->processor->pointer_size == 8, false);
     return target;
 }
 

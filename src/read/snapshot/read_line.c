@@ -141,9 +141,9 @@ void split_lines(SnapshotReader *reader, const SourceFile *file)
     }
 }
 
-Details details_of(const SnapshotReader *reader, const Line *line, const char *keyword)
+ExtraLines details_of(const SnapshotReader *reader, const Line *line, const char *keyword)
 {
-    Details found = {0};
+    ExtraLines found = {0};
     vec_each (words, &line->details)
         if (same_string(words->items[0], keyword))
             vec_push(reader->arena, &found, (Strings){words->items + 1, words->count - 1, 0});

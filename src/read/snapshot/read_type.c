@@ -246,8 +246,8 @@ static void read_parameter(SnapshotReader *reader, const Line *line, const char 
 
 static void name_parameters(SnapshotReader *reader, const Line *line, TypeId type)
 {
-    Details lists = details_of(reader, line, "parameters");
-    Functions functions = spelled_functions(reader->arena, reader->abi->types, type);
+    ExtraLines lists = details_of(reader, line, "parameters");
+    FunctionIds functions = spelled_functions(reader->arena, reader->abi->types, type);
     for (size_t i = 0; i < lists.count; i++) {
         const Strings *words = &lists.items[i];
         if (i == functions.count || words->count != functions.items[i]->member_count) {

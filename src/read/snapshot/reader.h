@@ -7,13 +7,13 @@
 #include "words.h"
 
 /* The words of each `parameters`, `uses` or `slot` line that adds to the line above it. */
-typedef VEC(Strings) Details;
+typedef VEC(Strings) ExtraLines;
 
 /* "keyword name attributes: type" or "keyword name attributes = value" */
 typedef struct Line {
     Strings words;
     const char *rest; /* after the `:` or `=`; NULL if there is neither */
-    Details details;
+    ExtraLines details;
     const char *header; /* of the section that it is in, or NULL */
     Location where;
     bool is_member;
@@ -47,7 +47,7 @@ uint64_t parse_number(SnapshotReader *reader, const Line *line, const char *text
 uint8_t chosen_word(const Line *line, const char *const *words);
 void allow_only(SnapshotReader *reader, const Line *line, const char *names);
 /* Those that start with `keyword`, without it. */
-Details details_of(const SnapshotReader *reader, const Line *line, const char *keyword);
+ExtraLines details_of(const SnapshotReader *reader, const Line *line, const char *keyword);
 
 /* Without their escapes. A name also loses its place, and is NULL if it is only that. */
 const char *plain_word(const SnapshotReader *reader, const char *word);

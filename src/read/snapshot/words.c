@@ -23,7 +23,7 @@ const char *const fact_words[] = {"enumerator-order",
                                   "outline",
                                   NULL};
 
-static void add_functions(Arena *arena, const TypeGraph *graph, TypeId id, Functions *functions)
+static void add_functions(Arena *arena, const TypeGraph *graph, TypeId id, FunctionIds *functions)
 {
     for (Type *type = type_at(graph, id);
          type->kind != TYPE_TYPEDEF && !type_is_tagged(type) && id >= BUILTIN_TYPE_COUNT;
@@ -38,9 +38,9 @@ static void add_functions(Arena *arena, const TypeGraph *graph, TypeId id, Funct
     }
 }
 
-Functions spelled_functions(Arena *arena, const TypeGraph *graph, TypeId id)
+FunctionIds spelled_functions(Arena *arena, const TypeGraph *graph, TypeId id)
 {
-    Functions functions = {0};
+    FunctionIds functions = {0};
     add_functions(arena, graph, id, &functions);
     return functions;
 }

@@ -13,10 +13,10 @@ extern const char *const offer_words[];
 extern const char *const inline_words[];
 extern const char *const fact_words[]; /* by the number of the bit */
 
-typedef VEC(Type *) Functions;
+typedef VEC(Type *) FunctionIds;
 
 /* The function types with parameters that spelling `id` writes out: each one, then those in its
  * parameters, then those in its result. */
-Functions spelled_functions(Arena *arena, const TypeGraph *graph, TypeId id);
+FunctionIds spelled_functions(Arena *arena, const TypeGraph *graph, TypeId id);
 
 #endif

@@ -1,21 +1,22 @@
-#include "abicheck/read/snapshot/snapshot.h"
-
 #include "names.h"
 #include "words.h"
 
 #include "abicheck/base/path.h"
 #include "abicheck/model/spell.h"
-#include "abicheck/model/symbol_names.h"
+#include "abicheck/platform/cxx_name.h"
+#include "abicheck/platform/target.h"
+#include "abicheck/read/snapshot/snapshot.h"
 
 #include <inttypes.h>
+#include <string.h>
 
-typedef struct Writer {
+typedef struct SnapshotWriter {
     Arena scratch;
     Text *text;
     const Abi *abi;
     SnapshotNames names;
     Map sections; /* a header, or "" for none, to its Section */
-} Writer;
+} SnapshotWriter;
 
 /* What one header defines. */
 typedef struct Section {
@@ -29,7 +30,7 @@ enum { LONGEST_DESCRIBED_TYPE = 1 << 16 };
 
 static const char detail_indent[] = "    ";
 
-static void flag(Writer *writer, bool is_set, const char *word)
+static void flag(SnapshotWriter *writer, bool is_set, const char *word)
 {
     if (is_set && word[0]) {
         text_add_char(writer->text, ' ');
@@ -37,14 +38,14 @@ static void flag(Writer *writer, bool is_set, const char *word)
     }
 }
 
-static void write_words(Writer *writer, const Strings *words)
+static void write_words(SnapshotWriter *writer, const Strings *words)
 {
     vec_each (word, words)
         flag(writer, true, escaped_name(&writer->scratch, *word, ".-+"));
     text_add_char(writer->text, '\n');
 }
 
-static void write_uses(Writer *writer, const Strings *uses)
+static void write_uses(SnapshotWriter *writer, const Strings *uses)
 {
     if (uses->count) {
         text_printf(writer->text, "%suses", detail_indent);
@@ -60,7 +61,7 @@ static bool describes_a_parameter(const Type *function)
     return false;
 }
 
-static void write_parameters(Writer *writer, const Type *function)
+static void write_parameters(SnapshotWriter *writer, const Type *function)
 {
     Text *text = writer->text;
     text_add(text, detail_indent);
@@ -76,7 +77,7 @@ static void write_parameters(Writer *writer, const Type *function)
     text_add_char(text, '\n');
 }
 
-static void end_with_type(Writer *writer, TypeId id)
+static void end_with_type(SnapshotWriter *writer, TypeId id)
 {
     text_add(writer->text, ": ");
     size_t start = writer->text->length;
@@ -84,20 +85,20 @@ static void end_with_type(Writer *writer, TypeId id)
     text_add_char(writer->text, '\n');
     if (writer->text->length - start > LONGEST_DESCRIBED_TYPE)
         return;
-    Functions functions = spelled_functions(&writer->scratch, writer->abi->types, id);
+    FunctionIds functions = spelled_functions(&writer->scratch, writer->abi->types, id);
     while (functions.count && !describes_a_parameter(*vec_last(&functions)))
         functions.count--;
     vec_each (function, &functions)
         write_parameters(writer, *function);
 }
 
-static const char *escaped_symbol(Writer *writer, const char *name)
+static const char *escaped_symbol(SnapshotWriter *writer, const char *name)
 {
     return is_signature(name) ? escaped_name(&writer->scratch, name, "()[]*&,.=+-/|^!")
                               : escaped_word(&writer->scratch, name, ".?");
 }
 
-static void write_entry(Writer *writer, const Entry *entry)
+static void write_entry(SnapshotWriter *writer, const Entry *entry)
 {
     const Symbol *symbol = &entry->symbol;
     Text *text = writer->text;
@@ -137,7 +138,7 @@ static void write_entry(Writer *writer, const Entry *entry)
                     **slot ? escaped_word(&writer->scratch, *slot, ".?") : "-");
 }
 
-static void write_member(Writer *writer, const Type *type, const Member *member)
+static void write_member(SnapshotWriter *writer, const Type *type, const Member *member)
 {
     Text *text = writer->text;
     text_add(text, "  ");
@@ -168,7 +169,7 @@ static void write_member(Writer *writer, const Type *type, const Member *member)
         end_with_type(writer, member->type);
 }
 
-static void write_type(Writer *writer, const char *title, const Type *type)
+static void write_type(SnapshotWriter *writer, const char *title, const Type *type)
 {
     Text *text = writer->text;
     text_add(text, title);
@@ -210,7 +211,7 @@ static const char *without_folder(const char *path)
     return path_is_absolute(path) ? path_name(path) : path;
 }
 
-static void write_preamble(Writer *writer)
+static void write_preamble(SnapshotWriter *writer)
 {
     const Abi *abi = writer->abi;
     Text *text = writer->text;
@@ -247,20 +248,17 @@ static void write_preamble(Writer *writer)
                     escaped_word(&writer->scratch, *phrase, " !&'()*+,-./:;<=>?[]^`{|}~"));
 }
 
-static Section *section_of(Writer *writer, const char *header)
+static Section *section_of(SnapshotWriter *writer, const char *header)
 {
-    MapEntry *entry = map_entry(&writer->scratch, &writer->sections, header ? header : "");
-    if (!entry->value)
-        entry->value = NEW(&writer->scratch, Section);
-    return entry->value;
+    return MAP_SLOT(&writer->scratch, &writer->sections, header ? header : "", Section);
 }
 
-static const Type *titled_type(const Writer *writer, const char *title)
+static const Type *titled_type(const SnapshotWriter *writer, const char *title)
 {
     return type_at(writer->abi->types, (TypeId)map_number(&writer->names.records, title));
 }
 
-static void fill_sections(Writer *writer)
+static void fill_sections(SnapshotWriter *writer)
 {
     Arena *scratch = &writer->scratch;
     Strings titles = map_sorted_keys(scratch, &writer->names.records);
@@ -287,7 +285,7 @@ static int by_order(const void *a, const void *b)
     return strcmp(first->name, second->name);
 }
 
-static void write_inline_code(Writer *writer, const InlineCode *code)
+static void write_inline_code(SnapshotWriter *writer, const InlineCode *code)
 {
     text_printf(writer->text, "inline %s %s",
                 escaped_name(&writer->scratch, code->name, "()[]=+-*/&|^!"),
@@ -300,7 +298,7 @@ static void write_inline_code(Writer *writer, const InlineCode *code)
     write_uses(writer, &code->uses);
 }
 
-static void write_section(Writer *writer, const char *header, Section *section)
+static void write_section(SnapshotWriter *writer, const char *header, Section *section)
 {
     Text *text = writer->text;
     if (header[0])
@@ -323,7 +321,7 @@ static void write_section(Writer *writer, const char *header, Section *section)
 
 void snapshot_write(Text *text, const Abi *abi)
 {
-    Writer writer = {.text = text, .abi = abi};
+    SnapshotWriter writer = {.text = text, .abi = abi};
     writer.names = name_types(&writer.scratch, abi);
     write_preamble(&writer);
     text_add(text, abi->entries.count ? "\n" : "");

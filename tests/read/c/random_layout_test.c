@@ -3,7 +3,7 @@
  * ABICHECK_TEST_SEEDS=N tries N seeds in place of the usual few. */
 #include "support/headers.h"
 
-#include "abicheck/model/layout.h"
+#include "abicheck/platform/layout.h"
 
 #include <inttypes.h>
 #include <stdbool.h>

@@ -9,7 +9,7 @@
 #include "support/graphs.h"
 #include "support/scratch.h"
 
-#include "abicheck/model/class.h"
+#include "abicheck/platform/classes.h"
 #include "abicheck/read/snapshot/snapshot.h"
 
 #include <criterion/criterion.h>

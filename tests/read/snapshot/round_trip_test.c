@@ -1,5 +1,6 @@
 /* What is written is read back as the same model. */
 #include "abicheck/model/merge.h"
+#include "abicheck/platform/target.h"
 #include "abicheck/read/snapshot/snapshot.h"
 #include "support/graphs.h"
 #include "support/scratch.h"

@@ -6,6 +6,7 @@
 #define ABICHECK_READ_C_FRONTEND_H
 
 #include "abicheck/model/unit.h"
+#include "abicheck/platform/target.h"
 #include "abicheck/read/tree/tree.h"
 
 typedef VEC(SourceFile *) SourceFiles;

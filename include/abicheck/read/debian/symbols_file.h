@@ -3,7 +3,7 @@
 #define ABICHECK_READ_DEBIAN_SYMBOLS_FILE_H
 
 #include "abicheck/model/location.h"
-#include "abicheck/model/target.h"
+#include "abicheck/platform/target.h"
 #include "abicheck/read/tree/tree.h"
 
 typedef struct SymbolTags {

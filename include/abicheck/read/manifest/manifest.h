@@ -4,6 +4,7 @@
 #define ABICHECK_READ_MANIFEST_MANIFEST_H
 
 #include "abicheck/model/location.h"
+#include "abicheck/platform/binary_format.h"
 #include "abicheck/read/tree/tree.h"
 
 enum { MANIFEST_VERSION = 1 };
@@ -122,12 +123,12 @@ typedef struct Manifest {
         const char *export_macro, *beta_macro, *installed_folder, *sysroot;
     } headers;
     struct {
-        const char *soname, *dll;
+        const char *names[FORMAT_COUNT];
         bool baseline_has_data;
 
     } library;
     struct {
-        const char *private_library, *private_dll, *plugins;
+        const char *private_libraries[FORMAT_COUNT], *plugins;
         Strings forbidden_needed, undispatched;
         VEC(DispatchMacro) dispatch_macros;
     } wrapper;

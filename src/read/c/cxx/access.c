@@ -144,10 +144,9 @@ static void show_privates_to_friends(Reading *reading)
                 mark_used(reading, private->value, ANY_NUMBER);
             if (!(*class)->has_friends)
                 continue;
-            MapEntry *entry = map_entry(parser->arena, &reading->shown_to_friends, private->key);
-            if (!entry->value)
-                entry->value = NEW(parser->arena, PrivateUses);
-            vec_push(parser->arena, (PrivateUses *)entry->value, private->value);
+            PrivateUses *list =
+                MAP_SLOT(parser->arena, &reading->shown_to_friends, private->key, PrivateUses);
+            vec_push(parser->arena, list, private->value);
         }
     }
 }

@@ -10,7 +10,10 @@
  * that might collide, are left to the debug info. */
 #include "cxx.h"
 
-#include "abicheck/model/class.h"
+#include "abicheck/platform/classes.h"
+#include "abicheck/platform/cxx_name.h"
+
+#include <string.h>
 
 static Class *class_of_type(const Parser *parser, TypeId type)
 {
@@ -144,8 +147,7 @@ static Fields parts_of(RecordBody *body)
     vec_each (base, &class->bases)
         if (base->member.kind == MEMBER_BASE && (!base->class || base->class != class->primary))
             add_base(body, &parts, base);
-    vec_each (field, &body->fields)
-        vec_push(parser->arena, &parts, *field);
+    vec_append(parser->arena, &parts, &body->fields);
     return parts;
 }
 
@@ -227,8 +229,7 @@ static void restore_order(RecordBody *body)
 
 static void append_members(Parser *parser, Members *members, const Members *more)
 {
-    vec_each (member, more)
-        vec_push(parser->arena, members, *member);
+    vec_append(parser->arena, members, more);
 }
 
 static void add_other_members(RecordBody *body)
@@ -259,7 +260,7 @@ void finish_class(RecordBody *body, RecordAttributes attributes)
     bool is_packed = attributes.is_packed || attributes.pragma_pack;
     record->layout_undetermined |=
         class->has_virtual_base || class->scope->is_template ||
-        (!is_like_c && (is_packed || parser->types->target->system == SYSTEM_WINDOWS));
+        (!is_like_c && (is_packed || !parser->types->target->cxx->has_known_rules));
     Fields parts = parts_of(body);
     uint64_t data_size =
         lay_out_record(parser->types, record, parts.items, parts.count, attributes);

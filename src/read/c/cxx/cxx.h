@@ -63,12 +63,12 @@ typedef struct Base {
 
 /* How a field holds a class that its declaration names. A scalar, and any other member, has none.
  */
-typedef enum Reach { REACH_NONE, REACH_THROUGH_TEMPLATE, REACH_BY_VALUE } Reach;
+typedef enum MemberReach { REACH_NONE, REACH_THROUGH_TEMPLATE, REACH_BY_VALUE } MemberReach;
 
 /* The tokens of one declaration in a class, or of a member's body after it. */
 typedef struct MemberText {
     const Token *begin, *end;
-    Reach reach;
+    MemberReach reach;
     bool is_private; /* and not virtual */
     bool is_shown;
 } MemberText;

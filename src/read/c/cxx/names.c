@@ -1,9 +1,11 @@
 /* qualified-name: "::"? (name arguments? "::")* (name arguments? | "~" name | operator-name) */
 #include "cxx.h"
 
-#include "abicheck/model/cxx_name.h"
+#include "abicheck/base/limits.h"
+#include "abicheck/platform/cxx_name.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 /* The parser looks a few tokens ahead and back. */
 enum { MARGIN = 4 };

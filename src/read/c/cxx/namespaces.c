@@ -1,6 +1,8 @@
 /* Namespaces, and the declarations that carry a name from one scope into another. */
 #include "cxx.h"
 
+#include "abicheck/base/limits.h"
+
 static bool may_nest(Parser *parser)
 {
     unsigned depth = 0;

@@ -7,10 +7,10 @@
  * comes up is as good as only declared. Here that is Node, until inline code mentions `head`. */
 #include "cxx.h"
 
-#include "abicheck/model/cxx_name.h"
-#include "abicheck/model/cxx_spelling.h"
+#include "abicheck/platform/cxx_name.h"
+#include "abicheck/platform/cxx_spelling.h"
 
-static Reach reach_of(RecordBody *body, const Field *field)
+static MemberReach reach_of(RecordBody *body, const Field *field)
 {
     const TypeGraph *graph = body->parser->types;
     const Type *type = type_at(graph, type_element(graph, field->member.type));
@@ -38,7 +38,7 @@ void note_member_text(RecordBody *body, MemberText text, size_t first_field)
 {
     text.end = body->parser->at;
     for (size_t i = first_field; i < body->fields.count; i++) {
-        Reach reach = reach_of(body, &body->fields.items[i]);
+        MemberReach reach = reach_of(body, &body->fields.items[i]);
         text.reach = reach > text.reach ? reach : text.reach;
     }
     /* An initializer is code, and may make what the field points to. */

@@ -1,8 +1,8 @@
 /* Lists the functions and variables with C++ linkage, and tells who has the body of each. */
 #include "cxx.h"
 
-#include "abicheck/model/class.h"
-#include "abicheck/model/cxx_name.h"
+#include "abicheck/platform/classes.h"
+#include "abicheck/platform/cxx_name.h"
 
 static bool is_outlined(const Parser *parser, const Token *where)
 {
@@ -313,10 +313,7 @@ OutlinedClass *outline_class(Parser *parser, const char *name, const Token *wher
 {
     if (!is_outlined(parser, where))
         return NULL;
-    MapEntry *entry = map_entry(parser->arena, &parser->unit->outline.classes, name);
-    if (!entry->value)
-        entry->value = NEW(parser->arena, OutlinedClass);
-    return entry->value;
+    return MAP_SLOT(parser->arena, &parser->unit->outline.classes, name, OutlinedClass);
 }
 
 void note_unread(Parser *parser, const Token *begin, const Token *end)

@@ -5,7 +5,7 @@
  * if it overrides another base's. A destructor takes two. */
 #include "cxx.h"
 
-#include "abicheck/model/cxx_name.h"
+#include "abicheck/platform/cxx_name.h"
 
 static const char destructor_key[] = "~";
 
@@ -85,7 +85,7 @@ static uint32_t take_slot(Parser *parser, Class *class, const char *key, TypeId 
     const Member *overridden = in_primary_table(parser, class->primary, key);
     if (overridden && needs_no_adjustment(parser, overridden, function))
         return overridden->slot;
-    if (overridden || parser->types->target->system == SYSTEM_WINDOWS)
+    if (overridden || !parser->types->target->cxx->has_known_rules)
         class->slot_count = SLOT_UNDETERMINED;
     uint32_t slot = class->slot_count;
     if (slot != SLOT_UNDETERMINED)

@@ -1,0 +1,54 @@
+/* What the members of a record say of it as a C++ class. */
+#ifndef ABICHECK_PLATFORM_CLASSES_H
+#define ABICHECK_PLATFORM_CLASSES_H
+
+#include "abicheck/model/type.h"
+
+/* The field that points to the vtable, in the class that is first to need one. */
+#define VTABLE_POINTER "_vptr"
+
+/* The name of the first parameter of an exported method. */
+#define THIS_PARAMETER "this"
+
+static inline bool member_is_base(const Member *member)
+{
+    return member->kind == MEMBER_BASE || member->kind == MEMBER_VIRTUAL_BASE;
+}
+
+/* Whether it takes room in the object. */
+static inline bool member_is_part(const Member *member)
+{
+    return member_has_offset(member) || member->kind == MEMBER_VIRTUAL_BASE;
+}
+
+static inline bool member_is_destructor(const Member *member)
+{
+    return member->name && member->name[0] == '~';
+}
+
+bool is_method_type(const Type *function);
+
+bool has_member_of_kind(const Type *record, MemberKind kind);
+
+/* `function` is the name that the class declares it by. */
+bool names_constructor(const char *function, const char *class_name);
+
+bool member_is_constructor(const Type *record, const Member *member);
+
+/* The most open access among the constructors that it declares; public if it declares none. */
+Access constructor_access(const Type *record);
+
+/* The base whose vtable this class continues, or NULL if it starts its own. A base whose members
+ * are unknown counts if it could be that one. */
+const Type *primary_base(const TypeGraph *graph, const Type *record);
+
+/* Whether a base has a virtual destructor, or is unknown. Then so has the class, declared or not.
+ */
+bool inherits_destructor(const TypeGraph *graph, const Type *record);
+
+/* How many functions the vtable has room for, as far as the class and its primary bases show. */
+uint32_t slot_count(const TypeGraph *graph, const Type *record);
+
+const char *access_name(unsigned access);
+
+#endif

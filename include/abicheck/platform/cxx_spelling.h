@@ -1,0 +1,28 @@
+/* The names of C++ types, which each compiler and the demangler spell in a way of their own. */
+#ifndef ABICHECK_PLATFORM_CXX_SPELLING_H
+#define ABICHECK_PLATFORM_CXX_SPELLING_H
+
+#include "abicheck/base/vec.h"
+
+/* `Box<long unsigned int, char const*, 4UL >` as `Box<unsigned long, const char *, 4>`. Returns
+ * `name` itself if it has no template arguments. */
+const char *plain_cxx_name(Arena *arena, const char *name);
+
+/* The end of `name` after its last scope: `Box<a::b>` of `kit::Box<a::b>`. */
+const char *unscoped_name(const char *name);
+
+/* Of what stands before that, without the `::`. */
+size_t scope_length(const char *name);
+
+/* Whether two names are equal but for their template arguments. */
+bool same_template(const char *first, const char *second);
+
+/* What a name of the standard library mentions of other types: `kit::Box<int>` for
+ * `std::map<int, const kit::Box<int> *>`. And all the rest. */
+Strings own_names_in(Arena *arena, const char *name);
+const char *without_own_names(Arena *arena, const char *name);
+
+/* Of a type in `std` or one of its helper namespaces. False for NULL. */
+bool is_standard_name(const char *name);
+
+#endif

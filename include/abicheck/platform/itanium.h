@@ -1,0 +1,64 @@
+/* The one reader of names that the Itanium C++ ABI has mangled. What their first letters say is
+ * told without the demangler, which would take most of a run on a library of many exports. */
+#ifndef ABICHECK_PLATFORM_ITANIUM_H
+#define ABICHECK_PLATFORM_ITANIUM_H
+
+#include "abicheck/model/cxx_name.h"
+#include "abicheck/model/library.h"
+
+#include <string.h>
+
+static inline bool is_vtable(const char *symbol)
+{
+    return starts_with(symbol, "_ZTV");
+}
+
+static inline bool is_typeinfo(const char *symbol)
+{
+    return starts_with(symbol, "_ZTI");
+}
+
+/* One of those two, a table of vtables, or the name in a typeinfo. */
+static inline bool is_class_table(const char *symbol)
+{
+    return starts_with(symbol, "_ZT") && symbol[3] && strchr("VITS", symbol[3]);
+}
+
+/* Those, and thunks, guards and the like: what no source declares, so that it has no type. */
+bool is_compiler_made(const char *symbol);
+
+/* A static variable, a class or a lambda inside a function, or the guard of one. */
+bool is_function_local(const char *symbol);
+
+/* A static variable of an inline function, which the library shares with its clients. */
+static inline bool is_local_variable(const Symbol *symbol)
+{
+    return symbol->kind == SYMBOL_DATA && starts_with(symbol->name, "_ZZ");
+}
+
+bool is_standard_symbol(const char *symbol);
+
+/* A symbol in `std` that is not the library's own, as its `std::hash<Key>::operator()` would be. */
+bool is_from_standard_library(const Symbol *symbol);
+
+/* The plain name of the type that a vtable or typeinfo is for. */
+const char *type_name_of_table(Arena *arena, const char *symbol);
+
+/* Whether two names are those of one constructor or destructor: C1 and C2, or D1 and D2. */
+bool are_variants(const char *first, const char *second);
+
+/* What a name belongs to: a C++ name's outermost namespace, as "std::", or a C name's prefix. */
+const char *name_family(Arena *arena, const char *name);
+
+/* Of a function or variable outside every namespace, and of one inside a namespace or class. */
+bool is_global_cxx_name(const char *symbol);
+bool is_nested_name(const char *symbol);
+/* Rather than of a pointer, a function, an integer or a standard class. */
+bool is_typeinfo_of_own_class(const char *symbol);
+/* What the typeinfo of a class with one base points to, even if it is hidden itself. */
+#define SINGLE_BASE_TYPEINFO "_ZTVN10__cxxabiv120__si_class_type_infoE"
+
+/* Its role is CXX_UNREADABLE if it does not demangle. */
+CxxName read_itanium_name(Arena *arena, const char *symbol);
+
+#endif

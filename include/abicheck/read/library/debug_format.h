@@ -1,0 +1,38 @@
+/* What a reader of debug info is asked, and what it provides. */
+#ifndef ABICHECK_READ_LIBRARY_DEBUG_FORMAT_H
+#define ABICHECK_READ_LIBRARY_DEBUG_FORMAT_H
+
+#include "abicheck/model/library.h"
+
+/* read/debug/debug_info.c names each pointer in here. */
+typedef struct DebugOptions {
+    Strings debug_dirs;
+    /* The names of the records that clients can see into, and of those that headers only declare,
+     * which are not read. Any other is private if a source file or a C++ header defines it. */
+    const Map *open_records, *opaque_records; /* may be NULL */
+    const Map *copied_by_code; /* records that the headers show to be passed by address */
+    Strings public_types; /* that the headers define, and so are read though no export has them */
+    Strings missing_includes; /* of the headers: what one of these defines is not private */
+    unsigned jobs;            /* the result is the same for any number */
+    bool has_headers;
+    bool wants_locations;
+    bool reads_classes; /* the API is C++: names get their scopes, and records all their members */
+} DebugOptions;
+
+typedef struct DebugFormat {
+    /* Cheap, and safe outside a worker. Sets `missing_file` to one that is named and not found. */
+    bool (*may_be_present)(Arena *arena, const char *library_path, const Strings *debug_dirs,
+                           const char **missing_file);
+    /* Each failure goes to the `error` of `open`. */
+    void *(*open)(Arena *arena, const char *library_path, const Strings *debug_dirs, Error *error);
+    /* Does what any request for most of the types would need. */
+    void (*read_ahead)(void *opened);
+    Compiled *(*read)(void *opened, const Library *library, const bool *wanted,
+                      const DebugOptions *options);
+} DebugFormat;
+
+/* With no types, and this gap for each wanted export. */
+Compiled *compiled_with_gap(Arena *arena, const Library *library, const bool *wanted, Gap gap);
+void set_gaps(Compiled *compiled, const Library *library, const bool *wanted, Gap gap);
+
+#endif

@@ -1,0 +1,157 @@
+#include "abicheck/platform/itanium.h"
+
+#include "abicheck/platform/cxx_name.h"
+#include "abicheck/platform/cxx_spelling.h"
+#include "abicheck/platform/demangle.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static CxxRole role_of(const char *symbol)
+{
+    const char *at = symbol + strlen("_Z");
+    if (at[0] == 'Z')
+        return CXX_LOCAL;
+    if (starts_with(at, "GT") || (at[0] == 'T' && at[1] && strchr("hvc", at[1])))
+        return CXX_COMPANION;
+    if (at[0] == 'T' && at[1] && strchr("VTIS", at[1]))
+        return at[2] == 'Z' ? CXX_LOCAL : CXX_CLASS_TABLE;
+    return at[0] == 'T' || at[0] == 'G' ? CXX_LOCAL : CXX_ITSELF;
+}
+
+/* What follows `vtable for` or `thunk to`. */
+static const char *after_introduction(const char *text)
+{
+    for (const char *at = text; (at = strchr(at, ' ')); at++)
+        if (starts_with(at, " for ") || starts_with(at, " to "))
+            return strchr(at + 1, ' ') + 1;
+    return text;
+}
+
+/* The outermost name is spelled out at the start of a mangled one, so the
+ * demangler, which would take most of the time on a library of many exports, is
+ * not needed. */
+static const char *cxx_family(Arena *arena, const char *at)
+{
+    bool is_special = *at == 'T' || *at == 'G';
+    if (at[0] == 'T' && (at[1] == 'h' || at[1] == 'v'))
+        at += 2 + strspn(at + 2, "n0123456789_");
+    else if (is_special && at[1])
+        at += 2;
+    at += strspn(at, is_special ? "ZPK" : "Z");
+    bool is_nested = *at == 'N';
+    at += is_nested ? 1 + strspn(at + 1, "KVrRO") : 0;
+    if (at[0] == 'S' && is_lower(at[1]))
+        return "std::";
+    char *end = NULL;
+    size_t length = is_digit(*at) ? strtoul(at, &end, 10) : 0;
+    if (!(is_nested || is_special) || !length || strnlen(end, length) < length)
+        return "(global C++)";
+    return arena_concat(arena, arena_substring(arena, end, length), "::");
+}
+
+const char *name_family(Arena *arena, const char *name)
+{
+    if (starts_with(name, "_Z"))
+        return cxx_family(arena, name + 2);
+    size_t length = strspn(name, "_");
+    bool starts_upper = is_upper(name[length]);
+    while (starts_upper && is_upper(name[length]))
+        length++;
+    while (is_lower(name[length]) || is_digit(name[length]))
+        length++;
+    return arena_printf(arena, "%.*s*", (int)(length + (name[length] == '_')), name);
+}
+
+bool is_compiler_made(const char *symbol)
+{
+    return starts_with(symbol, "_ZT") || starts_with(symbol, "_ZGV") || starts_with(symbol, "_ZGR");
+}
+
+bool is_function_local(const char *symbol)
+{
+    return starts_with(symbol, "_ZZ") ||
+           (is_compiler_made(symbol) && symbol[3] && symbol[4] == 'Z');
+}
+
+bool is_standard_symbol(const char *symbol)
+{
+    Arena scratch = {0};
+    bool is_standard = starts_with(symbol, "_Z") && is_standard_name(name_family(&scratch, symbol));
+    arena_release(&scratch);
+    return is_standard;
+}
+
+bool is_from_standard_library(const Symbol *symbol)
+{
+    if (!is_standard_symbol(symbol->name))
+        return false;
+    if (symbol->is_weak)
+        return true;
+    Arena scratch = {0};
+    const char *signature = demangled_without_result(&scratch, symbol->name);
+    const char *name = arena_substring(&scratch, signature, strcspn(signature, "("));
+    Strings arguments = own_names_in(&scratch, name + strcspn(name, "<"));
+    bool is_specialized = false;
+    vec_each (argument, &arguments)
+        is_specialized |= **argument != '_' && !starts_with(*argument, "operator");
+    arena_release(&scratch);
+    return !is_specialized;
+}
+
+const char *type_name_of_table(Arena *arena, const char *symbol)
+{
+    const char *title = demangled(arena, symbol);
+    const char *rest = strstr(title, " for ");
+    rest = rest ? rest + strlen(" for ") : title;
+    /* These have abbreviations of their own, which the demangler keeps. */
+    if (has_word(" std::istream std::ostream std::iostream ", rest))
+        return arena_printf(arena, "std::basic_%s<char, std::char_traits<char>>",
+                            unscoped_name(rest));
+    /* Debug info has no ABI tags. */
+    Text name = {.arena = arena};
+    for (const char *tag; (tag = strstr(rest, "[abi:")) && strchr(tag, ']');
+         rest = strchr(tag, ']') + 1)
+        text_append(&name, rest, (size_t)(tag - rest));
+    text_add(&name, rest);
+    return plain_cxx_name(arena, text_string(&name));
+}
+
+bool are_variants(const char *first, const char *second)
+{
+    size_t at = 0;
+    while (first[at] && first[at] == second[at])
+        at++;
+    return starts_with(first, "_ZN") && at && (first[at - 1] == 'C' || first[at - 1] == 'D') &&
+           is_digit(first[at]) && is_digit(second[at]) &&
+           same_string(first + at + 1, second + at + 1);
+}
+
+bool is_global_cxx_name(const char *symbol)
+{
+    return starts_with(symbol, "_Z") && is_digit(symbol[2]);
+}
+
+bool is_nested_name(const char *symbol)
+{
+    return starts_with(symbol, "_ZN");
+}
+
+bool is_typeinfo_of_own_class(const char *symbol)
+{
+    const char *type = symbol + strlen("_ZTI");
+    return is_typeinfo(symbol) && (is_digit(*type) || *type == 'N') && !is_standard_symbol(symbol);
+}
+
+CxxName read_itanium_name(Arena *arena, const char *symbol)
+{
+    const char *text = demangled_without_result(arena, symbol);
+    if (text == symbol)
+        return (CxxName){0};
+    CxxRole role = role_of(symbol);
+    CxxName name =
+        cxx_name_of_signature(arena, role == CXX_ITSELF ? text : after_introduction(text));
+    name.role = role;
+    name.is_deleting = name.own[0] == '~' && ends_with(symbol, "D0Ev");
+    return name;
+}

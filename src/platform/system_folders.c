@@ -1,0 +1,102 @@
+#include "system_folders.h"
+
+#include "abicheck/base/lines.h"
+#include "abicheck/os/path.h"
+#include "abicheck/platform/loader_search.h"
+#include "abicheck/platform/target.h"
+
+#include <string.h>
+
+typedef struct Configuration {
+    const LibrarySearch *search;
+    Strings folders;
+    Map seen_files;
+} Configuration;
+
+const char *in_sysroot(const LibrarySearch *search, const char *path)
+{
+    if (!search->sysroot || !path_is_absolute(path))
+        return path;
+    return arena_printf(search->arena, "%s%s", search->sysroot, path);
+}
+
+const char *real_path_in_sysroot(const LibrarySearch *search, const char *path)
+{
+    Arena *arena = search->arena;
+    if (!search->sysroot)
+        return path_resolved(arena, path);
+    const char *root = path_absolute(arena, search->sysroot);
+    const char *absolute = path_absolute(arena, path);
+    if (!path_below(root, absolute))
+        return path_resolved(arena, path);
+    const char *real = path_resolved_below(arena, root, absolute);
+    return real ? real : absolute;
+}
+
+Strings library_folder_names(Arena *arena, const Target *target)
+{
+
+    Strings names = {0};
+    vec_push(arena, &names, arena_printf(arena, "lib/%s", multiarch_name(target)));
+    vec_push(arena, &names, arena_printf(arena, "lib%d", target->processor->pointer_size * 8));
+    vec_push(arena, &names, "lib");
+    return names;
+}
+
+static void read_file(Configuration *configuration, const char *path, int depth);
+
+static void read_included(Configuration *configuration, const char *includer, const char *pattern,
+                          int depth)
+{
+    const LibrarySearch *search = configuration->search;
+    Arena *arena = search->arena;
+    pattern = path_join(arena, path_parent(arena, includer), pattern);
+    const char *folder = path_parent(arena, pattern);
+    Strings names = {0};
+    Error ignored;
+    list_folder(arena, real_path_in_sysroot(search, in_sysroot(search, folder)), &names, &ignored);
+    vec_each (name, &names)
+        if (matches_pattern(path_name(pattern), *name))
+            read_file(configuration, path_join(arena, folder, *name), depth + 1);
+}
+
+/* As for ldconfig, a file that cannot be read adds nothing. */
+static void read_file(Configuration *configuration, const char *path, int depth)
+{
+    enum { DEEPEST_INCLUDE = 16 };
+    const LibrarySearch *search = configuration->search;
+    Arena *arena = search->arena;
+    const char *real = real_path_in_sysroot(search, in_sysroot(search, path));
+    if (depth > DEEPEST_INCLUDE || !map_add(arena, &configuration->seen_files, real, NULL))
+        return;
+    Error ignored;
+    Lines lines = {.file = source_file_read(arena, real, &ignored)};
+    for (char *line; lines.file && (line = next_content_line(arena, &lines));) {
+        line[strcspn(line, "#")] = '\0';
+        Strings words = split_string(arena, line, " \t");
+        if (path_is_absolute(line))
+            vec_push(arena, &configuration->folders,
+                     in_sysroot(search, strings_join(arena, &words, " ")));
+        for (size_t i = 1; i < words.count && same_string(words.items[0], "include"); i++)
+            read_included(configuration, path, words.items[i], depth);
+    }
+}
+
+Strings system_folders(LibrarySearch *search, const Target *target)
+{
+    Arena *arena = search->arena;
+    if (!search->configured_dirs) {
+        Configuration *configuration = NEW(arena, Configuration);
+        configuration->search = search;
+        read_file(configuration, "/etc/ld.so.conf", 0);
+        search->configured_dirs = &configuration->folders;
+    }
+    Strings folders = {0};
+    vec_append(arena, &folders, search->configured_dirs);
+    Strings names = library_folder_names(arena, target);
+    vec_each (name, &names) {
+        vec_push(arena, &folders, in_sysroot(search, path_join(arena, "/", *name)));
+        vec_push(arena, &folders, in_sysroot(search, path_join(arena, "/usr", *name)));
+    }
+    return folders;
+}
