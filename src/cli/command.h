@@ -2,7 +2,7 @@
 #ifndef ABICHECK_CLI_COMMAND_H
 #define ABICHECK_CLI_COMMAND_H
 
-#include "abicheck/run/run.h"
+#include "run.h"
 
 typedef enum ManifestUse {
     MANIFEST_IGNORED,
@@ -22,6 +22,21 @@ typedef struct Command {
 /* The list ends with a NULL name. */
 extern const Command commands[];
 
+/* One file in commands/ for each. */
+bool run_check_headers(Run *run);
+bool run_check(Run *run);
+bool run_check_wrapper(Run *run);
+bool run_check_plugin(Run *run);
+bool run_check_installed_headers(Run *run);
+bool run_check_ids(Run *run);
+bool run_check_app(Run *run);
+bool run_snapshot(Run *run);
+bool run_diff(Run *run);
+bool run_init(Run *run);
+bool run_import_suppressions(Run *run);
+bool run_dump_symbols(Run *run);
+bool run_dump(Run *run);
+bool run_compare_pair(Run *run);
 bool run_explain(Run *run);
 
 #endif

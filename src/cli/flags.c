@@ -6,18 +6,18 @@
 
 #include <string.h>
 
-typedef enum Shape {
-    SHAPE_SWITCH,
-    SHAPE_VALUE,
-    SHAPE_VALUES,
-    SHAPE_INPUT,
-    SHAPE_INPUTS,
-    SHAPE_ARTIFACT, /* an input that the manifest gives a flag */
-} Shape;
+typedef enum FlagShape {
+    TAKES_NOTHING,
+    TAKES_VALUE,
+    TAKES_VALUES,
+    TAKES_INPUT,
+    TAKES_INPUTS,
+    TAKES_ARTIFACT, /* an input that the manifest gives a flag */
+} FlagShape;
 
 typedef struct Flag {
     size_t offset;
-    Shape shape;
+    FlagShape shape;
     const char *name;
     char letter;
     const char *value;
@@ -27,12 +27,12 @@ typedef struct Flag {
 
 typedef VEC(Flag) Flags;
 
-#define FLAG_ROW(field, shape, ...) {offsetof(Options, field), SHAPE_##shape, __VA_ARGS__},
+#define FLAG_ROW(field, shape, ...) {offsetof(Options, field), TAKES_##shape, __VA_ARGS__},
 static const Flag known_flags[] = {EACH_FLAG(FLAG_ROW)};
 
 static bool is_repeatable(const Flag *flag)
 {
-    return flag->shape == SHAPE_VALUES || flag->shape == SHAPE_INPUTS;
+    return flag->shape == TAKES_VALUES || flag->shape == TAKES_INPUTS;
 }
 
 static void add_artifact_flags(Arena *arena, Flags *flags, const Artifacts *artifacts)
@@ -40,7 +40,7 @@ static void add_artifact_flags(Arena *arena, Flags *flags, const Artifacts *arti
     vec_each (artifact, artifacts)
         if (artifact->flag)
             vec_push(arena, flags,
-                     (Flag){.shape = SHAPE_ARTIFACT,
+                     (Flag){.shape = TAKES_ARTIFACT,
                             .name = artifact->flag,
                             .value = "FILE",
                             .help = arena_printf(arena, "in place of %s", artifact->path)});
@@ -110,13 +110,13 @@ static void store(Arena *arena, const Flag *flag, const char *value, Options *op
 {
     void *field = (char *)options + flag->offset;
     value = plain_value(arena, flag, value);
-    if (value && flag->shape >= SHAPE_INPUT)
+    if (value && flag->shape >= TAKES_INPUT)
         vec_push(arena, &options->named_inputs, value);
-    if (flag->shape == SHAPE_SWITCH)
+    if (flag->shape == TAKES_NOTHING)
         *(bool *)field = true;
-    else if (flag->shape == SHAPE_VALUE || flag->shape == SHAPE_INPUT)
+    else if (flag->shape == TAKES_VALUE || flag->shape == TAKES_INPUT)
         *(const char **)field = value;
-    else if (flag->shape == SHAPE_ARTIFACT)
+    else if (flag->shape == TAKES_ARTIFACT)
         map_put(arena, &options->artifact_paths, flag->name, value);
     else if (value)
         vec_push(arena, (Strings *)field, value);
@@ -148,10 +148,10 @@ bool parse_options(Arena *arena, const Strings *words, CommandSet command, const
         const Flag *flag = flags_ended ? NULL : find_flag(arena, &flags, word, &value, sink);
         if (!flag)
             continue;
-        if (flag->shape != SHAPE_SWITCH && !value && i + 1 < words->count &&
+        if (flag->shape != TAKES_NOTHING && !value && i + 1 < words->count &&
             !is_flag(words->items[i + 1]))
             value = words->items[++i];
-        if ((flag->shape == SHAPE_SWITCH) == (value != NULL))
+        if ((flag->shape == TAKES_NOTHING) == (value != NULL))
             error_set(sink, value ? "--%s takes no value" : "--%s needs a value", flag->name);
         else
             store(arena, flag, value, options);

@@ -3,8 +3,9 @@
 #ifndef ABICHECK_CLI_FLAGS_H
 #define ABICHECK_CLI_FLAGS_H
 
+#include "options.h"
+
 #include "abicheck/read/manifest/manifest.h"
-#include "abicheck/run/options.h"
 
 /* Reads as much as it can, and keeps the first error. `manifest` may be NULL. */
 bool parse_options(Arena *arena, const Strings *words, CommandSet command, const Manifest *manifest,

@@ -1,15 +1,17 @@
+#include "command.h"
 #include "flags.h"
 #include "output.h"
 
-#include "abicheck/load/release.h"
 #include "abicheck/os/console.h"
 #include "abicheck/os/memory.h"
 #include "abicheck/os/parallel.h"
 #include "abicheck/os/system.h"
+#include "abicheck/plan/release.h"
 #include "abicheck/read/debug/debug_info.h"
 #include "abicheck/report/waivers.h"
 
 #include <stdlib.h>
+#include <strings.h>
 
 static void describe_program(Text *text)
 {
@@ -58,9 +60,9 @@ static bool choose_manifest(Run *run, const Command *command)
                      (options->against && !options->arguments.count);
     const Manifest *manifest = run->manifest;
     if (name)
-        manifest = manifest_load(run->loader.disk, name, run->error);
+        manifest = manifest_load(run->workspace.disk, name, run->error);
     else if (needs_one && !options->headers.count)
-        manifest = default_manifest(run->loader.disk, options->source_root, run->error);
+        manifest = default_manifest(run->workspace.disk, options->source_root, run->error);
     if (!manifest || !(run->report->waivers = waivers_of(run->arena, manifest, run->error)))
         return false;
     run->manifest = manifest;
@@ -71,7 +73,7 @@ static bool choose_manifest(Run *run, const Command *command)
 static void tell_of_assumed_manifest(Run *run, bool is_done)
 {
     const Manifest *manifest = run->manifest;
-    const Project *project = run->loader.project;
+    const Project *project = run->workspace.settings.project;
     if (!manifest->builtin_name || run->options.manifest || (project && project->root))
         return;
     const char *text =
@@ -86,28 +88,47 @@ static void tell_of_assumed_manifest(Run *run, bool is_done)
                       "%s", text);
 }
 
-static bool set_up_loader(Run *run)
+static bool read_language(const Options *options, Settings *settings, Arena *arena, Error *error)
+{
+    if (options->language && strcasecmp(options->language, "c") != 0 &&
+        strcasecmp(options->language, "c++") != 0)
+        return FAIL(error, "--language takes c or c++, not `%s`", options->language);
+    if (options->language)
+        settings->language = options->language[1] ? LANGUAGE_CXX : LANGUAGE_C;
+    settings->standard = standard_named(options->standard);
+    if (options->standard && !settings->standard)
+        return FAIL(error, "--std takes %s, not `%s`", standard_names(arena), options->standard);
+    return !settings->standard || !settings->language ||
+           settings->standard->is_cxx == (settings->language == LANGUAGE_CXX) ||
+           FAIL(error, "--std %s is no standard of --language %s", options->standard,
+                options->language);
+}
+
+static bool set_up_workspace(Run *run)
 {
     const Options *options = &run->options;
-    Loader *loader = &run->loader;
+    Settings *settings = &run->workspace.settings;
     char *end = NULL;
     long jobs = options->jobs ? strtol(options->jobs, &end, 10) : (long)available_jobs();
     if (options->jobs && (*end || jobs < 1 || jobs > INT16_MAX))
         return FAIL(run->error, "--jobs takes a whole number from 1, not `%s`", options->jobs);
-    if (options->target && !(loader->target = target_named(options->target)))
+    if (options->target && !(settings->target = target_named(options->target)))
         return FAIL(run->error, "--target takes %s, not `%s`", target_names(run->arena),
                     options->target);
-    if (!loader->target && run->manifest->targets.count)
-        loader->target = target_named(run->manifest->targets.items[0]);
-    loader->jobs = (unsigned)jobs;
-    loader->manifest = run->manifest;
-    loader->include_dirs = options->include_dirs;
-    loader->defines = options->defines;
-    loader->debug_dirs = options->debug_dirs;
-    loader->excluded_headers = options->excluded_headers;
-    loader->sysroot = options->sysroot;
-    loader->requires_all = options->require_debug_info;
-    return true;
+    if (!settings->target && run->manifest->targets.count)
+        settings->target = target_named(run->manifest->targets.items[0]);
+    run->workspace.jobs = (unsigned)jobs;
+    run->workspace.shows_plan = options->verbose;
+    run->workspace.shows_progress = console_is_terminal(STREAM_ERRORS) && !options->quiet;
+    settings->undefines = options->undefines;
+    settings->manifest = run->manifest;
+    settings->include_dirs = options->include_dirs;
+    settings->defines = options->defines;
+    settings->debug_dirs = options->debug_dirs;
+    settings->excluded_headers = options->excluded_headers;
+    settings->sysroot = options->sysroot;
+    run->report->is_strict = options->require_debug_info;
+    return read_language(options, settings, run->arena, run->error);
 }
 
 static bool read_fail_on(Arena *arena, Options *options, Error *error)
@@ -150,9 +171,9 @@ static bool run_command(Run *run, const Command *command, const Strings *words)
     if (count > command->most_arguments)
         return FAIL(run->error, "unexpected argument `%s`; usage: abicheck %s %s",
                     argument_at(run, command->most_arguments), command->name, command->arguments);
-    if (!read_fail_on(run->arena, &run->options, run->error) || !set_up_loader(run))
+    if (!read_fail_on(run->arena, &run->options, run->error) || !set_up_workspace(run))
         return false;
-    workers_enable(console_is_terminal(STREAM_ERRORS) && !run->options.quiet);
+    workers_enable(run->workspace.shows_progress);
     bool is_done = command->run(run);
     tell_of_assumed_manifest(run, is_done);
     if (is_done)
@@ -194,7 +215,7 @@ int main(int count, char **words)
     Report report = {.arena = &arena, .command = "abicheck"};
     Tree disk = {.arena = &arena};
     Run run = {.arena = &arena,
-               .loader = {.arena = &arena, .report = &report, .disk = &disk},
+               .workspace = {.arena = &arena, .error = &error, .report = &report, .disk = &disk},
                .manifest = &no_manifest,
                .report = &report,
                .error = &error,

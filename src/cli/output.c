@@ -4,6 +4,8 @@
 #include "abicheck/os/system.h"
 #include "abicheck/report/formats.h"
 
+#include <string.h>
+
 static Run *current_run;
 
 static const Format *format_of_report(Arena *arena, const char *request, const char **path)
@@ -127,7 +129,7 @@ static void report_out_of_memory(void)
         .command = run.report->command,
         .repository_root = "/",
         .error = arena_printf(&arena, "%s%sout of memory", input ? input : "", input ? ": " : "")};
-    run.arena = run.loader.arena = &arena;
+    run.arena = run.workspace.arena = &arena;
     run.files.count = 0;
     run.report = &report;
     run.has_product = false;

@@ -2,7 +2,7 @@
 #ifndef ABICHECK_CLI_OUTPUT_H
 #define ABICHECK_CLI_OUTPUT_H
 
-#include "command.h"
+#include "run.h"
 
 bool validate_output_options(Run *run);
 

@@ -2,6 +2,8 @@
  * `struct { void *next, *previous; } link` are the same two cells. */
 #include "pairs.h"
 
+#include "abicheck/platform/layout.h"
+
 enum { MOST_CELLS = 256, DEEPEST_CELL = 16 };
 
 static bool list_cells(Arena *arena, const TypeGraph *graph, Cell whole, unsigned depth,
@@ -44,7 +46,7 @@ bool retract_if_bits_differ(Pair *pair, size_t known)
 {
     bool bits_differ = false;
     for (size_t i = known; i < pair->differences.count; i++)
-        bits_differ |= difference_alters_bits(pair->differences.items[i].kind) &&
+        bits_differ |= change_alters_bits(pair->differences.items[i].kind) &&
                        pair->differences.items[i].kind != DIFFERENT_SIGN;
     if (bits_differ)
         pair->differences.count = known;

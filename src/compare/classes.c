@@ -1,6 +1,7 @@
 /* Compares what a class has beside its fields: its bases and its virtual functions. */
 #include "pairs.h"
 
+#include "abicheck/model/spell.h"
 #include "abicheck/platform/classes.h"
 #include "abicheck/platform/cxx_spelling.h"
 
@@ -217,7 +218,7 @@ static Site site_of(const Virtual *old, const Virtual *new)
     return (Site){old ? old->member : NULL, new ? new->member : NULL, SITE_MEMBER, 0};
 }
 
-static void differ(Classes *classes, DifferenceKind kind, const Virtual *old, const Virtual *new)
+static void differ(Classes *classes, ChangeKind kind, const Virtual *old, const Virtual *new)
 {
     Comparison *comparison = classes->comparison;
     add_difference(comparison, classes->pair, site_of(old, new), kind,
@@ -329,8 +330,7 @@ static void compare_shared_functions(Classes *classes)
         if (old && old->match)
             compare_match(classes, old, NULL);
     }
-    add_difference(classes->comparison, classes->pair, (Site){0}, UNDETERMINED,
-                   "one side knows a base by name only", NULL);
+    add_unknown(classes->comparison, classes->pair, (Site){0}, UNKNOWN_BASE);
 }
 
 void compare_classes(Comparison *comparison, Pair *pair)

@@ -2,8 +2,8 @@
  * become a macro, and lose nothing. */
 #include "pairs.h"
 
-#include "abicheck/compare/constants.h"
-#include "abicheck/compare/naming.h"
+#include "abicheck/model/spell.h"
+#include "abicheck/model/unit.h"
 
 typedef struct Enums {
     Comparison *comparison;
@@ -15,7 +15,7 @@ typedef struct Enums {
     NumberMap new_by_value; /* to 1 + an index; a name that is new wins */
 } Enums;
 
-static void differ(Enums *enums, DifferenceKind kind, const Member *old, const Member *new,
+static void differ(Enums *enums, ChangeKind kind, const Member *old, const Member *new,
                    const char *new_value)
 {
     Arena *arena = enums->comparison->arena;
@@ -25,9 +25,8 @@ static void differ(Enums *enums, DifferenceKind kind, const Member *old, const M
 
 static bool is_new_name(Enums *enums, const char *name)
 {
-    TypeId owner = NO_TYPE;
     const Map *macros = enums->comparison->before_macros;
-    return !comparison_enumerator(enums->comparison, 0, name, &owner) &&
+    return !comparison_enumerator(enums->comparison, 0, name).member &&
            !(macros && map_has(macros, name));
 }
 
@@ -45,7 +44,7 @@ static bool have_same_bits(const Type *old_enum, const Member *old, const Type *
 static bool is_marker_of_build(Enums *enums, const Member *old)
 {
     return enums->comparison->mode != COMPARE_RELEASES &&
-           is_end_marker(enums->comparison, old->name);
+           enums->comparison->hints->is_end_marker(enums->comparison, old->name);
 }
 
 static void compare_values(Enums *enums, const Member *old, const Member *new, const Type *owner)
@@ -67,11 +66,9 @@ static void explain_missing(Enums *enums, const Member *old)
         old->value_undetermined ? 0 : number_map_get(&enums->new_by_value, (uint64_t)old->value);
     const Member *new = heir ? &enums->after->members[heir - 1] : NULL;
     /* An old name that slid onto the value has taken the place, not the meaning. */
-    TypeId owner = NO_TYPE;
-    const Member *former = new ? comparison_enumerator(comparison, 0, new->name, &owner) : NULL;
-    bool keeps_meaning =
-        new && (former ? former->value == old->value
-                       : !is_reserved_name(new->name) && !is_retired_name(new->name));
+    const Member *former = new ? comparison_enumerator(comparison, 0, new->name).member : NULL;
+    bool keeps_meaning = new && (former ? former->value == old->value
+                                        : !comparison->hints->is_vacant_constant(new->name));
     if (macro && (!macro->value || old->value_undetermined)) {
         differ(enums, UNDETERMINED, old, NULL, macro->value);
     } else if (macro) {
@@ -118,12 +115,11 @@ static void compare_enumerators(Enums *enums)
     }
     for (uint32_t i = 0; i < enums->before->member_count; i++) {
         const Member *old = &enums->before->members[i];
-        TypeId owner = enums->pair->after;
-        const Member *new = new_namesake(enums, old);
-        if (!new && comparison->mode != COMPARE_BUILD)
-            new = comparison_enumerator(comparison, 1, old->name, &owner);
-        if (new)
-            compare_values(enums, old, new, type_at(comparison->after, owner));
+        Enumerator new = {new_namesake(enums, old), enums->pair->after};
+        if (!new.member && comparison->mode != COMPARE_BUILD)
+            new = comparison_namesake(comparison, old);
+        if (new.member)
+            compare_values(enums, old, new.member, type_at(comparison->after, new.owner));
         else
             explain_missing(enums, old);
     }
@@ -143,8 +139,7 @@ static void compare_beta_counting(Enums *enums)
     bool follows_new_beta = false;
     for (uint32_t i = 0; i < enums->after->member_count; i++) {
         const Member *new = &enums->after->members[i];
-        TypeId owner = NO_TYPE;
-        const Member *old = comparison_enumerator(comparison, 0, new->name, &owner);
+        const Member *old = comparison_enumerator(comparison, 0, new->name).member;
         if (new->is_beta)
             follows_new_beta |= !old || !old->is_beta;
         else if (!new->counts_beta)
@@ -164,8 +159,7 @@ void compare_enums(Comparison *comparison, Pair *pair)
     if (!enums.before->is_complete)
         return;
     if (pair->after && !enums.after->is_complete) {
-        add_difference(comparison, pair, (Site){0}, UNDETERMINED,
-                       "only one side has its enumerators", NULL);
+        add_unknown(comparison, pair, (Site){0}, UNKNOWN_ENUMERATORS_ON_ONE_SIDE);
         return;
     }
     bool is_seen = !enums.before->is_private || comparison->mode != COMPARE_RELEASES;

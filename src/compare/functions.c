@@ -1,8 +1,10 @@
 /* Compares signatures: each value by its type, and by how it is handed over. */
 #include "pairs.h"
 
+#include "abicheck/model/spell.h"
 #include "abicheck/platform/classes.h"
 #include "abicheck/platform/cxx_abi.h"
+#include "abicheck/platform/layout.h"
 #include "abicheck/platform/passing.h"
 
 enum { MOST_PARAMETERS_MATCHED = 64 };
@@ -61,7 +63,7 @@ static void compare_handover(Comparison *comparison, Pair *pair, Site site, Type
     Extent old_extent = type_extent(comparison->before, before);
     Extent new_extent = type_extent(comparison->after, after);
     if (lacks_members(comparison->before, before) && comparison->mode == COMPARE_RELEASES)
-        add_difference(comparison, pair, site, UNDETERMINED, "its members are unknown", NULL);
+        add_unknown(comparison, pair, site, UNKNOWN_MEMBERS);
     else if (old_extent.size == new_extent.size)
         compare_passing(comparison, pair, site, before, after);
     else if (type_is_opaque(first) && old_extent.is_known && new_extent.is_known)
@@ -82,7 +84,7 @@ static void compare_results(Comparison *comparison, Pair *pair, TypeId before, T
         compare_handover(comparison, pair, (Site){.kind = SITE_RESULT}, before, after);
 }
 
-static void differ_in_signature(Comparison *comparison, Pair *pair, DifferenceKind kind)
+static void differ_in_signature(Comparison *comparison, Pair *pair, ChangeKind kind)
 {
     const char *name = pair->is_symbol && !is_mangled(pair->name) ? pair->name : "(*)";
     add_difference(comparison, pair, (Site){0}, kind,

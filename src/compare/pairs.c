@@ -2,43 +2,13 @@
 #include "pairs.h"
 
 #include "abicheck/base/limits.h"
+#include "abicheck/base/vec.h"
+#include "abicheck/compare/compare.h"
+#include "abicheck/model/spell.h"
 #include "abicheck/platform/classes.h"
 #include "abicheck/platform/demangle.h"
 
 enum { LONGEST_PATH = 12 };
-
-bool difference_alters_bits(DifferenceKind kind)
-{
-    switch (kind) {
-    case DIFFERENT_REPRESENTATION:
-    case DIFFERENT_SIGN:
-    case DIFFERENT_EXTENSION:
-    case DIFFERENT_HANDLE:
-    case DIFFERENT_PARAMETER_COUNT:
-    case PARAMETER_MOVED:
-    case DIFFERENT_VARIADICS:
-    case DIFFERENT_CONVENTION:
-    case DIFFERENT_PASSING:
-    case RESULT_GAINED:
-    case DIFFERENT_SIZE:
-    case DIFFERENT_ALIGNMENT:
-    case DIFFERENT_BYTE_ORDER:
-    case MEMBER_MOVED:
-    case MEMBER_REMOVED:
-    case ALTERNATIVE_REMOVED:
-    case MEMBER_ADDED:
-    case DIFFERENT_VIRTUAL_BASES:
-    case VIRTUAL_MOVED:
-    case VIRTUAL_REMOVED:
-    case VIRTUAL_ADDED:
-    case DIFFERENT_RECEIVER:
-    case ENUMERATOR_MOVED:
-    case ENUMERATOR_REMOVED:
-        return true;
-    default:
-        return false;
-    }
-}
 
 static Pair *add_pair(Comparison *comparison, TypeId before, TypeId after, const char *name)
 {
@@ -119,7 +89,7 @@ static const char *site_text(Arena *arena, Site site)
     }
 }
 
-void add_difference(Comparison *comparison, Pair *pair, Site site, DifferenceKind kind,
+void add_difference(Comparison *comparison, Pair *pair, Site site, ChangeKind kind,
                     const char *before, const char *after)
 {
     const Member *member = site.before ? site.before : site.after;
@@ -141,6 +111,14 @@ void add_difference(Comparison *comparison, Pair *pair, Site site, DifferenceKin
                           .is_beta = pair->is_beta || (member && member->is_beta)});
 }
 
+void add_unknown(Comparison *comparison, Pair *pair, Site site, Unknown unknown)
+{
+    add_difference(comparison, pair, site, UNDETERMINED, NULL, NULL);
+    vec_last(&pair->differences)->unknown = unknown;
+}
+
+typedef VEC(Enumerator) Enumerators;
+
 static void index_names(Comparison *comparison)
 {
     for (int side = 0; side < 2 && !comparison->indexed; side++) {
@@ -150,10 +128,10 @@ static void index_names(Comparison *comparison)
             if (type->name && type_is_tagged(type_resolved(graph, id)))
                 map_add(comparison->arena, &comparison->names[side], type->name, NULL);
             for (uint32_t i = 0; type->kind == TYPE_ENUM && i < type->member_count; i++)
-                if (map_add(comparison->arena, &comparison->enumerators[side],
-                            type->members[i].name, &type->members[i]))
-                    map_put_number(comparison->arena, &comparison->enums[side],
-                                   type->members[i].name, id);
+                vec_push(comparison->arena,
+                         MAP_SLOT(comparison->arena, &comparison->enumerators[side],
+                                  type->members[i].name, Enumerators),
+                         (Enumerator){&type->members[i], id});
         }
     }
     comparison->indexed = true;
@@ -165,12 +143,23 @@ bool side_has_name(Comparison *comparison, int side, const char *name)
     return name && map_has(&comparison->names[side], name);
 }
 
-const Member *comparison_enumerator(Comparison *comparison, int side, const char *name,
-                                    TypeId *owner)
+Enumerator comparison_enumerator(Comparison *comparison, int side, const char *name)
 {
     index_names(comparison);
-    *owner = (TypeId)map_number(&comparison->enums[side], name);
-    return map_get(&comparison->enumerators[side], name);
+    const Enumerators *namesakes = map_get(&comparison->enumerators[side], name);
+    return namesakes ? namesakes->items[0] : (Enumerator){0};
+}
+
+Enumerator comparison_namesake(Comparison *comparison, const Member *old)
+{
+    index_names(comparison);
+    const Enumerators *namesakes = map_get(&comparison->enumerators[1], old->name);
+    if (!namesakes)
+        return (Enumerator){0};
+    vec_each (namesake, namesakes)
+        if (namesake->member->value == old->value)
+            return *namesake;
+    return namesakes->items[0];
 }
 
 static void compare_pair(Comparison *comparison, Pair *pair)
@@ -202,8 +191,9 @@ static bool have_same_differences(const Pair *first, const Pair *second)
     for (size_t i = 0; i < first->differences.count; i++) {
         const Difference *one = &first->differences.items[i];
         const Difference *other = &second->differences.items[i];
-        if (one->kind != other->kind || !same_string(one->site, other->site) ||
-            !same_string(one->before, other->before) || !same_string(one->after, other->after))
+        if (one->kind != other->kind || one->unknown != other->unknown ||
+            !same_string(one->site, other->site) || !same_string(one->before, other->before) ||
+            !same_string(one->after, other->after))
             return false;
     }
     return true;
@@ -245,7 +235,7 @@ static void spread_to_users(Comparison *comparison, Arena *scratch, PairList *qu
     }
 }
 
-static bool leaves_undetermined(const Comparison *comparison, const Pair *pair, DifferenceKind kind)
+static bool leaves_undetermined(const Comparison *comparison, const Pair *pair, ChangeKind kind)
 {
     (void)pair;
     /* A build decides an #if that its header could not. */
@@ -253,14 +243,14 @@ static bool leaves_undetermined(const Comparison *comparison, const Pair *pair, 
 }
 
 /* Compilers leave out what the code never looks into, as it usually is with a FILE. */
-static bool leaves_undefined(const Comparison *comparison, const Pair *pair, DifferenceKind kind)
+static bool leaves_undefined(const Comparison *comparison, const Pair *pair, ChangeKind kind)
 {
     return kind == DEFINITION_ABSENT && type_at(comparison->before, pair->before)->is_public;
 }
 
 /* The pairs that have such a difference, and all that use them. */
 static PairList pairs_reaching(Comparison *comparison, Arena *scratch,
-                               bool (*is_such)(const Comparison *, const Pair *, DifferenceKind))
+                               bool (*is_such)(const Comparison *, const Pair *, ChangeKind))
 {
     PairList found = {0};
     vec_each (pair, &comparison->pairs) {

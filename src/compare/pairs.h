@@ -4,14 +4,12 @@
 
 #include "abicheck/compare/compare.h"
 
-#include "abicheck/model/spell.h"
-#include "abicheck/platform/layout.h"
-
 /* pairs.c */
 void link_pair(Comparison *comparison, Pair *user, Site site, TypeId before, TypeId after,
                const char *name);
-void add_difference(Comparison *comparison, Pair *pair, Site site, DifferenceKind kind,
+void add_difference(Comparison *comparison, Pair *pair, Site site, ChangeKind kind,
                     const char *before, const char *after);
+void add_unknown(Comparison *comparison, Pair *pair, Site site, Unknown unknown);
 bool side_has_name(Comparison *comparison, int side, const char *name);
 
 /* types.c */

@@ -1,8 +1,9 @@
 /* Compares structs and unions by their leaves. */
 #include "pairs.h"
 
-#include "abicheck/compare/role_names.h"
+#include "abicheck/model/spell.h"
 #include "abicheck/platform/classes.h"
+#include "abicheck/platform/layout.h"
 #include "abicheck/platform/leaves.h"
 
 enum { MOST_RENAME_CANDIDATES = 256 };
@@ -114,7 +115,7 @@ static Site site_of(const Leaf *old, const Leaf *new)
     return (Site){old ? old->member : NULL, new ? new->member : NULL, SITE_MEMBER, 0};
 }
 
-static void differ(Records *records, DifferenceKind kind, const Leaf *old, const Leaf *new)
+static void differ(Records *records, ChangeKind kind, const Leaf *old, const Leaf *new)
 {
     Comparison *comparison = records->comparison;
     if (kind == RESERVED_USED && old) {
@@ -163,7 +164,7 @@ static bool follows_named_type(const Records *records)
         if (old->match != new || old->member->bit_width != new->member->bit_width)
             return false;
         follows |= old->width != new->width && old->width && (new->width != 0) &&
-                   !is_spare_name(old->member->name) &&
+                   !records->comparison->hints->is_spare_member(old->member->name) &&
                    meet_in_named_type(records->comparison, old->member->type, new->member->type);
     }
     return follows;
@@ -181,7 +182,7 @@ static bool is_rounded_form(const Leaf *plain, const Leaf *field)
 static bool is_reserved_room(const Records *records, const Leaf *old, bool moved)
 {
     const Type *type = type_resolved(records->comparison->before, old->member->type);
-    return is_spare_name(old->member->name) &&
+    return records->comparison->hints->is_spare_member(old->member->name) &&
            (!moved || records->gains_members || old->member->bit_width || type->kind == TYPE_ARRAY);
 }
 
@@ -289,7 +290,7 @@ static Leaf *cells_up_to(Records *records, const TypeGraph *graph, Leaves *leave
 {
     for (Leaf *leaf = first; leaf <= vec_last(&leaves->all); leaf++) {
         if (leaf->match || leaf->member->bit_width || leaf->is_alternative ||
-            is_spare_name(leaf->member->name) ||
+            records->comparison->hints->is_spare_member(leaf->member->name) ||
             !add_cells(&records->scratch, graph, leaf->member->type, leaf->offset, cells))
             return NULL;
         if (leaf->offset + leaf->width >= end)
@@ -334,7 +335,7 @@ static void explain_missing(Records *records, Leaf *old, Leaf **last_unmatched)
 {
     Leaf *new = leaf_in_place_of(records, old);
     *last_unmatched = new ? new : *last_unmatched;
-    if (is_spare_name(old->member->name)) {
+    if (records->comparison->hints->is_spare_member(old->member->name)) {
         differ(records, RESERVED_USED, old, NULL);
     } else if (old->is_regrouped || find_wrapped(records, old, *last_unmatched) ||
                find_regrouped(records, old, new)) {
@@ -429,8 +430,7 @@ static void compare_extents(Records *records)
     const Type *before = records->before;
     const Type *after = records->after;
     if (!records->has_offsets)
-        add_difference(comparison, records->pair, (Site){0}, UNDETERMINED,
-                       "its layout hangs on something unknown", NULL);
+        add_unknown(comparison, records->pair, (Site){0}, UNKNOWN_LAYOUT);
     if (!records->has_offsets && are_outlined(records) && comparison->mode == COMPARE_RELEASES)
         assume_growth(records);
     if (!records->has_offsets)
@@ -459,8 +459,7 @@ static bool compare_visibility(Comparison *comparison, Pair *pair, const Type *b
                                const Type *after)
 {
     if (!before->is_complete && before->layout_undetermined) {
-        add_difference(comparison, pair, (Site){0}, UNDETERMINED,
-                       "its members are unknown, and nothing proves it private", NULL);
+        add_unknown(comparison, pair, (Site){0}, UNKNOWN_MAYBE_PRIVATE);
         return false;
     }
     if (type_is_opaque(before) || before->is_hidden) {
@@ -479,9 +478,9 @@ static bool compare_visibility(Comparison *comparison, Pair *pair, const Type *b
                        bytes_text(comparison->arena, before->size),
                        bytes_text(comparison->arena, after->size));
     else
-        add_difference(comparison, pair, (Site){0},
-                       comparison->mode == COMPARE_BUILD ? DEFINITION_ABSENT : UNDETERMINED,
-                       "only one side has its members", NULL);
+        add_unknown(comparison, pair, (Site){0}, UNKNOWN_MEMBERS_ON_ONE_SIDE);
+    if (comparison->mode == COMPARE_BUILD && vec_last(&pair->differences)->unknown)
+        vec_last(&pair->differences)->kind = DEFINITION_ABSENT;
     return false;
 }
 
@@ -494,12 +493,10 @@ static void report_unseen(Records *records)
         const Member *member = &records->before->members[i];
         Site site = {.before = member, .kind = SITE_MEMBER};
         if (member_is_part(member) && lacks_members(comparison->before, member->type))
-            add_difference(comparison, records->pair, site, UNDETERMINED,
-                           "the members of a part are unknown", NULL);
+            add_unknown(comparison, records->pair, site, UNKNOWN_PART);
         else if (member->name && starts_with(member->name, VTABLE_POINTER) &&
                  !same_string(member->name, VTABLE_POINTER))
-            add_difference(comparison, records->pair, site, UNDETERMINED,
-                           "virtual functions are not read", NULL);
+            add_unknown(comparison, records->pair, site, UNKNOWN_VIRTUALS);
     }
 }
 

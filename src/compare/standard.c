@@ -2,6 +2,7 @@
  * inside is the toolchain's affair. */
 #include "pairs.h"
 
+#include "abicheck/model/spell.h"
 #include "abicheck/platform/classes.h"
 #include "abicheck/platform/cxx_spelling.h"
 
@@ -76,8 +77,7 @@ static bool compare_arguments(Comparison *comparison, Pair *pair)
         TypeId before = (TypeId)map_number(&old, name);
         TypeId after = (TypeId)map_number(&new, is_replaced ? new.entries.items[i].key : name);
         if (!after) {
-            add_difference(comparison, pair, (Site){0}, UNDETERMINED,
-                           "a template argument is described on one side only", NULL);
+            add_unknown(comparison, pair, (Site){0}, UNKNOWN_ARGUMENT_ON_ONE_SIDE);
             continue;
         }
         compare_types(comparison, pair, (Site){0}, before, after);

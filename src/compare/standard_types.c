@@ -4,6 +4,8 @@
 #include "abicheck/platform/cxx_name.h"
 #include "abicheck/platform/cxx_spelling.h"
 
+#include <string.h>
+
 /* Classes, as opposed to typedefs, whose default arguments `cxx_key` drops. */
 static const char classes[] =
     " any array atomic complex deque forward_list function list map multimap multiset mutex "

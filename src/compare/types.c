@@ -2,7 +2,9 @@
 #include "pairs.h"
 
 #include "abicheck/base/limits.h"
+#include "abicheck/model/spell.h"
 #include "abicheck/platform/cxx_spelling.h"
+#include "abicheck/platform/layout.h"
 #include "abicheck/platform/target.h"
 
 enum { MOST_TYPEDEFS_MATCHED = 16 };
@@ -20,7 +22,7 @@ typedef struct Descent {
 
 static void descend(Descent descent, TypeId before, TypeId after);
 
-static void differ(const Descent *descent, DifferenceKind kind)
+static void differ(const Descent *descent, ChangeKind kind)
 {
     Comparison *comparison = descent->comparison;
     add_difference(comparison, descent->pair, descent->site, kind,
@@ -390,7 +392,7 @@ void compare_unknowns(Comparison *comparison, Pair *pair)
         return;
     if (comparison->mode != COMPARE_COPIES && !is_handle(comparison->before, pair->before) &&
         !is_handle(comparison->after, pair->after))
-        add_difference(comparison, pair, (Site){0}, UNDETERMINED, "it is known by name only", NULL);
+        add_unknown(comparison, pair, (Site){0}, UNKNOWN_NAME_ONLY);
 }
 
 bool lacks_members(const TypeGraph *graph, TypeId id)

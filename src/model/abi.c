@@ -1,7 +1,6 @@
 #include "abicheck/model/abi.h"
 
 #include "abicheck/base/text.h"
-#include "abicheck/platform/symbol_names.h"
 
 static int by_name_and_version(const void *a, const void *b)
 {
@@ -41,4 +40,19 @@ void abi_sort(Abi *abi)
     vec_sort(&abi->entries, by_name_and_version);
     vec_sort(&abi->constants, by_constant_name);
     vec_sort(&abi->inline_code, by_inline_name);
+}
+
+Map abi_places(Arena *arena, const Abi *abi)
+{
+    Map places = {0};
+    vec_each (entry, &abi->entries)
+        map_add(arena, &places, entry->symbol.name, &entry->where);
+    vec_each (constant, &abi->constants)
+        map_add(arena, &places, constant->name, &constant->where);
+    vec_each (code, &abi->inline_code)
+        map_add(arena, &places, code->name, &code->where);
+    vec_each (type, &abi->types->nodes)
+        if ((*type)->name && (*type)->where.file)
+            map_add(arena, &places, (*type)->name, &(*type)->where);
+    return places;
 }

@@ -167,7 +167,8 @@ bool is_from_c_header(const Type *type)
 {
     const SourceFile *file = type->where.file;
     return !file || (strchr(path_name(file->path), '.') && !is_source_path(file->path) &&
-                     !path_has_extension(file->path, " .hpp .hh .hxx .tcc .ipp "));
+                     header_kind(file->path) != HEADER_CXX &&
+                     (header_kind(file->path) != HEADER_FRAGMENT || ends_with(file->path, ".inc")));
 }
 
 bool is_from_include(const Type *type, const Strings *includes)
@@ -177,7 +178,9 @@ bool is_from_include(const Type *type, const Strings *includes)
         const char *tail = *include;
         while (starts_with(tail, "./") || starts_with(tail, "../"))
             tail = strchr(tail, '/') + 1;
-        if (ends_with(path, tail) && same_string(path_name(path), path_name(tail)))
+        if (ends_with(tail, "/")
+                ? strstr(path, tail) != NULL
+                : ends_with(path, tail) && same_string(path_name(path), path_name(tail)))
             return true;
     }
     return false;

@@ -1,7 +1,5 @@
 #include "abicheck/report/catalog.h"
 
-#include "abicheck/base/text.h"
-
 const Rule rule_catalog[RULE_COUNT] = {
     [RULE_INPUT_MISSING] = {"input-missing", "Every artifact can be read",
                             "A file that is absent cannot be compared, so drift in it goes unseen.",

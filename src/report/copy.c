@@ -1,6 +1,8 @@
 /* This file names each pointer of a Check, a Finding and a Detail. */
 #include "abicheck/report/copy.h"
 
+#include <string.h>
+
 static void copy_texts(const Copier *copier, const char **const *texts, size_t count)
 {
     for (size_t i = 0; i < count; i++)
@@ -73,7 +75,8 @@ static Finding copy_finding(Copier *copier, const Finding *finding)
 {
     Finding copy = *finding;
     COPY_TEXTS(copier, &copy.subject, &copy.title, &copy.message, &copy.headline, &copy.assumption,
-               &copy.expected, &copy.actual, &copy.path, &copy.symbol, &copy.remedy, &copy.waiver);
+               &copy.expected, &copy.actual, &copy.reach.path, &copy.reach.symbol, &copy.view,
+               &copy.remedy, &copy.pardon.reason);
     copy.where.file = copy_file(copier, finding->where.file);
     copy.reference.file = copy_file(copier, finding->reference.file);
     copy.today.file = copy_file(copier, finding->today.file);

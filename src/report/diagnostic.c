@@ -4,11 +4,13 @@
 
 #include "abicheck/report/catalog.h"
 
+#include <string.h>
+
 enum { SHOWN_BEFORE_CARET = 100, SHOWN_AFTER_CARET = 120 };
 
 const char *color_of_finding(const Finding *finding)
 {
-    if (finding->waiver || finding->severity == SEVERITY_NOTE)
+    if (finding->pardon.reason || finding->severity == SEVERITY_NOTE)
         return CYAN;
     return finding->severity == SEVERITY_FAILURE ? RED : YELLOW;
 }
@@ -106,14 +108,17 @@ static void add_headline(Writer *writer, const Finding *finding)
     Arena *arena = writer->scratch;
     add_place(writer, "  ", finding->where);
     add_painted(writer, color_of_finding(finding),
-                finding->waiver ? standing_word(standing_of(finding)) : finding_level(finding));
+                finding->pardon.reason ? standing_word(standing_of(finding))
+                                       : finding_level(finding));
     add_line(writer, ": ",
              arena_printf(arena, "%s%s%s [%s]",
                           with_assumption(arena, finding, finding_headline(arena, finding)),
                           finding->is_beta ? " (beta)" : "",
-                          finding->is_source_break ? " (source break)" : "", finding->rule->id));
+                          finding->rule == RULE(ABI_SOURCE) ? " (source break)" : "",
+                          finding->rule->id));
     if (finding->severity > SEVERITY_NOTE)
-        add_excerpt(writer, finding->where, color_of_finding(finding), finding->is_at_parameter);
+        add_excerpt(writer, finding->where, color_of_finding(finding),
+                    finding->shape == SHAPE_AT_PARAMETER);
 }
 
 /* A copy is mended from its original, so that is quoted. An old release is only pointed to. */
@@ -125,13 +130,13 @@ static void add_reference(Writer *writer, const Finding *finding)
     }
     add_place(writer, "    ", finding->reference);
     add_line(writer, "", "compared with this");
-    add_excerpt(writer, finding->reference, CYAN, finding->is_at_parameter);
+    add_excerpt(writer, finding->reference, CYAN, finding->shape == SHAPE_AT_PARAMETER);
 }
 
 void add_diagnostic(Writer *writer, const Finding *finding)
 {
-    if (finding->is_list_item)
-        add_line(writer, "  ", finding->message);
+    if (finding->shape == SHAPE_LIST_ITEM)
+        add_line(writer, "  ", with_view(writer->scratch, finding, finding->message));
     else
         add_headline(writer, finding);
     Statements statements = finding_statements(writer->scratch, finding, writer->style.verbose);
@@ -139,7 +144,7 @@ void add_diagnostic(Writer *writer, const Finding *finding)
         add_statement(writer, statement->label, statement->text);
     if (finding->reference.file && finding->severity > SEVERITY_NOTE)
         add_reference(writer, finding);
-    if (finding->waiver && !finding->is_accepted)
-        add_statement(writer, "waived", finding->waiver);
+    if (finding->pardon.reason && finding->pardon.by != BY_UPDATE)
+        add_statement(writer, "waived", finding->pardon.reason);
     writer_advance(writer);
 }

@@ -2,6 +2,8 @@
 
 #include "abicheck/report/formats.h"
 
+#include <string.h>
+
 /* C0, DEL and C1; the line and direction controls; and U+FFFE and U+FFFF, which XML forbids. */
 static bool is_control(const unsigned char *at, size_t length)
 {

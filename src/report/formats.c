@@ -1,3 +1,5 @@
+#include "abicheck/report/formats.h"
+
 #include "writer.h"
 
 const Format report_formats[] = {

@@ -3,8 +3,11 @@
  * others, which go to the log as plain lines. */
 #include "escaping.h"
 #include "wording.h"
+#include "writer.h"
 
 #include "abicheck/os/path.h"
+
+#include <string.h>
 
 enum { MOST_OF_A_LEVEL = 10, LONGEST_MESSAGE = 4096, MOST_LOG_LINES = 200 };
 
@@ -72,7 +75,7 @@ static void add_log_line(Writer *writer, const char *line)
 
 static Severity level_of(const Finding *finding)
 {
-    return finding->waiver ? SEVERITY_NOTE : finding->severity;
+    return finding->pardon.reason ? SEVERITY_NOTE : finding->severity;
 }
 
 /* A doubt's annotation tells of its notes. */

@@ -2,6 +2,9 @@
 #include "json_stream.h"
 #include "remedies.h"
 #include "wording.h"
+#include "writer.h"
+
+#include "abicheck/report/catalog.h"
 
 enum { REPORT_VERSION = 1 };
 
@@ -36,20 +39,21 @@ static json_object *finding_object(Writer *writer, const Check *check, const Fin
     add_string(object, "library", check->library);
     add_string(object, "subject", finding->subject);
     add_string(object, "headline", finding_headline(arena, finding));
-    add_string(object, "message", with_assumption(arena, finding, finding->message));
+    add_string(object, "message",
+               with_assumption(arena, finding, with_view(arena, finding, finding->message)));
     add_string(object, "assumption", finding->assumption);
     add_string(object, "expected", finding->expected);
     add_string(object, "actual", finding->actual);
     add_location(writer, object, "location", finding->where);
     add_location(writer, object, "reference", finding->reference);
-    add_string(object, "path", finding->path);
-    add_number(object, "touched_symbols", finding->touched_symbols);
+    add_string(object, "path", finding->reach.path);
+    add_number(object, "touched_symbols", finding->reach.symbol_count);
     json_object *details = add_array(object, "details");
     vec_each (detail, &finding->details)
         add_string(details, NULL, detail->text);
     add_boolean(object, "beta", finding->is_beta);
-    add_boolean(object, "source_break", finding->is_source_break);
-    add_string(object, "waived", finding->waiver);
+    add_boolean(object, "source_break", finding->rule == RULE(ABI_SOURCE));
+    add_string(object, "waived", finding->pardon.reason);
     add_string(object, "remedy", finding_remedy(finding));
     Strings waivers = suggested_waivers(arena, finding);
     if (waivers.count)

@@ -2,6 +2,8 @@
 
 #include "escaping.h"
 
+#include <string.h>
+
 static json_object *add(json_object *parent, const char *key, json_object *value)
 {
     if (!parent || !value ||

@@ -30,8 +30,8 @@ static void count_check(LibraryRow *row, const Check *check)
         row->skip = check_text(check);
     vec_each (finding, &check->findings) {
         row->failures += finding_fails(finding);
-        row->waived += finding->waiver != NULL;
-        row->warnings += finding->severity == SEVERITY_WARNING && !finding->waiver;
+        row->waived += finding->pardon.reason != NULL;
+        row->warnings += finding->severity == SEVERITY_WARNING && !finding->pardon.reason;
     }
 }
 

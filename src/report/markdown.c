@@ -5,6 +5,9 @@
 #include "libraries.h"
 #include "remedies.h"
 #include "wording.h"
+#include "writer.h"
+
+#include <string.h>
 
 /* In bytes. The last leaves room for closing lines, and for a marker that a bot adds. */
 enum {

@@ -8,15 +8,15 @@ enum { MOST_FINDINGS_IN_DOUBT = 3, MOST_ADVICE_OF_LIBRARIES = 3 };
 
 Standing standing_of(const Finding *finding)
 {
-    if (finding->waiver)
-        return finding->is_accepted ? STANDING_ACCEPTED : STANDING_WAIVED;
+    if (finding->pardon.reason)
+        return finding->pardon.by == BY_UPDATE ? STANDING_ACCEPTED : STANDING_WAIVED;
     if (finding->rule == RULE(ABI_COMPATIBLE))
         return STANDING_COMPATIBLE;
     if (finding->severity == SEVERITY_NOTE)
         return STANDING_NOTE;
     if (finding->rule == RULE(ABI_ASSUMED))
         return STANDING_ASSUMED;
-    if (finding->is_source_break)
+    if (finding->rule == RULE(ABI_SOURCE))
         return STANDING_SOURCE;
     if (finding->severity == SEVERITY_WARNING)
         return STANDING_WARNING;
@@ -63,9 +63,9 @@ static void list_causes(Arena *arena, Overview *overview)
     const Check *last_list = NULL;
     vec_each (listed, &overview->findings) {
         if (standing_of(listed->finding) >= STANDING_COMPATIBLE || is_doubt(listed->check) ||
-            (listed->finding->is_list_item && listed->check == last_list))
+            (listed->finding->shape == SHAPE_LIST_ITEM && listed->check == last_list))
             continue;
-        last_list = listed->finding->is_list_item ? listed->check : NULL;
+        last_list = listed->finding->shape == SHAPE_LIST_ITEM ? listed->check : NULL;
         vec_push(arena, &overview->causes, *listed);
     }
 }
@@ -181,7 +181,7 @@ size_t grave_count(const Overview *overview)
 const char *cause_text(Arena *arena, Listed cause)
 {
     const Check *check = cause.check;
-    if (!cause.finding->is_list_item)
+    if (cause.finding->shape != SHAPE_LIST_ITEM)
         return in_library(arena, check, finding_headline(arena, cause.finding));
     Strings names = {0};
     vec_each (item, &check->findings)

@@ -5,6 +5,8 @@
 
 #include "abicheck/base/text.h"
 
+#include <string.h>
+
 /* The first is what the pattern starts with, and may be empty. None comes from after a `[` or a
  * backslash, where a character may not stand for itself. */
 static Strings literal_parts(Arena *arena, const char *pattern)

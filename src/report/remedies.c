@@ -1,12 +1,11 @@
 #include "remedies.h"
 
-#include "abicheck/base/text.h"
-#include "abicheck/os/path.h"
+#include "abicheck/report/catalog.h"
 #include "abicheck/report/waivers.h"
 
 typedef struct ChangeRemedy {
     RuleId rule;
-    ChangeKind change;
+    ChangeWord change;
     const char *text;
 } ChangeRemedy;
 

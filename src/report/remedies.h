@@ -6,7 +6,7 @@
 
 static inline bool needs_remedy(const Finding *finding)
 {
-    return finding->severity > SEVERITY_NOTE && !finding->waiver;
+    return finding->severity > SEVERITY_NOTE && !finding->pardon.reason;
 }
 
 /* The manifest's or the check's own, else one for this kind of change, else the rule's. */

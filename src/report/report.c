@@ -1,5 +1,6 @@
 #include "abicheck/report/report.h"
 
+#include "abicheck/report/catalog.h"
 #include "abicheck/report/waivers.h"
 
 #include <string.h>
@@ -28,7 +29,7 @@ Finding *report_add(Report *report, Check *check, const Finding *finding)
     Finding *added = vec_last(&check->findings);
     if (!added->rule)
         added->rule = check->rule;
-    if (report->waivers && !added->is_accepted)
+    if (report->waivers && added->pardon.by != BY_UPDATE)
         waivers_apply(report->waivers, added);
     return added;
 }
@@ -44,6 +45,23 @@ Finding *check_add(Report *report, Check *check, Severity severity, const char *
                        .message = arena_vprintf(report->arena, format, arguments)};
     va_end(arguments);
     return report_add(report, check, &finding);
+}
+
+Check *report_unchecked(Report *report, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    Check *check = report_rule(report, RULE(TYPES_UNDETERMINED),
+                               arena_vprintf(report->arena, format, arguments), NULL);
+    va_end(arguments);
+    check->kind = report->is_strict ? CHECK_RULE : CHECK_SKIP;
+    return check;
+}
+
+void add_unchecked(Report *report, Check *check, Finding finding)
+{
+    finding.severity = report->is_strict ? SEVERITY_FAILURE : SEVERITY_NOTE;
+    report_add(report, check, &finding);
 }
 
 size_t finding_part_count(const Finding *finding)

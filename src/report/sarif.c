@@ -1,11 +1,13 @@
 /* SARIF 2.1.0, as code-scanning services read it. Section numbers are the specification's. */
 #include "json_stream.h"
 #include "wording.h"
+#include "writer.h"
 
 #include "abicheck/base/path.h"
 #include "abicheck/report/catalog.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 /* GitHub turns the whole upload away if a run has more. */
 enum { MOST_RESULTS = 25000 };
@@ -116,10 +118,10 @@ static json_object *result_object(Sarif *sarif, const Listed *listed)
                fingerprint(sarif, listed));
     /* Either every result has the array, or none has (3.27.23). */
     json_object *suppressions = sarif->has_suppressions ? add_array(result, "suppressions") : NULL;
-    if (finding->waiver) {
+    if (finding->pardon.reason) {
         json_object *suppression = add_object(suppressions, NULL);
         add_string(suppression, "kind", "external");
-        add_string(suppression, "justification", finding->waiver);
+        add_string(suppression, "justification", finding->pardon.reason);
     }
     return result;
 }
@@ -181,7 +183,7 @@ void write_sarif(Writer *writer)
     if (sarif.results.count > MOST_RESULTS)
         sarif.results.count = MOST_RESULTS;
     vec_each (listed, &sarif.results)
-        sarif.has_suppressions |= listed->finding->waiver != NULL;
+        sarif.has_suppressions |= listed->finding->pardon.reason != NULL;
     json_object *log = json_object_new_object();
     add_string(log, "$schema",
                "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/"

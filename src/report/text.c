@@ -5,6 +5,7 @@
 #include "libraries.h"
 #include "remedies.h"
 #include "wording.h"
+#include "writer.h"
 
 enum {
     SCREEN_LINES = 25,

@@ -3,37 +3,6 @@
 #include "abicheck/platform/cxx_abi.h"
 #include "abicheck/report/waivers.h"
 
-#include <string.h>
-
-/* YAML takes no control character as it is. A byte that is not UTF-8 stays, for the reader to
- * refuse: an escape would stand for another name. */
-static size_t add_character(Text *text, const char *string)
-{
-    const unsigned char *bytes = (const unsigned char *)string;
-    size_t length = utf8_length(string);
-    if (!length)
-        text_add_char(text, *string);
-    else if (bytes[0] < ' ' || bytes[0] == 0x7f)
-        text_printf(text, "\\x%02x", bytes[0]);
-    else if (bytes[0] == 0xc2 && bytes[1] < 0xa0)
-        text_printf(text, "\\x%02x", bytes[1]);
-    else if (starts_with(string, "\xef\xbf") && bytes[2] >= 0xbe)
-        text_add(text, "\\ufffd");
-    else
-        text_printf(text, "%s%.*s", strchr("\"\\", *string) ? "\\" : "", (int)length, string);
-    return length ? length : 1;
-}
-
-const char *yaml_quoted(Arena *arena, const char *string)
-{
-    Text text = {.arena = arena};
-    text_add_char(&text, '"');
-    while (*string)
-        string += add_character(&text, string);
-    text_add_char(&text, '"');
-    return text.data;
-}
-
 static void add_key(Text *text, const char *key, const char *value)
 {
     if (value)
@@ -43,7 +12,7 @@ static void add_key(Text *text, const char *key, const char *value)
 /* A C++ symbol goes by the name in its source. */
 static const char *name_to_waive(const Finding *finding, const Detail *part)
 {
-    bool is_of_part = finding->is_summary && part->subject;
+    bool is_of_part = finding->shape == SHAPE_SUMMARY && part->subject;
     const char *name = is_of_part ? part->subject : finding->subject;
     const char *readable = is_of_part ? part->text : finding->title;
     return readable && is_mangled(name) ? readable : name;

@@ -5,6 +5,7 @@
 #include "abicheck/base/vec.h"
 #include "abicheck/os/system.h"
 #include "abicheck/platform/cxx_abi.h"
+#include "abicheck/report/catalog.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -146,7 +147,7 @@ static const Waiver *waiver_of_part(Waivers *waivers, const Finding *finding,
 {
     WaiverList of_part = {0};
     find_waivers(waivers, finding->rule, (FindingName){.text = part->subject}, &of_part);
-    if (finding->is_summary)
+    if (finding->shape == SHAPE_SUMMARY)
         find_waivers(waivers, finding->rule, (FindingName){.text = part->text}, &of_part);
     const Waiver *chosen = NULL;
     vec_each (waiver, of_finding)
@@ -179,16 +180,16 @@ static const Waiver *waiver_of(Waivers *waivers, Finding *finding)
     WaiverList named = {0};
     const char *printed = finding->title ? NULL : name_as_printed(waivers->arena, finding);
     /* Any other summary has only its first item for a subject. */
-    if (!finding->is_summary || printed) {
+    if (finding->shape != SHAPE_SUMMARY || printed) {
         find_waivers(waivers, finding->rule, (FindingName){finding->subject, finding->subject_kind},
                      &named);
         NameKind kind = finding->subject_kind == NAME_OF_TYPE ? NAME_OF_TYPE : NAME_OF_ANYTHING;
         find_waivers(waivers, finding->rule,
                      (FindingName){printed ? printed : finding->title, kind}, &named);
     }
-    if (finding->touched_symbols == 1)
-        find_waivers(waivers, finding->rule, (FindingName){finding->symbol, finding->symbol_kind},
-                     &named);
+    if (finding->reach.symbol_count == 1)
+        find_waivers(waivers, finding->rule,
+                     (FindingName){finding->reach.symbol, finding->reach.symbol_kind}, &named);
     const Waiver *chosen = NULL;
     bool covers_all = true;
     bool covers_causes = true;
@@ -228,7 +229,7 @@ void waivers_apply(Waivers *waivers, Finding *finding)
     bool can_be_waived = finding->severity > SEVERITY_NOTE && waivers->manifest->waivers.count;
     const Waiver *waiver = can_be_waived ? waiver_of(waivers, finding) : NULL;
     if (waiver)
-        finding->waiver = waiver->reason;
+        finding->pardon = (Pardon){BY_WAIVER, waiver->reason};
     vec_each (remedy, &waivers->manifest->remedies)
         if (!finding->remedy && matches_pattern(remedy->rule, finding->rule->id))
             finding->remedy = remedy->text;

@@ -5,6 +5,8 @@
 
 #include "abicheck/report/catalog.h"
 
+#include <string.h>
+
 enum {
     FEW_NAMES = 4,
     LONGEST_NAME = 60,
@@ -47,7 +49,7 @@ const char *severity_name(Severity severity)
 
 const char *finding_level(const Finding *finding)
 {
-    return severity_name(finding->waiver ? SEVERITY_NOTE : finding->severity);
+    return severity_name(finding->pardon.reason ? SEVERITY_NOTE : finding->severity);
 }
 
 const char *in_library(Arena *arena, const Check *check, const char *text)
@@ -94,17 +96,22 @@ static const char *names_of_summary(Arena *arena, const Strings *items, size_t *
     return items->count ? first_names(arena, items, named) : NULL;
 }
 
+const char *with_view(Arena *arena, const Finding *finding, const char *text)
+{
+    return finding->view ? arena_printf(arena, "%s, %s", text, finding->view) : text;
+}
+
 const char *finding_headline(Arena *arena, const Finding *finding)
 {
     if (finding->headline)
-        return finding->headline;
-    if (!finding->is_summary)
-        return with_values(arena, finding->rule, finding->message, finding->expected,
-                           finding->actual);
+        return with_view(arena, finding, finding->headline);
+    const char *message = with_view(arena, finding, finding->message);
+    if (finding->shape != SHAPE_SUMMARY)
+        return with_values(arena, finding->rule, message, finding->expected, finding->actual);
     size_t named = 0;
     Strings items = items_of_summary(arena, finding);
     const char *names = names_of_summary(arena, &items, &named);
-    return names ? arena_printf(arena, "%s: %s", finding->message, names) : finding->message;
+    return names ? arena_printf(arena, "%s: %s", message, names) : message;
 }
 
 const char *with_assumption(Arena *arena, const Finding *finding, const char *text)
@@ -183,7 +190,7 @@ static void state_values(Arena *arena, Statements *statements, const Finding *fi
 Statements finding_statements(Arena *arena, const Finding *finding, bool is_whole)
 {
     Statements statements = {0};
-    if (finding->is_summary) {
+    if (finding->shape == SHAPE_SUMMARY) {
         state_summary(arena, &statements, finding, is_whole);
         return statements;
     }
@@ -191,9 +198,9 @@ Statements finding_statements(Arena *arena, const Finding *finding, bool is_whol
     state_changes(arena, &statements, finding, is_whole);
     if (standing_of(finding) == STANDING_COMPATIBLE && !is_whole)
         return statements;
-    state(arena, &statements, "path", finding->path);
-    size_t touched = finding->touched_symbols;
-    if (touched > 1 || (finding->path && touched))
+    state(arena, &statements, "path", finding->reach.path);
+    size_t touched = finding->reach.symbol_count;
+    if (touched > 1 || (finding->reach.path && touched))
         state(arena, &statements, "touches",
               arena_printf(arena, "%zu function%s or variable%s", touched, plural(touched),
                            plural(touched)));
@@ -206,7 +213,7 @@ Statements finding_story(Writer *writer, const Finding *finding)
     Statements story = finding_statements(arena, finding, false);
     state(arena, &story, rule_compares_releases(finding->rule) ? "old at" : "compare",
           repository_place(writer, finding->reference));
-    state(arena, &story, "waived", finding->is_accepted ? NULL : finding->waiver);
+    state(arena, &story, "waived", finding->pardon.by == BY_UPDATE ? NULL : finding->pardon.reason);
     return story;
 }
 

@@ -20,6 +20,9 @@ const char *in_library(Arena *arena, const Check *check, const char *text);
 /* "a, b, c and 140 more". `named`, which may be NULL, gets how many are spelled out. */
 const char *first_names(Arena *arena, const Strings *names, size_t *named);
 
+/* `text`, and the view of the headers that alone has the finding. */
+const char *with_view(Arena *arena, const Finding *finding, const char *text);
+
 /* The cause, with its values or its first names. */
 const char *finding_headline(Arena *arena, const Finding *finding);
 /* `text`, and then "; harmless if ..." if the finding assumes something. */

@@ -1,6 +1,7 @@
 #include "writer.h"
 
 #include "abicheck/os/path.h"
+#include "abicheck/report/formats.h"
 
 enum { PIECE_SIZE = 64 * 1024 };
 

@@ -4,6 +4,7 @@
 
 #include "overview.h"
 
+#include "abicheck/base/map.h"
 #include "abicheck/report/formats.h"
 
 typedef struct Writer {

@@ -1,4 +1,4 @@
-#include "abicheck/compare/compare.h"
+#include "abicheck/judge/judge.h"
 #include "abicheck/platform/target.h"
 
 #include "support/graphs.h"
@@ -32,7 +32,7 @@ static TypeId taking(TypeGraph *graph, TypeId parameter)
 /* Compares `void f(before)` with `void f(after)`. */
 static const Pair *compare_parameters(CompareMode mode, TypeId before, TypeId after)
 {
-    comparison = (Comparison){.arena = &arena, .mode = mode, .before = old, .after = new};
+    comparison = comparison_of(&arena, mode, old, new);
     const Pair *root = compare_symbol(&comparison, "f", taking(old, before), taking(new, after));
     comparison_run(&comparison);
     return root;

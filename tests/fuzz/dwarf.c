@@ -4,7 +4,7 @@
 #include "fuzz.h"
 
 #include "abicheck/base/path.h"
-#include "abicheck/load/assemble.h"
+
 #include "abicheck/read/debug/debug_info.h"
 
 static const char separator[] = "\n-- companion --\n";
@@ -38,13 +38,13 @@ static void read_types(Arena *arena, const Library *library, const char *debug_f
                             .reads_classes = library->stamp.size % 4 >= 2};
     if (debug_folder)
         vec_push(arena, &options.debug_dirs, debug_folder);
-    AbiParts parts = {.library = library, .is_public = wanted};
-    parts.compiled = read_compiled(arena, library, wanted, &options, NULL, &error);
-    require_explained(parts.compiled != NULL, &error);
-    for (size_t i = 0; parts.compiled && i < library->exports.count; i++)
-        note_accepted(parts.compiled->symbols[i].type != NO_TYPE);
-    if (parts.compiled)
-        fuzz_round_trip(arena, assemble_abi(arena, &parts));
+    Evidence evidence = {.library = library};
+    evidence.compiled = read_compiled(arena, library, wanted, &options, NULL, &error);
+    require_explained(evidence.compiled != NULL, &error);
+    for (size_t i = 0; evidence.compiled && i < library->exports.count; i++)
+        note_accepted(evidence.compiled->symbols[i].type != NO_TYPE);
+    if (evidence.compiled)
+        fuzz_round_trip(arena, fuzz_link(arena, &evidence));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

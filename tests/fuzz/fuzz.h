@@ -2,7 +2,8 @@
 #ifndef ABICHECK_TESTS_FUZZ_H
 #define ABICHECK_TESTS_FUZZ_H
 
-#include "abicheck/compare/compare.h"
+#include "abicheck/judge/judge.h"
+#include "abicheck/link/link.h"
 #include "abicheck/read/library/library.h"
 #include "abicheck/read/snapshot/snapshot.h"
 
@@ -92,7 +93,7 @@ static inline void fuzz_library_format(const char *magic, const uint8_t *data, s
 /* Entries are paired by position, which sets unlike types against each other. */
 static inline Comparison fuzz_compare(Arena *arena, const Abi *before, const Abi *after)
 {
-    Comparison comparison = {.arena = arena, .before = before->types, .after = after->types};
+    Comparison comparison = comparison_of(arena, COMPARE_RELEASES, before->types, after->types);
     for (size_t i = 0; i < before->entries.count && i < after->entries.count; i++) {
         const Entry *old = &before->entries.items[i];
         const Entry *new = &after->entries.items[i];
@@ -111,6 +112,18 @@ static inline Comparison fuzz_compare(Arena *arena, const Abi *before, const Abi
     return comparison;
 }
 
+static inline bool is_odd(const char *path)
+{
+    return strlen(path) % 2;
+}
+
+static inline const Abi *fuzz_link(Arena *arena, const Evidence *evidence)
+{
+    LinkRequest request = {NEW(arena, Manifest), DEPTH_ABI, CXX_SCOPE_WHOLE,
+                           .is_internal_header = is_odd};
+    return link_side(arena, evidence, &request);
+}
+
 static inline void fuzz_round_trip(Arena *arena, const Abi *abi)
 {
     Text text = {.arena = arena};
@@ -124,8 +137,8 @@ static inline void fuzz_round_trip(Arena *arena, const Abi *abi)
     Comparison comparison = fuzz_compare(arena, again, abi);
     vec_each (pair, &comparison.pairs) {
         vec_each (difference, &(*pair)->differences)
-            require(!difference_alters_bits(difference->kind),
-                    "an ABI does not break its own snapshot", text.data);
+            require(!change_alters_bits(difference->kind), "an ABI does not break its own snapshot",
+                    text.data);
     }
 }
 

@@ -1,7 +1,7 @@
 /* Reading, comparing and rewriting snapshots. A form feed separates an old one from a new one. */
 #include "fuzz.h"
 
-#include "abicheck/diff/abi_diff.h"
+#include "abicheck/report/changes.h"
 #include "abicheck/report/formats.h"
 
 static const Abi *read_one(Arena *arena, const uint8_t *data, size_t size)
@@ -29,8 +29,10 @@ static void report_diff(Arena *arena, const Abi *old, const Abi *new, size_t for
     while (report_formats[count].name)
         count++;
     Report report = {.arena = arena, .command = "diff", .repository_root = NOWHERE};
-    DiffPolicy policy = {.manifest = &(Manifest){0}};
-    report.verdict = conclude_abi(&report, check_abi(&report, old, new, &policy));
+    Judgment judgment =
+        judge_releases(arena, old, new, &(Policy){.manifest = NEW(arena, Manifest)});
+    Sections sections = report_judgment(&report, &judgment);
+    report.verdict = conclude_abi(&report, &sections);
     Rendering rendering = {.report = &report, .format = &report_formats[format % count]};
     Content document = rendered(&rendering);
     document.pour(document.source, (Sink){.put = discard});

@@ -2,7 +2,6 @@
  * language and the processor. What follows a form feed is the file "other.h". */
 #include "fuzz.h"
 
-#include "abicheck/load/assemble.h"
 #include "abicheck/read/c/frontend.h"
 #include "abicheck/read/c/glance.h"
 #include "abicheck/read/c/mentions.h"
@@ -33,11 +32,8 @@ static Unit *read_unit(Tree *tree, SourceFile *file, size_t choice, bool is_publ
 
 static void record(Arena *arena, const Unit *unit)
 {
-    AbiParts parts = {.headers = unit};
-    vec_each (declaration, &unit->declarations)
-        if (!declaration->is_static && !declaration->is_definition)
-            map_add(arena, &parts.promised, declaration->symbol, declaration);
-    fuzz_round_trip(arena, assemble_abi(arena, &parts));
+    Evidence evidence = {.headers = unit, .promised = promises_of(arena, &(Manifest){0}, unit)};
+    fuzz_round_trip(arena, fuzz_link(arena, &evidence));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -1,77 +1,32 @@
-/* Two type graphs to typed differences. What a difference means is for the rules to say.
+/* Two type graphs to typed differences. What a difference means is for `judge` to say.
  *
  * Each pair of records, enums, typedefs or function types is compared once, breadth first from the
  * roots, so a difference belongs to one cause and its first path is its shortest. */
 #ifndef ABICHECK_COMPARE_COMPARE_H
 #define ABICHECK_COMPARE_COMPARE_H
 
-#include "abicheck/model/unit.h"
+#include "abicheck/compare/change_kind.h"
+#include "abicheck/model/type.h"
 
-typedef enum DifferenceKind {
-    DIFFERENT_REPRESENTATION, /* width or kind */
-    DIFFERENT_SIGN,
-    DIFFERENT_EXTENSION, /* the sign of a bit-field or a narrow value, which changes the bits */
-    DIFFERENT_C_TYPE,    /* one representation, as long and long long */
-    DIFFERENT_GROUPING,  /* the same scalars, as an array on one side and a struct on the other */
-    DIFFERENT_POINTEE,   /* void * against another pointer */
-    DIFFERENT_HANDLE,    /* another opaque type or enum, both of which exist */
-    DIFFERENT_TAG,
-    QUALIFIER_ADDED,
-    QUALIFIER_REMOVED,
-    MEMBER_BECAME_CONST,
-    MEMBER_REQUALIFIED,
-    DIFFERENT_PARAMETER_COUNT,
-    PARAMETER_MOVED,
-    BOUND_GREW, /* of a parameter written as an array */
-    BOUND_SHRANK,
-    DIFFERENT_VARIADICS,
-    DIFFERENT_CONVENTION,
-    DIFFERENT_PASSING,
-    RESULT_GAINED,
-    DIFFERENT_SIZE,
-    DIFFERENT_ALIGNMENT,
-    DIFFERENT_BYTE_ORDER,
-    MEMBER_MOVED,
-    MEMBER_REMOVED,
-    ALTERNATIVE_REMOVED, /* from a union */
-    MEMBER_ADDED,
-    MEMBER_RENAMED,
-    RESERVED_USED,
-    ACCESS_NARROWED,
-    BASE_REMOVED,
-    DIFFERENT_VIRTUAL_BASES,
-    VIRTUAL_MOVED,
-    VIRTUAL_REMOVED,
-    VIRTUAL_ADDED,
-    OVERRIDE_ADDED, /* or a new virtual function: the base that would tell is unknown */
-    VIRTUAL_BECAME_PURE,
-    VIRTUAL_REQUALIFIED,
-    BECAME_FINAL,       /* a class or a virtual function */
-    DIFFERENT_RECEIVER, /* a method on one side, and static on the other */
-    ENUMERATOR_MOVED,
-    ENUMERATOR_REMOVED,
-    ENUMERATOR_ADDED,
-    ENUMERATOR_RENAMED,
-    ENUMERATOR_COUNTS_BETA, /* its value comes to depend on the beta macro */
-    COUNTER_MOVED,          /* an end marker, in a build or a copy */
-    DEFINITION_HIDDEN,
-    DEFINITION_SHOWN,
-    DEFINITION_ABSENT, /* the build only declares a record */
-    OPTIONAL_ABSENT,   /* a member under an undecided #if */
-    UNDETERMINED,
-    /* These are found by matching names, and belong to no pair. */
-    MACRO_CHANGED,
-    MACRO_REMOVED,
-    MACRO_RENAMED,
-    SYMBOL_LOST,
-    DIFFERENCE_KIND_COUNT
-} DifferenceKind;
-
-/* Whether the two sides would put other bits, or bits in other places, for the same source. */
-bool difference_alters_bits(DifferenceKind kind);
+/* Why two types could not be compared, where their spellings do not show it. */
+typedef enum Unknown {
+    UNKNOWN_NONE,
+    UNKNOWN_NAME_ONLY,
+    UNKNOWN_MEMBERS,
+    UNKNOWN_MAYBE_PRIVATE, /* its members are unknown, and nothing proves it private */
+    UNKNOWN_MEMBERS_ON_ONE_SIDE,
+    UNKNOWN_ENUMERATORS_ON_ONE_SIDE,
+    UNKNOWN_ARGUMENT_ON_ONE_SIDE, /* of a template */
+    UNKNOWN_LAYOUT,
+    UNKNOWN_PART,
+    UNKNOWN_BASE,
+    UNKNOWN_VIRTUALS,
+    UNKNOWN_COUNT
+} Unknown;
 
 typedef struct Difference {
-    DifferenceKind kind;
+    ChangeKind kind;
+    Unknown unknown;
     const char *site;    /* "parameter 2 (n)", "member x"; NULL for the type as a whole */
     const char *subject; /* the member's or enumerator's name, if it is about one */
     const char *before, *after;
@@ -119,9 +74,21 @@ typedef enum CompareMode {
     COMPARE_COPIES, /* declarations of one graph, in which a name means one thing even if unknown */
 } CompareMode;
 
+struct Comparison;
+
+/* Which old thing is which new one can hang on what a name suggests. `judge` has the words. */
+typedef struct NameHints {
+    bool (*is_spare_member)(const char *name);
+    bool (*is_vacant_constant)(const char *name); /* it holds a number free */
+    bool (*is_end_marker)(struct Comparison *comparison, const char *name);
+    /* The name under which a constant that is gone lives on, or NULL. */
+    const char *(*heir_of_constant)(struct Comparison *comparison, const char *name);
+} NameHints;
+
 typedef struct Comparison {
     Arena *arena;
     CompareMode mode;
+    const NameHints *hints;
     const TypeGraph *before, *after;
     /* Name to Constant: an enumerator may have been a macro, or become one. May be NULL. */
     const Map *before_macros, *after_macros;
@@ -132,9 +99,9 @@ typedef struct Comparison {
     PairList pairs;
     size_t compared, counting_steps;
     NumberMap pair_index;
-    Map names[2], enumerators[2], enums[2];
-    NumberMap first_changed; /* an old type to 1 + the index of its first pair with differences */
-    struct ValueIndex *values;
+    Map names[2], enumerators[2];
+    NumberMap first_changed;   /* an old type to 1 + the index of its first pair with differences */
+    struct ValueIndex *values; /* the hints' own */
     bool indexed;
     bool is_comparing_cells;
     uint32_t stamp;
@@ -149,9 +116,16 @@ void compare_named_type(Comparison *comparison, TypeId before, TypeId after);
 /* Compares everything added so far. Add the symbols and run, then the named types and run again. */
 void comparison_run(Comparison *comparison);
 
-/* An enumerator of one side (0 before, 1 after) and its enum, or NULL. */
-const Member *comparison_enumerator(Comparison *comparison, int side, const char *name,
-                                    TypeId *owner);
+typedef struct Enumerator {
+    const Member *member; /* NULL if there is none */
+    TypeId owner;
+} Enumerator;
+
+/* Of one side: 0 before, 1 after. */
+Enumerator comparison_enumerator(Comparison *comparison, int side, const char *name);
+/* The new enumerator of an old one's name. Two headers, or two branches of an undecided #if, may
+ * each have one, and then one of the same value comes first. */
+Enumerator comparison_namesake(Comparison *comparison, const Member *old);
 
 /* "struct box", "box_t", or for a nameless type its place: "box_t, member corner". */
 const char *pair_title(const Comparison *comparison, const Pair *pair);

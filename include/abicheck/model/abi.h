@@ -80,6 +80,8 @@ static inline bool both_know(const Abi *old, const Abi *new, Fact fact)
 /* The path, or its end, of the public header that had what is at `where`. NULL if unknown. */
 const char *abi_header_at(const Abi *abi, Location where);
 
+/* The Location of each symbol, constant, piece of inline code and named type, by its name. */
+Map abi_places(Arena *arena, const Abi *abi);
 void abi_sort(Abi *abi);
 
 #endif

@@ -13,6 +13,8 @@ typedef enum HeaderKind {
 
 /* By the name's ending, in any letter case. */
 HeaderKind header_kind(const char *path);
+/* Of a file that is known to be a header: one without an ending is C++. */
+bool is_cxx_header(const char *path);
 bool is_source_path(const char *path);
 
 #endif

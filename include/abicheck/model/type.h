@@ -240,7 +240,8 @@ bool is_from_source_file(const Type *type);
  * that is a source file or a C++ header. */
 bool is_from_c_header(const Type *type);
 
-/* Whether a compiled type was defined in a file that one of these `#include` names could mean. */
+/* Whether a compiled type was defined in a file that one of these `#include` names could mean. One
+ * that ends in a slash stands for all below such a folder. */
 bool is_from_include(const Type *type, const Strings *includes);
 
 /* "struct", "union" or "enum". */

@@ -122,7 +122,9 @@ typedef struct Unit {
     InlineCodes inline_code; /* read along with the constants */
     Map dead_names; /* to the Location of a name asked for, in a branch that is never compiled */
     Remarks missing_includes;
-    Remarks error_directives; /* #error lines that a compiler would reach */
+    Strings
+        absent_system_headers; /* missing too, as this machine has no C library for the target */
+    Remarks error_directives;  /* #error lines that a compiler would reach */
     /* What the public headers declare and the front end did not read. Each text is a short phrase
      * that names the thing and the cause. */
     Remarks passed_over;

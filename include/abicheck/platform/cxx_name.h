@@ -36,6 +36,12 @@ const char *without_template_arguments(Arena *arena, const char *name);
 bool patterns_select_symbol(const Strings *patterns, const char *symbol);
 
 bool is_constructor_or_destructor(Arena *arena, const CxxName *name);
+/* The same, but no patterns at all select every symbol. */
+static inline bool is_in_abi(const Strings *public_names, const char *symbol)
+{
+    return !public_names->count || patterns_select_symbol(public_names, symbol);
+}
+
 /* `kit::Box` for a name whose `plain` is `kit::Box::resize`; "" at the top level. */
 const char *cxx_scope_of(Arena *arena, const CxxName *name);
 

@@ -2,6 +2,7 @@
 #ifndef ABICHECK_REPORT_COPY_H
 #define ABICHECK_REPORT_COPY_H
 
+#include "abicheck/base/map.h"
 #include "abicheck/report/report.h"
 
 typedef struct Copier {

@@ -3,7 +3,6 @@
 #define ABICHECK_REPORT_FORMATS_H
 
 #include "abicheck/base/sink.h"
-#include "abicheck/base/text.h"
 #include "abicheck/report/report.h"
 
 typedef struct Style {

@@ -2,9 +2,9 @@
 #ifndef ABICHECK_REPORT_REPORT_H
 #define ABICHECK_REPORT_REPORT_H
 
-#include "abicheck/base/map.h"
-#include "abicheck/model/change_kind.h"
 #include "abicheck/model/location.h"
+#include "abicheck/model/rule.h"
+#include "abicheck/model/waiver_words.h"
 #include "abicheck/report/drawing.h"
 
 typedef struct Rule {
@@ -14,13 +14,11 @@ typedef struct Rule {
     const char *remedy;
 } Rule;
 
-typedef enum Severity { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_FAILURE } Severity;
-
 /* One of several changes that have one cause. */
 typedef struct Detail {
     const char *subject; /* may be NULL */
     const char *text;
-    ChangeKind change;
+    ChangeWord change;
     const char *member; /* a member's, enumerator's or parameter's name, or "result"; may be NULL */
     const char *from, *to; /* may be NULL */
     bool is_effect;        /* it follows from the finding's other details alone */
@@ -30,34 +28,53 @@ typedef struct Detail {
     bool is_waived;
 } Detail;
 
+/* How the API leads to a finding's subject. */
+typedef struct Reach {
+    const char *symbol; /* where the shortest path starts */
+    NameKind symbol_kind;
+    const char *path;
+    size_t symbol_count; /* of all that lead there */
+} Reach;
+
+/* Why a finding does not count against the run. */
+typedef struct Pardon {
+    enum { NOT_PARDONED, BY_WAIVER, BY_UPDATE, BY_NEW_SONAME } by;
+    const char *reason;
+} Pardon;
+
+typedef enum FindingShape {
+    SHAPE_PLAIN,
+    SHAPE_SUMMARY, /* its details are a list of like things, rather than changes to its subject */
+    SHAPE_AT_PARAMETER, /* its places are those of a parameter, and not of a name */
+    SHAPE_LIST_ITEM,    /* the message is a line of a list that logs are searched for */
+} FindingShape;
+
 /* Only `rule`, `subject` and `message` are always set. report/copy.c names each pointer. */
 typedef struct Finding {
     const Rule *rule;
     Severity severity;
-    const char *subject; /* the name that waivers match */
-    const char *title; /* the subject as the message spells it, which they match too; may be NULL */
-    const char *message;
-    const char *headline;   /* the cause with its values, if the message and they do not give it */
-    const char *assumption; /* completes "harmless if" */
-    ChangeKind change;      /* of a finding without details */
+    FindingShape shape;
+    bool is_beta;
+    Pardon pardon;
+    /* What waivers match. */
+    const char *subject;
+    const char *title; /* the subject as the message spells it */
+    NameKind subject_kind;
+    ChangeWord change; /* of a finding without details */
     const char *expected, *actual;
+    VEC(Detail) details;
+    Reach reach;
+    /* Where it is. */
     Location where;     /* what is wrong */
     Location reference; /* what it should agree with */
     Location today;     /* the nearest place in the new side, if `where` is in the old one */
-    const char *path;   /* from a symbol to the subject */
-    const char *symbol; /* where that path starts */
-    size_t touched_symbols;
-    NameKind subject_kind, symbol_kind; /* where they are known */
-    VEC(Detail) details;
-    const Drawings *drawings; /* the findings about one type share them; may be NULL */
-    const char *remedy;       /* in place of the rule's */
-    const char *waiver;       /* the reason, once waived */
-    bool is_accepted;         /* --update has recorded it; it is then waived too */
-    bool is_beta;
-    bool is_source_break;
-    bool is_summary; /* its details are a list of like things, rather than changes to its subject */
-    bool is_at_parameter; /* its places are those of a parameter, and not of a name */
-    bool is_list_item;    /* the message is a line of a list that logs are searched for */
+    const char *view;   /* "on i386" or "as C", unless the first reading of the headers has it */
+    /* What is said. */
+    const char *message;
+    const char *headline;   /* the cause with its values, if the message and they do not give it */
+    const char *assumption; /* completes "harmless if" */
+    const char *remedy;     /* in place of the rule's */
+    const Drawings *drawings; /* the findings about one type share them */
 } Finding;
 
 typedef enum CheckKind {
@@ -117,8 +134,10 @@ typedef struct Report {
     struct Waivers *waivers;   /* may be NULL */
     const char *verdict_label; /* NULL: the report has no last line */
     Verdict verdict;
-    bool has_snapshot; /* a break can be accepted by recording a new one */
-    const char *error; /* why the check could not be done */
+    const char *remark; /* in the report of one library: a constant for its LibraryResult */
+    bool is_strict;     /* what was not checked fails the run */
+    bool has_snapshot;  /* a break can be accepted by recording a new one */
+    const char *error;  /* why the check could not be done */
 } Report;
 
 Check *report_rule(Report *report, const Rule *rule, const char *text, const char *failure_text);
@@ -136,8 +155,19 @@ Finding *check_add(Report *report, Check *check, Severity severity, const char *
 
 static inline bool finding_fails(const Finding *finding)
 {
-    return finding->severity == SEVERITY_FAILURE && !finding->waiver;
+    return finding->severity == SEVERITY_FAILURE && !finding->pardon.reason;
 }
+
+/* Under a new SONAME a break is still one, although it does not fail the run. */
+static inline bool finding_breaks(const Finding *finding)
+{
+    return finding_fails(finding) || finding->pardon.by == BY_NEW_SONAME;
+}
+
+/* A line for what was not checked, and a finding under it: a SKIP or, in a strict report, a FAIL.
+ */
+Check *report_unchecked(Report *report, const char *format, ...) PRINTF_LIKE(2, 3);
+void add_unchecked(Report *report, Check *check, Finding finding);
 
 /* The changes that a finding is made of: its details, or without any, itself. */
 size_t finding_part_count(const Finding *finding);

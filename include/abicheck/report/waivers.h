@@ -3,7 +3,7 @@
 #define ABICHECK_REPORT_WAIVERS_H
 
 #include "abicheck/read/manifest/manifest.h"
-#include "abicheck/report/catalog.h"
+#include "abicheck/report/report.h"
 
 typedef struct Waivers Waivers;
 
@@ -22,8 +22,5 @@ void report_idle_waivers(Report *report);
 
 /* YAML mappings, each on one line, that accept exactly this finding and no later change. */
 Strings precise_waivers(Arena *arena, const Finding *finding, const char *reason);
-
-/* A double-quoted YAML string. */
-const char *yaml_quoted(Arena *arena, const char *string);
 
 #endif

@@ -1,4 +1,4 @@
-#include "binder.h"
+#include "abicheck/checks/app/binder.h"
 
 #include "abicheck/platform/binding.h"
 

@@ -1,5 +1,5 @@
 /* One cause gives one finding: a missing library or version lists the symbols that go with it. */
-#include "loading_rules.h"
+#include "abicheck/checks/app/loading_rules.h"
 
 #include "abicheck/platform/demangle.h"
 #include "abicheck/report/catalog.h"
@@ -17,7 +17,7 @@ typedef struct Inspection {
 static Finding *note_absence(Inspection *inspection, const char *key, Finding finding)
 {
     finding.severity = SEVERITY_FAILURE;
-    finding.is_summary = true;
+    finding.shape = SHAPE_SUMMARY;
     Finding *kept = arena_clone(inspection->arena, &finding, sizeof finding);
     map_add(inspection->arena, &inspection->absences, key, kept);
     return kept;

@@ -1,8 +1,12 @@
 #include "abicheck/checks/ids/ids.h"
 
+#include "abicheck/base/map.h"
 #include "abicheck/base/path.h"
+#include "abicheck/base/vec.h"
+#include "abicheck/report/catalog.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 typedef struct IdIndex {
     Map by_name;

@@ -1,26 +1,10 @@
 /* What was compiled against what was declared, and a wrapper against its private library. */
-#include "abicheck/diff/coverage.h"
-#include "abicheck/diff/differences.h"
 #include "library_rules.h"
 
-typedef struct TypeChecks {
-    Check *differences, *unknowns, *declared_only;
-} TypeChecks;
-
-static Judgement judge_build(void *context, const Pair *pair, const Difference *difference)
-{
-    (void)pair;
-    const TypeChecks *checks = context;
-    if (difference->kind == UNDETERMINED)
-        return (Judgement){checks->unknowns, RULE(TYPES_UNDETERMINED), SEVERITY_NOTE, false, NULL};
-    if (difference->kind == DEFINITION_ABSENT || difference->kind == OPTIONAL_ABSENT)
-        return (Judgement){checks->declared_only, RULE(TYPES_UNDETERMINED), SEVERITY_NOTE, false,
-                           NULL};
-    return (Judgement){checks->differences, checks->differences->rule,
-                       difference_alters_bits(difference->kind) ? SEVERITY_FAILURE
-                                                                : SEVERITY_WARNING,
-                       false, NULL};
-}
+#include "abicheck/checks/library/libraries.h"
+#include "abicheck/report/catalog.h"
+#include "abicheck/report/changes.h"
+#include "abicheck/report/coverage.h"
 
 typedef struct Tallies {
     Tally functions, variables;
@@ -34,19 +18,19 @@ static void finish(const LibraryRules *rules, Comparison *comparison, Check *che
     tally_undetermined(comparison);
     if (!comparison->pairs.count)
         check->text = NULL;
-    TypeChecks checks = {.differences = check,
-                         .unknowns =
-                             report_coverage(report, &tallies->functions, what,
-                                             rules->require_debug_info, rules->library->file)};
+    Sections sections = {.faults = check};
+    Check **unknowns = &sections.by_rule[RULE_TYPES_UNDETERMINED];
+    *unknowns = report_coverage(report, &tallies->functions, what, rules->library->file);
     if (tallies->variables.total) {
-        Check *coverage = report_coverage(report, &tallies->variables, "variables",
-                                          rules->require_debug_info, rules->library->file);
+        Check *coverage =
+            report_coverage(report, &tallies->variables, "variables", rules->library->file);
         if (!tally_unchecked(&tallies->functions))
-            checks.unknowns = coverage;
+            *unknowns = coverage;
     }
-    checks.declared_only = report_rule(report, RULE(TYPES_UNDETERMINED), NULL,
-                                       "the debug info has only part of these types");
-    report_differences(report, comparison, judge_build, &checks);
+    sections.without_definition = report_rule(report, RULE(TYPES_UNDETERMINED), NULL,
+                                              "the debug info has only part of these types");
+    JudgedChanges changes = judge_agreement(comparison, rule_id_of(check->rule));
+    report_type_changes(report, &sections, comparison, &changes);
 }
 
 static void add_root(Comparison *comparison, Tally *tally, const char *name,
@@ -87,10 +71,8 @@ static void require_writable(const LibraryRules *rules, Check *check,
 void check_compiled_types(const LibraryRules *rules, const Compiled *compiled)
 {
     Arena *arena = rules->report->arena;
-    Comparison comparison = {.arena = arena,
-                             .before = rules->headers->types,
-                             .after = compiled->types,
-                             .mode = COMPARE_BUILD};
+    Comparison comparison =
+        comparison_of(arena, COMPARE_BUILD, rules->headers->types, compiled->types);
     Tallies tallies = {.functions.missing_file = compiled->missing_file,
                        .variables.missing_file = compiled->missing_file};
     Check *check =
@@ -127,10 +109,8 @@ void check_wrapper_types(const LibraryRules *rules, const Compiled *wrapper,
                          const Compiled *private_library)
 {
     Arena *arena = rules->report->arena;
-    Comparison comparison = {.arena = arena,
-                             .before = wrapper->types,
-                             .after = private_library->types,
-                             .mode = COMPARE_BUILD};
+    Comparison comparison =
+        comparison_of(arena, COMPARE_BUILD, wrapper->types, private_library->types);
     Tallies tallies = {.functions.missing_file = wrapper->missing_file
                                                      ? wrapper->missing_file
                                                      : private_library->missing_file};

@@ -1,6 +1,7 @@
 /* A library's C++ exports against the outline of its headers. */
 #include "abicheck/checks/library/libraries.h"
 #include "abicheck/platform/cxx_abi.h"
+#include "abicheck/report/catalog.h"
 
 static bool has_microsoft_names(const Library *library)
 {

@@ -3,6 +3,7 @@
 
 #include "abicheck/checks/library/libraries.h"
 #include "abicheck/platform/symbol_names.h"
+#include "abicheck/report/catalog.h"
 
 #include <string.h>
 #include <strings.h>
@@ -65,12 +66,12 @@ static void compare_name_sets(const LibraryRules *rules, Check *check, const Map
             check_add(rules->report, check, SEVERITY_FAILURE, *name,
                       *(const Location *)map_get(expected, *name), "- missing from build: %s",
                       *name)
-                ->is_list_item = true;
+                ->shape = SHAPE_LIST_ITEM;
     vec_each (name, &unexpected)
         if (!map_has(expected, *name))
             check_add(rules->report, check, SEVERITY_FAILURE, *name, in_library(rules->library),
                       "+ unexpected in build: %s", *name)
-                ->is_list_item = true;
+                ->shape = SHAPE_LIST_ITEM;
 }
 
 /* A list may have a DLL's export by its C name, or decorated. */
@@ -109,7 +110,7 @@ void check_no_private_export(const LibraryRules *rules)
         if (symbol->kind == SYMBOL_FUNCTION && is_private_name(rules->manifest, symbol->name))
             check_add(rules->report, check, SEVERITY_FAILURE, symbol->name,
                       in_library(rules->library), "exported: %s", symbol->name)
-                ->is_list_item = true;
+                ->shape = SHAPE_LIST_ITEM;
 }
 
 void check_needed_list(const LibraryRules *rules)
@@ -208,7 +209,7 @@ static void check_undeclared(const LibraryRules *rules, const Map *exports)
             !name_list_has(rules->wrapper_only, entry->key))
             check_add(rules->report, check, SEVERITY_WARNING, entry->key,
                       in_library(rules->library), "exported, not declared: %s", entry->key)
-                ->is_list_item = true;
+                ->shape = SHAPE_LIST_ITEM;
     }
     check->kind = counts[0] || counts[1] ? CHECK_NOTE : CHECK_RULE;
     check->text =

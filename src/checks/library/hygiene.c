@@ -5,6 +5,7 @@
 #include "abicheck/platform/demangle.h"
 #include "abicheck/platform/itanium.h"
 #include "abicheck/platform/target.h"
+#include "abicheck/report/catalog.h"
 
 #include <fnmatch.h>
 #include <string.h>
@@ -99,7 +100,7 @@ static void check_leaks(const LibraryRules *rules)
                                              : name;
         check_add(report, check, level == LEVEL_FAIL ? SEVERITY_FAILURE : SEVERITY_WARNING, name,
                   in_library(rules->library), "leaked: %s", shown)
-            ->is_list_item = true;
+            ->shape = SHAPE_LIST_ITEM;
     }
 }
 

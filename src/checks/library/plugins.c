@@ -3,6 +3,7 @@
 
 #include "abicheck/checks/library/libraries.h"
 #include "abicheck/platform/target.h"
+#include "abicheck/report/catalog.h"
 
 void check_plugin_imports(Report *report, const Manifest *manifest, const Library *plugin)
 {

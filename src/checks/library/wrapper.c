@@ -4,6 +4,7 @@
 #include "abicheck/checks/library/libraries.h"
 #include "abicheck/platform/target.h"
 #include "abicheck/read/c/mentions.h"
+#include "abicheck/report/catalog.h"
 
 static void check_lists(const LibraryRules *rules)
 {

@@ -1,6 +1,8 @@
 /* Declaration copies and rename maps against the public header. */
 #include "source_rules.h"
 
+#include "abicheck/report/catalog.h"
+
 static void add_stray(SourceRules *rules, Check *check, const char *name, Location where,
                       const char *what)
 {

@@ -1,6 +1,8 @@
 /* The public headers: their declarations, and their names against the baseline. */
 #include "source_rules.h"
 
+#include "abicheck/report/catalog.h"
+
 static void check_declared(SourceRules *rules, Check *macro_check, const Functions *functions)
 {
     const char *macro = rules->manifest->headers.export_macro;

@@ -1,6 +1,8 @@
 /* Functions that are exported outside the public header, and declared again by each user. */
 #include "source_rules.h"
 
+#include "abicheck/report/catalog.h"
+
 static Functions check_names(SourceRules *rules, const Input *input)
 {
     const Strings *names = &rules->manifest->shared.names;

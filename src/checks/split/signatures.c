@@ -1,15 +1,9 @@
 /* Holds copied declarations to their originals: as types, where any difference fails, and as
  * spelling, where one warns. */
-#include "abicheck/diff/differences.h"
 #include "source_rules.h"
 
-static Judgement any_difference_fails(void *context, const Pair *pair, const Difference *difference)
-{
-    (void)pair;
-    (void)difference;
-    Check *check = context;
-    return (Judgement){check, check->rule, SEVERITY_FAILURE, false, NULL};
-}
+#include "abicheck/report/catalog.h"
+#include "abicheck/report/changes.h"
 
 static bool has_parameter(const Type *function, const char *name)
 {
@@ -40,7 +34,7 @@ static bool report_traded_places(SourceRules *rules, Check *check, Twins twins,
                               .actual = second->name,
                               .where = second->where,
                               .reference = first->where,
-                              .is_at_parameter = true});
+                              .shape = SHAPE_AT_PARAMETER});
         return true;
     }
     return false;
@@ -68,7 +62,7 @@ static void compare_spelling(SourceRules *rules, Check *check, Twins twins)
                               .subject = twins.original->name,
                               .where = second->where,
                               .reference = first->where,
-                              .is_at_parameter = true,
+                              .shape = SHAPE_AT_PARAMETER,
                               .message = message,
                               .change = is_renamed ? CHANGE_RENAMED : CHANGE_VALUE,
                               .expected = is_renamed ? first->name : first->default_value,
@@ -79,8 +73,7 @@ static void compare_spelling(SourceRules *rules, Check *check, Twins twins)
 void compare_signatures(SourceRules *rules, Check *check, const TwinList *twins)
 {
     const TypeGraph *types = rules->sources->types;
-    Comparison comparison = {
-        .arena = rules->arena, .mode = COMPARE_COPIES, .before = types, .after = types};
+    Comparison comparison = comparison_of(rules->arena, COMPARE_COPIES, types, types);
     vec_each (twin, twins) {
         Pair *pair = compare_symbol(&comparison, twin->original->name, twin->original->type,
                                     twin->copy->type);
@@ -89,5 +82,6 @@ void compare_signatures(SourceRules *rules, Check *check, const TwinList *twins)
         compare_spelling(rules, check, *twin);
     }
     comparison_run(&comparison);
-    report_differences(rules->report, &comparison, any_difference_fails, check);
+    JudgedChanges changes = judge_agreement(&comparison, rule_id_of(check->rule));
+    report_type_changes(rules->report, &(Sections){.faults = check}, &comparison, &changes);
 }

@@ -2,10 +2,7 @@
 #ifndef ABICHECK_CHECKS_SPLIT_SOURCE_RULES_H
 #define ABICHECK_CHECKS_SPLIT_SOURCE_RULES_H
 
-#include "abicheck/checks/split/sources.h"
-
-#include "abicheck/base/path.h"
-#include "abicheck/base/text.h"
+#include "abicheck/checks/split/artifacts.h"
 
 typedef struct SourceRules {
     Report *report;

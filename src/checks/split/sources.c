@@ -1,7 +1,10 @@
 /* Runs the source rules in the order of their output. */
+#include "abicheck/checks/split/sources.h"
+
 #include "source_rules.h"
 
-#include "abicheck/load/remarks.h"
+#include "abicheck/report/catalog.h"
+#include "abicheck/report/inputs.h"
 
 static void report_undecided(SourceRules *rules, const Input *input)
 {

@@ -1,6 +1,8 @@
 /* What the stubs do: forward their call, after giving the dispatch macro its chance. */
 #include "source_rules.h"
 
+#include "abicheck/report/catalog.h"
+
 /* Each fault spells out the whole expected call. */
 enum { MOST_FAULTS_IN_STUB = 16 };
 

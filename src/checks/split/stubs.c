@@ -1,6 +1,8 @@
 /* Which stubs there are, and their signatures. */
 #include "source_rules.h"
 
+#include "abicheck/report/catalog.h"
+
 void check_wrapper_only(SourceRules *rules)
 {
     const Sources *sources = rules->sources;

@@ -3,6 +3,7 @@
 #include "abicheck/read/version_script/version_script.h"
 #include "abicheck/checks/split/sources.h"
 #include "abicheck/platform/cxx_name.h"
+#include "abicheck/report/catalog.h"
 
 #include <string.h>
 

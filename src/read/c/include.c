@@ -363,8 +363,13 @@ static bool may_be_own(const Preprocessor *pp, HeaderName name)
 
 static void note_missing(Preprocessor *pp, const Token *directive, HeaderName name)
 {
-    if (vec_last(&pp->open_files)->file->is_system || is_expected_to_miss(pp, name.text))
+    if (vec_last(&pp->open_files)->file->is_system)
         return;
+    if (is_expected_to_miss(pp, name.text)) {
+        if (ends_with(name.text, ".h"))
+            vec_push(pp->arena, &pp->unit->absent_system_headers, name.text);
+        return;
+    }
     pp->unit->outline.is_partial |= may_be_own(pp, name);
     pp->lacks_include = true;
     vec_push(pp->arena, &pp->unit->missing_includes,

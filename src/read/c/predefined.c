@@ -30,20 +30,35 @@ static const char on_linux[] =
     ";__STDC_ISO_10646__ 201706L;__GCC_ATOMIC_TEST_AND_SET_TRUEVAL 1";
 
 /* The features of C++17 on which gcc and clang agree, and that headers ask about. */
-static const char in_cxx[] =
-    ";__cpp_exceptions 199711L;__cpp_rtti 199711L;__cpp_aggregate_nsdmi 201304L"
-    ";__cpp_alias_templates 200704L;__cpp_aligned_new 201606L;__cpp_attributes 200809L"
-    ";__cpp_constexpr 201603L;__cpp_decltype 200707L;__cpp_decltype_auto 201304L"
-    ";__cpp_deduction_guides 201703L;__cpp_delegating_constructors 200604L"
-    ";__cpp_fold_expressions 201603L;__cpp_generic_lambdas 201304L;__cpp_if_constexpr 201606L"
-    ";__cpp_inheriting_constructors 201511L;__cpp_initializer_lists 200806L"
-    ";__cpp_inline_variables 201606L;__cpp_lambdas 200907L;__cpp_noexcept_function_type 201510L"
-    ";__cpp_nsdmi 200809L;__cpp_range_based_for 201603L;__cpp_ref_qualifiers 200710L"
-    ";__cpp_return_type_deduction 201304L;__cpp_rvalue_references 200610L"
-    ";__cpp_static_assert 201411L;__cpp_structured_bindings 201606L"
-    ";__cpp_threadsafe_static_init 200806L;__cpp_unicode_literals 200710L"
-    ";__cpp_user_defined_literals 200809L;__cpp_variable_templates 201304L"
-    ";__cpp_variadic_templates 200704L;__STDCPP_THREADS__ 1";
+/* The latest edition comes first, since the first definition of a name counts. */
+static const struct {
+    long since;
+    const char *features;
+} cxx_features[] = {
+    {202302, ";__cpp_constexpr 202211L;__cpp_explicit_this_parameter 202110L;__cpp_if_consteval "
+             "202106L;__cpp_multidimensional_subscript 202211L;__cpp_static_call_operator 202207L"},
+    {202002, ";__cpp_char8_t 201811L;__cpp_concepts 202002L;__cpp_conditional_explicit "
+             "201806L;__cpp_consteval 201811L;__cpp_constexpr 202002L;__cpp_constinit "
+             "201907L;__cpp_designated_initializers 201707L;__cpp_impl_coroutine "
+             "201902L;__cpp_impl_three_way_comparison 201907L;__cpp_using_enum 201907L"},
+    {201703,
+     ";__cpp_aligned_new 201606L;__cpp_constexpr 201603L;__cpp_deduction_guides "
+     "201703L;__cpp_fold_expressions 201603L;__cpp_if_constexpr 201606L;__cpp_inline_variables "
+     "201606L;__cpp_noexcept_function_type 201510L;__cpp_range_based_for "
+     "201603L;__cpp_static_assert 201411L;__cpp_structured_bindings 201606L"},
+    {201402, ";__cpp_aggregate_nsdmi 201304L;__cpp_constexpr 201304L;__cpp_decltype_auto "
+             "201304L;__cpp_generic_lambdas 201304L;__cpp_return_type_deduction "
+             "201304L;__cpp_variable_templates 201304L"},
+    {201103,
+     ";__cpp_alias_templates 200704L;__cpp_attributes 200809L;__cpp_constexpr "
+     "200704L;__cpp_decltype 200707L;__cpp_delegating_constructors "
+     "200604L;__cpp_inheriting_constructors 201511L;__cpp_initializer_lists 200806L;__cpp_lambdas "
+     "200907L;__cpp_nsdmi 200809L;__cpp_range_based_for 200907L;__cpp_ref_qualifiers "
+     "200710L;__cpp_rvalue_references 200610L;__cpp_static_assert 200410L;__cpp_unicode_literals "
+     "200710L;__cpp_user_defined_literals 200809L;__cpp_variadic_templates "
+     "200704L;__STDCPP_THREADS__ 1"},
+    {0, ";__cpp_exceptions 199711L;__cpp_rtti 199711L;__cpp_threadsafe_static_init 200806L"},
+};
 
 /* Microsoft's keywords are macros here, as they are in MinGW. */
 static const char on_windows[] =
@@ -87,6 +102,27 @@ static const char *instruction_set(const Target *target)
     }
 }
 
+static void add_language(Text *list, const FrontendOptions *options)
+{
+    long version = standard_for(options->standard, options->is_cxx)->version;
+    if (version)
+        text_printf(list, ";%s %ldL", options->is_cxx ? "__cplusplus" : "__STDC_VERSION__",
+                    version);
+    if (!options->is_cxx)
+        return;
+    if (options->target->system == SYSTEM_LINUX)
+        text_printf(list, ";__GNUG__ 12;_GNU_SOURCE 1;__EXCEPTIONS 1;__GXX_RTTI 1;__GXX_WEAK__ 1%s",
+                    version >= 201103 ? ";__GXX_EXPERIMENTAL_CXX0X__ 1" : "");
+    else
+        text_printf(
+            list,
+            ";_MSVC_LANG %ldL;_WCHAR_T_DEFINED 1;_NATIVE_WCHAR_T_DEFINED 1;_CPPRTTI 1;_CPPUNWIND 1",
+            version);
+    for (size_t i = 0; i < COUNT_OF(cxx_features); i++)
+        if (version >= cxx_features[i].since)
+            text_add(list, cxx_features[i].features);
+}
+
 const char *listed_definitions(Arena *arena, const FrontendOptions *options)
 {
     const Target *target = options->target;
@@ -113,15 +149,7 @@ const char *listed_definitions(Arena *arena, const FrontendOptions *options)
         text_add(&list, target->processor->pointer_size == 8
                             ? ";__ptr64 ;__ptr32 __attribute__((address_space))"
                             : ";__ptr32 ;__ptr64 __attribute__((address_space))");
-    if (!options->is_cxx)
-        text_add(&list, ";__STDC_VERSION__ 201710L");
-    else if (is_linux)
-        text_add(&list, ";__cplusplus 201703L;__GNUG__ 12;_GNU_SOURCE 1;__EXCEPTIONS 1;__GXX_RTTI 1"
-                        ";__GXX_WEAK__ 1;__GXX_EXPERIMENTAL_CXX0X__ 1");
-    else
-        text_add(&list, ";__cplusplus 201703L;_MSVC_LANG 201703L;_WCHAR_T_DEFINED 1"
-                        ";_NATIVE_WCHAR_T_DEFINED 1;_CPPRTTI 1;_CPPUNWIND 1");
-    text_add(&list, options->is_cxx ? in_cxx : "");
+    add_language(&list, options);
     return list.data;
 }
 

@@ -58,8 +58,12 @@ static void parse_enum_body(Parser *parser, Type *enumeration, Attributes *attri
         }
         has_huge_value |= value.is_certain && value.is_unsigned && value.bits > INT64_MAX;
         vec_push(parser->arena, &members, member);
-        declare_in(parser, home_scope(parser), name->name)->value =
-            arena_clone(parser->arena, &value, sizeof value);
+        Binding *binding = declare_in(parser, home_scope(parser), name->name);
+        /* Two structs may each have an enumerator of one name only where they are scopes. */
+        bool is_in_record = parser->depth > 1;
+        if (binding->value && is_in_record && !member.is_conditional && !name->region)
+            note_cxx_api(parser, name);
+        binding->value = arena_clone(parser->arena, &value, sizeof value);
         next = value_converted(value, 8, value.is_unsigned);
         next.bits++;
         region = name->region;

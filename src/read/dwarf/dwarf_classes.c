@@ -48,7 +48,7 @@ static void find_arguments(DwarfReader *reader, Type *record)
     pop_members(reader, first, record);
 }
 
-static void visit_standard(DwarfReader *reader, TypeId id, Reach reach)
+static void visit_standard(DwarfReader *reader, TypeId id, ClassReach reach)
 {
     Type *record = type_at(reader->types, id);
     if (record->is_unread)
@@ -107,7 +107,7 @@ static bool is_defined_apart(DwarfReader *reader, const Type *record)
 static bool is_open_to_clients(DwarfReader *reader, Visit visit, const char *name)
 {
     const Type *record = type_at(reader->types, visit.type);
-    Reach listed = listed_reach(reader, name);
+    ClassReach listed = listed_reach(reader, name);
     if (visit.by_value || !name || listed == REACH_PUBLIC)
         return true;
     if (listed == REACH_PRIVATE)
@@ -124,7 +124,7 @@ static bool is_open_to_clients(DwarfReader *reader, Visit visit, const char *nam
             outward_of(reader, visit.type).is_dynamic);
 }
 
-static Reach reach_through(Reach reach, const Member *member)
+static ClassReach reach_through(ClassReach reach, const Member *member)
 {
     bool is_inside = member->kind == MEMBER_FIELD && member->access == ACCESS_PRIVATE;
     return is_inside || reach == REACH_CLASS_INSIDE ? REACH_CLASS_INSIDE : REACH_CLASS;
@@ -157,7 +157,7 @@ void visit_class(DwarfReader *reader, Visit visit)
                                    reach_through(visit.reach, &record->members[i]), true, NULL});
 }
 
-bool is_private_class(DwarfReader *reader, TypeId id, Reach reach)
+bool is_private_class(DwarfReader *reader, TypeId id, ClassReach reach)
 {
     const Type *record = type_at(reader->types, id);
     return type_is_record(record) && record->name && (record->is_unread || record->is_complete) &&

@@ -37,7 +37,7 @@ static void note_all_units(Walk *walk)
     }
 }
 
-static Reach reach_of(const Symbol *symbol)
+static ClassReach reach_of(const Symbol *symbol)
 {
     return symbol->is_weak ? REACH_CLASS_INSIDE : REACH_CLASS;
 }
@@ -53,7 +53,7 @@ static void read_export(DwarfReader *reader, const Symbol *symbol, const Compile
 
 /* Whether a private class is among the scopes or the template arguments in `name`. */
 static bool mentions_private_class(DwarfReader *reader, const char *name, size_t length,
-                                   Reach reach)
+                                   ClassReach reach)
 {
     Arena scratch = {0};
     bool is_found = false;

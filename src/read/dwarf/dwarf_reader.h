@@ -8,7 +8,7 @@
 #include "abicheck/read/library/debug_format.h"
 
 /* How far a record is from what the headers show. */
-typedef enum Reach {
+typedef enum ClassReach {
     REACH_NONE,
     REACH_PRIVATE,
     REACH_UNLISTED,
@@ -16,7 +16,7 @@ typedef enum Reach {
     /* What a C++ API reaches has rules of its own. */
     REACH_CLASS,
     REACH_CLASS_INSIDE, /* through a private member, or from a copy of inline code */
-} Reach;
+} ClassReach;
 
 /* Of a class with its primary bases. */
 typedef struct VtableShape {
@@ -59,7 +59,7 @@ typedef struct Copying {
 
 typedef struct Visit {
     TypeId type;
-    Reach reach;
+    ClassReach reach;
     bool by_value;
     const char *alias; /* the typedef just passed */
 } Visit;
@@ -111,7 +111,7 @@ static inline bool reads_classes(const DwarfReader *reader)
     return reader->options->reads_classes;
 }
 
-static inline Reach reach_of_c_export(const DwarfReader *reader)
+static inline ClassReach reach_of_c_export(const DwarfReader *reader)
 {
     return reads_classes(reader) && reader->options->has_headers ? REACH_CLASS : REACH_PUBLIC;
 }
@@ -165,13 +165,13 @@ bool forbids_bitwise_copy(const Copying *copying);
 
 /* dwarf_records.c */
 /* What the headers say of a record. `name` may be NULL. */
-Reach listed_reach(const DwarfReader *reader, const char *name);
+ClassReach listed_reach(const DwarfReader *reader, const char *name);
 void plan_visit(DwarfReader *reader, Visit visit);
-void read_reached_records(DwarfReader *reader, TypeId root, Reach reach);
+void read_reached_records(DwarfReader *reader, TypeId root, ClassReach reach);
 
 /* dwarf_classes.c */
 void look_for_own_headers(DwarfReader *reader);
-bool is_private_class(DwarfReader *reader, TypeId id, Reach reach);
+bool is_private_class(DwarfReader *reader, TypeId id, ClassReach reach);
 void note_handles(DwarfReader *reader, TypeId function);
 void visit_class(DwarfReader *reader, Visit visit);
 /* NO_TYPE if no unit defines it. */

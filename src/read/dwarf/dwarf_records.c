@@ -2,7 +2,7 @@
  * there may be a whole C++ program. */
 #include "dwarf_reader.h"
 
-Reach listed_reach(const DwarfReader *reader, const char *name)
+ClassReach listed_reach(const DwarfReader *reader, const char *name)
 {
     const DebugOptions *options = reader->options;
     if (name && options->open_records && map_has(options->open_records, name))
@@ -14,7 +14,8 @@ Reach listed_reach(const DwarfReader *reader, const char *name)
 /* The reach that a record's members get, or REACH_NONE if it stays unread. Of a record that no
  * header mentions, the file that defined it decides. One from a source file is still read next to
  * a record that the headers show, enough to compare it with the one in its place. */
-static Reach reach_inside(DwarfReader *reader, Reach listed, const char *name, Visit visit)
+static ClassReach reach_inside(DwarfReader *reader, ClassReach listed, const char *name,
+                               Visit visit)
 {
     Type *record = type_at(reader->types, visit.type);
     if (listed == REACH_PUBLIC)
@@ -68,8 +69,8 @@ static void visit_record(DwarfReader *reader, Visit visit)
         visit_class(reader, visit);
         return;
     }
-    Reach listed = listed_reach(reader, name);
-    Reach inside = reach_inside(reader, listed, name, visit);
+    ClassReach listed = listed_reach(reader, name);
+    ClassReach inside = reach_inside(reader, listed, name, visit);
     if (inside && record->is_unread)
         read_c_record(reader, visit.type, !visit.by_value && listed != REACH_PUBLIC);
     bool is_declaration = !record->is_complete && !record->is_unread && name;
@@ -82,7 +83,7 @@ static void visit_record(DwarfReader *reader, Visit visit)
         plan_visit(reader, (Visit){record->members[i].type, inside, true, NULL});
 }
 
-void read_reached_records(DwarfReader *reader, TypeId root, Reach reach)
+void read_reached_records(DwarfReader *reader, TypeId root, ClassReach reach)
 {
     plan_visit(reader, (Visit){root, reach, true, NULL});
     while (reader->visits.count && !error_is_set(reader->error)) {

@@ -39,3 +39,15 @@ Location name_list_location(const NameList *list, const char *name)
     const Location *where = map_get(&list->names, name);
     return where ? *where : (Location){.file = list->file};
 }
+
+const NameList *names_absent_from(Arena *arena, const Abi *abi, const NameList *list)
+{
+    Map present = {0};
+    for (size_t i = 0; list && i < abi->entries.count; i++)
+        map_add(arena, &present, abi->entries.items[i].symbol.name, NULL);
+    NameList *absent = NEW(arena, NameList);
+    map_each (entry, name_list_names(list))
+        if (!map_has(&present, entry->key))
+            map_add(arena, &absent->names, entry->key, entry->value);
+    return absent;
+}

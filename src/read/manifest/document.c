@@ -1,9 +1,9 @@
 #include "document.h"
 
 #include "abicheck/base/limits.h"
-#include "abicheck/base/map.h"
-#include "abicheck/base/text.h"
+#include "abicheck/read/manifest/manifest.h"
 
+#include <string.h>
 #include <yaml.h>
 
 typedef struct Builder {
@@ -170,4 +170,33 @@ Node *parse_document(Arena *arena, const SourceFile *file, Error *error)
     if (valid && !builder.root)
         refuse(&builder, 0, "the manifest is empty; it starts with `version: 1`");
     return valid ? builder.root : NULL;
+}
+
+/* YAML takes no control character as it is. A byte that is not UTF-8 stays, for the reader to
+ * refuse: an escape would stand for another name. */
+static size_t add_character(Text *text, const char *string)
+{
+    const unsigned char *bytes = (const unsigned char *)string;
+    size_t length = utf8_length(string);
+    if (!length)
+        text_add_char(text, *string);
+    else if (bytes[0] < ' ' || bytes[0] == 0x7f)
+        text_printf(text, "\\x%02x", bytes[0]);
+    else if (bytes[0] == 0xc2 && bytes[1] < 0xa0)
+        text_printf(text, "\\x%02x", bytes[1]);
+    else if (starts_with(string, "\xef\xbf") && bytes[2] >= 0xbe)
+        text_add(text, "\\ufffd");
+    else
+        text_printf(text, "%s%.*s", strchr("\"\\", *string) ? "\\" : "", (int)length, string);
+    return length ? length : 1;
+}
+
+const char *yaml_quoted(Arena *arena, const char *string)
+{
+    Text text = {.arena = arena};
+    text_add_char(&text, '"');
+    while (*string)
+        string += add_character(&text, string);
+    text_add_char(&text, '"');
+    return text.data;
 }

@@ -1,7 +1,8 @@
 #include "schema.h"
 
-#include "abicheck/model/change_kind.h"
+#include "abicheck/model/waiver_words.h"
 #include "abicheck/platform/target.h"
+#include "abicheck/read/c/standards.h"
 #include "abicheck/read/manifest/manifest.h"
 
 #include <stdlib.h>
@@ -145,6 +146,7 @@ static const Key name_keys[] = {
 
 static const Key header_keys[] = {
     CHOICE("language", headers.language, languages),
+    TEXT("std", Manifest, headers.standard),
     TEXTS("include_dirs", Manifest, headers.include_dirs),
     TEXTS("define", Manifest, headers.defines),
     TEXTS("undefine", Manifest, headers.undefines),
@@ -317,6 +319,10 @@ bool validate_manifest(Arena *arena, const Manifest *manifest, Error *error)
         if (!target_named(*name))
             return FAIL(error, "%s: `targets` takes %s, not `%s`",
                         location_text(arena, manifest->where), target_names(arena), *name);
+    const char *standard = manifest->headers.standard;
+    if (standard && !standard_named(standard))
+        return FAIL(error, "%s: `headers.std` takes %s, not `%s`",
+                    location_text(arena, manifest->where), standard_names(arena), standard);
     vec_each (waiver, &manifest->waivers)
         if (waiver->expires && !is_date(waiver->expires))
             return FAIL(error, "%s: `expires` must be a date such as 2030-01-31, not `%s`",

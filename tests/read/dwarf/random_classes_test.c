@@ -261,7 +261,8 @@ static void expect_agreement(const char *compiler, uint64_t seed)
      * class bit by bit although a member forbids it. */
     if (!same_string(compiler, "clang++"))
         return;
-    Strings outlined = our_lines(RUN_TOOL("snapshot", "--header", "api.h", "-o", "lib.abi"));
+    Strings outlined =
+        our_lines(RUN_TOOL("snapshot", "--header", "api.h", "-o", "lib.abi", "--force"));
     cr_assert_gt(outlined.count, CLASSES);
     vec_each (line, &outlined)
         cr_assert(strings_contain(&theirs, *line), "seed %u, %s: not `%s`, in\n%s", (unsigned)seed,

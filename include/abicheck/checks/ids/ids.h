@@ -3,7 +3,7 @@
 #define ABICHECK_CHECKS_IDS_IDS_H
 
 #include "abicheck/model/ids.h"
-#include "abicheck/report/catalog.h"
+#include "abicheck/report/report.h"
 
 /* Returns the check that fails when something was renumbered. */
 Check *check_id_history(Report *report, const char *what, const NumberedNames *known,

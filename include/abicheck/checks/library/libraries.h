@@ -2,12 +2,10 @@
 #ifndef ABICHECK_CHECKS_LIBRARY_LIBRARIES_H
 #define ABICHECK_CHECKS_LIBRARY_LIBRARIES_H
 
-#include "abicheck/load/offers.h"
-#include "abicheck/model/library.h"
-#include "abicheck/model/unit.h"
+#include "abicheck/link/offers.h"
 #include "abicheck/read/lists/name_list.h"
 #include "abicheck/read/manifest/manifest.h"
-#include "abicheck/report/catalog.h"
+#include "abicheck/report/report.h"
 
 /* A rule whose list or header is NULL does not run. */
 typedef struct LibraryRules {
@@ -51,5 +49,8 @@ void check_wrapper_types(const LibraryRules *rules, const Compiled *wrapper,
 void check_plugin_imports(Report *report, const Manifest *manifest, const Library *plugin);
 bool check_plugin(Report *report, const Manifest *manifest, const Library *plugin,
                   const Library *private_library, Error *error);
+
+/* Fails the run for each kind of thing that `old` knows, and the snapshot of `new` would not. */
+void report_losses(Report *report, const Abi *old, const Abi *new);
 
 #endif

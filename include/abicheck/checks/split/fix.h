@@ -2,8 +2,7 @@
 #ifndef ABICHECK_CHECKS_SPLIT_FIX_H
 #define ABICHECK_CHECKS_SPLIT_FIX_H
 
-#include "abicheck/base/text.h"
-#include "abicheck/load/sources.h"
+#include "abicheck/checks/split/artifacts.h"
 
 typedef struct Edit {
     Span span; /* empty for an insertion */

@@ -2,8 +2,7 @@
 #ifndef ABICHECK_CHECKS_SPLIT_SOURCES_H
 #define ABICHECK_CHECKS_SPLIT_SOURCES_H
 
-#include "abicheck/load/sources.h"
-#include "abicheck/report/catalog.h"
+#include "abicheck/checks/split/artifacts.h"
 
 /* The copies against the headers. */
 void check_sources(Report *report, const Sources *sources);

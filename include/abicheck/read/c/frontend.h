@@ -7,6 +7,7 @@
 
 #include "abicheck/model/unit.h"
 #include "abicheck/platform/target.h"
+#include "abicheck/read/c/standards.h"
 #include "abicheck/read/tree/tree.h"
 
 typedef VEC(SourceFile *) SourceFiles;
@@ -14,6 +15,7 @@ typedef VEC(SourceFile *) SourceFiles;
 typedef struct FrontendOptions {
     const Target *target;
     bool is_cxx;
+    const Standard *standard; /* may be NULL */
     bool use_system_headers;
     Strings include_dirs;
     Strings defines;          /* NAME or NAME=VALUE */

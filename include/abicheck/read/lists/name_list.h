@@ -2,8 +2,7 @@
 #ifndef ABICHECK_READ_LISTS_NAME_LIST_H
 #define ABICHECK_READ_LISTS_NAME_LIST_H
 
-#include "abicheck/base/map.h"
-#include "abicheck/model/location.h"
+#include "abicheck/model/abi.h"
 
 typedef struct NameList {
     const SourceFile *file;
@@ -24,5 +23,8 @@ static inline Location listed_at(const MapEntry *entry)
 
 /* The name's line, or just the file when it is not listed. */
 Location name_list_location(const NameList *list, const char *name);
+
+/* One snapshot serves the plain library and the wrapper, so it may lack the wrapper's own names. */
+const NameList *names_absent_from(Arena *arena, const Abi *abi, const NameList *list);
 
 #endif

@@ -79,7 +79,7 @@ typedef struct Waiver {
     unsigned kind; /* a NameKind */
     /* With any of these it accepts one change of a finding, and not the whole. */
     const char *member, *from, *to;
-    unsigned change; /* a ChangeKind */
+    unsigned change; /* a ChangeWord */
 } Waiver;
 
 typedef struct Remedy {
@@ -120,7 +120,7 @@ typedef struct Manifest {
         unsigned language, beta_breaks;
         Strings include_dirs, defines, undefines, ignored, installed, installed_private;
         Strings excluded;
-        const char *export_macro, *beta_macro, *installed_folder, *sysroot;
+        const char *export_macro, *beta_macro, *installed_folder, *sysroot, *standard;
     } headers;
     struct {
         const char *names[FORMAT_COUNT];
@@ -182,5 +182,8 @@ const DispatchMacro *dispatch_macro_named(const Manifest *manifest, const char *
 
 /* The name without the private suffix; NULL if it has none. */
 const char *public_name_of(Arena *arena, const Manifest *manifest, const char *name);
+
+/* A double-quoted YAML string. */
+const char *yaml_quoted(Arena *arena, const char *string);
 
 #endif

@@ -1,6 +1,8 @@
 /* Fixes declaration copies and rename maps. */
 #include "fixer.h"
 
+#include <string.h>
+
 static bool can_be_written(const Fixer *fixer, const Declaration *original)
 {
     const TypeGraph *types = fixer->sources->types;

@@ -1,8 +1,10 @@
 /* Plans edits by whole lines where it can, and applies them. */
 #include "fixer.h"
 
-#include "abicheck/base/path.h"
+#include "abicheck/checks/split/fix.h"
 #include "abicheck/report/catalog.h"
+
+#include <string.h>
 
 const char *span_text(Arena *arena, const SourceFile *file, Span span)
 {

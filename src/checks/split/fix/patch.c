@@ -1,7 +1,7 @@
 /* Edits as a unified diff. */
 #include "abicheck/checks/split/fix.h"
 
-#include "abicheck/os/path.h"
+#include <string.h>
 
 enum { CONTEXT_LINES = 3 };
 

@@ -4,6 +4,8 @@
 #include "abicheck/model/spell.h"
 #include "abicheck/read/c/one_line.h"
 
+#include <string.h>
+
 const char *parameter_name(Arena *arena, const Type *function, uint32_t index)
 {
     return function->members[index].name ? function->members[index].name

@@ -3,6 +3,8 @@
 
 #include "abicheck/read/c/one_line.h"
 
+#include <string.h>
+
 enum { FARTHEST_MODEL = 4096 };
 
 typedef struct PlainStub {

@@ -1,0 +1,21 @@
+/* A name as lower-case words, split at underscores, digits and changes of case. */
+#ifndef ABICHECK_BASE_WORDS_H
+#define ABICHECK_BASE_WORDS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum { MOST_WORDS = 16, LONGEST_WORD = 30 };
+
+typedef struct Words {
+    char items[MOST_WORDS][LONGEST_WORD + 1];
+    size_t count;
+} Words;
+
+Words words_of(const char *name);
+
+/* `choices` has a space before and after each of its words. */
+bool last_is(const Words *words, const char *choices);
+bool any_is(const Words *words, const char *choices);
+
+#endif

@@ -1,0 +1,66 @@
+/* What a change means for an old client: the one place that decides. */
+#ifndef ABICHECK_JUDGE_JUDGE_H
+#define ABICHECK_JUDGE_JUDGE_H
+
+#include "abicheck/compare/abis.h"
+#include "abicheck/judge/clients.h"
+#include "abicheck/judge/ownership.h"
+#include "abicheck/judge/reason.h"
+#include "abicheck/read/lists/name_list.h"
+#include "abicheck/read/manifest/manifest.h"
+
+/* What the user has said of the library and of this run. */
+typedef struct Policy {
+    const Manifest *manifest;
+    bool fails_on_source, fails_on_assumed;
+    bool is_strict;     /* what is undetermined fails */
+    bool declared_only; /* the headers are the whole API */
+    bool
+        is_partial_view; /* another view of the headers has judged what this one does not declare */
+    bool allows_new_soname;
+    const NameList *ignored[2]; /* symbols that only one kind of build has; may be NULL */
+    const Clients *clients;     /* only their imports count; may be NULL */
+    Ownership *ownership;       /* in a release of several libraries; else NULL */
+} Policy;
+
+typedef struct Ruling {
+    RuleId rule;
+    Severity severity;
+    Reason reason;
+    bool is_under_new_soname; /* it would fail, but old clients do not load this library */
+} Ruling;
+
+typedef struct Judged {
+    const Change *change;
+    Ruling ruling;
+} Judged;
+
+typedef VEC(Judged) JudgedChanges;
+
+/* What became of the manifest's conventions, over one comparison or many. */
+typedef struct ConventionUse {
+    bool could_tell[CONVENTION_COUNT]; /* a comparison had all the names that the key can mean */
+    Map matched[CONVENTION_COUNT];
+} ConventionUse;
+
+typedef struct Judgment {
+    AbiComparison *abis;
+    JudgedChanges changes;  /* without those that concern nobody here */
+    size_t private_symbols; /* old ones in a private version, which were not compared */
+    ConventionUse conventions;
+} Judgment;
+
+/* Compares two releases of a library, and rules on each change. */
+Judgment judge_releases(Arena *arena, const Abi *old, const Abi *new, const Policy *policy);
+/* For LIBRARY_ADDED and LIBRARY_LOST. */
+Ruling judge_library(ChangeKind kind);
+/* The differences of a COMPARE_BUILD or a COMPARE_COPIES that has run. A fault falls under `rule`.
+ */
+JudgedChanges judge_agreement(Comparison *comparison, RuleId rule);
+
+/* A comparison of types that knows what names suggest. */
+Comparison comparison_of(Arena *arena, CompareMode mode, const TypeGraph *before,
+                         const TypeGraph *after);
+void add_convention_use(Arena *arena, ConventionUse *use, const ConventionUse *more);
+
+#endif

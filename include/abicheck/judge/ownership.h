@@ -1,0 +1,26 @@
+/* A library's headers include those of others in its release. A change in one of those that none
+ * of the library's exports reaches is the other's, and is reported there alone. */
+#ifndef ABICHECK_JUDGE_OWNERSHIP_H
+#define ABICHECK_JUDGE_OWNERSHIP_H
+
+#include "abicheck/base/map.h"
+
+/* A change that was left to another library. That has seen to it if it tells either of these. */
+typedef struct LeftChange {
+    const char *key;
+    const char
+        *removed_name; /* NULL unless it is a removal, which may be a move to another header */
+} LeftChange;
+
+typedef struct Ownership {
+    Arena *arena;           /* for the results */
+    Map own_headers;        /* by real path */
+    const Map *others_told; /* NULL while that is not known */
+    /* The results. */
+    Strings told; /* the keys of its own changes, and the names that its own headers still have */
+    VEC(LeftChange) left;
+} Ownership;
+
+bool is_seen_to(const Map *told, LeftChange change);
+
+#endif

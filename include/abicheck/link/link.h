@@ -1,0 +1,80 @@
+/* Makes one ABI of a side's library, debug info and headers. It sees no other side, and no file. */
+#ifndef ABICHECK_LINK_LINK_H
+#define ABICHECK_LINK_LINK_H
+
+#include "abicheck/link/offers.h"
+#include "abicheck/model/abi.h"
+#include "abicheck/read/library/debug_format.h"
+#include "abicheck/read/manifest/manifest.h"
+
+/* What has been read of one side. What it lacks is NULL. */
+typedef struct Evidence {
+    const Library *library;
+    const CxxName *export_names; /* demangled; NULL if that is yet to be done */
+    const Compiled *compiled;
+    const Strings *slots; /* for each export, what it holds if it is a vtable */
+    const Unit *headers;
+    Map promised; /* symbol to Declaration: what a client of the headers needs exported */
+    Offers offers;
+} Evidence;
+
+/* Each includes those above it. */
+typedef enum Depth {
+    DEPTH_NAMES,          /* exports and declarations */
+    DEPTH_DECLARED_TYPES, /* the compiled types of what the headers declare */
+    DEPTH_PUBLIC_TYPES,   /* and of every other public export */
+    DEPTH_ABI,            /* old versions of symbols and constants too, merged into an Abi */
+} Depth;
+
+/* How much of a library's C++ is read. */
+typedef enum CxxScope {
+    CXX_SCOPE_NONE,
+    CXX_SCOPE_INTERFACES, /* the abstract classes that its C functions hand out */
+    CXX_SCOPE_WHOLE
+} CxxScope;
+
+/* What the caller wants of the evidence. */
+typedef struct LinkRequest {
+    const Manifest *manifest; /* for the public names */
+    Depth depth;
+    CxxScope cxx_scope;
+    /* Whether a header that debug info names, and the side lacks, is no business of clients. */
+    bool (*is_internal_header)(const char *path);
+    const Evidence *wrapper; /* if set, the types wanted are those of what it forwards to */
+    /* What clients of an earlier release knew, and so has to be compared even if it is hidden now.
+     */
+    Map once_declared; /* symbols */
+    Map revealed;      /* records */
+} LinkRequest;
+
+/* What to ask of the debug info: a flag for each export, and what the headers say of records. */
+const bool *wanted_types(Arena *arena, const Evidence *evidence, const LinkRequest *request);
+DebugOptions debug_options_for(Arena *arena, const Evidence *evidence, const LinkRequest *request);
+/* There is a library with its `compiled`, or headers, or both. */
+Abi *link_side(Arena *arena, const Evidence *evidence, const LinkRequest *request);
+
+/* Whether a client of a public header needs the library to export this. */
+bool is_promised(const Manifest *manifest, const Declaration *declaration);
+Map promises_of(Arena *arena, const Manifest *manifest, const Unit *unit);
+/* Whether an export is C++ of the library's own, and public. */
+bool is_own_cxx(const Library *library, const Strings *public_names, const Symbol *symbol);
+
+/* Some exports of a needed library, which serve the clients of the one that needs it. */
+typedef struct Provision {
+    const Library *library;
+    const bool *is_taken;     /* for each export */
+    const Compiled *compiled; /* may be NULL */
+} Provision;
+
+/* As if the evidence's own library exported them. */
+void add_provision(Arena *arena, Evidence *evidence, const Provision *provision);
+/* For a snapshot. They get no types, since its own have no place for compiled ones. */
+const Abi *with_provision(Arena *arena, const Abi *stored, const Provision *provision);
+
+/* Headers that were read as C++, corrected by the symbols that there are. */
+void restore_c_linkage(Arena *arena, Unit *unit, const Map *symbols);
+void excuse_tagged_variables(Arena *arena, Unit *unit, const Library *library);
+/* Cuts C++ headers down to what a snapshot of their reading as C has. */
+void drop_outline(Arena *arena, Unit *unit);
+
+#endif

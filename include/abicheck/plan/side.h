@@ -1,0 +1,114 @@
+/* What each side of a component is, and how it is read. Whatever no flag or manifest key states is
+ * guessed here. A function that takes `plans` takes one side, or an old and a new one. */
+#ifndef ABICHECK_PLAN_SIDE_H
+#define ABICHECK_PLAN_SIDE_H
+
+#include "abicheck/plan/plan.h"
+#include "abicheck/read/c/survey.h"
+
+typedef struct HeaderPlan {
+    SourceFiles files;
+    SourceFiles named;   /* those that were not just found in a folder */
+    Strings named_paths; /* the files and folders that they came from, absolute */
+    Strings folders;     /* those of them that are folders */
+    bool are_projects;   /* the manifest named them */
+    Omissions excluded;
+    Strings unread;    /* in the folders, and not C: read as C++, or if another includes them */
+    Strings untracked; /* named, and not in the revision */
+    Strings sought;    /* where they were looked for */
+    Strings include_dirs, defines, undefines;
+    Language language; /* as it was stated */
+    const Standard *standard;
+} HeaderPlan;
+
+typedef struct SidePlan {
+    /* The caller's part. Two sides are read at once, so each has its own arena, tree and error. */
+    Arena *arena;
+    Tree *tree;
+    Error *error;
+    const Settings *settings;
+    SideRequest request;
+    /* What `plan_sides` finds. */
+    Project *project; /* the settings', or what it was at the side's revision */
+    const Manifest *manifest;
+    const Library *library;
+    const Abi *stored;              /* from a snapshot or a symbols file */
+    const SourceFile *symbols_file; /* if the side is that */
+    Remarks skipped_lines;          /* of that file */
+    HeaderPlan headers;
+    Strings debug_dirs;
+    const char *sysroot; /* NULL for this machine */
+    const Target *target;
+} SidePlan;
+
+/* Opens each library and snapshot, and finds the headers. A failure is in that side's error. */
+bool plan_sides(SidePlan *plans, size_t count);
+
+/* One reading of a side's headers, as one unit. */
+typedef struct HeaderView {
+    Unit *unit;          /* NULL if there are no headers, or they cannot be read */
+    const char *failure; /* why they cannot */
+    Frontend *frontend;  /* with the headers in scope */
+    Omissions omissions;
+    Strings unread;
+    bool is_cxx;
+    bool has_c_view; /* they are valid C too, which declares some of the API */
+} HeaderView;
+
+/* In the language that is stated, or that their endings suggest. */
+HeaderView read_first_view(const SidePlan *plan);
+/* Reads them again as C++ where that shows more. `export_names` may hold NULLs. */
+void settle_language(const SidePlan *plans, HeaderView *views, const CxxName *const *export_names,
+                     size_t count);
+/* For sources that are read without the headers. */
+Frontend *empty_frontend(const Settings *settings, Tree *tree, Error *error);
+
+/* Both sides get the same public names, so that a change of the manifest neither hides a symbol nor
+ * looks like its removal. */
+typedef struct PublicNames {
+    Strings patterns;  /* none: every name */
+    Strings misfits;   /* the manifest's, if they were dropped since they select nothing */
+    Strings outsiders; /* the C names that `patterns` leave out */
+} PublicNames;
+
+PublicNames plan_public_names(const SidePlan *plans, const HeaderView *views, size_t count);
+void plan_cxx_scopes(const SidePlan *plans, const HeaderView *views, const Strings *public_names,
+                     size_t count, CxxScope *scopes);
+/* Whether it pays to inflate all the debug info while the headers are read. */
+bool needs_most_debug_info(const SidePlan *plan);
+
+/* The headers that are a needed library's, and their declarations. */
+typedef struct ForeignHeaders {
+    Strings paths, names;
+} ForeignHeaders;
+
+/* Takes those declarations out of `promised`. */
+ForeignHeaders drop_foreign_promises(const SidePlan *plan, Map *promised);
+
+typedef bool (*PathTest)(const char *path);
+/* For a LinkRequest's `is_internal_header`. */
+PathTest internal_header_test(const SidePlan *plan, const Map *promised);
+
+typedef VEC(Provision) Provisions;
+/* The needed libraries that now serve what the old side exported and the new one does not. */
+Provisions find_provisions(const SidePlan *old, const SidePlan *new, const Strings *public_names);
+
+/* A side with all that has been read of it. */
+typedef struct Side {
+    SidePlan plan;
+    HeaderView view;
+    Evidence evidence;
+    const Manifest *manifest; /* with the public names that applied */
+    const Abi *abi;           /* at DEPTH_ABI */
+    ForeignHeaders foreign;
+    Remarks
+        stranded; /* the old snapshot's names that are now only in headers left out on purpose */
+} Side;
+
+/* Refuses sides with which a run would pass although it compared nothing. */
+bool require_substance(const Side *sides, size_t count);
+/* Takes the names of headers that only the new side leaves out from the old one's ABI. */
+bool set_aside_stranded_names(Side *old, Side *new);
+bool check_sysroot(const char *sysroot, Error *error); /* NULL passes */
+
+#endif

@@ -1,0 +1,12 @@
+/* The files in and below a folder. */
+#ifndef ABICHECK_READ_TREE_FOLDER_H
+#define ABICHECK_READ_TREE_FOLDER_H
+
+#include "abicheck/read/tree/tree.h"
+
+/* Sorted, without the `exempt` folders (relative to it). A linked folder is entered unless it is
+ * above the folder, or is listed under another name. */
+bool list_files_below(Tree *tree, const char *folder, const Strings *exempt, Strings *paths,
+                      Error *error);
+
+#endif

@@ -1,0 +1,32 @@
+/* The parts of `compare_abis`. */
+#ifndef ABICHECK_COMPARE_ABI_PARTS_H
+#define ABICHECK_COMPARE_ABI_PARTS_H
+
+#include "abicheck/compare/abis.h"
+
+void add_change(AbiComparison *abis, Change change);
+/* To a symbol that both sides have. The pointer holds until the next change is added. */
+Change *add_symbol_change(AbiComparison *abis, ChangeKind kind, const Entry *old, const Entry *new,
+                          const char *before, const char *after);
+
+static inline bool is_selected(const AbiComparison *abis, const Entry *entry)
+{
+    return abis->selection->selects(abis->selection->context, entry);
+}
+
+/* Whether it is a vtable or the like, and its class is compared in its place. */
+bool is_described_table(const AbiComparison *abis, const Entry *old, const Entry *new);
+void compare_vtable_slots(AbiComparison *abis, const Entry *old, const Entry *new);
+void compare_variable(AbiComparison *abis, const Entry *old, const Entry *new);
+
+void compare_build_flags(AbiComparison *abis);
+void compare_symbols(AbiComparison *abis);
+void compare_versions(AbiComparison *abis);
+void compare_ordinals(AbiComparison *abis);
+void compare_public_types(AbiComparison *abis);
+void compare_used_templates(AbiComparison *abis);
+void compare_constants(AbiComparison *abis);
+void compare_inline_code(AbiComparison *abis);
+void compare_deprecations(AbiComparison *abis);
+
+#endif

@@ -1,0 +1,164 @@
+/* A header's types matter even if no signature reaches them: one may travel as void * or as int. */
+#include "abi_parts.h"
+
+#include "abicheck/base/path.h"
+#include "abicheck/base/vec.h"
+
+#include <string.h>
+
+static const char *type_key(Arena *arena, const Type *type)
+{
+    return arena_printf(arena, "%s %s", type->kind == TYPE_TYPEDEF ? "typedef" : type_keyword(type),
+                        type->name);
+}
+
+/* Each key has its TypeIds, since two headers, or two undecided branches, may each define a type of
+ * one name. */
+static Map named_types(Arena *arena, const TypeGraph *graph)
+{
+    Map types = {0};
+    for (TypeId id = BUILTIN_TYPE_COUNT; id < graph->nodes.count; id++) {
+        const Type *type = type_at(graph, id);
+        if (!type->name || (type->kind != TYPE_TYPEDEF && !type_is_tagged(type)))
+            continue;
+        TypeIds *namesakes = MAP_SLOT(arena, &types, type_key(arena, type), TypeIds);
+        if (namesakes->count && !type_at(graph, namesakes->items[0])->is_public)
+            namesakes->count = 0;
+        if (!namesakes->count || type->is_public)
+            vec_push(arena, namesakes, id);
+    }
+    return types;
+}
+
+typedef struct Namesake {
+    const char *header;
+    uint32_t line;
+    TypeId id;
+} Namesake;
+typedef VEC(Namesake) Namesakes;
+
+static int by_place(const void *a, const void *b)
+{
+    const Namesake *first = a;
+    const Namesake *second = b;
+    int order = strcmp(first->header, second->header);
+    return order ? order : (first->line > second->line) - (first->line < second->line);
+}
+
+static Namesakes in_order_of_place(Arena *arena, const Abi *abi, const TypeIds *ids)
+{
+    Namesakes namesakes = {0};
+    vec_each (id, ids) {
+        Location where = type_at(abi->types, *id)->where;
+        const char *header = abi_header_at(abi, where);
+        vec_push(arena, &namesakes, (Namesake){header ? path_name(header) : "", where.line, *id});
+    }
+    vec_sort(&namesakes, by_place);
+    return namesakes;
+}
+
+/* The new enum that has the first of these enumerators to survive. */
+static TypeId heir_of_enum(AbiComparison *abis, const Type *enumeration)
+{
+    TypeId owner = NO_TYPE;
+    for (uint32_t i = 0; i < enumeration->member_count && !owner; i++)
+        owner = comparison_namesake(&abis->types, &enumeration->members[i]).owner;
+    return owner;
+}
+
+static void mark_paired(AbiComparison *abis, bool *old, bool *new)
+{
+    comparison_run(&abis->types);
+    vec_each (pair, &abis->types.pairs) {
+        old[(*pair)->before] |= !(*pair)->is_symbol;
+        new[(*pair)->after] |= !(*pair)->is_symbol;
+    }
+}
+
+static void add_unpaired(AbiComparison *abis, const Abi *abi, const bool *is_paired,
+                         const Map *others)
+{
+    bool is_new = abi == abis->new;
+    for (TypeId id = BUILTIN_TYPE_COUNT; id < abi->types->nodes.count; id++) {
+        const Type *type = type_at(abi->types, id);
+        bool is_listed = type->kind != TYPE_FUNCTION &&
+                         (type->name || (type->kind == TYPE_ENUM && type->member_count && is_new));
+        /* An instance of a template is there only while the library uses it. */
+        is_listed &= !type->name || !strchr(type->name, '<');
+        if (!type->is_public || type->is_private || !is_listed || is_paired[id])
+            continue;
+        const char *name = type->name ? type->name : type->members[0].name;
+        const char *key = type->name ? type_key(abis->arena, type) : NULL;
+        if (type->name ? map_has(others, key)
+                       : comparison_enumerator(&abis->types, 0, name).member ||
+                             map_has(&abis->old_macros, name))
+            continue;
+        add_change(abis, (Change){is_new ? TYPE_ADDED : TYPE_REMOVED, name, .detail = key,
+                                  .where = type->where, .is_beta = type->is_beta, .type = type});
+    }
+}
+
+/* Whether it is compared even if no symbol reaches it. Under --used-by, only constants are. */
+static bool stands_alone(const AbiComparison *abis, const Type *type)
+{
+    return type_stands_alone(type) && !type->is_template &&
+           (!abis->selection->is_of_imports || type->kind == TYPE_ENUM);
+}
+
+static void compare_alone(AbiComparison *abis, TypeId before, TypeId after, const bool *is_paired)
+{
+    if (stands_alone(abis, type_at(abis->old->types, before)) && !is_paired[before])
+        compare_named_type(&abis->types, before, after);
+}
+
+/* Each is held to the namesake with its rank in its own header, or else to the first. */
+static void compare_namesakes(AbiComparison *abis, const TypeIds *old, const TypeIds *new,
+                              const bool *is_paired)
+{
+    if (new->count == 1) {
+        vec_each (id, old)
+            compare_alone(abis, *id, new->items[0], is_paired);
+        return;
+    }
+    Namesakes before = in_order_of_place(abis->arena, abis->old, old);
+    Namesakes after = in_order_of_place(abis->arena, abis->new, new);
+    size_t next = 0;
+    vec_each (namesake, &before) {
+        while (next < after.count && strcmp(after.items[next].header, namesake->header) < 0)
+            next++;
+        bool has_own =
+            next < after.count && same_string(after.items[next].header, namesake->header);
+        compare_alone(abis, namesake->id, has_own ? after.items[next++].id : new->items[0],
+                      is_paired);
+    }
+}
+
+void compare_public_types(AbiComparison *abis)
+{
+    const TypeGraph *old = abis->old->types;
+    Map old_types = named_types(abis->arena, old);
+    Map new_types = named_types(abis->arena, abis->new->types);
+    bool *old_paired = NEW_ARRAY(abis->arena, bool, old->nodes.count);
+    bool *new_paired = NEW_ARRAY(abis->arena, bool, abis->new->types->nodes.count);
+    mark_paired(abis, old_paired, new_paired);
+    Strings keys = map_sorted_keys(abis->arena, &old_types);
+    vec_each (key, &keys) {
+        const TypeIds *after = map_get(&new_types, *key);
+        if (after)
+            compare_namesakes(abis, map_get(&old_types, *key), after, old_paired);
+    }
+    mark_paired(abis, old_paired, new_paired);
+    if (!abis->new->has_headers)
+        return;
+    for (TypeId id = BUILTIN_TYPE_COUNT; id < old->nodes.count; id++)
+        if (type_at(old, id)->kind == TYPE_ENUM)
+            compare_alone(abis, id, heir_of_enum(abis, type_at(old, id)), old_paired);
+    if (abis->selection->is_of_imports) {
+        comparison_run(&abis->types);
+        return;
+    }
+    compare_used_templates(abis);
+    mark_paired(abis, old_paired, new_paired);
+    add_unpaired(abis, abis->old, old_paired, &new_types);
+    add_unpaired(abis, abis->new, new_paired, &old_types);
+}

@@ -1,0 +1,272 @@
+/* Matches old symbols to new ones as the dynamic linker would. */
+#include "abi_parts.h"
+#include "signatures.h"
+
+#include "abicheck/base/path.h"
+#include "abicheck/compare/abis.h"
+#include "abicheck/platform/binding.h"
+#include "abicheck/platform/cxx_abi.h"
+#include "abicheck/platform/cxx_spelling.h"
+#include "abicheck/platform/itanium.h"
+
+typedef struct Matching {
+    AbiComparison *abis;
+    SymbolTable symbols;   /* of the new side's entries */
+    Map nodes;             /* the versions that the new side defines */
+    Signatures signatures; /* if a side has no library */
+    bool *is_matched;
+
+} Matching;
+
+static Location place_of(const Abi *abi, const Entry *entry)
+{
+    return entry->where.file ? entry->where : (Location){.file = abi->file};
+}
+
+/* Inline functions and templates are compiled into whoever uses them, so nobody depends on ours. */
+bool is_leak(Arena *arena, const Abi *abi, const Entry *entry)
+{
+    if (entry->offer)
+        return !clients_need(entry->offer);
+    if (!is_mangled(entry->symbol.name))
+        return false;
+    if (!abi->offers_cxx || (entry->symbol.is_weak && entry->symbol.kind == SYMBOL_FUNCTION))
+        return true;
+    return is_standard_name(name_family(arena, entry->symbol.name));
+}
+
+bool is_old_leak(const AbiComparison *abis, const Entry *entry)
+{
+    return !abis->selection->is_of_imports && is_leak(abis->arena, abis->old, entry);
+}
+
+/* While both have a copy of inline code, the loader lets one of them serve both. */
+bool is_compared(Arena *arena, const Abi *abi, const Entry *entry)
+{
+    if (entry->offer == OFFER_PRIVATE)
+        return !abi->has_headers;
+    return entry->offer == OFFER_COPY ? entry->gap != GAP_NOT_ASKED : !is_leak(arena, abi, entry);
+}
+
+/* Headers do not declare what is kept for clients of earlier ones, nor a mangled name. */
+bool is_stray(const Abi *abi, const Entry *entry)
+{
+    return abi->has_headers && !entry->is_declared && entry->symbol.is_default &&
+           !is_cxx_entry(entry);
+}
+
+static bool is_outside_api(const AbiComparison *abis, const Entry *entry)
+{
+    return abis->selection->declared_only && is_stray(abis->old, entry);
+}
+
+static void index_entry(Matching *matching, const Entry *entry)
+{
+    Arena *arena = matching->abis->arena;
+    symbol_table_add(arena, &matching->symbols, &entry->symbol);
+    if (entry->symbol.version && !entry->symbol.provider)
+        map_add(arena, &matching->nodes, entry->symbol.version, NULL);
+}
+
+/* NULL stays NULL. */
+static const Entry *entry_of(const Symbol *symbol)
+{
+    _Static_assert(offsetof(Entry, symbol) == 0, "an entry starts with its symbol");
+    return (const Entry *)symbol;
+}
+
+/* A symbol without a version serves a reference to one only while that node exists. */
+static const Entry *find_bound(const Matching *matching, const Symbol *old)
+{
+    const Symbol *bound = bound_symbol(matching->abis->arena, &matching->symbols, old);
+    bool lacks_node =
+        bound && old->version && !bound->version && !map_has(&matching->nodes, old->version);
+    return lacks_node ? NULL : entry_of(bound);
+}
+
+Change *add_symbol_change(AbiComparison *abis, ChangeKind kind, const Entry *old, const Entry *new,
+                          const char *before, const char *after)
+{
+    add_change(abis, (Change){kind, old->symbol.name, before, after,
+                              .where = place_of(abis->new, new), .reference = old->where,
+                              .is_beta = old->is_beta, .entry = old, .new_entry = new});
+    return vec_last(&abis->changes);
+}
+
+/* A change that lies where the entry is declared. */
+static Change *note(AbiComparison *abis, ChangeKind kind, const Entry *entry)
+{
+    add_change(abis, (Change){kind, entry->symbol.name, .where = entry->where,
+                              .is_beta = entry->is_beta, .entry = entry});
+    return vec_last(&abis->changes);
+}
+
+static void compare_binding(Matching *matching, const Entry *old, const Entry *new)
+{
+    AbiComparison *abis = matching->abis;
+    const Symbol *first = &old->symbol;
+    const Symbol *second = &new->symbol;
+    if (!same_string(first->decorated, second->decorated))
+        add_symbol_change(abis, SYMBOL_REDECORATED, old, new, linked_name(first),
+                          linked_name(second));
+    if (second->provider)
+        note(abis, SYMBOL_MOVED, old)->detail = path_name(second->provider);
+    if (first->is_weak != second->is_weak || first->is_indirect != second->is_indirect ||
+        first->is_protected != second->is_protected)
+        note(abis, SYMBOL_REBOUND, old);
+    if (first->version && !second->version && map_has(&matching->nodes, first->version))
+        note(abis, VERSION_DROPPED, old);
+    else if (first->version ? first->is_default != second->is_default : second->version != NULL)
+        note(abis, DEFAULT_VERSION_CHANGED, old);
+}
+
+static void compare_offers(AbiComparison *abis, const Entry *old, const Entry *new)
+{
+    bool is_withdrawn = new->offer == OFFER_NONE || new->offer == OFFER_PRIVATE ||
+                        new->offer == OFFER_THROUGH_INLINE;
+    if (old->offer == OFFER_PUBLIC && is_withdrawn && abis->new->has_headers &&
+        abis->old->has_headers)
+        note(abis, new->offer == OFFER_NONE ? SYMBOL_UNDECLARED : SYMBOL_MADE_PRIVATE, old);
+}
+
+static void compare_standing(Matching *matching, const Entry *old, const Entry *new)
+{
+    AbiComparison *abis = matching->abis;
+    if (abis->old->has_library && abis->new->has_library)
+        compare_binding(matching, old, new);
+    if (old->offer || new->offer)
+        compare_offers(abis, old, new);
+    else if (old->is_declared && abis->new->has_headers &&
+             !new->is_declared &&new->symbol.is_default)
+        note(abis, SYMBOL_UNDECLARED, old);
+    else if (old->is_declared && new->is_declared && old->is_beta != new->is_beta)
+        note(abis, new->is_beta ? SYMBOL_ENTERS_BETA : SYMBOL_LEAVES_BETA, new)->is_beta = false;
+    else if (abis->old->has_headers && !old->is_declared && new->is_declared &&
+             old->symbol.is_default)
+        note(abis, SYMBOL_DECLARED, new);
+}
+
+static void compare_entries(Matching *matching, const Entry *old, const Entry *new)
+{
+    AbiComparison *abis = matching->abis;
+    SymbolKind kind = old->symbol.kind;
+    matching->is_matched[new - abis->new->entries.items] = true;
+    if (!abis->selection->is_of_imports && !is_compared(abis->arena, abis->old, old))
+        return;
+    if (is_outside_api(abis, old)) {
+        compare_standing(matching, old, new);
+        abis->strays++;
+        return;
+    }
+    SymbolKind new_kind = new->symbol.kind;
+    if (kind != new_kind && kind != SYMBOL_UNTYPED && new_kind != SYMBOL_UNTYPED) {
+        add_symbol_change(abis, SYMBOL_OF_OTHER_KIND, old, new, symbol_kind_name(kind),
+                          symbol_kind_name(new_kind));
+        return;
+    }
+    if ((kind == SYMBOL_DATA || kind == SYMBOL_TLS) && !is_described_table(abis, old, new)) {
+        compare_variable(abis, old, new);
+        compare_vtable_slots(abis, old, new);
+    }
+    compare_standing(matching, old, new);
+    abis->tally.total++;
+    Gap gap = old->gap ? old->gap : new->gap;
+    if (gap || !old->type || !new->type)
+        vec_push(abis->arena, &abis->tally.by_gap[gap], old->symbol.name);
+    /* A table whose class one side does not describe has `void` there. */
+    if (!old->type || !new->type ||
+        (is_class_table(old->symbol.name) && (old->type == ID_VOID || new->type == ID_VOID)))
+        return;
+    Pair *pair = compare_symbol(&abis->types, old->symbol.name, old->type, new->type);
+    pair->where_before = old->where;
+    pair->where_after = place_of(abis->new, new);
+    pair->is_beta = old->is_beta;
+    pair->tally = gap ? NULL : &abis->tally;
+}
+
+static void add_lost(AbiComparison *abis, const Entry *old)
+{
+    note(abis, SYMBOL_LOST, old)->where = place_of(abis->old, old);
+}
+
+static void match_by_signature(Matching *matching, const Entry *old)
+{
+    AbiComparison *abis = matching->abis;
+    SignatureMatch match = match_signature(&matching->signatures, old);
+    vec_each (new, &match.entries)
+        matching->is_matched[*new - abis->new->entries.items] = true;
+    const Entry *found = match.entries.count ? match.entries.items[0] : NULL;
+    /* An `extern template class` stands for all its members, and has none of their types. */
+    if (found && (found->symbol.kind == SYMBOL_UNTYPED || old->symbol.kind == SYMBOL_UNTYPED)) {
+        note(abis, INSTANCE_UNCOMPARED, old);
+        return;
+    }
+    bool is_needed = !is_old_leak(abis, old);
+    bool are_shared = found && old->offer == OFFER_COPY && old->type && found->type;
+    if (found && (found->is_declared || !found->offer || are_shared))
+        compare_entries(matching, old, found);
+    else if (found && is_needed)
+        compare_offers(abis, old, found);
+    else if (match.kind == SIGNATURE_LOST && is_needed)
+        add_lost(abis, old);
+    else if (match.kind == SIGNATURE_UNSURE && is_needed)
+        note(abis, SYMBOL_UNMATCHED, old);
+}
+
+static void match_old(Matching *matching, const Entry *old)
+{
+    AbiComparison *abis = matching->abis;
+    bool has_versions = abis->old->has_library && abis->new->has_library;
+    if (!has_versions && !old->symbol.is_default)
+        return;
+    if (!has_versions && is_cxx_entry(old) && abis->old->offers_cxx) {
+        match_by_signature(matching, old);
+        return;
+    }
+    const Entry *exact = has_versions ? find_bound(matching, &old->symbol) : NULL;
+    const Entry *new =
+        exact ? exact : entry_of(default_symbol(&matching->symbols, old->symbol.name));
+    if (new && !exact && has_versions && old->symbol.version && !is_old_leak(abis, old) &&
+        !is_outside_api(abis, old)) {
+        /* Its clients are broken already, but what else changed matters to whoever ports one. */
+        note(abis, VERSION_LOST, old)->detail = old->symbol.version;
+        if (!old->symbol.is_default)
+            return;
+    }
+    if (new)
+        compare_entries(matching, old, new);
+    else
+        add_lost(abis, old);
+}
+
+void compare_symbols(AbiComparison *abis)
+{
+    const Abi *abi = abis->new;
+    Matching matching = {.abis = abis,
+                         .is_matched = NEW_ARRAY(abis->arena, bool, abi->entries.count)};
+    vec_each (node, &abi->version_nodes)
+        map_add(abis->arena, &matching.nodes, node->name, NULL);
+    vec_each (entry, &abi->entries)
+        index_entry(&matching, entry);
+    if (abis->old->offers_cxx && (!abis->old->has_library || !abi->has_library))
+        matching.signatures = index_signatures(abis->arena, abi);
+    bool has_cxx_api = abis->old->has_headers && abis->old->offers_cxx;
+    vec_each (entry, &abis->old->entries) {
+        if (!is_selected(abis, entry))
+            continue;
+        has_cxx_api = has_cxx_api || (is_mangled(entry->symbol.name) && !is_old_leak(abis, entry));
+        match_old(&matching, entry);
+    }
+    vec_each (entry, &abi->entries) {
+        bool is_comparable = abis->old->has_library || entry->is_declared;
+        /* No declaration names a vtable or a thunk, and a private one may well have no symbol. */
+        if (entry->offer && !abis->old->has_library)
+            is_comparable &= has_declaration_of_its_own(abis->arena, entry);
+        is_comparable &= abi->has_library || entry->is_declared;
+        if (matching.is_matched[entry - abi->entries.items] || !is_selected(abis, entry) ||
+            !is_comparable)
+            continue;
+        note(abis, is_leak(abis->arena, abi, entry) ? LEAK_ADDED : SYMBOL_ADDED, entry);
+    }
+    abis->has_cxx_by_name = has_cxx_api && !both_know(abis->old, abis->new, FACT_CLASSES);
+}

@@ -1,0 +1,77 @@
+/* A class template as it is written, old against new. That stands in for an instance which the API
+ * uses and no debug info describes. Any other template is only ever compiled into clients. */
+#include "abi_parts.h"
+
+#include "abicheck/platform/classes.h"
+#include "abicheck/platform/cxx_name.h"
+
+typedef struct Templates {
+    AbiComparison *abis;
+    Map old, new; /* by name, to a TypeId */
+} Templates;
+
+static Map templates_of(Arena *arena, const TypeGraph *graph)
+{
+    Map templates = {0};
+    for (TypeId id = BUILTIN_TYPE_COUNT; id < graph->nodes.count; id++) {
+        const Type *type = type_at(graph, id);
+        if (type->is_template && type->name && type->is_complete)
+            map_put_number(arena, &templates, type->name, id);
+    }
+    return templates;
+}
+
+static void compare_template(Templates *templates, const char *name)
+{
+    TypeId before = (TypeId)map_number(&templates->old, name);
+    TypeId after = (TypeId)map_number(&templates->new, name);
+    if (before && after)
+        compare_named_type(&templates->abis->types, before, after);
+}
+
+/* `kit::Row<kit::Cell<int> >::iterator` names three. */
+static void compare_templates_in(Templates *templates, const char *spelling)
+{
+    Arena *arena = templates->abis->arena;
+    if (!spelling)
+        return;
+    compare_template(templates, without_template_arguments(arena, spelling));
+    Strings words = split_string(arena, spelling, " <>,*&()[]");
+    vec_each (word, &words)
+        compare_template(templates, *word);
+}
+
+static bool is_undescribed(const Type *type)
+{
+    return type->kind == TYPE_UNKNOWN || (type_is_record(type) && !type->is_complete);
+}
+
+static void compare_unknown_bases(Templates *templates, const TypeGraph *graph, TypeId id)
+{
+    const Type *record = type_at(graph, id);
+    for (uint32_t i = 0; type_is_record(record) && i < record->member_count; i++) {
+        const Type *base = type_resolved(graph, record->members[i].type);
+        if (member_is_base(&record->members[i]) && is_undescribed(base))
+            compare_templates_in(templates, base->name);
+    }
+}
+
+void compare_used_templates(AbiComparison *abis)
+{
+    Comparison *comparison = &abis->types;
+    Templates templates = {abis, templates_of(abis->arena, abis->old->types),
+                           templates_of(abis->arena, abis->new->types)};
+    for (size_t i = 0; templates.old.entries.count && i < comparison->pairs.count; i++) {
+        if (i == comparison->compared)
+            comparison_run(comparison);
+        const Pair *pair = comparison->pairs.items[i];
+        const Type *before = type_at(comparison->before, pair->before);
+        if (is_undescribed(before) || is_undescribed(type_at(comparison->after, pair->after)))
+            compare_templates_in(&templates, before->name);
+        compare_unknown_bases(&templates, comparison->before, pair->before);
+        compare_unknown_bases(&templates, comparison->after, pair->after);
+        vec_each (difference, &pair->differences)
+            if (difference->kind == UNDETERMINED)
+                compare_templates_in(&templates, difference->before);
+    }
+}

@@ -1,0 +1,75 @@
+/* Where debug info does not describe a class, its vtable still shows the order of its virtual
+ * functions: those of them that are exported. */
+#include "abi_parts.h"
+
+#include "abicheck/platform/cxx_name.h"
+#include "abicheck/platform/itanium.h"
+#include "abicheck/platform/target.h"
+
+/* What an overrider has in common with the function that it overrides. NULL for any other word. */
+static const char *function_key(Arena *arena, const char *symbol, bool with_parameters)
+{
+
+    CxxName name = cxx_name_of_symbol(arena, symbol);
+    if (name.role != CXX_ITSELF || !name.is_function)
+        return NULL;
+
+    if (name.own[0] == '~')
+        return name.is_deleting ? "~ deleting" : "~";
+    return with_parameters ? arena_printf(arena, "%s%s", name.own, cxx_call_shape(&name))
+                           : name.own;
+}
+
+static bool holds_same_function(Arena *arena, const char *old, const char *new, bool is_exact)
+{
+    const char *key = function_key(arena, old, is_exact);
+    return key && same_string(key, function_key(arena, new, is_exact));
+}
+
+/* The first slot that holds another function than before; the count if there is none. */
+static size_t first_changed_slot(Arena *scratch, const Strings *old, const Strings *new)
+{
+    Map kept[2] = {0};
+    for (size_t i = 0; i < old->count; i++) {
+        if (same_string(old->items[i], new->items[i]))
+            continue;
+        for (int side = 0; side < 2; side++) {
+            const char *key = function_key(scratch, (side ? new : old)->items[i], true);
+            if (key)
+                map_add(scratch, &kept[side], key, NULL);
+        }
+    }
+    for (size_t i = 0; i < old->count; i++) {
+        const char *before = old->items[i];
+        const char *after = new->items[i];
+        const char *key = same_string(before, after) ? NULL : function_key(scratch, before, true);
+        if (key && !holds_same_function(scratch, before, after, true) &&
+            (map_has(&kept[1], key) || holds_same_function(scratch, before, after, false)))
+            return i;
+    }
+    return old->count;
+}
+
+bool is_described_table(const AbiComparison *abis, const Entry *old, const Entry *new)
+{
+    const Type *before = type_resolved(abis->old->types, old->type);
+    const Type *after = type_resolved(abis->new->types, new->type);
+    return is_class_table(old->symbol.name) && type_is_record(before) && before->is_complete &&
+           type_is_record(after) && after->is_complete;
+}
+
+void compare_vtable_slots(AbiComparison *abis, const Entry *old, const Entry *new)
+{
+    /* Another size is a finding already. */
+    if (old->slots.count != new->slots.count)
+        return;
+    Arena scratch = {0};
+    size_t slot = first_changed_slot(&scratch, &old->slots, &new->slots);
+    arena_release(&scratch);
+    if (slot == old->slots.count)
+        return;
+    add_symbol_change(abis, SLOT_REASSIGNED, old, new, old->slots.items[slot],
+                      new->slots.items[slot])
+        ->detail =
+        arena_printf(abis->arena, "%zu", slot * abis->old->types->target->processor->pointer_size);
+}

@@ -1,0 +1,77 @@
+#include "comparison.h"
+
+#include "abicheck/execute/diff.h"
+
+static bool compare_in_view(Workspace *workspace, const Component *component, Compared *compared)
+{
+    Side *sides = compared->sides;
+    if (!read_sides(workspace, component->sides, sides) ||
+        !narrow_to_library_clients(workspace, compared->clients, sides[0].abi, &compared->policy))
+        return false;
+    compared->policy.manifest = sides[1].manifest;
+    compared->judgment =
+        judge_releases(workspace->arena, sides[0].abi, sides[1].abi, &compared->policy);
+    compared->sections = report_judgment(workspace->report, &compared->judgment);
+    return true;
+}
+
+static bool compare_as_c(Workspace *workspace, const Component *component, void *main_view)
+{
+    Compared compared = {.policy = ((const Compared *)main_view)->policy};
+    compared.policy.is_partial_view = true;
+    return compare_in_view(workspace, component, &compared);
+}
+
+bool compare_component(Workspace *workspace, const Component *component, Compared *compared)
+{
+    if (!compare_in_view(workspace, component, compared))
+        return false;
+    if (!compared->sides[0].view.has_c_view || !compared->sides[1].view.has_c_view)
+        return true;
+    Plan plan = plan_c_view(workspace->arena, component);
+    return execute(workspace, &plan, compare_as_c, compared);
+}
+
+void conclude_comparison(Report *report, const Compared *compared)
+{
+    report->verdict = conclude_abi(report, &compared->sections);
+    /* A part of the ABI says nothing of what all clients need. */
+    if (!compared->policy.clients)
+        advise_on_soname(report, &compared->sections, compared->sides[0].abi,
+                         compared->sides[1].abi);
+}
+
+typedef struct Views {
+    Compared blank, main;
+} Views;
+
+static bool compare_view(Workspace *workspace, const Component *component, void *context)
+{
+    Views *views = context;
+    Compared further = views->blank;
+    return compare_component(workspace, component, component->name ? &further : &views->main);
+}
+
+bool diff_views(Workspace *workspace, const Plan *plan, Policy policy, const ClientRequest *clients)
+{
+    Views views = {{.policy = policy, .clients = clients}, {.policy = policy, .clients = clients}};
+    if (!execute(workspace, plan, compare_view, &views))
+        return false;
+    report_unused_conventions(workspace->report, views.main.policy.manifest,
+                              &views.main.judgment.conventions);
+    conclude_comparison(workspace->report, &views.main);
+    return true;
+}
+
+void check_against_snapshot(Report *report, const Abi *snapshot, const Abi *current,
+                            const Policy *policy)
+{
+    report->has_snapshot = true;
+    report_remark(report, CHECK_INFO, NULL, "comparing with the snapshot %s", snapshot->file->path);
+    Judgment judgment = judge_releases(report->arena, snapshot, current, policy);
+    Sections sections = report_judgment(report, &judgment);
+    report_unused_conventions(report, policy->manifest, &judgment.conventions);
+    if (conclude_abi(report, &sections) == VERDICT_COMPATIBLE)
+        report_remark(report, CHECK_ADVICE, NULL,
+                      "the snapshot is behind; `abicheck check LIB --update` records the changes");
+}

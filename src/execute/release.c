@@ -1,0 +1,157 @@
+/* Compares two whole releases, library by library. */
+#include "comparison.h"
+#include "tasks.h"
+
+#include "abicheck/execute/diff.h"
+#include "abicheck/os/scratch.h"
+#include "abicheck/report/catalog.h"
+#include "abicheck/report/inputs.h"
+
+/* What a library's comparison leaves for the whole release. */
+typedef struct LibraryNotes {
+    Arena arena;
+    Ownership ownership;
+    ConventionUse conventions;
+} LibraryNotes;
+
+typedef struct ReleaseDiff {
+    const Plan *plan;
+    Policy policy;
+    LibraryNotes *notes; /* for each component */
+    const Map *told;     /* by all libraries, once each has been compared */
+} ReleaseDiff;
+
+static bool compare_library(Workspace *workspace, const Component *component,
+                            const ReleaseDiff *whole, LibraryNotes *notes, Compared *compared)
+{
+    notes->ownership = (Ownership){&notes->arena, .others_told = whole->told};
+    for (size_t i = 0; i < 2; i++)
+        vec_each (path, &component->sides[i].chosen_headers)
+            map_add(workspace->arena, &notes->ownership.own_headers,
+                    path_resolved(workspace->arena, *path), NULL);
+    *compared = (Compared){.policy = whole->policy};
+    compared->policy.ownership = &notes->ownership;
+    if (!compare_component(workspace, component, compared))
+        return false;
+    conclude_comparison(workspace->report, compared);
+    add_convention_use(&notes->arena, &notes->conventions, &compared->judgment.conventions);
+    return true;
+}
+
+/* Nobody named these headers, so a run does not fail because they never could be read, or are not
+ * this library's. It does if only the new ones have that fault. */
+static bool compare_with_or_without_headers(Workspace *workspace, const Component *component,
+                                            const ReleaseDiff *whole, LibraryNotes *notes)
+{
+    Compared compared;
+    const SideRequest *requests = component->sides;
+    if (compare_library(workspace, component, whole, notes, &compared))
+        return true;
+    workspace->report->checks.count = 0;
+    if (!requests[0].chosen_headers.count && !requests[1].chosen_headers.count)
+        return false;
+    const char *cause = arena_string(workspace->arena, workspace->error->message);
+    bool is_new_fault = !error_is_set(compared.sides[0].plan.error) && requests[1].headers.count;
+    bool is_all = !requests[0].library && whole->plan->components.count == 1;
+    Component bare = *component;
+    bare.sides[0].headers = bare.sides[1].headers = (Strings){0};
+    *workspace->error = (Error){0};
+    workspace->report->verdict = VERDICT_SKIP;
+    if (requests[0].library && !compare_library(workspace, &bare, whole, notes, &compared))
+        return false;
+    report_unread_headers(workspace->report, cause);
+    return (!is_new_fault && !is_all) || FAIL(workspace->error, "%s", cause);
+}
+
+/* Its types are read all the same if they are demanded, or if a convention may be about them. */
+static bool needs_no_reading(const Workspace *workspace, const Component *component)
+{
+    for (Convention convention = 0; convention < CONVENTION_COUNT; convention++)
+        if (workspace->settings.manifest->conventions[convention].count)
+            return false;
+    return component->is_same_build && !workspace->report->is_strict;
+}
+
+static bool diff_library(Workspace *workspace, const Component *component, void *context)
+{
+    const ReleaseDiff *whole = context;
+    Report *report = workspace->report;
+    const Binary *old = component->binaries[0];
+    const Binary *new = component->binaries[1];
+    if (whole->policy.clients && !is_used_by(whole->policy.clients, old)) {
+        report->verdict = VERDICT_SKIP;
+        report->remark = "not imported from";
+    } else if ((old && old->fault) || (new &&new->fault)) {
+        return FAIL(workspace->error, "%s", old && old->fault ? old->fault : new->fault);
+    } else if (!old != !new) {
+        report->verdict = report_one_sided(report, old ? LIBRARY_LOST : LIBRARY_ADDED,
+                                           component->name, (old ? old : new)->path);
+        report->remark = old ? "removed" : "added";
+    } else if (needs_no_reading(workspace, component)) {
+        report->verdict = VERDICT_UNCHANGED;
+        report_rule(report, RULE(ABI_TYPE), "the two files are the same, byte for byte", NULL);
+    } else {
+        return compare_with_or_without_headers(
+            workspace, component, whole, &whole->notes[component - whole->plan->components.items]);
+    }
+    return true;
+}
+
+/* Another library may not have seen to a change after all, as when its headers could not be read.
+ * Whoever left the change to it is then compared again. */
+static void recover_left_changes(Execution *execution, ReleaseDiff *whole)
+{
+    size_t count = whole->plan->components.count;
+    Arena scratch = {0};
+    Map told = {0};
+    for (size_t i = 0; i < count; i++)
+        vec_each (key, &whole->notes[i].ownership.told)
+            map_add(&scratch, &told, *key, NULL);
+    for (size_t i = 0; i < count; i++)
+        vec_each (change, &whole->notes[i].ownership.left)
+            execution->tasks[i].is_due |= !is_seen_to(&told, *change);
+    whole->told = &told;
+    run_due_tasks(execution);
+    whole->told = NULL;
+    arena_release(&scratch);
+}
+
+static void diff_libraries(Workspace *workspace, const Plan *plan, Policy policy)
+{
+    Arena *arena = workspace->arena;
+    ReleaseDiff whole = {plan, policy,
+                         .notes = NEW_ARRAY(arena, LibraryNotes, plan->components.count)};
+    Execution *execution = start_execution(workspace, plan, diff_library, &whole);
+    run_due_tasks(execution);
+    recover_left_changes(execution, &whole);
+    workspace->report->verdict = VERDICT_UNCHANGED;
+    gather_reports(execution);
+    /* A convention that one library has no use for may be another's. */
+    ConventionUse conventions = {0};
+    for (size_t i = 0; i < plan->components.count; i++) {
+        add_convention_use(arena, &conventions, &whole.notes[i].conventions);
+        arena_adopt(arena, &whole.notes[i].arena);
+    }
+    report_unused_conventions(workspace->report, workspace->settings.manifest, &conventions);
+}
+
+bool diff_releases(Workspace *workspace, const ReleaseInput inputs[2], Policy policy,
+                   const ClientRequest *clients)
+{
+    Plan plan = {0};
+    SideRequest given[] = {{.include_dirs = inputs[0].include_dirs},
+                           {.include_dirs = inputs[1].include_dirs}};
+    bool is_planned =
+        check_folders(workspace, given, COUNT_OF(given)) &&
+        plan_releases(workspace->arena, inputs, workspace->jobs, &plan, workspace->error);
+    report_exclusions(workspace->report, &plan);
+    is_planned =
+        is_planned && narrow_to_release_clients(workspace, clients, &plan, inputs[0].path, &policy);
+    if (is_planned)
+        diff_libraries(workspace, &plan, policy);
+    else
+        error_set(workspace->error, "%s",
+                  with_archive_paths(workspace->arena, &plan, workspace->error->message));
+    scratch_remove();
+    return is_planned;
+}

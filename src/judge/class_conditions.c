@@ -1,0 +1,187 @@
+#include "conditions.h"
+
+#include "abicheck/platform/classes.h"
+#include "abicheck/platform/itanium.h"
+#include "abicheck/platform/layout.h"
+
+/* Bounds a walk through classes that derive from each other in many ways. */
+enum { MOST_VISITS = 4096 };
+
+static const Type *old_class(const Judge *judge, const Change *change)
+{
+    return type_at(judge->old->types, change->pair->before);
+}
+
+static bool is_closed(const Type *record)
+{
+    return record->is_final || constructor_access(record) == ACCESS_PRIVATE;
+}
+
+static bool derives_from(const TypeGraph *graph, const Type *derived, TypeId base)
+{
+    for (uint32_t i = 0; i < derived->member_count; i++)
+        if (member_is_base(&derived->members[i]) &&
+            type_resolve(graph, derived->members[i].type) == base)
+            return true;
+    return false;
+}
+
+/* Whether clients could make an object of it, or give the library one of their own. */
+static bool invites_clients(const Judge *judge, TypeId id)
+{
+    unsigned uses = use_of(&judge->uses, id)->uses;
+    return uses & (USE_PASSED_IN | USE_INITIALIZED | USE_BY_VALUE | USE_IN_ARRAY) ||
+           (uses & USE_CALLED && !(uses & (USE_HANDED_OUT | USE_EMBEDDED)));
+}
+
+/* Of the class and all that derive from it. */
+static bool is_only_the_librarys(const Judge *judge, TypeId id, bool trusts_use, unsigned *visits)
+{
+    const TypeGraph *graph = judge->old->types;
+    if (++*visits > MOST_VISITS ||
+        (!is_closed(type_at(graph, id)) && (!trusts_use || invites_clients(judge, id))))
+        return false;
+    vec_each (holder, &use_of(&judge->uses, id)->holders)
+        if (derives_from(graph, type_at(graph, *holder), id) &&
+            !is_only_the_librarys(judge, *holder, trusts_use, visits))
+            return false;
+    return true;
+}
+
+static bool is_appended(const Judge *judge, const Change *change)
+{
+    vec_each (difference, &change->pair->differences)
+        if (difference->kind == VIRTUAL_MOVED)
+            return false;
+    /* Without slots, a function that is declared before an old one has moved it. */
+    const Type *after = type_at(judge->new->types, change->pair->after);
+    const Member *added = change->difference->new_member;
+    if (added->slot != SLOT_UNDETERMINED || added < after->members ||
+        added >= after->members + after->member_count)
+        return true;
+    size_t later = 0;
+    for (const Member *member = added; member < after->members + after->member_count; member++)
+        later += member->kind == MEMBER_VIRTUAL_FUNCTION;
+    vec_each (difference, &change->pair->differences)
+        later -= difference->kind == VIRTUAL_ADDED && difference->new_member >= added;
+    return !later;
+}
+
+bool extends_closed_class(Judge *judge, const Change *change)
+{
+    return is_appended(judge, change) &&
+           is_only_the_librarys(judge, change->pair->before, false, &(unsigned){0});
+}
+
+/* An object of a client's class could also come in as one of its bases. */
+static bool has_base_passed_in(const Judge *judge, const Type *record, unsigned *visits)
+{
+    for (uint32_t i = 0; i < record->member_count; i++) {
+        TypeId base = record->members[i].type;
+        if (member_is_base(&record->members[i]) &&
+            (++*visits > MOST_VISITS || use_of(&judge->uses, base)->uses & USE_PASSED_IN ||
+             has_base_passed_in(judge, type_resolved(judge->old->types, base), visits)))
+            return true;
+    }
+    return false;
+}
+
+bool is_only_handed_out(Judge *judge, const Change *change)
+{
+    TypeId id = change->pair->before;
+    return use_of(&judge->uses, id)->uses & USE_HANDED_OUT &&
+           is_only_the_librarys(judge, id, true, &(unsigned){0}) &&
+           !has_base_passed_in(judge, old_class(judge, change), &(unsigned){0});
+}
+
+bool extends_handed_out_class(Judge *judge, const Change *change)
+{
+    return is_appended(judge, change) && is_only_handed_out(judge, change);
+}
+
+/* 0 if none is exported. */
+static uint64_t vtable_size(const Abi *abi, TypeId id)
+{
+    vec_each (entry, &abi->entries)
+        if (is_vtable(entry->symbol.name) && type_resolve(abi->types, entry->type) == id)
+            return entry->symbol.size;
+    return 0;
+}
+
+bool keeps_vtable_size(Judge *judge, const Change *change)
+{
+    uint64_t size = vtable_size(judge->old, change->pair->before);
+    return size && size == vtable_size(judge->new, change->pair->after);
+}
+
+bool lacks_vtable_size(Judge *judge, const Change *change)
+{
+    return !vtable_size(judge->old, change->pair->before) ||
+           !vtable_size(judge->new, change->pair->after);
+}
+
+/* The Itanium ABI lets a derived class use the tail padding of any class that C could not have. */
+static bool lends_tail_padding(const Type *record)
+{
+    bool is_plain = !record->is_passed_by_address;
+    for (uint32_t i = 0; i < record->member_count; i++) {
+        const Member *member = &record->members[i];
+        is_plain &= !member_is_base(member) && member->kind != MEMBER_VIRTUAL_FUNCTION &&
+                    (member->kind != MEMBER_FIELD || member->access == ACCESS_PUBLIC) &&
+                    !member_is_constructor(record, member);
+    }
+    return !is_plain && record->kind == TYPE_STRUCT && !is_closed(record);
+}
+
+bool takes_tail_padding(Judge *judge, const Change *change)
+{
+    const Type *record = old_class(judge, change);
+    if (!abi_knows(judge->old, FACT_CLASSES) || change->pair->is_resized ||
+        record->layout_undetermined || !lends_tail_padding(record))
+        return false;
+    uint64_t end = 0;
+    for (uint32_t i = 0; i < record->member_count; i++) {
+        const Member *member = &record->members[i];
+        uint64_t width = member->bit_width ? member->bit_width
+                                           : type_extent(judge->old->types, member->type).size * 8;
+        if (member_has_offset(member) && member->bit_offset + width > end)
+            end = member->bit_offset + width;
+    }
+    const Member *added = change->difference->new_member;
+    return added->bit_offset + (added->bit_width ? added->bit_width : 8) > (end + 7) / 8 * 8;
+}
+
+bool is_left_unset_in_padding(Judge *judge, const Change *change)
+{
+    const Type *record = old_class(judge, change);
+    return record->is_made_inline && record->kind == TYPE_STRUCT && fits_in_padding(judge, change);
+}
+
+bool has_no_overriders(Judge *judge, const Change *change)
+{
+    const Type *record = old_class(judge, change);
+    bool is_dynamic = has_member_of_kind(record, MEMBER_VIRTUAL_FUNCTION) ||
+                      slot_count(judge->old->types, record);
+    return !is_dynamic || is_closed(record);
+}
+
+bool concerns_private_member(Judge *judge, const Change *change)
+{
+    (void)judge;
+    const Member *member = change->difference->old_member;
+    return member && member->access == ACCESS_PRIVATE && member->kind != MEMBER_VIRTUAL_FUNCTION;
+}
+
+bool concerns_static_base(Judge *judge, const Change *change)
+{
+    const Type *base = type_resolved(judge->old->types, change->difference->old_member->type);
+    return base->is_complete && !has_member_of_kind(base, MEMBER_VIRTUAL_FUNCTION) &&
+           !slot_count(judge->old->types, base);
+}
+
+bool hides_dynamic_base(Judge *judge, const Change *change)
+{
+    const Member *member = change->difference->old_member;
+    return member && member_is_base(member) && member->access == ACCESS_PUBLIC &&
+           !concerns_static_base(judge, change);
+}

@@ -1,0 +1,110 @@
+/* What the judge knows of a comparison, and the conditions that the rows of its table ask. */
+#ifndef ABICHECK_JUDGE_CONDITIONS_H
+#define ABICHECK_JUDGE_CONDITIONS_H
+
+#include "use.h"
+
+#include "abicheck/judge/judge.h"
+
+typedef enum Outcome {
+    OUTCOME_BREAK,
+    OUTCOME_LOWERED, /* a break of something that the user says is no part of the API */
+    OUTCOME_ASSUMED, /* harmless if the library follows a common convention */
+    OUTCOME_SOURCE_BREAK,
+    OUTCOME_TRAP, /* old clients run, and new ones will start with a library that is too old */
+    OUTCOME_COMPATIBLE,
+    OUTCOME_UNDETERMINED,
+    OUTCOME_IRRELEVANT
+} Outcome;
+
+/* What the conditions on types have worked out so far. */
+typedef struct TypeMemory {
+    PairList *pairs_by_type; /* by the old type */
+    uint8_t *room_by_type;
+    const Pair *last_summed; /* the next two are about it */
+    bool breaks_a_member, displaces_a_member;
+} TypeMemory;
+
+typedef struct Judge {
+    Arena *arena;
+    const Abi *old, *new;
+    const Policy *policy;
+    const AbiComparison *abis;
+    Comparison *types;
+    Uses uses; /* of the old side's types */
+    TypeMemory type_memory;
+    NumberMap *moved_bounds; /* of arrays; made when it is first asked for */
+} Judge;
+
+typedef struct Decision {
+    Outcome outcome;
+    Reason reason;
+} Decision;
+
+/* table.c */
+Decision decide(Judge *judge, const Change *change);
+
+/* ownership.c */
+bool is_anothers(Ownership *ownership, const Change *change);
+void tell_own_names(Ownership *ownership, const Abi *abi);
+
+/* stated_conventions.c: what a manifest's `conventions` say. False for a NULL name. */
+bool convention_covers(const Manifest *manifest, Convention convention, const char *name);
+/* A type goes by its tag and by each of its typedefs, and a nameless one by what holds it. With a
+ * `member`, only its own names are tried, as TYPE.member. */
+bool convention_covers_pair(Judge *judge, Convention convention, const Pair *pair,
+                            const char *member);
+ConventionUse convention_use(Arena *arena, const Manifest *manifest, const Abi *old,
+                             const Abi *new);
+
+typedef bool Condition(Judge *judge, const Change *change);
+
+/* evidence_conditions.c: what is gone may be in an include that the new side could not read. */
+Condition may_be_unread, enum_may_be_unread, declaration_may_be_unread;
+Condition had_no_value, was_conditional;
+/* The new side has no library, and the old headers did not declare it. */
+Condition is_beyond_new_headers, is_export_beyond_new_headers;
+Condition is_unreadable_copy;
+
+/* symbol_conditions.c */
+Condition may_be_extern_template, is_uncalled_private_method;
+Condition concerns_inline_copy, concerns_private_symbol, concerns_leak;
+Condition concerns_stray_export, is_only_weakly_imported, is_beyond_imports;
+Condition concerns_helper; /* of inline code */
+
+/* constant_conditions.c. conventions/constant_roles.h says what each of these is. */
+Condition concerns_release_stamp, concerns_probe, concerns_placeholder, concerns_widened_mask,
+    concerns_sign_bit;
+Condition concerns_end_marker;   /* unless an array's bound has moved with it */
+Condition concerns_renamed_enum; /* its whole enum is gone, and it lives on under another name */
+Condition constant_may_change;   /* `conventions.may_change` has its name */
+
+/* type_conditions.c. A new member that does not fit is the cause of a break, and no good news. */
+Condition fits_in_padding;
+/* A struct that grows at its end, and... */
+Condition grows_as_declared, grows_behind_its_size, grows_in_library_storage;
+/* A record that asks for less, while each member that clients use stays where it was. */
+Condition gains_flexible_array, loses_reserved_arm, is_only_less_aligned;
+/* It is only ever part of other types, which keep their size and each used member's place. */
+Condition is_resized_in_place;
+/* A change inside a type that keeps its size and alignment. */
+Condition is_in_private_member, is_in_underscored_member, is_in_foreign_type;
+Condition is_at_result, is_at_library_result;
+/* Of a function type: who implements it, and so relies on what its callers pass. */
+Condition only_library_implements, only_clients_implement;
+
+/* class_conditions.c. No export takes one, and it has no constructor for clients. */
+Condition is_only_handed_out;
+/* A new virtual function follows all the old ones, and... */
+Condition extends_closed_class, extends_handed_out_class;
+/* By the size of its exported vtable, a class has no new slot; or nothing tells. */
+Condition keeps_vtable_size, lacks_vtable_size;
+/* A new member lies where the members of a client's derived class may start. */
+Condition takes_tail_padding;
+/* A new member lies in padding, which the constructor in old clients leaves as it finds it. */
+Condition is_left_unset_in_padding;
+Condition has_no_overriders, concerns_private_member;
+/* No cast and no `catch` can look for this base at run time. They find only a public one. */
+Condition concerns_static_base, hides_dynamic_base;
+
+#endif

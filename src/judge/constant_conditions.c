@@ -1,0 +1,90 @@
+#include "conditions.h"
+#include "conventions/constant_roles.h"
+
+#include <stdlib.h>
+
+static const char *name_of(const Change *change)
+{
+    return change->old_macro ? change->old_macro->name : change->difference->old_member->name;
+}
+
+bool concerns_release_stamp(Judge *judge, const Change *change)
+{
+    return is_release_stamp(judge->types, name_of(change));
+}
+
+bool concerns_probe(Judge *judge, const Change *change)
+{
+    return is_probe(judge->types, name_of(change));
+}
+
+bool concerns_placeholder(Judge *judge, const Change *change)
+{
+    (void)judge;
+    return is_placeholder(name_of(change));
+}
+
+bool concerns_widened_mask(Judge *judge, const Change *change)
+{
+    return is_widened_mask(judge->types, name_of(change));
+}
+
+bool concerns_sign_bit(Judge *judge, const Change *change)
+{
+    return keeps_its_bits(judge->types, name_of(change));
+}
+
+static uint64_t move_key(uint64_t before, uint64_t after)
+{
+    return hash_mix(hash_mix(0, before), after);
+}
+
+static void note_bounds(Judge *judge, TypeId before, TypeId after)
+{
+    const Type *old = type_resolved(judge->old->types, before);
+    const Type *new = type_resolved(judge->new->types, after);
+    while (old->kind == new->kind && (old->kind == TYPE_ARRAY || old->kind == TYPE_POINTER)) {
+        if (old->kind == TYPE_ARRAY && old->count != new->count)
+            number_map_put(judge->arena, judge->moved_bounds, move_key(old->count, new->count), 1);
+        old = type_resolved(judge->old->types, old->target);
+        new = type_resolved(judge->new->types, new->target);
+    }
+}
+
+/* A bound is a number by now, so an array is the marker's if both went from one number to another
+ * alike. */
+static bool bound_has_moved(Judge *judge, uint64_t before, uint64_t after)
+{
+    if (!judge->moved_bounds) {
+        judge->moved_bounds = NEW(judge->arena, NumberMap);
+        vec_each (pair, &judge->types->pairs) {
+            note_bounds(judge, (*pair)->before, (*pair)->after);
+            vec_each (difference, &(*pair)->differences)
+                if (difference->old_member && difference->new_member)
+                    note_bounds(judge, difference->old_member->type, difference->new_member->type);
+        }
+    }
+    return number_map_get(judge->moved_bounds, move_key(before, after)) ||
+           number_map_get(judge->moved_bounds, move_key(before + 1, after + 1));
+}
+
+bool concerns_end_marker(Judge *judge, const Change *change)
+{
+    const char *before = change->old_macro ? change->old_macro->value : change->difference->before;
+    const char *after = change->difference ? change->difference->after : NULL;
+    if (change->new_macro)
+        after = change->new_macro->value;
+    if (after && bound_has_moved(judge, strtoull(before, NULL, 10), strtoull(after, NULL, 10)))
+        return false;
+    return is_end_marker(judge->types, name_of(change));
+}
+
+bool concerns_renamed_enum(Judge *judge, const Change *change)
+{
+    return !change->pair->after && constant_heir(judge->types, name_of(change));
+}
+
+bool constant_may_change(Judge *judge, const Change *change)
+{
+    return convention_covers(judge->policy->manifest, CONVENTION_MAY_CHANGE, name_of(change));
+}

@@ -1,0 +1,17 @@
+/* What C programmers mean by certain names. Names are split into words at underscores, digits and
+ * changes of case. */
+#ifndef ABICHECK_JUDGE_CONVENTIONS_NAMING_H
+#define ABICHECK_JUDGE_CONVENTIONS_NAMING_H
+
+#include <stdbool.h>
+
+/* Room kept for later: reserved, pad0, __unused. */
+bool is_reserved_name(const char *name);
+
+/* A placeholder for a value that is no longer accepted: FOO_REMOVED_3. */
+bool is_retired_name(const char *name);
+
+/* A header's own inline function or macro: _box_step, box::detail::step. */
+bool is_helper_name(const char *name);
+
+#endif

@@ -1,0 +1,128 @@
+/* Switches for the preprocessor. A flag may be named as they are, and is told by its family. */
+#include "constant_roles.h"
+#include "values.h"
+
+#include "abicheck/base/words.h"
+
+#include <string.h>
+
+static bool is_switch(const NamedValue *value)
+{
+    return value->macro && value->is_integer && (value->number == 0 || value->number == 1);
+}
+
+static bool is_feature_request(const char *name)
+{
+    return (name[0] == '_' && ends_with(name, "_SOURCE")) || starts_with(name, "__STDC_");
+}
+
+/* What a header defines for compilers whose own headers lack it. */
+static bool is_standard_name(const char *name)
+{
+    return has_word(" NULL TRUE FALSE true false SIZE_MAX SSIZE_MAX INT_MAX UINT_MAX LONG_MAX"
+                    " ULONG_MAX UINT32_MAX UINT64_MAX INT32_MAX INT64_MAX ",
+                    name) ||
+           (starts_with(name, "PRI") && is_lower(name[strlen("PRI")]));
+}
+
+/* Whether the constants with this stem go on counting, or shifting, from 1. */
+static bool is_among_flags(Comparison *comparison, const NamedValue *value, size_t stem)
+{
+    const ValueList *all = values_to_search(comparison, OLD_SIDE);
+    if (!all)
+        return true;
+    vec_each (other, all)
+        if (is_relative(*other, value, stem) && ((*other)->number == 2 || (*other)->number == 4) &&
+            !count_stamp_words((*other)->name))
+            return true;
+    return false;
+}
+
+/* Two flags of one set cannot both be 1. */
+static bool has_twin(Comparison *comparison, const NamedValue *value, size_t stem)
+{
+    const ValueList *all = values_to_search(comparison, OLD_SIDE);
+    for (size_t i = 0; all && i < all->count; i++)
+        if (is_relative(all->items[i], value, stem) && all->items[i]->number == 1 &&
+            value->number == 1 && !value_uses(value, all->items[i]) &&
+            !value_uses(all->items[i], value))
+            return true;
+    return false;
+}
+
+/* FOO_USE_DEFAULT and FOO_USE_CUSTOM, alone with their stem, trade 0 and 1: they are two choices.
+ */
+static bool trades_with_only_relative(Comparison *comparison, const NamedValue *value, size_t stem)
+{
+    const ValueList *all = values_to_search(comparison, OLD_SIDE);
+    const NamedValue *relative = NULL;
+    for (size_t i = 0; all && i < all->count; i++) {
+        if (!is_relative(all->items[i], value, stem))
+            continue;
+        if (relative)
+            return false;
+        relative = all->items[i];
+    }
+    const NamedValue *heir = relative ? value_named(comparison, NEW_SIDE, relative->name) : NULL;
+    return heir && relative->number != value->number && heir->number == value->number;
+}
+
+/* FOO_EXT_soft_shadows is 1, as every other extension's name is. */
+static bool announces_an_extension(Comparison *comparison, const NamedValue *value)
+{
+    size_t prefix = strcspn(value->name, "_") + 1;
+    size_t vendor = value->name[prefix - 1] ? prefix + strcspn(value->name + prefix, "_") + 1 : 0;
+    return vendor && value->name[vendor - 1] && is_lower(value->name[vendor]) &&
+           has_twin(comparison, value, vendor) &&
+           !is_among_flags(comparison, value, stem_length(value->name));
+}
+
+/* Where a name has one of these words, or NULL. */
+static const char *find_word(const char *name, const char *const *words, size_t *length)
+{
+    for (; *words; words++) {
+        const char *at = strstr(name, *words);
+        *length = strlen(*words);
+        if (at && (at == name || at[-1] == '_'))
+            return at;
+    }
+    return NULL;
+}
+
+bool is_probe(Comparison *comparison, const char *name)
+{
+    static const char *const results[] = {"HAVE_", "HAS_", "CONFIG_", "SUPPORTS_", NULL};
+    static const char *const choices[] = {"USE_", "WITH_", "ENABLE_", "DISABLE_", NULL};
+    const NamedValue *old = value_named(comparison, OLD_SIDE, name);
+    const NamedValue *new = value_named(comparison, NEW_SIDE, name);
+    if (is_feature_request(name) || (!new &&is_standard_name(name)))
+        return true;
+    if (!old || !is_switch(old) || (new && !is_switch(new)))
+        return false;
+    if (!new &&announces_an_extension(comparison, old))
+        return true;
+    size_t length = 0;
+    size_t prefix = strcspn(name, "_") + 1;
+    const char *result = find_word(name, results, &length);
+    /* In FOO_KIND_BASE_CONFIG_EXT the word is a noun. */
+    if (result && starts_with(result, "CONFIG_") && result > name + prefix)
+        return false;
+    const char *word = result ? result : find_word(name, choices, &length);
+    if (!word) {
+        Words words = words_of(name);
+        return ((words.count > 2 && last_is(&words, " supported support available enabled ")) ||
+                last_is(&words, " defined included h ") || any_is(&words, " compiler platform ")) &&
+               !any_is(&words, " not un err error ") &&
+               !is_among_flags(comparison, old, stem_length(name));
+    }
+    size_t before_word = (size_t)(word - name);
+    if (new &&trades_with_only_relative(comparison, old, before_word + length))
+        return false;
+    if (has_twin(comparison, old, before_word + length))
+        return true;
+    /* FOO_HAVE_X is held against the other FOO_HAVE_ names. FOO_OPEN_HAS_X and FOO_USE_X could
+     * be flags, and are held against all that starts as they do. */
+    bool follows_only_a_prefix = prefix >= before_word;
+    return !is_among_flags(comparison, old,
+                           result && follows_only_a_prefix ? before_word + length : before_word);
+}

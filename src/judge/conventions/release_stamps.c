@@ -1,0 +1,321 @@
+/* Constants that say which release this is. One that only sounds so is told by its family. */
+#include "constant_roles.h"
+#include "values.h"
+
+#include "abicheck/base/words.h"
+
+#include <string.h>
+
+enum { SHORTEST_HASH = 6, SMALLEST_PACKED_VERSION = 1000 };
+
+static const char version_words[] =
+    " version ver vers vernum revision rev patchlevel subminor soversion soname timestamp reldate"
+    " codename ";
+static const char version_parts[] = " major minor micro patch nano tweak teeny tiny ";
+
+/* What may follow "version" or "release" in the name of a stamp. */
+static const char stamp_details[] =
+    " num number code hex int id full complete date time year"
+    " month day level serial build release rev extra pre prerelease rc dev is stability status"
+    " suffix str string text now current latest age point maintenance fix bugfix sub ";
+
+/* A name with one of these is of a value that clients test or pass: FOO_ERR_BAD_VERSION,
+ * FOO_OPT_VERSION. The latter count after the prefix, or right before the version. */
+static const char error_words[] = " err error bad invalid unsupported wrong ";
+static const char passed_words[] = " opt option flag flags cmd attr get set order key field prop "
+                                   "property param hint sev severity ";
+
+static bool is_string(const NamedValue *value)
+{
+    return value->text[0] == '"';
+}
+
+static bool is_version_word(const char *word)
+{
+    return has_word(version_words, word) || starts_with(word, "version") ||
+           (ends_with(word, "version") && !ends_with(word, "conversion") &&
+            !ends_with(word, "inversion"));
+}
+
+/* FOO_VERSION_1_2 and FOO_TLS1_2_VERSION each name one version for good. */
+static bool names_one_version(const char *name)
+{
+    for (const char *at = strchr(name, '_'); at; at = strchr(at + 1, '_')) {
+        size_t digits = strspn(at + 1, "0123456789");
+        if (digits && (!at[digits + 1] || (at > name && is_digit(at[-1]))))
+            return true;
+    }
+    return false;
+}
+
+static bool is_stamp_phrase(const char *word, const char *last)
+{
+    return (has_word(" api abi ", word) && same_string(last, "level")) ||
+           (has_word(" interface binary ", word) && same_string(last, "age"));
+}
+
+size_t count_stamp_words(const char *name)
+{
+    Words words = words_of(name);
+    size_t first = words.count;
+    for (size_t i = words.count; i--;) {
+        const char *word = words.items[i];
+        bool is_last = i + 1 == words.count;
+        if (is_version_word(word) || has_word(version_parts, word) || same_string(word, "date") ||
+            (!is_last && has_word(" release build copyright ", word)) ||
+            (i + 2 == words.count && is_stamp_phrase(word, words.items[i + 1])))
+            first = i;
+        else if (!has_word(stamp_details, word))
+            break;
+    }
+    for (size_t i = 0; first == words.count && i + 1 < words.count; i++)
+        if (has_word(" api abi ", words.items[i]) && is_version_word(words.items[i + 1]))
+            first = i;
+    for (size_t i = 1; i < first; i++)
+        if (has_word(error_words, words.items[i]) ||
+            ((i == 1 || i + 1 == first) && has_word(passed_words, words.items[i])))
+            return 0;
+    return names_one_version(name) ? 0 : words.count - first;
+}
+
+static bool are_neighbours(uint64_t a, uint64_t b)
+{
+    uint64_t lower = a < b ? a : b;
+    uint64_t higher = a < b ? b : a;
+    return higher == lower + 1 || (higher == lower * 2 && !(lower & (lower - 1)));
+}
+
+/* FOO_INFO_VERSION has a number of its own, next to that of FOO_INFO_VENDOR or one
+ * more even step from two such. */
+static bool is_numbered_among(Comparison *comparison, Era release, const NamedValue *value,
+                              size_t stem)
+{
+    const ValueList *all = values_to_search(comparison, release);
+    if (!all)
+        return true;
+    bool has_neighbour = false;
+    uint64_t step = UINT64_MAX;      /* down to the nearest relative */
+    uint64_t next_step = UINT64_MAX; /* and to the one below that */
+    vec_each (other, all) {
+        if (!is_relative(*other, value, stem))
+            continue;
+        bool is_equal = (*other)->number == value->number;
+        bool is_neighbour = are_neighbours((uint64_t)(*other)->number, (uint64_t)value->number);
+        uint64_t distance = (uint64_t)value->number - (uint64_t)(*other)->number;
+        bool is_near = (*other)->number < value->number && distance < next_step && distance != step;
+        if ((!is_equal && !is_neighbour && !is_near) || count_stamp_words((*other)->name))
+            continue;
+        if (is_equal)
+            return false;
+        has_neighbour |= is_neighbour;
+        if (is_near) {
+            next_step = distance < step ? step : distance;
+            step = distance < step ? distance : step;
+        }
+    }
+    return has_neighbour || next_step - step == step;
+}
+
+/* A family's names start alike, in more than the library's prefix. A stamp may land next to an
+ * unrelated number, so that has to hold on both sides unless only the last word differs. */
+static bool is_one_of_a_family(Comparison *comparison, const NamedValue *old, const NamedValue *new)
+{
+    const char *name = old->name;
+    const char *prefix_end = strchr(name, '_');
+    const char *end = prefix_end ? strchr(prefix_end + 1, '_') : NULL;
+    for (size_t tries = 0; end && tries < MOST_WORDS; end = strchr(end + 1, '_'), tries++) {
+        size_t stem = (size_t)(end - name) + 1;
+        if (count_stamp_words(arena_printf(comparison->arena, "%.*s", (int)stem, name)))
+            break;
+        if (is_numbered_among(comparison, OLD_SIDE, old, stem) &&
+            (!new || stem == stem_length(name) ||
+             is_numbered_among(comparison, NEW_SIDE, new, stem)))
+            return true;
+    }
+    /* With only the prefix in common, a neighbour is chance unless the numbers are large. */
+    return prefix_end && old->number >= SMALLEST_PACKED_VERSION &&
+           is_numbered_among(comparison, OLD_SIDE, old, (size_t)(prefix_end - name) + 1);
+}
+
+/* FOO_MAJOR is a version beside FOO_MINOR or FOO_VERSION, and MAT_ROW_MAJOR has neither. */
+static bool has_other_part(Comparison *comparison, const NamedValue *value)
+{
+    const ValueList *all = values_to_search(comparison, OLD_SIDE);
+    size_t stem = stem_length(value->name);
+    for (size_t i = 0; all && i < all->count; i++) {
+        const NamedValue *other = all->items[i];
+        if (other == value || strncmp(other->name, value->name, stem) != 0)
+            continue;
+        Words rest = words_of(other->name + stem);
+        if (rest.count && count_stamp_words(other->name) >= rest.count)
+            return true;
+    }
+    return false;
+}
+
+static bool enum_holds_only_stamps(Comparison *comparison, const NamedValue *value)
+{
+    const Type *enumeration = type_at(comparison->before, value->enumeration);
+    if (enumeration->member_count > MOST_WORDS)
+        return false;
+    for (uint32_t i = 0; i < enumeration->member_count; i++)
+        if (!count_stamp_words(enumeration->members[i].name))
+            return false;
+    return true;
+}
+
+/* FOO_VERSION_STEP beside FOO_VERSION_MINOR, or FOO_BUILD beside FOO_MINOR. */
+static bool is_further_part(Comparison *comparison, const char *name)
+{
+    Words words = words_of(name);
+    bool follows_version = words.count > 1 && is_version_word(words.items[words.count - 2]);
+    if (follows_version ? last_is(&words, " size len length max min mask shift bits offset ")
+                        : !last_is(&words, " release prerelease build update "))
+        return false;
+    const char *minor = arena_printf(comparison->arena, "%.*sMINOR", (int)stem_length(name), name);
+    return count_stamp_words(minor) && value_named(comparison, OLD_SIDE, minor) &&
+           !names_one_version(name);
+}
+
+/* A small FOO_TYPE_DATE is no date, and FOO_SORT_REV or FOO_ALIGN_VER no version. */
+static bool has_other_meaning(Comparison *comparison, const NamedValue *value, const Words *words)
+{
+    if (!value->is_integer || value->number >= SMALLEST_PACKED_VERSION)
+        return false;
+    if (last_is(words, " date timestamp "))
+        return true;
+    return last_is(words, " rev ver soname ") && words->count > 2 &&
+           !any_is(words, " api abi lib library header interface sdk spec git svn ") &&
+           !has_other_part(comparison, value);
+}
+
+static bool is_stamp_number(Comparison *comparison, const NamedValue *old, const NamedValue *new)
+{
+    size_t stamp_words = count_stamp_words(old->name);
+    if (!stamp_words && !is_further_part(comparison, old->name))
+        return false;
+    if (old->enumeration && !enum_holds_only_stamps(comparison, old))
+        return false;
+    Words words = words_of(old->name);
+    if (stamp_words == 1 && last_is(&words, version_parts) && !has_other_part(comparison, old))
+        return false;
+    if (stamp_words == 1 && has_other_meaning(comparison, old, &words))
+        return false;
+    /* What only its neighbours vouch for has to stand apart from flags of the same stem. */
+    if (!stamp_words && is_numbered_among(comparison, OLD_SIDE, old, stem_length(old->name)) &&
+        (!new || is_numbered_among(comparison, NEW_SIDE, new, stem_length(old->name))))
+        return false;
+    return !is_one_of_a_family(comparison, old, new);
+}
+
+/* In `shape`, 9 stands for one digit or more. Returns what follows, or NULL. */
+static const char *skip_shape(const char *text, const char *shape)
+{
+    for (; *shape; shape++) {
+        size_t length = *shape == '9' ? strspn(text, "0123456789") : *text == *shape;
+        if (!length)
+            return NULL;
+        text += length;
+    }
+    return text;
+}
+
+/* "1.2.3" or "2031-02-01", but no address such as "10.0.0.1". */
+static bool spells_a_release(const NamedValue *value)
+{
+    const char *rest = skip_shape(value->text, "\"9.9.9");
+    return (rest && *rest != '.') || skip_shape(value->text, "\"9-9-9");
+}
+
+static bool has_digit(const NamedValue *value)
+{
+    return value && strpbrk(value->text, "0123456789");
+}
+
+static bool is_stamp_string(const NamedValue *old, const NamedValue *new)
+{
+    Words words = words_of(old->name);
+    if (new &&spells_a_release(old) && spells_a_release(new))
+        return true;
+    if (any_is(&words, " sha hash commit git id "))
+        if (strspn(old->text + 1, "0123456789abcdef") >= SHORTEST_HASH &&
+            any_is(&words, " source git commit build scm vcs "))
+            return true;
+    /* A key such as "version" or "build-date" spells its own name, and has no number. */
+    Words spelled = words_of(old->text);
+    if (!has_digit(old) && any_is(&spelled, " version revision date copyright author authors "))
+        return false;
+    if (count_stamp_words(old->name) || any_is(&words, " copyright author authors scm vcs "))
+        return true;
+    bool names_a_stamp = last_is(&words, " release build commit ");
+    for (size_t i = 0; i < words.count; i++)
+        names_a_stamp |= is_version_word(words.items[i]);
+    return names_a_stamp && !names_one_version(old->name) && (has_digit(old) || has_digit(new));
+}
+
+/* A relocatable package is built in a new folder each time. Its name is padded, to leave room for
+ * the real one when the package is installed. Returns what follows that name, or NULL. */
+static const char *past_build_prefix(const NamedValue *value)
+{
+    const char *padding = value && is_string(value) ? strstr(value->text, "_placehold_") : NULL;
+    return padding ? padding + strcspn(padding, "/\"") : NULL;
+}
+
+static bool is_named_stamp(Comparison *comparison, const NamedValue *old, const NamedValue *new)
+{
+    return is_string(old) ? is_stamp_string(old, new) : is_stamp_number(comparison, old, new);
+}
+
+static bool uses_changed_stamp(Comparison *comparison, const NamedValue *value)
+{
+    for (size_t i = 0; value && value->macro && i < value->macro->uses.count; i++) {
+        const NamedValue *old = value_named(comparison, OLD_SIDE, value->macro->uses.items[i]);
+        const NamedValue *new = value_named(comparison, NEW_SIDE, value->macro->uses.items[i]);
+        if (old && (!new || !same_string(old->text, new->text)) &&
+            is_named_stamp(comparison, old, new))
+            return true;
+    }
+    return false;
+}
+
+/* "foo/1.2" holds "1.2", and a number holds itself if it is too large for that to be chance. */
+static bool holds_value(Comparison *comparison, const NamedValue *value, const NamedValue *part)
+{
+    if (!is_string(part))
+        return part->number >= SMALLEST_PACKED_VERSION && same_string(value->text, part->text) &&
+               !is_string(value) && (part->number & (part->number - 1));
+    if (!is_string(value) || !skip_shape(part->text, "\"9.9"))
+        return false;
+    int length = (int)strlen(part->text) - 2;
+    return strstr(value->text, arena_printf(comparison->arena, "%.*s", length, part->text + 1));
+}
+
+static bool repeats_a_stamp(Comparison *comparison, const NamedValue *old, const NamedValue *new)
+{
+    const ValueList *all = values_to_search(comparison, OLD_SIDE);
+    for (size_t i = 0; all && i < all->count; i++) {
+        const NamedValue *old_stamp = all->items[i];
+        if (!holds_value(comparison, old, old_stamp))
+            continue;
+        const NamedValue *new_stamp = value_named(comparison, NEW_SIDE, old_stamp->name);
+        if (new_stamp && !same_string(old_stamp->text, new_stamp->text) &&
+            holds_value(comparison, new, new_stamp) &&
+            is_named_stamp(comparison, old_stamp, new_stamp))
+            return true;
+    }
+    return false;
+}
+
+bool is_release_stamp(Comparison *comparison, const char *name)
+{
+    const NamedValue *old = value_named(comparison, OLD_SIDE, name);
+    const NamedValue *new = value_named(comparison, NEW_SIDE, name);
+    if (!old)
+        return false;
+    if (past_build_prefix(old) && same_string(past_build_prefix(old), past_build_prefix(new)))
+        return true;
+    if (is_named_stamp(comparison, old, new) || uses_changed_stamp(comparison, old) ||
+        uses_changed_stamp(comparison, new))
+        return true;
+    return new && old->macro &&repeats_a_stamp(comparison, old, new);
+}

@@ -1,0 +1,60 @@
+/* What the name of a member, a parameter or a function says of its role. */
+#ifndef ABICHECK_JUDGE_CONVENTIONS_ROLE_NAMES_H
+#define ABICHECK_JUDGE_CONVENTIONS_ROLE_NAMES_H
+
+#include "abicheck/base/arena.h"
+
+/* How many there are: count, n_items, nbufs, len. */
+bool is_count_name(const char *name);
+
+bool is_one_word(const char *name);
+
+/* Whether a count is named for these things: num_ports or port_count for ports. */
+bool counts_name(const char *count, const char *things);
+
+/* Where a result goes: out, result, dst. */
+bool is_output_name(const char *name);
+
+/* Several things: ports; port_list. False for NULL. */
+bool is_plural(const char *name);
+bool is_list_name(const char *name);
+
+/* One value of it is several things: net_stats_t, but not net_port_s. */
+bool is_plural_type(const char *type_name);
+
+/* Of a type `struct net_port_s`, whose noun is port: port_init. */
+bool mentions_type(const char *name, const char *type_name);
+
+/* Whether the first words are the same, as a library's names have it. */
+bool share_prefix(const char *first, const char *second);
+
+/* Functions: box_new, box_free, box_init. */
+bool is_creator_name(const char *name);
+bool is_destroyer_name(const char *name);
+bool is_initializer_name(const char *name);
+
+/* A function that would write a whole `struct box_stats`: box_get_stats, box_stats_default. */
+bool is_filler_name(const char *name, const char *type_name);
+
+/* The same for a type and for what initializes it: box_opts_t, BOX_OPTS_INIT. */
+const char *bare_name(Arena *arena, const char *name);
+
+/* A member that is room for later: reserved or pad0, but not bytes_reserved. */
+bool is_spare_name(const char *name);
+
+typedef enum SizeName {
+    SIZE_NOT_NAMED,
+    SIZE_PLAIN,    /* size, dwSize */
+    SIZE_TERSE,    /* sz */
+    SIZE_OF_STRUCT /* struct_size, cbSize */
+} SizeName;
+
+SizeName size_name_of(const char *name);
+
+/* A member that a size would measure: data, buf. */
+bool is_payload_name(const char *name);
+
+/* A type that is a bundle of settings or callbacks: box_opts, BoxConfig. */
+bool is_options_name(const char *type_name);
+
+#endif

@@ -1,0 +1,135 @@
+/* Chooses what is compared, asks the table about each change, and applies the user's policy. */
+#include "abicheck/judge/judge.h"
+
+#include "conditions.h"
+#include "conventions/constant_roles.h"
+#include "conventions/naming.h"
+#include "conventions/role_names.h"
+
+#include "abicheck/platform/cxx_name.h"
+
+static bool is_vacant_constant(const char *name)
+{
+    return is_reserved_name(name) || is_retired_name(name);
+}
+
+static const NameHints hints = {is_spare_name, is_vacant_constant, is_end_marker, constant_heir};
+
+Comparison comparison_of(Arena *arena, CompareMode mode, const TypeGraph *before,
+                         const TypeGraph *after)
+{
+    return (Comparison){
+        .arena = arena, .mode = mode, .hints = &hints, .before = before, .after = after};
+}
+
+static bool has_private_version(const Policy *policy, const Entry *entry)
+{
+    return convention_covers(policy->manifest, CONVENTION_PRIVATE_VERSIONS, entry->symbol.version);
+}
+
+static bool counts(const void *context, const Entry *entry)
+{
+    const Policy *policy = context;
+    const char *name = entry->symbol.name;
+    return (entry->is_declared || !policy->is_partial_view) &&
+           is_in_abi(&policy->manifest->names.public, name) &&
+           !has_private_version(policy, entry) && !name_list_has(policy->ignored[0], name) &&
+           !name_list_has(policy->ignored[1], name) &&
+           (!policy->clients || reliance_on(policy->clients, &entry->symbol));
+}
+
+static RuleId broken_rule(const Judge *judge, const Change *change)
+{
+    const Pair *pair = change->pair;
+    bool is_of_layout =
+        pair && !pair->is_symbol && type_is_tagged(type_at(judge->old->types, pair->before));
+    return is_of_layout && change_rule(change->kind) == RULE_ABI_TYPE ? RULE_ABI_LAYOUT
+                                                                      : change_rule(change->kind);
+}
+
+static Ruling ruling_of(const Judge *judge, const Change *change, Decision decision)
+{
+    static const Severity by_level[] = {SEVERITY_FAILURE, SEVERITY_WARNING, SEVERITY_NOTE};
+    const Policy *policy = judge->policy;
+    Severity failure =
+        by_level[change->is_beta ? policy->manifest->headers.beta_breaks : LEVEL_FAIL];
+    Ruling ruling = {broken_rule(judge, change), SEVERITY_WARNING, decision.reason, false};
+    switch (decision.outcome) {
+    case OUTCOME_BREAK:
+        ruling.severity = failure;
+        break;
+    case OUTCOME_ASSUMED:
+        ruling.rule = RULE_ABI_ASSUMED;
+        ruling.severity = policy->fails_on_assumed ? failure : SEVERITY_WARNING;
+        break;
+    case OUTCOME_SOURCE_BREAK:
+        ruling.rule = RULE_ABI_SOURCE;
+        ruling.severity = policy->fails_on_source ? failure : SEVERITY_WARNING;
+        return ruling;
+    case OUTCOME_COMPATIBLE:
+        return (Ruling){RULE_ABI_COMPATIBLE, SEVERITY_NOTE, decision.reason, false};
+    case OUTCOME_UNDETERMINED:
+        return (Ruling){RULE_TYPES_UNDETERMINED,
+                        policy->is_strict ? SEVERITY_FAILURE : SEVERITY_NOTE, decision.reason,
+                        false};
+    default:
+        return ruling;
+    }
+    ruling.is_under_new_soname = ruling.severity == SEVERITY_FAILURE && policy->allows_new_soname &&
+                                 judge->old->soname[0] && judge->new->soname[0] &&
+                                 soname_differs(judge->old, judge->new);
+    return ruling;
+}
+
+Judgment judge_releases(Arena *arena, const Abi *old, const Abi *new, const Policy *policy)
+{
+    Selection *selection = NEW(arena, Selection);
+    *selection = (Selection){counts, policy, policy->declared_only, policy->clients != NULL};
+    AbiComparison *abis = compare_abis(arena, old, new, selection, &hints);
+    Judge judge = {arena, old, new, policy, abis, &abis->types, .uses = mark_uses(arena, old)};
+    Judgment judgment = {abis, .conventions = convention_use(arena, policy->manifest, old, new)};
+    vec_each (change, &abis->changes) {
+        Decision decision = decide(&judge, change);
+        bool is_left = decision.outcome != OUTCOME_UNDETERMINED && policy->ownership &&
+                       is_anothers(policy->ownership, change);
+        if (decision.outcome != OUTCOME_IRRELEVANT && !is_left)
+            vec_push(arena, &judgment.changes,
+                     (Judged){change, ruling_of(&judge, change, decision)});
+    }
+    if (policy->ownership)
+        tell_own_names(policy->ownership, new);
+    vec_each (entry, &old->entries)
+        judgment.private_symbols += has_private_version(policy, entry);
+    return judgment;
+}
+
+Ruling judge_library(ChangeKind kind)
+{
+    static const Abi none = {.soname = ""};
+    static const Manifest empty;
+    Judge judge = {.old = &none, .new = &none, .policy = &(Policy){.manifest = &empty}};
+    Change change = {.kind = kind};
+    return ruling_of(&judge, &change, decide(&judge, &change));
+}
+
+/* A copy has to be exact. A build may respell what it was given, or leave it out. */
+static Ruling ruling_on_agreement(CompareMode mode, ChangeKind kind, RuleId rule)
+{
+    bool is_absent = kind == DEFINITION_ABSENT || kind == OPTIONAL_ABSENT;
+    if (mode == COMPARE_BUILD && (is_absent || kind == UNDETERMINED))
+        return (Ruling){RULE_TYPES_UNDETERMINED, SEVERITY_NOTE,
+                        .reason = is_absent ? WITHOUT_DEFINITION : NO_REASON};
+    bool fails = mode == COMPARE_COPIES || change_alters_bits(kind);
+    return (Ruling){rule, .severity = fails ? SEVERITY_FAILURE : SEVERITY_WARNING};
+}
+
+JudgedChanges judge_agreement(Comparison *comparison, RuleId rule)
+{
+    Changes changes = {0};
+    JudgedChanges judged = {0};
+    add_type_changes(comparison, &changes);
+    vec_each (change, &changes)
+        vec_push(comparison->arena, &judged,
+                 (Judged){change, ruling_on_agreement(comparison->mode, change->kind, rule)});
+    return judged;
+}

@@ -1,0 +1,60 @@
+/* Who could miss a symbol, or a piece of inline code. */
+#include "conditions.h"
+#include "conventions/naming.h"
+
+#include "abicheck/platform/cxx_abi.h"
+
+/* Only headers tell an instance that clients make themselves from one that they are promised. */
+bool may_be_extern_template(Judge *judge, const Change *change)
+{
+    const Entry *entry = change->entry;
+    return entry->offer == OFFER_COPY && entry->gap != GAP_NOT_ASKED && !judge->old->has_headers &&
+           !judge->policy->clients &&
+           cxx_name_of_symbol(judge->arena, entry->symbol.name).has_arguments;
+}
+
+bool is_uncalled_private_method(Judge *judge, const Change *change)
+{
+    return concerns_private_symbol(judge, change) && !judge->old->has_headers;
+}
+
+bool concerns_leak(Judge *judge, const Change *change)
+{
+    return is_old_leak(judge->abis, change->entry);
+}
+
+bool concerns_inline_copy(Judge *judge, const Change *change)
+{
+    return change->entry->offer == OFFER_COPY && concerns_leak(judge, change);
+}
+
+bool concerns_private_symbol(Judge *judge, const Change *change)
+{
+    return change->entry->offer == OFFER_PRIVATE && concerns_leak(judge, change);
+}
+
+bool concerns_stray_export(Judge *judge, const Change *change)
+{
+    return judge->policy->declared_only && is_stray(judge->old, change->entry);
+}
+
+bool concerns_helper(Judge *judge, const Change *change)
+{
+    (void)judge;
+    return change->code->is_private || is_helper_name(change->code->name);
+}
+
+/* The loader still asks for the version's node. */
+bool is_only_weakly_imported(Judge *judge, const Change *change)
+{
+    const Symbol *symbol = &change->entry->symbol;
+    bool keeps_node =
+        !symbol->version || has_version_node(&judge->new->version_nodes, symbol->version);
+    return keeps_node && judge->policy->clients &&
+           reliance_on(judge->policy->clients, symbol) == WEAKLY_IMPORTED;
+}
+
+bool is_beyond_imports(Judge *judge, const Change *change)
+{
+    return judge->policy->clients && (!change->pair || !change->pair->root->is_symbol);
+}

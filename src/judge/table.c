@@ -1,0 +1,156 @@
+/* The verdicts, as a table. The first row that has the kind of change, and whose condition holds,
+ * decides. A change that no row takes is a break. docs/rules.md says the same in words. */
+#include "conditions.h"
+
+#define KINDS(...) ((const ChangeKind[]){__VA_ARGS__, CHANGE_KIND_COUNT})
+
+/* What a record may undergo as it changes size, and what may happen within it. */
+#define RESIZING MEMBER_ADDED, DIFFERENT_SIZE, DIFFERENT_ALIGNMENT
+#define REARRANGING                                                                                \
+    RESIZING, MEMBER_MOVED, MEMBER_REMOVED, MEMBER_RENAMED, ALTERNATIVE_REMOVED,                   \
+        DIFFERENT_REPRESENTATION, DIFFERENT_SIGN, DIFFERENT_EXTENSION, DIFFERENT_GROUPING,         \
+        DIFFERENT_HANDLE, DIFFERENT_TAG
+#define VTABLE_GROWS VIRTUAL_ADDED, OVERRIDE_ADDED
+#define VALUE_CHANGED ENUMERATOR_MOVED, MACRO_CHANGED
+#define VALUE_REMOVED ENUMERATOR_REMOVED, MACRO_REMOVED
+
+typedef struct Row {
+    const ChangeKind *kinds;
+    Condition *holds; /* NULL: always */
+    Outcome outcome;
+    Reason reason;
+} Row;
+
+/* clang-format off */
+static const Row rows[] = {
+    /* What could not be compared. */
+    {KINDS(UNDETERMINED, OPTIONAL_ABSENT, DEFINITION_ABSENT, MACRO_UNDETERMINED, MACROS_UNRECORDED,
+           INLINE_UNDETERMINED, INLINE_UNRECORDED, SYMBOL_UNMATCHED, INSTANCE_UNCOMPARED,
+           SYMBOL_FLAG_UNRECORDED), NULL, OUTCOME_UNDETERMINED, NO_REASON},
+    {KINDS(ENUMERATOR_REMOVED), enum_may_be_unread, OUTCOME_UNDETERMINED, NO_REASON},
+    {KINDS(TYPE_REMOVED, MACRO_REMOVED, INLINE_REMOVED), may_be_unread, OUTCOME_UNDETERMINED,
+     WITHOUT_INCLUDE},
+    {KINDS(MACRO_REMOVED), had_no_value, OUTCOME_UNDETERMINED, WITHOUT_VALUE},
+    {KINDS(INLINE_REMOVED), was_conditional, OUTCOME_UNDETERMINED, UNDER_UNDECIDED_IF},
+
+    /* A symbol that is gone. */
+    {KINDS(SYMBOL_LOST), is_export_beyond_new_headers, OUTCOME_UNDETERMINED, WITHOUT_LIBRARY},
+    {KINDS(SYMBOL_LOST), is_beyond_new_headers, OUTCOME_IRRELEVANT, NO_REASON},
+    {KINDS(SYMBOL_LOST), may_be_extern_template, OUTCOME_ASSUMED, IF_NO_EXTERN_TEMPLATE},
+    {KINDS(SYMBOL_LOST), is_uncalled_private_method, OUTCOME_ASSUMED, IF_NO_HEADER_CALLS},
+    {KINDS(SYMBOL_LOST), is_unreadable_copy, OUTCOME_UNDETERMINED, WITHOUT_DEMANGLING},
+    {KINDS(SYMBOL_LOST), concerns_inline_copy, OUTCOME_COMPATIBLE, AS_INLINE_COPY},
+    {KINDS(SYMBOL_LOST), concerns_private_symbol, OUTCOME_COMPATIBLE, AS_PRIVATE_MEMBER},
+    {KINDS(SYMBOL_LOST), concerns_leak, OUTCOME_COMPATIBLE, AS_LEAK},
+    {KINDS(SYMBOL_LOST), declaration_may_be_unread, OUTCOME_UNDETERMINED, WITHOUT_INCLUDE},
+    {KINDS(SYMBOL_LOST), was_conditional, OUTCOME_UNDETERMINED, UNDER_UNDECIDED_IF},
+    {KINDS(SYMBOL_LOST), concerns_stray_export, OUTCOME_LOWERED, NO_REASON},
+    {KINDS(SYMBOL_LOST), is_only_weakly_imported, OUTCOME_LOWERED, NO_REASON},
+
+    /* Symbols that the loader still binds. */
+    {KINDS(SYMBOL_MOVED, SYMBOL_UNDECLARED, SYMBOL_MADE_PRIVATE, SYMBOL_ENTERS_BETA), NULL,
+     OUTCOME_SOURCE_BREAK, NO_REASON},
+    {KINDS(SYMBOL_ADDED, LEAK_ADDED, SYMBOL_REBOUND, SYMBOL_DECLARED, SYMBOL_LEAVES_BETA,
+           VERSION_DROPPED, DEFAULT_VERSION_CHANGED, ORDINAL_ADDED, SONAME_GAINED, LIBRARY_ADDED),
+     NULL, OUTCOME_COMPATIBLE, NO_REASON},
+    {KINDS(ADDED_WITHOUT_VERSION, ADDED_TO_OLD_VERSION), NULL, OUTCOME_TRAP, NO_REASON},
+    {KINDS(ORDINAL_NAMED), NULL, OUTCOME_ASSUMED, IF_SAME_FUNCTION},
+    {KINDS(ORDINAL_MOVED), NULL, OUTCOME_ASSUMED, IF_IMPORTED_BY_NAME},
+
+    /* What only sources name. An old client keeps its own copy of inline code. */
+    {KINDS(INLINE_ADDED), concerns_helper, OUTCOME_IRRELEVANT, NO_REASON},
+    {KINDS(INLINE_REMOVED), concerns_helper, OUTCOME_COMPATIBLE, NO_REASON},
+    {KINDS(INLINE_REMOVED, TYPE_REMOVED), NULL, OUTCOME_SOURCE_BREAK, NO_REASON},
+    {KINDS(INLINE_ADDED, INLINE_CHANGED, INLINE_EXPORTED, INLINE_BECAME_CONSTANT, TYPE_ADDED,
+           NAME_DEPRECATED), NULL, OUTCOME_COMPATIBLE, NO_REASON},
+
+    /* Constants. */
+    {KINDS(ENUMERATOR_ADDED, MACRO_ADDED), NULL, OUTCOME_COMPATIBLE, NO_REASON},
+    {KINDS(VALUE_CHANGED, VALUE_REMOVED), constant_may_change, OUTCOME_COMPATIBLE, NO_REASON},
+    {KINDS(VALUE_CHANGED), concerns_release_stamp, OUTCOME_COMPATIBLE, NO_REASON},
+    {KINDS(VALUE_REMOVED), concerns_release_stamp, OUTCOME_SOURCE_BREAK, NO_REASON},
+    {KINDS(MACRO_CHANGED), concerns_probe, OUTCOME_COMPATIBLE, NO_REASON},
+    {KINDS(MACRO_REMOVED), concerns_probe, OUTCOME_SOURCE_BREAK, NO_REASON},
+    {KINDS(ENUMERATOR_RENAMED, MACRO_RENAMED), NULL, OUTCOME_SOURCE_BREAK, NO_REASON},
+    {KINDS(ENUMERATOR_REMOVED), concerns_renamed_enum, OUTCOME_SOURCE_BREAK, NO_REASON},
+    {KINDS(VALUE_CHANGED), concerns_end_marker, OUTCOME_ASSUMED, IF_ONLY_END_MARKER},
+    {KINDS(VALUE_REMOVED), concerns_end_marker, OUTCOME_SOURCE_BREAK, NO_REASON},
+    {KINDS(VALUE_CHANGED, VALUE_REMOVED), concerns_placeholder, OUTCOME_ASSUMED,
+     IF_ONLY_PLACEHOLDER},
+    {KINDS(VALUE_CHANGED), concerns_widened_mask, OUTCOME_ASSUMED, IF_OLD_MASK_SERVES},
+    {KINDS(VALUE_CHANGED), concerns_sign_bit, OUTCOME_ASSUMED, IF_USED_IN_32_BITS},
+    {KINDS(VALUE_CHANGED, VALUE_REMOVED, DIFFERENT_SIZE, ENUMERATOR_COUNTS_BETA), is_beyond_imports,
+     OUTCOME_LOWERED, NO_REASON},
+
+    /* Classes. A client that derives from one has a vtable and a layout of its own. */
+    {KINDS(OVERRIDE_ADDED), keeps_vtable_size, OUTCOME_COMPATIBLE, NO_REASON},
+    {KINDS(OVERRIDE_ADDED), lacks_vtable_size, OUTCOME_UNDETERMINED, NO_REASON},
+    {KINDS(VTABLE_GROWS), extends_closed_class, OUTCOME_COMPATIBLE, NO_REASON},
+    {KINDS(VTABLE_GROWS), extends_handed_out_class, OUTCOME_ASSUMED, IF_NOBODY_DERIVES},
+    {KINDS(MEMBER_ADDED), takes_tail_padding, OUTCOME_BREAK, NO_REASON},
+    {KINDS(MEMBER_ADDED), is_left_unset_in_padding, OUTCOME_BREAK, NO_REASON},
+    {KINDS(MEMBER_RENAMED, DIFFERENT_TAG), concerns_private_member, OUTCOME_COMPATIBLE, NO_REASON},
+    {KINDS(BECAME_FINAL), has_no_overriders, OUTCOME_SOURCE_BREAK, NO_REASON},
+    {KINDS(BECAME_FINAL), is_only_handed_out, OUTCOME_ASSUMED, IF_NOBODY_DERIVES},
+    {KINDS(BASE_REMOVED), concerns_static_base, OUTCOME_SOURCE_BREAK, NO_REASON},
+    {KINDS(ACCESS_NARROWED), hides_dynamic_base, OUTCOME_BREAK, NO_REASON},
+    {KINDS(ACCESS_NARROWED, VIRTUAL_BECAME_PURE, VIRTUAL_REQUALIFIED), NULL, OUTCOME_SOURCE_BREAK,
+     NO_REASON},
+
+    /* Layouts: what the manifest declares, then what the structure suggests. */
+    {KINDS(MEMBER_ADDED), fits_in_padding, OUTCOME_COMPATIBLE, NO_REASON},
+    {KINDS(RESERVED_USED), NULL, OUTCOME_COMPATIBLE, NO_REASON},
+    {KINDS(RESIZING), grows_as_declared, OUTCOME_COMPATIBLE, NO_REASON},
+    {KINDS(REARRANGING), is_in_private_member, OUTCOME_COMPATIBLE, NO_REASON},
+    {KINDS(RESIZING), grows_behind_its_size, OUTCOME_ASSUMED, IF_SIZE_MEMBER_IS_HEEDED},
+    {KINDS(RESIZING), grows_in_library_storage, OUTCOME_ASSUMED, IF_LIBRARY_ALLOCATES},
+    {KINDS(DIFFERENT_SIZE), gains_flexible_array, OUTCOME_ASSUMED, IF_LENGTH_IS_NOT_DERIVED},
+    {KINDS(DIFFERENT_SIZE), loses_reserved_arm, OUTCOME_ASSUMED, IF_ONLY_OVERLAID},
+    {KINDS(DIFFERENT_ALIGNMENT), is_only_less_aligned, OUTCOME_ASSUMED, IF_STILL_ALIGNED},
+    {KINDS(REARRANGING), is_in_foreign_type, OUTCOME_ASSUMED, IF_LEFT_TO_ITS_PROJECT},
+    {KINDS(REARRANGING), is_in_underscored_member, OUTCOME_ASSUMED, IF_UNDERSCORES_ARE_HEEDED},
+    {KINDS(RESIZING), is_resized_in_place, OUTCOME_ASSUMED, IF_ONLY_EMBEDDED},
+
+    /* Signatures. Whoever implements a function relies on the bound of its array. */
+    {KINDS(BOUND_GREW), only_clients_implement, OUTCOME_COMPATIBLE, NO_REASON},
+    {KINDS(BOUND_SHRANK), only_library_implements, OUTCOME_COMPATIBLE, NO_REASON},
+    {KINDS(QUALIFIER_ADDED), is_at_result, OUTCOME_SOURCE_BREAK, NO_REASON},
+    {KINDS(QUALIFIER_REMOVED), is_at_library_result, OUTCOME_COMPATIBLE, NO_REASON},
+
+    /* Respellings: every byte keeps its place, kind and register. */
+    {KINDS(DIFFERENT_SIGN, DIFFERENT_GROUPING, DIFFERENT_TAG, QUALIFIER_REMOVED,
+           MEMBER_BECAME_CONST, ALTERNATIVE_REMOVED, MEMBER_RENAMED, DEFINITION_HIDDEN), NULL,
+     OUTCOME_SOURCE_BREAK, NO_REASON},
+    {KINDS(DIFFERENT_C_TYPE, DIFFERENT_POINTEE, QUALIFIER_ADDED, MEMBER_REQUALIFIED, RESULT_GAINED,
+           DEFINITION_SHOWN), NULL, OUTCOME_COMPATIBLE, NO_REASON},
+};
+/* clang-format on */
+
+static bool has_kind(const Row *row, ChangeKind kind)
+{
+    for (const ChangeKind *listed = row->kinds; *listed != CHANGE_KIND_COUNT; listed++)
+        if (*listed == kind)
+            return true;
+    return false;
+}
+
+static bool refuses_assumptions(Judge *judge, const Change *change)
+{
+    const Manifest *manifest = judge->policy->manifest;
+    if (change->old_macro)
+        return convention_covers(manifest, CONVENTION_EXACT, change->old_macro->name);
+    return change->pair &&
+           (convention_covers(manifest, CONVENTION_EXACT, change->difference->subject) ||
+            convention_covers_pair(judge, CONVENTION_EXACT, change->pair, NULL));
+}
+
+Decision decide(Judge *judge, const Change *change)
+{
+    for (const Row *row = rows; row < rows + COUNT_OF(rows); row++) {
+        if (!has_kind(row, change->kind) || (row->holds && !row->holds(judge, change)))
+            continue;
+        if (row->outcome != OUTCOME_ASSUMED || !refuses_assumptions(judge, change))
+            return (Decision){row->outcome, row->reason};
+    }
+    return (Decision){.outcome = OUTCOME_BREAK};
+}

@@ -1,0 +1,370 @@
+#include "conditions.h"
+#include "conventions/role_names.h"
+
+#include "abicheck/platform/classes.h"
+#include "abicheck/platform/cxx_spelling.h"
+#include "abicheck/platform/demangle.h"
+#include "abicheck/platform/target.h"
+
+#include <string.h>
+
+enum { DEEPEST_HOLDER = 32 };
+
+/* Uses in which clients have the size compiled in, whoever makes the struct. */
+enum { USES_FIXING_SIZE = USE_BY_VALUE | USE_EMBEDDED | USE_IN_ARRAY };
+
+static const Type *old_type(const Judge *judge, const Pair *pair)
+{
+    return type_at(judge->old->types, pair->before);
+}
+
+static const Type *new_type(const Judge *judge, const Pair *pair)
+{
+    return type_at(judge->new->types, pair->after);
+}
+
+static const TypeUse *use_of_pair(const Judge *judge, const Pair *pair)
+{
+    return use_of(&judge->uses, pair->before);
+}
+
+static bool has_layouts(const Judge *judge, const Pair *pair)
+{
+    const Type *old = old_type(judge, pair);
+    const Type *new = new_type(judge, pair);
+    return !pair->is_symbol && type_is_record(old) && type_is_record(new) && old->is_complete &&
+           new->is_complete && !old->layout_undetermined && !new->layout_undetermined;
+}
+
+/* How the pair's old members fare. Their rows do not ask this, so the judge does not recurse. */
+static const TypeMemory *sum_up_members(Judge *judge, const Pair *pair)
+{
+    TypeMemory *memory = &judge->type_memory;
+    if (memory->last_summed == pair)
+        return memory;
+    memory->last_summed = pair;
+    memory->breaks_a_member = memory->displaces_a_member = false;
+    vec_each (difference, &pair->differences) {
+        Change change = {.kind = difference->kind, .pair = (Pair *)pair, .difference = difference};
+        if (!difference->old_member || decide(judge, &change).outcome != OUTCOME_BREAK)
+            continue;
+        memory->breaks_a_member = true;
+        memory->displaces_a_member |= change.kind == MEMBER_MOVED;
+    }
+    return memory;
+}
+
+bool fits_in_padding(Judge *judge, const Change *change)
+{
+    return !change->pair->is_resized && !sum_up_members(judge, change->pair)->displaces_a_member;
+}
+
+/* The change is part of a new size, and every old member is as it was. */
+static bool is_only_resized(Judge *judge, const Change *change)
+{
+    return change->pair->is_resized && !change->difference->old_member &&
+           has_layouts(judge, change->pair) &&
+           !sum_up_members(judge, change->pair)->breaks_a_member;
+}
+
+/* A pointer or a long among the new members may raise the alignment, but no further. */
+static bool grows_at_end(Judge *judge, const Change *change)
+{
+    const Type *old = old_type(judge, change->pair);
+    const Type *new = new_type(judge, change->pair);
+    return is_only_resized(judge, change) && new->size > old->size &&
+           (new->align <= old->align ||
+            new->align <= judge->new->types->target->processor->pointer_size) &&
+           !(use_of_pair(judge, change->pair)->uses & USES_FIXING_SIZE);
+}
+
+bool grows_as_declared(Judge *judge, const Change *change)
+{
+    return grows_at_end(judge, change) &&
+           convention_covers_pair(judge, CONVENTION_GROWS_AT_END, change->pair, NULL);
+}
+
+/* A plain `size` is the struct's own if the struct holds options. A terse `sz` is too, if nothing
+ * follows it that it could measure. */
+static bool starts_with_own_size(const TypeGraph *graph, const Type *record, const Strings *names)
+{
+    if (record->kind != TYPE_STRUCT || !record->member_count)
+        return false;
+    const Member *first = &record->members[0];
+    const Type *type = type_resolved(graph, first->type);
+    if (!first->name || first->bit_width || type->kind != TYPE_INTEGER || type->size < 2)
+        return false;
+    bool holds_options = false;
+    vec_each (name, names)
+        holds_options |= is_options_name(*name);
+    const Member *next = record->member_count > 1 ? first + 1 : NULL;
+    TypeKind next_kind = next ? type_resolved(graph, next->type)->kind : TYPE_VOID;
+    bool could_measure_next = next_kind == TYPE_POINTER || next_kind == TYPE_ARRAY;
+    if (could_measure_next && next->name && is_payload_name(next->name) &&
+        size_name_of(first->name) != SIZE_OF_STRUCT)
+        return false;
+    switch (size_name_of(first->name)) {
+    case SIZE_OF_STRUCT:
+        return true;
+    case SIZE_TERSE:
+        return holds_options || !could_measure_next;
+    case SIZE_PLAIN:
+        return holds_options;
+    default:
+        return false;
+    }
+}
+
+bool grows_behind_its_size(Judge *judge, const Change *change)
+{
+    const TypeUse *use = use_of_pair(judge, change->pair);
+    return grows_at_end(judge, change) &&
+           !(use->uses & (USE_COUNTED | USE_BEFORE_A_NUMBER | USE_INITIALIZED)) &&
+           starts_with_own_size(judge->old->types, old_type(judge, change->pair), &use->names);
+}
+
+bool grows_in_library_storage(Judge *judge, const Change *change)
+{
+    unsigned uses = use_of_pair(judge, change->pair)->uses;
+    if (!grows_at_end(judge, change) || !(uses & USE_HANDED_OUT) ||
+        uses & (USE_COUNTED | USE_INITIALIZED | USE_FILLED))
+        return false;
+    if (constructor_access(old_type(judge, change->pair)) == ACCESS_PRIVATE)
+        return true;
+    return !(uses & (USE_PASSED_IN | USE_CALLED)) || (uses & USE_CREATED && uses & USE_DESTROYED);
+}
+
+static bool shrinks(Judge *judge, const Change *change)
+{
+    return is_only_resized(judge, change) &&
+           new_type(judge, change->pair)->size < old_type(judge, change->pair)->size;
+}
+
+/* NULL unless the record ends in an array. */
+static const Type *last_array(const TypeGraph *graph, const Type *record)
+{
+    const Type *last = record->kind == TYPE_STRUCT && record->member_count
+                           ? type_resolved(graph, record->members[record->member_count - 1].type)
+                           : NULL;
+    return last && last->kind == TYPE_ARRAY ? last : NULL;
+}
+
+bool gains_flexible_array(Judge *judge, const Change *change)
+{
+    const Type *old = last_array(judge->old->types, old_type(judge, change->pair));
+    const Type *new = last_array(judge->new->types, new_type(judge, change->pair));
+    return old && new && old->count == 1 &&
+           new->count == COUNT_UNBOUNDED &&shrinks(judge, change) &&
+           !(use_of_pair(judge, change->pair)->uses & (USES_FIXING_SIZE | USE_COUNTED));
+}
+
+bool loses_reserved_arm(Judge *judge, const Change *change)
+{
+    if (old_type(judge, change->pair)->kind != TYPE_UNION || use_of_pair(judge, change->pair)->uses)
+        return false;
+    bool loses_one = false;
+    vec_each (difference, &change->pair->differences) {
+        if (difference->old_member && difference->kind != RESERVED_USED)
+            return false;
+        loses_one |= difference->old_member != NULL;
+    }
+    return loses_one && shrinks(judge, change);
+}
+
+/* Beyond a pointer's alignment, clients may use instructions that insist on it. */
+bool is_only_less_aligned(Judge *judge, const Change *change)
+{
+    const Pair *pair = change->pair;
+    uint32_t before = old_type(judge, pair)->align;
+    return has_layouts(judge, pair) && !pair->is_resized && new_type(judge, pair)->align < before &&
+           before <= judge->old->types->target->processor->pointer_size &&
+           !(use_of_pair(judge, pair)->uses & (USE_BY_VALUE | USE_EMBEDDED)) &&
+           !sum_up_members(judge, pair)->breaks_a_member;
+}
+
+static const PairList *pairs_of(Judge *judge, TypeId id)
+{
+    TypeMemory *memory = &judge->type_memory;
+    if (!memory->pairs_by_type) {
+        memory->pairs_by_type = NEW_ARRAY(judge->arena, PairList, judge->old->types->nodes.count);
+        vec_each (pair, &judge->types->pairs)
+            if (!(*pair)->is_symbol)
+                vec_push(judge->arena, &memory->pairs_by_type[(*pair)->before], *pair);
+    }
+    return &memory->pairs_by_type[id];
+}
+
+static bool keeps_extent(const Judge *judge, const Pair *pair)
+{
+    return has_layouts(judge, pair) && !pair->is_resized && !pair->is_realigned;
+}
+
+static bool has_room(Judge *judge, TypeId id, unsigned depth);
+
+/* An unnamed struct or union is part of the record around it, and may grow as that one may. */
+static bool grows_with_its_part(Judge *judge, const Pair *holder, TypeId part)
+{
+    Difference whole = {.kind = DIFFERENT_SIZE};
+    Change change = {.kind = whole.kind, .pair = (Pair *)holder, .difference = &whole};
+    return !use_of(&judge->uses, part)->names.count &&
+           (grows_as_declared(judge, &change) || grows_behind_its_size(judge, &change) ||
+            grows_in_library_storage(judge, &change));
+}
+
+static bool holder_has_room(Judge *judge, TypeId holder, TypeId part, unsigned depth)
+{
+    const PairList *pairs = pairs_of(judge, holder);
+    /* An anonymous member is compared with the record around it. */
+    if (!pairs->count)
+        return has_room(judge, holder, depth + 1);
+    vec_each (pair, pairs) {
+        if ((*pair)->moves_members)
+            return false;
+        if (!keeps_extent(judge, *pair) && !has_room(judge, holder, depth + 1) &&
+            !grows_with_its_part(judge, *pair, part))
+            return false;
+    }
+    return true;
+}
+
+/* Whether a type's size is seen only through the records that embed it, and none is the worse. */
+static bool has_room(Judge *judge, TypeId id, unsigned depth)
+{
+    enum { ROOM_UNKNOWN, ROOM_LACKING, ROOM_FOUND };
+    TypeMemory *memory = &judge->type_memory;
+    const TypeUse *use = use_of(&judge->uses, id);
+    if (use->uses != USE_EMBEDDED || depth > DEEPEST_HOLDER)
+        return false;
+    if (!memory->room_by_type)
+        memory->room_by_type = NEW_ARRAY(judge->arena, uint8_t, judge->old->types->nodes.count);
+    if (memory->room_by_type[id] == ROOM_UNKNOWN) {
+        memory->room_by_type[id] = ROOM_LACKING;
+        vec_each (holder, &use->holders)
+            if (!holder_has_room(judge, *holder, id, depth))
+                return false;
+        memory->room_by_type[id] = ROOM_FOUND;
+    }
+    return memory->room_by_type[id] == ROOM_FOUND;
+}
+
+bool is_resized_in_place(Judge *judge, const Change *change)
+{
+    const Pair *pair = change->pair;
+    if (change->difference->old_member || !has_layouts(judge, pair) ||
+        (change->kind == MEMBER_ADDED && !pair->is_resized))
+        return false;
+    return !sum_up_members(judge, pair)->breaks_a_member && has_room(judge, pair->before, 0);
+}
+
+/* A change as the nearest named record sees it: which of its members was it in? */
+typedef struct Whereabouts {
+    const Pair *owner;
+    const Member *old, *new;
+} Whereabouts;
+
+static Whereabouts whereabouts_of(const Judge *judge, const Change *change)
+{
+    Whereabouts at = {change->pair, change->difference->old_member, change->difference->new_member};
+    while (at.owner->site.kind == SITE_MEMBER) {
+        const TypeUse *use = use_of_pair(judge, at.owner);
+        if (use->names.count || use->uses != USE_EMBEDDED || use->holders.count != 1)
+            break;
+        at = (Whereabouts){at.owner->parent, at.owner->site.before, at.owner->site.after};
+    }
+    return at;
+}
+
+/* Where the layout follows a part, no difference of its own tells of a member that was pushed. */
+static bool contains_change(const Judge *judge, const Pair *owner)
+{
+    return keeps_extent(judge, owner) && !(owner->layout_follows && owner->moves_members);
+}
+
+static const char *member_name(Whereabouts at)
+{
+    if (at.old)
+        return at.old->name;
+    return at.new ? at.new->name : NULL;
+}
+
+bool is_in_private_member(Judge *judge, const Change *change)
+{
+    Whereabouts at = whereabouts_of(judge, change);
+    return member_name(at) && contains_change(judge, at.owner) &&
+           convention_covers_pair(judge, CONVENTION_PRIVATE_MEMBERS, at.owner, member_name(at));
+}
+
+bool is_in_underscored_member(Judge *judge, const Change *change)
+{
+    Whereabouts at = whereabouts_of(judge, change);
+    return member_name(at) && starts_with(member_name(at), "__") &&
+           contains_change(judge, at.owner);
+}
+
+static const Entry *entry_of_root(const Judge *judge, const Pair *root)
+{
+    for (size_t i = 0; root->is_symbol && i < judge->old->entries.count; i++)
+        if (judge->old->entries.items[i].symbol.name == root->name)
+            return &judge->old->entries.items[i];
+    return NULL;
+}
+
+static bool share_namespace(const char *first, const char *second)
+{
+    return strncmp(first, second, strcspn(first, ":") + 1) == 0;
+}
+
+/* One of the library's own headers may have been taken for another's. Its prefix gives it away, and
+ * so does an export that the given headers do not declare. */
+static bool is_foreign(const Judge *judge, const Pair *pair)
+{
+    if (!judge->old->has_headers || old_type(judge, pair)->is_public ||
+        new_type(judge, pair)->is_public)
+        return false;
+    const Entry *entry = entry_of_root(judge, pair->root);
+    const char *root = pair_subject(judge->types, pair->root);
+    if (entry && !entry->is_declared && !is_mangled(root))
+        return false;
+    bool is_cxx = is_mangled(root) || strchr(root, ':');
+
+    root = demangled_without_result(judge->arena, root);
+    vec_each (name, &use_of_pair(judge, pair)->names)
+        if (is_cxx ? unscoped_name(*name) == *name || share_namespace(*name, root)
+                   : share_prefix(*name, root))
+            return false;
+    return true;
+}
+
+bool is_in_foreign_type(Judge *judge, const Change *change)
+{
+    const Pair *owner = whereabouts_of(judge, change).owner;
+    return keeps_extent(judge, owner) && is_foreign(judge, owner);
+}
+
+bool is_at_result(Judge *judge, const Change *change)
+{
+    (void)judge;
+    return change->difference->is_at_result;
+}
+
+static unsigned directions_of(const Judge *judge, const Pair *pair)
+{
+    if (pair->is_symbol)
+        return USE_HANDED_OUT;
+    return use_of_pair(judge, pair)->uses & (USE_PASSED_IN | USE_HANDED_OUT);
+}
+
+bool only_library_implements(Judge *judge, const Change *change)
+{
+    return directions_of(judge, change->pair) == USE_HANDED_OUT;
+}
+
+bool is_at_library_result(Judge *judge, const Change *change)
+{
+    return change->difference->is_at_result && only_library_implements(judge, change);
+}
+
+bool only_clients_implement(Judge *judge, const Change *change)
+{
+    return directions_of(judge, change->pair) == USE_PASSED_IN;
+}

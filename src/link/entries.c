@@ -1,0 +1,230 @@
+/* Makes the entries of an ABI from a library's exports and its headers' declarations. */
+#include "merged_types.h"
+
+#include "abicheck/judge/judge.h"
+#include "abicheck/link/link.h"
+#include "abicheck/platform/cxx_name.h"
+#include "abicheck/platform/target.h"
+
+static Entry declared_entry(const Declaration *declaration)
+{
+    return (Entry){.symbol = {.name = declaration->symbol,
+                              .kind = declared_kind(declaration),
+                              .is_default = true},
+                   .where = declaration->where,
+                   .is_declared = true,
+                   .is_beta = declaration->is_beta,
+                   .is_conditional = declaration->region != 0};
+}
+
+static const Declaration *declaration_of(const Evidence *evidence, const Symbol *symbol)
+{
+    return symbol->is_default ? map_get(&evidence->promised, symbol->name) : NULL;
+}
+
+static TypeId entry_type(Assembly *assembly, const Symbol *symbol, TypeId built, const Pair *root)
+{
+    const Declaration *declaration = declaration_of(assembly->evidence, symbol);
+    if (!declaration) {
+        /* What is kept for old clients has its types to itself, even those of a source file. */
+        bool is_kept =
+            !symbol->is_default || map_has(&assembly->request->once_declared, symbol->name);
+        Source source = is_kept ? FROM_OLD_VERSION : FROM_UNDECLARED;
+        /* After `#define open open_v2`, the export `open` is there for old clients. */
+        if (!is_kept && map_has(&assembly->redirected, symbol->name))
+            source = FROM_BUILD;
+        return copy_type(assembly, assembly->header ? source : FROM_BUILD, built, true);
+    }
+    if (!root || !outranks_header(assembly, root))
+        return copy_type(assembly, FROM_HEADER, declaration->type, true);
+    return declaration->is_function && type_at(assembly->compiled, built)->kind == TYPE_FUNCTION
+               ? copy_replacement(assembly, type_resolved(assembly->header, declaration->type),
+                                  built)
+               : copy_type(assembly, FROM_BUILD, built, true);
+}
+
+/* Debug info knows the template instances and standard types that the headers only name. */
+static void resolve_unknown_names(Assembly *assembly)
+{
+    Map compiled = types_by_cxx_key(&assembly->scratch, assembly->compiled);
+    map_each (entry, &assembly->header->unknowns) {
+        TypeId unknown = (TypeId)map_number(&assembly->header->unknowns, entry->key);
+        assembly->replacement[unknown] =
+            (TypeId)map_number(&compiled, cxx_key(&assembly->scratch, entry->key));
+    }
+}
+
+static TypeId offered_type(Assembly *assembly, OfferedExport offered, const CompiledSymbol *built)
+{
+    const OutlinedSymbol *declaration = offered.declaration;
+    const Type *declared =
+        type_resolved(assembly->header, declaration ? declaration->type : NO_TYPE);
+    const Type *compiled = type_at(assembly->compiled, built->type);
+    if (declared->kind == TYPE_FUNCTION && compiled->kind == TYPE_FUNCTION &&
+        declared->member_count == compiled->member_count)
+        return copy_offered_function(assembly, declared, built->type);
+    if (built->type || built->gap == GAP_NOT_ASKED)
+        return copy_type(assembly, FROM_BUILD, built->type, true);
+    return declaration && !declaration->is_template
+               ? copy_type(assembly, FROM_HEADER, declaration->type, true)
+               : NO_TYPE;
+}
+
+static void add_exports(Assembly *assembly, Abi *abi)
+{
+    const Evidence *evidence = assembly->evidence;
+    const Symbols *exports = &evidence->library->exports;
+    const Pair **roots = NEW_ARRAY(&assembly->scratch, const Pair *, exports->count);
+    Comparison comparison =
+        comparison_of(&assembly->scratch, COMPARE_BUILD, assembly->header, assembly->compiled);
+    for (size_t i = 0; i < exports->count; i++) {
+        const Declaration *declaration = declaration_of(evidence, &exports->items[i]);
+        OfferedExport offered = offered_export(&evidence->offers, i);
+        TypeId declared = offered.is_exact ? offered.declaration->type : NO_TYPE;
+        if ((declaration || declared) && evidence->compiled->symbols[i].type)
+            roots[i] = compare_symbol(&comparison, exports->items[i].name,
+                                      declaration ? declaration->type : declared,
+                                      evidence->compiled->symbols[i].type);
+    }
+    if (assembly->has_classes)
+        compare_namesakes(&comparison);
+    comparison_run(&comparison);
+    learn_from(assembly, &comparison);
+    if (assembly->has_classes)
+        resolve_unknown_names(assembly);
+    const bool *is_contradicted =
+        assembly->header ? find_contradicted(&assembly->scratch, &comparison) : NULL;
+
+    for (size_t i = 0; i < exports->count; i++) {
+        if (!is_in_abi(&assembly->request->manifest->names.public, exports->items[i].name))
+            continue;
+        const Symbol *symbol = &exports->items[i];
+        const CompiledSymbol *built = &evidence->compiled->symbols[i];
+        const Declaration *declaration = declaration_of(evidence, symbol);
+        Entry entry = declaration ? declared_entry(declaration) : (Entry){.where = built->where};
+        entry.symbol = *symbol;
+        entry.is_conditional = false;
+        bool is_cxx = assembly->has_classes && !declaration && is_mangled(symbol->name);
+        OfferedExport offered = offered_export(&evidence->offers, i);
+        bool lacks_definition = roots[i] && roots[i]->lacks_definition && !assembly->has_classes;
+        entry.gap = lacks_definition ? GAP_ONLY_DECLARED : built->gap;
+        if (!entry.gap && roots[i] && is_contradicted &&
+            (contradicts(roots[i]) || is_contradicted[roots[i]->before]))
+            entry.gap = GAP_CONTRADICTED;
+        if (is_cxx)
+            apply_offer(&entry, offered);
+        else if (symbol->is_weak && map_has(&assembly->inline_variables, symbol->name))
+            entry.offer = OFFER_COPY;
+        entry.type = is_cxx ? offered_type(assembly, offered, built)
+                            : entry_type(assembly, symbol, built->type, roots[i]);
+        entry.build_flags = built->build_flags;
+        entry.has_own_flags = true;
+        entry.built_align = built->align;
+        vec_push(assembly->types->arena, &abi->entries, entry);
+    }
+}
+
+/* What stands for the C++ exports where there is no library. */
+static void add_signatures(Assembly *assembly, Abi *abi)
+{
+    Map seen = {0};
+    vec_each (outlined, &assembly->evidence->headers->outline.symbols) {
+        const OutlinedSymbol *symbol = *outlined;
+        if (symbol->is_template || symbol->is_hidden ||
+            (symbol->offer == OFFER_COPY && !symbol->is_shared) ||
+            !map_add(&assembly->scratch, &seen, symbol->name.key, NULL))
+            continue;
+        Entry entry = signature_entry(symbol);
+        if (entry.gap != GAP_NOT_ASKED)
+            entry.type =
+                copy_type(assembly, FROM_HEADER, symbol->type ? symbol->type : ID_VOID, true);
+        vec_push(assembly->types->arena, &abi->entries, entry);
+    }
+}
+
+static void add_headers(Assembly *assembly, Abi *abi)
+{
+    const Evidence *evidence = assembly->evidence;
+    Arena *arena = assembly->types->arena;
+    for (size_t i = 0; !evidence->library && i < evidence->promised.entries.count; i++) {
+        const Declaration *declaration = evidence->promised.entries.items[i].value;
+        Entry entry = declared_entry(declaration);
+        entry.type = copy_type(assembly, FROM_HEADER, declaration->type, true);
+        entry.symbol.is_read_only = !declaration->is_function &&
+                                    type_qualifiers(assembly->types, entry.type) & QUALIFIER_CONST;
+        vec_push(arena, &abi->entries, entry);
+    }
+    if (!evidence->library)
+        add_signatures(assembly, abi);
+    for (TypeId id = BUILTIN_TYPE_COUNT; id < assembly->header->nodes.count; id++) {
+        const Type *type = type_at(assembly->header, id);
+        if (type_stands_alone(type) && (type->name || type->kind == TYPE_ENUM))
+            copy_type(assembly, FROM_HEADER, id, true);
+    }
+    Map seen = {0};
+    vec_each (constant, &evidence->headers->constants)
+        if (map_add(&assembly->scratch, &seen, constant->name, NULL))
+            vec_push(arena, &abi->constants, *constant);
+    /* Any of a name's declarations may deprecate it. */
+    Map deprecated = {0};
+    vec_each (declaration, &evidence->headers->declarations)
+        if (declaration->is_deprecated)
+            map_add(&assembly->scratch, &deprecated, declaration->symbol, NULL);
+    vec_each (entry, &abi->entries)
+        entry->is_deprecated |= entry->is_declared && map_has(&deprecated, entry->symbol.name);
+    vec_each (code, &evidence->headers->inline_code) {
+        vec_push(arena, &abi->inline_code, *code);
+        vec_last(&abi->inline_code)->is_deprecated |= map_has(&deprecated, code->name);
+    }
+    Map passed_over = {0};
+    vec_each (remark, &evidence->headers->passed_over)
+        map_add(&assembly->scratch, &passed_over, remark->text, NULL);
+    abi->passed_over = map_sorted_keys(arena, &passed_over);
+    abi->facts |= FACT_PARAMETER_BOUNDS | FACT_ORIGINS | FACT_DEPRECATIONS | FACT_INLINE_CODE;
+    abi->facts |= evidence->headers->outline.is_read ? FACT_OUTLINE : 0;
+    Map missing = {0};
+    vec_each (remark, &evidence->headers->missing_includes)
+        map_add(&assembly->scratch, &missing, remark->text, NULL);
+    abi->missing_includes = map_sorted_keys(arena, &missing);
+    abi->offers_cxx = evidence->headers->offers_cxx;
+    vec_each (declaration, &evidence->headers->declarations)
+        abi->offers_cxx |= declaration->where.file->is_public && declaration->is_function &&
+                           !declaration->is_static && !declaration->has_c_linkage &&
+                           !declaration->inherits_c_linkage;
+}
+
+Abi *link_side(Arena *arena, const Evidence *evidence, const LinkRequest *request)
+{
+    const Library *library = evidence->library;
+    Assembly assembly = {.evidence = evidence,
+                         .request = request,
+                         .unread_includes = unread_includes(arena, evidence->headers),
+                         .has_classes = offers_classes(evidence->headers),
+                         .header = evidence->headers ? evidence->headers->types : NULL,
+                         .compiled = evidence->compiled ? evidence->compiled->types : NULL,
+                         .types = type_graph_new(
+                             arena, library ? library->target : evidence->headers->types->target)};
+    Abi *abi = NEW(arena, Abi);
+    *abi = (Abi){.file = library ? library->file : evidence->headers->file,
+                 .types = assembly.types,
+                 .soname = library ? library->soname : "",
+                 .facts = FACT_ENUMERATOR_ORDER | FACT_PARAMETER_NAMES | FACT_STORAGE,
+                 .has_library = library != NULL,
+                 .has_headers = evidence->headers != NULL,
+                 .offers_cxx = !evidence->headers};
+    start_assembly(&assembly);
+    if (library)
+        add_exports(&assembly, abi);
+    if (evidence->headers)
+        add_headers(&assembly, abi);
+    finish_records(&assembly);
+    if (library)
+        note_build_flags(arena, abi, library->build_flags);
+    note_loading_facts(arena, abi, evidence);
+    note_origins(arena, abi);
+    arena_release(&assembly.scratch);
+    abi_sort(abi);
+    if (request->cxx_scope)
+        note_vtables_and_offers(arena, abi, evidence);
+    return abi;
+}

@@ -1,0 +1,73 @@
+/* Which names are public. */
+#include "steps.h"
+
+#include "abicheck/plan/side.h"
+#include "abicheck/platform/cxx_name.h"
+
+bool require_public_export(SidePlan *plan)
+{
+    const Library *library = plan->library;
+    const Manifest *manifest = plan->manifest;
+    const Strings *patterns = &manifest->names.public;
+    vec_each (symbol, &library->exports)
+        if (symbol->kind == SYMBOL_FUNCTION && (is_public_name(manifest, symbol->name) ||
+                                                patterns_select_symbol(patterns, symbol->name)))
+            return true;
+    return !patterns->count ||
+           FAIL(plan->error,
+                "%s: exports no public function (%s); for another library give --header or "
+                "--manifest",
+                library->file->path, strings_join(plan->arena, patterns, ", "));
+}
+
+static Strings offered_names(const SidePlan *plan, const Unit *headers)
+{
+    static const Manifest all_public;
+    Strings names = {0};
+    if (plan->stored) {
+        vec_each (entry, &plan->stored->entries)
+            vec_push(plan->arena, &names, entry->symbol.name);
+    } else if (plan->library) {
+        vec_each (symbol, &plan->library->exports)
+            vec_push(plan->arena, &names, symbol->name);
+    } else if (headers) {
+        vec_each (declaration, &headers->declarations)
+            if (is_promised(&all_public, declaration) || is_promised(plan->manifest, declaration))
+                vec_push(plan->arena, &names, declaration->symbol);
+        vec_each (symbol, &headers->outline.symbols)
+            if (needs_one_export(*symbol) && (*symbol)->name.own != (*symbol)->name.plain)
+                vec_push(plan->arena, &names, (*symbol)->signature);
+    }
+    return names;
+}
+
+/* No patterns at all, on either side, means every name. */
+static Strings patterns_of_both(const SidePlan *plans, size_t count)
+{
+    Strings patterns = {0};
+    for (size_t i = 0; i < count; i++) {
+        const Strings *own = &plans[i].manifest->names.public;
+        if (!own->count)
+            return (Strings){0};
+        vec_each (pattern, own)
+            if (!strings_contain(&patterns, *pattern))
+                vec_push(plans->arena, &patterns, *pattern);
+    }
+    return patterns;
+}
+
+PublicNames plan_public_names(const SidePlan *plans, const HeaderView *views, size_t count)
+{
+    PublicNames public = {.patterns = patterns_of_both(plans, count)};
+    if (!public.patterns.count || plans->request.misfit != MISFIT_DROPS_NAMES)
+        return public;
+    Strings names = offered_names(plans, views->unit);
+    bool fits = !names.count;
+    vec_each (name, &names) {
+        if (patterns_select_symbol(&public.patterns, *name))
+            fits = true;
+        else if (!is_mangled(*name))
+            vec_push(plans->arena, &public.outsiders, *name);
+    }
+    return fits ? public : (PublicNames){.misfits = public.patterns};
+}

@@ -1,0 +1,58 @@
+/* A side at a git revision is that revision's in everything, its manifest included. */
+#include "steps.h"
+
+static Strings expected_files(const SidePlan *plan)
+{
+    Arena *arena = plan->arena;
+    Strings paths = {0};
+    vec_each (path, &plan->request.headers)
+        vec_push(arena, &paths, path_resolved(arena, *path));
+    vec_each (input, &plan->project->inputs)
+        if (plan->project->root && !(*input)->provider)
+            vec_push(arena, &paths, (*input)->path);
+    return paths;
+}
+
+/* Today's stands in at a revision from before there was one. */
+static const Manifest *manifest_at_revision(SidePlan *plan)
+{
+    const Manifest *today = plan->project->manifest;
+    if (!today->path)
+        return today;
+    PathStatus status = tree_status(plan->tree, today->path, plan->error);
+    if (status == PATH_ABSENT)
+        return today;
+    const SourceFile *file =
+        status == PATH_UNREADABLE ? NULL : tree_read(plan->tree, today->path, plan->error);
+    const Manifest *then = file ? manifest_parse(plan->tree, file, plan->error) : NULL;
+    if (!then)
+        error_set(plan->error, "at %s: %s", plan->request.revision, plan->error->message);
+    return then;
+}
+
+static const char *root_at_revision(Arena *arena, const Project *today, const Manifest *then)
+{
+    if (!today->root || same_string(then->source_root, today->manifest->source_root))
+        return today->root;
+    return then->source_root ? path_join(arena, today->repository_root, then->source_root)
+                             : then->folder;
+}
+
+bool enter_revision(SidePlan *plan)
+{
+    const Project *today = plan->project;
+    const SideRequest *side = &plan->request;
+    Strings expected = expected_files(plan);
+    const char *inside = today->root ? today->root : ".";
+    if (side->headers.count && expected.count)
+        inside = expected.items[0];
+    plan->tree->revision =
+        git_tree_open(plan->arena, inside, side->revision, &expected, plan->error);
+    const Manifest *manifest = plan->tree->revision ? manifest_at_revision(plan) : NULL;
+    if (!manifest)
+        return false;
+    plan->manifest = manifest;
+    plan->project = project_open(plan->tree, manifest,
+                                 root_at_revision(plan->arena, today, manifest), NULL, plan->error);
+    return plan->project != NULL;
+}

@@ -1,0 +1,42 @@
+/* The steps of `plan_sides`, and what the files of this folder share. */
+#ifndef ABICHECK_PLAN_STEPS_H
+#define ABICHECK_PLAN_STEPS_H
+
+#include "abicheck/plan/side.h"
+
+/* revision.c: puts the revision's files, and its manifest, in place of today's. */
+bool enter_revision(SidePlan *plan);
+/* symbols_file.c. `new` is NULL unless `plan` is the old side. */
+bool read_symbols_side(SidePlan *plan, const SidePlan *new);
+/* Of its library, or its snapshot of one. */
+Symbols exported_symbols(Arena *arena, const SidePlan *plan);
+
+/* header_files.c: a folder stands for the headers in and below it. */
+bool add_header_path(SidePlan *plan, const char *path);
+bool find_project_headers(SidePlan *plan);
+bool find_installed_headers(SidePlan *plan);
+Strings excluded_headers(const SidePlan *plan);
+
+/* include_dirs.c. `other` may be NULL. */
+Strings own_include_dirs(const SidePlan *plan, const SidePlan *other);
+/* The trees that its headers and include folders lie in. */
+Strings readable_folders(const SidePlan *plan);
+const char *tree_around(const SidePlan *plan, const char *folder);
+
+/* header_view.c */
+void plan_reading(SidePlan *plan, const SidePlan *other);
+HeaderView read_view(const SidePlan *plan, bool is_cxx);
+/* How an unreadable header is passed over. It has no path and no line, since snapshots keep it. */
+const char *left_out_remark(Arena *arena, const Omission *omission);
+
+/* language.c: the language of the first reading. */
+bool starts_as_cxx(const SidePlan *plan);
+
+/* public_names.c */
+bool require_public_export(SidePlan *plan);
+
+/* source_root.c: from the working folder; NULL if it is not in or above the project. */
+const char *find_source_root(Arena *arena, const Manifest *manifest);
+const char *repository_root_of(Arena *arena, const Manifest *manifest, const char *source_root);
+
+#endif

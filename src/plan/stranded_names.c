@@ -1,0 +1,142 @@
+/* Keeps a header that only the new side leaves out from looking like a removal, or hiding one.
+ *
+ * A name is stranded if the old side has it, the new side lacks it, and it still stands in a header
+ * that the new side left out. If that header can no longer be read, nothing can be said about it,
+ * and the run stops. If it is left out on purpose, only a snapshot can have the name, for two sets
+ * of headers are chosen by the same rules; the name is then passed over. */
+#include "steps.h"
+
+#include "abicheck/plan/side.h"
+#include "abicheck/read/c/mentions.h"
+
+#include <string.h>
+
+typedef struct Stranding {
+    Side *new;
+    const Abi *old;
+    bool is_snapshot;
+    Map holders; /* a name to the Omissions of the headers that it stands in */
+    Map present; /* the new side's names */
+} Stranding;
+
+static bool is_deliberate(OmissionKind kind)
+{
+    return kind == OMITTED_EXCLUDED || kind == OMITTED_OTHER_PLATFORM;
+}
+
+static bool may_have_been_read(const Stranding *stranding, const Omission *omission)
+{
+    if (!stranding->is_snapshot)
+        return !is_deliberate(omission->kind);
+    if (omission->kind == OMITTED_UNREADABLE) {
+        vec_each (text, &stranding->old->passed_over)
+            if (strstr(*text, left_out_remark(stranding->new->plan.arena, omission)))
+                return false;
+    }
+    /* A snapshot that says where things come from was made without other platforms' headers. */
+    if (omission->kind == OMITTED_OTHER_PLATFORM)
+        return !abi_knows(stranding->old, FACT_ORIGINS);
+    return omission->kind != OMITTED_NOT_C;
+}
+
+static void add_holder(Stranding *stranding, const Omission *omission)
+{
+    Arena *arena = stranding->new->plan.arena;
+    const char *everything = "*";
+    Remarks mentions = {0};
+    Error ignored;
+    find_mentions(arena, omission->file, &(Strings){&everything, 1, 1}, false, &mentions, &ignored);
+    vec_each (mention, &mentions) {
+        Omissions *holders = MAP_SLOT(arena, &stranding->holders, mention->text, Omissions);
+        if (!holders->count || vec_last(holders)->file != omission->file)
+            vec_push(arena, holders, *omission);
+    }
+}
+
+/* An enum without a name goes by its first enumerator. */
+static const char *public_name(const Type *type)
+{
+    if (!type->is_public)
+        return NULL;
+    return !type->name && type->kind == TYPE_ENUM && type->member_count ? type->members[0].name
+                                                                        : type->name;
+}
+
+static void list_present(Stranding *stranding)
+{
+    Arena *arena = stranding->new->plan.arena;
+    const Abi *abi = stranding->new->abi;
+    vec_each (entry, &abi->entries)
+        if (entry->is_declared)
+            map_add(arena, &stranding->present, entry->symbol.name, NULL);
+    vec_each (constant, &abi->constants)
+        map_add(arena, &stranding->present, constant->name, NULL);
+    vec_each (code, &abi->inline_code)
+        map_add(arena, &stranding->present, code->name, NULL);
+    vec_each (type, &abi->types->nodes)
+        if (public_name(*type))
+            map_add(arena, &stranding->present, public_name(*type), NULL);
+}
+
+/* `header` is where the old side has the name, if it knows. */
+static bool is_stranded(Stranding *stranding, const char *name, Location where, const char *header)
+{
+    Side *new = stranding->new;
+    const Omissions *holders = name ? map_get(&stranding->holders, name) : NULL;
+    if (!holders || map_has(&stranding->present, name))
+        return false;
+    if (!stranding->is_snapshot && where.file)
+        header = where.file->path;
+    vec_each (holder, holders) {
+        if (header && !same_string(path_name(header), path_name(holder->file->path)))
+            continue;
+        if (is_deliberate(holder->kind))
+            vec_push(new->plan.arena, &new->stranded, (Remark){name, {.file = holder->file}});
+        else if (!error_is_set(new->plan.error))
+            error_set(new->plan.error, "%s; the old side has %s from %s, so it cannot be left out",
+                      holder->cause, name, path_name(holder->file->path));
+        return true;
+    }
+    return false;
+}
+
+static const Abi *without_stranded(Stranding *stranding)
+{
+    Arena *arena = stranding->new->plan.arena;
+    const Abi *old = stranding->old;
+    Abi *kept = arena_clone(arena, old, sizeof *old);
+    memset(&kept->entries, 0, sizeof kept->entries);
+    kept->constants = (Constants){0};
+    kept->inline_code = (InlineCodes){0};
+    /* A library shows by itself whether a symbol is still there. */
+    bool keeps_symbols = stranding->new->evidence.library != NULL;
+    vec_each (entry, &old->entries)
+        if (!entry->is_declared ||
+            !is_stranded(stranding, entry->symbol.name, entry->where, NULL) || keeps_symbols)
+            vec_push(arena, &kept->entries, *entry);
+    vec_each (constant, &old->constants)
+        if (!is_stranded(stranding, constant->name, constant->where, constant->header))
+            vec_push(arena, &kept->constants, *constant);
+    vec_each (code, &old->inline_code)
+        if (!is_stranded(stranding, code->name, code->where, code->header))
+            vec_push(arena, &kept->inline_code, *code);
+    vec_each (type, &old->types->nodes)
+        if (is_stranded(stranding, public_name(*type), (*type)->where, NULL))
+            (*type)->is_public = false;
+    return kept;
+}
+
+bool set_aside_stranded_names(Side *old, Side *new)
+{
+    Stranding stranding = {.new = new, .old = old->abi, .is_snapshot = !old->evidence.headers};
+    if (!stranding.old || !stranding.old->has_headers || !new->abi)
+        return true;
+    vec_each (omission, &new->view.omissions)
+        if (omission->file->text && may_have_been_read(&stranding, omission))
+            add_holder(&stranding, omission);
+    if (!stranding.holders.entries.count)
+        return true;
+    list_present(&stranding);
+    old->abi = without_stranded(&stranding);
+    return !error_is_set(new->plan.error);
+}

@@ -1,0 +1,44 @@
+#include "abicheck/plan/plan.h"
+
+static void add_target(Arena *arena, Plan *plan, const Target *target, bool is_implied)
+{
+    Component view = plan->components.items[0];
+    view.name = arena_printf(arena, "on %s", target->name);
+    view.target = target;
+    view.is_implied = is_implied;
+    vec_push(arena, &plan->components, view);
+}
+
+Plan plan_views(Arena *arena, const Settings *settings, const SideRequest sides[2],
+                bool has_all_targets)
+{
+    Plan plan = {0};
+    vec_push(arena, &plan.components,
+             sides ? (Component){.sides = {sides[0], sides[1]}} : (Component){0});
+    if (!has_all_targets)
+        return plan;
+    const Manifest *manifest = settings->manifest;
+    const Target *first = settings->target ? settings->target : target_host();
+    bool has_dll = first->format->id == FORMAT_PE;
+    vec_each (name, &manifest->targets) {
+        const Target *target = target_named(*name);
+        has_dll |= target->format->id == FORMAT_PE;
+        if (target != first)
+            add_target(arena, &plan, target, false);
+    }
+    if (manifest->library.names[FORMAT_PE] && !has_dll)
+        add_target(arena, &plan, target_named("x86_64-windows"), true);
+    return plan;
+}
+
+Plan plan_c_view(Arena *arena, const Component *component)
+{
+    Plan plan = {0};
+    vec_push(arena, &plan.components,
+             (Component){"as C",
+                         {component->sides[0], component->sides[1]},
+                         component->target,
+                         LANGUAGE_C,
+                         .is_implied = true});
+    return plan;
+}

@@ -1,0 +1,93 @@
+/* What a verdict means for the library's name. */
+#include "abicheck/platform/target.h"
+#include "abicheck/report/catalog.h"
+#include "abicheck/report/changes.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool needs_new_soname(const Sections *sections)
+{
+    vec_each (finding, &sections->faults->findings)
+        if (finding_breaks(finding) && finding->rule != RULE(ABI_SONAME))
+            return true;
+    return false;
+}
+
+static bool has_addition(const Check *check)
+{
+    vec_each (finding, &check->findings)
+        for (size_t i = 0; i < finding_part_count(finding); i++)
+            if (finding_part(finding, i).change == CHANGE_ADDED)
+                return true;
+    return false;
+}
+
+typedef struct LibtoolVersion {
+    unsigned long current, revision, age;
+} LibtoolVersion;
+
+static bool read_part(const char **text, unsigned long *number)
+{
+    enum { MOST_DIGITS = 5 };
+    size_t digits = **text == '.' ? strspn(*text + 1, "0123456789") : 0;
+    if (!digits || digits > MOST_DIGITS)
+        return false;
+    *number = strtoul(*text + 1, NULL, 10);
+    *text += 1 + digits;
+    return true;
+}
+
+/* libtool names the file NAME.so.MAJOR.AGE.REVISION, where MAJOR is current less age. */
+static bool version_of_file(Arena *arena, const Abi *abi, LibtoolVersion *version)
+{
+    const char *name = path_name(path_resolved(arena, abi->file->path));
+    const char *numbers = library_version(name);
+    unsigned long major = 0;
+    if (!starts_with(name, arena_printf(arena, "%s.", abi->soname)))
+        return false;
+
+    bool is_read = read_part(&numbers, &major) && name + strlen(abi->soname) == numbers &&
+                   read_part(&numbers, &version->age) && read_part(&numbers, &version->revision) &&
+                   !*numbers;
+    version->current = major + version->age;
+    return is_read;
+}
+
+static const char *libtool_step(Arena *arena, const Sections *sections, const Abi *old)
+{
+    LibtoolVersion from = {0};
+    bool is_known = version_of_file(arena, old, &from);
+    const char *step = "current:revision+1:age";
+    LibtoolVersion to = {from.current, from.revision + 1, from.age};
+    if (needs_new_soname(sections)) {
+        step = "current+1:0:0";
+        to = (LibtoolVersion){from.current + 1, 0, 0};
+    } else if (has_addition(sections->by_rule[RULE_ABI_COMPATIBLE]) ||
+               has_addition(sections->by_rule[RULE_ABI_ASSUMED])) {
+        step = "current+1:0:age+1";
+        to = (LibtoolVersion){from.current + 1, 0, from.age + 1};
+    }
+    if (!is_known)
+        return step;
+    return arena_printf(arena, "%s, from %lu:%lu:%lu to %lu:%lu:%lu", step, from.current,
+                        from.revision, from.age, to.current, to.revision, to.age);
+}
+
+void advise_on_soname(Report *report, const Sections *sections, const Abi *old, const Abi *new)
+{
+    Arena *arena = report->arena;
+    const char *advice = "nothing found here requires a new SONAME";
+    if (old->soname[0] && soname_differs(old, new))
+        advice = needs_new_soname(sections)
+                     ? "the SONAME has changed, as these breaks require"
+                     : "the SONAME has changed, and nothing else found here requires that";
+    else if (needs_new_soname(sections))
+        advice = arena_printf(arena, "the SONAME%s%s must change, unless the breaks are undone",
+                              old->soname[0] ? " " : "", old->soname);
+    if (!old->types->target->format->has_versions)
+        report_remark(report, CHECK_ADVICE, NULL, "%s", advice);
+    else
+        report_remark(report, CHECK_ADVICE, NULL, "%s; libtool's step is %s", advice,
+                      libtool_step(arena, sections, old));
+}

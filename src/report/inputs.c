@@ -1,0 +1,217 @@
+/* Counts and names what a load did not read. */
+#include "abicheck/report/inputs.h"
+
+#include "abicheck/base/vec.h"
+#include "abicheck/report/catalog.h"
+
+enum { MOST_NAMED_INCLUDES = 8 };
+
+typedef VEC(Detail) Details;
+
+typedef struct Telling {
+    Report *report;
+    const Side *side;
+    const char *label;
+} Telling;
+
+static void report_missing_includes(Report *report, const Unit *unit)
+{
+    Strings names = {0};
+    vec_each (remark, &unit->missing_includes)
+        if (names.count <= MOST_NAMED_INCLUDES && !strings_contain(&names, remark->text))
+            vec_push(report->arena, &names,
+                     names.count < MOST_NAMED_INCLUDES ? remark->text : "...");
+    if (names.count)
+        report_remark(report, CHECK_DOUBT, NULL,
+                      "includes not read, so their types are known by name only: %s",
+                      strings_join(report->arena, &names, ", "));
+}
+
+/* `things` completes "2 ...". */
+static void report_list(const Telling *telling, const Details *details, const char *things,
+                        const char *remedy)
+{
+    Report *report = telling->report;
+    if (!details->count)
+        return;
+    Finding finding = {.subject = details->items[0].subject,
+                       .message = arena_printf(report->arena, "%zu %s", details->count, things),
+                       .where.file = telling->side->plan.headers.files.items[0],
+                       .remedy = remedy,
+                       .shape = SHAPE_SUMMARY};
+    vec_append(report->arena, &finding.details, details);
+    add_unchecked(report,
+                  report_unchecked(report, "part of the %sheaders is not checked", telling->label),
+                  finding);
+}
+
+static bool was_given_for_side(const Telling *telling, const char *path)
+{
+    vec_each (folder, &telling->side->plan.request.include_dirs)
+        if (path_below(path_resolved(telling->report->arena, *folder),
+                       path_resolved(telling->report->arena, path)))
+            return true;
+    return false;
+}
+
+/* With no debug info to stand in, nothing at all is known of what such a file defines. */
+static void require_includes(const Telling *telling)
+{
+    Arena *arena = telling->report->arena;
+    Map seen = {0};
+    Details missing = {0};
+    vec_each (remark, &telling->side->evidence.headers->missing_includes)
+        if (!matches_any(&telling->side->manifest->headers.ignored, remark->text) &&
+            map_add(arena, &seen, remark->text, NULL))
+            vec_push(arena, &missing, (Detail){.subject = remark->text, .text = remark->text});
+    report_list(telling, &missing, "included and not found",
+                "Give the folder with -I, or list the name under `headers.ignore`.");
+}
+
+static void report_unread_files(const Telling *telling)
+{
+    Arena *arena = telling->report->arena;
+    Details unread = {0};
+    vec_each (path, &telling->side->view.unread)
+        if (!map_has(&telling->side->plan.tree->files,
+                     tree_real_path(telling->side->plan.tree, *path)))
+            vec_push(arena, &unread, (Detail){.subject = path_name(*path), .text = *path});
+    report_list(telling, &unread, "not read: absent, or no C header and included by none",
+                "Name the header itself, or waive it by its file name.");
+    Details borrowed = {0};
+    vec_each (path, &telling->side->plan.tree->borrowed)
+        if (!was_given_for_side(telling, *path))
+            vec_push(arena, &borrowed, (Detail){.subject = path_name(*path), .text = *path});
+    report_list(
+        telling, &borrowed,
+        "not in git, so today's copy serves both sides and a change in it is not seen",
+        "Generate the old revision's headers, and give their folder with --old-include-dir.");
+}
+
+static void report_unread_declarations(const Telling *telling)
+{
+    Arena *arena = telling->report->arena;
+    Details unread = {0};
+    vec_each (remark, &telling->side->evidence.headers->passed_over)
+        if (remark->where.line) /* whole files have their own list */
+            vec_push(
+                arena, &unread,
+                (Detail){.subject = path_name(remark->where.file->path),
+                         .text = arena_printf(arena, "%s: %s", location_text(arena, remark->where),
+                                              remark->text)});
+    report_list(telling, &unread, "passed over",
+                "Keep it out of the public headers, or waive it by its file name.");
+}
+
+/* An unreadable header is not among these, since it is passed over. */
+static void report_omissions(const Telling *telling)
+{
+    static const char *const reasons[] = {[OMITTED_EXCLUDED] = "excluded",
+                                          [OMITTED_OTHER_PLATFORM] = "for another platform",
+                                          [OMITTED_CXX] = "only for C++",
+                                          [OMITTED_NOT_C] = "not C"};
+    Report *report = telling->report;
+    for (size_t kind = 0; kind < COUNT_OF(reasons); kind++) {
+        Strings paths = {0};
+        vec_each (omission, &telling->side->view.omissions)
+            if (omission->kind == kind)
+                vec_push(report->arena, &paths, omission->file->path);
+        strings_sort(&paths);
+        if (paths.count)
+            report_remark(report, CHECK_NOTE, NULL, "left out of the %sheaders as %s: %s",
+                          telling->label, reasons[kind], strings_join(report->arena, &paths, ", "));
+    }
+    if (telling->side->foreign.paths.count)
+        report_remark(report, CHECK_NOTE, NULL,
+                      "not expected of the %slibrary, since they belong to one that it needs: %s",
+                      telling->label,
+                      strings_join(report->arena, &telling->side->foreign.paths, ", "));
+}
+
+static const char *cause_with_path(Arena *arena, const Omission *omission)
+{
+    const char *prefix = arena_printf(arena, "%s:", omission->file->path);
+    return starts_with(omission->cause, prefix)
+               ? omission->cause
+               : arena_printf(arena, "%s %s", prefix, omission->cause);
+}
+
+static void report_unreadable_headers(const Telling *telling)
+{
+    Arena *arena = telling->report->arena;
+    Details unreadable = {0};
+    vec_each (omission, &telling->side->view.omissions)
+        if (omission->kind == OMITTED_UNREADABLE)
+            vec_push(arena, &unreadable,
+                     (Detail){.subject = path_name(omission->file->path),
+                              .text = cause_with_path(arena, omission)});
+    report_list(telling, &unreadable, "passed over whole",
+                "Give -I or -D for what the header needs, or leave it out with --exclude-header.");
+    Details stranded = {0};
+    vec_each (name, &telling->side->stranded)
+        vec_push(
+            arena, &stranded,
+            (Detail){.subject = name->text,
+                     .text = arena_printf(arena, "%s: %s", name->where.file->path, name->text)});
+    report_list(telling, &stranded, "in the snapshot, and now only in a header that is left out",
+                "If the header was never public, record the snapshot again.");
+}
+
+static void report_skipped_lines(Report *report, const Remarks *lines)
+{
+    Check *check = lines->count
+                       ? report_unchecked(report, "some lines of the symbols file are not checked")
+                       : NULL;
+    for (size_t i = 0; i < lines->count; i++) {
+        const Remark *line = &lines->items[i];
+        add_unchecked(report, check,
+                      (Finding){.subject = line->text,
+                                .where = line->where,
+                                .message = arena_printf(
+                                    report->arena, "no shell pattern matches just what `%s` does",
+                                    line->text),
+                                .remedy = "List the symbols that it stands for."});
+    }
+}
+
+void report_passed_over(Report *report, const Side *side, const char *label)
+{
+    const Telling *telling = &(Telling){report, side, label};
+    const Unit *unit = side->evidence.headers;
+    report_skipped_lines(report, &side->plan.skipped_lines);
+    if (!unit)
+        return;
+    report_error_directives(report, unit);
+    /* A comparison names them itself, for its snapshots too. */
+    if (!label[0] && !side->plan.request.is_beside_copies)
+        report_missing_includes(report, unit);
+    if (report->is_strict && !side->evidence.library)
+        require_includes(telling);
+    vec_each (path, &side->plan.headers.untracked)
+        report_remark(report, CHECK_DOUBT, NULL,
+                      "%s is not tracked at %s, so all that it declares counts as new", *path,
+                      side->plan.request.revision);
+    report_omissions(telling);
+    report_unreadable_headers(telling);
+    report_unread_files(telling);
+    report_unread_declarations(telling);
+}
+
+void report_error_directives(Report *report, const Unit *unit)
+{
+    Check *check =
+        report_rule(report, RULE(ERROR_DIRECTIVE), NULL, "a compiler would stop at an #error");
+    check->kind = CHECK_DOUBT;
+    vec_each (remark, &unit->error_directives)
+        check_add(report, check, SEVERITY_WARNING, path_name(remark->where.file->path),
+                  remark->where, "#error %s", remark->text);
+}
+
+void report_unread_headers(Report *report, const char *cause)
+{
+    add_unchecked(report, report_unchecked(report, "the headers are not checked"),
+                  (Finding){.subject = "headers",
+                            .message = cause,
+                            .remedy = "Give -I or -D for what they need, or choose among them with "
+                                      "--old-header, --new-header or --exclude-header."});
+}
