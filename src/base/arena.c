@@ -89,13 +89,13 @@ void *arena_clone(Arena *arena, const void *data, size_t size)
     return size ? memcpy(copy, data, size) : copy;
 }
 
-void *arena_grow(Arena *arena, void *old, size_t old_size, size_t new_size)
+void *arena_grow(Arena *arena, void *older, size_t old_size, size_t new_size)
 {
-    if (!old || !has_own_block(old_size)) {
+    if (!older || !has_own_block(old_size)) {
         void *memory = arena_alloc(arena, new_size);
-        return old ? memcpy(memory, old, old_size) : memory;
+        return older ? memcpy(memory, older, old_size) : memory;
     }
-    ArenaBlock *block = realloc((ArenaBlock *)old - 1, sizeof *block + new_size);
+    ArenaBlock *block = realloc((ArenaBlock *)older - 1, sizeof *block + new_size);
     if (!block)
         out_of_memory();
     if (block->previous)

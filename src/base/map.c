@@ -144,14 +144,14 @@ uint32_t number_map_get(const NumberMap *map, uint64_t key)
 void number_map_put(Arena *arena, NumberMap *map, uint64_t key, uint32_t value)
 {
     if (map->count * 4 >= map->slot_count * 3) {
-        NumberMap old = *map;
-        map->slot_count = old.slot_count ? old.slot_count * 2 : FIRST_SLOT_COUNT;
+        NumberMap older = *map;
+        map->slot_count = older.slot_count ? older.slot_count * 2 : FIRST_SLOT_COUNT;
         map->keys = NEW_ARRAY(arena, uint64_t, map->slot_count);
         map->values = NEW_ARRAY(arena, uint32_t, map->slot_count);
         map->count = 0;
-        for (size_t i = 0; i < old.slot_count; i++)
-            if (old.values[i])
-                number_map_put(arena, map, old.keys[i], old.values[i]);
+        for (size_t i = 0; i < older.slot_count; i++)
+            if (older.values[i])
+                number_map_put(arena, map, older.keys[i], older.values[i]);
     }
     size_t at = number_slot(map, key);
     map->count += !map->values[at];

@@ -46,15 +46,15 @@ SourceFile *source_file_named(Arena *arena, const char *path)
     return file;
 }
 
-Text saved_like(const SourceFile *old, const Text *text)
+Text saved_like(const SourceFile *older, const Text *text)
 {
-    if (!old)
+    if (!older)
         return *text;
-    const char *line_end = strstr(old->text, "\r\n") ? "\r\n" : "\n";
-    if (old->had_bare_returns)
+    const char *line_end = strstr(older->text, "\r\n") ? "\r\n" : "\n";
+    if (older->had_bare_returns)
         line_end = "\r";
     Text saved = {.arena = text->arena};
-    text_add(&saved, old->had_byte_order_mark ? "\xef\xbb\xbf" : "");
+    text_add(&saved, older->had_byte_order_mark ? "\xef\xbb\xbf" : "");
     for (const char *line = text_string(text); *line;) {
         size_t length = strcspn(line, "\n");
         text_append(&saved, line, length);

@@ -22,12 +22,12 @@ static bool is_one_path(Arena *arena, const char *first, const char *second)
 /* A gate hangs on these files. NULL if `file` would replace none of them. */
 static const char *endangered_record(Arena *arena, const OutputFile *file)
 {
-    const SourceFile *old = source_file_read(arena, file->path, &(Error){0});
-    if (!old || same_string(old->text, text_string(&file->content)))
+    const SourceFile *older = source_file_read(arena, file->path, &(Error){0});
+    if (!older || same_string(older->text, text_string(&file->content)))
         return NULL;
-    if (looks_like_snapshot(old))
+    if (looks_like_snapshot(older))
         return file->mode == WRITE_SNAPSHOT ? NULL : "snapshot";
-    return looks_like_manifest(old) ? "manifest" : NULL;
+    return looks_like_manifest(older) ? "manifest" : NULL;
 }
 
 static bool may_replace(const Run *run, const OutputFile *file, Error *error)

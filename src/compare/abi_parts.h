@@ -6,8 +6,8 @@
 
 void add_change(AbiComparison *abis, Change change);
 /* To a symbol that both sides have. The pointer holds until the next change is added. */
-Change *add_symbol_change(AbiComparison *abis, ChangeKind kind, const Entry *old, const Entry *new,
-                          const char *before, const char *after);
+Change *add_symbol_change(AbiComparison *abis, ChangeKind kind, const Entry *older,
+                          const Entry *newer, const char *before, const char *after);
 
 static inline bool is_selected(const AbiComparison *abis, const Entry *entry)
 {
@@ -15,9 +15,9 @@ static inline bool is_selected(const AbiComparison *abis, const Entry *entry)
 }
 
 /* Whether it is a vtable or the like, and its class is compared in its place. */
-bool is_described_table(const AbiComparison *abis, const Entry *old, const Entry *new);
-void compare_vtable_slots(AbiComparison *abis, const Entry *old, const Entry *new);
-void compare_variable(AbiComparison *abis, const Entry *old, const Entry *new);
+bool is_described_table(const AbiComparison *abis, const Entry *older, const Entry *newer);
+void compare_vtable_slots(AbiComparison *abis, const Entry *older, const Entry *newer);
+void compare_variable(AbiComparison *abis, const Entry *older, const Entry *newer);
 
 void compare_build_flags(AbiComparison *abis);
 void compare_symbols(AbiComparison *abis);

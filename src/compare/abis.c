@@ -7,7 +7,7 @@
 void add_change(AbiComparison *abis, Change change)
 {
     if (!change.where.file && !change.entry && !change.old_macro && !change.type && !change.code)
-        change.where.file = abis->new->file;
+        change.where.file = abis->newer->file;
     vec_push(abis->arena, &abis->changes, change);
 }
 
@@ -32,10 +32,10 @@ void add_type_changes(Comparison *comparison, Changes *changes)
     }
 }
 
-bool soname_differs(const Abi *old, const Abi *new)
+bool soname_differs(const Abi *older, const Abi *newer)
 {
-    return old->has_library && new->has_library &&
-           !same_library_name(old->types->target->format, old->soname, new->soname);
+    return older->has_library && newer->has_library &&
+           !same_library_name(older->types->target->format, older->soname, newer->soname);
 }
 
 /* A version 1 snapshot of a DLL has only the size of a pointer. */
@@ -50,40 +50,40 @@ static bool may_share_processor(const Abi *a, const Abi *b)
 
 static void compare_identity(AbiComparison *abis)
 {
-    const Abi *old = abis->old;
-    const Abi *new = abis->new;
-    const char *target = old->types->target->name;
-    if (old->types->target != new->types->target && !may_share_processor(old, new) &&
-        !may_share_processor(new, old))
+    const Abi *older = abis->older;
+    const Abi *newer = abis->newer;
+    const char *target = older->types->target->name;
+    if (older->types->target != newer->types->target && !may_share_processor(older, newer) &&
+        !may_share_processor(newer, older))
         add_change(abis,
-                   (Change){TARGET_CHANGED, target, target, .after = new->types->target->name});
-    if (soname_differs(old, new) && old->soname[0])
-        add_change(abis, (Change){SONAME_CHANGED, old->soname, old->soname,
-                                  .after = new->soname[0] ? new->soname : "none"});
-    else if (soname_differs(old, new))
-        add_change(abis, (Change){SONAME_GAINED, .subject = new->soname});
+                   (Change){TARGET_CHANGED, target, target, .after = newer->types->target->name});
+    if (soname_differs(older, newer) && older->soname[0])
+        add_change(abis, (Change){SONAME_CHANGED, older->soname, older->soname,
+                                  .after = newer->soname[0] ? newer->soname : "none"});
+    else if (soname_differs(older, newer))
+        add_change(abis, (Change){SONAME_GAINED, .subject = newer->soname});
 }
 
-AbiComparison *compare_abis(Arena *arena, const Abi *old, const Abi *new,
+AbiComparison *compare_abis(Arena *arena, const Abi *older, const Abi *newer,
                             const Selection *selection, const NameHints *hints)
 {
     AbiComparison *abis = NEW(arena, AbiComparison);
-    *abis = (AbiComparison){.arena = arena, .old = old, .new = new, .selection = selection};
-    vec_each (constant, &old->constants)
+    *abis = (AbiComparison){.arena = arena, .older = older, .newer = newer, .selection = selection};
+    vec_each (constant, &older->constants)
         map_add(arena, &abis->old_macros, constant->name, constant);
-    vec_each (constant, &new->constants)
+    vec_each (constant, &newer->constants)
         map_add(arena, &abis->new_macros, constant->name, constant);
     abis->types = (Comparison){.arena = arena,
                                .mode = COMPARE_RELEASES,
                                .hints = hints,
-                               .before = old->types,
-                               .after = new->types,
+                               .before = older->types,
+                               .after = newer->types,
                                .before_macros = &abis->old_macros,
                                .after_macros = &abis->new_macros,
-                               .owns_standard = is_standard_library(old->soname),
-                               .knows_purity = old->has_headers &&new->has_headers,
+                               .owns_standard = is_standard_library(older->soname),
+                               .knows_purity = older->has_headers && newer->has_headers,
                                .knows_beta_counting =
-                                   old->has_headers &&abi_knows(old, FACT_ENUMERATOR_ORDER)};
+                                   older->has_headers && abi_knows(older, FACT_ENUMERATOR_ORDER)};
 
     compare_identity(abis);
     compare_build_flags(abis);
@@ -91,7 +91,7 @@ AbiComparison *compare_abis(Arena *arena, const Abi *old, const Abi *new,
     compare_versions(abis);
     compare_ordinals(abis);
     comparison_run(&abis->types);
-    if (old->has_headers) {
+    if (older->has_headers) {
         compare_public_types(abis);
         compare_constants(abis);
     }

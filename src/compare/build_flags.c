@@ -31,29 +31,29 @@ static const char *flag_of(Arena *arena, const Build *build, Setting setting, co
     return usual_flag(build->abi->types->target, setting);
 }
 
-static void compare_library_setting(AbiComparison *abis, const Build *old, const Build *new,
+static void compare_library_setting(AbiComparison *abis, const Build *older, const Build *newer,
                                     Setting setting)
 {
-    const char *before = flag_of(abis->arena, old, setting, NULL);
-    const char *after = flag_of(abis->arena, new, setting, NULL);
+    const char *before = flag_of(abis->arena, older, setting, NULL);
+    const char *after = flag_of(abis->arena, newer, setting, NULL);
     if (before && after && !same_string(before, after))
         add_change(abis, (Change){LIBRARY_FLAG_CHANGED, before, before, .after = after});
 }
 
-static void compare_function_setting(AbiComparison *abis, const Build *old, const Build *new,
+static void compare_function_setting(AbiComparison *abis, const Build *older, const Build *newer,
                                      Setting setting, const Map *new_entries)
 {
-    const char *usual = usual_flag(old->abi->types->target, setting);
-    vec_each (first, &old->abi->entries) {
+    const char *usual = usual_flag(older->abi->types->target, setting);
+    vec_each (first, &older->abi->entries) {
         const Entry *second = map_get(new_entries, first->symbol.name);
         if (!second || first->gap || second->gap || !is_selected(abis, first) ||
-            is_leak(abis->arena, old->abi, first))
+            is_leak(abis->arena, older->abi, first))
             continue;
-        const char *before = flag_of(abis->arena, old, setting, first);
-        const char *after = flag_of(abis->arena, new, setting, second);
+        const char *before = flag_of(abis->arena, older, setting, first);
+        const char *after = flag_of(abis->arena, newer, setting, second);
         if (!same_string(before ? before : usual, after ? after : usual) &&
-            setting_affects(setting, old->abi->types, first->type) &&
-            setting_affects(setting, new->abi->types, second->type))
+            setting_affects(setting, older->abi->types, first->type) &&
+            setting_affects(setting, newer->abi->types, second->type))
             add_change(abis,
                        (Change){before && after ? SYMBOL_FLAG_CHANGED : SYMBOL_FLAG_UNRECORDED,
                                 second->symbol.name, before, after, before ? before : after,
@@ -63,18 +63,18 @@ static void compare_function_setting(AbiComparison *abis, const Build *old, cons
 
 void compare_build_flags(AbiComparison *abis)
 {
-    if (!both_know(abis->old, abis->new, FACT_BUILD_FLAGS) ||
-        abis->old->types->target != abis->new->types->target)
+    if (!both_know(abis->older, abis->newer, FACT_BUILD_FLAGS) ||
+        abis->older->types->target != abis->newer->types->target)
         return;
-    Build old = build_of(abis->arena, abis->old);
-    Build new = build_of(abis->arena, abis->new);
-    if (!old.words.entries.count && !new.words.entries.count)
+    Build older = build_of(abis->arena, abis->older);
+    Build newer = build_of(abis->arena, abis->newer);
+    if (!older.words.entries.count && !newer.words.entries.count)
         return;
     for (Setting setting = 0; setting < FIRST_FUNCTION_SETTING; setting++)
-        compare_library_setting(abis, &old, &new, setting);
+        compare_library_setting(abis, &older, &newer, setting);
     Map new_entries = {0};
-    vec_each (entry, &abis->new->entries)
+    vec_each (entry, &abis->newer->entries)
         map_add(abis->arena, &new_entries, entry->symbol.name, (void *)entry);
     for (Setting setting = FIRST_FUNCTION_SETTING; setting < SETTING_COUNT; setting++)
-        compare_function_setting(abis, &old, &new, setting, &new_entries);
+        compare_function_setting(abis, &older, &newer, setting, &new_entries);
 }

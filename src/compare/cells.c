@@ -53,17 +53,18 @@ bool retract_if_bits_differ(Pair *pair, size_t known)
     return bits_differ;
 }
 
-bool cells_agree(Comparison *comparison, Pair *pair, Site site, const Cells *old, const Cells *new)
+bool cells_agree(Comparison *comparison, Pair *pair, Site site, const Cells *older,
+                 const Cells *newer)
 {
-    if (comparison->is_comparing_cells || !old->count || old->count != new->count)
+    if (comparison->is_comparing_cells || !older->count || older->count != newer->count)
         return false;
-    for (size_t i = 0; i < old->count; i++)
-        if (old->items[i].offset != new->items[i].offset)
+    for (size_t i = 0; i < older->count; i++)
+        if (older->items[i].offset != newer->items[i].offset)
             return false;
     size_t known = pair->differences.count;
     comparison->is_comparing_cells = true;
-    for (size_t i = 0; i < old->count; i++)
-        compare_types(comparison, pair, site, old->items[i].type, new->items[i].type);
+    for (size_t i = 0; i < older->count; i++)
+        compare_types(comparison, pair, site, older->items[i].type, newer->items[i].type);
     comparison->is_comparing_cells = false;
     if (retract_if_bits_differ(pair, known))
         return false;

@@ -3,11 +3,8 @@
 
 #include "abicheck/model/spell.h"
 #include "abicheck/platform/classes.h"
-#include "abicheck/platform/cxx_spelling.h"
 
 /* Corrupt debug info can make a class its own base. */
-enum { DEEPEST_BASE = 64 };
-
 typedef struct Virtual {
     const Member *member;
     const char *signature; /* its name and its parameters */
@@ -29,7 +26,7 @@ typedef struct Classes {
     Pair *pair;
     Arena scratch;
     const Type *before, *after;
-    Vtable old, new;
+    Vtable older, newer;
     bool keeps_primary_base;
 } Classes;
 
@@ -100,20 +97,20 @@ static void compare_bases(Classes *classes)
         return;
     list_bases(&classes->scratch, comparison->after, classes->after, true, &new_bases);
     for (uint32_t i = 0; i < classes->before->member_count; i++) {
-        const Member *old = &classes->before->members[i];
-        const char *name = type_resolved(comparison->before, old->type)->name;
-        if (!member_is_base(old) || !name)
+        const Member *older = &classes->before->members[i];
+        const char *name = type_resolved(comparison->before, older->type)->name;
+        if (!member_is_base(older) || !name)
             continue;
-        const Member *new = map_get(&new_bases, name);
-        Site site = {base_as_field(comparison->arena, comparison->before, old), new, SITE_MEMBER,
-                     0};
-        if (new && old->kind == MEMBER_VIRTUAL_BASE &&new->access > old->access &&
+        const Member *newer = map_get(&new_bases, name);
+        Site site = {base_as_field(comparison->arena, comparison->before, older), newer,
+                     SITE_MEMBER, 0};
+        if (newer && older->kind == MEMBER_VIRTUAL_BASE && newer->access > older->access &&
             comparison->mode == COMPARE_RELEASES)
             add_difference(comparison, classes->pair, site, ACCESS_NARROWED,
-                           access_name(old->access), access_name(new->access));
-        if (new && old->kind == MEMBER_VIRTUAL_BASE)
-            compare_types(comparison, classes->pair, site, old->type, new->type);
-        else if (!new && old->access != ACCESS_PRIVATE)
+                           access_name(older->access), access_name(newer->access));
+        if (newer && older->kind == MEMBER_VIRTUAL_BASE)
+            compare_types(comparison, classes->pair, site, older->type, newer->type);
+        else if (!newer && older->access != ACCESS_PRIVATE)
             add_difference(comparison, classes->pair, site, BASE_REMOVED, NULL, NULL);
     }
     if (!has_member_of_kind(classes->before, MEMBER_VIRTUAL_BASE) &&
@@ -138,24 +135,19 @@ static const char *signature_of(Arena *arena, const TypeGraph *graph, const Memb
 
 static void list_functions(Arena *arena, const TypeGraph *graph, const Type *record, Vtable *table)
 {
-    for (int depth = 0; record && depth < DEEPEST_BASE; depth++) {
-        table->has_unknown_base |= !record->is_complete || is_standard_name(record->name);
-        for (uint32_t i = 0; i < record->member_count; i++) {
-            const Member *member = &record->members[i];
-            bool has_slot = member->slot != SLOT_UNDETERMINED;
-            if (member->kind != MEMBER_VIRTUAL_FUNCTION || !member->name ||
-                (has_slot && number_map_get(&table->by_slot, member->slot)))
-                continue;
-            vec_push(arena, &table->functions,
-                     (Virtual){.member = member,
-                               .signature = signature_of(arena, graph, member),
-                               .is_own = !depth});
-            if (has_slot)
-                number_map_put(arena, &table->by_slot, member->slot,
-                               (uint32_t)table->functions.count);
-        }
-        record = primary_base(graph, record);
+    VtableWalk walk = {graph, .record = record};
+    for (const Member *member; (member = next_virtual(&walk));) {
+        bool has_slot = member->slot != SLOT_UNDETERMINED;
+        if (has_slot && number_map_get(&table->by_slot, member->slot))
+            continue;
+        vec_push(arena, &table->functions,
+                 (Virtual){.member = member,
+                           .signature = signature_of(arena, graph, member),
+                           .is_own = !walk.depth});
+        if (has_slot)
+            number_map_put(arena, &table->by_slot, member->slot, (uint32_t)table->functions.count);
     }
+    table->has_unknown_base |= walk.met_unknown_base;
     for (size_t i = table->functions.count; i--;) {
         Virtual *function = &table->functions.items[i];
         function->next_namesake = map_get(&table->by_signature, function->signature);
@@ -169,35 +161,35 @@ static Virtual *in_slot(const Vtable *table, uint32_t slot)
     return index ? &table->functions.items[index - 1] : NULL;
 }
 
-static void pair_up(Virtual *old, Virtual *new)
+static void pair_up(Virtual *older, Virtual *newer)
 {
-    if (new && !new->match && !old->match) {
-        old->match = new;
-        new->match = old;
+    if (newer && !newer->match && !older->match) {
+        older->match = newer;
+        newer->match = older;
     }
 }
 
 /* A function that keeps its signature is the same one. Any other takes over what had its slot. */
 static void match_functions(Classes *classes)
 {
-    vec_each (old, &classes->old.functions) {
-        Virtual *new = in_slot(&classes->new, old->member->slot);
-        if (new &&same_string(new->signature, old->signature))
-            pair_up(old, new);
+    vec_each (older, &classes->older.functions) {
+        Virtual *newer = in_slot(&classes->newer, older->member->slot);
+        if (newer && same_string(newer->signature, older->signature))
+            pair_up(older, newer);
     }
-    vec_each (old, &classes->old.functions)
-        for (Virtual *new = map_get(&classes->new.by_signature, old->signature); new && !old->match;
-             new = new->next_namesake)
-            pair_up(old, new);
-    vec_each (old, &classes->old.functions) {
-        Virtual *new = in_slot(&classes->new, old->member->slot);
-        if (new &&member_is_destructor(new->member) == member_is_destructor(old->member))
-            pair_up(old, new);
+    vec_each (older, &classes->older.functions)
+        for (Virtual *newer = map_get(&classes->newer.by_signature, older->signature);
+             newer && !older->match; newer = newer->next_namesake)
+            pair_up(older, newer);
+    vec_each (older, &classes->older.functions) {
+        Virtual *newer = in_slot(&classes->newer, older->member->slot);
+        if (newer && member_is_destructor(newer->member) == member_is_destructor(older->member))
+            pair_up(older, newer);
     }
-    vec_each (old, &classes->old.functions)
-        for (size_t i = 0; !old->match && i < classes->new.functions.count; i++)
-            if (same_string(old->member->name, classes->new.functions.items[i].member->name))
-                pair_up(old, &classes->new.functions.items[i]);
+    vec_each (older, &classes->older.functions)
+        for (size_t i = 0; !older->match && i < classes->newer.functions.count; i++)
+            if (same_string(older->member->name, classes->newer.functions.items[i].member->name))
+                pair_up(older, &classes->newer.functions.items[i]);
 }
 
 static const char *function_text(Arena *arena, const TypeGraph *graph, const Virtual *function)
@@ -213,17 +205,17 @@ static const char *function_text(Arena *arena, const TypeGraph *graph, const Vir
                : arena_printf(arena, "virtual %s in slot %u", declaration, member->slot);
 }
 
-static Site site_of(const Virtual *old, const Virtual *new)
+static Site site_of(const Virtual *older, const Virtual *newer)
 {
-    return (Site){old ? old->member : NULL, new ? new->member : NULL, SITE_MEMBER, 0};
+    return (Site){older ? older->member : NULL, newer ? newer->member : NULL, SITE_MEMBER, 0};
 }
 
-static void differ(Classes *classes, ChangeKind kind, const Virtual *old, const Virtual *new)
+static void differ(Classes *classes, ChangeKind kind, const Virtual *older, const Virtual *newer)
 {
     Comparison *comparison = classes->comparison;
-    add_difference(comparison, classes->pair, site_of(old, new), kind,
-                   function_text(comparison->arena, comparison->before, old),
-                   function_text(comparison->arena, comparison->after, new));
+    add_difference(comparison, classes->pair, site_of(older, newer), kind,
+                   function_text(comparison->arena, comparison->before, older),
+                   function_text(comparison->arena, comparison->after, newer));
 }
 
 /* Where a base's table is unknown, a function without a slot of its own may override one of it. */
@@ -238,62 +230,63 @@ static bool may_override(const Vtable *table, const Virtual *function, const Vta
     return true;
 }
 
-static void compare_match(Classes *classes, const Virtual *old, const Virtual *previous)
+static void compare_match(Classes *classes, const Virtual *older, const Virtual *previous)
 {
-    const Virtual *new = old->match;
+    const Virtual *newer = older->match;
     bool has_slots =
-        old->member->slot != SLOT_UNDETERMINED && new->member->slot != SLOT_UNDETERMINED;
+        older->member->slot != SLOT_UNDETERMINED && newer->member->slot != SLOT_UNDETERMINED;
     /* Without slots, the order still tells. */
-    bool has_moved = has_slots ? old->member->slot != new->member->slot
-                               : previous &&new->is_own &&new < previous->match &&
-                                     !member_is_destructor(old->member);
+    bool has_moved = has_slots ? older->member->slot != newer->member->slot
+                               : previous && newer->is_own && newer < previous->match &&
+                                     !member_is_destructor(older->member);
     if (has_moved)
-        differ(classes, VIRTUAL_MOVED, old, new);
-    if (member_is_destructor(old->member))
+        differ(classes, VIRTUAL_MOVED, older, newer);
+    if (member_is_destructor(older->member))
         return;
-    unsigned had = type_resolved(classes->comparison->before, old->member->type)->qualifiers;
-    unsigned has = type_resolved(classes->comparison->after, new->member->type)->qualifiers;
-    if (!same_string(old->member->name, new->member->name))
-        differ(classes, MEMBER_RENAMED, old, new);
+    unsigned had = type_resolved(classes->comparison->before, older->member->type)->qualifiers;
+    unsigned has = type_resolved(classes->comparison->after, newer->member->type)->qualifiers;
+    if (!same_string(older->member->name, newer->member->name))
+        differ(classes, MEMBER_RENAMED, older, newer);
     else if (had != has)
-        differ(classes, VIRTUAL_REQUALIFIED, old, new);
-    else if (new->is_own &&new->member->is_pure && !old->member->is_pure &&
+        differ(classes, VIRTUAL_REQUALIFIED, older, newer);
+    else if (newer->is_own && newer->member->is_pure && !older->member->is_pure &&
              classes->comparison->knows_purity)
-        differ(classes, VIRTUAL_BECAME_PURE, old, new);
-    if (new->is_own &&new->member->is_final && !old->member->is_final &&
+        differ(classes, VIRTUAL_BECAME_PURE, older, newer);
+    if (newer->is_own && newer->member->is_final && !older->member->is_final &&
         !classes->before->is_final && classes->comparison->knows_purity)
-        differ(classes, BECAME_FINAL, old, new);
-    compare_types(classes->comparison, classes->pair, site_of(old, new), old->member->type,
-                  new->member->type);
+        differ(classes, BECAME_FINAL, older, newer);
+    compare_types(classes->comparison, classes->pair, site_of(older, newer), older->member->type,
+                  newer->member->type);
 }
 
 /* What is inherited on both sides is the base's to tell. An implicit destructor is not listed. */
 static void compare_functions_of(Classes *classes)
 {
     const Virtual *previous = NULL;
-    vec_each (old, &classes->old.functions) {
-        bool is_bases =
-            !old->is_own && classes->keeps_primary_base && (!old->match || !old->match->is_own);
+    vec_each (older, &classes->older.functions) {
+        bool is_bases = !older->is_own && classes->keeps_primary_base &&
+                        (!older->match || !older->match->is_own);
         if (is_bases)
             continue;
-        if (old->match)
-            compare_match(classes, old, previous);
-        else if (!may_override(&classes->old, old, &classes->new) &&
-                 !(member_is_destructor(old->member) &&
+        if (older->match)
+            compare_match(classes, older, previous);
+        else if (!may_override(&classes->older, older, &classes->newer) &&
+                 !(member_is_destructor(older->member) &&
                    inherits_destructor(classes->comparison->after, classes->after)))
-            differ(classes, VIRTUAL_REMOVED, old, NULL);
-        if (old->match && old->match->is_own && !member_is_destructor(old->member))
-            previous = old;
+            differ(classes, VIRTUAL_REMOVED, older, NULL);
+        if (older->match && older->match->is_own && !member_is_destructor(older->member))
+            previous = older;
     }
-    vec_each (new, &classes->new.functions) {
-        if (new->match || (!new->is_own && classes->keeps_primary_base))
+    vec_each (newer, &classes->newer.functions) {
+        if (newer->match || (!newer->is_own && classes->keeps_primary_base))
             continue;
-        bool is_destructor = member_is_destructor(new->member);
+        bool is_destructor = member_is_destructor(newer->member);
         if (is_destructor && inherits_destructor(classes->comparison->before, classes->before))
             continue;
         differ(classes,
-               may_override(&classes->new, new, &classes->old) ? OVERRIDE_ADDED : VIRTUAL_ADDED,
-               NULL, new);
+               may_override(&classes->newer, newer, &classes->older) ? OVERRIDE_ADDED
+                                                                     : VIRTUAL_ADDED,
+               NULL, newer);
     }
 }
 
@@ -321,14 +314,14 @@ static Map own_functions(Arena *arena, const Vtable *table)
  * lists them all. Only those that both surely have are compared. */
 static void compare_shared_functions(Classes *classes)
 {
-    Map olds = own_functions(&classes->scratch, &classes->old);
-    Map news = own_functions(&classes->scratch, &classes->new);
+    Map olds = own_functions(&classes->scratch, &classes->older);
+    Map news = own_functions(&classes->scratch, &classes->newer);
     map_each (entry, &olds) {
-        Virtual *old = entry->value;
-        if (old)
-            pair_up(old, map_get(&news, entry->key));
-        if (old && old->match)
-            compare_match(classes, old, NULL);
+        Virtual *older = entry->value;
+        if (older)
+            pair_up(older, map_get(&news, entry->key));
+        if (older && older->match)
+            compare_match(classes, older, NULL);
     }
     add_unknown(classes->comparison, classes->pair, (Site){0}, UNKNOWN_BASE);
 }
@@ -346,8 +339,8 @@ void compare_classes(Comparison *comparison, Pair *pair)
     const Type *new_primary = primary_base(comparison->after, classes.after);
     classes.keeps_primary_base =
         old_primary && new_primary && same_string(old_primary->name, new_primary->name);
-    list_functions(&classes.scratch, comparison->before, classes.before, &classes.old);
-    list_functions(&classes.scratch, comparison->after, classes.after, &classes.new);
+    list_functions(&classes.scratch, comparison->before, classes.before, &classes.older);
+    list_functions(&classes.scratch, comparison->after, classes.after, &classes.newer);
     if (has_unknown_ancestor(&classes.scratch, comparison->before, classes.before) !=
         has_unknown_ancestor(&classes.scratch, comparison->after, classes.after)) {
         compare_shared_functions(&classes);

@@ -64,24 +64,24 @@ static Map marks_of(Arena *arena, const Abi *abi, const Map *wanted)
         add_mark(&marks, code->name,
                  (Mark){code->name, code->where, code->is_deprecated, code->is_beta});
     vec_each (type, &abi->types->nodes)
-        if ((*type)->is_public && ((*type)->kind == TYPE_TYPEDEF || type_is_tagged(*type)))
+        if (type_is_public(*type) && ((*type)->kind == TYPE_TYPEDEF || type_is_tagged(*type)))
             mark_type(&marks, abi->types, *type);
     return marks.by_title;
 }
 
 void compare_deprecations(AbiComparison *abis)
 {
-    if (!both_know(abis->old, abis->new, FACT_DEPRECATIONS))
+    if (!both_know(abis->older, abis->newer, FACT_DEPRECATIONS))
         return;
-    Map deprecated = marks_of(abis->arena, abis->new, NULL);
+    Map deprecated = marks_of(abis->arena, abis->newer, NULL);
     if (!deprecated.entries.count)
         return;
-    Map before = marks_of(abis->arena, abis->old, &deprecated);
+    Map before = marks_of(abis->arena, abis->older, &deprecated);
     map_each (entry, &deprecated) {
-        const Mark *new = entry->value;
-        const Mark *old = map_get(&before, entry->key);
-        if (old && !old->is_deprecated)
-            add_change(abis, (Change){NAME_DEPRECATED, new->subject, .detail = entry->key,
-                                      .where = new->where, .is_beta = old->is_beta});
+        const Mark *newer = entry->value;
+        const Mark *older = map_get(&before, entry->key);
+        if (older && !older->is_deprecated)
+            add_change(abis, (Change){NAME_DEPRECATED, newer->subject, .detail = entry->key,
+                                      .where = newer->where, .is_beta = older->is_beta});
     }
 }

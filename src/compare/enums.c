@@ -15,12 +15,12 @@ typedef struct Enums {
     NumberMap new_by_value; /* to 1 + an index; a name that is new wins */
 } Enums;
 
-static void differ(Enums *enums, ChangeKind kind, const Member *old, const Member *new,
+static void differ(Enums *enums, ChangeKind kind, const Member *older, const Member *newer,
                    const char *new_value)
 {
     Arena *arena = enums->comparison->arena;
-    add_difference(enums->comparison, enums->pair, (Site){old, new, SITE_MEMBER, 0}, kind,
-                   old ? spell_enumerator_value(arena, enums->before, old) : NULL, new_value);
+    add_difference(enums->comparison, enums->pair, (Site){older, newer, SITE_MEMBER, 0}, kind,
+                   older ? spell_enumerator_value(arena, enums->before, older) : NULL, new_value);
 }
 
 static bool is_new_name(Enums *enums, const char *name)
@@ -31,57 +31,59 @@ static bool is_new_name(Enums *enums, const char *name)
 }
 
 /* `1 << 31` and `1U << 31` are one value in an enum of four bytes. */
-static bool have_same_bits(const Type *old_enum, const Member *old, const Type *new_enum,
-                           const Member *new)
+static bool have_same_bits(const Type *old_enum, const Member *older, const Type *new_enum,
+                           const Member *newer)
 {
     if (old_enum->size == sizeof(uint32_t) && new_enum->size == sizeof(uint32_t))
-        return (uint32_t)old->value == (uint32_t) new->value;
-    return old->value == new->value;
+        return (uint32_t)older->value == (uint32_t)newer->value;
+    return older->value == newer->value;
 }
 
 /* Between releases the judge weighs an end marker. A build's differs from its header's whenever
  * it leaves optional enumerators out. */
-static bool is_marker_of_build(Enums *enums, const Member *old)
+static bool is_marker_of_build(Enums *enums, const Member *older)
 {
     return enums->comparison->mode != COMPARE_RELEASES &&
-           enums->comparison->hints->is_end_marker(enums->comparison, old->name);
+           enums->comparison->hints->is_end_marker(enums->comparison, older->name);
 }
 
-static void compare_values(Enums *enums, const Member *old, const Member *new, const Type *owner)
+static void compare_values(Enums *enums, const Member *older, const Member *newer,
+                           const Type *owner)
 {
-    const char *value = spell_enumerator_value(enums->comparison->arena, owner, new);
-    if (old->value_undetermined || new->value_undetermined)
-        differ(enums, UNDETERMINED, old, new, value);
-    else if (!have_same_bits(enums->before, old, owner, new))
-        differ(enums, is_marker_of_build(enums, old) ? COUNTER_MOVED : ENUMERATOR_MOVED, old, new,
-               value);
+    const char *value = spell_enumerator_value(enums->comparison->arena, owner, newer);
+    if (older->value_undetermined || newer->value_undetermined)
+        differ(enums, UNDETERMINED, older, newer, value);
+    else if (!have_same_bits(enums->before, older, owner, newer))
+        differ(enums, is_marker_of_build(enums, older) ? COUNTER_MOVED : ENUMERATOR_MOVED, older,
+               newer, value);
 }
 
-static void explain_missing(Enums *enums, const Member *old)
+static void explain_missing(Enums *enums, const Member *older)
 {
     Comparison *comparison = enums->comparison;
     const Constant *macro =
-        comparison->after_macros ? map_get(comparison->after_macros, old->name) : NULL;
-    uint32_t heir =
-        old->value_undetermined ? 0 : number_map_get(&enums->new_by_value, (uint64_t)old->value);
-    const Member *new = heir ? &enums->after->members[heir - 1] : NULL;
+        comparison->after_macros ? map_get(comparison->after_macros, older->name) : NULL;
+    uint32_t heir = older->value_undetermined
+                        ? 0
+                        : number_map_get(&enums->new_by_value, (uint64_t)older->value);
+    const Member *newer = heir ? &enums->after->members[heir - 1] : NULL;
     /* An old name that slid onto the value has taken the place, not the meaning. */
-    const Member *former = new ? comparison_enumerator(comparison, 0, new->name).member : NULL;
-    bool keeps_meaning = new && (former ? former->value == old->value
-                                        : !comparison->hints->is_vacant_constant(new->name));
-    if (macro && (!macro->value || old->value_undetermined)) {
-        differ(enums, UNDETERMINED, old, NULL, macro->value);
+    const Member *former = newer ? comparison_enumerator(comparison, 0, newer->name).member : NULL;
+    bool keeps_meaning = newer && (former ? former->value == older->value
+                                          : !comparison->hints->is_vacant_constant(newer->name));
+    if (macro && (!macro->value || older->value_undetermined)) {
+        differ(enums, UNDETERMINED, older, NULL, macro->value);
     } else if (macro) {
         if (!same_string(macro->value,
-                         spell_enumerator_value(comparison->arena, enums->before, old)))
-            differ(enums, ENUMERATOR_MOVED, old, NULL, macro->value);
+                         spell_enumerator_value(comparison->arena, enums->before, older)))
+            differ(enums, ENUMERATOR_MOVED, older, NULL, macro->value);
     } else if (keeps_meaning) {
-        map_add(&enums->scratch, &enums->renamed, new->name, NULL);
-        differ(enums, ENUMERATOR_RENAMED, old, new, new->name);
-    } else if (old->is_conditional || (old->is_beta && comparison->mode == COMPARE_BUILD)) {
-        differ(enums, OPTIONAL_ABSENT, old, NULL, NULL);
+        map_add(&enums->scratch, &enums->renamed, newer->name, NULL);
+        differ(enums, ENUMERATOR_RENAMED, older, newer, newer->name);
+    } else if (older->is_conditional || (older->is_beta && comparison->mode == COMPARE_BUILD)) {
+        differ(enums, OPTIONAL_ABSENT, older, NULL, NULL);
     } else {
-        differ(enums, is_marker_of_build(enums, old) ? COUNTER_MOVED : ENUMERATOR_REMOVED, old,
+        differ(enums, is_marker_of_build(enums, older) ? COUNTER_MOVED : ENUMERATOR_REMOVED, older,
                NULL, NULL);
     }
 }
@@ -92,12 +94,12 @@ static const char *name_and_value(Enums *enums, const Member *member)
 }
 
 /* Each branch of an undecided #if may declare the name, so one with the same value comes first. */
-static const Member *new_namesake(Enums *enums, const Member *old)
+static const Member *new_namesake(Enums *enums, const Member *older)
 {
-    const Member *first = map_get(&enums->new_by_name, old->name);
-    if (!first || first->value == old->value || !enums->repeats.entries.count)
+    const Member *first = map_get(&enums->new_by_name, older->name);
+    if (!first || first->value == older->value || !enums->repeats.entries.count)
         return first;
-    const Member *repeat = map_get(&enums->repeats, name_and_value(enums, old));
+    const Member *repeat = map_get(&enums->repeats, name_and_value(enums, older));
     return repeat ? repeat : first;
 }
 
@@ -105,29 +107,29 @@ static void compare_enumerators(Enums *enums)
 {
     Comparison *comparison = enums->comparison;
     for (uint32_t i = 0; i < enums->after->member_count; i++) {
-        const Member *new = &enums->after->members[i];
-        if (!map_add(&enums->scratch, &enums->new_by_name, new->name, new))
-            map_add(&enums->scratch, &enums->repeats, name_and_value(enums, new), new);
-        uint64_t value = (uint64_t)(new->value);
-        if (!new->value_undetermined &&
-            (!number_map_get(&enums->new_by_value, value) || is_new_name(enums, new->name)))
+        const Member *newer = &enums->after->members[i];
+        if (!map_add(&enums->scratch, &enums->new_by_name, newer->name, newer))
+            map_add(&enums->scratch, &enums->repeats, name_and_value(enums, newer), newer);
+        uint64_t value = (uint64_t)(newer->value);
+        if (!newer->value_undetermined &&
+            (!number_map_get(&enums->new_by_value, value) || is_new_name(enums, newer->name)))
             number_map_put(&enums->scratch, &enums->new_by_value, value, i + 1);
     }
     for (uint32_t i = 0; i < enums->before->member_count; i++) {
-        const Member *old = &enums->before->members[i];
-        Enumerator new = {new_namesake(enums, old), enums->pair->after};
-        if (!new.member && comparison->mode != COMPARE_BUILD)
-            new = comparison_namesake(comparison, old);
-        if (new.member)
-            compare_values(enums, old, new.member, type_at(comparison->after, new.owner));
+        const Member *older = &enums->before->members[i];
+        Enumerator newer = {new_namesake(enums, older), enums->pair->after};
+        if (!newer.member && comparison->mode != COMPARE_BUILD)
+            newer = comparison_namesake(comparison, older);
+        if (newer.member)
+            compare_values(enums, older, newer.member, type_at(comparison->after, newer.owner));
         else
-            explain_missing(enums, old);
+            explain_missing(enums, older);
     }
     for (uint32_t i = 0; i < enums->after->member_count; i++) {
-        const Member *new = &enums->after->members[i];
-        if (is_new_name(enums, new->name) && !map_has(&enums->renamed, new->name))
-            differ(enums, ENUMERATOR_ADDED, NULL, new,
-                   spell_enumerator_value(comparison->arena, enums->after, new));
+        const Member *newer = &enums->after->members[i];
+        if (is_new_name(enums, newer->name) && !map_has(&enums->renamed, newer->name))
+            differ(enums, ENUMERATOR_ADDED, NULL, newer,
+                   spell_enumerator_value(comparison->arena, enums->after, newer));
     }
 }
 
@@ -138,15 +140,15 @@ static void compare_beta_counting(Enums *enums)
     Comparison *comparison = enums->comparison;
     bool follows_new_beta = false;
     for (uint32_t i = 0; i < enums->after->member_count; i++) {
-        const Member *new = &enums->after->members[i];
-        const Member *old = comparison_enumerator(comparison, 0, new->name).member;
-        if (new->is_beta)
-            follows_new_beta |= !old || !old->is_beta;
-        else if (!new->counts_beta)
+        const Member *newer = &enums->after->members[i];
+        const Member *older = comparison_enumerator(comparison, 0, newer->name).member;
+        if (newer->is_beta)
+            follows_new_beta |= !older || !older->is_beta;
+        else if (!newer->counts_beta)
             follows_new_beta = false;
-        else if (old && !old->is_beta && old->value == new->value &&
-                 (follows_new_beta || (comparison->knows_beta_counting && !old->counts_beta)))
-            differ(enums, ENUMERATOR_COUNTS_BETA, old, new, NULL);
+        else if (older && !older->is_beta && older->value == newer->value &&
+                 (follows_new_beta || (comparison->knows_beta_counting && !older->counts_beta)))
+            differ(enums, ENUMERATOR_COUNTS_BETA, older, newer, NULL);
     }
 }
 

@@ -31,12 +31,12 @@ static void compare_passing(Comparison *comparison, Pair *pair, Site site, TypeI
         return;
     Passing (*passing_of)(const TypeGraph *, TypeId) =
         site.kind == SITE_RESULT ? passing_of_result : passing_of_argument;
-    Passing old = passing_of(comparison->before, before);
-    Passing new = passing_of(comparison->after, after);
-    if (passings_differ(&old, &new))
+    Passing older = passing_of(comparison->before, before);
+    Passing newer = passing_of(comparison->after, after);
+    if (passings_differ(&older, &newer))
         add_difference(comparison, pair, site, DIFFERENT_PASSING,
-                       passing_text(comparison->arena, first, second, &old),
-                       passing_text(comparison->arena, second, first, &new));
+                       passing_text(comparison->arena, first, second, &older),
+                       passing_text(comparison->arena, second, first, &newer));
 }
 
 /* What a value's type alone does not show: how it is handed over. */
@@ -158,22 +158,23 @@ static void compare_parameter(Comparison *comparison, Pair *pair, const Type *fi
                               const Type *second, uint32_t index)
 {
     Arena *arena = comparison->arena;
-    const Member *old = &first->members[index];
-    const Member *new = &second->members[index];
-    Site site = {old, new, SITE_PARAMETER, index - (index && is_method_type(first))};
+    const Member *older = &first->members[index];
+    const Member *newer = &second->members[index];
+    Site site = {older, newer, SITE_PARAMETER, index - (index && is_method_type(first))};
     bool is_release = comparison->mode == COMPARE_RELEASES;
     if (is_release && first->member_count <= MOST_PARAMETERS_MATCHED &&
         (names_trade_places(first, second, index) ||
          types_trade_places(comparison, first, second, index))) {
         add_difference(comparison, pair, site, PARAMETER_MOVED,
-                       spell_declaration(arena, comparison->before, old->type, old->name),
-                       spell_declaration(arena, comparison->after, new->type, new->name));
+                       spell_declaration(arena, comparison->before, older->type, older->name),
+                       spell_declaration(arena, comparison->after, newer->type, newer->name));
         return;
     }
-    compare_handover(comparison, pair, site, old->type, new->type);
-    if (is_release && old->bound && new->bound && old->bound != new->bound)
-        add_difference(comparison, pair, site, new->bound > old->bound ? BOUND_GREW : BOUND_SHRANK,
-                       bound_text(arena, old), bound_text(arena, new));
+    compare_handover(comparison, pair, site, older->type, newer->type);
+    if (is_release && older->bound && newer->bound && older->bound != newer->bound)
+        add_difference(comparison, pair, site,
+                       newer->bound > older->bound ? BOUND_GREW : BOUND_SHRANK,
+                       bound_text(arena, older), bound_text(arena, newer));
 }
 
 void compare_functions(Comparison *comparison, Pair *pair)

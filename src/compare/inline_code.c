@@ -11,13 +11,13 @@ static void add_inline_change(AbiComparison *abis, ChangeKind kind, const Inline
                (Change){kind, code->name, .where = where, .is_beta = code->is_beta, .code = code});
 }
 
-static void compare_bodies(AbiComparison *abis, const InlineCode *old, const InlineCode *new)
+static void compare_bodies(AbiComparison *abis, const InlineCode *older, const InlineCode *newer)
 {
-    if (!old->digest || !new->digest) {
-        add_inline_change(abis, INLINE_UNDETERMINED, old, new->where);
-    } else if (!same_string(old->digest, new->digest)) {
-        add_inline_change(abis, INLINE_CHANGED, old, new->where);
-        vec_last(&abis->changes)->reference = old->where;
+    if (!older->digest || !newer->digest) {
+        add_inline_change(abis, INLINE_UNDETERMINED, older, newer->where);
+    } else if (!same_string(older->digest, newer->digest)) {
+        add_inline_change(abis, INLINE_CHANGED, older, newer->where);
+        vec_last(&abis->changes)->reference = older->where;
     }
 }
 
@@ -41,27 +41,27 @@ static Map by_name(Arena *arena, const InlineCodes *all)
 
 void compare_inline_code(AbiComparison *abis)
 {
-    const InlineCodes *olds = &abis->old->inline_code;
-    if (!both_know(abis->old, abis->new, FACT_INLINE_CODE)) {
+    const InlineCodes *olds = &abis->older->inline_code;
+    if (!both_know(abis->older, abis->newer, FACT_INLINE_CODE)) {
         if (olds->count)
             add_change(abis, (Change){INLINE_UNRECORDED, "inline code",
                                       .detail = arena_printf(abis->arena, "%zu", olds->count)});
         return;
     }
     Map old_code = by_name(abis->arena, olds);
-    Map new_code = by_name(abis->arena, &abis->new->inline_code);
+    Map new_code = by_name(abis->arena, &abis->newer->inline_code);
     Map declared = {0};
-    vec_each (entry, &abis->new->entries)
+    vec_each (entry, &abis->newer->entries)
         if (entry->is_declared)
             map_add(abis->arena, &declared, plain_name_of(abis->arena, entry), NULL);
-    vec_each (old, olds) {
-        const InlineCode *new = map_get(&new_code, old->name);
-        if (new)
-            compare_bodies(abis, old, new);
+    vec_each (older, olds) {
+        const InlineCode *newer = map_get(&new_code, older->name);
+        if (newer)
+            compare_bodies(abis, older, newer);
         else
-            add_inline_change(abis, fate_of(abis, old->name, &declared), old, old->where);
+            add_inline_change(abis, fate_of(abis, older->name, &declared), older, older->where);
     }
-    vec_each (new, &abis->new->inline_code)
-        if (!map_has(&old_code, new->name))
-            add_inline_change(abis, INLINE_ADDED, new, new->where);
+    vec_each (newer, &abis->newer->inline_code)
+        if (!map_has(&old_code, newer->name))
+            add_inline_change(abis, INLINE_ADDED, newer, newer->where);
 }

@@ -10,7 +10,7 @@ static const Constant *find_enumerator(AbiComparison *abis, int side, const char
     const Member *member = found.member;
     if (!member)
         return NULL;
-    const Type *enumeration = type_at((side ? abis->new : abis->old)->types, found.owner);
+    const Type *enumeration = type_at((side ? abis->newer : abis->older)->types, found.owner);
     Constant *constant = NEW(abis->arena, Constant);
     *constant = (Constant){.name = name,
                            .value = member->value_undetermined
@@ -27,48 +27,52 @@ static const Constant *find_new(AbiComparison *abis, const char *name)
     return macro ? macro : find_enumerator(abis, 1, name);
 }
 
-static void add_pair(AbiComparison *abis, ChangeKind kind, const Constant *old, const Constant *new)
+static void add_pair(AbiComparison *abis, ChangeKind kind, const Constant *older,
+                     const Constant *newer)
 {
-    add_change(abis, (Change){kind, old->name, old->value, new ? new->value : NULL,
-                              new ? new->name : NULL, .where = new ? new->where : old->where,
-                              .reference = new ? old->where : (Location){0},
-                              .is_beta = old->is_beta, .old_macro = old, .new_macro = new});
+    add_change(abis,
+               (Change){kind, older->name, older->value, newer ? newer->value : NULL,
+                        newer ? newer->name : NULL, .where = newer ? newer->where : older->where,
+                        .reference = newer ? older->where : (Location){0},
+                        .is_beta = older->is_beta, .old_macro = older, .new_macro = newer});
 }
 
 /* Returns the name that it lives on under, if that is another. */
-static const char *compare_macro(AbiComparison *abis, const Constant *old)
+static const char *compare_macro(AbiComparison *abis, const Constant *older)
 {
-    const Constant *new = find_new(abis, old->name);
-    const char *heir = new ? NULL : abis->types.hints->heir_of_constant(&abis->types, old->name);
-    if (!new)
-        add_pair(abis, heir ? MACRO_RENAMED : MACRO_REMOVED, old,
+    const Constant *newer = find_new(abis, older->name);
+    const char *heir =
+        newer ? NULL : abis->types.hints->heir_of_constant(&abis->types, older->name);
+    if (!newer)
+        add_pair(abis, heir ? MACRO_RENAMED : MACRO_REMOVED, older,
                  heir ? find_new(abis, heir) : NULL);
-    else if (!old->value || !new->value)
-        add_pair(abis, MACRO_UNDETERMINED, old, new);
-    else if (!same_string(old->value, new->value))
-        add_pair(abis, MACRO_CHANGED, old, new);
+    else if (!older->value || !newer->value)
+        add_pair(abis, MACRO_UNDETERMINED, older, newer);
+    else if (!same_string(older->value, newer->value))
+        add_pair(abis, MACRO_CHANGED, older, newer);
     return heir;
 }
 
 void compare_constants(AbiComparison *abis)
 {
-    size_t count = abis->old->constants.count;
-    if (!abis->new->has_headers) {
+    size_t count = abis->older->constants.count;
+    if (!abis->newer->has_headers) {
         if (count)
             add_change(abis, (Change){MACROS_UNRECORDED, "constants",
                                       .detail = arena_printf(abis->arena, "%zu", count)});
         return;
     }
     Map heirs = {0};
-    vec_each (old, &abis->old->constants) {
+    vec_each (older, &abis->older->constants) {
         /* `#define X X` only announces an enumerator, which is compared as one. */
-        const char *heir = find_enumerator(abis, 0, old->name) ? NULL : compare_macro(abis, old);
+        const char *heir =
+            find_enumerator(abis, 0, older->name) ? NULL : compare_macro(abis, older);
         if (heir)
             map_add(abis->arena, &heirs, heir, NULL);
     }
-    vec_each (new, &abis->new->constants)
-        if (!map_has(&abis->old_macros, new->name) && !map_has(&heirs, new->name) &&
-            !find_enumerator(abis, 0, new->name))
-            add_change(abis, (Change){MACRO_ADDED, new->name, .where = new->where,
-                                      .is_beta = new->is_beta});
+    vec_each (newer, &abis->newer->constants)
+        if (!map_has(&abis->old_macros, newer->name) && !map_has(&heirs, newer->name) &&
+            !find_enumerator(abis, 0, newer->name))
+            add_change(abis, (Change){MACRO_ADDED, newer->name, .where = newer->where,
+                                      .is_beta = newer->is_beta});
 }

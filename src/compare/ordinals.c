@@ -55,10 +55,10 @@ static void add_nameless(AbiComparison *abis, ChangeKind kind, uint32_t number, 
                               .detail = number_text(abis->arena, number)});
 }
 
-static void compare_nameless(AbiComparison *abis, const OrdinalIndex *old, uint32_t number,
+static void compare_nameless(AbiComparison *abis, const OrdinalIndex *older, uint32_t number,
                              const Ordinal *now)
 {
-    if (!now || (now->name && map_has(&old->by_name, now->name))) {
+    if (!now || (now->name && map_has(&older->by_name, now->name))) {
         add_nameless(abis, now ? ORDINAL_TAKEN : ORDINAL_LOST, number, now ? now->name : NULL);
         return;
     }
@@ -72,23 +72,23 @@ static void compare_nameless(AbiComparison *abis, const OrdinalIndex *old, uint3
 void compare_ordinals(AbiComparison *abis)
 {
     Arena *arena = abis->arena;
-    if (!both_know(abis->old, abis->new, FACT_LOADING) || !abis->old->has_library ||
-        !abis->new->has_library || (!abis->old->ordinals.count && !abis->new->ordinals.count))
+    if (!both_know(abis->older, abis->newer, FACT_LOADING) || !abis->older->has_library ||
+        !abis->newer->has_library || (!abis->older->ordinals.count && !abis->newer->ordinals.count))
         return;
-    OrdinalIndex old = index_ordinals(arena, abis->old);
-    OrdinalIndex new = index_ordinals(arena, abis->new);
+    OrdinalIndex older = index_ordinals(arena, abis->older);
+    OrdinalIndex newer = index_ordinals(arena, abis->newer);
 
-    bool are_fixed = has_fixed_ordinals(&old.all) || has_fixed_ordinals(&new.all);
-    vec_each (ordinal, &old.all) {
-        size_t now = ordinal->name ? map_number(&new.by_name, ordinal->name) : 0;
+    bool are_fixed = has_fixed_ordinals(&older.all) || has_fixed_ordinals(&newer.all);
+    vec_each (ordinal, &older.all) {
+        size_t now = ordinal->name ? map_number(&newer.by_name, ordinal->name) : 0;
         if (!ordinal->name)
-            compare_nameless(abis, &old, ordinal->number, numbered(&new, ordinal->number));
+            compare_nameless(abis, &older, ordinal->number, numbered(&newer, ordinal->number));
         else if (are_fixed && now && now - 1 != ordinal->number)
             add_change(abis,
                        (Change){ORDINAL_MOVED, ordinal->name, number_text(arena, ordinal->number),
                                 .after = number_text(arena, now - 1)});
     }
-    vec_each (ordinal, &abis->new->ordinals)
-        if (!ordinal->name && !numbered(&old, ordinal->number))
+    vec_each (ordinal, &abis->newer->ordinals)
+        if (!ordinal->name && !numbered(&older, ordinal->number))
             add_nameless(abis, ORDINAL_ADDED, ordinal->number, NULL);
 }

@@ -150,14 +150,14 @@ Enumerator comparison_enumerator(Comparison *comparison, int side, const char *n
     return namesakes ? namesakes->items[0] : (Enumerator){0};
 }
 
-Enumerator comparison_namesake(Comparison *comparison, const Member *old)
+Enumerator comparison_namesake(Comparison *comparison, const Member *older)
 {
     index_names(comparison);
-    const Enumerators *namesakes = map_get(&comparison->enumerators[1], old->name);
+    const Enumerators *namesakes = map_get(&comparison->enumerators[1], older->name);
     if (!namesakes)
         return (Enumerator){0};
     vec_each (namesake, namesakes)
-        if (namesake->member->value == old->value)
+        if (namesake->member->value == older->value)
             return *namesake;
     return namesakes->items[0];
 }
@@ -245,7 +245,7 @@ static bool leaves_undetermined(const Comparison *comparison, const Pair *pair, 
 /* Compilers leave out what the code never looks into, as it usually is with a FILE. */
 static bool leaves_undefined(const Comparison *comparison, const Pair *pair, ChangeKind kind)
 {
-    return kind == DEFINITION_ABSENT && type_at(comparison->before, pair->before)->is_public;
+    return kind == DEFINITION_ABSENT && type_is_public(type_at(comparison->before, pair->before));
 }
 
 /* The pairs that have such a difference, and all that use them. */

@@ -47,7 +47,8 @@ typedef VEC(Cell) Cells;
 bool add_cells(Arena *arena, const TypeGraph *graph, TypeId type, uint64_t offset, Cells *cells);
 
 /* Whether each cell keeps its place and its representation. What they point to is compared too. */
-bool cells_agree(Comparison *comparison, Pair *pair, Site site, const Cells *old, const Cells *new);
+bool cells_agree(Comparison *comparison, Pair *pair, Site site, const Cells *older,
+                 const Cells *newer);
 
 /* If one of the pair's differences after the first `known` alters bits, drops them all. */
 bool retract_if_bits_differ(Pair *pair, size_t known);

@@ -22,9 +22,9 @@ static Map named_types(Arena *arena, const TypeGraph *graph)
         if (!type->name || (type->kind != TYPE_TYPEDEF && !type_is_tagged(type)))
             continue;
         TypeIds *namesakes = MAP_SLOT(arena, &types, type_key(arena, type), TypeIds);
-        if (namesakes->count && !type_at(graph, namesakes->items[0])->is_public)
+        if (namesakes->count && !type_is_public(type_at(graph, namesakes->items[0])))
             namesakes->count = 0;
-        if (!namesakes->count || type->is_public)
+        if (!namesakes->count || type_is_public(type))
             vec_push(arena, namesakes, id);
     }
     return types;
@@ -66,26 +66,26 @@ static TypeId heir_of_enum(AbiComparison *abis, const Type *enumeration)
     return owner;
 }
 
-static void mark_paired(AbiComparison *abis, bool *old, bool *new)
+static void mark_paired(AbiComparison *abis, bool *older, bool *newer)
 {
     comparison_run(&abis->types);
     vec_each (pair, &abis->types.pairs) {
-        old[(*pair)->before] |= !(*pair)->is_symbol;
-        new[(*pair)->after] |= !(*pair)->is_symbol;
+        older[(*pair)->before] |= !(*pair)->is_symbol;
+        newer[(*pair)->after] |= !(*pair)->is_symbol;
     }
 }
 
 static void add_unpaired(AbiComparison *abis, const Abi *abi, const bool *is_paired,
                          const Map *others)
 {
-    bool is_new = abi == abis->new;
+    bool is_new = abi == abis->newer;
     for (TypeId id = BUILTIN_TYPE_COUNT; id < abi->types->nodes.count; id++) {
         const Type *type = type_at(abi->types, id);
         bool is_listed = type->kind != TYPE_FUNCTION &&
                          (type->name || (type->kind == TYPE_ENUM && type->member_count && is_new));
         /* An instance of a template is there only while the library uses it. */
         is_listed &= !type->name || !strchr(type->name, '<');
-        if (!type->is_public || type->is_private || !is_listed || is_paired[id])
+        if (!type_is_public(type) || type->is_private || !is_listed || is_paired[id])
             continue;
         const char *name = type->name ? type->name : type->members[0].name;
         const char *key = type->name ? type_key(abis->arena, type) : NULL;
@@ -107,39 +107,39 @@ static bool stands_alone(const AbiComparison *abis, const Type *type)
 
 static void compare_alone(AbiComparison *abis, TypeId before, TypeId after, const bool *is_paired)
 {
-    if (stands_alone(abis, type_at(abis->old->types, before)) && !is_paired[before])
+    if (stands_alone(abis, type_at(abis->older->types, before)) && !is_paired[before])
         compare_named_type(&abis->types, before, after);
 }
 
 /* Each is held to the namesake with its rank in its own header, or else to the first. */
-static void compare_namesakes(AbiComparison *abis, const TypeIds *old, const TypeIds *new,
+static void compare_namesakes(AbiComparison *abis, const TypeIds *older, const TypeIds *newer,
                               const bool *is_paired)
 {
-    if (new->count == 1) {
-        vec_each (id, old)
-            compare_alone(abis, *id, new->items[0], is_paired);
+    if (newer->count == 1) {
+        vec_each (id, older)
+            compare_alone(abis, *id, newer->items[0], is_paired);
         return;
     }
-    Namesakes before = in_order_of_place(abis->arena, abis->old, old);
-    Namesakes after = in_order_of_place(abis->arena, abis->new, new);
+    Namesakes before = in_order_of_place(abis->arena, abis->older, older);
+    Namesakes after = in_order_of_place(abis->arena, abis->newer, newer);
     size_t next = 0;
     vec_each (namesake, &before) {
         while (next < after.count && strcmp(after.items[next].header, namesake->header) < 0)
             next++;
         bool has_own =
             next < after.count && same_string(after.items[next].header, namesake->header);
-        compare_alone(abis, namesake->id, has_own ? after.items[next++].id : new->items[0],
+        compare_alone(abis, namesake->id, has_own ? after.items[next++].id : newer->items[0],
                       is_paired);
     }
 }
 
 void compare_public_types(AbiComparison *abis)
 {
-    const TypeGraph *old = abis->old->types;
-    Map old_types = named_types(abis->arena, old);
-    Map new_types = named_types(abis->arena, abis->new->types);
-    bool *old_paired = NEW_ARRAY(abis->arena, bool, old->nodes.count);
-    bool *new_paired = NEW_ARRAY(abis->arena, bool, abis->new->types->nodes.count);
+    const TypeGraph *older = abis->older->types;
+    Map old_types = named_types(abis->arena, older);
+    Map new_types = named_types(abis->arena, abis->newer->types);
+    bool *old_paired = NEW_ARRAY(abis->arena, bool, older->nodes.count);
+    bool *new_paired = NEW_ARRAY(abis->arena, bool, abis->newer->types->nodes.count);
     mark_paired(abis, old_paired, new_paired);
     Strings keys = map_sorted_keys(abis->arena, &old_types);
     vec_each (key, &keys) {
@@ -148,17 +148,17 @@ void compare_public_types(AbiComparison *abis)
             compare_namesakes(abis, map_get(&old_types, *key), after, old_paired);
     }
     mark_paired(abis, old_paired, new_paired);
-    if (!abis->new->has_headers)
+    if (!abis->newer->has_headers)
         return;
-    for (TypeId id = BUILTIN_TYPE_COUNT; id < old->nodes.count; id++)
-        if (type_at(old, id)->kind == TYPE_ENUM)
-            compare_alone(abis, id, heir_of_enum(abis, type_at(old, id)), old_paired);
+    for (TypeId id = BUILTIN_TYPE_COUNT; id < older->nodes.count; id++)
+        if (type_at(older, id)->kind == TYPE_ENUM)
+            compare_alone(abis, id, heir_of_enum(abis, type_at(older, id)), old_paired);
     if (abis->selection->is_of_imports) {
         comparison_run(&abis->types);
         return;
     }
     compare_used_templates(abis);
     mark_paired(abis, old_paired, new_paired);
-    add_unpaired(abis, abis->old, old_paired, &new_types);
-    add_unpaired(abis, abis->new, new_paired, &old_types);
+    add_unpaired(abis, abis->older, old_paired, &new_types);
+    add_unpaired(abis, abis->newer, new_paired, &old_types);
 }

@@ -29,7 +29,7 @@ typedef struct Records {
     Pair *pair;
     Arena scratch;
     const Type *before, *after;
-    Leaves old, new;
+    Leaves older, newer;
     Map shared_bases; /* each is compared by itself; any other counts by its fields */
     uint64_t reserved_from, reserved_to; /* the bits that reserved members gave up */
     bool has_offsets;
@@ -65,17 +65,17 @@ static bool has_base(const Type *record)
 
 static void find_shared_bases(Records *records)
 {
-    Map old = {0};
-    Map new = {0};
-    list_bases(&records->scratch, records->comparison->before, records->before, false, &old);
-    list_bases(&records->scratch, records->comparison->after, records->after, false, &new);
+    Map older = {0};
+    Map newer = {0};
+    list_bases(&records->scratch, records->comparison->before, records->before, false, &older);
+    list_bases(&records->scratch, records->comparison->after, records->after, false, &newer);
     records->skips_bases = are_bases_spelled_apart(records->comparison, records->pair);
     records->skips_vptr =
         !records->has_offsets && has_base(records->before) && has_base(records->after);
-    map_each (entry, &old)
-        if (map_has(&new, entry->key) || records->skips_bases)
+    map_each (entry, &older)
+        if (map_has(&newer, entry->key) || records->skips_bases)
             map_add(&records->scratch, &records->shared_bases, entry->key, NULL);
-    map_each (entry, &new)
+    map_each (entry, &newer)
         if (records->skips_bases)
             map_add(&records->scratch, &records->shared_bases, entry->key, NULL);
 }
@@ -110,45 +110,45 @@ static const char *leaf_text(const Records *records, const TypeGraph *graph, con
                : declaration;
 }
 
-static Site site_of(const Leaf *old, const Leaf *new)
+static Site site_of(const Leaf *older, const Leaf *newer)
 {
-    return (Site){old ? old->member : NULL, new ? new->member : NULL, SITE_MEMBER, 0};
+    return (Site){older ? older->member : NULL, newer ? newer->member : NULL, SITE_MEMBER, 0};
 }
 
-static void differ(Records *records, ChangeKind kind, const Leaf *old, const Leaf *new)
+static void differ(Records *records, ChangeKind kind, const Leaf *older, const Leaf *newer)
 {
     Comparison *comparison = records->comparison;
-    if (kind == RESERVED_USED && old) {
-        records->reserved_from = records->reserved_to ? records->reserved_from : old->offset;
-        records->reserved_to = old->offset + old->width;
+    if (kind == RESERVED_USED && older) {
+        records->reserved_from = records->reserved_to ? records->reserved_from : older->offset;
+        records->reserved_to = older->offset + older->width;
     }
-    add_difference(comparison, records->pair, site_of(old, new), kind,
-                   leaf_text(records, comparison->before, old),
-                   leaf_text(records, comparison->after, new));
+    add_difference(comparison, records->pair, site_of(older, newer), kind,
+                   leaf_text(records, comparison->before, older),
+                   leaf_text(records, comparison->after, newer));
 }
 
 static void match_by_name(Records *records)
 {
-    for (size_t i = records->new.all.count; i--;) {
-        Leaf *leaf = &records->new.all.items[i];
-        leaf->next_namesake = map_get(&records->new.by_name, leaf->member->name);
-        map_put(&records->scratch, &records->new.by_name, leaf->member->name, leaf);
+    for (size_t i = records->newer.all.count; i--;) {
+        Leaf *leaf = &records->newer.all.items[i];
+        leaf->next_namesake = map_get(&records->newer.by_name, leaf->member->name);
+        map_put(&records->scratch, &records->newer.by_name, leaf->member->name, leaf);
     }
-    vec_each (leaf, &records->old.all) {
-        Leaf *match = map_get(&records->new.by_name, leaf->member->name);
+    vec_each (leaf, &records->older.all) {
+        Leaf *match = map_get(&records->newer.by_name, leaf->member->name);
         if (match && !match->match) {
             leaf->match = match;
             match->match = leaf;
             if (match->next_namesake)
-                map_put(&records->scratch, &records->new.by_name, leaf->member->name,
+                map_put(&records->scratch, &records->newer.by_name, leaf->member->name,
                         match->next_namesake);
         }
     }
-    for (size_t i = records->new.all.count; i--;)
-        if (!records->new.all.items[i].match)
-            number_map_put(&records->scratch, &records->new.unmatched_at,
-                           records->new.all.items[i].offset, (uint32_t)i + 1);
-    records->gains_members = records->new.unmatched_at.count > 0;
+    for (size_t i = records->newer.all.count; i--;)
+        if (!records->newer.all.items[i].match)
+            number_map_put(&records->scratch, &records->newer.unmatched_at,
+                           records->newer.all.items[i].offset, (uint32_t)i + 1);
+    records->gains_members = records->newer.unmatched_at.count > 0;
 }
 
 /* True when the members are the same ones and a named type among them changed its size. That type
@@ -156,16 +156,17 @@ static void match_by_name(Records *records)
 static bool follows_named_type(const Records *records)
 {
     bool follows = false;
-    if (records->old.all.count != records->new.all.count || !records->has_offsets)
+    if (records->older.all.count != records->newer.all.count || !records->has_offsets)
         return false;
-    for (size_t i = 0; i < records->old.all.count; i++) {
-        const Leaf *old = &records->old.all.items[i];
-        const Leaf *new = &records->new.all.items[i];
-        if (old->match != new || old->member->bit_width != new->member->bit_width)
+    for (size_t i = 0; i < records->older.all.count; i++) {
+        const Leaf *older = &records->older.all.items[i];
+        const Leaf *newer = &records->newer.all.items[i];
+        if (older->match != newer || older->member->bit_width != newer->member->bit_width)
             return false;
-        follows |= old->width != new->width && old->width && (new->width != 0) &&
-                   !records->comparison->hints->is_spare_member(old->member->name) &&
-                   meet_in_named_type(records->comparison, old->member->type, new->member->type);
+        follows |=
+            older->width != newer->width && older->width && (newer->width != 0) &&
+            !records->comparison->hints->is_spare_member(older->member->name) &&
+            meet_in_named_type(records->comparison, older->member->type, newer->member->type);
     }
     return follows;
 }
@@ -179,59 +180,60 @@ static bool is_rounded_form(const Leaf *plain, const Leaf *field)
 
 /* Room gives way to something new. A scalar that moves for no such reason is a value that clients
  * read, whatever its name. */
-static bool is_reserved_room(const Records *records, const Leaf *old, bool moved)
+static bool is_reserved_room(const Records *records, const Leaf *older, bool moved)
 {
-    const Type *type = type_resolved(records->comparison->before, old->member->type);
-    return records->comparison->hints->is_spare_member(old->member->name) &&
-           (!moved || records->gains_members || old->member->bit_width || type->kind == TYPE_ARRAY);
+    const Type *type = type_resolved(records->comparison->before, older->member->type);
+    return records->comparison->hints->is_spare_member(older->member->name) &&
+           (!moved || records->gains_members || older->member->bit_width ||
+            type->kind == TYPE_ARRAY);
 }
 
-static void compare_leaves(Records *records, const Leaf *old, const Leaf *new)
+static void compare_leaves(Records *records, const Leaf *older, const Leaf *newer)
 {
     Comparison *comparison = records->comparison;
-    bool is_bit_field = old->member->bit_width || new->member->bit_width;
+    bool is_bit_field = older->member->bit_width || newer->member->bit_width;
     bool moved = records->has_offsets &&
-                 (old->offset != new->offset || (is_bit_field && old->width != new->width));
-    moved &= !is_rounded_form(old, new) && !is_rounded_form(new, old);
-    bool is_reserved = is_reserved_room(records, old, moved);
-    if ((moved || old->width != new->width) && is_reserved) {
+                 (older->offset != newer->offset || (is_bit_field && older->width != newer->width));
+    moved &= !is_rounded_form(older, newer) && !is_rounded_form(newer, older);
+    bool is_reserved = is_reserved_room(records, older, moved);
+    if ((moved || older->width != newer->width) && is_reserved) {
         if (!records->pair->layout_follows)
-            differ(records, RESERVED_USED, old, new);
+            differ(records, RESERVED_USED, older, newer);
         return;
     }
     records->pair->moves_members |= moved;
     if (moved && !records->pair->layout_follows)
-        differ(records, MEMBER_MOVED, old, new);
-    if (records->has_offsets && old->member->is_byte_swapped != new->member->is_byte_swapped &&
-        !old->member->byte_order_undetermined && !new->member->byte_order_undetermined)
-        differ(records, DIFFERENT_BYTE_ORDER, old, new);
-    if (new->member->access > old->member->access && comparison->mode == COMPARE_RELEASES)
-        add_difference(comparison, records->pair, site_of(old, new), ACCESS_NARROWED,
-                       access_name(old->member->access), access_name(new->member->access));
-    const Type *first = type_resolved(comparison->before, old->member->type);
-    const Type *second = type_resolved(comparison->after, new->member->type);
+        differ(records, MEMBER_MOVED, older, newer);
+    if (records->has_offsets && older->member->is_byte_swapped != newer->member->is_byte_swapped &&
+        !older->member->byte_order_undetermined && !newer->member->byte_order_undetermined)
+        differ(records, DIFFERENT_BYTE_ORDER, older, newer);
+    if (newer->member->access > older->member->access && comparison->mode == COMPARE_RELEASES)
+        add_difference(comparison, records->pair, site_of(older, newer), ACCESS_NARROWED,
+                       access_name(older->member->access), access_name(newer->member->access));
+    const Type *first = type_resolved(comparison->before, older->member->type);
+    const Type *second = type_resolved(comparison->after, newer->member->type);
     /* Compilers disagree on whether an array or its element carries a qualifier. */
     bool is_comparable =
         first->kind != TYPE_ARRAY && first->kind != TYPE_UNKNOWN && first->kind == second->kind;
     /* DWARF before version 5 has no way to say _Atomic. */
     unsigned had =
-        type_qualifiers(comparison->before, old->member->type) & ~(unsigned)QUALIFIER_ATOMIC;
+        type_qualifiers(comparison->before, older->member->type) & ~(unsigned)QUALIFIER_ATOMIC;
     unsigned has =
-        type_qualifiers(comparison->after, new->member->type) & ~(unsigned)QUALIFIER_ATOMIC;
+        type_qualifiers(comparison->after, newer->member->type) & ~(unsigned)QUALIFIER_ATOMIC;
     if (is_comparable && has & ~had & QUALIFIER_CONST)
-        differ(records, MEMBER_BECAME_CONST, old, new);
+        differ(records, MEMBER_BECAME_CONST, older, newer);
     else if (is_comparable && comparison->mode != COMPARE_BUILD && had != has)
-        differ(records, MEMBER_REQUALIFIED, old, new);
+        differ(records, MEMBER_REQUALIFIED, older, newer);
     size_t known = records->pair->differences.count;
     /* Of a bit-field's integer type only the sign is left. */
     if (!is_bit_field || first->kind != TYPE_INTEGER || second->kind != TYPE_INTEGER)
-        compare_types(comparison, records->pair, site_of(old, new), old->member->type,
-                      new->member->type);
+        compare_types(comparison, records->pair, site_of(older, newer), older->member->type,
+                      newer->member->type);
     else if (first->is_signed != second->is_signed)
-        differ(records, DIFFERENT_EXTENSION, old, new);
+        differ(records, DIFFERENT_EXTENSION, older, newer);
     if (is_reserved && comparison->mode == COMPARE_RELEASES &&
         retract_if_bits_differ(records->pair, known))
-        differ(records, RESERVED_USED, old, new);
+        differ(records, RESERVED_USED, older, newer);
 }
 
 static const Map *leaves_inside(Records *records, Leaf *wrapper)
@@ -247,36 +249,38 @@ static const Map *leaves_inside(Records *records, Leaf *wrapper)
 }
 
 /* Looks for the old member in a new, named struct or union that starts where it did or before. */
-static bool find_wrapped(Records *records, const Leaf *old, Leaf *wrapper)
+static bool find_wrapped(Records *records, const Leaf *older, Leaf *wrapper)
 {
     if (!wrapper ||
         !type_is_record(type_resolved(records->comparison->after, wrapper->member->type)))
         return false;
-    const Leaf *leaf = map_get(leaves_inside(records, wrapper), old->member->name);
-    if (!leaf || leaf->offset != old->offset || leaf->width != old->width)
+    const Leaf *leaf = map_get(leaves_inside(records, wrapper), older->member->name);
+    if (!leaf || leaf->offset != older->offset || leaf->width != older->width)
         return false;
     wrapper->match = wrapper;
-    differ(records, MEMBER_RENAMED, old, wrapper);
-    compare_leaves(records, old, leaf);
+    differ(records, MEMBER_RENAMED, older, wrapper);
+    compare_leaves(records, older, leaf);
     return true;
 }
 
-static bool could_be_renamed(const Leaf *old, const Leaf *candidate)
+static bool could_be_renamed(const Leaf *older, const Leaf *candidate)
 {
-    return !candidate->match && candidate->width == old->width;
+    return !candidate->match && candidate->width == older->width;
 }
 
 /* The new leaf at the old one's offset; of a union's several, the first that could be it. */
-static Leaf *leaf_in_place_of(Records *records, const Leaf *old)
+static Leaf *leaf_in_place_of(Records *records, const Leaf *older)
 {
-    Leaves *leaves = &records->new;
-    uint32_t index = records->has_offsets ? number_map_get(&leaves->unmatched_at, old->offset) : 0;
+    Leaves *leaves = &records->newer;
+    uint32_t index =
+        records->has_offsets ? number_map_get(&leaves->unmatched_at, older->offset) : 0;
     Leaf *leaf = index ? &leaves->all.items[index - 1] : NULL;
-    for (int passed = 0; leaf && passed < MOST_RENAME_CANDIDATES && !could_be_renamed(old, leaf) &&
-                         leaf < vec_last(&leaves->all) && leaf[1].offset == old->offset;
+    for (int passed = 0;
+         leaf && passed < MOST_RENAME_CANDIDATES && !could_be_renamed(older, leaf) &&
+         leaf < vec_last(&leaves->all) && leaf[1].offset == older->offset;
          leaf++) {
         if (leaf->match && !passed)
-            number_map_put(&records->scratch, &leaves->unmatched_at, old->offset, ++index);
+            number_map_put(&records->scratch, &leaves->unmatched_at, older->offset, ++index);
         else
             passed++;
     }
@@ -300,55 +304,57 @@ static Leaf *cells_up_to(Records *records, const TypeGraph *graph, Leaves *leave
 }
 
 /* Several members became one array or struct, or the other way round. */
-static bool find_regrouped(Records *records, Leaf *old, Leaf *new)
+static bool find_regrouped(Records *records, Leaf *older, Leaf *newer)
 {
     Comparison *comparison = records->comparison;
-    if (!new || new->offset != old->offset || new->width == old->width)
+    if (!newer || newer->offset != older->offset || newer->width == older->width)
         return false;
-    uint64_t end = old->offset + (old->width > new->width ? old->width : new->width);
+    uint64_t end = older->offset + (older->width > newer->width ? older->width : newer->width);
     Cells old_cells = {0};
     Cells new_cells = {0};
-    Leaf *old_end = cells_up_to(records, comparison->before, &records->old, old, end, &old_cells);
-    Leaf *new_end = cells_up_to(records, comparison->after, &records->new, new, end, &new_cells);
+    Leaf *old_end =
+        cells_up_to(records, comparison->before, &records->older, older, end, &old_cells);
+    Leaf *new_end =
+        cells_up_to(records, comparison->after, &records->newer, newer, end, &new_cells);
     if (!old_end || !new_end ||
-        !cells_agree(comparison, records->pair, site_of(old, new), &old_cells, &new_cells))
+        !cells_agree(comparison, records->pair, site_of(older, newer), &old_cells, &new_cells))
         return false;
-    for (Leaf *leaf = old; leaf < old_end; leaf++)
+    for (Leaf *leaf = older; leaf < old_end; leaf++)
         leaf->is_regrouped = true;
-    for (Leaf *leaf = new; leaf < new_end; leaf++)
-        leaf->match = old;
-    differ(records, DIFFERENT_GROUPING, old, new);
+    for (Leaf *leaf = newer; leaf < new_end; leaf++)
+        leaf->match = older;
+    differ(records, DIFFERENT_GROUPING, older, newer);
     return true;
 }
 
 /* Without offsets: the new leaf that has the old one's rank, if no other has claimed it. */
-static Leaf *leaf_of_same_rank(Records *records, const Leaf *old)
+static Leaf *leaf_of_same_rank(Records *records, const Leaf *older)
 {
-    if (records->has_offsets || records->old.all.count != records->new.all.count ||
-        !are_outlined(records) || old->member->kind != MEMBER_FIELD)
+    if (records->has_offsets || records->older.all.count != records->newer.all.count ||
+        !are_outlined(records) || older->member->kind != MEMBER_FIELD)
         return NULL;
-    Leaf *new = &records->new.all.items[old - records->old.all.items];
-    return new->match || new->member->kind != MEMBER_FIELD ? NULL : new;
+    Leaf *newer = &records->newer.all.items[older - records->older.all.items];
+    return newer->match || newer->member->kind != MEMBER_FIELD ? NULL : newer;
 }
 
-static void explain_missing(Records *records, Leaf *old, Leaf **last_unmatched)
+static void explain_missing(Records *records, Leaf *older, Leaf **last_unmatched)
 {
-    Leaf *new = leaf_in_place_of(records, old);
-    *last_unmatched = new ? new : *last_unmatched;
-    if (records->comparison->hints->is_spare_member(old->member->name)) {
-        differ(records, RESERVED_USED, old, NULL);
-    } else if (old->is_regrouped || find_wrapped(records, old, *last_unmatched) ||
-               find_regrouped(records, old, new)) {
+    Leaf *newer = leaf_in_place_of(records, older);
+    *last_unmatched = newer ? newer : *last_unmatched;
+    if (records->comparison->hints->is_spare_member(older->member->name)) {
+        differ(records, RESERVED_USED, older, NULL);
+    } else if (older->is_regrouped || find_wrapped(records, older, *last_unmatched) ||
+               find_regrouped(records, older, newer)) {
         return;
-    } else if ((new != NULL &&could_be_renamed(old, new)) ||
-               (new = leaf_of_same_rank(records, old))) {
-        new->match = old;
-        differ(records, MEMBER_RENAMED, old, new);
-        compare_leaves(records, old, new);
-    } else if (old->member->is_conditional) {
-        differ(records, OPTIONAL_ABSENT, old, NULL);
+    } else if ((newer != NULL && could_be_renamed(older, newer)) ||
+               (newer = leaf_of_same_rank(records, older))) {
+        newer->match = older;
+        differ(records, MEMBER_RENAMED, older, newer);
+        compare_leaves(records, older, newer);
+    } else if (older->member->is_conditional) {
+        differ(records, OPTIONAL_ABSENT, older, NULL);
     } else {
-        differ(records, old->is_alternative ? ALTERNATIVE_REMOVED : MEMBER_REMOVED, old, NULL);
+        differ(records, older->is_alternative ? ALTERNATIVE_REMOVED : MEMBER_REMOVED, older, NULL);
     }
 }
 
@@ -356,25 +362,25 @@ static void compare_members(Records *records)
 {
     Leaf *last_unmatched = NULL;
     const Leaf *previous = NULL;
-    vec_each (old, &records->old.all) {
-        if (!old->match) {
-            explain_missing(records, old, &last_unmatched);
+    vec_each (older, &records->older.all) {
+        if (!older->match) {
+            explain_missing(records, older, &last_unmatched);
             continue;
         }
         /* Without offsets, order still tells. */
-        if (!records->has_offsets && previous && old->match < previous->match &&
-            !old->is_alternative && !old->member->is_conditional)
-            differ(records, MEMBER_MOVED, old, old->match);
-        previous = old;
-        compare_leaves(records, old, old->match);
+        if (!records->has_offsets && previous && older->match < previous->match &&
+            !older->is_alternative && !older->member->is_conditional)
+            differ(records, MEMBER_MOVED, older, older->match);
+        previous = older;
+        compare_leaves(records, older, older->match);
     }
-    vec_each (new, &records->new.all)
-        if (!new->match)
+    vec_each (newer, &records->newer.all)
+        if (!newer->match)
             differ(records,
-                   records->reserved_from <= new->offset && records->reserved_to > new->offset
+                   records->reserved_from <= newer->offset && records->reserved_to > newer->offset
                        ? RESERVED_USED
                        : MEMBER_ADDED,
-                   NULL, new);
+                   NULL, newer);
 }
 
 /* An inferred alignment is a guess, which is too large if the record is packed. It counts against
@@ -411,7 +417,7 @@ static void assume_growth(Records *records)
 {
     Pair *pair = records->pair;
     bool follows_new_member = false;
-    vec_each (leaf, &records->new.all) {
+    vec_each (leaf, &records->newer.all) {
         const Type *type = type_resolved(records->comparison->after, leaf->member->type);
         pair->moves_members |= follows_new_member && leaf->match;
         follows_new_member |=
@@ -462,14 +468,14 @@ static bool compare_visibility(Comparison *comparison, Pair *pair, const Type *b
         add_unknown(comparison, pair, (Site){0}, UNKNOWN_MAYBE_PRIVATE);
         return false;
     }
-    if (type_is_opaque(before) || before->is_hidden) {
-        if (!type_is_opaque(after) && after->is_public && !after->is_hidden &&
+    if (type_is_opaque(before) || type_is_hidden(before)) {
+        if (!type_is_opaque(after) && type_is_public(after) && !type_is_hidden(after) &&
             comparison->mode != COMPARE_BUILD)
             add_difference(comparison, pair, (Site){0}, DEFINITION_SHOWN, "opaque", "defined");
         return false;
     }
-    if (after->is_hidden ||
-        (before->is_public && !after->is_complete && comparison->mode != COMPARE_BUILD))
+    if (type_is_hidden(after) ||
+        (type_is_public(before) && !after->is_complete && comparison->mode != COMPARE_BUILD))
         add_difference(comparison, pair, (Site){0}, DEFINITION_HIDDEN, "defined", "opaque");
     if (after->is_complete)
         return true;
@@ -512,8 +518,8 @@ void compare_records(Comparison *comparison, Pair *pair)
     records.has_offsets =
         !records.before->layout_undetermined && !records.after->layout_undetermined;
     find_shared_bases(&records);
-    flatten(&records, comparison->before, records.before, 0, &records.old);
-    flatten(&records, comparison->after, records.after, 0, &records.new);
+    flatten(&records, comparison->before, records.before, 0, &records.older);
+    flatten(&records, comparison->after, records.after, 0, &records.newer);
     match_by_name(&records);
     pair->layout_follows = follows_named_type(&records);
     compare_members(&records);

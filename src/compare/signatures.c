@@ -52,9 +52,9 @@ Signatures index_signatures(Arena *arena, const Abi *abi)
     return signatures;
 }
 
-SignatureMatch match_signature(const Signatures *signatures, const Entry *old)
+SignatureMatch match_signature(const Signatures *signatures, const Entry *older)
 {
-    CxxName name = name_of_entry(signatures->arena, old);
+    CxxName name = name_of_entry(signatures->arena, older);
     const EntryList *same = map_get(&signatures->by_key, name.key);
     if (name.role == CXX_UNREADABLE || (!same && signatures->has_unreadable))
         return (SignatureMatch){.kind = SIGNATURE_UNSURE};
@@ -62,7 +62,7 @@ SignatureMatch match_signature(const Signatures *signatures, const Entry *old)
         return (SignatureMatch){.kind = SIGNATURE_IMPLIED};
     if (same)
         return (SignatureMatch){SIGNATURE_FOUND, *same};
-    if (!has_declaration_of_its_own(signatures->arena, old) ||
+    if (!has_declaration_of_its_own(signatures->arena, older) ||
         map_has(&signatures->unexplained_names, name.plain))
         return (SignatureMatch){.kind = SIGNATURE_UNSURE};
     return (SignatureMatch){.kind = SIGNATURE_LOST};

@@ -28,6 +28,6 @@ bool has_declaration_of_its_own(Arena *arena, const Entry *entry);
 /* Without parameters and template arguments. */
 const char *plain_name_of(Arena *arena, const Entry *entry);
 Signatures index_signatures(Arena *arena, const Abi *abi);
-SignatureMatch match_signature(const Signatures *signatures, const Entry *old);
+SignatureMatch match_signature(const Signatures *signatures, const Entry *older);
 
 #endif

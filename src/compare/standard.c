@@ -18,10 +18,10 @@ bool is_sealed_class(const Comparison *comparison, const Type *type)
  */
 static bool arguments_trade_places(Arena *scratch, const Type *before, const Type *after)
 {
-    Strings old = own_names_in(scratch, before->name);
-    Strings new = own_names_in(scratch, after->name);
-    for (size_t i = 0; i < old.count && i < new.count; i++)
-        if (!same_string(old.items[i], new.items[i]) && strings_contain(&old, new.items[i]))
+    Strings older = own_names_in(scratch, before->name);
+    Strings newer = own_names_in(scratch, after->name);
+    for (size_t i = 0; i < older.count && i < newer.count; i++)
+        if (!same_string(older.items[i], newer.items[i]) && strings_contain(&older, newer.items[i]))
             return true;
     return false;
 }
@@ -66,16 +66,16 @@ static void list_own_types(Arena *arena, const TypeGraph *graph, TypeId id, unsi
 static bool compare_arguments(Comparison *comparison, Pair *pair)
 {
     Arena scratch = {0};
-    Map old = {0};
-    Map new = {0};
-    list_own_types(&scratch, comparison->before, pair->before, &(unsigned){0}, &old);
-    list_own_types(&scratch, comparison->after, pair->after, &(unsigned){0}, &new);
+    Map older = {0};
+    Map newer = {0};
+    list_own_types(&scratch, comparison->before, pair->before, &(unsigned){0}, &older);
+    list_own_types(&scratch, comparison->after, pair->after, &(unsigned){0}, &newer);
     bool is_resized = false;
-    for (size_t i = 0; i < old.entries.count; i++) {
-        const char *name = old.entries.items[i].key;
-        bool is_replaced = !map_has(&new, name) && i < new.entries.count;
-        TypeId before = (TypeId)map_number(&old, name);
-        TypeId after = (TypeId)map_number(&new, is_replaced ? new.entries.items[i].key : name);
+    for (size_t i = 0; i < older.entries.count; i++) {
+        const char *name = older.entries.items[i].key;
+        bool is_replaced = !map_has(&newer, name) && i < newer.entries.count;
+        TypeId before = (TypeId)map_number(&older, name);
+        TypeId after = (TypeId)map_number(&newer, is_replaced ? newer.entries.items[i].key : name);
         if (!after) {
             add_unknown(comparison, pair, (Site){0}, UNKNOWN_ARGUMENT_ON_ONE_SIDE);
             continue;

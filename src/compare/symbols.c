@@ -37,7 +37,7 @@ bool is_leak(Arena *arena, const Abi *abi, const Entry *entry)
 
 bool is_old_leak(const AbiComparison *abis, const Entry *entry)
 {
-    return !abis->selection->is_of_imports && is_leak(abis->arena, abis->old, entry);
+    return !abis->selection->is_of_imports && is_leak(abis->arena, abis->older, entry);
 }
 
 /* While both have a copy of inline code, the loader lets one of them serve both. */
@@ -57,7 +57,7 @@ bool is_stray(const Abi *abi, const Entry *entry)
 
 static bool is_outside_api(const AbiComparison *abis, const Entry *entry)
 {
-    return abis->selection->declared_only && is_stray(abis->old, entry);
+    return abis->selection->declared_only && is_stray(abis->older, entry);
 }
 
 static void index_entry(Matching *matching, const Entry *entry)
@@ -76,20 +76,20 @@ static const Entry *entry_of(const Symbol *symbol)
 }
 
 /* A symbol without a version serves a reference to one only while that node exists. */
-static const Entry *find_bound(const Matching *matching, const Symbol *old)
+static const Entry *find_bound(const Matching *matching, const Symbol *older)
 {
-    const Symbol *bound = bound_symbol(matching->abis->arena, &matching->symbols, old);
+    const Symbol *bound = bound_symbol(matching->abis->arena, &matching->symbols, older);
     bool lacks_node =
-        bound && old->version && !bound->version && !map_has(&matching->nodes, old->version);
+        bound && older->version && !bound->version && !map_has(&matching->nodes, older->version);
     return lacks_node ? NULL : entry_of(bound);
 }
 
-Change *add_symbol_change(AbiComparison *abis, ChangeKind kind, const Entry *old, const Entry *new,
-                          const char *before, const char *after)
+Change *add_symbol_change(AbiComparison *abis, ChangeKind kind, const Entry *older,
+                          const Entry *newer, const char *before, const char *after)
 {
-    add_change(abis, (Change){kind, old->symbol.name, before, after,
-                              .where = place_of(abis->new, new), .reference = old->where,
-                              .is_beta = old->is_beta, .entry = old, .new_entry = new});
+    add_change(abis, (Change){kind, older->symbol.name, before, after,
+                              .where = place_of(abis->newer, newer), .reference = older->where,
+                              .is_beta = older->is_beta, .entry = older, .new_entry = newer});
     return vec_last(&abis->changes);
 }
 
@@ -101,166 +101,167 @@ static Change *note(AbiComparison *abis, ChangeKind kind, const Entry *entry)
     return vec_last(&abis->changes);
 }
 
-static void compare_binding(Matching *matching, const Entry *old, const Entry *new)
+static void compare_binding(Matching *matching, const Entry *older, const Entry *newer)
 {
     AbiComparison *abis = matching->abis;
-    const Symbol *first = &old->symbol;
-    const Symbol *second = &new->symbol;
+    const Symbol *first = &older->symbol;
+    const Symbol *second = &newer->symbol;
     if (!same_string(first->decorated, second->decorated))
-        add_symbol_change(abis, SYMBOL_REDECORATED, old, new, linked_name(first),
+        add_symbol_change(abis, SYMBOL_REDECORATED, older, newer, linked_name(first),
                           linked_name(second));
     if (second->provider)
-        note(abis, SYMBOL_MOVED, old)->detail = path_name(second->provider);
+        note(abis, SYMBOL_MOVED, older)->detail = path_name(second->provider);
     if (first->is_weak != second->is_weak || first->is_indirect != second->is_indirect ||
         first->is_protected != second->is_protected)
-        note(abis, SYMBOL_REBOUND, old);
+        note(abis, SYMBOL_REBOUND, older);
     if (first->version && !second->version && map_has(&matching->nodes, first->version))
-        note(abis, VERSION_DROPPED, old);
+        note(abis, VERSION_DROPPED, older);
     else if (first->version ? first->is_default != second->is_default : second->version != NULL)
-        note(abis, DEFAULT_VERSION_CHANGED, old);
+        note(abis, DEFAULT_VERSION_CHANGED, older);
 }
 
-static void compare_offers(AbiComparison *abis, const Entry *old, const Entry *new)
+static void compare_offers(AbiComparison *abis, const Entry *older, const Entry *newer)
 {
-    bool is_withdrawn = new->offer == OFFER_NONE || new->offer == OFFER_PRIVATE ||
-                        new->offer == OFFER_THROUGH_INLINE;
-    if (old->offer == OFFER_PUBLIC && is_withdrawn && abis->new->has_headers &&
-        abis->old->has_headers)
-        note(abis, new->offer == OFFER_NONE ? SYMBOL_UNDECLARED : SYMBOL_MADE_PRIVATE, old);
+    bool is_withdrawn = newer->offer == OFFER_NONE || newer->offer == OFFER_PRIVATE ||
+                        newer->offer == OFFER_THROUGH_INLINE;
+    if (older->offer == OFFER_PUBLIC && is_withdrawn && abis->newer->has_headers &&
+        abis->older->has_headers)
+        note(abis, newer->offer == OFFER_NONE ? SYMBOL_UNDECLARED : SYMBOL_MADE_PRIVATE, older);
 }
 
-static void compare_standing(Matching *matching, const Entry *old, const Entry *new)
-{
-    AbiComparison *abis = matching->abis;
-    if (abis->old->has_library && abis->new->has_library)
-        compare_binding(matching, old, new);
-    if (old->offer || new->offer)
-        compare_offers(abis, old, new);
-    else if (old->is_declared && abis->new->has_headers &&
-             !new->is_declared &&new->symbol.is_default)
-        note(abis, SYMBOL_UNDECLARED, old);
-    else if (old->is_declared && new->is_declared && old->is_beta != new->is_beta)
-        note(abis, new->is_beta ? SYMBOL_ENTERS_BETA : SYMBOL_LEAVES_BETA, new)->is_beta = false;
-    else if (abis->old->has_headers && !old->is_declared && new->is_declared &&
-             old->symbol.is_default)
-        note(abis, SYMBOL_DECLARED, new);
-}
-
-static void compare_entries(Matching *matching, const Entry *old, const Entry *new)
+static void compare_standing(Matching *matching, const Entry *older, const Entry *newer)
 {
     AbiComparison *abis = matching->abis;
-    SymbolKind kind = old->symbol.kind;
-    matching->is_matched[new - abis->new->entries.items] = true;
-    if (!abis->selection->is_of_imports && !is_compared(abis->arena, abis->old, old))
+    if (abis->older->has_library && abis->newer->has_library)
+        compare_binding(matching, older, newer);
+    if (older->offer || newer->offer)
+        compare_offers(abis, older, newer);
+    else if (older->is_declared && abis->newer->has_headers && !newer->is_declared &&
+             newer->symbol.is_default)
+        note(abis, SYMBOL_UNDECLARED, older);
+    else if (older->is_declared && newer->is_declared && older->is_beta != newer->is_beta)
+        note(abis, newer->is_beta ? SYMBOL_ENTERS_BETA : SYMBOL_LEAVES_BETA, newer)->is_beta =
+            false;
+    else if (abis->older->has_headers && !older->is_declared && newer->is_declared &&
+             older->symbol.is_default)
+        note(abis, SYMBOL_DECLARED, newer);
+}
+
+static void compare_entries(Matching *matching, const Entry *older, const Entry *newer)
+{
+    AbiComparison *abis = matching->abis;
+    SymbolKind kind = older->symbol.kind;
+    matching->is_matched[newer - abis->newer->entries.items] = true;
+    if (!abis->selection->is_of_imports && !is_compared(abis->arena, abis->older, older))
         return;
-    if (is_outside_api(abis, old)) {
-        compare_standing(matching, old, new);
+    if (is_outside_api(abis, older)) {
+        compare_standing(matching, older, newer);
         abis->strays++;
         return;
     }
-    SymbolKind new_kind = new->symbol.kind;
+    SymbolKind new_kind = newer->symbol.kind;
     if (kind != new_kind && kind != SYMBOL_UNTYPED && new_kind != SYMBOL_UNTYPED) {
-        add_symbol_change(abis, SYMBOL_OF_OTHER_KIND, old, new, symbol_kind_name(kind),
+        add_symbol_change(abis, SYMBOL_OF_OTHER_KIND, older, newer, symbol_kind_name(kind),
                           symbol_kind_name(new_kind));
         return;
     }
-    if ((kind == SYMBOL_DATA || kind == SYMBOL_TLS) && !is_described_table(abis, old, new)) {
-        compare_variable(abis, old, new);
-        compare_vtable_slots(abis, old, new);
+    if ((kind == SYMBOL_DATA || kind == SYMBOL_TLS) && !is_described_table(abis, older, newer)) {
+        compare_variable(abis, older, newer);
+        compare_vtable_slots(abis, older, newer);
     }
-    compare_standing(matching, old, new);
+    compare_standing(matching, older, newer);
     abis->tally.total++;
-    Gap gap = old->gap ? old->gap : new->gap;
-    if (gap || !old->type || !new->type)
-        vec_push(abis->arena, &abis->tally.by_gap[gap], old->symbol.name);
+    Gap gap = older->gap ? older->gap : newer->gap;
+    if (gap || !older->type || !newer->type)
+        vec_push(abis->arena, &abis->tally.by_gap[gap], older->symbol.name);
     /* A table whose class one side does not describe has `void` there. */
-    if (!old->type || !new->type ||
-        (is_class_table(old->symbol.name) && (old->type == ID_VOID || new->type == ID_VOID)))
+    if (!older->type || !newer->type ||
+        (is_class_table(older->symbol.name) && (older->type == ID_VOID || newer->type == ID_VOID)))
         return;
-    Pair *pair = compare_symbol(&abis->types, old->symbol.name, old->type, new->type);
-    pair->where_before = old->where;
-    pair->where_after = place_of(abis->new, new);
-    pair->is_beta = old->is_beta;
+    Pair *pair = compare_symbol(&abis->types, older->symbol.name, older->type, newer->type);
+    pair->where_before = older->where;
+    pair->where_after = place_of(abis->newer, newer);
+    pair->is_beta = older->is_beta;
     pair->tally = gap ? NULL : &abis->tally;
 }
 
-static void add_lost(AbiComparison *abis, const Entry *old)
+static void add_lost(AbiComparison *abis, const Entry *older)
 {
-    note(abis, SYMBOL_LOST, old)->where = place_of(abis->old, old);
+    note(abis, SYMBOL_LOST, older)->where = place_of(abis->older, older);
 }
 
-static void match_by_signature(Matching *matching, const Entry *old)
+static void match_by_signature(Matching *matching, const Entry *older)
 {
     AbiComparison *abis = matching->abis;
-    SignatureMatch match = match_signature(&matching->signatures, old);
-    vec_each (new, &match.entries)
-        matching->is_matched[*new - abis->new->entries.items] = true;
+    SignatureMatch match = match_signature(&matching->signatures, older);
+    vec_each (newer, &match.entries)
+        matching->is_matched[*newer - abis->newer->entries.items] = true;
     const Entry *found = match.entries.count ? match.entries.items[0] : NULL;
     /* An `extern template class` stands for all its members, and has none of their types. */
-    if (found && (found->symbol.kind == SYMBOL_UNTYPED || old->symbol.kind == SYMBOL_UNTYPED)) {
-        note(abis, INSTANCE_UNCOMPARED, old);
+    if (found && (found->symbol.kind == SYMBOL_UNTYPED || older->symbol.kind == SYMBOL_UNTYPED)) {
+        note(abis, INSTANCE_UNCOMPARED, older);
         return;
     }
-    bool is_needed = !is_old_leak(abis, old);
-    bool are_shared = found && old->offer == OFFER_COPY && old->type && found->type;
+    bool is_needed = !is_old_leak(abis, older);
+    bool are_shared = found && older->offer == OFFER_COPY && older->type && found->type;
     if (found && (found->is_declared || !found->offer || are_shared))
-        compare_entries(matching, old, found);
+        compare_entries(matching, older, found);
     else if (found && is_needed)
-        compare_offers(abis, old, found);
+        compare_offers(abis, older, found);
     else if (match.kind == SIGNATURE_LOST && is_needed)
-        add_lost(abis, old);
+        add_lost(abis, older);
     else if (match.kind == SIGNATURE_UNSURE && is_needed)
-        note(abis, SYMBOL_UNMATCHED, old);
+        note(abis, SYMBOL_UNMATCHED, older);
 }
 
-static void match_old(Matching *matching, const Entry *old)
+static void match_old(Matching *matching, const Entry *older)
 {
     AbiComparison *abis = matching->abis;
-    bool has_versions = abis->old->has_library && abis->new->has_library;
-    if (!has_versions && !old->symbol.is_default)
+    bool has_versions = abis->older->has_library && abis->newer->has_library;
+    if (!has_versions && !older->symbol.is_default)
         return;
-    if (!has_versions && is_cxx_entry(old) && abis->old->offers_cxx) {
-        match_by_signature(matching, old);
+    if (!has_versions && is_cxx_entry(older) && abis->older->offers_cxx) {
+        match_by_signature(matching, older);
         return;
     }
-    const Entry *exact = has_versions ? find_bound(matching, &old->symbol) : NULL;
-    const Entry *new =
-        exact ? exact : entry_of(default_symbol(&matching->symbols, old->symbol.name));
-    if (new && !exact && has_versions && old->symbol.version && !is_old_leak(abis, old) &&
-        !is_outside_api(abis, old)) {
+    const Entry *exact = has_versions ? find_bound(matching, &older->symbol) : NULL;
+    const Entry *newer =
+        exact ? exact : entry_of(default_symbol(&matching->symbols, older->symbol.name));
+    if (newer && !exact && has_versions && older->symbol.version && !is_old_leak(abis, older) &&
+        !is_outside_api(abis, older)) {
         /* Its clients are broken already, but what else changed matters to whoever ports one. */
-        note(abis, VERSION_LOST, old)->detail = old->symbol.version;
-        if (!old->symbol.is_default)
+        note(abis, VERSION_LOST, older)->detail = older->symbol.version;
+        if (!older->symbol.is_default)
             return;
     }
-    if (new)
-        compare_entries(matching, old, new);
+    if (newer)
+        compare_entries(matching, older, newer);
     else
-        add_lost(abis, old);
+        add_lost(abis, older);
 }
 
 void compare_symbols(AbiComparison *abis)
 {
-    const Abi *abi = abis->new;
+    const Abi *abi = abis->newer;
     Matching matching = {.abis = abis,
                          .is_matched = NEW_ARRAY(abis->arena, bool, abi->entries.count)};
     vec_each (node, &abi->version_nodes)
         map_add(abis->arena, &matching.nodes, node->name, NULL);
     vec_each (entry, &abi->entries)
         index_entry(&matching, entry);
-    if (abis->old->offers_cxx && (!abis->old->has_library || !abi->has_library))
+    if (abis->older->offers_cxx && (!abis->older->has_library || !abi->has_library))
         matching.signatures = index_signatures(abis->arena, abi);
-    bool has_cxx_api = abis->old->has_headers && abis->old->offers_cxx;
-    vec_each (entry, &abis->old->entries) {
+    bool has_cxx_api = abis->older->has_headers && abis->older->offers_cxx;
+    vec_each (entry, &abis->older->entries) {
         if (!is_selected(abis, entry))
             continue;
         has_cxx_api = has_cxx_api || (is_mangled(entry->symbol.name) && !is_old_leak(abis, entry));
         match_old(&matching, entry);
     }
     vec_each (entry, &abi->entries) {
-        bool is_comparable = abis->old->has_library || entry->is_declared;
+        bool is_comparable = abis->older->has_library || entry->is_declared;
         /* No declaration names a vtable or a thunk, and a private one may well have no symbol. */
-        if (entry->offer && !abis->old->has_library)
+        if (entry->offer && !abis->older->has_library)
             is_comparable &= has_declaration_of_its_own(abis->arena, entry);
         is_comparable &= abi->has_library || entry->is_declared;
         if (matching.is_matched[entry - abi->entries.items] || !is_selected(abis, entry) ||
@@ -268,5 +269,5 @@ void compare_symbols(AbiComparison *abis)
             continue;
         note(abis, is_leak(abis->arena, abi, entry) ? LEAK_ADDED : SYMBOL_ADDED, entry);
     }
-    abis->has_cxx_by_name = has_cxx_api && !both_know(abis->old, abis->new, FACT_CLASSES);
+    abis->has_cxx_by_name = has_cxx_api && !both_know(abis->older, abis->newer, FACT_CLASSES);
 }

@@ -7,7 +7,7 @@
 
 typedef struct Templates {
     AbiComparison *abis;
-    Map old, new; /* by name, to a TypeId */
+    Map older, newer; /* by name, to a TypeId */
 } Templates;
 
 static Map templates_of(Arena *arena, const TypeGraph *graph)
@@ -23,8 +23,8 @@ static Map templates_of(Arena *arena, const TypeGraph *graph)
 
 static void compare_template(Templates *templates, const char *name)
 {
-    TypeId before = (TypeId)map_number(&templates->old, name);
-    TypeId after = (TypeId)map_number(&templates->new, name);
+    TypeId before = (TypeId)map_number(&templates->older, name);
+    TypeId after = (TypeId)map_number(&templates->newer, name);
     if (before && after)
         compare_named_type(&templates->abis->types, before, after);
 }
@@ -59,9 +59,9 @@ static void compare_unknown_bases(Templates *templates, const TypeGraph *graph, 
 void compare_used_templates(AbiComparison *abis)
 {
     Comparison *comparison = &abis->types;
-    Templates templates = {abis, templates_of(abis->arena, abis->old->types),
-                           templates_of(abis->arena, abis->new->types)};
-    for (size_t i = 0; templates.old.entries.count && i < comparison->pairs.count; i++) {
+    Templates templates = {abis, templates_of(abis->arena, abis->older->types),
+                           templates_of(abis->arena, abis->newer->types)};
+    for (size_t i = 0; templates.older.entries.count && i < comparison->pairs.count; i++) {
         if (i == comparison->compared)
             comparison_run(comparison);
         const Pair *pair = comparison->pairs.items[i];

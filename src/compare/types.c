@@ -134,7 +134,7 @@ static bool is_handle_respelled(const Comparison *comparison, TypeId before, Typ
     const Type *second = type_resolved(comparison->after, after);
     const Type *other = first->kind == TYPE_VOID ? second : first;
     return (first->kind == TYPE_VOID || second->kind == TYPE_VOID) && type_is_record(other) &&
-           (type_is_opaque(other) || other->is_hidden);
+           (type_is_opaque(other) || type_is_hidden(other));
 }
 
 /* The base at the start of `derived` that has this name, or NO_TYPE. */
@@ -227,24 +227,24 @@ static bool is_regrouped(const Descent *descent, TypeId before, TypeId after)
 {
     Comparison *comparison = descent->comparison;
     Arena scratch = {0};
-    Cells old = {0};
-    Cells new = {0};
-    bool agrees = add_cells(&scratch, comparison->before, before, 0, &old) &&
-                  add_cells(&scratch, comparison->after, after, 0, &new) && old.count > 1 &&
-                  cells_agree(comparison, descent->pair, descent->site, &old, &new);
+    Cells older = {0};
+    Cells newer = {0};
+    bool agrees = add_cells(&scratch, comparison->before, before, 0, &older) &&
+                  add_cells(&scratch, comparison->after, after, 0, &newer) && older.count > 1 &&
+                  cells_agree(comparison, descent->pair, descent->site, &older, &newer);
     arena_release(&scratch);
     return agrees;
 }
 
 /* A member's alignment shows in the record that holds it, and a value's in how it is passed. */
-static void compare_alignments(const Descent *descent, Extent old, Extent new)
+static void compare_alignments(const Descent *descent, Extent older, Extent newer)
 {
     Comparison *comparison = descent->comparison;
-    if (new.align > old.align && !descent->unwrapped &&
+    if (newer.align > older.align && !descent->unwrapped &&
         (descent->site.kind == SITE_WHOLE || descent->is_behind_pointer))
         add_difference(comparison, descent->pair, descent->site, DIFFERENT_ALIGNMENT,
-                       bytes_text(comparison->arena, old.align),
-                       bytes_text(comparison->arena, new.align));
+                       bytes_text(comparison->arena, older.align),
+                       bytes_text(comparison->arena, newer.align));
 }
 
 static void compare_unlike(Descent descent, TypeId before, TypeId after)

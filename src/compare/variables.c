@@ -11,7 +11,8 @@ enum { LARGE_ARRAY = 16 };
 
 static bool is_copied(const AbiComparison *abis, const Entry *entry)
 {
-    return entry->symbol.kind == SYMBOL_DATA && abis->old->types->target->format->copies_variables;
+    return entry->symbol.kind == SYMBOL_DATA &&
+           abis->older->types->target->format->copies_variables;
 }
 
 static uint32_t alignment_of(const Abi *abi, const Entry *entry, uint32_t stated)
@@ -26,53 +27,57 @@ static uint32_t alignment_of(const Abi *abi, const Entry *entry, uint32_t stated
 }
 
 /* Only a stated alignment counts here. A type's own is compared with the type. */
-static void compare_alignment(AbiComparison *abis, const Entry *old, const Entry *new)
+static void compare_alignment(AbiComparison *abis, const Entry *older, const Entry *newer)
 {
-    if (!both_know(abis->old, abis->new, FACT_LOADING) || !old->type || !new->type)
+    if (!both_know(abis->older, abis->newer, FACT_LOADING) || !older->type || !newer->type)
         return;
-    bool both_declared = old->is_declared && new->is_declared;
-    bool both_compiled = abis->old->has_library && abis->new->has_library && !old->gap && !new->gap;
-    uint32_t stated = both_declared ? new->align : 0;
-    if (both_compiled && new->built_align > stated)
-        stated = new->built_align;
-    uint32_t had =
-        alignment_of(abis->old, old, old->built_align > old->align ? old->built_align : old->align);
-    uint32_t has = alignment_of(abis->new, new, stated);
-    bool outgrows_copy = is_copied(abis, old) && stated > had;
-    bool breaks_promise = both_declared && old->align > has;
+    bool both_declared = older->is_declared && newer->is_declared;
+    bool both_compiled =
+        abis->older->has_library && abis->newer->has_library && !older->gap && !newer->gap;
+    uint32_t stated = both_declared ? newer->align : 0;
+    if (both_compiled && newer->built_align > stated)
+        stated = newer->built_align;
+    uint32_t had = alignment_of(
+        abis->older, older, older->built_align > older->align ? older->built_align : older->align);
+    uint32_t has = alignment_of(abis->newer, newer, stated);
+    bool outgrows_copy = is_copied(abis, older) && stated > had;
+    bool breaks_promise = both_declared && older->align > has;
     if (outgrows_copy || breaks_promise)
-        add_symbol_change(abis, VARIABLE_REALIGNED, old, new, bytes_text(abis->arena, had),
+        add_symbol_change(abis, VARIABLE_REALIGNED, older, newer, bytes_text(abis->arena, had),
                           bytes_text(abis->arena, has));
 }
 
-static void compare_binding(AbiComparison *abis, const Entry *old, const Entry *new)
+static void compare_binding(AbiComparison *abis, const Entry *older, const Entry *newer)
 {
-    if (!is_copied(abis, old) || old->symbol.is_protected || abis->old->is_symbolic)
+    if (!is_copied(abis, older) || older->symbol.is_protected || abis->older->is_symbolic)
         return;
-    if (new->symbol.is_protected)
-        add_symbol_change(abis, VARIABLE_PROTECTED, old, new, NULL, NULL);
+    if (newer->symbol.is_protected)
+        add_symbol_change(abis, VARIABLE_PROTECTED, older, newer, NULL, NULL);
     /* The two copies of a constant stay equal. */
-    else if (abis->new->is_symbolic && abi_knows(abis->old, FACT_LOADING) &&
-             !new->symbol.is_read_only && !new->symbol.provider)
-        add_symbol_change(abis, VARIABLE_SYMBOLIC, old, new, NULL, NULL);
+    else if (abis->newer->is_symbolic && abi_knows(abis->older, FACT_LOADING) &&
+             !newer->symbol.is_read_only && !newer->symbol.provider)
+        add_symbol_change(abis, VARIABLE_SYMBOLIC, older, newer, NULL, NULL);
 }
 
-void compare_variable(AbiComparison *abis, const Entry *old, const Entry *new)
+void compare_variable(AbiComparison *abis, const Entry *older, const Entry *newer)
 {
-    const Symbol *first = &old->symbol;
-    const Symbol *second = &new->symbol;
-    bool both_built = abis->old->has_library && abis->new->has_library;
+    const Symbol *first = &older->symbol;
+    const Symbol *second = &newer->symbol;
+    bool both_built = abis->older->has_library && abis->newer->has_library;
     if (both_built && first->size != second->size)
-        add_symbol_change(abis, VARIABLE_RESIZED, old, new, bytes_text(abis->arena, first->size),
+        add_symbol_change(abis, VARIABLE_RESIZED, older, newer,
+                          bytes_text(abis->arena, first->size),
                           bytes_text(abis->arena, second->size));
     /* A header says const; only the linker says where the data went. */
-    bool was_fixed = both_built ? first->is_read_only
-                                : type_qualifiers(abis->old->types, old->type) & QUALIFIER_CONST;
+    bool was_fixed = both_built
+                         ? first->is_read_only
+                         : type_qualifiers(abis->older->types, older->type) & QUALIFIER_CONST;
     bool is_fixed = both_built ? second->is_read_only
-                               : type_qualifiers(abis->new->types, new->type) & QUALIFIER_CONST;
-    if (was_fixed != is_fixed && (both_built || (old->type && new->type)))
-        add_symbol_change(abis, is_fixed ? VARIABLE_FROZEN : VARIABLE_THAWED, old, new, NULL, NULL);
+                               : type_qualifiers(abis->newer->types, newer->type) & QUALIFIER_CONST;
+    if (was_fixed != is_fixed && (both_built || (older->type && newer->type)))
+        add_symbol_change(abis, is_fixed ? VARIABLE_FROZEN : VARIABLE_THAWED, older, newer, NULL,
+                          NULL);
     if (both_built)
-        compare_binding(abis, old, new);
-    compare_alignment(abis, old, new);
+        compare_binding(abis, older, newer);
+    compare_alignment(abis, older, newer);
 }

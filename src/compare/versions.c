@@ -15,28 +15,27 @@ static bool uses_versions(const Abi *abi)
 void compare_versions(AbiComparison *abis)
 {
     /* Under a new SONAME, no version has been released yet. */
-    abis->has_new_versions =
-        abis->old->has_library &&
-        abis->new->has_library &&same_string(abis->old->soname, abis->new->soname) &&
-        uses_versions(abis->new);
+    abis->has_new_versions = abis->older->has_library && abis->newer->has_library &&
+                             same_string(abis->older->soname, abis->newer->soname) &&
+                             uses_versions(abis->newer);
     if (!abis->has_new_versions)
         return;
     Arena *arena = abis->arena;
     Map names = {0};
     Map released = {0};
-    vec_each (node, &abis->old->version_nodes)
+    vec_each (node, &abis->older->version_nodes)
         map_add(arena, &released, node->name, NULL);
-    vec_each (entry, &abis->old->entries) {
+    vec_each (entry, &abis->older->entries) {
         if (is_selected(abis, entry))
             map_add(arena, &names, entry->symbol.name, NULL);
         if (entry->symbol.version)
             map_add(arena, &released, entry->symbol.version, NULL);
     }
 
-    vec_each (entry, &abis->new->entries) {
+    vec_each (entry, &abis->newer->entries) {
         const Symbol *symbol = &entry->symbol;
         if (map_has(&names, symbol->name) || !is_selected(abis, entry) ||
-            is_leak(arena, abis->new, entry))
+            is_leak(arena, abis->newer, entry))
             continue;
         if (!symbol->version || map_has(&released, symbol->version))
             add_change(abis,

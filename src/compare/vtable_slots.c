@@ -20,56 +20,56 @@ static const char *function_key(Arena *arena, const char *symbol, bool with_para
                            : name.own;
 }
 
-static bool holds_same_function(Arena *arena, const char *old, const char *new, bool is_exact)
+static bool holds_same_function(Arena *arena, const char *older, const char *newer, bool is_exact)
 {
-    const char *key = function_key(arena, old, is_exact);
-    return key && same_string(key, function_key(arena, new, is_exact));
+    const char *key = function_key(arena, older, is_exact);
+    return key && same_string(key, function_key(arena, newer, is_exact));
 }
 
 /* The first slot that holds another function than before; the count if there is none. */
-static size_t first_changed_slot(Arena *scratch, const Strings *old, const Strings *new)
+static size_t first_changed_slot(Arena *scratch, const Strings *older, const Strings *newer)
 {
     Map kept[2] = {0};
-    for (size_t i = 0; i < old->count; i++) {
-        if (same_string(old->items[i], new->items[i]))
+    for (size_t i = 0; i < older->count; i++) {
+        if (same_string(older->items[i], newer->items[i]))
             continue;
         for (int side = 0; side < 2; side++) {
-            const char *key = function_key(scratch, (side ? new : old)->items[i], true);
+            const char *key = function_key(scratch, (side ? newer : older)->items[i], true);
             if (key)
                 map_add(scratch, &kept[side], key, NULL);
         }
     }
-    for (size_t i = 0; i < old->count; i++) {
-        const char *before = old->items[i];
-        const char *after = new->items[i];
+    for (size_t i = 0; i < older->count; i++) {
+        const char *before = older->items[i];
+        const char *after = newer->items[i];
         const char *key = same_string(before, after) ? NULL : function_key(scratch, before, true);
         if (key && !holds_same_function(scratch, before, after, true) &&
             (map_has(&kept[1], key) || holds_same_function(scratch, before, after, false)))
             return i;
     }
-    return old->count;
+    return older->count;
 }
 
-bool is_described_table(const AbiComparison *abis, const Entry *old, const Entry *new)
+bool is_described_table(const AbiComparison *abis, const Entry *older, const Entry *newer)
 {
-    const Type *before = type_resolved(abis->old->types, old->type);
-    const Type *after = type_resolved(abis->new->types, new->type);
-    return is_class_table(old->symbol.name) && type_is_record(before) && before->is_complete &&
+    const Type *before = type_resolved(abis->older->types, older->type);
+    const Type *after = type_resolved(abis->newer->types, newer->type);
+    return is_class_table(older->symbol.name) && type_is_record(before) && before->is_complete &&
            type_is_record(after) && after->is_complete;
 }
 
-void compare_vtable_slots(AbiComparison *abis, const Entry *old, const Entry *new)
+void compare_vtable_slots(AbiComparison *abis, const Entry *older, const Entry *newer)
 {
     /* Another size is a finding already. */
-    if (old->slots.count != new->slots.count)
+    if (older->slots.count != newer->slots.count)
         return;
     Arena scratch = {0};
-    size_t slot = first_changed_slot(&scratch, &old->slots, &new->slots);
+    size_t slot = first_changed_slot(&scratch, &older->slots, &newer->slots);
     arena_release(&scratch);
-    if (slot == old->slots.count)
+    if (slot == older->slots.count)
         return;
-    add_symbol_change(abis, SLOT_REASSIGNED, old, new, old->slots.items[slot],
-                      new->slots.items[slot])
-        ->detail =
-        arena_printf(abis->arena, "%zu", slot * abis->old->types->target->processor->pointer_size);
+    add_symbol_change(abis, SLOT_REASSIGNED, older, newer, older->slots.items[slot],
+                      newer->slots.items[slot])
+        ->detail = arena_printf(abis->arena, "%zu",
+                                slot * abis->older->types->target->processor->pointer_size);
 }

@@ -20,7 +20,7 @@ void conclude_comparison(Report *report, const Compared *compared);
 
 /* used_by.c. Each sets `policy->clients`, unless no program is named, and fails if the programs use
  * nothing. */
-bool narrow_to_library_clients(Workspace *workspace, const ClientRequest *request, const Abi *old,
+bool narrow_to_library_clients(Workspace *workspace, const ClientRequest *request, const Abi *older,
                                Policy *policy);
 bool narrow_to_release_clients(Workspace *workspace, const ClientRequest *request, const Plan *plan,
                                const char *old_path, Policy *policy);

@@ -96,10 +96,10 @@ static Turn turn_of(Task *task)
 {
     const Component *component = task->component;
     Workspace *workspace = task->execution->workspace;
-    const Binary *old = component->binaries[0];
+    const Binary *older = component->binaries[0];
     if (task->execution->plan->is_release)
-        return (Turn){task, .size = old && old->library && !component->is_same_build
-                                        ? old->library->stamp.size
+        return (Turn){task, .size = older && older->library && !component->is_same_build
+                                        ? older->library->stamp.size
                                         : 0};
     if (!component->name)
         return (Turn){task, .workspace = workspace};

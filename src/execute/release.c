@@ -76,17 +76,17 @@ static bool diff_library(Workspace *workspace, const Component *component, void 
 {
     const ReleaseDiff *whole = context;
     Report *report = workspace->report;
-    const Binary *old = component->binaries[0];
-    const Binary *new = component->binaries[1];
-    if (whole->policy.clients && !is_used_by(whole->policy.clients, old)) {
+    const Binary *older = component->binaries[0];
+    const Binary *newer = component->binaries[1];
+    if (whole->policy.clients && !is_used_by(whole->policy.clients, older)) {
         report->verdict = VERDICT_SKIP;
         report->remark = "not imported from";
-    } else if ((old && old->fault) || (new &&new->fault)) {
-        return FAIL(workspace->error, "%s", old && old->fault ? old->fault : new->fault);
-    } else if (!old != !new) {
-        report->verdict = report_one_sided(report, old ? LIBRARY_LOST : LIBRARY_ADDED,
-                                           component->name, (old ? old : new)->path);
-        report->remark = old ? "removed" : "added";
+    } else if ((older && older->fault) || (newer && newer->fault)) {
+        return FAIL(workspace->error, "%s", older && older->fault ? older->fault : newer->fault);
+    } else if (!older != !newer) {
+        report->verdict = report_one_sided(report, older ? LIBRARY_LOST : LIBRARY_ADDED,
+                                           component->name, (older ? older : newer)->path);
+        report->remark = older ? "removed" : "added";
     } else if (needs_no_reading(workspace, component)) {
         report->verdict = VERDICT_UNCHANGED;
         report_rule(report, RULE(ABI_TYPE), "the two files are the same, byte for byte", NULL);

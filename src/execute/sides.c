@@ -108,7 +108,7 @@ static Map visible_records(Arena *arena, const Side *side)
     for (TypeId id = 0; graph && id < graph->nodes.count; id++) {
         const Type *record = type_resolved(graph, id);
         if (type_at(graph, id)->name && type_is_record(record) && !type_is_opaque(record) &&
-            !record->is_hidden)
+            !type_is_hidden(record))
             map_add(arena, &names, type_at(graph, id)->name, NULL);
     }
     return names;

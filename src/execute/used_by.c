@@ -32,20 +32,20 @@ static bool refuse_unused(Workspace *workspace, const ClientRequest *request, co
                 strings_join(workspace->arena, &request->programs, ", "), what);
 }
 
-bool narrow_to_library_clients(Workspace *workspace, const ClientRequest *request, const Abi *old,
+bool narrow_to_library_clients(Workspace *workspace, const ClientRequest *request, const Abi *older,
                                Policy *policy)
 {
     if (!request || !request->programs.count)
         return true;
     Map compared = {0};
-    map_add(workspace->arena, &compared, old->soname, NULL);
-    map_add(workspace->arena, &compared, path_name(old->file->path), NULL);
+    map_add(workspace->arena, &compared, older->soname, NULL);
+    map_add(workspace->arena, &compared, path_name(older->file->path), NULL);
     if (!(policy->clients = find_clients(workspace, request, &compared)))
         return false;
-    vec_each (entry, &old->entries)
+    vec_each (entry, &older->entries)
         if (reliance_on(policy->clients, &entry->symbol) != NOT_IMPORTED)
             return true;
-    return refuse_unused(workspace, request, old->file->path);
+    return refuse_unused(workspace, request, older->file->path);
 }
 
 /* A program may also import from a library that only its libraries name. */
@@ -72,11 +72,11 @@ bool narrow_to_release_clients(Workspace *workspace, const ClientRequest *reques
         return true;
     Map compared = {0};
     vec_each (component, &plan->components) {
-        const Binary *old = component->binaries[0];
-        if (old)
-            map_add(workspace->arena, &compared, path_name(old->path), NULL);
-        if (old && old->library)
-            map_add(workspace->arena, &compared, old->library->soname, NULL);
+        const Binary *older = component->binaries[0];
+        if (older)
+            map_add(workspace->arena, &compared, path_name(older->path), NULL);
+        if (older && older->library)
+            map_add(workspace->arena, &compared, older->library->soname, NULL);
     }
     if (!(policy->clients = find_clients(workspace, request, &compared)))
         return false;

@@ -9,7 +9,7 @@ enum { MOST_VISITS = 4096 };
 
 static const Type *old_class(const Judge *judge, const Change *change)
 {
-    return type_at(judge->old->types, change->pair->before);
+    return type_at(judge->older->types, change->pair->before);
 }
 
 static bool is_closed(const Type *record)
@@ -37,7 +37,7 @@ static bool invites_clients(const Judge *judge, TypeId id)
 /* Of the class and all that derive from it. */
 static bool is_only_the_librarys(const Judge *judge, TypeId id, bool trusts_use, unsigned *visits)
 {
-    const TypeGraph *graph = judge->old->types;
+    const TypeGraph *graph = judge->older->types;
     if (++*visits > MOST_VISITS ||
         (!is_closed(type_at(graph, id)) && (!trusts_use || invites_clients(judge, id))))
         return false;
@@ -54,7 +54,7 @@ static bool is_appended(const Judge *judge, const Change *change)
         if (difference->kind == VIRTUAL_MOVED)
             return false;
     /* Without slots, a function that is declared before an old one has moved it. */
-    const Type *after = type_at(judge->new->types, change->pair->after);
+    const Type *after = type_at(judge->newer->types, change->pair->after);
     const Member *added = change->difference->new_member;
     if (added->slot != SLOT_UNDETERMINED || added < after->members ||
         added >= after->members + after->member_count)
@@ -80,7 +80,7 @@ static bool has_base_passed_in(const Judge *judge, const Type *record, unsigned 
         TypeId base = record->members[i].type;
         if (member_is_base(&record->members[i]) &&
             (++*visits > MOST_VISITS || use_of(&judge->uses, base)->uses & USE_PASSED_IN ||
-             has_base_passed_in(judge, type_resolved(judge->old->types, base), visits)))
+             has_base_passed_in(judge, type_resolved(judge->older->types, base), visits)))
             return true;
     }
     return false;
@@ -110,14 +110,14 @@ static uint64_t vtable_size(const Abi *abi, TypeId id)
 
 bool keeps_vtable_size(Judge *judge, const Change *change)
 {
-    uint64_t size = vtable_size(judge->old, change->pair->before);
-    return size && size == vtable_size(judge->new, change->pair->after);
+    uint64_t size = vtable_size(judge->older, change->pair->before);
+    return size && size == vtable_size(judge->newer, change->pair->after);
 }
 
 bool lacks_vtable_size(Judge *judge, const Change *change)
 {
-    return !vtable_size(judge->old, change->pair->before) ||
-           !vtable_size(judge->new, change->pair->after);
+    return !vtable_size(judge->older, change->pair->before) ||
+           !vtable_size(judge->newer, change->pair->after);
 }
 
 /* The Itanium ABI lets a derived class use the tail padding of any class that C could not have. */
@@ -136,14 +136,15 @@ static bool lends_tail_padding(const Type *record)
 bool takes_tail_padding(Judge *judge, const Change *change)
 {
     const Type *record = old_class(judge, change);
-    if (!abi_knows(judge->old, FACT_CLASSES) || change->pair->is_resized ||
+    if (!abi_knows(judge->older, FACT_CLASSES) || change->pair->is_resized ||
         record->layout_undetermined || !lends_tail_padding(record))
         return false;
     uint64_t end = 0;
     for (uint32_t i = 0; i < record->member_count; i++) {
         const Member *member = &record->members[i];
-        uint64_t width = member->bit_width ? member->bit_width
-                                           : type_extent(judge->old->types, member->type).size * 8;
+        uint64_t width = member->bit_width
+                             ? member->bit_width
+                             : type_extent(judge->older->types, member->type).size * 8;
         if (member_has_offset(member) && member->bit_offset + width > end)
             end = member->bit_offset + width;
     }
@@ -161,7 +162,7 @@ bool has_no_overriders(Judge *judge, const Change *change)
 {
     const Type *record = old_class(judge, change);
     bool is_dynamic = has_member_of_kind(record, MEMBER_VIRTUAL_FUNCTION) ||
-                      slot_count(judge->old->types, record);
+                      slot_count(judge->older->types, record);
     return !is_dynamic || is_closed(record);
 }
 
@@ -174,9 +175,9 @@ bool concerns_private_member(Judge *judge, const Change *change)
 
 bool concerns_static_base(Judge *judge, const Change *change)
 {
-    const Type *base = type_resolved(judge->old->types, change->difference->old_member->type);
+    const Type *base = type_resolved(judge->older->types, change->difference->old_member->type);
     return base->is_complete && !has_member_of_kind(base, MEMBER_VIRTUAL_FUNCTION) &&
-           !slot_count(judge->old->types, base);
+           !slot_count(judge->older->types, base);
 }
 
 bool hides_dynamic_base(Judge *judge, const Change *change)

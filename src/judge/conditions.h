@@ -27,7 +27,7 @@ typedef struct TypeMemory {
 
 typedef struct Judge {
     Arena *arena;
-    const Abi *old, *new;
+    const Abi *older, *newer;
     const Policy *policy;
     const AbiComparison *abis;
     Comparison *types;
@@ -54,8 +54,8 @@ bool convention_covers(const Manifest *manifest, Convention convention, const ch
  * `member`, only its own names are tried, as TYPE.member. */
 bool convention_covers_pair(Judge *judge, Convention convention, const Pair *pair,
                             const char *member);
-ConventionUse convention_use(Arena *arena, const Manifest *manifest, const Abi *old,
-                             const Abi *new);
+ConventionUse convention_use(Arena *arena, const Manifest *manifest, const Abi *older,
+                             const Abi *newer);
 
 typedef bool Condition(Judge *judge, const Change *change);
 

@@ -41,13 +41,15 @@ static uint64_t move_key(uint64_t before, uint64_t after)
 
 static void note_bounds(Judge *judge, TypeId before, TypeId after)
 {
-    const Type *old = type_resolved(judge->old->types, before);
-    const Type *new = type_resolved(judge->new->types, after);
-    while (old->kind == new->kind && (old->kind == TYPE_ARRAY || old->kind == TYPE_POINTER)) {
-        if (old->kind == TYPE_ARRAY && old->count != new->count)
-            number_map_put(judge->arena, judge->moved_bounds, move_key(old->count, new->count), 1);
-        old = type_resolved(judge->old->types, old->target);
-        new = type_resolved(judge->new->types, new->target);
+    const Type *older = type_resolved(judge->older->types, before);
+    const Type *newer = type_resolved(judge->newer->types, after);
+    while (older->kind == newer->kind &&
+           (older->kind == TYPE_ARRAY || older->kind == TYPE_POINTER)) {
+        if (older->kind == TYPE_ARRAY && older->count != newer->count)
+            number_map_put(judge->arena, judge->moved_bounds, move_key(older->count, newer->count),
+                           1);
+        older = type_resolved(judge->older->types, older->target);
+        newer = type_resolved(judge->newer->types, newer->target);
     }
 }
 

@@ -14,11 +14,11 @@ static bool names_file(const Strings *includes, const char *path)
 
 static bool is_in_unread_include(const Judge *judge, Location where)
 {
-    const char *header = abi_header_at(judge->old, where);
+    const char *header = abi_header_at(judge->older, where);
     if (header)
-        return names_file(&judge->new->missing_includes, header);
-    vec_each (include, &judge->new->missing_includes)
-        if (!names_file(&judge->old->missing_includes, *include))
+        return names_file(&judge->newer->missing_includes, header);
+    vec_each (include, &judge->newer->missing_includes)
+        if (!names_file(&judge->older->missing_includes, *include))
             return true;
     return false;
 }
@@ -37,8 +37,8 @@ bool enum_may_be_unread(Judge *judge, const Change *change)
 bool declaration_may_be_unread(Judge *judge, const Change *change)
 {
     Location where = change->entry->where;
-    return !judge->new->has_library &&where.file &&where.file->is_public &&is_in_unread_include(
-        judge, where);
+    return !judge->newer->has_library && where.file && where.file->is_public &&
+           is_in_unread_include(judge, where);
 }
 
 bool had_no_value(Judge *judge, const Change *change)
@@ -50,17 +50,17 @@ bool had_no_value(Judge *judge, const Change *change)
 bool was_conditional(Judge *judge, const Change *change)
 {
     return change->code ? change->code->is_conditional
-                        : change->entry->is_conditional && judge->new->has_library;
+                        : change->entry->is_conditional && judge->newer->has_library;
 }
 
 bool is_beyond_new_headers(Judge *judge, const Change *change)
 {
-    return !judge->new->has_library && !change->entry->is_declared;
+    return !judge->newer->has_library && !change->entry->is_declared;
 }
 
 bool is_export_beyond_new_headers(Judge *judge, const Change *change)
 {
-    return is_beyond_new_headers(judge, change) && !judge->old->has_headers &&
+    return is_beyond_new_headers(judge, change) && !judge->older->has_headers &&
            !is_old_leak(judge->abis, change->entry);
 }
 
@@ -68,7 +68,7 @@ bool is_export_beyond_new_headers(Judge *judge, const Change *change)
 bool is_unreadable_copy(Judge *judge, const Change *change)
 {
     const char *name = change->entry->symbol.name;
-    return judge->old->has_headers && judge->old->offers_cxx && !change->entry->offer &&
+    return judge->older->has_headers && judge->older->offers_cxx && !change->entry->offer &&
            is_old_leak(judge->abis, change->entry) && !is_standard_symbol(name) &&
            !cxx_name_of_symbol(judge->arena, name).role;
 }

@@ -42,7 +42,7 @@ static RuleId broken_rule(const Judge *judge, const Change *change)
 {
     const Pair *pair = change->pair;
     bool is_of_layout =
-        pair && !pair->is_symbol && type_is_tagged(type_at(judge->old->types, pair->before));
+        pair && !pair->is_symbol && type_is_tagged(type_at(judge->older->types, pair->before));
     return is_of_layout && change_rule(change->kind) == RULE_ABI_TYPE ? RULE_ABI_LAYOUT
                                                                       : change_rule(change->kind);
 }
@@ -76,18 +76,20 @@ static Ruling ruling_of(const Judge *judge, const Change *change, Decision decis
         return ruling;
     }
     ruling.is_under_new_soname = ruling.severity == SEVERITY_FAILURE && policy->allows_new_soname &&
-                                 judge->old->soname[0] && judge->new->soname[0] &&
-                                 soname_differs(judge->old, judge->new);
+                                 judge->older->soname[0] && judge->newer->soname[0] &&
+                                 soname_differs(judge->older, judge->newer);
     return ruling;
 }
 
-Judgment judge_releases(Arena *arena, const Abi *old, const Abi *new, const Policy *policy)
+Judgment judge_releases(Arena *arena, const Abi *older, const Abi *newer, const Policy *policy)
 {
     Selection *selection = NEW(arena, Selection);
     *selection = (Selection){counts, policy, policy->declared_only, policy->clients != NULL};
-    AbiComparison *abis = compare_abis(arena, old, new, selection, &hints);
-    Judge judge = {arena, old, new, policy, abis, &abis->types, .uses = mark_uses(arena, old)};
-    Judgment judgment = {abis, .conventions = convention_use(arena, policy->manifest, old, new)};
+    AbiComparison *abis = compare_abis(arena, older, newer, selection, &hints);
+    Judge judge = {
+        arena, older, newer, policy, abis, &abis->types, .uses = mark_uses(arena, older)};
+    Judgment judgment = {abis,
+                         .conventions = convention_use(arena, policy->manifest, older, newer)};
     vec_each (change, &abis->changes) {
         Decision decision = decide(&judge, change);
         bool is_left = decision.outcome != OUTCOME_UNDETERMINED && policy->ownership &&
@@ -97,8 +99,8 @@ Judgment judge_releases(Arena *arena, const Abi *old, const Abi *new, const Poli
                      (Judged){change, ruling_of(&judge, change, decision)});
     }
     if (policy->ownership)
-        tell_own_names(policy->ownership, new);
-    vec_each (entry, &old->entries)
+        tell_own_names(policy->ownership, newer);
+    vec_each (entry, &older->entries)
         judgment.private_symbols += has_private_version(policy, entry);
     return judgment;
 }
@@ -107,7 +109,7 @@ Ruling judge_library(ChangeKind kind)
 {
     static const Abi none = {.soname = ""};
     static const Manifest empty;
-    Judge judge = {.old = &none, .new = &none, .policy = &(Policy){.manifest = &empty}};
+    Judge judge = {.older = &none, .newer = &none, .policy = &(Policy){.manifest = &empty}};
     Change change = {.kind = kind};
     return ruling_of(&judge, &change, decide(&judge, &change));
 }

@@ -88,18 +88,19 @@ static bool matches_one_of(const char *pattern, const Strings *names)
     return false;
 }
 
-ConventionUse convention_use(Arena *arena, const Manifest *manifest, const Abi *old, const Abi *new)
+ConventionUse convention_use(Arena *arena, const Manifest *manifest, const Abi *older,
+                             const Abi *newer)
 {
     ConventionUse use = {0};
     for (Convention convention = 0; convention < CONVENTION_COUNT; convention++) {
         const Strings *patterns = &manifest->conventions[convention];
         if (!patterns->count)
             continue;
-        use.could_tell[convention] = has_all_names(new, convention);
+        use.could_tell[convention] = has_all_names(newer, convention);
         Arena scratch = {0};
         Strings names = {0};
-        list_names(&scratch, old, convention, &names);
-        list_names(&scratch, new, convention, &names);
+        list_names(&scratch, older, convention, &names);
+        list_names(&scratch, newer, convention, &names);
         vec_each (pattern, patterns)
             if (matches_one_of(*pattern, &names))
                 map_add(arena, &use.matched[convention], *pattern, NULL);

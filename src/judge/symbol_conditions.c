@@ -8,14 +8,14 @@
 bool may_be_extern_template(Judge *judge, const Change *change)
 {
     const Entry *entry = change->entry;
-    return entry->offer == OFFER_COPY && entry->gap != GAP_NOT_ASKED && !judge->old->has_headers &&
-           !judge->policy->clients &&
+    return entry->offer == OFFER_COPY && entry->gap != GAP_NOT_ASKED &&
+           !judge->older->has_headers && !judge->policy->clients &&
            cxx_name_of_symbol(judge->arena, entry->symbol.name).has_arguments;
 }
 
 bool is_uncalled_private_method(Judge *judge, const Change *change)
 {
-    return concerns_private_symbol(judge, change) && !judge->old->has_headers;
+    return concerns_private_symbol(judge, change) && !judge->older->has_headers;
 }
 
 bool concerns_leak(Judge *judge, const Change *change)
@@ -35,7 +35,7 @@ bool concerns_private_symbol(Judge *judge, const Change *change)
 
 bool concerns_stray_export(Judge *judge, const Change *change)
 {
-    return judge->policy->declared_only && is_stray(judge->old, change->entry);
+    return judge->policy->declared_only && is_stray(judge->older, change->entry);
 }
 
 bool concerns_helper(Judge *judge, const Change *change)
@@ -49,7 +49,7 @@ bool is_only_weakly_imported(Judge *judge, const Change *change)
 {
     const Symbol *symbol = &change->entry->symbol;
     bool keeps_node =
-        !symbol->version || has_version_node(&judge->new->version_nodes, symbol->version);
+        !symbol->version || has_version_node(&judge->newer->version_nodes, symbol->version);
     return keeps_node && judge->policy->clients &&
            reliance_on(judge->policy->clients, symbol) == WEAKLY_IMPORTED;
 }

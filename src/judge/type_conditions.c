@@ -15,12 +15,12 @@ enum { USES_FIXING_SIZE = USE_BY_VALUE | USE_EMBEDDED | USE_IN_ARRAY };
 
 static const Type *old_type(const Judge *judge, const Pair *pair)
 {
-    return type_at(judge->old->types, pair->before);
+    return type_at(judge->older->types, pair->before);
 }
 
 static const Type *new_type(const Judge *judge, const Pair *pair)
 {
-    return type_at(judge->new->types, pair->after);
+    return type_at(judge->newer->types, pair->after);
 }
 
 static const TypeUse *use_of_pair(const Judge *judge, const Pair *pair)
@@ -30,10 +30,11 @@ static const TypeUse *use_of_pair(const Judge *judge, const Pair *pair)
 
 static bool has_layouts(const Judge *judge, const Pair *pair)
 {
-    const Type *old = old_type(judge, pair);
-    const Type *new = new_type(judge, pair);
-    return !pair->is_symbol && type_is_record(old) && type_is_record(new) && old->is_complete &&
-           new->is_complete && !old->layout_undetermined && !new->layout_undetermined;
+    const Type *older = old_type(judge, pair);
+    const Type *newer = new_type(judge, pair);
+    return !pair->is_symbol && type_is_record(older) && type_is_record(newer) &&
+           older->is_complete && newer->is_complete && !older->layout_undetermined &&
+           !newer->layout_undetermined;
 }
 
 /* How the pair's old members fare. Their rows do not ask this, so the judge does not recurse. */
@@ -70,11 +71,11 @@ static bool is_only_resized(Judge *judge, const Change *change)
 /* A pointer or a long among the new members may raise the alignment, but no further. */
 static bool grows_at_end(Judge *judge, const Change *change)
 {
-    const Type *old = old_type(judge, change->pair);
-    const Type *new = new_type(judge, change->pair);
-    return is_only_resized(judge, change) && new->size > old->size &&
-           (new->align <= old->align ||
-            new->align <= judge->new->types->target->processor->pointer_size) &&
+    const Type *older = old_type(judge, change->pair);
+    const Type *newer = new_type(judge, change->pair);
+    return is_only_resized(judge, change) && newer->size > older->size &&
+           (newer->align <= older->align ||
+            newer->align <= judge->newer->types->target->processor->pointer_size) &&
            !(use_of_pair(judge, change->pair)->uses & USES_FIXING_SIZE);
 }
 
@@ -120,7 +121,7 @@ bool grows_behind_its_size(Judge *judge, const Change *change)
     const TypeUse *use = use_of_pair(judge, change->pair);
     return grows_at_end(judge, change) &&
            !(use->uses & (USE_COUNTED | USE_BEFORE_A_NUMBER | USE_INITIALIZED)) &&
-           starts_with_own_size(judge->old->types, old_type(judge, change->pair), &use->names);
+           starts_with_own_size(judge->older->types, old_type(judge, change->pair), &use->names);
 }
 
 bool grows_in_library_storage(Judge *judge, const Change *change)
@@ -151,10 +152,10 @@ static const Type *last_array(const TypeGraph *graph, const Type *record)
 
 bool gains_flexible_array(Judge *judge, const Change *change)
 {
-    const Type *old = last_array(judge->old->types, old_type(judge, change->pair));
-    const Type *new = last_array(judge->new->types, new_type(judge, change->pair));
-    return old && new && old->count == 1 &&
-           new->count == COUNT_UNBOUNDED &&shrinks(judge, change) &&
+    const Type *older = last_array(judge->older->types, old_type(judge, change->pair));
+    const Type *newer = last_array(judge->newer->types, new_type(judge, change->pair));
+    return older && newer && older->count == 1 && newer->count == COUNT_UNBOUNDED &&
+           shrinks(judge, change) &&
            !(use_of_pair(judge, change->pair)->uses & (USES_FIXING_SIZE | USE_COUNTED));
 }
 
@@ -177,7 +178,7 @@ bool is_only_less_aligned(Judge *judge, const Change *change)
     const Pair *pair = change->pair;
     uint32_t before = old_type(judge, pair)->align;
     return has_layouts(judge, pair) && !pair->is_resized && new_type(judge, pair)->align < before &&
-           before <= judge->old->types->target->processor->pointer_size &&
+           before <= judge->older->types->target->processor->pointer_size &&
            !(use_of_pair(judge, pair)->uses & (USE_BY_VALUE | USE_EMBEDDED)) &&
            !sum_up_members(judge, pair)->breaks_a_member;
 }
@@ -186,7 +187,7 @@ static const PairList *pairs_of(Judge *judge, TypeId id)
 {
     TypeMemory *memory = &judge->type_memory;
     if (!memory->pairs_by_type) {
-        memory->pairs_by_type = NEW_ARRAY(judge->arena, PairList, judge->old->types->nodes.count);
+        memory->pairs_by_type = NEW_ARRAY(judge->arena, PairList, judge->older->types->nodes.count);
         vec_each (pair, &judge->types->pairs)
             if (!(*pair)->is_symbol)
                 vec_push(judge->arena, &memory->pairs_by_type[(*pair)->before], *pair);
@@ -236,7 +237,7 @@ static bool has_room(Judge *judge, TypeId id, unsigned depth)
     if (use->uses != USE_EMBEDDED || depth > DEEPEST_HOLDER)
         return false;
     if (!memory->room_by_type)
-        memory->room_by_type = NEW_ARRAY(judge->arena, uint8_t, judge->old->types->nodes.count);
+        memory->room_by_type = NEW_ARRAY(judge->arena, uint8_t, judge->older->types->nodes.count);
     if (memory->room_by_type[id] == ROOM_UNKNOWN) {
         memory->room_by_type[id] = ROOM_LACKING;
         vec_each (holder, &use->holders)
@@ -259,7 +260,7 @@ bool is_resized_in_place(Judge *judge, const Change *change)
 /* A change as the nearest named record sees it: which of its members was it in? */
 typedef struct Whereabouts {
     const Pair *owner;
-    const Member *old, *new;
+    const Member *older, *newer;
 } Whereabouts;
 
 static Whereabouts whereabouts_of(const Judge *judge, const Change *change)
@@ -282,9 +283,9 @@ static bool contains_change(const Judge *judge, const Pair *owner)
 
 static const char *member_name(Whereabouts at)
 {
-    if (at.old)
-        return at.old->name;
-    return at.new ? at.new->name : NULL;
+    if (at.older)
+        return at.older->name;
+    return at.newer ? at.newer->name : NULL;
 }
 
 bool is_in_private_member(Judge *judge, const Change *change)
@@ -303,9 +304,9 @@ bool is_in_underscored_member(Judge *judge, const Change *change)
 
 static const Entry *entry_of_root(const Judge *judge, const Pair *root)
 {
-    for (size_t i = 0; root->is_symbol && i < judge->old->entries.count; i++)
-        if (judge->old->entries.items[i].symbol.name == root->name)
-            return &judge->old->entries.items[i];
+    for (size_t i = 0; root->is_symbol && i < judge->older->entries.count; i++)
+        if (judge->older->entries.items[i].symbol.name == root->name)
+            return &judge->older->entries.items[i];
     return NULL;
 }
 
@@ -318,8 +319,8 @@ static bool share_namespace(const char *first, const char *second)
  * so does an export that the given headers do not declare. */
 static bool is_foreign(const Judge *judge, const Pair *pair)
 {
-    if (!judge->old->has_headers || old_type(judge, pair)->is_public ||
-        new_type(judge, pair)->is_public)
+    if (!judge->older->has_headers || type_is_public(old_type(judge, pair)) ||
+        type_is_public(new_type(judge, pair)))
         return false;
     const Entry *entry = entry_of_root(judge, pair->root);
     const char *root = pair_subject(judge->types, pair->root);

@@ -345,7 +345,8 @@ static void mark_node(Marking *marking, TypeId id)
         if (member_is_constructor(type, &type->members[i]) &&
             type->members[i].access != ACCESS_PRIVATE)
             mark(marking, id, USE_INITIALIZED);
-    for (uint32_t i = 0; type_is_record(type) && !type->is_hidden && i < type->member_count; i++) {
+    for (uint32_t i = 0; type_is_record(type) && !type_is_hidden(type) && i < type->member_count;
+         i++) {
         if (!member_is_part(&type->members[i]))
             continue;
         TypeId member = type_resolve(graph, type->members[i].type);
@@ -366,7 +367,7 @@ static void follow_unreached(Marking *marking, TypeId id)
 {
     const TypeGraph *graph = marking->graph;
     const Type *type = type_at(graph, id);
-    if (!type->is_public)
+    if (!type_is_public(type))
         return;
     id = type_resolve(graph, pointee_of(graph, id) ? pointee_of(graph, id) : id);
     if (marking->is_queued[FROM_CLIENT][id] || marking->is_queued[FROM_LIBRARY][id])

@@ -38,8 +38,8 @@ static void keep_own_fields(Type *record)
 static void unscope_type(Arena *arena, const Unit *unit, Type *type)
 {
     if (type->is_template ||
-        (type->kind == TYPE_TYPEDEF && type->is_public && is_member(arena, unit, type->name)))
-        type->is_public = false;
+        (type->kind == TYPE_TYPEDEF && type_is_public(type) && is_member(arena, unit, type->name)))
+        type->visibility = VISIBILITY_FOREIGN;
     type->name = unscoped(type->name);
     type->is_private = false;
     if (type_is_record(type))

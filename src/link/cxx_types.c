@@ -87,9 +87,9 @@ bool mark_instance(Arena *scratch, Type *instance, const Outline *outline)
         map_get(&outline->classes, without_template_arguments(scratch, instance->name));
     if (!class)
         return true;
-    instance->is_public = class->is_defined && instance->is_complete;
+    instance->visibility = public_if(class->is_defined && instance->is_complete);
     instance->is_final |= class->is_final;
-    if (instance->is_public)
+    if (type_is_public(instance))
         instance->where = class->where;
     return class->is_defined || outline->is_partial;
 }

@@ -194,17 +194,18 @@ TypeId copy_replacement(Assembly *assembly, const Type *declared, TypeId built)
     if (declared->kind == TYPE_UNKNOWN || is_defined_unread(assembly, declared, &type))
         return copy_exposed(assembly, assembly->has_classes ? FROM_BUILD : FROM_UNREAD_INCLUDE,
                             &type, false);
-    type.is_public = declared->is_public;
+    bool is_hidden = type_is_record(declared) && !declared->is_complete;
+    type.visibility = is_hidden ? VISIBILITY_NAME_ONLY : declared->visibility;
     type.is_private = declared->is_private;
     type.is_beta = declared->is_beta;
     type.is_deprecated = declared->is_deprecated;
     keep_declared_marks(assembly, &type, declared);
     if (type_is_record(&type))
         keep_class_marks(&assembly->scratch, &type, declared);
-    type.is_hidden = type_is_record(declared) && !declared->is_complete;
+
     type.where = declared->where.file ? declared->where : type.where;
     keep_convention(&type, declared);
-    return copy_node(assembly, type.is_hidden ? FROM_UNDECLARED : FROM_BUILD, &type, true);
+    return copy_node(assembly, is_hidden ? FROM_UNDECLARED : FROM_BUILD, &type, true);
 }
 
 /* For namesakes that no declared symbol reaches, and that were therefore never compared. */

@@ -61,7 +61,7 @@ void note_origins(Arena *arena, Abi *abi)
     Arena scratch = {0};
     HeaderOrigins origins = {0};
     vec_each (type, &abi->types->nodes)
-        if ((*type)->is_public)
+        if (type_is_public(*type))
             add_origin(&scratch, &origins, (*type)->where, &(*type)->header);
     vec_each (constant, &abi->constants)
         add_origin(&scratch, &origins, constant->where, &constant->header);

@@ -97,7 +97,7 @@ DebugOptions debug_options_for(Arena *arena, const Evidence *evidence, const Lin
             map_add(arena, record->is_complete ? open : opaque, named->name, NULL);
         if (named->name && named->is_passed_by_address)
             map_add(arena, copied_by_code, named->name, NULL);
-        if (named->name && type_is_tagged(named) && named->is_complete && named->is_public)
+        if (named->name && type_is_tagged(named) && named->is_complete && type_is_public(named))
             vec_push(arena, &options.public_types, named->name);
     }
     map_each (record, &request->revealed)

@@ -17,12 +17,12 @@ static bool is_empty(const Side *side)
            !(headers && headers->outline.symbols.count);
 }
 
-static bool share_a_symbol(Arena *arena, const Abi *old, const Abi *new)
+static bool share_a_symbol(Arena *arena, const Abi *older, const Abi *newer)
 {
     Map names = {0};
-    vec_each (entry, &old->entries)
+    vec_each (entry, &older->entries)
         map_add(arena, &names, entry->symbol.name, NULL);
-    vec_each (entry, &new->entries)
+    vec_each (entry, &newer->entries)
         if (map_has(&names, entry->symbol.name))
             return true;
     return false;
@@ -33,7 +33,7 @@ static bool defines_a_compiled_type(Arena *arena, const Evidence *evidence)
 {
     Map defined = {0};
     vec_each (type, &evidence->headers->types->nodes)
-        if ((*type)->is_public && (*type)->name)
+        if (type_is_public(*type) && (*type)->name)
             map_add(arena, &defined, (*type)->name, NULL);
     vec_each (type, &evidence->compiled->types->nodes)
         if ((*type)->name && map_has(&defined, (*type)->name))
@@ -59,22 +59,22 @@ static bool require_own_headers(const Side *side)
 
 bool require_substance(const Side *sides, size_t count)
 {
-    const Abi *old = sides[0].abi;
+    const Abi *older = sides[0].abi;
     /* Everything is compatible with an empty file, such as a failed step of a build leaves. */
-    if (old && is_empty(sides) && !sides[0].plan.request.is_one_of_many)
-        return FAIL(sides[0].plan.error, "%s: %s, so there is nothing to %s", old->file->path,
-                    old->has_library ? "has no public export" : "is empty or declares nothing",
+    if (older && is_empty(sides) && !sides[0].plan.request.is_one_of_many)
+        return FAIL(sides[0].plan.error, "%s: %s, so there is nothing to %s", older->file->path,
+                    older->has_library ? "has no public export" : "is empty or declares nothing",
                     count > 1 ? "compare" : "record");
     if (!require_own_headers(&sides[0]))
         return false;
-    const Abi *new = count > 1 ? sides[1].abi : NULL;
-    if (!old || !new)
+    const Abi *newer = count > 1 ? sides[1].abi : NULL;
+    if (!older || !newer)
         return true;
-    if (!old->entries.count || share_a_symbol(sides[1].plan.arena, old, new))
+    if (!older->entries.count || share_a_symbol(sides[1].plan.arena, older, newer))
         return require_own_headers(&sides[1]);
     /* With every old symbol gone the verdict is clear, unless nothing could have shown them. */
-    return new->has_library || old->has_headers ||
+    return newer->has_library || older->has_headers ||
            FAIL(sides[1].plan.error,
                 "%s: declares none of the exports of %s, so there is nothing to compare",
-                new->file->path, old->file->path);
+                newer->file->path, older->file->path);
 }

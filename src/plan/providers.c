@@ -20,7 +20,7 @@ static SymbolTable table_of(Arena *arena, const Library *library)
 }
 
 /* A client names the library that must have its version's node, wherever the symbol then is. */
-static References unbound_references(Arena *arena, const Symbols *old, const Library *library,
+static References unbound_references(Arena *arena, const Symbols *older, const Library *library,
                                      const Strings *public_names)
 {
     SymbolTable own = table_of(arena, library);
@@ -28,7 +28,7 @@ static References unbound_references(Arena *arena, const Symbols *old, const Lib
     vec_each (node, &library->linkage.version_nodes)
         map_add(arena, &nodes, node->name, NULL);
     References unbound = {0};
-    vec_each (symbol, old) {
+    vec_each (symbol, older) {
         /* Copies of inline code come and go with every build, and are not worth the search. */
         bool is_inline_copy = symbol->is_weak && is_mangled(symbol->name);
         if (!is_inline_copy && is_in_abi(public_names, symbol->name) &&
@@ -75,24 +75,25 @@ static const Library *library_of(const SidePlan *plan)
     return library;
 }
 
-Provisions find_provisions(const SidePlan *old, const SidePlan *new, const Strings *public_names)
+Provisions find_provisions(const SidePlan *older, const SidePlan *newer,
+                           const Strings *public_names)
 {
-    Arena *arena = new->arena;
-    const Library *library = library_of(new);
+    Arena *arena = newer->arena;
+    const Library *library = library_of(newer);
     Provisions provisions = {0};
     if (!library || !format_of(library)->searches_needed || !library->linkage.needed.count)
         return provisions;
-    Symbols exported = exported_symbols(arena, old);
+    Symbols exported = exported_symbols(arena, older);
     References unbound = unbound_references(arena, &exported, library, public_names);
     if (!unbound.count)
         return provisions;
     /* A release's libraries lie side by side, so those come before whatever is installed. */
     LibrarySearch search = {.arena = arena,
                             .open = library_open,
-                            .sysroot = new->sysroot,
+                            .sysroot = newer->sysroot,
                             .first_dirs_beat_rpath = true};
     vec_push(arena, &search.first_dirs, path_parent(arena, library->file->path));
-    vec_append(arena, &search.first_dirs, &new->request.library_dirs);
+    vec_append(arena, &search.first_dirs, &newer->request.library_dirs);
     Dependencies found = find_dependencies(&search, library);
     for (size_t i = 1; i < found.count && unbound.count; i++) {
         const Library *needed = found.items[i].library;

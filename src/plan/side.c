@@ -75,7 +75,7 @@ static bool open_by_content(SidePlan *plan, const char *path)
            FAIL(plan->error, "%s is a Debian symbols file, which takes no header flag", path);
 }
 
-static bool search_headers(SidePlan *plan, const Abi *old)
+static bool search_headers(SidePlan *plan, const Abi *older)
 {
     switch (plan->request.search) {
     case SEARCH_NOWHERE:
@@ -86,7 +86,7 @@ static bool search_headers(SidePlan *plan, const Abi *old)
         return find_project_headers(plan) &&
                (plan->headers.files.count || !plan->library || find_installed_headers(plan));
     case SEARCH_AS_SNAPSHOT_DID:
-        if (old && old->has_headers && plan->library)
+        if (older && older->has_headers && plan->library)
             return find_project_headers(plan);
         break;
     }

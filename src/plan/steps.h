@@ -6,8 +6,8 @@
 
 /* revision.c: puts the revision's files, and its manifest, in place of today's. */
 bool enter_revision(SidePlan *plan);
-/* symbols_file.c. `new` is NULL unless `plan` is the old side. */
-bool read_symbols_side(SidePlan *plan, const SidePlan *new);
+/* symbols_file.c. `newer` is NULL unless `plan` is the old side. */
+bool read_symbols_side(SidePlan *plan, const SidePlan *newer);
 /* Of its library, or its snapshot of one. */
 Symbols exported_symbols(Arena *arena, const SidePlan *plan);
 

@@ -12,8 +12,8 @@
 #include <string.h>
 
 typedef struct Stranding {
-    Side *new;
-    const Abi *old;
+    Side *newer;
+    const Abi *older;
     bool is_snapshot;
     Map holders; /* a name to the Omissions of the headers that it stands in */
     Map present; /* the new side's names */
@@ -29,19 +29,19 @@ static bool may_have_been_read(const Stranding *stranding, const Omission *omiss
     if (!stranding->is_snapshot)
         return !is_deliberate(omission->kind);
     if (omission->kind == OMITTED_UNREADABLE) {
-        vec_each (text, &stranding->old->passed_over)
-            if (strstr(*text, left_out_remark(stranding->new->plan.arena, omission)))
+        vec_each (text, &stranding->older->passed_over)
+            if (strstr(*text, left_out_remark(stranding->newer->plan.arena, omission)))
                 return false;
     }
     /* A snapshot that says where things come from was made without other platforms' headers. */
     if (omission->kind == OMITTED_OTHER_PLATFORM)
-        return !abi_knows(stranding->old, FACT_ORIGINS);
+        return !abi_knows(stranding->older, FACT_ORIGINS);
     return omission->kind != OMITTED_NOT_C;
 }
 
 static void add_holder(Stranding *stranding, const Omission *omission)
 {
-    Arena *arena = stranding->new->plan.arena;
+    Arena *arena = stranding->newer->plan.arena;
     const char *everything = "*";
     Remarks mentions = {0};
     Error ignored;
@@ -56,7 +56,7 @@ static void add_holder(Stranding *stranding, const Omission *omission)
 /* An enum without a name goes by its first enumerator. */
 static const char *public_name(const Type *type)
 {
-    if (!type->is_public)
+    if (!type_is_public(type))
         return NULL;
     return !type->name && type->kind == TYPE_ENUM && type->member_count ? type->members[0].name
                                                                         : type->name;
@@ -64,8 +64,8 @@ static const char *public_name(const Type *type)
 
 static void list_present(Stranding *stranding)
 {
-    Arena *arena = stranding->new->plan.arena;
-    const Abi *abi = stranding->new->abi;
+    Arena *arena = stranding->newer->plan.arena;
+    const Abi *abi = stranding->newer->abi;
     vec_each (entry, &abi->entries)
         if (entry->is_declared)
             map_add(arena, &stranding->present, entry->symbol.name, NULL);
@@ -81,7 +81,7 @@ static void list_present(Stranding *stranding)
 /* `header` is where the old side has the name, if it knows. */
 static bool is_stranded(Stranding *stranding, const char *name, Location where, const char *header)
 {
-    Side *new = stranding->new;
+    Side *newer = stranding->newer;
     const Omissions *holders = name ? map_get(&stranding->holders, name) : NULL;
     if (!holders || map_has(&stranding->present, name))
         return false;
@@ -91,10 +91,11 @@ static bool is_stranded(Stranding *stranding, const char *name, Location where, 
         if (header && !same_string(path_name(header), path_name(holder->file->path)))
             continue;
         if (is_deliberate(holder->kind))
-            vec_push(new->plan.arena, &new->stranded, (Remark){name, {.file = holder->file}});
-        else if (!error_is_set(new->plan.error))
-            error_set(new->plan.error, "%s; the old side has %s from %s, so it cannot be left out",
-                      holder->cause, name, path_name(holder->file->path));
+            vec_push(newer->plan.arena, &newer->stranded, (Remark){name, {.file = holder->file}});
+        else if (!error_is_set(newer->plan.error))
+            error_set(newer->plan.error,
+                      "%s; the old side has %s from %s, so it cannot be left out", holder->cause,
+                      name, path_name(holder->file->path));
         return true;
     }
     return false;
@@ -102,41 +103,42 @@ static bool is_stranded(Stranding *stranding, const char *name, Location where, 
 
 static const Abi *without_stranded(Stranding *stranding)
 {
-    Arena *arena = stranding->new->plan.arena;
-    const Abi *old = stranding->old;
-    Abi *kept = arena_clone(arena, old, sizeof *old);
+    Arena *arena = stranding->newer->plan.arena;
+    const Abi *older = stranding->older;
+    Abi *kept = arena_clone(arena, older, sizeof *older);
     memset(&kept->entries, 0, sizeof kept->entries);
     kept->constants = (Constants){0};
     kept->inline_code = (InlineCodes){0};
     /* A library shows by itself whether a symbol is still there. */
-    bool keeps_symbols = stranding->new->evidence.library != NULL;
-    vec_each (entry, &old->entries)
+    bool keeps_symbols = stranding->newer->evidence.library != NULL;
+    vec_each (entry, &older->entries)
         if (!entry->is_declared ||
             !is_stranded(stranding, entry->symbol.name, entry->where, NULL) || keeps_symbols)
             vec_push(arena, &kept->entries, *entry);
-    vec_each (constant, &old->constants)
+    vec_each (constant, &older->constants)
         if (!is_stranded(stranding, constant->name, constant->where, constant->header))
             vec_push(arena, &kept->constants, *constant);
-    vec_each (code, &old->inline_code)
+    vec_each (code, &older->inline_code)
         if (!is_stranded(stranding, code->name, code->where, code->header))
             vec_push(arena, &kept->inline_code, *code);
-    vec_each (type, &old->types->nodes)
+    vec_each (type, &older->types->nodes)
         if (is_stranded(stranding, public_name(*type), (*type)->where, NULL))
-            (*type)->is_public = false;
+            (*type)->visibility = VISIBILITY_FOREIGN;
     return kept;
 }
 
-bool set_aside_stranded_names(Side *old, Side *new)
+bool set_aside_stranded_names(Side *older, Side *newer)
 {
-    Stranding stranding = {.new = new, .old = old->abi, .is_snapshot = !old->evidence.headers};
-    if (!stranding.old || !stranding.old->has_headers || !new->abi)
+    Stranding stranding = {
+        .newer = newer, .older = older->abi, .is_snapshot = !older->evidence.headers};
+    if (!stranding.older || !stranding.older->has_headers || !newer->abi)
         return true;
-    vec_each (omission, &new->view.omissions)
+    vec_each (omission, &newer->view.omissions)
         if (omission->file->text && may_have_been_read(&stranding, omission))
             add_holder(&stranding, omission);
     if (!stranding.holders.entries.count)
         return true;
     list_present(&stranding);
-    old->abi = without_stranded(&stranding);
-    return !error_is_set(new->plan.error);
+    older->abi = without_stranded(&stranding);
+    return !error_is_set(newer->plan.error);
 }

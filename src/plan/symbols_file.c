@@ -139,11 +139,11 @@ static void add_lines(SymbolListing *listing, const ListedLibrary *library, cons
     }
 }
 
-bool read_symbols_side(SidePlan *plan, const SidePlan *new)
+bool read_symbols_side(SidePlan *plan, const SidePlan *newer)
 {
     Arena *arena = plan->arena;
     const SourceFile *file = plan->symbols_file;
-    if (!new || !(new->library || (new->stored &&new->stored->has_library)))
+    if (!newer || !(newer->library || (newer->stored && newer->stored->has_library)))
         return FAIL(plan->error,
                     "%s: a Debian symbols file can only be the old side, with a library or its "
                     "snapshot as the new one",
@@ -151,8 +151,8 @@ bool read_symbols_side(SidePlan *plan, const SidePlan *new)
     Map libraries = {0};
     if (!symbols_file_read(plan->tree, file, &libraries, plan->error))
         return false;
-    const char *soname = new->library ? new->library->soname : new->stored->soname;
-    const Target *target = new->library ? new->library->target : new->stored->types->target;
+    const char *soname = newer->library ? newer->library->soname : newer->stored->soname;
+    const Target *target = newer->library ? newer->library->target : newer->stored->types->target;
     const ListedLibrary *library = library_for(arena, &libraries, soname);
     if (!library) {
         Strings names = map_sorted_keys(arena, &libraries);
@@ -162,7 +162,7 @@ bool read_symbols_side(SidePlan *plan, const SidePlan *new)
     SymbolListing listing = {.plan = plan,
                              .arena = arena,
                              .abi = NEW(arena, Abi),
-                             .exports = exported_symbols(arena, new)};
+                             .exports = exported_symbols(arena, newer)};
     *listing.abi = (Abi){.file = file,
                          .types = type_graph_new(arena, target),
                          .soname = library->soname,

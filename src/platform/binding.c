@@ -25,15 +25,16 @@ void symbol_table_add(Arena *arena, SymbolTable *table, const Symbol *symbol)
         map_add(arena, &table->defaults, symbol->name, symbol);
 }
 
-const Symbol *bound_symbol(Arena *arena, const SymbolTable *table, const Symbol *old)
+const Symbol *bound_symbol(Arena *arena, const SymbolTable *table, const Symbol *older)
 {
-    const Symbol *exact = map_get(&table->by_version, version_key(arena, old));
+    const Symbol *exact = map_get(&table->by_version, version_key(arena, older));
     if (exact)
         return exact;
-    const Symbol *other = map_get(old->version ? &table->by_version : &table->oldest, old->name);
-    if (!other && !old->version)
-        other = default_symbol(table, old->name);
-    return other && symbol_serves(other, old->version) ? other : NULL;
+    const Symbol *other =
+        map_get(older->version ? &table->by_version : &table->oldest, older->name);
+    if (!other && !older->version)
+        other = default_symbol(table, older->name);
+    return other && symbol_serves(other, older->version) ? other : NULL;
 }
 
 const Symbol *default_symbol(const SymbolTable *table, const char *name)

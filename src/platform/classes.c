@@ -114,20 +114,32 @@ bool inherits_destructor(const TypeGraph *graph, const Type *record)
     return finds_destructor(graph, record, &(unsigned){0});
 }
 
+const Member *next_virtual(VtableWalk *walk)
+{
+    while (walk->record && walk->depth < DEEPEST_BASE) {
+        const Type *record = walk->record;
+        while (walk->next_member < record->member_count) {
+            const Member *member = &record->members[walk->next_member++];
+            if (member->kind == MEMBER_VIRTUAL_FUNCTION && member->name)
+                return member;
+        }
+        walk->met_unknown_base |= !record->is_complete || is_standard_name(record->name);
+        walk->record = primary_base(walk->graph, record);
+        walk->next_member = 0;
+        walk->depth++;
+    }
+    return NULL;
+}
+
 uint32_t slot_count(const TypeGraph *graph, const Type *record)
 {
     uint32_t count = 0;
-    for (int depth = 0; record && depth < DEEPEST_BASE; depth++) {
-        for (uint32_t i = 0; i < record->member_count; i++) {
-            const Member *member = &record->members[i];
-            uint32_t end =
-                member->slot +
-                (member_is_destructor(member) ? graph->target->cxx->destructor_slots : 1);
-            if (member->kind == MEMBER_VIRTUAL_FUNCTION && member->slot != SLOT_UNDETERMINED &&
-                end > count)
-                count = end;
-        }
-        record = primary_base(graph, record);
+    VtableWalk walk = {graph, .record = record};
+    for (const Member *member; (member = next_virtual(&walk));) {
+        uint32_t end = member->slot +
+                       (member_is_destructor(member) ? graph->target->cxx->destructor_slots : 1);
+        if (member->slot != SLOT_UNDETERMINED && end > count)
+            count = end;
     }
     return count;
 }

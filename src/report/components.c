@@ -65,12 +65,13 @@ static void add_coverage(Report *report, const Coverage *more)
 void add_library_report(Report *report, const Component *library, const Report *own,
                         const char *failure)
 {
-    const Binary *old = library->binaries[0];
-    const Binary *new = library->binaries[1];
+    const Binary *older = library->binaries[0];
+    const Binary *newer = library->binaries[1];
     Verdict verdict = failure ? VERDICT_ERROR : own->verdict;
     vec_push(report->arena, &report->libraries,
-             (LibraryResult){library->name, old ? old->place : NULL, new ? new->place : NULL,
-                             verdict, failure ? failure : own->remark});
+             (LibraryResult){library->name, older ? older->place : NULL,
+                             newer ? newer->place : NULL, verdict,
+                             failure ? failure : own->remark});
     vec_each (original, &own->checks) {
         Check *check = report_rule(report, NULL, NULL, NULL);
         *check = **original;

@@ -6,13 +6,13 @@
 #include <criterion/criterion.h>
 
 static Arena arena;
-static TypeGraph *old, *new;
+static TypeGraph *older, *newer;
 static Comparison comparison;
 
 static void start(void)
 {
-    old = type_graph_new(&arena, target_named("x86_64"));
-    new = type_graph_new(&arena, target_named("x86_64"));
+    older = type_graph_new(&arena, target_named("x86_64"));
+    newer = type_graph_new(&arena, target_named("x86_64"));
 }
 
 static void release(void)
@@ -32,8 +32,9 @@ static TypeId taking(TypeGraph *graph, TypeId parameter)
 /* Compares `void f(before)` with `void f(after)`. */
 static const Pair *compare_parameters(CompareMode mode, TypeId before, TypeId after)
 {
-    comparison = comparison_of(&arena, mode, old, new);
-    const Pair *root = compare_symbol(&comparison, "f", taking(old, before), taking(new, after));
+    comparison = comparison_of(&arena, mode, older, newer);
+    const Pair *root =
+        compare_symbol(&comparison, "f", taking(older, before), taking(newer, after));
     comparison_run(&comparison);
     return root;
 }
@@ -72,12 +73,13 @@ Test(compare, scalars_differ_by_width_sign_or_only_spelling)
 
 Test(compare, a_record_in_a_cycle_is_compared_once)
 {
-    TypeId before = RECORD(old, TYPE_STRUCT, "list", MEMBER("next", ID_LONG), MEMBER("n", ID_INT));
-    TypeId after = RECORD(new, TYPE_STRUCT, "list", MEMBER("next", ID_LONG), MEMBER("z", ID_SHORT),
-                          MEMBER("n", ID_INT));
-    type_at(old, before)->members[0].type = type_pointer(old, before);
-    type_at(new, after)->members[0].type = type_pointer(new, after);
-    compare_parameters(COMPARE_RELEASES, type_pointer(old, before), type_pointer(new, after));
+    TypeId before =
+        RECORD(older, TYPE_STRUCT, "list", MEMBER("next", ID_LONG), MEMBER("n", ID_INT));
+    TypeId after = RECORD(newer, TYPE_STRUCT, "list", MEMBER("next", ID_LONG),
+                          MEMBER("z", ID_SHORT), MEMBER("n", ID_INT));
+    type_at(older, before)->members[0].type = type_pointer(older, before);
+    type_at(newer, after)->members[0].type = type_pointer(newer, after);
+    compare_parameters(COMPARE_RELEASES, type_pointer(older, before), type_pointer(newer, after));
     cr_expect_eq(kinds(), KIND(MEMBER_MOVED) | KIND(MEMBER_ADDED));
     cr_assert_eq(comparison.pairs.count, 2);
     cr_expect_str_eq(pair_path(&comparison, comparison.pairs.items[1]),
@@ -86,39 +88,40 @@ Test(compare, a_record_in_a_cycle_is_compared_once)
 
 Test(compare, a_union_changes_registers_only_when_passed_by_value)
 {
-    TypeId before = RECORD(old, TYPE_UNION, "u", MEMBER("f", ID_FLOAT));
-    TypeId after = RECORD(new, TYPE_UNION, "u", MEMBER("f", ID_FLOAT), MEMBER("i", ID_INT));
+    TypeId before = RECORD(older, TYPE_UNION, "u", MEMBER("f", ID_FLOAT));
+    TypeId after = RECORD(newer, TYPE_UNION, "u", MEMBER("f", ID_FLOAT), MEMBER("i", ID_INT));
     compare_parameters(COMPARE_RELEASES, before, after);
     cr_expect_eq(kinds(), KIND(MEMBER_ADDED) | KIND(DIFFERENT_PASSING));
-    compare_parameters(COMPARE_RELEASES, type_pointer(old, before), type_pointer(new, after));
+    compare_parameters(COMPARE_RELEASES, type_pointer(older, before), type_pointer(newer, after));
     cr_expect_eq(kinds(), KIND(MEMBER_ADDED));
 }
 
 Test(compare, a_bare_name_equals_itself_only_among_copies)
 {
-    TypeId unknown = type_unknown(old, "index_t");
-    cr_expect(compare_parameters(COMPARE_RELEASES, unknown, type_unknown(new, "index_t"))
+    TypeId unknown = type_unknown(older, "index_t");
+    cr_expect(compare_parameters(COMPARE_RELEASES, unknown, type_unknown(newer, "index_t"))
                   ->is_undetermined);
-    new = old;
+    newer = older;
     cr_expect_not(compare_parameters(COMPARE_COPIES, unknown, unknown)->is_undetermined);
 }
 
 Test(compare, a_bare_name_is_enough_for_a_handle)
 {
-    TypeId handle = type_pointer(new, type_add(new, &(Type){.kind = TYPE_STRUCT, .name = "queue"}));
+    TypeId handle =
+        type_pointer(newer, type_add(newer, &(Type){.kind = TYPE_STRUCT, .name = "queue"}));
     TypeId named =
-        type_add(new, &(Type){.kind = TYPE_TYPEDEF, .name = "queue_t", .target = handle});
-    compare_parameters(COMPARE_BUILD, type_unknown(old, "queue_t"), named);
+        type_add(newer, &(Type){.kind = TYPE_TYPEDEF, .name = "queue_t", .target = handle});
+    compare_parameters(COMPARE_BUILD, type_unknown(older, "queue_t"), named);
     cr_expect_eq(kinds(), 0);
-    type_at(new, named)->target = ID_INT;
+    type_at(newer, named)->target = ID_INT;
     cr_expect(
-        compare_parameters(COMPARE_BUILD, type_unknown(old, "queue_t"), named)->is_undetermined);
+        compare_parameters(COMPARE_BUILD, type_unknown(older, "queue_t"), named)->is_undetermined);
 }
 
 Test(compare, a_record_that_the_build_only_declares_marks_its_users)
 {
-    TypeId before = type_pointer(old, RECORD(old, TYPE_STRUCT, "s", MEMBER("a", ID_INT)));
-    TypeId after = type_pointer(new, type_add(new, &(Type){.kind = TYPE_STRUCT, .name = "s"}));
+    TypeId before = type_pointer(older, RECORD(older, TYPE_STRUCT, "s", MEMBER("a", ID_INT)));
+    TypeId after = type_pointer(newer, type_add(newer, &(Type){.kind = TYPE_STRUCT, .name = "s"}));
     cr_expect(compare_parameters(COMPARE_BUILD, before, after)->lacks_definition);
     cr_expect_eq(kinds(), KIND(DEFINITION_ABSENT));
     cr_expect(compare_parameters(COMPARE_RELEASES, before, after)->is_undetermined);

@@ -140,11 +140,11 @@ static Side snapshot_of(const char *side, Evidence evidence)
     return (Side){path, NULL};
 }
 
-static const char *verdict(Side old, Side new)
+static const char *verdict(Side older, Side newer)
 {
-    Run run = old.header_flag
-                  ? RUN(tool(), "diff", old.input, new.input, old.header_flag, new.header_flag)
-                  : RUN(tool(), "diff", old.input, new.input, new.header_flag);
+    Run run = older.header_flag ? RUN(tool(), "diff", older.input, newer.input, older.header_flag,
+                                      newer.header_flag)
+                                : RUN(tool(), "diff", older.input, newer.input, newer.header_flag);
     const char *line = strstr(run.output, "abi diff: ");
     cr_assert_not_null(line, "%s: %s", run.command, run.errors);
     return line;
@@ -180,16 +180,16 @@ Test(evidence, a_snapshot_stands_for_its_source)
             new_snapshots[evidence] = snapshot_of("new", evidence);
         }
         for (unsigned mix = 0; mix < EVIDENCE_COUNT * EVIDENCE_COUNT; mix++) {
-            Evidence old = (Evidence)(mix / EVIDENCE_COUNT);
-            Evidence new = (Evidence)(mix % EVIDENCE_COUNT);
-            const char *direct = verdict(source_of("old", old), source_of("new", new));
-            const char *stored[] = {verdict(old_snapshots[old], source_of("new", new)),
-                                    verdict(source_of("old", old), new_snapshots[new]),
-                                    verdict(old_snapshots[old], new_snapshots[new])};
+            Evidence older = (Evidence)(mix / EVIDENCE_COUNT);
+            Evidence newer = (Evidence)(mix % EVIDENCE_COUNT);
+            const char *direct = verdict(source_of("old", older), source_of("new", newer));
+            const char *stored[] = {verdict(old_snapshots[older], source_of("new", newer)),
+                                    verdict(source_of("old", older), new_snapshots[newer]),
+                                    verdict(old_snapshots[older], new_snapshots[newer])};
             for (size_t i = 0; i < COUNT_OF(stored); i++)
                 cr_expect_str_eq(stored[i], direct,
                                  "seed %u, %s against %s:\nsources: %ssnapshot: %s", seed,
-                                 evidence_names[old], evidence_names[new], direct, stored[i]);
+                                 evidence_names[older], evidence_names[newer], direct, stored[i]);
         }
     }
 }
@@ -226,8 +226,8 @@ Test(evidence, a_struct_that_hides_and_changes_is_a_break_from_any_old_side)
                             "void start(void) {}\n");
     require_success(
         RUN("gcc", "-g", "-fPIC", "-shared", "-nostdlib", "new/lib.c", "-o", "new/lib.so"));
-    for (Evidence old = 0; old < EVIDENCE_COUNT; old++) {
-        const Side olds[] = {source_of("old", old), snapshot_of("old", old)};
+    for (Evidence older = 0; older < EVIDENCE_COUNT; older++) {
+        const Side olds[] = {source_of("old", older), snapshot_of("old", older)};
         for (size_t i = 0; i < COUNT_OF(olds); i++) {
             cr_expect(strstr(verdict(olds[i], source_of("new", LIBRARY)), "BREAKING"), "%s",
                       olds[i].input);

@@ -95,10 +95,10 @@ static inline Comparison fuzz_compare(Arena *arena, const Abi *before, const Abi
 {
     Comparison comparison = comparison_of(arena, COMPARE_RELEASES, before->types, after->types);
     for (size_t i = 0; i < before->entries.count && i < after->entries.count; i++) {
-        const Entry *old = &before->entries.items[i];
-        const Entry *new = &after->entries.items[i];
-        if (old->type && new->type)
-            compare_symbol(&comparison, old->symbol.name, old->type, new->type);
+        const Entry *older = &before->entries.items[i];
+        const Entry *newer = &after->entries.items[i];
+        if (older->type && newer->type)
+            compare_symbol(&comparison, older->symbol.name, older->type, newer->type);
     }
     comparison_run(&comparison);
     vec_each (pair, &comparison.pairs) {

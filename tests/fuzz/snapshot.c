@@ -23,14 +23,14 @@ static bool discard(void *context, const char *data, size_t size)
     return true;
 }
 
-static void report_diff(Arena *arena, const Abi *old, const Abi *new, size_t format)
+static void report_diff(Arena *arena, const Abi *older, const Abi *newer, size_t format)
 {
     size_t count = 1;
     while (report_formats[count].name)
         count++;
     Report report = {.arena = arena, .command = "diff", .repository_root = NOWHERE};
     Judgment judgment =
-        judge_releases(arena, old, new, &(Policy){.manifest = NEW(arena, Manifest)});
+        judge_releases(arena, older, newer, &(Policy){.manifest = NEW(arena, Manifest)});
     Sections sections = report_judgment(&report, &judgment);
     report.verdict = conclude_abi(&report, &sections);
     Rendering rendering = {.report = &report, .format = &report_formats[format % count]};
@@ -43,13 +43,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     Arena arena = {0};
     const uint8_t *split = memchr(data, '\f', size);
     size_t old_size = split ? (size_t)(split - data) : size;
-    const Abi *old = read_one(&arena, data, old_size);
-    const Abi *new = split ? read_one(&arena, split + 1, size - old_size - 1) : old;
-    note_accepted(old != NULL && new != NULL);
-    if (old && new) {
-        report_diff(&arena, old, new, size);
-        fuzz_compare(&arena, old, new);
-        fuzz_compare(&arena, new, old);
+    const Abi *older = read_one(&arena, data, old_size);
+    const Abi *newer = split ? read_one(&arena, split + 1, size - old_size - 1) : older;
+    note_accepted(older != NULL && newer != NULL);
+    if (older && newer) {
+        report_diff(&arena, older, newer, size);
+        fuzz_compare(&arena, older, newer);
+        fuzz_compare(&arena, newer, older);
     }
     arena_release(&arena);
     return 0;

@@ -11,7 +11,7 @@ static inline TypeId add_record(TypeGraph *graph, TypeKind kind, const char *nam
     Field *fields = NEW_ARRAY(graph->arena, Field, count);
     for (size_t i = 0; i < count; i++)
         fields[i].member = members[i];
-    Type record = {.kind = (uint8_t)kind, .name = name, .is_public = true};
+    Type record = {.kind = (uint8_t)kind, .name = name, .visibility = VISIBILITY_PUBLIC};
     lay_out_record(graph, &record, fields, count, (RecordAttributes){0});
     return type_add(graph, &record);
 }

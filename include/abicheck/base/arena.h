@@ -30,8 +30,8 @@ void *arena_alloc(Arena *arena, size_t size) __attribute__((returns_nonnull));
 void *arena_alloc_array(Arena *arena, size_t count, size_t size) __attribute__((returns_nonnull));
 void *arena_clone(Arena *arena, const void *data, size_t size) __attribute__((returns_nonnull));
 
-/* Invalidates `old`. The added bytes are not zeroed. */
-void *arena_grow(Arena *arena, void *old, size_t old_size, size_t new_size)
+/* Invalidates `older`. The added bytes are not zeroed. */
+void *arena_grow(Arena *arena, void *older, size_t old_size, size_t new_size)
     __attribute__((returns_nonnull));
 
 char *arena_substring(Arena *arena, const char *text, size_t length);

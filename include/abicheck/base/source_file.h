@@ -25,7 +25,7 @@ SourceFile *source_file_from(Arena *arena, const char *path, const char *bytes, 
 SourceFile *source_file_named(Arena *arena, const char *path);
 
 /* `text`, whose lines end in a newline, with the line ends and byte order mark of the file that it
- * will replace. `old` may be NULL. */
-Text saved_like(const SourceFile *old, const Text *text);
+ * will replace. `older` may be NULL. */
+Text saved_like(const SourceFile *older, const Text *text);
 
 #endif

@@ -42,9 +42,9 @@
 
 static inline void *vec_grow(Arena *arena, void *items, size_t *capacity, size_t item_size)
 {
-    size_t old = *capacity;
-    *capacity = old ? old * 2 : 4;
-    return arena_grow(arena, items, old * item_size, *capacity * item_size);
+    size_t older = *capacity;
+    *capacity = older ? older * 2 : 4;
+    return arena_grow(arena, items, older * item_size, *capacity * item_size);
 }
 
 typedef VEC(const char *) Strings;

@@ -34,7 +34,7 @@ typedef struct Selection {
 
 typedef struct AbiComparison {
     Arena *arena;
-    const Abi *old, *new;
+    const Abi *older, *newer;
     const Selection *selection;
     Comparison types;
     Map old_macros, new_macros;
@@ -45,7 +45,7 @@ typedef struct AbiComparison {
     bool has_new_versions; /* the versions of new symbols were looked at */
 } AbiComparison;
 
-AbiComparison *compare_abis(Arena *arena, const Abi *old, const Abi *new,
+AbiComparison *compare_abis(Arena *arena, const Abi *older, const Abi *newer,
                             const Selection *selection, const NameHints *hints);
 /* A change for each difference, pair by pair. */
 void add_type_changes(Comparison *comparison, Changes *changes);
@@ -59,6 +59,6 @@ bool is_compared(Arena *arena, const Abi *abi, const Entry *entry);
 /* Whether an ABI has headers, and they could have declared this export and did not. */
 bool is_stray(const Abi *abi, const Entry *entry);
 /* False unless both sides have a library. */
-bool soname_differs(const Abi *old, const Abi *new);
+bool soname_differs(const Abi *older, const Abi *newer);
 
 #endif

@@ -125,7 +125,7 @@ typedef struct Enumerator {
 Enumerator comparison_enumerator(Comparison *comparison, int side, const char *name);
 /* The new enumerator of an old one's name. Two headers, or two branches of an undecided #if, may
  * each have one, and then one of the same value comes first. */
-Enumerator comparison_namesake(Comparison *comparison, const Member *old);
+Enumerator comparison_namesake(Comparison *comparison, const Member *older);
 
 /* "struct box", "box_t", or for a nameless type its place: "box_t, member corner". */
 const char *pair_title(const Comparison *comparison, const Pair *pair);

@@ -51,7 +51,7 @@ typedef struct Judgment {
 } Judgment;
 
 /* Compares two releases of a library, and rules on each change. */
-Judgment judge_releases(Arena *arena, const Abi *old, const Abi *new, const Policy *policy);
+Judgment judge_releases(Arena *arena, const Abi *older, const Abi *newer, const Policy *policy);
 /* For LIBRARY_ADDED and LIBRARY_LOST. */
 Ruling judge_library(ChangeKind kind);
 /* The differences of a COMPARE_BUILD or a COMPARE_COPIES that has run. A fault falls under `rule`.

@@ -72,9 +72,9 @@ static inline bool abi_knows(const Abi *abi, Fact fact)
 }
 
 /* A fact can have changed only if this holds. */
-static inline bool both_know(const Abi *old, const Abi *new, Fact fact)
+static inline bool both_know(const Abi *older, const Abi *newer, Fact fact)
 {
-    return abi_knows(old, fact) && abi_knows(new, fact);
+    return abi_knows(older, fact) && abi_knows(newer, fact);
 }
 
 /* The path, or its end, of the public header that had what is at `where`. NULL if unknown. */

@@ -125,6 +125,15 @@ static inline bool member_has_symbol(const Member *member)
     return member->kind >= MEMBER_VIRTUAL_FUNCTION;
 }
 
+/* What the library's clients see of a type. */
+typedef enum Visibility {
+    VISIBILITY_FOREIGN,   /* no header of the library's own defines it */
+    VISIBILITY_PUBLIC,    /* one does */
+    VISIBILITY_NAME_ONLY, /* they only declare it, and the members here are from debug info */
+} Visibility;
+
+/* One struct serves all kinds, so that a reader may copy a node or test a flag without asking for
+ * the kind. A flag of another kind is false. */
 typedef struct Type {
     const char *name;       /* in C++ with its scopes and template arguments */
     const char *header;     /* of a public type in an Abi: see `Constant` */
@@ -142,28 +151,30 @@ typedef struct Type {
     uint16_t depth;
     uint8_t kind;
     uint8_t qualifiers; /* on a function: those of a method's `this` */
-    bool is_signed : 1;
+    uint8_t visibility; /* a Visibility */
     bool is_complete : 1;
     /* For a function: its parameter list. For a record that is not complete: its members are
      * unknown, and nothing proves that clients cannot see them. */
     bool layout_undetermined : 1;
-    bool align_inferred : 1; /* debug info does not record packing */
-    bool align_stated : 1;   /* an attribute raised it */
+    /* Of what has a name. */
+    bool is_beta : 1;
+    bool is_deprecated : 1;
+    bool is_private : 1; /* in its class; an enum only if clients see none of its values */
+    /* Of an integer or an enum. */
+    bool is_signed : 1;
+    bool is_scoped : 1; /* an `enum class` */
+    /* Of a function. */
     bool is_variadic : 1;
     bool lacks_prototype : 1;
     bool convention_undetermined : 1;
-    bool is_public : 1; /* defined in one of the library's own headers */
-    bool is_beta : 1;
-    bool is_deprecated : 1;
+    /* Of a record. */
+    bool align_inferred : 1; /* debug info does not record packing */
+    bool align_stated : 1;   /* an attribute raised it */
     bool is_made_inline : 1; /* clients compile a constructor, which knows only the old members */
     bool is_final : 1;
-    bool is_scoped : 1;   /* an `enum class` */
     bool is_template : 1; /* a class template or a class inside one, as written */
-    bool is_private : 1;  /* in its class; an enum only if clients see none of its values */
-    bool is_hidden : 1;   /* complete here, though clients see only its name */
     bool is_unread : 1;   /* defined in the debug info, which was not followed into it */
-    bool is_compiled : 1; /* debug info or a C++ outline vouches for this record, and so for the
-                             next flag */
+    bool is_compiled : 1; /* debug info or a C++ outline vouches for it, and so for the next flag */
     bool is_passed_by_address : 1; /* C++ may not copy it bit by bit */
 } Type;
 
@@ -192,11 +203,26 @@ static inline bool type_is_tagged(const Type *type)
     return type_is_record(type) || type->kind == TYPE_ENUM;
 }
 
+static inline bool type_is_public(const Type *type)
+{
+    return type->visibility == VISIBILITY_PUBLIC;
+}
+
+static inline bool type_is_hidden(const Type *type)
+{
+    return type->visibility == VISIBILITY_NAME_ONLY;
+}
+
+static inline uint8_t public_if(bool is_public)
+{
+    return is_public ? VISIBILITY_PUBLIC : VISIBILITY_FOREIGN;
+}
+
 /* Whether a type of the headers matters even if no symbol reaches it. A private class does, since
  * it is complete only if clients see into it. */
 static inline bool type_stands_alone(const Type *type)
 {
-    return type->is_public && (!type->is_private || type_is_record(type));
+    return type_is_public(type) && (!type->is_private || type_is_record(type));
 }
 
 /* Copies `type` into a new node. Its name and members are borrowed. */

@@ -91,7 +91,8 @@ PathTest internal_header_test(const SidePlan *plan, const Map *promised);
 
 typedef VEC(Provision) Provisions;
 /* The needed libraries that now serve what the old side exported and the new one does not. */
-Provisions find_provisions(const SidePlan *old, const SidePlan *new, const Strings *public_names);
+Provisions find_provisions(const SidePlan *older, const SidePlan *newer,
+                           const Strings *public_names);
 
 /* A side with all that has been read of it. */
 typedef struct Side {
@@ -108,7 +109,7 @@ typedef struct Side {
 /* Refuses sides with which a run would pass although it compared nothing. */
 bool require_substance(const Side *sides, size_t count);
 /* Takes the names of headers that only the new side leaves out from the old one's ABI. */
-bool set_aside_stranded_names(Side *old, Side *new);
+bool set_aside_stranded_names(Side *older, Side *newer);
 bool check_sysroot(const char *sysroot, Error *error); /* NULL passes */
 
 #endif

@@ -21,8 +21,8 @@ typedef struct SymbolTable {
 
 void symbol_table_add(Arena *arena, SymbolTable *table, const Symbol *symbol);
 
-/* What a client that was linked to `old` gets now, or NULL. */
-const Symbol *bound_symbol(Arena *arena, const SymbolTable *table, const Symbol *old);
+/* What a client that was linked to `older` gets now, or NULL. */
+const Symbol *bound_symbol(Arena *arena, const SymbolTable *table, const Symbol *older);
 
 /* What a client that is linked today gets, or NULL. */
 const Symbol *default_symbol(const SymbolTable *table, const char *name);

@@ -46,6 +46,19 @@ const Type *primary_base(const TypeGraph *graph, const Type *record);
  */
 bool inherits_destructor(const TypeGraph *graph, const Type *record);
 
+/* Goes through the virtual functions of a class, then of its primary base, and so on. An overrider
+ * therefore comes before what it overrides. */
+typedef struct VtableWalk {
+    const TypeGraph *graph;
+    const Type *record; /* that declares the latest one */
+    unsigned depth;     /* of that record: 0 for the class itself */
+    uint32_t next_member;
+    bool met_unknown_base; /* or one of the standard library */
+} VtableWalk;
+
+/* NULL after the last. */
+const Member *next_virtual(VtableWalk *walk);
+
 /* How many functions the vtable has room for, as far as the class and its primary bases show. */
 uint32_t slot_count(const TypeGraph *graph, const Type *record);
 

@@ -22,7 +22,7 @@ Sections report_judgment(Report *report, const Judgment *judgment);
 /* Heads the sections, and returns BREAKING, COMPATIBLE or UNCHANGED. */
 Verdict conclude_abi(Report *report, const Sections *sections);
 /* After that: says whether the SONAME has to change, and which libtool step fits. */
-void advise_on_soname(Report *report, const Sections *sections, const Abi *old, const Abi *new);
+void advise_on_soname(Report *report, const Sections *sections, const Abi *older, const Abi *newer);
 
 /* For a library that only one release has. Returns its verdict. */
 Verdict report_one_sided(Report *report, ChangeKind kind, const char *name, const char *path);

@@ -253,11 +253,11 @@ static void check_released_versions(const ScriptRules *rules, const Abi *snapsho
     Check *check = report_rule(report, RULE(VERSION_RELEASED), NULL, "a released version changes");
     map_each (promise, &rules->promised) {
         const ScriptEntry *entry = entry_for(rules, promise->key);
-        const Entry *old = map_get(&symbols, promise->key);
-        const char *had = old ? old->symbol.version : NULL;
+        const Entry *older = map_get(&symbols, promise->key);
+        const char *had = older ? older->symbol.version : NULL;
         if (!entry || entry->is_local || !entry->node)
             continue;
-        if (!old && map_has(&released, entry->node))
+        if (!older && map_has(&released, entry->node))
             check_add(report, check, SEVERITY_WARNING, promise->key, entry->where,
                       "%s joins the released version %s", promise->key, entry->node);
         /* A `.symver` in the source may keep the old one, and only the build shows that. */
@@ -267,7 +267,7 @@ static void check_released_versions(const ScriptRules *rules, const Abi *snapsho
                       "%s leaves the released version %s, which breaks old clients unless a "
                       ".symver keeps it there too",
                       promise->key, had)
-                ->reference = old->where;
+                ->reference = older->where;
     }
 }
 

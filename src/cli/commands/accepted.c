@@ -22,17 +22,17 @@ static void add_names(Report *report, Check *announcement, Finding finding, cons
 }
 
 void report_accepted_names(Report *report, Check *announcement, const Rule *rule,
-                           const SourceFile *file, const NameList *old, const Strings *new)
+                           const SourceFile *file, const NameList *older, const Strings *newer)
 {
     Arena *arena = report->arena;
     Finding added = {
         .rule = rule, .severity = SEVERITY_FAILURE, .where.file = file, .shape = SHAPE_SUMMARY};
     Finding removed = added;
     Map kept = {0};
-    vec_each (name, new)
-        if (map_add(arena, &kept, *name, NULL) && !name_list_has(old, *name))
+    vec_each (name, newer)
+        if (map_add(arena, &kept, *name, NULL) && !name_list_has(older, *name))
             vec_push(arena, &added.details, (Detail){.subject = *name, .text = *name});
-    map_each (entry, name_list_names(old))
+    map_each (entry, name_list_names(older))
         if (!map_has(&kept, entry->key))
             vec_push(arena, &removed.details, (Detail){.subject = entry->key, .text = entry->key});
     add_names(report, announcement, removed, "taken off the list");

@@ -40,7 +40,7 @@ void confirm_update(LibraryCheck *check);
 /* accepted.c: list what --update takes off or puts on a list, and what it accepts in the snapshot.
  */
 void report_accepted_names(Report *report, Check *announcement, const Rule *rule,
-                           const SourceFile *file, const NameList *old, const Strings *new);
+                           const SourceFile *file, const NameList *older, const Strings *newer);
 void report_accepted_changes(const LibraryCheck *check, Check *announcement);
 /* What the snapshot at a path holds; NULL for one that a merge has spoilt. Fails on a later
  * version. */

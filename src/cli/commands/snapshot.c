@@ -10,12 +10,12 @@ static bool guard_old_snapshot(Run *run, const Abi *abi)
     const SourceFile *file = path && !run->options.force && path_is_file(path)
                                  ? source_file_read(run->arena, path, &(Error){0})
                                  : NULL;
-    const Abi *old = NULL;
-    if (file && looks_like_snapshot(file) && !read_replaced_snapshot(run, file, &old))
+    const Abi *older = NULL;
+    if (file && looks_like_snapshot(file) && !read_replaced_snapshot(run, file, &older))
         return false;
     /* One for another target says nothing of this one's types. */
-    if (old && old->types->target == abi->types->target)
-        report_losses(run->report, old, abi);
+    if (older && older->types->target == abi->types->target)
+        report_losses(run->report, older, abi);
     return true;
 }
 

@@ -18,7 +18,7 @@ typedef struct Stored {
     const char *path; /* NULL if nothing names such a file */
     const char
         *fence; /* one that the manifest names must be in the tree; a flag's may be anywhere */
-    const SourceFile *old; /* NULL if it is not on disk yet */
+    const SourceFile *older; /* NULL if it is not on disk yet */
 } Stored;
 
 static bool find_stored(const LibraryCheck *check, Role role, const char *given, Stored *stored)
@@ -34,21 +34,21 @@ static bool find_stored(const LibraryCheck *check, Role role, const char *given,
     if (has_been_read(&run->workspace, stored->path))
         return FAIL(run->error, "%s: not rewritten, because it is another input of this run",
                     stored->path);
-    stored->old =
+    stored->older =
         tree_read(run->workspace.disk, path_for_display(run->arena, stored->path), run->error);
-    return stored->old != NULL;
+    return stored->older != NULL;
 }
 
 static void keep(Run *run, const Stored *stored)
 {
-    report_remark(run->report, CHECK_TEXT, NULL, "%s is up to date", stored->old->path);
+    report_remark(run->report, CHECK_TEXT, NULL, "%s is up to date", stored->older->path);
 }
 
 /* Returns the line that announces it. */
 static Check *rewrite(Run *run, const Stored *stored, const Text *text)
 {
     add_output(run, (OutputFile){.path = stored->path,
-                                 .content = saved_like(stored->old, text),
+                                 .content = saved_like(stored->older, text),
                                  .mode = WRITE_BACK,
                                  .fence = stored->fence});
     return vec_last(&run->files)->announcement;
@@ -83,22 +83,23 @@ static bool update_list(const LibraryCheck *check, Role role, const char *given,
     if (!stored.path)
         return true;
     ++*count;
-    const NameList *old = stored.old ? name_list_parse(run->arena, stored.old, run->error) : NULL;
-    if (stored.old && !old)
+    const NameList *older =
+        stored.older ? name_list_parse(run->arena, stored.older, run->error) : NULL;
+    if (stored.older && !older)
         return false;
-    if (old && lists_exactly(run->arena, old, names)) {
+    if (older && lists_exactly(run->arena, older, names)) {
         keep(run, &stored);
         return true;
     }
     Text text = {.arena = run->arena};
-    Strings lines = split_string(run->arena, stored.old ? stored.old->text : "", "\r\n");
+    Strings lines = split_string(run->arena, stored.older ? stored.older->text : "", "\r\n");
     vec_each (line, &lines)
         if ((*line)[strspn(*line, " \t")] == '#')
             text_printf(&text, "%s\n", *line);
     write_names(&text, names);
     Check *announcement = rewrite(run, &stored, &text);
-    if (old)
-        report_accepted_names(run->report, announcement, rule_of_list(role), stored.old, old,
+    if (older)
+        report_accepted_names(run->report, announcement, rule_of_list(role), stored.older, older,
                               names);
     SourceFile *file = source_file_from(run->arena, path_for_display(run->arena, stored.path),
                                         text_string(&text), text.length, run->error);
@@ -127,10 +128,10 @@ static bool update_snapshot(LibraryCheck *check, size_t *count)
     if (!stored.path)
         return true;
     ++*count;
-    const SourceFile *old = stored.old;
-    if (old && old->size && !strstr(old->text, "abicheck-snapshot"))
-        return FAIL(run->error, "%s: not rewritten, because it is no snapshot", old->path);
-    if (old && !read_replaced_snapshot(run, old, &check->replaced))
+    const SourceFile *older = stored.older;
+    if (older && older->size && !strstr(older->text, "abicheck-snapshot"))
+        return FAIL(run->error, "%s: not rewritten, because it is no snapshot", older->path);
+    if (older && !read_replaced_snapshot(run, older, &check->replaced))
         return false;
     Text text = {.arena = run->arena};
     snapshot_write(&text, check->loaded.abi);

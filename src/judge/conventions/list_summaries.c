@@ -50,7 +50,7 @@ typedef struct List {
 typedef struct Lists {
     Comparison *comparison;
     Arena scratch;
-    List old, new;
+    List older, newer;
 } Lists;
 
 static void add_subject(Summary *summary, const char *word, size_t length)
@@ -141,16 +141,16 @@ static bool gather_side(Lists *lists, List *list, const Summary *summary, size_t
 /* With no words, the list is the summary's enum. False if a side has no such list. */
 static bool gather(Lists *lists, const Summary *summary, size_t word_count)
 {
-    return gather_side(lists, &lists->old, summary, word_count) &&
-           gather_side(lists, &lists->new, summary, word_count);
+    return gather_side(lists, &lists->older, summary, word_count) &&
+           gather_side(lists, &lists->newer, summary, word_count);
 }
 
 static Lists lists_of(Comparison *comparison, const char *name)
 {
     return (Lists){
         .comparison = comparison,
-        .old = {.summary = value_named(comparison, OLD_SIDE, name), .release = OLD_SIDE},
-        .new = {.summary = value_named(comparison, NEW_SIDE, name), .release = NEW_SIDE}};
+        .older = {.summary = value_named(comparison, OLD_SIDE, name), .release = OLD_SIDE},
+        .newer = {.summary = value_named(comparison, NEW_SIDE, name), .release = NEW_SIDE}};
 }
 
 static size_t count_with_number(const List *list, uint64_t number)
@@ -163,9 +163,9 @@ static size_t count_with_number(const List *list, uint64_t number)
 
 static bool is_on_both_sides(Lists *lists, const NamedValue *member)
 {
-    const NamedValue *old = value_named(lists->comparison, OLD_SIDE, member->name);
-    const NamedValue *new = value_named(lists->comparison, NEW_SIDE, member->name);
-    return old && new && old->number == new->number;
+    const NamedValue *older = value_named(lists->comparison, OLD_SIDE, member->name);
+    const NamedValue *newer = value_named(lists->comparison, NEW_SIDE, member->name);
+    return older && newer && older->number == newer->number;
 }
 
 static bool is_one_bit(uint64_t number)
@@ -212,7 +212,7 @@ static bool lists_errors(const List *list)
 
 static bool names_only_its_enum(Lists *lists, const Summary *marker)
 {
-    const List *list = lists->new.summary ? &lists->new : &lists->old;
+    const List *list = lists->newer.summary ? &lists->newer : &lists->older;
     for (size_t i = 0; i < marker->subject.count; i++) {
         const char *word = marker->subject.items[i];
         if (!enum_mentions(lists->comparison, list->release, list->summary, word) &&
@@ -319,20 +319,20 @@ static bool counts_members(const List *list)
 
 static bool closes_lists(Lists *lists, const Summary *marker, Closing closing)
 {
-    drop_other_markers(&lists->old, marker);
-    drop_other_markers(&lists->new, marker);
+    drop_other_markers(&lists->older, marker);
+    drop_other_markers(&lists->newer, marker);
     closing.must_repeat |= has_word(alias_roles, marker->role);
     /* In a list of limits, each is called MAX. */
-    closing.must_repeat |= most_mention(lists, &lists->old, marker->role);
+    closing.must_repeat |= most_mention(lists, &lists->older, marker->role);
     closing.must_repeat |=
-        has_counterpart(&lists->old, marker) || has_counterpart(&lists->new, marker);
-    const NamedValue *old_last = last_member(lists, &lists->old, closing);
+        has_counterpart(&lists->older, marker) || has_counterpart(&lists->newer, marker);
+    const NamedValue *old_last = last_member(lists, &lists->older, closing);
     bool is_free_enumerator = !closing.run && !closing.must_repeat;
-    if (!lists->new.summary)
-        return old_last || (is_free_enumerator && lists->old.summary->number >= INT32_MAX);
-    if (is_free_enumerator && counts_members(&lists->old) && counts_members(&lists->new))
+    if (!lists->newer.summary)
+        return old_last || (is_free_enumerator && lists->older.summary->number >= INT32_MAX);
+    if (is_free_enumerator && counts_members(&lists->older) && counts_members(&lists->newer))
         return true;
-    const NamedValue *new_last = last_member(lists, &lists->new, closing);
+    const NamedValue *new_last = last_member(lists, &lists->newer, closing);
     return old_last && new_last &&
            (!is_on_both_sides(lists, old_last) || !is_on_both_sides(lists, new_last));
 }
@@ -341,17 +341,15 @@ static bool closes_any_list(Lists *lists, const Summary *marker)
 {
     const Words *subject = &marker->subject;
     /* An enum with no values yet has one that only sets its width. */
-    const NamedValue *old = lists->old.summary;
-    if (!lists->new.summary &&
-        old->number >=
-                INT32_MAX &&type_at(lists->comparison->before, old->enumeration)->member_count ==
-            1)
+    const NamedValue *older = lists->older.summary;
+    if (!lists->newer.summary && older->number >= INT32_MAX &&
+        type_at(lists->comparison->before, older->enumeration)->member_count == 1)
         return true;
     if (gather(lists, marker, 0)) {
         bool is_plain = names_only_its_enum(lists, marker);
         if (closes_lists(lists, marker, (Closing){.must_repeat = !is_plain}))
             return true;
-        if (lists->old.members.count && !is_plain)
+        if (lists->older.members.count && !is_plain)
             return false;
     }
     for (size_t count = subject->count; count; count--) {
@@ -374,8 +372,8 @@ static bool closes_its_list(Comparison *comparison, const char *name)
     if (!marker.role || is_digit(name[strlen(name) - 1]) || any_is(&marker.words, " get "))
         return false;
     Lists lists = lists_of(comparison, name);
-    if (!lists.old.summary || !lists.old.summary->is_integer ||
-        (lists.new.summary && !lists.new.summary->is_integer))
+    if (!lists.older.summary || !lists.older.summary->is_integer ||
+        (lists.newer.summary && !lists.newer.summary->is_integer))
         return false;
     bool closes = closes_any_list(&lists, &marker);
     arena_release(&lists.scratch);
@@ -396,9 +394,9 @@ bool is_end_marker(Comparison *comparison, const char *name)
     /* A marker's former name may live on as a macro for it. */
     Summary marker;
     read_summary(&marker, name, marker_roles);
-    const NamedValue *new = value_named(comparison, NEW_SIDE, name);
-    for (size_t i = 0; marker.role && new &&new->macro &&i < new->macro->uses.count; i++) {
-        const char *used = new->macro->uses.items[i];
+    const NamedValue *newer = value_named(comparison, NEW_SIDE, name);
+    for (size_t i = 0; marker.role && newer && newer->macro && i < newer->macro->uses.count; i++) {
+        const char *used = newer->macro->uses.items[i];
         if (is_alias(comparison, OLD_SIDE, name, used) &&
             is_alias(comparison, NEW_SIDE, name, used) && closes_its_list(comparison, used))
             return true;
@@ -420,17 +418,17 @@ static bool is_union_of_all_flags(const List *list)
 
 static bool gains_only_new_flags(Lists *lists, const Summary *mask)
 {
-    uint64_t before = (uint64_t)lists->old.summary->number;
-    uint64_t gained = (uint64_t)lists->new.summary->number & ~before;
+    uint64_t before = (uint64_t)lists->older.summary->number;
+    uint64_t gained = (uint64_t)lists->newer.summary->number & ~before;
     /* What a field's mask covers are numbers, which use its old bits too. */
     uint64_t free_bits = same_string(mask->role, "mask") ? gained | before : gained;
     uint64_t new_flags = 0;
     bool covers_an_old_flag = false;
-    vec_each (member, &lists->new.members) {
+    vec_each (member, &lists->newer.members) {
         uint64_t bits = (uint64_t)(*member)->number;
         if (value_named(lists->comparison, OLD_SIDE, (*member)->name))
             covers_an_old_flag |= bits && !(bits & ~before) && is_on_both_sides(lists, *member);
-        else if (bits == before && !count_with_number(&lists->old, before))
+        else if (bits == before && !count_with_number(&lists->older, before))
             return false; /* numbers in a row, of which it was one */
         else if (!(bits & ~free_bits))
             new_flags |= bits & gained;
@@ -453,12 +451,13 @@ static bool gather_operands(Lists *lists, List *list)
 
 static bool masks_its_members(Lists *lists, const Summary *mask)
 {
-    return (mask->role || is_union_of_all_flags(&lists->old)) && gains_only_new_flags(lists, mask);
+    return (mask->role || is_union_of_all_flags(&lists->older)) &&
+           gains_only_new_flags(lists, mask);
 }
 
 static bool masks_any_list(Lists *lists, const Summary *mask)
 {
-    if (gather_operands(lists, &lists->old) && gather_operands(lists, &lists->new) &&
+    if (gather_operands(lists, &lists->older) && gather_operands(lists, &lists->newer) &&
         masks_its_members(lists, mask))
         return true;
     if (gather(lists, mask, 0))
@@ -472,13 +471,14 @@ static bool masks_any_list(Lists *lists, const Summary *mask)
 bool is_widened_mask(Comparison *comparison, const char *name)
 {
     Lists lists = lists_of(comparison, name);
-    const NamedValue *old = lists.old.summary;
-    const NamedValue *new = lists.new.summary;
-    if (!old || !new || !old->is_integer || !new->is_integer || (old->number & ~new->number))
+    const NamedValue *older = lists.older.summary;
+    const NamedValue *newer = lists.newer.summary;
+    if (!older || !newer || !older->is_integer || !newer->is_integer ||
+        (older->number & ~newer->number))
         return false;
     Summary mask;
     read_summary(&mask, name, mask_roles);
-    if (!mask.role && __builtin_popcountll((uint64_t)old->number) < FEWEST_UNNAMED_FLAGS)
+    if (!mask.role && __builtin_popcountll((uint64_t)older->number) < FEWEST_UNNAMED_FLAGS)
         return false;
     bool masks = masks_any_list(&lists, &mask);
     arena_release(&lists.scratch);
@@ -489,11 +489,12 @@ bool keeps_its_bits(Comparison *comparison, const char *name)
 {
     /* A small negative number is a code, which a wider result may be compared with. */
     enum { LOWEST_CODE = -4096 };
-    const NamedValue *old = value_named(comparison, OLD_SIDE, name);
-    const NamedValue *new = value_named(comparison, NEW_SIDE, name);
-    if (!old || !new || !old->is_integer || !new->is_integer || (!old->macro && !new->macro))
+    const NamedValue *older = value_named(comparison, OLD_SIDE, name);
+    const NamedValue *newer = value_named(comparison, NEW_SIDE, name);
+    if (!older || !newer || !older->is_integer || !newer->is_integer ||
+        (!older->macro && !newer->macro))
         return false;
-    int64_t lower = old->number < new->number ? old->number : new->number;
-    int64_t higher = old->number < new->number ? new->number : old->number;
+    int64_t lower = older->number < newer->number ? older->number : newer->number;
+    int64_t higher = older->number < newer->number ? newer->number : older->number;
     return lower >= INT32_MIN && lower < LOWEST_CODE && higher == (uint32_t)lower;
 }

@@ -93,13 +93,13 @@ bool is_probe(Comparison *comparison, const char *name)
 {
     static const char *const results[] = {"HAVE_", "HAS_", "CONFIG_", "SUPPORTS_", NULL};
     static const char *const choices[] = {"USE_", "WITH_", "ENABLE_", "DISABLE_", NULL};
-    const NamedValue *old = value_named(comparison, OLD_SIDE, name);
-    const NamedValue *new = value_named(comparison, NEW_SIDE, name);
-    if (is_feature_request(name) || (!new &&is_standard_name(name)))
+    const NamedValue *older = value_named(comparison, OLD_SIDE, name);
+    const NamedValue *newer = value_named(comparison, NEW_SIDE, name);
+    if (is_feature_request(name) || (!newer && is_standard_name(name)))
         return true;
-    if (!old || !is_switch(old) || (new && !is_switch(new)))
+    if (!older || !is_switch(older) || (newer && !is_switch(newer)))
         return false;
-    if (!new &&announces_an_extension(comparison, old))
+    if (!newer && announces_an_extension(comparison, older))
         return true;
     size_t length = 0;
     size_t prefix = strcspn(name, "_") + 1;
@@ -113,16 +113,16 @@ bool is_probe(Comparison *comparison, const char *name)
         return ((words.count > 2 && last_is(&words, " supported support available enabled ")) ||
                 last_is(&words, " defined included h ") || any_is(&words, " compiler platform ")) &&
                !any_is(&words, " not un err error ") &&
-               !is_among_flags(comparison, old, stem_length(name));
+               !is_among_flags(comparison, older, stem_length(name));
     }
     size_t before_word = (size_t)(word - name);
-    if (new &&trades_with_only_relative(comparison, old, before_word + length))
+    if (newer && trades_with_only_relative(comparison, older, before_word + length))
         return false;
-    if (has_twin(comparison, old, before_word + length))
+    if (has_twin(comparison, older, before_word + length))
         return true;
     /* FOO_HAVE_X is held against the other FOO_HAVE_ names. FOO_OPEN_HAS_X and FOO_USE_X could
      * be flags, and are held against all that starts as they do. */
     bool follows_only_a_prefix = prefix >= before_word;
-    return !is_among_flags(comparison, old,
+    return !is_among_flags(comparison, older,
                            result && follows_only_a_prefix ? before_word + length : before_word);
 }

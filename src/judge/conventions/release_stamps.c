@@ -118,23 +118,24 @@ static bool is_numbered_among(Comparison *comparison, Era release, const NamedVa
 
 /* A family's names start alike, in more than the library's prefix. A stamp may land next to an
  * unrelated number, so that has to hold on both sides unless only the last word differs. */
-static bool is_one_of_a_family(Comparison *comparison, const NamedValue *old, const NamedValue *new)
+static bool is_one_of_a_family(Comparison *comparison, const NamedValue *older,
+                               const NamedValue *newer)
 {
-    const char *name = old->name;
+    const char *name = older->name;
     const char *prefix_end = strchr(name, '_');
     const char *end = prefix_end ? strchr(prefix_end + 1, '_') : NULL;
     for (size_t tries = 0; end && tries < MOST_WORDS; end = strchr(end + 1, '_'), tries++) {
         size_t stem = (size_t)(end - name) + 1;
         if (count_stamp_words(arena_printf(comparison->arena, "%.*s", (int)stem, name)))
             break;
-        if (is_numbered_among(comparison, OLD_SIDE, old, stem) &&
-            (!new || stem == stem_length(name) ||
-             is_numbered_among(comparison, NEW_SIDE, new, stem)))
+        if (is_numbered_among(comparison, OLD_SIDE, older, stem) &&
+            (!newer || stem == stem_length(name) ||
+             is_numbered_among(comparison, NEW_SIDE, newer, stem)))
             return true;
     }
     /* With only the prefix in common, a neighbour is chance unless the numbers are large. */
-    return prefix_end && old->number >= SMALLEST_PACKED_VERSION &&
-           is_numbered_among(comparison, OLD_SIDE, old, (size_t)(prefix_end - name) + 1);
+    return prefix_end && older->number >= SMALLEST_PACKED_VERSION &&
+           is_numbered_among(comparison, OLD_SIDE, older, (size_t)(prefix_end - name) + 1);
 }
 
 /* FOO_MAJOR is a version beside FOO_MINOR or FOO_VERSION, and MAT_ROW_MAJOR has neither. */
@@ -189,23 +190,24 @@ static bool has_other_meaning(Comparison *comparison, const NamedValue *value, c
            !has_other_part(comparison, value);
 }
 
-static bool is_stamp_number(Comparison *comparison, const NamedValue *old, const NamedValue *new)
+static bool is_stamp_number(Comparison *comparison, const NamedValue *older,
+                            const NamedValue *newer)
 {
-    size_t stamp_words = count_stamp_words(old->name);
-    if (!stamp_words && !is_further_part(comparison, old->name))
+    size_t stamp_words = count_stamp_words(older->name);
+    if (!stamp_words && !is_further_part(comparison, older->name))
         return false;
-    if (old->enumeration && !enum_holds_only_stamps(comparison, old))
+    if (older->enumeration && !enum_holds_only_stamps(comparison, older))
         return false;
-    Words words = words_of(old->name);
-    if (stamp_words == 1 && last_is(&words, version_parts) && !has_other_part(comparison, old))
+    Words words = words_of(older->name);
+    if (stamp_words == 1 && last_is(&words, version_parts) && !has_other_part(comparison, older))
         return false;
-    if (stamp_words == 1 && has_other_meaning(comparison, old, &words))
+    if (stamp_words == 1 && has_other_meaning(comparison, older, &words))
         return false;
     /* What only its neighbours vouch for has to stand apart from flags of the same stem. */
-    if (!stamp_words && is_numbered_among(comparison, OLD_SIDE, old, stem_length(old->name)) &&
-        (!new || is_numbered_among(comparison, NEW_SIDE, new, stem_length(old->name))))
+    if (!stamp_words && is_numbered_among(comparison, OLD_SIDE, older, stem_length(older->name)) &&
+        (!newer || is_numbered_among(comparison, NEW_SIDE, newer, stem_length(older->name))))
         return false;
-    return !is_one_of_a_family(comparison, old, new);
+    return !is_one_of_a_family(comparison, older, newer);
 }
 
 /* In `shape`, 9 stands for one digit or more. Returns what follows, or NULL. */
@@ -232,25 +234,26 @@ static bool has_digit(const NamedValue *value)
     return value && strpbrk(value->text, "0123456789");
 }
 
-static bool is_stamp_string(const NamedValue *old, const NamedValue *new)
+static bool is_stamp_string(const NamedValue *older, const NamedValue *newer)
 {
-    Words words = words_of(old->name);
-    if (new &&spells_a_release(old) && spells_a_release(new))
+    Words words = words_of(older->name);
+    if (newer && spells_a_release(older) && spells_a_release(newer))
         return true;
     if (any_is(&words, " sha hash commit git id "))
-        if (strspn(old->text + 1, "0123456789abcdef") >= SHORTEST_HASH &&
+        if (strspn(older->text + 1, "0123456789abcdef") >= SHORTEST_HASH &&
             any_is(&words, " source git commit build scm vcs "))
             return true;
     /* A key such as "version" or "build-date" spells its own name, and has no number. */
-    Words spelled = words_of(old->text);
-    if (!has_digit(old) && any_is(&spelled, " version revision date copyright author authors "))
+    Words spelled = words_of(older->text);
+    if (!has_digit(older) && any_is(&spelled, " version revision date copyright author authors "))
         return false;
-    if (count_stamp_words(old->name) || any_is(&words, " copyright author authors scm vcs "))
+    if (count_stamp_words(older->name) || any_is(&words, " copyright author authors scm vcs "))
         return true;
     bool names_a_stamp = last_is(&words, " release build commit ");
     for (size_t i = 0; i < words.count; i++)
         names_a_stamp |= is_version_word(words.items[i]);
-    return names_a_stamp && !names_one_version(old->name) && (has_digit(old) || has_digit(new));
+    return names_a_stamp && !names_one_version(older->name) &&
+           (has_digit(older) || has_digit(newer));
 }
 
 /* A relocatable package is built in a new folder each time. Its name is padded, to leave room for
@@ -261,18 +264,19 @@ static const char *past_build_prefix(const NamedValue *value)
     return padding ? padding + strcspn(padding, "/\"") : NULL;
 }
 
-static bool is_named_stamp(Comparison *comparison, const NamedValue *old, const NamedValue *new)
+static bool is_named_stamp(Comparison *comparison, const NamedValue *older, const NamedValue *newer)
 {
-    return is_string(old) ? is_stamp_string(old, new) : is_stamp_number(comparison, old, new);
+    return is_string(older) ? is_stamp_string(older, newer)
+                            : is_stamp_number(comparison, older, newer);
 }
 
 static bool uses_changed_stamp(Comparison *comparison, const NamedValue *value)
 {
     for (size_t i = 0; value && value->macro && i < value->macro->uses.count; i++) {
-        const NamedValue *old = value_named(comparison, OLD_SIDE, value->macro->uses.items[i]);
-        const NamedValue *new = value_named(comparison, NEW_SIDE, value->macro->uses.items[i]);
-        if (old && (!new || !same_string(old->text, new->text)) &&
-            is_named_stamp(comparison, old, new))
+        const NamedValue *older = value_named(comparison, OLD_SIDE, value->macro->uses.items[i]);
+        const NamedValue *newer = value_named(comparison, NEW_SIDE, value->macro->uses.items[i]);
+        if (older && (!newer || !same_string(older->text, newer->text)) &&
+            is_named_stamp(comparison, older, newer))
             return true;
     }
     return false;
@@ -290,16 +294,17 @@ static bool holds_value(Comparison *comparison, const NamedValue *value, const N
     return strstr(value->text, arena_printf(comparison->arena, "%.*s", length, part->text + 1));
 }
 
-static bool repeats_a_stamp(Comparison *comparison, const NamedValue *old, const NamedValue *new)
+static bool repeats_a_stamp(Comparison *comparison, const NamedValue *older,
+                            const NamedValue *newer)
 {
     const ValueList *all = values_to_search(comparison, OLD_SIDE);
     for (size_t i = 0; all && i < all->count; i++) {
         const NamedValue *old_stamp = all->items[i];
-        if (!holds_value(comparison, old, old_stamp))
+        if (!holds_value(comparison, older, old_stamp))
             continue;
         const NamedValue *new_stamp = value_named(comparison, NEW_SIDE, old_stamp->name);
         if (new_stamp && !same_string(old_stamp->text, new_stamp->text) &&
-            holds_value(comparison, new, new_stamp) &&
+            holds_value(comparison, newer, new_stamp) &&
             is_named_stamp(comparison, old_stamp, new_stamp))
             return true;
     }
@@ -308,14 +313,14 @@ static bool repeats_a_stamp(Comparison *comparison, const NamedValue *old, const
 
 bool is_release_stamp(Comparison *comparison, const char *name)
 {
-    const NamedValue *old = value_named(comparison, OLD_SIDE, name);
-    const NamedValue *new = value_named(comparison, NEW_SIDE, name);
-    if (!old)
+    const NamedValue *older = value_named(comparison, OLD_SIDE, name);
+    const NamedValue *newer = value_named(comparison, NEW_SIDE, name);
+    if (!older)
         return false;
-    if (past_build_prefix(old) && same_string(past_build_prefix(old), past_build_prefix(new)))
+    if (past_build_prefix(older) && same_string(past_build_prefix(older), past_build_prefix(newer)))
         return true;
-    if (is_named_stamp(comparison, old, new) || uses_changed_stamp(comparison, old) ||
-        uses_changed_stamp(comparison, new))
+    if (is_named_stamp(comparison, older, newer) || uses_changed_stamp(comparison, older) ||
+        uses_changed_stamp(comparison, newer))
         return true;
-    return new && old->macro &&repeats_a_stamp(comparison, old, new);
+    return newer && older->macro && repeats_a_stamp(comparison, older, newer);
 }

@@ -56,27 +56,27 @@ static size_t family_length(const Words *a, const Words *b)
 /* How many words two names have in common, or 0 if that is too few: it takes half of the longer
  * name, and a word beyond their family's; or all of the old name. With a rare value, one word is
  * enough. */
-static size_t kinship(const NamedValue *old, const NamedValue *new)
+static size_t kinship(const NamedValue *older, const NamedValue *newer)
 {
-    Words before = words_of(old->name);
-    Words after = words_of(new->name);
+    Words before = words_of(older->name);
+    Words after = words_of(newer->name);
     size_t shared = 0;
     for (size_t i = 0; i < before.count; i++)
         shared += has_alike(&after, before.items[i]);
     size_t longer = before.count > after.count ? before.count : after.count;
     bool is_close = shared >= 2 && shared * 2 >= longer &&
                     (shared > family_length(&before, &after) || shared == after.count);
-    if (is_close || shared == before.count || is_rare(old))
+    if (is_close || shared == before.count || is_rare(older))
         return shared;
     return before.count == 2 && after.count == 2 && same_string(before.items[1], after.items[1]);
 }
 
 /* `#define OLD_NAME NEW_NAME` is dropped, and NEW_NAME stays. */
-static const char *aliased_name(Comparison *comparison, const NamedValue *old)
+static const char *aliased_name(Comparison *comparison, const NamedValue *older)
 {
-    for (size_t i = 0; old->macro && i < old->macro->uses.count; i++) {
-        const NamedValue *used = value_named(comparison, NEW_SIDE, old->macro->uses.items[i]);
-        if (used && same_string(used->text, old->text))
+    for (size_t i = 0; older->macro && i < older->macro->uses.count; i++) {
+        const NamedValue *used = value_named(comparison, NEW_SIDE, older->macro->uses.items[i]);
+        if (used && same_string(used->text, older->text))
             return used->name;
     }
     return NULL;
@@ -84,21 +84,21 @@ static const char *aliased_name(Comparison *comparison, const NamedValue *old)
 
 const char *constant_heir(Comparison *comparison, const char *name)
 {
-    const NamedValue *old = value_named(comparison, OLD_SIDE, name);
-    if (!old)
+    const NamedValue *older = value_named(comparison, OLD_SIDE, name);
+    if (!older)
         return NULL;
-    const ValueList *candidates = newcomers_with_value(comparison, old->text);
+    const ValueList *candidates = newcomers_with_value(comparison, older->text);
     const char *heir = NULL;
     size_t closest = 0;
     for (size_t i = 0; candidates && i < candidates->count && i < MOST_CANDIDATES; i++) {
-        const NamedValue *new = candidates->items[i];
-        size_t shared = kinship(old, new);
-        if (shared > closest && !is_reserved_name(new->name) && !is_retired_name(new->name)) {
-            heir = new->name;
+        const NamedValue *newer = candidates->items[i];
+        size_t shared = kinship(older, newer);
+        if (shared > closest && !is_reserved_name(newer->name) && !is_retired_name(newer->name)) {
+            heir = newer->name;
             closest = shared;
         }
     }
-    return heir ? heir : aliased_name(comparison, old);
+    return heir ? heir : aliased_name(comparison, older);
 }
 
 bool is_placeholder(const char *name)

@@ -56,7 +56,7 @@ static bool write_and_close(int descriptor, Content content, bool durable)
     return written && closed;
 }
 
-static bool write_through_temporary(Arena *arena, const char *path, const struct stat *old,
+static bool write_through_temporary(Arena *arena, const char *path, const struct stat *older,
                                     Content content)
 {
     const char *folder = path_parent(arena, path);
@@ -68,8 +68,8 @@ static bool write_through_temporary(Arena *arena, const char *path, const struct
         if (descriptor < 0 && errno != EEXIST)
             return false;
     }
-    if (old)
-        fchmod(descriptor, old->st_mode & 0777);
+    if (older)
+        fchmod(descriptor, older->st_mode & 0777);
     if (write_and_close(descriptor, content, true) && rename(temporary, path) == 0)
         return true;
     int cause = errno;

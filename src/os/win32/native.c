@@ -23,10 +23,10 @@ static const char local_prefix[] = "\\\\?\\";
 static const char share_prefix[] = "\\\\?\\UNC\\";
 static const char device_prefix[] = "\\\\.\\";
 
-static char *replace_each(char *text, char old, char new)
+static char *replace_each(char *text, char older, char newer)
 {
-    for (char *found = text; (found = strchr(found, old));)
-        *found = new;
+    for (char *found = text; (found = strchr(found, older));)
+        *found = newer;
     return text;
 }
 

@@ -143,12 +143,13 @@ static void play_round(Pairing *pairing, size_t round)
     Arena scratch = {0};
     Map olds = index_side(pairing, &scratch, 0, round);
     Map news = index_side(pairing, &scratch, 1, round);
-    vec_each (old, &pairing->sides[0].binaries) {
-        const char *key = *partner_of(pairing, 0, old) ? NULL : key_in_round(&scratch, round, old);
-        const Binary *new = key &&map_get(&olds, key) ? map_get(&news, key) : NULL;
-        if (new) {
-            *partner_of(pairing, 0, old) = new;
-            *partner_of(pairing, 1, new) = old;
+    vec_each (older, &pairing->sides[0].binaries) {
+        const char *key =
+            *partner_of(pairing, 0, older) ? NULL : key_in_round(&scratch, round, older);
+        const Binary *newer = key && map_get(&olds, key) ? map_get(&news, key) : NULL;
+        if (newer) {
+            *partner_of(pairing, 0, older) = newer;
+            *partner_of(pairing, 1, newer) = older;
         }
     }
     arena_release(&scratch);
@@ -168,12 +169,12 @@ static void add_pairs(const Pairing *pairing, Plan *plan)
     Arena *arena = pairing->arena;
     Map pairs = {0};
     Map listed[2] = {0};
-    vec_each (old, &pairing->sides[0].binaries) {
-        const Binary *new = *partner_of(pairing, 0, old);
-        const char *ids[] = {identity_of(arena, old), identity_of(arena, new)};
-        if (!new || !map_add(arena, &pairs, arena_printf(arena, "%s\n%s", ids[0], ids[1]), NULL))
+    vec_each (older, &pairing->sides[0].binaries) {
+        const Binary *newer = *partner_of(pairing, 0, older);
+        const char *ids[] = {identity_of(arena, older), identity_of(arena, newer)};
+        if (!newer || !map_add(arena, &pairs, arena_printf(arena, "%s\n%s", ids[0], ids[1]), NULL))
             continue;
-        vec_push(arena, &plan->components, (Component){.binaries = {old, new}});
+        vec_push(arena, &plan->components, (Component){.binaries = {older, newer}});
         for (size_t side = 0; side < 2; side++)
             map_add(arena, &listed[side], ids[side], NULL);
     }

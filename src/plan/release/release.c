@@ -77,13 +77,13 @@ static void same_build_task(void *task)
     pair->is_same_build = files_are_equal(libraries[0]->file->path, libraries[1]->file->path);
 }
 
-static bool require_old_abi(const Release *old, const Plan *plan, Error *error)
+static bool require_old_abi(const Release *older, const Plan *plan, Error *error)
 {
     vec_each (pair, &plan->components)
         if (pair->binaries[0] || pair->sides[0].chosen_headers.count)
             return true;
     return FAIL(error, "%s: holds no shared library and no header, so there is nothing to compare",
-                old->input->path);
+                older->input->path);
 }
 
 static bool take_steps(Arena *arena, unsigned jobs, Release sides[2], Plan *plan, Error *error)

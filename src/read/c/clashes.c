@@ -27,13 +27,13 @@ static const SourceFile *file_of(const Preprocessor *pp, const Macro *macro)
 }
 
 /* The last path wins, since the order of reading may change from one release to the next. */
-void note_macro_clash(Preprocessor *pp, Macro *old, Macro *macro)
+void note_macro_clash(Preprocessor *pp, Macro *older, Macro *macro)
 {
-    if (macro->may_be_undefined || old->may_be_undefined || !old->name ||
-        !note_clash(pp, &macro->origin, file_of(pp, old)))
+    if (macro->may_be_undefined || older->may_be_undefined || !older->name ||
+        !note_clash(pp, &macro->origin, file_of(pp, older)))
         return;
     MapEntry *entry = map_entry(pp->arena, &pp->contested_macros, macro->name->text);
-    Macro *rival = entry->value ? entry->value : old;
+    Macro *rival = entry->value ? entry->value : older;
     entry->value = strcmp(file_of(pp, macro)->path, file_of(pp, rival)->path) > 0 ? macro : rival;
 }
 

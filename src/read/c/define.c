@@ -41,7 +41,7 @@ static bool same_body(const Macro *a, const Macro *b)
     return true;
 }
 
-static void record_definition(Preprocessor *pp, Macro *macro, const Macro *old, const Token *hash)
+static void record_definition(Preprocessor *pp, Macro *macro, const Macro *older, const Token *hash)
 {
     const Lexer *lexer = current_lexer(pp);
     MacroDefinition *record = NEW(pp->arena, MacroDefinition);
@@ -52,28 +52,28 @@ static void record_definition(Preprocessor *pp, Macro *macro, const Macro *old, 
         (Span){hash->offset, (uint32_t)(lexer->at - lexer->text) - (lexer->at[-1] == '\r')};
     record->is_function_like = macro->is_function_like;
     record->is_conditional = macro->may_be_undefined;
-    if (old && old->record && !old->may_be_undefined && !macro->may_be_undefined)
-        old->record->replaced_at = record->where;
+    if (older && older->record && !older->may_be_undefined && !macro->may_be_undefined)
+        older->record->replaced_at = record->where;
     macro->record = record;
     vec_push(pp->arena, &pp->unit->macros, record);
 }
 
 static void bind_macro(Preprocessor *pp, Macro *macro, const Token *hash)
 {
-    Macro *old = macro->name->binding.macro;
+    Macro *older = macro->name->binding.macro;
     macro->first_region = macro->last_region = macro->origin.region;
     if (name_is_watched(pp, macro->name))
-        record_definition(pp, macro, old, hash);
-    if (old && pp->reading->found.count && !same_body(old, macro))
-        note_macro_clash(pp, old, macro);
-    if (old && pp->branch.region) {
-        bool doubtful = old->is_doubtful || !same_body(old, macro);
+        record_definition(pp, macro, older, hash);
+    if (older && pp->reading->found.count && !same_body(older, macro))
+        note_macro_clash(pp, older, macro);
+    if (older && pp->branch.region) {
+        bool doubtful = older->is_doubtful || !same_body(older, macro);
         if (pp->branch.is_unlikely)
-            macro = arena_clone(pp->arena, old, sizeof *old);
+            macro = arena_clone(pp->arena, older, sizeof *older);
         macro->is_doubtful = doubtful;
-        macro->first_region = old->first_region;
+        macro->first_region = older->first_region;
         macro->last_region = pp->branch.region;
-        macro->may_be_undefined = old->may_be_undefined;
+        macro->may_be_undefined = older->may_be_undefined;
         macro->is_expanding = false;
     }
     rebind(&pp->names, macro->name)->macro = macro;
@@ -126,16 +126,16 @@ void undefine_macro(Preprocessor *pp)
     Tokens line = read_line(pp);
     if (line.count) {
         Binding *binding = rebind(&pp->names, line.items[0].name);
-        Macro *old = binding->macro;
-        if (old && pp->branch.is_unlikely) {
-            binding->macro = arena_clone(pp->arena, old, sizeof *old);
+        Macro *older = binding->macro;
+        if (older && pp->branch.is_unlikely) {
+            binding->macro = arena_clone(pp->arena, older, sizeof *older);
             binding->macro->may_be_undefined = true;
             binding->macro->is_expanding = false;
         } else {
             binding->macro = NULL;
             binding->is_surely_undefined |= !pp->branch.region;
-            if (old && old->record)
-                old->record->undone_at = token_location(pp, line.items);
+            if (older && older->record)
+                older->record->undone_at = token_location(pp, line.items);
         }
     }
     return_list(pp, line);

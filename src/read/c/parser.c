@@ -3,7 +3,6 @@
 
 #include "cxx/cxx.h"
 
-#include "abicheck/base/limits.h"
 #include "abicheck/model/spell.h"
 
 enum { LONGEST_EXCERPT = 16 }; /* in tokens */
@@ -196,7 +195,7 @@ void declare_typedef(Parser *parser, const Token *name, TypeId target, const Att
                                          .target = target,
                                          .align = attributes->align,
                                          .where = where,
-                                         .is_public = where.file->is_public,
+                                         .visibility = public_if(where.file->is_public),
                                          .is_private = is_private_here(parser),
                                          .is_deprecated = attributes->is_deprecated,
                                          .is_beta = (name->flags & TOKEN_BETA) != 0});

@@ -89,13 +89,14 @@ static void apply_visibility(Preprocessor *pp, const Token *action, size_t count
 }
 
 /* redefine_extname OLD NEW */
-static void apply_link_name(Preprocessor *pp, const Token *old)
+static void apply_link_name(Preprocessor *pp, const Token *older)
 {
     if (pp->branch.region) {
-        pass_over(pp, old, "#pragma redefine_extname %s: under an undecided #if", old->name->text);
+        pass_over(pp, older, "#pragma redefine_extname %s: under an undecided #if",
+                  older->name->text);
         return;
     }
-    rebind(&pp->names, old->name)->link_name = old[1].name->text;
+    rebind(&pp->names, older->name)->link_name = older[1].name->text;
     pp->has_symbol_marks = true;
 }
 

@@ -201,7 +201,7 @@ const char *opening_directives(Arena *arena, const FrontendOptions *options);
 void add_define_lines(Text *text, const Strings *defines);
 
 /* clashes.c: two headers of a folder may define one name, if no client includes both. */
-void note_macro_clash(Preprocessor *pp, Macro *old, Macro *macro);
+void note_macro_clash(Preprocessor *pp, Macro *older, Macro *macro);
 /* Whether the type that is being defined as `name` takes the name from one at `earlier`. */
 bool note_type_clash(Preprocessor *pp, const Token *name, Location earlier);
 void settle_macro_clashes(Preprocessor *pp);

@@ -209,8 +209,8 @@ static void parse_definition(Parser *parser, TypeId id, ClassHead *head, Attribu
     Type defined = *type_at(parser->types, id);
     NameScope *outer = parser->scope;
     defined.where = here(parser, head->tag ? head->tag : head->keyword);
-    defined.is_public =
-        defined.where.file->is_public && !(outer->is_template && defined.kind == TYPE_ENUM);
+    defined.visibility = public_if(defined.where.file->is_public &&
+                                   !(outer->is_template && defined.kind == TYPE_ENUM));
     defined.is_beta = (head->keyword->flags & TOKEN_BETA) != 0;
     head->is_hidden = attributes->has_visibility ? attributes->is_hidden
                                                  : (head->keyword->flags & TOKEN_HIDDEN) != 0;

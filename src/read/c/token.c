@@ -27,12 +27,12 @@ static void link_name(Names *names, Name *name)
 
 static void grow_buckets(Names *names)
 {
-    Name **old = names->buckets;
+    Name **older = names->buckets;
     size_t old_count = names->bucket_count;
     names->bucket_count = old_count ? old_count * 4 : FIRST_BUCKET_COUNT;
     names->buckets = NEW_ARRAY(names->arena, Name *, names->bucket_count);
     for (size_t i = 0; i < old_count; i++) {
-        for (Name *name = old[i], *next; name; name = next) {
+        for (Name *name = older[i], *next; name; name = next) {
             next = name->next_in_bucket;
             link_name(names, name);
         }

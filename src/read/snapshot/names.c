@@ -226,7 +226,7 @@ static void visit_public(Namer *namer, bool named)
     VEC(Place) roots = {0};
     for (TypeId id = BUILTIN_TYPE_COUNT; id < namer->graph->nodes.count; id++) {
         const Type *type = type_at(namer->graph, id);
-        if (type->is_public && type->kind != TYPE_FUNCTION &&
+        if (type_is_public(type) && type->kind != TYPE_FUNCTION &&
             (named ? type->name != NULL : type->kind == TYPE_ENUM && type->member_count))
             vec_push(namer->arena, &roots, (Place){id, named ? type->name : type->members[0].name});
     }

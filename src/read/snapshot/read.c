@@ -35,8 +35,8 @@ static Type described_type(SnapshotReader *reader, const Line *line, TypeKind ki
                   .is_scoped = flag(line, "scoped"),
                   .is_deprecated = flag(line, "deprecated"),
                   .header = line->header,
-                  .is_public =
-                      reader->abi->has_headers && !flag(line, "foreign") && !flag(line, "opaque"),
+                  .visibility = public_if(reader->abi->has_headers && !flag(line, "foreign") &&
+                                          !flag(line, "opaque")),
                   .is_beta = flag(line, "beta")};
 }
 

@@ -185,7 +185,7 @@ static void write_type(SnapshotWriter *writer, const char *title, const Type *ty
     flag(writer, type_is_tagged(type) && !type->is_complete, "opaque");
     flag(writer, type_is_tagged(type) && type->layout_undetermined, "undetermined");
     flag(writer,
-         writer->abi->has_headers && !type->is_public &&
+         writer->abi->has_headers && !type_is_public(type) &&
              (type->is_complete || type->kind == TYPE_TYPEDEF),
          "foreign");
     flag(writer, type->is_passed_by_address, "by-address");

@@ -46,8 +46,8 @@ void report_unused_conventions(Report *report, const Manifest *manifest, const C
 static void report_left_out(Report *report, const Judgment *judgment)
 {
     const AbiComparison *abis = judgment->abis;
-    size_t count = abis->old->entries.count;
-    if (abis->selection->declared_only && !abis->old->has_headers)
+    size_t count = abis->older->entries.count;
+    if (abis->selection->declared_only && !abis->older->has_headers)
         report_remark(report, CHECK_ADVICE, NULL,
                       "--declared-only has no effect, since the old side has no headers");
     if (abis->strays)
@@ -64,23 +64,23 @@ static void report_left_out(Report *report, const Judgment *judgment)
                       judgment->private_symbols, count);
 }
 
-static void report_evidence(Report *report, const Abi *old, const Abi *new)
+static void report_evidence(Report *report, const Abi *older, const Abi *newer)
 {
-    const char *without = old->has_headers ? "the new side" : "the old side";
-    const char *lost = abi_knows(old, FACT_CLASSES)
+    const char *without = older->has_headers ? "the new side" : "the old side";
+    const char *lost = abi_knows(older, FACT_CLASSES)
                            ? "a private class from a header counts as public, and constants, "
                              "inline code and unused types"
                            : "a private struct from a .h file counts as public, and macros, unused "
                              "types and gcc's calling conventions";
-    if (!old->has_headers || !new->has_headers)
+    if (!older->has_headers || !newer->has_headers)
         report_remark(report, CHECK_DOUBT, NULL, "no headers for %s, so %s are not compared",
-                      old->has_headers == new->has_headers ? "either side" : without, lost);
-    if (!old->has_library || !new->has_library)
+                      older->has_headers == newer->has_headers ? "either side" : without, lost);
+    if (!older->has_library || !newer->has_library)
         report_remark(report, CHECK_ADVICE, NULL,
                       "a side has no library: its declarations stand for its symbols, and versions "
                       "and the SONAME are not compared");
     const Strings *missing =
-        new->missing_includes.count ? &new->missing_includes : &old->missing_includes;
+        newer->missing_includes.count ? &newer->missing_includes : &older->missing_includes;
     if (missing->count)
         report_remark(report, CHECK_DOUBT, NULL,
                       "includes not read, so their types are compared by name only: %s",
@@ -93,8 +93,8 @@ static void report_tally(Report *report, const AbiComparison *abis)
     const Strings *by_gap = abis->tally.by_gap;
     size_t with_debug_info =
         by_gap[GAP_NONE].count + by_gap[GAP_CONTRADICTED].count + by_gap[GAP_NOT_ASKED].count;
-    if (tally_unchecked(&abis->tally) > with_debug_info && abis->old->has_headers &&
-        abis->new->has_headers)
+    if (tally_unchecked(&abis->tally) > with_debug_info && abis->older->has_headers &&
+        abis->newer->has_headers)
         coverage->text = arena_printf(report->arena,
                                       "%s; without debug info, only the declarations were compared",
                                       coverage->text);
@@ -124,7 +124,7 @@ Sections report_judgment(Report *report, const Judgment *judgment)
     report_named_changes(report, &sections, judgment);
     report_type_changes(report, &sections, &abis->types, &judgment->changes);
     place_findings_in_new_side(abis, checks, COUNT_OF(checks));
-    report_evidence(report, abis->old, abis->new);
+    report_evidence(report, abis->older, abis->newer);
     report_tally(report, abis);
     if (!report->is_strict && checks[4]->findings.count)
         checks[4]->kind = CHECK_SKIP;

@@ -7,7 +7,7 @@
 #include "abicheck/platform/target.h"
 
 /* Nobody reads a larger drawing. Corrupt debug info can make a class its own base. */
-enum { MOST_TILES = 2048, DEEPEST_BASE = 64 };
+enum { MOST_TILES = 2048 };
 
 /* Each tile by its name, and a later namesake, such as an overload, by its number too. */
 static Map tiles_by_name(Arena *scratch, const Figure *figure)
@@ -26,15 +26,15 @@ static Map tiles_by_name(Arena *scratch, const Figure *figure)
 static bool decide_fates(Drawing *drawing)
 {
     Arena scratch = {0};
-    Map old = tiles_by_name(&scratch, &drawing->sides[0]);
-    Map new = tiles_by_name(&scratch, &drawing->sides[1]);
-    bool differs =
-        drawing->sides[0].size != drawing->sides[1].size || old.entries.count != new.entries.count;
+    Map older = tiles_by_name(&scratch, &drawing->sides[0]);
+    Map newer = tiles_by_name(&scratch, &drawing->sides[1]);
+    bool differs = drawing->sides[0].size != drawing->sides[1].size ||
+                   older.entries.count != newer.entries.count;
     vec_each (tile, &drawing->sides[1].tiles)
         tile->fate = FATE_ADDED;
-    map_each (entry, &old) {
+    map_each (entry, &older) {
         Tile *before = entry->value;
-        Tile *after = map_get(&new, entry->key);
+        Tile *after = map_get(&newer, entry->key);
         if (!after)
             before->fate = FATE_REMOVED;
         else if (before->width != after->width ||
@@ -97,25 +97,33 @@ static bool is_overrider(const Figure *figure, const Tile *tile, bool has_slot)
 }
 
 /* An overrider adds no tile. A function whose slot is not recorded follows the one before it. */
-static void add_virtuals(Arena *arena, const TypeGraph *graph, const Type *record, int depth,
-                         Figure *figure)
+static void add_virtual(Arena *arena, const TypeGraph *graph, const Member *member, Figure *figure)
 {
-    const Type *base = depth < DEEPEST_BASE ? primary_base(graph, record) : NULL;
-    if (base)
-        add_virtuals(arena, graph, base, depth + 1, figure);
-    for (uint32_t i = 0; i < record->member_count && figure->tiles.count <= MOST_TILES; i++) {
-        const Member *member = &record->members[i];
-        if (member->kind != MEMBER_VIRTUAL_FUNCTION || !member->name)
-            continue;
-        Tile tile = tile_of_virtual(arena, graph, member);
-        bool has_slot = member->slot != SLOT_UNDETERMINED;
-        tile.offset = has_slot ? (uint64_t)member->slot * BITS_OF_A_ROW : figure->size;
-        if (is_overrider(figure, &tile, has_slot))
-            continue;
-        vec_push(arena, &figure->tiles, tile);
-        if (tile.offset + tile.width > figure->size)
-            figure->size = tile.offset + tile.width;
+    Tile tile = tile_of_virtual(arena, graph, member);
+    bool has_slot = member->slot != SLOT_UNDETERMINED;
+    tile.offset = has_slot ? (uint64_t)member->slot * BITS_OF_A_ROW : figure->size;
+    if (figure->tiles.count > MOST_TILES || is_overrider(figure, &tile, has_slot))
+        return;
+    vec_push(arena, &figure->tiles, tile);
+    if (tile.offset + tile.width > figure->size)
+        figure->size = tile.offset + tile.width;
+}
+
+/* Those of the deepest base first. */
+static void add_virtuals(Arena *arena, VtableWalk walk, Figure *figure)
+{
+    Members own = {0};
+    unsigned depth = walk.depth;
+    for (const Member *member; (member = next_virtual(&walk));) {
+        if (walk.depth > depth) {
+            walk.next_member--;
+            add_virtuals(arena, walk, figure);
+            break;
+        }
+        vec_push(arena, &own, *member);
     }
+    vec_each (member, &own)
+        add_virtual(arena, walk.graph, member, figure);
 }
 
 static bool has_layout(const Type *type)
@@ -133,8 +141,8 @@ const Drawings *draw_pair(Arena *arena, const Comparison *comparison, const Pair
     Drawings *drawings = NEW(arena, Drawings);
     Drawing layout = {.title = pair_title(comparison, pair)};
     Drawing table = {.is_table = true};
-    add_virtuals(arena, comparison->before, before, 0, &table.sides[0]);
-    add_virtuals(arena, comparison->after, after, 0, &table.sides[1]);
+    add_virtuals(arena, (VtableWalk){comparison->before, .record = before}, &table.sides[0]);
+    add_virtuals(arena, (VtableWalk){comparison->after, .record = after}, &table.sides[1]);
     bool draws_table = is_drawable(&table) && decide_fates(&table);
     if (has_layout(before) && has_layout(after)) {
         layout.sides[0] = figure_of_record(arena, comparison->before, before);
@@ -161,11 +169,12 @@ static Figure figure_of_slots(Arena *arena, const Strings *slots)
     return figure;
 }
 
-const Drawings *draw_slots(Arena *arena, const char *title, const Strings *old, const Strings *new)
+const Drawings *draw_slots(Arena *arena, const char *title, const Strings *older,
+                           const Strings *newer)
 {
-    if (!old->count || !new->count || old->count > MOST_TILES || new->count > MOST_TILES)
+    if (!older->count || !newer->count || older->count > MOST_TILES || newer->count > MOST_TILES)
         return NULL;
-    Drawing table = {title, true, {figure_of_slots(arena, old), figure_of_slots(arena, new)}};
+    Drawing table = {title, true, {figure_of_slots(arena, older), figure_of_slots(arena, newer)}};
     decide_fates(&table);
     Drawings *drawings = NEW(arena, Drawings);
     vec_push(arena, drawings, table);

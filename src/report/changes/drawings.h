@@ -10,6 +10,7 @@
 const Drawings *draw_pair(Arena *arena, const Comparison *comparison, const Pair *pair);
 
 /* A vtable that is known only by the symbols in its slots. NULL unless both sides have them. */
-const Drawings *draw_slots(Arena *arena, const char *title, const Strings *old, const Strings *new);
+const Drawings *draw_slots(Arena *arena, const char *title, const Strings *older,
+                           const Strings *newer);
 
 #endif

@@ -4,10 +4,9 @@
 #include "effects.h"
 
 #include "abicheck/platform/layout.h"
+#include "abicheck/platform/leaves.h"
 
 #include <string.h>
-
-enum { DEEPEST_ANONYMOUS = 32 };
 
 static uint64_t round_up_to(uint64_t bits, uint64_t align)
 {
@@ -37,35 +36,27 @@ static bool is_laid_out_plainly(const TypeGraph *graph, const Type *record, bool
            (record->align_inferred || record->align == align);
 }
 
-static void list_names(Arena *arena, const TypeGraph *graph, const Type *record, unsigned depth,
-                       Map *names)
+static Map member_names(Arena *arena, const TypeGraph *graph, const Type *record)
 {
-    for (uint32_t i = 0; i < record->member_count; i++) {
-        const Member *member = &record->members[i];
-        const Type *inner = type_resolved(graph, member->type);
-        if (!member_has_offset(member))
-            continue;
-        if (member->name)
-            map_add(arena, names, member->name, NULL);
-        else if (type_is_record(inner) && depth < DEEPEST_ANONYMOUS)
-            list_names(arena, graph, inner, depth + 1, names);
-    }
+    Map names = {0};
+    RecordLeaves leaves = record_leaves(arena, graph, record);
+    vec_each (leaf, &leaves)
+        map_add(arena, &names, leaf->member->name, NULL);
+    return names;
 }
 
 static bool keeps_order(const Comparison *comparison, const Type *before, const Type *after)
 {
     Arena scratch = {0};
-    Map old_names = {0};
-    Map new_names = {0};
-    list_names(&scratch, comparison->before, before, 0, &old_names);
-    list_names(&scratch, comparison->after, after, 0, &new_names);
+    Map old_names = member_names(&scratch, comparison->before, before);
+    Map new_names = member_names(&scratch, comparison->after, after);
     const MapEntry *previous = NULL;
     bool is_in_order = true;
-    map_each (old, &old_names) {
-        const MapEntry *new = map_find(&new_names, old->key, strlen(old->key));
-        is_in_order &= !new || !previous || new > previous;
-        if (new)
-            previous = new;
+    map_each (older, &old_names) {
+        const MapEntry *newer = map_find(&new_names, older->key, strlen(older->key));
+        is_in_order &= !newer || !previous || newer > previous;
+        if (newer)
+            previous = newer;
     }
     arena_release(&scratch);
     return is_in_order;

@@ -12,7 +12,7 @@ enum { MOST_CAUSES = 3, LONGEST_CLAUSE = 110 };
 typedef struct Wording {
     Arena scratch;
     const Type *before, *after;
-    RecordLeaves old, new; /* empty unless both sides have offsets */
+    RecordLeaves older, newer; /* empty unless both sides have offsets */
 } Wording;
 
 /* A bit-field of another width has "moved" too, and nothing else explains that. */
@@ -60,10 +60,10 @@ static const char *offset_text(Arena *arena, const RecordLeaf *leaf)
 static const char *manner_of_adding(Wording *wording, const RecordLeaf *added)
 {
     Map later = {0};
-    for (const RecordLeaf *leaf = added; leaf <= vec_last(&wording->new); leaf++)
+    for (const RecordLeaf *leaf = added; leaf <= vec_last(&wording->newer); leaf++)
         map_add(&wording->scratch, &later, leaf->member->name, NULL);
     bool takes_old_room = false;
-    vec_each (leaf, &wording->old) {
+    vec_each (leaf, &wording->older) {
         if (map_has(&later, leaf->member->name))
             return "inserted";
         takes_old_room |= leaf->offset + leaf->width > added->offset;
@@ -75,20 +75,20 @@ static const char *manner_of_adding(Wording *wording, const RecordLeaf *added)
 static const char *clause_of_member(Wording *wording, const Difference *difference)
 {
     Arena *arena = &wording->scratch;
-    const RecordLeaf *old = leaf_of(&wording->old, difference->old_member);
-    const RecordLeaf *new = leaf_of(&wording->new, difference->new_member);
-    if (difference->kind == MEMBER_ADDED && new && !new->is_alternative)
-        return arena_printf(arena, "%s %s at %s", difference->site, manner_of_adding(wording, new),
-                            offset_text(arena, new));
-    if (difference->kind == MEMBER_REMOVED && old)
-        return arena_printf(arena, "%s removed at %s", difference->site, offset_text(arena, old));
-    if (difference->kind != MEMBER_MOVED || !old || !new)
+    const RecordLeaf *older = leaf_of(&wording->older, difference->old_member);
+    const RecordLeaf *newer = leaf_of(&wording->newer, difference->new_member);
+    if (difference->kind == MEMBER_ADDED && newer && !newer->is_alternative)
+        return arena_printf(arena, "%s %s at %s", difference->site,
+                            manner_of_adding(wording, newer), offset_text(arena, newer));
+    if (difference->kind == MEMBER_REMOVED && older)
+        return arena_printf(arena, "%s removed at %s", difference->site, offset_text(arena, older));
+    if (difference->kind != MEMBER_MOVED || !older || !newer)
         return NULL;
     if (is_plain_move(difference))
         return arena_printf(arena, "%s moves from %s to %s", difference->site,
-                            offset_text(arena, old), offset_text(arena, new));
+                            offset_text(arena, older), offset_text(arena, newer));
     return arena_printf(arena, "%s goes from %" PRIu64 " to %" PRIu64 " bit%s", difference->site,
-                        old->width, new->width, plural(new->width));
+                        older->width, newer->width, plural(newer->width));
 }
 
 static bool has_slot(const Member *member)
@@ -99,15 +99,16 @@ static bool has_slot(const Member *member)
 /* NULL unless the difference is best told by its slots. */
 static const char *clause_of_virtual(Arena *arena, const Difference *difference)
 {
-    const Member *old = difference->old_member;
-    const Member *new = difference->new_member;
-    if (difference->kind == VIRTUAL_ADDED && has_slot(new))
-        return arena_printf(arena, "virtual %s added in slot %u", difference->site, new->slot);
-    if (difference->kind == VIRTUAL_REMOVED && has_slot(old))
-        return arena_printf(arena, "virtual %s removed from slot %u", difference->site, old->slot);
-    if (difference->kind == VIRTUAL_MOVED && has_slot(old) && has_slot(new))
+    const Member *older = difference->old_member;
+    const Member *newer = difference->new_member;
+    if (difference->kind == VIRTUAL_ADDED && has_slot(newer))
+        return arena_printf(arena, "virtual %s added in slot %u", difference->site, newer->slot);
+    if (difference->kind == VIRTUAL_REMOVED && has_slot(older))
+        return arena_printf(arena, "virtual %s removed from slot %u", difference->site,
+                            older->slot);
+    if (difference->kind == VIRTUAL_MOVED && has_slot(older) && has_slot(newer))
         return arena_printf(arena, "virtual %s moves from slot %u to %u", difference->site,
-                            old->slot, new->slot);
+                            older->slot, newer->slot);
     return NULL;
 }
 
@@ -207,8 +208,8 @@ void add_headline(Arena *arena, const Comparison *comparison, const Pair *pair,
                        .after = type_resolved(comparison->after, pair->after)};
     if (type_is_record(wording.before) && type_is_record(wording.after) &&
         !wording.before->layout_undetermined && !wording.after->layout_undetermined) {
-        wording.old = record_leaves(&wording.scratch, comparison->before, wording.before);
-        wording.new = record_leaves(&wording.scratch, comparison->after, wording.after);
+        wording.older = record_leaves(&wording.scratch, comparison->before, wording.before);
+        wording.newer = record_leaves(&wording.scratch, comparison->after, wording.after);
     }
     mark_causes(&wording, differences, finding);
     Strings clauses = clauses_of(&wording, differences, finding);

@@ -63,28 +63,28 @@ static void describe_loss(Arena *arena, const AbiComparison *abis, const Entry *
     CxxName parts = cxx_name_of_symbol(arena, name);
     if (is_constructor_or_destructor(arena, &parts))
         finding->message = arena_printf(arena, "%s (%s)", finding->message, name);
-    else if (is_stray(abis->old, lost))
+    else if (is_stray(abis->older, lost))
         finding->message = arena_printf(
             arena, "%s; no header declared it%s", finding->message,
             abis->selection->declared_only ? "" : ", so it would only warn under --declared-only");
     if (lost->type && !is_mangled(name))
-        finding->expected = spell_declaration(arena, abis->old->types, lost->type, name);
+        finding->expected = spell_declaration(arena, abis->older->types, lost->type, name);
 }
 
 static void describe_symbol(Arena *arena, const AbiComparison *abis, const Change *change,
                             Finding *finding)
 {
-    const Entry *old = change->entry;
+    const Entry *older = change->entry;
     finding->title = title_of(arena, change);
     finding->reach.symbol_count = 1;
-    if (old->symbol.kind != SYMBOL_UNTYPED)
+    if (older->symbol.kind != SYMBOL_UNTYPED)
         finding->subject_kind =
-            old->symbol.kind == SYMBOL_FUNCTION ? NAME_OF_FUNCTION : NAME_OF_VARIABLE;
+            older->symbol.kind == SYMBOL_FUNCTION ? NAME_OF_FUNCTION : NAME_OF_VARIABLE;
     if (change->new_entry)
         finding->drawings =
-            draw_slots(arena, finding->title, &old->slots, &change->new_entry->slots);
+            draw_slots(arena, finding->title, &older->slots, &change->new_entry->slots);
     if (change->kind == SYMBOL_LOST)
-        describe_loss(arena, abis, old, finding);
+        describe_loss(arena, abis, older, finding);
     if (change->kind == SLOT_REASSIGNED) {
         finding->expected = demangled(arena, change->before);
         finding->actual =
@@ -156,7 +156,7 @@ void report_named_changes(Report *report, const Sections *sections, const Judgme
         ChangeWords words = words_for(change->kind, judged->ruling.reason);
         if (words.form == FORM_GROUP) {
             add_to_group(arena, &groups, judged, filled_in(arena, words.text, change),
-                         judgment->abis->new->file);
+                         judgment->abis->newer->file);
         } else {
             Finding finding = finding_of(arena, judgment->abis, judged, words);
             report_add(report, section_for(sections, judged->ruling), &finding);

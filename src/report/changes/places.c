@@ -7,15 +7,15 @@
 #include <string.h>
 
 typedef struct Landmark {
-    Location old;
-    Location new;
+    Location older;
+    Location newer;
 } Landmark;
 typedef VEC(Landmark) Landmarks;
 
 static int by_place(const void *a, const void *b)
 {
-    const Location *first = &((const Landmark *)a)->old;
-    const Location *second = &((const Landmark *)b)->old;
+    const Location *first = &((const Landmark *)a)->older;
+    const Location *second = &((const Landmark *)b)->older;
     int order = strcmp(first->file->path, second->file->path);
     return order ? order : (first->line > second->line) - (first->line < second->line);
 }
@@ -29,17 +29,17 @@ typedef struct Bearings {
 static Bearings bearings_of(Arena *arena, const AbiComparison *abis)
 {
     Bearings bearings = {0};
-    Map old = abi_places(arena, abis->old);
-    Map new = abi_places(arena, abis->new);
-    map_each (entry, &old) {
+    Map older = abi_places(arena, abis->older);
+    Map newer = abi_places(arena, abis->newer);
+    map_each (entry, &older) {
         const Location *was = entry->value;
-        const Location *is = map_get(&new, entry->key);
+        const Location *is = map_get(&newer, entry->key);
         if (was->file)
             number_map_put(arena, &bearings.old_files, (uintptr_t)was->file, 1);
         if (was->file && is && is->file)
             vec_push(arena, &bearings.survivors, (Landmark){*was, *is});
     }
-    map_each (entry, &new) {
+    map_each (entry, &newer) {
         const SourceFile *file = ((const Location *)entry->value)->file;
         if (file)
             map_add(arena, &bearings.new_files, path_name(file->path), file);
@@ -48,29 +48,30 @@ static Bearings bearings_of(Arena *arena, const AbiComparison *abis)
     return bearings;
 }
 
-static Location place_in_new_side(const AbiComparison *abis, const Bearings *bearings, Location old)
+static Location place_in_new_side(const AbiComparison *abis, const Bearings *bearings,
+                                  Location older)
 {
     const Landmarks *survivors = &bearings->survivors;
     size_t low = 0;
     for (size_t high = survivors->count; low < high;) {
         size_t middle = low + (high - low) / 2;
-        if (by_place(&survivors->items[middle], &(Landmark){.old = old}) <= 0)
+        if (by_place(&survivors->items[middle], &(Landmark){.older = older}) <= 0)
             low = middle + 1;
         else
             high = middle;
     }
     for (size_t i = low ? low - 1 : 0; i <= low && i < survivors->count; i++)
-        if (same_string(survivors->items[i].old.file->path, old.file->path))
-            return survivors->items[i].new;
-    const SourceFile *namesake = map_get(&bearings->new_files, path_name(old.file->path));
-    return (Location){.file = namesake ? namesake : abis->new->file};
+        if (same_string(survivors->items[i].older.file->path, older.file->path))
+            return survivors->items[i].newer;
+    const SourceFile *namesake = map_get(&bearings->new_files, path_name(older.file->path));
+    return (Location){.file = namesake ? namesake : abis->newer->file};
 }
 
 /* A snapshot is a file of today's tree, and its own line says what is gone. */
 static bool may_be_in_old_side(const AbiComparison *abis, const Finding *finding)
 {
     const SourceFile *file = finding->where.file;
-    bool is_snapshot = file == abis->old->file && file && file->text && !file->is_public;
+    bool is_snapshot = file == abis->older->file && file && file->text && !file->is_public;
     return file && finding->where.line && !finding->reference.file &&
            (!is_snapshot || file->revision);
 }

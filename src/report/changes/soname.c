@@ -54,10 +54,10 @@ static bool version_of_file(Arena *arena, const Abi *abi, LibtoolVersion *versio
     return is_read;
 }
 
-static const char *libtool_step(Arena *arena, const Sections *sections, const Abi *old)
+static const char *libtool_step(Arena *arena, const Sections *sections, const Abi *older)
 {
     LibtoolVersion from = {0};
-    bool is_known = version_of_file(arena, old, &from);
+    bool is_known = version_of_file(arena, older, &from);
     const char *step = "current:revision+1:age";
     LibtoolVersion to = {from.current, from.revision + 1, from.age};
     if (needs_new_soname(sections)) {
@@ -74,20 +74,20 @@ static const char *libtool_step(Arena *arena, const Sections *sections, const Ab
                         from.revision, from.age, to.current, to.revision, to.age);
 }
 
-void advise_on_soname(Report *report, const Sections *sections, const Abi *old, const Abi *new)
+void advise_on_soname(Report *report, const Sections *sections, const Abi *older, const Abi *newer)
 {
     Arena *arena = report->arena;
     const char *advice = "nothing found here requires a new SONAME";
-    if (old->soname[0] && soname_differs(old, new))
+    if (older->soname[0] && soname_differs(older, newer))
         advice = needs_new_soname(sections)
                      ? "the SONAME has changed, as these breaks require"
                      : "the SONAME has changed, and nothing else found here requires that";
     else if (needs_new_soname(sections))
         advice = arena_printf(arena, "the SONAME%s%s must change, unless the breaks are undone",
-                              old->soname[0] ? " " : "", old->soname);
-    if (!old->types->target->format->has_versions)
+                              older->soname[0] ? " " : "", older->soname);
+    if (!older->types->target->format->has_versions)
         report_remark(report, CHECK_ADVICE, NULL, "%s", advice);
     else
         report_remark(report, CHECK_ADVICE, NULL, "%s; libtool's step is %s", advice,
-                      libtool_step(arena, sections, old));
+                      libtool_step(arena, sections, older));
 }

@@ -39,28 +39,29 @@ static void add_lines(Text *patch, char sign, const Strings *lines, size_t begin
 /* Returns how many lines the hunk adds. */
 static long add_hunk(Text *patch, const char *before, const char *after, size_t line, long shift)
 {
-    Strings old = lines_of(patch->arena, before);
-    Strings new = lines_of(patch->arena, after);
-    size_t most = old.count < new.count ? old.count : new.count;
+    Strings older = lines_of(patch->arena, before);
+    Strings newer = lines_of(patch->arena, after);
+    size_t most = older.count < newer.count ? older.count : newer.count;
     size_t head = 0;
     size_t tail = 0;
-    while (head < most && same_string(old.items[head], new.items[head]))
+    while (head < most && same_string(older.items[head], newer.items[head]))
         head++;
     while (head + tail < most &&
-           same_string(old.items[old.count - 1 - tail], new.items[new.count - 1 - tail]))
+           same_string(older.items[older.count - 1 - tail], newer.items[newer.count - 1 - tail]))
         tail++;
     /* git takes a hunk with no context on one side to be at that end of the file. */
     while (tail < CONTEXT_LINES && head > CONTEXT_LINES &&
-           same_string(old.items[old.count - 1 - tail], new.items[new.count - 1 - tail])) {
+           same_string(older.items[older.count - 1 - tail], newer.items[newer.count - 1 - tail])) {
         head--;
         tail++;
     }
-    text_printf(patch, "@@ -%zu,%zu +%ld,%zu @@\n", line, old.count, (long)line + shift, new.count);
-    add_lines(patch, ' ', &old, 0, head);
-    add_lines(patch, '-', &old, head, old.count - tail);
-    add_lines(patch, '+', &new, head, new.count - tail);
-    add_lines(patch, ' ', &old, old.count - tail, old.count);
-    return (long)new.count - (long)old.count;
+    text_printf(patch, "@@ -%zu,%zu +%ld,%zu @@\n", line, older.count, (long)line + shift,
+                newer.count);
+    add_lines(patch, ' ', &older, 0, head);
+    add_lines(patch, '-', &older, head, older.count - tail);
+    add_lines(patch, '+', &newer, head, newer.count - tail);
+    add_lines(patch, ' ', &older, older.count - tail, older.count);
+    return (long)newer.count - (long)older.count;
 }
 
 static const char *quoted_name(Arena *arena, char side, const char *path)
@@ -84,9 +85,9 @@ static void add_file_header(Text *patch, const FileChange *change, const char *r
     const char *name = path_below(work_tree ? work_tree : path_absolute(arena, "."), path);
     name = name ? name : path_below(root ? root : "/", path);
     name = name ? name : strchr(path, '/') + 1;
-    const char *old = quoted_name(arena, 'a', name);
-    const char *new = quoted_name(arena, 'b', name);
-    text_printf(patch, "diff --git %s %s\n--- %s\n+++ %s\n", old, new, old, new);
+    const char *older = quoted_name(arena, 'a', name);
+    const char *newer = quoted_name(arena, 'b', name);
+    text_printf(patch, "diff --git %s %s\n--- %s\n+++ %s\n", older, newer, older, newer);
 }
 
 void write_patch(Text *patch, const FileChange *change, const char *root)
