@@ -1,7 +1,5 @@
 #include "abicheck/base/lines.h"
 
-#include "abicheck/base/text.h"
-
 char *next_content_line(Arena *arena, Lines *lines)
 {
     const char *text = lines->file->text;

@@ -1,6 +1,5 @@
 /* The table of commands. */
-#ifndef ABICHECK_CLI_COMMAND_H
-#define ABICHECK_CLI_COMMAND_H
+#pragma once
 
 #include "run.h"
 
@@ -38,5 +37,3 @@ bool run_dump_symbols(Run *run);
 bool run_dump(Run *run);
 bool run_compare_pair(Run *run);
 bool run_explain(Run *run);
-
-#endif

@@ -2,8 +2,6 @@
 
 #include "command.h"
 
-#include "abicheck/base/vec.h"
-
 #include <string.h>
 
 typedef enum FlagShape {

@@ -1,7 +1,6 @@
 /* The command line, with the syntax of Python's argparse: `--flag=value`, unique prefixes, and
  * options on either side of the arguments. */
-#ifndef ABICHECK_CLI_FLAGS_H
-#define ABICHECK_CLI_FLAGS_H
+#pragma once
 
 #include "options.h"
 
@@ -12,5 +11,3 @@ bool parse_options(Arena *arena, const Strings *words, CommandSet command, const
                    Options *options, Error *error);
 /* A line for each flag. */
 void describe_flags(Text *text, CommandSet command, const Manifest *manifest);
-
-#endif

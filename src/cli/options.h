@@ -1,6 +1,5 @@
 /* What the command line asks for. An empty value counts as absent. */
-#ifndef ABICHECK_CLI_OPTIONS_H
-#define ABICHECK_CLI_OPTIONS_H
+#pragma once
 
 #include "abicheck/base/map.h"
 
@@ -153,5 +152,3 @@ typedef struct Options { /* NOLINT(clang-analyzer-optin.performance.Padding): th
     Strings named_inputs; /* every file that an argument or a flag gives to be read */
     bool fails_on_source, fails_on_assumed;
 } Options;
-
-#endif

@@ -1,6 +1,5 @@
 /* Where a run's report goes, and in which formats. */
-#ifndef ABICHECK_CLI_OUTPUT_H
-#define ABICHECK_CLI_OUTPUT_H
+#pragma once
 
 #include "run.h"
 
@@ -11,5 +10,3 @@ int finish_run(Run *run);
 
 /* Even then each requested report is written, saying so. */
 void report_when_out_of_memory(Run *run);
-
-#endif

@@ -1,7 +1,6 @@
 /* One run of a command. The command reads through `workspace`, fills `report`, and lists the files
  * that it wants written. It writes none itself. */
-#ifndef ABICHECK_CLI_RUN_H
-#define ABICHECK_CLI_RUN_H
+#pragma once
 
 #include "options.h"
 
@@ -59,5 +58,3 @@ bool write_outputs(Run *run, Error *error);
 
 /* For a report of the run itself, which is written whatever the run came to. */
 bool write_report_file(Run *run, const char *path, Content content, Error *error);
-
-#endif

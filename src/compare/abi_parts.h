@@ -1,6 +1,5 @@
 /* The parts of `compare_abis`. */
-#ifndef ABICHECK_COMPARE_ABI_PARTS_H
-#define ABICHECK_COMPARE_ABI_PARTS_H
+#pragma once
 
 #include "abicheck/compare/abis.h"
 
@@ -28,5 +27,3 @@ void compare_used_templates(AbiComparison *abis);
 void compare_constants(AbiComparison *abis);
 void compare_inline_code(AbiComparison *abis);
 void compare_deprecations(AbiComparison *abis);
-
-#endif

@@ -2,8 +2,6 @@
 #include "pairs.h"
 
 #include "abicheck/base/limits.h"
-#include "abicheck/base/vec.h"
-#include "abicheck/compare/compare.h"
 #include "abicheck/model/spell.h"
 #include "abicheck/platform/classes.h"
 #include "abicheck/platform/demangle.h"

@@ -1,6 +1,5 @@
 /* What the comparisons of each kind of type share. */
-#ifndef ABICHECK_COMPARE_PAIRS_H
-#define ABICHECK_COMPARE_PAIRS_H
+#pragma once
 
 #include "abicheck/compare/compare.h"
 
@@ -77,5 +76,3 @@ bool compare_standard_classes(Comparison *comparison, Pair *pair);
 /* records.c and enums.c */
 void compare_records(Comparison *comparison, Pair *pair);
 void compare_enums(Comparison *comparison, Pair *pair);
-
-#endif

@@ -2,7 +2,6 @@
 #include "abi_parts.h"
 
 #include "abicheck/base/path.h"
-#include "abicheck/base/vec.h"
 
 #include <string.h>
 

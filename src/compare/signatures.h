@@ -1,5 +1,4 @@
-#ifndef ABICHECK_COMPARE_SIGNATURES_H
-#define ABICHECK_COMPARE_SIGNATURES_H
+#pragma once
 
 #include "abicheck/model/abi.h"
 
@@ -29,5 +28,3 @@ bool has_declaration_of_its_own(Arena *arena, const Entry *entry);
 const char *plain_name_of(Arena *arena, const Entry *entry);
 Signatures index_signatures(Arena *arena, const Abi *abi);
 SignatureMatch match_signature(const Signatures *signatures, const Entry *older);
-
-#endif

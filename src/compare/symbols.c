@@ -3,7 +3,6 @@
 #include "signatures.h"
 
 #include "abicheck/base/path.h"
-#include "abicheck/compare/abis.h"
 #include "abicheck/platform/binding.h"
 #include "abicheck/platform/cxx_abi.h"
 #include "abicheck/platform/cxx_spelling.h"

@@ -1,7 +1,5 @@
 #include "comparison.h"
 
-#include "abicheck/execute/diff.h"
-
 static bool compare_in_view(Workspace *workspace, const Component *component, Compared *compared)
 {
     Side *sides = compared->sides;

@@ -1,6 +1,5 @@
 /* The comparison of one component, for a plan of views and for a release. */
-#ifndef ABICHECK_EXECUTE_COMPARISON_H
-#define ABICHECK_EXECUTE_COMPARISON_H
+#pragma once
 
 #include "abicheck/execute/diff.h"
 #include "abicheck/report/changes.h"
@@ -26,5 +25,3 @@ bool narrow_to_release_clients(Workspace *workspace, const ClientRequest *reques
                                const char *old_path, Policy *policy);
 /* `binary` may be NULL. */
 bool is_used_by(const Clients *clients, const Binary *binary);
-
-#endif

@@ -2,7 +2,6 @@
 #include "comparison.h"
 #include "tasks.h"
 
-#include "abicheck/execute/diff.h"
 #include "abicheck/os/scratch.h"
 #include "abicheck/report/catalog.h"
 #include "abicheck/report/inputs.h"

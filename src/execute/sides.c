@@ -8,7 +8,6 @@
  * the request for the new one, which keeps `link` a function of one side. */
 #include "tasks.h"
 
-#include "abicheck/execute/execute.h"
 #include "abicheck/os/parallel.h"
 #include "abicheck/read/debug/debug_info.h"
 #include "abicheck/read/elf/vtables.h"

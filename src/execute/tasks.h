@@ -1,6 +1,5 @@
 /* The steps of `execute`, for a caller that repeats some of the tasks. */
-#ifndef ABICHECK_EXECUTE_TASKS_H
-#define ABICHECK_EXECUTE_TASKS_H
+#pragma once
 
 #include "abicheck/execute/execute.h"
 
@@ -32,5 +31,3 @@ bool gather_reports(Execution *execution);
 Workspace *workspace_within(Arena *arena, const Workspace *parent);
 /* Warns of each -I and --debug-dir that names no folder, once. */
 bool check_folders(Workspace *workspace, const SideRequest *requests, size_t count);
-
-#endif

@@ -1,7 +1,6 @@
 #include "abicheck/judge/clients.h"
 
 #include "abicheck/base/path.h"
-#include "abicheck/base/vec.h"
 
 typedef VEC(const Import *) ClientImports;
 

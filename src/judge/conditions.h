@@ -1,6 +1,5 @@
 /* What the judge knows of a comparison, and the conditions that the rows of its table ask. */
-#ifndef ABICHECK_JUDGE_CONDITIONS_H
-#define ABICHECK_JUDGE_CONDITIONS_H
+#pragma once
 
 #include "use.h"
 
@@ -106,5 +105,3 @@ Condition is_left_unset_in_padding;
 Condition has_no_overriders, concerns_private_member;
 /* No cast and no `catch` can look for this base at run time. They find only a public one. */
 Condition concerns_static_base, hides_dynamic_base;
-
-#endif

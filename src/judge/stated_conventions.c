@@ -1,6 +1,5 @@
 #include "conditions.h"
 
-#include "abicheck/judge/judge.h"
 #include "abicheck/platform/leaves.h"
 
 bool convention_covers(const Manifest *manifest, Convention convention, const char *name)

@@ -1,6 +1,5 @@
 /* How an API uses each of its structs, unions and enums. */
-#ifndef ABICHECK_JUDGE_USE_H
-#define ABICHECK_JUDGE_USE_H
+#pragma once
 
 #include "abicheck/model/abi.h"
 
@@ -38,5 +37,3 @@ static inline const TypeUse *use_of(const Uses *uses, TypeId id)
 {
     return &uses->by_type[type_resolve(uses->graph, id)];
 }
-
-#endif

@@ -2,7 +2,6 @@
 #include "merged_types.h"
 
 #include "abicheck/judge/judge.h"
-#include "abicheck/link/link.h"
 #include "abicheck/platform/cxx_name.h"
 #include "abicheck/platform/target.h"
 

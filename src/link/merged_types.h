@@ -1,8 +1,7 @@
 /* One type graph made of two. Where header and debug info agree the header's types are kept: they
  * are the same for every compiler, and know alignment and calling conventions. Where they disagree,
  * or the header is undetermined, the compiled type takes that one node's place. */
-#ifndef ABICHECK_LINK_MERGED_TYPES_H
-#define ABICHECK_LINK_MERGED_TYPES_H
+#pragma once
 
 #include "abicheck/compare/compare.h"
 #include "abicheck/link/link.h"
@@ -85,5 +84,3 @@ void note_loading_facts(Arena *arena, Abi *abi, const Evidence *evidence);
 /* Fills each `header`, and each constant's `order`, with no path of this machine. */
 void note_origins(Arena *arena, Abi *abi);
 void note_vtables_and_offers(Arena *arena, Abi *abi, const Evidence *evidence);
-
-#endif

@@ -2,8 +2,6 @@
  * /src/a/box.h, /src/a/util.h and /src/b/util.h are box.h, a/util.h and b/util.h. */
 #include "merged_types.h"
 
-#include "abicheck/base/vec.h"
-
 #include <string.h>
 
 typedef struct HeaderOrigin {

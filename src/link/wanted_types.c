@@ -2,7 +2,6 @@
  * neither wanted nor quick to read. */
 #include "merged_types.h"
 
-#include "abicheck/link/link.h"
 #include "abicheck/platform/cxx_abi.h"
 #include "abicheck/platform/cxx_name.h"
 #include "abicheck/platform/itanium.h"

@@ -1,7 +1,5 @@
 #include "abicheck/model/abi.h"
 
-#include "abicheck/base/text.h"
-
 static int by_name_and_version(const void *a, const void *b)
 {
     const Symbol *first = &((const Entry *)a)->symbol;

@@ -1,7 +1,5 @@
 #include "abicheck/model/library.h"
 
-#include "abicheck/base/text.h"
-
 static const struct {
     const char *keyword, *explanation;
 } gaps[GAP_COUNT] = {

@@ -14,8 +14,6 @@
  * confirms it. */
 #include "abicheck/model/merge.h"
 
-#include "abicheck/base/text.h"
-
 typedef struct Partition {
     TypeGraph *graph;
     TypeId *look;  /* each node's class by its own fields */

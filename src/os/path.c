@@ -2,8 +2,6 @@
 
 #include "platform.h"
 
-#include "abicheck/base/text.h"
-
 enum { LONGEST_PATH = 4096, MOST_LINKS = 40 };
 
 const char *path_resolved(Arena *arena, const char *path)

@@ -1,9 +1,7 @@
 /* What the portable files of this folder need from each system's own, besides the public headers.
  */
-#ifndef ABICHECK_OS_PLATFORM_H
-#define ABICHECK_OS_PLATFORM_H
+#pragma once
 
-#include "abicheck/base/text.h"
 #include "abicheck/os/file.h"
 
 /* False if the file is gone. */
@@ -43,5 +41,3 @@ bool parent_leaves_within(int milliseconds);
 
 /* The processor time that this process has used. */
 int64_t processor_ms(void);
-
-#endif

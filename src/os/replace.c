@@ -2,7 +2,6 @@
 
 #include "platform.h"
 
-#include "abicheck/base/text.h"
 #include "abicheck/os/path.h"
 
 static bool pour_bytes(const void *source, Sink sink)

@@ -1,7 +1,6 @@
 /* Where a new thread runs. Linux often starts it on its maker's processor, where one of the two
  * then waits for the scheduler's next tick: longer than many of our tasks take. */
-#ifndef ABICHECK_OS_THREADS_H
-#define ABICHECK_OS_THREADS_H
+#pragma once
 
 #include <pthread.h>
 
@@ -9,5 +8,3 @@ void start_on_another_processor(pthread_attr_t *attributes);
 
 /* For such a thread to call once it runs. */
 void allow_every_processor(void);
-
-#endif

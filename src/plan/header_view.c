@@ -2,7 +2,6 @@
 #include "steps.h"
 
 #include "abicheck/model/file_kinds.h"
-#include "abicheck/plan/side.h"
 
 #include <string.h>
 

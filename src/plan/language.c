@@ -10,7 +10,6 @@
 #include "steps.h"
 
 #include "abicheck/model/file_kinds.h"
-#include "abicheck/plan/side.h"
 #include "abicheck/platform/itanium.h"
 
 /* One side, and what tells which symbols its headers stand for. */

@@ -2,8 +2,6 @@
  * still serve old clients from there.  */
 #include "steps.h"
 
-#include "abicheck/base/vec.h"
-#include "abicheck/plan/side.h"
 #include "abicheck/platform/binding.h"
 #include "abicheck/platform/cxx_name.h"
 #include "abicheck/platform/loader_search.h"

@@ -1,7 +1,6 @@
 /* Which names are public. */
 #include "steps.h"
 
-#include "abicheck/plan/side.h"
 #include "abicheck/platform/cxx_name.h"
 
 bool require_public_export(SidePlan *plan)

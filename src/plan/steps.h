@@ -1,6 +1,5 @@
 /* The steps of `plan_sides`, and what the files of this folder share. */
-#ifndef ABICHECK_PLAN_STEPS_H
-#define ABICHECK_PLAN_STEPS_H
+#pragma once
 
 #include "abicheck/plan/side.h"
 
@@ -38,5 +37,3 @@ bool require_public_export(SidePlan *plan);
 /* source_root.c: from the working folder; NULL if it is not in or above the project. */
 const char *find_source_root(Arena *arena, const Manifest *manifest);
 const char *repository_root_of(Arena *arena, const Manifest *manifest, const char *source_root);
-
-#endif

@@ -6,7 +6,6 @@
  * of headers are chosen by the same rules; the name is then passed over. */
 #include "steps.h"
 
-#include "abicheck/plan/side.h"
 #include "abicheck/read/c/mentions.h"
 
 #include <string.h>

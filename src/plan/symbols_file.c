@@ -4,7 +4,6 @@
 #include "steps.h"
 
 #include "abicheck/base/regex_patterns.h"
-#include "abicheck/base/vec.h"
 #include "abicheck/platform/demangle.h"
 #include "abicheck/platform/symbol_names.h"
 #include "abicheck/read/debian/symbols_file.h"

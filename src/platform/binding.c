@@ -1,6 +1,5 @@
 #include "abicheck/platform/binding.h"
 
-#include "abicheck/base/text.h"
 #include "abicheck/platform/symbol_names.h"
 
 bool symbol_serves(const Symbol *symbol, const char *version)

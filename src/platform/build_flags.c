@@ -1,6 +1,5 @@
 #include "abicheck/platform/build_flags.h"
 
-#include "abicheck/base/text.h"
 #include "abicheck/platform/layout.h"
 #include "abicheck/platform/passing.h"
 

@@ -1,6 +1,5 @@
 #include "abicheck/platform/demangle.h"
 
-#include "abicheck/base/text.h"
 #include "abicheck/model/library.h"
 #include "abicheck/platform/cxx_abi.h"
 

@@ -3,7 +3,6 @@
 #include "system_folders.h"
 
 #include "abicheck/os/path.h"
-#include "abicheck/platform/target.h"
 
 #include <string.h>
 

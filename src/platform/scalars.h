@@ -1,6 +1,5 @@
 /* A value taken apart into its scalars, which is how every processor's ABI looks at it. */
-#ifndef ABICHECK_PLATFORM_SCALARS_H
-#define ABICHECK_PLATFORM_SCALARS_H
+#pragma once
 
 #include "abicheck/model/type.h"
 
@@ -36,5 +35,3 @@ typedef struct Scalars {
 
 /* False if a part of the type is unknown. */
 bool take_apart(const TypeGraph *graph, TypeId id, Scalars *scalars);
-
-#endif

@@ -2,8 +2,6 @@
 
 #include "abicheck/base/lines.h"
 #include "abicheck/os/path.h"
-#include "abicheck/platform/loader_search.h"
-#include "abicheck/platform/target.h"
 
 #include <string.h>
 

@@ -1,6 +1,5 @@
 /* Where the loader looks for a library that no run path leads to. */
-#ifndef ABICHECK_PLATFORM_SYSTEM_FOLDERS_H
-#define ABICHECK_PLATFORM_SYSTEM_FOLDERS_H
+#pragma once
 
 #include "abicheck/platform/loader_search.h"
 #include "abicheck/platform/target.h"
@@ -13,5 +12,3 @@ Strings library_folder_names(Arena *arena, const Target *target);
 
 /* Those of ld.so.conf, then the loader's own. */
 Strings system_folders(LibrarySearch *search, const Target *target);
-
-#endif

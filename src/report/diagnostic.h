@@ -1,6 +1,5 @@
 /* A finding as a compiler would print it, and the lines that the text report is made of. */
-#ifndef ABICHECK_REPORT_DIAGNOSTIC_H
-#define ABICHECK_REPORT_DIAGNOSTIC_H
+#pragma once
 
 #include "writer.h"
 
@@ -18,5 +17,3 @@ void add_painted(Writer *writer, const char *color, const char *string);
 void add_line(Writer *writer, const char *lead, const char *string);
 
 void add_diagnostic(Writer *writer, const Finding *finding);
-
-#endif

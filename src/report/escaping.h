@@ -1,6 +1,5 @@
 /* Keeps names, paths and values from the input mere text. */
-#ifndef ABICHECK_REPORT_ESCAPING_H
-#define ABICHECK_REPORT_ESCAPING_H
+#pragma once
 
 #include "abicheck/base/text.h"
 
@@ -12,5 +11,3 @@ void add_markup_text(Text *text, const char *string);
 
 /* At most `most` bytes, cut between characters and ending in "..." if anything is lost. */
 const char *shortened(Arena *arena, const char *string, size_t most);
-
-#endif

@@ -3,7 +3,6 @@
  * others, which go to the log as plain lines. */
 #include "escaping.h"
 #include "wording.h"
-#include "writer.h"
 
 #include "abicheck/os/path.h"
 

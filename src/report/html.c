@@ -5,7 +5,6 @@
 #include "libraries.h"
 #include "remedies.h"
 #include "wording.h"
-#include "writer.h"
 
 #include "abicheck/base/path.h"
 #include "abicheck/report/catalog.h"

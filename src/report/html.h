@@ -1,6 +1,5 @@
 /* What the parts of the HTML report share. */
-#ifndef ABICHECK_REPORT_HTML_H
-#define ABICHECK_REPORT_HTML_H
+#pragma once
 
 #include "writer.h"
 
@@ -11,5 +10,3 @@ void add_html(Writer *writer, const char *before, const char *string, const char
 
 /* `sides` are the two headings, such as "old" and "new". */
 void add_drawing(Writer *writer, const Drawing *drawing, const char *const sides[2]);
-
-#endif

@@ -1,7 +1,6 @@
 /* Counts and names what a load did not read. */
 #include "abicheck/report/inputs.h"
 
-#include "abicheck/base/vec.h"
 #include "abicheck/report/catalog.h"
 
 enum { MOST_NAMED_INCLUDES = 8 };

@@ -2,7 +2,6 @@
 #include "json_stream.h"
 #include "remedies.h"
 #include "wording.h"
-#include "writer.h"
 
 #include "abicheck/report/catalog.h"
 

@@ -1,7 +1,6 @@
 /* Writes a JSON document piece by piece. json-c builds and spells the pieces; only the containers
  * that hold the long lists are opened and closed here. */
-#ifndef ABICHECK_REPORT_JSON_STREAM_H
-#define ABICHECK_REPORT_JSON_STREAM_H
+#pragma once
 
 #include "writer.h"
 
@@ -28,5 +27,3 @@ void stream_close(JsonStream *stream, char bracket);
 /* These free what they are given, and advance the writer. */
 void stream_item(JsonStream *stream, json_object *item);
 void stream_members(JsonStream *stream, json_object *object);
-
-#endif

@@ -2,7 +2,6 @@
  * was skipped, named by the rule alone and there whether it passes or not. */
 #include "escaping.h"
 #include "wording.h"
-#include "writer.h"
 
 #include "abicheck/report/catalog.h"
 

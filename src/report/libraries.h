@@ -1,6 +1,5 @@
 /* The rows of a report on a whole release. */
-#ifndef ABICHECK_REPORT_LIBRARIES_H
-#define ABICHECK_REPORT_LIBRARIES_H
+#pragma once
 
 #include "abicheck/report/formats.h"
 
@@ -27,5 +26,3 @@ LibraryRows library_rows(const Report *report);
 Checks shown_checks(const Report *report, Style style);
 /* "PASS: ..." for each of those that an overview has not given. */
 Strings status_lines(Arena *arena, const Report *report, Style style);
-
-#endif

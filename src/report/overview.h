@@ -1,6 +1,5 @@
 /* What every format opens with: the doubts, the verdict, the counts and the causes. */
-#ifndef ABICHECK_REPORT_OVERVIEW_H
-#define ABICHECK_REPORT_OVERVIEW_H
+#pragma once
 
 #include "abicheck/report/report.h"
 
@@ -66,5 +65,3 @@ const char *outcome_sentence(Arena *arena, const Report *report, const Overview 
 size_t grave_count(const Overview *overview);
 
 const char *cause_text(Arena *arena, Listed cause);
-
-#endif

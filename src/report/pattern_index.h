@@ -1,7 +1,6 @@
 /* Finds the patterns that could match a name, without trying each. Thousands of waivers meet a
  * hundred thousand findings. */
-#ifndef ABICHECK_REPORT_PATTERN_INDEX_H
-#define ABICHECK_REPORT_PATTERN_INDEX_H
+#pragma once
 
 #include "abicheck/base/map.h"
 
@@ -21,5 +20,3 @@ PatternIndex pattern_index_of(Arena *arena, const Strings *patterns);
 /* Adds the position of every pattern that matches `name` or is spelled like it, some perhaps twice,
  * and of few others. */
 void find_candidates(Arena *arena, const PatternIndex *index, const char *name, Indexes *found);
-
-#endif

@@ -1,6 +1,5 @@
 /* What to do about a finding: mend it, or accept it. */
-#ifndef ABICHECK_REPORT_REMEDIES_H
-#define ABICHECK_REPORT_REMEDIES_H
+#pragma once
 
 #include "overview.h"
 
@@ -23,5 +22,3 @@ typedef struct Acceptance {
 
 Acceptance acceptance_of(Arena *arena, const Report *report, const Overview *overview,
                          size_t most_lines);
-
-#endif

@@ -1,7 +1,6 @@
 /* SARIF 2.1.0, as code-scanning services read it. Section numbers are the specification's. */
 #include "json_stream.h"
 #include "wording.h"
-#include "writer.h"
 
 #include "abicheck/base/path.h"
 #include "abicheck/report/catalog.h"

@@ -2,7 +2,6 @@
 
 #include "pattern_index.h"
 
-#include "abicheck/base/vec.h"
 #include "abicheck/os/system.h"
 #include "abicheck/platform/cxx_abi.h"
 #include "abicheck/report/catalog.h"

@@ -1,6 +1,5 @@
 /* The words that the formats share. */
-#ifndef ABICHECK_REPORT_WORDING_H
-#define ABICHECK_REPORT_WORDING_H
+#pragma once
 
 #include "writer.h"
 
@@ -42,5 +41,3 @@ Statements finding_statements(Arena *arena, const Finding *finding, bool is_whol
 Statements finding_story(Writer *writer, const Finding *finding);
 /* Its headline and its story, in lines, for formats that take plain text. */
 const char *finding_paragraph(Writer *writer, const Finding *finding);
-
-#endif

@@ -1,7 +1,6 @@
 #include "writer.h"
 
 #include "abicheck/os/path.h"
-#include "abicheck/report/formats.h"
 
 enum { PIECE_SIZE = 64 * 1024 };
 

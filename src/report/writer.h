@@ -1,6 +1,5 @@
 /* A report on its way to a sink, and the functions behind `report_formats`. */
-#ifndef ABICHECK_REPORT_WRITER_H
-#define ABICHECK_REPORT_WRITER_H
+#pragma once
 
 #include "overview.h"
 
@@ -37,5 +36,3 @@ void write_junit(Writer *writer);
 void write_github(Writer *writer);
 void write_markdown(Writer *writer);
 void write_html(Writer *writer);
-
-#endif

@@ -1,6 +1,5 @@
 /* What the fuzz targets share. scripts/fuzz builds, seeds and runs them. */
-#ifndef ABICHECK_TESTS_FUZZ_H
-#define ABICHECK_TESTS_FUZZ_H
+#pragma once
 
 #include "abicheck/judge/judge.h"
 #include "abicheck/link/link.h"
@@ -141,5 +140,3 @@ static inline void fuzz_round_trip(Arena *arena, const Abi *abi)
                     text.data);
     }
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Small type graphs built by hand, and seeded random numbers. */
-#ifndef TESTS_SUPPORT_GRAPHS_H
-#define TESTS_SUPPORT_GRAPHS_H
+#pragma once
 
 #include "abicheck/platform/layout.h"
 
@@ -30,5 +29,3 @@ static inline unsigned random_below(uint64_t *state, size_t bound)
     *state += 0x9e3779b97f4a7c15U;
     return (unsigned)((hash_mix(*state, 0) >> 32) % bound);
 }
-
-#endif

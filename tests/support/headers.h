@@ -1,6 +1,5 @@
 /* Reads a header from the scratch folder with our own front end. */
-#ifndef TESTS_SUPPORT_HEADERS_H
-#define TESTS_SUPPORT_HEADERS_H
+#pragma once
 
 #include "support/scratch.h"
 
@@ -30,5 +29,3 @@ static inline TypeId type_called(const TypeGraph *graph, const char *name)
     cr_assert(id, "no type is called %s", name);
     return id;
 }
-
-#endif

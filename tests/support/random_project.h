@@ -5,8 +5,7 @@
  *     SIDE/include/kit/b.h    has the others
  *     SIDE/lib/libkit.so.1
  *     base/kit_base.h         a dependency's, which is the same for every side */
-#ifndef TESTS_SUPPORT_RANDOM_PROJECT_H
-#define TESTS_SUPPORT_RANDOM_PROJECT_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -21,5 +20,3 @@ typedef struct RandomProject {
 /* Odd seeds give C++. Seeds take turns in the kind of their first part. */
 RandomProject random_project(unsigned seed);
 void write_project(const char *side, const RandomProject *project, bool has_debug_info);
-
-#endif

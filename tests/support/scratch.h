@@ -2,8 +2,7 @@
  *
  * Criterion gives every test its own process, so changing directory is safe. Every string returned
  * here belongs to the scratch folder and lives until scratch_end(). */
-#ifndef TESTS_SUPPORT_SCRATCH_H
-#define TESTS_SUPPORT_SCRATCH_H
+#pragma once
 
 #include "abicheck/base/arena.h"
 
@@ -37,5 +36,3 @@ void require_success(Run run);
 /* Expects the exit code, and `text` (unless NULL) on either stream. */
 void expect_run(Run run, int status, const char *text);
 void expect_absent(Run run, const char *text);
-
-#endif

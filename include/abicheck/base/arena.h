@@ -1,7 +1,6 @@
 /* Region allocation. An object lives until its arena is released; nothing is freed alone.
  * An arena belongs to one thread at a time. Allocation never returns NULL: see `out_of_memory`. */
-#ifndef ABICHECK_BASE_ARENA_H
-#define ABICHECK_BASE_ARENA_H
+#pragma once
 
 #include <stdarg.h>
 #include <stdbool.h>
@@ -49,5 +48,3 @@ void arena_release(Arena *arena);
 /* Ends the process with exit code 2, through the handler if one is set. */
 _Noreturn void out_of_memory(void);
 void on_out_of_memory(void (*handler)(void));
-
-#endif

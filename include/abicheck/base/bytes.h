@@ -1,6 +1,5 @@
 /* Numbers as binary formats store them. */
-#ifndef ABICHECK_BASE_BYTES_H
-#define ABICHECK_BASE_BYTES_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -18,5 +17,3 @@ static inline uint64_t read_integer(const unsigned char *bytes, size_t size, boo
         value = value << 8 | bytes[big_endian ? i : size - 1 - i];
     return value;
 }
-
-#endif

@@ -1,7 +1,6 @@
 /* Why a check could not be done. A function that takes an Error returns false or NULL on failure,
  * and the message names the file and the cause. */
-#ifndef ABICHECK_BASE_ERROR_H
-#define ABICHECK_BASE_ERROR_H
+#pragma once
 
 #include "abicheck/base/arena.h"
 
@@ -17,5 +16,3 @@ static inline bool error_is_set(const Error *error)
 {
     return error->message[0] != '\0';
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Bounds on input, each far above real use. docs/limits.md lists them for users. */
-#ifndef ABICHECK_BASE_LIMITS_H
-#define ABICHECK_BASE_LIMITS_H
+#pragma once
 
 enum {
     LIMIT_TEXT_BYTES = 128 << 20,
@@ -21,5 +20,3 @@ enum {
     LIMIT_UNPACKED_GIB = 128,
     LIMIT_ARCHIVE_MEMBERS = 1000000,
 };
-
-#endif

@@ -1,6 +1,5 @@
 /* Walks a text line by line, for the line-based formats. */
-#ifndef ABICHECK_BASE_LINES_H
-#define ABICHECK_BASE_LINES_H
+#pragma once
 
 #include "abicheck/base/source_file.h"
 
@@ -14,5 +13,3 @@ typedef struct Lines {
 
 /* The next line that is neither blank nor a `#` comment, trimmed and copied; NULL at the end. */
 char *next_content_line(Arena *arena, Lines *lines);
-
-#endif

@@ -1,6 +1,5 @@
 /* Hash tables in an arena. A zeroed table is empty. */
-#ifndef ABICHECK_BASE_MAP_H
-#define ABICHECK_BASE_MAP_H
+#pragma once
 
 #include "abicheck/base/vec.h"
 
@@ -84,5 +83,3 @@ typedef struct NumberMap {
 
 uint32_t number_map_get(const NumberMap *map, uint64_t key);
 void number_map_put(Arena *arena, NumberMap *map, uint64_t key, uint32_t value);
-
-#endif

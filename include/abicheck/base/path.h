@@ -1,7 +1,6 @@
 /* File names: UTF-8 with forward slashes, on every system. A root is `/` or a drive's, as `C:/`.
  * Results belong to the arena, or are the argument itself. */
-#ifndef ABICHECK_BASE_PATH_H
-#define ABICHECK_BASE_PATH_H
+#pragma once
 
 #include "abicheck/base/vec.h"
 
@@ -18,5 +17,3 @@ bool path_has_extension(const char *path, const char *extensions);
 
 /* What follows `folder/` in `path`, or NULL when `path` is elsewhere. Both are absolute. */
 const char *path_below(const char *folder, const char *path);
-
-#endif

@@ -1,6 +1,5 @@
 /* Other tools' files choose names by regular expression, and ours by shell pattern. */
-#ifndef ABICHECK_BASE_REGEX_PATTERNS_H
-#define ABICHECK_BASE_REGEX_PATTERNS_H
+#pragma once
 
 #include "abicheck/base/vec.h"
 
@@ -10,5 +9,3 @@ Strings patterns_of_regex(Arena *arena, const char *regex);
 
 /* A pattern that matches only this name. */
 const char *literal_pattern(Arena *arena, const char *name);
-
-#endif

@@ -1,6 +1,5 @@
 /* Output that is handed on in pieces, so that the whole is never in memory. */
-#ifndef ABICHECK_BASE_SINK_H
-#define ABICHECK_BASE_SINK_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -16,5 +15,3 @@ typedef struct Content {
     bool (*pour)(const void *source, Sink sink);
     const void *source;
 } Content;
-
-#endif

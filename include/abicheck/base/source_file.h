@@ -1,8 +1,6 @@
 /* A text file in memory. */
-#ifndef ABICHECK_BASE_SOURCE_FILE_H
-#define ABICHECK_BASE_SOURCE_FILE_H
+#pragma once
 
-#include "abicheck/base/arena.h"
 #include "abicheck/base/error.h"
 #include "abicheck/base/text.h"
 
@@ -27,5 +25,3 @@ SourceFile *source_file_named(Arena *arena, const char *path);
 /* `text`, whose lines end in a newline, with the line ends and byte order mark of the file that it
  * will replace. `older` may be NULL. */
 Text saved_like(const SourceFile *older, const Text *text);
-
-#endif

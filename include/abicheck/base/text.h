@@ -1,6 +1,5 @@
 /* Building and inspecting strings. Nothing here depends on the locale. */
-#ifndef ABICHECK_BASE_TEXT_H
-#define ABICHECK_BASE_TEXT_H
+#pragma once
 
 #include "abicheck/base/bytes.h"
 #include "abicheck/base/vec.h"
@@ -95,5 +94,3 @@ const char *nearest_string(const Strings *candidates, const char *word);
 
 /* The length of the valid UTF-8 character at `string`, or 0. */
 size_t utf8_length(const char *string);
-
-#endif

@@ -1,7 +1,6 @@
 /* Growable arrays in an arena. A zeroed vector is empty. A push may move the items, so a vector
  * must not be pushed to through two copies, nor while a pointer to an item is held. */
-#ifndef ABICHECK_BASE_VEC_H
-#define ABICHECK_BASE_VEC_H
+#pragma once
 
 #include "abicheck/base/arena.h"
 
@@ -49,5 +48,3 @@ static inline void *vec_grow(Arena *arena, void *items, size_t *capacity, size_t
 
 typedef VEC(const char *) Strings;
 typedef VEC(uint32_t) Indexes;
-
-#endif

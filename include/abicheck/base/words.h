@@ -1,6 +1,5 @@
 /* A name as lower-case words, split at underscores, digits and changes of case. */
-#ifndef ABICHECK_BASE_WORDS_H
-#define ABICHECK_BASE_WORDS_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -17,5 +16,3 @@ Words words_of(const char *name);
 /* `choices` has a space before and after each of its words. */
 bool last_is(const Words *words, const char *choices);
 bool any_is(const Words *words, const char *choices);
-
-#endif

@@ -1,6 +1,5 @@
 /* Two whole ABIs to typed changes. What a change means is for `judge` to say. */
-#ifndef ABICHECK_COMPARE_ABIS_H
-#define ABICHECK_COMPARE_ABIS_H
+#pragma once
 
 #include "abicheck/compare/tally.h"
 
@@ -60,5 +59,3 @@ bool is_compared(Arena *arena, const Abi *abi, const Entry *entry);
 bool is_stray(const Abi *abi, const Entry *entry);
 /* False unless both sides have a library. */
 bool soname_differs(const Abi *older, const Abi *newer);
-
-#endif

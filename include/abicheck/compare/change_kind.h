@@ -1,6 +1,5 @@
 /* Every kind of change that a comparison can find. */
-#ifndef ABICHECK_COMPARE_CHANGE_KIND_H
-#define ABICHECK_COMPARE_CHANGE_KIND_H
+#pragma once
 
 #include "abicheck/model/rule.h"
 #include "abicheck/model/waiver_words.h"
@@ -130,5 +129,3 @@ typedef enum ChangeKind { EACH_CHANGE_KIND(CHANGE_KIND_NAME) CHANGE_KIND_COUNT }
 ChangeWord change_word(ChangeKind kind);
 RuleId change_rule(ChangeKind kind);
 bool change_alters_bits(ChangeKind kind);
-
-#endif

@@ -2,8 +2,7 @@
  *
  * Each pair of records, enums, typedefs or function types is compared once, breadth first from the
  * roots, so a difference belongs to one cause and its first path is its shortest. */
-#ifndef ABICHECK_COMPARE_COMPARE_H
-#define ABICHECK_COMPARE_COMPARE_H
+#pragma once
 
 #include "abicheck/compare/change_kind.h"
 #include "abicheck/model/type.h"
@@ -135,5 +134,3 @@ const char *pair_subject(const Comparison *comparison, const Pair *pair);
 const char *pair_path(const Comparison *comparison, const Pair *pair);
 /* 0 once the counts of one comparison have taken LIMIT_SEARCH_STEPS. */
 size_t pair_count_symbols(Comparison *comparison, Pair *pair);
-
-#endif

@@ -1,6 +1,5 @@
 /* Counts the symbols whose types could not be compared, by cause. */
-#ifndef ABICHECK_COMPARE_TALLY_H
-#define ABICHECK_COMPARE_TALLY_H
+#pragma once
 
 #include "abicheck/compare/compare.h"
 #include "abicheck/model/abi.h"
@@ -19,5 +18,3 @@ size_t tally_unchecked(const Tally *tally);
 
 /* Of an ABI against itself: what that cannot decide, no later comparison will. */
 Tally tally_of_abi(Comparison *comparison, const Abi *abi);
-
-#endif

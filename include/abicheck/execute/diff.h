@@ -1,6 +1,5 @@
 /* Holds a new release to an old one. */
-#ifndef ABICHECK_EXECUTE_DIFF_H
-#define ABICHECK_EXECUTE_DIFF_H
+#pragma once
 
 #include "abicheck/execute/execute.h"
 #include "abicheck/judge/judge.h"
@@ -20,5 +19,3 @@ bool diff_releases(Workspace *workspace, const ReleaseInput inputs[2], Policy po
 /* The same comparison for a check, which has its own verdict. */
 void check_against_snapshot(Report *report, const Abi *snapshot, const Abi *current,
                             const Policy *policy);
-
-#endif

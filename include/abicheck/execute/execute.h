@@ -1,6 +1,5 @@
 /* Carries a plan out: reads and links the sides of each component, and gathers their reports. */
-#ifndef ABICHECK_EXECUTE_EXECUTE_H
-#define ABICHECK_EXECUTE_EXECUTE_H
+#pragma once
 
 #include "abicheck/plan/side.h"
 #include "abicheck/report/report.h"
@@ -34,5 +33,3 @@ typedef bool (*Work)(Workspace *workspace, const Component *component, void *con
  * further view, only the failures and warnings that are new join the report. The report of a
  * library joins it whole. */
 bool execute(Workspace *workspace, const Plan *plan, Work work, void *context);
-
-#endif

@@ -1,7 +1,6 @@
 /* What some programs take from the libraries that are being compared: by themselves, or through
  * the other libraries that they load. */
-#ifndef ABICHECK_JUDGE_CLIENTS_H
-#define ABICHECK_JUDGE_CLIENTS_H
+#pragma once
 
 #include "abicheck/platform/loader_search.h"
 
@@ -18,5 +17,3 @@ void add_program(Arena *arena, Clients *clients, const Dependencies *objects, co
 typedef enum Reliance { NOT_IMPORTED, WEAKLY_IMPORTED, IMPORTED } Reliance;
 
 Reliance reliance_on(const Clients *clients, const Symbol *symbol);
-
-#endif

@@ -1,6 +1,5 @@
 /* What a change means for an old client: the one place that decides. */
-#ifndef ABICHECK_JUDGE_JUDGE_H
-#define ABICHECK_JUDGE_JUDGE_H
+#pragma once
 
 #include "abicheck/compare/abis.h"
 #include "abicheck/judge/clients.h"
@@ -62,5 +61,3 @@ JudgedChanges judge_agreement(Comparison *comparison, RuleId rule);
 Comparison comparison_of(Arena *arena, CompareMode mode, const TypeGraph *before,
                          const TypeGraph *after);
 void add_convention_use(Arena *arena, ConventionUse *use, const ConventionUse *more);
-
-#endif

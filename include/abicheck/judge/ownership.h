@@ -1,7 +1,6 @@
 /* A library's headers include those of others in its release. A change in one of those that none
  * of the library's exports reaches is the other's, and is reported there alone. */
-#ifndef ABICHECK_JUDGE_OWNERSHIP_H
-#define ABICHECK_JUDGE_OWNERSHIP_H
+#pragma once
 
 #include "abicheck/base/map.h"
 
@@ -22,5 +21,3 @@ typedef struct Ownership {
 } Ownership;
 
 bool is_seen_to(const Map *told, LeftChange change);
-
-#endif

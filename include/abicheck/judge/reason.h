@@ -1,6 +1,5 @@
 /* Why a change has its outcome, where its kind alone does not say. `report` has the words. */
-#ifndef ABICHECK_JUDGE_REASON_H
-#define ABICHECK_JUDGE_REASON_H
+#pragma once
 
 typedef enum Reason {
     NO_REASON,
@@ -35,5 +34,3 @@ typedef enum Reason {
     UNDER_UNDECIDED_IF,
     REASON_COUNT
 } Reason;
-
-#endif

@@ -1,6 +1,5 @@
 /* Makes one ABI of a side's library, debug info and headers. It sees no other side, and no file. */
-#ifndef ABICHECK_LINK_LINK_H
-#define ABICHECK_LINK_LINK_H
+#pragma once
 
 #include "abicheck/link/offers.h"
 #include "abicheck/model/abi.h"
@@ -76,5 +75,3 @@ void restore_c_linkage(Arena *arena, Unit *unit, const Map *symbols);
 void excuse_tagged_variables(Arena *arena, Unit *unit, const Library *library);
 /* Cuts C++ headers down to what a snapshot of their reading as C has. */
 void drop_outline(Arena *arena, Unit *unit);
-
-#endif

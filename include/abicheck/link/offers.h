@@ -1,6 +1,5 @@
 /* Which of a library's C++ exports its headers offer, and under which declaration. */
-#ifndef ABICHECK_LINK_OFFERS_H
-#define ABICHECK_LINK_OFFERS_H
+#pragma once
 
 #include "abicheck/model/unit.h"
 
@@ -28,5 +27,3 @@ static inline OfferedExport offered_export(const Offers *offers, size_t index)
 
 /* Whether clients cannot do without an export for this declaration, and its name is no template. */
 bool needs_one_export(const OutlinedSymbol *symbol);
-
-#endif

@@ -1,7 +1,6 @@
 /* A library's public ABI, from its binary, its headers or both: what a snapshot stores and what
  * `diff` compares. */
-#ifndef ABICHECK_MODEL_ABI_H
-#define ABICHECK_MODEL_ABI_H
+#pragma once
 
 #include "abicheck/model/unit.h"
 
@@ -83,5 +82,3 @@ const char *abi_header_at(const Abi *abi, Location where);
 /* The Location of each symbol, constant, piece of inline code and named type, by its name. */
 Map abi_places(Arena *arena, const Abi *abi);
 void abi_sort(Abi *abi);
-
-#endif

@@ -1,6 +1,5 @@
 /* The parts of a C++ name. `platform` makes them from a symbol or a signature. */
-#ifndef ABICHECK_MODEL_CXX_NAME_H
-#define ABICHECK_MODEL_CXX_NAME_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -27,5 +26,3 @@ typedef struct CxxName {
     bool has_own_arguments; /* an instance itself */
     bool is_deleting;       /* of a destructor's symbols, the one that frees the object too */
 } CxxName;
-
-#endif

@@ -1,6 +1,5 @@
 /* What the name of a source file says of it. */
-#ifndef ABICHECK_MODEL_FILE_KINDS_H
-#define ABICHECK_MODEL_FILE_KINDS_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -16,5 +15,3 @@ HeaderKind header_kind(const char *path);
 /* Of a file that is known to be a header: one without an ending is C++. */
 bool is_cxx_header(const char *path);
 bool is_source_path(const char *path);
-
-#endif

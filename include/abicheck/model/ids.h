@@ -1,6 +1,5 @@
 /* Persistent IDs: numbers that things get from their position in a list, and must keep. */
-#ifndef ABICHECK_MODEL_IDS_H
-#define ABICHECK_MODEL_IDS_H
+#pragma once
 
 #include "abicheck/model/location.h"
 
@@ -12,5 +11,3 @@ typedef struct NumberedName {
     bool is_retired;
 } NumberedName;
 typedef VEC(NumberedName) NumberedNames;
-
-#endif

@@ -1,6 +1,5 @@
 /* What a shared library's dynamic tables say. */
-#ifndef ABICHECK_MODEL_LIBRARY_H
-#define ABICHECK_MODEL_LIBRARY_H
+#pragma once
 
 #include "abicheck/model/type.h"
 #include "abicheck/os/file.h"
@@ -132,5 +131,3 @@ static inline const char *linked_name(const Symbol *symbol)
 {
     return symbol->decorated ? symbol->decorated : symbol->name;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Where something was written. */
-#ifndef ABICHECK_MODEL_LOCATION_H
-#define ABICHECK_MODEL_LOCATION_H
+#pragma once
 
 #include "abicheck/base/source_file.h"
 
@@ -22,5 +21,3 @@ uint32_t location_column(Location where);
 
 /* "path:line", or as much of that as is known. */
 const char *location_text(Arena *arena, Location where);
-
-#endif

@@ -1,6 +1,5 @@
 /* Debug info describes a type once for each unit that uses it. This makes them one again. */
-#ifndef ABICHECK_MODEL_MERGE_H
-#define ABICHECK_MODEL_MERGE_H
+#pragma once
 
 #include "abicheck/model/type.h"
 
@@ -16,5 +15,3 @@ static inline TypeId shifted_id(TypeId id, TypeId shift)
 {
     return id < BUILTIN_TYPE_COUNT ? id : id + shift;
 }
-
-#endif

@@ -1,7 +1,6 @@
 /* What C++ headers ask of a library. The front end mangles no name, so `load` finds the export for
  * each of these by its demangled one. */
-#ifndef ABICHECK_MODEL_OUTLINE_H
-#define ABICHECK_MODEL_OUTLINE_H
+#pragma once
 
 #include "abicheck/model/cxx_name.h"
 #include "abicheck/model/library.h"
@@ -59,5 +58,3 @@ typedef struct Outline {
     bool is_read;
     bool is_partial; /* an unknown macro or an unread file may declare anything */
 } Outline;
-
-#endif

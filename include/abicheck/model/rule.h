@@ -1,6 +1,5 @@
 /* The rules that a finding can fall under. report/catalog.c has their IDs and texts. */
-#ifndef ABICHECK_MODEL_RULE_H
-#define ABICHECK_MODEL_RULE_H
+#pragma once
 
 typedef enum RuleId {
     RULE_INPUT_MISSING,
@@ -77,5 +76,3 @@ typedef enum RuleId {
 } RuleId;
 
 typedef enum Severity { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_FAILURE } Severity;
-
-#endif

@@ -1,6 +1,5 @@
 /* Types as C spells them. Results belong to the arena. */
-#ifndef ABICHECK_MODEL_SPELL_H
-#define ABICHECK_MODEL_SPELL_H
+#pragma once
 
 #include "abicheck/model/type.h"
 
@@ -21,5 +20,3 @@ void spell_with_names(Text *text, const TypeGraph *graph, TypeId id, const char 
 const char *bytes_text(Arena *arena, uint64_t count);
 
 const char *spell_enumerator_value(Arena *arena, const Type *enumeration, const Member *enumerator);
-
-#endif

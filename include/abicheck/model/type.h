@@ -3,8 +3,7 @@
  * Nodes are addressed by ID and never move. Every cycle passes through a struct or union, and no
  * other chain of nodes is longer than LIMIT_TYPE_DEPTH, so a walk that stops at records may
  * recurse. Readers keep both promises by building a node only after the nodes it refers to. */
-#ifndef ABICHECK_MODEL_TYPE_H
-#define ABICHECK_MODEL_TYPE_H
+#pragma once
 
 #include "abicheck/base/map.h"
 #include "abicheck/model/location.h"
@@ -283,5 +282,3 @@ static inline TypeId *type_edge(Type *type, uint32_t index)
 {
     return index ? &type->members[index - 1].type : &type->target;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* What the front end learns from a source file and the files it includes. */
-#ifndef ABICHECK_MODEL_UNIT_H
-#define ABICHECK_MODEL_UNIT_H
+#pragma once
 
 #include "abicheck/model/outline.h"
 
@@ -145,5 +144,3 @@ static inline bool declares_cxx_symbols(const Unit *unit)
 {
     return offers_classes(unit) && unit->outline.symbols.count;
 }
-
-#endif

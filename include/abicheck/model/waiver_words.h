@@ -1,6 +1,5 @@
 /* The kinds of change that a waiver can name. Their words are part of the manifest's format. */
-#ifndef ABICHECK_MODEL_WAIVER_WORDS_H
-#define ABICHECK_MODEL_WAIVER_WORDS_H
+#pragma once
 
 typedef enum ChangeWord {
     CHANGE_UNSPECIFIED,
@@ -30,5 +29,3 @@ typedef enum NameKind {
 
 /* By NameKind, and then NULL. */
 extern const char *const name_kind_words[];
-
-#endif

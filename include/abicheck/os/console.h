@@ -1,6 +1,5 @@
 /* The program's standard output and standard error. Nothing is buffered. */
-#ifndef ABICHECK_OS_CONSOLE_H
-#define ABICHECK_OS_CONSOLE_H
+#pragma once
 
 #include "abicheck/base/error.h"
 #include "abicheck/base/sink.h"
@@ -14,5 +13,3 @@ bool console_is_terminal(Stream stream);
 
 /* Replaces the line that standard error, a terminal, is on. An empty text erases it. */
 void console_show_status(const char *text);
-
-#endif

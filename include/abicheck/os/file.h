@@ -1,6 +1,5 @@
 /* Reading files. Only regular files are read: a FIFO or device is refused. */
-#ifndef ABICHECK_OS_FILE_H
-#define ABICHECK_OS_FILE_H
+#pragma once
 
 #include "abicheck/base/source_file.h"
 
@@ -28,5 +27,3 @@ bool file_open(InputFile *file, const char *path, Error *error);
 /* Fails unless all `size` bytes are there. */
 bool file_read(const InputFile *file, uint64_t offset, void *bytes, size_t size, Error *error);
 void file_close(InputFile *file);
-
-#endif

@@ -1,6 +1,5 @@
 /* A binary file as an array of bytes, of which only the parts that are used cost time or memory. */
-#ifndef ABICHECK_OS_IMAGE_H
-#define ABICHECK_OS_IMAGE_H
+#pragma once
 
 #include "abicheck/os/file.h"
 
@@ -44,5 +43,3 @@ bool image_was_read_whole(const FileImage *image, Error *error);
 
 /* Tells the system that these bytes of a mapped image need not stay in memory. */
 void image_forget_pages(const void *bytes, size_t size);
-
-#endif

@@ -1,6 +1,5 @@
 /* Address space, which costs memory only where it is touched. */
-#ifndef ABICHECK_OS_MEMORY_H
-#define ABICHECK_OS_MEMORY_H
+#pragma once
 
 #include <stddef.h>
 
@@ -14,5 +13,3 @@ void memory_will_be_filled(void *memory, size_t size);
 /* Puts the start of the calling thread's heap on huge pages. Page faults are otherwise half of a
  * short run. Only the first two callers get them, since each costs 2 MB however little is used. */
 void memory_prepare_heap(void);
-
-#endif

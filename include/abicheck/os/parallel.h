@@ -1,6 +1,5 @@
 /* Runs independent tasks on several threads. */
-#ifndef ABICHECK_OS_PARALLEL_H
-#define ABICHECK_OS_PARALLEL_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -22,5 +21,3 @@ void global_unlock(void);
 
 /* Calls `start` unless `*has_run`, and sets that. No thread returns before `start` has. */
 void run_once(bool *has_run, void (*start)(void));
-
-#endif

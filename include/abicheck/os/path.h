@@ -1,6 +1,5 @@
 /* What the file system says of a name. Results belong to the arena, or are the argument itself. */
-#ifndef ABICHECK_OS_PATH_H
-#define ABICHECK_OS_PATH_H
+#pragma once
 
 #include "abicheck/base/error.h"
 #include "abicheck/base/path.h"
@@ -47,5 +46,3 @@ const char *path_identity(Arena *arena, const char *path);
 
 /* The names in a folder, sorted. On failure there are none. */
 bool list_folder(Arena *arena, const char *folder, Strings *names, Error *error);
-
-#endif

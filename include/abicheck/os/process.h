@@ -1,6 +1,5 @@
 /* Runs a program from an argument vector. No shell is involved. */
-#ifndef ABICHECK_OS_PROCESS_H
-#define ABICHECK_OS_PROCESS_H
+#pragma once
 
 #include "abicheck/base/text.h"
 
@@ -12,5 +11,3 @@ typedef struct ProcessResult {
 /* Variables whose names start with `dropped_prefix` are left out of the program's environment.
  * A program that prints more than LIMIT_TEXT_BYTES is stopped. */
 ProcessResult run_process(Arena *arena, const Strings *arguments, const char *dropped_prefix);
-
-#endif

@@ -1,6 +1,5 @@
 /* Writing whole files, so that a failure loses nothing. */
-#ifndef ABICHECK_OS_REPLACE_H
-#define ABICHECK_OS_REPLACE_H
+#pragma once
 
 #include "abicheck/base/error.h"
 #include "abicheck/base/sink.h"
@@ -17,5 +16,3 @@ bool require_inside(const char *tree, const char *path, Error *error);
 
 /* Removes the name itself, even if it is a link. A file that is absent is no error. */
 bool file_remove(const char *path, Error *error);
-
-#endif

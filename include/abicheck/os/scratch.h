@@ -1,6 +1,5 @@
 /* The run's temporary folder, and filling it. */
-#ifndef ABICHECK_OS_SCRATCH_H
-#define ABICHECK_OS_SCRATCH_H
+#pragma once
 
 #include "abicheck/base/bytes.h"
 #include "abicheck/base/error.h"
@@ -30,5 +29,3 @@ void scratch_file_close(const ScratchFile *file);
 /* Makes `path` another name for the absolute `target`, unless that name is taken. On Windows, where
  * a symbolic link is a privilege, only a file gets one. */
 bool scratch_add_link(const char *path, const char *target, Error *error);
-
-#endif

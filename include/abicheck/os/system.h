@@ -1,6 +1,5 @@
 /* The running program and its surroundings. */
-#ifndef ABICHECK_OS_SYSTEM_H
-#define ABICHECK_OS_SYSTEM_H
+#pragma once
 
 #include "abicheck/base/arena.h"
 
@@ -21,5 +20,3 @@ const char *date_today(Arena *arena);
 
 /* Absolute, with symbolic links followed. */
 const char *program_path(Arena *arena);
-
-#endif

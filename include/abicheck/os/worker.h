@@ -3,10 +3,8 @@
  * A worker is this program started again with a hidden first argument. It reads a request from one
  * pipe and writes its reply to another. A thread inside it ends it when it stalls or its parent is
  * gone, and shows its progress. */
-#ifndef ABICHECK_OS_WORKER_H
-#define ABICHECK_OS_WORKER_H
+#pragma once
 
-#include "abicheck/base/bytes.h"
 #include "abicheck/base/error.h"
 #include "abicheck/base/text.h"
 
@@ -44,5 +42,3 @@ void worker_step(size_t done, size_t total);
 
 /* What follows is our own code, which may take long without a sign of life. */
 void worker_stop_watching(void);
-
-#endif

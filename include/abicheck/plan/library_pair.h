@@ -1,6 +1,5 @@
 /* Finds a wrapper, its private library and its plugins in a build or install tree. */
-#ifndef ABICHECK_PLAN_LIBRARY_PAIR_H
-#define ABICHECK_PLAN_LIBRARY_PAIR_H
+#pragma once
 
 #include "abicheck/read/manifest/manifest.h"
 
@@ -19,5 +18,3 @@ Strings default_library_folders(Arena *arena);
 
 /* The folder that the running program is in. */
 const char *program_folder(Arena *arena);
-
-#endif

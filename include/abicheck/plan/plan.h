@@ -1,6 +1,5 @@
 /* What a run is to read. A Plan lists components, and each of those asks for one side or two. */
-#ifndef ABICHECK_PLAN_PLAN_H
-#define ABICHECK_PLAN_PLAN_H
+#pragma once
 
 #include "abicheck/link/link.h"
 #include "abicheck/plan/project.h"
@@ -109,5 +108,3 @@ Plan plan_views(Arena *arena, const Settings *settings, const SideRequest sides[
                 bool has_all_targets);
 /* The further view of a component that was read as C++, and has a C part too. */
 Plan plan_c_view(Arena *arena, const Component *component);
-
-#endif

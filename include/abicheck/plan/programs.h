@@ -1,6 +1,5 @@
 /* A program, with all that the loader would load for it. */
-#ifndef ABICHECK_PLAN_PROGRAMS_H
-#define ABICHECK_PLAN_PROGRAMS_H
+#pragma once
 
 #include "abicheck/platform/loader_search.h"
 
@@ -17,5 +16,3 @@ bool start_program_search(Arena *arena, Strings lib_dirs, const char *sysroot,
 /* A shared library, such as a plugin, counts as a program too. A PE file has no object but itself.
  */
 bool load_program(LibrarySearch *search, const char *path, Program *program, Error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* A manifest tied to a tree: its root, its layout, and its files. */
-#ifndef ABICHECK_PLAN_PROJECT_H
-#define ABICHECK_PLAN_PROJECT_H
+#pragma once
 
 #include "abicheck/read/lists/name_list.h"
 #include "abicheck/read/manifest/manifest.h"
@@ -77,5 +76,3 @@ bool project_read_list(Project *project, Role role, const char *explicit_path,
 
 /* For a file that is not an artifact. `relative` is to the root. */
 Input *project_read_path(Project *project, const char *relative, Error *error);
-
-#endif

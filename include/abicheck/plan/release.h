@@ -1,7 +1,6 @@
 /* Two releases of many libraries: install prefixes, packages or tarballs. This finds what is in
  * them and what belongs together. Each pair of libraries is a component. */
-#ifndef ABICHECK_PLAN_RELEASE_H
-#define ABICHECK_PLAN_RELEASE_H
+#pragma once
 
 #include "abicheck/os/worker.h"
 #include "abicheck/plan/plan.h"
@@ -25,5 +24,3 @@ const char *with_archive_paths(Arena *arena, const Plan *plan, const char *text)
 
 /* What `main` has to serve. */
 extern const WorkerJob unpack_job;
-
-#endif

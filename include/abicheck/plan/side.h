@@ -1,7 +1,6 @@
 /* What each side of a component is, and how it is read. Whatever no flag or manifest key states is
  * guessed here. A function that takes `plans` takes one side, or an old and a new one. */
-#ifndef ABICHECK_PLAN_SIDE_H
-#define ABICHECK_PLAN_SIDE_H
+#pragma once
 
 #include "abicheck/plan/plan.h"
 #include "abicheck/read/c/survey.h"
@@ -111,5 +110,3 @@ bool require_substance(const Side *sides, size_t count);
 /* Takes the names of headers that only the new side leaves out from the old one's ABI. */
 bool set_aside_stranded_names(Side *older, Side *newer);
 bool check_sysroot(const char *sysroot, Error *error); /* NULL passes */
-
-#endif

@@ -1,6 +1,5 @@
 /* The file formats of shared libraries, the rules of their loaders, and their libraries' names. */
-#ifndef ABICHECK_PLATFORM_BINARY_FORMAT_H
-#define ABICHECK_PLATFORM_BINARY_FORMAT_H
+#pragma once
 
 #include "abicheck/base/arena.h"
 
@@ -38,5 +37,3 @@ bool same_major(const char *first, const char *second);
 bool is_runtime_library(const char *soname);
 /* To this library, `std` is its own namespace. */
 bool is_standard_library(const char *soname);
-
-#endif

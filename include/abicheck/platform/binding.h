@@ -5,10 +5,8 @@
  *   f                 an f without one     the f of the oldest version, and failing that f@@ANY
  *
  * That the library still defines the node V1 is a condition of its own, for the whole client. */
-#ifndef ABICHECK_PLATFORM_BINDING_H
-#define ABICHECK_PLATFORM_BINDING_H
+#pragma once
 
-#include "abicheck/base/map.h"
 #include "abicheck/model/library.h"
 
 /* For a symbol of the reference's name. `version` is NULL if the reference has none. */
@@ -26,5 +24,3 @@ const Symbol *bound_symbol(Arena *arena, const SymbolTable *table, const Symbol 
 
 /* What a client that is linked today gets, or NULL. */
 const Symbol *default_symbol(const SymbolTable *table, const char *name);
-
-#endif

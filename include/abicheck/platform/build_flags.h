@@ -1,7 +1,6 @@
 /* Compiler flags that change calls with no change of type. Flags such as -fshort-enums are not
  * here, because the types in debug info show their effect. */
-#ifndef ABICHECK_PLATFORM_BUILD_FLAGS_H
-#define ABICHECK_PLATFORM_BUILD_FLAGS_H
+#pragma once
 
 #include "abicheck/platform/target.h"
 
@@ -45,5 +44,3 @@ const char *flag_of_one_symbol(Arena *arena, const char *flag, const char *symbo
 
 /* Whether a function of this type is called in another way when the setting changes. */
 bool setting_affects(Setting setting, const TypeGraph *graph, TypeId function);
-
-#endif

@@ -1,6 +1,5 @@
 /* What the members of a record say of it as a C++ class. */
-#ifndef ABICHECK_PLATFORM_CLASSES_H
-#define ABICHECK_PLATFORM_CLASSES_H
+#pragma once
 
 #include "abicheck/model/type.h"
 
@@ -63,5 +62,3 @@ const Member *next_virtual(VtableWalk *walk);
 uint32_t slot_count(const TypeGraph *graph, const Type *record);
 
 const char *access_name(unsigned access);
-
-#endif

@@ -1,6 +1,5 @@
 /* What each C++ ABI decides beside the layout of a class. */
-#ifndef ABICHECK_PLATFORM_CXX_ABI_H
-#define ABICHECK_PLATFORM_CXX_ABI_H
+#pragma once
 
 #include "abicheck/base/arena.h"
 #include "abicheck/model/cxx_name.h"
@@ -27,5 +26,3 @@ static inline bool is_mangled(const char *symbol)
 bool has_unknown_mangling(const char *symbol);
 /* Its role is CXX_UNREADABLE for a C name too. */
 CxxName cxx_name_of_symbol(Arena *arena, const char *symbol);
-
-#endif

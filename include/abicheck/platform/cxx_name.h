@@ -1,6 +1,5 @@
 /* Takes a C++ name apart, whether the demangler or the front end spelled it. */
-#ifndef ABICHECK_PLATFORM_CXX_NAME_H
-#define ABICHECK_PLATFORM_CXX_NAME_H
+#pragma once
 
 #include "abicheck/base/vec.h"
 #include "abicheck/model/cxx_name.h"
@@ -44,5 +43,3 @@ static inline bool is_in_abi(const Strings *public_names, const char *symbol)
 
 /* `kit::Box` for a name whose `plain` is `kit::Box::resize`; "" at the top level. */
 const char *cxx_scope_of(Arena *arena, const CxxName *name);
-
-#endif

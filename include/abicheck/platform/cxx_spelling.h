@@ -1,6 +1,5 @@
 /* The names of C++ types, which each compiler and the demangler spell in a way of their own. */
-#ifndef ABICHECK_PLATFORM_CXX_SPELLING_H
-#define ABICHECK_PLATFORM_CXX_SPELLING_H
+#pragma once
 
 #include "abicheck/base/vec.h"
 
@@ -24,5 +23,3 @@ const char *without_own_names(Arena *arena, const char *name);
 
 /* Of a type in `std` or one of its helper namespaces. False for NULL. */
 bool is_standard_name(const char *name);
-
-#endif

@@ -1,6 +1,5 @@
 /* C++ names as people read them. */
-#ifndef ABICHECK_PLATFORM_DEMANGLE_H
-#define ABICHECK_PLATFORM_DEMANGLE_H
+#pragma once
 
 #include "abicheck/base/arena.h"
 
@@ -12,5 +11,3 @@ const char *demangled_with_version(Arena *arena, const char *name, const char *v
 
 /* The same, but for the result type that a template's instance has before its name. */
 const char *demangled_without_result(Arena *arena, const char *name);
-
-#endif

@@ -1,7 +1,6 @@
 /* The one reader of names that the Itanium C++ ABI has mangled. What their first letters say is
  * told without the demangler, which would take most of a run on a library of many exports. */
-#ifndef ABICHECK_PLATFORM_ITANIUM_H
-#define ABICHECK_PLATFORM_ITANIUM_H
+#pragma once
 
 #include "abicheck/model/cxx_name.h"
 #include "abicheck/model/library.h"
@@ -60,5 +59,3 @@ bool is_typeinfo_of_own_class(const char *symbol);
 
 /* Its role is CXX_UNREADABLE if it does not demangle. */
 CxxName read_itanium_name(Arena *arena, const char *symbol);
-
-#endif

@@ -1,6 +1,5 @@
 /* Sizes, alignments and offsets, as each target's compilers compute them. */
-#ifndef ABICHECK_PLATFORM_LAYOUT_H
-#define ABICHECK_PLATFORM_LAYOUT_H
+#pragma once
 
 #include "abicheck/model/type.h"
 
@@ -45,5 +44,3 @@ uint32_t natural_alignment(const TypeGraph *graph, const Type *record);
 
 /* For a record from debug info: the largest alignment that its members and offsets allow. */
 uint32_t infer_alignment(const TypeGraph *graph, const Type *record);
-
-#endif

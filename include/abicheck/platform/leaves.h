@@ -1,7 +1,6 @@
 /* A record as its clients see it: the named members, with anonymous structs and unions opened up,
  * each at its offset from the start. */
-#ifndef ABICHECK_PLATFORM_LEAVES_H
-#define ABICHECK_PLATFORM_LEAVES_H
+#pragma once
 
 #include "abicheck/model/type.h"
 
@@ -18,5 +17,3 @@ RecordLeaves record_leaves(Arena *arena, const TypeGraph *graph, const Type *rec
  * known. Such a leaf's member has no name. */
 RecordLeaves class_leaves(Arena *arena, const TypeGraph *graph, const Type *record,
                           const Map *whole_bases);
-
-#endif

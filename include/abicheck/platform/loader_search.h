@@ -1,8 +1,7 @@
 /* Finds a needed library where glibc's loader would. The environment is not consulted: `first_dirs`
  * stands for LD_LIBRARY_PATH. The folders of ld.so.conf stand for the cache that is made of them.
  */
-#ifndef ABICHECK_PLATFORM_LOADER_SEARCH_H
-#define ABICHECK_PLATFORM_LOADER_SEARCH_H
+#pragma once
 
 #include "abicheck/model/library.h"
 
@@ -35,5 +34,3 @@ Dependency find_interpreter(LibrarySearch *search, const Library *program);
 
 /* Where the file at `path` really is: links below the sysroot stay below it. */
 const char *real_path_in_sysroot(const LibrarySearch *search, const char *path);
-
-#endif

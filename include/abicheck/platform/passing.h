@@ -1,7 +1,6 @@
 /* How values travel in calls. Equal layouts are not enough: a union of floats that gains an int
  * keeps its size and moves to another register file. */
-#ifndef ABICHECK_PLATFORM_PASSING_H
-#define ABICHECK_PLATFORM_PASSING_H
+#pragma once
 
 #include "abicheck/model/type.h"
 
@@ -48,5 +47,3 @@ bool result_can_be_ignored(const TypeGraph *graph, TypeId id);
 bool is_widened_by_sign(const TypeGraph *graph, TypeId id);
 
 const char *spell_passing(Arena *arena, const Passing *passing);
-
-#endif

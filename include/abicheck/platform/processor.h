@@ -1,6 +1,5 @@
 /* What holds for a processor on every system. */
-#ifndef ABICHECK_PLATFORM_PROCESSOR_H
-#define ABICHECK_PLATFORM_PROCESSOR_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -29,5 +28,3 @@ typedef enum ProcessorId {
 } ProcessorId;
 
 extern const Processor processors[CPU_COUNT];
-
-#endif

@@ -1,6 +1,5 @@
 /* What toolchains do to the names in a symbol table. */
-#ifndef ABICHECK_PLATFORM_SYMBOL_NAMES_H
-#define ABICHECK_PLATFORM_SYMBOL_NAMES_H
+#pragma once
 
 #include "abicheck/platform/target.h"
 
@@ -18,5 +17,3 @@ const char *decorated_name(Arena *arena, const TypeGraph *graph, const char *nam
 /* Whether a .def file gave some named exports their numbers. Left alone, a linker numbers them
  * without gaps in the order of their names, so that each new export shifts the others. */
 bool has_fixed_ordinals(const Ordinals *ordinals);
-
-#endif

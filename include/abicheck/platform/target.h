@@ -1,7 +1,6 @@
 /* A target is a processor, a file format, a C++ ABI, and the rules by which a system's compilers
  * lay out and pass C's types on that processor. */
-#ifndef ABICHECK_PLATFORM_TARGET_H
-#define ABICHECK_PLATFORM_TARGET_H
+#pragma once
 
 #include "abicheck/model/library.h"
 #include "abicheck/platform/binary_format.h"
@@ -76,5 +75,3 @@ static inline const BinaryFormat *format_of(const Library *library)
 TypeGraph *type_graph_new(Arena *arena, const Target *target);
 /* The compiler's `__builtin_va_list`. */
 TypeId type_va_list(TypeGraph *graph);
-
-#endif

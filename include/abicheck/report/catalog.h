@@ -1,6 +1,5 @@
 /* The one table of rules. An ID, once released, keeps its meaning. */
-#ifndef ABICHECK_REPORT_CATALOG_H
-#define ABICHECK_REPORT_CATALOG_H
+#pragma once
 
 #include "abicheck/report/report.h"
 
@@ -23,5 +22,3 @@ bool rule_compares_releases(const Rule *rule);
 /* Whether the check's findings could have this rule. One check stands for all the rules of a break.
  */
 bool check_runs_rule(const Check *check, const Rule *rule);
-
-#endif

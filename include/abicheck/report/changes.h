@@ -1,6 +1,5 @@
 /* Words judged changes as findings, one for each cause. */
-#ifndef ABICHECK_REPORT_CHANGES_H
-#define ABICHECK_REPORT_CHANGES_H
+#pragma once
 
 #include "abicheck/judge/judge.h"
 #include "abicheck/report/report.h"
@@ -29,5 +28,3 @@ Verdict report_one_sided(Report *report, ChangeKind kind, const char *name, cons
 void report_unused_conventions(Report *report, const Manifest *manifest, const ConventionUse *use);
 /* Says how much of an ABI that is about to be recorded has types from debug info. */
 void report_recorded(Report *report, const Abi *abi);
-
-#endif

@@ -1,7 +1,6 @@
 /* Joins the report of one component to that of the run. Its findings enter by `report_add`, so the
  * waivers that they use count as used. */
-#ifndef ABICHECK_REPORT_COMPONENTS_H
-#define ABICHECK_REPORT_COMPONENTS_H
+#pragma once
 
 #include "abicheck/plan/plan.h"
 #include "abicheck/report/report.h"
@@ -11,5 +10,3 @@ void add_view_report(Report *report, const Component *view, const Report *own);
 /* `failure` is NULL unless the library could not be compared. */
 void add_library_report(Report *report, const Component *library, const Report *own,
                         const char *failure);
-
-#endif

@@ -1,6 +1,5 @@
 /* Takes results out of a report whose arena, with all that was loaded, is about to be released. */
-#ifndef ABICHECK_REPORT_COPY_H
-#define ABICHECK_REPORT_COPY_H
+#pragma once
 
 #include "abicheck/base/map.h"
 #include "abicheck/report/report.h"
@@ -16,5 +15,3 @@ typedef struct Copier {
 
 /* The copy shares only its rules with the original. */
 Check *copy_check(Copier *copier, const Check *check);
-
-#endif

@@ -1,6 +1,5 @@
 /* Says how much could not be compared, and why. */
-#ifndef ABICHECK_REPORT_COVERAGE_H
-#define ABICHECK_REPORT_COVERAGE_H
+#pragma once
 
 #include "abicheck/compare/tally.h"
 #include "abicheck/report/report.h"
@@ -9,5 +8,3 @@
  * With nothing to count there is no line. */
 Check *report_coverage(Report *report, const Tally *whole, const char *what,
                        const SourceFile *file);
-
-#endif

@@ -1,6 +1,5 @@
 /* A struct, class or vtable as it was and as it is, for a report that can draw. */
-#ifndef ABICHECK_REPORT_DRAWING_H
-#define ABICHECK_REPORT_DRAWING_H
+#pragma once
 
 #include "abicheck/base/vec.h"
 
@@ -30,5 +29,3 @@ typedef struct Drawing {
 } Drawing;
 
 typedef VEC(Drawing) Drawings;
-
-#endif

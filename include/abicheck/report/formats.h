@@ -1,6 +1,5 @@
 /* The output formats. Each gives a whole, well-formed document, even for a run that failed. */
-#ifndef ABICHECK_REPORT_FORMATS_H
-#define ABICHECK_REPORT_FORMATS_H
+#pragma once
 
 #include "abicheck/base/sink.h"
 #include "abicheck/report/report.h"
@@ -33,5 +32,3 @@ Content rendered(const Rendering *rendering);
 /* Text that is safe on a terminal and in a CI log: valid UTF-8, with control characters and the
  * starts of CI commands written as escapes. */
 const char *printable(Arena *arena, const char *text);
-
-#endif

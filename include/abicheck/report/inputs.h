@@ -1,6 +1,5 @@
 /* Reports on the inputs themselves: what is read, what is absent, and what is passed over. */
-#ifndef ABICHECK_REPORT_INPUTS_H
-#define ABICHECK_REPORT_INPUTS_H
+#pragma once
 
 #include "abicheck/judge/clients.h"
 #include "abicheck/plan/side.h"
@@ -23,5 +22,3 @@ void report_absent_inputs(Report *report, const Project *project, bool require_a
 void report_git_reads(Report *report, const Project *project);
 /* The #error lines that a compiler would reach. */
 void report_error_directives(Report *report, const Unit *unit);
-
-#endif

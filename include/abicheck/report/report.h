@@ -1,6 +1,5 @@
 /* What a run found. Rules fill a report; the output formats see nothing else. */
-#ifndef ABICHECK_REPORT_REPORT_H
-#define ABICHECK_REPORT_REPORT_H
+#pragma once
 
 #include "abicheck/model/location.h"
 #include "abicheck/model/rule.h"
@@ -187,5 +186,3 @@ const char *report_error(const Report *report);
 int report_exit_code(const Report *report);
 Verdict report_verdict(const Report *report);
 const char *verdict_word(Verdict verdict);
-
-#endif

@@ -1,6 +1,5 @@
 /* What a manifest says about findings: waivers, and remedies in the project's own words. */
-#ifndef ABICHECK_REPORT_WAIVERS_H
-#define ABICHECK_REPORT_WAIVERS_H
+#pragma once
 
 #include "abicheck/read/manifest/manifest.h"
 #include "abicheck/report/report.h"
@@ -22,5 +21,3 @@ void report_idle_waivers(Report *report);
 
 /* YAML mappings, each on one line, that accept exactly this finding and no later change. */
 Strings precise_waivers(Arena *arena, const Finding *finding, const char *reason);
-
-#endif

@@ -2,7 +2,6 @@
 
 #include "abicheck/base/map.h"
 #include "abicheck/base/path.h"
-#include "abicheck/base/vec.h"
 #include "abicheck/report/catalog.h"
 
 #include <inttypes.h>

@@ -1,7 +1,6 @@
 /* What was compiled against what was declared, and a wrapper against its private library. */
 #include "library_rules.h"
 
-#include "abicheck/checks/library/libraries.h"
 #include "abicheck/report/catalog.h"
 #include "abicheck/report/changes.h"
 #include "abicheck/report/coverage.h"

@@ -1,7 +1,6 @@
 /* A library's names against its baseline and its headers. */
 #include "library_rules.h"
 
-#include "abicheck/checks/library/libraries.h"
 #include "abicheck/platform/symbol_names.h"
 #include "abicheck/report/catalog.h"
 

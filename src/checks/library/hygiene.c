@@ -1,7 +1,6 @@
 /* What a library exports and imports beside its API. */
 #include "library_rules.h"
 
-#include "abicheck/checks/library/libraries.h"
 #include "abicheck/platform/demangle.h"
 #include "abicheck/platform/itanium.h"
 #include "abicheck/platform/target.h"

@@ -1,6 +1,5 @@
 /* What the families of library rules share. */
-#ifndef ABICHECK_CHECKS_LIBRARY_LIBRARY_RULES_H
-#define ABICHECK_CHECKS_LIBRARY_LIBRARY_RULES_H
+#pragma once
 
 #include "abicheck/checks/library/libraries.h"
 
@@ -14,5 +13,3 @@ void check_export_list(const LibraryRules *rules, const Map *expected, const cha
 void check_no_private_export(const LibraryRules *rules);
 void check_needed_list(const LibraryRules *rules);
 void check_forbidden_needed(const LibraryRules *rules, const Strings *patterns);
-
-#endif

@@ -1,7 +1,6 @@
 /* Plugins must call the private library, or they would come back in through the wrapper. */
 #include "library_rules.h"
 
-#include "abicheck/checks/library/libraries.h"
 #include "abicheck/platform/target.h"
 #include "abicheck/report/catalog.h"
 

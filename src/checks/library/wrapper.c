@@ -1,7 +1,6 @@
 /* A wrapper against its lists and its private library. */
 #include "library_rules.h"
 
-#include "abicheck/checks/library/libraries.h"
 #include "abicheck/platform/target.h"
 #include "abicheck/read/c/mentions.h"
 #include "abicheck/report/catalog.h"

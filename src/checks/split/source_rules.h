@@ -1,6 +1,5 @@
 /* What the families of source rules share. */
-#ifndef ABICHECK_CHECKS_SPLIT_SOURCE_RULES_H
-#define ABICHECK_CHECKS_SPLIT_SOURCE_RULES_H
+#pragma once
 
 #include "abicheck/checks/split/artifacts.h"
 
@@ -69,5 +68,3 @@ void check_wrapper_only(SourceRules *rules);
 void check_stubs(SourceRules *rules);
 void check_stub_bodies(SourceRules *rules);
 void check_shared_declarations(SourceRules *rules);
-
-#endif

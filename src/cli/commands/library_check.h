@@ -1,6 +1,5 @@
 /* The steps that `check`, `check-wrapper` and `init` share. */
-#ifndef ABICHECK_CLI_COMMANDS_LIBRARY_CHECK_H
-#define ABICHECK_CLI_COMMANDS_LIBRARY_CHECK_H
+#pragma once
 
 #include "../run.h"
 
@@ -46,5 +45,3 @@ void report_accepted_changes(const LibraryCheck *check, Check *announcement);
  * version. */
 bool read_replaced_snapshot(Run *run, const SourceFile *file, const Abi **abi);
 void write_names(Text *text, const Strings *names);
-
-#endif

@@ -4,8 +4,7 @@
  * A name only suggests a part, and the values around it must agree. None of this depends on the
  * order of declarations, which a snapshot of version 1 does not have. Each function takes the name
  * of a constant of the old side, and is false in doubt. */
-#ifndef ABICHECK_JUDGE_CONVENTIONS_CONSTANT_ROLES_H
-#define ABICHECK_JUDGE_CONVENTIONS_CONSTANT_ROLES_H
+#pragma once
 
 #include "abicheck/compare/compare.h"
 
@@ -29,5 +28,3 @@ bool keeps_its_bits(Comparison *comparison, const char *name);
 
 /* The name under which a constant that is gone lives on, or NULL. */
 const char *constant_heir(Comparison *comparison, const char *name);
-
-#endif

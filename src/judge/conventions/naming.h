@@ -1,7 +1,6 @@
 /* What C programmers mean by certain names. Names are split into words at underscores, digits and
  * changes of case. */
-#ifndef ABICHECK_JUDGE_CONVENTIONS_NAMING_H
-#define ABICHECK_JUDGE_CONVENTIONS_NAMING_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -13,5 +12,3 @@ bool is_retired_name(const char *name);
 
 /* A header's own inline function or macro: _box_step, box::detail::step. */
 bool is_helper_name(const char *name);
-
-#endif

@@ -1,6 +1,5 @@
 /* What the name of a member, a parameter or a function says of its role. */
-#ifndef ABICHECK_JUDGE_CONVENTIONS_ROLE_NAMES_H
-#define ABICHECK_JUDGE_CONVENTIONS_ROLE_NAMES_H
+#pragma once
 
 #include "abicheck/base/arena.h"
 
@@ -56,5 +55,3 @@ bool is_payload_name(const char *name);
 
 /* A type that is a bundle of settings or callbacks: box_opts, BoxConfig. */
 bool is_options_name(const char *type_name);
-
-#endif

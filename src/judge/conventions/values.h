@@ -1,7 +1,6 @@
 /* The enumerators and macros of both sides as one kind of thing, for finding a constant's
  * relatives. The index is made when it is first asked for. */
-#ifndef ABICHECK_JUDGE_CONVENTIONS_VALUES_H
-#define ABICHECK_JUDGE_CONVENTIONS_VALUES_H
+#pragma once
 
 #include "abicheck/compare/compare.h"
 #include "abicheck/model/unit.h"
@@ -48,5 +47,3 @@ bool is_relative(const NamedValue *other, const NamedValue *value, size_t stem);
 
 /* How many of its last words say which release this is: 2 in FOO_VERSION_MINOR. */
 size_t count_stamp_words(const char *name);
-
-#endif

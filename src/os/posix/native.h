@@ -1,6 +1,5 @@
 /* What the files of this folder share. */
-#ifndef ABICHECK_OS_POSIX_NATIVE_H
-#define ABICHECK_OS_POSIX_NATIVE_H
+#pragma once
 
 #include "../platform.h"
 
@@ -10,5 +9,3 @@ ChildEnd await_child(pid_t child);
 
 /* False, with errno set, unless every byte was written. */
 bool write_all(int descriptor, const char *data, size_t size);
-
-#endif

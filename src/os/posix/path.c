@@ -2,8 +2,6 @@
 
 #include "../platform.h"
 
-#include "abicheck/base/text.h"
-
 #include <dirent.h>
 #include <errno.h>
 #include <limits.h>

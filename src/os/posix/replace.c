@@ -2,7 +2,6 @@
 
 #include "native.h"
 
-#include "abicheck/base/text.h"
 #include "abicheck/os/path.h"
 
 #include <errno.h>

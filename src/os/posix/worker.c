@@ -1,5 +1,4 @@
 /* Both ends of a worker's pipes. */
-#include "../platform.h"
 #include "native.h"
 
 #include <errno.h>

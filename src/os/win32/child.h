@@ -1,6 +1,5 @@
 /* What starting another program and starting a worker share. */
-#ifndef ABICHECK_OS_WIN32_CHILD_H
-#define ABICHECK_OS_WIN32_CHILD_H
+#pragma once
 
 #include "../platform.h"
 #include "native.h"
@@ -26,5 +25,3 @@ ChildEnd await_child(Child *child);
 
 /* Stops early once the text is longer than `limit`. True if the pipe was read to its end. */
 bool read_pipe(HANDLE pipe, Text *text, size_t limit);
-
-#endif

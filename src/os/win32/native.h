@@ -1,6 +1,5 @@
 /* Between our strings, which are UTF-8 and have forward slashes, and those of Windows. */
-#ifndef ABICHECK_OS_WIN32_NATIVE_H
-#define ABICHECK_OS_WIN32_NATIVE_H
+#pragma once
 
 #include "abicheck/base/text.h"
 
@@ -31,5 +30,3 @@ bool means_absent(DWORD code);
 
 /* False, with the cause in `GetLastError`, unless every byte was written. */
 bool write_to_handle(HANDLE handle, const char *data, size_t size);
-
-#endif

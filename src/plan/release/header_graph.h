@@ -1,6 +1,5 @@
 /* How the headers of a release include one another. */
-#ifndef ABICHECK_PLAN_RELEASE_HEADER_GRAPH_H
-#define ABICHECK_PLAN_RELEASE_HEADER_GRAPH_H
+#pragma once
 
 #include "steps.h"
 
@@ -26,5 +25,3 @@ typedef struct HeaderGraph {
 } HeaderGraph;
 
 HeaderGraph header_graph_of(Arena *arena, const Release *release);
-
-#endif

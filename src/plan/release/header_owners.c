@@ -9,7 +9,6 @@
  * A header in a folder of internals goes only with its includers.
  * A library gets the same headers on both sides, so that a change of owner is no removal. */
 #include "header_graph.h"
-#include "steps.h"
 
 #include "abicheck/model/file_kinds.h"
 #include "abicheck/platform/cxx_name.h"

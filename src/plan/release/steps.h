@@ -1,6 +1,5 @@
 /* One release on its way through `plan_releases`, and the steps that take it there. */
-#ifndef ABICHECK_PLAN_RELEASE_STEPS_H
-#define ABICHECK_PLAN_RELEASE_STEPS_H
+#pragma once
 
 #include "abicheck/plan/release.h"
 
@@ -49,5 +48,3 @@ Strings drop_uncalled_programs(Arena *arena, const Release sides[2], Plan *plan)
 
 /* header_owners.c: gives each pair its headers, and returns the internal ones that none gets. */
 Strings share_out_headers(Arena *arena, const Release sides[2], Plan *plan);
-
-#endif

@@ -1,7 +1,6 @@
 #include "abicheck/read/archive/archive.h"
 
 #include "abicheck/base/path.h"
-#include "abicheck/base/text.h"
 #include "abicheck/os/file.h"
 
 enum { SNIFFED_BYTES = 512 };

@@ -2,7 +2,6 @@
  * the tarball of what gets installed, and a second reader takes that from the first. */
 #include "members.h"
 
-#include "abicheck/base/text.h"
 #include "abicheck/os/file.h"
 #include "abicheck/os/worker.h"
 

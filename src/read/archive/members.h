@@ -1,6 +1,5 @@
 /* The members of an archive, one after another. */
-#ifndef ABICHECK_READ_ARCHIVE_MEMBERS_H
-#define ABICHECK_READ_ARCHIVE_MEMBERS_H
+#pragma once
 
 #include "abicheck/base/error.h"
 
@@ -31,5 +30,3 @@ bool members_next(ArchiveReader *members, ArchiveMember *member);
 
 /* More of the member's content. Returns less than `size` only at its end, and on failure. */
 size_t members_read(ArchiveReader *members, unsigned char *bytes, size_t size);
-
-#endif

@@ -11,7 +11,6 @@
 
 #include "abicheck/base/map.h"
 #include "abicheck/base/path.h"
-#include "abicheck/base/text.h"
 #include "abicheck/os/scratch.h"
 #include "abicheck/os/worker.h"
 #include "abicheck/read/archive/archive.h"

@@ -2,8 +2,6 @@
  * own definition, and the clash is passed over, since only one can be recorded under the name. */
 #include "preprocessor.h"
 
-#include "abicheck/base/path.h"
-
 static bool note_clash(Preprocessor *pp, const Token *name, const SourceFile *earlier)
 {
     const SourceFile *own = token_location(pp, name).file;

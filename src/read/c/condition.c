@@ -18,8 +18,6 @@
 #include "evaluate.h"
 #include "preprocessor.h"
 
-#include "abicheck/base/limits.h"
-
 typedef struct Truth {
     bool is_true, is_certain, needs_beta, tests_cxx;
     Name *negated; /* the macro of `#ifndef X` or `#if !defined X` */

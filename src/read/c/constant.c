@@ -1,8 +1,5 @@
 /* The operands that C's constant expressions have beyond those of #if. */
 #include "cxx/cxx.h"
-#include "parser.h"
-
-#include "abicheck/base/limits.h"
 
 #include <string.h>
 

@@ -4,9 +4,6 @@
  * For `int *(*table[4])(void)` the steps are array, pointer, function, pointer. Applied to `int`
  * from the last to the first, they give an array of pointers to functions that return `int *`. */
 #include "cxx/cxx.h"
-#include "parser.h"
-
-#include "abicheck/base/limits.h"
 
 #include <string.h>
 

@@ -1,6 +1,5 @@
 /* Constant expressions, for `#if` and for C. */
-#ifndef ABICHECK_READ_C_EVALUATE_H
-#define ABICHECK_READ_C_EVALUATE_H
+#pragma once
 
 #include "token.h"
 
@@ -42,5 +41,3 @@ Value character_value(const Evaluator *evaluator, const char *spelling);
 
 /* Appends the bytes that a string or character literal stands for. */
 void literal_bytes(Text *bytes, const char *spelling);
-
-#endif

@@ -7,9 +7,6 @@
  * After `#define A B + 1` and `#define B A * 2`, A gives `B + 1`, whose B gives `A * 2`. That A is
  * met while A is on the stack, so the result is `A * 2 + 1`. */
 #include "parser.h"
-#include "preprocessor.h"
-
-#include "abicheck/base/limits.h"
 
 #include <string.h>
 

@@ -2,9 +2,6 @@
 
 #include "preprocessor.h"
 
-#include "abicheck/base/limits.h"
-#include "abicheck/base/vec.h"
-
 #include <string.h>
 #include <strings.h>
 

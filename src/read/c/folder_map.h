@@ -1,7 +1,6 @@
 /* What the headers of a folder say of one another, from their tokens alone: no macro is expanded,
  * and every branch counts. */
-#ifndef ABICHECK_READ_C_FOLDER_MAP_H
-#define ABICHECK_READ_C_FOLDER_MAP_H
+#pragma once
 
 #include "abicheck/read/c/frontend.h"
 
@@ -64,5 +63,3 @@ bool is_platform_macro(const char *name);
 bool is_other_systems_header(const Target *target, const char *include);
 /* Whether a word of the path, which starts at the folder, names another system. */
 bool is_named_for_other_system(Arena *arena, const Target *target, const char *path);
-
-#endif

@@ -1,7 +1,6 @@
 #include "abicheck/read/c/frontend.h"
 
 #include "parser.h"
-#include "trial.h"
 
 #include <string.h>
 

@@ -2,8 +2,6 @@
 
 #include "preprocessor.h"
 
-#include "abicheck/base/limits.h"
-
 typedef struct Glancing {
     Arena *arena;
     Lexer lexer;

@@ -1,9 +1,5 @@
 /* Finding included files, and telling the library's own headers from everyone else's. */
 #include "preprocessor.h"
-#include "trial.h"
-
-#include "abicheck/base/limits.h"
-#include "abicheck/read/c/frontend.h"
 
 #include <string.h>
 

@@ -1,7 +1,6 @@
 #include "lexer.h"
 
 #include "abicheck/base/limits.h"
-#include "abicheck/base/text.h"
 #include "abicheck/read/c/one_line.h"
 
 enum { LONGEST_RAW_DELIMITER = 16, LONGEST_SPLICED_TOKEN = 1 << 16 };

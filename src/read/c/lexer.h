@@ -1,6 +1,5 @@
 /* Text to preprocessing tokens, for C and C++ alike. A lexer may be copied to look ahead. */
-#ifndef ABICHECK_READ_C_LEXER_H
-#define ABICHECK_READ_C_LEXER_H
+#pragma once
 
 #include "token.h"
 
@@ -44,5 +43,3 @@ bool check_lexing(const Lexer *lexer, const SourceFile *file, const Tokens *toke
 
 /* All of a file's tokens, directives included, ending in TOKEN_END. */
 bool lex_file(Names *names, const SourceFile *file, Tokens *tokens, Error *error);
-
-#endif

@@ -2,8 +2,6 @@
 
 #include "lexer.h"
 
-#include "abicheck/base/text.h"
-
 static void find_in_raw_text(Arena *arena, const SourceFile *file, const Strings *patterns,
                              Remarks *mentions)
 {

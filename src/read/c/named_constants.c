@@ -1,8 +1,5 @@
 /* The values that public macros and `const` variables give to names, each in one spelling. */
 #include "cxx/cxx.h"
-#include "parser.h"
-
-#include "abicheck/base/limits.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -3,8 +3,7 @@
  * A syntax error records itself and moves the cursor to the end of the tokens, which unwinds every
  * loop. The top level then decides whether the declaration mattered, and skips it if not.
  * Whatever is skipped in a public header is noted with `pass_over`. */
-#ifndef ABICHECK_READ_C_PARSER_H
-#define ABICHECK_READ_C_PARSER_H
+#pragma once
 
 #include "evaluate.h"
 #include "preprocessor.h"
@@ -202,5 +201,3 @@ void note_function_macros(Parser *parser);
 
 /* body.c */
 const Body *read_body(Parser *parser, const Token *open, const Type *function);
-
-#endif

@@ -1,13 +1,10 @@
 /* The state that the preprocessor's parts share: directives, conditions, expansion and includes. */
-#ifndef ABICHECK_READ_C_PREPROCESSOR_H
-#define ABICHECK_READ_C_PREPROCESSOR_H
+#pragma once
 
 #include "lexer.h"
 #include "trial.h"
 
 #include "abicheck/base/limits.h"
-#include "abicheck/base/text.h"
-#include "abicheck/read/c/frontend.h"
 
 typedef struct Macro {
     Name *name;
@@ -216,5 +213,3 @@ const char *builtin_header(const Target *target, const char *name);
 TypeId standard_integer(const TypeGraph *graph, const char *name);
 bool is_standard_header(const char *name);
 TypeId standard_type(TypeGraph *graph, const char *name);
-
-#endif

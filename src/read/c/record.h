@@ -1,6 +1,5 @@
 /* A struct, union or class while its members are read. */
-#ifndef ABICHECK_READ_C_RECORD_H
-#define ABICHECK_READ_C_RECORD_H
+#pragma once
 
 #include "parser.h"
 
@@ -30,5 +29,3 @@ void parse_record_body(Parser *parser, Type *record, Attributes *attributes, str
 void add_field(RecordBody *body, const Declarator *declarator, const Token *start);
 Member member_at(const Parser *parser, const Token *token, const Token *open);
 void leave_undetermined(Parser *parser, Type *record, const Token *where, const char *cause);
-
-#endif

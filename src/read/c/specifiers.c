@@ -3,7 +3,6 @@
  * A missing include leaves names unexplained. One that stands where a type must is an unknown type;
  * one that stands beside a type is taken for an attribute macro and passed over. */
 #include "cxx/cxx.h"
-#include "parser.h"
 
 #include <elf.h>
 

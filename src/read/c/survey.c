@@ -17,9 +17,6 @@
 
 #include "folder_map.h"
 #include "preprocessor.h"
-#include "trial.h"
-
-#include "abicheck/base/vec.h"
 
 enum { MOST_TRIES = 4, LONGEST_CHAIN = 1000 };
 

@@ -1,6 +1,5 @@
 /* struct, union, class and enum specifiers, and the bodies of enums. */
 #include "cxx/cxx.h"
-#include "parser.h"
 
 static Value enumerator_value(const TypeGraph *graph, Value value, TypeId underlying)
 {

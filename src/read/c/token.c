@@ -1,7 +1,6 @@
 #include "token.h"
 
 #include "abicheck/base/limits.h"
-#include "abicheck/base/text.h"
 
 enum { FIRST_BUCKET_COUNT = 2048 };
 

@@ -1,6 +1,5 @@
 /* Tokens, and the table that gives each spelling one Name. */
-#ifndef ABICHECK_READ_C_TOKEN_H
-#define ABICHECK_READ_C_TOKEN_H
+#pragma once
 
 #include "abicheck/model/type.h"
 
@@ -230,5 +229,3 @@ const Token *token_after_arguments(const Token *name);
 void strip_parentheses(const Token **begin, const Token **end);
 /* The spelling of [begin, end), with a space only where two words would join. */
 const char *tokens_text(Arena *arena, const Token *begin, const Token *end);
-
-#endif

@@ -1,7 +1,6 @@
 /* Reading a header on approval: what it defines stays in scope, or is taken back. The types of a
  * trial that is taken back stay in the graph, so such a front end serves for nothing else. */
-#ifndef ABICHECK_READ_C_TRIAL_H
-#define ABICHECK_READ_C_TRIAL_H
+#pragma once
 
 #include "token.h"
 
@@ -28,5 +27,3 @@ void prepare_trials(Frontend *frontend, const SourceFiles *named, const ReadOpti
                     Error *error);
 void begin_trial(Frontend *frontend, SourceFile *const *files, size_t count, Trial *trial);
 void end_trial(Frontend *frontend, bool is_kept);
-
-#endif

@@ -1,7 +1,6 @@
 #include "debug_object.h"
 
 #include "abicheck/base/limits.h"
-#include "abicheck/base/text.h"
 
 /* Location lists and macros are left out on purpose: libdwarf would load them unasked. */
 static const char *const section_names[DEBUG_SECTION_COUNT] = {

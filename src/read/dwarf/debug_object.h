@@ -1,11 +1,8 @@
 /* The debug sections of one ELF file. A compressed section is inflated only as far as it is read,
  * into address space reserved for all of it, so pointers into it stay valid. */
-#ifndef ABICHECK_READ_DWARF_DEBUG_OBJECT_H
-#define ABICHECK_READ_DWARF_DEBUG_OBJECT_H
+#pragma once
 
 #include "abicheck/read/elf/elf.h"
-
-#include "abicheck/base/vec.h"
 
 typedef enum DebugSectionId {
     DEBUG_INFO,
@@ -78,5 +75,3 @@ bool may_have_debug_info(Arena *arena, const char *library_path, const Strings *
 /* Where a split unit's .dwo file, or the library's .dwp package, may be. */
 Strings split_debug_paths(const DebugSearch *search, const char *compiled_in, const char *name);
 Strings debug_package_paths(const DebugSearch *search);
-
-#endif

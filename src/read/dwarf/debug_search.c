@@ -1,7 +1,6 @@
 /* Where debug info lives when it is not in the library: the places that GDB documents. */
 #include "debug_object.h"
 
-#include "abicheck/base/text.h"
 #include "abicheck/os/path.h"
 
 #include <libdeflate.h>

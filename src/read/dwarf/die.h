@@ -1,12 +1,9 @@
 /* Debugging information entries. Everything that talks to libdwarf is behind this header.
  *
  * The first failure sets the shared Error, and from then on every call finds nothing. */
-#ifndef ABICHECK_READ_DWARF_DIE_H
-#define ABICHECK_READ_DWARF_DIE_H
+#pragma once
 
 #include "debug_object.h"
-
-#include "abicheck/base/map.h"
 
 #include <dwarf.h>
 
@@ -110,5 +107,3 @@ void die_ranges(const Die *die, uint64_t unit_base, Arena *arena, AddressRanges 
 
 /* A unit's source files, indexed as DW_AT_decl_file counts them. Unknown ones are NULL. */
 Strings die_source_files(const Die *unit, Arena *arena, Map *pool);
-
-#endif

@@ -1,10 +1,8 @@
 /* The state shared by the parts that turn DWARF into the model. */
-#ifndef ABICHECK_READ_DWARF_DWARF_READER_H
-#define ABICHECK_READ_DWARF_DWARF_READER_H
+#pragma once
 
 #include "die.h"
 
-#include "abicheck/base/text.h"
 #include "abicheck/read/library/debug_format.h"
 
 /* How far a record is from what the headers show. */
@@ -185,5 +183,3 @@ void seal_standard_classes(DwarfReader *reader);
 
 /* dwarf_settle.c */
 void settle_records(DwarfReader *reader);
-
-#endif

@@ -1,6 +1,5 @@
 /* Matches a library's exports to the entries that define them. */
-#ifndef ABICHECK_READ_DWARF_DWARF_SYMBOLS_H
-#define ABICHECK_READ_DWARF_DWARF_SYMBOLS_H
+#pragma once
 
 #include "dwarf_reader.h"
 
@@ -47,5 +46,3 @@ void raise_match(SymbolSearch *search, Wanted *wanted, Match match);
 
 /* Returns whether the unit describes any type. */
 bool search_unit(SymbolSearch *search, const Die *unit);
-
-#endif

@@ -1,6 +1,5 @@
 /* One thread's way through a library's units. */
-#ifndef ABICHECK_READ_DWARF_DWARF_WALK_H
-#define ABICHECK_READ_DWARF_DWARF_WALK_H
+#pragma once
 
 #include "dwarf_symbols.h"
 
@@ -65,5 +64,3 @@ void mend_aliases(Walk *walk);
 
 /* dwarf_private_methods.c */
 void find_uncalled_methods(Walk *walk);
-
-#endif

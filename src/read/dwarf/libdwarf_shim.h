@@ -1,10 +1,8 @@
 /* libdwarf, old or new, for the die*.c and dwarf_file.c files. Nothing else includes it. */
-#ifndef ABICHECK_READ_DWARF_LIBDWARF_SHIM_H
-#define ABICHECK_READ_DWARF_LIBDWARF_SHIM_H
+#pragma once
 
 #include "die.h"
 
-#include "abicheck/base/text.h"
 #include "abicheck/os/parallel.h"
 #include "abicheck/os/worker.h"
 
@@ -94,5 +92,3 @@ Number indexed_address(const DwarfFile *file, uint64_t index); /* of a split uni
 Number value_expression(const Die *die, Dwarf_Attribute attribute);
 /* For one that starts from the address of an object. */
 Number offset_expression(const Die *die, Dwarf_Attribute attribute);
-
-#endif

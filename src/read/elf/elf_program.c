@@ -2,8 +2,6 @@
  * library variable that it uses directly, such as `stdout`. */
 #include "elf_tables.h"
 
-#include "abicheck/base/text.h"
-
 static const char *const start_up_names[] = {
     "main",
     "_start",

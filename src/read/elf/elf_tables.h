@@ -1,6 +1,5 @@
 /* Finds an ELF file's dynamic tables: by section headers, or without them by its segments. */
-#ifndef ABICHECK_READ_ELF_ELF_TABLES_H
-#define ABICHECK_READ_ELF_ELF_TABLES_H
+#pragma once
 
 #include "abicheck/read/elf/elf.h"
 
@@ -32,5 +31,3 @@ const char *interpreter_of(const ElfTables *tables);
 /* elf_program.c: the addresses of a program's copies of library variables. */
 NumberMap find_copies(Arena *arena, const ElfTables *tables, uint16_t machine);
 bool is_start_up_name(const char *name);
-
-#endif

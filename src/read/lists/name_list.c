@@ -1,7 +1,6 @@
 #include "abicheck/read/lists/name_list.h"
 
 #include "abicheck/base/lines.h"
-#include "abicheck/base/text.h"
 
 /* Plain lists are format 1. A later format would announce itself with this comment. */
 static const char version_comment[] = "# abicheck-list ";

@@ -1,6 +1,5 @@
 /* The manifests under abi/, embedded at build time. */
-#ifndef ABICHECK_READ_MANIFEST_BUILTIN_H
-#define ABICHECK_READ_MANIFEST_BUILTIN_H
+#pragma once
 
 typedef struct BuiltinManifest {
     const char *name;
@@ -9,5 +8,3 @@ typedef struct BuiltinManifest {
 
 /* The first is the default. The list ends with a NULL name. */
 extern const BuiltinManifest builtin_manifests[];
-
-#endif

@@ -1,7 +1,5 @@
 #include "decode.h"
 
-#include "abicheck/base/text.h"
-
 #include <strings.h>
 
 typedef VEC(char) AnyVector;

@@ -1,6 +1,5 @@
 /* Fills a struct from a YAML mapping, as a table of its keys directs. */
-#ifndef ABICHECK_READ_MANIFEST_DECODE_H
-#define ABICHECK_READ_MANIFEST_DECODE_H
+#pragma once
 
 #include "document.h"
 
@@ -31,5 +30,3 @@ bool decode_mapping(Arena *arena, const Node *node, const Key *keys, void *targe
 
 /* NULL if the key is absent or the node is no mapping. */
 const Node *mapping_value(const Node *node, const char *key);
-
-#endif

@@ -1,8 +1,6 @@
 /* A YAML document as a tree with positions. An alias shares its anchor's node. */
-#ifndef ABICHECK_READ_MANIFEST_DOCUMENT_H
-#define ABICHECK_READ_MANIFEST_DOCUMENT_H
+#pragma once
 
-#include "abicheck/base/vec.h"
 #include "abicheck/model/location.h"
 
 typedef enum NodeKind { NODE_NULL, NODE_SCALAR, NODE_LIST, NODE_MAPPING } NodeKind;
@@ -17,5 +15,3 @@ typedef struct Node {
 } Node;
 
 Node *parse_document(Arena *arena, const SourceFile *file, Error *error);
-
-#endif

@@ -3,7 +3,6 @@
 #include "abicheck/model/waiver_words.h"
 #include "abicheck/platform/target.h"
 #include "abicheck/read/c/standards.h"
-#include "abicheck/read/manifest/manifest.h"
 
 #include <stdlib.h>
 #include <string.h>

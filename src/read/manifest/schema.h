@@ -1,6 +1,5 @@
 /* The keys of version 1, and the checks that span several of them. */
-#ifndef ABICHECK_READ_MANIFEST_SCHEMA_H
-#define ABICHECK_READ_MANIFEST_SCHEMA_H
+#pragma once
 
 #include "decode.h"
 
@@ -12,5 +11,3 @@ extern const Key provider_manifest_keys[];
 bool validate_manifest(Arena *arena, const Manifest *manifest, Error *error);
 bool validate_artifacts(Arena *arena, const Manifest *manifest, const Artifacts *artifacts,
                         bool of_provider, Error *error);
-
-#endif

@@ -1,8 +1,6 @@
 /* Gives every named node a name that is unique in its snapshot and survives unrelated changes. */
-#ifndef ABICHECK_READ_SNAPSHOT_NAMES_H
-#define ABICHECK_READ_SNAPSHOT_NAMES_H
+#pragma once
 
-#include "abicheck/base/text.h"
 #include "abicheck/model/abi.h"
 
 typedef struct SnapshotNames {
@@ -21,5 +19,3 @@ const char *escaped_name(Arena *arena, const char *name, const char *extra);
 
 /* As strcspn, but what is between `<` and `>` stops nothing. */
 size_t span_outside_angles(const char *text, const char *stops);
-
-#endif

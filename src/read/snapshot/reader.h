@@ -1,7 +1,6 @@
 /* The state shared by the parts of reading a snapshot: its lines, their meaning, and their types.
  */
-#ifndef ABICHECK_READ_SNAPSHOT_READER_H
-#define ABICHECK_READ_SNAPSHOT_READER_H
+#pragma once
 
 #include "names.h"
 #include "words.h"
@@ -59,5 +58,3 @@ TypeId read_spelled_type(SnapshotReader *reader, const Line *line);
 
 /* The node that a definition's line stands for, built now if it is a typedef. */
 TypeId defined_type(SnapshotReader *reader, Line *line);
-
-#endif

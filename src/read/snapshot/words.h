@@ -1,7 +1,6 @@
 /* What the writer and the reader must agree on: the words for the model's values, and which
  * parameter lists follow a line. */
-#ifndef ABICHECK_READ_SNAPSHOT_WORDS_H
-#define ABICHECK_READ_SNAPSHOT_WORDS_H
+#pragma once
 
 #include "abicheck/model/abi.h"
 
@@ -18,5 +17,3 @@ typedef VEC(Type *) FunctionIds;
 /* The function types with parameters that spelling `id` writes out: each one, then those in its
  * parameters, then those in its result. */
 FunctionIds spelled_functions(Arena *arena, const TypeGraph *graph, TypeId id);
-
-#endif

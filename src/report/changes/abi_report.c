@@ -2,7 +2,6 @@
 #include "words.h"
 
 #include "abicheck/report/catalog.h"
-#include "abicheck/report/changes.h"
 #include "abicheck/report/coverage.h"
 
 #include <string.h>

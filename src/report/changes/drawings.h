@@ -1,6 +1,5 @@
 /* Lays the two versions of a record or a vtable side by side. */
-#ifndef ABICHECK_REPORT_CHANGES_DRAWINGS_H
-#define ABICHECK_REPORT_CHANGES_DRAWINGS_H
+#pragma once
 
 #include "abicheck/compare/compare.h"
 #include "abicheck/report/drawing.h"
@@ -12,5 +11,3 @@ const Drawings *draw_pair(Arena *arena, const Comparison *comparison, const Pair
 /* A vtable that is known only by the symbols in its slots. NULL unless both sides have them. */
 const Drawings *draw_slots(Arena *arena, const char *title, const Strings *older,
                            const Strings *newer);
-
-#endif

@@ -1,7 +1,6 @@
 /* Words the differences of one type as a cause and what follows from it:
  * "struct job: owner inserted at 4; 3 members move; 16 to 20 bytes". */
-#ifndef ABICHECK_REPORT_CHANGES_HEADLINE_H
-#define ABICHECK_REPORT_CHANGES_HEADLINE_H
+#pragma once
 
 #include "abicheck/compare/compare.h"
 #include "abicheck/report/report.h"
@@ -14,5 +13,3 @@ void lead_with_cause(Differences *differences);
 /* The finding has a detail for each of the differences, in their order. */
 void add_headline(Arena *arena, const Comparison *comparison, const Pair *pair,
                   const Differences *differences, Finding *finding);
-
-#endif

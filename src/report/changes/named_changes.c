@@ -6,7 +6,6 @@
 #include "abicheck/platform/cxx_abi.h"
 #include "abicheck/platform/cxx_name.h"
 #include "abicheck/platform/demangle.h"
-#include "abicheck/report/changes.h"
 
 #include <string.h>
 

@@ -2,8 +2,6 @@
  * It goes to the nearest declaration that both have: the one before it, or else the one after. */
 #include "words.h"
 
-#include "abicheck/base/vec.h"
-
 #include <string.h>
 
 typedef struct Landmark {

@@ -4,7 +4,6 @@
 #include "words.h"
 
 #include "abicheck/report/catalog.h"
-#include "abicheck/report/changes.h"
 
 const char *describe_difference(Arena *arena, const Difference *difference)
 {

@@ -1,6 +1,5 @@
 /* The words for each kind of change, and for each of the judge's reasons. */
-#ifndef ABICHECK_REPORT_CHANGES_WORDS_H
-#define ABICHECK_REPORT_CHANGES_WORDS_H
+#pragma once
 
 #include "abicheck/report/changes.h"
 
@@ -35,5 +34,3 @@ const char *describe_difference(Arena *arena, const Difference *difference);
 void report_named_changes(Report *report, const Sections *sections, const Judgment *judgment);
 /* Sets `today` in the findings that lie in the old side. */
 void place_findings_in_new_side(const AbiComparison *abis, Check *const *checks, size_t count);
-
-#endif

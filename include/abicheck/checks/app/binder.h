@@ -1,7 +1,6 @@
 /* Binds imports to definitions as glibc's loader does. Each file's symbols are looked up once,
  * however many programs load it. */
-#ifndef ABICHECK_CHECKS_APP_BINDER_H
-#define ABICHECK_CHECKS_APP_BINDER_H
+#pragma once
 
 #include "abicheck/plan/programs.h"
 
@@ -41,5 +40,3 @@ const Definer *namesake_of_import(const Binder *binder, const Object *object, si
 
 /* The object that answers to this name or SONAME; NULL if none was asked for by it. */
 const Dependency *dependency_named(const Program *program, const char *name);
-
-#endif

@@ -1,11 +1,8 @@
 /* What stops a program from loading. */
-#ifndef ABICHECK_CHECKS_APP_LOADING_RULES_H
-#define ABICHECK_CHECKS_APP_LOADING_RULES_H
+#pragma once
 
 #include "abicheck/checks/app/binder.h"
 #include "abicheck/report/report.h"
 
 /* Adds one check, for the program that the binder has entered. */
 void check_loading(Report *report, const Binder *binder);
-
-#endif

@@ -1,6 +1,5 @@
 /* The rules of `check-ids`. `what` names the things that have IDs, as "solver". */
-#ifndef ABICHECK_CHECKS_IDS_IDS_H
-#define ABICHECK_CHECKS_IDS_IDS_H
+#pragma once
 
 #include "abicheck/model/ids.h"
 #include "abicheck/report/report.h"
@@ -21,5 +20,3 @@ void check_id_cases(Report *report, const char *what, const NumberedNames *curre
 /* The next baseline: the current IDs, with the former names of retired ones, and numbers that
  * have dropped off the end. */
 NumberedNames ids_to_record(Arena *arena, const NumberedNames *known, const NumberedNames *current);
-
-#endif

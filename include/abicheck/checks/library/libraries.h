@@ -1,6 +1,5 @@
 /* The rules for built libraries. */
-#ifndef ABICHECK_CHECKS_LIBRARY_LIBRARIES_H
-#define ABICHECK_CHECKS_LIBRARY_LIBRARIES_H
+#pragma once
 
 #include "abicheck/link/offers.h"
 #include "abicheck/read/lists/name_list.h"
@@ -53,5 +52,3 @@ bool check_plugin(Report *report, const Manifest *manifest, const Library *plugi
 /* Fails the run for each kind of thing that `older` knows, and the snapshot of `newer` would not.
  */
 void report_losses(Report *report, const Abi *older, const Abi *newer);
-
-#endif

@@ -1,6 +1,5 @@
 /* The source artifacts of a project, read and indexed by name. */
-#ifndef ABICHECK_CHECKS_SPLIT_ARTIFACTS_H
-#define ABICHECK_CHECKS_SPLIT_ARTIFACTS_H
+#pragma once
 
 #include "abicheck/execute/execute.h"
 
@@ -38,5 +37,3 @@ Functions functions_of(const Sources *sources, const Input *input);
 Map renames_of(const Sources *sources, const Input *input);
 
 bool same_signature(const Sources *sources, const Declaration *first, const Declaration *second);
-
-#endif

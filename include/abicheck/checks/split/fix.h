@@ -1,6 +1,5 @@
 /* Makes the mechanical copies follow the public header, by the smallest edits to their text. */
-#ifndef ABICHECK_CHECKS_SPLIT_FIX_H
-#define ABICHECK_CHECKS_SPLIT_FIX_H
+#pragma once
 
 #include "abicheck/checks/split/artifacts.h"
 
@@ -27,5 +26,3 @@ Text changed_text(Arena *arena, const FileChange *change);
 
 /* For `git apply`, run in the work tree or, without one, in `root`. */
 void write_patch(Text *patch, const FileChange *change, const char *root);
-
-#endif

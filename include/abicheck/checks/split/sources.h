@@ -1,6 +1,5 @@
 /* The rules of `check-headers`. */
-#ifndef ABICHECK_CHECKS_SPLIT_SOURCES_H
-#define ABICHECK_CHECKS_SPLIT_SOURCES_H
+#pragma once
 
 #include "abicheck/checks/split/artifacts.h"
 
@@ -11,5 +10,3 @@ void check_baseline_names(Report *report, const Sources *sources);
 /* `snapshot` may be NULL. Fails on a script that the linker would refuse. */
 bool check_version_scripts(Report *report, const Sources *sources, const Abi *snapshot,
                            Error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* Unpacks packages, wheels and tarballs, which are not trusted. */
-#ifndef ABICHECK_READ_ARCHIVE_ARCHIVE_H
-#define ABICHECK_READ_ARCHIVE_ARCHIVE_H
+#pragma once
 
 #include "abicheck/base/bytes.h"
 #include "abicheck/base/error.h"
@@ -23,5 +22,3 @@ bool is_named_like_archive(const char *path);
  * leads out of it. `*top` is the one folder that all members lie in, or NULL. */
 bool archive_unpack(Arena *arena, const char *path, const char *folder,
                     const UnpackOptions *options, const char **top, Error *error);
-
-#endif

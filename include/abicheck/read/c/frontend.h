@@ -2,8 +2,7 @@
  *
  * A missing include is tolerated: its types stay known by name only, and an #if on a macro that it
  * might define is undecided, so the declarations of every branch count as present. */
-#ifndef ABICHECK_READ_C_FRONTEND_H
-#define ABICHECK_READ_C_FRONTEND_H
+#pragma once
 
 #include "abicheck/model/unit.h"
 #include "abicheck/platform/target.h"
@@ -60,5 +59,3 @@ Frontend *frontend_new(Arena *arena, const FrontendOptions *options, Error *erro
 /* Reads the files, in order, as one translation unit. After a failure the front end is spent. */
 Unit *frontend_read(Frontend *frontend, SourceFile *const *files, size_t count,
                     const ReadOptions *options, Error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* What a header is about, from its tokens alone: no macro is expanded, and every branch counts. */
-#ifndef ABICHECK_READ_C_GLANCE_H
-#define ABICHECK_READ_C_GLANCE_H
+#pragma once
 
 #include "abicheck/base/source_file.h"
 
@@ -17,5 +16,3 @@ HeaderGlance glance_at_header(Arena *arena, const SourceFile *file);
 
 /* Whether the C library, the compiler or the kernel has a header that is included by this name. */
 bool is_system_header_name(const char *name);
-
-#endif

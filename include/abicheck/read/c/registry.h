@@ -1,7 +1,6 @@
 /* Reads the C++ shapes that hand out and use persistent IDs. Includes are not followed; `#if 0` is
  * dead and every other branch is read. */
-#ifndef ABICHECK_READ_C_REGISTRY_H
-#define ABICHECK_READ_C_REGISTRY_H
+#pragma once
 
 #include "abicheck/model/ids.h"
 
@@ -17,5 +16,3 @@ bool read_template_lists(Arena *arena, const SourceFile *file, const char *templ
 /* Every `case N:` that leads to `call<Name>`. */
 bool read_numbered_cases(Arena *arena, const SourceFile *file, const char *call,
                          NumberedNames *cases, Error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* The editions of C and C++, as `-std=` names them. */
-#ifndef ABICHECK_READ_C_STANDARDS_H
-#define ABICHECK_READ_C_STANDARDS_H
+#pragma once
 
 #include "abicheck/base/arena.h"
 
@@ -15,5 +14,3 @@ const Standard *standard_named(const char *name);
 const char *standard_names(Arena *arena);
 /* `stated`, if that is one of this language; else the default. */
 const Standard *standard_for(const Standard *stated, bool is_cxx);
-
-#endif

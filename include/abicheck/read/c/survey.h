@@ -1,6 +1,5 @@
 /* Decides how a folder of headers is read: from which files, in what order, and without which. */
-#ifndef ABICHECK_READ_C_SURVEY_H
-#define ABICHECK_READ_C_SURVEY_H
+#pragma once
 
 #include "abicheck/read/c/frontend.h"
 
@@ -29,5 +28,3 @@ typedef struct Survey {
  * `reading` gives the folders, and the files found in them. */
 bool survey_headers(Arena *arena, const FrontendOptions *options, const ReadOptions *reading,
                     const SourceFiles *named, Survey *survey, Error *error);
-
-#endif

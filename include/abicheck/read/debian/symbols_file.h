@@ -1,8 +1,6 @@
 /* Debian's list of each library's symbols, as deb-symbols(5) and deb-src-symbols(5) describe it. */
-#ifndef ABICHECK_READ_DEBIAN_SYMBOLS_FILE_H
-#define ABICHECK_READ_DEBIAN_SYMBOLS_FILE_H
+#pragma once
 
-#include "abicheck/model/location.h"
 #include "abicheck/platform/target.h"
 #include "abicheck/read/tree/tree.h"
 
@@ -34,5 +32,3 @@ bool looks_like_symbols_file(const SourceFile *file);
 bool symbols_file_read(Tree *tree, const SourceFile *file, Map *libraries, Error *error);
 
 bool is_listed_for(Arena *arena, const SymbolTags *tags, const Target *target);
-
-#endif

@@ -1,6 +1,5 @@
 /* Reads the types that a library's exports were compiled with, in a worker. */
-#ifndef ABICHECK_READ_DEBUG_DEBUG_INFO_H
-#define ABICHECK_READ_DEBUG_DEBUG_INFO_H
+#pragma once
 
 #include "abicheck/os/worker.h"
 #include "abicheck/read/library/debug_format.h"
@@ -20,5 +19,3 @@ bool has_debug_candidate(const Library *library, const Strings *debug_dirs);
 
 /* What `main` has to serve. */
 extern const WorkerJob debug_info_job;
-
-#endif

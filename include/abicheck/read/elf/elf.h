@@ -1,8 +1,6 @@
 /* An ELF file's dynamic tables, and the access that debug info needs too. */
-#ifndef ABICHECK_READ_ELF_ELF_H
-#define ABICHECK_READ_ELF_ELF_H
+#pragma once
 
-#include "abicheck/base/bytes.h"
 #include "abicheck/model/library.h"
 #include "abicheck/os/image.h"
 
@@ -13,5 +11,3 @@ bool read_elf_library(Arena *arena, FileImage *image, Library *library, Error *e
 /* Checks that the header tables, and all they describe, lie inside the file. Those tables and the
  * sections' names are loaded, and nothing else. End with `elf_end`. */
 Elf *elf_open_checked(FileImage *image, bool needs_segments, Error *error);
-
-#endif

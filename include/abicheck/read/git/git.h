@@ -1,7 +1,6 @@
 /* Files as a commit has them. git runs with no GIT_* variable, so that a hook's environment cannot
  * point it at another repository. Paths are absolute. */
-#ifndef ABICHECK_READ_GIT_GIT_H
-#define ABICHECK_READ_GIT_GIT_H
+#pragma once
 
 #include "abicheck/base/map.h"
 #include "abicheck/base/source_file.h"
@@ -44,5 +43,3 @@ bool git_tracks(Arena *arena, const char *path);
 
 /* The top of the work tree around `folder`, found without running git; NULL if there is none. */
 const char *git_work_tree(Arena *arena, const char *folder);
-
-#endif

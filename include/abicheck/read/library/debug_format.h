@@ -1,6 +1,5 @@
 /* What a reader of debug info is asked, and what it provides. */
-#ifndef ABICHECK_READ_LIBRARY_DEBUG_FORMAT_H
-#define ABICHECK_READ_LIBRARY_DEBUG_FORMAT_H
+#pragma once
 
 #include "abicheck/model/library.h"
 
@@ -34,5 +33,3 @@ typedef struct DebugFormat {
 /* With no types, and this gap for each wanted export. */
 Compiled *compiled_with_gap(Arena *arena, const Library *library, const bool *wanted, Gap gap);
 void set_gaps(Compiled *compiled, const Library *library, const bool *wanted, Gap gap);
-
-#endif

@@ -1,6 +1,5 @@
 /* Reads a shared library's tables. The file is never loaded or run. */
-#ifndef ABICHECK_READ_LIBRARY_LIBRARY_H
-#define ABICHECK_READ_LIBRARY_LIBRARY_H
+#pragma once
 
 #include "abicheck/model/library.h"
 
@@ -16,5 +15,3 @@ bool is_linker_script(const char *path);
 
 /* Lower-case hexadecimal. Fails if the file has changed since it was opened. */
 const char *library_sha256(Arena *arena, const Library *library, Error *error);
-
-#endif

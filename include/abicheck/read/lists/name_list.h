@@ -1,6 +1,5 @@
 /* A file of names, one to a line: a baseline or a list of exceptions. It is a set. */
-#ifndef ABICHECK_READ_LISTS_NAME_LIST_H
-#define ABICHECK_READ_LISTS_NAME_LIST_H
+#pragma once
 
 #include "abicheck/model/abi.h"
 
@@ -26,5 +25,3 @@ Location name_list_location(const NameList *list, const char *name);
 
 /* One snapshot serves the plain library and the wrapper, so it may lack the wrapper's own names. */
 const NameList *names_absent_from(Arena *arena, const Abi *abi, const NameList *list);
-
-#endif

@@ -1,7 +1,6 @@
 /* A checked description of a project. docs/manifest.md says what each key means.
  * Paths are as written. A list that the file leaves out is empty, a text NULL. */
-#ifndef ABICHECK_READ_MANIFEST_MANIFEST_H
-#define ABICHECK_READ_MANIFEST_MANIFEST_H
+#pragma once
 
 #include "abicheck/model/location.h"
 #include "abicheck/platform/binary_format.h"
@@ -185,5 +184,3 @@ const char *public_name_of(Arena *arena, const Manifest *manifest, const char *n
 
 /* A double-quoted YAML string. */
 const char *yaml_quoted(Arena *arena, const char *string);
-
-#endif

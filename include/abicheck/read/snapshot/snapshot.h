@@ -1,8 +1,6 @@
 /* The stored form of an ABI: docs/snapshots.md describes it. */
-#ifndef ABICHECK_READ_SNAPSHOT_SNAPSHOT_H
-#define ABICHECK_READ_SNAPSHOT_SNAPSHOT_H
+#pragma once
 
-#include "abicheck/base/text.h"
 #include "abicheck/model/abi.h"
 
 /* The version that is written. Every earlier one is read too. */
@@ -17,5 +15,3 @@ unsigned long snapshot_version_in(const SourceFile *file);
 
 /* Refuses a file that is cut short, malformed or of a later version, and names the line. */
 Abi *snapshot_read(Arena *arena, const SourceFile *file, Error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* A libabigail suppression file: INI sections, each of which is one rule. */
-#ifndef ABICHECK_READ_SUPPRESSIONS_SUPPRESSIONS_H
-#define ABICHECK_READ_SUPPRESSIONS_SUPPRESSIONS_H
+#pragma once
 
 #include "abicheck/model/location.h"
 
@@ -21,5 +20,3 @@ bool suppressions_parse(Arena *arena, const SourceFile *file, Suppressions *supp
 
 /* The first value, or NULL. */
 const char *property_of(const Suppression *suppression, const char *name);
-
-#endif

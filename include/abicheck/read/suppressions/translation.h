@@ -1,7 +1,6 @@
 /* Says in a manifest's terms what libabigail's suppressions say. A rule may come out narrower, and
  * never wider. */
-#ifndef ABICHECK_READ_SUPPRESSIONS_TRANSLATION_H
-#define ABICHECK_READ_SUPPRESSIONS_TRANSLATION_H
+#pragma once
 
 #include "abicheck/read/manifest/manifest.h"
 #include "abicheck/read/suppressions/suppressions.h"
@@ -23,5 +22,3 @@ void write_translation(Text *text, const Translation *translation);
 
 /* A rule on one line, without its label. */
 const char *suppression_text(Arena *arena, const Suppression *rule);
-
-#endif

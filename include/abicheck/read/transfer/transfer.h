@@ -8,11 +8,8 @@
  *
  * Sending appends what the pointer leads to, and changes nothing. Receiving reads that back and
  * sets the pointer. A new field needs a line only if it is a pointer. */
-#ifndef ABICHECK_READ_TRANSFER_TRANSFER_H
-#define ABICHECK_READ_TRANSFER_TRANSFER_H
+#pragma once
 
-#include "abicheck/base/bytes.h"
-#include "abicheck/base/text.h"
 #include "abicheck/model/library.h"
 
 typedef struct Transfer {
@@ -42,5 +39,3 @@ void transfer_strings(Transfer *transfer, Strings *strings);
 void transfer_keys(Transfer *transfer, const Map **map);
 void transfer_library(Transfer *transfer, const Library **library);
 void transfer_compiled(Transfer *transfer, Compiled **compiled, size_t symbol_count);
-
-#endif

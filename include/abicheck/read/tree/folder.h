@@ -1,6 +1,5 @@
 /* The files in and below a folder. */
-#ifndef ABICHECK_READ_TREE_FOLDER_H
-#define ABICHECK_READ_TREE_FOLDER_H
+#pragma once
 
 #include "abicheck/read/tree/tree.h"
 
@@ -8,5 +7,3 @@
  * above the folder, or is listed under another name. */
 bool list_files_below(Tree *tree, const char *folder, const Strings *exempt, Strings *paths,
                       Error *error);
-
-#endif

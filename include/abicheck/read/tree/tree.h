@@ -1,7 +1,6 @@
 /* Where one side's files come from: the disk, or a git revision laid over it. Each file is read
  * once, by whatever names it is asked for. A tree belongs to one thread at a time. */
-#ifndef ABICHECK_READ_TREE_TREE_H
-#define ABICHECK_READ_TREE_TREE_H
+#pragma once
 
 #include "abicheck/os/path.h"
 #include "abicheck/read/git/git.h"
@@ -41,5 +40,3 @@ void tree_put(Tree *tree, SourceFile *file);
 
 /* A tree for another thread, with the same files in place of the disk's. It shares their text. */
 Tree *tree_clone(Arena *arena, const Tree *tree);
-
-#endif

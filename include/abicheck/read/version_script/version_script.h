@@ -1,6 +1,5 @@
 /* A linker's version script: which symbols a library exports, and in which version. */
-#ifndef ABICHECK_READ_VERSION_SCRIPT_VERSION_SCRIPT_H
-#define ABICHECK_READ_VERSION_SCRIPT_VERSION_SCRIPT_H
+#pragma once
 
 #include "abicheck/base/map.h"
 #include "abicheck/model/location.h"
@@ -26,5 +25,3 @@ VersionScript *version_script_parse(Arena *arena, const SourceFile *file, Error 
 
 /* The entry by which GNU ld places a C symbol. With none it is exported without a version. */
 const ScriptEntry *deciding_entry(const VersionScript *script, const char *name);
-
-#endif

@@ -1,7 +1,6 @@
 /* Plans edits by whole lines where it can, and applies them. */
 #include "fixer.h"
 
-#include "abicheck/checks/split/fix.h"
 #include "abicheck/report/catalog.h"
 
 #include <string.h>

@@ -1,6 +1,5 @@
 /* What the fixes for each kind of copy share. */
-#ifndef ABICHECK_CHECKS_SPLIT_FIX_FIXER_H
-#define ABICHECK_CHECKS_SPLIT_FIX_FIXER_H
+#pragma once
 
 #include "abicheck/checks/split/fix.h"
 
@@ -46,5 +45,3 @@ const char *prototype_like(Fixer *fixer, const Declaration *model, const Declara
 void fix_declarations(Fixer *fixer);
 void fix_renames(Fixer *fixer);
 void fix_stubs(Fixer *fixer);
-
-#endif

@@ -1,8 +1,7 @@
 /* The C++ that the front end knows beyond C: enough to outline a library's classes and to name its
  * symbols. It looks names up as a compiler does, and instantiates no template, so an instance of
  * one is known by its name alone. */
-#ifndef ABICHECK_READ_C_CXX_H
-#define ABICHECK_READ_C_CXX_H
+#pragma once
 
 #include "../record.h"
 
@@ -219,5 +218,3 @@ bool is_called_by_name(const Class *class, const Declarator *declarator);
 /* Code that clients compile, which ends at the cursor. */
 void note_client_code(Parser *parser, ClientCode code);
 void settle_private_uses(Parser *parser);
-
-#endif

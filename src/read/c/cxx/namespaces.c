@@ -1,8 +1,6 @@
 /* Namespaces, and the declarations that carry a name from one scope into another. */
 #include "cxx.h"
 
-#include "abicheck/base/limits.h"
-
 static bool may_nest(Parser *parser)
 {
     unsigned depth = 0;

@@ -4,8 +4,6 @@
  * T1, T2 and so on, so that a declaration and its definition agree. */
 #include "cxx.h"
 
-#include "abicheck/base/limits.h"
-
 #include <inttypes.h>
 
 /* The name is the last word before the default, unless that word is the parameter's type. */
