@@ -30,7 +30,7 @@ inputs:
     description: That program's checksum, from the release's SHA256SUMS. A URL requires it.
 outputs:
   verdict:
-    description: BREAKING, COMPATIBLE, UNCHANGED or ERROR.
+    description: BREAKING, UNVERIFIED, COMPATIBLE, UNCHANGED or ERROR.
     value: ${{ steps.check.outputs.verdict }}
   accepted:
     description: Whether the label turned a failure into a pass.

@@ -2,6 +2,7 @@
 
 #include <fnmatch.h>
 #include <stdio.h>
+#include <string.h>
 
 enum { LONGEST_COMPARED_WORD = 64 };
 
@@ -200,4 +201,12 @@ size_t utf8_length(const char *string)
     }
     bool surrogate = point >= 0xd800 && point <= 0xdfff;
     return point < smallest[length] || point > 0x10ffff || surrogate ? 0 : length;
+}
+
+size_t shared_length(const char *a, const char *b)
+{
+    size_t length = 0;
+    while (a[length] && a[length] == b[length])
+        length++;
+    return length;
 }

@@ -93,6 +93,8 @@ typedef enum CommandSet {
       "abi (the default); source, assumed or source,assumed to fail on those too") \
     X(declared_only, NOTHING, "declared-only", 0, "", IN_LIBRARY_CHECKS | IN_DIFF, \
       "the headers are the whole API: other exports may change or go") \
+        X(symbols_only, NOTHING, "symbols-only", 0, "", IN_LIBRARY_CHECKS | IN_DIFF, \
+      "pass a changed library that has neither headers nor debug info") \
     X(allow_new_soname, NOTHING, "allow-new-soname", 0, "", IN_DIFF, \
       "exit 0 on a break if the SONAME changed with it") \
     X(require_debug_info, NOTHING, "require-debug-info", 0, "", IN_TYPE_READERS, \

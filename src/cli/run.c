@@ -34,6 +34,7 @@ Policy policy_of(const Run *run, const Manifest *manifest)
                     options->fails_on_source,
                     options->fails_on_assumed,
                     .is_strict = options->require_debug_info,
+                    .symbols_only = options->symbols_only,
                     .declared_only = options->declared_only,
                     .allows_new_soname = options->allow_new_soname};
 }

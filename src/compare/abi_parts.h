@@ -25,5 +25,10 @@ void compare_ordinals(AbiComparison *abis);
 void compare_public_types(AbiComparison *abis);
 void compare_used_templates(AbiComparison *abis);
 void compare_constants(AbiComparison *abis);
+void index_digests(AbiComparison *abis);
+void compare_digests(AbiComparison *abis);
+/* For a symbol that both sides have, and then for the library as a whole. */
+void count_untyped(AbiComparison *abis, const Entry *older, const Entry *newer);
+void compare_untyped(AbiComparison *abis);
 void compare_inline_code(AbiComparison *abis);
 void compare_deprecations(AbiComparison *abis);

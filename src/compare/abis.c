@@ -2,6 +2,7 @@
 
 #include "abi_parts.h"
 
+#include "abicheck/platform/cxx_name.h"
 #include "abicheck/platform/target.h"
 
 void add_change(AbiComparison *abis, Change change)
@@ -85,6 +86,11 @@ AbiComparison *compare_abis(Arena *arena, const Abi *older, const Abi *newer,
                                .knows_beta_counting =
                                    older->has_headers && abi_knows(older, FACT_ENUMERATOR_ORDER)};
 
+    if (abi_has_debug_info(older) != abi_has_debug_info(newer))
+        for (size_t side = 0; side < 2; side++)
+            vec_each (name, &(side ? newer : older)->resolved)
+                map_add(arena, &abis->types.resolved[side], cxx_key(arena, *name), NULL);
+    index_digests(abis);
     compare_identity(abis);
     compare_build_flags(abis);
     compare_symbols(abis);
@@ -95,6 +101,8 @@ AbiComparison *compare_abis(Arena *arena, const Abi *older, const Abi *newer,
         compare_public_types(abis);
         compare_constants(abis);
     }
+    compare_digests(abis);
+    compare_untyped(abis);
     if (!selection->is_of_imports) {
         compare_inline_code(abis);
         compare_deprecations(abis);

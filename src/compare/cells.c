@@ -71,7 +71,7 @@ bool cells_agree(Comparison *comparison, Pair *pair, Site site, const Cells *old
     /* The caller's one difference stands for the rest, unless a cell could not be compared. */
     size_t kept = known;
     for (size_t i = known; i < pair->differences.count && kept == known; i++)
-        if (pair->differences.items[i].kind == UNDETERMINED)
+        if (change_is_undetermined(pair->differences.items[i].kind))
             pair->differences.items[kept++] = pair->differences.items[i];
     pair->differences.count = kept;
     return true;

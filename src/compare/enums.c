@@ -51,11 +51,14 @@ static void compare_values(Enums *enums, const Member *older, const Member *newe
                            const Type *owner)
 {
     const char *value = spell_enumerator_value(enums->comparison->arena, owner, newer);
-    if (older->value_undetermined || newer->value_undetermined)
+    if (older->value_undetermined || newer->value_undetermined) {
         differ(enums, UNDETERMINED, older, newer, value);
-    else if (!have_same_bits(enums->before, older, owner, newer))
+        note_known_side(enums->comparison, enums->pair, !older->value_undetermined,
+                        !newer->value_undetermined);
+    } else if (!have_same_bits(enums->before, older, owner, newer)) {
         differ(enums, is_marker_of_build(enums, older) ? COUNTER_MOVED : ENUMERATOR_MOVED, older,
                newer, value);
+    }
 }
 
 static void explain_missing(Enums *enums, const Member *older)
@@ -73,6 +76,7 @@ static void explain_missing(Enums *enums, const Member *older)
                                           : !comparison->hints->is_vacant_constant(newer->name));
     if (macro && (!macro->value || older->value_undetermined)) {
         differ(enums, UNDETERMINED, older, NULL, macro->value);
+        note_known_side(comparison, enums->pair, !older->value_undetermined, macro->value != NULL);
     } else if (macro) {
         if (!same_string(macro->value,
                          spell_enumerator_value(comparison->arena, enums->before, older)))
@@ -162,6 +166,7 @@ void compare_enums(Comparison *comparison, Pair *pair)
         return;
     if (pair->after && !enums.after->is_complete) {
         add_unknown(comparison, pair, (Site){0}, UNKNOWN_ENUMERATORS_ON_ONE_SIDE);
+        note_known_side(comparison, pair, true, false);
         return;
     }
     bool is_seen = !enums.before->is_private || comparison->mode != COMPARE_RELEASES;

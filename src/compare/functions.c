@@ -191,9 +191,17 @@ void compare_functions(Comparison *comparison, Pair *pair)
                        second->convention ? second->convention : "the default");
     bool counts_differ = first->member_count != second->member_count;
     bool is_vague = first->layout_undetermined || second->layout_undetermined;
-    if ((is_vague && comparison->mode != COMPARE_COPIES) ||
-        ((first->lacks_prototype || second->lacks_prototype) && counts_differ)) {
+    /* Two guesses at one #if are of the same branch, and so can be compared. */
+    bool are_both_vague = first->layout_undetermined && second->layout_undetermined &&
+                          comparison->mode == COMPARE_RELEASES;
+    if (are_both_vague)
         differ_in_signature(comparison, pair, UNDETERMINED);
+    if (is_vague && !are_both_vague && comparison->mode != COMPARE_COPIES) {
+        differ_in_signature(comparison, pair, UNDETERMINED);
+        note_known_side(comparison, pair, !first->layout_undetermined,
+                        !second->layout_undetermined);
+    } else if ((first->lacks_prototype || second->lacks_prototype) && counts_differ) {
+        differ_in_signature(comparison, pair, unknown_difference(comparison));
     } else if (counts_differ && is_method_type(first) != is_method_type(second)) {
         add_difference(comparison, pair, (Site){0}, DIFFERENT_RECEIVER,
                        is_method_type(first) ? "a method" : "static",

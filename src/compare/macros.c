@@ -41,13 +41,18 @@ static void add_pair(AbiComparison *abis, ChangeKind kind, const Constant *older
 static const char *compare_macro(AbiComparison *abis, const Constant *older)
 {
     const Constant *newer = find_new(abis, older->name);
+    const Digests *unread = map_get(&abis->digests[1][DIGEST_OF_CONSTANT], older->name);
+    if (!newer && unread)
+        newer = arena_clone(abis->arena, &(Constant){older->name, .where = unread->items->where},
+                            sizeof *newer);
     const char *heir =
         newer ? NULL : abis->types.hints->heir_of_constant(&abis->types, older->name);
     if (!newer)
         add_pair(abis, heir ? MACRO_RENAMED : MACRO_REMOVED, older,
                  heir ? find_new(abis, heir) : NULL);
     else if (!older->value || !newer->value)
-        add_pair(abis, MACRO_UNDETERMINED, older, newer);
+        add_pair(abis, older->value || newer->value ? MACRO_KNOWN_ON_ONE_SIDE : MACRO_UNDETERMINED,
+                 older, newer);
     else if (!same_string(older->value, newer->value))
         add_pair(abis, MACRO_CHANGED, older, newer);
     return heir;

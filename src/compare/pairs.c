@@ -2,9 +2,12 @@
 #include "pairs.h"
 
 #include "abicheck/base/limits.h"
+#include "abicheck/base/vec.h"
+#include "abicheck/compare/compare.h"
 #include "abicheck/model/spell.h"
 #include "abicheck/platform/classes.h"
 #include "abicheck/platform/demangle.h"
+#include "abicheck/platform/layout.h"
 
 enum { LONGEST_PATH = 12 };
 
@@ -113,6 +116,14 @@ void add_unknown(Comparison *comparison, Pair *pair, Site site, Unknown unknown)
 {
     add_difference(comparison, pair, site, UNDETERMINED, NULL, NULL);
     vec_last(&pair->differences)->unknown = unknown;
+}
+
+void note_known_side(Comparison *comparison, Pair *pair, bool was_known, bool is_known)
+{
+    if (comparison->mode != COMPARE_RELEASES || was_known == is_known)
+        return;
+    vec_last(&pair->differences)->kind = KNOWN_ON_ONE_SIDE;
+    vec_last(&pair->differences)->was_known = was_known;
 }
 
 typedef VEC(Enumerator) Enumerators;
@@ -235,9 +246,14 @@ static void spread_to_users(Comparison *comparison, Arena *scratch, PairList *qu
 
 static bool leaves_undetermined(const Comparison *comparison, const Pair *pair, ChangeKind kind)
 {
-    (void)pair;
+    /* What a header does not tell, the build does. */
+    if (comparison->mode == COMPARE_BUILD && kind == UNDETERMINED && !pair->is_symbol &&
+        type_is_record(type_at(comparison->after, pair->after)) &&
+        type_extent(comparison->after, pair->after).is_known)
+        return false;
     /* A build decides an #if that its header could not. */
-    return kind == UNDETERMINED || (kind == OPTIONAL_ABSENT && comparison->mode != COMPARE_BUILD);
+    return change_is_undetermined(kind) ||
+           (kind == OPTIONAL_ABSENT && comparison->mode != COMPARE_BUILD);
 }
 
 /* Compilers leave out what the code never looks into, as it usually is with a FILE. */

@@ -9,6 +9,15 @@ void link_pair(Comparison *comparison, Pair *user, Site site, TypeId before, Typ
 void add_difference(Comparison *comparison, Pair *pair, Site site, ChangeKind kind,
                     const char *before, const char *after);
 void add_unknown(Comparison *comparison, Pair *pair, Site site, Unknown unknown);
+
+/* Says of the latest difference, which is UNDETERMINED, that one side knows more, if so. */
+void note_known_side(Comparison *comparison, Pair *pair, bool was_known, bool is_known);
+
+static inline ChangeKind unknown_difference(const Comparison *comparison)
+{
+    return comparison->mode == COMPARE_RELEASES ? DIFFERENT_UNKNOWN : UNDETERMINED;
+}
+
 bool side_has_name(Comparison *comparison, int side, const char *name);
 
 /* types.c */

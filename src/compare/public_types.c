@@ -2,6 +2,7 @@
 #include "abi_parts.h"
 
 #include "abicheck/base/path.h"
+#include "abicheck/base/vec.h"
 
 #include <string.h>
 
@@ -84,6 +85,7 @@ static void add_unpaired(AbiComparison *abis, const Abi *abi, const bool *is_pai
                          (type->name || (type->kind == TYPE_ENUM && type->member_count && is_new));
         /* An instance of a template is there only while the library uses it. */
         is_listed &= !type->name || !strchr(type->name, '<');
+        is_listed &= !type->name || !strstr(type->name, BRANCH_MARK);
         if (!type_is_public(type) || type->is_private || !is_listed || is_paired[id])
             continue;
         const char *name = type->name ? type->name : type->members[0].name;

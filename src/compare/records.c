@@ -1,4 +1,5 @@
 /* Compares structs and unions by their leaves. */
+#include "records.h"
 #include "pairs.h"
 
 #include "abicheck/model/spell.h"
@@ -7,35 +8,6 @@
 #include "abicheck/platform/leaves.h"
 
 enum { MOST_RENAME_CANDIDATES = 256 };
-
-typedef struct Leaf {
-    const Member *member;
-    uint64_t offset, width; /* in bits */
-    struct Leaf *match;
-    struct Leaf *next_namesake; /* from another branch of an undecided #if */
-    Map *inside;                /* of a record, its own leaves by name; NULL until asked for */
-    bool is_alternative;
-    bool is_regrouped;
-} Leaf;
-
-typedef struct Leaves {
-    VEC(Leaf) all;
-    Map by_name;
-    NumberMap unmatched_at; /* offset to 1 + an index */
-} Leaves;
-
-typedef struct Records {
-    Comparison *comparison;
-    Pair *pair;
-    Arena scratch;
-    const Type *before, *after;
-    Leaves older, newer;
-    Map shared_bases; /* each is compared by itself; any other counts by its fields */
-    uint64_t reserved_from, reserved_to; /* the bits that reserved members gave up */
-    bool has_offsets;
-    bool gains_members;
-    bool skips_bases, skips_vptr; /* where an outline meets what a compiler has resolved */
-} Records;
 
 static void flatten(Records *records, const TypeGraph *graph, const Type *record, uint64_t start,
                     Leaves *leaves)
@@ -78,12 +50,6 @@ static void find_shared_bases(Records *records)
     map_each (entry, &newer)
         if (records->skips_bases)
             map_add(&records->scratch, &records->shared_bases, entry->key, NULL);
-}
-
-/* Whether all their members are known, as in C++, although some of the sizes are not. */
-static bool are_outlined(const Records *records)
-{
-    return records->before->is_compiled && records->after->is_compiled;
 }
 
 static const char *position_text(Arena *arena, const Leaf *leaf)
@@ -192,8 +158,8 @@ static void compare_leaves(Records *records, const Leaf *older, const Leaf *newe
 {
     Comparison *comparison = records->comparison;
     bool is_bit_field = older->member->bit_width || newer->member->bit_width;
-    bool moved = records->has_offsets &&
-                 (older->offset != newer->offset || (is_bit_field && older->width != newer->width));
+    bool moved = (records->has_offsets && older->offset != newer->offset) ||
+                 (is_bit_field && older->width != newer->width && older->width && newer->width);
     moved &= !is_rounded_form(older, newer) && !is_rounded_form(newer, older);
     bool is_reserved = is_reserved_room(records, older, moved);
     if ((moved || older->width != newer->width) && is_reserved) {
@@ -204,6 +170,8 @@ static void compare_leaves(Records *records, const Leaf *older, const Leaf *newe
     records->pair->moves_members |= moved;
     if (moved && !records->pair->layout_follows)
         differ(records, MEMBER_MOVED, older, newer);
+    if (!records->has_offsets && older->is_alternative != newer->is_alternative)
+        differ(records, unknown_difference(comparison), older, newer);
     if (records->has_offsets && older->member->is_byte_swapped != newer->member->is_byte_swapped &&
         !older->member->byte_order_undetermined && !newer->member->byte_order_undetermined)
         differ(records, DIFFERENT_BYTE_ORDER, older, newer);
@@ -331,7 +299,7 @@ static bool find_regrouped(Records *records, Leaf *older, Leaf *newer)
 static Leaf *leaf_of_same_rank(Records *records, const Leaf *older)
 {
     if (records->has_offsets || records->older.all.count != records->newer.all.count ||
-        !are_outlined(records) || older->member->kind != MEMBER_FIELD)
+        records->comparison->mode != COMPARE_RELEASES || older->member->kind != MEMBER_FIELD)
         return NULL;
     Leaf *newer = &records->newer.all.items[older - records->older.all.items];
     return newer->match || newer->member->kind != MEMBER_FIELD ? NULL : newer;
@@ -349,6 +317,7 @@ static void explain_missing(Records *records, Leaf *older, Leaf **last_unmatched
     } else if ((newer != NULL && could_be_renamed(older, newer)) ||
                (newer = leaf_of_same_rank(records, older))) {
         newer->match = older;
+        older->is_renamed = true;
         differ(records, MEMBER_RENAMED, older, newer);
         compare_leaves(records, older, newer);
     } else if (older->member->is_conditional) {
@@ -374,10 +343,14 @@ static void compare_members(Records *records)
         previous = older;
         compare_leaves(records, older, older->match);
     }
+    if (!records->has_offsets && records->comparison->mode == COMPARE_RELEASES)
+        compare_by_stretches(records);
     vec_each (newer, &records->newer.all)
         if (!newer->match)
             differ(records,
-                   records->reserved_from <= newer->offset && records->reserved_to > newer->offset
+                   (records->has_offsets ? records->reserved_from <= newer->offset &&
+                                               records->reserved_to > newer->offset
+                                         : newer->is_in_spare_room)
                        ? RESERVED_USED
                        : MEMBER_ADDED,
                    NULL, newer);
@@ -412,24 +385,6 @@ static bool has_unknown_part(const TypeGraph *graph, const Type *record)
     return false;
 }
 
-/* Padding might hold a new member, but nothing shows that it does. */
-static void assume_growth(Records *records)
-{
-    Pair *pair = records->pair;
-    bool follows_new_member = false;
-    vec_each (leaf, &records->newer.all) {
-        const Type *type = type_resolved(records->comparison->after, leaf->member->type);
-        pair->moves_members |= follows_new_member && leaf->match;
-        follows_new_member |=
-            !leaf->match && !leaf->is_alternative && !leaf->member->is_conditional &&
-            (leaf->member->kind == MEMBER_FIELD || !type->is_complete || type->size > 1);
-    }
-    pair->is_resized = follows_new_member;
-    if (pair->is_resized)
-        add_difference(records->comparison, pair, (Site){0}, DIFFERENT_SIZE, "undetermined",
-                       "that and a new member");
-}
-
 static void compare_extents(Records *records)
 {
     Comparison *comparison = records->comparison;
@@ -437,8 +392,12 @@ static void compare_extents(Records *records)
     const Type *after = records->after;
     if (!records->has_offsets)
         add_unknown(comparison, records->pair, (Site){0}, UNKNOWN_LAYOUT);
-    if (!records->has_offsets && are_outlined(records) && comparison->mode == COMPARE_RELEASES)
-        assume_growth(records);
+    if (!records->has_offsets && records->pair->is_resized)
+        add_difference(comparison, records->pair, (Site){0}, DIFFERENT_SIZE, "undetermined",
+                       "that and a new member");
+    else if (records->has_unknown_effect)
+        add_difference(comparison, records->pair, (Site){0}, DIFFERENT_UNKNOWN, "reserved room",
+                       "room of another size");
     if (!records->has_offsets)
         return;
     records->pair->is_resized = before->size != after->size;
@@ -485,6 +444,8 @@ static bool compare_visibility(Comparison *comparison, Pair *pair, const Type *b
                        bytes_text(comparison->arena, after->size));
     else
         add_unknown(comparison, pair, (Site){0}, UNKNOWN_MEMBERS_ON_ONE_SIDE);
+    if (vec_last(&pair->differences)->unknown)
+        note_known_side(comparison, pair, true, false);
     if (comparison->mode == COMPARE_BUILD && vec_last(&pair->differences)->unknown)
         vec_last(&pair->differences)->kind = DEFINITION_ABSENT;
     return false;

@@ -3,6 +3,7 @@
 #include "signatures.h"
 
 #include "abicheck/base/path.h"
+#include "abicheck/compare/abis.h"
 #include "abicheck/platform/binding.h"
 #include "abicheck/platform/cxx_abi.h"
 #include "abicheck/platform/cxx_spelling.h"
@@ -170,6 +171,7 @@ static void compare_entries(Matching *matching, const Entry *older, const Entry 
     }
     compare_standing(matching, older, newer);
     abis->tally.total++;
+    count_untyped(abis, older, newer);
     Gap gap = older->gap ? older->gap : newer->gap;
     if (gap || !older->type || !newer->type)
         vec_push(abis->arena, &abis->tally.by_gap[gap], older->symbol.name);

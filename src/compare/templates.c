@@ -71,7 +71,7 @@ void compare_used_templates(AbiComparison *abis)
         compare_unknown_bases(&templates, comparison->before, pair->before);
         compare_unknown_bases(&templates, comparison->after, pair->after);
         vec_each (difference, &pair->differences)
-            if (difference->kind == UNDETERMINED)
+            if (change_is_undetermined(difference->kind))
                 compare_templates_in(&templates, difference->before);
     }
 }

@@ -3,6 +3,7 @@
 
 #include "abicheck/base/limits.h"
 #include "abicheck/model/spell.h"
+#include "abicheck/platform/cxx_name.h"
 #include "abicheck/platform/cxx_spelling.h"
 #include "abicheck/platform/layout.h"
 #include "abicheck/platform/target.h"
@@ -302,15 +303,81 @@ static void compare_arrays(Descent descent, const Type *first, const Type *secon
 {
     /* `[]` and `[0]` are two ways to end a struct, and a declaration may leave the bound out. */
     bool unbounded = first->count == COUNT_UNBOUNDED || second->count == COUNT_UNBOUNDED;
-    if (first->count == COUNT_UNDETERMINED || second->count == COUNT_UNDETERMINED) {
-        if (descent.site.kind != SITE_PARAMETER)
-            differ(&descent, UNDETERMINED);
+    bool is_unknown = first->count == COUNT_UNDETERMINED || second->count == COUNT_UNDETERMINED;
+    if (is_unknown && (descent.site.kind != SITE_PARAMETER || first->count != second->count)) {
+        differ(&descent, UNDETERMINED);
+        note_known_side(descent.comparison, descent.pair, first->count != COUNT_UNDETERMINED,
+                        second->count != COUNT_UNDETERMINED);
     } else if (first->count != second->count && !unbounded) {
         differ(&descent, DIFFERENT_REPRESENTATION);
         return;
     }
     descent.alias = NULL;
     descend(descent, first->target, second->target);
+}
+
+/* Whether `outer` is the unknown type with a level more, which differs from it whatever it is. */
+static bool is_built_on(const TypeGraph *graph, const Type *outer, const Type *unknown)
+{
+    if (unknown->kind != TYPE_UNKNOWN || !unknown->name || outer->kind == TYPE_UNKNOWN)
+        return false;
+    while (is_address(outer) || outer->kind == TYPE_ARRAY) {
+        TypeId names[MOST_TYPEDEFS_MATCHED];
+        for (size_t i = list_names(graph, outer->target, names); i--;)
+            if (same_string(type_at(graph, names[i])->name, unknown->name))
+                return true;
+        outer = type_resolved(graph, outer->target);
+    }
+    return false;
+}
+
+/* Whether the other side's headers had this very name, and its debug info has put `built` there. */
+static bool may_resolve_to(const Comparison *comparison, const Type *unknown, int side,
+                           const Type *built)
+{
+    const Map *resolved = &comparison->resolved[side];
+    return resolved->entries.count && unknown->kind == TYPE_UNKNOWN && unknown->name &&
+           map_has(resolved, cxx_key(comparison->arena, unknown->name)) &&
+           (type_is_tagged(built) || is_standard_name(unknown->name)) &&
+           !(built->name && map_has(resolved, cxx_key(comparison->arena, built->name)));
+}
+
+/* `Impl *` and `std::unique_ptr<Impl>`. */
+static bool becomes_owner(const Descent *descent, const Type *first, const Type *second)
+{
+    const char *pointee = type_resolved(descent->comparison->before, first->target)->name;
+    return descent->site.kind == SITE_MEMBER && !descent->is_behind_pointer &&
+           first->kind == TYPE_POINTER && pointee &&
+           same_string(second->name,
+                       arena_printf(descent->comparison->arena, "std::unique_ptr<%s>", pointee));
+}
+
+/* One or both are known by name at most. */
+static void compare_names(const Descent *descent, TypeId before, TypeId after)
+{
+    Comparison *comparison = descent->comparison;
+    const Type *first = type_at(comparison->before, before);
+    const Type *second = type_at(comparison->after, after);
+    bool is_respelled = is_same_cxx_name(first, second) || is_same_cxx_name(second, first);
+    if (comparison->mode == COMPARE_BUILD && is_same_cxx_name(first, second))
+        return;
+    /* C++ lets a struct be named without its keyword. */
+    if ((first->name && same_string(first->name, second->name)) ||
+        (is_respelled && comparison->mode == COMPARE_RELEASES)) {
+        if (comparison->mode != COMPARE_COPIES)
+            link_pair(comparison, descent->pair, descent->site, before, after, NULL);
+    } else if (becomes_owner(descent, first, second)) {
+        differ(descent, DIFFERENT_C_TYPE);
+    } else if (standard_names_differ(first, second) ||
+               is_built_on(comparison->after, second, first) ||
+               is_built_on(comparison->before, first, second)) {
+        differ(descent, DIFFERENT_REPRESENTATION);
+    } else {
+        bool is_resolved = may_resolve_to(comparison, second, 0, first) ||
+                           may_resolve_to(comparison, first, 1, second);
+        differ(descent,
+               before && after && !is_resolved ? unknown_difference(comparison) : UNDETERMINED);
+    }
 }
 
 static void compare_resolved(Descent descent, TypeId before, TypeId after)
@@ -326,14 +393,7 @@ static void compare_resolved(Descent descent, TypeId before, TypeId after)
         first->kind == second->kind || (type_is_record(first) && type_is_record(second) &&
                                         (type_is_opaque(first) || type_is_opaque(second)));
     if (first->kind == TYPE_UNKNOWN || second->kind == TYPE_UNKNOWN) {
-        if (comparison->mode == COMPARE_BUILD && is_same_cxx_name(first, second))
-            return;
-        /* C++ lets a struct be named without its keyword. */
-        if (!first->name || !same_string(first->name, second->name))
-            differ(&descent,
-                   standard_names_differ(first, second) ? DIFFERENT_REPRESENTATION : UNDETERMINED);
-        else if (comparison->mode != COMPARE_COPIES)
-            link_pair(comparison, descent.pair, descent.site, first_id, second_id, NULL);
+        compare_names(&descent, first_id, second_id);
     } else if (is_address(first) && is_address(second)) {
         if (first->kind != second->kind)
             differ(&descent, DIFFERENT_C_TYPE);
@@ -390,9 +450,13 @@ void compare_unknowns(Comparison *comparison, Pair *pair)
         is_same_cxx_name(type_at(comparison->before, pair->before),
                          type_at(comparison->after, pair->after)))
         return;
-    if (comparison->mode != COMPARE_COPIES && !is_handle(comparison->before, pair->before) &&
-        !is_handle(comparison->after, pair->after))
-        add_unknown(comparison, pair, (Site){0}, UNKNOWN_NAME_ONLY);
+    if (comparison->mode == COMPARE_COPIES || is_handle(comparison->before, pair->before) ||
+        is_handle(comparison->after, pair->after))
+        return;
+    add_unknown(comparison, pair, (Site){0}, UNKNOWN_NAME_ONLY);
+    note_known_side(comparison, pair,
+                    type_resolved(comparison->before, pair->before)->kind != TYPE_UNKNOWN,
+                    type_resolved(comparison->after, pair->after)->kind != TYPE_UNKNOWN);
 }
 
 bool lacks_members(const TypeGraph *graph, TypeId id)

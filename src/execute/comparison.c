@@ -1,6 +1,26 @@
 #include "comparison.h"
 
-static bool compare_in_view(Workspace *workspace, const Component *component, Compared *compared)
+#include "abicheck/execute/diff.h"
+#include "abicheck/report/components.h"
+
+/* Of the view as C, only what the other has not shown joins the report. */
+static Sections report_both_views(Report *report, const Judgment *judgment, const Policy *policy)
+{
+    Sections sections = report_judgment(report, judgment);
+    const Abi *older = judgment->abis->older->c_view;
+    const Abi *newer = judgment->abis->newer->c_view;
+    if (!older || !newer)
+        return sections;
+    Policy *partial = arena_clone(report->arena, policy, sizeof *policy);
+    partial->is_partial_view = true;
+    Judgment as_c = judge_releases(report->arena, older, newer, partial);
+    Report own = {.arena = report->arena};
+    report_judgment(&own, &as_c);
+    add_view_report(report, &(Component){"as C", .is_implied = true}, &own);
+    return sections;
+}
+
+bool compare_component(Workspace *workspace, const Component *component, Compared *compared)
 {
     Side *sides = compared->sides;
     if (!read_sides(workspace, component->sides, sides) ||
@@ -9,25 +29,9 @@ static bool compare_in_view(Workspace *workspace, const Component *component, Co
     compared->policy.manifest = sides[1].manifest;
     compared->judgment =
         judge_releases(workspace->arena, sides[0].abi, sides[1].abi, &compared->policy);
-    compared->sections = report_judgment(workspace->report, &compared->judgment);
+    compared->sections =
+        report_both_views(workspace->report, &compared->judgment, &compared->policy);
     return true;
-}
-
-static bool compare_as_c(Workspace *workspace, const Component *component, void *main_view)
-{
-    Compared compared = {.policy = ((const Compared *)main_view)->policy};
-    compared.policy.is_partial_view = true;
-    return compare_in_view(workspace, component, &compared);
-}
-
-bool compare_component(Workspace *workspace, const Component *component, Compared *compared)
-{
-    if (!compare_in_view(workspace, component, compared))
-        return false;
-    if (!compared->sides[0].view.has_c_view || !compared->sides[1].view.has_c_view)
-        return true;
-    Plan plan = plan_c_view(workspace->arena, component);
-    return execute(workspace, &plan, compare_as_c, compared);
 }
 
 void conclude_comparison(Report *report, const Compared *compared)
@@ -67,7 +71,7 @@ void check_against_snapshot(Report *report, const Abi *snapshot, const Abi *curr
     report->has_snapshot = true;
     report_remark(report, CHECK_INFO, NULL, "comparing with the snapshot %s", snapshot->file->path);
     Judgment judgment = judge_releases(report->arena, snapshot, current, policy);
-    Sections sections = report_judgment(report, &judgment);
+    Sections sections = report_both_views(report, &judgment, policy);
     report_unused_conventions(report, policy->manifest, &judgment.conventions);
     if (conclude_abi(report, &sections) == VERDICT_COMPATIBLE)
         report_remark(report, CHECK_ADVICE, NULL,

@@ -105,7 +105,7 @@ static Turn turn_of(Task *task)
         return (Turn){task, .workspace = workspace};
     Workspace *view = workspace_within(&task->arena, workspace);
     view->settings.target = component->target ? component->target : view->settings.target;
-    view->settings.language = component->language ? component->language : view->settings.language;
+
     return (Turn){task, .workspace = view};
 }
 
@@ -160,8 +160,7 @@ bool gather_reports(Execution *execution)
         else if (!task->failure && component->name)
             add_view_report(report, component, &task->report);
         else if (task->failure && component->is_implied)
-            report_remark(report, CHECK_SKIP, NULL, "not checked %s: %s", component->name,
-                          task->failure);
+            report_unread_view(report, component->name, task->failure);
         else if (task->failure)
             return component->name &&
                    FAIL(workspace->error, "%s: %s", component->name, task->failure);

@@ -2,6 +2,7 @@
 #include "comparison.h"
 #include "tasks.h"
 
+#include "abicheck/execute/diff.h"
 #include "abicheck/os/scratch.h"
 #include "abicheck/report/catalog.h"
 #include "abicheck/report/inputs.h"
@@ -71,6 +72,16 @@ static bool needs_no_reading(const Workspace *workspace, const Component *compon
     return component->is_same_build && !workspace->report->is_strict;
 }
 
+static Verdict judge_unread(Workspace *workspace, const Component *component, ChangeKind kind)
+{
+    const Binary *binary = component->binaries[kind != LIBRARY_LOST];
+    Change change = {kind, component->name,
+                     .where.file = source_file_named(workspace->arena, binary->path)};
+    Policy policy = {.manifest = workspace->settings.manifest};
+    return report_unread_library(workspace->report,
+                                 (Judged){&change, judge_library(kind, &policy)});
+}
+
 static bool diff_library(Workspace *workspace, const Component *component, void *context)
 {
     const ReleaseDiff *whole = context;
@@ -80,11 +91,15 @@ static bool diff_library(Workspace *workspace, const Component *component, void 
     if (whole->policy.clients && !is_used_by(whole->policy.clients, older)) {
         report->verdict = VERDICT_SKIP;
         report->remark = "not imported from";
+    } else if (older && newer && (older->is_foreign || newer->is_foreign)) {
+        report->verdict = files_are_equal(older->path, newer->path)
+                              ? VERDICT_UNCHANGED
+                              : judge_unread(workspace, component, UNREADABLE_LIBRARY_CHANGED);
+        report->remark = "in a format that is not read";
     } else if ((older && older->fault) || (newer && newer->fault)) {
         return FAIL(workspace->error, "%s", older && older->fault ? older->fault : newer->fault);
     } else if (!older != !newer) {
-        report->verdict = report_one_sided(report, older ? LIBRARY_LOST : LIBRARY_ADDED,
-                                           component->name, (older ? older : newer)->path);
+        report->verdict = judge_unread(workspace, component, older ? LIBRARY_LOST : LIBRARY_ADDED);
         report->remark = older ? "removed" : "added";
     } else if (needs_no_reading(workspace, component)) {
         report->verdict = VERDICT_UNCHANGED;

@@ -8,9 +8,12 @@
  * the request for the new one, which keeps `link` a function of one side. */
 #include "tasks.h"
 
+#include "abicheck/execute/execute.h"
 #include "abicheck/os/parallel.h"
 #include "abicheck/read/debug/debug_info.h"
 #include "abicheck/read/elf/vtables.h"
+#include "abicheck/read/library/library.h"
+#include "abicheck/report/components.h"
 #include "abicheck/report/inputs.h"
 
 enum { MOST_SIDES = 2 };
@@ -146,6 +149,14 @@ static const Compiled *read_types(const LinkTask *task, const Library *library, 
     return read_compiled(plan->arena, library, wanted, &options, worker, plan->error);
 }
 
+static bool lacks_types(const Evidence *evidence)
+{
+    for (size_t i = 0; !evidence->headers && i < evidence->library->exports.count; i++)
+        if (gap_lacks_debug_info(evidence->compiled->symbols[i].gap))
+            return true;
+    return false;
+}
+
 static const Abi *link_evidence(LinkTask *task)
 {
     const SidePlan *plan = &task->side->plan;
@@ -158,7 +169,26 @@ static const Abi *link_evidence(LinkTask *task)
     if (evidence.library && task->request.cxx_scope &&
         !(evidence.slots = read_vtables(plan->arena, evidence.library, plan->error)))
         return NULL;
+    if (lacks_types(&evidence) &&
+        !(evidence.content = library_sha256(plan->arena, evidence.library, plan->error)))
+        return NULL;
     return link_side(plan->arena, &evidence, &task->request);
+}
+
+static bool read_wanted_types(LinkTask *task)
+{
+    Arena *arena = task->side->plan.arena;
+    Evidence *evidence = &task->side->evidence;
+    const bool *wanted = wanted_types(arena, evidence, &task->request);
+    if (!(evidence->compiled = read_types(task, evidence->library, wanted)))
+        return false;
+    Strings pasted = evidence->headers ? (Strings){0} : pasted_records(arena, evidence);
+    size_t known = task->request.revealed.entries.count;
+    vec_append(arena, &task->request.pasted, &pasted);
+    vec_each (name, &pasted)
+        map_add(arena, &task->request.revealed, *name, NULL);
+    return task->request.revealed.entries.count == known ||
+           (evidence->compiled = read_types(task, evidence->library, wanted)) != NULL;
 }
 
 static void run_link_task(void *argument)
@@ -178,9 +208,7 @@ static void run_link_task(void *argument)
             find_offers(arena, evidence->library, evidence->export_names, evidence->headers);
         bool has_wishes = depth > DEPTH_DECLARED_TYPES || evidence->promised.entries.count ||
                           evidence->offers.found.entries.count;
-        if (has_wishes &&
-            !(evidence->compiled = read_types(task, evidence->library,
-                                              wanted_types(arena, evidence, &task->request))))
+        if (has_wishes && !read_wanted_types(task))
             return;
     }
     if (depth == DEPTH_ABI && (evidence->library || evidence->headers))
@@ -254,6 +282,8 @@ static bool read_planned(Workspace *workspace, const SidePlan *plans, Worker **w
         if (views[i].failure)
             return FAIL(plans[i].error, "%s", views[i].failure);
 
+    if (count > 1)
+        digest_absent_submodules(plans, views);
     PublicNames names = plan_public_names(plans, views, count);
     CxxScope scopes[MOST_SIDES];
     report_public_names(workspace->report, &names);
@@ -305,14 +335,49 @@ static bool read_requested(Workspace *workspace, const SideRequest *requests, si
     return is_read;
 }
 
+static bool has_c_view(const Side *side)
+{
+    return side->abi && (side->view.has_c_view || side->abi->c_view);
+}
+
+/* What that reading passes over has been told for the first. */
+static void add_c_views(Workspace *workspace, const SideRequest *requests, size_t count,
+                        Side *sides)
+{
+    if (!has_c_view(&sides[0]) || !has_c_view(&sides[count - 1]))
+        return;
+    Workspace as_c = *workspace;
+    as_c.report = &(Report){.arena = workspace->arena};
+    as_c.settings.language = LANGUAGE_C;
+    as_c.error = &(Error){0};
+    Side views[MOST_SIDES];
+    if (!read_requested(&as_c, requests, count, views)) {
+        report_unread_view(workspace->report, "as C", as_c.error->message);
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        Abi *abi = arena_clone(workspace->arena, sides[i].abi, sizeof *abi);
+        abi->c_view = views[i].abi;
+        sides[i].abi = abi;
+    }
+}
+
+static bool read_views(Workspace *workspace, const SideRequest *requests, size_t count, Side *sides)
+{
+    if (!read_requested(workspace, requests, count, sides))
+        return false;
+    add_c_views(workspace, requests, count, sides);
+    return true;
+}
+
 bool read_side(Workspace *workspace, const SideRequest *request, Side *side)
 {
-    return read_requested(workspace, request, 1, side);
+    return read_views(workspace, request, 1, side);
 }
 
 bool read_sides(Workspace *workspace, const SideRequest requests[2], Side sides[2])
 {
-    return read_requested(workspace, requests, MOST_SIDES, sides);
+    return read_views(workspace, requests, MOST_SIDES, sides);
 }
 
 bool has_been_read(const Workspace *workspace, const char *path)

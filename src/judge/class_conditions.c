@@ -100,24 +100,34 @@ bool extends_handed_out_class(Judge *judge, const Change *change)
 }
 
 /* 0 if none is exported. */
-static uint64_t vtable_size(const Abi *abi, TypeId id)
+static uint64_t vtable_size(Arena *arena, const Abi *abi, TypeId id)
 {
     vec_each (entry, &abi->entries)
-        if (is_vtable(entry->symbol.name) && type_resolve(abi->types, entry->type) == id)
+        if (is_vtable(entry->symbol.name) &&
+            (type_resolve(abi->types, entry->type) == id ||
+             (!entry->type && same_string(type_name_of_table(arena, entry->symbol.name),
+                                          type_at(abi->types, id)->name))))
             return entry->symbol.size;
     return 0;
 }
 
 bool keeps_vtable_size(Judge *judge, const Change *change)
 {
-    uint64_t size = vtable_size(judge->older, change->pair->before);
-    return size && size == vtable_size(judge->newer, change->pair->after);
+    uint64_t size = vtable_size(judge->arena, judge->older, change->pair->before);
+    const Type *record = type_at(judge->newer->types, change->pair->after);
+    size_t bases = 0;
+    for (uint32_t i = 0; i < record->member_count; i++)
+        bases += member_is_base(&record->members[i]);
+    /* What overrides a function of the only base takes that one's slot. */
+    if (!size && bases == 1 && change->difference->new_member->is_override)
+        return true;
+    return size && size == vtable_size(judge->arena, judge->newer, change->pair->after);
 }
 
 bool lacks_vtable_size(Judge *judge, const Change *change)
 {
-    return !vtable_size(judge->older, change->pair->before) ||
-           !vtable_size(judge->newer, change->pair->after);
+    return !vtable_size(judge->arena, judge->older, change->pair->before) ||
+           !vtable_size(judge->arena, judge->newer, change->pair->after);
 }
 
 /* The Itanium ABI lets a derived class use the tail padding of any class that C could not have. */

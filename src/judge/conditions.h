@@ -12,7 +12,8 @@ typedef enum Outcome {
     OUTCOME_SOURCE_BREAK,
     OUTCOME_TRAP, /* old clients run, and new ones will start with a library that is too old */
     OUTCOME_COMPATIBLE,
-    OUTCOME_UNDETERMINED,
+    OUTCOME_UNVERIFIED,   /* it has changed, and nothing here can tell what that does */
+    OUTCOME_UNDETERMINED, /* it is not understood, and shows no change */
     OUTCOME_IRRELEVANT
 } Outcome;
 
@@ -31,6 +32,8 @@ typedef struct Judge {
     const AbiComparison *abis;
     Comparison *types;
     Uses uses; /* of the old side's types */
+    bool has_debug_info[2];
+    bool lacks_new_include;
     TypeMemory type_memory;
     NumberMap *moved_bounds; /* of arrays; made when it is first asked for */
 } Judge;
@@ -56,18 +59,29 @@ bool convention_covers_pair(Judge *judge, Convention convention, const Pair *pai
 ConventionUse convention_use(Arena *arena, const Manifest *manifest, const Abi *older,
                              const Abi *newer);
 
+/* Whether the new side misses an include of which the old one knew nothing. Anything that is gone
+ * may have moved there. */
+bool lacks_new_include(const Abi *older, const Abi *newer);
+
 typedef bool Condition(Judge *judge, const Change *change);
 
 /* evidence_conditions.c: what is gone may be in an include that the new side could not read. */
 Condition may_be_unread, enum_may_be_unread, declaration_may_be_unread;
+/* It was in a header that the old build generated, and the new side is not built yet. */
+Condition awaits_generated_header;
 Condition had_no_value, was_conditional;
 /* The new side has no library, and the old headers did not declare it. */
 Condition is_beyond_new_headers, is_export_beyond_new_headers;
 Condition is_unreadable_copy;
+/* One side knows less than the other, and not just because it is headers without their build. */
+Condition has_lost_evidence;
+Condition are_headers_alone, asks_for_symbols_only;
 
 /* symbol_conditions.c */
 Condition may_be_extern_template, is_uncalled_private_method;
 Condition concerns_inline_copy, concerns_private_symbol, concerns_leak;
+Condition is_undeclared_strong_export; /* of a C++ API, from a header that was not given perhaps */
+Condition constructs_abstract_class;   /* as a whole object, which no code can do */
 Condition concerns_stray_export, is_only_weakly_imported, is_beyond_imports;
 Condition concerns_helper; /* of inline code */
 
@@ -76,10 +90,13 @@ Condition concerns_release_stamp, concerns_probe, concerns_placeholder, concerns
     concerns_sign_bit;
 Condition concerns_end_marker;   /* unless an array's bound has moved with it */
 Condition concerns_renamed_enum; /* its whole enum is gone, and it lives on under another name */
-Condition constant_may_change;   /* `conventions.may_change` has its name */
+/* Of a constant whose value is unknown, so that only its name can tell. */
+Condition is_named_as_stamp, is_named_as_end_marker;
+Condition constant_may_change; /* `conventions.may_change` has its name */
 
 /* type_conditions.c. A new member that does not fit is the cause of a break, and no good news. */
 Condition fits_in_padding;
+Condition may_fit_in_padding; /* its record has no offsets, and no member surely moves */
 /* A struct that grows at its end, and... */
 Condition grows_as_declared, grows_behind_its_size, grows_in_library_storage;
 /* A record that asks for less, while each member that clients use stays where it was. */
@@ -88,6 +105,7 @@ Condition gains_flexible_array, loses_reserved_arm, is_only_less_aligned;
 Condition is_resized_in_place;
 /* A change inside a type that keeps its size and alignment. */
 Condition is_in_private_member, is_in_underscored_member, is_in_foreign_type;
+Condition is_in_pasted_record; /* see `pasted_records` */
 Condition is_at_result, is_at_library_result;
 /* Of a function type: who implements it, and so relies on what its callers pass. */
 Condition only_library_implements, only_clients_implement;

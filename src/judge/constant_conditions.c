@@ -1,10 +1,13 @@
 #include "conditions.h"
 #include "conventions/constant_roles.h"
+#include "conventions/values.h"
 
 #include <stdlib.h>
 
 static const char *name_of(const Change *change)
 {
+    if (change->digest)
+        return change->digest->kind == DIGEST_OF_CONSTANT ? change->subject : NULL;
     return change->old_macro ? change->old_macro->name : change->difference->old_member->name;
 }
 
@@ -89,4 +92,16 @@ bool concerns_renamed_enum(Judge *judge, const Change *change)
 bool constant_may_change(Judge *judge, const Change *change)
 {
     return convention_covers(judge->policy->manifest, CONVENTION_MAY_CHANGE, name_of(change));
+}
+
+bool is_named_as_stamp(Judge *judge, const Change *change)
+{
+    (void)judge;
+    return name_of(change) && count_stamp_words(name_of(change));
+}
+
+bool is_named_as_end_marker(Judge *judge, const Change *change)
+{
+    const char *name = name_of(change);
+    return name && is_last_and_named_as_marker(judge->types, name);
 }

@@ -47,6 +47,12 @@ static RuleId broken_rule(const Judge *judge, const Change *change)
                                                                       : change_rule(change->kind);
 }
 
+static bool has_new_soname(const Judge *judge)
+{
+    return judge->policy->allows_new_soname && judge->older->soname[0] && judge->newer->soname[0] &&
+           soname_differs(judge->older, judge->newer);
+}
+
 static Ruling ruling_of(const Judge *judge, const Change *change, Decision decision)
 {
     static const Severity by_level[] = {SEVERITY_FAILURE, SEVERITY_WARNING, SEVERITY_NOTE};
@@ -58,9 +64,15 @@ static Ruling ruling_of(const Judge *judge, const Change *change, Decision decis
     case OUTCOME_BREAK:
         ruling.severity = failure;
         break;
+    case OUTCOME_UNVERIFIED:
+        return (Ruling){RULE_ABI_UNVERIFIED, failure, decision.reason,
+                        failure == SEVERITY_FAILURE && has_new_soname(judge)};
     case OUTCOME_ASSUMED:
         ruling.rule = RULE_ABI_ASSUMED;
-        ruling.severity = policy->fails_on_assumed ? failure : SEVERITY_WARNING;
+        ruling.severity = policy->fails_on_assumed ||
+                                  (policy->is_strict && decision.reason == IF_NO_HEADER_HAS_IT)
+                              ? failure
+                              : SEVERITY_WARNING;
         break;
     case OUTCOME_SOURCE_BREAK:
         ruling.rule = RULE_ABI_SOURCE;
@@ -75,9 +87,7 @@ static Ruling ruling_of(const Judge *judge, const Change *change, Decision decis
     default:
         return ruling;
     }
-    ruling.is_under_new_soname = ruling.severity == SEVERITY_FAILURE && policy->allows_new_soname &&
-                                 judge->older->soname[0] && judge->newer->soname[0] &&
-                                 soname_differs(judge->older, judge->newer);
+    ruling.is_under_new_soname = ruling.severity == SEVERITY_FAILURE && has_new_soname(judge);
     return ruling;
 }
 
@@ -86,8 +96,15 @@ Judgment judge_releases(Arena *arena, const Abi *older, const Abi *newer, const 
     Selection *selection = NEW(arena, Selection);
     *selection = (Selection){counts, policy, policy->declared_only, policy->clients != NULL};
     AbiComparison *abis = compare_abis(arena, older, newer, selection, &hints);
-    Judge judge = {
-        arena, older, newer, policy, abis, &abis->types, .uses = mark_uses(arena, older)};
+    Judge judge = {arena,
+                   older,
+                   newer,
+                   policy,
+                   abis,
+                   &abis->types,
+                   .uses = mark_uses(arena, older),
+                   .has_debug_info = {abi_has_debug_info(older), abi_has_debug_info(newer)},
+                   .lacks_new_include = lacks_new_include(older, newer)};
     Judgment judgment = {abis,
                          .conventions = convention_use(arena, policy->manifest, older, newer)};
     vec_each (change, &abis->changes) {
@@ -105,11 +122,11 @@ Judgment judge_releases(Arena *arena, const Abi *older, const Abi *newer, const 
     return judgment;
 }
 
-Ruling judge_library(ChangeKind kind)
+Ruling judge_library(ChangeKind kind, const Policy *policy)
 {
     static const Abi none = {.soname = ""};
-    static const Manifest empty;
-    Judge judge = {.older = &none, .newer = &none, .policy = &(Policy){.manifest = &empty}};
+
+    Judge judge = {.older = &none, .newer = &none, .policy = policy};
     Change change = {.kind = kind};
     return ruling_of(&judge, &change, decide(&judge, &change));
 }

@@ -2,7 +2,9 @@
 #include "conditions.h"
 #include "conventions/naming.h"
 
+#include "abicheck/platform/classes.h"
 #include "abicheck/platform/cxx_abi.h"
+#include "abicheck/platform/itanium.h"
 
 /* Only headers tell an instance that clients make themselves from one that they are promised. */
 bool may_be_extern_template(Judge *judge, const Change *change)
@@ -57,4 +59,40 @@ bool is_only_weakly_imported(Judge *judge, const Change *change)
 bool is_beyond_imports(Judge *judge, const Change *change)
 {
     return judge->policy->clients && (!change->pair || !change->pair->root->is_symbol);
+}
+
+bool is_undeclared_strong_export(Judge *judge, const Change *change)
+{
+    const Symbol *symbol = &change->entry->symbol;
+    return change->entry->offer == OFFER_NONE && !symbol->is_weak && judge->older->offers_cxx &&
+           concerns_leak(judge, change) && !is_compiler_made(symbol->name) &&
+           !is_standard_symbol(symbol->name);
+}
+
+static bool is_abstract(const TypeGraph *graph, const Type *record)
+{
+    NumberMap overridden = {0};
+    Arena scratch = {0};
+    bool has_pure = false;
+    VtableWalk walk = {graph, .record = record};
+    for (const Member *member; !has_pure && (member = next_virtual(&walk));) {
+        has_pure = member->is_pure && (!walk.depth || !number_map_get(&overridden, member->slot));
+        number_map_put(&scratch, &overridden, member->slot, 1);
+    }
+    arena_release(&scratch);
+    return has_pure;
+}
+
+/* clang leaves that symbol out. */
+bool constructs_abstract_class(Judge *judge, const Change *change)
+{
+    const TypeGraph *graph = judge->older->types;
+    const Type *function = type_resolved(graph, change->entry->type);
+    if (function->kind != TYPE_FUNCTION || !is_method_type(function))
+        return false;
+    bool keeps_base_variant = false;
+    vec_each (entry, &judge->newer->entries)
+        keeps_base_variant |= is_base_variant_of(entry->symbol.name, change->entry->symbol.name);
+    const Type *self = type_resolved(graph, function->members[0].type);
+    return keeps_base_variant && is_abstract(graph, type_resolved(graph, self->target));
 }

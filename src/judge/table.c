@@ -12,37 +12,51 @@
         DIFFERENT_HANDLE, DIFFERENT_TAG
 #define VTABLE_GROWS VIRTUAL_ADDED, OVERRIDE_ADDED
 #define VALUE_CHANGED ENUMERATOR_MOVED, MACRO_CHANGED
+#define UNKNOWN_VALUE DIGEST_CHANGED, DIGEST_REMOVED, MACRO_KNOWN_ON_ONE_SIDE
 #define VALUE_REMOVED ENUMERATOR_REMOVED, MACRO_REMOVED
 
 typedef struct Row {
-    const ChangeKind *kinds;
-    Condition *holds; /* NULL: always */
+    const ChangeKind *kinds; /* NULL: all */
+    Condition *holds;        /* NULL: always */
     Outcome outcome;
     Reason reason;
 } Row;
 
 /* clang-format off */
 static const Row rows[] = {
-    /* What could not be compared. */
-    {KINDS(UNDETERMINED, OPTIONAL_ABSENT, DEFINITION_ABSENT, MACRO_UNDETERMINED, MACROS_UNRECORDED,
-           INLINE_UNDETERMINED, INLINE_UNRECORDED, SYMBOL_UNMATCHED, INSTANCE_UNCOMPARED,
-           SYMBOL_FLAG_UNRECORDED), NULL, OUTCOME_UNDETERMINED, NO_REASON},
-    {KINDS(ENUMERATOR_REMOVED), enum_may_be_unread, OUTCOME_UNDETERMINED, NO_REASON},
-    {KINDS(TYPE_REMOVED, MACRO_REMOVED, INLINE_REMOVED), may_be_unread, OUTCOME_UNDETERMINED,
-     WITHOUT_INCLUDE},
-    {KINDS(MACRO_REMOVED), had_no_value, OUTCOME_UNDETERMINED, WITHOUT_VALUE},
+        /* What is not understood fails if it has changed, and else passes. */
+    {KINDS(KNOWN_ON_ONE_SIDE, OPTIONAL_ABSENT), has_lost_evidence, OUTCOME_UNVERIFIED, NO_REASON},
+    {KINDS(SYMBOL_UNMATCHED), are_headers_alone, OUTCOME_UNVERIFIED, NO_REASON},
+    {KINDS(UNKNOWN_VALUE), constant_may_change, OUTCOME_COMPATIBLE, NO_REASON},
+    {KINDS(UNKNOWN_VALUE), is_named_as_stamp, OUTCOME_ASSUMED, IF_ONLY_STAMP},
+    {KINDS(DIGEST_CHANGED), is_named_as_end_marker, OUTCOME_ASSUMED, IF_ONLY_END_MARKER},
+    {KINDS(MACRO_KNOWN_ON_ONE_SIDE), has_lost_evidence, OUTCOME_UNVERIFIED, NO_REASON},
+    {KINDS(UNTYPED_LIBRARY_CHANGED), asks_for_symbols_only, OUTCOME_IRRELEVANT, NO_REASON},
+    {KINDS(DIFFERENT_UNKNOWN, DIGEST_CHANGED, DIGEST_REMOVED, UNTYPED_LIBRARY_CHANGED,
+           UNREADABLE_LIBRARY_CHANGED), NULL, OUTCOME_UNVERIFIED, NO_REASON},
+    {KINDS(UNDETERMINED, KNOWN_ON_ONE_SIDE, OPTIONAL_ABSENT, DEFINITION_ABSENT, MACRO_UNDETERMINED,
+           MACRO_KNOWN_ON_ONE_SIDE, MACROS_UNRECORDED, INLINE_UNDETERMINED, INLINE_UNRECORDED,
+           SYMBOL_UNMATCHED, INSTANCE_UNCOMPARED, SYMBOL_FLAG_UNRECORDED),
+        NULL, OUTCOME_UNDETERMINED, NO_REASON},
+        {KINDS(VALUE_REMOVED), awaits_generated_header, OUTCOME_UNDETERMINED, WITHOUT_INCLUDE},
+    {KINDS(ENUMERATOR_REMOVED), enum_may_be_unread, OUTCOME_UNVERIFIED, WITHOUT_INCLUDE},
+    {KINDS(MACRO_REMOVED), may_be_unread, OUTCOME_UNVERIFIED, WITHOUT_INCLUDE},
+    {KINDS(TYPE_REMOVED, INLINE_REMOVED), may_be_unread, OUTCOME_UNDETERMINED, WITHOUT_INCLUDE},
+    {KINDS(MACRO_REMOVED), had_no_value, OUTCOME_SOURCE_BREAK, WITHOUT_VALUE},
     {KINDS(INLINE_REMOVED), was_conditional, OUTCOME_UNDETERMINED, UNDER_UNDECIDED_IF},
 
     /* A symbol that is gone. */
-    {KINDS(SYMBOL_LOST), is_export_beyond_new_headers, OUTCOME_UNDETERMINED, WITHOUT_LIBRARY},
+    {KINDS(SYMBOL_LOST), is_export_beyond_new_headers, OUTCOME_UNVERIFIED, WITHOUT_LIBRARY},
     {KINDS(SYMBOL_LOST), is_beyond_new_headers, OUTCOME_IRRELEVANT, NO_REASON},
     {KINDS(SYMBOL_LOST), may_be_extern_template, OUTCOME_ASSUMED, IF_NO_EXTERN_TEMPLATE},
     {KINDS(SYMBOL_LOST), is_uncalled_private_method, OUTCOME_ASSUMED, IF_NO_HEADER_CALLS},
-    {KINDS(SYMBOL_LOST), is_unreadable_copy, OUTCOME_UNDETERMINED, WITHOUT_DEMANGLING},
+    {KINDS(SYMBOL_LOST), is_unreadable_copy, OUTCOME_UNVERIFIED, WITHOUT_DEMANGLING},
     {KINDS(SYMBOL_LOST), concerns_inline_copy, OUTCOME_COMPATIBLE, AS_INLINE_COPY},
     {KINDS(SYMBOL_LOST), concerns_private_symbol, OUTCOME_COMPATIBLE, AS_PRIVATE_MEMBER},
+        {KINDS(SYMBOL_LOST), constructs_abstract_class, OUTCOME_IRRELEVANT, NO_REASON},
+    {KINDS(SYMBOL_LOST), is_undeclared_strong_export, OUTCOME_ASSUMED, IF_NO_OTHER_HEADER},
     {KINDS(SYMBOL_LOST), concerns_leak, OUTCOME_COMPATIBLE, AS_LEAK},
-    {KINDS(SYMBOL_LOST), declaration_may_be_unread, OUTCOME_UNDETERMINED, WITHOUT_INCLUDE},
+    {KINDS(SYMBOL_LOST), declaration_may_be_unread, OUTCOME_UNVERIFIED, WITHOUT_INCLUDE},
     {KINDS(SYMBOL_LOST), was_conditional, OUTCOME_UNDETERMINED, UNDER_UNDECIDED_IF},
     {KINDS(SYMBOL_LOST), concerns_stray_export, OUTCOME_LOWERED, NO_REASON},
     {KINDS(SYMBOL_LOST), is_only_weakly_imported, OUTCOME_LOWERED, NO_REASON},
@@ -80,11 +94,11 @@ static const Row rows[] = {
     {KINDS(VALUE_CHANGED), concerns_widened_mask, OUTCOME_ASSUMED, IF_OLD_MASK_SERVES},
     {KINDS(VALUE_CHANGED), concerns_sign_bit, OUTCOME_ASSUMED, IF_USED_IN_32_BITS},
     {KINDS(VALUE_CHANGED, VALUE_REMOVED, DIFFERENT_SIZE, ENUMERATOR_COUNTS_BETA), is_beyond_imports,
-     OUTCOME_LOWERED, NO_REASON},
+     OUTCOME_ASSUMED, IF_PROGRAM_LACKS_IT},
 
     /* Classes. A client that derives from one has a vtable and a layout of its own. */
     {KINDS(OVERRIDE_ADDED), keeps_vtable_size, OUTCOME_COMPATIBLE, NO_REASON},
-    {KINDS(OVERRIDE_ADDED), lacks_vtable_size, OUTCOME_UNDETERMINED, NO_REASON},
+    {KINDS(OVERRIDE_ADDED), lacks_vtable_size, OUTCOME_UNVERIFIED, NO_REASON},
     {KINDS(VTABLE_GROWS), extends_closed_class, OUTCOME_COMPATIBLE, NO_REASON},
     {KINDS(VTABLE_GROWS), extends_handed_out_class, OUTCOME_ASSUMED, IF_NOBODY_DERIVES},
     {KINDS(MEMBER_ADDED), takes_tail_padding, OUTCOME_BREAK, NO_REASON},
@@ -110,6 +124,7 @@ static const Row rows[] = {
     {KINDS(REARRANGING), is_in_foreign_type, OUTCOME_ASSUMED, IF_LEFT_TO_ITS_PROJECT},
     {KINDS(REARRANGING), is_in_underscored_member, OUTCOME_ASSUMED, IF_UNDERSCORES_ARE_HEEDED},
     {KINDS(RESIZING), is_resized_in_place, OUTCOME_ASSUMED, IF_ONLY_EMBEDDED},
+    {KINDS(MEMBER_ADDED), may_fit_in_padding, OUTCOME_UNVERIFIED, NO_REASON},
 
     /* Signatures. Whoever implements a function relies on the bound of its array. */
     {KINDS(BOUND_GREW), only_clients_implement, OUTCOME_COMPATIBLE, NO_REASON},
@@ -122,25 +137,27 @@ static const Row rows[] = {
            MEMBER_BECAME_CONST, ALTERNATIVE_REMOVED, MEMBER_RENAMED, DEFINITION_HIDDEN), NULL,
      OUTCOME_SOURCE_BREAK, NO_REASON},
     {KINDS(DIFFERENT_C_TYPE, DIFFERENT_POINTEE, QUALIFIER_ADDED, MEMBER_REQUALIFIED, RESULT_GAINED,
-           DEFINITION_SHOWN), NULL, OUTCOME_COMPATIBLE, NO_REASON},
+           DEFINITION_SHOWN),         NULL, OUTCOME_COMPATIBLE, NO_REASON},
+
+    /* Whatever the kind. */
+    {NULL, is_in_pasted_record, OUTCOME_ASSUMED, IF_NO_HEADER_HAS_IT},
 };
 /* clang-format on */
 
 static bool has_kind(const Row *row, ChangeKind kind)
 {
-    for (const ChangeKind *listed = row->kinds; *listed != CHANGE_KIND_COUNT; listed++)
+    for (const ChangeKind *listed = row->kinds; listed && *listed != CHANGE_KIND_COUNT; listed++)
         if (*listed == kind)
             return true;
-    return false;
+    return !row->kinds;
 }
 
 static bool refuses_assumptions(Judge *judge, const Change *change)
 {
     const Manifest *manifest = judge->policy->manifest;
-    if (change->old_macro)
-        return convention_covers(manifest, CONVENTION_EXACT, change->old_macro->name);
-    return change->pair &&
-           (convention_covers(manifest, CONVENTION_EXACT, change->difference->subject) ||
+    if (!change->pair)
+        return convention_covers(manifest, CONVENTION_EXACT, change->subject);
+    return (convention_covers(manifest, CONVENTION_EXACT, change->difference->subject) ||
             convention_covers_pair(judge, CONVENTION_EXACT, change->pair, NULL));
 }
 

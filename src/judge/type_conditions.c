@@ -55,9 +55,26 @@ static const TypeMemory *sum_up_members(Judge *judge, const Pair *pair)
     return memory;
 }
 
-bool fits_in_padding(Judge *judge, const Change *change)
+static bool stays_in_place(Judge *judge, const Change *change)
 {
     return !change->pair->is_resized && !sum_up_members(judge, change->pair)->displaces_a_member;
+}
+
+bool fits_in_padding(Judge *judge, const Change *change)
+{
+    const Member *added = change->difference->new_member;
+    const Type *type = type_resolved(judge->newer->types, added->type);
+    bool takes_no_room = added->kind == MEMBER_BASE && type->is_complete && type->size <= 1;
+    /* A build has decided the #if that its header could not. */
+    bool is_of_other_branch =
+        added->is_conditional && judge->has_debug_info[0] && !judge->has_debug_info[1];
+    return (has_layouts(judge, change->pair) || takes_no_room || is_of_other_branch) &&
+           stays_in_place(judge, change);
+}
+
+bool may_fit_in_padding(Judge *judge, const Change *change)
+{
+    return !has_layouts(judge, change->pair) && stays_in_place(judge, change);
 }
 
 /* The change is part of a new size, and every old member is as it was. */
@@ -73,10 +90,15 @@ static bool grows_at_end(Judge *judge, const Change *change)
 {
     const Type *older = old_type(judge, change->pair);
     const Type *newer = new_type(judge, change->pair);
+    const Pair *pair = change->pair;
+    if (use_of_pair(judge, pair)->uses & USES_FIXING_SIZE)
+        return false;
+    if (!has_layouts(judge, pair))
+        return (pair->is_resized || pair->may_be_resized) && !pair->moves_members &&
+               !change->difference->old_member && !sum_up_members(judge, pair)->breaks_a_member;
     return is_only_resized(judge, change) && newer->size > older->size &&
            (newer->align <= older->align ||
-            newer->align <= judge->newer->types->target->processor->pointer_size) &&
-           !(use_of_pair(judge, change->pair)->uses & USES_FIXING_SIZE);
+            newer->align <= judge->newer->types->target->processor->pointer_size);
 }
 
 bool grows_as_declared(Judge *judge, const Change *change)
@@ -340,6 +362,14 @@ bool is_in_foreign_type(Judge *judge, const Change *change)
 {
     const Pair *owner = whereabouts_of(judge, change).owner;
     return keeps_extent(judge, owner) && is_foreign(judge, owner);
+}
+
+bool is_in_pasted_record(Judge *judge, const Change *change)
+{
+    for (const Pair *pair = change->pair; pair && !judge->older->has_headers; pair = pair->parent)
+        if (!pair->is_symbol && old_type(judge, pair)->is_private)
+            return true;
+    return false;
 }
 
 bool is_at_result(Judge *judge, const Change *change)

@@ -2,8 +2,11 @@
 #include "merged_types.h"
 
 #include "abicheck/judge/judge.h"
+#include "abicheck/link/link.h"
 #include "abicheck/platform/cxx_name.h"
 #include "abicheck/platform/target.h"
+
+#include <string.h>
 
 static Entry declared_entry(const Declaration *declaration)
 {
@@ -43,11 +46,13 @@ static TypeId entry_type(Assembly *assembly, const Symbol *symbol, TypeId built,
 }
 
 /* Debug info knows the template instances and standard types that the headers only name. */
-static void resolve_unknown_names(Assembly *assembly)
+static void resolve_unknown_names(Assembly *assembly, Abi *abi)
 {
     Map compiled = types_by_cxx_key(&assembly->scratch, assembly->compiled);
     map_each (entry, &assembly->header->unknowns) {
         TypeId unknown = (TypeId)map_number(&assembly->header->unknowns, entry->key);
+        if (is_signature(entry->key))
+            vec_push(assembly->types->arena, &abi->resolved, entry->key);
         assembly->replacement[unknown] =
             (TypeId)map_number(&compiled, cxx_key(&assembly->scratch, entry->key));
     }
@@ -89,8 +94,8 @@ static void add_exports(Assembly *assembly, Abi *abi)
         compare_namesakes(&comparison);
     comparison_run(&comparison);
     learn_from(assembly, &comparison);
-    if (assembly->has_classes)
-        resolve_unknown_names(assembly);
+    if (assembly->has_classes && assembly->compiled->nodes.count > BUILTIN_TYPE_COUNT)
+        resolve_unknown_names(assembly, abi);
     const bool *is_contradicted =
         assembly->header ? find_contradicted(&assembly->scratch, &comparison) : NULL;
 
@@ -155,9 +160,12 @@ static void add_headers(Assembly *assembly, Abi *abi)
     }
     if (!evidence->library)
         add_signatures(assembly, abi);
+    bool is_built = abi_has_debug_info(abi);
     for (TypeId id = BUILTIN_TYPE_COUNT; id < assembly->header->nodes.count; id++) {
         const Type *type = type_at(assembly->header, id);
-        if (type_stands_alone(type) && (type->name || type->kind == TYPE_ENUM))
+        /* A build has taken one branch of each #if. */
+        bool is_other_branch = is_built && type->name && strstr(type->name, BRANCH_MARK);
+        if (type_stands_alone(type) && (type->name || type->kind == TYPE_ENUM) && !is_other_branch)
             copy_type(assembly, FROM_HEADER, id, true);
     }
     Map seen = {0};
@@ -192,6 +200,35 @@ static void add_headers(Assembly *assembly, Abi *abi)
                            !declaration->inherits_c_linkage;
 }
 
+/* Those of what is in the ABI, each once. */
+static void add_digests(Assembly *assembly, Abi *abi)
+{
+    const Digests *all = &assembly->evidence->headers->digests;
+    Arena *scratch = &assembly->scratch;
+    Map names = {0};
+    for (size_t i = 0; all->count && i < abi->entries.count; i++)
+        map_add(scratch, &names, abi->entries.items[i].symbol.name, NULL);
+    for (size_t id = 0; all->count && id < abi->types->nodes.count; id++) {
+        const Type *type = abi->types->nodes.items[id];
+        if (type->name && type->kind != TYPE_UNKNOWN)
+            map_add(scratch, &names, type->name, NULL);
+        for (uint32_t i = 0; type->kind == TYPE_ENUM && i < type->member_count; i++)
+            map_add(scratch, &names, type->members[i].name, NULL);
+    }
+    vec_each (constant, &abi->constants)
+        map_add(scratch, &names, constant->name, NULL);
+    NumberMap seen = {0};
+    vec_each (digest, all) {
+        bool is_macro = digest->kind == DIGEST_OF_CONSTANT && digest->where.file->is_public &&
+                        !strstr(digest->name, "::");
+        uint64_t key = digest_word(digest->value, digest->name);
+        if ((digest->kind == DIGEST_OF_TEXT || is_macro || map_has(&names, digest->name)) &&
+            !number_map_get(&seen, key))
+            vec_push(assembly->types->arena, &abi->digests, *digest);
+        number_map_put(scratch, &seen, key, 1);
+    }
+}
+
 Abi *link_side(Arena *arena, const Evidence *evidence, const LinkRequest *request)
 {
     const Library *library = evidence->library;
@@ -204,19 +241,23 @@ Abi *link_side(Arena *arena, const Evidence *evidence, const LinkRequest *reques
                          .types = type_graph_new(
                              arena, library ? library->target : evidence->headers->types->target)};
     Abi *abi = NEW(arena, Abi);
-    *abi = (Abi){.file = library ? library->file : evidence->headers->file,
-                 .types = assembly.types,
-                 .soname = library ? library->soname : "",
-                 .facts = FACT_ENUMERATOR_ORDER | FACT_PARAMETER_NAMES | FACT_STORAGE,
-                 .has_library = library != NULL,
-                 .has_headers = evidence->headers != NULL,
-                 .offers_cxx = !evidence->headers};
+    *abi =
+        (Abi){.file = library ? library->file : evidence->headers->file,
+              .types = assembly.types,
+              .soname = library ? library->soname : "",
+              .facts = FACT_ENUMERATOR_ORDER | FACT_PARAMETER_NAMES | FACT_STORAGE | FACT_DIGESTS,
+              .content = evidence->content,
+              .has_library = library != NULL,
+              .has_headers = evidence->headers != NULL,
+              .offers_cxx = !evidence->headers};
     start_assembly(&assembly);
     if (library)
         add_exports(&assembly, abi);
     if (evidence->headers)
         add_headers(&assembly, abi);
     finish_records(&assembly);
+    if (evidence->headers)
+        add_digests(&assembly, abi);
     if (library)
         note_build_flags(arena, abi, library->build_flags);
     note_loading_facts(arena, abi, evidence);

@@ -34,6 +34,7 @@ static Exposure exposure_of(const Assembly *assembly, Source source, const Type 
 {
     if (!record->is_complete && !record->is_unread)
         return EXPOSURE_PRIVATE;
+
     if (!is_from_c_header(record))
         return EXPOSURE_PRIVATE;
     if (source == FROM_UNREAD_INCLUDE)
@@ -240,6 +241,8 @@ static TypeId header_namesake(const Assembly *assembly, Source source, TypeId id
 static TypeId copy_compiled(Assembly *assembly, Source source, TypeId id, bool by_value)
 {
     Type built = *type_at(assembly->compiled, id);
+    built.is_private |= type_is_record(&built) && built.name &&
+                        strings_contain(&assembly->request->pasted, built.name);
     if (!assembly->header)
         return copy_exposed(assembly, source, &built, by_value);
     TypeId namesake = header_namesake(assembly, source, id);
@@ -298,6 +301,7 @@ void start_assembly(Assembly *assembly)
     for (int source = 0; source < SOURCE_COUNT; source++)
         assembly->copies[source] =
             NEW_ARRAY(scratch, TypeId, 2 * (source == FROM_HEADER ? header_count : compiled_count));
+
     assembly->replacement = NEW_ARRAY(scratch, TypeId, header_count);
     assembly->built_as = NEW_ARRAY(scratch, TypeId, header_count);
     assembly->counterpart = NEW_ARRAY(scratch, TypeId, compiled_count);

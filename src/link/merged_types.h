@@ -34,6 +34,7 @@ typedef struct Assembly {
     Map header_tags, header_typedefs;
     Map redirected;       /* names that a macro turns into others */
     Map inline_variables; /* outside every namespace, and so not mangled */
+
     Strings unread_includes;
     bool has_classes; /* the headers offer a C++ API */
     VEC(Pending) pending;

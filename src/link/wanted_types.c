@@ -2,9 +2,13 @@
  * neither wanted nor quick to read. */
 #include "merged_types.h"
 
+#include "abicheck/link/link.h"
+#include "abicheck/platform/classes.h"
 #include "abicheck/platform/cxx_abi.h"
 #include "abicheck/platform/cxx_name.h"
 #include "abicheck/platform/itanium.h"
+
+#include <string.h>
 
 bool is_own_cxx(const Library *library, const Strings *public_names, const Symbol *symbol)
 {
@@ -102,4 +106,41 @@ DebugOptions debug_options_for(Arena *arena, const Evidence *evidence, const Lin
     map_each (record, &request->revealed)
         map_add(arena, open, record->key, NULL);
     return options;
+}
+
+/* NULL unless `id` is a pointer to a record that is named, and was not read. */
+static const char *record_behind(const TypeGraph *graph, TypeId id)
+{
+    const Type *pointer = type_resolved(graph, id);
+    const Type *record = type_resolved(graph, pointer->target);
+    return pointer->kind == TYPE_POINTER && record->is_unread ? record->name : NULL;
+}
+
+Strings pasted_records(Arena *arena, const Evidence *evidence)
+{
+    const TypeGraph *graph = evidence->compiled->types;
+    bool *is_export = NEW_ARRAY(arena, bool, graph->nodes.count);
+    for (size_t i = 0; i < evidence->library->exports.count; i++)
+        is_export[evidence->compiled->symbols[i].type] = true;
+    Map passed_in = {0};
+    Map met_elsewhere = {0};
+    for (TypeId id = BUILTIN_TYPE_COUNT; id < graph->nodes.count; id++) {
+        Type *type = type_at(graph, id);
+        if (type_is_record(type) && type->is_complete && type->where.file &&
+            !is_from_source_file(type) && !strstr(type->where.file->path, "/usr/"))
+            return (Strings){0};
+        bool is_alias = type->kind == TYPE_TYPEDEF || type->kind == TYPE_QUALIFIED;
+        for (uint32_t i = 0; !is_alias && i < type_edge_count(type); i++) {
+            const char *name = record_behind(graph, *type_edge(type, i));
+            bool is_parameter =
+                i && is_export[id] && type->kind == TYPE_FUNCTION && !is_method_type(type);
+            if (name)
+                map_add(arena, is_parameter ? &passed_in : &met_elsewhere, name, NULL);
+        }
+    }
+    Strings names = {0};
+    map_each (entry, &passed_in)
+        if (!map_has(&met_elsewhere, entry->key))
+            vec_push(arena, &names, entry->key);
+    return names;
 }

@@ -1,5 +1,7 @@
 #include "abicheck/model/abi.h"
 
+#include <string.h>
+
 static int by_name_and_version(const void *a, const void *b)
 {
     const Symbol *first = &((const Entry *)a)->symbol;
@@ -22,6 +24,24 @@ static int by_inline_name(const void *a, const void *b)
     return strcmp(((const InlineCode *)a)->name, ((const InlineCode *)b)->name);
 }
 
+static int by_subject_and_value(const void *a, const void *b)
+{
+    const Digest *first = a;
+    const Digest *second = b;
+    if (first->kind != second->kind)
+        return first->kind < second->kind ? -1 : 1;
+    int order = strcmp(first->name, second->name);
+    return order ? order : (first->value > second->value) - (first->value < second->value);
+}
+
+bool abi_has_debug_info(const Abi *abi)
+{
+    vec_each (entry, &abi->entries)
+        if (abi->has_library && (!entry->gap || entry->gap == GAP_CONTRADICTED))
+            return true;
+    return false;
+}
+
 const char *abi_header_at(const Abi *abi, Location where)
 {
     if (where.file && where.file->is_public)
@@ -38,6 +58,8 @@ void abi_sort(Abi *abi)
     vec_sort(&abi->entries, by_name_and_version);
     vec_sort(&abi->constants, by_constant_name);
     vec_sort(&abi->inline_code, by_inline_name);
+    strings_sort(&abi->resolved);
+    vec_sort(&abi->digests, by_subject_and_value);
 }
 
 Map abi_places(Arena *arena, const Abi *abi)

@@ -178,6 +178,10 @@ static bool read_from_head(Project *project, Input *input, Error *error)
     GitPlace place;
     if (!find_at_head(project, input->path, &place, error))
         return false;
+    if (place.kind == GIT_FILE && git_removal_is_staged(project->head, input->path)) {
+        input->absence = "its removal is staged";
+        return true;
+    }
     if (place.kind == GIT_FILE) {
         vec_push(arena, &project->read_from_git,
                  path_below(git_tree_folder(project->head), place.path));

@@ -1,6 +1,7 @@
 /* Which names are public. */
 #include "steps.h"
 
+#include "abicheck/plan/side.h"
 #include "abicheck/platform/cxx_name.h"
 
 bool require_public_export(SidePlan *plan)
@@ -55,9 +56,35 @@ static Strings patterns_of_both(const SidePlan *plans, size_t count)
     return patterns;
 }
 
+static bool selects_any(const char *pattern, const Strings *names)
+{
+    vec_each (name, names)
+        if (patterns_select_symbol(&(Strings){&pattern, 1, 1}, *name))
+            return true;
+    return false;
+}
+
+/* In a release a pattern may be another library's, and a built-in manifest has no typing error. */
+static void find_unused_patterns(const SidePlan *plans, const HeaderView *views, size_t count,
+                                 PublicNames *public)
+{
+    const SidePlan *last = &plans[count - 1];
+    if (!last->manifest->path || last->request.is_one_of_many || last->request.depth < DEPTH_ABI)
+        return;
+    Strings first_names = offered_names(plans, views->unit);
+    Strings last_names = offered_names(last, views[count - 1].unit);
+    public->where = last->manifest->where;
+    vec_each (pattern, &last->manifest->names.public)
+        if (last_names.count && !selects_any(*pattern, &first_names) &&
+            !selects_any(*pattern, &last_names))
+            vec_push(plans->arena, &public->unused, *pattern);
+}
+
 PublicNames plan_public_names(const SidePlan *plans, const HeaderView *views, size_t count)
 {
     PublicNames public = {.patterns = patterns_of_both(plans, count)};
+    if (public.patterns.count > 1)
+        find_unused_patterns(plans, views, count, &public);
     if (!public.patterns.count || plans->request.misfit != MISFIT_DROPS_NAMES)
         return public;
     Strings names = offered_names(plans, views->unit);

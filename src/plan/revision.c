@@ -1,6 +1,8 @@
 /* A side at a git revision is that revision's in everything, its manifest included. */
 #include "steps.h"
 
+#include "abicheck/plan/side.h"
+
 static Strings expected_files(const SidePlan *plan)
 {
     Arena *arena = plan->arena;
@@ -46,8 +48,8 @@ bool enter_revision(SidePlan *plan)
     const char *inside = today->root ? today->root : ".";
     if (side->headers.count && expected.count)
         inside = expected.items[0];
-    plan->tree->revision =
-        git_tree_open(plan->arena, inside, side->revision, &expected, plan->error);
+    plan->tree->revision = git_tree_open(plan->arena, git_outer_work_tree(plan->arena, inside),
+                                         side->revision, &expected, plan->error);
     const Manifest *manifest = plan->tree->revision ? manifest_at_revision(plan) : NULL;
     if (!manifest)
         return false;
@@ -55,4 +57,34 @@ bool enter_revision(SidePlan *plan)
     plan->project = project_open(plan->tree, manifest,
                                  root_at_revision(plan->arena, today, manifest), NULL, plan->error);
     return plan->project != NULL;
+}
+
+void cover_sparse_checkout(SidePlan *plan, const SidePlan *older)
+{
+    const char *top = git_tree_folder(older->tree->revision);
+    if (git_may_be_sparse(plan->arena, top))
+        plan->tree->head = git_tree_open(plan->arena, arena_string(plan->arena, top), "HEAD",
+                                         &(Strings){0}, &(Error){0});
+}
+
+static void add_submodule(const SidePlan *plan, Unit *unit, const char *folder, const char *commit)
+{
+    Arena *arena = plan->arena;
+    const char *shown = path_for_display(arena, folder);
+    if (unit && commit)
+        vec_push(arena, &unit->digests,
+                 (Digest){DIGEST_OF_TEXT, shown, digest_word(EMPTY_DIGEST, commit),
+                          arena_printf(arena, SUBMODULE_EXCERPT "%.12s", commit),
+                          .where.file = source_file_named(arena, shown)});
+}
+
+void digest_absent_submodules(const SidePlan plans[2], HeaderView views[2])
+{
+    if (!plans[0].tree->revision)
+        return;
+    map_each (submodule, git_absent_submodules(plans[0].tree->revision)) {
+        add_submodule(&plans[0], views[0].unit, submodule->key, submodule->value);
+        add_submodule(&plans[1], views[1].unit, submodule->key,
+                      git_submodule_commit(plans[1].arena, submodule->key));
+    }
 }

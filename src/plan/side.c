@@ -29,6 +29,8 @@ static bool open_snapshot(SidePlan *plan, const SourceFile *file)
                     "%s is a snapshot, which has its headers in it: leave out its header flag",
                     file->path);
     plan->stored = snapshot_read(plan->arena, file, plan->error);
+    if (plan->stored && plan->stored->c_view && plan->settings->language == LANGUAGE_C)
+        plan->stored = plan->stored->c_view;
     return plan->stored != NULL;
 }
 
@@ -97,6 +99,8 @@ static bool search_headers(SidePlan *plan, const Abi *older)
 static bool open_side(SidePlan *plan, const SidePlan *other)
 {
     const SideRequest *side = &plan->request;
+    if (other && other->tree->revision)
+        cover_sparse_checkout(plan, other);
     if ((side->revision && !enter_revision(plan)) ||
         (side->path && !open_by_content(plan, side->path)) ||
         (side->library && !open_library(plan, side->library)) ||

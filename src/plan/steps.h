@@ -5,6 +5,8 @@
 
 /* revision.c: puts the revision's files, and its manifest, in place of today's. */
 bool enter_revision(SidePlan *plan);
+/* For today's side, which is compared with one at a revision. */
+void cover_sparse_checkout(SidePlan *plan, const SidePlan *older);
 /* symbols_file.c. `newer` is NULL unless `plan` is the old side. */
 bool read_symbols_side(SidePlan *plan, const SidePlan *newer);
 /* Of its library, or its snapshot of one. */

@@ -30,15 +30,3 @@ Plan plan_views(Arena *arena, const Settings *settings, const SideRequest sides[
         add_target(arena, &plan, target_named("x86_64-windows"), true);
     return plan;
 }
-
-Plan plan_c_view(Arena *arena, const Component *component)
-{
-    Plan plan = {0};
-    vec_push(arena, &plan.components,
-             (Component){"as C",
-                         {component->sides[0], component->sides[1]},
-                         component->target,
-                         LANGUAGE_C,
-                         .is_implied = true});
-    return plan;
-}

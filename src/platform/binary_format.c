@@ -49,7 +49,8 @@ bool has_library_name(const char *path)
     if (ending)
         return is_version(ending + strlen(".so"));
     ending = strrchr(name, '.');
-    return ending && (strcasecmp(ending, ".dll") == 0 || strcasecmp(ending, ".pyd") == 0);
+    return ending && (strcasecmp(ending, ".dll") == 0 || strcasecmp(ending, ".pyd") == 0 ||
+                      same_string(ending, ".dylib"));
 }
 
 const char *library_stem(Arena *arena, const char *name)

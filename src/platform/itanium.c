@@ -119,12 +119,16 @@ const char *type_name_of_table(Arena *arena, const char *symbol)
 
 bool are_variants(const char *first, const char *second)
 {
-    size_t at = 0;
-    while (first[at] && first[at] == second[at])
-        at++;
+    size_t at = shared_length(first, second);
     return starts_with(first, "_ZN") && at && (first[at - 1] == 'C' || first[at - 1] == 'D') &&
            is_digit(first[at]) && is_digit(second[at]) &&
            same_string(first + at + 1, second + at + 1);
+}
+
+bool is_base_variant_of(const char *first, const char *second)
+{
+    size_t at = shared_length(first, second);
+    return are_variants(first, second) && starts_with(first + at - 1, "C2") && second[at] == '1';
 }
 
 bool is_global_cxx_name(const char *symbol)

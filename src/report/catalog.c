@@ -243,6 +243,10 @@ const Rule rule_catalog[RULE_COUNT] = {
     [RULE_ABI_BUILD_FLAG] = {"abi-build-flag", "Compiler flags that change calls stay the same",
                              "Old clients pass and expect values as the old flags had it.",
                              "Build with the old flag."},
+    [RULE_ABI_UNVERIFIED] =
+        {"abi-unverified", "What has changed can be judged",
+         "Something that abicheck does not understand has changed, and may break old clients.",
+         "Compare two libraries that were built with -g, each with its headers."},
     [RULE_ABI_ASSUMED] =
         {"abi-assumed", "Changes that are harmless only by convention are shown",
          "Old clients break if the library does not follow the convention. Fails only under "

@@ -45,6 +45,7 @@ void add_view_report(Report *report, const Component *view, const Report *own)
                                   : view->name;
         }
     }
+
     if (shows_plan)
         report_remark(report, CHECK_INFO, NULL, "plan: the headers are also read %s", view->name);
 }
@@ -82,7 +83,11 @@ void add_library_report(Report *report, const Component *library, const Report *
     }
     vec_each (coverage, &own->coverage)
         add_coverage(report, coverage);
-    if (verdict == VERDICT_BREAKING ||
-        (verdict == VERDICT_COMPATIBLE && report->verdict == VERDICT_UNCHANGED))
+    if (verdict > report->verdict)
         report->verdict = verdict;
+}
+
+void report_unread_view(Report *report, const char *name, const char *cause)
+{
+    report_remark(report, CHECK_SKIP, NULL, "not checked %s: %s", name, cause);
 }

@@ -1,6 +1,7 @@
 /* Counts and names what a load did not read. */
 #include "abicheck/report/inputs.h"
 
+#include "abicheck/base/vec.h"
 #include "abicheck/report/catalog.h"
 
 enum { MOST_NAMED_INCLUDES = 8 };
@@ -23,12 +24,13 @@ static void report_missing_includes(Report *report, const Unit *unit)
     if (names.count)
         report_remark(report, CHECK_DOUBT, NULL,
                       "includes not read, so their types are known by name only: %s",
-                      strings_join(report->arena, &names, ", "));
+                      strings_join(report->arena, &names, ", "))
+            ->may_fold = true;
 }
 
 /* `things` completes "2 ...". */
 static void report_list(const Telling *telling, const Details *details, const char *things,
-                        const char *remedy)
+                        const char *remedy, bool has_digests)
 {
     Report *report = telling->report;
     if (!details->count)
@@ -39,9 +41,9 @@ static void report_list(const Telling *telling, const Details *details, const ch
                        .remedy = remedy,
                        .shape = SHAPE_SUMMARY};
     vec_append(report->arena, &finding.details, details);
-    add_unchecked(report,
-                  report_unchecked(report, "part of the %sheaders is not checked", telling->label),
-                  finding);
+    Check *check = report_unchecked(report, "part of the %sheaders is not checked", telling->label);
+    check->may_fold = has_digests;
+    add_unchecked(report, check, finding);
 }
 
 static bool was_given_for_side(const Telling *telling, const char *path)
@@ -64,7 +66,7 @@ static void require_includes(const Telling *telling)
             map_add(arena, &seen, remark->text, NULL))
             vec_push(arena, &missing, (Detail){.subject = remark->text, .text = remark->text});
     report_list(telling, &missing, "included and not found",
-                "Give the folder with -I, or list the name under `headers.ignore`.");
+                "Give the folder with -I, or list the name under `headers.ignore`.", false);
 }
 
 static void report_unread_files(const Telling *telling)
@@ -76,7 +78,7 @@ static void report_unread_files(const Telling *telling)
                      tree_real_path(telling->side->plan.tree, *path)))
             vec_push(arena, &unread, (Detail){.subject = path_name(*path), .text = *path});
     report_list(telling, &unread, "not read: absent, or no C header and included by none",
-                "Name the header itself, or waive it by its file name.");
+                "Name the header itself, or waive it by its file name.", false);
     Details borrowed = {0};
     vec_each (path, &telling->side->plan.tree->borrowed)
         if (!was_given_for_side(telling, *path))
@@ -84,7 +86,8 @@ static void report_unread_files(const Telling *telling)
     report_list(
         telling, &borrowed,
         "not in git, so today's copy serves both sides and a change in it is not seen",
-        "Generate the old revision's headers, and give their folder with --old-include-dir.");
+        "Generate the old revision's headers, and give their folder with --old-include-dir.",
+        false);
 }
 
 static void report_unread_declarations(const Telling *telling)
@@ -99,7 +102,7 @@ static void report_unread_declarations(const Telling *telling)
                          .text = arena_printf(arena, "%s: %s", location_text(arena, remark->where),
                                               remark->text)});
     report_list(telling, &unread, "passed over",
-                "Keep it out of the public headers, or waive it by its file name.");
+                "Keep it out of the public headers, or waive it by its file name.", true);
 }
 
 /* An unreadable header is not among these, since it is passed over. */
@@ -118,7 +121,8 @@ static void report_omissions(const Telling *telling)
         strings_sort(&paths);
         if (paths.count)
             report_remark(report, CHECK_NOTE, NULL, "left out of the %sheaders as %s: %s",
-                          telling->label, reasons[kind], strings_join(report->arena, &paths, ", "));
+                          telling->label, reasons[kind], strings_join(report->arena, &paths, ", "))
+                ->may_fold = true;
     }
     if (telling->side->foreign.paths.count)
         report_remark(report, CHECK_NOTE, NULL,
@@ -145,7 +149,8 @@ static void report_unreadable_headers(const Telling *telling)
                      (Detail){.subject = path_name(omission->file->path),
                               .text = cause_with_path(arena, omission)});
     report_list(telling, &unreadable, "passed over whole",
-                "Give -I or -D for what the header needs, or leave it out with --exclude-header.");
+                "Give -I or -D for what the header needs, or leave it out with --exclude-header.",
+                true);
     Details stranded = {0};
     vec_each (name, &telling->side->stranded)
         vec_push(
@@ -153,7 +158,7 @@ static void report_unreadable_headers(const Telling *telling)
             (Detail){.subject = name->text,
                      .text = arena_printf(arena, "%s: %s", name->where.file->path, name->text)});
     report_list(telling, &stranded, "in the snapshot, and now only in a header that is left out",
-                "If the header was never public, record the snapshot again.");
+                "If the header was never public, record the snapshot again.", false);
 }
 
 static void report_skipped_lines(Report *report, const Remarks *lines)
@@ -171,6 +176,14 @@ static void report_skipped_lines(Report *report, const Remarks *lines)
                                     line->text),
                                 .remedy = "List the symbols that it stands for."});
     }
+}
+
+static bool has_all_types(const Side *side)
+{
+    for (size_t i = 0; i < side->evidence.library->exports.count; i++)
+        if (gap_lacks_debug_info(side->evidence.compiled->symbols[i].gap))
+            return false;
+    return true;
 }
 
 void report_passed_over(Report *report, const Side *side, const char *label)
@@ -193,7 +206,9 @@ void report_passed_over(Report *report, const Side *side, const char *label)
     report_omissions(telling);
     report_unreadable_headers(telling);
     report_unread_files(telling);
-    report_unread_declarations(telling);
+    /* Debug info has the types that the headers could not give. */
+    if (!report->is_strict || !side->evidence.compiled || !has_all_types(side))
+        report_unread_declarations(telling);
 }
 
 void report_error_directives(Report *report, const Unit *unit)

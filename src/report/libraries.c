@@ -8,6 +8,7 @@ static int gravity(const LibraryRow *row)
     case VERDICT_ERROR:
         return 4;
     case VERDICT_BREAKING:
+    case VERDICT_UNVERIFIED:
     case VERDICT_FAIL:
         return 3;
     default:
@@ -26,7 +27,7 @@ static int by_gravity(const void *a, const void *b)
 
 static void count_check(LibraryRow *row, const Check *check)
 {
-    if (check->kind == CHECK_SKIP && check_text(check))
+    if (check->kind == CHECK_SKIP && is_doubt(check))
         row->skip = check_text(check);
     vec_each (finding, &check->findings) {
         row->failures += finding_fails(finding);
@@ -85,7 +86,8 @@ Checks shown_checks(const Report *report, Style style)
     Checks shown = {0};
     vec_each (entry, &report->checks) {
         const Check *check = *entry;
-        if (!check_text(check) || (check->library && map_has(&quiet_libraries, check->library)))
+        if (!check_text(check) || (check->is_folded && !style.verbose) ||
+            (check->library && map_has(&quiet_libraries, check->library)))
             continue;
         /* A doubt stays visible: quiet must not look like checked. */
         if (!style.quiet || check_fails(check) || is_doubt(check))

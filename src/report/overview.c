@@ -20,24 +20,26 @@ Standing standing_of(const Finding *finding)
         return STANDING_SOURCE;
     if (finding->severity == SEVERITY_WARNING)
         return STANDING_WARNING;
+    if (finding->rule == RULE(ABI_UNVERIFIED))
+        return STANDING_UNVERIFIED;
     return rule_compares_releases(finding->rule) ? STANDING_BREAKING : STANDING_ERROR;
 }
 
 const char *standing_word(Standing standing)
 {
     static const char *const words[STANDING_COUNT] = {
-        [STANDING_BREAKING] = "breaking", [STANDING_ERROR] = "error",
-        [STANDING_ASSUMED] = "assumed",   [STANDING_SOURCE] = "source",
-        [STANDING_WARNING] = "warning",   [STANDING_ACCEPTED] = "accepted",
-        [STANDING_WAIVED] = "waived",     [STANDING_COMPATIBLE] = "compatible",
-        [STANDING_NOTE] = "note"};
+        [STANDING_BREAKING] = "breaking",     [STANDING_UNVERIFIED] = "unverified",
+        [STANDING_ERROR] = "error",           [STANDING_ASSUMED] = "assumed",
+        [STANDING_SOURCE] = "source",         [STANDING_WARNING] = "warning",
+        [STANDING_ACCEPTED] = "accepted",     [STANDING_WAIVED] = "waived",
+        [STANDING_COMPATIBLE] = "compatible", [STANDING_NOTE] = "note"};
     return words[standing];
 }
 
 bool is_doubt(const Check *check)
 {
     return (check->kind == CHECK_SKIP || check->kind == CHECK_DOUBT) && check_text(check) &&
-           !check_fails(check);
+           !check_fails(check) && !check->is_folded;
 }
 
 /* Many libraries of a release may have one doubt, as that no headers were given. */
@@ -96,7 +98,7 @@ Overview overview_of(Arena *arena, const Report *report)
             continue;
         if (is_doubt(check))
             add_doubt(arena, &overview, &doubt_positions, check);
-        if (check->kind == CHECK_ADVICE && !check->library)
+        if (check->kind == CHECK_ADVICE && !check->library && !check->is_folded)
             vec_push(arena, &overview.advice, check_text(check));
         vec_each (finding, &check->findings) {
             overview.counts[standing_of(finding)]++;
@@ -149,8 +151,7 @@ const char *outcome_text(Arena *arena, const Report *report)
 {
     Verdict verdict = report_verdict(report);
     const char *word = verdict_word(verdict);
-    bool sounds_bad =
-        verdict == VERDICT_FAIL || verdict == VERDICT_BREAKING || verdict == VERDICT_ERROR;
+    bool sounds_bad = verdict_is_bad(verdict);
     if (sounds_bad == (report_exit_code(report) != 0))
         return word;
     return arena_printf(arena, "%s, but the run %s", word, sounds_bad ? "passes" : "fails");

@@ -6,6 +6,7 @@
 /* What a finding means to a reviewer, the gravest first. */
 typedef enum Standing {
     STANDING_BREAKING,
+    STANDING_UNVERIFIED,
     STANDING_ERROR,
     STANDING_ASSUMED,
     STANDING_SOURCE,

@@ -59,6 +59,11 @@ void report_public_names(Report *report, const PublicNames *names)
             report, CHECK_DOUBT, NULL,
             "the manifest's public names (%s) select nothing here, so every name counts as public",
             strings_join(arena, &names->misfits, ", "));
+    Check *check = report_rule(report, RULE(INPUT_MISSING), NULL, "a pattern selects nothing");
+    vec_each (pattern, &names->unused)
+        check_add(report, check, SEVERITY_WARNING, *pattern, names->where,
+                  "`%s` under names.public matches no symbol", *pattern)
+            ->remedy = "Correct the pattern, or remove it.";
     if (count)
         report_remark(report, CHECK_ADVICE, NULL,
                       "%zu symbol%s outside the public names (%s) %s left out: %s", count,
@@ -73,6 +78,7 @@ void report_exclusions(Report *report, const Plan *plan)
         [EXCLUDED_PROGRAM] = "programs that no plugin here calls",
         [EXCLUDED_BUNDLED] = "bundled for the wheel's own use",
         [EXCLUDED_INTERNAL_HEADER] = "internal headers that no public one includes",
+        [EXCLUDED_STATIC] = "static archives, of which old clients have their own copy",
         [EXCLUDED_BESIDE_ONE] = "the other side is one library",
     };
     for (size_t i = 0; i < EXCLUSION_COUNT; i++)

@@ -159,12 +159,20 @@ Verdict report_verdict(const Report *report)
     return report_exit_code(report) ? VERDICT_FAIL : VERDICT_PASS;
 }
 
+bool verdict_is_bad(Verdict verdict)
+{
+    return verdict == VERDICT_FAIL || verdict == VERDICT_ERROR || verdict >= VERDICT_UNVERIFIED;
+}
+
 const char *verdict_word(Verdict verdict)
 {
-    static const char *const words[] = {
-        [VERDICT_PASS] = "PASS",           [VERDICT_FAIL] = "FAIL",
-        [VERDICT_SKIP] = "SKIP",           [VERDICT_ERROR] = "ERROR",
-        [VERDICT_UNCHANGED] = "UNCHANGED", [VERDICT_COMPATIBLE] = "COMPATIBLE",
-        [VERDICT_BREAKING] = "BREAKING"};
+    static const char *const words[] = {[VERDICT_PASS] = "PASS",
+                                        [VERDICT_FAIL] = "FAIL",
+                                        [VERDICT_SKIP] = "SKIP",
+                                        [VERDICT_ERROR] = "ERROR",
+                                        [VERDICT_UNCHANGED] = "UNCHANGED",
+                                        [VERDICT_COMPATIBLE] = "COMPATIBLE",
+                                        [VERDICT_UNVERIFIED] = "UNVERIFIED",
+                                        [VERDICT_BREAKING] = "BREAKING"};
     return words[verdict];
 }

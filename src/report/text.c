@@ -5,6 +5,7 @@
 #include "libraries.h"
 #include "remedies.h"
 #include "wording.h"
+#include "writer.h"
 
 enum {
     SCREEN_LINES = 25,
@@ -112,7 +113,7 @@ static bool is_said_at_top(const Printer *printer, const Check *check)
     for (size_t i = 0; i < shown_doubt_count(overview); i++)
         if (overview->doubts.items[i].check == check)
             return printer->opens_with_whole_doubts || !check->findings.count;
-    return check->kind == CHECK_ADVICE;
+    return check->kind == CHECK_ADVICE && !check->is_folded;
 }
 
 static bool is_shown(const Writer *writer, const Listed *cause)
@@ -237,7 +238,6 @@ void write_text(Writer *writer)
         return;
     text_printf(writer->text, "%s: ", report->verdict_label);
     Verdict verdict = report_verdict(report);
-    add_painted(writer, verdict == VERDICT_FAIL || verdict == VERDICT_BREAKING ? RED : GREEN,
-                verdict_word(verdict));
+    add_painted(writer, verdict_is_bad(verdict) ? RED : GREEN, verdict_word(verdict));
     text_add_char(writer->text, '\n');
 }

@@ -68,6 +68,8 @@ static inline bool starts_with(const char *string, const char *prefix)
 }
 
 bool ends_with(const char *string, const char *suffix);
+/* Of the start that two strings have in common. */
+size_t shared_length(const char *a, const char *b);
 
 /* `words` has a space before and after each of its words. */
 bool has_word(const char *words, const char *word);

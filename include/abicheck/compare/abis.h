@@ -18,6 +18,7 @@ typedef struct Change {
     const Constant *old_macro, *new_macro;
     const InlineCode *code;
     const Type *type;
+    const Digest *digest; /* the new side's, unless only the old one has it */
 } Change;
 
 typedef VEC(Change) Changes;
@@ -37,8 +38,11 @@ typedef struct AbiComparison {
     const Selection *selection;
     Comparison types;
     Map old_macros, new_macros;
+    Map digests[2][DIGEST_KIND_COUNT]; /* of each side: a name to its Digests */
     Changes changes;
     Tally tally;
+    size_t same_digests;
+    size_t untyped[2];     /* compared symbols of which a side has neither debug info nor headers */
     size_t strays;         /* that `declared_only` has passed over */
     bool has_cxx_by_name;  /* a C++ API was compared without its classes */
     bool has_new_versions; /* the versions of new symbols were looked at */

@@ -61,7 +61,9 @@
     X(DEFINITION_SHOWN, OTHER, ABI_TYPE, SAME) \
     X(DEFINITION_ABSENT, OTHER, ABI_TYPE, SAME) /* the build only declares a record */ \
     X(OPTIONAL_ABSENT, OTHER, ABI_TYPE, SAME) /* a member under an undecided #if */ \
-    X(UNDETERMINED, OTHER, ABI_TYPE, SAME) \
+        X(UNDETERMINED, OTHER, ABI_TYPE, SAME) /* and alike, as far as it is known */ \
+    X(DIFFERENT_UNKNOWN, OTHER, ABI_TYPE, SAME) /* it differs, to an unknown effect */ \
+    X(KNOWN_ON_ONE_SIDE, OTHER, ABI_TYPE, SAME) \
     /* Of what headers name. */ \
     X(TYPE_ADDED, ADDED, ABI_TYPE, SAME) \
     X(TYPE_REMOVED, REMOVED, ABI_TYPE, SAME) \
@@ -71,6 +73,9 @@
     X(MACRO_REMOVED, REMOVED, ABI_CONSTANT, BITS) \
     X(MACRO_RENAMED, RENAMED, ABI_CONSTANT, SAME) \
     X(MACRO_UNDETERMINED, VALUE, ABI_CONSTANT, SAME) \
+        X(MACRO_KNOWN_ON_ONE_SIDE, VALUE, ABI_CONSTANT, SAME) \
+    X(DIGEST_CHANGED, OTHER, ABI_TYPE, SAME) \
+    X(DIGEST_REMOVED, REMOVED, ABI_TYPE, SAME) \
     X(MACROS_UNRECORDED, UNSPECIFIED, ABI_CONSTANT, SAME) /* on the new side */ \
     X(INLINE_ADDED, UNSPECIFIED, ABI_TYPE, SAME) \
     X(INLINE_CHANGED, UNSPECIFIED, ABI_TYPE, SAME) \
@@ -119,6 +124,8 @@
     X(SONAME_CHANGED, VALUE, ABI_SONAME, SAME) \
     X(SONAME_GAINED, UNSPECIFIED, ABI_SONAME, SAME) \
     X(LIBRARY_FLAG_CHANGED, VALUE, ABI_BUILD_FLAG, BITS) \
+        X(UNTYPED_LIBRARY_CHANGED, UNSPECIFIED, ABI_TYPE, SAME) /* in its bytes */ \
+    X(UNREADABLE_LIBRARY_CHANGED, UNSPECIFIED, ABI_TYPE, SAME) \
     X(LIBRARY_ADDED, ADDED, ABI_LIBRARY_LOST, SAME) \
     X(LIBRARY_LOST, REMOVED, ABI_LIBRARY_LOST, SAME)
 /* clang-format on */
@@ -129,3 +136,8 @@ typedef enum ChangeKind { EACH_CHANGE_KIND(CHANGE_KIND_NAME) CHANGE_KIND_COUNT }
 ChangeWord change_word(ChangeKind kind);
 RuleId change_rule(ChangeKind kind);
 bool change_alters_bits(ChangeKind kind);
+
+static inline bool change_is_undetermined(ChangeKind kind)
+{
+    return kind >= UNDETERMINED && kind <= KNOWN_ON_ONE_SIDE;
+}

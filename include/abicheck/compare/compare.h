@@ -34,6 +34,7 @@ typedef struct Difference {
     Location where_before, where_after;
     bool is_beta;
     bool is_at_parameter, is_at_result;
+    bool was_known; /* with KNOWN_ON_ONE_SIDE: that is the old side */
 } Difference;
 
 /* Where a type stands in the one that holds it. */
@@ -61,7 +62,8 @@ typedef struct Pair {
     bool layout_follows; /* it changed only because a named type inside it did */
     /* Of records, whether or not a difference says so. */
     bool is_resized, is_realigned;
-    bool moves_members; /* other than reserved ones */
+    bool may_be_resized; /* without offsets: new members at its end may or may not fit in padding */
+    bool moves_members;  /* other than reserved ones */
     /* Here or below; set by `comparison_run`. */
     bool is_undetermined;
     bool lacks_definition; /* the build only declares a record of the library's own */
@@ -91,6 +93,7 @@ typedef struct Comparison {
     const TypeGraph *before, *after;
     /* Name to Constant: an enumerator may have been a macro, or become one. May be NULL. */
     const Map *before_macros, *after_macros;
+    Map resolved[2];          /* the keys of each side's `Abi.resolved` */
     bool knows_beta_counting; /* `before` could tell each enumerator's `counts_beta` */
     bool knows_purity;        /* both sides could tell each `is_pure` and `is_final` */
     bool owns_standard;       /* this is the standard library, so the inside of `std` counts */

@@ -13,6 +13,7 @@ typedef struct Policy {
     const Manifest *manifest;
     bool fails_on_source, fails_on_assumed;
     bool is_strict;     /* what is undetermined fails */
+    bool symbols_only;  /* a library without types may change */
     bool declared_only; /* the headers are the whole API */
     bool
         is_partial_view; /* another view of the headers has judged what this one does not declare */
@@ -51,8 +52,8 @@ typedef struct Judgment {
 
 /* Compares two releases of a library, and rules on each change. */
 Judgment judge_releases(Arena *arena, const Abi *older, const Abi *newer, const Policy *policy);
-/* For LIBRARY_ADDED and LIBRARY_LOST. */
-Ruling judge_library(ChangeKind kind);
+/* For a change to a library that is not read: it is added, lost or unreadable. */
+Ruling judge_library(ChangeKind kind, const Policy *policy);
 /* The differences of a COMPARE_BUILD or a COMPARE_COPIES that has run. A fault falls under `rule`.
  */
 JudgedChanges judge_agreement(Comparison *comparison, RuleId rule);

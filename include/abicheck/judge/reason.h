@@ -21,6 +21,10 @@ typedef enum Reason {
     IF_IMPORTED_BY_NAME,
     IF_NO_EXTERN_TEMPLATE,
     IF_NO_HEADER_CALLS,
+    IF_ONLY_STAMP,
+    IF_NO_HEADER_HAS_IT,
+    IF_NO_OTHER_HEADER,
+    IF_PROGRAM_LACKS_IT,
     /* No client needs it. */
     AS_INLINE_COPY,
     AS_PRIVATE_MEMBER,

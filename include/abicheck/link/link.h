@@ -12,6 +12,7 @@ typedef struct Evidence {
     const CxxName *export_names; /* demangled; NULL if that is yet to be done */
     const Compiled *compiled;
     const Strings *slots; /* for each export, what it holds if it is a vtable */
+    const char *content;  /* the library's SHA-256, if it may be all that shows a change */
     const Unit *headers;
     Map promised; /* symbol to Declaration: what a client of the headers needs exported */
     Offers offers;
@@ -44,11 +45,16 @@ typedef struct LinkRequest {
      */
     Map once_declared; /* symbols */
     Map revealed;      /* records */
+    Strings pasted;    /* those of them that `pasted_records` has found */
 } LinkRequest;
 
 /* What to ask of the debug info: a flag for each export, and what the headers say of records. */
 const bool *wanted_types(Arena *arena, const Evidence *evidence, const LinkRequest *request);
 DebugOptions debug_options_for(Arena *arena, const Evidence *evidence, const LinkRequest *request);
+/* In a library that is built from one file with its header pasted in, debug info names no header.
+ * Of its unread records, these are the ones that exports take and nothing hands out, so that
+ * clients must make them. */
+Strings pasted_records(Arena *arena, const Evidence *evidence);
 /* There is a library with its `compiled`, or headers, or both. */
 Abi *link_side(Arena *arena, const Evidence *evidence, const LinkRequest *request);
 

@@ -37,6 +37,7 @@ typedef enum Fact {
     FACT_VTABLE_SLOTS = 1 << 9,
     FACT_STORAGE = 1 << 10, /* `is_passed_by_address` and `is_byte_swapped` */
     FACT_OUTLINE = 1 << 11, /* the headers were read as C++, with each name in its scope */
+    FACT_DIGESTS = 1 << 12, /* `digests` and `content` */
 } Fact;
 
 /* The lines of a snapshot that one header's types and constants are on. */
@@ -55,6 +56,9 @@ typedef struct Abi {
     VEC(HeaderSection) sections; /* if it was read from a snapshot */
     Strings missing_includes;
     Strings passed_over; /* what the headers declare and was not read; sorted */
+    Digests digests;     /* sorted by kind, name and value */
+    Strings resolved;    /* C++ types that only debug info has, as the headers spell them; sorted */
+    const char *content; /* the library's SHA-256, if nothing else tells of some types; else NULL */
     Strings needed;      /* sorted */
     VersionNodes version_nodes;
     Ordinals ordinals;   /* none if all have names, and are numbered from 1 in their order */
@@ -63,6 +67,8 @@ typedef struct Abi {
     bool is_symbolic;    /* it binds its own references to its own symbols */
     bool has_library, has_headers;
     bool offers_cxx; /* mangled names are part of the API, not leaks */
+    /* If the headers were read as C++ and have a C API too: the same, read as C. Else NULL. */
+    const struct Abi *c_view;
 } Abi;
 
 static inline bool abi_knows(const Abi *abi, Fact fact)
@@ -81,4 +87,6 @@ const char *abi_header_at(const Abi *abi, Location where);
 
 /* The Location of each symbol, constant, piece of inline code and named type, by its name. */
 Map abi_places(Arena *arena, const Abi *abi);
+/* Whether debug info has given it any type. */
+bool abi_has_debug_info(const Abi *abi);
 void abi_sort(Abi *abi);

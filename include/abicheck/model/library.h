@@ -105,6 +105,12 @@ typedef enum Gap {
     GAP_COUNT
 } Gap;
 
+/* Whether the debug info is missing, rather than silent on one symbol. */
+static inline bool gap_lacks_debug_info(Gap gap)
+{
+    return (gap >= GAP_STRIPPED && gap <= GAP_SPLIT_MISSING) || gap == GAP_DLL;
+}
+
 /* A word for snapshots, and a phrase for people. */
 const char *gap_keyword(Gap gap);
 const char *gap_explanation(Gap gap);

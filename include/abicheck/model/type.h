@@ -103,6 +103,7 @@ typedef struct Member {
     uint8_t access;
     bool bound_is_static : 1; /* `[static 32]` */
     bool is_pure : 1;
+    bool is_override : 1; /* it says so, of a function in a base that is not known */
     bool is_final : 1;
     bool is_deprecated : 1;
     bool is_beta : 1;

@@ -1,6 +1,7 @@
 /* What the front end learns from a source file and the files it includes. */
 #pragma once
 
+#include "abicheck/model/digest.h"
 #include "abicheck/model/outline.h"
 
 /* A call, or a use of a marker macro, in a function's body. */
@@ -127,6 +128,7 @@ typedef struct Unit {
     /* What the public headers declare and the front end did not read. Each text is a short phrase
      * that names the thing and the cause. */
     Remarks passed_over;
+    Digests digests; /* read along with the constants */
     Outline outline;
     /* Of the public headers. */
     bool offers_cxx; /* they have classes, namespaces or functions with C++ linkage */

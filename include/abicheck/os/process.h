@@ -8,6 +8,6 @@ typedef struct ProcessResult {
     Text output, errors;
 } ProcessResult;
 
-/* Variables whose names start with `dropped_prefix` are left out of the program's environment.
+/* The variables that `dropped` names, as words for `has_word`, are left out of its environment.
  * A program that prints more than LIMIT_TEXT_BYTES is stopped. */
-ProcessResult run_process(Arena *arena, const Strings *arguments, const char *dropped_prefix);
+ProcessResult run_process(Arena *arena, const Strings *arguments, const char *dropped);

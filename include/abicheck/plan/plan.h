@@ -61,15 +61,15 @@ typedef struct Binary {
     const char *fault;      /* why not */
     const char *file;       /* its real path, which its other names share */
     const char *inner;      /* its place without a tarball's top folder */
+    bool is_foreign;        /* it is in a format that we know of and do not read, and no fault */
     bool is_plugin;         /* it is found by its path, not by a SONAME */
 } Binary;
 
 typedef struct Component {
     const char *name; /* short, and unique; NULL for the main view */
     SideRequest sides[2];
-    /* A further view has another target or language than the settings. */
+    /* A further view has another target than the settings. */
     const Target *target;
-    Language language;
     bool is_implied; /* nobody asked for it, so what it cannot check fails nothing */
     /* In a release: NULL on a side that lacks it. With neither, it has the headers of no library.
      */
@@ -90,6 +90,7 @@ typedef enum Exclusion {
     EXCLUDED_PROGRAM,         /* no plugin calls it */
     EXCLUDED_BUNDLED,         /* another project's, which a wheel has for itself */
     EXCLUDED_INTERNAL_HEADER, /* no public one includes it */
+    EXCLUDED_STATIC,          /* an archive without a shared twin */
     EXCLUDED_BESIDE_ONE,      /* the other side is one library */
     EXCLUSION_COUNT
 } Exclusion;
@@ -106,5 +107,3 @@ typedef struct Plan {
  * be NULL. */
 Plan plan_views(Arena *arena, const Settings *settings, const SideRequest sides[2],
                 bool has_all_targets);
-/* The further view of a component that was read as C++, and has a C part too. */
-Plan plan_c_view(Arena *arena, const Component *component);

@@ -59,6 +59,8 @@ HeaderView read_first_view(const SidePlan *plan);
 /* Reads them again as C++ where that shows more. `export_names` may hold NULLs. */
 void settle_language(const SidePlan *plans, HeaderView *views, const CxxName *const *export_names,
                      size_t count);
+/* Of a submodule that is not checked out, each side has at least the commit. */
+void digest_absent_submodules(const SidePlan plans[2], HeaderView views[2]);
 /* For sources that are read without the headers. */
 Frontend *empty_frontend(const Settings *settings, Tree *tree, Error *error);
 
@@ -68,6 +70,8 @@ typedef struct PublicNames {
     Strings patterns;  /* none: every name */
     Strings misfits;   /* the manifest's, if they were dropped since they select nothing */
     Strings outsiders; /* the C names that `patterns` leave out */
+    Strings unused;    /* the patterns of a project's own manifest that match nothing */
+    Location where;    /* of that manifest */
 } PublicNames;
 
 PublicNames plan_public_names(const SidePlan *plans, const HeaderView *views, size_t count);

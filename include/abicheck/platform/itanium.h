@@ -46,6 +46,9 @@ const char *type_name_of_table(Arena *arena, const char *symbol);
 /* Whether two names are those of one constructor or destructor: C1 and C2, or D1 and D2. */
 bool are_variants(const char *first, const char *second);
 
+/* Whether `first` constructs a base (C2) where `second` constructs a whole object (C1). */
+bool is_base_variant_of(const char *first, const char *second);
+
 /* What a name belongs to: a C++ name's outermost namespace, as "std::", or a C name's prefix. */
 const char *name_family(Arena *arena, const char *name);
 

@@ -18,13 +18,13 @@ void report_type_changes(Report *report, const Sections *sections, Comparison *c
 
 /* The changes, and all that the comparison left out. `conclude_abi` has to follow. */
 Sections report_judgment(Report *report, const Judgment *judgment);
-/* Heads the sections, and returns BREAKING, COMPATIBLE or UNCHANGED. */
+/* Heads the sections, and returns their verdict. */
 Verdict conclude_abi(Report *report, const Sections *sections);
 /* After that: says whether the SONAME has to change, and which libtool step fits. */
 void advise_on_soname(Report *report, const Sections *sections, const Abi *older, const Abi *newer);
 
-/* For a library that only one release has. Returns its verdict. */
-Verdict report_one_sided(Report *report, ChangeKind kind, const char *name, const char *path);
+/* For a library that only one release has, or that cannot be read. Returns its verdict. */
+Verdict report_unread_library(Report *report, Judged judged);
 void report_unused_conventions(Report *report, const Manifest *manifest, const ConventionUse *use);
 /* Says how much of an ABI that is about to be recorded has types from debug info. */
 void report_recorded(Report *report, const Abi *abi);

@@ -10,3 +10,6 @@ void add_view_report(Report *report, const Component *view, const Report *own);
 /* `failure` is NULL unless the library could not be compared. */
 void add_library_report(Report *report, const Component *library, const Report *own,
                         const char *failure);
+
+/* For one that nobody asked for. */
+void report_unread_view(Report *report, const char *name, const char *cause);

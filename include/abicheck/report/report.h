@@ -95,7 +95,10 @@ typedef struct Check {
     const char *library;      /* the name of its LibraryResult, in a report on a whole release */
     VEC(Finding) findings;
     bool is_shown_whole; /* the list is what the command was asked for, so it is never cut */
-    bool keeps_order;    /* else the findings are sorted by subject */
+    /* It tells of what is not understood. Where digests show that none of that has changed, it is
+     * folded: only a verbose report, and one for programs, has it. */
+    bool may_fold, is_folded;
+    bool keeps_order; /* else the findings are sorted by subject */
 } Check;
 
 typedef struct Coverage {
@@ -109,8 +112,10 @@ typedef enum Verdict {
     VERDICT_FAIL,
     VERDICT_SKIP,
     VERDICT_ERROR,
+    /* Of a comparison, each graver than the last. */
     VERDICT_UNCHANGED,
     VERDICT_COMPATIBLE,
+    VERDICT_UNVERIFIED,
     VERDICT_BREAKING,
 } Verdict;
 
@@ -185,4 +190,5 @@ void report_sort(Report *report);
 const char *report_error(const Report *report);
 int report_exit_code(const Report *report);
 Verdict report_verdict(const Report *report);
+bool verdict_is_bad(Verdict verdict);
 const char *verdict_word(Verdict verdict);

@@ -56,7 +56,8 @@ void check_cxx_exports(const LibraryRules *rules)
         missing++;
         if (!name_list_has(rules->unexported, symbol->signature))
             check_add(rules->report, check,
-                      symbol->is_conditional ? SEVERITY_WARNING : SEVERITY_FAILURE,
+                      symbol->is_conditional || rules->has_c_api ? SEVERITY_WARNING
+                                                                 : SEVERITY_FAILURE,
                       symbol->signature, symbol->where, "%s is declared%s, and is not exported",
                       symbol->signature, symbol->is_conditional ? " under an undecided #if" : "");
     }

@@ -130,6 +130,7 @@ bool begin_library_check(LibraryCheck *check, Run *run, const char *path, Librar
                               loaded->evidence.headers),
         .promised =
             kind == LIBRARY_WRAPPER ? loaded->evidence.promised : promises_of_plain_build(check),
+        .has_c_api = loaded->view.has_c_view,
         .require_debug_info = run->options.require_debug_info};
     if (run->options.headers.count && !declares_symbols(&check->rules) && !check->stored)
         return FAIL(run->error,

@@ -11,6 +11,9 @@
 /* It closes its list on the old side, and has moved with the list's end or is gone: FOO_LAST. */
 bool is_end_marker(Comparison *comparison, const char *name);
 
+/* For an enumerator of unknown value: it has such a name, and is the last on both sides. */
+bool is_last_and_named_as_marker(Comparison *comparison, const char *name);
+
 /* It keeps its bits, and gains only those of new flags: FOO_ALL. */
 bool is_widened_mask(Comparison *comparison, const char *name);
 

@@ -468,6 +468,19 @@ static bool masks_any_list(Lists *lists, const Summary *mask)
     return false;
 }
 
+bool is_last_and_named_as_marker(Comparison *comparison, const char *name)
+{
+    for (int side = 0; side < 2; side++) {
+        Enumerator found = comparison_enumerator(comparison, side, name);
+        const Type *owner = type_at(side ? comparison->after : comparison->before, found.owner);
+        if (!found.member || found.member != &owner->members[owner->member_count - 1])
+            return false;
+    }
+    Summary marker;
+    read_summary(&marker, name, marker_roles);
+    return marker.role != NULL;
+}
+
 bool is_widened_mask(Comparison *comparison, const char *name)
 {
     Lists lists = lists_of(comparison, name);

@@ -20,12 +20,12 @@ static char **null_terminated(Arena *arena, const Strings *strings)
     return array;
 }
 
-static int spawn(Arena *arena, const Strings *arguments, const char *dropped_prefix,
-                 const int sinks[2], pid_t *child)
+static int spawn(Arena *arena, const Strings *arguments, const char *dropped, const int sinks[2],
+                 pid_t *child)
 {
     Strings environment = {0};
     for (char **variable = environ; *variable; variable++)
-        if (!starts_with(*variable, dropped_prefix))
+        if (!has_word(dropped, arena_substring(arena, *variable, strcspn(*variable, "="))))
             vec_push(arena, &environment, *variable);
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
@@ -72,16 +72,15 @@ ChildEnd await_child(pid_t child)
     return (ChildEnd){.exit_code = -1, .crash = strsignal(WTERMSIG(status))};
 }
 
-ProcessResult run_process(Arena *arena, const Strings *arguments, const char *dropped_prefix)
+ProcessResult run_process(Arena *arena, const Strings *arguments, const char *dropped)
 {
     ProcessResult result = {.status = -1, .output = {.arena = arena}, .errors = {.arena = arena}};
     int output[2] = {-1, -1};
     int errors[2] = {-1, -1};
     pid_t child = 0;
-    int failure =
-        pipe2(output, O_CLOEXEC) || pipe2(errors, O_CLOEXEC)
-            ? errno
-            : spawn(arena, arguments, dropped_prefix, (int[]){output[1], errors[1]}, &child);
+    int failure = pipe2(output, O_CLOEXEC) || pipe2(errors, O_CLOEXEC)
+                      ? errno
+                      : spawn(arena, arguments, dropped, (int[]){output[1], errors[1]}, &child);
     close(output[1]);
     close(errors[1]);
     if (failure) {

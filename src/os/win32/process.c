@@ -23,13 +23,17 @@ static const char *find_on_path(Arena *arena, const char *name)
 }
 
 /* Each variable ends in a null character, and one more ends them all. */
-static wchar_t *environment_without(Arena *arena, const char *dropped_prefix)
+static wchar_t *environment_without(Arena *arena, const char *dropped)
 {
-    const wchar_t *prefix = to_wide(arena, dropped_prefix);
+    Strings names = split_string(arena, dropped, " ");
     VEC(wchar_t) kept = {0};
     wchar_t *all = GetEnvironmentStringsW();
     for (const wchar_t *variable = all; *variable; variable += wcslen(variable) + 1) {
-        if (_wcsnicmp(variable, prefix, wcslen(prefix)) == 0)
+        bool is_dropped = false;
+        vec_each (name, &names)
+            is_dropped |= _wcsnicmp(variable, to_wide(arena, arena_concat(arena, *name, "=")),
+                                    strlen(*name) + 1) == 0;
+        if (is_dropped)
             continue;
         for (size_t i = 0, length = wcslen(variable); i <= length; i++)
             vec_push(arena, &kept, variable[i]);
@@ -53,12 +57,12 @@ static void collect(void *task)
         TerminateProcess(collector->process, (UINT)-1);
 }
 
-ProcessResult run_process(Arena *arena, const Strings *arguments, const char *dropped_prefix)
+ProcessResult run_process(Arena *arena, const Strings *arguments, const char *dropped)
 {
     ProcessResult result = {.status = -1, .output = {.arena = arena}, .errors = {.arena = arena}};
     ChildRequest request = {.program = find_on_path(arena, arguments->items[0]),
                             .words = arguments,
-                            .environment = environment_without(arena, dropped_prefix)};
+                            .environment = environment_without(arena, dropped)};
     Child child;
     DWORD failure = request.program ? start_child(&request, &child) : ERROR_FILE_NOT_FOUND;
     if (failure) {

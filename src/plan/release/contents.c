@@ -95,7 +95,7 @@ static bool is_bundled(const char *place)
 static bool is_binary(const Binary *binary)
 {
     const Library *library = binary->library;
-    if (has_library_name(binary->place))
+    if (binary->is_foreign || has_library_name(binary->place))
         return library || !is_linker_script(binary->file);
     return library && library->exports.count && !library->target->is_guess;
 }
@@ -131,7 +131,9 @@ static void add_binary(Sorting *sorting, const char *path, const char *place)
         const char *own = path_is_same_file(path, file) ? path : file;
         opened = NEW(arena, Binary);
         *opened = (Binary){.path = own, .file = file, .library = library_open(arena, own, &error)};
-        opened->fault = opened->library ? NULL : arena_string(arena, error.message);
+        opened->is_foreign = !opened->library && is_foreign_library(own);
+        if (!opened->library && !opened->is_foreign)
+            opened->fault = arena_string(arena, error.message);
         map_put(arena, &sorting->opened, identity, opened);
     }
     Binary binary = *opened;
@@ -157,6 +159,8 @@ static void sort_file(Sorting *sorting, const char *path, const char *place)
         add_debug_file(sorting->release, path);
     else if (header_kind(place) != NOT_A_HEADER && path_is_file(path))
         add_header(sorting, path, place);
+    else if (ends_with(place, ".a"))
+        vec_push(sorting->release->arena, &sorting->release->archives, place);
     else if (has_library_name(place) || !path_is_link(path))
         add_binary(sorting, path, place);
 }

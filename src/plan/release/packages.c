@@ -17,10 +17,8 @@
 /* Manuals, static libraries and data are most of a package, and cost no disk this way. */
 static bool is_needed(const char *name, Bytes start)
 {
-    static const char elf[] = "\177ELF";
-    return (start.size >= strlen(elf) && memcmp(start.data, elf, strlen(elf)) == 0) ||
-           has_library_name(name) || header_kind(name) != NOT_A_HEADER ||
-           lies_below(name, " include ");
+    return starts_like_library((const char *)start.data, start.size) || has_library_name(name) ||
+           header_kind(name) != NOT_A_HEADER || lies_below(name, " include ");
 }
 
 /* A request and its reply. */
@@ -205,7 +203,7 @@ static bool is_set_of_packages(Arena *arena, const ReleaseInput *input)
 }
 
 /* Several names of one library count once. */
-static size_t count_libraries(Tree *tree, const char *folder)
+static size_t count_libraries(Tree *tree, const char *folder, bool with_archives)
 {
     Strings paths = {0};
     Error ignored;
@@ -213,7 +211,7 @@ static size_t count_libraries(Tree *tree, const char *folder)
     if (path_is_folder(folder))
         list_files_below(tree, folder, &(Strings){0}, &paths, &ignored);
     vec_each (path, &paths)
-        if (has_library_name(*path))
+        if (has_library_name(*path) || (with_archives && ends_with(*path, ".a")))
             map_add(tree->arena, &files, path_resolved(tree->arena, *path), NULL);
     return files.entries.count;
 }
@@ -232,8 +230,7 @@ bool are_releases(Tree *disk, const ReleaseInput inputs[2])
     Arena *arena = disk->arena;
     if (is_set_of_packages(arena, &inputs[0]) || is_set_of_packages(arena, &inputs[1]))
         return true;
-    size_t old_count = count_libraries(disk, inputs[0].path);
-    size_t new_count = count_libraries(disk, inputs[1].path);
-    return old_count > 1 || new_count > 1 ||
-           (old_count && is_prefix(arena, inputs[0].path) && is_prefix(arena, inputs[1].path));
+    bool are_prefixes = is_prefix(arena, inputs[0].path) && is_prefix(arena, inputs[1].path);
+    return count_libraries(disk, inputs[0].path, are_prefixes) > !are_prefixes ||
+           count_libraries(disk, inputs[1].path, false) > 1;
 }

@@ -6,6 +6,8 @@
 #include "abicheck/os/parallel.h"
 #include "abicheck/read/debug/debug_info.h"
 
+#include <string.h>
+
 static void contents_task(void *release)
 {
     find_contents(release);
@@ -56,7 +58,7 @@ static void describe_side(Arena *arena, const Release *release, size_t index, Pl
                 vec_push(arena, &side->package_folders, package->root);
         side->misfit = MISFIT_DROPS_NAMES;
         side->is_one_of_many = binary != NULL;
-        if (binary) {
+        if (binary && !binary->is_foreign) {
             side->library = binary->path;
             side->debug_dirs = debug_dirs_of(arena, release, binary);
             side->library_dirs = library_dirs;
@@ -86,6 +88,21 @@ static bool require_old_abi(const Release *older, const Plan *plan, Error *error
                 older->input->path);
 }
 
+static Strings archives_without_twin(Arena *arena, const Release *release)
+{
+    Map stems = {0};
+    vec_each (binary, &release->binaries)
+        map_add(arena, &stems, library_stem(arena, path_name(binary->place)), NULL);
+    Strings alone = {0};
+    vec_each (place, &release->archives) {
+        const char *name = path_name(*place);
+        const char *twin = arena_printf(arena, "%.*s.so", (int)strcspn(name, "."), name);
+        if (!map_has(&stems, library_stem(arena, twin)))
+            vec_push(arena, &alone, *place);
+    }
+    return alone;
+}
+
 static bool take_steps(Arena *arena, unsigned jobs, Release sides[2], Plan *plan, Error *error)
 {
     if (!open_packages(arena, jobs, sides, plan, error))
@@ -96,6 +113,7 @@ static bool take_steps(Arena *arena, unsigned jobs, Release sides[2], Plan *plan
         return false;
     pair_binaries(arena, sides, plan);
     plan->excluded[EXCLUDED_PROGRAM] = drop_uncalled_programs(arena, sides, plan);
+    plan->excluded[EXCLUDED_STATIC] = archives_without_twin(arena, &sides[0]);
     plan->excluded[EXCLUDED_BUNDLED] = sides[0].bundled;
     plan->excluded[EXCLUDED_INTERNAL_HEADER] = share_out_headers(arena, sides, plan);
     if (!keep_namesake(arena, sides, plan, error))

@@ -23,9 +23,10 @@ typedef struct Release {
     VEC(Package) packages;
     VEC(Binary) binaries;
     VEC(FoundHeader) headers;
-    Map debug_dirs;  /* that any library may have its debug file below */
-    Map debug_files; /* a library's name, without its version, to the Strings of folders */
-    Strings bundled; /* the places of other projects' libraries, which a wheel has for itself */
+    Map debug_dirs;   /* that any library may have its debug file below */
+    Map debug_files;  /* a library's name, without its version, to the Strings of folders */
+    Strings archives; /* the places of static libraries */
+    Strings bundled;  /* the places of other projects' libraries, which a wheel has for itself */
 } Release;
 
 /* packages.c: lists the packages of both sides, and unpacks those that are archives. */

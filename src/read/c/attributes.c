@@ -16,6 +16,8 @@ static const char *const unmodelled[] = {
 static void give_up_on(Parser *parser, Attributes *attributes, const Token *attribute)
 {
     attributes->is_undetermined = true;
+    add_residue(parser, attribute,
+                attribute[1].word == '(' ? token_after_group(attribute + 1) : attribute + 1);
     pass_over(parser->pp, attribute, "%s: an attribute whose effect cannot be told",
               attribute->name->text);
 }

@@ -2,6 +2,8 @@
  * given, and whether their result reaches a `return`. */
 #include "parser.h"
 
+#include "abicheck/base/limits.h"
+
 #include <string.h>
 
 /* A local that holds the result of a call. */

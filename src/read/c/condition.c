@@ -16,19 +16,25 @@
  * the left gives both declarations of f, and the right gives `int g(int n)`, its parameters in
  * doubt. */
 #include "evaluate.h"
+#include "folder_map.h"
 #include "preprocessor.h"
+
+#include "abicheck/base/limits.h"
 
 typedef struct Truth {
     bool is_true, is_certain, needs_beta, tests_cxx;
     Name *negated; /* the macro of `#ifndef X` or `#if !defined X` */
 } Truth;
 
-static bool might_be_defined(const Preprocessor *pp, const Name *name)
+static bool might_be_defined(Preprocessor *pp, const Name *name)
 {
     bool belongs_to_compiler =
         name->text[0] == '_' && (name->text[1] == '_' || is_upper(name->text[1]));
-    return pp->lacks_include && !belongs_to_compiler && !name->binding.is_surely_undefined &&
-           name != pp->beta_name && !vec_last(&pp->open_files)->file->is_system;
+    if (name->binding.is_surely_undefined || name == pp->beta_name ||
+        vec_last(&pp->open_files)->file->is_system)
+        return false;
+    pp->saw_users_macro |= !belongs_to_compiler || !is_platform_macro(name->text);
+    return pp->lacks_include && !belongs_to_compiler;
 }
 
 bool is_from_other_branch(const Preprocessor *pp, const Macro *macro)
@@ -54,6 +60,8 @@ static Truth definedness(Preprocessor *pp, const Name *name)
     if (name->word >= WORD_LINE || name->marker)
         return (Truth){.is_true = name->binding.macro || !name->marker, .is_certain = true};
     const Macro *macro = name->binding.macro;
+    if (!macro && is_bare_system_macro(pp, name))
+        return (Truth){.is_true = true, .is_certain = true};
     if (!macro)
         return (Truth){.is_certain = !might_be_defined(pp, name)};
     bool certain = !macro->may_be_undefined || vec_last(&pp->open_files)->file->is_system ||
@@ -120,12 +128,13 @@ Token condition_operator(Preprocessor *pp, Token token)
 static bool read_leftover_name(Evaluator *evaluator, Value *value)
 {
     const Token *token = evaluator->at;
-    const Preprocessor *pp = evaluator->context;
+    Preprocessor *pp = evaluator->context;
     if (token->kind != TOKEN_IDENTIFIER)
         return false;
-    *value = integer_value(token->word == WORD_TRUE, 8, false);
+    bool is_set = token->word == WORD_TRUE || is_bare_system_macro(pp, token->name);
+    *value = integer_value(is_set, 8, false);
     value->is_certain =
-        token->word || token->name->binding.macro || !might_be_defined(pp, token->name);
+        is_set || token->word || token->name->binding.macro || !might_be_defined(pp, token->name);
     evaluator->at = token[1].word == '(' ? token_after_group(token + 1) : token + 1;
     return true;
 }
@@ -180,10 +189,10 @@ bool next_line_defines(const Lexer *lexer, const Name *name)
     return lex(&ahead).name->directive == DIRECTIVE_DEFINE && lex(&ahead).name == name;
 }
 
-static Truth evaluate_condition(Preprocessor *pp, const Token *directive)
+static Truth evaluate_condition(Preprocessor *pp, const Token *directive, Region *tested)
 {
     Tokens line = read_line(pp);
-    pp->saw_beta = false;
+    pp->saw_beta = pp->saw_users_macro = false;
     Truth truth = evaluate_once(pp, directive, &line);
     if (pp->saw_beta && truth.is_true) {
         pp->hides_beta = true;
@@ -196,6 +205,8 @@ static Truth evaluate_condition(Preprocessor *pp, const Token *directive)
     /* An include guard or a default: either way the macro is defined afterwards. */
     if (truth.negated && !truth.is_certain && next_line_defines(current_lexer(pp), truth.negated))
         truth.is_certain = true;
+    if (!truth.is_certain)
+        add_condition(pp, tested, directive, &line);
     return_list(pp, line);
     return truth;
 }
@@ -209,13 +220,16 @@ static bool between_declarations(const Preprocessor *pp)
         token--;
     unsigned last = token->word;
     bool in_list = last == ',' && pp->mark.braces > 0;
-    return !pp->mark.parentheses && (last == ';' || last == '{' || last == '}' || in_list);
+    bool ends_label = last == ':' && token[-1].word == WORD_ACCESS;
+    return !pp->mark.parentheses &&
+           (last == ';' || last == '{' || last == '}' || in_list || ends_label);
 }
 
 /* Returns whether the branch is read. */
 static bool enter_branch(Preprocessor *pp, Conditional *conditional, Truth truth)
 {
     conditional->tests_cxx |= truth.tests_cxx;
+    conditional->tests_users_macro |= pp->saw_users_macro;
     if (conditional->is_settled || (truth.is_certain && !truth.is_true))
         return false;
     bool likely = truth.is_true && !conditional->likely_taken;
@@ -231,6 +245,7 @@ static bool enter_branch(Preprocessor *pp, Conditional *conditional, Truth truth
     if (conditional->is_undecided) {
         pp->last_region = (uint16_t)(pp->last_region % UINT16_MAX + 1);
         pp->branch.region = conditional->branch_region = pp->last_region;
+        note_region(pp, conditional);
     }
     return true;
 }
@@ -276,7 +291,13 @@ static Token skip_branch(Preprocessor *pp)
 {
     bool is_of_interest = pp->reading->find_dead_names || pp->unit->outline.is_read ||
                           vec_last(&pp->conditionals)->tests_cxx;
-    return lex_past_branch(current_lexer(pp), is_of_interest ? note_dead_token : NULL, pp);
+    Lexer start = *current_lexer(pp);
+    Token end = lex_past_branch(current_lexer(pp), is_of_interest ? note_dead_token : NULL, pp);
+    const IncludedFile *file = vec_last(&pp->open_files)->file;
+    if (vec_last(&pp->conditionals)->tests_users_macro && file->source->is_public &&
+        wants_digests(pp))
+        vec_push(pp->arena, &pp->dead_branches, (DeadBranch){start, end.offset - 1});
+    return end;
 }
 
 static void end_conditional(Preprocessor *pp)
@@ -289,7 +310,10 @@ static void end_conditional(Preprocessor *pp)
         if (lex(&ahead).kind == TOKEN_END)
             file->file->guard = conditional->guard;
     }
-    pp->doubt_next |= conditional->is_undecided && !conditional->takes_all_branches;
+    if (conditional->is_undecided && !conditional->takes_all_branches) {
+        pp->doubt_next = true;
+        note_guessed_conditional(pp, conditional);
+    }
     /* The exception is the `pop` that answers an undecided `push`. */
     if (conditional->is_undecided && pp->pack != conditional->pack_before &&
         conditional->pack_before != PACK_UNKNOWN)
@@ -313,10 +337,14 @@ static void continue_conditional(Preprocessor *pp, Token directive)
         conditional->guard = NULL;
         pp->branch = conditional->outer;
         Truth truth = {.is_true = true, .is_certain = true};
+        pp->saw_users_macro = false;
         if (conditional->seen_else || conditional->is_settled)
             return_list(pp, read_line(pp));
         else
-            truth = evaluate_condition(pp, &directive);
+            truth = evaluate_condition(pp, &directive, &conditional->tested);
+        if (conditional->is_undecided && truth.is_certain && truth.is_true &&
+            !conditional->is_settled)
+            add_condition(pp, &conditional->tested, &directive, NULL);
         if (enter_branch(pp, conditional, truth))
             return;
     }
@@ -324,12 +352,15 @@ static void continue_conditional(Preprocessor *pp, Token directive)
 
 static void begin_conditional(Preprocessor *pp, const Token *directive)
 {
-    Truth truth = evaluate_condition(pp, directive);
+    Region tested = {0};
+    Truth truth = evaluate_condition(pp, directive, &tested);
     OpenFile *file = vec_last(&pp->open_files);
     vec_push(pp->arena, &pp->conditionals,
              (Conditional){.origin = *directive,
                            .outer = pp->branch,
                            .region_before = pp->last_region,
+                           .tested = tested,
+                           .first_output = pp->output.count,
                            .pack_before = pp->pack,
                            .guard = file->has_tokens ? NULL : truth.negated,
                            .takes_all_branches = between_declarations(pp)});

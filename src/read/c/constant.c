@@ -1,5 +1,8 @@
 /* The operands that C's constant expressions have beyond those of #if. */
 #include "cxx/cxx.h"
+#include "parser.h"
+
+#include "abicheck/base/limits.h"
 
 #include <string.h>
 

@@ -4,6 +4,9 @@
  * For `int *(*table[4])(void)` the steps are array, pointer, function, pointer. Applied to `int`
  * from the last to the first, they give an array of pointers to functions that return `int *`. */
 #include "cxx/cxx.h"
+#include "parser.h"
+
+#include "abicheck/base/limits.h"
 
 #include <string.h>
 
@@ -223,7 +226,12 @@ static Derivation parse_array(Parser *parser)
            (parser->at->word >= WORD_CONST && parser->at->word <= WORD_NO_EFFECT))
         step.bound_is_static |= parser->at++->word == WORD_STATIC;
     if (parser->at->word != ']') {
+        const Token *bound = parser->at;
         Value count = parse_constant(parser, "");
+        /* A parameter's first bound is no part of its type. */
+        if (!count.is_certain &&
+            (!parser->parameter_depth || bound[-2].word == ']' || bound[-2].word == ')'))
+            add_residue(parser, bound, parser->at);
         step.type.count =
             count.is_certain && count.bits < COUNT_UNDETERMINED ? count.bits : COUNT_UNDETERMINED;
     }

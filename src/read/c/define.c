@@ -66,7 +66,10 @@ static void bind_macro(Preprocessor *pp, Macro *macro, const Token *hash)
         record_definition(pp, macro, older, hash);
     if (older && pp->reading->found.count && !same_body(older, macro))
         note_macro_clash(pp, older, macro);
+    bool is_default = !older && region_of(pp, pp->branch.region).is_default;
+    uint64_t branches = pp->branch.region && !is_default ? digest_definition(pp, macro) : 0;
     if (older && pp->branch.region) {
+        branches += older->branches ? older->branches : digest_definition(pp, older);
         bool doubtful = older->is_doubtful || !same_body(older, macro);
         if (pp->branch.is_unlikely)
             macro = arena_clone(pp->arena, older, sizeof *older);
@@ -76,6 +79,7 @@ static void bind_macro(Preprocessor *pp, Macro *macro, const Token *hash)
         macro->may_be_undefined = older->may_be_undefined;
         macro->is_expanding = false;
     }
+    macro->branches = branches;
     rebind(&pp->names, macro->name)->macro = macro;
     if (pp->reading->read_constants && !macro->is_function_like)
         vec_push(pp->arena, &pp->object_macros, macro);

@@ -7,6 +7,9 @@
  * After `#define A B + 1` and `#define B A * 2`, A gives `B + 1`, whose B gives `A * 2`. That A is
  * met while A is on the stack, so the result is `A * 2 + 1`. */
 #include "parser.h"
+#include "preprocessor.h"
+
+#include "abicheck/base/limits.h"
 
 #include <string.h>
 
@@ -305,6 +308,8 @@ static void invoke(Preprocessor *pp, Macro *macro, Token site)
         return;
     if (!pp->open_files.count)
         vec_push(pp->arena, &pp->invoked, macro);
+    if (macro->branches)
+        note_conditional_macro(pp, macro, &site);
     substitute(pp, &call, macro->body, macro->body + macro->body_count);
     size_t kept = 0;
     vec_each (token, &call.result)

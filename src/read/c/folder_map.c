@@ -2,6 +2,9 @@
 
 #include "preprocessor.h"
 
+#include "abicheck/base/limits.h"
+#include "abicheck/base/vec.h"
+
 #include <string.h>
 #include <strings.h>
 
@@ -34,14 +37,6 @@ typedef struct FileScan {
     const Name *record; /* the tag of the latest struct */
     bool in_typedef, in_enum, has_tokens, has_semicolon;
 } FileScan;
-
-static size_t shared_length(const char *a, const char *b)
-{
-    size_t length = 0;
-    while (a[length] && a[length] == b[length])
-        length++;
-    return length;
-}
 
 /* The search path is not known here, so of the headers whose paths end so, the nearest counts. */
 static FolderHeader *resolve(const FileScan *file, const char *name, bool is_quoted)

@@ -1,6 +1,7 @@
 #include "abicheck/read/c/frontend.h"
 
 #include "parser.h"
+#include "trial.h"
 
 #include <string.h>
 
@@ -31,6 +32,7 @@ static void begin_unit(Preprocessor *pp, const ReadOptions *options, Error *erro
         vec_push(pp->arena, &pp->output,
                  (Token){.name = pp->names.by_word[';'], .kind = TOKEN_PUNCTUATOR, .word = ';'});
     pp->mark = (OutputMark){.count = PADDING};
+    pp->residues.count = pp->dead_branches.count = 0;
 }
 
 Frontend *frontend_new(Arena *arena, const FrontendOptions *options, Error *error)
@@ -120,6 +122,11 @@ Unit *frontend_read(Frontend *frontend, SourceFile *const *files, size_t count,
     pp->unit->file = count ? register_file(pp, files[0])->source : NULL;
     if (!pp->failed)
         parse_output(frontend);
+    if (!pp->failed && wants_digests(pp)) {
+        digest_dead_branches(pp);
+        vec_each (file, &options->unreadable)
+            digest_unread_file(pp, register_file(pp, *file));
+    }
     if (!options->stays_in_scope) {
         names_roll_back(&pp->names);
         pp->lacks_include = lacked_include;

@@ -2,6 +2,8 @@
 
 #include "preprocessor.h"
 
+#include "abicheck/base/limits.h"
+
 typedef struct Glancing {
     Arena *arena;
     Lexer lexer;

@@ -1,7 +1,11 @@
 /* Finding included files, and telling the library's own headers from everyone else's. */
 #include "preprocessor.h"
 
+#include "abicheck/base/limits.h"
+#include "abicheck/read/c/frontend.h"
+
 #include <string.h>
+#include <strings.h>
 
 typedef struct HeaderName {
     const char *text;
@@ -151,9 +155,8 @@ static bool may_read(const Preprocessor *pp, const char *path)
            tree_confines(pp->options.tree, &pp->options.readable_folders, path);
 }
 
-static IncludedFile *try_folder(Preprocessor *pp, const char *folder, const char *name)
+static IncludedFile *try_path(Preprocessor *pp, const char *path)
 {
-    const char *path = path_join(pp->arena, folder, name);
     IncludedFile *known = map_get(&pp->files_by_path, path);
     if (known || pp->failed)
         return known;
@@ -165,6 +168,41 @@ static IncludedFile *try_folder(Preprocessor *pp, const char *folder, const char
     }
     pp->failed = error_is_set(pp->error);
     return source ? register_file(pp, source) : NULL;
+}
+
+static const Strings *listing_of(Preprocessor *pp, const char *folder)
+{
+    bool is_known = map_has(&pp->listings, folder);
+    Strings *names = MAP_SLOT(pp->arena, &pp->listings, folder, Strings);
+    Tree *tree = pp->options.tree;
+    if (!is_known && tree_status(tree, folder, &(Error){0}) == PATH_FOLDER)
+        tree_list(tree, arena_string(tree->arena, folder), names, &(Error){0});
+    return names;
+}
+
+/* Compilers for Windows take a backslash, and any letter case. NULL if there is no such file. */
+static const char *path_as_on_windows(Preprocessor *pp, const char *path, const char *name)
+{
+    Strings parts = split_string(pp->arena, name, "/\\");
+    vec_each (part, &parts) {
+        const char *found = has_word(" . .. ", *part) ? *part : NULL;
+        vec_each (entry, listing_of(pp, path))
+            if (!same_string(found, *part) && strcasecmp(*entry, *part) == 0)
+                found = *entry;
+        if (!found)
+            return NULL;
+        path = path_join(pp->arena, path, found);
+    }
+    return path;
+}
+
+static IncludedFile *try_folder(Preprocessor *pp, const char *folder, const char *name)
+{
+    /* A project's own String.h is not meant by <string.h>, though Windows would find it. */
+    bool is_lenient = pp->options.target->system == SYSTEM_WINDOWS && !is_standard_header(name);
+    IncludedFile *file = try_path(pp, path_join(pp->arena, folder, name));
+    const char *path = !file && is_lenient ? path_as_on_windows(pp, folder, name) : NULL;
+    return path ? try_path(pp, path) : file;
 }
 
 static IncludedFile *builtin_file(Preprocessor *pp, const char *name)
@@ -226,9 +264,8 @@ static IncludedFile *own_copy(Preprocessor *pp, const char *name)
     return NULL;
 }
 
-static Found find_header(Preprocessor *pp, HeaderName name, bool is_next)
+static Found find_header(Preprocessor *pp, const OpenFile *includer, HeaderName name, bool is_next)
 {
-    const OpenFile *includer = vec_last(&pp->open_files);
     if (is_next)
         return search_folders(pp, name.text, includer->found_in);
     IncludedFile *beside =
@@ -301,10 +338,19 @@ static HeaderName header_name_of(Preprocessor *pp, const Token *tokens, size_t c
     return name;
 }
 
+IncludedFile *find_own_include(Preprocessor *pp, IncludedFile *includer, const Tokens *line)
+{
+    HeaderName name = header_name_of(pp, line->items, line->count);
+    Found found =
+        name.text ? find_header(pp, &(OpenFile){.file = includer}, name, false) : (Found){0};
+    return found.file && is_own_header(pp, name, found) ? found.file : NULL;
+}
+
 bool include_exists(Preprocessor *pp, const Token *tokens, size_t count, bool is_next)
 {
     HeaderName name = header_name_of(pp, tokens, count);
-    return name.text && (find_header(pp, name, is_next).file || is_standard_header(name.text));
+    return name.text && (find_header(pp, vec_last(&pp->open_files), name, is_next).file ||
+                         is_standard_header(name.text));
 }
 
 /* What includes the file shares its setback, or each trial would read all that precedes it. */
@@ -331,6 +377,7 @@ void open_file(Preprocessor *pp, IncludedFile *file, size_t found_in)
         cut_trial_short(pp, file);
         return;
     }
+    file->is_covered = true;
     if (pp->trial)
         vec_push(pp->arena, &pp->trial->opened, file->source);
     vec_push(pp->arena, &pp->open_files,
@@ -401,8 +448,9 @@ void include_file(Preprocessor *pp, const Token *directive)
     bool is_skipped =
         (pp->reading->skip_includes && !builtin_header(pp->options.target, name.text)) ||
         matches_any(&pp->options.ignored_includes, name.text);
-    Found found =
-        is_skipped ? (Found){0} : find_header(pp, name, token_is(directive, "include_next"));
+    Found found = is_skipped ? (Found){0}
+                             : find_header(pp, vec_last(&pp->open_files), name,
+                                           token_is(directive, "include_next"));
     if (!found.file) {
         note_missing(pp, directive, name);
         return;

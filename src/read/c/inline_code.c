@@ -7,17 +7,7 @@
 #include "abicheck/model/spell.h"
 
 #include <inttypes.h>
-
-/* Snapshots store digests, so this is FNV-1a for good, whatever hash the tables use. */
-static const uint64_t empty_digest = 0xcbf29ce484222325U;
-
-static uint64_t digest_word(uint64_t digest, const char *word)
-{
-    do
-        digest = (digest ^ (unsigned char)*word) * 0x100000001b3U;
-    while (*word++);
-    return digest;
-}
+#include <stdlib.h>
 
 /* `parameters` maps each name to what stands for it. In a function, `a.size` is not the parameter
  * `size`; in a macro it is. */
@@ -82,7 +72,7 @@ bool note_inline_definition(Parser *parser, const char *name, const Declarator *
     for (uint32_t i = 0; kind == INLINE_FUNCTION && i < type->member_count; i++)
         add_parameter(&scratch, &parameters, type->members[i].name, i);
     uint64_t digest =
-        digest_word(empty_digest, spell_type(&scratch, parser->types, declarator->type));
+        digest_word(EMPTY_DIGEST, spell_type(&scratch, parser->types, declarator->type));
     digest = digest_tokens(digest, begin, parser->at, &parameters, kind);
     add_code(parser, name, declarator->name, kind, digest)->is_deprecated |=
         declarator->attributes.is_deprecated;
@@ -107,12 +97,29 @@ static bool is_code(const Token *begin, const Token *end)
     return has_code && !open_braces;
 }
 
+/* As `((absent_t)1 << 4)` or `MAKE_TAG('a', 2)` may. */
+static bool may_be_value(const Token *begin, const Token *end)
+{
+    bool has_literal = false;
+    for (const Token *token = begin; token < end; token++) {
+        if (token->word == ';' || token->word == WORD_ASM)
+            return false;
+        has_literal |= token->kind >= TOKEN_NUMBER && token->kind <= TOKEN_STRING;
+    }
+    bool is_void = end > begin + 2 && begin[1].word == WORD_VOID && begin[2].word == ')';
+    return !is_void && (has_literal || (end > begin + 2 && looks_like_macro(begin))) &&
+           !may_start_attribute(begin) && !is_annotation(begin, end);
+}
+
 void note_object_macro(Parser *parser, const Macro *macro, const Token *begin, const Token *end)
 {
-    bool only_announces = end == begin + 1 && begin->name == macro->name;
-    if (!only_announces && is_code(begin, end))
+    if (end == begin + 1 && begin->name == macro->name)
+        return;
+    if (is_code(begin, end))
         add_code(parser, macro->name->text, &macro->origin, INLINE_OBJECT_MACRO,
-                 digest_tokens(empty_digest, begin, end, &(Map){0}, INLINE_OBJECT_MACRO));
+                 digest_tokens(EMPTY_DIGEST, begin, end, &(Map){0}, INLINE_OBJECT_MACRO));
+    else if (may_be_value(begin, end))
+        add_residue(parser, begin, end);
 }
 
 void note_function_macros(Parser *parser)
@@ -124,7 +131,7 @@ void note_function_macros(Parser *parser)
             !is_recorded(parser, &macro->origin))
             continue;
         Map parameters = {0};
-        uint64_t digest = digest_word(empty_digest, macro->is_variadic ? "..." : "");
+        uint64_t digest = digest_word(EMPTY_DIGEST, macro->is_variadic ? "..." : "");
         for (uint32_t i = 0; i < macro->parameter_count; i++) {
             add_parameter(&scratch, &parameters, macro->parameters[i]->text, i);
             digest = digest_word(digest, ",");

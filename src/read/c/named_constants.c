@@ -1,5 +1,8 @@
 /* The values that public macros and `const` variables give to names, each in one spelling. */
 #include "cxx/cxx.h"
+#include "parser.h"
+
+#include "abicheck/base/limits.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -124,8 +127,15 @@ static void collect_macro(Parser *parser, const Macro *macro, const Token *begin
         push_constant(parser, &macro->origin, number_text(parser->arena, value));
     else
         note_object_macro(parser, macro, begin, end);
-    if (parser->unit->constants.count > count)
+    bool is_constant = parser->unit->constants.count > count;
+    if (is_constant)
         vec_last(&parser->unit->constants)->uses = macros_used(parser, macro);
+    if (is_constant && !vec_last(&parser->unit->constants)->value)
+        add_residue(parser, begin, end);
+    if (parser->residues.count)
+        take_skipped_text(parser, NULL);
+    merge_residues(parser, 0);
+    claim_residues(parser, 0, DIGEST_OF_CONSTANT, macro->name->text);
 }
 
 void collect_macro_constants(Parser *parser)
@@ -138,7 +148,8 @@ void collect_macro_constants(Parser *parser)
         if (!file->source->is_public || macro->name->binding.macro != macro || !macro->body_count ||
             file->guard == macro->name || macro->name->marker)
             continue;
-        pp->invoked.count = 0;
+        pp->invoked.count = pp->residues.count = parser->residues.count = parser->residues_taken =
+            0;
         Tokens tokens = expand_list(pp, &macro->origin, 1);
         bool is_limit = pp->work > LIMIT_TOKENS;
         if (pp->failed && is_limit)

@@ -3,6 +3,7 @@
 
 #include "cxx/cxx.h"
 
+#include "abicheck/base/limits.h"
 #include "abicheck/model/spell.h"
 
 enum { LONGEST_EXCERPT = 16 }; /* in tokens */
@@ -58,7 +59,9 @@ const char *excerpt(Parser *parser, const Token *begin, const Token *end)
 const Token *skip_unknown_macro(Parser *parser, const Token *name, bool has_arguments)
 {
     vec_push(parser->arena, &parser->unknown_macros, name);
-    return has_arguments ? token_after_group(name + 1) : name + 1;
+    const Token *end = has_arguments ? token_after_group(name + 1) : name + 1;
+    note_unknown_macro(parser, name, end);
+    return end;
 }
 
 /* Each once, since an export macro stands before every function. */
@@ -175,6 +178,9 @@ void declare_typedef(Parser *parser, const Token *name, TypeId target, const Att
     NameScope *scope = home_scope(parser);
     TypeId earlier = binding_in(scope, name->name)->type;
     Type *known = type_at(graph, earlier);
+    const char *full_name = qualify(parser, scope, name->name->text);
+    if (!scope->is_template)
+        note_alternative(parser, full_name, (Alternative){name, DIGEST_OF_TYPE, target});
     if (earlier && known->where.file) {
         if (type_resolve(graph, earlier) == type_resolve(graph, target))
             return;
@@ -184,9 +190,11 @@ void declare_typedef(Parser *parser, const Token *name, TypeId target, const Att
         if (name->region || !clashes_with_typedef(parser, name, known, target))
             return;
     }
-    const char *full_name = qualify(parser, scope, name->name->text);
-    if (attributes->is_undetermined || name->flags & TOKEN_DOUBTFUL)
+    if (attributes->is_undetermined || name->flags & TOKEN_DOUBTFUL) {
+        const char *spelling = spell_resolved(parser->arena, graph, target);
+        add_noted_residue(parser, digest_word(EMPTY_DIGEST, spelling), spelling, name);
         target = type_unknown(graph, full_name);
+    }
     Location where = here(parser, name);
     /* Each instance of a template has its own, under another name. */
     if (!scope->is_template)
@@ -298,6 +306,12 @@ static bool parse_number_initializer(Parser *parser, const Declarator *declarato
     parser->at = token_after_expression(parser, begin, ",;");
     if (is_deduced && !value.is_certain)
         return false;
+    size_t first = parser->residues.count;
+    if (!value.is_certain)
+        add_residue(parser, begin + (begin->word == '='), parser->at);
+    take_skipped_text(parser, parser->at);
+    claim_residues(parser, first, DIGEST_OF_CONSTANT,
+                   qualify(parser, parser->scope, declarator->own_name));
     add_constant(parser, declarator->name, value);
     return true;
 }
@@ -407,6 +421,9 @@ static bool declare_object(Parser *parser, const Token *start, const Specifiers 
         note_unread(parser, declarator->name, declarator->name + 1);
     else if (has_body)
         note_client_code(parser, (ClientCode){.begin = begin});
+    if (!declaration.is_static && !is_outlined && !has_body)
+        note_alternative(parser, declaration.symbol,
+                         (Alternative){declarator->name, DIGEST_OF_SYMBOL, declaration.type});
     if (!parser->problem && !is_system)
         vec_push(parser->arena, &parser->unit->declarations, declaration);
     return has_body;
@@ -420,8 +437,24 @@ static bool is_deduction_guide(const Parser *parser, const Token *start)
            token_after_group(name + 1)->word == WORD_ARROW;
 }
 
+/* A function with C++ linkage may be overloaded, so its name does not say which is meant. */
+static void record_declared(Parser *parser, size_t first, const Specifiers *specifiers,
+                            const Declarator *declarator)
+{
+    if (parser->residues.count == first)
+        return;
+    const char *name = qualify(parser, parser->scope, declarator->own_name);
+    if (specifiers->is_typedef)
+        record_residues(parser, first, DIGEST_OF_TYPE, name);
+    else if (declarator->name->name->binding.has_c_linkage && !specifiers->is_static)
+        record_residues(parser, first, DIGEST_OF_SYMBOL, declarator->own_name);
+    else if (!specifiers->is_static && !specifiers->is_inline && !parser->scope->is_template)
+        record_residues(parser, first, DIGEST_OF_TEXT, name);
+}
+
 void parse_declaration(Parser *parser)
 {
+    size_t first_residue = parser->residues.count;
     const Token *start = parser->at;
     if (is_deduction_guide(parser, start)) {
         parser->at = declaration_end(start);
@@ -430,8 +463,14 @@ void parse_declaration(Parser *parser)
     Specifiers specifiers;
     parse_specifiers(parser, &specifiers);
     bool declares_tag = type_is_tagged(type_resolved(parser->types, specifiers.type));
-    if (declares_tag && accept_word(parser, ';'))
+    if (declares_tag && accept_word(parser, ';')) {
+        take_skipped_text(parser, parser->at);
+        claim_residues(parser, first_residue, DIGEST_OF_TYPE,
+                       type_resolved(parser->types, specifiers.type)->name);
         return;
+    }
+    take_skipped_text(parser, parser->at);
+    size_t shared_residues = parser->residues.count;
     NameScope *scope = parser->scope;
     for (bool is_first = true; is_first || accept_word(parser, ','); is_first = false) {
         const Token *opening = parser->at;
@@ -446,10 +485,13 @@ void parse_declaration(Parser *parser)
         }
         if (parser->problem || !declarator.name)
             return;
+        take_skipped_text(parser, parser->at + (parser->at->word == ';'));
         if (specifiers.is_typedef)
             declare_typedef(parser, declarator.name, declarator.type, &declarator.attributes);
         else if (declare_object(parser, start, &specifiers, &declarator, is_first))
             return;
+        record_declared(parser, first_residue, &specifiers, &declarator);
+        parser->residues.count = shared_residues;
         parser->scope = scope;
     }
     expect_word(parser, ';', "`;`");
@@ -551,6 +593,9 @@ static void recover(Parser *parser, const Token *start)
     pass_over(parser->pp, start, "`%s`: %s", excerpt(parser, start, end),
               parser->pp->options.is_cxx ? "it cannot be parsed" : "not a C declaration");
     note_unread(parser, start, end);
+    /* In C this is only what lies in a namespace, and the reading as C++ sees to that. */
+    if (parser->pp->options.is_cxx)
+        digest_declaration(parser, 0, start, end);
     skip_declaration(parser, start, end);
 }
 
@@ -577,6 +622,8 @@ static void parse_external(Parser *parser)
         parser->at = declaration_end(start);
         pass_over(parser->pp, start, "`%s`: not a C declaration",
                   excerpt(parser, start, parser->at));
+        if (start->word == WORD_ASM)
+            digest_declaration(parser, 0, start, parser->at);
     } else if (!parse_name_import(parser) && !parse_scope_opening(parser)) {
         NameScope *scope = parser->scope;
         parse_declaration(parser);
@@ -593,14 +640,18 @@ void parse_unit(Parser *parser)
         pp->global_scope = scope_new(parser, NULL, NULL);
     parser->scope = pp->global_scope;
     vec_push(parser->arena, &parser->scopes, (Scope){.has_c_linkage = !parser->pp->options.is_cxx});
+    order_skipped_text(parser);
     while (parser->at->kind != TOKEN_END && !parser->pp->failed) {
         const Token *start = parser->at;
         parse_external(parser);
+        take_skipped_text(parser, parser->at);
+        parser->residues.count = 0;
         if (parser->types->too_deep)
             preprocessor_fail(parser->pp, start, "a type nests deeper than the limit of %d",
                               LIMIT_TYPE_DEPTH);
     }
     pass_over_unknown_macros(parser);
+    settle_alternatives(parser);
     parser->scope = pp->global_scope;
     if (parser->unit->outline.is_read)
         finish_outline(parser);

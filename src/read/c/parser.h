@@ -68,6 +68,13 @@ typedef struct ClientCode {
     bool waits_for_use;   /* the function is private, and only its name could call it */
 } ClientCode;
 
+/* A declaration under an undecided #if. */
+typedef struct Alternative {
+    const Token *name;
+    DigestKind kind;
+    TypeId type; /* NO_TYPE for a struct or an enum, each of which is a type of its own anyway */
+} Alternative;
+
 typedef struct Parser {
     Preprocessor *pp;
     Arena *arena;
@@ -84,7 +91,10 @@ typedef struct Parser {
     Members parameters;       /* a stack, shared by nested lists */
     unsigned parameter_depth; /* of lists of parameters or template arguments */
     VEC(const Token *) unknown_macros;
-    Map inline_names; /* to its place in the unit's inline code, from 1 */
+    Residues residues;     /* of the declarations under way */
+    size_t residues_taken; /* of the preprocessor's */
+    Map alternatives;      /* a qualified name to a list of them */
+    Map inline_names;      /* to its place in the unit's inline code, from 1 */
 
     NameScope *scope; /* in which names are looked up */
     VEC(NameScope *) search_queue;
@@ -126,6 +136,26 @@ bool is_hidden(const Declarator *declarator);
 void note_cxx(Parser *parser, const Token *token);
 /* For one that also makes the API a C++ one. */
 void note_cxx_api(Parser *parser, const Token *token);
+
+/* residues.c. `first` is a count of `parser->residues`: those from there on are meant. */
+void add_residue(Parser *parser, const Token *begin, const Token *end);
+/* For what no tokens spell out, such as the packing in force. */
+void add_noted_residue(Parser *parser, uint64_t value, const char *excerpt, const Token *where);
+/* Takes over what the preprocessor has kept from the tokens before `end`; NULL means all. */
+void take_skipped_text(Parser *parser, const Token *end);
+/* Ties them to a member, so that moving the text to another is a change. */
+void tie_residues(Parser *parser, size_t first, const char *name);
+void merge_residues(Parser *parser, size_t first);
+/* Records them as a name's digests, and leaves them in the list. */
+void record_residues(Parser *parser, size_t first, DigestKind kind, const char *name);
+/* The same, and takes them off. */
+void claim_residues(Parser *parser, size_t first, DigestKind kind, const char *name);
+/* For a declaration that is skipped, in place of its residues from `first` on. */
+void digest_declaration(Parser *parser, size_t first, const Token *begin, const Token *end);
+void note_unknown_macro(Parser *parser, const Token *name, const Token *end);
+void note_alternative(Parser *parser, const char *name, Alternative alternative);
+void settle_alternatives(Parser *parser);
+void order_skipped_text(Parser *parser);
 
 /* cxx/scopes.c */
 const Binding *find_scoped(Parser *parser, Name *name);

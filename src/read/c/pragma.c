@@ -1,6 +1,8 @@
 /* The pragmas that change a layout, a symbol or what is read. */
 #include "preprocessor.h"
 
+#include "abicheck/base/limits.h"
+
 #include <stdlib.h>
 #include <string.h>
 

@@ -327,3 +327,11 @@ const char *opening_directives(Arena *arena, const FrontendOptions *options)
     add_define_lines(&text, &options->defines);
     return text_string(&text);
 }
+
+bool is_bare_system_macro(const Preprocessor *pp, const Name *name)
+{
+    const Target *target = pp->options.target;
+    return target->system == SYSTEM_LINUX && !name->binding.is_surely_undefined &&
+           (has_word(" linux unix ", name->text) ||
+            (target->processor->elf_machine == EM_386 && same_string(name->text, "i386")));
+}

@@ -3,6 +3,8 @@
 
 #include "evaluate.h"
 
+#include "abicheck/base/limits.h"
+
 enum { LONGEST_RUN = 256 };
 
 Location token_location(const Preprocessor *pp, const Token *token)

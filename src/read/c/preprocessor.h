@@ -4,8 +4,6 @@
 #include "lexer.h"
 #include "trial.h"
 
-#include "abicheck/base/limits.h"
-
 typedef struct Macro {
     Name *name;
     Token *body;
@@ -15,8 +13,11 @@ typedef struct Macro {
     MacroDefinition *record; /* when the name is watched */
     bool is_function_like, is_variadic;
     bool is_expanding;
-    bool may_be_undefined;              /* defined, or undefined, under an undecided #if */
-    bool is_doubtful;                   /* undecided branches define it differently */
+    bool may_be_undefined; /* defined, or undefined, under an undecided #if */
+    bool is_doubtful;      /* undecided branches define it differently */
+    bool is_being_digested;
+    uint64_t digest;   /* of its body and the macros in that; 0 until it is asked for */
+    uint64_t branches; /* the digests of its definitions under undecided #ifs, added up */
     uint16_t first_region, last_region; /* undecided branches may give it several definitions */
 } Macro;
 
@@ -29,6 +30,7 @@ typedef struct IncludedFile {
     const char *setback;                     /* what went wrong in the latest of them */
     uint16_t index;
     bool is_system;
+    bool is_covered; /* it has been read, or has its digests */
 } IncludedFile;
 
 /* What the enclosing #if branches mean for the tokens inside. */
@@ -38,6 +40,28 @@ typedef struct Branch {
     bool is_guess;    /* read in place of its alternatives */
     bool is_unlikely; /* dead if every unknown macro is undefined */
 } Branch;
+
+/* The conditions under which a region is compiled. */
+typedef struct Region {
+    const char *text; /* "#if defined WIDE #else" */
+    uint64_t digest;
+    /* A first branch, taken unless someone defines a macro. What is wrapped in one is read as it
+     * would be without it, and any other branch has its condition in its own digest. */
+    bool is_default;
+} Region;
+
+/* Text that bears on a declaration and is not understood. Its kind and name are yet to be found. */
+typedef struct Residue {
+    Digest digest;
+    size_t output_place; /* if the preprocessor has found it: where the output had come to */
+} Residue;
+typedef VEC(Residue) Residues;
+
+/* A branch that was dead only because a macro which users may define was not. */
+typedef struct DeadBranch {
+    Lexer start;
+    uint32_t end; /* an offset */
+} DeadBranch;
 
 /* How far the output has come, to tell whether a declaration is under way. */
 typedef struct OutputMark {
@@ -51,7 +75,10 @@ typedef struct Conditional {
     OutputMark start; /* of the branch being read */
     Name *guard;      /* the macro tested, if this is the file's first directive */
     uint16_t region_before, branch_region; /* the earlier branches' regions lie between them */
+    Region tested;                         /* the undecided conditions so far */
+    size_t first_output;
     uint8_t pack_before;
+    bool tests_users_macro;
     bool is_settled; /* no later branch can be taken */
     bool is_undecided;
     bool likely_taken;
@@ -93,6 +120,7 @@ typedef struct Preprocessor {
     VEC(IncludedFile *) files;
     Map files_by_path;
     Map search_results;
+    Map listings; /* a folder to its Strings, for a target that ignores letter case */
     Strings search_path;
     size_t system_from;      /* where system folders start in the search path */
     Strings public_folders;  /* that hold a named public header and no system header */
@@ -104,6 +132,9 @@ typedef struct Preprocessor {
     VEC(Conditional) conditionals;
     Branch branch;
     uint16_t last_region;
+    VEC(Region) regions; /* by their numbers */
+    Residues residues;   /* that the output does not show */
+    VEC(DeadBranch) dead_branches;
     uint8_t pack;
     VEC(SavedPack) pack_stack;
     VEC(bool) hiding_stack;                          /* of the visibility pragma */
@@ -116,7 +147,7 @@ typedef struct Preprocessor {
     VEC(Tokens) spare_lists;
     Token pending;
     bool has_pending;
-    bool in_condition, hides_beta, saw_beta;
+    bool in_condition, hides_beta, saw_beta, saw_users_macro;
     unsigned depth;
     size_t work;
 
@@ -150,6 +181,33 @@ bool name_is_watched(const Preprocessor *pp, Name *name);
 void read_file_token(Preprocessor *pp, Token *token);
 Lexer *current_lexer(Preprocessor *pp);
 Tokens read_line(Preprocessor *pp);
+
+static inline bool wants_digests(const Preprocessor *pp)
+{
+    return pp->reading->read_constants && !pp->trial;
+}
+
+/* digests.c. For a token that was not expanded: with the definition of its macro, if it has one. */
+uint64_t digest_written(Preprocessor *pp, uint64_t digest, const Token *token);
+Region region_of(const Preprocessor *pp, uint16_t region);
+/* Adds an undecided condition to those of its #if. `line` is NULL for an #else. */
+void add_condition(Preprocessor *pp, Region *tested, const Token *directive, const Tokens *line);
+void note_region(Preprocessor *pp, const Conditional *conditional);
+/* At the #endif of one whose branches were not all read. */
+void note_guessed_conditional(Preprocessor *pp, const Conditional *conditional);
+/* What a definition in the current region adds to a macro's `branches`. */
+uint64_t digest_definition(Preprocessor *pp, const Macro *macro);
+void note_conditional_macro(Preprocessor *pp, const Macro *macro, const Token *site);
+
+/* unread_text.c */
+void digest_unread_file(Preprocessor *pp, IncludedFile *file);
+void digest_dead_branches(Preprocessor *pp);
+
+/* annotations.c: whether these tokens, such as an export macro, can change no layout and no call.
+ */
+bool is_annotation(const Token *begin, const Token *end);
+/* Whether an unknown macro's name says that it changes what follows it. */
+bool names_abi_attribute(const Token *name);
 
 /* pragma.c */
 void apply_pragma(Preprocessor *pp, const Tokens *line);
@@ -187,12 +245,17 @@ void set_up_search_path(Preprocessor *pp, SourceFile *const *files, size_t count
 IncludedFile *register_file(Preprocessor *pp, SourceFile *source);
 void open_file(Preprocessor *pp, IncludedFile *file, size_t found_in);
 void include_file(Preprocessor *pp, const Token *directive);
+/* For an #include in text that is not read; `line` follows it. NULL unless it is the library's. */
+IncludedFile *find_own_include(Preprocessor *pp, IncludedFile *includer, const Tokens *line);
 bool include_exists(Preprocessor *pp, const Token *tokens, size_t count, bool is_next);
 
 /* predefined.c */
 const char *listed_definitions(Arena *arena, const FrontendOptions *options);
 /* Gives a name that is met for the first time the meaning that the compiler has for it, if any. */
 void predefine(void *preprocessor, Name *name);
+/* `linux`, `unix` and `i386`, which compilers define unless told to keep to the standard. They
+ * count in an #if, and stay names elsewhere, so a header for either mode can be read. */
+bool is_bare_system_macro(const Preprocessor *pp, const Name *name);
 /* The target's own macros and the user's, as the text of a file. */
 const char *opening_directives(Arena *arena, const FrontendOptions *options);
 void add_define_lines(Text *text, const Strings *defines);

@@ -30,6 +30,12 @@ static void give_up(RecordBody *body, const Token *where, const char *cause)
     leave_undetermined(body->parser, body->record, where, cause);
 }
 
+static void skip_member(RecordBody *body, const Token *start, const char *cause)
+{
+    give_up(body, start, cause);
+    add_residue(body->parser, start, body->parser->at);
+}
+
 void add_field(RecordBody *body, const Declarator *declarator, const Token *start)
 {
     Parser *parser = body->parser;
@@ -43,7 +49,10 @@ void add_field(RecordBody *body, const Declarator *declarator, const Token *star
     }
     field.member.type = declarator->type;
     if (field.is_bit_field) {
+        const Token *digits = parser->at;
         Value width = parse_constant(parser, ",;={");
+        if (!width.is_certain)
+            add_residue(parser, digits, parser->at);
         field.member.bit_width = (uint16_t)width.bits;
         if (!width.is_certain || width.bits > UINT8_MAX)
             give_up(body, start, "a bit-field's width is unknown");
@@ -64,9 +73,10 @@ void add_field(RecordBody *body, const Declarator *declarator, const Token *star
     if (declarator->name || field.is_bit_field || is_anonymous_record)
         vec_push(parser->arena, &body->fields, field);
     else if (type->kind == TYPE_UNKNOWN)
-        give_up(body, start, "an unknown macro may declare members");
+        skip_member(body, start, "an unknown macro may declare members");
     else if (type_is_record(type) && !body->class && !follows_body)
-        give_up(body, start, "a record without a member's name counts only under -fms-extensions");
+        skip_member(body, start,
+                    "a record without a member's name counts only under -fms-extensions");
 
     while (type->kind == TYPE_ARRAY)
         type = type_resolved(parser->types, type->target);
@@ -98,17 +108,52 @@ static void parse_member_declaration(RecordBody *body, const Token *start)
         expect_word(parser, ';', "`;`");
 }
 
+/* What stands before a member has its place after the field before it, whatever comes next. */
+static void tie_to_place(RecordBody *body, const Token *start, size_t first_residue,
+                         size_t first_field)
+{
+    Parser *parser = body->parser;
+    take_skipped_text(parser, parser->at);
+    Region region = region_of(parser->pp, start->region);
+    if (body->fields.count > first_field && start->region != body->open->region)
+        add_noted_residue(parser, region.digest, region.text, start);
+    if (first_field)
+        tie_residues(parser, first_residue, body->fields.items[first_field - 1].member.name);
+}
+
+/* Without offsets, nothing else shows these. */
+static void note_packing(RecordBody *body, RecordAttributes stated)
+{
+    uint64_t digest = 0;
+    /* Nothing but a vector or a stated alignment asks for more. */
+    if (stated.pragma_pack >= sizeof(uint64_t) && stated.pragma_pack != PACK_UNKNOWN)
+        stated.pragma_pack = 0;
+    vec_each (field, &body->fields)
+        if (field->align || field->is_packed)
+            digest =
+                digest_number(digest_word(digest, field->member.name ? field->member.name : ""),
+                              (uint64_t)field->align * 2 + field->is_packed);
+    if (stated.align || stated.pragma_pack || stated.is_packed)
+        digest = digest_number(digest_number(digest + 1, stated.align),
+                               (uint64_t)stated.pragma_pack * 2 + stated.is_packed);
+    if (digest)
+        add_noted_residue(body->parser, digest, "its packing or alignment", body->open);
+}
+
 static void parse_members(RecordBody *body)
 {
     Parser *parser = body->parser;
     while (parser->at->word != '}' && parser->at->kind != TOKEN_END && !parser->pp->failed) {
         const Token *start = parser->at;
+        size_t first_residue = parser->residues.count;
+        size_t first_field = body->fields.count;
         if (declares_nothing(start))
             parser->at = declaration_end(start);
         else if (body->class)
             parse_class_member(body);
         else
             parse_member_declaration(body, start);
+        tie_to_place(body, start, first_residue, first_field);
     }
 }
 
@@ -130,13 +175,17 @@ void parse_record_body(Parser *parser, Type *record, Attributes *attributes, Cla
         give_up(&body, open, "it hangs on an include that was not read");
     parse_attributes(parser, attributes);
     /* In `struct PACKED {...}` and `struct {...} PACKED;` a macro is likelier than a name. */
-    if (parser->pp->lacks_include &&
-        (strstr(open[-1].name->text, "PACKED") || strstr(parser->at->name->text, "PACKED")))
+    const Token *packer = strstr(open[-1].name->text, "PACKED") ? open - 1 : parser->at;
+    if (parser->pp->lacks_include && strstr(packer->name->text, "PACKED")) {
         give_up(&body, open, "an unknown macro may pack it");
+        add_residue(parser, packer, packer + 1);
+    }
     record->layout_undetermined |= attributes->is_undetermined || attributes->has_unknown_macro;
     RecordAttributes stated = {attributes->align, pack, attributes->is_packed};
     if (class)
         finish_class(&body, stated);
     else
         lay_out_record(parser->types, record, body.fields.items, body.fields.count, stated);
+    if (record->layout_undetermined)
+        note_packing(&body, stated);
 }

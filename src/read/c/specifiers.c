@@ -3,6 +3,7 @@
  * A missing include leaves names unexplained. One that stands where a type must is an unknown type;
  * one that stands beside a type is taken for an attribute macro and passed over. */
 #include "cxx/cxx.h"
+#include "parser.h"
 
 #include <elf.h>
 
@@ -228,8 +229,8 @@ static bool parse_name_specifier(Parser *parser, TypeWords *words)
     if (known) {
         set_named(parser, words, known, NULL);
     } else if (is_macro_call(token)) {
-        take_for_macro(parser, words, token);
-        parser->at = token_after_group(parser->at);
+        words->has_unknown_macro = true;
+        parser->at = skip_unknown_macro(parser, token, true);
     } else if (!is_sure &&
                (!words->guess || looks_like_macro(words->guess) || !looks_like_macro(token))) {
         set_named(parser, words, type_unknown(parser->types, token->name->text), token);

@@ -1,5 +1,6 @@
 /* struct, union, class and enum specifiers, and the bodies of enums. */
 #include "cxx/cxx.h"
+#include "parser.h"
 
 static Value enumerator_value(const TypeGraph *graph, Value value, TypeId underlying)
 {
@@ -23,6 +24,31 @@ static void fix_underlying_type(const TypeGraph *graph, Type *enumeration, TypeI
     enumeration->layout_undetermined = !extent.is_known;
 }
 
+/* An unknown value is that of its expression, or hangs on the one before it and on the conditions
+ * under which that is there. Returns the digest that the next one starts from. */
+static uint64_t digest_enumerator(Parser *parser, const Member *member, const Token *name,
+                                  size_t first_residue, uint64_t lineage)
+{
+    take_skipped_text(parser, parser->at);
+    const char *excerpt = "the values before it";
+    if (member->value_undetermined) {
+        lineage = digest_number(lineage, 1);
+        for (size_t i = first_residue; i < parser->residues.count; i++) {
+            lineage = digest_number(lineage, parser->residues.items[i].digest.value);
+            excerpt = parser->residues.items[i].digest.excerpt;
+        }
+    } else {
+        lineage = digest_number(EMPTY_DIGEST, (uint64_t)member->value);
+    }
+    parser->residues.count = first_residue;
+    if (member->value_undetermined)
+        add_noted_residue(parser, lineage, excerpt, name);
+    claim_residues(parser, first_residue, DIGEST_OF_CONSTANT, member->name);
+    return member->is_conditional
+               ? digest_number(lineage, region_of(parser->pp, name->region).digest)
+               : lineage;
+}
+
 static void parse_enum_body(Parser *parser, Type *enumeration, Attributes *attributes,
                             TypeId underlying)
 {
@@ -32,8 +58,10 @@ static void parse_enum_body(Parser *parser, Type *enumeration, Attributes *attri
     uint64_t next_stable = 0; /* `next`, for a client without the beta macro */
     uint16_t region = open->region;
     bool has_huge_value = false;
+    uint64_t lineage = EMPTY_DIGEST; /* of all that the latest value hangs on */
     while (token_is_name(parser->at)) {
         const Token *name = parser->at++;
+        size_t first_residue = parser->residues.count;
         Attributes own = {0};
         parse_attributes(parser, &own);
         while (token_is_name(parser->at)) {
@@ -44,6 +72,7 @@ static void parse_enum_body(Parser *parser, Type *enumeration, Attributes *attri
         next.is_certain &= (name->region == region || region == open->region) &&
                            !(name->flags & TOKEN_DOUBTFUL && !(name->flags & TOKEN_FROM_MACRO));
         bool is_counted = !accept_word(parser, '=');
+        const Token *written = parser->at;
         Value value = enumerator_value(parser->types,
                                        is_counted ? next : parse_constant(parser, ","), underlying);
         Member member = member_at(parser, name, open);
@@ -51,6 +80,10 @@ static void parse_enum_body(Parser *parser, Type *enumeration, Attributes *attri
         member.value = value.is_certain ? (int64_t)value.bits : 0;
         member.is_deprecated = own.is_deprecated;
         member.value_undetermined = !value.is_certain;
+        if (!value.is_certain && !is_counted)
+            add_residue(parser, written, parser->at);
+        lineage = digest_enumerator(parser, &member, name, first_residue,
+                                    is_counted ? lineage : EMPTY_DIGEST);
         if (!member.is_beta) {
             member.counts_beta = is_counted && value.is_certain && next_stable != value.bits;
             next_stable = (member.counts_beta ? next_stable : value.bits) + 1;
@@ -246,6 +279,7 @@ static TypeKind kind_of(const Token *keyword)
 TypeId parse_tagged_type(Parser *parser, uint32_t declspec_align)
 {
     ClassHead head = {.keyword = parser->at++};
+    size_t first_residue = parser->residues.count;
     TypeKind kind = kind_of(head.keyword);
     bool says_class = parser->at->word == WORD_CLASS && parser->at[1].word != '{' &&
                       (token_is_name(parser->at + 1) || may_start_attribute(parser->at + 1));
@@ -273,12 +307,18 @@ TypeId parse_tagged_type(Parser *parser, uint32_t declspec_align)
     TypeId id = declare_tag(parser, kind, &head);
     Type *type = type_at(parser->types, id);
     type->is_scoped |= is_scoped;
-    if (parser->at->word == '{')
+    bool defines = parser->at->word == '{';
+    if (defines)
         parse_definition(parser, id, &head, &attributes, underlying);
     else if (!head.tag)
         syntax_error(parser, "a tag or `{`");
     else if (underlying && !type->is_complete)
         fix_underlying_type(parser->types, type, underlying);
+    if (defines && head.tag) {
+        take_skipped_text(parser, parser->at);
+        claim_residues(parser, first_residue, DIGEST_OF_TYPE, type->name);
+        note_alternative(parser, type->name, (Alternative){head.tag, .kind = DIGEST_OF_TYPE});
+    }
     parser->depth--;
     bool is_instance = type->is_template && type->name && parser->at->word != ';';
     return is_instance ? type_unknown(parser->types, type->name) : id;

@@ -5,6 +5,9 @@
 #include "abicheck/os/path.h"
 #include "abicheck/os/process.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 enum { MOST_LINKS = 40 };
 
 /* As `git ls-tree` prints them. */
@@ -19,10 +22,20 @@ typedef struct GitEntry {
 struct GitTree {
     Arena *arena;
     const char *folder;
-    const char *revision; /* as the user wrote it */
-    const char *commit;   /* NULL for a submodule that is not checked out */
-    Map listings;         /* a folder, to a Map of its names to GitEntry */
+    const char *revision;   /* as the user wrote it */
+    const char *commit;     /* NULL for a submodule that is not checked out */
+    Map *absent_submodules; /* the outermost tree's */
+    Map left_out;           /* the paths that a sparse checkout is known to lack */
+    Map listings;           /* a folder, to a Map of its names to GitEntry */
 };
+
+/* These would point git at another repository, as they do in a hook, or change what a path means.
+ */
+static const char local_variables[] =
+    " GIT_DIR GIT_WORK_TREE GIT_IMPLICIT_WORK_TREE GIT_COMMON_DIR GIT_INDEX_FILE GIT_PREFIX"
+    " GIT_OBJECT_DIRECTORY GIT_ALTERNATE_OBJECT_DIRECTORIES GIT_GRAFT_FILE GIT_SHALLOW_FILE"
+    " GIT_REPLACE_REF_BASE GIT_NAMESPACE GIT_CEILING_DIRECTORIES GIT_GLOB_PATHSPECS"
+    " GIT_NOGLOB_PATHSPECS GIT_ICASE_PATHSPECS ";
 
 static ProcessResult run_git(Arena *arena, const char *folder, const char *const *words,
                              const Strings *paths)
@@ -35,7 +48,7 @@ static ProcessResult run_git(Arena *arena, const char *folder, const char *const
         vec_push(arena, &arguments, *words);
     for (size_t i = 0; paths && i < paths->count; i++)
         vec_push(arena, &arguments, paths->items[i]);
-    ProcessResult result = run_process(arena, &arguments, "GIT_");
+    ProcessResult result = run_process(arena, &arguments, local_variables);
     while (result.errors.length && is_blank(result.errors.data[result.errors.length - 1]))
         result.errors.data[--result.errors.length] = '\0';
     return result;
@@ -146,7 +159,8 @@ GitTree *git_tree_open(Arena *arena, const char *folder, const char *revision,
     *tree = (GitTree){.arena = arena,
                       .folder = git_work_tree(arena, folder),
                       .revision = revision,
-                      .commit = revision};
+                      .commit = revision,
+                      .absent_submodules = NEW(arena, Map)};
     if (!tree->folder) {
         error_set(error, "%s is not in a git repository", folder);
         return NULL;
@@ -177,7 +191,10 @@ static GitTree *enter_submodule(const GitTree *outer, GitEntry *entry, const cha
         *entry->submodule = (GitTree){.arena = outer->arena,
                                       .folder = folder,
                                       .revision = outer->revision,
-                                      .commit = is_checked_out ? entry->object : NULL};
+                                      .commit = is_checked_out ? entry->object : NULL,
+                                      .absent_submodules = outer->absent_submodules};
+        if (!is_checked_out)
+            map_add(outer->arena, outer->absent_submodules, folder, entry->object);
     }
     return entry->submodule;
 }
@@ -299,4 +316,53 @@ bool git_tracks(Arena *arena, const char *path)
     ProcessResult listed =
         run_git(arena, top, (const char *[]){"ls-files", "--", path_below(top, path), NULL}, NULL);
     return listed.status == 0 && listed.output.length;
+}
+
+const Map *git_absent_submodules(const GitTree *tree)
+{
+    return tree->absent_submodules;
+}
+
+const char *git_submodule_commit(Arena *arena, const char *path)
+{
+    const char *top = git_work_tree(arena, path_parent(arena, path));
+    ProcessResult listed = run_git(
+        arena, top, (const char *[]){"ls-files", "-s", "--", path_below(top, path), NULL}, NULL);
+    /* "MODE OBJECT STAGE\tPATH" */
+    Strings words = split_string(arena, first_line(arena, &listed), " \t");
+    return words.count > 1 && strtoul(words.items[0], NULL, 8) == MODE_SUBMODULE ? words.items[1]
+                                                                                 : NULL;
+}
+
+const char *git_outer_work_tree(Arena *arena, const char *folder)
+{
+    const char *own = git_work_tree(arena, ".");
+    const char *top = git_work_tree(arena, folder);
+    while (top && own && path_below(own, top) && git_submodule_commit(arena, top))
+        top = git_work_tree(arena, path_parent(arena, top));
+    return top ? top : folder;
+}
+
+bool git_may_be_sparse(Arena *arena, const char *top)
+{
+    const char *git = path_join(arena, top, ".git");
+    return !path_is_folder(git) || path_exists(path_join(arena, git, "info/sparse-checkout"));
+}
+
+bool git_leaves_out(GitTree *tree, const char *path)
+{
+    Arena *arena = tree->arena;
+    if (map_has(&tree->left_out, path))
+        return true;
+    ProcessResult listed = run_git(
+        arena, tree->folder,
+        (const char *[]){"ls-files", "-t", "-z", "--", path_below(tree->folder, path), NULL}, NULL);
+    for (size_t at = 0; at < listed.output.length; at += strlen(listed.output.data + at) + 1) {
+        const char *line = listed.output.data + at;
+        const char *file =
+            starts_with(line, "S ") ? path_join(arena, tree->folder, line + 2) : NULL;
+        while (file && map_add(arena, &tree->left_out, file, NULL) && !same_string(file, path))
+            file = path_parent(arena, file);
+    }
+    return map_has(&tree->left_out, path);
 }

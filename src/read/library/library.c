@@ -18,13 +18,23 @@ typedef struct FileKind {
 
 static bool starts_elf(const char *start, size_t size)
 {
-    return size >= SELFMAG && starts_with(start, ELFMAG);
+    return size >= SELFMAG && memcmp(start, ELFMAG, SELFMAG) == 0;
 }
 
 /* A text can start with these two letters too. */
 static bool starts_pe(const char *start, size_t size)
 {
     return starts_with(start, "MZ") && strlen(start) < size;
+}
+
+/* Mach-O in both widths, WebAssembly, and XCOFF in both widths. */
+static bool starts_foreign(const char *start, size_t size)
+{
+    static const char magics[][4] = {"\xcf\xfa\xed\xfe", "\xce\xfa\xed\xfe", "\0asm"};
+    for (size_t i = 0; size >= sizeof magics[0] && i < COUNT_OF(magics); i++)
+        if (memcmp(start, magics[i], sizeof magics[i]) == 0)
+            return true;
+    return size > 2 && start[0] == 1 && (start[1] == '\xdf' || start[1] == '\xf7');
 }
 
 static bool starts_archive(const char *start, size_t size)
@@ -41,6 +51,7 @@ static bool starts_linker_script(const char *start, size_t size)
 static const FileKind kinds[] = {
     {starts_elf, .read = read_elf_library},
     {starts_pe, .read = read_pe_library},
+    {starts_foreign, .refusal = "is in a format that abicheck does not read"},
     {starts_archive, .refusal = "is a static archive, not a shared library"},
     {starts_linker_script, .is_text = true,
      .refusal = "is a linker script, not a shared library; name the file that it refers to"},
@@ -95,6 +106,16 @@ static const FileKind *kind_at(const char *path)
 bool looks_like_binary(const char *path)
 {
     return !kind_at(path)->is_text;
+}
+
+bool is_foreign_library(const char *path)
+{
+    return kind_at(path)->starts == starts_foreign;
+}
+
+bool starts_like_library(const char *start, size_t size)
+{
+    return starts_elf(start, size) || starts_foreign(start, size);
 }
 
 bool is_linker_script(const char *path)

@@ -3,6 +3,7 @@
 #include "abicheck/model/waiver_words.h"
 #include "abicheck/platform/target.h"
 #include "abicheck/read/c/standards.h"
+#include "abicheck/read/manifest/manifest.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -225,6 +226,7 @@ const Key manifest_keys[] = {
     SECTION("exports", export_keys),
     SECTION("imports", import_keys),
     SECTION("conventions", convention_keys),
+    FLAG("symbols_only", Manifest, symbols_only),
     TEXT("generator", Manifest, generator),
     TEXTS("targets", Manifest, targets),
     ITEMS("layouts", Manifest, layouts, Layout, layout_keys),

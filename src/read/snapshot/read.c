@@ -1,4 +1,6 @@
+#include "names.h"
 #include "reader.h"
+#include "words.h"
 
 #include "abicheck/base/limits.h"
 #include "abicheck/base/lines.h"
@@ -64,6 +66,7 @@ static void read_class_marks(SnapshotReader *reader, const Line *line, Member *m
     member->access = chosen_word(line, access_words);
     member->is_pure = flag(line, "pure");
     member->is_final = flag(line, "final");
+    member->is_override = flag(line, "override");
     if (member_has_symbol(member))
         member->symbol = symbol ? plain_word(reader, symbol) : NULL;
     if (member->kind == MEMBER_VIRTUAL_FUNCTION)
@@ -73,12 +76,12 @@ static void read_class_marks(SnapshotReader *reader, const Line *line, Member *m
 
 static Member read_member(SnapshotReader *reader, const Line *line, Type *owner)
 {
-    allow_only(
-        reader, line,
-        owner->kind == TYPE_ENUM
-            ? " conditional beta counts-beta deprecated "
-            : " offset bit width conditional beta deprecated byte-swapped base virtual-base "
-              "template-argument virtual method static slot symbol protected private pure final ");
+    allow_only(reader, line,
+               owner->kind == TYPE_ENUM
+                   ? " conditional beta counts-beta deprecated "
+                   : " offset bit width conditional beta deprecated byte-swapped base virtual-base "
+                     "template-argument virtual method static slot symbol protected private pure "
+                     "final override ");
     Member member = {.name = plain_name(reader, word_at(line, 0)),
                      .where = line->where,
                      .is_byte_swapped = flag(line, "byte-swapped"),
@@ -222,6 +225,17 @@ static void read_inline_code(SnapshotReader *reader, const Line *line, const cha
                           .is_deprecated = flag(line, "deprecated")});
 }
 
+static void read_digest(SnapshotReader *reader, const Line *line, const char *name)
+{
+    allow_only(reader, line, " text symbol type constant value beta ");
+    const char *value = attribute(line, "value");
+    if (!value || !value[0] || value[strspn(value, "0123456789abcdef")])
+        malformed(reader, line, "a digest needs a hexadecimal `value`");
+    vec_push(reader->arena, &reader->abi->digests,
+             (Digest){chosen_word(line, digest_words), name, value ? strtoull(value, NULL, 16) : 0,
+                      plain_word(reader, line->rest), line->where, flag(line, "beta")});
+}
+
 /* Returns whether the line is one of those that speak of the library as a whole. */
 static bool read_library_line(SnapshotReader *reader, const Line *line, const char *keyword,
                               const char *name)
@@ -232,6 +246,8 @@ static bool read_library_line(SnapshotReader *reader, const Line *line, const ch
             abi->facts |= (unsigned)strings_contain(&line->words, fact_words[bit]) << bit;
     } else if (same_string(keyword, "soname")) {
         abi->soname = name;
+    } else if (same_string(keyword, "content")) {
+        abi->content = name;
     } else if (same_string(keyword, "symbolic")) {
         abi->is_symbolic = true;
     } else if (same_string(keyword, "needed")) {
@@ -247,6 +263,8 @@ static bool read_library_line(SnapshotReader *reader, const Line *line, const ch
         vec_push(reader->arena, &abi->build_flags, name);
     } else if (same_string(keyword, "missing-include")) {
         vec_push(reader->arena, &abi->missing_includes, name);
+    } else if (same_string(keyword, "resolved") && line->rest) {
+        vec_push(reader->arena, &abi->resolved, plain_word(reader, line->rest));
     } else if (same_string(keyword, "passed-over") && line->rest) {
         vec_push(reader->arena, &abi->passed_over, plain_word(reader, line->rest));
     } else {
@@ -273,6 +291,8 @@ static Line *read_line(SnapshotReader *reader, Line *line)
         read_constant(reader, line, name);
     else if (same_string(keyword, "inline") && line->rest)
         read_inline_code(reader, line, name);
+    else if (same_string(keyword, "digest") && line->rest)
+        read_digest(reader, line, name);
     else if (same_string(keyword, "header"))
         vec_push(reader->arena, &reader->abi->sections, (HeaderSection){name, line->where.line});
     else if (!read_library_line(reader, line, keyword, name))
@@ -348,9 +368,7 @@ static bool read_preamble(SnapshotReader *reader, const SourceFile *file)
 /* A snapshot does not say which records came from debug info, only which symbols did. */
 static void mark_compiled(const Abi *abi)
 {
-    bool has_debug_info = false;
-    vec_each (entry, &abi->entries)
-        has_debug_info |= abi->has_library && (!entry->gap || entry->gap == GAP_CONTRADICTED);
+    bool has_debug_info = abi_has_debug_info(abi);
     vec_each (type, &abi->types->nodes)
         (*type)->is_compiled =
             (abi_knows(abi, FACT_OUTLINE) || (has_debug_info && abi_knows(abi, FACT_STORAGE))) &&
@@ -377,12 +395,13 @@ unsigned long snapshot_version_in(const SourceFile *file)
     return highest;
 }
 
-Abi *snapshot_read(Arena *arena, const SourceFile *file, Error *error)
+static Abi *read_view(Arena *arena, const SourceFile *file, const char *view, Strings *views,
+                      Error *error)
 {
     SnapshotReader reader = {.arena = arena, .abi = NEW(arena, Abi), .error = error};
     reader.abi->file = file;
     reader.abi->soname = "";
-    split_lines(&reader, file);
+    *views = split_lines(&reader, file, view);
     if (!read_preamble(&reader, file))
         return NULL;
     declare_types(&reader);
@@ -392,4 +411,20 @@ Abi *snapshot_read(Arena *arena, const SourceFile *file, Error *error)
     mark_compiled(reader.abi);
     abi_sort(reader.abi);
     return error_is_set(error) ? NULL : reader.abi;
+}
+
+Abi *snapshot_read(Arena *arena, const SourceFile *file, Error *error)
+{
+    Strings views = {0};
+    Abi *first = read_view(arena, file, NULL, &views, error);
+    if (!first || !views.count)
+        return first;
+    if (views.count > 1 || !same_string(views.items[0], CXX_VIEW)) {
+        error_set(error, "%s: the view `%.40s` is of no known kind", file->path, *vec_last(&views));
+        return NULL;
+    }
+    Abi *as_cxx = read_view(arena, file, CXX_VIEW, &views, error);
+    if (as_cxx)
+        as_cxx->c_view = first;
+    return as_cxx;
 }

@@ -1,9 +1,13 @@
 /* Splits a snapshot into lines and words, and reads their attributes. */
+#include "names.h"
 #include "reader.h"
+#include "words.h"
 
 #include "abicheck/base/lines.h"
 
 #include <errno.h>
+#include <stdlib.h>
+#include <string.h>
 
 TypeId malformed(SnapshotReader *reader, const Line *line, const char *cause)
 {
@@ -123,13 +127,26 @@ static bool is_detail(const Line *line)
     return line->is_member && !line->rest && has_word(" parameters uses slot ", word_at(line, 0));
 }
 
-void split_lines(SnapshotReader *reader, const SourceFile *file)
+Strings split_lines(SnapshotReader *reader, const SourceFile *file, const char *view)
 {
     Lines lines = {.file = file};
     const char *header = NULL;
+    Strings views = {0};
     for (char *text; (text = next_content_line(reader->arena, &lines));) {
         Line line = {.where = {file, lines.number, lines.offset},
                      .is_member = lines.offset && strchr(" \t", file->text[lines.offset - 1])};
+        if (!line.is_member && starts_with(text, "view ")) {
+            vec_push(reader->arena, &views, text + strlen("view "));
+            continue;
+        }
+        bool is_nested = views.count && text[0] == VIEW_MARGIN[0];
+        /* The first and the last line are those of every view. */
+        bool is_shared = !reader->lines.count || (!is_nested && views.count);
+        if (!is_shared && !same_string(view, is_nested ? *vec_last(&views) : NULL))
+            continue;
+        if (is_nested && !*++text)
+            continue;
+        line.is_member |= is_nested && is_blank(text[1]);
         split_line(reader->arena, &line, text);
         if (!line.is_member && same_string(word_at(&line, 0), "header"))
             header = plain_word(reader, word_at(&line, 1));
@@ -139,6 +156,7 @@ void split_lines(SnapshotReader *reader, const SourceFile *file)
         else
             vec_push(reader->arena, &reader->lines, line);
     }
+    return views;
 }
 
 ExtraLines details_of(const SnapshotReader *reader, const Line *line, const char *keyword)

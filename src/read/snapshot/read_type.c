@@ -1,7 +1,13 @@
 /* Parses what `spell_with_names` writes: a C type name, with `?` for what is unknown. */
+#include "names.h"
 #include "reader.h"
+#include "words.h"
 
 #include "abicheck/base/limits.h"
+#include "abicheck/base/vec.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 typedef struct Spelling {
     SnapshotReader *reader;

@@ -2,8 +2,7 @@
  */
 #pragma once
 
-#include "names.h"
-#include "words.h"
+#include "abicheck/model/abi.h"
 
 /* The words of each `parameters`, `uses` or `slot` line that adds to the line above it. */
 typedef VEC(Strings) ExtraLines;
@@ -29,7 +28,8 @@ typedef struct SnapshotReader {
     unsigned depth;
 } SnapshotReader;
 
-void split_lines(SnapshotReader *reader, const SourceFile *file);
+/* Takes the lines of one view, NULL for the first. Returns the names of all the further ones. */
+Strings split_lines(SnapshotReader *reader, const SourceFile *file, const char *view);
 
 /* Keeps the first error. Returns NO_TYPE. */
 TypeId malformed(SnapshotReader *reader, const Line *line, const char *cause);

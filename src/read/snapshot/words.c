@@ -9,19 +9,11 @@ const char *const member_words[] = {"",        "base",   "virtual-base", "templa
 const char *const access_words[] = {"", "protected", "private", NULL};
 const char *const offer_words[] = {"", "public", "through-inline", "copy", "private", "none", NULL};
 const char *const inline_words[] = {"function", "function-macro", "object-macro", "value", NULL};
-const char *const fact_words[] = {"enumerator-order",
-                                  "parameter-names",
-                                  "parameter-bounds",
-                                  "origins",
-                                  "deprecations",
-                                  "inline-code",
-                                  "loading",
-                                  "build-flags",
-                                  "classes",
-                                  "vtable-slots",
-                                  "storage",
-                                  "outline",
-                                  NULL};
+const char *const digest_words[] = {"text", "symbol", "type", "constant", NULL};
+const char *const fact_words[] = {
+    "enumerator-order", "parameter-names", "parameter-bounds", "origins", "deprecations",
+    "inline-code",      "loading",         "build-flags",      "classes", "vtable-slots",
+    "storage",          "outline",         "digests",          NULL};
 
 static void add_functions(Arena *arena, const TypeGraph *graph, TypeId id, FunctionIds *functions)
 {

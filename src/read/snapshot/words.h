@@ -2,13 +2,14 @@
  * parameter lists follow a line. */
 #pragma once
 
-#include "abicheck/model/abi.h"
+#include "abicheck/model/type.h"
 
 /* Each is indexed by its enum and ends in NULL. "" is a default, which is not written. */
 extern const char *const symbol_words[];
 extern const char *const member_words[];
 extern const char *const access_words[];
 extern const char *const offer_words[];
+extern const char *const digest_words[];
 extern const char *const inline_words[];
 extern const char *const fact_words[]; /* by the number of the bit */
 
@@ -17,3 +18,7 @@ typedef VEC(Type *) FunctionIds;
 /* The function types with parameters that spelling `id` writes out: each one, then those in its
  * parameters, then those in its result. */
 FunctionIds spelled_functions(Arena *arena, const TypeGraph *graph, TypeId id);
+
+/* A further view follows a line `view NAME`, and each of its lines starts with this. */
+#define VIEW_MARGIN "| "
+#define CXX_VIEW "c++"

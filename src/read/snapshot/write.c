@@ -158,6 +158,7 @@ static void write_member(SnapshotWriter *writer, const Type *type, const Member 
     flag(writer, true, access_words[member->access]);
     flag(writer, member->is_pure, "pure");
     flag(writer, member->is_final, "final");
+    flag(writer, member->is_override, "override");
     flag(writer, member->is_byte_swapped, "byte-swapped");
     flag(writer, member->is_conditional, "conditional");
     flag(writer, member->is_beta && !type->is_beta, "beta");
@@ -211,12 +212,25 @@ static const char *without_folder(const char *path)
     return path_is_absolute(path) ? path_name(path) : path;
 }
 
+static const char *escaped_phrase(SnapshotWriter *writer, const char *phrase)
+{
+    return escaped_word(&writer->scratch, phrase, " !&'()*+,-./:;<=>?[]^`{|}~");
+}
+
+static void write_digest(SnapshotWriter *writer, const Digest *digest)
+{
+    text_printf(writer->text, "digest %s %s value=%016" PRIx64,
+                escaped_name(&writer->scratch, digest->name, ".-+/"), digest_words[digest->kind],
+                digest->value);
+    flag(writer, digest->is_beta, "beta");
+    text_printf(writer->text, ": %s\n", escaped_phrase(writer, digest->excerpt));
+}
+
 static void write_preamble(SnapshotWriter *writer)
 {
     const Abi *abi = writer->abi;
     Text *text = writer->text;
-    text_printf(text, "abicheck-snapshot %d\ntarget %s\nevidence", SNAPSHOT_VERSION,
-                abi->types->target->name);
+    text_printf(text, "target %s\nevidence", abi->types->target->name);
     flag(writer, abi->has_library, "library");
     flag(writer, abi->has_headers, "headers");
     flag(writer, abi->has_headers && abi->offers_cxx, "c++");
@@ -227,6 +241,8 @@ static void write_preamble(SnapshotWriter *writer)
     text_add_char(text, '\n');
     if (abi->soname[0])
         text_printf(text, "soname %s\n", escaped_word(&writer->scratch, abi->soname, ".-+"));
+    if (abi->content)
+        text_printf(text, "content %s\n", abi->content);
     text_add(text, abi->is_symbolic ? "symbolic\n" : "");
     vec_each (library, &abi->needed)
         text_printf(text, "needed %s\n",
@@ -243,9 +259,10 @@ static void write_preamble(SnapshotWriter *writer)
     vec_each (include, &abi->missing_includes)
         text_printf(text, "missing-include %s\n",
                     escaped_word(&writer->scratch, without_folder(*include), ".-+/"));
+    vec_each (name, &abi->resolved)
+        text_printf(text, "resolved: %s\n", escaped_phrase(writer, *name));
     vec_each (phrase, &abi->passed_over)
-        text_printf(text, "passed-over: %s\n",
-                    escaped_word(&writer->scratch, *phrase, " !&'()*+,-./:;<=>?[]^`{|}~"));
+        text_printf(text, "passed-over: %s\n", escaped_phrase(writer, *phrase));
 }
 
 static Section *section_of(SnapshotWriter *writer, const char *header)
@@ -319,7 +336,7 @@ static void write_section(SnapshotWriter *writer, const char *header, Section *s
         write_inline_code(writer, code);
 }
 
-void snapshot_write(Text *text, const Abi *abi)
+static void write_view(Text *text, const Abi *abi)
 {
     SnapshotWriter writer = {.text = text, .abi = abi};
     writer.names = name_types(&writer.scratch, abi);
@@ -327,10 +344,35 @@ void snapshot_write(Text *text, const Abi *abi)
     text_add(text, abi->entries.count ? "\n" : "");
     vec_each (entry, &abi->entries)
         write_entry(&writer, entry);
+    text_add(text, abi->digests.count ? "\n" : "");
+    vec_each (digest, &abi->digests)
+        write_digest(&writer, digest);
     fill_sections(&writer);
     Strings headers = map_sorted_keys(&writer.scratch, &writer.sections);
     vec_each (header, &headers)
         write_section(&writer, *header, map_get(&writer.sections, *header));
-    text_add(text, "\nend\n");
+
     arena_release(&writer.scratch);
+}
+
+static void write_further_view(Text *text, const char *name, const Abi *abi)
+{
+    Arena scratch = {0};
+    Text view = {.arena = &scratch};
+    write_view(&view, abi);
+    text_printf(text, "\nview %s\n", name);
+    for (const char *line = view.data; *line; line = strchr(line, '\n') + 1) {
+        text_append(text, VIEW_MARGIN, *line == '\n' ? 1 : strlen(VIEW_MARGIN));
+        text_append(text, line, strcspn(line, "\n") + 1);
+    }
+    arena_release(&scratch);
+}
+
+void snapshot_write(Text *text, const Abi *abi)
+{
+    text_printf(text, "abicheck-snapshot %d\n", SNAPSHOT_VERSION);
+    write_view(text, abi->c_view ? abi->c_view : abi);
+    if (abi->c_view)
+        write_further_view(text, CXX_VIEW, abi);
+    text_add(text, "\nend\n");
 }

@@ -22,10 +22,23 @@ static bool find_in_revision(Tree *tree, const char *path, GitPlace *place, Erro
     return git_tree_find(tree->revision, real, place, error);
 }
 
-/* Anything but a revision is all GIT_OUTSIDE. */
+static bool find_left_out(Tree *tree, const char *path, GitPlace *place, Error *error)
+{
+    GitPlace tracked;
+    if (!git_tree_find(tree->head, path_absolute(tree->arena, path), &tracked, error))
+        return false;
+    if ((tracked.kind == GIT_FILE || tracked.kind == GIT_FOLDER) &&
+        git_leaves_out(tree->head, tracked.path))
+        *place = tracked;
+    return true;
+}
+
+/* What is on the disk is GIT_OUTSIDE, unless there is a revision. */
 static bool locate(Tree *tree, const char *path, GitPlace *place, Error *error)
 {
     *place = (GitPlace){.kind = GIT_OUTSIDE, .path = path};
+    if (tree->head && !path_exists(path))
+        return find_left_out(tree, path, place, error);
     return !tree->revision || find_in_revision(tree, path, place, error);
 }
 
@@ -68,13 +81,30 @@ const char *tree_real_path(Tree *tree, const char *path)
                                                 : path_absolute(tree->arena, path);
 }
 
+static bool add_left_out(Tree *tree, const char *folder, Strings *names, Error *error)
+{
+    GitPlace place;
+    Strings tracked = {0};
+    if (!git_tree_find(tree->head, path_absolute(tree->arena, folder), &place, error) ||
+        (place.kind == GIT_FOLDER && !git_list(&place, &tracked, error)))
+        return false;
+    vec_each (name, &tracked) {
+        const char *path = path_join(tree->arena, place.path, *name);
+        if (!path_exists(path) && git_leaves_out(tree->head, path))
+            vec_push(tree->arena, names, *name);
+    }
+    strings_sort(names);
+    return true;
+}
+
 bool tree_list(Tree *tree, const char *folder, Strings *names, Error *error)
 {
     GitPlace place;
     if (!locate(tree, folder, &place, error))
         return false;
     if (place.kind == GIT_OUTSIDE)
-        return list_folder(tree->arena, place.path, names, error);
+        return list_folder(tree->arena, place.path, names, error) &&
+               (!tree->head || add_left_out(tree, folder, names, error));
     return place.kind == GIT_FOLDER ? git_list(&place, names, error)
                                     : FAIL(error, "%s: the revision has no such folder", folder);
 }

@@ -1,7 +1,9 @@
 /* The sections of a comparison's report, and what it says of the evidence. */
+#include "../wording.h"
 #include "words.h"
 
 #include "abicheck/report/catalog.h"
+#include "abicheck/report/changes.h"
 #include "abicheck/report/coverage.h"
 
 #include <string.h>
@@ -77,18 +79,21 @@ static void report_evidence(Report *report, const Abi *older, const Abi *newer)
     if (!older->has_library || !newer->has_library)
         report_remark(report, CHECK_ADVICE, NULL,
                       "a side has no library: its declarations stand for its symbols, and versions "
-                      "and the SONAME are not compared");
+                      "and the SONAME are not compared")
+            ->may_fold = !older->has_library && !newer->has_library;
     const Strings *missing =
         newer->missing_includes.count ? &newer->missing_includes : &older->missing_includes;
     if (missing->count)
         report_remark(report, CHECK_DOUBT, NULL,
                       "includes not read, so their types are compared by name only: %s",
-                      strings_join(report->arena, missing, ", "));
+                      strings_join(report->arena, missing, ", "))
+            ->may_fold = true;
 }
 
 static void report_tally(Report *report, const AbiComparison *abis)
 {
     Check *coverage = report_coverage(report, &abis->tally, "symbols", NULL);
+    coverage->may_fold = coverage->kind == CHECK_SKIP && !abis->untyped[0] && !abis->untyped[1];
     const Strings *by_gap = abis->tally.by_gap;
     size_t with_debug_info =
         by_gap[GAP_NONE].count + by_gap[GAP_CONTRADICTED].count + by_gap[GAP_NOT_ASKED].count;
@@ -105,11 +110,45 @@ static Check *open_section(Report *report, Sections *sections, RuleId rule,
     return sections->by_rule[rule] = report_rule(report, &rule_catalog[rule], NULL, failure_text);
 }
 
+/* NULL if the rule's own remedy is all that can be said. */
+static const char *step_to_settle(Arena *arena, const AbiComparison *abis)
+{
+    Strings lost = {0};
+    vec_each (include, &abis->newer->missing_includes)
+        if (!strings_contain(&abis->older->missing_includes, *include))
+            vec_push(arena, &lost, *include);
+    if (!lost.count)
+        lost = (abis->newer->missing_includes.count ? abis->newer : abis->older)->missing_includes;
+    if (lost.count)
+        return arena_printf(arena, "Give -I for the folder with %s.",
+                            first_names(arena, &lost, NULL));
+    if (abis->older->has_library != abis->newer->has_library)
+        return "Give both sides the same evidence: a library built with -g, and its headers.";
+    return NULL;
+}
+
+static void fold_what_is_the_same(Report *report, const AbiComparison *abis, size_t undetermined)
+{
+    bool has_folded = false;
+    vec_each (check, &report->checks) {
+        (*check)->is_folded = (*check)->may_fold && !check_fails(*check);
+        has_folded |= (*check)->is_folded && (*check)->findings.count;
+    }
+    size_t count = undetermined + abis->same_digests + tally_unchecked(&abis->tally) -
+                   abis->tally.by_gap[GAP_NONE].count;
+    if (has_folded && count)
+        report_remark(report, CHECK_NOTE, NULL,
+                      "%zu thing%s not fully understood, and show%s no change (--verbose lists %s)",
+                      count, count == 1 ? " is" : "s are", count == 1 ? "s" : "",
+                      count == 1 ? "it" : "them");
+}
+
 Sections report_judgment(Report *report, const Judgment *judgment)
 {
     AbiComparison *abis = judgment->abis;
     Sections sections = {.faults = report_rule(report, RULE(ABI_TYPE), NULL, NULL)};
-    Check *checks[5] = {sections.faults};
+    Check *checks[6] = {sections.faults};
+    checks[5] = open_section(report, &sections, RULE_ABI_UNVERIFIED, NULL);
     checks[1] = open_section(report, &sections, RULE_ABI_ASSUMED, NULL);
     checks[2] = open_section(report, &sections, RULE_ABI_SOURCE, NULL);
     checks[3] = open_section(report, &sections, RULE_ABI_COMPATIBLE, NULL);
@@ -127,6 +166,12 @@ Sections report_judgment(Report *report, const Judgment *judgment)
     report_tally(report, abis);
     if (!report->is_strict && checks[4]->findings.count)
         checks[4]->kind = CHECK_SKIP;
+    checks[4]->may_fold = abis->older->has_headers == abis->newer->has_headers;
+    vec_each (finding, &checks[5]->findings)
+        if (!finding->remedy)
+            finding->remedy = step_to_settle(report->arena, abis);
+    if (both_know(abis->older, abis->newer, FACT_DIGESTS))
+        fold_what_is_the_same(report, abis, checks[4]->findings.count);
     return sections;
 }
 
@@ -191,12 +236,19 @@ Verdict conclude_abi(Report *report, const Sections *sections)
     bool breaks = has_break(sections->faults);
     bool has_changes = head_section(
         report, sections->faults, breaks ? "breaking change" : "waived or lowered breaking change");
+    Check *unverified = sections->by_rule[RULE_ABI_UNVERIFIED];
+    bool is_unverified = has_break(unverified);
+    has_changes |=
+        head_section(report, unverified,
+                     is_unverified ? "unverified change" : "waived or lowered unverified change");
     has_changes |= head_section(report, sections->by_rule[RULE_ABI_ASSUMED], "assumed change");
     has_changes |= head_section(report, sections->by_rule[RULE_ABI_SOURCE], "source break");
     has_changes |=
         head_section(report, sections->by_rule[RULE_ABI_COMPATIBLE], "compatible change");
     if (breaks)
         return VERDICT_BREAKING;
+    if (is_unverified)
+        return VERDICT_UNVERIFIED;
     if (!sections->faults->text)
         sections->faults->text = "no breaking change was found";
     return has_changes ? VERDICT_COMPATIBLE : VERDICT_UNCHANGED;

@@ -151,6 +151,8 @@ static const char *clause_of_extent(Wording *wording, const Difference *differen
     const Type *before = wording->before;
     const Type *after = wording->after;
     detail->is_in_headline = true;
+    if (before->layout_undetermined || after->layout_undetermined)
+        return "it grows";
     if (difference->kind == DIFFERENT_SIZE)
         return arena_printf(&wording->scratch, "%" PRIu64 " to %" PRIu64 " bytes", before->size,
                             after->size);

@@ -6,7 +6,9 @@
 #include "abicheck/platform/cxx_abi.h"
 #include "abicheck/platform/cxx_name.h"
 #include "abicheck/platform/demangle.h"
+#include "abicheck/report/changes.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 static const char *title_of(Arena *arena, const Change *change)
@@ -107,6 +109,20 @@ static Finding finding_of(Arena *arena, const AbiComparison *abis, const Judged 
     }
     if (words.form == FORM_SYMBOL)
         describe_symbol(arena, abis, change, &finding);
+    if (change->digest && same_string(change->before, change->after))
+        finding.expected = finding.actual = NULL;
+    /* A waiver then accepts this text, and no later one. */
+    if (change->kind == DIGEST_CHANGED && !finding.actual)
+        finding.actual = arena_printf(arena, "digest %016" PRIx64, change->digest->value);
+    if (change->digest && starts_with(change->digest->excerpt, SUBMODULE_EXCERPT))
+        finding.remedy = "Check the submodule out: `git submodule update --init`, or on GitHub "
+                         "`submodules: true` for actions/checkout.";
+    if (change->kind == UNTYPED_LIBRARY_CHANGED)
+        finding.remedy =
+            "Give the headers (the -dev package) or the debug info (the debug package, "
+            "or a build with -g). To compare the symbols alone, give --symbols-only.";
+    if (change->kind == UNREADABLE_LIBRARY_CHANGED)
+        finding.remedy = "Compare its headers, or use a tool for that format.";
     if (change->kind == SYMBOL_FLAG_CHANGED)
         finding.reach.symbol = change->subject;
     if (change->kind == TARGET_CHANGED)
@@ -167,14 +183,16 @@ void report_named_changes(Report *report, const Sections *sections, const Judgme
     }
 }
 
-Verdict report_one_sided(Report *report, ChangeKind kind, const char *name, const char *path)
+Verdict report_unread_library(Report *report, Judged judged)
 {
-    Change change = {kind, name, .where.file = source_file_named(report->arena, path)};
-    Judged judged = {&change, judge_library(kind)};
+    ChangeKind kind = judged.change->kind;
     Finding finding = finding_of(report->arena, NULL, &judged, words_for(kind, NO_REASON));
+    const char *text = kind == LIBRARY_LOST ? "only the old release has it" : "it cannot be read";
     Check *check =
-        report_remark(report, kind == LIBRARY_LOST ? CHECK_RULE : CHECK_NOTE, finding.rule,
-                      "only the %s release has it", kind == LIBRARY_LOST ? "old" : "new");
+        report_remark(report, kind == LIBRARY_ADDED ? CHECK_NOTE : CHECK_RULE, finding.rule, "%s",
+                      kind == LIBRARY_ADDED ? "only the new release has it" : text);
     report_add(report, check, &finding);
-    return check_fails(check) ? VERDICT_BREAKING : VERDICT_COMPATIBLE;
+    if (!check_fails(check))
+        return VERDICT_COMPATIBLE;
+    return kind == LIBRARY_LOST ? VERDICT_BREAKING : VERDICT_UNVERIFIED;
 }

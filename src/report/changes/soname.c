@@ -77,6 +77,8 @@ static const char *libtool_step(Arena *arena, const Sections *sections, const Ab
 void advise_on_soname(Report *report, const Sections *sections, const Abi *older, const Abi *newer)
 {
     Arena *arena = report->arena;
+    if (!needs_new_soname(sections) && check_fails(sections->by_rule[RULE_ABI_UNVERIFIED]))
+        return;
     const char *advice = "nothing found here requires a new SONAME";
     if (older->soname[0] && soname_differs(older, newer))
         advice = needs_new_soname(sections)

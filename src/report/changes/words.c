@@ -53,6 +53,17 @@ static const ChangeWords kinds[CHANGE_KIND_COUNT] = {
     [OPTIONAL_ABSENT] = {.text = "is conditional, and absent on one side"},
     [UNDETERMINED] = {.text = "could not be compared"},
 
+    [DIFFERENT_UNKNOWN] = {.text = "changes, and not all of it is understood"},
+    [KNOWN_ON_ONE_SIDE] = {.text = "is understood on one side only"},
+    [MACRO_KNOWN_ON_ONE_SIDE] = {"{subject} has a value that is known on one side only",
+                                 .form = FORM_VALUES},
+    [DIGEST_CHANGED] = {"{subject} changes in `{detail}`, which is not understood",
+                        .form = FORM_VALUES},
+    [DIGEST_REMOVED] = {.text = "{subject} loses `{detail}`, which was not understood"},
+    [UNTYPED_LIBRARY_CHANGED] = {.text = "{subject} has changed, and neither headers nor debug "
+                                         "info give the types of {detail} symbol{s}"},
+    [UNREADABLE_LIBRARY_CHANGED] =
+        {.text = "{subject} has changed, and is in a format that abicheck does not read"},
     [TYPE_ADDED] = {.text = "{title} is added"},
     [TYPE_REMOVED] = {.text = "{title} is removed"},
     [NAME_DEPRECATED] = {.text = "{detail} is now deprecated"},
@@ -138,6 +149,8 @@ static const struct {
 } reasoned[] = {
     {TYPE_REMOVED, WITHOUT_INCLUDE, "{title} may be in an include that was not read"},
     {MACRO_REMOVED, WITHOUT_INCLUDE, "{subject} may be in an include that was not read"},
+    {SYMBOL_LOST, IF_NO_OTHER_HEADER,
+     "C++ exports that the given headers did not declare are gone"},
     {MACRO_REMOVED, WITHOUT_VALUE, "{subject} is removed, and may not have been a constant"},
     {INLINE_REMOVED, WITHOUT_INCLUDE, "{title} may be in an include that was not read"},
     {INLINE_REMOVED, UNDER_UNDECIDED_IF, "{title} is removed, and may not have been defined"},
@@ -174,6 +187,11 @@ static const char *const assumptions[REASON_COUNT] = {
     [IF_LEFT_TO_ITS_PROJECT] = "clients leave its inside to the project that defines it",
     [IF_UNDERSCORES_ARE_HEEDED] = "clients do not use members whose names start with __",
     [IF_ONLY_EMBEDDED] = "clients use it only inside the type that holds it",
+    [IF_NO_HEADER_HAS_IT] =
+        "no header defines it, although clients pass one in and nothing hands one out",
+    [IF_ONLY_STAMP] = "it only says which release this is",
+    [IF_NO_OTHER_HEADER] = "no other public header declares them",
+    [IF_PROGRAM_LACKS_IT] = "the program was not compiled with it",
     [IF_SAME_FUNCTION] = "that is the same function",
     [IF_IMPORTED_BY_NAME] = "clients import it by name",
 };

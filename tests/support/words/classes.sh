@@ -35,7 +35,7 @@ diff_classes() {
         abicheck snapshot old/lib.so "${old_header[@]/#/--header=}" -o old.abi >/dev/null || return 97
         for old in old/lib.so old.abi; do
             [ $old = old/lib.so ] || old_header=()
-            reports+=("$(abicheck diff $old "${old_header[@]/#/--old-header=}" new/lib.so "${new_header[@]}")")
+            reports+=("$(abicheck diff $old "${old_header[@]/#/--old-header=}" new/lib.so "${new_header[@]}" --symbols-only)")
             status=$?
             if [ $status != $expected ]; then
                 printf '%s\n' "From $old, $evidence: exit $status, and the client says $expected" "${reports[-1]}"

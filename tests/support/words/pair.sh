@@ -63,7 +63,7 @@ verdicts_with_snapshots() {
     done
     for old in "$1" "${1%.*}.abi"; do
         for new in "$1" "${1%.*}.abi"; do
-            abicheck diff "old/$old" "new/$new" >report 2>&1
+            abicheck diff "old/$old" "new/$new" --symbols-only >report 2>&1
             cat report >&2 && tail -n 1 report
         done
     done | sort -u

@@ -15,7 +15,8 @@ typedef struct LibraryRules {
     const NameList *baseline, *excluded, *unexported, *wrapper_only, *needed, *accepted_leaks;
     const Unit *headers;
     Offers offers;
-    Map promised; /* symbol to Declaration */
+    Map promised;   /* symbol to Declaration */
+    bool has_c_api; /* beside its C++ part, which a build may well leave out */
     bool require_debug_info;
 } LibraryRules;
 

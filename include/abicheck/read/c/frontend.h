@@ -34,11 +34,12 @@ typedef struct FrontendOptions {
 
 typedef struct ReadOptions {
     Strings defines;
-    Strings folders;     /* of public headers; absolute */
-    SourceFiles found;   /* in them: public, but read only if a file includes them */
-    bool is_public;      /* the files are public headers: every declaration in them must parse */
-    bool stays_in_scope; /* later reads see its macros and types, as if it were included first */
-    bool skip_includes;  /* treat all as missing, but for those already in scope */
+    Strings folders;        /* of public headers; absolute */
+    SourceFiles found;      /* in them: public, but read only if a file includes them */
+    SourceFiles unreadable; /* of those, the ones that get only digests */
+    bool is_public;         /* the files are public headers: every declaration in them must parse */
+    bool stays_in_scope;    /* later reads see its macros and types, as if it were included first */
+    bool skip_includes;     /* treat all as missing, but for those already in scope */
     bool read_bodies;
     bool read_constants;
     bool find_dead_names;

@@ -1,4 +1,4 @@
-/* Files as a commit has them. git runs with no GIT_* variable, so that a hook's environment cannot
+/* Files as a commit has them. git keeps the caller's configuration, but a hook's environment cannot
  * point it at another repository. Paths are absolute. */
 #pragma once
 
@@ -43,3 +43,17 @@ bool git_tracks(Arena *arena, const char *path);
 
 /* The top of the work tree around `folder`, found without running git; NULL if there is none. */
 const char *git_work_tree(Arena *arena, const char *folder);
+
+/* The same, but for a submodule of the working folder's repository, that repository's. `folder`
+ * itself if it is in none. */
+const char *git_outer_work_tree(Arena *arena, const char *folder);
+
+/* Those that the tree was asked for and are not checked out: a path to the commit that it names. */
+const Map *git_absent_submodules(const GitTree *tree);
+/* The commit that today's index has for a submodule; NULL if it is none. */
+const char *git_submodule_commit(Arena *arena, const char *path);
+
+/* Found without running git. */
+bool git_may_be_sparse(Arena *arena, const char *top);
+/* Whether a sparse checkout keeps this file, or some below this folder, off the disk. */
+bool git_leaves_out(GitTree *tree, const char *path);

@@ -15,3 +15,8 @@ bool is_linker_script(const char *path);
 
 /* Lower-case hexadecimal. Fails if the file has changed since it was opened. */
 const char *library_sha256(Arena *arena, const Library *library, Error *error);
+
+/* Whether it is a library in a format that we know of and do not read. */
+bool is_foreign_library(const char *path);
+/* Whether a file's first bytes are those of such a library, or of an ELF file. */
+bool starts_like_library(const char *start, size_t size);

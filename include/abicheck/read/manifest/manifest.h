@@ -142,6 +142,7 @@ typedef struct Manifest {
         Strings forbidden, forbidden_needed;
     } imports;
     Strings conventions[CONVENTION_COUNT]; /* patterns */
+    bool symbols_only;
     const char *generator;
     Strings targets; /* the first is that of the baseline and the snapshot */
     VEC(Layout) layouts;

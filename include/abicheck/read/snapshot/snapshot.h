@@ -4,7 +4,7 @@
 #include "abicheck/model/abi.h"
 
 /* The version that is written. Every earlier one is read too. */
-enum { SNAPSHOT_VERSION = 2 };
+enum { SNAPSHOT_VERSION = 3 };
 
 void snapshot_write(Text *text, const Abi *abi);
 

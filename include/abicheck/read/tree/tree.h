@@ -9,6 +9,7 @@
 typedef struct Tree {
     Arena *arena;
     GitTree *revision; /* stands in for everything in its work tree */
+    GitTree *head;     /* stands in for what a sparse checkout leaves out; may be NULL */
     bool is_closed;    /* has only the files that were put into it */
     bool has_overlay;  /* a file was put into it */
     Map files;         /* by real path, to the SourceFile */

@@ -6,6 +6,8 @@
  * Any other function, an overloaded one and one that calls itself have no known value. */
 #include "cxx.h"
 
+#include "abicheck/base/limits.h"
+
 enum { MOST_ARGUMENTS = 16, MARGIN = 4 };
 
 struct Formula {

@@ -2,6 +2,8 @@
  * undetermined. */
 #include "cxx.h"
 
+#include <string.h>
+
 /* Such a member may have been anything, a virtual function too. */
 static void lose_track(RecordBody *body, const Token *where, const char *cause)
 {
@@ -132,6 +134,8 @@ static bool declare_member(RecordBody *body, const Specifiers *specifiers,
     } else if (is_function) {
         if (declarator->attributes.has_unknown_macro || may_be_macro_call(parser, declarator))
             lose_track(body, start, "an unknown macro may declare members");
+        if (may_be_macro_call(parser, declarator))
+            add_residue(parser, start, parser->at);
         return declare_function(body, *specifiers, declarator);
     } else if (specifiers->is_static) {
         const Token *begin = parser->at;
@@ -203,7 +207,7 @@ static bool takes_no_place(const Token *start)
     return is_apart;
 }
 
-static void read_member(RecordBody *body)
+static void read_member(RecordBody *body, size_t first_residue)
 {
     Parser *parser = body->parser;
     const Token *start = parser->at;
@@ -227,10 +231,14 @@ static void read_member(RecordBody *body)
     const Token *end = declaration_end(start);
     const char *cause =
         arena_printf(parser->arena, "`%s` cannot be parsed", excerpt(parser, start, end));
-    if (takes_no_place(start))
+    digest_declaration(parser, first_residue, start, end);
+    if (takes_no_place(start)) {
         pass_over(parser->pp, start, "%s", cause);
-    else
+        parser->problem = NULL;
+        claim_residues(parser, first_residue, DIGEST_OF_TEXT, body->record->name);
+    } else {
         lose_track(body, start, cause);
+    }
     note_unread(parser, start, end);
     skip_declaration(parser, start, end);
 }
@@ -241,7 +249,20 @@ void parse_class_member(RecordBody *body)
     size_t field_count = body->fields.count;
     size_t virtual_count = class->virtuals.count;
     MemberText text = {.begin = body->parser->at, .is_private = class->access == ACCESS_PRIVATE};
-    read_member(body);
+    Parser *parser = body->parser;
+    /* A branch that was skipped here may have had any members. */
+    take_skipped_text(parser, parser->at + !(parser->at->flags & TOKEN_FROM_MACRO));
+    read_member(body, parser->residues.count);
+    size_t own_residues = parser->residues.count;
+    take_skipped_text(parser, parser->at);
+    if (body->fields.count == field_count &&
+        (class->virtuals.count == virtual_count || parser->at[-1].word == '}'))
+        parser->residues.count = own_residues;
+    if (class->virtuals.count > virtual_count && vec_last(&class->virtuals)->is_conditional) {
+        Region region = region_of(parser->pp, text.begin->region);
+        add_noted_residue(parser, digest_word(region.digest, vec_last(&class->virtuals)->name),
+                          region.text, text.begin);
+    }
     text.is_private &= class->virtuals.count == virtual_count && text.begin->word != WORD_FRIEND;
     if (class->outline && !befriends_class(text.begin))
         note_member_text(body, text, field_count);

@@ -1,6 +1,7 @@
 /* qualified-name: "::"? (name arguments? "::")* (name arguments? | "~" name | operator-name) */
 #include "cxx.h"
 
+#include "abicheck/base/limits.h"
 #include "abicheck/platform/cxx_name.h"
 
 #include <inttypes.h>

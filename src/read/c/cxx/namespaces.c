@@ -1,6 +1,8 @@
 /* Namespaces, and the declarations that carry a name from one scope into another. */
 #include "cxx.h"
 
+#include "abicheck/base/limits.h"
+
 static bool may_nest(Parser *parser)
 {
     unsigned depth = 0;
@@ -58,12 +60,18 @@ void open_namespace(Parser *parser, const Token *token, bool is_inline)
 static void parse_alias(Parser *parser, const Token *name, const Token *equals)
 {
     parser->at = equals + 1;
+    size_t first_residue = parser->residues.count;
     TypeId target = parse_type_name(parser);
     if (parser->problem) {
+        skip_declaration(parser, name, declaration_end(name));
+        add_residue(parser, equals + 1, parser->at);
         pass_over(parser->pp, name, "%s: an alias that cannot be parsed", name->name->text);
         target = type_unknown(parser->types, qualify(parser, parser->scope, name->name->text));
     }
     declare_typedef(parser, name, target, &(Attributes){0});
+    take_skipped_text(parser, parser->at);
+    claim_residues(parser, first_residue, DIGEST_OF_TYPE,
+                   qualify(parser, parser->scope, name->name->text));
 }
 
 /* using A::B; In a class, B is mostly a base's function, which needs no binding. */

@@ -2,6 +2,8 @@
  * it is on a Name that only that scope knows, so one trail can undo both. */
 #include "cxx.h"
 
+#include "abicheck/base/limits.h"
+
 #include <string.h>
 
 const char *qualify(Parser *parser, const NameScope *scope, const char *name)

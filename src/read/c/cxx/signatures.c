@@ -2,6 +2,8 @@
  * before a tag, and a qualifier follows what it qualifies, as in `char const* (*)(kit::Box&)`. */
 #include "cxx.h"
 
+#include "abicheck/base/limits.h"
+
 #include <inttypes.h>
 
 static void add_type(Text *text, const TypeGraph *graph, TypeId id);

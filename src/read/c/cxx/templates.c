@@ -4,6 +4,8 @@
  * T1, T2 and so on, so that a declaration and its definition agree. */
 #include "cxx.h"
 
+#include "abicheck/base/limits.h"
+
 #include <inttypes.h>
 
 /* The name is the last word before the default, unless that word is the parameter's type. */
@@ -129,6 +131,7 @@ void parse_template(Parser *parser, RecordBody *body)
 {
     const Token *start = parser->at;
     NameScope *outer = parser->scope;
+    size_t first_residue = parser->residues.count;
     bool is_extern = accept_word(parser, WORD_EXTERN);
     note_cxx(parser, start);
     if (!here(parser, start).file->is_public) {
@@ -147,11 +150,15 @@ void parse_template(Parser *parser, RecordBody *body)
         parse_templated(parser, body);
     }
     parser->scope = outer;
+    /* No member template takes room or a slot. */
+    parser->residues.count = first_residue;
     if (!parser->problem)
         return;
     const Token *end = declaration_end(start);
     pass_over(parser->pp, start, "`%s`: a template that cannot be parsed",
               excerpt(parser, start, end));
     note_unread(parser, start, end);
+    if (!body)
+        digest_declaration(parser, first_residue, start, end);
     skip_declaration(parser, start, end);
 }

@@ -121,6 +121,7 @@ bool note_virtual(RecordBody *body, const Specifiers *specifiers, const Declarat
     function.type = type_resolve(parser->types, declarator->type);
     function.access = (uint8_t) class->access;
     function.is_pure = ending == ENDING_PURE;
+    function.is_override = (declarator->says_override || !specifiers->is_virtual) && !is_inherited;
     function.is_final = declarator->says_final;
     function.slot = take_slot(parser, class, key, declarator->type);
     vec_push(parser->arena, &class->virtuals, function);

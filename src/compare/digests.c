@@ -1,0 +1,183 @@
+/* What neither side understands can still be seen to change: text by its digests, and a library
+ * without types by its bytes. */
+#include "abi_parts.h"
+
+#include "abicheck/base/path.h"
+#include "abicheck/platform/cxx_abi.h"
+#include "abicheck/platform/layout.h"
+
+void index_digests(AbiComparison *abis)
+{
+    for (size_t side = 0; side < 2; side++)
+        vec_each (digest, &(side ? abis->newer : abis->older)->digests)
+            vec_push(
+                abis->arena,
+                MAP_SLOT(abis->arena, &abis->digests[side][digest->kind], digest->name, Digests),
+                *digest);
+}
+
+static void add_digest_change(AbiComparison *abis, const Digest *older, const Digest *newer,
+                              ChangeKind kind)
+{
+    const Digest *shown = newer ? newer : older;
+    add_change(abis, (Change){kind, shown->name, older ? older->excerpt : NULL,
+                              newer ? newer->excerpt : NULL, shown->excerpt, .where = shown->where,
+                              .reference = older && newer ? older->where : (Location){0},
+                              .is_beta = (older ? older : newer)->is_beta, .digest = shown});
+}
+
+static NumberMap values_of(Arena *arena, const Digests *digests)
+{
+    NumberMap values = {0};
+    vec_each (digest, digests)
+        number_map_put(arena, &values, digest->value, 1);
+    return values;
+}
+
+/* From `*at` on, the next whose value the other side lacks. */
+static const Digest *next_stranger(const Digests *digests, size_t *at, const NumberMap *others)
+{
+    while (digests && *at < digests->count)
+        if (!number_map_get(others, digests->items[(*at)++].value))
+            return &digests->items[*at - 1];
+    return NULL;
+}
+
+/* The one whose text starts most like the old one's. */
+static const Digest *likest_stranger(const Digests *digests, const Digest *older,
+                                     const NumberMap *others)
+{
+    const Digest *likest = NULL;
+    size_t at = 0;
+    for (const Digest *next; (next = next_stranger(digests, &at, others));)
+        if (!likest || shared_length(next->excerpt, older->excerpt) >
+                           shared_length(likest->excerpt, older->excerpt))
+            likest = next;
+    return likest;
+}
+
+/* Text may move anywhere, and new text takes nothing from old clients. */
+static void compare_texts(AbiComparison *abis)
+{
+    NumberMap had = values_of(abis->arena, &abis->older->digests);
+    NumberMap has = values_of(abis->arena, &abis->newer->digests);
+    map_each (entry, &abis->digests[0][DIGEST_OF_TEXT]) {
+        const Digests *namesakes = map_get(&abis->digests[1][DIGEST_OF_TEXT], entry->key);
+        size_t old_at = 0;
+
+        const Digest *older = next_stranger(entry->value, &old_at, &has);
+        abis->same_digests += !older;
+        for (; older; older = next_stranger(entry->value, &old_at, &has)) {
+            const Digest *newer = likest_stranger(namesakes, older, &had);
+            add_digest_change(abis, older, newer, newer ? DIGEST_CHANGED : DIGEST_REMOVED);
+        }
+    }
+}
+
+static void compare_subject(AbiComparison *abis, DigestKind kind, const char *name)
+{
+    static const Digests none;
+    const Digests *olds = map_get(&abis->digests[0][kind], name);
+    const Digests *news = map_get(&abis->digests[1][kind], name);
+    if (!olds && !news)
+        return;
+    NumberMap had = values_of(abis->arena, olds ? olds : &none);
+    NumberMap has = values_of(abis->arena, news ? news : &none);
+    const Digest *older = next_stranger(olds, &(size_t){0}, &has);
+    const Digest *newer = next_stranger(news, &(size_t){0}, &had);
+    if (older || newer)
+        add_digest_change(abis, older, newer, newer ? DIGEST_CHANGED : DIGEST_REMOVED);
+}
+
+static bool is_described(const Abi *abi, const Entry *entry)
+{
+    return abi->has_library && !entry->gap;
+}
+
+static void compare_symbol_digests(AbiComparison *abis)
+{
+    Map newer = {0};
+    vec_each (entry, &abis->newer->entries)
+        if (entry->is_declared)
+            map_add(abis->arena, &newer, entry->symbol.name, entry);
+    vec_each (older, &abis->older->entries) {
+        const Entry *entry = older->is_declared ? map_get(&newer, older->symbol.name) : NULL;
+        if (entry && is_selected(abis, older) &&
+            !(is_described(abis->older, older) && is_described(abis->newer, entry)))
+            compare_subject(abis, DIGEST_OF_SYMBOL, older->symbol.name);
+    }
+}
+
+/* Of the types that were compared, and that debug info has not settled. */
+static void compare_type_digests(AbiComparison *abis, bool are_built)
+{
+    Map seen = {0};
+    vec_each (pair, &abis->types.pairs) {
+        const Type *older = type_at(abis->older->types, (*pair)->before);
+        const Type *newer = type_at(abis->newer->types, (*pair)->after);
+        bool is_settled = are_built && type_extent(abis->older->types, (*pair)->before).is_known &&
+                          type_extent(abis->newer->types, (*pair)->after).is_known;
+        bool are_defined = !type_is_tagged(older) || (older->is_complete && newer->is_complete);
+        if (!(*pair)->is_symbol && older->name && same_string(older->name, newer->name) &&
+            !is_settled && are_defined && map_add(abis->arena, &seen, older->name, NULL))
+            compare_subject(abis, DIGEST_OF_TYPE, older->name);
+    }
+}
+
+/* A value that only one side knows is a change of its own. */
+static void compare_constant_digests(AbiComparison *abis)
+{
+    map_each (entry, &abis->digests[0][DIGEST_OF_CONSTANT]) {
+        const Member *older = comparison_enumerator(&abis->types, 0, entry->key).member;
+        const Member *newer = comparison_enumerator(&abis->types, 1, entry->key).member;
+        bool is_settled =
+            older && newer && !older->value_undetermined && !newer->value_undetermined;
+        bool gains_value = !older && !map_has(&abis->old_macros, entry->key) &&
+                           (newer || map_has(&abis->new_macros, entry->key));
+        if (gains_value ||
+            (!is_settled && map_has(&abis->digests[1][DIGEST_OF_CONSTANT], entry->key)))
+            compare_subject(abis, DIGEST_OF_CONSTANT, entry->key);
+    }
+}
+
+void compare_digests(AbiComparison *abis)
+{
+    const Abi *older = abis->older;
+    const Abi *newer = abis->newer;
+    if (!both_know(older, newer, FACT_DIGESTS) || !older->has_headers || !newer->has_headers ||
+        (!older->digests.count && !newer->digests.count))
+        return;
+    compare_texts(abis);
+    compare_symbol_digests(abis);
+    compare_type_digests(abis, abi_has_debug_info(older) && abi_has_debug_info(newer));
+    compare_constant_digests(abis);
+}
+
+/* Headers are the contract, so with them what they do not declare needs no type. No compiler
+ * describes assembly or an ifunc; but a function that one did describe has lost its debug info. */
+static bool is_untyped(const Abi *abi, const Entry *entry, const Entry *other)
+{
+    bool was_described = entry->gap == GAP_NOT_DESCRIBED && !other->gap && other->type &&
+                         entry->symbol.kind == SYMBOL_FUNCTION && !is_mangled(entry->symbol.name);
+    return !abi->has_headers && !entry->type && (gap_lacks_debug_info(entry->gap) || was_described);
+}
+
+void count_untyped(AbiComparison *abis, const Entry *older, const Entry *newer)
+{
+    abis->untyped[0] += is_untyped(abis->older, older, newer) && gap_lacks_debug_info(older->gap);
+    abis->untyped[1] += is_untyped(abis->newer, newer, older) && older->gap != GAP_ONLY_LISTED;
+}
+
+void compare_untyped(AbiComparison *abis)
+{
+    const Abi *older = abis->older;
+    const Abi *newer = abis->newer;
+    size_t count = abis->untyped[0] > abis->untyped[1] ? abis->untyped[0] : abis->untyped[1];
+    /* An earlier snapshot has no record of the bytes. */
+    bool is_unrecorded = abis->untyped[0] && !abi_knows(older, FACT_DIGESTS);
+    if (!count || is_unrecorded || (older->content && same_string(older->content, newer->content)))
+        return;
+    add_change(abis, (Change){UNTYPED_LIBRARY_CHANGED,
+                              newer->soname[0] ? newer->soname : path_name(newer->file->path),
+                              .detail = arena_printf(abis->arena, "%zu", count)});
+}
