@@ -117,6 +117,27 @@ static int compare_strings(const void *a, const void *b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
+int compare_naturally(const char *first, const char *second)
+{
+    for (; *first || *second; first++, second++) {
+        if (is_digit(*first) && is_digit(*second)) {
+            first += strspn(first, "0");
+            second += strspn(second, "0");
+            size_t length = strspn(first, "0123456789");
+            size_t other_length = strspn(second, "0123456789");
+            int order = length == other_length ? strncmp(first, second, length)
+                                               : (length > other_length) - (length < other_length);
+            if (order)
+                return order;
+            first += length - 1;
+            second += length - 1;
+        } else if (*first != *second) {
+            return (unsigned char)*first - (unsigned char)*second;
+        }
+    }
+    return 0;
+}
+
 void strings_sort(Strings *strings)
 {
     vec_sort(strings, compare_strings);

@@ -31,6 +31,7 @@ bool run_check_ids(Run *run);
 bool run_check_app(Run *run);
 bool run_snapshot(Run *run);
 bool run_diff(Run *run);
+bool run_history(Run *run);
 bool run_init(Run *run);
 bool run_import_suppressions(Run *run);
 bool run_dump_symbols(Run *run);

@@ -56,13 +56,21 @@ static bool choose_manifest(Run *run, const Command *command)
         options->source_root ? path_join(run->arena, options->source_root, MANIFEST_FILE) : NULL;
     if (!name)
         name = in_root && path_exists(in_root) ? in_root : manifest_find(run->arena);
-    bool needs_one = command->manifest_use == MANIFEST_OR_DEFAULT ||
-                     (options->against && !options->arguments.count);
+    bool needs_one =
+        command->manifest_use == MANIFEST_OR_DEFAULT ||
+        ((options->against || command->bit == IN_HISTORY) && !options->arguments.count);
     const Manifest *manifest = run->manifest;
     if (name)
         manifest = manifest_load(run->workspace.disk, name, run->error);
     else if (needs_one && !options->headers.count)
         manifest = default_manifest(run->workspace.disk, options->source_root, run->error);
+    /* Outside the tree that it describes, a history has its own default. */
+    const Project *project =
+        manifest && !name && command->bit == IN_HISTORY
+            ? project_open(run->workspace.disk, manifest, options->source_root, NULL, run->error)
+            : NULL;
+    if (project && !project->root)
+        manifest = run->manifest;
     if (!manifest || !(run->report->waivers = waivers_of(run->arena, manifest, run->error)))
         return false;
     run->manifest = manifest;
@@ -104,6 +112,25 @@ static bool read_language(const Options *options, Settings *settings, Arena *are
                 options->language);
 }
 
+static bool read_targets(const Run *run, Settings *settings)
+{
+    Map names = {0};
+    vec_each (name, &run->options.targets) {
+        bool is_all = strcasecmp(*name, "all") == 0;
+        if (!is_all && !target_named(*name))
+            return FAIL(run->error, "--target takes all, %s, not `%s`", target_names(run->arena),
+                        *name);
+        map_add(run->arena, &names, is_all ? target_host()->name : *name, NULL);
+        for (size_t i = 0; is_all && target_at(i); i++)
+            map_add(run->arena, &names, target_at(i)->name, NULL);
+    }
+    map_each (entry, &names)
+        vec_push(run->arena, &settings->targets, entry->key);
+    const Strings *chosen = settings->targets.count ? &settings->targets : &run->manifest->targets;
+    settings->target = chosen->count ? target_named(chosen->items[0]) : NULL;
+    return true;
+}
+
 static bool set_up_workspace(Run *run)
 {
     const Options *options = &run->options;
@@ -112,11 +139,6 @@ static bool set_up_workspace(Run *run)
     long jobs = options->jobs ? strtol(options->jobs, &end, 10) : (long)available_jobs();
     if (options->jobs && (*end || jobs < 1 || jobs > INT16_MAX))
         return FAIL(run->error, "--jobs takes a whole number from 1, not `%s`", options->jobs);
-    if (options->target && !(settings->target = target_named(options->target)))
-        return FAIL(run->error, "--target takes %s, not `%s`", target_names(run->arena),
-                    options->target);
-    if (!settings->target && run->manifest->targets.count)
-        settings->target = target_named(run->manifest->targets.items[0]);
     run->workspace.jobs = (unsigned)jobs;
     run->workspace.shows_plan = options->verbose;
     run->workspace.shows_progress = console_is_terminal(STREAM_ERRORS) && !options->quiet;
@@ -128,7 +150,7 @@ static bool set_up_workspace(Run *run)
     settings->excluded_headers = options->excluded_headers;
     settings->sysroot = options->sysroot;
     run->report->is_strict = options->require_debug_info;
-    return read_language(options, settings, run->arena, run->error);
+    return read_targets(run, settings) && read_language(options, settings, run->arena, run->error);
 }
 
 static bool read_fail_on(Arena *arena, Options *options, Error *error)
@@ -226,5 +248,6 @@ int main(int count, char **words)
     const char *near = report.repository_root ? report.repository_root : path_absolute(&arena, ".");
     const char *work_tree = git_work_tree(&arena, near);
     report.repository_root = work_tree ? work_tree : near;
+    git_finish();
     return finish_run(&run);
 }

@@ -19,15 +19,16 @@ typedef enum CommandSet {
     IN_DUMP_SYMBOLS = 1 << 11,
     IN_DUMP = 1 << 12,
     IN_COMPARE_PAIR = 1 << 13,
-    IN_EXPLAIN = 1 << 14,
+    IN_HISTORY = 1 << 14,
+    IN_EXPLAIN = 1 << 15,
 
     IN_ALL = 2 * IN_EXPLAIN - 1,
     IN_LIBRARY_CHECKS = IN_CHECK | IN_CHECK_WRAPPER,
     IN_WRITERS = IN_SNAPSHOT | IN_IMPORT | IN_DUMP_SYMBOLS,
     IN_TYPE_READERS = IN_LIBRARY_CHECKS | IN_SNAPSHOT | IN_DIFF,
-    IN_HEADER_READERS = IN_TYPE_READERS | IN_CHECK_HEADERS | IN_INIT,
+    IN_HEADER_READERS = IN_TYPE_READERS | IN_CHECK_HEADERS | IN_INIT | IN_HISTORY,
     IN_REPORTERS = IN_TYPE_READERS | IN_CHECK_HEADERS | IN_CHECK_PLUGIN | IN_CHECK_INSTALLED |
-                   IN_CHECK_IDS | IN_CHECK_APP | IN_COMPARE_PAIR,
+                   IN_CHECK_IDS | IN_CHECK_APP | IN_COMPARE_PAIR | IN_HISTORY,
 } CommandSet;
 
 /* Every flag, in the order of the help: its field, its shape, its name and letter, the word for its
@@ -35,7 +36,7 @@ typedef enum CommandSet {
  * replace. */
 /* clang-format off */
 #define EACH_FLAG(X) \
-    X(source_root, VALUE, "source-root", 0, "DIR", IN_TYPE_READERS | IN_CHECK_HEADERS | IN_CHECK_IDS, \
+    X(source_root, VALUE, "source-root", 0, "DIR", IN_TYPE_READERS | IN_CHECK_HEADERS | IN_CHECK_IDS | IN_HISTORY, \
       "the project's folder; else found from here") \
     X(require_provider, NOTHING, "require-provider", 0, "", IN_CHECK_HEADERS, \
       "fail if any required artifact is absent") \
@@ -81,6 +82,8 @@ typedef enum CommandSet {
       "the same for the new release") \
     X(against, VALUE, "against", 0, "GIT_REF", IN_DIFF | IN_CHECK_IDS, \
       "compare with the files at this revision") \
+    X(tags, VALUE, "tags", 0, "PATTERN", IN_HISTORY, \
+      "the tags that are releases, such as 'v2.*'") \
     X(used_by, INPUTS, "used-by", 0, "PROGRAM", IN_DIFF, \
       "compare only what this program's imports reach") \
     X(output, VALUE, "output", 'o', "FILE", IN_WRITERS, \
@@ -89,7 +92,7 @@ typedef enum CommandSet {
       "record the current state in the baselines") \
     X(force, NOTHING, "force", 0, "", IN_LIBRARY_CHECKS | IN_CHECK_IDS | IN_WRITERS, \
       "write a file even if that loses what it has recorded") \
-    X(fail_on, VALUE, "fail-on", 0, "KIND", IN_LIBRARY_CHECKS | IN_CHECK_HEADERS | IN_DIFF, \
+    X(fail_on, VALUE, "fail-on", 0, "KIND", IN_LIBRARY_CHECKS | IN_CHECK_HEADERS | IN_DIFF | IN_HISTORY, \
       "abi (the default); source, assumed or source,assumed to fail on those too") \
     X(declared_only, NOTHING, "declared-only", 0, "", IN_LIBRARY_CHECKS | IN_DIFF, \
       "the headers are the whole API: other exports may change or go") \
@@ -119,9 +122,9 @@ typedef enum CommandSet {
       "read the headers as this language alone") \
     X(standard, VALUE, "std", 0, "STANDARD", IN_HEADER_READERS, \
       "such as c11 or c++20; the defaults are c17 and c++17") \
-    X(target, VALUE, "target", 0, "TARGET", IN_SNAPSHOT | IN_DIFF, \
-      "read headers that have no library for TARGET:") \
-    X(jobs, VALUE, "jobs", 'j', "N", IN_TYPE_READERS, \
+    X(targets, VALUES, "target", 0, "TARGET", IN_SNAPSHOT | IN_DIFF | IN_HISTORY | IN_CHECK_HEADERS, \
+      "read headers that have no library for TARGET, or for `all`:") \
+    X(jobs, VALUE, "jobs", 'j', "N", IN_HEADER_READERS, \
       "use at most N threads") \
     X(manifest, INPUT, "manifest", 0, "FILE", IN_REPORTERS | IN_DUMP_SYMBOLS | IN_DUMP, \
       "a manifest, or the name of a built-in one") \

@@ -140,6 +140,23 @@ static void compare_constant_digests(AbiComparison *abis)
     }
 }
 
+/* One change for each set of macros. */
+static void compare_other_branches(AbiComparison *abis)
+{
+    static const Digests none;
+    Map told = {0};
+    for (size_t side = 2; side--;) {
+        map_each (entry, &abis->digests[side][DIGEST_OF_BRANCH]) {
+            const Digests *others = map_get(&abis->digests[1 - side][DIGEST_OF_BRANCH], entry->key);
+            NumberMap known = values_of(abis->arena, others ? others : &none);
+            const Digest *stranger = next_stranger(entry->value, &(size_t){0}, &known);
+            if (stranger && map_add(abis->arena, &told, entry->key, NULL))
+                add_change(abis,
+                           (Change){OTHER_BRANCH_CHANGED, entry->key, .where = stranger->where});
+        }
+    }
+}
+
 void compare_digests(AbiComparison *abis)
 {
     const Abi *older = abis->older;
@@ -151,6 +168,7 @@ void compare_digests(AbiComparison *abis)
     compare_symbol_digests(abis);
     compare_type_digests(abis, abi_has_debug_info(older) && abi_has_debug_info(newer));
     compare_constant_digests(abis);
+    compare_other_branches(abis);
 }
 
 /* Headers are the contract, so with them what they do not declare needs no type. No compiler

@@ -72,8 +72,9 @@ static void explain_missing(Enums *enums, const Member *older)
     const Member *newer = heir ? &enums->after->members[heir - 1] : NULL;
     /* An old name that slid onto the value has taken the place, not the meaning. */
     const Member *former = newer ? comparison_enumerator(comparison, 0, newer->name).member : NULL;
-    bool keeps_meaning = newer && (former ? former->value == older->value
-                                          : !comparison->hints->is_vacant_constant(newer->name));
+    bool keeps_meaning =
+        newer && (former ? former->value == older->value
+                         : comparison->hints->may_be_heir(older->name, newer->name));
     if (macro && (!macro->value || older->value_undetermined)) {
         differ(enums, UNDETERMINED, older, NULL, macro->value);
         note_known_side(comparison, enums->pair, !older->value_undetermined, macro->value != NULL);
@@ -172,6 +173,7 @@ void compare_enums(Comparison *comparison, Pair *pair)
     bool is_seen = !enums.before->is_private || comparison->mode != COMPARE_RELEASES;
     if (is_seen)
         compare_enumerators(&enums);
+    find_moves_among_renames(comparison, pair, ENUMERATOR_RENAMED, ENUMERATOR_MOVED);
     if (is_seen && comparison->mode == COMPARE_RELEASES)
         compare_beta_counting(&enums);
     /* An enum without a name, that nothing uses, is only a list of constants. */

@@ -1,5 +1,6 @@
 /* The values of macros, old against new. Enumerators are compared with their enums. */
 #include "abi_parts.h"
+#include "signatures.h"
 
 #include "abicheck/model/spell.h"
 
@@ -37,6 +38,17 @@ static void add_pair(AbiComparison *abis, ChangeKind kind, const Constant *older
                         .is_beta = older->is_beta, .old_macro = older, .new_macro = newer});
 }
 
+static bool is_new_variable(AbiComparison *abis, const char *name)
+{
+    if (!abis->new_variables) {
+        abis->new_variables = NEW(abis->arena, Map);
+        vec_each (entry, &abis->newer->entries)
+            if (entry->is_declared && entry->symbol.kind == SYMBOL_DATA)
+                map_add(abis->arena, abis->new_variables, plain_name_of(abis->arena, entry), NULL);
+    }
+    return map_has(abis->new_variables, name);
+}
+
 /* Returns the name that it lives on under, if that is another. */
 static const char *compare_macro(AbiComparison *abis, const Constant *older)
 {
@@ -45,6 +57,10 @@ static const char *compare_macro(AbiComparison *abis, const Constant *older)
     if (!newer && unread)
         newer = arena_clone(abis->arena, &(Constant){older->name, .where = unread->items->where},
                             sizeof *newer);
+    if (!newer && is_new_variable(abis, older->name)) {
+        add_pair(abis, MACRO_EXPORTED, older, NULL);
+        return NULL;
+    }
     const char *heir =
         newer ? NULL : abis->types.hints->heir_of_constant(&abis->types, older->name);
     if (!newer)

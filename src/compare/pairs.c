@@ -295,19 +295,25 @@ void comparison_run(Comparison *comparison)
     arena_release(&scratch);
 }
 
+PairList pair_users(Comparison *comparison, Arena *arena, Pair *pair)
+{
+    PairList queue = {0};
+    if (comparison->counting_steps > LIMIT_SEARCH_STEPS)
+        return queue;
+    vec_push(arena, &queue, pair);
+    spread_to_users(comparison, arena, &queue);
+    vec_each (user, &queue)
+        comparison->counting_steps += 1 + (*user)->users.count;
+    return queue;
+}
+
 size_t pair_count_symbols(Comparison *comparison, Pair *pair)
 {
-    if (comparison->counting_steps > LIMIT_SEARCH_STEPS)
-        return 0;
     Arena scratch = {0};
-    PairList queue = {0};
-    vec_push(&scratch, &queue, pair);
-    spread_to_users(comparison, &scratch, &queue);
+    PairList users = pair_users(comparison, &scratch, pair);
     size_t count = 0;
-    vec_each (user, &queue) {
+    vec_each (user, &users)
         count += (*user)->is_symbol;
-        comparison->counting_steps += 1 + (*user)->users.count;
-    }
     arena_release(&scratch);
     return count;
 }

@@ -82,6 +82,10 @@ bool is_other_standard_class(const Comparison *comparison, const Type *before, c
 /* Returns false, and does nothing, unless both are instances of one of its templates. */
 bool compare_standard_classes(Comparison *comparison, Pair *pair);
 
+/* renames.c. Changes the kind of those of the pair's differences. */
+void find_moves_among_renames(Comparison *comparison, Pair *pair, ChangeKind renamed,
+                              ChangeKind moved);
+
 /* records.c and enums.c */
 void compare_records(Comparison *comparison, Pair *pair);
 void compare_enums(Comparison *comparison, Pair *pair);

@@ -91,6 +91,7 @@ static void differ(Records *records, ChangeKind kind, const Leaf *older, const L
     add_difference(comparison, records->pair, site_of(older, newer), kind,
                    leaf_text(records, comparison->before, older),
                    leaf_text(records, comparison->after, newer));
+    vec_last(&records->pair->differences)->is_alternative = newer && newer->is_alternative;
 }
 
 static void match_by_name(Records *records)
@@ -204,15 +205,22 @@ static void compare_leaves(Records *records, const Leaf *older, const Leaf *newe
         differ(records, RESERVED_USED, older, newer);
 }
 
-static const Map *leaves_inside(Records *records, Leaf *wrapper)
+static const Map *leaves_inside(Records *records, const TypeGraph *graph, Leaf *wrapper)
 {
+    enum { MOST_LEAVES = 4096 };
     if (wrapper->inside)
         return wrapper->inside;
-    const TypeGraph *graph = records->comparison->after;
     Leaves *leaves = NEW(&records->scratch, Leaves);
-    flatten(records, graph, type_resolved(graph, wrapper->member->type), wrapper->offset, leaves);
-    vec_each (leaf, &leaves->all)
-        map_add(&records->scratch, &leaves->by_name, leaf->member->name, leaf);
+    vec_push(&records->scratch, &leaves->all, *wrapper);
+    for (size_t i = 0; i < leaves->all.count && i < MOST_LEAVES; i++) {
+        Leaf outer = leaves->all.items[i];
+        const Type *type = type_resolved(graph, outer.member->type);
+        if (type_is_record(type) && (!i || !type->name))
+            flatten(records, graph, type, outer.offset, leaves);
+    }
+    for (size_t i = 1; i < leaves->all.count; i++)
+        map_add(&records->scratch, &leaves->by_name, leaves->all.items[i].member->name,
+                &leaves->all.items[i]);
     return wrapper->inside = &leaves->by_name;
 }
 
@@ -222,12 +230,43 @@ static bool find_wrapped(Records *records, const Leaf *older, Leaf *wrapper)
     if (!wrapper ||
         !type_is_record(type_resolved(records->comparison->after, wrapper->member->type)))
         return false;
-    const Leaf *leaf = map_get(leaves_inside(records, wrapper), older->member->name);
+    const Leaf *leaf =
+        map_get(leaves_inside(records, records->comparison->after, wrapper), older->member->name);
     if (!leaf || leaf->offset != older->offset || leaf->width != older->width)
         return false;
     wrapper->match = wrapper;
-    differ(records, MEMBER_RENAMED, older, wrapper);
+    differ(records, DIFFERENT_GROUPING, older, wrapper);
     compare_leaves(records, older, leaf);
+    return true;
+}
+
+/* The reverse: a struct or union has lost its name, and its members lie where they did. */
+static bool find_unwrapped(Records *records, Leaf *older)
+{
+    const TypeGraph *graph = records->comparison->before;
+    if (!records->has_offsets || !type_is_record(type_resolved(graph, older->member->type)))
+        return false;
+    const Map *inside = leaves_inside(records, graph, older);
+    const Leaf *first = NULL;
+    map_each (entry, inside) {
+        const Leaf *leaf = entry->value;
+        const Leaf *heir = map_get(&records->newer.by_name, entry->key);
+        const Type *type = type_resolved(graph, leaf->member->type);
+        if (heir ? heir->match || heir->offset != leaf->offset
+                 : !type_is_record(type) || type->name)
+            return false;
+        first = first ? first : heir;
+    }
+    if (!first)
+        return false;
+    differ(records, DIFFERENT_GROUPING, older, first);
+    map_each (entry, inside) {
+        Leaf *heir = map_get(&records->newer.by_name, entry->key);
+        if (!heir)
+            continue;
+        heir->match = older;
+        compare_leaves(records, entry->value, heir);
+    }
     return true;
 }
 
@@ -312,7 +351,7 @@ static void explain_missing(Records *records, Leaf *older, Leaf **last_unmatched
     if (records->comparison->hints->is_spare_member(older->member->name)) {
         differ(records, RESERVED_USED, older, NULL);
     } else if (older->is_regrouped || find_wrapped(records, older, *last_unmatched) ||
-               find_regrouped(records, older, newer)) {
+               find_unwrapped(records, older) || find_regrouped(records, older, newer)) {
         return;
     } else if ((newer != NULL && could_be_renamed(older, newer)) ||
                (newer = leaf_of_same_rank(records, older))) {
@@ -484,6 +523,7 @@ void compare_records(Comparison *comparison, Pair *pair)
     match_by_name(&records);
     pair->layout_follows = follows_named_type(&records);
     compare_members(&records);
+    find_moves_among_renames(comparison, pair, MEMBER_RENAMED, MEMBER_MOVED);
     compare_extents(&records);
     compare_classes(comparison, pair);
     report_unseen(&records);

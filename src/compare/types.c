@@ -6,6 +6,7 @@
 #include "abicheck/platform/cxx_name.h"
 #include "abicheck/platform/cxx_spelling.h"
 #include "abicheck/platform/layout.h"
+#include "abicheck/platform/leaves.h"
 #include "abicheck/platform/target.h"
 
 enum { MOST_TYPEDEFS_MATCHED = 16 };
@@ -248,6 +249,21 @@ static void compare_alignments(const Descent *descent, Extent older, Extent newe
                        bytes_text(comparison->arena, newer.align));
 }
 
+/* A struct and a union, of which the new one has the old one's first member. */
+static bool is_recast(const Comparison *comparison, const Type *first, const Type *second)
+{
+    if (!type_is_record(first) || !type_is_record(second))
+        return false;
+    Arena scratch = {0};
+    RecordLeaves older = record_leaves(&scratch, comparison->before, first);
+    RecordLeaves newer = record_leaves(&scratch, comparison->after, second);
+    bool keeps_member = false;
+    vec_each (leaf, &newer)
+        keeps_member |= older.count && same_string(leaf->member->name, older.items->member->name);
+    arena_release(&scratch);
+    return keeps_member;
+}
+
 static void compare_unlike(Descent descent, TypeId before, TypeId after)
 {
     const Comparison *comparison = descent.comparison;
@@ -284,6 +300,11 @@ static void compare_unlike(Descent descent, TypeId before, TypeId after)
                (same_size && is_mere_token(comparison->before, first) &&
                 is_mere_token(comparison->after, second))) {
         differ(&descent, DIFFERENT_POINTEE);
+    } else if (same_size && comparison->mode == COMPARE_RELEASES &&
+               is_recast(comparison, first, second)) {
+        if (first->name && same_string(first->name, second->name))
+            differ(&descent, DIFFERENT_TAG);
+        compare_tagged(&descent, before, after);
     } else if (same_size && !wrapped && !unwrapped && !descent.unwrapped &&
                is_regrouped(&descent, before, after)) {
         compare_alignments(&descent, old_extent, new_extent);

@@ -20,6 +20,14 @@ static Sections report_both_views(Report *report, const Judgment *judgment, cons
     return sections;
 }
 
+void judge_sides(Workspace *workspace, Compared *compared)
+{
+    compared->judgment = judge_releases(workspace->arena, compared->sides[0].abi,
+                                        compared->sides[1].abi, &compared->policy);
+    compared->sections =
+        report_both_views(workspace->report, &compared->judgment, &compared->policy);
+}
+
 bool compare_component(Workspace *workspace, const Component *component, Compared *compared)
 {
     Side *sides = compared->sides;
@@ -27,10 +35,7 @@ bool compare_component(Workspace *workspace, const Component *component, Compare
         !narrow_to_library_clients(workspace, compared->clients, sides[0].abi, &compared->policy))
         return false;
     compared->policy.manifest = sides[1].manifest;
-    compared->judgment =
-        judge_releases(workspace->arena, sides[0].abi, sides[1].abi, &compared->policy);
-    compared->sections =
-        report_both_views(workspace->report, &compared->judgment, &compared->policy);
+    judge_sides(workspace, compared);
     return true;
 }
 

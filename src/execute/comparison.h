@@ -14,6 +14,8 @@ typedef struct Compared {
 
 /* Reads, judges and reports a component, in each view that its headers have. */
 bool compare_component(Workspace *workspace, const Component *component, Compared *compared);
+/* Its last two steps, for sides that have been read. */
+void judge_sides(Workspace *workspace, Compared *compared);
 /* Sets the verdict, and advises on the SONAME. */
 void conclude_comparison(Report *report, const Compared *compared);
 

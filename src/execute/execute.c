@@ -152,6 +152,11 @@ bool gather_reports(Execution *execution)
     Report *report = workspace->report;
     for (size_t i = 0; i < execution->plan->components.count; i++)
         arena_adopt(workspace->arena, &execution->tasks[i].arena);
+    size_t target_count = 0;
+    vec_each (component, &execution->plan->components)
+        target_count += !component->is_implied;
+    if (execution->plan->named_target)
+        begin_naming_targets(report, execution->plan->named_target);
     for (size_t i = 0; i < execution->plan->components.count; i++) {
         const Task *task = &execution->tasks[i];
         const Component *component = task->component;
@@ -165,6 +170,8 @@ bool gather_reports(Execution *execution)
             return component->name &&
                    FAIL(workspace->error, "%s: %s", component->name, task->failure);
     }
+    if (execution->plan->named_target)
+        end_naming_targets(report, target_count);
     return true;
 }
 

@@ -79,7 +79,7 @@ static Verdict judge_unread(Workspace *workspace, const Component *component, Ch
                      .where.file = source_file_named(workspace->arena, binary->path)};
     Policy policy = {.manifest = workspace->settings.manifest};
     return report_unread_library(workspace->report,
-                                 (Judged){&change, judge_library(kind, &policy)});
+                                 (Judged){&change, .ruling = judge_library(kind, &policy)});
 }
 
 static bool diff_library(Workspace *workspace, const Component *component, void *context)

@@ -1,6 +1,7 @@
 #include "abicheck/judge/clients.h"
 
 #include "abicheck/base/path.h"
+#include "abicheck/base/vec.h"
 
 typedef VEC(const Import *) ClientImports;
 

@@ -9,11 +9,13 @@ typedef enum Outcome {
     OUTCOME_BREAK,
     OUTCOME_LOWERED, /* a break of something that the user says is no part of the API */
     OUTCOME_ASSUMED, /* harmless if the library follows a common convention */
+    OUTCOME_ASSUMED_SOURCE_BREAK, /* if so, only sources break */
     OUTCOME_SOURCE_BREAK,
     OUTCOME_TRAP, /* old clients run, and new ones will start with a library that is too old */
     OUTCOME_COMPATIBLE,
     OUTCOME_UNVERIFIED,   /* it has changed, and nothing here can tell what that does */
     OUTCOME_UNDETERMINED, /* it is not understood, and shows no change */
+    OUTCOME_ELSEWHERE,    /* it is for another configuration to judge */
     OUTCOME_IRRELEVANT
 } Outcome;
 
@@ -34,7 +36,10 @@ typedef struct Judge {
     Uses uses; /* of the old side's types */
     bool has_debug_info[2];
     bool lacks_new_include;
+    bool raises_version; /* of a stamp; known once `has_sought_version` */
+    bool has_sought_version;
     TypeMemory type_memory;
+    NumberMap *old_entries;  /* by the address of a name; made when it is first asked for */
     NumberMap *moved_bounds; /* of arrays; made when it is first asked for */
 } Judge;
 
@@ -56,6 +61,8 @@ bool convention_covers(const Manifest *manifest, Convention convention, const ch
  * `member`, only its own names are tried, as TYPE.member. */
 bool convention_covers_pair(Judge *judge, Convention convention, const Pair *pair,
                             const char *member);
+/* For a break. */
+ConventionOffer convention_offer(Judge *judge, const Change *change);
 ConventionUse convention_use(Arena *arena, const Manifest *manifest, const Abi *older,
                              const Abi *newer);
 
@@ -78,16 +85,20 @@ Condition has_lost_evidence;
 Condition are_headers_alone, asks_for_symbols_only;
 
 /* symbol_conditions.c */
+const Entry *old_entry_of(Judge *judge, const Pair *root); /* NULL unless it is a symbol's */
 Condition may_be_extern_template, is_uncalled_private_method;
 Condition concerns_inline_copy, concerns_private_symbol, concerns_leak;
 Condition is_undeclared_strong_export; /* of a C++ API, from a header that was not given perhaps */
 Condition constructs_abstract_class;   /* as a whole object, which no code can do */
 Condition concerns_stray_export, is_only_weakly_imported, is_beyond_imports;
-Condition concerns_helper; /* of inline code */
+Condition is_in_private_version; /* by the version's name, and no header declares it */
+Condition shortens_string;       /* that is declared without a bound */
+Condition concerns_helper;       /* of inline code */
 
 /* constant_conditions.c. conventions/constant_roles.h says what each of these is. */
 Condition concerns_release_stamp, concerns_probe, concerns_placeholder, concerns_widened_mask,
     concerns_sign_bit;
+Condition concerns_rising_version, concerns_warning_text;
 Condition concerns_end_marker;   /* unless an array's bound has moved with it */
 Condition concerns_renamed_enum; /* its whole enum is gone, and it lives on under another name */
 /* Of a constant whose value is unknown, so that only its name can tell. */
@@ -96,15 +107,24 @@ Condition constant_may_change; /* `conventions.may_change` has its name */
 
 /* type_conditions.c. A new member that does not fit is the cause of a break, and no good news. */
 Condition fits_in_padding;
+/* Old clients never give the library one with that room unset. */
+Condition needs_no_padding;
+Condition keeps_name_akin;    /* a member or an enumerator is renamed, and keeps a word */
+Condition is_unread_member;   /* the headers' own code leaves the old member alone */
 Condition may_fit_in_padding; /* its record has no offsets, and no member surely moves */
 /* A struct that grows at its end, and... */
-Condition grows_as_declared, grows_behind_its_size, grows_in_library_storage;
+Condition grows_at_end; /* ...nothing more */
+Condition grows_as_declared, grows_behind_its_size, grows_behind_its_version, grows_behind_its_mask,
+    grows_in_library_storage;
 /* A record that asks for less, while each member that clients use stays where it was. */
 Condition gains_flexible_array, loses_reserved_arm, is_only_less_aligned;
 /* It is only ever part of other types, which keep their size and each used member's place. */
 Condition is_resized_in_place;
 /* A change inside a type that keeps its size and alignment. */
 Condition is_in_private_member, is_in_underscored_member, is_in_foreign_type;
+Condition is_in_member_named_private, is_in_unreached_internal_type;
+/* "box.lid" for a change that stays inside that member; else NULL. */
+const char *member_around(Judge *judge, const Change *change);
 Condition is_in_pasted_record; /* see `pasted_records` */
 Condition is_at_result, is_at_library_result;
 /* Of a function type: who implements it, and so relies on what its callers pass. */

@@ -2,6 +2,8 @@
 #include "conventions/constant_roles.h"
 #include "conventions/values.h"
 
+#include "abicheck/platform/cxx_spelling.h"
+
 #include <stdlib.h>
 
 static const char *name_of(const Change *change)
@@ -11,20 +13,57 @@ static const char *name_of(const Change *change)
     return change->old_macro ? change->old_macro->name : change->difference->old_member->name;
 }
 
+static bool is_used_by_code(const Judge *judge, CodeUse use, const Change *change)
+{
+    return code_uses(&judge->older->code_uses, use, unscoped_name(name_of(change)));
+}
+
 bool concerns_release_stamp(Judge *judge, const Change *change)
 {
-    return is_release_stamp(judge->types, name_of(change));
+    const char *name = name_of(change);
+    bool is_refused =
+        is_used_by_code(judge, CODE_PASSES, change) && changes_leading_part(judge->types, name);
+    return !is_refused && is_release_stamp(judge->types, name);
+}
+
+/* When one part of a version rises, a later one may fall, and its suffix may go. */
+static bool raises_version(Judge *judge)
+{
+    for (size_t i = 0;
+         !judge->has_sought_version && !judge->raises_version && i < judge->abis->changes.count;
+         i++) {
+        const Change *change = &judge->abis->changes.items[i];
+        judge->raises_version =
+            (change->kind == MACRO_CHANGED || change->kind == ENUMERATOR_MOVED) &&
+            is_rising_version(judge->types, name_of(change));
+    }
+    judge->has_sought_version = true;
+    return judge->raises_version;
+}
+
+bool concerns_rising_version(Judge *judge, const Change *change)
+{
+    /* Every release does this, so it takes the very name to refuse it. */
+    return !strings_contain(&judge->policy->manifest->conventions[CONVENTION_EXACT],
+                            name_of(change)) &&
+           concerns_release_stamp(judge, change) && raises_version(judge);
+}
+
+bool concerns_warning_text(Judge *judge, const Change *change)
+{
+    return is_used_by_code(judge, CODE_WARNS_WITH, change) &&
+           !is_used_by_code(judge, CODE_PASSES, change);
 }
 
 bool concerns_probe(Judge *judge, const Change *change)
 {
-    return is_probe(judge->types, name_of(change));
+    return !is_used_by_code(judge, CODE_PASSES, change) &&
+           is_probe(judge->types, name_of(change), is_used_by_code(judge, CODE_TESTS, change));
 }
 
 bool concerns_placeholder(Judge *judge, const Change *change)
 {
-    (void)judge;
-    return is_placeholder(name_of(change));
+    return !is_used_by_code(judge, CODE_PASSES, change) && is_placeholder(name_of(change));
 }
 
 bool concerns_widened_mask(Judge *judge, const Change *change)
@@ -81,7 +120,8 @@ bool concerns_end_marker(Judge *judge, const Change *change)
         after = change->new_macro->value;
     if (after && bound_has_moved(judge, strtoull(before, NULL, 10), strtoull(after, NULL, 10)))
         return false;
-    return is_end_marker(judge->types, name_of(change));
+    return !is_used_by_code(judge, CODE_SIZES_BY, change) &&
+           is_end_marker(judge->types, name_of(change));
 }
 
 bool concerns_renamed_enum(Judge *judge, const Change *change)
@@ -103,5 +143,6 @@ bool is_named_as_stamp(Judge *judge, const Change *change)
 bool is_named_as_end_marker(Judge *judge, const Change *change)
 {
     const char *name = name_of(change);
-    return name && is_last_and_named_as_marker(judge->types, name);
+    return name && !is_used_by_code(judge, CODE_SIZES_BY, change) &&
+           is_last_and_named_as_marker(judge->types, name);
 }

@@ -3,17 +3,14 @@
 
 #include "conditions.h"
 #include "conventions/constant_roles.h"
-#include "conventions/naming.h"
 #include "conventions/role_names.h"
+#include "conventions/vocabulary.h"
 
+#include "abicheck/base/words.h"
 #include "abicheck/platform/cxx_name.h"
 
-static bool is_vacant_constant(const char *name)
-{
-    return is_reserved_name(name) || is_retired_name(name);
-}
-
-static const NameHints hints = {is_spare_name, is_vacant_constant, is_end_marker, constant_heir};
+static const NameHints hints = {is_spare_name, may_be_heir, likeness_of_names, is_end_marker,
+                                constant_heir};
 
 Comparison comparison_of(Arena *arena, CompareMode mode, const TypeGraph *before,
                          const TypeGraph *after)
@@ -67,6 +64,12 @@ static Ruling ruling_of(const Judge *judge, const Change *change, Decision decis
     case OUTCOME_UNVERIFIED:
         return (Ruling){RULE_ABI_UNVERIFIED, failure, decision.reason,
                         failure == SEVERITY_FAILURE && has_new_soname(judge)};
+    case OUTCOME_ASSUMED_SOURCE_BREAK:
+        /* It is both, and falls under the rule that fails it. */
+        decision.outcome = policy->fails_on_source ? OUTCOME_SOURCE_BREAK : OUTCOME_ASSUMED;
+        return ruling_of(judge, change, decision);
+    case OUTCOME_ELSEWHERE:
+        return (Ruling){.rule = ruling.rule, .severity = SEVERITY_NOTE};
     case OUTCOME_ASSUMED:
         ruling.rule = RULE_ABI_ASSUMED;
         ruling.severity = policy->fails_on_assumed ||
@@ -111,14 +114,51 @@ Judgment judge_releases(Arena *arena, const Abi *older, const Abi *newer, const 
         Decision decision = decide(&judge, change);
         bool is_left = decision.outcome != OUTCOME_UNDETERMINED && policy->ownership &&
                        is_anothers(policy->ownership, change);
-        if (decision.outcome != OUTCOME_IRRELEVANT && !is_left)
-            vec_push(arena, &judgment.changes,
-                     (Judged){change, ruling_of(&judge, change, decision)});
+        if (decision.outcome == OUTCOME_IRRELEVANT || is_left)
+            continue;
+        ConventionOffer offer = decision.outcome == OUTCOME_BREAK ? convention_offer(&judge, change)
+                                                                  : (ConventionOffer){0};
+        vec_push(arena, &judgment.changes,
+                 (Judged){change, ruling_of(&judge, change, decision), offer});
     }
     if (policy->ownership)
         tell_own_names(policy->ownership, newer);
     vec_each (entry, &older->entries)
         judgment.private_symbols += has_private_version(policy, entry);
+    return judgment;
+}
+
+/* A header may well say which setting is in force. */
+static bool only_tells_setting(const Change *change)
+{
+    bool is_switch = has_word(" 0 1 ", change->before) && has_word(" 0 1 ", change->after);
+    Words words = words_of(change->subject);
+    return is_switch || any_is(&words, setting_words);
+}
+
+static bool is_clash(const Judged *judged)
+{
+    const Change *change = judged->change;
+    if (judged->ruling.severity != SEVERITY_FAILURE || judged->ruling.rule == RULE_ABI_UNVERIFIED ||
+        change->is_beta)
+        return false;
+    if (change->kind == MACRO_CHANGED)
+        return !only_tells_setting(change);
+    return change->pair && change->kind != ENUMERATOR_REMOVED;
+}
+
+Judgment judge_configurations(Arena *arena, const Abi *first, const Abi *second,
+                              const Manifest *manifest, Severity severity)
+{
+    Judgment judgment = judge_releases(
+        arena, first, second, arena_clone(arena, &(Policy){.manifest = manifest}, sizeof(Policy)));
+    size_t kept = 0;
+    vec_each (judged, &judgment.changes)
+        if (is_clash(judged))
+            judgment.changes.items[kept++] =
+                (Judged){judged->change,
+                         .ruling = {.rule = RULE_ABI_DEPENDS_ON_CLIENT, .severity = severity}};
+    judgment.changes.count = kept;
     return judgment;
 }
 
@@ -148,7 +188,8 @@ JudgedChanges judge_agreement(Comparison *comparison, RuleId rule)
     JudgedChanges judged = {0};
     add_type_changes(comparison, &changes);
     vec_each (change, &changes)
-        vec_push(comparison->arena, &judged,
-                 (Judged){change, ruling_on_agreement(comparison->mode, change->kind, rule)});
+        vec_push(
+            comparison->arena, &judged,
+            (Judged){change, .ruling = ruling_on_agreement(comparison->mode, change->kind, rule)});
     return judged;
 }

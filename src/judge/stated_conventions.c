@@ -1,5 +1,6 @@
 #include "conditions.h"
 
+#include "abicheck/judge/judge.h"
 #include "abicheck/platform/leaves.h"
 
 bool convention_covers(const Manifest *manifest, Convention convention, const char *name)
@@ -25,6 +26,44 @@ bool convention_covers_pair(Judge *judge, Convention convention, const Pair *pai
         if (convention_covers(manifest, convention, member_path(judge->arena, *name, member)))
             return true;
     return false;
+}
+
+/* No header declares any of its symbols. */
+static bool may_be_private_version(const Abi *abi, const char *version)
+{
+    vec_each (entry, &abi->entries)
+        if (entry->is_declared && same_string(entry->symbol.version, version))
+            return false;
+    return version && abi->has_headers;
+}
+
+ConventionOffer convention_offer(Judge *judge, const Change *change)
+{
+    const Difference *difference = change->difference;
+    switch (change->kind) {
+    case MACRO_CHANGED:
+    case MACRO_REMOVED:
+        return (ConventionOffer){CONVENTION_MAY_CHANGE, change->subject};
+    case ENUMERATOR_MOVED:
+    case ENUMERATOR_REMOVED:
+        return (ConventionOffer){CONVENTION_MAY_CHANGE, difference->old_member->name};
+    case SYMBOL_LOST:
+        if (!change->entry->is_declared &&
+            may_be_private_version(judge->older, change->entry->symbol.version))
+            return (ConventionOffer){CONVENTION_PRIVATE_VERSIONS, change->entry->symbol.version};
+        break;
+    case MEMBER_ADDED:
+    case DIFFERENT_SIZE:
+    case DIFFERENT_ALIGNMENT: {
+        const Strings *names = &use_of(&judge->uses, change->pair->before)->names;
+        if (names->count && grows_at_end(judge, change))
+            return (ConventionOffer){CONVENTION_GROWS_AT_END, names->items[0]};
+        break;
+    }
+    default:
+        break;
+    }
+    return (ConventionOffer){CONVENTION_PRIVATE_MEMBERS, member_around(judge, change)};
 }
 
 static void list_members(Arena *arena, const TypeGraph *graph, const char *owner,

@@ -1,6 +1,7 @@
 /* Who could miss a symbol, or a piece of inline code. */
 #include "conditions.h"
 #include "conventions/naming.h"
+#include "conventions/role_names.h"
 
 #include "abicheck/platform/classes.h"
 #include "abicheck/platform/cxx_abi.h"
@@ -95,4 +96,51 @@ bool constructs_abstract_class(Judge *judge, const Change *change)
         keeps_base_variant |= is_base_variant_of(entry->symbol.name, change->entry->symbol.name);
     const Type *self = type_resolved(graph, function->members[0].type);
     return keeps_base_variant && is_abstract(graph, type_resolved(graph, self->target));
+}
+
+static bool is_of_private_version(const Entry *entry)
+{
+    return entry && !entry->is_declared && entry->symbol.version &&
+           is_internal_name(entry->symbol.version);
+}
+
+const Entry *old_entry_of(Judge *judge, const Pair *root)
+{
+    if (!judge->old_entries) {
+        judge->old_entries = NEW(judge->arena, NumberMap);
+        for (uint32_t i = 0; i < judge->older->entries.count; i++)
+            number_map_put(judge->arena, judge->old_entries,
+                           (uintptr_t)judge->older->entries.items[i].symbol.name, i + 1);
+    }
+    uint32_t place =
+        root->is_symbol ? number_map_get(judge->old_entries, (uintptr_t)root->name) : 0;
+    return place ? &judge->older->entries.items[place - 1] : NULL;
+}
+
+bool is_in_private_version(Judge *judge, const Change *change)
+{
+    if (!change->pair)
+        return is_of_private_version(change->entry);
+    if (!is_of_private_version(old_entry_of(judge, change->pair->root)))
+        return false;
+    Arena scratch = {0};
+    PairList users = pair_users(judge->types, &scratch, change->pair);
+    bool is_private = users.count > 0;
+    vec_each (user, &users)
+        is_private &= (*user)->is_symbol
+                          ? is_of_private_version(old_entry_of(judge, *user))
+                          : !type_is_public(type_at(judge->older->types, (*user)->before));
+    arena_release(&scratch);
+    return is_private;
+}
+
+/* The loader copies the shorter one into the program's room for it. */
+bool shortens_string(Judge *judge, const Change *change)
+{
+    const TypeGraph *graph = judge->older->types;
+    const Type *type = type_resolved(graph, change->entry->type);
+    return change->entry->is_declared && type->kind == TYPE_ARRAY &&
+           type->count == COUNT_UNBOUNDED && type_resolve(graph, type->target) == ID_CHAR &&
+           change->entry->symbol.is_read_only &&
+           change->new_entry->symbol.size < change->entry->symbol.size;
 }

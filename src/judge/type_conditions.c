@@ -1,4 +1,5 @@
 #include "conditions.h"
+#include "conventions/constant_roles.h"
 #include "conventions/role_names.h"
 
 #include "abicheck/platform/classes.h"
@@ -72,6 +73,39 @@ bool fits_in_padding(Judge *judge, const Change *change)
            stays_in_place(judge, change);
 }
 
+bool needs_no_padding(Judge *judge, const Change *change)
+{
+    const Difference *difference = change->difference;
+    bool is_no_field =
+        difference->new_member->kind == MEMBER_BASE || difference->new_member->is_conditional;
+    bool is_only_librarys = use_of_pair(judge, change->pair)->uses == USE_HANDED_OUT;
+    return (difference->is_alternative || is_no_field || is_only_librarys) &&
+           fits_in_padding(judge, change);
+}
+
+bool keeps_name_akin(Judge *judge, const Change *change)
+{
+    if (change->old_macro)
+        return are_akin(change->subject, change->detail) ||
+               strings_contain(&change->old_macro->uses, change->detail);
+    const char *older = change->difference->old_member->name;
+    const char *newer = change->difference->new_member->name;
+    /* An alias that had the value before has the meaning too. */
+    return are_akin(older, newer) || (change->kind == ENUMERATOR_RENAMED &&
+                                      comparison_enumerator(judge->types, 0, newer).member);
+}
+
+static bool is_read_by_code(const Judge *judge, const char *member)
+{
+    return code_uses(&judge->older->code_uses, CODE_READS, member);
+}
+
+bool is_unread_member(Judge *judge, const Change *change)
+{
+    const Member *member = change->difference->old_member;
+    return !member || !is_read_by_code(judge, member->name);
+}
+
 bool may_fit_in_padding(Judge *judge, const Change *change)
 {
     return !has_layouts(judge, change->pair) && stays_in_place(judge, change);
@@ -86,7 +120,7 @@ static bool is_only_resized(Judge *judge, const Change *change)
 }
 
 /* A pointer or a long among the new members may raise the alignment, but no further. */
-static bool grows_at_end(Judge *judge, const Change *change)
+bool grows_at_end(Judge *judge, const Change *change)
 {
     const Type *older = old_type(judge, change->pair);
     const Type *newer = new_type(judge, change->pair);
@@ -107,19 +141,32 @@ bool grows_as_declared(Judge *judge, const Change *change)
            convention_covers_pair(judge, CONVENTION_GROWS_AT_END, change->pair, NULL);
 }
 
+/* NULL unless a struct starts with one. */
+static const Member *leading_integer(const TypeGraph *graph, const Type *record)
+{
+    const Member *first =
+        record->kind == TYPE_STRUCT && record->member_count ? record->members : NULL;
+    TypeKind kind = first ? type_resolved(graph, first->type)->kind : TYPE_VOID;
+    return (kind == TYPE_INTEGER || kind == TYPE_ENUM) && first->name && !first->bit_width ? first
+                                                                                           : NULL;
+}
+
+static bool has_name(const TypeUse *use, bool (*fits)(const char *name))
+{
+    vec_each (name, &use->names)
+        if (fits(*name))
+            return true;
+    return false;
+}
+
 /* A plain `size` is the struct's own if the struct holds options. A terse `sz` is too, if nothing
  * follows it that it could measure. */
-static bool starts_with_own_size(const TypeGraph *graph, const Type *record, const Strings *names)
+static bool starts_with_own_size(const TypeGraph *graph, const Type *record, const TypeUse *use)
 {
-    if (record->kind != TYPE_STRUCT || !record->member_count)
+    const Member *first = leading_integer(graph, record);
+    if (!first || type_resolved(graph, first->type)->size < 2)
         return false;
-    const Member *first = &record->members[0];
-    const Type *type = type_resolved(graph, first->type);
-    if (!first->name || first->bit_width || type->kind != TYPE_INTEGER || type->size < 2)
-        return false;
-    bool holds_options = false;
-    vec_each (name, names)
-        holds_options |= is_options_name(*name);
+    bool holds_options = has_name(use, is_options_name);
     const Member *next = record->member_count > 1 ? first + 1 : NULL;
     TypeKind next_kind = next ? type_resolved(graph, next->type)->kind : TYPE_VOID;
     bool could_measure_next = next_kind == TYPE_POINTER || next_kind == TYPE_ARRAY;
@@ -132,7 +179,11 @@ static bool starts_with_own_size(const TypeGraph *graph, const Type *record, con
     case SIZE_TERSE:
         return holds_options || !could_measure_next;
     case SIZE_PLAIN:
-        return holds_options;
+        /* The size of a thing is a `size_t`, and what asks for its description says `get` or `out`.
+         */
+        return holds_options || (has_name(use, is_description_name) && !could_measure_next &&
+                                 !(use->uses & USE_FILLED) &&
+                                 type_resolved(graph, first->type)->size == sizeof(uint32_t));
     default:
         return false;
     }
@@ -143,7 +194,45 @@ bool grows_behind_its_size(Judge *judge, const Change *change)
     const TypeUse *use = use_of_pair(judge, change->pair);
     return grows_at_end(judge, change) &&
            !(use->uses & (USE_COUNTED | USE_BEFORE_A_NUMBER | USE_INITIALIZED)) &&
-           starts_with_own_size(judge->older->types, old_type(judge, change->pair), &use->names);
+           starts_with_own_size(judge->older->types, old_type(judge, change->pair), use);
+}
+
+/* The first member of a struct that grows at its end, unless a pointer to it may be to several. */
+static const Member *guide_of(Judge *judge, const Change *change)
+{
+    bool may_be_many = use_of_pair(judge, change->pair)->uses & USE_COUNTED;
+    return !may_be_many && grows_at_end(judge, change)
+               ? leading_integer(judge->older->types, old_type(judge, change->pair))
+               : NULL;
+}
+
+bool grows_behind_its_version(Judge *judge, const Change *change)
+{
+    const TypeUse *use = use_of_pair(judge, change->pair);
+    const Member *first = guide_of(judge, change);
+    GuideName name = first ? version_name_of(first->name) : GUIDE_NOT_NAMED;
+    if (!name)
+        return false;
+    VersionFate fate = fate_of_struct_version(judge->types, &use->names);
+    if (fate != VERSION_NOT_NAMED)
+        return fate == VERSION_RISES && !(use->uses & USE_INITIALIZED);
+    bool is_written = use->uses & USE_WRITABLE && !(use->uses & USE_CREATED);
+    return !(use->uses & (USE_INITIALIZED | USE_FILLED)) &&
+           (name == GUIDE_OF_STRUCT || !is_written || has_name(use, is_options_name));
+}
+
+bool grows_behind_its_mask(Judge *judge, const Change *change)
+{
+    unsigned uses = use_of_pair(judge, change->pair)->uses;
+    const Member *first = guide_of(judge, change);
+    GuideName name = first ? mask_name_of(first->name) : GUIDE_NOT_NAMED;
+    if (!name || uses & USE_INITIALIZED || (name == GUIDE_PLAIN && uses & USE_WRITABLE))
+        return false;
+    vec_each (difference, &change->pair->differences)
+        if (difference->kind == MEMBER_ADDED &&
+            gains_flag_for(judge->types, difference->new_member->name))
+            return true;
+    return false;
 }
 
 bool grows_in_library_storage(Judge *judge, const Change *change)
@@ -290,7 +379,10 @@ static Whereabouts whereabouts_of(const Judge *judge, const Change *change)
     Whereabouts at = {change->pair, change->difference->old_member, change->difference->new_member};
     while (at.owner->site.kind == SITE_MEMBER) {
         const TypeUse *use = use_of_pair(judge, at.owner);
-        if (use->names.count || use->uses != USE_EMBEDDED || use->holders.count != 1)
+        bool is_own_function =
+            old_type(judge, at.owner)->kind == TYPE_FUNCTION && at.owner->users.count == 1;
+        if (!is_own_function &&
+            (use->names.count || use->uses != USE_EMBEDDED || use->holders.count != 1))
             break;
         at = (Whereabouts){at.owner->parent, at.owner->site.before, at.owner->site.after};
     }
@@ -310,26 +402,54 @@ static const char *member_name(Whereabouts at)
     return at.newer ? at.newer->name : NULL;
 }
 
+static bool stays_in_member(const Judge *judge, const Change *change, Whereabouts *at)
+{
+    if (!change->pair || change->pair->is_symbol)
+        return false;
+    *at = whereabouts_of(judge, change);
+    return member_name(*at) && contains_change(judge, at->owner);
+}
+
+const char *member_around(Judge *judge, const Change *change)
+{
+    Whereabouts at;
+    if (!stays_in_member(judge, change, &at) || !use_of_pair(judge, at.owner)->names.count)
+        return NULL;
+    return arena_printf(judge->arena, "%s.%s", use_of_pair(judge, at.owner)->names.items[0],
+                        member_name(at));
+}
+
 bool is_in_private_member(Judge *judge, const Change *change)
 {
-    Whereabouts at = whereabouts_of(judge, change);
-    return member_name(at) && contains_change(judge, at.owner) &&
+    Whereabouts at;
+    return stays_in_member(judge, change, &at) &&
            convention_covers_pair(judge, CONVENTION_PRIVATE_MEMBERS, at.owner, member_name(at));
 }
 
 bool is_in_underscored_member(Judge *judge, const Change *change)
 {
-    Whereabouts at = whereabouts_of(judge, change);
-    return member_name(at) && starts_with(member_name(at), "__") &&
-           contains_change(judge, at.owner);
+    Whereabouts at;
+    return stays_in_member(judge, change, &at) && starts_with(member_name(at), "__") &&
+           !is_read_by_code(judge, member_name(at));
 }
 
-static const Entry *entry_of_root(const Judge *judge, const Pair *root)
+/* Only the library can have set it, if that makes or sets up the struct. */
+bool is_in_member_named_private(Judge *judge, const Change *change)
 {
-    for (size_t i = 0; root->is_symbol && i < judge->older->entries.count; i++)
-        if (judge->older->entries.items[i].symbol.name == root->name)
-            return &judge->older->entries.items[i];
-    return NULL;
+    Whereabouts at;
+    return stays_in_member(judge, change, &at) && is_private_member_name(member_name(at)) &&
+           !is_read_by_code(judge, member_name(at)) &&
+           use_of_pair(judge, at.owner)->uses & (USE_INITIALIZED | USE_HANDED_OUT);
+}
+
+bool is_in_unreached_internal_type(Judge *judge, const Change *change)
+{
+    if (!change->pair || change->pair->root->is_symbol || judge->uses.has_untyped_carrier)
+        return false;
+    const Pair *owner = whereabouts_of(judge, change).owner;
+    const TypeUse *use = use_of_pair(judge, owner);
+    return type_is_record(type_resolved(judge->older->types, owner->before)) && !use->uses &&
+           has_name(use, is_internal_name);
 }
 
 static bool share_namespace(const char *first, const char *second)
@@ -339,12 +459,12 @@ static bool share_namespace(const char *first, const char *second)
 
 /* One of the library's own headers may have been taken for another's. Its prefix gives it away, and
  * so does an export that the given headers do not declare. */
-static bool is_foreign(const Judge *judge, const Pair *pair)
+static bool is_foreign(Judge *judge, const Pair *pair)
 {
     if (!judge->older->has_headers || type_is_public(old_type(judge, pair)) ||
         type_is_public(new_type(judge, pair)))
         return false;
-    const Entry *entry = entry_of_root(judge, pair->root);
+    const Entry *entry = old_entry_of(judge, pair->root);
     const char *root = pair_subject(judge->types, pair->root);
     if (entry && !entry->is_declared && !is_mangled(root))
         return false;

@@ -15,6 +15,7 @@
 
 #include "abicheck/platform/classes.h"
 #include "abicheck/platform/cxx_abi.h"
+#include "abicheck/platform/cxx_spelling.h"
 #include "abicheck/platform/itanium.h"
 
 #include <string.h>
@@ -33,6 +34,10 @@ typedef struct Marking {
     TypeUse *by_type;
     bool *is_queued[ORIGIN_COUNT];
     VEC(UseVisit) queue;
+    bool has_untyped_carrier;
+    Strings counters;    /* the functions that return an integer, and are named as counts */
+    NumberMap has_index; /* the records that a function returns for a number */
+    TypeIds returned;    /* those that one returns for none */
 } Marking;
 
 static Maker opposite(Maker origin)
@@ -160,6 +165,25 @@ static bool stores_a_count(const TypeGraph *graph, const Type *function)
     return false;
 }
 
+static void note_carrier(Marking *marking, const char *name, TypeId id)
+{
+    marking->has_untyped_carrier |=
+        type_resolve(marking->graph, pointee_of(marking->graph, id)) == ID_VOID &&
+        !(name && is_clients_own_name(name));
+}
+
+/* In `copy(dst, src)` both may well be the library's. */
+static bool has_source_for(const TypeGraph *graph, const Type *function, TypeId record)
+{
+    for (uint32_t i = 0; i < function->member_count; i++) {
+        TypeId pointee = pointee_of(graph, function->members[i].type);
+        if (type_resolve(graph, pointee) == type_resolve(graph, record) &&
+            !is_writable(graph, pointee))
+            return true;
+    }
+    return false;
+}
+
 static void visit_parameter(Marking *marking, const Type *function, uint32_t index, Maker caller)
 {
     const TypeGraph *graph = marking->graph;
@@ -167,6 +191,7 @@ static void visit_parameter(Marking *marking, const Type *function, uint32_t ind
     TypeId pointee = pointee_of(graph, parameter->type);
     bool is_counted = has_count(graph, function, index, false);
     mark(marking, parameter->type, USE_BY_VALUE);
+    note_carrier(marking, parameter->name, parameter->type);
     if (parameter->bound > 1)
         mark(marking, pointee, USE_IN_ARRAY);
     mark_if_named_for_many(marking, parameter->name, pointee);
@@ -183,8 +208,11 @@ static void visit_parameter(Marking *marking, const Type *function, uint32_t ind
     bool may_be_subject = !index && is_writable(graph, pointee) && !is_plural(parameter->name);
     if (is_counted || has_count(graph, function, index, true))
         mark(marking, pointee, may_be_subject ? USE_BEFORE_A_NUMBER : USE_COUNTED);
-    if (caller == FROM_CLIENT && is_writable(graph, pointee) && parameter->name &&
-        is_output_name(parameter->name))
+    if (caller != FROM_CLIENT || !is_writable(graph, pointee))
+        return;
+    mark(marking, pointee, USE_WRITABLE);
+    if (parameter->name && is_output_name(parameter->name) &&
+        !has_source_for(graph, function, pointee))
         mark(marking, pointee, USE_FILLED);
 }
 
@@ -192,6 +220,8 @@ static void visit_function(Marking *marking, const Type *function, Maker callee)
 {
     mark(marking, function->target, USE_BY_VALUE);
     follow(marking, function->target, callee);
+    note_carrier(marking, NULL, function->target);
+    marking->has_untyped_carrier |= function->is_variadic;
     if (stores_a_count(marking->graph, function))
         mark(marking, pointee_of(marking->graph, function->target), USE_COUNTED);
     /* Clients call the methods of an object whoever has made it. */
@@ -223,6 +253,7 @@ static void visit_record(Marking *marking, const Type *record, Maker origin)
 {
     for (uint32_t i = 0; i < record->member_count; i++) {
         const Member *member = &record->members[i];
+        note_carrier(marking, member->name, member->type);
         if (member->kind == MEMBER_TEMPLATE_ARGUMENT && record->name)
             visit_argument(marking, record, member->type, origin);
         if (member->kind != MEMBER_METHOD && member->kind != MEMBER_STATIC)
@@ -289,6 +320,36 @@ static void mark_operand(Marking *marking, const char *name, const Type *functio
     }
 }
 
+static void note_result(Marking *marking, const char *name, const Type *function)
+{
+    const TypeGraph *graph = marking->graph;
+    if (type_resolved(graph, function->target)->kind == TYPE_INTEGER && is_count_name(name))
+        vec_push(&marking->scratch, &marking->counters, name);
+    TypeId result = type_resolve(graph, pointee_of(graph, function->target));
+    if (!type_is_record(type_at(graph, result)) || is_creator_name(name))
+        return;
+    for (uint32_t i = 0; i < function->member_count; i++)
+        if (type_resolved(graph, function->members[i].type)->kind == TYPE_INTEGER)
+            number_map_put(&marking->scratch, &marking->has_index, result, 1);
+    vec_push(&marking->scratch, &marking->returned, result);
+}
+
+/* What one function counts, and none returns by its number, another returns as an array. */
+static void mark_counted_results(Marking *marking)
+{
+    vec_each (result, &marking->returned) {
+        if (number_map_get(&marking->has_index, *result) ||
+            links_to_itself(marking->graph, *result) ||
+            type_is_opaque(type_at(marking->graph, *result)))
+            continue;
+        number_map_put(&marking->scratch, &marking->has_index, *result, 1);
+        vec_each (type_name, &use_at(marking, *result)->names)
+            vec_each (counter, &marking->counters)
+                if (is_counter_name(*counter, *type_name))
+                    mark(marking, *result, USE_COUNTED);
+    }
+}
+
 static void mark_function(Marking *marking, const Entry *entry, const Type *function)
 {
     const TypeGraph *graph = marking->graph;
@@ -309,6 +370,7 @@ static void mark_function(Marking *marking, const Entry *entry, const Type *func
         return;
     }
     follow(marking, entry->type, FROM_LIBRARY);
+    note_result(marking, name, function);
     mark_product(marking, name, function, pointee_of(graph, function->target));
     for (uint32_t i = 0; i < function->member_count; i++) {
         mark_product(marking, name, function,
@@ -386,20 +448,22 @@ static void collect_names(Marking *marking)
             vec_push(marking->arena, &use_at(marking, id)->names, type_at(graph, id)->name);
 }
 
-/* A header's own BOX_INIT or box_init is for a box in the client's storage. */
-static void mark_inline_initializers(Marking *marking, const InlineCodes *inline_code)
+/* A header's own BOX_INIT or box_init is for a box in the client's storage, and so is its variable.
+ */
+static void mark_inline_allocations(Marking *marking, const Abi *abi)
 {
     const TypeGraph *graph = marking->graph;
     Map initialized = {0};
-    vec_each (code, inline_code)
+    vec_each (code, &abi->inline_code)
         if (is_initializer_name(code->name))
             map_add(&marking->scratch, &initialized, bare_name(&marking->scratch, code->name),
                     NULL);
-    for (TypeId id = BUILTIN_TYPE_COUNT; initialized.entries.count && id < graph->nodes.count;
-         id++) {
+    for (TypeId id = BUILTIN_TYPE_COUNT; id < graph->nodes.count; id++) {
         const char *name = type_at(graph, id)->name;
         if (name && type_is_record(type_resolved(graph, id)) &&
-            map_has(&initialized, bare_name(&marking->scratch, name)))
+            (code_uses(&abi->code_uses, CODE_ALLOCATES, unscoped_name(name)) ||
+             (initialized.entries.count &&
+              map_has(&initialized, bare_name(&marking->scratch, name)))))
             mark(marking, id, USE_FILLED);
     }
 }
@@ -412,15 +476,16 @@ Uses mark_uses(Arena *arena, const Abi *abi)
     for (Maker origin = 0; origin < ORIGIN_COUNT; origin++)
         marking.is_queued[origin] = NEW_ARRAY(&marking.scratch, bool, count);
     collect_names(&marking);
-    mark_inline_initializers(&marking, &abi->inline_code);
+    mark_inline_allocations(&marking, abi);
     vec_each (entry, &abi->entries)
         mark_entry(&marking, entry);
     drain(&marking);
+    mark_counted_results(&marking);
     for (TypeId id = BUILTIN_TYPE_COUNT; id < count; id++) {
         mark_node(&marking, id);
         follow_unreached(&marking, id);
     }
     drain(&marking);
     arena_release(&marking.scratch);
-    return (Uses){abi->types, marking.by_type};
+    return (Uses){abi->types, marking.by_type, marking.has_untyped_carrier};
 }

@@ -16,7 +16,8 @@ typedef enum Use {
     USE_INITIALIZED = 1 << 8, /* in the caller's storage */
     USE_CREATED = 1 << 9,
     USE_DESTROYED = 1 << 10,
-    USE_CALLED = 1 << 11, /* as `this` */
+    USE_CALLED = 1 << 11,   /* as `this` */
+    USE_WRITABLE = 1 << 12, /* passed in, and not as const */
 } Use;
 
 typedef struct TypeUse {
@@ -28,6 +29,7 @@ typedef struct TypeUse {
 typedef struct Uses {
     const TypeGraph *graph;
     TypeUse *by_type;
+    bool has_untyped_carrier; /* a `void *` or a `...`, by which any type may travel */
 } Uses;
 
 Uses mark_uses(Arena *arena, const Abi *abi);

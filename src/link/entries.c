@@ -4,6 +4,7 @@
 #include "abicheck/judge/judge.h"
 #include "abicheck/link/link.h"
 #include "abicheck/platform/cxx_name.h"
+#include "abicheck/platform/cxx_spelling.h"
 #include "abicheck/platform/target.h"
 
 #include <string.h>
@@ -222,10 +223,37 @@ static void add_digests(Assembly *assembly, Abi *abi)
         bool is_macro = digest->kind == DIGEST_OF_CONSTANT && digest->where.file->is_public &&
                         !strstr(digest->name, "::");
         uint64_t key = digest_word(digest->value, digest->name);
-        if ((digest->kind == DIGEST_OF_TEXT || is_macro || map_has(&names, digest->name)) &&
+        if ((digest->kind == DIGEST_OF_TEXT || digest->kind == DIGEST_OF_BRANCH || is_macro ||
+             map_has(&names, digest->name)) &&
             !number_map_get(&seen, key))
             vec_push(assembly->types->arena, &abi->digests, *digest);
         number_map_put(scratch, &seen, key, 1);
+    }
+}
+
+/* Those of names that the ABI has. */
+static void add_code_uses(Assembly *assembly, Abi *abi)
+{
+    Arena *scratch = &assembly->scratch;
+    Map fields = {0};
+    Map records = {0};
+    Map constants = {0};
+    for (TypeId id = BUILTIN_TYPE_COUNT; id < abi->types->nodes.count; id++) {
+        const Type *type = type_at(abi->types, id);
+        if (type->name && type_is_record(type_resolved(abi->types, id)))
+            map_add(scratch, &records, unscoped_name(type->name), NULL);
+        for (uint32_t i = 0; type_is_tagged(type) && i < type->member_count; i++)
+            if (type->members[i].name && type->members[i].kind == MEMBER_FIELD)
+                map_add(scratch, type->kind == TYPE_ENUM ? &constants : &fields,
+                        unscoped_name(type->members[i].name), NULL);
+    }
+    vec_each (constant, &abi->constants)
+        map_add(scratch, &constants, unscoped_name(constant->name), NULL);
+    for (CodeUse use = 0; use < CODE_USE_COUNT; use++) {
+        const Map *known = use == CODE_READS ? &fields : &constants;
+        map_each (entry, &assembly->evidence->headers->code_uses.names[use])
+            if (map_has(use == CODE_ALLOCATES ? &records : known, entry->key))
+                map_add(abi->types->arena, &abi->code_uses.names[use], entry->key, NULL);
     }
 }
 
@@ -258,6 +286,8 @@ Abi *link_side(Arena *arena, const Evidence *evidence, const LinkRequest *reques
     finish_records(&assembly);
     if (evidence->headers)
         add_digests(&assembly, abi);
+    if (abi->inline_code.count || abi->constants.count)
+        add_code_uses(&assembly, abi);
     if (library)
         note_build_flags(arena, abi, library->build_flags);
     note_loading_facts(arena, abi, evidence);

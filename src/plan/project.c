@@ -12,40 +12,14 @@ static const char *provider_folder(const Project *project, const Provider *provi
     return path_from(project, project->repository_root, provider->path);
 }
 
-/* One git call answers for every file that the manifest can ask about. */
 static void seek_git(Project *project)
 {
-    const Manifest *manifest = project->manifest;
     Arena *arena = project->arena;
     if (project->sought_git)
         return;
     project->sought_git = true;
-    Strings relative = {0};
-    vec_each (artifact, &manifest->artifacts)
-        vec_push(arena, &relative, artifact->path);
-    vec_each (layout, &manifest->layouts) {
-        vec_append(arena, &relative, &layout->any_of);
-        vec_append(arena, &relative, &layout->none_of);
-    }
-    vec_each (registry, &manifest->ids) {
-        vec_push(arena, &relative, registry->path);
-        vec_push(arena, &relative, registry->baseline);
-        vec_each (list, &registry->lists)
-            vec_push(arena, &relative, list->path);
-        vec_each (cases, &registry->switches)
-            vec_push(arena, &relative, cases->path);
-    }
-    vec_each (provider, &manifest->providers) {
-        const char *folder = provider_folder(project, provider);
-        if (provider->manifest)
-            vec_push(arena, &relative, path_join(arena, folder, provider->manifest));
-        vec_each (artifact, &provider->artifacts)
-            vec_push(arena, &relative, path_join(arena, folder, artifact->path));
-    }
-    vec_each (path, &relative)
-        *path = path_from(project, project->root, *path);
     Error error = {0};
-    project->head = git_tree_open(arena, project->root, "HEAD", &relative, &error);
+    project->head = git_tree_open(arena, project->root, "HEAD", &error);
     project->git_absence = arena_string(arena, error.message);
 }
 

@@ -3,18 +3,6 @@
 
 #include "abicheck/plan/side.h"
 
-static Strings expected_files(const SidePlan *plan)
-{
-    Arena *arena = plan->arena;
-    Strings paths = {0};
-    vec_each (path, &plan->request.headers)
-        vec_push(arena, &paths, path_resolved(arena, *path));
-    vec_each (input, &plan->project->inputs)
-        if (plan->project->root && !(*input)->provider)
-            vec_push(arena, &paths, (*input)->path);
-    return paths;
-}
-
 /* Today's stands in at a revision from before there was one. */
 static const Manifest *manifest_at_revision(SidePlan *plan)
 {
@@ -44,12 +32,11 @@ bool enter_revision(SidePlan *plan)
 {
     const Project *today = plan->project;
     const SideRequest *side = &plan->request;
-    Strings expected = expected_files(plan);
     const char *inside = today->root ? today->root : ".";
-    if (side->headers.count && expected.count)
-        inside = expected.items[0];
+    if (side->headers.count)
+        inside = path_resolved(plan->arena, side->headers.items[0]);
     plan->tree->revision = git_tree_open(plan->arena, git_outer_work_tree(plan->arena, inside),
-                                         side->revision, &expected, plan->error);
+                                         side->revision, plan->error);
     const Manifest *manifest = plan->tree->revision ? manifest_at_revision(plan) : NULL;
     if (!manifest)
         return false;
@@ -63,8 +50,8 @@ void cover_sparse_checkout(SidePlan *plan, const SidePlan *older)
 {
     const char *top = git_tree_folder(older->tree->revision);
     if (git_may_be_sparse(plan->arena, top))
-        plan->tree->head = git_tree_open(plan->arena, arena_string(plan->arena, top), "HEAD",
-                                         &(Strings){0}, &(Error){0});
+        plan->tree->head =
+            git_tree_open(plan->arena, arena_string(plan->arena, top), "HEAD", &(Error){0});
 }
 
 static void add_submodule(const SidePlan *plan, Unit *unit, const char *folder, const char *commit)
@@ -80,7 +67,7 @@ static void add_submodule(const SidePlan *plan, Unit *unit, const char *folder, 
 
 void digest_absent_submodules(const SidePlan plans[2], HeaderView views[2])
 {
-    if (!plans[0].tree->revision)
+    if (!plans[0].tree->revision || plans[1].tree->revision)
         return;
     map_each (submodule, git_absent_submodules(plans[0].tree->revision)) {
         add_submodule(&plans[0], views[0].unit, submodule->key, submodule->value);

@@ -99,7 +99,7 @@ static bool search_headers(SidePlan *plan, const Abi *older)
 static bool open_side(SidePlan *plan, const SidePlan *other)
 {
     const SideRequest *side = &plan->request;
-    if (other && other->tree->revision)
+    if (other && other->tree->revision && !side->revision)
         cover_sparse_checkout(plan, other);
     if ((side->revision && !enter_revision(plan)) ||
         (side->path && !open_by_content(plan, side->path)) ||

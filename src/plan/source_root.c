@@ -33,7 +33,7 @@ static bool tracks_project(Arena *arena, const Manifest *manifest, const char *r
 {
     Error ignored;
     Strings paths = own_paths(arena, manifest, root);
-    GitTree *head = git_tree_open(arena, repository, "HEAD", &paths, &ignored);
+    GitTree *head = git_tree_open(arena, repository, "HEAD", &ignored);
     GitPlace place;
     vec_each (path, &paths)
         if (head && git_tree_find(head, path_absolute(arena, *path), &place, &ignored) &&

@@ -20,13 +20,16 @@ Plan plan_views(Arena *arena, const Settings *settings, const SideRequest sides[
     const Manifest *manifest = settings->manifest;
     const Target *first = settings->target ? settings->target : target_host();
     bool has_dll = first->format->id == FORMAT_PE;
-    vec_each (name, &manifest->targets) {
+    const Strings *names = settings->targets.count ? &settings->targets : &manifest->targets;
+    vec_each (name, names) {
         const Target *target = target_named(*name);
         has_dll |= target->format->id == FORMAT_PE;
         if (target != first)
             add_target(arena, &plan, target, false);
     }
-    if (manifest->library.names[FORMAT_PE] && !has_dll)
+    if (sides && plan.components.count > 1)
+        plan.named_target = first;
+    if (manifest->library.names[FORMAT_PE] && !has_dll && !settings->targets.count)
         add_target(arena, &plan, target_named("x86_64-windows"), true);
     return plan;
 }

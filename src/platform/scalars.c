@@ -30,6 +30,30 @@ static ScalarKind kind_of(const TypeGraph *graph, TypeId id)
 
 static bool add_type(Scalars *scalars, TypeId id, uint64_t offset);
 
+/* No type has its unnamed bit-fields, which gcc passes as integers. They show as room that no
+ * alignment accounts for: from `end`, that of the members so far, to `next`. */
+static bool add_unnamed_bits(Scalars *scalars, uint64_t end, uint64_t next, uint64_t align)
+{
+    bool is_padding = !align || next <= (end + align - 1) / align * align;
+    return is_padding || !end || add_scalar(scalars, SCALAR_INTEGER, end, next - end);
+}
+
+static bool add_gaps(Scalars *scalars, const Type *record, uint64_t offset)
+{
+    uint64_t end = 0;
+    for (uint32_t i = 0; i < record->member_count; i++) {
+        const Member *member = &record->members[i];
+        Extent extent = type_extent(scalars->graph, member->type);
+        if (!member_has_offset(member))
+            continue;
+        if (!add_unnamed_bits(scalars, offset + end, offset + member->bit_offset / 8,
+                              record->align))
+            return false;
+        end = member->bit_offset / 8 + extent.size;
+    }
+    return !end || add_unnamed_bits(scalars, offset + end, offset + record->size, record->align);
+}
+
 static bool add_member(Scalars *scalars, const Member *member, uint64_t record_offset)
 {
     if (!member_has_offset(member))
@@ -55,7 +79,8 @@ static bool add_type(Scalars *scalars, TypeId id, uint64_t offset)
         for (uint32_t i = 0; i < type->member_count; i++)
             if (!add_member(scalars, &type->members[i], offset))
                 return false;
-        return true;
+        return type->kind == TYPE_UNION || graph->target->calling_rules != CALLS_X86_64 ||
+               add_gaps(scalars, type, offset);
     }
     if (type->kind == TYPE_ARRAY || type->kind == TYPE_COMPLEX) {
         bool is_array = type->kind == TYPE_ARRAY;

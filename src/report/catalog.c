@@ -259,6 +259,16 @@ const Rule rule_catalog[RULE_COUNT] = {
     [RULE_ABI_COMPATIBLE] = {"abi-compatible", "Compatible changes are shown",
                              "Nothing breaks, but an addition is a promise from now on.",
                              "Record a new snapshot."},
+    [RULE_ABI_OTHER_BRANCH] =
+        {"abi-other-branch", "Changes for other configurations are shown",
+         "A branch of an #if that was not read may break the clients that take it. A note.",
+         "Compare that configuration too, with --target or -D."},
+    [RULE_ABI_DEPENDS_ON_CLIENT] = {"abi-depends-on-client",
+                                    "No layout, value or signature hangs on a client's own macros",
+                                    "A client that is built with other settings than the library "
+                                    "misreads it, and links without a complaint.",
+                                    "Keep it the same under every setting, or let a header that "
+                                    "the library's build generates decide."},
     [RULE_SUPPRESSION_LEFT] = {"suppression-left", "Each imported suppression is carried over",
                                "The changes that it excused are reported again. Only warns.",
                                "Run `abicheck diff`, and waive what it still reports."},
@@ -285,7 +295,7 @@ Strings rule_ids(Arena *arena)
 
 bool rule_compares_releases(const Rule *rule)
 {
-    return starts_with(rule->id, "abi-");
+    return starts_with(rule->id, "abi-") && rule != RULE(ABI_DEPENDS_ON_CLIENT);
 }
 
 bool check_runs_rule(const Check *check, const Rule *rule)

@@ -81,6 +81,14 @@ static Finding copy_finding(Copier *copier, const Finding *finding)
     copy.reference.file = copy_file(copier, finding->reference.file);
     copy.today.file = copy_file(copier, finding->today.file);
     copy.drawings = copy_drawings(copier, finding->drawings);
+    copy.conventions = (Strings){0};
+    vec_each (line, &finding->conventions)
+        vec_push(copier->arena, &copy.conventions, arena_string(copier->arena, *line));
+    if (finding->commit) {
+        Commit *commit = arena_clone(copier->arena, finding->commit, sizeof *commit);
+        COPY_TEXTS(copier, &commit->id, &commit->title);
+        copy.commit = commit;
+    }
     memset(&copy.details, 0, sizeof copy.details);
     vec_each (original, &finding->details) {
         Detail detail = *original;

@@ -4,7 +4,9 @@
 #include "escaping.h"
 #include "libraries.h"
 #include "remedies.h"
+#include "timeline.h"
 #include "wording.h"
+#include "writer.h"
 
 #include "abicheck/base/path.h"
 #include "abicheck/report/catalog.h"
@@ -30,7 +32,7 @@ static void add_tag(Writer *writer, const char *tone, const char *word)
     text_printf(writer->text, "<span class=\"tag %s\">%s</span>", tone, word);
 }
 
-static void add_standing(Writer *writer, const Finding *finding)
+void add_standing(Writer *writer, const Finding *finding)
 {
     Standing standing = standing_of(finding);
     const char *tone = standing == STANDING_COMPATIBLE ? "good" : "plain";
@@ -46,7 +48,7 @@ static void add_remainder(Writer *writer, size_t count)
                     count);
 }
 
-static void add_head(Writer *writer, const char *title)
+void add_page_start(Writer *writer, const char *title)
 {
     text_add(writer->text,
              "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
@@ -56,6 +58,12 @@ static void add_head(Writer *writer, const char *title)
     add_html(writer, "<title>", title, "</title>\n<style>\n");
     text_add(writer->text, html_style);
     text_add(writer->text, "</style>\n</head>\n<body>\n");
+}
+
+void add_page_end(Writer *writer)
+{
+    text_printf(writer->text, "<footer>abicheck %s, %s</footer>\n</body>\n</html>\n",
+                ABICHECK_VERSION, writer->report->command);
 }
 
 static void add_opening(Writer *writer, const char *title)
@@ -157,12 +165,6 @@ static void add_causes(Writer *writer, const Anchors *anchors)
     add_remainder(writer, causes->count - shown);
 }
 
-/* What a card need not repeat. */
-typedef struct Said {
-    Map remedies;
-    NumberMap drawings;
-} Said;
-
 static void add_story(Writer *writer, const Finding *finding, Said *said)
 {
     Statements story = finding_story(writer, finding);
@@ -194,15 +196,17 @@ static void add_whole_list(Writer *writer, const Finding *finding)
     text_add(writer->text, "</details>\n");
 }
 
-static void add_card(Writer *writer, size_t index, Said *said)
+void add_card(Writer *writer, const Finding *finding, const char *library, size_t anchor,
+              Said *said)
 {
     Arena *arena = writer->scratch;
-    Listed listed = writer->overview.findings.items[index];
-    const Finding *finding = listed.finding;
     const char *place = repository_place(writer, finding->where);
-    text_printf(writer->text, "<article id=\"f%zu\"><h3>", index + 1);
+    text_add(writer->text,
+             anchor ? arena_printf(arena, "<article id=\"f%zu\"><h3>", anchor) : "<article><h3>");
     add_standing(writer, finding);
-    add_html(writer, " ", in_library(arena, listed.check, finding_headline(arena, finding)),
+    if (library)
+        add_html(writer, " ", library, ":");
+    add_html(writer, " ", finding_headline(arena, finding),
              finding->is_beta ? " (beta)</h3>\n" : "</h3>\n");
     add_html(writer, "<p class=\"place\">", place ? place : "", " ");
     add_html(writer, "[", finding->rule->id, "]</p>\n");
@@ -233,7 +237,7 @@ static void add_findings(Writer *writer)
             text_printf(writer->text,
                         "<details%s><summary>Compatible changes and notes (%zu)</summary>\n",
                         grave ? "" : " open", all->count - grave);
-        add_card(writer, i, &said);
+        add_card(writer, all->items[i].finding, all->items[i].check->library, i + 1, &said);
     }
     text_add(writer->text, shown > grave ? "</details>\n" : "");
     add_remainder(writer, all->count - shown);
@@ -268,9 +272,13 @@ static void add_checks(Writer *writer)
 
 void write_html(Writer *writer)
 {
+    if (writer->report->is_history) {
+        write_timeline_html(writer);
+        return;
+    }
     const char *title = report_title(writer->arena, writer->report);
     Anchors anchors = anchors_of(writer);
-    add_head(writer, title);
+    add_page_start(writer, title);
     add_opening(writer, title);
     if (has_few_libraries(writer->report))
         add_libraries(writer, &anchors);
@@ -280,6 +288,5 @@ void write_html(Writer *writer)
     add_findings(writer);
     add_acceptance(writer);
     add_checks(writer);
-    text_printf(writer->text, "<footer>abicheck %s, %s</footer>\n</body>\n</html>\n",
-                ABICHECK_VERSION, writer->report->command);
+    add_page_end(writer);
 }

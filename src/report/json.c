@@ -2,6 +2,7 @@
 #include "json_stream.h"
 #include "remedies.h"
 #include "wording.h"
+#include "writer.h"
 
 #include "abicheck/report/catalog.h"
 
@@ -35,7 +36,7 @@ static json_object *finding_object(Writer *writer, const Check *check, const Fin
     add_string(object, "rule", finding->rule->id);
     add_string(object, "severity", severity_name(finding->severity));
     add_string(object, "standing", standing_word(standing_of(finding)));
-    add_string(object, "library", check->library);
+    add_string(object, writer->report->is_history ? "release" : "library", check->library);
     add_string(object, "subject", finding->subject);
     add_string(object, "headline", finding_headline(arena, finding));
     add_string(object, "message",
@@ -57,6 +58,14 @@ static json_object *finding_object(Writer *writer, const Check *check, const Fin
     Strings waivers = suggested_waivers(arena, finding);
     if (waivers.count)
         add_strings(object, "waivers", &waivers);
+    Strings conventions = convention_lines(arena, &finding->conventions);
+    if (conventions.count && finding_fails(finding))
+        add_strings(object, "conventions", &conventions);
+    if (finding->commit) {
+        json_object *commit = add_object(object, "commit");
+        add_string(commit, "id", finding->commit->id);
+        add_string(commit, "title", finding->commit->title);
+    }
     return object;
 }
 
@@ -100,11 +109,14 @@ static json_object *ending(const Report *report)
         add_number(object, "checked", count->checked);
         add_number(object, "total", count->total);
     }
-    json_object *libraries = report->libraries.count ? add_array(root, "libraries") : NULL;
+    json_object *libraries = report->libraries.count
+                                 ? add_array(root, report->is_history ? "releases" : "libraries")
+                                 : NULL;
     vec_each (library, &report->libraries) {
         json_object *object = add_object(libraries, NULL);
         add_string(object, "name", library->name);
-        add_string(object, "old_path", library->old_path);
+        add_string(object, "date", library->date);
+        add_string(object, report->is_history ? "previous" : "old_path", library->old_path);
         add_string(object, "new_path", library->new_path);
         add_string(object, "verdict", verdict_word(library->verdict));
         add_string(object, "remark", library->remark);

@@ -1,7 +1,10 @@
 #include "remedies.h"
 
+#include "abicheck/base/regex_patterns.h"
 #include "abicheck/report/catalog.h"
 #include "abicheck/report/waivers.h"
+
+#include <string.h>
 
 typedef struct ChangeRemedy {
     RuleId rule;
@@ -58,6 +61,36 @@ Strings suggested_waivers(Arena *arena, const Finding *finding)
     return finding_fails(finding) ? precise_waivers(arena, finding, "Intended.") : (Strings){0};
 }
 
+Strings convention_lines(Arena *arena, const Strings *entries)
+{
+    Map by_key = {0};
+    vec_each (entry, entries) {
+        const char *name = strchr(*entry, ':');
+        const char *key = arena_substring(arena, *entry, (size_t)(name - *entry));
+        map_add(arena, MAP_SLOT(arena, &by_key, key, Map),
+                yaml_quoted(arena, literal_pattern(arena, name + strlen(": "))), NULL);
+    }
+    Strings lines = {0};
+    map_each (entry, &by_key) {
+        Strings names = map_sorted_keys(arena, entry->value);
+        vec_push(arena, &lines,
+                 arena_printf(arena, "%s: [%s]", entry->key, strings_join(arena, &names, ", ")));
+    }
+    return lines;
+}
+
+/* As comments, so that the whole can be pasted and accepts no more than the waivers do. */
+static void offer_conventions(Arena *arena, const Strings *entries, Strings *lines)
+{
+    if (!entries->count)
+        return;
+    vec_push(arena, lines, "# Or, if the library's manual allows every such change, say so once:");
+    vec_push(arena, lines, "# conventions:");
+    Strings offered = convention_lines(arena, entries);
+    vec_each (line, &offered)
+        vec_push(arena, lines, arena_concat(arena, "#   ", *line));
+}
+
 /* Says where waivers go, and starts the manifest if there is none. */
 static const char *place_for_waivers(Arena *arena, const Report *report, Strings *lines)
 {
@@ -80,6 +113,7 @@ Acceptance acceptance_of(Arena *arena, const Report *report, const Overview *ove
     Acceptance acceptance = {0};
     const char *place = place_for_waivers(arena, report, &acceptance.lines);
     Map seen = {0};
+    Strings conventions = {0};
     size_t left_out = 0;
     vec_each (listed, &overview->findings) {
         const Finding *finding = listed->finding;
@@ -91,6 +125,7 @@ Acceptance acceptance_of(Arena *arena, const Report *report, const Overview *ove
             left_out++;
             continue;
         }
+        vec_append(arena, &conventions, &finding->conventions);
         vec_each (waiver, &waivers)
             if (map_add(arena, &seen, *waiver, NULL))
                 vec_push(arena, &acceptance.lines, arena_printf(arena, "  - %s", *waiver));
@@ -100,6 +135,7 @@ Acceptance acceptance_of(Arena *arena, const Report *report, const Overview *ove
                  arena_printf(arena,
                               "  # Not shown: those of %zu finding%s. `--format json` has all.",
                               left_out, plural(left_out)));
+    offer_conventions(arena, &conventions, &acceptance.lines);
     if (seen.entries.count || left_out)
         acceptance.advice = arena_printf(
             arena, "To accept an intended change, %sput its waivers %s, with your reason:",

@@ -14,6 +14,9 @@ const char *finding_remedy(const Finding *finding);
 /* The waivers that accept exactly this finding; none unless it fails. */
 Strings suggested_waivers(Arena *arena, const Finding *finding);
 
+/* A finding's `conventions`, or those of many, as a line of YAML for each key. */
+Strings convention_lines(Arena *arena, const Strings *entries);
+
 /* How to accept the changes between two releases that fail the run. */
 typedef struct Acceptance {
     const char *advice; /* NULL if there are none */

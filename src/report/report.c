@@ -85,7 +85,7 @@ const char *with_values(Arena *arena, const Rule *rule, const char *text, const 
     enum { LONGEST_VALUES = 80 };
     if (!before || !after || strlen(before) + strlen(after) > LONGEST_VALUES)
         return text;
-    if (rule_compares_releases(rule))
+    if (rule_compares_releases(rule) || rule == RULE(ABI_DEPENDS_ON_CLIENT))
         return arena_printf(arena, "%s: %s -> %s", text, before, after);
     return arena_printf(arena, "%s: %s, not %s", text, after, before);
 }
@@ -145,7 +145,7 @@ int report_exit_code(const Report *report)
     if (report_error(report))
         return 2;
     vec_each (check, &report->checks)
-        if (check_fails(*check))
+        if (check_fails(*check) && !report->is_history)
             return 1;
     return 0;
 }

@@ -4,6 +4,7 @@
 #include "escaping.h"
 #include "libraries.h"
 #include "remedies.h"
+#include "timeline.h"
 #include "wording.h"
 #include "writer.h"
 
@@ -226,6 +227,10 @@ static void add_acceptance(Writer *writer)
 void write_text(Writer *writer)
 {
     const Report *report = writer->report;
+    if (report->is_history) {
+        write_timeline_text(writer);
+        return;
+    }
     Printer printer = {.writer = writer,
                        .checks = shown_checks(report, writer->style),
                        .opens_with_whole_doubts = doubts_are_short(&writer->overview)};

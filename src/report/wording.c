@@ -2,6 +2,7 @@
 
 #include "escaping.h"
 #include "remedies.h"
+#include "timeline.h"
 
 #include "abicheck/report/catalog.h"
 
@@ -213,6 +214,7 @@ Statements finding_story(Writer *writer, const Finding *finding)
     Statements story = finding_statements(arena, finding, false);
     state(arena, &story, rule_compares_releases(finding->rule) ? "old at" : "compare",
           repository_place(writer, finding->reference));
+    state(arena, &story, "commit", finding->commit ? commit_text(arena, finding->commit) : NULL);
     state(arena, &story, "waived", finding->pardon.by == BY_UPDATE ? NULL : finding->pardon.reason);
     return story;
 }

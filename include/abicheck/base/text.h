@@ -84,6 +84,8 @@ const char *plural(size_t count);
 bool matches_pattern(const char *pattern, const char *name);
 bool matches_any(const Strings *patterns, const char *name);
 
+/* As `strcmp`, but a run of digits counts by its value: v1.9 comes before v1.10. */
+int compare_naturally(const char *first, const char *second);
 void strings_sort(Strings *strings);
 bool strings_contain(const Strings *strings, const char *string);
 const char *strings_join(Arena *arena, const Strings *strings, const char *separator);

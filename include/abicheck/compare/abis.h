@@ -38,6 +38,7 @@ typedef struct AbiComparison {
     const Selection *selection;
     Comparison types;
     Map old_macros, new_macros;
+    Map *new_variables; /* by their names in the source; made when it is first asked for */
     Map digests[2][DIGEST_KIND_COUNT]; /* of each side: a name to its Digests */
     Changes changes;
     Tally tally;

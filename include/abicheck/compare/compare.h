@@ -34,7 +34,8 @@ typedef struct Difference {
     Location where_before, where_after;
     bool is_beta;
     bool is_at_parameter, is_at_result;
-    bool was_known; /* with KNOWN_ON_ONE_SIDE: that is the old side */
+    bool is_alternative; /* the new member is in a union */
+    bool was_known;      /* with KNOWN_ON_ONE_SIDE: that is the old side */
 } Difference;
 
 /* Where a type stands in the one that holds it. */
@@ -80,7 +81,9 @@ struct Comparison;
 /* Which old thing is which new one can hang on what a name suggests. `judge` has the words. */
 typedef struct NameHints {
     bool (*is_spare_member)(const char *name);
-    bool (*is_vacant_constant)(const char *name); /* it holds a number free */
+    /* Whether a new enumerator with an old one's value may be that one, renamed. */
+    bool (*may_be_heir)(const char *older, const char *newer);
+    unsigned (*likeness)(const char *first, const char *second); /* 0 if they share no word */
     bool (*is_end_marker)(struct Comparison *comparison, const char *name);
     /* The name under which a constant that is gone lives on, or NULL. */
     const char *(*heir_of_constant)(struct Comparison *comparison, const char *name);
@@ -135,5 +138,7 @@ const char *pair_subject(const Comparison *comparison, const Pair *pair);
 
 /* "area, parameter 1 (b) -> struct box.corner -> struct point". NULL for a root. */
 const char *pair_path(const Comparison *comparison, const Pair *pair);
+/* The pair, and all that lead to it. Empty once such searches have taken LIMIT_SEARCH_STEPS. */
+PairList pair_users(Comparison *comparison, Arena *arena, Pair *pair);
 /* 0 once the counts of one comparison have taken LIMIT_SEARCH_STEPS. */
 size_t pair_count_symbols(Comparison *comparison, Pair *pair);

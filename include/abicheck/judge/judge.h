@@ -30,9 +30,16 @@ typedef struct Ruling {
     bool is_under_new_soname; /* it would fail, but old clients do not load this library */
 } Ruling;
 
+/* The entry under `conventions` that would allow a break, and every other of its kind. */
+typedef struct ConventionOffer {
+    Convention convention;
+    const char *name; /* NULL if there is none */
+} ConventionOffer;
+
 typedef struct Judged {
     const Change *change;
     Ruling ruling;
+    ConventionOffer offer;
 } Judged;
 
 typedef VEC(Judged) JudgedChanges;
@@ -52,6 +59,10 @@ typedef struct Judgment {
 
 /* Compares two releases of a library, and rules on each change. */
 Judgment judge_releases(Arena *arena, const Abi *older, const Abi *newer, const Policy *policy);
+/* Compares two readings of the same headers. Keeps what would break a client of the one with a
+ * library of the other, under RULE_ABI_DEPENDS_ON_CLIENT. What only one of them has is no fault. */
+Judgment judge_configurations(Arena *arena, const Abi *first, const Abi *second,
+                              const Manifest *manifest, Severity severity);
 /* For a change to a library that is not read: it is added, lost or unreadable. */
 Ruling judge_library(ChangeKind kind, const Policy *policy);
 /* The differences of a COMPARE_BUILD or a COMPARE_COPIES that has run. A fault falls under `rule`.

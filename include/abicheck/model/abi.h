@@ -50,9 +50,10 @@ typedef struct Abi {
     const SourceFile *file;
     TypeGraph *types; /* what the entries reach, and every type of the public headers */
     const char *soname;
-    VEC(Entry) entries;          /* sorted by name and version */
-    Constants constants;         /* sorted by name */
-    InlineCodes inline_code;     /* sorted by name */
+    VEC(Entry) entries;      /* sorted by name and version */
+    Constants constants;     /* sorted by name */
+    InlineCodes inline_code; /* sorted by name */
+    CodeUses code_uses;
     VEC(HeaderSection) sections; /* if it was read from a snapshot */
     Strings missing_includes;
     Strings passed_over; /* what the headers declare and was not read; sorted */

@@ -10,6 +10,7 @@ typedef enum DigestKind {
     DIGEST_OF_SYMBOL,
     DIGEST_OF_TYPE,
     DIGEST_OF_CONSTANT,
+    DIGEST_OF_BRANCH, /* of an #if, not taken; its name lists the macros that were tested */
     DIGEST_KIND_COUNT
 } DigestKind;
 

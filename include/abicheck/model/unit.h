@@ -1,6 +1,7 @@
 /* What the front end learns from a source file and the files it includes. */
 #pragma once
 
+#include "abicheck/model/code_use.h"
 #include "abicheck/model/digest.h"
 #include "abicheck/model/outline.h"
 
@@ -129,6 +130,9 @@ typedef struct Unit {
      * that names the thing and the cause. */
     Remarks passed_over;
     Digests digests; /* read along with the constants */
+    CodeUses
+        code_uses; /* the same, but for CODE_TESTS, which has every name that an #if looks at */
+    bool has_beta_inside; /* the beta macro does more than add whole declarations */
     Outline outline;
     /* Of the public headers. */
     bool offers_cxx; /* they have classes, namespaces or functions with C++ linkage */

@@ -15,6 +15,7 @@ typedef struct Settings {
     Language language;
     const Standard *standard; /* may be NULL */
     const Target *target;     /* for headers that are compared with no library; NULL: the host */
+    Strings targets;          /* as the flags name them, that one among them */
 } Settings;
 
 /* Where a side's headers come from when it names none. */
@@ -97,13 +98,14 @@ typedef enum Exclusion {
 
 typedef struct Plan {
     bool is_release; /* its components are libraries; else they are views of one library */
+    const Target *named_target; /* the main view's, if each finding is to name its targets */
     VEC(Component) components;
     VEC(Unpacked) unpacked;
     Strings excluded[EXCLUSION_COUNT];
 } Plan;
 
-/* The main view and, if `has_all_targets`, one for each further target of the manifest. Headers
- * mean something else on each: `unsigned long` is `size_t` on Linux and not on Windows. `sides` may
- * be NULL. */
+/* The main view and, if `has_all_targets`, one for each further target of the flags or the
+ * manifest. Headers mean something else on each: `unsigned long` is `size_t` on Linux and not on
+ * Windows. `sides` may be NULL. */
 Plan plan_views(Arena *arena, const Settings *settings, const SideRequest sides[2],
                 bool has_all_targets);

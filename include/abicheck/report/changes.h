@@ -18,6 +18,8 @@ void report_type_changes(Report *report, const Sections *sections, Comparison *c
 
 /* The changes, and all that the comparison left out. `conclude_abi` has to follow. */
 Sections report_judgment(Report *report, const Judgment *judgment);
+/* For `judge_configurations`. `setting` is what the two readings differ in. */
+void report_dependence(Report *report, const Judgment *judgment, const char *setting);
 /* Heads the sections, and returns their verdict. */
 Verdict conclude_abi(Report *report, const Sections *sections);
 /* After that: says whether the SONAME has to change, and which libtool step fits. */

@@ -48,6 +48,10 @@ typedef enum FindingShape {
     SHAPE_LIST_ITEM,    /* the message is a line of a list that logs are searched for */
 } FindingShape;
 
+typedef struct Commit {
+    const char *id, *title;
+} Commit;
+
 /* Only `rule`, `subject` and `message` are always set. report/copy.c names each pointer. */
 typedef struct Finding {
     const Rule *rule;
@@ -64,15 +68,19 @@ typedef struct Finding {
     VEC(Detail) details;
     Reach reach;
     /* Where it is. */
-    Location where;     /* what is wrong */
-    Location reference; /* what it should agree with */
-    Location today;     /* the nearest place in the new side, if `where` is in the old one */
-    const char *view;   /* "on i386" or "as C", unless the first reading of the headers has it */
+    Location where;      /* what is wrong */
+    Location reference;  /* what it should agree with */
+    Location today;      /* the nearest place in the new side, if `where` is in the old one */
+    const char *view;    /* "on i386" or "as C", unless the first reading of the headers has it */
+    size_t target_count; /* of those that `view` names */
+
     /* What is said. */
     const char *message;
     const char *headline;   /* the cause with its values, if the message and they do not give it */
     const char *assumption; /* completes "harmless if" */
     const char *remedy;     /* in place of the rule's */
+    Strings conventions;    /* those that would allow it, each as "grows_at_end: box" */
+    const Commit *commit;   /* in a history, the one that brought it */
     const Drawings *drawings; /* the findings about one type share them */
 } Finding;
 
@@ -119,12 +127,13 @@ typedef enum Verdict {
     VERDICT_BREAKING,
 } Verdict;
 
-/* One library of a release. */
+/* One library of a release, or one release of a history. */
 typedef struct LibraryResult {
     const char *name;                /* short, and unique in the report */
     const char *old_path, *new_path; /* inside the release; NULL on a side that lacks it */
     Verdict verdict;
     const char *remark; /* why it could not be compared, or what became of it; may be NULL */
+    const char *date;   /* of a release in a history, whose `old_path` is the release before it */
 } LibraryResult;
 
 typedef struct Report {
@@ -140,6 +149,7 @@ typedef struct Report {
     Verdict verdict;
     const char *remark; /* in the report of one library: a constant for its LibraryResult */
     bool is_strict;     /* what was not checked fails the run */
+    bool is_history;    /* it tells, and fails nothing */
     bool has_snapshot;  /* a break can be accepted by recording a new one */
     const char *error;  /* why the check could not be done */
 } Report;

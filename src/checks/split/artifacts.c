@@ -51,6 +51,7 @@ static bool parse_inputs(Sources *sources, Workspace *workspace, const Side *hea
             return false;
         headers = &own;
     }
+    sources->headers = *headers;
     if (headers->view.unit) {
         frontend = headers->view.frontend;
         sources->types = headers->view.unit->types;

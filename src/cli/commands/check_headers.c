@@ -1,5 +1,6 @@
 #include "../command.h"
 
+#include "abicheck/checks/client_macros.h"
 #include "abicheck/checks/split/fix.h"
 #include "abicheck/checks/split/sources.h"
 #include "abicheck/execute/diff.h"
@@ -106,15 +107,28 @@ static bool load_snapshot_and_headers(Run *run, Side pair[2], bool *serves_copie
     return !snapshot->file || !has_header || read_sides(&run->workspace, sides, pair);
 }
 
+static bool check_further_target(Workspace *workspace, const Component *view)
+{
+    const Manifest *manifest = workspace->settings.manifest;
+    bool has_copies = manifest->names.private_suffix || manifest->shared.names.count;
+    bool has_widths = lets_clients_choose_widths(view->target);
+    if (!has_copies && !has_widths)
+        return true;
+    const Sources *sources = sources_read(workspace, NULL);
+    if (sources && has_copies)
+        check_sources(workspace->report, sources);
+    if (sources && has_widths)
+        check_client_macros(workspace, &sources->headers);
+    return sources != NULL;
+}
+
 static bool check_tree(Workspace *workspace, const Component *view, void *context)
 {
     Run *run = context;
     const Options *options = &run->options;
-    const Manifest *manifest = run->manifest;
     /* The baseline and the snapshot are those of the first target. */
     if (view->name)
-        return (!manifest->names.private_suffix && !manifest->shared.names.count) ||
-               check_copies(workspace, view, NULL);
+        return check_further_target(workspace, view);
     Side pair[2] = {0};
     bool serves_copies = true;
     if (!load_snapshot_and_headers(run, pair, &serves_copies))
@@ -135,6 +149,7 @@ static bool check_tree(Workspace *workspace, const Component *view, void *contex
     }
     check_sources(run->report, sources);
     check_baseline_names(run->report, sources);
+    check_client_macros(workspace, &sources->headers);
     if (!check_version_scripts(run->report, sources, pair[0].abi, run->error))
         return false;
     if (pair[1].abi) {

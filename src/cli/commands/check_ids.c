@@ -9,11 +9,9 @@
 static bool read_at_revision(Run *run, const Project *project, const IdRegistry *registry,
                              const char *path, NumberedNames *known)
 {
-    Strings paths = {0};
-    vec_push(run->arena, &paths, path);
     Tree tree = {.arena = run->arena,
-                 .revision = git_tree_open(run->arena, project->root, run->options.against, &paths,
-                                           run->error)};
+                 .revision =
+                     git_tree_open(run->arena, project->root, run->options.against, run->error)};
     if (!tree.revision)
         return false;
     if (tree_status(&tree, path, run->error) == PATH_ABSENT)

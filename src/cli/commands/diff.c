@@ -42,11 +42,11 @@ static bool describe_sides(Run *run, SideRequest sides[2])
            FAIL(run->error, "diff takes OLD and NEW, or --against GIT_REF [HEADER...]");
 }
 
-/* A library or a snapshot has one target; headers have as many as the manifest. */
+/* A library or a snapshot has one target; headers have as many as are asked for. */
 static bool compares_only_headers(const Options *options)
 {
     vec_each (path, &options->arguments)
-        if (!options->against && header_kind(*path) == NOT_A_HEADER)
+        if (!options->against && header_kind(*path) == NOT_A_HEADER && !path_is_folder(*path))
             return false;
     return true;
 }
@@ -72,7 +72,10 @@ bool run_diff(Run *run)
     SideRequest sides[2];
     if (!describe_sides(run, sides))
         return false;
-    Plan plan = plan_views(run->arena, &run->workspace.settings, sides,
-                           !options->target && compares_only_headers(options));
+    if (run->workspace.settings.targets.count > 1 && !compares_only_headers(options))
+        return FAIL(run->error,
+                    "several targets are for headers alone; a library or a snapshot has its own");
+    Plan plan =
+        plan_views(run->arena, &run->workspace.settings, sides, compares_only_headers(options));
     return diff_views(&run->workspace, &plan, policy_of(run, run->manifest), &clients);
 }

@@ -3,6 +3,7 @@
 #include "library_check.h"
 
 #include "abicheck/read/snapshot/snapshot.h"
+#include "abicheck/report/catalog.h"
 #include "abicheck/report/changes.h"
 #include "abicheck/report/waivers.h"
 
@@ -269,6 +270,9 @@ bool run_init(Run *run)
     if (!read_back(run, &manifest))
         return false;
     report_recorded(run->report, check.loaded.abi);
+    vec_each (section, &trial.checks)
+        if ((*section)->rule == RULE(ABI_DEPENDS_ON_CLIENT))
+            vec_push(run->arena, &run->report->checks, *section);
     if (waived)
         report_remark(run->report, CHECK_NOTE, NULL,
                       "the manifest waives %zu fault%s found today; read them", waived,

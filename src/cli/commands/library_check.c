@@ -1,5 +1,6 @@
 #include "library_check.h"
 
+#include "abicheck/checks/client_macros.h"
 #include "abicheck/execute/diff.h"
 #include "abicheck/plan/library_pair.h"
 #include "abicheck/report/catalog.h"
@@ -169,6 +170,9 @@ void finish_library_check(LibraryCheck *check)
         check_declared_exports(rules);
     check_cxx_exports(rules);
     check_hygiene(rules);
+    Workspace workspace = run->workspace;
+    workspace.report = rules->report;
+    check_client_macros(&workspace, &check->loaded);
     if (has_declarations || rules->offers.found.entries.count)
         check_compiled_types(rules, check->loaded.evidence.compiled);
     else

@@ -27,6 +27,8 @@ bool run_snapshot(Run *run)
                         .depth = DEPTH_ABI,
                         .misfit = MISFIT_DROPS_NAMES};
     Side loaded;
+    if (run->workspace.settings.targets.count > 1)
+        return FAIL(run->error, "a snapshot is of one target; give --target once");
     if (!open_project(run) || !read_side(&run->workspace, &side, &loaded))
         return false;
     if (!loaded.abi)

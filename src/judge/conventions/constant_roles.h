@@ -20,8 +20,13 @@ bool is_widened_mask(Comparison *comparison, const char *name);
 /* It says which release this is: FOO_VERSION_MINOR, FOO_BUILD_DATE, or what is made of them. */
 bool is_release_stamp(Comparison *comparison, const char *name);
 
-/* A switch for the preprocessor, not a value for the library: FOO_HAVE_ZLIB, _GNU_SOURCE. */
-bool is_probe(Comparison *comparison, const char *name);
+/* A stamp whose name says "version", and whose value rises. */
+bool is_rising_version(Comparison *comparison, const char *name);
+/* Of a stamp: the part that a library would hold its clients to, such as the 1 of "1.2.11". */
+bool changes_leading_part(Comparison *comparison, const char *name);
+/* A switch for the preprocessor, not a value for the library: FOO_HAVE_ZLIB, _GNU_SOURCE. It is 0
+ * or 1, unless the headers' own #if tests it. */
+bool is_probe(Comparison *comparison, const char *name, bool is_tested);
 
 /* It only holds a number free: FOO_RESERVED_7. */
 bool is_placeholder(const char *name);
@@ -31,3 +36,18 @@ bool keeps_its_bits(Comparison *comparison, const char *name);
 
 /* The name under which a constant that is gone lives on, or NULL. */
 const char *constant_heir(Comparison *comparison, const char *name);
+
+/* Whether a new enumerator with an old one's value may be that one: no counter or placeholder is.
+ */
+bool may_be_heir(const char *older, const char *newer);
+/* How much of their words two names share, in percent. */
+unsigned likeness_of_names(const char *first, const char *second);
+/* Whether they share a word beyond the start that a whole family has. */
+bool are_akin(const char *first, const char *second);
+bool is_named_as_marker(const char *name);
+
+/* What becomes of the constant that has a struct's own version, as BOX_OPTS_VERSION does. */
+typedef enum VersionFate { VERSION_NOT_NAMED, VERSION_STAYS, VERSION_RISES } VersionFate;
+VersionFate fate_of_struct_version(Comparison *comparison, const Strings *type_names);
+/* Whether a new constant of one bit is named for a member. */
+bool gains_flag_for(Comparison *comparison, const char *member);

@@ -7,6 +7,7 @@
  * in PEN_OPT_MAX_RETRIES, then the name is of one more value, unless it repeats another's. */
 #include "constant_roles.h"
 #include "values.h"
+#include "vocabulary.h"
 
 #include "abicheck/base/words.h"
 
@@ -22,20 +23,9 @@ enum {
     MOST_NAMES_OF_A_VALUE = 16,
 };
 
-static const char marker_roles[] =
-    " count cnt max maximum last end num nr nb n number numof total sentinel terminator highest ";
-/* These are markers only as a second name for a member. */
-static const char alias_roles[] = " latest newest current min minimum lowest ";
-static const char mask_roles[] = " all any everything mask defined known supported valid full ";
-
-/* What any list may be called, and what is said of any marker. */
-static const char generic_words[] =
-    " entry entries one value values val enum item items id ids type types kind kinds code codes"
-    " mode modes tag tags index flag flags bit bits of plus after all valid known defined used"
-    " unused invalid reserved internal marker mark ";
-
 typedef struct Summary {
     const char *role; /* NULL if the name has none */
+    char glued_role[LONGEST_WORD + 1];
     Words words, subject;
     bool has_generic_word;
 } Summary;
@@ -67,18 +57,16 @@ static void add_subject(Summary *summary, const char *word, size_t length)
 /* LASTENTRY, NUMCOLORS, KEYMAX, NTYPES. */
 static bool split_glued_marker(Summary *summary, const char *word)
 {
-    static const char *const roles[] = {"last", "max", "num", "count"};
-    for (size_t i = 0; i < COUNT_OF(roles); i++) {
-        if (strlen(word) < strlen(roles[i]) + SHORTEST_GLUED_NOUN)
+    size_t length = strlen(word);
+    for (size_t cut = SHORTEST_GLUED_NOUN; cut + SHORTEST_GLUED_NOUN <= length; cut++) {
+        char head[LONGEST_WORD + 1] = "";
+        memcpy(head, word, cut);
+        bool leads = has_word(glued_roles, head);
+        if (!leads && !has_word(glued_roles, word + cut))
             continue;
-        size_t rest = strlen(word) - strlen(roles[i]);
-        if (starts_with(word, roles[i]))
-            add_subject(summary, word + strlen(roles[i]), rest);
-        else if (ends_with(word, roles[i]))
-            add_subject(summary, word, rest);
-        else
-            continue;
-        summary->role = roles[i];
+        add_subject(summary, leads ? word + cut : head, leads ? length - cut : cut);
+        memcpy(summary->glued_role, leads ? head : word + cut, leads ? cut : length - cut);
+        summary->role = summary->glued_role;
         return true;
     }
     if (word[0] != 'n' || strlen(word) <= SHORTEST_COUNTED_NOUN || strchr("aeiouy", word[1]) ||
@@ -203,7 +191,7 @@ static bool lists_errors(const List *list)
     size_t terse = 0;
     vec_each (member, &list->members) {
         Words words = words_of((*member)->name);
-        if (!(*member)->number && last_is(&words, " ok success "))
+        if (!(*member)->number && last_is(&words, success_words))
             return true;
         terse += words.count && words.items[words.count - 1][0] == 'e';
     }
@@ -217,10 +205,20 @@ static bool names_only_its_enum(Lists *lists, const Summary *marker)
         const char *word = marker->subject.items[i];
         if (!enum_mentions(lists->comparison, list->release, list->summary, word) &&
             !most_mention(lists, list, word) &&
-            !(has_word(" err errno error errors ", word) && lists_errors(list)))
+            !(has_word(failure_words, word) && lists_errors(list)))
             return is_named_apart(lists, list, marker);
     }
     return true;
+}
+
+/* A MIN that opens a list of several values only marks its start. */
+static bool opens_list(const List *list, const NamedValue *member, const Words *words)
+{
+    enum { FEWEST_BETWEEN = 2 };
+    vec_each (other, &list->members)
+        if ((*other)->number < member->number)
+            return false;
+    return last_is(words, start_roles) && list->members.count > FEWEST_BETWEEN;
 }
 
 /* OP_MAX beside OP_MIN or OP_SUM is an operation, and SEEK_END beside SEEK_SET a place. */
@@ -229,18 +227,16 @@ static bool has_counterpart(const List *list, const Summary *marker)
     static const struct {
         const char *roles, *counterparts;
     } table[] = {
-        {" max maximum highest ", " min minimum lowest sum avg average mean "},
-        {" count total last ", " sum avg average mean "},
-        {" last ", " next prev previous "},
-        {" end ", " begin start set cur current home "},
-        {" num number ", " str string bool boolean "},
-        {" n ", " m "},
+        {greatest_words, greatest_counterparts}, {tally_words, tally_counterparts},
+        {last_word, last_counterparts},          {end_word, end_counterparts},
+        {number_words, number_counterparts},     {dimension_word, dimension_counterparts},
     };
     vec_each (member, &list->members) {
         Words words = words_of((*member)->name);
         for (size_t i = 0; i < COUNT_OF(table) && words.count == marker->words.count; i++)
             /* One that repeats another's value is a bound itself. */
-            if (has_word(table[i].roles, marker->role) && last_is(&words, table[i].counterparts))
+            if (has_word(table[i].roles, marker->role) && last_is(&words, table[i].counterparts) &&
+                !opens_list(list, *member, &words))
                 return count_with_number(list, (uint64_t)(*member)->number) == 1;
     }
     return false;
@@ -369,7 +365,7 @@ static bool closes_its_list(Comparison *comparison, const char *name)
     if (!marker.role)
         read_summary(&marker, name, alias_roles);
     /* PEN_GET_COUNT is a request. */
-    if (!marker.role || is_digit(name[strlen(name) - 1]) || any_is(&marker.words, " get "))
+    if (!marker.role || is_digit(name[strlen(name) - 1]) || any_is(&marker.words, request_words))
         return false;
     Lists lists = lists_of(comparison, name);
     if (!lists.older.summary || !lists.older.summary->is_integer ||
@@ -476,9 +472,7 @@ bool is_last_and_named_as_marker(Comparison *comparison, const char *name)
         if (!found.member || found.member != &owner->members[owner->member_count - 1])
             return false;
     }
-    Summary marker;
-    read_summary(&marker, name, marker_roles);
-    return marker.role != NULL;
+    return is_named_as_marker(name);
 }
 
 bool is_widened_mask(Comparison *comparison, const char *name)
@@ -510,4 +504,11 @@ bool keeps_its_bits(Comparison *comparison, const char *name)
     int64_t lower = older->number < newer->number ? older->number : newer->number;
     int64_t higher = older->number < newer->number ? newer->number : older->number;
     return lower >= INT32_MIN && lower < LOWEST_CODE && higher == (uint32_t)lower;
+}
+
+bool is_named_as_marker(const char *name)
+{
+    Summary marker;
+    read_summary(&marker, name, marker_roles);
+    return marker.role != NULL;
 }

@@ -1,9 +1,11 @@
 /* Switches for the preprocessor. A flag may be named as they are, and is told by its family. */
 #include "constant_roles.h"
 #include "values.h"
+#include "vocabulary.h"
 
 #include "abicheck/base/words.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static bool is_switch(const NamedValue *value)
@@ -19,9 +21,7 @@ static bool is_feature_request(const char *name)
 /* What a header defines for compilers whose own headers lack it. */
 static bool is_standard_name(const char *name)
 {
-    return has_word(" NULL TRUE FALSE true false SIZE_MAX SSIZE_MAX INT_MAX UINT_MAX LONG_MAX"
-                    " ULONG_MAX UINT32_MAX UINT64_MAX INT32_MAX INT64_MAX ",
-                    name) ||
+    return has_word(standard_macros, name) ||
            (starts_with(name, "PRI") && is_lower(name[strlen("PRI")]));
 }
 
@@ -77,42 +77,44 @@ static bool announces_an_extension(Comparison *comparison, const NamedValue *val
            !is_among_flags(comparison, value, stem_length(value->name));
 }
 
-/* Where a name has one of these words, or NULL. */
-static const char *find_word(const char *name, const char *const *words, size_t *length)
+/* Where a name has one of these words and goes on, or NULL. */
+static const char *find_word(const char *name, const char *words, size_t *length)
 {
-    for (; *words; words++) {
-        const char *at = strstr(name, *words);
-        *length = strlen(*words);
-        if (at && (at == name || at[-1] == '_'))
+    for (const char *at = name, *end; (end = strchr(at, '_')); at = end + 1) {
+        char word[LONGEST_WORD + 1];
+        snprintf(word, sizeof word, "%.*s", (int)(end - at), at);
+        *length = (size_t)(end - at) + 1;
+        if (has_word(words, word))
             return at;
     }
     return NULL;
 }
 
-bool is_probe(Comparison *comparison, const char *name)
+bool is_probe(Comparison *comparison, const char *name, bool is_tested)
 {
-    static const char *const results[] = {"HAVE_", "HAS_", "CONFIG_", "SUPPORTS_", NULL};
-    static const char *const choices[] = {"USE_", "WITH_", "ENABLE_", "DISABLE_", NULL};
     const NamedValue *older = value_named(comparison, OLD_SIDE, name);
     const NamedValue *newer = value_named(comparison, NEW_SIDE, name);
     if (is_feature_request(name) || (!newer && is_standard_name(name)))
+        return true;
+    size_t length = 0;
+    const char *result = find_word(name, probe_results, &length);
+    if (result && is_tested)
         return true;
     if (!older || !is_switch(older) || (newer && !is_switch(newer)))
         return false;
     if (!newer && announces_an_extension(comparison, older))
         return true;
-    size_t length = 0;
     size_t prefix = strcspn(name, "_") + 1;
-    const char *result = find_word(name, results, &length);
     /* In FOO_KIND_BASE_CONFIG_EXT the word is a noun. */
     if (result && starts_with(result, "CONFIG_") && result > name + prefix)
         return false;
-    const char *word = result ? result : find_word(name, choices, &length);
+    const char *word = result ? result : find_word(name, probe_choices, &length);
     if (!word) {
         Words words = words_of(name);
-        return ((words.count > 2 && last_is(&words, " supported support available enabled ")) ||
-                last_is(&words, " defined included h ") || any_is(&words, " compiler platform ")) &&
-               !any_is(&words, " not un err error ") &&
+        return ((words.count > 2 && last_is(&words, feature_endings)) ||
+                last_is(&words, guard_endings) || any_is(&words, build_words)) &&
+               !any_is(&words, denial_words) &&
+               !(newer && trades_with_only_relative(comparison, older, stem_length(name))) &&
                !is_among_flags(comparison, older, stem_length(name));
     }
     size_t before_word = (size_t)(word - name);

@@ -1,29 +1,13 @@
 /* Constants that say which release this is. One that only sounds so is told by its family. */
 #include "constant_roles.h"
 #include "values.h"
+#include "vocabulary.h"
 
 #include "abicheck/base/words.h"
 
 #include <string.h>
 
 enum { SHORTEST_HASH = 6, SMALLEST_PACKED_VERSION = 1000 };
-
-static const char version_words[] =
-    " version ver vers vernum revision rev patchlevel subminor soversion soname timestamp reldate"
-    " codename ";
-static const char version_parts[] = " major minor micro patch nano tweak teeny tiny ";
-
-/* What may follow "version" or "release" in the name of a stamp. */
-static const char stamp_details[] =
-    " num number code hex int id full complete date time year"
-    " month day level serial build release rev extra pre prerelease rc dev is stability status"
-    " suffix str string text now current latest age point maintenance fix bugfix sub ";
-
-/* A name with one of these is of a value that clients test or pass: FOO_ERR_BAD_VERSION,
- * FOO_OPT_VERSION. The latter count after the prefix, or right before the version. */
-static const char error_words[] = " err error bad invalid unsupported wrong ";
-static const char passed_words[] = " opt option flag flags cmd attr get set order key field prop "
-                                   "property param hint sev severity ";
 
 static bool is_string(const NamedValue *value)
 {
@@ -50,8 +34,8 @@ static bool names_one_version(const char *name)
 
 static bool is_stamp_phrase(const char *word, const char *last)
 {
-    return (has_word(" api abi ", word) && same_string(last, "level")) ||
-           (has_word(" interface binary ", word) && same_string(last, "age"));
+    return (has_word(interface_words, word) && same_string(last, "level")) ||
+           (has_word(aged_words, word) && same_string(last, "age"));
 }
 
 size_t count_stamp_words(const char *name)
@@ -62,17 +46,20 @@ size_t count_stamp_words(const char *name)
         const char *word = words.items[i];
         bool is_last = i + 1 == words.count;
         if (is_version_word(word) || has_word(version_parts, word) || same_string(word, "date") ||
-            (!is_last && has_word(" release build copyright ", word)) ||
+            (!is_last && has_word(stamp_starts, word)) ||
             (i + 2 == words.count && is_stamp_phrase(word, words.items[i + 1])))
             first = i;
         else if (!has_word(stamp_details, word))
             break;
     }
     for (size_t i = 0; first == words.count && i + 1 < words.count; i++)
-        if (has_word(" api abi ", words.items[i]) && is_version_word(words.items[i + 1]))
+        if (has_word(interface_words, words.items[i]) && is_version_word(words.items[i + 1]))
             first = i;
+    /* Before the parts of a version, such a word is the library's name: GPG_ERROR_VERSION_NUMBER.
+     */
+    bool is_detailed = words.count - first > 1 && is_version_word(words.items[first]);
     for (size_t i = 1; i < first; i++)
-        if (has_word(error_words, words.items[i]) ||
+        if ((has_word(error_words, words.items[i]) && !is_detailed) ||
             ((i == 1 || i + 1 == first) && has_word(passed_words, words.items[i])))
             return 0;
     return names_one_version(name) ? 0 : words.count - first;
@@ -170,8 +157,7 @@ static bool is_further_part(Comparison *comparison, const char *name)
 {
     Words words = words_of(name);
     bool follows_version = words.count > 1 && is_version_word(words.items[words.count - 2]);
-    if (follows_version ? last_is(&words, " size len length max min mask shift bits offset ")
-                        : !last_is(&words, " release prerelease build update "))
+    if (follows_version ? last_is(&words, measure_words) : !last_is(&words, further_parts))
         return false;
     const char *minor = arena_printf(comparison->arena, "%.*sMINOR", (int)stem_length(name), name);
     return count_stamp_words(minor) && value_named(comparison, OLD_SIDE, minor) &&
@@ -183,11 +169,10 @@ static bool has_other_meaning(Comparison *comparison, const NamedValue *value, c
 {
     if (!value->is_integer || value->number >= SMALLEST_PACKED_VERSION)
         return false;
-    if (last_is(words, " date timestamp "))
+    if (last_is(words, date_words))
         return true;
-    return last_is(words, " rev ver soname ") && words->count > 2 &&
-           !any_is(words, " api abi lib library header interface sdk spec git svn ") &&
-           !has_other_part(comparison, value);
+    return last_is(words, short_version_words) && words->count > 2 &&
+           !any_is(words, versioned_things) && !has_other_part(comparison, value);
 }
 
 static bool is_stamp_number(Comparison *comparison, const NamedValue *older,
@@ -239,17 +224,18 @@ static bool is_stamp_string(const NamedValue *older, const NamedValue *newer)
     Words words = words_of(older->name);
     if (newer && spells_a_release(older) && spells_a_release(newer))
         return true;
-    if (any_is(&words, " sha hash commit git id "))
+    if (any_is(&words, hash_words))
         if (strspn(older->text + 1, "0123456789abcdef") >= SHORTEST_HASH &&
-            any_is(&words, " source git commit build scm vcs "))
+            any_is(&words, source_words))
             return true;
     /* A key such as "version" or "build-date" spells its own name, and has no number. */
     Words spelled = words_of(older->text);
-    if (!has_digit(older) && any_is(&spelled, " version revision date copyright author authors "))
+    if (!has_digit(older) && any_is(&spelled, key_words))
         return false;
-    if (count_stamp_words(older->name) || any_is(&words, " copyright author authors scm vcs "))
+    bool is_phrase = older->text[strcspn(older->text, " @.0123456789")];
+    if (count_stamp_words(older->name) || any_is(&words, repository_words) || (is_phrase && any_is(&words, credit_words)))
         return true;
-    bool names_a_stamp = last_is(&words, " release build commit ");
+    bool names_a_stamp = last_is(&words, stamp_endings);
     for (size_t i = 0; i < words.count; i++)
         names_a_stamp |= is_version_word(words.items[i]);
     return names_a_stamp && !names_one_version(older->name) &&
@@ -323,4 +309,53 @@ bool is_release_stamp(Comparison *comparison, const char *name)
         uses_changed_stamp(comparison, newer))
         return true;
     return newer && older->macro && repeats_a_stamp(comparison, older, newer);
+}
+
+/* Numbers count by their values, so "1.10" follows "1.9". A suffix may go: "1.2" follows "1.2-rc".
+ */
+static bool rises(const NamedValue *older, const NamedValue *newer)
+{
+    if (older->is_integer && newer->is_integer)
+        return newer->number > older->number;
+    return compare_naturally(older->text, newer->text) < 0 ||
+           shared_length(older->text, newer->text) + 1 >= strlen(newer->text);
+}
+
+bool is_rising_version(Comparison *comparison, const char *name)
+{
+    const NamedValue *older = value_named(comparison, OLD_SIDE, name);
+    const NamedValue *newer = value_named(comparison, NEW_SIDE, name);
+    return older && newer && rises(older, newer) &&
+           (count_stamp_words(name) || is_further_part(comparison, name)) &&
+           is_named_stamp(comparison, older, newer);
+}
+
+/* A packed version may be meant in hexadecimal or in decimal, as 0x0208 and 21004 are. */
+static bool start_alike(uint64_t before, uint64_t after, uint64_t base)
+{
+    while (before >= base && after >= base) {
+        before /= base;
+        after /= base;
+    }
+    return before == after;
+}
+
+bool changes_leading_part(Comparison *comparison, const char *name)
+{
+    enum { BYTE = 256, TWO_DIGITS = 100 };
+    const NamedValue *older = value_named(comparison, OLD_SIDE, name);
+    const NamedValue *newer = value_named(comparison, NEW_SIDE, name);
+    Words words = words_of(name);
+    if (!older || !newer || last_is(&words, later_parts))
+        return false;
+    /* An alias for the latest of several versions, all of which the library still takes. */
+    const NamedValue *named = older->macro && older->macro->uses.count == 1
+                                  ? value_named(comparison, NEW_SIDE, older->macro->uses.items[0])
+                                  : NULL;
+    if (named && same_string(named->text, older->text))
+        return false;
+    if (!older->is_integer)
+        return shared_length(older->text, newer->text) <= strcspn(older->text, ".");
+    return !start_alike((uint64_t)older->number, (uint64_t)newer->number, BYTE) &&
+           !start_alike((uint64_t)older->number, (uint64_t)newer->number, TWO_DIGITS);
 }

@@ -34,6 +34,14 @@ static bool has_alike(const Words *words, const char *word)
     return false;
 }
 
+static size_t count_shared(const Words *first, const Words *second)
+{
+    size_t shared = 0;
+    for (size_t i = 0; i < first->count; i++)
+        shared += has_alike(second, first->items[i]);
+    return shared;
+}
+
 static bool is_rare(const NamedValue *value)
 {
     uint64_t number = (uint64_t)value->number;
@@ -60,9 +68,7 @@ static size_t kinship(const NamedValue *older, const NamedValue *newer)
 {
     Words before = words_of(older->name);
     Words after = words_of(newer->name);
-    size_t shared = 0;
-    for (size_t i = 0; i < before.count; i++)
-        shared += has_alike(&after, before.items[i]);
+    size_t shared = count_shared(&before, &after);
     size_t longer = before.count > after.count ? before.count : after.count;
     bool is_close = shared >= 2 && shared * 2 >= longer &&
                     (shared > family_length(&before, &after) || shared == after.count);
@@ -93,7 +99,7 @@ const char *constant_heir(Comparison *comparison, const char *name)
     for (size_t i = 0; candidates && i < candidates->count && i < MOST_CANDIDATES; i++) {
         const NamedValue *newer = candidates->items[i];
         size_t shared = kinship(older, newer);
-        if (shared > closest && !is_reserved_name(newer->name) && !is_retired_name(newer->name)) {
+        if (shared > closest && may_be_heir(name, newer->name)) {
             heir = newer->name;
             closest = shared;
         }
@@ -104,4 +110,34 @@ const char *constant_heir(Comparison *comparison, const char *name)
 bool is_placeholder(const char *name)
 {
     return is_digit(name[strlen(name) - 1]) && (is_reserved_name(name) || is_retired_name(name));
+}
+
+static bool has_all_words_of(const char *name, const char *other)
+{
+    Words words = words_of(name);
+    Words others = words_of(other);
+    return count_shared(&others, &words) == others.count;
+}
+
+bool may_be_heir(const char *older, const char *newer)
+{
+    return !is_reserved_name(newer) && !is_retired_name(newer) &&
+           (!is_named_as_marker(newer) || is_named_as_marker(older) || has_all_words_of(newer, older));
+}
+
+unsigned likeness_of_names(const char *first, const char *second)
+{
+    Words before = words_of(first);
+    Words after = words_of(second);
+    size_t shared = count_shared(&before, &after);
+    return shared ? (unsigned)(shared * 200 / (before.count + after.count)) : 0;
+}
+
+bool are_akin(const char *first, const char *second)
+{
+    Words before = words_of(first);
+    Words after = words_of(second);
+    size_t shared = count_shared(&before, &after);
+    return shared > family_length(&before, &after) || shared == before.count ||
+           shared == after.count;
 }

@@ -1,19 +1,18 @@
 #include "role_names.h"
 
 #include "naming.h"
+#include "vocabulary.h"
 
 #include "abicheck/base/text.h"
 #include "abicheck/base/words.h"
 
 #include <string.h>
 
-static const char initializer_words[] = " init initialize initialise initializer initialiser ";
-
 /* The words of a type's name, without the _t or _s that only says what kind of name it is. */
 static Words words_of_type(const char *name)
 {
     Words words = words_of(name);
-    if (words.count > 1 && last_is(&words, " t s st struct type "))
+    if (words.count > 1 && last_is(&words, type_suffixes))
         words.count--;
     return words;
 }
@@ -24,8 +23,7 @@ bool is_count_name(const char *name)
     bool is_glued = words.count == 1 &&
                     ((name[0] == 'n' && ends_with(name, "s")) || starts_with(name, "num") ||
                      ends_with(name, "count") || ends_with(name, "cnt") || ends_with(name, "len"));
-    return is_glued || any_is(&words, " count cnt num number n nr nb nmemb len length size ") ||
-           last_is(&words, " max capacity cap used argc total entries items elements ");
+    return is_glued || any_is(&words, count_words) || last_is(&words, count_endings);
 }
 
 bool is_one_word(const char *name)
@@ -52,20 +50,19 @@ bool counts_name(const char *count, const char *things)
 bool is_output_name(const char *name)
 {
     Words words = words_of(name);
-    return any_is(&words, " out output result ret dst dest storage ");
+    return any_is(&words, output_words);
 }
 
 bool is_creator_name(const char *name)
 {
     Words words = words_of(name);
-    return any_is(
-        &words, " new create alloc allocate make open init connect parse load dup clone compile ");
+    return any_is(&words, creator_words);
 }
 
 bool is_destroyer_name(const char *name)
 {
     Words words = words_of(name);
-    return any_is(&words, " free destroy delete del dealloc dispose release unref close done ");
+    return any_is(&words, destroyer_words);
 }
 
 bool is_initializer_name(const char *name)
@@ -78,8 +75,8 @@ bool is_filler_name(const char *name, const char *type_name)
 {
     Words words = words_of(name);
     Words type = words_of_type(type_name);
-    return last_is(&words, " default defaults ") ||
-           (type.count && any_is(&words, " get query fill ") &&
+    return last_is(&words, default_words) ||
+           (type.count && any_is(&words, filler_words) &&
             same_string(words.items[words.count - 1], type.items[type.count - 1]));
 }
 
@@ -106,7 +103,7 @@ bool is_plural(const char *name)
 bool is_list_name(const char *name)
 {
     Words words = words_of(name);
-    return any_is(&words, " list all array table enumerate begin ");
+    return any_is(&words, list_words);
 }
 
 bool is_plural_type(const char *type_name)
@@ -135,43 +132,107 @@ bool share_prefix(const char *first, const char *second)
 bool is_spare_name(const char *name)
 {
     Words words = words_of(name);
-    bool is_statistic =
-        last_is(&words, " reserved unused spare ") &&
-        any_is(&words,
-               " bytes size count num nr total is has mem memory space pages blocks slots ");
+    bool is_statistic = last_is(&words, statistic_endings) && any_is(&words, statistic_words);
     return is_reserved_name(name) && !is_statistic;
 }
 
 SizeName size_name_of(const char *name)
 {
     Words words = words_of(name);
-    if (last_is(&words, " structsize cbsize argsz ") || any_is(&words, " sizeof ") ||
-        (words.count == 1 && last_is(&words, " cb ")))
+    if (last_is(&words, struct_size_names) || any_is(&words, sizeof_word) ||
+        (words.count == 1 && last_is(&words, byte_count_word)))
         return SIZE_OF_STRUCT;
-    if (words.count > 1 && any_is(&words, " size sz ") &&
-        any_is(&words, " struct structure self this cb "))
+    if (words.count > 1 && any_is(&words, size_words) && any_is(&words, self_words))
         return SIZE_OF_STRUCT;
-    if (last_is(&words, " len length ") && any_is(&words, " struct structure "))
+    if (last_is(&words, length_words) && any_is(&words, struct_words))
         return SIZE_OF_STRUCT;
-    if (words.count == 1 && last_is(&words, " sz "))
+    if (words.count == 1 && last_is(&words, terse_size_word))
         return SIZE_TERSE;
     bool has_plain_start =
-        words.count == 1 || (words.count == 2 && any_is(&words, " dw n u ui ul "));
-    return has_plain_start && last_is(&words, " size ") ? SIZE_PLAIN : SIZE_NOT_NAMED;
+        words.count == 1 || (words.count == 2 && any_is(&words, integer_prefixes));
+    return has_plain_start && last_is(&words, plain_size_word) ? SIZE_PLAIN : SIZE_NOT_NAMED;
 }
 
 bool is_payload_name(const char *name)
 {
     Words words = words_of(name);
-    bool is_alone = words.count == 1 || (words.count == 2 && any_is(&words, " p lp "));
-    return is_alone &&
-           last_is(&words, " data buf buffer bytes payload ptr p base addr items value ");
+    bool is_alone = words.count == 1 || (words.count == 2 && any_is(&words, pointer_prefixes));
+    return is_alone && last_is(&words, payload_words);
 }
 
 bool is_options_name(const char *type_name)
 {
     Words words = words_of_type(type_name);
-    return any_is(&words, " ops ") ||
-           last_is(&words, " opts options params parameters config cfg conf settings attr attrs "
-                           "args callbacks hooks ");
+    return any_is(&words, operations_word) || last_is(&words, options_words);
+}
+
+GuideName version_name_of(const char *name)
+{
+    Words words = words_of(name);
+    if (!last_is(&words, layout_version_words))
+        return GUIDE_NOT_NAMED;
+    if (any_is(&words, layout_words))
+        return GUIDE_OF_STRUCT;
+    return words.count == 1 || (words.count == 2 && any_is(&words, integer_prefixes))
+               ? GUIDE_PLAIN
+               : GUIDE_NOT_NAMED;
+}
+
+GuideName mask_name_of(const char *name)
+{
+    Words words = words_of(name);
+    if (!last_is(&words, member_mask_words))
+        return GUIDE_NOT_NAMED;
+    return words.count > 1 && any_is(&words, field_words) ? GUIDE_OF_STRUCT : GUIDE_PLAIN;
+}
+
+bool is_description_name(const char *type_name)
+{
+    Words words = words_of_type(type_name);
+    return last_is(&words, description_words);
+}
+
+bool is_private_member_name(const char *name)
+{
+    Words words = words_of(name);
+    return words.count && has_word(private_words, words.items[0]) && !any_is(&words, public_nouns);
+}
+
+bool is_internal_name(const char *name)
+{
+    Words words = words_of(name);
+    return any_is(&words, private_words) && !any_is(&words, public_nouns);
+}
+
+bool is_clients_own_name(const char *name)
+{
+    Words words = words_of(name);
+    return any_is(&words, clients_own_words);
+}
+
+bool is_counter_name(const char *name, const char *type_name)
+{
+    Words words = words_of(name);
+    Words type = words_of_type(type_name);
+    if (!type.count || words.count < 2)
+        return false;
+    const char *last = words.items[words.count - 1];
+    const char *before = words.items[words.count - 2];
+    const char *noun = type.items[type.count - 1];
+    return (has_word(counter_words, last) && starts_with(before, noun)) ||
+           (has_word(counter_words, before) && starts_with(last, noun));
+}
+
+bool has_words_of(const char *name, const char *part)
+{
+    Words words = words_of(name);
+    Words wanted = words_of_type(part);
+    size_t found = 0;
+    for (size_t i = 0; i < wanted.count; i++) {
+        size_t at = 0;
+        while (at < words.count && !same_string(words.items[at], wanted.items[i]))
+            at++;
+        found += at < words.count;
+    }
+    return found && found == wanted.count;
 }

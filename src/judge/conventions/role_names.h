@@ -55,3 +55,24 @@ bool is_payload_name(const char *name);
 
 /* A type that is a bundle of settings or callbacks: box_opts, BoxConfig. */
 bool is_options_name(const char *type_name);
+
+/* A first member that says which members there are. */
+typedef enum GuideName {
+    GUIDE_NOT_NAMED,
+    GUIDE_PLAIN,    /* version, flags: it may well be a value like the rest */
+    GUIDE_OF_STRUCT /* struct_version, field_mask */
+} GuideName;
+GuideName version_name_of(const char *name);
+GuideName mask_name_of(const char *name);
+/* A type that describes something: box_info, BoxDesc. */
+bool is_description_name(const char *type_name);
+/* private_mode, but not private_key, and not the client's private_data. */
+bool is_private_member_name(const char *name);
+/* A type or a symbol version: box_internal_state, BOX_PRIVATE. */
+bool is_internal_name(const char *name);
+/* A `void *` that the library only hands back: user_data, cookie. */
+bool is_clients_own_name(const char *name);
+/* A function that says how many of a type there are: box_mode_count for `struct mode`. */
+bool is_counter_name(const char *name, const char *type_name);
+/* Whether a constant's name has all that a type's or a member's has. */
+bool has_words_of(const char *name, const char *part);

@@ -131,7 +131,7 @@ bool value_uses(const NamedValue *value, const NamedValue *other)
 static bool words_meet(const char *noun, size_t noun_length, const char *word)
 {
     size_t length = strlen(word);
-    if (length > SHORTEST_STEM && word[length - 1] == 's')
+    if (length >= SHORTEST_STEM && word[length - 1] == 's')
         length -= ends_with(word, "ies") ? strlen("ies") : 1;
     if (length < SHORTEST_STEM || noun_length < SHORTEST_STEM)
         return noun_length == length && memcmp(noun, word, length) == 0;

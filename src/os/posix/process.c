@@ -20,7 +20,7 @@ static char **null_terminated(Arena *arena, const Strings *strings)
     return array;
 }
 
-static int spawn(Arena *arena, const Strings *arguments, const char *dropped, const int sinks[2],
+static int spawn(Arena *arena, const Strings *arguments, const char *dropped, const int streams[3],
                  pid_t *child)
 {
     Strings environment = {0};
@@ -29,9 +29,12 @@ static int spawn(Arena *arena, const Strings *arguments, const char *dropped, co
             vec_push(arena, &environment, *variable);
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    posix_spawn_file_actions_adddup2(&actions, sinks[0], STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, sinks[1], STDERR_FILENO);
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++) {
+        if (streams[stream] < 0)
+            posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_RDWR, 0);
+        else
+            posix_spawn_file_actions_adddup2(&actions, streams[stream], stream);
+    }
     int failure =
         posix_spawnp(child, arguments->items[0], &actions, NULL, null_terminated(arena, arguments),
                      null_terminated(arena, &environment));
@@ -80,7 +83,7 @@ ProcessResult run_process(Arena *arena, const Strings *arguments, const char *dr
     pid_t child = 0;
     int failure = pipe2(output, O_CLOEXEC) || pipe2(errors, O_CLOEXEC)
                       ? errno
-                      : spawn(arena, arguments, dropped, (int[]){output[1], errors[1]}, &child);
+                      : spawn(arena, arguments, dropped, (int[]){-1, output[1], errors[1]}, &child);
     close(output[1]);
     close(errors[1]);
     if (failure) {
@@ -95,4 +98,48 @@ ProcessResult run_process(Arena *arena, const Strings *arguments, const char *dr
     close(output[0]);
     close(errors[0]);
     return result;
+}
+
+struct Dialog {
+    pid_t child;
+    int requests, answers;
+};
+
+Dialog *dialog_start(Arena *arena, const Strings *arguments, const char *dropped)
+{
+    int requests[2] = {-1, -1};
+    int answers[2] = {-1, -1};
+    pid_t child = 0;
+    bool has_failed =
+        pipe2(requests, O_CLOEXEC) || pipe2(answers, O_CLOEXEC) ||
+        spawn(arena, arguments, dropped, (int[]){requests[0], answers[1], -1}, &child);
+    close(requests[0]);
+    close(answers[1]);
+    if (!has_failed)
+        return arena_clone(arena, &(Dialog){child, requests[1], answers[0]}, sizeof(Dialog));
+    close(requests[1]);
+    close(answers[0]);
+    return NULL;
+}
+
+bool dialog_send(Dialog *dialog, const char *text)
+{
+    return write_all(dialog->requests, text, strlen(text));
+}
+
+size_t dialog_receive(Dialog *dialog, char *buffer, size_t size)
+{
+    ssize_t got = 0;
+    while ((got = read(dialog->answers, buffer, size)) < 0 && errno == EINTR) {
+    }
+    return got < 0 ? 0 : (size_t)got;
+}
+
+void dialog_end(Dialog *dialog)
+{
+    if (!dialog)
+        return;
+    close(dialog->requests);
+    close(dialog->answers);
+    await_child(dialog->child);
 }

@@ -86,3 +86,41 @@ ProcessResult run_process(Arena *arena, const Strings *arguments, const char *dr
     }
     return result;
 }
+
+struct Dialog {
+    Child child;
+};
+
+Dialog *dialog_start(Arena *arena, const Strings *arguments, const char *dropped)
+{
+    ChildRequest request = {.program = find_on_path(arena, arguments->items[0]),
+                            .words = arguments,
+                            .environment = environment_without(arena, dropped)};
+    Dialog *dialog = NEW(arena, Dialog);
+    if (!request.program || start_child(&request, &dialog->child))
+        return NULL;
+    CloseHandle(dialog->child.errors);
+    dialog->child.errors = NULL;
+    return dialog;
+}
+
+bool dialog_send(Dialog *dialog, const char *text)
+{
+    return write_to_handle(dialog->child.input, text, strlen(text));
+}
+
+size_t dialog_receive(Dialog *dialog, char *buffer, size_t size)
+{
+    DWORD got = 0;
+    return ReadFile(dialog->child.output, buffer, (DWORD)size, &got, NULL) ? got : 0;
+}
+
+void dialog_end(Dialog *dialog)
+{
+    if (!dialog)
+        return;
+    CloseHandle(dialog->child.input);
+    CloseHandle(dialog->child.output);
+    dialog->child.input = dialog->child.output = NULL;
+    await_child(&dialog->child);
+}

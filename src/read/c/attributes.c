@@ -104,6 +104,15 @@ static void parse_mode(Parser *parser, Attributes *attributes)
         give_up_on(parser, attributes, parser->at - 1);
 }
 
+/* The cursor is after the attribute's name. */
+static void deprecate(Parser *parser, Attributes *attributes)
+{
+    attributes->is_deprecated = true;
+    for (const Token *text = parser->at + 1; parser->at->word == '(' && text->kind == TOKEN_STRING;
+         text++)
+        map_add(parser->arena, &parser->deprecation_texts, text->name->text, NULL);
+}
+
 static void parse_attribute(Parser *parser, Attributes *attributes)
 {
     const Target *target = parser->types->target;
@@ -116,7 +125,7 @@ static void parse_attribute(Parser *parser, Attributes *attributes)
     } else if (is_convention(target, name)) {
         attributes->convention = name;
     } else if (same_string(name, "deprecated")) {
-        attributes->is_deprecated = true;
+        deprecate(parser, attributes);
     } else if (same_string(name, "abi_tag")) {
         Location where = here(parser, parser->at - 1);
         if (where.file->is_public && !parser->unit->outline.abi_tag.file)
@@ -174,7 +183,7 @@ static void parse_declspec(Parser *parser, Attributes *attributes)
         const Token *modifier = parser->at;
         parser->at = token_after_group(modifier);
         if (token_is(modifier, "deprecated")) {
-            attributes->is_deprecated = true;
+            deprecate(parser, attributes);
         } else if (token_is(modifier, "thread")) {
             attributes->is_thread_local = true;
         } else if (token_is(modifier, "align") && is_windows) {

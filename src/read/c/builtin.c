@@ -55,6 +55,21 @@ static const struct {
          FORWARD("SIZE_MAX") FORWARD("WCHAR_MIN") FORWARD("WCHAR_MAX")},
 };
 
+const char wide_types[] =
+    "#if _TIME_BITS == 64\n"
+    "typedef long long time_t, suseconds_t;\n"
+    "struct timespec { time_t tv_sec; long tv_nsec; int : 32; };\n"
+    "#else\n"
+    "typedef long time_t, suseconds_t;\n"
+    "struct timespec { time_t tv_sec; long tv_nsec; };\n"
+    "#endif\n"
+    "struct timeval { time_t tv_sec; suseconds_t tv_usec; };\n"
+    "#if _FILE_OFFSET_BITS == 64\n"
+    "typedef long long off_t, blkcnt_t; typedef unsigned long long ino_t, rlim_t;\n"
+    "#else\n"
+    "typedef long off_t, blkcnt_t; typedef unsigned long ino_t, rlim_t;\n"
+    "#endif\n";
+
 static const char *freestanding_header(const char *name)
 {
     for (size_t i = 0; i < COUNT_OF(headers); i++)

@@ -52,9 +52,18 @@ bool is_from_other_branch(const Preprocessor *pp, const Macro *macro)
     return false;
 }
 
+void note_tested(Preprocessor *pp, const Name *name)
+{
+    if (pp->open_files.count && !vec_last(&pp->open_files)->file->is_system)
+        map_add(pp->arena, &pp->unit->code_uses.names[CODE_TESTS], name->text, NULL);
+}
+
 static Truth definedness(Preprocessor *pp, const Name *name)
 {
     pp->saw_beta |= name == pp->beta_name;
+    /* Every edition of C++ defines that. */
+    if (!same_string(name->text, "__cplusplus"))
+        note_tested(pp, name);
     if (name == pp->beta_name && pp->hides_beta)
         return (Truth){.is_certain = true};
     if (name->word >= WORD_LINE || name->marker)
@@ -131,6 +140,7 @@ static bool read_leftover_name(Evaluator *evaluator, Value *value)
     Preprocessor *pp = evaluator->context;
     if (token->kind != TOKEN_IDENTIFIER)
         return false;
+    note_tested(pp, token->name);
     bool is_set = token->word == WORD_TRUE || is_bare_system_macro(pp, token->name);
     *value = integer_value(is_set, 8, false);
     value->is_certain =
@@ -189,7 +199,20 @@ bool next_line_defines(const Lexer *lexer, const Name *name)
     return lex(&ahead).name->directive == DIRECTIVE_DEFINE && lex(&ahead).name == name;
 }
 
-static Truth evaluate_condition(Preprocessor *pp, const Token *directive, Region *tested)
+/* An include guard, a default and the language are no configurations. */
+static void list_tested_names(Preprocessor *pp, const Tokens *line, Truth truth, Strings *names)
+{
+    enum { MOST_NAMES = 4 };
+    if (!wants_digests(pp) || !vec_last(&pp->open_files)->file->source->is_public ||
+        (truth.negated && next_line_defines(current_lexer(pp), truth.negated)))
+        return;
+    vec_each (token, line)
+        if (token->kind == TOKEN_IDENTIFIER && !token->word && names->count < MOST_NAMES &&
+            !token_is(token, "__cplusplus") && !strings_contain(names, token->name->text))
+            vec_push(pp->arena, names, token->name->text);
+}
+
+static Truth evaluate_condition(Preprocessor *pp, const Token *directive, Conditional *conditional)
 {
     Tokens line = read_line(pp);
     pp->saw_beta = pp->saw_users_macro = false;
@@ -199,14 +222,16 @@ static Truth evaluate_condition(Preprocessor *pp, const Token *directive, Region
         truth.needs_beta = !evaluate_once(pp, directive, &line).is_true;
         pp->hides_beta = false;
     }
+    conditional->tests_beta |= pp->saw_beta;
     truth.negated = negated_macro(directive, &line);
+    list_tested_names(pp, &line, truth, &conditional->tested_names);
     for (size_t i = 0; !pp->options.is_cxx && i < line.count; i++)
         truth.tests_cxx |= token_is(&line.items[i], "__cplusplus");
     /* An include guard or a default: either way the macro is defined afterwards. */
     if (truth.negated && !truth.is_certain && next_line_defines(current_lexer(pp), truth.negated))
         truth.is_certain = true;
     if (!truth.is_certain)
-        add_condition(pp, tested, directive, &line);
+        add_condition(pp, &conditional->tested, directive, &line);
     return_list(pp, line);
     return truth;
 }
@@ -293,10 +318,14 @@ static Token skip_branch(Preprocessor *pp)
                           vec_last(&pp->conditionals)->tests_cxx;
     Lexer start = *current_lexer(pp);
     Token end = lex_past_branch(current_lexer(pp), is_of_interest ? note_dead_token : NULL, pp);
-    const IncludedFile *file = vec_last(&pp->open_files)->file;
-    if (vec_last(&pp->conditionals)->tests_users_macro && file->source->is_public &&
+    const Conditional *conditional = vec_last(&pp->conditionals);
+    DeadBranch branch = {start, end.offset - 1};
+    pp->unit->has_beta_inside |= conditional->tests_beta;
+    if (conditional->tests_users_macro && vec_last(&pp->open_files)->file->source->is_public &&
         wants_digests(pp))
-        vec_push(pp->arena, &pp->dead_branches, (DeadBranch){start, end.offset - 1});
+        vec_push(pp->arena, &pp->dead_branches, branch);
+    if (conditional->tested_names.count && !conditional->is_undecided)
+        digest_other_branch(pp, conditional, branch);
     return end;
 }
 
@@ -341,7 +370,7 @@ static void continue_conditional(Preprocessor *pp, Token directive)
         if (conditional->seen_else || conditional->is_settled)
             return_list(pp, read_line(pp));
         else
-            truth = evaluate_condition(pp, &directive, &conditional->tested);
+            truth = evaluate_condition(pp, &directive, conditional);
         if (conditional->is_undecided && truth.is_certain && truth.is_true &&
             !conditional->is_settled)
             add_condition(pp, &conditional->tested, &directive, NULL);
@@ -352,18 +381,17 @@ static void continue_conditional(Preprocessor *pp, Token directive)
 
 static void begin_conditional(Preprocessor *pp, const Token *directive)
 {
-    Region tested = {0};
-    Truth truth = evaluate_condition(pp, directive, &tested);
+    Conditional conditional = {.origin = *directive,
+                               .outer = pp->branch,
+                               .region_before = pp->last_region,
+                               .first_output = pp->output.count,
+                               .pack_before = pp->pack,
+                               .takes_all_branches = between_declarations(pp)};
+    Truth truth = evaluate_condition(pp, directive, &conditional);
     OpenFile *file = vec_last(&pp->open_files);
-    vec_push(pp->arena, &pp->conditionals,
-             (Conditional){.origin = *directive,
-                           .outer = pp->branch,
-                           .region_before = pp->last_region,
-                           .tested = tested,
-                           .first_output = pp->output.count,
-                           .pack_before = pp->pack,
-                           .guard = file->has_tokens ? NULL : truth.negated,
-                           .takes_all_branches = between_declarations(pp)});
+    conditional.guard = file->has_tokens ? NULL : truth.negated;
+    pp->unit->has_beta_inside |= conditional.tests_beta && !conditional.takes_all_branches;
+    vec_push(pp->arena, &pp->conditionals, conditional);
     file->has_tokens = true;
     if (!enter_branch(pp, vec_last(&pp->conditionals), truth))
         continue_conditional(pp, skip_branch(pp));

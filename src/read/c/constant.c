@@ -214,14 +214,27 @@ static bool read_cxx_operand(Evaluator *evaluator, Value *value)
     return true;
 }
 
+/* In `(absent_t)1` the name can only be a type. */
+static bool starts_cast(Parser *parser, const Token *token)
+{
+    if (token->word != '(')
+        return false;
+    if (starts_type(parser, token + 1))
+        return !is_functional_cast(parser, token + 1);
+    return parser->pp->lacks_include && token_is_name(token + 1) && token[2].word == ')' &&
+           token[3].kind == TOKEN_NUMBER;
+}
+
 static bool read_operand(Evaluator *evaluator, Value *value)
 {
     Parser *parser = evaluator->context;
     const Token *token = evaluator->at;
-    if (token->word == '(' && starts_type(parser, token + 1) &&
-        !is_functional_cast(parser, token + 1)) {
+    if (starts_cast(parser, token)) {
         TypeId type = bracketed_type(evaluator, ')');
         evaluator->failed |= type_resolve(parser->types, type) == ID_VOID;
+        parser->has_unknown_cast |= type_resolved(parser->types, type)->kind == TYPE_UNKNOWN;
+        if (parser->stand_in && type_resolved(parser->types, type)->kind == TYPE_UNKNOWN)
+            type = parser->stand_in;
         *value = value_cast(parser, type, evaluate_unary(evaluator));
         return true;
     }
@@ -255,6 +268,26 @@ static bool read_operand(Evaluator *evaluator, Value *value)
     return true;
 }
 
+/* What is shifted is an integer. If `(absent_t)1 << 4` has one value with the narrowest type and
+ * with the widest, it has that with any. */
+static Value value_for_any_integer(Parser *parser, Evaluator start, const Token *end,
+                                   Value uncertain)
+{
+    const Token *token = start.at;
+    while (token < end && token->word != WORD_SHIFT_LEFT)
+        token++;
+    Value values[2] = {0};
+    for (size_t i = 0; token < end && i < COUNT_OF(values); i++) {
+        Evaluator evaluator = start;
+        parser->stand_in = i ? ID_UNSIGNED_LONG_LONG : ID_SIGNED_CHAR;
+        values[i] = evaluate(&evaluator);
+    }
+    parser->stand_in = NO_TYPE;
+    bool agree = values[0].is_certain && values[1].is_certain && values[0].bits == values[1].bits &&
+                 values[0].bits <= INT32_MAX;
+    return agree ? values[0] : uncertain;
+}
+
 const Token *try_constant(Parser *parser, Value *value)
 {
     const Token *start = parser->at;
@@ -265,7 +298,11 @@ const Token *try_constant(Parser *parser, Value *value)
                            .read_operand = read_operand,
                            .context = parser,
                            .depth = parser->depth};
+    Evaluator at_start = evaluator;
+    parser->has_unknown_cast = false;
     *value = evaluate(&evaluator);
+    if (parser->has_unknown_cast && !parser->stand_in && !evaluator.failed)
+        *value = value_for_any_integer(parser, at_start, evaluator.at, *value);
     parser->depth--;
     if (evaluator.too_deep)
         preprocessor_fail(parser->pp, start, "an expression nests deeper than the limit of %d",

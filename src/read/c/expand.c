@@ -301,6 +301,8 @@ static void invoke(Preprocessor *pp, Macro *macro, Token site)
                       .tokens = borrow_list(pp),
                       .result = borrow_list(pp),
                       .starts = NEW_ARRAY(pp->arena, uint32_t, macro->parameter_count + 1)};
+    if (pp->in_condition)
+        note_tested(pp, macro->name);
     if (pp->in_condition && macro->may_be_undefined && macro->origin.region != pp->branch.region)
         call.site.flags |= TOKEN_DOUBTFUL;
     if ((macro->is_function_like && !read_arguments(pp, &call)) ||

@@ -404,11 +404,25 @@ static bool may_be_own(const Preprocessor *pp, HeaderName name)
     return name.is_quoted;
 }
 
+/* On a 32-bit target, once a macro has chosen their widths. */
+static void supply_wide_types(Preprocessor *pp)
+{
+    if (pp->has_wide_types || !name_of_string(&pp->names, "_TIME_BITS")->binding.macro)
+        return;
+    pp->has_wide_types = true;
+    SourceFile *source =
+        source_file_from(pp->arena, "<sys/types.h>", wide_types, strlen(wide_types), pp->error);
+    IncludedFile *file = register_file(pp, source);
+    file->is_system = true;
+    open_file(pp, file, 0);
+}
+
 static void note_missing(Preprocessor *pp, const Token *directive, HeaderName name)
 {
     if (vec_last(&pp->open_files)->file->is_system)
         return;
     if (is_expected_to_miss(pp, name.text)) {
+        supply_wide_types(pp);
         if (ends_with(name.text, ".h"))
             vec_push(pp->arena, &pp->unit->absent_system_headers, name.text);
         return;

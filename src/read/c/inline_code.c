@@ -74,6 +74,7 @@ bool note_inline_definition(Parser *parser, const char *name, const Declarator *
     uint64_t digest =
         digest_word(EMPTY_DIGEST, spell_type(&scratch, parser->types, declarator->type));
     digest = digest_tokens(digest, begin, parser->at, &parameters, kind);
+    note_code_uses(parser, begin, parser->at, true);
     add_code(parser, name, declarator->name, kind, digest)->is_deprecated |=
         declarator->attributes.is_deprecated;
     arena_release(&scratch);
@@ -115,6 +116,7 @@ void note_object_macro(Parser *parser, const Macro *macro, const Token *begin, c
 {
     if (end == begin + 1 && begin->name == macro->name)
         return;
+    note_code_uses(parser, macro->body, macro->body + macro->body_count, false);
     if (is_code(begin, end))
         add_code(parser, macro->name->text, &macro->origin, INLINE_OBJECT_MACRO,
                  digest_tokens(EMPTY_DIGEST, begin, end, &(Map){0}, INLINE_OBJECT_MACRO));
@@ -139,6 +141,7 @@ void note_function_macros(Parser *parser)
         digest = digest_tokens(digest, macro->body, macro->body + macro->body_count, &parameters,
                                INLINE_FUNCTION_MACRO);
         add_code(parser, macro->name->text, &macro->origin, INLINE_FUNCTION_MACRO, digest);
+        note_code_uses(parser, macro->body, macro->body + macro->body_count, false);
     }
     arena_release(&scratch);
 }

@@ -130,6 +130,9 @@ static void collect_macro(Parser *parser, const Macro *macro, const Token *begin
     bool is_constant = parser->unit->constants.count > count;
     if (is_constant)
         vec_last(&parser->unit->constants)->uses = macros_used(parser, macro);
+    if (begin < end && map_has(&parser->deprecation_texts, begin->name->text))
+        map_add(parser->arena, &parser->unit->code_uses.names[CODE_WARNS_WITH], macro->name->text,
+                NULL);
     if (is_constant && !vec_last(&parser->unit->constants)->value)
         add_residue(parser, begin, end);
     if (parser->residues.count)

@@ -84,6 +84,8 @@ typedef struct Parser {
     const Token *problem_at;
     const char *problem;
     unsigned depth;
+    bool has_unknown_cast;  /* in the expression at hand */
+    TypeId stand_in;        /* for the type of such a cast */
     size_t fields_searched; /* by offsetof */
     size_t tokens_reread;   /* after syntax errors */
     VEC(Scope) scopes;
@@ -96,7 +98,8 @@ typedef struct Parser {
     Map alternatives;      /* a qualified name to a list of them */
     Map inline_names;      /* to its place in the unit's inline code, from 1 */
 
-    NameScope *scope; /* in which names are looked up */
+    Map deprecation_texts; /* as they are spelled */
+    NameScope *scope;      /* in which names are looked up */
     VEC(NameScope *) search_queue;
     size_t scopes_searched;
     Map overloads; /* to the OutlinedSymbol that a later declaration would repeat */
@@ -228,6 +231,9 @@ bool note_inline_definition(Parser *parser, const char *name, const Declarator *
 /* For a macro that is no constant, with its expansion. */
 void note_object_macro(Parser *parser, const Macro *macro, const Token *begin, const Token *end);
 void note_function_macros(Parser *parser);
+
+/* code_uses.c */
+void note_code_uses(Parser *parser, const Token *begin, const Token *end, bool is_expanded);
 
 /* body.c */
 const Body *read_body(Parser *parser, const Token *open, const Type *function);

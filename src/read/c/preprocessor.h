@@ -77,7 +77,9 @@ typedef struct Conditional {
     uint16_t region_before, branch_region; /* the earlier branches' regions lie between them */
     Region tested;                         /* the undecided conditions so far */
     size_t first_output;
+    Strings tested_names; /* the macros that its conditions name, in a public header */
     uint8_t pack_before;
+    bool tests_beta;
     bool tests_users_macro;
     bool is_settled; /* no later branch can be taken */
     bool is_undecided;
@@ -127,6 +129,7 @@ typedef struct Preprocessor {
     Strings public_prefixes; /* how includes of the library's own headers begin */
     size_t include_count, included_bytes;
     bool lacks_include;
+    bool has_wide_types;
 
     VEC(OpenFile) open_files;
     VEC(Conditional) conditionals;
@@ -202,6 +205,8 @@ void note_conditional_macro(Preprocessor *pp, const Macro *macro, const Token *s
 /* unread_text.c */
 void digest_unread_file(Preprocessor *pp, IncludedFile *file);
 void digest_dead_branches(Preprocessor *pp);
+/* For the branch of `conditional` that was just skipped. Other macros would have it compiled. */
+void digest_other_branch(Preprocessor *pp, const Conditional *conditional, DeadBranch branch);
 
 /* annotations.c: whether these tokens, such as an export macro, can change no layout and no call.
  */
@@ -229,6 +234,7 @@ FeatureAnswer ask_for_feature(Preprocessor *pp, const Token *question, const Tok
 bool handle_conditional(Preprocessor *pp, const Token *directive);
 /* Whether an earlier branch of an open #if defined the macro, which no compiler would see here. */
 bool is_from_other_branch(const Preprocessor *pp, const Macro *macro);
+void note_tested(Preprocessor *pp, const Name *name);
 bool next_line_defines(const Lexer *lexer, const Name *name);
 Token condition_operator(Preprocessor *pp, Token token);
 
@@ -273,6 +279,7 @@ bool is_source_annotation(const char *name);
 
 /* builtin.c. Each gives NULL or NO_TYPE for a name that it does not know. */
 const char *builtin_header(const Target *target, const char *name);
+extern const char wide_types[];
 TypeId standard_integer(const TypeGraph *graph, const char *name);
 bool is_standard_header(const char *name);
 TypeId standard_type(TypeGraph *graph, const char *name);

@@ -132,3 +132,26 @@ void digest_dead_branches(Preprocessor *pp)
     for (size_t i = 0; pp->unit->error_directives.count && i < pp->dead_branches.count; i++)
         digest_range(pp, pp->dead_branches.items[i].start, pp->dead_branches.items[i].end, 0);
 }
+
+void digest_other_branch(Preprocessor *pp, const Conditional *conditional, DeadBranch branch)
+{
+    uint64_t digest = EMPTY_DIGEST;
+    bool declares = false;
+    bool is_directive = false;
+    bool defines = false;
+    for (Token token;
+         (token = lex(&branch.start)).kind != TOKEN_END && token.offset < branch.end;) {
+        if (token.flags & TOKEN_STARTS_LINE)
+            is_directive = token.word == '#';
+        defines = is_directive && (defines || token.name->directive == DIRECTIVE_DEFINE);
+        /* Most such branches only spell an attribute for another compiler. */
+        declares |= is_directive ? defines && token.kind == TOKEN_NUMBER
+                                 : token.word != '{' && token.word != '}';
+        digest = digest_word(digest, token.name->text);
+    }
+    if (declares)
+        vec_push(pp->arena, &pp->unit->digests,
+                 (Digest){DIGEST_OF_BRANCH,
+                          strings_join(pp->arena, &conditional->tested_names, "+"), digest, "",
+                          .where = token_location(pp, &conditional->origin)});
+}

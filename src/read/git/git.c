@@ -2,22 +2,15 @@
  * check. A path is then followed name by name, as the kernel would follow it in a checkout. */
 #include "abicheck/read/git/git.h"
 
+#include "command.h"
+#include "objects.h"
+
 #include "abicheck/os/path.h"
-#include "abicheck/os/process.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum { MOST_LINKS = 40 };
-
-/* As `git ls-tree` prints them. */
-enum { MODE_FOLDER = 0040000, MODE_LINK = 0120000, MODE_SUBMODULE = 0160000 };
-
-typedef struct GitEntry {
-    unsigned long mode;
-    const char *object;
-    GitTree *submodule; /* once entered */
-} GitEntry;
 
 struct GitTree {
     Arena *arena;
@@ -26,39 +19,9 @@ struct GitTree {
     const char *commit;     /* NULL for a submodule that is not checked out */
     Map *absent_submodules; /* the outermost tree's */
     Map left_out;           /* the paths that a sparse checkout is known to lack */
-    Map listings;           /* a folder, to a Map of its names to GitEntry */
+    Map submodules;         /* those that have been entered, by their folders */
+    const GitObject *root;  /* NULL until it is asked for */
 };
-
-/* These would point git at another repository, as they do in a hook, or change what a path means.
- */
-static const char local_variables[] =
-    " GIT_DIR GIT_WORK_TREE GIT_IMPLICIT_WORK_TREE GIT_COMMON_DIR GIT_INDEX_FILE GIT_PREFIX"
-    " GIT_OBJECT_DIRECTORY GIT_ALTERNATE_OBJECT_DIRECTORIES GIT_GRAFT_FILE GIT_SHALLOW_FILE"
-    " GIT_REPLACE_REF_BASE GIT_NAMESPACE GIT_CEILING_DIRECTORIES GIT_GLOB_PATHSPECS"
-    " GIT_NOGLOB_PATHSPECS GIT_ICASE_PATHSPECS ";
-
-static ProcessResult run_git(Arena *arena, const char *folder, const char *const *words,
-                             const Strings *paths)
-{
-    Strings arguments = {0};
-    const char *const common[] = {"git", "-C", folder, "--literal-pathspecs"};
-    for (size_t i = 0; i < COUNT_OF(common); i++)
-        vec_push(arena, &arguments, common[i]);
-    for (; *words; words++)
-        vec_push(arena, &arguments, *words);
-    for (size_t i = 0; paths && i < paths->count; i++)
-        vec_push(arena, &arguments, paths->items[i]);
-    ProcessResult result = run_process(arena, &arguments, local_variables);
-    while (result.errors.length && is_blank(result.errors.data[result.errors.length - 1]))
-        result.errors.data[--result.errors.length] = '\0';
-    return result;
-}
-
-static const char *first_line(Arena *arena, const ProcessResult *result)
-{
-    const char *output = text_string(&result->output);
-    return arena_substring(arena, output, strcspn(output, "\r\n"));
-}
 
 const char *git_work_tree(Arena *arena, const char *folder)
 {
@@ -70,73 +33,24 @@ const char *git_work_tree(Arena *arena, const char *folder)
     }
 }
 
-/* CI services clone one commit by default, and git's own message does not point to that. */
-static const char *advice_if_shallow(const GitTree *tree)
+/* `object` is NULL for the top. */
+static const Map *listing_of(GitTree *tree, const char *object, Error *error)
 {
+    static const Map empty;
+    if (!tree->commit)
+        return &empty;
+    if (!object && !tree->root)
+        tree->root = git_object(tree->folder, arena_concat(tree->arena, tree->commit, "^{tree}"));
+    const GitObject *folder = object ? git_object(tree->folder, object) : tree->root;
+    if (folder)
+        return &folder->entries;
+    /* Only a command of its own says why. */
     ProcessResult answer =
         run_git(tree->arena, tree->folder,
-                (const char *[]){"rev-parse", "--is-shallow-repository", NULL}, NULL);
-    if (!same_string(first_line(tree->arena, &answer), "true"))
-        return "";
-    return "; this is a shallow clone, so fetch the revision and its history with "
-           "`git fetch --unshallow origin BRANCH:refs/remotes/origin/BRANCH` "
-           "(on GitHub, give actions/checkout `fetch-depth: 0`)";
-}
-
-/* A line is "MODE TYPE OBJECT\tPATH". */
-static void add_entry(GitTree *tree, const Map *asked, const char *line)
-{
-    Arena *arena = tree->arena;
-    const char *tab = strchr(line, '\t');
-    const char *path = tab ? path_join(arena, tree->folder, tab + 1) : NULL;
-    Map *listing = path ? map_get(asked, path_parent(arena, path)) : NULL;
-    if (!listing)
-        return;
-    const char *object = tab;
-    while (object > line && object[-1] != ' ')
-        object--;
-    GitEntry *entry = NEW(arena, GitEntry);
-    entry->mode = strtoul(line, NULL, 8);
-    entry->object = arena_substring(arena, object, (size_t)(tab - object));
-    map_put(arena, listing, path_name(path), entry);
-}
-
-/* Lists those of the folders, and of the ones above them, that are not known yet. */
-static bool list_folders(GitTree *tree, const Strings *folders, Error *error)
-{
-    Arena *arena = tree->arena;
-    Map asked = {0};
-    Strings patterns = {0};
-    vec_each (wanted, folders) {
-        const char *folder = *wanted;
-        while (!map_has(&tree->listings, folder)) {
-            const char *relative = path_below(tree->folder, folder);
-            if (!relative && !same_string(folder, tree->folder))
-                break;
-            Map *listing = NEW(arena, Map);
-            map_put(arena, &tree->listings, folder, listing);
-            map_put(arena, &asked, folder, listing);
-            vec_push(arena, &patterns, relative ? arena_printf(arena, "%s/", relative) : ".");
-            folder = path_parent(arena, folder);
-        }
-    }
-    if (!patterns.count || !tree->commit)
-        return true;
-    ProcessResult lines =
-        run_git(arena, tree->folder,
-                (const char *[]){"ls-tree", "-t", "-z", tree->commit, "--", NULL}, &patterns);
-    if (lines.status != 0)
-        return FAIL(error, "git cannot list %s in %s: %s%s", tree->commit, tree->folder,
-                    text_string(&lines.errors), advice_if_shallow(tree));
-    for (size_t at = 0; at < lines.output.length; at += strlen(lines.output.data + at) + 1)
-        add_entry(tree, &asked, lines.output.data + at);
-    return true;
-}
-
-static const Map *listing_of(GitTree *tree, const char *folder, Error *error)
-{
-    Strings one = {&folder, 1, 1};
-    return list_folders(tree, &one, error) ? map_get(&tree->listings, folder) : NULL;
+                (const char *[]){"ls-tree", object ? object : tree->commit, NULL}, NULL);
+    error_set(error, "git cannot list %s in %s: %s%s", tree->commit, tree->folder,
+              text_string(&answer.errors), advice_if_shallow(tree->arena, tree->folder));
+    return NULL;
 }
 
 static bool find_merge_base(GitTree *tree, Error *error)
@@ -149,11 +63,10 @@ static bool find_merge_base(GitTree *tree, Error *error)
     return base.status == 0 ||
            FAIL(error, "git finds no merge base of %s and HEAD in %s: %s%s", branch, tree->folder,
                 base.errors.length ? base.errors.data : "they share no commit",
-                advice_if_shallow(tree));
+                advice_if_shallow(tree->arena, tree->folder));
 }
 
-GitTree *git_tree_open(Arena *arena, const char *folder, const char *revision,
-                       const Strings *expected, Error *error)
+GitTree *git_tree_open(Arena *arena, const char *folder, const char *revision, Error *error)
 {
     GitTree *tree = NEW(arena, GitTree);
     *tree = (GitTree){.arena = arena,
@@ -165,17 +78,13 @@ GitTree *git_tree_open(Arena *arena, const char *folder, const char *revision,
         error_set(error, "%s is not in a git repository", folder);
         return NULL;
     }
-    if (revision[0] == '-' || strchr(revision, ':')) {
+    if (revision[0] == '-' || strpbrk(revision, ":\n")) {
         error_set(error, "%s: is not a git revision", revision);
         return NULL;
     }
     if (ends_with(revision, "...") && !find_merge_base(tree, error))
         return NULL;
-    Strings folders = {0};
-    vec_push(arena, &folders, tree->folder);
-    vec_each (path, expected)
-        vec_push(arena, &folders, path_parent(arena, *path));
-    return list_folders(tree, &folders, error) ? tree : NULL;
+    return listing_of(tree, NULL, error) ? tree : NULL;
 }
 
 const char *git_tree_folder(const GitTree *tree)
@@ -183,31 +92,34 @@ const char *git_tree_folder(const GitTree *tree)
     return tree->folder;
 }
 
-static GitTree *enter_submodule(const GitTree *outer, GitEntry *entry, const char *folder)
+static GitTree *enter_submodule(GitTree *outer, const char *commit, const char *folder)
 {
-    if (!entry->submodule) {
-        bool is_checked_out = path_exists(path_join(outer->arena, folder, ".git"));
-        entry->submodule = NEW(outer->arena, GitTree);
-        *entry->submodule = (GitTree){.arena = outer->arena,
-                                      .folder = folder,
-                                      .revision = outer->revision,
-                                      .commit = is_checked_out ? entry->object : NULL,
-                                      .absent_submodules = outer->absent_submodules};
-        if (!is_checked_out)
-            map_add(outer->arena, outer->absent_submodules, folder, entry->object);
-    }
-    return entry->submodule;
+    GitTree *submodule = MAP_SLOT(outer->arena, &outer->submodules, folder, GitTree);
+    if (submodule->folder)
+        return submodule;
+    bool is_checked_out = path_exists(path_join(outer->arena, folder, ".git"));
+    *submodule = (GitTree){.arena = outer->arena,
+                           .folder = folder,
+                           .revision = outer->revision,
+                           .commit = is_checked_out ? commit : NULL,
+                           .absent_submodules = outer->absent_submodules};
+    if (!is_checked_out)
+        map_add(outer->arena, outer->absent_submodules, folder, commit);
+    return submodule;
 }
 
 static bool read_blob(const GitPlace *place, Text *bytes, Error *error)
 {
     const GitTree *tree = place->owner;
-    ProcessResult blob = run_git(tree->arena, tree->folder,
-                                 (const char *[]){"cat-file", "-p", place->object, NULL}, NULL);
-    *bytes = blob.output;
-    return blob.status == 0 ||
-           FAIL(error, "%s is tracked at %s but git cannot read it, so the checkout is broken: %s",
-                path_below(tree->folder, place->path), tree->revision, text_string(&blob.errors));
+    const GitObject *blob = git_object(tree->folder, place->object);
+    if (blob) {
+        *bytes = blob->content;
+        return true;
+    }
+    ProcessResult answer = run_git(tree->arena, tree->folder,
+                                   (const char *[]){"cat-file", "-p", place->object, NULL}, NULL);
+    return FAIL(error, "%s is tracked at %s but git cannot read it, so the checkout is broken: %s",
+                path_below(tree->folder, place->path), tree->revision, text_string(&answer.errors));
 }
 
 /* Follows `path` up to its first link or `..`. Sets `*rest` to the path that this leads to, or to
@@ -235,10 +147,10 @@ static bool follow_to_link(GitTree *top, const char *path, GitPlace *place, cons
             *rest = arena_printf(arena, "%s%s", path_parent(arena, folder), relative);
             break;
         }
-        const Map *listing = listing_of(place->owner, folder, error);
+        const Map *listing = listing_of(place->owner, place->object, error);
         if (!listing)
             return false;
-        GitEntry *entry = map_get(listing, name);
+        const GitEntry *entry = map_get(listing, name);
         place->path = path_join(arena, folder, name);
         if (!entry) {
             place->kind = GIT_ABSENT;
@@ -253,10 +165,12 @@ static bool follow_to_link(GitTree *top, const char *path, GitPlace *place, cons
                                  relative);
             break;
         }
-        if (entry->mode == MODE_SUBMODULE)
-            place->owner = enter_submodule(place->owner, entry, place->path);
-        else if (entry->mode != MODE_FOLDER)
+        if (entry->mode == MODE_SUBMODULE) {
+            place->owner = enter_submodule(place->owner, entry->object, place->path);
+            place->object = NULL;
+        } else if (entry->mode != MODE_FOLDER) {
             place->kind = GIT_FILE;
+        }
     }
     if (place->kind == GIT_ABSENT)
         place->path = arena_printf(arena, "%s%s", place->path, relative);
@@ -277,7 +191,7 @@ bool git_tree_find(GitTree *tree, const char *path, GitPlace *place, Error *erro
 
 bool git_list(const GitPlace *folder, Strings *names, Error *error)
 {
-    const Map *listing = listing_of(folder->owner, folder->path, error);
+    const Map *listing = listing_of(folder->owner, folder->object, error);
     if (listing)
         *names = map_sorted_keys(folder->owner->arena, listing);
     return listing != NULL;

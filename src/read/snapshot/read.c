@@ -227,7 +227,7 @@ static void read_inline_code(SnapshotReader *reader, const Line *line, const cha
 
 static void read_digest(SnapshotReader *reader, const Line *line, const char *name)
 {
-    allow_only(reader, line, " text symbol type constant value beta ");
+    allow_only(reader, line, " text symbol type constant branch value beta ");
     const char *value = attribute(line, "value");
     if (!value || !value[0] || value[strspn(value, "0123456789abcdef")])
         malformed(reader, line, "a digest needs a hexadecimal `value`");
@@ -259,6 +259,8 @@ static bool read_library_line(SnapshotReader *reader, const Line *line, const ch
         vec_push(reader->arena, &abi->ordinals,
                  (Ordinal){(uint32_t)parse_number(reader, line, name, UINT16_MAX),
                            line->words.count > 2 ? plain_name(reader, word_at(line, 2)) : NULL});
+    } else if (same_string(keyword, "code") && is_listed(word_at(line, 2), code_words)) {
+        map_add(reader->arena, &abi->code_uses.names[chosen_word(line, code_words)], name, NULL);
     } else if (same_string(keyword, "build-flag")) {
         vec_push(reader->arena, &abi->build_flags, name);
     } else if (same_string(keyword, "missing-include")) {

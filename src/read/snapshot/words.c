@@ -9,7 +9,9 @@ const char *const member_words[] = {"",        "base",   "virtual-base", "templa
 const char *const access_words[] = {"", "protected", "private", NULL};
 const char *const offer_words[] = {"", "public", "through-inline", "copy", "private", "none", NULL};
 const char *const inline_words[] = {"function", "function-macro", "object-macro", "value", NULL};
-const char *const digest_words[] = {"text", "symbol", "type", "constant", NULL};
+const char *const digest_words[] = {"text", "symbol", "type", "constant", "branch", NULL};
+const char *const code_words[] = {"reads",      "allocates", "sizes-by", "passes",
+                                  "warns-with", "tests",     NULL};
 const char *const fact_words[] = {
     "enumerator-order", "parameter-names", "parameter-bounds", "origins", "deprecations",
     "inline-code",      "loading",         "build-flags",      "classes", "vtable-slots",

@@ -10,6 +10,7 @@ extern const char *const member_words[];
 extern const char *const access_words[];
 extern const char *const offer_words[];
 extern const char *const digest_words[];
+extern const char *const code_words[];
 extern const char *const inline_words[];
 extern const char *const fact_words[]; /* by the number of the bit */
 

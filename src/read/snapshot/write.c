@@ -226,6 +226,19 @@ static void write_digest(SnapshotWriter *writer, const Digest *digest)
     text_printf(writer->text, ": %s\n", escaped_phrase(writer, digest->excerpt));
 }
 
+static void write_code_uses(SnapshotWriter *writer)
+{
+    const char *separator = "\n";
+    for (CodeUse use = 0; use < CODE_USE_COUNT; use++) {
+        Strings names = map_sorted_keys(&writer->scratch, &writer->abi->code_uses.names[use]);
+        vec_each (name, &names) {
+            text_printf(writer->text, "%scode %s %s\n", separator,
+                        escaped_word(&writer->scratch, *name, ""), code_words[use]);
+            separator = "";
+        }
+    }
+}
+
 static void write_preamble(SnapshotWriter *writer)
 {
     const Abi *abi = writer->abi;
@@ -347,6 +360,7 @@ static void write_view(Text *text, const Abi *abi)
     text_add(text, abi->digests.count ? "\n" : "");
     vec_each (digest, &abi->digests)
         write_digest(&writer, digest);
+    write_code_uses(&writer);
     fill_sections(&writer);
     Strings headers = map_sorted_keys(&writer.scratch, &writer.sections);
     vec_each (header, &headers)

@@ -20,6 +20,15 @@ Finding ruled_finding(Ruling ruling, bool is_beta)
     return finding;
 }
 
+void add_offer(Arena *arena, Finding *finding, ConventionOffer offer)
+{
+    if (!offer.name)
+        return;
+    const char *line = arena_printf(arena, "%s: %s", convention_key(offer.convention), offer.name);
+    if (!finding->conventions.count || !same_string(*vec_last(&finding->conventions), line))
+        vec_push(arena, &finding->conventions, line);
+}
+
 Check *section_for(const Sections *sections, Ruling ruling)
 {
     if (ruling.reason == WITHOUT_DEFINITION)
@@ -44,6 +53,25 @@ void report_unused_conventions(Report *report, const Manifest *manifest, const C
     }
 }
 
+/* One line, as such a branch changes in many a release. */
+static void report_other_branches(Report *report, const Judgment *judgment)
+{
+    Map macros = {0};
+    vec_each (judged, &judgment->changes) {
+        if (judged->ruling.rule != RULE_ABI_OTHER_BRANCH)
+            continue;
+        Strings names = split_string(report->arena, judged->change->subject, "+");
+        vec_each (name, &names)
+            map_add(report->arena, &macros, *name, NULL);
+    }
+    Strings names = map_sorted_keys(report->arena, &macros);
+    if (names.count)
+        report_remark(report, CHECK_ADVICE, RULE(ABI_OTHER_BRANCH),
+                      "a branch that was not taken has changed, under an #if on %s; --target or -D "
+                      "compares it",
+                      first_names(report->arena, &names, NULL));
+}
+
 static void report_left_out(Report *report, const Judgment *judgment)
 {
     const AbiComparison *abis = judgment->abis;
@@ -51,6 +79,7 @@ static void report_left_out(Report *report, const Judgment *judgment)
     if (abis->selection->declared_only && !abis->older->has_headers)
         report_remark(report, CHECK_ADVICE, NULL,
                       "--declared-only has no effect, since the old side has no headers");
+    report_other_branches(report, judgment);
     if (abis->strays)
         report_remark(report, CHECK_ADVICE, NULL,
                       "--declared-only passes over %zu export%s that no header declared",

@@ -103,6 +103,7 @@ static Finding finding_of(Arena *arena, const AbiComparison *abis, const Judged 
     finding.change = change_word(change->kind);
     finding.where = change->where;
     finding.reference = change->reference;
+    add_offer(arena, &finding, judged->offer);
     if (words.form != FORM_PLAIN) {
         finding.expected = words.before ? words.before : change->before;
         finding.actual = words.after ? words.after : change->after;
@@ -150,6 +151,7 @@ static void add_to_group(Arena *arena, Map *groups, const Judged *judged, const 
         finding->shape = SHAPE_SUMMARY;
     }
     finding->reach.symbol_count++;
+    add_offer(arena, finding, judged->offer);
     bool is_about_version =
         change->kind == ADDED_WITHOUT_VERSION || change->kind == ADDED_TO_OLD_VERSION;
     vec_push(
@@ -166,7 +168,7 @@ void report_named_changes(Report *report, const Sections *sections, const Judgme
     Map groups = {0};
     vec_each (judged, &judgment->changes) {
         const Change *change = judged->change;
-        if (change->pair)
+        if (change->pair || judged->ruling.rule == RULE_ABI_OTHER_BRANCH)
             continue;
         ChangeWords words = words_for(change->kind, judged->ruling.reason);
         if (words.form == FORM_GROUP) {

@@ -4,6 +4,7 @@
 #include "words.h"
 
 #include "abicheck/report/catalog.h"
+#include "abicheck/report/changes.h"
 
 const char *describe_difference(Arena *arena, const Difference *difference)
 {
@@ -91,8 +92,9 @@ static Finding describe_cause(Arena *arena, Comparison *comparison, Pair *pair,
 typedef struct Group {
     Ruling ruling;
     bool is_beta;
-    Differences differences; /* of a pair */
-    Finding finding;         /* of a renaming */
+    Differences differences;     /* of a pair */
+    VEC(ConventionOffer) offers; /* for them */
+    Finding finding;             /* of a renaming */
 } Group;
 
 static bool belongs_to(const Group *group, Ruling ruling, const Difference *difference)
@@ -178,6 +180,9 @@ static void report_group(Reporting *reporting, Pair *pair, Group *group, const D
         vec_push(arena, &finding.details, detail_of(arena, *difference));
     if (comparison->mode == COMPARE_RELEASES && !pair->is_symbol && is_told(reporting, &finding))
         return;
+    for (size_t i = 0; group->offers.count == group->differences.count && i < group->offers.count;
+         i++)
+        add_offer(arena, &finding, group->offers.items[i]);
     mark_effects(comparison, pair, &finding);
     add_headline(arena, comparison, pair, &group->differences, &finding);
     if (finding.rule != RULE(TYPES_UNDETERMINED)) {
@@ -219,6 +224,8 @@ static const Judged *report_pair(Reporting *reporting, const Judged *judged, con
         if (at == groups.count)
             vec_push(&scratch, &groups, (Group){.ruling = ruling, .is_beta = difference->is_beta});
         vec_push(&scratch, &groups.items[at].differences, difference);
+        if (judged->offer.name)
+            vec_push(&scratch, &groups.items[at].offers, judged->offer);
     }
     const Drawings *drawings = NULL;
     vec_each (group, &groups)

@@ -73,6 +73,8 @@ static const ChangeWords kinds[CHANGE_KIND_COUNT] = {
     [MACRO_RENAMED] = {"{subject} is renamed to {detail}", .form = FORM_VALUES},
     [MACRO_UNDETERMINED] = {"{subject} has a value that could not be worked out",
                             .form = FORM_VALUES},
+    [OTHER_BRANCH_CHANGED] = {.text = "{subject}"},
+    [MACRO_EXPORTED] = {.text = "the constant {subject} is now a variable of the library"},
     [MACROS_UNRECORDED] =
         {.text = "{detail} constant{s} of the old headers cannot be compared without the new ones"},
     [INLINE_ADDED] = {.text = "{title} is added"},
@@ -190,6 +192,21 @@ static const char *const assumptions[REASON_COUNT] = {
     [IF_NO_HEADER_HAS_IT] =
         "no header defines it, although clients pass one in and nothing hands one out",
     [IF_ONLY_STAMP] = "it only says which release this is",
+    [IF_ONLY_PROBE] = "only the preprocessor tests it, and no client passes it",
+    [IF_ONLY_WARNING_TEXT] = "it is only the text of a deprecation",
+    [IF_VALUE_IS_KEPT] = "the library gives it the old value",
+    [IF_ROOM_WAS_UNUSED] =
+        "no client used that room, and the library copes with what old ones leave there",
+    [IF_PADDING_IS_NOT_READ] = "the library copes with what old clients leave in that padding",
+    [IF_SAME_MEANING] = "the new name means what the old one did",
+    [IF_ARM_IS_UNUSED] = "no client uses that member, or the library still takes it",
+    [IF_VERSION_IS_HEEDED] = "the library goes by the version in the first member",
+    [IF_MASK_IS_HEEDED] =
+        "the library touches only the members that the mask in the first one names",
+    [IF_MEMBER_IS_PRIVATE] = "clients do not use a member that is named as private",
+    [IF_VERSION_IS_PRIVATE] = "clients do not use a symbol version that is named as private",
+    [IF_TYPE_IS_INTERNAL] = "clients do not use a type that is named as internal",
+    [IF_ONLY_A_STRING] = "clients read it only up to its terminator",
     [IF_NO_OTHER_HEADER] = "no other public header declares them",
     [IF_PROGRAM_LACKS_IT] = "the program was not compiled with it",
     [IF_SAME_FUNCTION] = "that is the same function",

@@ -27,6 +27,7 @@ const char *unknown_text(Unknown unknown);
 
 /* A finding with all that the ruling decides, and the check that it belongs to. */
 Finding ruled_finding(Ruling ruling, bool is_beta);
+void add_offer(Arena *arena, Finding *finding, ConventionOffer offer);
 Check *section_for(const Sections *sections, Ruling ruling);
 /* "width is in another place", without the values. */
 const char *describe_difference(Arena *arena, const Difference *difference);

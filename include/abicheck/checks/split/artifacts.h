@@ -17,6 +17,7 @@ typedef struct Sources {
     Functions wrapper_only;
     Functions stubs;
     const NameList *baseline, *excluded, *unexported, *wrapper_only_list;
+    Side headers;           /* the public ones */
     const TypeGraph *types; /* of every unit */
 } Sources;
 

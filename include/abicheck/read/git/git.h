@@ -13,15 +13,15 @@ typedef enum GitKind { GIT_ABSENT, GIT_FILE, GIT_FOLDER, GIT_OUTSIDE } GitKind;
 typedef struct GitPlace {
     GitKind kind;
     const char *path;
-    GitTree *owner; /* the repository or submodule that holds it */
-    const char *object;
+    GitTree *owner;     /* the repository or submodule that holds it */
+    const char *object; /* its ID; NULL for the top of a repository */
 } GitPlace;
 
-/* The commit of the repository around `folder`. `REF...` is the merge base of REF and HEAD. One
- * call of git answers for all of `expected`; any other folder takes another.
+/* The commit of the repository around `folder`. `REF...` is the merge base of REF and HEAD.
  * Fails if git, the repository or the revision is missing. */
-GitTree *git_tree_open(Arena *arena, const char *folder, const char *revision,
-                       const Strings *expected, Error *error);
+GitTree *git_tree_open(Arena *arena, const char *folder, const char *revision, Error *error);
+/* At the end of a run: waits for the processes that have served it. */
+void git_finish(void);
 
 /* The top of its work tree. */
 const char *git_tree_folder(const GitTree *tree);

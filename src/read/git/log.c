@@ -1,0 +1,61 @@
+#include "abicheck/read/git/log.h"
+
+#include "command.h"
+
+#include <string.h>
+
+bool git_tags(Arena *arena, const char *top, GitTags *tags, Error *error)
+{
+    static const char format[] = "--format=%(refname:strip=2) %(objecttype)%(*objecttype) "
+                                 "%(committerdate:short)%(*committerdate:short)";
+    ProcessResult answer =
+        run_git(arena, top, (const char *[]){"for-each-ref", format, "refs/tags", NULL}, NULL);
+    Strings lines = split_string(arena, text_string(&answer.output), "\r\n");
+    vec_each (line, &lines) {
+        Strings words = split_string(arena, *line, " ");
+        if (words.count == 3 && ends_with(words.items[1], "commit"))
+            vec_push(arena, tags, (GitTag){words.items[0], words.items[2]});
+    }
+    if (answer.status != 0)
+        return FAIL(error, "git cannot list the tags of %s: %s", top, text_string(&answer.errors));
+    return tags->count ||
+           FAIL(error, "%s has no tags%s", top,
+                advice_if_shallow(arena, top)[0]
+                    ? "; this is a shallow clone, so run `git fetch --unshallow --tags`"
+                    : "");
+}
+
+GitCommits git_commits(Arena *arena, const char *top, const char *from, const char *to,
+                       const Strings *paths)
+{
+    /* The user's configuration could name a program to make the patch, or change its form. */
+    const char *const words[] = {"log",
+                                 "--reverse",
+                                 "--topo-order",
+                                 "--no-merges",
+                                 "--patch",
+                                 "--unified=6",
+                                 "--no-ext-diff",
+                                 "--no-textconv",
+                                 "--no-color",
+                                 "--no-renames",
+                                 "--no-show-signature",
+                                 "--no-notes",
+                                 "--format=%x00%H%n%s",
+                                 arena_concat(arena, from, "..", to),
+                                 "--",
+                                 NULL};
+    ProcessResult answer = run_git(arena, top, words, paths);
+    GitCommits commits = {0};
+    for (size_t at = 1; answer.status == 0 && at < answer.output.length;
+         at += strlen(answer.output.data + at) + 1) {
+        const char *id = answer.output.data + at;
+        const char *title = id + strcspn(id, "\n");
+        if (*title++)
+            vec_push(arena, &commits,
+                     (GitCommit){arena_substring(arena, id, strcspn(id, "\n")),
+                                 arena_substring(arena, title, strcspn(title, "\n")),
+                                 title + strcspn(title, "\n")});
+    }
+    return commits;
+}
