@@ -97,6 +97,9 @@ artifacts:
     layouts: [A, B]
   - role: baseline
     path: test/public_abi/public_symbols.baseline
+  - role: snapshot
+    path: test/public_abi/public_api.abi
+    optional_in: [all]
   - role: excluded_list
     path: test/public_abi/wrapper_excluded_symbols.txt
     layouts: [A, B, C]

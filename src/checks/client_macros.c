@@ -80,12 +80,14 @@ static ClientSettings consulted_settings(Arena *arena, const Side *side)
     static const char wide_offset[] = "_FILE_OFFSET_BITS=64 _TIME_BITS=32";
     static const char wide[] = "_FILE_OFFSET_BITS=64 _TIME_BITS=64";
     bool has_widths = lets_clients_choose_widths(side->plan.target);
-    if (has_widths && names_any_type(unit->types, " time_t timespec timeval "))
+    if (has_widths && (code_uses(&unit->code_uses, CODE_TESTS, "_TIME_BITS") ||
+                       names_any_type(unit->types, " time_t timespec timeval ")))
         vec_push(arena, &settings,
                  (ClientSetting){"_TIME_BITS",
                                  {{.defines = wide_offset}, {.defines = wide}},
                                  SEVERITY_WARNING});
-    if (has_widths && names_any_type(unit->types, " off_t ino_t blkcnt_t rlim_t fpos_t "))
+    if (has_widths && (code_uses(&unit->code_uses, CODE_TESTS, "_FILE_OFFSET_BITS") ||
+                       names_any_type(unit->types, " off_t ino_t blkcnt_t rlim_t fpos_t ")))
         vec_push(arena, &settings,
                  (ClientSetting){"_FILE_OFFSET_BITS",
                                  {{.defines = narrow}, {.defines = wide_offset}},

@@ -7,6 +7,7 @@
 #include "abicheck/os/parallel.h"
 #include "abicheck/os/system.h"
 #include "abicheck/plan/release.h"
+#include "abicheck/plan/repository.h"
 #include "abicheck/read/debug/debug_info.h"
 #include "abicheck/report/waivers.h"
 
@@ -55,15 +56,25 @@ static bool choose_manifest(Run *run, const Command *command)
     const char *in_root =
         options->source_root ? path_join(run->arena, options->source_root, MANIFEST_FILE) : NULL;
     if (!name)
-        name = in_root && path_exists(in_root) ? in_root : manifest_find(run->arena);
+        name = in_root && path_exists(in_root)
+                   ? in_root
+                   : manifest_find(run->arena, path_absolute(run->arena, "."));
     bool needs_one =
         command->manifest_use == MANIFEST_OR_DEFAULT ||
         ((options->against || command->bit == IN_HISTORY) && !options->arguments.count);
-    const Manifest *manifest = run->manifest;
-    if (name)
-        manifest = manifest_load(run->workspace.disk, name, run->error);
-    else if (needs_one && !options->headers.count)
-        manifest = default_manifest(run->workspace.disk, options->source_root, run->error);
+    Tree *disk = run->workspace.disk;
+    const Manifest *manifest = name ? manifest_load(disk, name, run->error) : NULL;
+    /* A built-in repository is assumed only by the commands that read nothing but its headers. */
+    bool reads_project = command->bit & (IN_DIFF | IN_HISTORY | IN_SNAPSHOT) &&
+                         !options->arguments.count && !options->headers.count;
+    if ((name && !manifest) ||
+        (!options->manifest && !options->source_root && (name || reads_project) &&
+         !manifest_in_repository(disk, &manifest, run->error)))
+        return false;
+    if (!manifest)
+        manifest = needs_one && !options->headers.count
+                       ? default_manifest(disk, options->source_root, run->error)
+                       : run->manifest;
     /* Outside the tree that it describes, a history has its own default. */
     const Project *project =
         manifest && !name && command->bit == IN_HISTORY

@@ -119,7 +119,8 @@ static void compare_type_digests(AbiComparison *abis, bool are_built)
                           type_extent(abis->newer->types, (*pair)->after).is_known;
         bool are_defined = !type_is_tagged(older) || (older->is_complete && newer->is_complete);
         if (!(*pair)->is_symbol && older->name && same_string(older->name, newer->name) &&
-            !is_settled && are_defined && map_add(abis->arena, &seen, older->name, NULL))
+            !is_settled && are_defined && !map_has(&abis->types.switched, older->name) &&
+            map_add(abis->arena, &seen, older->name, NULL))
             compare_subject(abis, DIGEST_OF_TYPE, older->name);
     }
 }
@@ -161,6 +162,10 @@ void compare_digests(AbiComparison *abis)
 {
     const Abi *older = abis->older;
     const Abi *newer = abis->newer;
+    Map macros = {0};
+    map_each (type, &abis->types.switched)
+        if (map_add(abis->arena, &macros, type->value, NULL))
+            add_change(abis, (Change){SWITCH_ADDED, type->value, .detail = type->key});
     if (!both_know(older, newer, FACT_DIGESTS) || !older->has_headers || !newer->has_headers ||
         (!older->digests.count && !newer->digests.count))
         return;

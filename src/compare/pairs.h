@@ -89,3 +89,7 @@ void find_moves_among_renames(Comparison *comparison, Pair *pair, ChangeKind ren
 /* records.c and enums.c */
 void compare_records(Comparison *comparison, Pair *pair);
 void compare_enums(Comparison *comparison, Pair *pair);
+
+/* branches.c: what a type of the new side is unless a macro is set; NO_TYPE if it is not of that
+ * kind. */
+TypeId branch_without_macro(Comparison *comparison, const char *name);

@@ -471,6 +471,17 @@ void compare_unknowns(Comparison *comparison, Pair *pair)
         is_same_cxx_name(type_at(comparison->before, pair->before),
                          type_at(comparison->after, pair->after)))
         return;
+    const Type *older = type_at(comparison->before, pair->before);
+    TypeId branch = comparison->mode == COMPARE_RELEASES && older->kind == TYPE_TYPEDEF &&
+                            type_resolved(comparison->before, pair->before)->kind != TYPE_UNKNOWN
+                        ? branch_without_macro(comparison, older->name)
+                        : NO_TYPE;
+    if (branch) {
+        descend((Descent){comparison, pair, .whole_before = older->target, .whole_after = branch,
+                          .alias = older->name},
+                older->target, branch);
+        return;
+    }
     if (comparison->mode == COMPARE_COPIES || is_handle(comparison->before, pair->before) ||
         is_handle(comparison->after, pair->after))
         return;

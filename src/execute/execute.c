@@ -24,6 +24,20 @@ Workspace *workspace_within(Arena *arena, const Workspace *parent)
     return own;
 }
 
+bool enter_project(Workspace *workspace, const Subproject *project)
+{
+    Settings *settings = &workspace->settings;
+    settings->manifest = project->manifest;
+    if (!settings->targets.count && project->manifest->targets.count)
+        settings->target = target_named(project->manifest->targets.items[0]);
+    settings->project =
+        project_open(workspace->disk, project->manifest, project->root, NULL, workspace->error);
+    workspace->report->waivers =
+        settings->project ? waivers_of(workspace->arena, project->manifest, workspace->error)
+                          : NULL;
+    return workspace->report->waivers != NULL;
+}
+
 Execution *start_execution(Workspace *workspace, const Plan *plan, Work work, void *context)
 {
     Execution *execution = NEW(workspace->arena, Execution);
@@ -52,7 +66,7 @@ static void keep_report(Task *task, const Report *report)
 {
     Arena *arena = &task->arena;
     Copier copier = {.arena = arena, .copy_text = copy_text, .context = task->execution->plan};
-    task->report = (Report){.arena = arena, .verdict = report->verdict};
+    task->report = (Report){.arena = arena, .verdict = report_verdict(report)};
     vec_each (check, &report->checks)
         vec_push(arena, &task->report.checks, copy_check(&copier, *check));
     vec_each (coverage, &report->coverage)
@@ -69,13 +83,26 @@ static void run_library(Task *task)
     Arena arena = {0};
     Workspace *own = workspace_within(&arena, execution->workspace);
     own->jobs = execution->jobs_for_each;
-    bool is_done = execution->work(own, task->component, execution->context);
+    const Subproject *project = task->component->projects[1];
+    bool is_done = true;
+    if (task->component->is_left_out) {
+        own->report->verdict = VERDICT_SKIP;
+        own->report->remark = "not checked out";
+    } else {
+        is_done = (!project || enter_project(own, project)) &&
+                  execution->work(own, task->component, execution->context);
+    }
+    if (is_done && project)
+        report_idle_waivers(own->report);
     keep_report(task, own->report);
     task->failure = is_done ? NULL : copy_text(&task->arena, execution->plan, own->error->message);
     size_t done = ++execution->done;
     if (own->shows_progress && done <= execution->plan->components.count)
-        console_show_status(arena_printf(&arena, "comparing the libraries: %zu of %zu", done,
-                                         execution->plan->components.count));
+        console_show_status(arena_printf(&arena, "%s: %zu of %zu",
+                                         execution->plan->kind == PLAN_OF_PROJECTS
+                                             ? "checking the projects"
+                                             : "comparing the libraries",
+                                         done, execution->plan->components.count));
     arena_release(&arena);
 }
 
@@ -97,7 +124,7 @@ static Turn turn_of(Task *task)
     const Component *component = task->component;
     Workspace *workspace = task->execution->workspace;
     const Binary *older = component->binaries[0];
-    if (task->execution->plan->is_release)
+    if (task->execution->plan->kind != PLAN_OF_VIEWS)
         return (Turn){task, .size = older && older->library && !component->is_same_build
                                         ? older->library->stamp.size
                                         : 0};
@@ -142,7 +169,7 @@ void run_due_tasks(Execution *execution)
     if (alone < turns.count)
         run_tasks(workspace->jobs, take_turn, turns.items + alone, turns.count - alone,
                   sizeof(Turn));
-    if (execution->plan->is_release && workspace->shows_progress)
+    if (execution->plan->kind != PLAN_OF_VIEWS && workspace->shows_progress)
         console_show_status("");
 }
 
@@ -152,6 +179,7 @@ bool gather_reports(Execution *execution)
     Report *report = workspace->report;
     for (size_t i = 0; i < execution->plan->components.count; i++)
         arena_adopt(workspace->arena, &execution->tasks[i].arena);
+    report->is_of_projects = execution->plan->kind == PLAN_OF_PROJECTS;
     size_t target_count = 0;
     vec_each (component, &execution->plan->components)
         target_count += !component->is_implied;
@@ -160,7 +188,7 @@ bool gather_reports(Execution *execution)
     for (size_t i = 0; i < execution->plan->components.count; i++) {
         const Task *task = &execution->tasks[i];
         const Component *component = task->component;
-        if (execution->plan->is_release)
+        if (execution->plan->kind != PLAN_OF_VIEWS)
             add_library_report(report, component, &task->report, task->failure);
         else if (!task->failure && component->name)
             add_view_report(report, component, &task->report);

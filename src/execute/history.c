@@ -6,8 +6,10 @@
 
 #include "abicheck/os/console.h"
 #include "abicheck/os/parallel.h"
+#include "abicheck/plan/repository.h"
 #include "abicheck/report/components.h"
 #include "abicheck/report/copy.h"
+#include "tasks.h"
 
 #include <stdatomic.h>
 
@@ -125,4 +127,33 @@ void replay_history(Workspace *workspace, const char *top, const GitTags *releas
         arena_adopt(arena, &stretch->arena);
     for (size_t i = 0; i < releases->count; i++)
         add_row(workspace->report, rows[i].result, &rows[i].report);
+}
+
+bool replay_projects(Workspace *workspace, const char *top, const GitTags *releases,
+                     SideRequest side, Policy policy)
+{
+    Arena *arena = workspace->arena;
+    Plan plan;
+    if (!plan_projects(&workspace->settings, NULL, &plan, workspace->error))
+        return false;
+    vec_each (component, &plan.components) {
+        Workspace *own = workspace_within(arena, workspace);
+        if (!enter_project(own, component->projects[1]))
+            return FAIL(workspace->error, "%s", own->error->message);
+        if (!project_input(own->settings.project, ROLE_PUBLIC_HEADER))
+            continue;
+        policy.manifest = own->settings.manifest;
+        policy.ownership = &(Ownership){.own_root = component->projects[1]->root};
+        replay_history(own, top, releases, side, policy);
+        vec_each (release, &own->report->libraries) {
+            Report findings = {.arena = arena};
+            vec_each (check, &own->report->checks)
+                if ((*check)->library == release->name)
+                    vec_push(arena, &findings.checks, *check);
+            LibraryResult row = *release;
+            row.name = arena_concat(arena, component->name, " ", row.name);
+            add_row(workspace->report, row, &findings);
+        }
+    }
+    return true;
 }

@@ -1,9 +1,10 @@
-/* Compares two whole releases, library by library. */
+/* Compares two whole releases library by library, and two revisions project by project. */
 #include "comparison.h"
 #include "tasks.h"
 
 #include "abicheck/execute/diff.h"
 #include "abicheck/os/scratch.h"
+#include "abicheck/plan/repository.h"
 #include "abicheck/report/catalog.h"
 #include "abicheck/report/inputs.h"
 
@@ -17,8 +18,9 @@ typedef struct LibraryNotes {
 typedef struct ReleaseDiff {
     const Plan *plan;
     Policy policy;
-    LibraryNotes *notes; /* for each component */
-    const Map *told;     /* by all libraries, once each has been compared */
+    LibraryNotes *notes;  /* for each component */
+    const char *revision; /* of the old projects */
+    const Map *told;      /* by all libraries, once each has been compared */
 } ReleaseDiff;
 
 static bool compare_library(Workspace *workspace, const Component *component,
@@ -111,6 +113,65 @@ static bool diff_library(Workspace *workspace, const Component *component, void 
     return true;
 }
 
+static Verdict judge_lost_project(Workspace *workspace, const Component *component)
+{
+    const char *folder = path_for_display(workspace->arena, component->projects[0]->root);
+    Change change = {LIBRARY_LOST, component->name,
+                     .where.file = source_file_named(workspace->arena, folder)};
+    Policy policy = {.manifest = workspace->settings.manifest};
+    return report_unread_library(workspace->report,
+                                 (Judged){&change, .ruling = judge_library(LIBRARY_LOST, &policy)});
+}
+
+static bool diff_project(Workspace *workspace, const Component *component, void *context)
+{
+    const ReleaseDiff *whole = context;
+    Report *report = workspace->report;
+    if (!component->projects[1]) {
+        report->verdict = judge_lost_project(workspace, component);
+        report->remark = "removed";
+        return true;
+    }
+    if (!component->projects[0]) {
+        bool has_headers = project_input(workspace->settings.project, ROLE_PUBLIC_HEADER) != NULL;
+        report->verdict = has_headers ? VERDICT_COMPATIBLE : VERDICT_SKIP;
+        report->remark = has_headers ? "added" : "its manifest names no public header";
+        return true;
+    }
+    LibraryNotes *notes = &whole->notes[component - whole->plan->components.items];
+    notes->ownership = (Ownership){&notes->arena, .own_root = component->projects[1]->root,
+                                   .others_told = whole->told};
+    Policy policy = whole->policy;
+    policy.ownership = &notes->ownership;
+    SideRequest sides[] = {{.search = SEARCH_PROJECT,
+                            .revision = whole->revision,
+                            .project = component->projects[0],
+                            .depth = DEPTH_ABI,
+                            .misfit = MISFIT_DROPS_NAMES},
+                           {.search = SEARCH_PROJECT, .depth = DEPTH_ABI}};
+    Plan views = plan_views(workspace->arena, &workspace->settings, sides, true);
+    return diff_views(workspace, &views, policy, NULL);
+}
+
+static void name_reached_projects(Report *report, const ReleaseDiff *whole)
+{
+    Arena *arena = report->arena;
+    Map reached = {0};
+    for (size_t i = 0; i < whole->plan->components.count; i++)
+        vec_each (change, &whole->notes[i].ownership.left)
+            if (change->reached)
+                map_add(arena, MAP_SLOT(arena, &reached, change->reached, Map),
+                        whole->plan->components.items[i].name, NULL);
+    vec_each (check, &report->checks) {
+        vec_each (finding, &(*check)->findings) {
+            const Map *projects =
+                finding->severity > SEVERITY_NOTE ? map_get(&reached, finding->subject) : NULL;
+            Strings names = projects ? map_sorted_keys(arena, projects) : (Strings){0};
+            finding->also_reaches = names.count ? strings_join(arena, &names, ", ") : NULL;
+        }
+    }
+}
+
 /* Another library may not have seen to a change after all, as when its headers could not be read.
  * Whoever left the change to it is then compared again. */
 static void recover_left_changes(Execution *execution, ReleaseDiff *whole)
@@ -130,16 +191,17 @@ static void recover_left_changes(Execution *execution, ReleaseDiff *whole)
     arena_release(&scratch);
 }
 
-static void diff_libraries(Workspace *workspace, const Plan *plan, Policy policy)
+static void diff_components(Workspace *workspace, ReleaseDiff whole, Work work)
 {
     Arena *arena = workspace->arena;
-    ReleaseDiff whole = {plan, policy,
-                         .notes = NEW_ARRAY(arena, LibraryNotes, plan->components.count)};
-    Execution *execution = start_execution(workspace, plan, diff_library, &whole);
+    const Plan *plan = whole.plan;
+    whole.notes = NEW_ARRAY(arena, LibraryNotes, plan->components.count);
+    Execution *execution = start_execution(workspace, plan, work, &whole);
     run_due_tasks(execution);
     recover_left_changes(execution, &whole);
     workspace->report->verdict = VERDICT_UNCHANGED;
     gather_reports(execution);
+    name_reached_projects(workspace->report, &whole);
     /* A convention that one library has no use for may be another's. */
     ConventionUse conventions = {0};
     for (size_t i = 0; i < plan->components.count; i++) {
@@ -162,10 +224,20 @@ bool diff_releases(Workspace *workspace, const ReleaseInput inputs[2], Policy po
     is_planned =
         is_planned && narrow_to_release_clients(workspace, clients, &plan, inputs[0].path, &policy);
     if (is_planned)
-        diff_libraries(workspace, &plan, policy);
+        diff_components(workspace, (ReleaseDiff){&plan, .policy = policy}, diff_library);
     else
         error_set(workspace->error, "%s",
                   with_archive_paths(workspace->arena, &plan, workspace->error->message));
     scratch_remove();
     return is_planned;
+}
+
+bool diff_projects(Workspace *workspace, const char *revision, Policy policy)
+{
+    Plan plan;
+    if (!check_folders(workspace, NULL, 0) ||
+        !plan_projects(&workspace->settings, revision, &plan, workspace->error))
+        return false;
+    diff_components(workspace, (ReleaseDiff){&plan, policy, .revision = revision}, diff_project);
+    return true;
 }

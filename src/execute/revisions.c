@@ -72,6 +72,10 @@ Report *compare_revisions(Arena *arena, const Replay *replay, const Revision *ol
     Manifest *manifest = arena_clone(arena, replay->policy.manifest, sizeof *manifest);
     manifest->names = compared.sides[1].manifest->names;
     compared.policy.manifest = manifest;
+    if (replay->policy.ownership)
+        compared.policy.ownership =
+            arena_clone(arena, &(Ownership){arena, .own_root = replay->policy.ownership->own_root},
+                        sizeof(Ownership));
     judge_sides(own, &compared);
     own->report->verdict = conclude_abi(own->report, &compared.sections);
     return own->report;

@@ -296,6 +296,26 @@ static bool read_planned(Workspace *workspace, const SidePlan *plans, Worker **w
            (count == 1 || set_aside_stranded_names(&sides[0], &sides[1]));
 }
 
+/* Most changes to a repository leave a project's headers alone. One reading then serves both sides.
+ */
+static bool read_as_one(Workspace *workspace, const SidePlan plans[2], Side sides[2])
+{
+    Workspace trial = *workspace;
+    SidePlan plan = plans[1];
+    trial.report = &(Report){.arena = workspace->arena};
+    plan.error = NEW(workspace->arena, Error);
+    plan.request.misfit = plans[0].request.misfit;
+    Side side;
+    if (!read_planned(&trial, &plan, (Worker *[]){NULL}, 1, &side) ||
+        !tree_agrees_with(plan.tree, plans[0].tree) ||
+        git_absent_submodules(plans[0].tree->revision)->entries.count)
+        return false;
+    vec_append(workspace->arena, &workspace->report->checks, &trial.report->checks);
+    sides[0] = sides[1] = side;
+    sides[0].plan = plans[0];
+    return true;
+}
+
 static bool read_requested(Workspace *workspace, const SideRequest *requests, size_t count,
                            Side *sides)
 {
@@ -319,7 +339,9 @@ static bool read_requested(Workspace *workspace, const SideRequest *requests, si
         if (needs_most_debug_info(&plans[i]))
             workers[i] =
                 start_reading_ahead(plans[i].arena, plans[i].library, &plans[i].debug_dirs);
-    is_read = is_read && read_planned(workspace, plans, workers, count, sides);
+    is_read = is_read &&
+              ((count > 1 && have_equal_headers(plans) && read_as_one(workspace, plans, sides)) ||
+               read_planned(workspace, plans, workers, count, sides));
     for (size_t i = 0; is_read && i < count; i++) {
         if (workspace->shows_plan)
             report_side_plan(workspace->report, &sides[i], count > 1 ? labels[i] : "");
@@ -378,6 +400,34 @@ bool read_side(Workspace *workspace, const SideRequest *request, Side *side)
 bool read_sides(Workspace *workspace, const SideRequest requests[2], Side sides[2])
 {
     return read_views(workspace, requests, MOST_SIDES, sides);
+}
+
+bool read_import_types(Workspace *workspace, Side *side, const Library *provider)
+{
+    Arena *arena = workspace->arena;
+    Evidence *evidence = &side->evidence;
+    Map provided = {0};
+    vec_each (symbol, &provider->exports)
+        map_add(arena, &provided, symbol->name, symbol);
+    Library *imports = arena_clone(arena, evidence->library, sizeof *imports);
+    imports->exports = (Symbols){0};
+    vec_each (import, &evidence->library->linkage.imports) {
+        const Symbol *symbol = map_get(&provided, import->name);
+        if (symbol && !is_mangled(import->name))
+            vec_push(arena, &imports->exports,
+                     (Symbol){import->name, .kind = symbol->kind, .is_default = true});
+    }
+    bool *wanted =
+        memset(NEW_ARRAY(arena, bool, imports->exports.count), true, imports->exports.count);
+    DebugOptions options =
+        debug_options_for(arena, evidence, &(LinkRequest){.manifest = side->manifest});
+    options.debug_dirs = side->plan.debug_dirs;
+    options.jobs = 1;
+    options.wants_locations = options.wants_declarations = true;
+    evidence->imports = imports;
+    evidence->imported_types =
+        read_compiled(arena, imports, wanted, &options, NULL, workspace->error);
+    return evidence->imported_types != NULL;
 }
 
 bool has_been_read(const Workspace *workspace, const char *path)

@@ -29,5 +29,8 @@ void run_due_tasks(Execution *execution);
 bool gather_reports(Execution *execution);
 /* One that shares nothing with `parent` that either of them writes. */
 Workspace *workspace_within(Arena *arena, const Workspace *parent);
+
+/* From now on the workspace is that of one of its repository's projects. */
+bool enter_project(Workspace *workspace, const Subproject *project);
 /* Warns of each -I and --debug-dir that names no folder, once. */
 bool check_folders(Workspace *workspace, const SideRequest *requests, size_t count);

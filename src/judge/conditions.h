@@ -82,6 +82,8 @@ Condition is_beyond_new_headers, is_export_beyond_new_headers;
 Condition is_unreadable_copy;
 /* One side knows less than the other, and not just because it is headers without their build. */
 Condition has_lost_evidence;
+/* A new #ifdef is named as a choice, and no missing include is of the kind that records one. */
+Condition is_unrecorded_choice;
 Condition are_headers_alone, asks_for_symbols_only;
 
 /* symbol_conditions.c */
@@ -92,6 +94,7 @@ Condition is_undeclared_strong_export; /* of a C++ API, from a header that was n
 Condition constructs_abstract_class;   /* as a whole object, which no code can do */
 Condition concerns_stray_export, is_only_weakly_imported, is_beyond_imports;
 Condition is_in_private_version; /* by the version's name, and no header declares it */
+Condition gains_c_linkage;       /* in headers alone, which C clients could read all along */
 Condition shortens_string;       /* that is declared without a bound */
 Condition concerns_helper;       /* of inline code */
 

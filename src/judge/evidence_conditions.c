@@ -4,6 +4,7 @@
 #include "abicheck/platform/cxx_abi.h"
 #include "abicheck/platform/cxx_spelling.h"
 #include "abicheck/platform/itanium.h"
+#include "conventions/constant_roles.h"
 
 #include <string.h>
 
@@ -145,4 +146,14 @@ bool asks_for_symbols_only(Judge *judge, const Change *change)
 {
     (void)change;
     return judge->policy->symbols_only || judge->policy->manifest->symbols_only;
+}
+
+bool is_unrecorded_choice(Judge *judge, const Change *change)
+{
+    const Abi *newer = judge->newer;
+    vec_each (include, &newer->missing_includes)
+        if (may_record_choice(*include, change->subject,
+                              newer->entries.count ? newer->entries.items->symbol.name : ""))
+            return false;
+    return is_named_as_choice(change->subject);
 }

@@ -94,6 +94,15 @@ static Ruling ruling_of(const Judge *judge, const Change *change, Decision decis
     return ruling;
 }
 
+/* Only then does it matter how the API uses its types. */
+static bool changes_a_type(const AbiComparison *abis)
+{
+    vec_each (change, &abis->changes)
+        if (change->pair && change->kind != UNDETERMINED)
+            return true;
+    return false;
+}
+
 Judgment judge_releases(Arena *arena, const Abi *older, const Abi *newer, const Policy *policy)
 {
     Selection *selection = NEW(arena, Selection);
@@ -105,7 +114,7 @@ Judgment judge_releases(Arena *arena, const Abi *older, const Abi *newer, const 
                    policy,
                    abis,
                    &abis->types,
-                   .uses = mark_uses(arena, older),
+                   .uses = changes_a_type(abis) ? mark_uses(arena, older) : (Uses){0},
                    .has_debug_info = {abi_has_debug_info(older), abi_has_debug_info(newer)},
                    .lacks_new_include = lacks_new_include(older, newer)};
     Judgment judgment = {abis,

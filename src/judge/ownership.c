@@ -9,10 +9,16 @@ bool is_seen_to(const Map *told, LeftChange change)
     return map_has(told, change.key) || (change.removed_name && map_has(told, change.removed_name));
 }
 
+static bool is_own_file(const Ownership *ownership, const SourceFile *file)
+{
+    return ownership->own_root ? path_below(ownership->own_root, file->real_path) != NULL
+                               : map_has(&ownership->own_headers, file->real_path);
+}
+
 static bool is_in_other_header(const Ownership *ownership, const SourceFile *file)
 {
     return file && file->real_path && header_kind(file->path) != NOT_A_HEADER &&
-           !map_has(&ownership->own_headers, file->real_path);
+           !is_own_file(ownership, file);
 }
 
 bool is_anothers(Ownership *ownership, const Change *change)
@@ -30,7 +36,8 @@ bool is_anothers(Ownership *ownership, const Change *change)
         left.removed_name = arena_string(arena, member ? member : change->subject);
     bool is_reached = (change->pair && change->pair->root->is_symbol) ||
                       change_rule(change->kind) == RULE_ABI_SYMBOL_LOST || change->new_entry;
-    bool is_left = !is_reached && is_in_other_header(ownership, file) &&
+    left.reached = is_reached ? arena_string(arena, change->subject) : NULL;
+    bool is_left = (!is_reached || ownership->own_root) && is_in_other_header(ownership, file) &&
                    (!ownership->others_told || is_seen_to(ownership->others_told, left));
     if (is_left)
         vec_push(arena, &ownership->left, left);
@@ -48,7 +55,7 @@ void tell_own_names(Ownership *ownership, const Abi *abi)
             map_add(&scratch, &places, (*type)->members[i].name, &(*type)->where);
     map_each (place, &places) {
         const SourceFile *file = ((const Location *)place->value)->file;
-        if (file && file->real_path && map_has(&ownership->own_headers, file->real_path))
+        if (file && file->real_path && is_own_file(ownership, file))
             vec_push(ownership->arena, &ownership->told,
                      arena_string(ownership->arena, place->key));
     }

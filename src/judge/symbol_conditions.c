@@ -5,6 +5,7 @@
 
 #include "abicheck/platform/classes.h"
 #include "abicheck/platform/cxx_abi.h"
+#include "abicheck/platform/cxx_name.h"
 #include "abicheck/platform/itanium.h"
 
 /* Only headers tell an instance that clients make themselves from one that they are promised. */
@@ -143,4 +144,23 @@ bool shortens_string(Judge *judge, const Change *change)
            type->count == COUNT_UNBOUNDED && type_resolve(graph, type->target) == ID_CHAR &&
            change->entry->symbol.is_read_only &&
            change->new_entry->symbol.size < change->entry->symbol.size;
+}
+
+static bool declares(const Abi *abi, const char *name)
+{
+    for (size_t i = 0; abi && i < abi->entries.count; i++)
+        if (same_string(abi->entries.items[i].symbol.name, name))
+            return true;
+    return false;
+}
+
+/* A function without `extern "C"` has two names, and only the library shows which one it exports.
+ */
+bool gains_c_linkage(Judge *judge, const Change *change)
+{
+    const char *name = change->entry->symbol.name;
+    if (!are_headers_alone(judge, change) || !judge->older->c_view || !strchr(name, '('))
+        return false;
+    name = cxx_name_of_signature(judge->arena, name).plain;
+    return declares(judge->older->c_view, name) && declares(judge->newer, name);
 }

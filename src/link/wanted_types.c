@@ -49,11 +49,14 @@ static bool wants(const Evidence *evidence, const LinkRequest *request, const Ma
 const bool *wanted_types(Arena *arena, const Evidence *evidence, const LinkRequest *request)
 {
     Map forwarded = {0};
-    if (request->wrapper)
+    if (request->wrapper) {
         vec_each (symbol, &request->wrapper->library->exports)
             if (is_public_name(request->manifest, symbol->name))
                 map_add(arena, &forwarded, private_name_of(arena, request->manifest, symbol->name),
                         NULL);
+        vec_each (import, &request->wrapper->library->linkage.imports)
+            map_add(arena, &forwarded, import->name, NULL);
+    }
     const Symbols *exports = &evidence->library->exports;
     bool *wanted = NEW_ARRAY(arena, bool, exports->count);
     for (size_t i = 0; i < exports->count; i++) {

@@ -124,7 +124,9 @@ bool add_header_path(SidePlan *plan, const char *path)
 static bool add_wrapped_headers(SidePlan *plan)
 {
     vec_each (input, &plan->project->inputs) {
-        if (!input_is_wrapped_header(*input))
+        bool is_abi =
+            input_has_role(*input, ROLE_INTERNAL_HEADER) && plan->request.depth == DEPTH_ABI;
+        if (!input_is_wrapped_header(*input) && !is_abi)
             continue;
         if (!project_read(plan->project, *input, plan->error))
             return false;

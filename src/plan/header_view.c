@@ -55,11 +55,15 @@ static FrontendOptions frontend_options_of(const SidePlan *plan, bool is_cxx)
                                .undefines = plan->headers.undefines,
                                .ignored_includes = manifest->headers.ignored,
                                .excluded_headers = excluded_headers(plan),
+                               .stand_ins = plan->settings->manifest->headers.stand_ins,
+                               .mounts = plan->settings->manifest->headers.mounts,
                                .sysroot = plan->sysroot,
                                .export_macro = manifest->headers.export_macro,
                                .beta_macro = manifest->headers.beta_macro,
                                .tree = plan->tree,
                                .readable_folders = readable_folders(plan)};
+    vec_each (mount, &options.mounts)
+        vec_push(arena, &options.readable_folders, mount->folder);
     vec_append(arena, &options.watched_names, &manifest->names.public);
     vec_append(arena, &options.watched_names, &manifest->names.private);
     vec_each (macro, &manifest->wrapper.dispatch_macros)

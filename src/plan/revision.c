@@ -37,12 +37,15 @@ bool enter_revision(SidePlan *plan)
         inside = path_resolved(plan->arena, side->headers.items[0]);
     plan->tree->revision = git_tree_open(plan->arena, git_outer_work_tree(plan->arena, inside),
                                          side->revision, plan->error);
-    const Manifest *manifest = plan->tree->revision ? manifest_at_revision(plan) : NULL;
+    if (!plan->tree->revision)
+        return false;
+    const Manifest *manifest = side->project ? side->project->manifest : manifest_at_revision(plan);
     if (!manifest)
         return false;
+    const char *root =
+        side->project ? side->project->root : root_at_revision(plan->arena, today, manifest);
     plan->manifest = manifest;
-    plan->project = project_open(plan->tree, manifest,
-                                 root_at_revision(plan->arena, today, manifest), NULL, plan->error);
+    plan->project = project_open(plan->tree, manifest, root, NULL, plan->error);
     return plan->project != NULL;
 }
 
@@ -74,4 +77,31 @@ void digest_absent_submodules(const SidePlan plans[2], HeaderView views[2])
         add_submodule(&plans[1], views[1].unit, submodule->key,
                       git_submodule_commit(plans[1].arena, submodule->key));
     }
+}
+
+static bool are_same_strings(const Strings *first, const Strings *second)
+{
+    for (size_t i = 0; i < first->count && i < second->count; i++)
+        if (!same_string(first->items[i], second->items[i]))
+            return false;
+    return first->count == second->count;
+}
+
+bool have_equal_headers(const SidePlan plans[2])
+{
+    const HeaderPlan *older = &plans[0].headers;
+    const HeaderPlan *newer = &plans[1].headers;
+    if (!plans[0].tree->revision || plans[1].tree->revision || plans[1].library ||
+        plans[1].stored || older->files.count != newer->files.count || older->untracked.count ||
+        !are_same_strings(&older->unread, &newer->unread) ||
+        !are_same_strings(&older->include_dirs, &newer->include_dirs) ||
+        !are_same_strings(&older->defines, &newer->defines) ||
+        !same_string(plans[0].manifest->path, plans[1].manifest->path))
+        return false;
+    for (size_t i = 0; i < older->files.count; i++)
+        if (!same_string(older->files.items[i]->path, newer->files.items[i]->path) ||
+            !same_string(older->files.items[i]->text, newer->files.items[i]->text))
+            return false;
+    const char *path = plans[1].manifest->path;
+    return !path || tree_read(plans[1].tree, path, &(Error){0});
 }

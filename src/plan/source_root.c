@@ -45,7 +45,8 @@ static bool tracks_project(Arena *arena, const Manifest *manifest, const char *r
 const char *find_source_root(Arena *arena, const Manifest *manifest)
 {
     if (!manifest->source_root)
-        return manifest->folder;
+        return manifest->folder || !has_projects(manifest) ? manifest->folder
+                                                           : git_work_tree(arena, ".");
     for (const char *folder = path_absolute(arena, ".");; folder = path_parent(arena, folder)) {
         const char *below = path_absolute(arena, path_join(arena, folder, manifest->source_root));
         if (holds_project(arena, manifest, below) || holds_provider(arena, manifest, folder))

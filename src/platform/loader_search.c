@@ -3,6 +3,7 @@
 #include "system_folders.h"
 
 #include "abicheck/os/path.h"
+#include "abicheck/platform/binding.h"
 
 #include <string.h>
 
@@ -193,4 +194,31 @@ Dependencies find_dependencies(LibrarySearch *search, const Library *root)
         }
     }
     return found;
+}
+
+Map unbound_imports(Arena *arena, const Dependencies *objects)
+{
+    Map wanted = {0};
+    Map unbound = {0};
+    vec_each (import, &objects->items->library->linkage.imports)
+        if (!import->is_weak)
+            map_add(arena, &wanted, import->name, import);
+    vec_each (object, objects) {
+        if (!object->library)
+            return unbound;
+        const Symbols *lists[] = {&object->library->exports,
+                                  &object->library->linkage.housekeeping};
+        for (size_t i = 0; i < COUNT_OF(lists); i++) {
+            vec_each (symbol, lists[i]) {
+                MapEntry *entry = map_find(&wanted, symbol->name, strlen(symbol->name));
+                if (entry && entry->value &&
+                    symbol_serves(symbol, ((const Import *)entry->value)->version))
+                    entry->value = NULL;
+            }
+        }
+    }
+    map_each (entry, &wanted)
+        if (entry->value)
+            map_add(arena, &unbound, entry->key, entry->value);
+    return unbound;
 }

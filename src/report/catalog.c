@@ -76,10 +76,10 @@ const Rule rule_catalog[RULE_COUNT] = {
         {"shared-declarations", "Functions outside the header are declared as they are defined",
          "Their users keep their own prototypes, which no compiler holds against the definitions.",
          "Copy the definition's prototype, with C linkage."},
-    [RULE_BASELINE_HEADERS] =
-        {"baseline-headers", "The baseline has the declared functions",
-         "Otherwise the check of the built library fails, much later.",
-         "Add the name to the baseline, or remove it; removing a released name breaks clients."},
+    [RULE_BASELINE_HEADERS] = {"baseline-headers", "The baseline has the declared functions",
+                               "Otherwise the check of the built library fails, much later.",
+                               "Build the library, and run `abicheck check LIB --update`. Removing "
+                               "a released name breaks clients."},
     [RULE_VERSION_SCRIPT] = {"version-script", "The version script exports what clients need",
                              "A name that it hides, or a version that it drops, fails only when a "
                              "client links or starts.",

@@ -160,7 +160,8 @@ void add_row(Report *report, LibraryResult row, const Report *own)
     }
     vec_each (coverage, &own->coverage)
         add_coverage(report, coverage);
-    if (row.verdict > report->verdict)
+    /* A check's verdict follows from its findings. */
+    if (row.verdict > report->verdict && row.verdict >= VERDICT_ERROR)
         report->verdict = row.verdict;
 }
 
@@ -169,8 +170,12 @@ void add_library_report(Report *report, const Component *library, const Report *
 {
     const Binary *older = library->binaries[0];
     const Binary *newer = library->binaries[1];
+    const char *paths[] = {older ? older->place : NULL, newer ? newer->place : NULL};
+    for (size_t i = 0; i < 2; i++)
+        if (library->projects[i])
+            paths[i] = path_for_display(report->arena, library->projects[i]->root);
     add_row(report,
-            (LibraryResult){library->name, older ? older->place : NULL, newer ? newer->place : NULL,
+            (LibraryResult){library->name, paths[0], paths[1],
                             failure ? VERDICT_ERROR : own->verdict,
                             .remark = failure ? failure : own->remark},
             own);

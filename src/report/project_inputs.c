@@ -26,6 +26,15 @@ static bool is_vital(const Project *project, const Input *input)
            (input_has_role(input, ROLE_PUBLIC_HEADER) || input_has_role(input, ROLE_SNAPSHOT));
 }
 
+void report_no_snapshot(Report *report, const Input *expected)
+{
+    report_remark(report, CHECK_ADVICE, NULL,
+                  "no snapshot, so types and constants are not held to an earlier release; %s",
+                  expected ? arena_concat(report->arena, "`abicheck check LIB --update` records ",
+                                          path_for_display(report->arena, expected->path))
+                           : "`--snapshot FILE --update` records one");
+}
+
 static void report_absent(Report *report, const Project *project, const Provider *provider,
                           bool require_all)
 {
@@ -40,6 +49,8 @@ static void report_absent(Report *report, const Project *project, const Provider
                       require_all || is_vital(project, input) ? SEVERITY_FAILURE : SEVERITY_NOTE,
                       path_name(path), (Location){.file = source_file_named(report->arena, path)},
                       "%s", input->absence);
+        else if (input->is_optional && input_has_role(input, ROLE_SNAPSHOT))
+            report_no_snapshot(report, input);
         else if (input->is_optional)
             report_remark(report, CHECK_NOTE, NULL, "%s is absent, and counts as empty", path);
     }

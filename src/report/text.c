@@ -171,12 +171,21 @@ static void add_verdict(Writer *writer)
 static void add_libraries(Writer *writer)
 {
     LibraryRows rows = library_rows(writer->report);
+    int width = 0;
     vec_each (row, &rows)
+        if (strlen(row->library->name) > (size_t)width)
+            width = (int)strlen(row->library->name);
+    vec_each (row, &rows) {
+        const char *name = row->library->name;
+        const char *verdict = verdict_word(row->library->verdict);
+        const char *head = writer->report->is_of_projects
+                               ? arena_printf(writer->scratch, "%-*s  %s", width, name, verdict)
+                               : arena_printf(writer->scratch, "%-10s %s", verdict, name);
         if (!writer->style.quiet || !row->is_quiet || row->skip)
-            add_line(writer, "  ",
-                     arena_printf(writer->scratch, "%-10s %s%s%s",
-                                  verdict_word(row->library->verdict), row->library->name,
-                                  row->summary[0] ? ": " : "", row->summary));
+            add_line(
+                writer, "  ",
+                arena_concat(writer->scratch, head, row->summary[0] ? ": " : "", row->summary));
+    }
 }
 
 static void add_advice(Writer *writer, bool with_libraries)

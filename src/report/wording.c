@@ -99,7 +99,11 @@ static const char *names_of_summary(Arena *arena, const Strings *items, size_t *
 
 const char *with_view(Arena *arena, const Finding *finding, const char *text)
 {
-    return finding->view ? arena_printf(arena, "%s, %s", text, finding->view) : text;
+    if (finding->view)
+        text = arena_concat(arena, text, ", ", finding->view);
+    return finding->also_reaches
+               ? arena_concat(arena, text, "; it also reaches ", finding->also_reaches)
+               : text;
 }
 
 const char *finding_headline(Arena *arena, const Finding *finding)

@@ -125,5 +125,5 @@ Test(compare, a_record_that_the_build_only_declares_marks_its_users)
     cr_expect(compare_parameters(COMPARE_BUILD, before, after)->lacks_definition);
     cr_expect_eq(kinds(), KIND(DEFINITION_ABSENT));
     cr_expect(compare_parameters(COMPARE_RELEASES, before, after)->is_undetermined);
-    cr_expect_eq(kinds(), KIND(DEFINITION_HIDDEN) | KIND(UNDETERMINED));
+    cr_expect_eq(kinds(), KIND(DEFINITION_HIDDEN) | KIND(KNOWN_ON_ONE_SIDE));
 }

@@ -12,6 +12,14 @@ set(miopen "${PROJECT_SOURCE_DIR}/projects/miopen")
 file(CONFIGURE OUTPUT include/miopen/export.h
     CONTENT "#define MIOPEN_EXPORT __attribute__((visibility(\"default\")))\n")
 
+# As the real library's: every name is at one version.
+file(CONFIGURE OUTPUT lib.def CONTENT [[
+MIOPEN_HIP_1 {
+    global: miopen*; extern "C++" { miopen::*; };
+    local: extern "C++" { std::*; };
+};
+]])
+
 function(add_stand_in_library target folder name)
     add_library(${target} SHARED ${ARGN})
     set_target_properties(${target} PROPERTIES
@@ -20,6 +28,7 @@ function(add_stand_in_library target folder name)
         CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
     target_compile_features(${target} PRIVATE cxx_std_17)
     target_compile_options(${target} PRIVATE -g)
+    target_link_options(${target} PRIVATE "LINKER:--version-script=${PROJECT_BINARY_DIR}/lib.def")
     target_compile_definitions(${target} PRIVATE MIOPEN_BETA_API)
     target_include_directories(${target} PRIVATE "${miopen}/include" "${miopen}/include_wrapper"
         "${miopen}/src/include" "${PROJECT_BINARY_DIR}/include")

@@ -105,6 +105,8 @@ typedef struct Comparison {
     size_t compared, counting_steps;
     NumberMap pair_index;
     Map names[2], enumerators[2];
+    Map *default_branches; /* see `branch_without_macro` */
+    Map switched;          /* the name of a type that has come to hang on a macro, to that macro */
     NumberMap first_changed;   /* an old type to 1 + the index of its first pair with differences */
     struct ValueIndex *values; /* the hints' own */
     bool indexed;

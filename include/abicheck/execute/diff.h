@@ -16,6 +16,9 @@ bool diff_views(Workspace *workspace, const Plan *plan, Policy policy,
 bool diff_releases(Workspace *workspace, const ReleaseInput inputs[2], Policy policy,
                    const ClientRequest *clients);
 
+/* The projects of a repository, each against what it was at a revision. */
+bool diff_projects(Workspace *workspace, const char *revision, Policy policy);
+
 /* The same comparison for a check, which has its own verdict. */
 void check_against_snapshot(Report *report, const Abi *snapshot, const Abi *current,
                             const Policy *policy);

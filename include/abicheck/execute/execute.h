@@ -23,6 +23,10 @@ bool read_side(Workspace *workspace, const SideRequest *request, Side *side);
 /* An old and a new side, which it reads at the same time. After a failure the error of each side's
  * plan tells whose it was. */
 bool read_sides(Workspace *workspace, const SideRequest requests[2], Side sides[2]);
+
+/* Adds to a side's evidence how it was compiled to call those of its imports that `provider` has.
+ */
+bool read_import_types(Workspace *workspace, Side *side, const Library *provider);
 /* Whether this file has been read as text. */
 bool has_been_read(const Workspace *workspace, const char *path);
 

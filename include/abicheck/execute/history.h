@@ -8,3 +8,7 @@
 /* `side` names the headers. Each release becomes a row of the workspace's report. */
 void replay_history(Workspace *workspace, const char *top, const GitTags *releases,
                     SideRequest side, Policy policy);
+
+/* The same for each project of a repository. A row is named for the project and the release. */
+bool replay_projects(Workspace *workspace, const char *top, const GitTags *releases,
+                     SideRequest side, Policy policy);

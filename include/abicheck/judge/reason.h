@@ -38,6 +38,8 @@ typedef enum Reason {
     IF_NO_HEADER_HAS_IT,
     IF_NO_OTHER_HEADER,
     IF_PROGRAM_LACKS_IT,
+    IF_SWITCH_IS_UNSET,
+    IF_C_NAME_WAS_EXPORTED,
     /* No client needs it. */
     AS_INLINE_COPY,
     AS_PRIVATE_MEMBER,

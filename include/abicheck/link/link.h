@@ -11,8 +11,10 @@ typedef struct Evidence {
     const Library *library;
     const CxxName *export_names; /* demangled; NULL if that is yet to be done */
     const Compiled *compiled;
-    const Strings *slots; /* for each export, what it holds if it is a vtable */
-    const char *content;  /* the library's SHA-256, if it may be all that shows a change */
+    const Library *imports;         /* some of its imports, as the exports of a library; and... */
+    const Compiled *imported_types; /* ...what its debug info declares them as */
+    const Strings *slots;           /* for each export, what it holds if it is a vtable */
+    const char *content; /* the library's SHA-256, if it may be all that shows a change */
     const Unit *headers;
     Map promised; /* symbol to Declaration: what a client of the headers needs exported */
     Offers offers;

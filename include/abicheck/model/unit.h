@@ -114,6 +114,13 @@ typedef struct Remark {
 } Remark;
 typedef VEC(Remark) Remarks;
 
+/* Text that is compiled only while a macro which a build may set has its present state. */
+typedef struct SwitchedText {
+    const SourceFile *file;
+    Span extent;
+    const char *macro;
+} SwitchedText;
+
 typedef struct Unit {
     const SourceFile *file;
     TypeGraph *types;
@@ -122,6 +129,7 @@ typedef struct Unit {
     Constants constants;
     InlineCodes inline_code; /* read along with the constants */
     Map dead_names; /* to the Location of a name asked for, in a branch that is never compiled */
+    VEC(SwitchedText) switched; /* read along with those */
     Remarks missing_includes;
     Strings
         absent_system_headers; /* missing too, as this machine has no C library for the target */

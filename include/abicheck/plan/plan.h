@@ -33,6 +33,13 @@ typedef enum Misfit {
     MISFIT_DROPS_NAMES, /* the manifest is about another library, so every name is public */
 } Misfit;
 
+/* One of a repository's projects. */
+typedef struct Subproject {
+    const char *name;
+    const char *root; /* absolute */
+    const Manifest *manifest;
+} Subproject;
+
 /* One side, as it was named. At most one of `path`, `library` and `snapshot` is set. */
 typedef struct SideRequest {
     const char *path; /* a library, a snapshot, a header or a folder: its content decides */
@@ -41,7 +48,8 @@ typedef struct SideRequest {
     Strings headers; /* files or folders */
     HeaderSearch search;
     Strings include_dirs, debug_dirs; /* for this side alone */
-    const char *revision; /* the git revision that has the side's files; NULL for the disk */
+    const char *revision;      /* the git revision that has the side's files; NULL for the disk */
+    const Subproject *project; /* what it was at that revision, if that is known */
     Depth depth;
     Misfit misfit;
     const Evidence *wrapper; /* read the types of what this wrapper forwards to */
@@ -78,6 +86,10 @@ typedef struct Component {
     /* The files are equal byte for byte, and have no headers. They have debug info, so a comparison
      * would take long, and would not even have to say that it lacks some. */
     bool is_same_build;
+
+    /* In a repository: NULL on a side that lacks it. */
+    const Subproject *projects[2];
+    bool is_left_out; /* by a sparse checkout */
 } Component;
 
 /* An archive, and where it was unpacked. */
@@ -96,8 +108,11 @@ typedef enum Exclusion {
     EXCLUSION_COUNT
 } Exclusion;
 
+/* What a plan's components are. */
+typedef enum PlanKind { PLAN_OF_VIEWS, PLAN_OF_LIBRARIES, PLAN_OF_PROJECTS } PlanKind;
+
 typedef struct Plan {
-    bool is_release; /* its components are libraries; else they are views of one library */
+    PlanKind kind;
     const Target *named_target; /* the main view's, if each finding is to name its targets */
     VEC(Component) components;
     VEC(Unpacked) unpacked;

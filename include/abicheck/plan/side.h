@@ -43,6 +43,10 @@ typedef struct SidePlan {
 /* Opens each library and snapshot, and finds the headers. A failure is in that side's error. */
 bool plan_sides(SidePlan *plans, size_t count);
 
+/* Whether a revision and today's files have headers of the same names and text, and nothing else.
+ * What those include may still differ. */
+bool have_equal_headers(const SidePlan plans[2]);
+
 /* One reading of a side's headers, as one unit. */
 typedef struct HeaderView {
     Unit *unit;          /* NULL if there are no headers, or they cannot be read */

@@ -29,6 +29,10 @@ typedef VEC(Dependency) Dependencies;
  * loader looks for a symbol. */
 Dependencies find_dependencies(LibrarySearch *search, const Library *root);
 
+/* The strong imports of the first of `objects` that none of the others defines. None if a library
+ * is not at hand, since that one may define anything. */
+Map unbound_imports(Arena *arena, const Dependencies *objects);
+
 /* The loader that the program names. Its `name` is NULL if there is none. */
 Dependency find_interpreter(LibrarySearch *search, const Library *program);
 

@@ -20,5 +20,8 @@ void report_clients(Report *report, const Strings *programs, const Clients *clie
 /* Says which of the project's files are absent; with `require_all` that fails. */
 void report_absent_inputs(Report *report, const Project *project, bool require_all);
 void report_git_reads(Report *report, const Project *project);
+
+/* `expected` is where the manifest would have it, or NULL. */
+void report_no_snapshot(Report *report, const Input *expected);
 /* The #error lines that a compiler would reach. */
 void report_error_directives(Report *report, const Unit *unit);

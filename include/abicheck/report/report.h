@@ -68,11 +68,12 @@ typedef struct Finding {
     VEC(Detail) details;
     Reach reach;
     /* Where it is. */
-    Location where;      /* what is wrong */
-    Location reference;  /* what it should agree with */
-    Location today;      /* the nearest place in the new side, if `where` is in the old one */
-    const char *view;    /* "on i386" or "as C", unless the first reading of the headers has it */
-    size_t target_count; /* of those that `view` names */
+    Location where;     /* what is wrong */
+    Location reference; /* what it should agree with */
+    Location today;     /* the nearest place in the new side, if `where` is in the old one */
+    const char *view;   /* "on i386" or "as C", unless the first reading of the headers has it */
+    const char *also_reaches; /* the other projects whose functions lead to it */
+    size_t target_count;      /* of those that `view` names */
 
     /* What is said. */
     const char *message;
@@ -147,11 +148,12 @@ typedef struct Report {
     struct Waivers *waivers;   /* may be NULL */
     const char *verdict_label; /* NULL: the report has no last line */
     Verdict verdict;
-    const char *remark; /* in the report of one library: a constant for its LibraryResult */
-    bool is_strict;     /* what was not checked fails the run */
-    bool is_history;    /* it tells, and fails nothing */
-    bool has_snapshot;  /* a break can be accepted by recording a new one */
-    const char *error;  /* why the check could not be done */
+    const char *remark;  /* in the report of one library: a constant for its LibraryResult */
+    bool is_strict;      /* what was not checked fails the run */
+    bool is_of_projects; /* its rows are projects, and not libraries */
+    bool is_history;     /* it tells, and fails nothing */
+    bool has_snapshot;   /* a break can be accepted by recording a new one */
+    const char *error;   /* why the check could not be done */
 } Report;
 
 Check *report_rule(Report *report, const Rule *rule, const char *text, const char *failure_text);

@@ -197,9 +197,10 @@ static void check_reuse(Report *report, const char *what, const IdIndex *known,
         const NumberedName *was = find_number(known, now->number);
         added += !was && now->name;
         if (was && now->name && !find_name(known, now))
-            check_add(report, check, SEVERITY_WARNING, now->name, now->where,
-                      "%s has ID %" PRIu64 ", which %s%s", now->name, now->number,
-                      was->name ? "belonged to " : "was retired", was->name ? was->name : "")
+            check_add(report, check, was->is_retired ? SEVERITY_FAILURE : SEVERITY_WARNING,
+                      now->name, now->where, "%s has ID %" PRIu64 ", which %s%s", now->name,
+                      now->number, was->name ? "belonged to " : "was retired",
+                      was->name ? was->name : "")
                 ->reference = was->where;
     }
     vec_each (was, known->ids) {

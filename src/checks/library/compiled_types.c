@@ -104,10 +104,37 @@ void check_compiled_types(const LibraryRules *rules, const Compiled *compiled)
     finish(rules, &comparison, check, &tallies, "functions");
 }
 
-void check_wrapper_types(const LibraryRules *rules, const Compiled *wrapper,
+/* A stub's own type stands for its call. Any other import has only its declaration, which a
+ * compiler records if it likes. */
+static void check_import_types(const LibraryRules *rules, const Evidence *wrapper,
+                               const Compiled *private_library, const Map *stubs)
+{
+    Arena *arena = rules->report->arena;
+    Comparison comparison =
+        comparison_of(arena, COMPARE_BUILD, wrapper->imported_types->types, private_library->types);
+    Tallies tallies = {0};
+    Map imports = compiled_by_name(arena, wrapper->imports, wrapper->imported_types);
+    Map targets = compiled_by_name(arena, rules->private_library, private_library);
+    map_each (entry, &imports) {
+        const char *stub = public_name_of(arena, rules->manifest, entry->key);
+        const CompiledSymbol *declared = entry->value;
+        const CompiledSymbol *target = map_get(&targets, entry->key);
+        if (target && !(stub && map_has(stubs, stub)))
+            add_root(&comparison, &tallies.functions, entry->key, *declared, *target,
+                     rules->private_library);
+    }
+    finish(rules, &comparison,
+           report_rule(rules->report, RULE(WRAPPER_TYPES),
+                       "the wrapper's other imports have the private library's types",
+                       "the wrapper was compiled with other types than the private library"),
+           &tallies, "other imports");
+}
+
+void check_wrapper_types(const LibraryRules *rules, const Evidence *evidence,
                          const Compiled *private_library)
 {
     Arena *arena = rules->report->arena;
+    const Compiled *wrapper = evidence->compiled;
     Comparison comparison =
         comparison_of(arena, COMPARE_BUILD, wrapper->types, private_library->types);
     Tallies tallies = {.functions.missing_file = wrapper->missing_file
@@ -129,4 +156,5 @@ void check_wrapper_types(const LibraryRules *rules, const Compiled *wrapper,
                        "each stub was compiled with the types of its private function",
                        "a private function was compiled with other types than its stub"),
            &tallies, "private functions");
+    check_import_types(rules, evidence, private_library, &stubs);
 }

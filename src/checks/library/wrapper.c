@@ -90,6 +90,20 @@ static Map exported_functions(Arena *arena, const Library *library)
     return names;
 }
 
+/* An import may say which library it is from. Else its name does, or that no other library has it.
+ */
+static bool is_meant_for_private(const LibraryRules *rules, const Import *import)
+{
+    const Manifest *manifest = rules->manifest;
+    if (is_private_name(manifest, import->name))
+        return true;
+    if (import->library)
+        return same_string(import->library, needed_private_library(manifest, rules->library));
+    return !import->is_weak &&
+           ((manifest->names.public.count && is_public_name(manifest, import->name)) ||
+            map_has(&rules->unbound_imports, import->name));
+}
+
 static bool check_against_private(const LibraryRules *rules, Error *error)
 {
     Report *report = rules->report;
@@ -124,13 +138,18 @@ static bool check_against_private(const LibraryRules *rules, Error *error)
         report->arena, "each of the %zu private entry points has a stub in the wrapper", count);
     Check *imports =
         report_rule(report, RULE(WRAPPER_IMPORTS),
-                    "the private library exports every private name that the wrapper imports",
+                    "the private library exports all of its names that the wrapper imports",
                     "the wrapper imports names that the private library lacks");
+    Map exported = {0};
+    vec_each (symbol, &inner->exports)
+        map_add(report->arena, &exported, symbol->name, NULL);
     vec_each (import, &rules->library->linkage.imports)
-        if (is_private_name(rules->manifest, import->name) && !map_has(&offered, import->name))
+        if (is_meant_for_private(rules, import) && !map_has(&exported, import->name))
             check_add(report, imports, SEVERITY_FAILURE, import->name, in_library(inner),
                       "%s is not exported, and the wrapper imports it", import->name)
                 ->reference = in_library(rules->library);
+    if (count)
+        check_plugin_imports(report, rules->manifest, inner);
     return count || FAIL(error, "%s: exports no *%s name, so it is not the private library",
                          inner->file->path, rules->manifest->names.private_suffix);
 }

@@ -235,7 +235,10 @@ static bool exports_something(const Sources *sources, Error *error)
 {
     const Functions *entries = &sources->entry_points;
     const char *macro = sources->manifest->headers.export_macro;
-    if (entries->input && declares_cxx_symbols(entries->input->unit))
+    /* A snapshot holds types, constants and inline code too. */
+    bool has_other_gate = !macro && !sources->manifest->names.private_suffix &&
+                          project_input(sources->project, ROLE_SNAPSHOT);
+    if (has_other_gate || (entries->input && declares_cxx_symbols(entries->input->unit)))
         return true;
     map_each (entry, &entries->by_name)
         if (!macro || ((const Declaration *)entry->value)->has_export_macro)

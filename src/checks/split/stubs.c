@@ -66,6 +66,43 @@ static void require_stubs(SourceRules *rules, Check *check, const Functions *dec
     }
 }
 
+static bool lies_in(const SwitchedText *text, Location where)
+{
+    return where.file == text->file && where.offset >= text->extent.begin &&
+           where.offset < text->extent.end;
+}
+
+/* An #if around the whole wrapper, or one that the header has too, leaves no declaration alone. */
+static void require_stubs_in_every_build(SourceRules *rules, Check *check, const Input *input)
+{
+    const Sources *sources = rules->sources;
+    const Unit *header = sources->entry_points.input ? sources->entry_points.input->unit : NULL;
+    vec_each (text, &input->unit->switched) {
+        Map inside = {0};
+        map_each (stub, &sources->stubs.by_name)
+            if (lies_in(text, declared_at(stub)))
+                map_add(rules->arena, &inside, stub->key, stub->value);
+        if (!header || inside.entries.count == sources->stubs.by_name.entries.count)
+            continue;
+        map_each (stub, &inside) {
+            const Declaration *declared = map_get(&sources->entry_points.by_name, stub->key);
+            size_t definitions = map_has(&input->unit->dead_names, stub->key);
+            vec_each (other, &input->unit->declarations)
+                definitions +=
+                    other->is_definition && other->name == ((const Declaration *)stub->value)->name;
+            if (declared && !declared->region && definitions == 1 &&
+                !code_uses(&header->code_uses, CODE_TESTS, text->macro))
+                add_failure(rules, check, stub->key,
+                            arena_printf(rules->arena,
+                                         "is always declared, and its stub hangs on %s",
+                                         text->macro),
+                            declared_at(stub), declared->where)
+                    ->remedy = "Compile the stub in every build, or state the macro under "
+                               "`headers` in the manifest.";
+        }
+    }
+}
+
 static void check_stub_signatures(SourceRules *rules, const Functions *declared, const char *stubs)
 {
     TwinList twins = {0};
@@ -97,6 +134,9 @@ void check_stubs(SourceRules *rules)
                               "are not", "the declared functions");
     require_stubs(rules, check, &sources->entry_points, true);
     require_stubs(rules, check, &sources->wrapper_only, false);
+    vec_each (input, &sources->project->inputs)
+        if (input_has_role(*input, ROLE_FORWARDING_STUBS) && (*input)->unit)
+            require_stubs_in_every_build(rules, check, *input);
     map_each (entry, &sources->stubs.by_name) {
         bool is_declared =
             map_has(&sources->entry_points.by_name, entry->key) ||

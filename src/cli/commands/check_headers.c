@@ -4,6 +4,7 @@
 #include "abicheck/checks/split/fix.h"
 #include "abicheck/checks/split/sources.h"
 #include "abicheck/execute/diff.h"
+#include "abicheck/plan/repository.h"
 #include "abicheck/report/inputs.h"
 
 static size_t count_read(const Project *project, bool of_provider)
@@ -87,7 +88,7 @@ static bool fix_tree(Run *run)
 }
 
 /* Leaves `pair` as it is unless the project has both a snapshot and a public header.
- * The copies can be read on top of these headers if no wrapped header is among them. */
+ * The copies can be read on top of these headers if only public ones are among them. */
 static bool load_snapshot_and_headers(Run *run, Side pair[2], bool *serves_copies)
 {
     Project *project = run->workspace.settings.project;
@@ -99,7 +100,8 @@ static bool load_snapshot_and_headers(Run *run, Side pair[2], bool *serves_copie
         if (!project_read(project, *input, run->error))
             return false;
         has_header |= (*input)->file && input_has_role(*input, ROLE_PUBLIC_HEADER);
-        *serves_copies &= !(*input)->file || !input_is_wrapped_header(*input);
+        *serves_copies &= !(*input)->file || !(input_has_role(*input, ROLE_WRAPPER_HEADER) ||
+                                               input_has_role(*input, ROLE_INTERNAL_HEADER));
     }
     SideRequest sides[] = {
         {.snapshot = snapshot->file},
@@ -160,10 +162,63 @@ static bool check_tree(Workspace *workspace, const Component *view, void *contex
     return true;
 }
 
+static bool check_project(Run *run)
+{
+    return (!run->options.fix || fix_tree(run)) &&
+           check_each_target(run, run->report, check_tree, run);
+}
+
+/* What a project's run leaves for the whole one. */
+typedef struct ProjectRuns {
+    const Run *whole;
+    const Plan *plan;
+    Run *runs;
+    Arena *arenas;
+} ProjectRuns;
+
+static bool check_one_of_many(Workspace *workspace, const Component *component, void *context)
+{
+    const ProjectRuns *all = context;
+    size_t index = (size_t)(component - all->plan->components.items);
+    Arena *kept = &all->arenas[index];
+    Run own = {workspace->arena,  all->whole->options, workspace->settings.manifest, *workspace,
+               workspace->report, workspace->error,    .product.arena = kept};
+    own.options.source_root = component->projects[1]->root;
+    if (!check_project(&own))
+        return false;
+    all->runs[index].product = own.product;
+    vec_each (file, &own.files) {
+        OutputFile copy = {arena_string(kept, file->path),
+                           {.arena = kept},
+                           file->mode,
+                           .fence = arena_string(kept, file->fence)};
+        text_append(&copy.content, file->content.data, file->content.length);
+        vec_push(kept, &all->runs[index].files, copy);
+    }
+    return true;
+}
+
+static bool check_projects(Run *run)
+{
+    Plan plan;
+    if (!open_project(run) || !plan_projects(&run->workspace.settings, NULL, &plan, run->error))
+        return false;
+    size_t count = plan.components.count;
+    ProjectRuns all = {run, &plan, NEW_ARRAY(run->arena, Run, count),
+                       NEW_ARRAY(run->arena, Arena, count)};
+    bool is_done = execute(&run->workspace, &plan, check_one_of_many, &all);
+    run->has_product = run->options.dry_run;
+    for (size_t i = 0; i < count; i++) {
+        vec_append(run->arena, &run->files, &all.runs[i].files);
+        text_add(&run->product, text_string(&all.runs[i].product));
+        arena_adopt(run->arena, &all.arenas[i]);
+    }
+    return is_done;
+}
+
 bool run_check_headers(Run *run)
 {
     if (run->options.dry_run && !run->options.fix)
         return FAIL(run->error, "--dry-run goes with --fix");
-    return (!run->options.fix || fix_tree(run)) &&
-           check_each_target(run, run->report, check_tree, run);
+    return has_projects(run->manifest) ? check_projects(run) : check_project(run);
 }

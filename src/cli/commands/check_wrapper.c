@@ -2,6 +2,8 @@
 #include "library_check.h"
 
 #include "abicheck/plan/library_pair.h"
+#include "abicheck/platform/loader_search.h"
+#include "abicheck/read/library/library.h"
 #include "abicheck/report/catalog.h"
 
 static bool require_split(Run *run)
@@ -105,14 +107,26 @@ bool run_check_wrapper(Run *run)
         (pair.private_library && !load_partner(run, rules->library, &inner_side, &inner)))
         return false;
     rules->private_library = inner.evidence.library;
+    if (inner.evidence.library && format_of(rules->library)->searches_needed) {
+        LibrarySearch search = {.arena = run->arena,
+                                .open = library_open,
+                                .sysroot = run->options.sysroot,
+                                .first_dirs_beat_rpath = true};
+        vec_push(run->arena, &search.first_dirs, path_parent(run->arena, pair.private_library));
+        Dependencies objects = find_dependencies(&search, rules->library);
+        rules->unbound_imports = unbound_imports(run->arena, &objects);
+    }
     if (!rules->baseline)
         return FAIL(run->error,
                     "%s: found no baseline in a source tree or beside the program; give --baseline",
                     pair.wrapper);
     if (!check_wrapper_library(rules, run->error) || !check_plugins(run, &pair.plugins))
         return false;
-    if (inner.evidence.library)
-        check_wrapper_types(rules, check.loaded.evidence.compiled, inner.evidence.compiled);
+    if (inner.evidence.library) {
+        if (!read_import_types(&run->workspace, &check.loaded, inner.evidence.library))
+            return false;
+        check_wrapper_types(rules, &check.loaded.evidence, inner.evidence.compiled);
+    }
     finish_library_check(&check);
     return true;
 }

@@ -69,6 +69,12 @@ bool run_diff(Run *run)
     if (!options->against && options->arguments.count == 2 &&
         are_releases(run->workspace.disk, inputs))
         return diff_releases(&run->workspace, inputs, policy_of(run, run->manifest), &clients);
+    if (options->against && !options->arguments.count && has_projects(run->manifest)) {
+        if (options->used_by.count || options->old_headers.count || options->new_headers.count)
+            return FAIL(run->error, "--used-by, --old-header and --new-header are for one library, "
+                                    "and this manifest has projects");
+        return diff_projects(&run->workspace, options->against, policy_of(run, run->manifest));
+    }
     SideRequest sides[2];
     if (!describe_sides(run, sides))
         return false;

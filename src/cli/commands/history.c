@@ -15,7 +15,8 @@ bool run_history(Run *run)
                         .search = SEARCH_PROJECT,
                         .depth = DEPTH_ABI,
                         .misfit = MISFIT_DROPS_NAMES};
-    bool has_project = project->root && project_input(project, ROLE_PUBLIC_HEADER);
+    bool is_of_many = !side.headers.count && has_projects(run->manifest);
+    bool has_project = project->root && (is_of_many || project_input(project, ROLE_PUBLIC_HEADER));
     if (!side.headers.count && !has_project && path_is_folder("include"))
         vec_push(run->arena, &side.headers, "include");
     if (!side.headers.count && !has_project)
@@ -28,7 +29,13 @@ bool run_history(Run *run)
     GitTags releases = {0};
     if (!plan_history(run->arena, top, options->tags, &releases, run->error))
         return false;
-    replay_history(&run->workspace, top, &releases, side, policy_of(run, run->manifest));
+    Policy policy = policy_of(run, run->manifest);
+    if (!is_of_many)
+        replay_history(&run->workspace, top, &releases, side, policy);
+    else if (!replay_projects(&run->workspace, top, &releases, side, policy))
+        return false;
+    if (!run->report->libraries.count)
+        return FAIL(run->error, "%s: no project has a public header", top);
     run->report->is_history = true;
     vec_each (release, &run->report->libraries)
         if (release->verdict != VERDICT_SKIP)

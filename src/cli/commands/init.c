@@ -2,6 +2,7 @@
 #include "../command.h"
 #include "library_check.h"
 
+#include "abicheck/checks/client_macros.h"
 #include "abicheck/read/snapshot/snapshot.h"
 #include "abicheck/report/catalog.h"
 #include "abicheck/report/changes.h"
@@ -21,7 +22,7 @@ static const NewFile lists[LIST_COUNT] = {
 };
 static const NewFile snapshot = {
     "abicheck.abi", "snapshot",
-    "The types and constants that clients rely on. `--update` rewrites it too."};
+    "What clients rely on. `check LIB --update`, or `snapshot -o`, rewrites it."};
 
 static const char *quoted_path(Arena *arena, const char *path)
 {
@@ -70,27 +71,39 @@ static void add_artifact(Text *text, const NewFile *file)
                 file->path);
 }
 
-static void write_manifest(Text *text, const LibraryCheck *check, const Strings names[LIST_COUNT])
+/* `library` and `names` may be NULL. */
+static void write_manifest(Text *text, const Options *options, const Library *library,
+                           const Strings names[LIST_COUNT])
 {
     Arena *arena = text->arena;
-    const Library *library = check->rules.library;
-    text_add(text, "# What abicheck holds this library to. Paths are relative to this "
-                   "file.\nversion: 1\n\nlibrary:\n");
-    if (library->soname[0])
+    text_add(
+        text,
+        "# What abicheck holds this library to. Paths are relative to this file.\nversion: 1\n");
+    text_add(text, library ? "\nlibrary:\n" : "");
+    if (library && library->soname[0])
         text_printf(text, "  %s: %s\n", format_of(library)->name_key,
                     yaml_quoted(arena, library->soname));
-    text_add(text, "  # The baseline lists variables as well as functions.\n  baseline_has_data: "
-                   "true\n\n# How to read the headers, like -I and -D.\nheaders:\n");
-    add_list(text, "include_dirs", &check->run->options.include_dirs, quoted_path);
-    add_list(text, "define", &check->run->options.defines, yaml_quoted);
-    if (check->run->options.excluded_headers.count)
-        add_list(text, "exclude", &check->run->options.excluded_headers, yaml_quoted);
-    if (check->run->options.sysroot)
-        text_printf(text, "  sysroot: %s\n", quoted_path(arena, check->run->options.sysroot));
+    if (library)
+        text_add(
+            text,
+            "  # The baseline lists variables as well as functions.\n  baseline_has_data: true\n");
+    text_add(text, "\n# How to read the headers, like -I and -D.\nheaders:\n");
+    if (options->language)
+        text_printf(text, "  language: %s\n", options->language[1] ? "c++" : "c");
+    if (options->standard)
+        text_printf(text, "  std: %s\n", yaml_quoted(arena, options->standard));
+    if (options->undefines.count)
+        add_list(text, "undefine", &options->undefines, yaml_quoted);
+    add_list(text, "include_dirs", &options->include_dirs, quoted_path);
+    add_list(text, "define", &options->defines, yaml_quoted);
+    if (options->excluded_headers.count)
+        add_list(text, "exclude", &options->excluded_headers, yaml_quoted);
+    if (options->sysroot)
+        text_printf(text, "  sysroot: %s\n", quoted_path(arena, options->sysroot));
     text_add(text, "\nartifacts:\n");
-    vec_each (header, &check->run->options.headers)
+    vec_each (header, &options->headers)
         text_printf(text, "  - role: public_header\n    path: %s\n", quoted_path(arena, *header));
-    for (size_t i = 0; i < LIST_COUNT; i++)
+    for (size_t i = 0; names && i < LIST_COUNT; i++)
         if (is_wanted(names, i))
             add_artifact(text, &lists[i]);
     add_artifact(text, &snapshot);
@@ -147,7 +160,9 @@ static void add_snapshot_and_manifest(Run *run, const char *folder, const Abi *a
     add_output(run, (OutputFile){.path = path_join(run->arena, folder, MANIFEST_FILE),
                                  .content = *manifest,
                                  .mode = WRITE_NEW});
-    run->next_step = arena_printf(run->arena, "abicheck check %s", argument_at(run, 0));
+    run->next_step = argument_at(run, 0)
+                         ? arena_printf(run->arena, "abicheck check %s", argument_at(run, 0))
+                         : "abicheck check-headers";
 }
 
 static void add_lists(Run *run, const Strings names[LIST_COUNT])
@@ -247,6 +262,24 @@ static bool extend_builtin(Run *run, const Project *project)
     return true;
 }
 
+static bool init_from_headers(Run *run)
+{
+    Side loaded;
+    if (!open_project(run) ||
+        !read_side(&run->workspace,
+                   &(SideRequest){.headers = run->options.headers, .depth = DEPTH_ABI}, &loaded))
+        return false;
+    Text manifest = {.arena = run->arena};
+    write_manifest(&manifest, &run->options, NULL, NULL);
+    add_waivers(&manifest, &(Report){0});
+    if (!read_back(run, &manifest))
+        return false;
+    check_client_macros(&run->workspace, &loaded);
+    report_recorded(run->report, loaded.abi);
+    add_snapshot_and_manifest(run, ".", loaded.abi, &manifest);
+    return true;
+}
+
 bool run_init(Run *run)
 {
     static const Manifest with_data = {.library = {.baseline_has_data = true}};
@@ -255,6 +288,8 @@ bool run_init(Run *run)
     const Project *shadowed = shadowed_project(run);
     if (shadowed)
         return extend_builtin(run, shadowed);
+    if (!argument_at(run, 0))
+        return init_from_headers(run);
     run->manifest = &with_data;
     LibraryCheck check;
     if (!begin_library_check(&check, run, argument_at(run, 0), LIBRARY_NEW))
@@ -265,7 +300,7 @@ bool run_init(Run *run)
     check.rules.report = &trial;
     finish_library_check(&check);
     Text manifest = {.arena = run->arena};
-    write_manifest(&manifest, &check, names);
+    write_manifest(&manifest, &run->options, check.rules.library, names);
     size_t waived = add_waivers(&manifest, &trial);
     if (!read_back(run, &manifest))
         return false;

@@ -20,15 +20,19 @@ static const char *list_beside_program(const LibraryCheck *check, Role role)
     return NULL;
 }
 
+/* An install prefix has the public header, and so passes for a tree, but it has no baseline. */
+static bool is_packaged(const LibraryCheck *check)
+{
+    const Input *baseline = project_input(check->project, ROLE_BASELINE);
+    return check->kind == LIBRARY_WRAPPER &&
+           (!check->project->root || (baseline && tree_status(check->project->tree, baseline->path,
+                                                              &(Error){0}) == PATH_ABSENT));
+}
+
 static bool read_list(LibraryCheck *check, Role role, const char *given, const NameList **list)
 {
     const Input *input = project_input(check->project, role);
-    Error ignored;
-    /* An install prefix has the public header, and so passes for a tree, but it has no baseline. */
-    const Input *baseline = project_input(check->project, ROLE_BASELINE);
-    if (!given && check->kind == LIBRARY_WRAPPER &&
-        (!check->project->root ||
-         (baseline && tree_status(check->project->tree, baseline->path, &ignored) == PATH_ABSENT)))
+    if (!given && is_packaged(check))
         given = list_beside_program(check, role);
     if (!project_read_list(check->project, role, given, list, check->run->error))
         return false;
@@ -59,9 +63,12 @@ static bool find_snapshot(LibraryCheck *check)
 {
     Run *run = check->run;
     Input *snapshot = project_input(check->project, ROLE_SNAPSHOT);
-    if (run->options.snapshot) {
+    const char *given = run->options.snapshot || run->options.update || !is_packaged(check)
+                            ? run->options.snapshot
+                            : list_beside_program(check, ROLE_SNAPSHOT);
+    if (given) {
         snapshot = NEW(run->arena, Input);
-        *snapshot = (Input){.path = run->options.snapshot, .is_explicit = true};
+        *snapshot = (Input){.path = given, .is_explicit = true};
     }
     check->snapshot = snapshot;
     if (!snapshot || (run->options.update && (check->project->root || snapshot->is_explicit)))
@@ -71,6 +78,8 @@ static bool find_snapshot(LibraryCheck *check)
         return FAIL(run->error, "%s: the snapshot is missing; --update writes it", snapshot->path);
     if (!project_read(check->project, snapshot, run->error))
         return false;
+    if (!snapshot->file && snapshot->is_optional)
+        check->snapshot = NULL;
     return snapshot->file || snapshot->is_optional ||
            FAIL(run->error, "%s: the manifest's snapshot is missing: %s; --update writes it",
                 snapshot->path, snapshot->absence);
@@ -102,15 +111,25 @@ static bool load_library(LibraryCheck *check, const char *path)
     return true;
 }
 
-/* Only the wrapper exports what its own header declares. */
-static Map promises_of_plain_build(const LibraryCheck *check)
+/* Only the wrapper exports what its own header declares, and only the baseline says which of an
+ * internal header's functions a build has. */
+static Map promises_of_build(const LibraryCheck *check)
 {
-    const Input *wrappers = project_input(check->project, ROLE_WRAPPER_HEADER);
+    Map others = {0};
+    vec_each (entry, &check->project->inputs) {
+        const Input *input = *entry;
+        bool is_others =
+            input_has_role(input, ROLE_WRAPPER_HEADER)
+                ? check->kind != LIBRARY_WRAPPER
+                : input_has_role(input, ROLE_INTERNAL_HEADER) && !input->is_entry_header;
+        if (is_others && input->file)
+            map_add(check->run->arena, &others, input->file->path, NULL);
+    }
     Map promised = {0};
-    if (!wrappers || !wrappers->file)
+    if (!others.entries.count)
         return check->loaded.evidence.promised;
     map_each (entry, &check->loaded.evidence.promised)
-        if (((const Declaration *)entry->value)->where.file != wrappers->file)
+        if (!map_has(&others, ((const Declaration *)entry->value)->where.file->path))
             map_add(check->run->arena, &promised, entry->key, entry->value);
     return promised;
 }
@@ -122,17 +141,16 @@ bool begin_library_check(LibraryCheck *check, Run *run, const char *path, Librar
         return false;
     const Side *loaded = &check->loaded;
     check->places = loaded->plan.headers.sought;
-    check->rules = (LibraryRules){
-        .report = run->report,
-        .manifest = run->manifest,
-        .library = loaded->evidence.library,
-        .headers = loaded->evidence.headers,
-        .offers = find_offers(run->arena, loaded->evidence.library, loaded->evidence.export_names,
-                              loaded->evidence.headers),
-        .promised =
-            kind == LIBRARY_WRAPPER ? loaded->evidence.promised : promises_of_plain_build(check),
-        .has_c_api = loaded->view.has_c_view,
-        .require_debug_info = run->options.require_debug_info};
+    check->rules = (LibraryRules){.report = run->report,
+                                  .manifest = run->manifest,
+                                  .library = loaded->evidence.library,
+                                  .headers = loaded->evidence.headers,
+                                  .offers = find_offers(run->arena, loaded->evidence.library,
+                                                        loaded->evidence.export_names,
+                                                        loaded->evidence.headers),
+                                  .promised = promises_of_build(check),
+                                  .has_c_api = loaded->view.has_c_view,
+                                  .require_debug_info = run->options.require_debug_info};
     if (run->options.headers.count && !declares_symbols(&check->rules) && !check->stored)
         return FAIL(run->error,
                     "%s: declares no public function or variable, so there is nothing to compare",
@@ -188,8 +206,8 @@ void finish_library_check(LibraryCheck *check)
     } else if (check->snapshot && run->options.update) {
         confirm_update(check);
     } else if (check->kind != LIBRARY_NEW) {
-        report_remark(run->report, CHECK_ADVICE, NULL,
-                      "no snapshot, so types and constants are not held to an earlier release; "
-                      "`--snapshot FILE --update` records one");
+        report_no_snapshot(run->report, check->project->root
+                                            ? project_input(check->project, ROLE_SNAPSHOT)
+                                            : NULL);
     }
 }

@@ -51,3 +51,8 @@ typedef enum VersionFate { VERSION_NOT_NAMED, VERSION_STAYS, VERSION_RISES } Ver
 VersionFate fate_of_struct_version(Comparison *comparison, const Strings *type_names);
 /* Whether a new constant of one bit is named for a member. */
 bool gains_flag_for(Comparison *comparison, const char *member);
+
+/* Whether a macro is named like BOX_USE_ZLIB, and whether a missing include of the library with the
+ * function `symbol` may set it. */
+bool is_named_as_choice(const char *macro);
+bool may_record_choice(const char *include, const char *macro, const char *symbol);

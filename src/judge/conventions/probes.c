@@ -3,6 +3,7 @@
 #include "values.h"
 #include "vocabulary.h"
 
+#include "abicheck/base/path.h"
 #include "abicheck/base/words.h"
 
 #include <stdio.h>
@@ -127,4 +128,24 @@ bool is_probe(Comparison *comparison, const char *name, bool is_tested)
     bool follows_only_a_prefix = prefix >= before_word;
     return !is_among_flags(comparison, older,
                            result && follows_only_a_prefix ? before_word + length : before_word);
+}
+
+bool is_named_as_choice(const char *macro)
+{
+    size_t length = 0;
+    return find_word(macro, probe_choices, &length) != NULL;
+}
+
+bool may_record_choice(const char *include, const char *macro, const char *symbol)
+{
+    Words file = words_of(path_name(include));
+    Words path = words_of(include);
+    Words own = words_of(symbol);
+    Words name = words_of(macro);
+    file.count -= file.count > 1;
+    if (last_is(&file, generated_header_words))
+        return false;
+    /* Another project's header sets macros of its own prefix. */
+    return !strchr(include, '/') || same_string(path.items[0], own.items[0]) ||
+           starts_with(name.items[0], path.items[0]) || any_is(&file, build_record_words);
 }

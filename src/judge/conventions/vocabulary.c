@@ -68,6 +68,10 @@ const char denial_words[] = " not un err error ";
 /* A macro that tells of a client's own setting: PEN_CPLUSPLUS. */
 const char setting_words[] = " cplusplus cxx cpp std lang debug assert ";
 
+/* Headers that a build generates: without its choices, and with them. */
+const char generated_header_words[] = " export version ";
+const char build_record_words[] = " config ";
+
 /* Release stamps: PEN_VERSION, PEN_MINOR. */
 const char version_words[] =
     " version ver vers vernum revision subrevision rev patchlevel subminor soversion soname"

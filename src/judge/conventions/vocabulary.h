@@ -31,6 +31,8 @@ extern const char feature_endings[];
 extern const char guard_endings[];
 extern const char build_words[];
 extern const char denial_words[];
+extern const char generated_header_words[];
+extern const char build_record_words[];
 extern const char setting_words[];
 extern const char version_words[];
 extern const char version_parts[];

@@ -131,7 +131,7 @@ bool plan_releases(Arena *arena, const ReleaseInput inputs[2], unsigned jobs, Pl
     Arena own_arenas[2] = {0};
     Release sides[] = {{.arena = &own_arenas[0], .input = &inputs[0]},
                        {.arena = &own_arenas[1], .input = &inputs[1]}};
-    *plan = (Plan){.is_release = true};
+    *plan = (Plan){.kind = PLAN_OF_LIBRARIES};
     bool is_planned = take_steps(arena, jobs, sides, plan, error);
     for (size_t i = 0; i < COUNT_OF(own_arenas); i++)
         arena_adopt(arena, &own_arenas[i]);

@@ -33,7 +33,8 @@ static bool might_be_defined(Preprocessor *pp, const Name *name)
     if (name->binding.is_surely_undefined || name == pp->beta_name ||
         vec_last(&pp->open_files)->file->is_system)
         return false;
-    pp->saw_users_macro |= !belongs_to_compiler || !is_platform_macro(name->text);
+    if (!belongs_to_compiler || !is_platform_macro(name->text))
+        pp->users_macro = name->text;
     return pp->lacks_include && !belongs_to_compiler;
 }
 
@@ -215,7 +216,8 @@ static void list_tested_names(Preprocessor *pp, const Tokens *line, Truth truth,
 static Truth evaluate_condition(Preprocessor *pp, const Token *directive, Conditional *conditional)
 {
     Tokens line = read_line(pp);
-    pp->saw_beta = pp->saw_users_macro = false;
+    pp->saw_beta = false;
+    pp->users_macro = NULL;
     Truth truth = evaluate_once(pp, directive, &line);
     if (pp->saw_beta && truth.is_true) {
         pp->hides_beta = true;
@@ -254,7 +256,8 @@ static bool between_declarations(const Preprocessor *pp)
 static bool enter_branch(Preprocessor *pp, Conditional *conditional, Truth truth)
 {
     conditional->tests_cxx |= truth.tests_cxx;
-    conditional->tests_users_macro |= pp->saw_users_macro;
+    if (!conditional->users_macro)
+        conditional->users_macro = pp->users_macro;
     if (conditional->is_settled || (truth.is_certain && !truth.is_true))
         return false;
     bool likely = truth.is_true && !conditional->likely_taken;
@@ -321,7 +324,7 @@ static Token skip_branch(Preprocessor *pp)
     const Conditional *conditional = vec_last(&pp->conditionals);
     DeadBranch branch = {start, end.offset - 1};
     pp->unit->has_beta_inside |= conditional->tests_beta;
-    if (conditional->tests_users_macro && vec_last(&pp->open_files)->file->source->is_public &&
+    if (conditional->users_macro && vec_last(&pp->open_files)->file->source->is_public &&
         wants_digests(pp))
         vec_push(pp->arena, &pp->dead_branches, branch);
     if (conditional->tested_names.count && !conditional->is_undecided)
@@ -339,6 +342,12 @@ static void end_conditional(Preprocessor *pp)
         if (lex(&ahead).kind == TOKEN_END)
             file->file->guard = conditional->guard;
     }
+    if (pp->reading->find_dead_names && conditional->users_macro && !conditional->guard)
+        vec_push(pp->arena, &pp->unit->switched,
+                 (SwitchedText){
+                     file->file->source,
+                     {conditional->origin.offset, (uint32_t)(file->lexer.at - file->lexer.text)},
+                     conditional->users_macro});
     if (conditional->is_undecided && !conditional->takes_all_branches) {
         pp->doubt_next = true;
         note_guessed_conditional(pp, conditional);
@@ -366,7 +375,7 @@ static void continue_conditional(Preprocessor *pp, Token directive)
         conditional->guard = NULL;
         pp->branch = conditional->outer;
         Truth truth = {.is_true = true, .is_certain = true};
-        pp->saw_users_macro = false;
+        pp->users_macro = NULL;
         if (conditional->seen_else || conditional->is_settled)
             return_list(pp, read_line(pp));
         else

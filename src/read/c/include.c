@@ -15,6 +15,7 @@ typedef struct HeaderName {
 typedef struct Found {
     IncludedFile *file;
     size_t found_in; /* 0 beside the includer, else 1 + the index in the search path */
+    bool is_mounted;
 } Found;
 
 static void add_folder(Preprocessor *pp, const char *folder)
@@ -230,11 +231,11 @@ static Found search_folders(Preprocessor *pp, const char *name, size_t first)
     for (size_t i = first; i < pp->search_path.count; i++) {
         IncludedFile *file = try_folder(pp, pp->search_path.items[i], name);
         if (file)
-            return (Found){file, i + 1};
+            return (Found){file, .found_in = i + 1};
     }
     IncludedFile *file = builtin_file(pp, name);
     if (file || (is_standard_header(name) && !may_be_namesake(name)))
-        return (Found){file, pp->search_path.count + 1};
+        return (Found){file, .found_in = pp->search_path.count + 1};
     /* Spares the user an -I for the folder of the header they named, or the one above. */
     vec_each (folder, &pp->public_folders) {
         file = try_folder(pp, *folder, name);
@@ -243,7 +244,7 @@ static Found search_folders(Preprocessor *pp, const char *name, size_t first)
         if (file)
             break;
     }
-    return (Found){file, 0};
+    return (Found){file, .found_in = 0};
 }
 
 /* The copy beside a named header wins over one of the same name that is installed on the system. */
@@ -264,6 +265,39 @@ static IncludedFile *own_copy(Preprocessor *pp, const char *name)
     return NULL;
 }
 
+/* A project's own folders come first, since two projects may each have a `types.h`. */
+static Found search_mounts(Preprocessor *pp, const char *name)
+{
+    vec_each (mount, &pp->options.mounts) {
+        IncludedFile *file =
+            starts_with(name, mount->prefix) && (!is_standard_header(name) || mount->prefix[0])
+                ? try_folder(pp, mount->folder, name + strlen(mount->prefix))
+                : NULL;
+        if (file)
+            return (Found){file, .is_mounted = true};
+    }
+    return (Found){0};
+}
+
+/* It is read once, whichever of its names is included. */
+static Found search_stand_ins(Preprocessor *pp, const char *name)
+{
+    vec_each (stand_in, &pp->options.stand_ins) {
+        if (!matches_any(&stand_in->includes, name))
+            continue;
+        const char *path =
+            arena_concat(pp->arena, "<stand-in for ", stand_in->includes.items[0], ">");
+        IncludedFile *file = map_get(&pp->files_by_path, path);
+        const char *text = arena_concat(pp->arena, "#pragma once\n", stand_in->text);
+        if (!file)
+            file =
+                register_file(pp, source_file_from(pp->arena, path, text, strlen(text), pp->error));
+        map_put(pp->arena, &pp->files_by_path, path, file);
+        return (Found){file, .found_in = pp->search_path.count + 1};
+    }
+    return (Found){0};
+}
+
 static Found find_header(Preprocessor *pp, const OpenFile *includer, HeaderName name, bool is_next)
 {
     if (is_next)
@@ -271,14 +305,22 @@ static Found find_header(Preprocessor *pp, const OpenFile *includer, HeaderName 
     IncludedFile *beside =
         name.is_quoted ? try_folder(pp, includer->file->folder, name.text) : NULL;
     if (beside)
-        return (Found){beside, 0};
+        return (Found){beside, .found_in = 0};
     Found *found = map_get(&pp->search_results, name.text);
     if (!found) {
         found = NEW(pp->arena, Found);
         *found = search_folders(pp, name.text, 0);
         IncludedFile *own = found->found_in > pp->system_from ? own_copy(pp, name.text) : NULL;
         if (own)
-            *found = (Found){own, 0};
+            *found = (Found){.file = own};
+        /* The checkout's copy wins over an installed one. */
+        Found mounted = !found->file || found->found_in > pp->system_from
+                            ? search_mounts(pp, name.text)
+                            : (Found){0};
+        if (mounted.file)
+            *found = mounted;
+        if (!found->file)
+            *found = search_stand_ins(pp, name.text);
         map_put(pp->arena, &pp->search_results, name.text, found);
     }
     return *found;
@@ -309,10 +351,10 @@ static bool is_own_header(const Preprocessor *pp, HeaderName name, Found found)
         (on_system || in_shared_root || is_shared_root(found.file->folder) ||
          (found.found_in && !may_be_namesake(name.text))))
         return false;
-    if (name.is_quoted && !on_system && !in_shared_root)
+    if (name.is_quoted && !on_system && !in_shared_root && !found.is_mounted)
         return true;
     vec_each (prefix, &pp->public_prefixes)
-        if (starts_with(name.text, *prefix))
+        if (starts_with(name.text, *prefix) && !found.is_mounted && found.file->source->real_path)
             return true;
     vec_each (folder, &pp->public_folders)
         if (same_string(*folder, found.file->folder) || path_below(*folder, found.file->folder))

@@ -77,10 +77,10 @@ typedef struct Conditional {
     uint16_t region_before, branch_region; /* the earlier branches' regions lie between them */
     Region tested;                         /* the undecided conditions so far */
     size_t first_output;
-    Strings tested_names; /* the macros that its conditions name, in a public header */
+    const char *users_macro; /* the first that it tests and users may define */
+    Strings tested_names;    /* the macros that its conditions name, in a public header */
     uint8_t pack_before;
     bool tests_beta;
-    bool tests_users_macro;
     bool is_settled; /* no later branch can be taken */
     bool is_undecided;
     bool likely_taken;
@@ -150,7 +150,8 @@ typedef struct Preprocessor {
     VEC(Tokens) spare_lists;
     Token pending;
     bool has_pending;
-    bool in_condition, hides_beta, saw_beta, saw_users_macro;
+    bool in_condition, hides_beta, saw_beta;
+    const char *users_macro; /* of the condition being read: one that users may define, or NULL */
     unsigned depth;
     size_t work;
 

@@ -23,10 +23,12 @@
     X(CONST, "const __const __const__") \
     X(VOLATILE, "volatile __volatile __volatile__") X(ATOMIC, "_Atomic") \
     X(NO_EFFECT, "restrict __restrict __restrict__ __extension__ register _Noreturn " \
-                 "_Nonnull _Nullable _Null_unspecified __cdecl") \
-    X(ANNOTATION, "") X(ATTRIBUTE, "__attribute__ __attribute") X(DECLSPEC, "__declspec") \
-    X(ALIGNAS, "_Alignas alignas") X(TYPEDEF, "typedef") X(EXTERN, "extern") X(STATIC, "static") \
-    X(INLINE, "inline __inline __inline__") X(CONSTEXPR, "constexpr") \
+                 "_Nonnull _Nullable _Null_unspecified __cdecl "                                   \
+                 "__host__ __device__ __global__ __shared__ __constant__ __managed__") \
+    X(ANNOTATION, "__launch_bounds__") X(ATTRIBUTE, "__attribute__ __attribute")                   \
+    X(DECLSPEC, "__declspec") X(ALIGNAS, "_Alignas alignas __align__")                             \
+    X(TYPEDEF, "typedef") X(EXTERN, "extern") X(STATIC, "static")                                  \
+    X(INLINE, "inline __inline __inline__ __forceinline__") X(CONSTEXPR, "constexpr") \
     X(THREAD_LOCAL, "_Thread_local __thread thread_local") X(AUTO, "auto __auto_type") \
     X(ASM, "asm __asm __asm__") X(STATIC_ASSERT, "_Static_assert static_assert") \
     X(SIZEOF, "sizeof") X(ALIGNOF, "_Alignof alignof") X(GNU_ALIGNOF, "__alignof __alignof__") \

@@ -249,7 +249,7 @@ static bool is_surely_unwanted(UnitScan *scan, const Die *die)
     const SymbolSearch *search = scan->search;
     unsigned traits = traits_of(scan, die);
     if (traits & SHAPE_DECLARES)
-        return true;
+        return !search->reader->options->wants_declarations;
     if (die->tag != DW_TAG_subprogram || search->names_only || search->has_indirect)
         return false;
     Number address = traits & SHAPE_HAS_ADDRESS ? die_code_address(die) : (Number){0};

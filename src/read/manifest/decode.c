@@ -69,8 +69,10 @@ static bool decode_items(Arena *arena, const Node *node, const Key *key, void *f
     for (size_t i = 0; i < count; i++) {
         char *item = items.items + i * key->item_size;
         memcpy(item, &node->children.items[i]->where, sizeof(Location));
-        if (!decode_mapping(arena, node->children.items[i], key->keys, item,
-                            arena_printf(arena, "an item of %s", name), error))
+        if (key->kind == VALUE_NODES)
+            memcpy(item + sizeof(Location), (const void *)&node->children.items[i], sizeof(void *));
+        else if (!decode_mapping(arena, node->children.items[i], key->keys, item,
+                                 arena_printf(arena, "an item of %s", name), error))
             return false;
     }
     return true;
@@ -102,6 +104,7 @@ static bool decode_value(Arena *arena, const Node *node, const Key *key, void *t
         return node->kind == NODE_NULL ||
                decode_mapping(arena, node, key->keys, target, name, error);
     case VALUE_ITEMS:
+    case VALUE_NODES:
         return decode_items(arena, node, key, field, name, error);
     }
     return false;

@@ -10,7 +10,8 @@ typedef enum ValueKind {
     VALUE_NUMBER,
     VALUE_CHOICE,
     VALUE_SECTION,
-    VALUE_ITEMS
+    VALUE_ITEMS,
+    VALUE_NODES /* items that are left as they are: each has its place, and then its Node */
 } ValueKind;
 
 /* A table ends with a NULL name. A section's keys lie in the same struct as the section. */

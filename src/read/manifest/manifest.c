@@ -49,22 +49,34 @@ static const Node *parse_versioned(Arena *arena, const SourceFile *file, Error *
     return root;
 }
 
+static bool has_snapshot(const Artifacts *artifacts)
+{
+    vec_each (artifact, artifacts)
+        if (artifact->role == ROLE_SNAPSHOT)
+            return true;
+    return false;
+}
+
+/* A project has one snapshot, so its own replaces that of the manifest which it extends. */
 static void append_items(Arena *arena, Manifest *manifest, const Manifest *base)
 {
     Manifest own = *manifest;
-    manifest->artifacts = base->artifacts;
+    manifest->artifacts = (Artifacts){0};
     manifest->providers = base->providers;
     manifest->waivers = base->waivers;
+    vec_each (artifact, &base->artifacts)
+        if (artifact->role != ROLE_SNAPSHOT || !has_snapshot(&own.artifacts))
+            vec_push(arena, &manifest->artifacts, *artifact);
     vec_append(arena, &manifest->artifacts, &own.artifacts);
     vec_append(arena, &manifest->providers, &own.providers);
     vec_append(arena, &manifest->waivers, &own.waivers);
 }
 
-static bool decode_file(Tree *tree, const SourceFile *file, Manifest *manifest, unsigned depth,
-                        Error *error)
+/* `root` may be NULL, after a failure. */
+static bool decode_document(Tree *tree, const Node *root, Manifest *manifest, unsigned depth,
+                            Error *error)
 {
     Arena *arena = tree->arena;
-    const Node *root = parse_versioned(arena, file, error);
     if (!root)
         return false;
     const Node *extends = mapping_value(root, "extends");
@@ -75,10 +87,10 @@ static bool decode_file(Tree *tree, const SourceFile *file, Manifest *manifest, 
                         "a cycle?",
                         location_text(arena, extends->where), LIMIT_MANIFEST_DEPTH);
         const SourceFile *base =
-            read_named(tree, path_parent(arena, file->path), extends->text, error);
+            read_named(tree, path_parent(arena, root->where.file->path), extends->text, error);
         if (!base)
             return FAIL(error, "%s: %s", location_text(arena, extends->where), error->message);
-        if (!decode_file(tree, base, manifest, depth + 1, error))
+        if (!decode_document(tree, parse_versioned(arena, base, error), manifest, depth + 1, error))
             return false;
     }
     Manifest base = *manifest;
@@ -90,12 +102,14 @@ static bool decode_file(Tree *tree, const SourceFile *file, Manifest *manifest, 
     return true;
 }
 
-Manifest *manifest_parse(Tree *tree, const SourceFile *file, Error *error)
+static Manifest *manifest_from(Tree *tree, const Node *root, Error *error)
 {
     Arena *arena = tree->arena;
     Manifest *manifest = NEW(arena, Manifest);
-    if (!decode_file(tree, file, manifest, 0, error) || !validate_manifest(arena, manifest, error))
+    if (!decode_document(tree, root, manifest, 0, error) ||
+        !validate_manifest(arena, manifest, error))
         return NULL;
+    const SourceFile *file = root->where.file;
     if (file->path[0] != '<') {
         manifest->path = file->path;
         manifest->folder = path_resolved(arena, path_parent(arena, file->path));
@@ -106,6 +120,22 @@ Manifest *manifest_parse(Tree *tree, const SourceFile *file, Error *error)
     }
     if (!manifest->shared.patterns.count)
         manifest->shared.patterns = manifest->shared.names;
+    return manifest;
+}
+
+Manifest *manifest_parse(Tree *tree, const SourceFile *file, Error *error)
+{
+    return manifest_from(tree, parse_versioned(tree->arena, file, error), error);
+}
+
+Manifest *manifest_of_project(Tree *tree, const InlineManifest *text, Error *error)
+{
+    Manifest *manifest = manifest_from(tree, text->node, error);
+    if (manifest && !manifest->source_root) {
+        error_set(error, "%s: an item of `project_manifests` needs the key `source_root`",
+                  location_text(tree->arena, text->where));
+        return NULL;
+    }
     return manifest;
 }
 
@@ -136,9 +166,9 @@ bool looks_like_manifest(const SourceFile *file)
            starts_with(file->text, "version:") || strstr(file->text, "\nversion:");
 }
 
-const char *manifest_find(Arena *arena)
+const char *manifest_find(Arena *arena, const char *folder)
 {
-    for (const char *folder = path_absolute(arena, ".");; folder = path_parent(arena, folder)) {
+    for (;; folder = path_parent(arena, folder)) {
         const char *path = path_join(arena, folder, MANIFEST_FILE);
         if (path_exists(path) || path_is_link(path))
             return path_for_display(arena, path);
@@ -150,6 +180,15 @@ const char *manifest_find(Arena *arena)
 const char *manifest_default_name(void)
 {
     return builtin_manifests[0].name;
+}
+
+Strings repository_manifest_names(Arena *arena)
+{
+    Strings names = {0};
+    for (const BuiltinManifest *builtin = builtin_manifests; builtin->name; builtin++)
+        if (strstr(builtin->text, "\nproject_manifests:"))
+            vec_push(arena, &names, builtin->name);
+    return names;
 }
 
 bool is_public_name(const Manifest *manifest, const char *name)

@@ -137,6 +137,12 @@ static const Key id_keys[] = {
     {0},
 };
 
+static const Key stand_in_keys[] = {
+    {FIELD("includes", VALUE_TEXTS, StandIn, includes), .is_required = true},
+    TEXT("text", StandIn, text),
+    {0},
+};
+
 static const Key name_keys[] = {
     TEXTS("public", Manifest, names.public),
     TEXTS("private", Manifest, names.private),
@@ -152,6 +158,7 @@ static const Key header_keys[] = {
     TEXTS("undefine", Manifest, headers.undefines),
     TEXTS("ignore", Manifest, headers.ignored),
     TEXTS("exclude", Manifest, headers.excluded),
+    ITEMS("stand_ins", Manifest, headers.stand_ins, StandIn, stand_in_keys),
     TEXT("sysroot", Manifest, headers.sysroot),
     TEXT("export_macro", Manifest, headers.export_macro),
     TEXT("beta_macro", Manifest, headers.beta_macro),
@@ -229,6 +236,9 @@ const Key manifest_keys[] = {
     FLAG("symbols_only", Manifest, symbols_only),
     TEXT("generator", Manifest, generator),
     TEXTS("targets", Manifest, targets),
+    TEXTS("projects", Manifest, projects),
+    {FIELD("project_manifests", VALUE_NODES, Manifest, project_manifests),
+     .item_size = sizeof(InlineManifest)},
     ITEMS("layouts", Manifest, layouts, Layout, layout_keys),
     ITEMS("artifacts", Manifest, artifacts, Artifact, artifact_keys),
     ITEMS("providers", Manifest, providers, Provider, provider_keys),
@@ -302,13 +312,27 @@ static bool is_date(const char *text)
     return month >= 1 && month <= 12 && day >= 1 && day <= lengths[month - 1];
 }
 
+static bool leaves_repository(Arena *arena, const char *path)
+{
+    return path_is_absolute(path) || strstr(arena_printf(arena, "/%s/", path), "/../");
+}
+
 bool validate_manifest(Arena *arena, const Manifest *manifest, Error *error)
 {
     const char *root = manifest->source_root;
-    if (root && (path_is_absolute(root) || strstr(arena_printf(arena, "/%s/", root), "/../")))
+    if (root && leaves_repository(arena, root))
         return FAIL(
             error, "%s: `source_root` must be a folder inside the repository, not outside it: `%s`",
             location_text(arena, manifest->where), root);
+    vec_each (pattern, &manifest->projects)
+        if (leaves_repository(arena, *pattern))
+            return FAIL(error, "%s: `projects` takes folders below the manifest, not `%s`",
+                        location_text(arena, manifest->where), *pattern);
+    if (has_projects(manifest) && manifest->artifacts.count)
+        return FAIL(
+            error,
+            "%s: a manifest with `projects` has no artifacts; give them a project of their own",
+            location_text(arena, manifest->artifacts.items->where));
     vec_each (provider, &manifest->providers) {
         if (!provider->manifest && !provider->artifacts.count)
             return FAIL(error, "%s: a provider needs `artifacts` or a `manifest`",

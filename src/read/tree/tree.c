@@ -153,8 +153,10 @@ SourceFile *tree_include(Tree *tree, const char *path, Error *error)
     if (place.kind == GIT_ABSENT)
         borrow_if_generated(tree, &place);
     PathStatus status = status_of(tree, &place, error);
-    if (status != PATH_FILE && status != PATH_SPECIAL)
+    if (status != PATH_FILE && status != PATH_SPECIAL) {
+        map_add(tree->arena, &tree->misses, path, NULL);
         return NULL;
+    }
     const char *plain = strstr(path, "./") ? real_path_of(tree, &place) : path;
     return read_place(tree, &place, path_for_display(tree->arena, plain), error);
 }
@@ -178,6 +180,21 @@ bool tree_confines(Tree *tree, const Strings *folders, const char *path)
                     (ending && ends_with(real, ending) && header_kind(real) != NOT_A_HEADER);
     return (is_plain && lies_in_any(tree, folders, named, false)) ||
            lies_in_any(tree, folders, real, true);
+}
+
+bool tree_agrees_with(const Tree *tree, Tree *other)
+{
+    Error error = {0};
+    map_each (entry, &tree->files) {
+        const SourceFile *own = entry->value;
+        const SourceFile *twin = tree_include(other, entry->key, &error);
+        if (!twin || !same_string(twin->text, own->text))
+            return false;
+    }
+    map_each (entry, &tree->misses)
+        if (tree_include(other, entry->key, &error))
+            return false;
+    return !error_is_set(&error);
 }
 
 void tree_put(Tree *tree, SourceFile *file)

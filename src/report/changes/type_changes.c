@@ -81,7 +81,7 @@ static Finding describe_cause(Arena *arena, Comparison *comparison, Pair *pair,
         finding.reach.symbol_count = pair_count_symbols(comparison, pair);
     }
     /* A copy has to follow its original whatever the beta macro says. */
-    if (comparison->before == comparison->after) {
+    if (comparison->mode == COMPARE_COPIES) {
         finding.subject = pair->root->name;
         finding.is_beta = false;
     }

@@ -1,5 +1,15 @@
 # shellcheck shell=bash
-# Two releases of a C++ library, from api.h and lib.cpp in old/ and new/, built by $CXX.
+# Two releases of a library, from api.h and lib.cpp in old/ and new/, built by $CXX. With lib.c and
+# client.c in place of the C++ files, $CC builds them.
+
+# compile_part NAME ARGUMENT...: compiles NAME.c, or else NAME.cpp.
+compile_part() {
+    if [ -e "$1.c" ]; then
+        "${CC:-gcc}" -O1 -w "$1.c" "${@:2}"
+    else
+        "$CXX" -std=c++17 -O1 -w "$1.cpp" "${@:2}"
+    fi
+}
 
 # build_classes: lib.so for each side. The file `flags` in a side's folder adds to the command.
 build_classes() {
@@ -7,15 +17,15 @@ build_classes() {
     for side in old new; do
         flags=()
         [ ! -e $side/flags ] || read -r -a flags <$side/flags
-        (cd $side && "$CXX" -std=c++17 -g -O1 -w -fPIC -shared -Wl,-soname,lib.so -include api.h \
-            "${flags[@]}" lib.cpp -o lib.so) || return
+        (cd $side && compile_part lib -g -fPIC -shared -Wl,-soname,lib.so -include api.h "${flags[@]}" -o lib.so) ||
+            return
     done
 }
 
-# client_survives: whether client.cpp, built for the old release, prints the same with the new.
+# client_survives: whether the client, built for the old release, prints the same with the new.
 client_survives() {
     local before
-    "$CXX" -std=c++17 -O1 -w -include old/api.h -include stdio.h client.cpp old/lib.so -o client &&
+    compile_part client -include old/api.h -include stdio.h old/lib.so -o client &&
         before=$(LD_LIBRARY_PATH=old ./client) || return 97
     [ "$before" = "$(LD_LIBRARY_PATH=new timeout 10 ./client 2>&1 || echo failed)" ]
 }

@@ -1,6 +1,7 @@
 /* The rules for built libraries. */
 #pragma once
 
+#include "abicheck/link/link.h"
 #include "abicheck/link/offers.h"
 #include "abicheck/read/lists/name_list.h"
 #include "abicheck/read/manifest/manifest.h"
@@ -15,8 +16,10 @@ typedef struct LibraryRules {
     const NameList *baseline, *excluded, *unexported, *wrapper_only, *needed, *accepted_leaks;
     const Unit *headers;
     Offers offers;
-    Map promised;   /* symbol to Declaration */
-    bool has_c_api; /* beside its C++ part, which a build may well leave out */
+    Map promised;        /* symbol to Declaration */
+    Map unbound_imports; /* that none of the needed libraries defines, if all of those are at hand
+                          */
+    bool has_c_api;      /* beside its C++ part, which a build may well leave out */
     bool require_debug_info;
 } LibraryRules;
 
@@ -43,7 +46,7 @@ void check_cxx_exports(const LibraryRules *rules);
 Strings unexported_cxx_declarations(Arena *arena, const LibraryRules *rules);
 void check_hygiene(const LibraryRules *rules);
 void check_compiled_types(const LibraryRules *rules, const Compiled *compiled);
-void check_wrapper_types(const LibraryRules *rules, const Compiled *wrapper,
+void check_wrapper_types(const LibraryRules *rules, const Evidence *wrapper,
                          const Compiled *private_library);
 
 void check_plugin_imports(Report *report, const Manifest *manifest, const Library *plugin);

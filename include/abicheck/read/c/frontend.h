@@ -7,6 +7,7 @@
 #include "abicheck/model/unit.h"
 #include "abicheck/platform/target.h"
 #include "abicheck/read/c/standards.h"
+#include "abicheck/read/manifest/manifest.h"
 #include "abicheck/read/tree/tree.h"
 
 typedef VEC(SourceFile *) SourceFiles;
@@ -21,7 +22,9 @@ typedef struct FrontendOptions {
     Strings undefines;        /* names that no missing include defines */
     Strings ignored_includes; /* patterns of includes to treat as missing */
     Strings excluded_headers; /* patterns of headers that are not public, whoever includes them */
-    const char *sysroot;      /* has the system's headers; NULL for this machine's */
+    StandIns stand_ins;
+    Mounts mounts;
+    const char *sysroot; /* has the system's headers; NULL for this machine's */
     const char *export_macro;
     const char *beta_macro;
     Strings call_markers;  /* macros left unexpanded and recorded as calls */

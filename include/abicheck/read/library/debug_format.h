@@ -15,6 +15,7 @@ typedef struct DebugOptions {
     unsigned jobs;            /* the result is the same for any number */
     bool has_headers;
     bool wants_locations;
+    bool wants_declarations; /* the symbols are imports, which the debug info only declares */
     bool reads_classes; /* the API is C++: names get their scopes, and records all their members */
 } DebugOptions;
 

@@ -105,6 +105,29 @@ typedef struct IdRegistry {
     VEC(IdSwitch) switches;
 } IdRegistry;
 
+/* What to read in place of an include that is not there. */
+typedef struct StandIn {
+    Location where;
+    Strings includes; /* patterns */
+    const char *text; /* NULL: it has nothing that matters */
+} StandIn;
+
+typedef VEC(StandIn) StandIns;
+
+/* Where the headers lie that are installed under a prefix. */
+typedef struct Mount {
+    const char *prefix; /* "box/", or "" */
+    const char *folder; /* absolute */
+} Mount;
+
+typedef VEC(Mount) Mounts;
+
+/* A manifest inside another. `manifest_of_project` decodes it. */
+typedef struct InlineManifest {
+    Location where;
+    const struct Node *node;
+} InlineManifest;
+
 typedef struct Manifest {
     Location where;
     const char *path, *folder; /* of the file; NULL for a built-in manifest */
@@ -119,6 +142,8 @@ typedef struct Manifest {
         unsigned language, beta_breaks;
         Strings include_dirs, defines, undefines, ignored, installed, installed_private;
         Strings excluded;
+        StandIns stand_ins;
+        Mounts mounts; /* no key: those of the projects in its repository */
         const char *export_macro, *beta_macro, *installed_folder, *sysroot, *standard;
     } headers;
     struct {
@@ -144,7 +169,9 @@ typedef struct Manifest {
     Strings conventions[CONVENTION_COUNT]; /* patterns */
     bool symbols_only;
     const char *generator;
-    Strings targets; /* the first is that of the baseline and the snapshot */
+    Strings targets;  /* the first is that of the baseline and the snapshot */
+    Strings projects; /* patterns of folders */
+    VEC(InlineManifest) project_manifests;
     VEC(Layout) layouts;
     Artifacts artifacts;
     VEC(Provider) providers;
@@ -157,17 +184,27 @@ typedef struct Manifest {
 Manifest *manifest_load(Tree *tree, const char *name_or_path, Error *error);
 Manifest *manifest_parse(Tree *tree, const SourceFile *file, Error *error);
 
+Manifest *manifest_of_project(Tree *tree, const InlineManifest *text, Error *error);
+
+static inline bool has_projects(const Manifest *manifest)
+{
+    return manifest->projects.count || manifest->project_manifests.count;
+}
+
 /* A provider's own manifest: a version, perhaps a name, and artifacts. */
 bool provider_manifest_parse(Arena *arena, const SourceFile *file, const Manifest *main,
                              Artifacts *artifacts, Error *error);
 
 /* Even one that does not parse. */
 bool looks_like_manifest(const SourceFile *file);
-/* The `abicheck.yaml` in the working folder or above it, or NULL. */
-const char *manifest_find(Arena *arena);
+/* The `abicheck.yaml` in an absolute folder or above it, or NULL. */
+const char *manifest_find(Arena *arena, const char *folder);
 
 /* The one that `check` and its kin use when nothing names another. */
 const char *manifest_default_name(void);
+
+/* The built-in manifests that describe a repository of projects. */
+Strings repository_manifest_names(Arena *arena);
 
 /* Without `names.public`, every name that is not C++'s is public. */
 bool is_public_name(const Manifest *manifest, const char *name);

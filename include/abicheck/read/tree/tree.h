@@ -13,6 +13,7 @@ typedef struct Tree {
     bool is_closed;    /* has only the files that were put into it */
     bool has_overlay;  /* a file was put into it */
     Map files;         /* by real path, to the SourceFile */
+    Map misses;        /* the paths at which `tree_include` has found nothing */
     Strings
         borrowed; /* the files that `tree_include` took from the disk in place of the revision */
 } Tree;
@@ -36,6 +37,10 @@ SourceFile *tree_include(Tree *tree, const char *path, Error *error);
 /* Whether a path lies in one of the absolute folders, and outside git's own files. A link may lead
  * out of them only to a file of its own ending, as those of a build system's sandbox do. */
 bool tree_confines(Tree *tree, const Strings *folders, const char *path);
+/* Whether `other` has the same text, or the same lack, at each path that `tree` has been asked for.
+ */
+bool tree_agrees_with(const Tree *tree, Tree *other);
+
 /* From now on `file` stands in for the one at its path. */
 void tree_put(Tree *tree, SourceFile *file);
 

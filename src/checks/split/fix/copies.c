@@ -42,7 +42,7 @@ void fix_declarations(Fixer *fixer)
         }
     }
     Neighbours neighbours = find_neighbours(fixer->arena, present, count);
-    for (size_t i = 0; model && i < count; i++) {
+    for (size_t i = 0; (model || !copies.by_name.entries.count) && i < count; i++) {
         const Declaration *original = entries->entries.items[i].value;
         const char *name = private_name_of(fixer->arena, manifest, original->name);
         if (models[i])
@@ -50,6 +50,11 @@ void fix_declarations(Fixer *fixer)
         if (map_has(&copies.by_name, name) || map_has(&fixer->input->unit->dead_names, name) ||
             !can_be_written(fixer, original))
             continue;
+        if (!model) {
+            insert_at_end(fixer, arena_concat(fixer->arena,
+                                              plain_prototype(fixer, original, name, false), ";"));
+            continue;
+        }
         const char *end = span_text(fixer->arena, fixer->input->file,
                                     (Span){model->parameters.end, model->extent.end});
 
@@ -108,7 +113,11 @@ void fix_renames(Fixer *fixer)
     /* A rename that someone switched off is theirs to explain. */
     for (size_t i = 0; i < count; i++) {
         const char *name = entries->entries.items[i].key;
-        if (!map_has(&mentioned, name) && !map_has(&fixer->input->unit->dead_names, name))
+        if (map_has(&mentioned, name) || map_has(&fixer->input->unit->dead_names, name))
+            continue;
+        if (mentioned.entries.count)
             insert_in_order(fixer, &neighbours, i, rename_line(fixer, name), false);
+        else
+            insert_at_end(fixer, rename_line(fixer, name));
     }
 }

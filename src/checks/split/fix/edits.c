@@ -91,6 +91,40 @@ void insert_in_order(Fixer *fixer, const Neighbours *neighbours, size_t index, c
     }
 }
 
+/* Of the line after the first `extern "C" {`, and after the #endif that may close it off. Else 0.
+ */
+static uint32_t linkage_block_start(const char *text)
+{
+    const char *block = strstr(text, "extern \"C\"");
+    const char *brace = block ? block + strlen("extern \"C\"") : NULL;
+    if (!brace || brace[strspn(brace, " \t\r\n")] != '{')
+        return 0;
+    uint32_t at = next_line(text, (uint32_t)(strchr(brace, '{') - text));
+    return starts_with(text + at, "#endif") ? next_line(text, at) : at;
+}
+
+void insert_at_end(Fixer *fixer, const char *text)
+{
+    const char *whole = fixer->text;
+    uint32_t at = linkage_block_start(whole);
+    if (!at) {
+        at = (uint32_t)fixer->input->file->size;
+        uint32_t end = at;
+        while (end && is_blank(whole[end - 1]))
+            end--;
+        if (starts_with(whole + line_start(whole, end), "#endif") && strstr(whole, "#ifndef"))
+            at = line_start(whole, end);
+    }
+    bool ends_line = !at || whole[at - 1] == '\n';
+    replace_span(fixer, (Span){at, at},
+                 arena_concat(fixer->arena, ends_line ? "" : fixer->newline, text, fixer->newline));
+}
+
+bool needs_linkage_words(const Fixer *fixer)
+{
+    return fixer->sources->headers.view.is_cxx && !linkage_block_start(fixer->text);
+}
+
 static int by_position(const void *a, const void *b)
 {
     const Edit *first = a;
@@ -119,9 +153,18 @@ bool follows_original(const Fixer *fixer, const Declaration *original, const Dec
            same_signature(fixer->sources, original, copy);
 }
 
+static bool is_last_of_role(const Project *project, Input *const *input)
+{
+    for (Input *const *later = input + 1; later <= vec_last(&project->inputs); later++)
+        if (input_has_role(*later, (*input)->artifact->role))
+            return false;
+    return true;
+}
+
 FileChanges plan_fixes(Arena *arena, const Sources *sources, const Report *findings)
 {
     FileChanges changes = {0};
+    Map written_stubs = {0};
     const Project *project = sources->project;
     vec_each (entry, &project->inputs) {
         const Input *input = *entry;
@@ -137,6 +180,8 @@ FileChanges plan_fixes(Arena *arena, const Sources *sources, const Report *findi
             .text = input->file->text,
             .newline = strstr(input->file->text, "\r\n") ? "\r\n" : "\n",
             .drifted = drifted_in(arena, input->file, findings),
+            .written_stubs = &written_stubs,
+            .is_last_of_role = is_last_of_role(project, entry),
             .change = {.file = input->file, .path = input->path, .tree = project_fence(project)}};
         if (input_has_role(input, ROLE_DECLARATION_COPY))
             fix_declarations(&fixer);

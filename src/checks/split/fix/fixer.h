@@ -12,7 +12,9 @@ typedef struct Fixer {
     const char *text;
     const char *newline;
     FileChange change;
-    Map drifted; /* the entry points whose signature is wrong in this file */
+    Map drifted;        /* the entry points whose signature is wrong in this file */
+    Map *written_stubs; /* the new ones, in any file so far */
+    bool is_last_of_role;
 } Fixer;
 
 /* Where new copies go, for the entry points as the public header orders them. */
@@ -34,6 +36,11 @@ Neighbours find_neighbours(Arena *arena, const Span *present, size_t count);
 void insert_in_order(Fixer *fixer, const Neighbours *neighbours, size_t index, const char *text,
                      bool is_spaced);
 
+/* For a file with no copy to follow. The text goes inside an include guard and an `extern "C"`
+ * block. */
+void insert_at_end(Fixer *fixer, const char *text);
+bool needs_linkage_words(const Fixer *fixer);
+
 /* prototypes.c */
 const char *parameter_name(Arena *arena, const Type *function, uint32_t index);
 bool is_rewritable(const Fixer *fixer, const Declaration *declaration);
@@ -41,6 +48,10 @@ bool is_rewritable(const Fixer *fixer, const Declaration *declaration);
 /* `original` under `name`, up to its closing parenthesis, laid out as `model` is. */
 const char *prototype_like(Fixer *fixer, const Declaration *model, const Declaration *original,
                            const char *name);
+
+/* The same with no model. It has C linkage wherever `insert_at_end` puts it. */
+const char *plain_prototype(Fixer *fixer, const Declaration *original, const char *name,
+                            bool for_definition);
 
 void fix_declarations(Fixer *fixer);
 void fix_renames(Fixer *fixer);

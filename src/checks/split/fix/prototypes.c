@@ -135,3 +135,15 @@ const char *prototype_like(Fixer *fixer, const Declaration *model, const Declara
         arena, "%s%s", head,
         strings_join(arena, &parameters, separator_like(fixer, model, head, &parameters)));
 }
+
+const char *plain_prototype(Fixer *fixer, const Declaration *original, const char *name,
+                            bool for_definition)
+{
+    const char *macro = fixer->sources->manifest->headers.export_macro;
+    const char *result = result_text(fixer, original);
+    Strings parameters = parameter_texts(fixer, original, for_definition);
+    return arena_concat(fixer->arena, needs_linkage_words(fixer) ? "extern \"C\" " : "",
+                        macro && !for_definition ? arena_concat(fixer->arena, macro, " ") : "",
+                        result, ends_with(result, "*") ? "" : " ", name, "(",
+                        strings_join(fixer->arena, &parameters, ", "), ")");
+}

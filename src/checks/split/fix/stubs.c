@@ -182,7 +182,8 @@ static const PlainStub *nearest_model(const Fixer *fixer, const PlainStub *model
     return last_used && suits(fixer, last_used, original) ? last_used : NULL;
 }
 
-/* New stubs go in the first file, unless a generator writes them or one is only switched off. */
+/* A new stub goes in the first file that has one to follow, unless a generator writes them or it is
+ * only switched off. */
 static bool takes_new_stub(const Fixer *fixer, const char *name)
 {
     const Sources *sources = fixer->sources;
@@ -191,7 +192,19 @@ static bool takes_new_stub(const Fixer *fixer, const char *name)
             ((*input)->is_generated || !(*input)->unit ||
              map_has(&(*input)->unit->dead_names, name)))
             return false;
-    return fixer->input == sources->stubs.input && !map_has(&sources->stubs.by_name, name);
+    return !map_has(fixer->written_stubs, name) && !map_has(&sources->stubs.by_name, name);
+}
+
+static const char *stub_without_model(Fixer *fixer, const Declaration *original)
+{
+    const char *line = fixer->newline;
+    const char *macro = plain_dispatch_macro(fixer->sources->manifest, original->name);
+    const char *dispatch =
+        macro ? arena_printf(fixer->arena, "    %s(%s);%s", macro, original->name, line) : "";
+    return arena_concat(fixer->arena, line, plain_prototype(fixer, original, original->name, true),
+                        line, "{", line, dispatch,
+                        has_result(fixer, original) ? "    return " : "    ",
+                        call_text(fixer, original, strlen("    return ")), ";", line, "}");
 }
 
 void fix_stubs(Fixer *fixer)
@@ -221,11 +234,15 @@ void fix_stubs(Fixer *fixer)
     const PlainStub *last_used = NULL;
     for (size_t i = 0; i < count; i++) {
         const Declaration *original = entries->entries.items[i].value;
-        const PlainStub *model = original->is_function && takes_new_stub(fixer, original->name)
-                                     ? nearest_model(fixer, models, count, i, original, last_used)
-                                     : NULL;
+        if (!original->is_function || !takes_new_stub(fixer, original->name))
+            continue;
+        const PlainStub *model = nearest_model(fixer, models, count, i, original, last_used);
+        if (!model && !sources->stubs.by_name.entries.count && fixer->is_last_of_role &&
+            !type_resolved(sources->types, original->type)->is_variadic)
+            insert_at_end(fixer, stub_without_model(fixer, original));
         if (!model)
             continue;
+        map_add(fixer->arena, fixer->written_stubs, original->name, NULL);
         last_used = model;
         insert_in_order(fixer, &neighbours, i, stub_like(fixer, model, original),
                         stands_apart(fixer, model->declaration->extent));
