@@ -110,13 +110,14 @@ static SourceFiles files_of_view(const SidePlan *plan, HeaderView *view)
 
 /* Chooses the files to read the folders from. */
 static bool survey_folders(const SidePlan *plan, const FrontendOptions *options,
-                           const ReadOptions *reading, HeaderView *view, SourceFiles *entries,
+                           ReadOptions *reading, HeaderView *view, SourceFiles *entries,
                            Error *error)
 {
     Survey survey;
     if (!survey_headers(plan->arena, options, reading, &plan->headers.named, &survey, error))
         return false;
     *entries = survey.entries;
+    reading->starts_in_doubt = survey.starts_in_doubt.items;
     vec_append(plan->arena, &view->omissions, &survey.omissions);
     const Omission *first = survey.omissions.items;
     return entries->count || FAIL(error, "%s; no other header in the folder can be read either",

@@ -169,6 +169,12 @@ static void reconsider(const Subject *subject, Language earlier)
     if (!is_sure && !may_have_part)
         return;
     HeaderView as_cxx = read_view(plan, true);
+    /* A folder's reading leaves out single headers. If it fails whole, nothing is known of its C++.
+     */
+    if (as_cxx.failure && view->unit && plan->headers.folders.count) {
+        *view = as_cxx;
+        return;
+    }
     bool is_better =
         as_cxx.unit && (is_sure || (view->unit ? needs_a_symbol(subject, as_cxx.unit)
                                                : as_cxx.unit->uses_cxx || leaves_cxx_unread(view)));

@@ -5,8 +5,12 @@ enum {
     LIMIT_TEXT_BYTES = 128 << 20,
     LIMIT_MANIFEST_BYTES = 4 << 20,
     LIMIT_INCLUDE_DEPTH = 200,
-    LIMIT_INCLUDES = 100000,
-    LIMIT_TOKENS = 4 << 20,
+    LIMIT_INCLUDES = 1000000,
+    LIMIT_INCLUDED_MIB = 1024,
+    LIMIT_TOKENS = 4 << 20, /* of one line, and of one use of a macro */
+    LIMIT_UNIT_TOKENS = 64 << 20,
+    LIMIT_WORK_PER_BYTE = 256, /* the further tokens that macros may take for each byte of text */
+    LIMIT_EXPRESSION_DEPTH = 2048,
     LIMIT_NESTING = 256,
     LIMIT_PARAMETERS = 4096,
     LIMIT_NAME_BYTES = 16 << 10,

@@ -178,7 +178,7 @@ static Truth evaluate_once(Preprocessor *pp, const Token *directive, const Token
         preprocessor_fail(
             pp, directive,
             "cannot evaluate this #%s: it is malformed or nests deeper than the limit of %d",
-            directive->name->text, LIMIT_NESTING);
+            directive->name->text, LIMIT_EXPRESSION_DEPTH);
     return_list(pp, tokens);
     return (Truth){.is_true = !malformed && value_is_true(value), .is_certain = value.is_certain};
 }
@@ -279,9 +279,10 @@ static bool enter_branch(Preprocessor *pp, Conditional *conditional, Truth truth
 }
 
 /* A branch that stops in mid-declaration cannot be followed by its alternative. */
-static void leave_branch(Preprocessor *pp, Conditional *conditional)
+static void leave_branch(Preprocessor *pp, Conditional *conditional, bool is_last)
 {
-    bool is_whole = between_declarations(pp) && pp->mark.braces == conditional->start.braces;
+    bool is_whole =
+        (is_last || between_declarations(pp)) && pp->mark.braces == conditional->start.braces;
     if (!conditional->is_undecided || is_whole || !conditional->takes_all_branches)
         return;
     conditional->takes_all_branches = false;
@@ -418,8 +419,9 @@ bool handle_conditional(Preprocessor *pp, const Token *directive)
         preprocessor_fail(pp, directive, "#%s without #if", directive->name->text);
         return true;
     }
-    if (directive->name->directive != DIRECTIVE_ENDIF)
-        leave_branch(pp, vec_last(&pp->conditionals));
+    bool is_last = directive->name->directive == DIRECTIVE_ENDIF;
+    if (!is_last || pp->branch.is_unlikely)
+        leave_branch(pp, vec_last(&pp->conditionals), is_last);
     continue_conditional(pp, *directive);
     return true;
 }

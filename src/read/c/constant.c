@@ -306,7 +306,7 @@ const Token *try_constant(Parser *parser, Value *value)
     parser->depth--;
     if (evaluator.too_deep)
         preprocessor_fail(parser->pp, start, "an expression nests deeper than the limit of %d",
-                          LIMIT_NESTING);
+                          LIMIT_EXPRESSION_DEPTH);
     if (parser->pp->failed)
         return NULL;
     parser->problem = NULL;

@@ -253,7 +253,7 @@ static Value operand(Evaluator *evaluator)
 
 static Value nested(Evaluator *evaluator, Value (*production)(Evaluator *))
 {
-    evaluator->too_deep |= evaluator->depth > 2 * LIMIT_NESTING;
+    evaluator->too_deep |= evaluator->depth > LIMIT_EXPRESSION_DEPTH;
     if (evaluator->failed || evaluator->too_deep)
         return fail(evaluator);
     evaluator->depth++;

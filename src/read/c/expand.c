@@ -43,10 +43,19 @@ Token made_token(Preprocessor *pp, Token position, TokenKind kind, const char *s
     return position;
 }
 
+/* Honest work adds up over a unit, so it is each use of a macro in the text that has a budget. The
+ * whole unit has one that grows with the text that has been read. */
+bool is_past_budget(const Preprocessor *pp)
+{
+    return pp->work > LIMIT_TOKENS ||
+           pp->unit_work > LIMIT_TOKENS + LIMIT_WORK_PER_BYTE * pp->included_bytes;
+}
+
 static bool spend(Preprocessor *pp, const Token *site, size_t tokens)
 {
     pp->work += tokens;
-    if (pp->work > LIMIT_TOKENS)
+    pp->unit_work += tokens;
+    if (is_past_budget(pp))
         preprocessor_fail(pp, site, "macro expansion passes the limit of %d tokens", LIMIT_TOKENS);
     return !pp->failed;
 }
@@ -198,9 +207,11 @@ static void paste(Preprocessor *pp, MacroCall *call, size_t at)
     if (left->kind == TOKEN_PLACEMARKER) {
         *left = *right;
     } else if (right->kind != TOKEN_PLACEMARKER) {
-        if (!spend(pp, left, length > LONGEST_MADE_TOKEN ? LIMIT_TOKENS : length / 8))
+        if (!spend(pp, left, length > LONGEST_MADE_TOKEN ? LIMIT_TOKENS + 1 : length / 8))
             return;
-        const char *joined = arena_printf(pp->arena, "%s%s", left->name->text, right->name->text);
+        char joined[length + 1];
+        memcpy(mempcpy(joined, left->name->text, left->name->length), right->name->text,
+               right->name->length + 1);
         Lexer lexer = lexer_start(&pp->names, joined, 0);
         Token token = lex(&lexer);
         if (*lexer.at || token.kind == TOKEN_END)
@@ -296,11 +307,14 @@ static void substitute(Preprocessor *pp, MacroCall *call, const Token *begin, co
 
 static void invoke(Preprocessor *pp, Macro *macro, Token site)
 {
+    uint32_t starts[macro->parameter_count + 1];
     MacroCall call = {.macro = macro,
                       .site = site,
                       .tokens = borrow_list(pp),
                       .result = borrow_list(pp),
-                      .starts = NEW_ARRAY(pp->arena, uint32_t, macro->parameter_count + 1)};
+                      .starts = starts};
+    if (!pp->expansions.count || (!pp->open_files.count && pp->expansions.count == 1))
+        pp->work = 0;
     if (pp->in_condition)
         note_tested(pp, macro->name);
     if (pp->in_condition && macro->may_be_undefined && macro->origin.region != pp->branch.region)

@@ -34,8 +34,10 @@ typedef struct FileScan {
     unsigned cxx_ifs;
     Token last, before_last; /* of the code */
     int parentheses, braces;
-    const Name *record; /* the tag of the latest struct */
+    const Name *record;  /* the tag of the latest struct */
+    bool has_parameters; /* the typedef has come to those of its function type */
     bool in_typedef, in_enum, has_tokens, has_semicolon;
+    bool has_defined; /* or done anything else that a later include could feel */
 } FileScan;
 
 /* The search path is not known here, so of the headers whose paths end so, the nearest counts. */
@@ -65,23 +67,38 @@ static bool is_unconditional(const FileScan *file)
     return !file->ifs.count || vec_last(&file->ifs)->is_guard;
 }
 
+static bool is_always_compiled(const FileScan *file)
+{
+    return !file->ifs.count || (file->ifs.count == 1 && file->ifs.items->is_guard);
+}
+
 static void scan_include(FileScan *file, const Tokens *line)
 {
     Arena *arena = file->scan->arena;
     const Token *first = line->items;
     bool is_quoted = line->count && first->kind == TOKEN_STRING;
-    if (!is_quoted && (line->count < 3 || first->word != '<'))
+    if (!is_quoted && (line->count < 3 || first->word != '<')) {
+        file->has_defined = true;
         return;
+    }
     const char *name = is_quoted
                            ? arena_substring(arena, first->name->text + 1, first->name->length - 2)
                            : tokens_text(arena, first + 1, vec_last(line));
     FolderHeader *included = resolve(file, name, is_quoted);
+    bool is_always = is_always_compiled(file);
+    file->has_defined |= !is_always;
+    if (!file->has_defined)
+        vec_push(arena, &file->header->leading, (LeadingInclude){name, included});
+    if (included)
+        included->leads_another |= !file->has_defined;
+    else if (is_always)
+        vec_push(arena, &file->header->outside_includes, name);
     if (!included && is_unconditional(file) && is_other_systems_header(file->scan->target, name))
         file->header->needs_other_system = true;
     if (!included || included == file->header)
         return;
     Mention *mention = NEW(arena, Mention);
-    *mention = (Mention){file->header, included, GATE_OTHER};
+    *mention = (Mention){file->header, included, GATE_OTHER, is_always};
     if (file->ifs.count && vec_last(&file->ifs)->tests_platform)
         mention->gate = GATE_PLATFORM;
     vec_push(arena, &file->header->includes, mention);
@@ -152,6 +169,7 @@ static void scan_directive(FileScan *file)
                           .required = required_macro(kind, line)});
         scan_condition(file, line);
     } else if (ends_branch(&directive) && file->ifs.count) {
+        file->header->is_read_once &= kind == DIRECTIVE_ENDIF || !vec_last(&file->ifs)->is_guard;
         scan_condition(file, line);
         end_branch(file, kind == DIRECTIVE_ENDIF);
     } else if (kind == DIRECTIVE_INCLUDE) {
@@ -160,7 +178,16 @@ static void scan_directive(FileScan *file)
         map_add(arena, &file->scan->forbidden, vec_last(&file->ifs)->required->text, file->header);
     } else if (kind == DIRECTIVE_DEFINE && line->count) {
         vec_push(arena, &file->header->defined, line->items[0].name->text);
+        if (is_always_compiled(file))
+            vec_push(arena, &file->header->always_defined, line->items[0].name->text);
     }
+    bool says_once = kind == DIRECTIVE_PRAGMA && line->count && token_is(line->items, "once");
+    bool defines_guard =
+        kind == DIRECTIVE_DEFINE && line->count && line->items->name->text == file->header->guard;
+    file->header->is_read_once |= says_once || defines_guard;
+    file->has_defined |=
+        !says_once && !defines_guard &&
+        (kind == DIRECTIVE_DEFINE || kind == DIRECTIVE_UNDEF || kind == DIRECTIVE_PRAGMA);
     file->has_tokens |= kind != DIRECTIVE_PRAGMA;
 }
 
@@ -174,7 +201,7 @@ static bool ends_defined_name(const FileScan *file, const Token *token)
         return before == WORD_STRUCT || before == WORD_UNION || before == WORD_ENUM;
     if (file->in_enum && (before == '{' || before == ','))
         return true;
-    if (!file->in_typedef || file->braces)
+    if (!file->in_typedef || file->braces || file->has_parameters)
         return false;
     if (file->parentheses)
         return token->word == ')' && before == '*';
@@ -234,12 +261,14 @@ static void scan_code(FileScan *file, const Token *token)
     if (token->word == ';' && !file->braces)
         file->in_typedef = false;
     file->has_semicolon |= token->word == ';';
+    bool opens_parameters = token->word == '(' && file->last.word == ')' && !file->braces;
+    file->has_parameters = file->in_typedef && (file->has_parameters || opens_parameters);
     file->parentheses += nesting_step(token, '(', ')');
     if (!opens_linkage && (file->braces || token->word != '}'))
         file->braces += nesting_step(token, '{', '}');
     file->before_last = file->last;
     file->last = *token;
-    file->has_tokens = true;
+    file->has_tokens = file->has_defined = true;
 }
 
 static void scan_header(Scan *scan, FolderHeader *header)
@@ -255,6 +284,7 @@ static void scan_header(Scan *scan, FolderHeader *header)
         else
             scan_code(&file, &token);
     }
+    header->is_fragment = file.has_defined && !header->is_read_once;
 }
 
 /* A header counts once for each way to it, which orders umbrellas well enough in linear time. */
@@ -266,7 +296,7 @@ static double weigh(FolderHeader *header, unsigned depth)
     double sum = 1;
     vec_each (mention, &header->includes) {
         sum += weigh((*mention)->included, depth + 1);
-        header->shuts_others_out |= (*mention)->included->shuts_others_out;
+        header->shuts_others_out |= (*mention)->is_always && (*mention)->included->shuts_others_out;
     }
     header->weight = sum;
     return sum;
@@ -356,7 +386,7 @@ FolderMap map_folder(Arena *arena, const ReadOptions *reading, const Target *tar
     vec_each (header, &headers)
         scan_header(&scan, *header);
     vec_each (header, &headers) {
-        vec_each (name, &(*header)->defined) {
+        vec_each (name, &(*header)->always_defined) {
             const FolderHeader *forbidder = map_get(&scan.forbidden, *name);
             (*header)->shuts_others_out |= forbidder && forbidder != *header;
         }

@@ -14,6 +14,7 @@ typedef enum Gate {
 typedef struct Mention {
     struct FolderHeader *includer, *included;
     Gate gate;
+    bool is_always; /* under no #if but the guard */
 } Mention;
 
 typedef enum Progress {
@@ -23,6 +24,13 @@ typedef enum Progress {
     PROGRESS_OMITTED,
 } Progress;
 
+/* An #include before which a header has defined nothing. Its file reads the same outside the
+ * header. */
+typedef struct LeadingInclude {
+    const char *name;
+    struct FolderHeader *header; /* NULL if it is from elsewhere */
+} LeadingInclude;
+
 typedef struct FolderHeader {
     SourceFile *file;
     const char *path; /* absolute */
@@ -30,8 +38,14 @@ typedef struct FolderHeader {
     struct FolderHeader *parent; /* its includer on the way from the first umbrella; NULL for one */
     double weight;               /* grows with all that it includes */
     Strings defined;             /* macros, typedefs, tags and enumerators */
+    Strings always_defined;      /* the macros among them that are under no #if but the guard */
+    VEC(LeadingInclude) leading;
+    Strings outside_includes; /* that are always compiled */
     const char *guard;
+    bool is_read_once;  /* by that, or by a pragma */
+    bool leads_another; /* some header has it among its leading includes */
     bool is_claimed;
+    bool is_fragment; /* has no guard, and does more than include: made for one place in another */
     bool shuts_others_out;   /* it, or what it includes, defines a macro at which another stops */
     bool has_cxx;            /* outside any #if on __cplusplus */
     bool addresses_c;        /* it has `extern "C"`, or asks whether it is read as C++ */
@@ -42,8 +56,11 @@ typedef struct FolderHeader {
     /* The survey's. */
     Progress progress;
     bool is_other_platforms;
-    size_t blocked_in; /* the turn in which it could not be settled */
-    size_t last_trial; /* that opened it */
+    bool is_trying_includes;
+    bool ends_in_doubt;      /* it was read, and an include had been missing by then */
+    bool was_tried_early[2]; /* by Patience */
+    size_t blocked_in;       /* the turn in which it could not be settled */
+    size_t last_trial;       /* that opened it */
 } FolderHeader;
 
 typedef struct FolderMap {

@@ -26,7 +26,7 @@ static void begin_unit(Preprocessor *pp, const ReadOptions *options, Error *erro
     pp->unit->outline.is_read = pp->options.is_cxx && options->is_public;
     pp->reading = options;
     pp->error = error;
-    pp->work = pp->include_count = pp->included_bytes = 0;
+    pp->work = pp->unit_work = pp->include_count = pp->included_bytes = 0;
     pp->output.count = pp->object_macros.count = pp->function_macros.count = 0;
     for (int i = 0; i < PADDING; i++)
         vec_push(pp->arena, &pp->output,
@@ -73,6 +73,7 @@ static void parse_output(Frontend *frontend)
                      .unit = pp->unit,
                      .at = pp->output.items + PADDING,
                      .end = pp->output.items + pp->output.count - PADDING};
+    parser.unit_end = parser.end;
     parse_unit(&parser);
     if (pp->reading->read_constants && !pp->failed)
         collect_macro_constants(&parser);
@@ -113,11 +114,16 @@ Unit *frontend_read(Frontend *frontend, SourceFile *const *files, size_t count,
     pp->unit->types = pp->types;
     pp->names.is_recording = !options->stays_in_scope;
     introduce_files(pp, files, count);
+    bool lacks_any = lacked_include;
     for (size_t i = 0; i < count && !pp->failed; i++) {
+        if (options->starts_in_doubt)
+            pp->lacks_include = lacked_include || options->starts_in_doubt[i];
         preprocess(pp, register_file(pp, files[i]));
+        lacks_any |= pp->lacks_include;
         if (options->found.count)
             end_pragmas(pp);
     }
+    pp->lacks_include = lacks_any;
     settle_macro_clashes(pp);
     pp->unit->file = count ? register_file(pp, files[0])->source : NULL;
     if (!pp->failed)
@@ -144,6 +150,16 @@ void prepare_trials(Frontend *frontend, const SourceFiles *named, const ReadOpti
     frontend->pp.names.is_recording = true;
 }
 
+bool is_in_doubt(const Frontend *frontend)
+{
+    return frontend->pp.lacks_include;
+}
+
+void set_doubt(Frontend *frontend, bool is_doubtful)
+{
+    frontend->pp.lacks_include = is_doubtful;
+}
+
 void begin_trial(Frontend *frontend, SourceFile *const *files, size_t count, Trial *trial)
 {
     Preprocessor *pp = &frontend->pp;
@@ -156,6 +172,8 @@ void begin_trial(Frontend *frontend, SourceFile *const *files, size_t count, Tri
         preprocess(pp, register_file(pp, files[i]));
     if (!pp->failed)
         parse_output(frontend);
+    trial->leaves_pragma = pp->pack || pp->pack_stack.count || pp->hiding_stack.count ||
+                           pp->has_foreign_byte_order || pp->has_foreign_layout;
     trial->unit = pp->unit;
     trial->tokens = pp->output;
     trial->types = pp->types;

@@ -411,15 +411,27 @@ static void cut_trial_short(Preprocessor *pp, IncludedFile *file)
     }
 }
 
+static void note_lack(Preprocessor *pp)
+{
+    pp->lacks_include = true;
+    vec_each (open, &pp->open_files)
+        open->file->lacks_include = true;
+}
+
 void open_file(Preprocessor *pp, IncludedFile *file, size_t found_in)
 {
-    if (file->guard && file->guard->binding.macro)
+    if (file->guard && file->guard->binding.macro) {
+        if (file->lacks_include)
+            note_lack(pp);
         return;
+    }
     if (pp->trial && (pp->trial->may_wait ? file->delays : file->failures) >= MOST_SETBACKS) {
         cut_trial_short(pp, file);
         return;
     }
     file->is_covered = true;
+    file->lacks_include = false;
+    pp->included_bytes += file->source->size;
     if (pp->trial)
         vec_push(pp->arena, &pp->trial->opened, file->source);
     vec_push(pp->arena, &pp->open_files,
@@ -470,9 +482,15 @@ static void note_missing(Preprocessor *pp, const Token *directive, HeaderName na
         return;
     }
     pp->unit->outline.is_partial |= may_be_own(pp, name);
-    pp->lacks_include = true;
+    note_lack(pp);
     vec_push(pp->arena, &pp->unit->missing_includes,
              (Remark){name.text, token_location(pp, directive)});
+    /* The rest would be read with every branch of every #if, only to be taken back. */
+    if (pp->trial && pp->trial->may_wait) {
+        IncludedFile *includer = vec_last(&pp->open_files)->file;
+        includer->setback = arena_printf(pp->arena, "%s is missing", name.text);
+        cut_trial_short(pp, includer);
+    }
 }
 
 /* A file may have been read, through someone else's header, before a public one includes it. */
@@ -486,12 +504,21 @@ static void make_public(IncludedFile *file)
         make_public(*included);
 }
 
+static bool is_open_twice(const Preprocessor *pp, const IncludedFile *file)
+{
+    size_t count = 0;
+    vec_each (open, &pp->open_files)
+        count += open->file == file;
+    return count > 1;
+}
+
 void include_file(Preprocessor *pp, const Token *directive)
 {
     Tokens line = read_line(pp);
     HeaderName name = header_name_of(pp, line.items, line.count);
     if (!name.text)
         note_missing(pp, directive, (HeaderName){line.count ? line.items[0].name->text : "", true});
+
     return_list(pp, line);
     if (!name.text)
         return;
@@ -520,10 +547,11 @@ void include_file(Preprocessor *pp, const Token *directive)
     }
     found.file->is_system =
         !source->is_public && (includer->is_system || found.found_in > pp->system_from);
-    size_t open_before = pp->open_files.count;
+    /* A file loops by including itself, and the #if that would end the loop is undecided. */
+    if (pp->branch.is_unlikely && is_open_twice(pp, includer))
+        return;
     open_file(pp, found.file, found.found_in);
-    pp->included_bytes += pp->open_files.count > open_before ? source->size : 0;
-    if (pp->included_bytes > (size_t)2 * LIMIT_TEXT_BYTES)
+    if (pp->included_bytes > (size_t)LIMIT_INCLUDED_MIB << 20)
         preprocessor_fail(pp, directive, "the included files pass the limit of %d MiB",
-                          2 * (LIMIT_TEXT_BYTES >> 20));
+                          LIMIT_INCLUDED_MIB);
 }

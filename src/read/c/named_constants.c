@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* In a chain of macros each uses all before it. */
-enum { MOST_USES = 16 };
+enum { MOST_USES = 16, MOST_WORK_REPEATED = 1024 };
 
 static const char *number_text(Arena *arena, Value value)
 {
@@ -110,8 +110,23 @@ static Strings macros_used(Parser *parser, const Macro *macro)
     return names;
 }
 
+/* From now on the macro expands to a name for its value, so a chain of them takes linear time. */
+static void fold_macro(Parser *parser, const Macro *macro, Value value)
+{
+    Preprocessor *pp = parser->pp;
+    Macro *folded = arena_clone(parser->arena, macro, sizeof *macro);
+    Token name = made_token(pp, macro->origin, TOKEN_IDENTIFIER,
+                            arena_concat(parser->arena, "value of ", macro->name->text));
+    rebind(&pp->names, name.name)->value = arena_clone(parser->arena, &value, sizeof value);
+    folded->body = arena_clone(parser->arena, &name, sizeof name);
+    folded->body_count = 1;
+    vec_push(parser->arena, &parser->unfolded, (SavedBinding){macro->name, macro->name->binding});
+    macro->name->binding.macro = folded;
+}
+
 static void collect_macro(Parser *parser, const Macro *macro, const Token *begin, const Token *end)
 {
+    bool is_one_operand = token_after_group(begin) == end;
     strip_parentheses(&begin, &end);
     const Token *token = begin;
     bool doubtful = macro->is_doubtful;
@@ -123,9 +138,11 @@ static void collect_macro(Parser *parser, const Macro *macro, const Token *begin
     if (token == end)
         push_constant(parser, &macro->origin,
                       doubtful ? NULL : string_text(parser->arena, begin, end));
-    else if (try_constant(parser, &value) == end)
+    else if (try_constant(parser, &value) == end) {
         push_constant(parser, &macro->origin, number_text(parser->arena, value));
-    else
+        if (is_one_operand && value.is_certain && parser->pp->work > MOST_WORK_REPEATED)
+            fold_macro(parser, macro, value);
+    } else
         note_object_macro(parser, macro, begin, end);
     bool is_constant = parser->unit->constants.count > count;
     if (is_constant)
@@ -154,7 +171,7 @@ void collect_macro_constants(Parser *parser)
         pp->invoked.count = pp->residues.count = parser->residues.count = parser->residues_taken =
             0;
         Tokens tokens = expand_list(pp, &macro->origin, 1);
-        bool is_limit = pp->work > LIMIT_TOKENS;
+        bool is_limit = is_past_budget(pp);
         if (pp->failed && is_limit)
             return;
         /* A macro that cannot expand by itself is no constant, and no error either. */
@@ -169,4 +186,6 @@ void collect_macro_constants(Parser *parser)
             return;
         return_list(pp, tokens);
     }
+    vec_each (saved, &parser->unfolded)
+        saved->name->binding = saved->binding;
 }

@@ -135,7 +135,7 @@ const Token *declaration_end(const Token *start)
 void count_rereading(Parser *parser, const Token *where, size_t count)
 {
     parser->tokens_reread += count;
-    if (parser->tokens_reread > LIMIT_TOKENS)
+    if (parser->tokens_reread > LIMIT_TOKENS + parser->pp->output.count)
         preprocessor_fail(parser->pp, where,
                           "skipping what cannot be parsed, and reading template arguments, passes "
                           "the limit of %d tokens",

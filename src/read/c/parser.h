@@ -80,7 +80,7 @@ typedef struct Parser {
     Arena *arena;
     TypeGraph *types;
     Unit *unit;
-    const Token *at, *end;
+    const Token *at, *end, *unit_end;
     const Token *problem_at;
     const char *problem;
     unsigned depth;
@@ -106,6 +106,8 @@ typedef struct Parser {
     VEC(ClientCode) client_code;
     VEC(struct Class *) secretive_classes; /* those with private functions or constants */
     VEC(struct Class *) nesting_classes;   /* those with private classes */
+    VEC(SavedBinding)
+    unfolded; /* the macros that stand for their values while constants are collected */
 } Parser;
 
 /* parser.c */

@@ -96,6 +96,7 @@ static void handle_directive(Preprocessor *pp, const Token *hash)
     if (!lexer_line_continues(current_lexer(pp)))
         return;
     Token directive = lex(current_lexer(pp));
+    pp->work = 0;
     if (handle_conditional(pp, &directive))
         return;
     vec_last(&pp->open_files)->has_tokens = true;
@@ -169,8 +170,10 @@ static void extend_output(Preprocessor *pp, size_t count)
     pp->mark.parentheses += parentheses;
     pp->mark.braces += braces;
     pp->mark.count = pp->output.count += count;
-    if (pp->output.count >= LIMIT_TOKENS)
-        preprocessor_fail(pp, &tokens[count - 1], "more than the limit of %d tokens", LIMIT_TOKENS);
+    if (pp->output.count >= LIMIT_UNIT_TOKENS ||
+        pp->output.count >= LIMIT_TOKENS + pp->included_bytes / 2)
+        preprocessor_fail(pp, &tokens[count - 1], "more than the limit of %zu tokens",
+                          pp->output.count);
 }
 
 /* Most tokens are neither a directive nor a macro, and are lexed straight into the output. */

@@ -30,7 +30,8 @@ typedef struct IncludedFile {
     const char *setback;                     /* what went wrong in the latest of them */
     uint16_t index;
     bool is_system;
-    bool is_covered; /* it has been read, or has its digests */
+    bool lacks_include; /* itself, or a file that it has included */
+    bool is_covered;    /* it has been read, or has its digests */
 } IncludedFile;
 
 /* What the enclosing #if branches mean for the tokens inside. */
@@ -153,7 +154,7 @@ typedef struct Preprocessor {
     bool in_condition, hides_beta, saw_beta;
     const char *users_macro; /* of the condition being read: one that users may define, or NULL */
     unsigned depth;
-    size_t work;
+    size_t work, unit_work; /* tokens that macros have taken: the one being expanded, and all */
 
     /* The parser's, which outlive a unit as the names do. */
     struct NameScope *global_scope;
@@ -243,6 +244,7 @@ Token condition_operator(Preprocessor *pp, Token token);
 void read_unexpanded(Preprocessor *pp, Token *token);
 void read_expanded(Preprocessor *pp, Token *token);
 Tokens expand_list(Preprocessor *pp, const Token *tokens, size_t count);
+bool is_past_budget(const Preprocessor *pp);
 Tokens borrow_list(Preprocessor *pp);
 void return_list(Preprocessor *pp, Tokens list);
 Token made_token(Preprocessor *pp, Token position, TokenKind kind, const char *spelling);

@@ -11,14 +11,18 @@
  *
  *     a.h: `count_t a(void);`     base.h: `typedef int count_t;`     z.h: `#include "base.h"`
  *
- * the order is z.h, a.h. A second try follows only when another header has been settled, and a file
- * that keeps spoiling trials cuts them short, so the work stays near one pass over the folder. */
+ * the order is z.h, a.h.
+ *
+ * What a trial has read is lost when it is taken back. So after a long one, the includes that lead
+ * the header are tried early, each by itself, and those that pass stay. Later trials skip them.
+ * Also, a file that keeps spoiling trials cuts them short. So the work stays near one pass over the
+ * folder. */
 #include "abicheck/read/c/survey.h"
 
 #include "folder_map.h"
 #include "preprocessor.h"
 
-enum { MOST_TRIES = 4, LONGEST_CHAIN = 1000 };
+enum { MOST_TRIES = 4, LONGEST_CHAIN = 1000, LONG_TRIAL = 2000 /* tokens */ };
 
 typedef enum Patience { MAY_WAIT, MUST_SETTLE } Patience;
 
@@ -30,9 +34,12 @@ typedef struct Surveyor {
     const ReadOptions *reading;
     Frontend *frontend;
     FolderMap map;
-    Map guards; /* to the header that was read under each */
+    Map guards;           /* to the header that was read under each */
+    Map outside_includes; /* that are in scope */
     Survey *survey;
     size_t trial_count;
+    bool has_lost_long_trial;
+    bool is_all_in_doubt; /* a named header lacks an include, or one that others need first does */
     size_t turn;          /* counts the headers that were tried for their own sake */
     unsigned open_trials; /* how many headers are waiting for their definers */
     unsigned depth;
@@ -81,32 +88,55 @@ static void omit(Surveyor *surveyor, FolderHeader *header, OmissionKind kind, co
 
 static void keep(Surveyor *surveyor, SourceFile *const *files, size_t count, const Trial *trial)
 {
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         vec_push(surveyor->arena, &surveyor->survey->entries, files[i]);
+        vec_push(surveyor->arena, &surveyor->survey->starts_in_doubt,
+                 trial->lacked_include || (i && is_in_doubt(surveyor->frontend)));
+    }
     vec_each (file, &trial->opened) {
         FolderHeader *header = folder_header_of(&surveyor->map, *file);
         if (!header)
             continue;
         header->progress = PROGRESS_READ;
+        header->ends_in_doubt = is_in_doubt(surveyor->frontend);
         if (header->guard)
             map_add(surveyor->scratch, &surveyor->guards, header->guard, header);
+        vec_each (name, &header->outside_includes)
+            map_add(surveyor->scratch, &surveyor->outside_includes, *name, NULL);
     }
 }
 
 static bool is_unexplained(const Trial *trial, const Token *token)
 {
     const Binding *binding = &token->name->binding;
+    /* Some namespace or class has such a name, or this is one in a scope that was not read. */
+    if (token->name->is_scoped || token[-1].word == WORD_SCOPE)
+        return false;
     if (token->kind != TOKEN_IDENTIFIER || token->word)
         return false;
+    bool is_bound = binding->macro || binding->type || binding->value || binding->object;
     if (token[-1].word == WORD_STRUCT || token[-1].word == WORD_UNION ||
         token[-1].word == WORD_ENUM)
-        return token_is_name(token + 1) && !type_at(trial->types, binding->tag)->is_complete;
+        return token_is_name(token + 1) && token[-2].word != WORD_TYPEDEF &&
+               !type_at(trial->types, binding->tag)->is_complete;
     bool is_declared_here = token[1].word != '*' && token[1].kind != TOKEN_IDENTIFIER &&
                             (token[-1].word == '*' || token[-1].kind == TOKEN_IDENTIFIER) &&
                             token[-1].word != WORD_CONST;
-    if (is_declared_here && !looks_like_macro(token))
+    bool is_member = token[-1].word == '.' || token[-1].word == WORD_ARROW;
+    if (is_bound || ((is_declared_here || is_member) && !looks_like_macro(token)))
         return false;
-    return !binding->macro && !binding->type && !binding->value && !binding->object;
+    /* What a function's body calls, or names a variable, changes no declaration. */
+    bool may_be_constant = token[-1].word == '[' || token[-1].word == '=' ||
+                           token[-1].word == ':' || token[1].word == ']';
+    return trial->failure || looks_like_macro(token) || may_be_constant ||
+           map_has(&trial->types->unknowns, token->name->text);
+}
+
+/* A C++ header includes what it needs, but for one header of macros that comes before all. Other
+ * names that it leaves unexplained are the standard library's. */
+static bool may_define(const FolderHeader *header)
+{
+    return header->is_read_once && header->leads_another;
 }
 
 /* The unread headers that define what the trial found unexplained. */
@@ -119,13 +149,15 @@ static Definers wanted_headers(Surveyor *surveyor, const Trial *trial)
             header->last_trial = stamp;
     }
     Definers wanted = {0};
-    for (size_t i = 1; i + 1 < trial->tokens.count; i++) {
+    if (trial->may_wait && trial->is_cut_short)
+        return wanted;
+    for (size_t i = 2; i + 1 < trial->tokens.count; i++) {
         const Token *token = &trial->tokens.items[i];
         FolderHeader *definer = is_unexplained(trial, token)
                                     ? map_get(&surveyor->map.definers, token->name->text)
                                     : NULL;
         if (!definer || is_settled(definer) || definer->last_trial == stamp ||
-            gate_of(definer) != GATE_OTHER)
+            gate_of(definer) != GATE_OTHER || (surveyor->options->is_cxx && !may_define(definer)))
             continue;
         definer->last_trial = stamp;
         vec_push(surveyor->scratch, &wanted, definer);
@@ -191,6 +223,18 @@ static bool includes_broken_file(const Surveyor *surveyor, const FolderHeader *h
            !opens_cxx(surveyor, trial) && fails_alone(surveyor, header, trial->failure);
 }
 
+static void note_setback(const FolderHeader *header, const Trial *trial, Patience patience,
+                         const char *flaw)
+{
+    if (!trial->culprit || trial->culprit->source == header->file)
+        return;
+    if (patience == MAY_WAIT)
+        trial->culprit->delays++;
+    else if (trial->failure)
+        trial->culprit->failures++;
+    trial->culprit->setback = flaw;
+}
+
 /* Keeps the header, leaves it out, or lets it wait. */
 static void judge(Surveyor *surveyor, FolderHeader *header, const Trial *trial, Patience patience)
 {
@@ -213,14 +257,8 @@ static void judge(Surveyor *surveyor, FolderHeader *header, const Trial *trial, 
             trial->culprit ? folder_header_of(&surveyor->map, trial->culprit->source) : NULL;
         omit(surveyor, header, kind_of_failure(surveyor, header, culprit), flaw);
     }
-    if (header->progress == PROGRESS_READ || !trial->culprit ||
-        trial->culprit->source == header->file)
-        return;
-    if (patience == MAY_WAIT)
-        trial->culprit->delays++;
-    else if (trial->failure)
-        trial->culprit->failures++;
-    trial->culprit->setback = flaw;
+    if (header->progress != PROGRESS_READ)
+        note_setback(header, trial, patience, flaw);
 }
 
 /* What can be told without a trial. Returns whether the header is settled. */
@@ -241,6 +279,70 @@ static bool settle_at_sight(Surveyor *surveyor, FolderHeader *header)
     return header->progress != PROGRESS_WAITING;
 }
 
+static void try_early(Surveyor *surveyor, FolderHeader *header, Patience patience);
+
+/* In their order, for each may need those before it. */
+static void try_leading_includes(Surveyor *surveyor, const FolderHeader *header, Patience patience)
+{
+    vec_each (include, &header->leading) {
+        if (include->header)
+            try_early(surveyor, include->header, patience);
+        bool is_in_scope = include->header ? include->header->progress == PROGRESS_READ
+                                           : map_has(&surveyor->outside_includes, include->name) ||
+                                                 (is_standard_header(include->name) &&
+                                                  !strchr(include->name, '.'));
+        if (!is_in_scope)
+            return;
+    }
+}
+
+/* Its includer comes first then. */
+static bool opens_includer(const Surveyor *surveyor, const FolderHeader *header, const Trial *trial)
+{
+    vec_each (file, &trial->opened) {
+        const FolderHeader *opened = folder_header_of(&surveyor->map, *file);
+        if (opened && opened != header && opened->is_trying_includes)
+            return true;
+    }
+    return false;
+}
+
+/* Before its includer. It stays if that shows no fault, and else nothing is held against it. */
+static void try_early(Surveyor *surveyor, FolderHeader *header, Patience patience)
+{
+    if (header->progress != PROGRESS_WAITING || header->was_tried_early[patience] ||
+        !header->is_read_once || !header->leads_another || header->needs_other_system ||
+        header->is_named_for_other_system || surveyor->depth >= LONGEST_CHAIN ||
+        (header->guard && map_has(&surveyor->guards, header->guard)))
+        return;
+    header->was_tried_early[patience] = header->is_trying_includes = true;
+    surveyor->depth++;
+    try_leading_includes(surveyor, header, patience);
+    bool may_pass = true;
+    for (int tries = 1; may_pass && header->progress == PROGRESS_WAITING; tries++) {
+        Trial trial = {.may_wait = patience == MAY_WAIT};
+        begin_trial(surveyor->frontend, &header->file, 1, &trial);
+        Definers wanted = wanted_headers(surveyor, &trial);
+        bool is_flawed = trial.failure || trial.unit->error_directives.count ||
+                         (patience == MAY_WAIT && flaw_of(surveyor->scratch, &trial));
+        may_pass =
+            !trial.leaves_pragma && !opens_includer(surveyor, header, &trial) && tries < MOST_TRIES;
+        if (may_pass && !is_flawed && !wanted.count)
+            keep(surveyor, &header->file, 1, &trial);
+        else if (is_flawed && !wanted.count)
+            note_setback(header, &trial, patience, flaw_of(surveyor->scratch, &trial));
+        end_trial(surveyor->frontend, header->progress == PROGRESS_READ);
+        bool has_progress = false;
+        vec_each (definer, &wanted) {
+            try_early(surveyor, *definer, patience);
+            has_progress |= (*definer)->progress == PROGRESS_READ;
+        }
+        may_pass &= has_progress;
+    }
+    header->is_trying_includes = false;
+    surveyor->depth--;
+}
+
 /* A fragment gets its chance only after those that include it. */
 static void settle_from_top(Surveyor *surveyor, FolderHeader *header)
 {
@@ -259,8 +361,14 @@ static bool settle_definers(Surveyor *surveyor, const Definers *definers)
 {
     bool has_settled = !definers->count;
     vec_each (definer, definers) {
+        if (surveyor->has_lost_long_trial) {
+            set_doubt(surveyor->frontend, surveyor->is_all_in_doubt);
+            try_early(surveyor, *definer, MAY_WAIT);
+            try_early(surveyor, *definer, MUST_SETTLE);
+        }
         settle_from_top(surveyor, *definer);
-        has_settled |= is_settled((*definer));
+        has_settled |= is_settled(*definer);
+        surveyor->is_all_in_doubt |= (*definer)->ends_in_doubt && !surveyor->options->is_cxx;
     }
     return has_settled;
 }
@@ -272,9 +380,17 @@ static void settle(Surveyor *surveyor, FolderHeader *header, Patience patience)
         settle_at_sight(surveyor, header))
         return;
     header->progress = PROGRESS_TRYING;
+
     surveyor->turn += surveyor->open_trials++ == 0;
     for (int tries = 1; header->progress == PROGRESS_TRYING && !error_is_set(surveyor->error);
          tries++) {
+        /* A client that includes only this header does not lack what another lacks. */
+        set_doubt(surveyor->frontend,
+                  surveyor->is_all_in_doubt || (header->parent && header->parent->ends_in_doubt));
+        header->is_trying_includes = true;
+        if (surveyor->has_lost_long_trial)
+            try_leading_includes(surveyor, header, patience);
+        header->is_trying_includes = false;
         Trial trial = {.may_wait = patience == MAY_WAIT};
         begin_trial(surveyor->frontend, &header->file, 1, &trial);
         Definers wanted = {0};
@@ -282,6 +398,8 @@ static void settle(Surveyor *surveyor, FolderHeader *header, Patience patience)
             wanted = wanted_headers(surveyor, &trial);
         if (!wanted.count)
             judge(surveyor, header, &trial, patience);
+        surveyor->has_lost_long_trial |=
+            header->progress != PROGRESS_READ && trial.tokens.count > LONG_TRIAL;
         end_trial(surveyor->frontend, header->progress == PROGRESS_READ);
         if (settle_definers(surveyor, &wanted))
             continue;
@@ -303,6 +421,7 @@ static bool read_named(Surveyor *surveyor, const SourceFiles *named)
         return FAIL(surveyor->error, "%s", trial.failure);
     keep(surveyor, named->items, named->count, &trial);
     end_trial(surveyor->frontend, true);
+    surveyor->is_all_in_doubt = is_in_doubt(surveyor->frontend);
     return true;
 }
 
@@ -317,12 +436,27 @@ static void drop_outdated_omissions(Surveyor *surveyor)
     omissions->count = count;
 }
 
+static bool may_spoil_others(const FolderHeader *umbrella)
+{
+    return umbrella->shuts_others_out || umbrella->is_fragment;
+}
+
+static const FolderHeader *umbrella_of(const FolderHeader *header)
+{
+    while (header->parent)
+        header = header->parent;
+    return header;
+}
+
 static void settle_all(Surveyor *surveyor)
 {
     const FolderMap *map = &surveyor->map;
     for (size_t i = 0; i < map->umbrella_count; i++)
-        if (!map->headers.items[i]->shuts_others_out)
+        if (!may_spoil_others(map->headers.items[i]))
             settle(surveyor, map->headers.items[i], MAY_WAIT);
+    vec_each (header, &map->headers)
+        if (!may_spoil_others(umbrella_of(*header)))
+            settle_from_top(surveyor, *header);
     vec_each (header, &map->headers)
         settle_from_top(surveyor, *header);
     drop_outdated_omissions(surveyor);

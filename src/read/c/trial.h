@@ -19,6 +19,7 @@ typedef struct Trial {
     struct IncludedFile *culprit; /* has the failure, or else an #error or a missing include */
     const char *clash;            /* a name that an earlier header defines otherwise */
     bool is_cut_short;
+    bool leaves_pragma;  /* in force at its end */
     bool lacked_include; /* before it began */
 } Trial;
 
@@ -27,3 +28,8 @@ void prepare_trials(Frontend *frontend, const SourceFiles *named, const ReadOpti
                     Error *error);
 void begin_trial(Frontend *frontend, SourceFile *const *files, size_t count, Trial *trial);
 void end_trial(Frontend *frontend, bool is_kept);
+
+/* Whether an include has been missing, which leaves each later #if on an unknown macro undecided.
+ */
+bool is_in_doubt(const Frontend *frontend);
+void set_doubt(Frontend *frontend, bool is_doubtful);

@@ -5,6 +5,20 @@
 
 #include <string.h>
 
+/* To follow each name of each path would be most of the time that a folder of headers takes. */
+static const char *resolved_on_disk(Tree *tree, const char *path)
+{
+    Arena *arena = tree->arena;
+    const char *name = path_name(path);
+    if (!name[0] || has_word(" . .. ", name) || path_is_link(path))
+        return path_resolved(arena, path);
+    const char *folder = path_parent(arena, path);
+    const char *real = map_get(&tree->real_folders, folder);
+    if (!real)
+        map_put(arena, &tree->real_folders, folder, real = path_resolved(arena, folder));
+    return path_join(arena, real, name);
+}
+
 /* Where a path leads in the revision. A link on the disk that git does not know, as a build folder
  * has, can lead back into it. */
 static bool find_in_revision(Tree *tree, const char *path, GitPlace *place, Error *error)
@@ -15,7 +29,7 @@ static bool find_in_revision(Tree *tree, const char *path, GitPlace *place, Erro
         return false;
     if (place->kind == GIT_FILE || place->kind == GIT_FOLDER)
         return true;
-    const char *real = path_resolved(arena, place->path);
+    const char *real = resolved_on_disk(tree, place->path);
     if (same_string(real, place->path) ||
         (place->kind == GIT_ABSENT && git_tracks(arena, place->path)))
         return true;
@@ -42,14 +56,14 @@ static bool locate(Tree *tree, const char *path, GitPlace *place, Error *error)
     return !tree->revision || find_in_revision(tree, path, place, error);
 }
 
-static const char *real_path_of(const Tree *tree, const GitPlace *place)
+static const char *real_path_of(Tree *tree, const GitPlace *place)
 {
     if (tree->is_closed || place->kind != GIT_OUTSIDE)
         return path_absolute(tree->arena, place->path);
-    return path_resolved(tree->arena, place->path);
+    return resolved_on_disk(tree, place->path);
 }
 
-static PathStatus status_of(const Tree *tree, const GitPlace *place, Error *error)
+static PathStatus status_of(Tree *tree, const GitPlace *place, Error *error)
 {
     if (tree->has_overlay && map_has(&tree->files, real_path_of(tree, place)))
         return PATH_FILE;
@@ -132,7 +146,10 @@ static SourceFile *read_place(Tree *tree, const GitPlace *place, const char *sho
 SourceFile *tree_read(Tree *tree, const char *path, Error *error)
 {
     GitPlace place;
-    return locate(tree, path, &place, error) ? read_place(tree, &place, path, error) : NULL;
+    SourceFile *file =
+        locate(tree, path, &place, error) ? read_place(tree, &place, path, error) : NULL;
+    map_add(tree->arena, &tree->asked, path, file);
+    return file;
 }
 
 static void borrow_if_generated(Tree *tree, GitPlace *place)
@@ -153,12 +170,13 @@ SourceFile *tree_include(Tree *tree, const char *path, Error *error)
     if (place.kind == GIT_ABSENT)
         borrow_if_generated(tree, &place);
     PathStatus status = status_of(tree, &place, error);
-    if (status != PATH_FILE && status != PATH_SPECIAL) {
-        map_add(tree->arena, &tree->misses, path, NULL);
-        return NULL;
+    SourceFile *file = NULL;
+    if (status == PATH_FILE || status == PATH_SPECIAL) {
+        const char *plain = strstr(path, "./") ? real_path_of(tree, &place) : path;
+        file = read_place(tree, &place, path_for_display(tree->arena, plain), error);
     }
-    const char *plain = strstr(path, "./") ? real_path_of(tree, &place) : path;
-    return read_place(tree, &place, path_for_display(tree->arena, plain), error);
+    map_add(tree->arena, &tree->asked, path, file);
+    return file;
 }
 
 static bool lies_in_any(Tree *tree, const Strings *folders, const char *path, bool is_real)
@@ -185,15 +203,12 @@ bool tree_confines(Tree *tree, const Strings *folders, const char *path)
 bool tree_agrees_with(const Tree *tree, Tree *other)
 {
     Error error = {0};
-    map_each (entry, &tree->files) {
+    map_each (entry, &tree->asked) {
         const SourceFile *own = entry->value;
         const SourceFile *twin = tree_include(other, entry->key, &error);
-        if (!twin || !same_string(twin->text, own->text))
+        if (own && twin ? !same_string(twin->text, own->text) : own != twin)
             return false;
     }
-    map_each (entry, &tree->misses)
-        if (tree_include(other, entry->key, &error))
-            return false;
     return !error_is_set(&error);
 }
 

@@ -4,10 +4,10 @@
  * might define is undecided, so the declarations of every branch count as present. */
 #pragma once
 
+#include "abicheck/model/include_sources.h"
 #include "abicheck/model/unit.h"
 #include "abicheck/platform/target.h"
 #include "abicheck/read/c/standards.h"
-#include "abicheck/read/manifest/manifest.h"
 #include "abicheck/read/tree/tree.h"
 
 typedef VEC(SourceFile *) SourceFiles;
@@ -37,8 +37,11 @@ typedef struct FrontendOptions {
 
 typedef struct ReadOptions {
     Strings defines;
-    Strings folders;        /* of public headers; absolute */
-    SourceFiles found;      /* in them: public, but read only if a file includes them */
+    Strings folders;   /* of public headers; absolute */
+    SourceFiles found; /* in them: public, but read only if a file includes them */
+    /* For each of the files: whether a missing include of those before it bears on it. NULL: yes.
+     */
+    const bool *starts_in_doubt;
     SourceFiles unreadable; /* of those, the ones that get only digests */
     bool is_public;         /* the files are public headers: every declaration in them must parse */
     bool stays_in_scope;    /* later reads see its macros and types, as if it were included first */

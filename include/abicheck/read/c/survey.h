@@ -20,7 +20,8 @@ typedef struct Omission {
 typedef VEC(Omission) Omissions;
 
 typedef struct Survey {
-    SourceFiles entries; /* to be read in this order; they include the rest */
+    SourceFiles entries;       /* to be read in this order; they include the rest */
+    VEC(bool) starts_in_doubt; /* for each entry, as in ReadOptions */
     Omissions omissions;
 } Survey;
 

@@ -2,6 +2,7 @@
  * Paths are as written. A list that the file leaves out is empty, a text NULL. */
 #pragma once
 
+#include "abicheck/model/include_sources.h"
 #include "abicheck/model/location.h"
 #include "abicheck/platform/binary_format.h"
 #include "abicheck/read/tree/tree.h"
@@ -104,23 +105,6 @@ typedef struct IdRegistry {
     VEC(IdList) lists;
     VEC(IdSwitch) switches;
 } IdRegistry;
-
-/* What to read in place of an include that is not there. */
-typedef struct StandIn {
-    Location where;
-    Strings includes; /* patterns */
-    const char *text; /* NULL: it has nothing that matters */
-} StandIn;
-
-typedef VEC(StandIn) StandIns;
-
-/* Where the headers lie that are installed under a prefix. */
-typedef struct Mount {
-    const char *prefix; /* "box/", or "" */
-    const char *folder; /* absolute */
-} Mount;
-
-typedef VEC(Mount) Mounts;
 
 /* A manifest inside another. `manifest_of_project` decodes it. */
 typedef struct InlineManifest {

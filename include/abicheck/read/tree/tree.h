@@ -13,7 +13,8 @@ typedef struct Tree {
     bool is_closed;    /* has only the files that were put into it */
     bool has_overlay;  /* a file was put into it */
     Map files;         /* by real path, to the SourceFile */
-    Map misses;        /* the paths at which `tree_include` has found nothing */
+    Map real_folders;  /* of the disk, by the names that they were asked for */
+    Map asked;         /* each path that was looked up, to its SourceFile or NULL */
     Strings
         borrowed; /* the files that `tree_include` took from the disk in place of the revision */
 } Tree;

@@ -76,7 +76,9 @@ void note_client_code(Parser *parser, ClientCode code)
 {
     code.class = current_class(parser);
     code.end = parser->at;
-    if (!parser->unit->outline.is_read || !here(parser, code.begin).file->is_public)
+    /* Template arguments are read from a copy, which does not last. */
+    bool is_copy = parser->end != parser->unit_end;
+    if (!parser->unit->outline.is_read || is_copy || !here(parser, code.begin).file->is_public)
         return;
     vec_push(parser->arena, &parser->client_code, code);
     for (Class *class = current_class(parser); class; class = class->outer)

@@ -157,6 +157,7 @@ const Token *token_after_expression(Parser *parser, const Token *token, const ch
 
 /* signatures.c: types as the demangler prints them. */
 const char *spell_demangled(Parser *parser, TypeId type);
+void add_demangled(Parser *parser, Text *text, TypeId type);
 /* The parameters and what qualifies `this`; "" for a variable. */
 const char *spell_call_shape(Parser *parser, const Declarator *declarator);
 

@@ -45,23 +45,28 @@ static Tokens copy_arguments(Parser *parser, const Token *open, const Token *end
 }
 
 /* The cursor is on the argument, which ends at `end`. */
-static const char *spell_argument(Parser *parser, const Token *end)
+static void add_argument(Parser *parser, Text *spelling, const Token *end)
 {
     const Token *start = parser->at;
     Value value = {0};
-    if (end == start + 1 && (start->word == WORD_TRUE || start->word == WORD_FALSE))
-        return start->name->text;
-    if (try_constant(parser, &value) == end && value.is_certain && !value.is_real)
-        return arena_printf(parser->arena, "%" PRId64, (int64_t)value.bits);
+    if (end == start + 1 && (start->word == WORD_TRUE || start->word == WORD_FALSE)) {
+        text_add(spelling, start->name->text);
+        return;
+    }
+    if (try_constant(parser, &value) == end && value.is_certain && !value.is_real) {
+        text_printf(spelling, "%" PRId64, (int64_t)value.bits);
+        return;
+    }
     size_t macros_before = parser->unknown_macros.count;
     Specifiers specifiers;
     Declarator declarator;
     parse_specifiers(parser, &specifiers);
     parse_declarator(parser, &specifiers, &declarator);
-    bool is_type = !parser->problem && parser->at == end && !declarator.name;
     parser->unknown_macros.count = macros_before;
-    return is_type ? spell_demangled(parser, declarator.type)
-                   : tokens_text(parser->arena, start, end);
+    if (!parser->problem && parser->at == end && !declarator.name)
+        add_demangled(parser, spelling, declarator.type);
+    else
+        text_add(spelling, tokens_text(parser->arena, start, end));
 }
 
 static void add_arguments(Parser *parser, Text *spelling, const Token *open, const Token *end)
@@ -82,7 +87,7 @@ static void add_arguments(Parser *parser, Text *spelling, const Token *open, con
         parser->at = start;
         if (stop > start && spelling->length < LIMIT_NAME_BYTES) {
             text_add(spelling, start[-1].word == ',' ? ", " : "");
-            text_add(spelling, spell_argument(parser, stop));
+            add_argument(parser, spelling, stop);
         }
         parser->problem = NULL;
         start = stop + 1;

@@ -103,6 +103,11 @@ static void add_type(Text *text, const TypeGraph *graph, TypeId id)
     add_suffix(text, graph, id);
 }
 
+void add_demangled(Parser *parser, Text *text, TypeId type)
+{
+    add_type(text, parser->types, type);
+}
+
 const char *spell_demangled(Parser *parser, TypeId type)
 {
     Text text = {.arena = parser->arena};
