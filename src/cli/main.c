@@ -152,7 +152,8 @@ static bool set_up_workspace(Run *run)
         return FAIL(run->error, "--jobs takes a whole number from 1, not `%s`", options->jobs);
     run->workspace.jobs = (unsigned)jobs;
     run->workspace.shows_plan = options->verbose;
-    run->workspace.shows_progress = console_is_terminal(STREAM_ERRORS) && !options->quiet;
+    if (console_is_terminal(STREAM_ERRORS) && !options->quiet)
+        console_enable_progress();
     settings->undefines = options->undefines;
     settings->manifest = run->manifest;
     settings->include_dirs = options->include_dirs;
@@ -206,7 +207,7 @@ static bool run_command(Run *run, const Command *command, const Strings *words)
                     argument_at(run, command->most_arguments), command->name, command->arguments);
     if (!read_fail_on(run->arena, &run->options, run->error) || !set_up_workspace(run))
         return false;
-    workers_enable(run->workspace.shows_progress);
+    workers_enable();
     bool is_done = command->run(run);
     tell_of_assumed_manifest(run, is_done);
     if (is_done)

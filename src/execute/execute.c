@@ -97,12 +97,10 @@ static void run_library(Task *task)
     keep_report(task, own->report);
     task->failure = is_done ? NULL : copy_text(&task->arena, execution->plan, own->error->message);
     size_t done = ++execution->done;
-    if (own->shows_progress && done <= execution->plan->components.count)
-        console_show_status(arena_printf(&arena, "%s: %zu of %zu",
-                                         execution->plan->kind == PLAN_OF_PROJECTS
-                                             ? "checking the projects"
-                                             : "comparing the libraries",
-                                         done, execution->plan->components.count));
+    if (done <= execution->plan->components.count)
+        console_show_progress(execution->plan->kind == PLAN_OF_PROJECTS ? "checking the projects"
+                                                                        : "comparing the libraries",
+                              done, execution->plan->components.count);
     arena_release(&arena);
 }
 
@@ -169,8 +167,8 @@ void run_due_tasks(Execution *execution)
     if (alone < turns.count)
         run_tasks(workspace->jobs, take_turn, turns.items + alone, turns.count - alone,
                   sizeof(Turn));
-    if (execution->plan->kind != PLAN_OF_VIEWS && workspace->shows_progress)
-        console_show_status("");
+    if (execution->plan->kind != PLAN_OF_VIEWS)
+        console_erase_progress();
 }
 
 bool gather_reports(Execution *execution)

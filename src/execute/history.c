@@ -92,10 +92,7 @@ static void replay_stretch(void *argument)
     }
     for (size_t i = stretch->start; i < stretch->end; i++) {
         replay_release(stretch, i, sides);
-        size_t done = ++*stretch->done;
-        if (stretch->replay->workspace->shows_progress)
-            console_show_status(arena_printf(&stretch->arena, "comparing the releases: %zu of %zu",
-                                             done, stretch->releases->count));
+        console_show_progress("comparing the releases", ++*stretch->done, stretch->releases->count);
     }
     arena_release(&sides[0]->arena);
 }
@@ -121,8 +118,7 @@ void replay_history(Workspace *workspace, const char *top, const GitTags *releas
                            start,
                            start + length < releases->count ? start + length : releases->count});
     run_tasks(workspace->jobs, replay_stretch, stretches.items, stretches.count, sizeof(Stretch));
-    if (workspace->shows_progress)
-        console_show_status("");
+    console_erase_progress();
     vec_each (stretch, &stretches)
         arena_adopt(arena, &stretch->arena);
     for (size_t i = 0; i < releases->count; i++)

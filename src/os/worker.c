@@ -32,12 +32,9 @@ struct Worker {
 };
 
 static bool are_enabled;
-static bool shows_progress;
-
-void workers_enable(bool show_progress)
+void workers_enable(void)
 {
     are_enabled = true;
-    shows_progress = show_progress;
 }
 
 static void explain_failure(const WorkerJob *job, const char *path, ChildEnd end, Error *error)
@@ -63,7 +60,7 @@ Worker *worker_start(Arena *arena, const WorkerJob *job, const char *path, Strin
     vec_push(arena, &words, program_path(arena));
     vec_push(arena, &words, job->argument);
     vec_push(arena, &words, path);
-    vec_push(arena, &words, shows_progress ? with_progress : "--quiet");
+    vec_push(arena, &words, console_has_progress() ? with_progress : "--quiet");
     vec_append(arena, &words, &notice);
     worker->process = start_worker_process(arena, &words, &worker->start_error);
     return worker;
@@ -78,8 +75,7 @@ static bool ask_process(Worker *worker, Bytes request, Text *reply, Error *error
     worker->process = NULL;
     if (end.exit_code == 0 && reply->length)
         return true;
-    if (shows_progress)
-        console_show_status("");
+    console_erase_progress();
     explain_failure(worker->job, worker->path, end, error);
     return false;
 }
@@ -113,7 +109,7 @@ void worker_dismiss(Worker *worker)
 /* What the work and the thread that watches it share. */
 static struct {
     const char *progress_label; /* NULL when none is wanted */
-    atomic_bool has_pulsed, is_watched, has_shown_progress;
+    atomic_bool has_pulsed, is_watched;
     atomic_size_t done, total;
 } watch;
 
@@ -138,11 +134,8 @@ void worker_stop_watching(void)
 
 static void show_progress(void)
 {
-    char line[160];
-    snprintf(line, sizeof line, "%s: %zu of %zu", watch.progress_label, (size_t)watch.done,
-             (size_t)watch.total);
-    watch.has_shown_progress = true;
-    console_show_status(line);
+    console_enable_progress();
+    console_show_progress(watch.progress_label, watch.done, watch.total);
 }
 
 /* A stall is counted in processor time, so a slow disk or a busy machine is none. */
@@ -204,7 +197,6 @@ int worker_serve(const WorkerJob *job, int count, char **words)
     job->work(&arena, prepared, text_bytes(&request), &reply);
     worker_stop_watching();
     bool sent = send_to_parent(&reply);
-    if (watch.has_shown_progress)
-        console_show_status("");
+    console_erase_progress();
     return sent ? 0 : EXIT_NO_PARENT;
 }

@@ -144,9 +144,12 @@ HeaderView read_view(const SidePlan *plan, bool is_cxx)
     Error error = {0};
     if (!reading->folders.count || survey_folders(plan, &options, reading, &view, &entries, &error))
         view.frontend = frontend_new(arena, &options, &error);
-    vec_each (omission, &view.omissions)
+    vec_each (omission, &view.omissions) {
         if (omission->kind == OMITTED_UNREADABLE)
             vec_push(arena, &reading->unreadable, (SourceFile *)omission->file);
+        if (omission->kind == OMITTED_CXX)
+            vec_push(arena, &reading->only_cxx, (SourceFile *)omission->file);
+    }
     if (view.frontend)
         view.unit = frontend_read(view.frontend, entries.items, entries.count, reading, &error);
     if (view.unit)

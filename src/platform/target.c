@@ -2,7 +2,7 @@
 
 #include <elf.h>
 
-#define LINUX_MACROS "__ELF__ __linux__ __linux __gnu_linux__ __unix__ __unix "
+#define LINUX_MACROS "__ELF__ __PIC__ __pic__ __linux__ __linux __gnu_linux__ __unix__ __unix "
 #define PPC64_MACROS                                                                               \
     LINUX_MACROS "__powerpc__ __powerpc64__ __PPC__ __PPC64__ _ARCH_PPC _ARCH_PPC64 "              \
                  "__LONG_DOUBLE_128__ "

@@ -11,10 +11,11 @@
 static const char *root;
 static size_t file_count;
 
-static bool wants_all(const char *name, Bytes start)
+static Wish wants_all(const char *name, uint64_t size, Bytes start)
 {
+    (void)size;
     (void)name, (void)start;
-    return true;
+    return WANTS_CONTENT;
 }
 
 static int require_confined(const char *path, const struct stat *status, int kind,

@@ -15,7 +15,7 @@ typedef struct Workspace {
     Trees other_trees; /* of old sides */
     Settings settings;
     unsigned jobs;
-    bool shows_plan, shows_progress;
+    bool shows_plan;
     bool has_checked_folders;
 } Workspace;
 

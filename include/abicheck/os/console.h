@@ -11,5 +11,9 @@ bool console_write(Stream stream, const char *data, size_t size, Error *error);
 bool console_pour(Stream stream, Content content, Error *error);
 bool console_is_terminal(Stream stream);
 
-/* Replaces the line that standard error, a terminal, is on. An empty text erases it. */
-void console_show_status(const char *text);
+/* Progress takes the line that standard error is on, so it is only for a terminal. Until it is
+ * enabled, the other two do nothing. */
+void console_enable_progress(void);
+bool console_has_progress(void);
+void console_show_progress(const char *label, size_t done, size_t total);
+void console_erase_progress(void);

@@ -19,7 +19,7 @@ typedef struct WorkerJob {
 
 /* Call before any thread starts. Until then the work is done in this process, which suits unit
  * tests and fuzzers. */
-void workers_enable(bool show_progress);
+void workers_enable(void);
 
 /* Lives in `arena`, and has to be asked or dismissed. Several threads may each have some. */
 typedef struct Worker Worker;

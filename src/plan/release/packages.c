@@ -14,11 +14,15 @@
 
 #include <string.h>
 
-/* Manuals, static libraries and data are most of a package, and cost no disk this way. */
-static bool is_needed(const char *name, Bytes start)
+/* Manuals, static libraries and data are most of a package, and cost no disk this way. A header
+ * that is too large to read is refused by its size. */
+static Wish wish_for(const char *name, uint64_t size, Bytes start)
 {
-    return starts_like_library((const char *)start.data, start.size) || has_library_name(name) ||
-           header_kind(name) != NOT_A_HEADER || lies_below(name, " include ");
+    if (starts_like_library((const char *)start.data, start.size) || has_library_name(name))
+        return WANTS_CONTENT;
+    if (header_kind(name) == NOT_A_HEADER && !lies_below(name, " include "))
+        return WANTS_NOTHING;
+    return size > LIMIT_TEXT_BYTES ? WANTS_SIZE : WANTS_CONTENT;
 }
 
 /* A request and its reply. */
@@ -40,7 +44,7 @@ static void answer(Arena *arena, void *prepared, Bytes received, Text *sent)
     (void)prepared;
     static const UnpackOptions options = {.most_bytes = (uint64_t)LIMIT_UNPACKED_GIB << 30,
                                           .most_members = LIMIT_ARCHIVE_MEMBERS,
-                                          .wants = is_needed};
+                                          .wants = wish_for};
     Unpacking unpacking = {0};
     Transfer incoming = transfer_receiving(arena, received);
     transfer_unpacking(&incoming, &unpacking);

@@ -133,7 +133,8 @@ static bool write_content(Extraction *unpacking, const ScratchFile *file, const 
 static bool add_file(Extraction *unpacking, const char *name, uint64_t size)
 {
     Bytes start = read_chunk(unpacking);
-    if (error_is_set(unpacking->error) || !unpacking->options->wants(name, start))
+    Wish wish = unpacking->options->wants(name, size, start);
+    if (error_is_set(unpacking->error) || wish == WANTS_NOTHING)
         return !error_is_set(unpacking->error);
     ScratchFile file;
     Error cause;
@@ -141,7 +142,11 @@ static bool add_file(Extraction *unpacking, const char *name, uint64_t size)
         return false;
     if (!scratch_file_open(&file, place_of(unpacking, name), &cause))
         return cannot_write(unpacking, name, &cause);
-    bool is_written = write_content(unpacking, &file, name, size, start);
+    bool is_written =
+        wish == WANTS_CONTENT
+            ? write_content(unpacking, &file, name, size, start)
+            : write_chunk(&file, size - 1, (Bytes){(const unsigned char *)"", 1}, &cause) ||
+                  cannot_write(unpacking, name, &cause);
     scratch_file_close(&file);
     return is_written;
 }

@@ -129,6 +129,8 @@ Unit *frontend_read(Frontend *frontend, SourceFile *const *files, size_t count,
     if (!pp->failed)
         parse_output(frontend);
     if (!pp->failed && wants_digests(pp)) {
+        vec_each (file, &options->only_cxx)
+            register_file(pp, *file)->is_covered = true;
         digest_dead_branches(pp);
         vec_each (file, &options->unreadable)
             digest_unread_file(pp, register_file(pp, *file));

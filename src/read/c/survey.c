@@ -3,8 +3,9 @@
  *
  *   1. The umbrellas, heaviest first. One that fails, reaches an #error or lacks an include waits,
  *      since it may need another first, and a missing include puts every later #if in doubt.
- *   2. Those that waited. Only a failure leaves one out now.
- *   3. What is still unread, because it is included only in dead branches or by what was left out.
+ *   2. Those that waited, and what is still unread because it is included only in dead branches or
+ *      by what was left out. Only a failure leaves one out now.
+ *   3. The umbrellas that may spoil others: fragments, and those at whose macros another stops.
  *
  * If a header uses a name that an unread one defines, that one's umbrella is read, and the header
  * is tried again. So with
@@ -19,10 +20,16 @@
  * folder. */
 #include "abicheck/read/c/survey.h"
 
+#include "abicheck/os/console.h"
 #include "folder_map.h"
 #include "preprocessor.h"
 
-enum { MOST_TRIES = 4, LONGEST_CHAIN = 1000, LONG_TRIAL = 2000 /* tokens */ };
+enum {
+    MOST_TRIES = 4,
+    LONGEST_CHAIN = 1000,
+    LONG_TRIAL = 2000 /* tokens */,
+    PROGRESS_STEP = 200 /* headers */
+};
 
 typedef enum Patience { MAY_WAIT, MUST_SETTLE } Patience;
 
@@ -37,7 +44,7 @@ typedef struct Surveyor {
     Map guards;           /* to the header that was read under each */
     Map outside_includes; /* that are in scope */
     Survey *survey;
-    size_t trial_count;
+    size_t trial_count, read_count;
     bool has_lost_long_trial;
     bool is_all_in_doubt; /* a named header lacks an include, or one that others need first does */
     size_t turn;          /* counts the headers that were tried for their own sake */
@@ -97,6 +104,9 @@ static void keep(Surveyor *surveyor, SourceFile *const *files, size_t count, con
         FolderHeader *header = folder_header_of(&surveyor->map, *file);
         if (!header)
             continue;
+        if (header->progress != PROGRESS_READ && ++surveyor->read_count % PROGRESS_STEP == 0)
+            console_show_progress("reading the headers", surveyor->read_count,
+                                  surveyor->map.headers.count);
         header->progress = PROGRESS_READ;
         header->ends_in_doubt = is_in_doubt(surveyor->frontend);
         if (header->guard)
@@ -248,8 +258,8 @@ static void judge(Surveyor *surveyor, FolderHeader *header, const Trial *trial, 
     } else if (flaw && seems_foreign) {
         omit(surveyor, header, OMITTED_OTHER_PLATFORM, flaw);
     } else if (is_usable) {
-        header->progress = PROGRESS_READ;
         keep(surveyor, &header->file, 1, trial);
+        header->progress = PROGRESS_READ;
     } else if (includes_broken_file(surveyor, header, trial)) {
         error_set(surveyor->error, "%s (%s includes it)", trial->failure, header->file->path);
     } else {
@@ -483,6 +493,8 @@ bool survey_headers(Arena *arena, const FrontendOptions *options, const ReadOpti
         if (read_named(&surveyor, named))
             settle_all(&surveyor);
     }
+    if (surveyor.read_count >= PROGRESS_STEP)
+        console_erase_progress();
     arena_release(&scratch);
     return !error_is_set(error);
 }

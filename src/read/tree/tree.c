@@ -24,8 +24,8 @@ static const char *resolved_on_disk(Tree *tree, const char *path)
 static bool find_in_revision(Tree *tree, const char *path, GitPlace *place, Error *error)
 {
     Arena *arena = tree->arena;
-    if (!git_tree_find(tree->revision, path_join(arena, path_absolute(arena, "."), path), place,
-                       error))
+    const char *start = path_is_absolute(path) ? "/" : path_absolute(arena, ".");
+    if (!git_tree_find(tree->revision, path_join(arena, start, path), place, error))
         return false;
     if (place->kind == GIT_FILE || place->kind == GIT_FOLDER)
         return true;
@@ -89,10 +89,14 @@ PathStatus tree_status(Tree *tree, const char *path, Error *error)
 
 const char *tree_real_path(Tree *tree, const char *path)
 {
+    const char *real = map_get(&tree->real_paths, path);
+    if (real)
+        return real;
     GitPlace place;
-    Error ignored;
-    return locate(tree, path, &place, &ignored) ? real_path_of(tree, &place)
-                                                : path_absolute(tree->arena, path);
+    real = locate(tree, path, &place, &(Error){0}) ? real_path_of(tree, &place)
+                                                   : path_absolute(tree->arena, path);
+    map_put(tree->arena, &tree->real_paths, arena_string(tree->arena, path), real);
+    return real;
 }
 
 static bool add_left_out(Tree *tree, const char *folder, Strings *names, Error *error)
@@ -148,7 +152,8 @@ SourceFile *tree_read(Tree *tree, const char *path, Error *error)
     GitPlace place;
     SourceFile *file =
         locate(tree, path, &place, error) ? read_place(tree, &place, path, error) : NULL;
-    map_add(tree->arena, &tree->asked, path, file);
+    if (file)
+        map_add(tree->arena, &tree->asked, path, file);
     return file;
 }
 
@@ -164,6 +169,8 @@ static void borrow_if_generated(Tree *tree, GitPlace *place)
 
 SourceFile *tree_include(Tree *tree, const char *path, Error *error)
 {
+    if (!tree->has_overlay && map_has(&tree->asked, path))
+        return map_get(&tree->asked, path);
     GitPlace place;
     if (!locate(tree, path, &place, error))
         return NULL;
@@ -175,7 +182,8 @@ SourceFile *tree_include(Tree *tree, const char *path, Error *error)
         const char *plain = strstr(path, "./") ? real_path_of(tree, &place) : path;
         file = read_place(tree, &place, path_for_display(tree->arena, plain), error);
     }
-    map_add(tree->arena, &tree->asked, path, file);
+    if (!error_is_set(error))
+        map_add(tree->arena, &tree->asked, path, file);
     return file;
 }
 

@@ -9,10 +9,11 @@
 
 TestSuite(archive_limits, .init = scratch_begin, .fini = scratch_end);
 
-static bool wants_headers(const char *name, Bytes start)
+static Wish wants_headers(const char *name, uint64_t size, Bytes start)
 {
+    (void)size;
     (void)start;
-    return strstr(name, ".h") != NULL;
+    return strstr(name, ".h") != NULL ? WANTS_CONTENT : WANTS_NOTHING;
 }
 
 /* The message, which is empty if all went well. */

@@ -4,13 +4,19 @@
 #include "abicheck/base/bytes.h"
 #include "abicheck/base/error.h"
 
+typedef enum Wish {
+    WANTS_NOTHING,
+    WANTS_SIZE, /* a file of zeros, which costs no disk */
+    WANTS_CONTENT,
+} Wish;
+
 typedef struct UnpackOptions {
     /* Of one archive. A member counts whether it is wanted or not, and so does a folder that only
      * its name implies. */
     uint64_t most_bytes;
     size_t most_members;
     /* `name` is relative, and `start` the file's first bytes. */
-    bool (*wants)(const char *name, Bytes start);
+    Wish (*wants)(const char *name, uint64_t size, Bytes start);
 } UnpackOptions;
 
 /* Whether the file starts as a package or a tarball does, or is named like one. */

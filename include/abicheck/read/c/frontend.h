@@ -39,9 +39,9 @@ typedef struct ReadOptions {
     Strings defines;
     Strings folders;   /* of public headers; absolute */
     SourceFiles found; /* in them: public, but read only if a file includes them */
-    /* For each of the files: whether a missing include of those before it bears on it. NULL: yes.
-     */
+    /* For each file, whether an include that was missing before it bears on it. NULL: it does. */
     const bool *starts_in_doubt;
+    SourceFiles only_cxx;   /* of those, the ones that are no part of a reading as C */
     SourceFiles unreadable; /* of those, the ones that get only digests */
     bool is_public;         /* the files are public headers: every declaration in them must parse */
     bool stays_in_scope;    /* later reads see its macros and types, as if it were included first */

@@ -14,6 +14,7 @@ typedef struct Tree {
     bool has_overlay;  /* a file was put into it */
     Map files;         /* by real path, to the SourceFile */
     Map real_folders;  /* of the disk, by the names that they were asked for */
+    Map real_paths;    /* what `tree_real_path` has answered */
     Map asked;         /* each path that was looked up, to its SourceFile or NULL */
     Strings
         borrowed; /* the files that `tree_include` took from the disk in place of the revision */
