@@ -15,3 +15,10 @@
   language: system
   pass_filenames: false
   always_run: true
+- id: abicheck-diff
+  name: abicheck diff
+  description: The public headers do not break the clients of the last commit.
+  entry: abicheck diff --against HEAD
+  language: system
+  pass_filenames: false
+  always_run: true

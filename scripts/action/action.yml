@@ -2,7 +2,7 @@ name: abicheck
 description: Fail a pull request that would break the library's old clients.
 inputs:
   headers:
-    description: The public headers, or folders of them, one a line. Without `build`, the default is those of abicheck.yaml.
+    description: The public headers, or folders of them, one a line. Without `build`, the default is those of abicheck.yaml, or of each of its projects.
   include-dirs:
     description: Where their includes are, one folder a line.
   build:
