@@ -5,6 +5,7 @@
 #include "abicheck/os/console.h"
 #include "abicheck/os/memory.h"
 #include "abicheck/os/parallel.h"
+#include "abicheck/os/scratch.h"
 #include "abicheck/os/system.h"
 #include "abicheck/plan/release.h"
 #include "abicheck/plan/repository.h"
@@ -161,6 +162,9 @@ static bool set_up_workspace(Run *run)
     settings->debug_dirs = options->debug_dirs;
     settings->excluded_headers = options->excluded_headers;
     settings->sysroot = options->sysroot;
+    settings->compiler = options->compiler;
+    if (options->compiler && !(settings->scratch = scratch_create(run->arena, run->error)))
+        return false;
     run->report->is_strict = options->require_debug_info;
     return read_targets(run, settings) && read_language(options, settings, run->arena, run->error);
 }
@@ -205,10 +209,10 @@ static bool run_command(Run *run, const Command *command, const Strings *words)
     if (count > command->most_arguments)
         return FAIL(run->error, "unexpected argument `%s`; usage: abicheck %s %s",
                     argument_at(run, command->most_arguments), command->name, command->arguments);
-    if (!read_fail_on(run->arena, &run->options, run->error) || !set_up_workspace(run))
-        return false;
     workers_enable();
-    bool is_done = command->run(run);
+    bool is_done = read_fail_on(run->arena, &run->options, run->error) && set_up_workspace(run) &&
+                   command->run(run);
+    scratch_remove();
     tell_of_assumed_manifest(run, is_done);
     if (is_done)
         report_idle_waivers(run->report);

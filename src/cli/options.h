@@ -122,6 +122,8 @@ typedef enum CommandSet {
       "read the headers as this language alone") \
     X(standard, VALUE, "std", 0, "STANDARD", IN_HEADER_READERS, \
       "such as c11 or c++20; the defaults are c17 and c++17") \
+    X(compiler, VALUE, "compiler", 0, "CXX", IN_HEADER_READERS, \
+      "have this compiler lay out the classes of C++ headers") \
     X(targets, VALUES, "target", 0, "TARGET", IN_SNAPSHOT | IN_DIFF | IN_HISTORY | IN_CHECK_HEADERS, \
       "read headers that have no library for TARGET, or for `all`:") \
     X(jobs, VALUE, "jobs", 'j', "N", IN_HEADER_READERS, \

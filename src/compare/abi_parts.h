@@ -18,6 +18,11 @@ bool is_described_table(const AbiComparison *abis, const Entry *older, const Ent
 void compare_vtable_slots(AbiComparison *abis, const Entry *older, const Entry *newer);
 void compare_variable(AbiComparison *abis, const Entry *older, const Entry *newer);
 
+/* A constructor or a destructor has several symbols, and this is told for the first. */
+void add_declaration_change(AbiComparison *abis, Change change);
+/* `change` says whose they are. */
+void compare_calls(AbiComparison *abis, Change change, Calls older, Calls newer);
+void fold_renamed_scope(AbiComparison *abis);
 void compare_build_flags(AbiComparison *abis);
 void compare_symbols(AbiComparison *abis);
 void compare_versions(AbiComparison *abis);

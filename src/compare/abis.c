@@ -3,6 +3,7 @@
 #include "abi_parts.h"
 
 #include "abicheck/platform/cxx_name.h"
+#include "abicheck/platform/itanium.h"
 #include "abicheck/platform/target.h"
 
 void add_change(AbiComparison *abis, Change change)
@@ -10,6 +11,17 @@ void add_change(AbiComparison *abis, Change change)
     if (!change.where.file && !change.entry && !change.old_macro && !change.type && !change.code)
         change.where.file = abis->newer->file;
     vec_push(abis->arena, &abis->changes, change);
+}
+
+void add_declaration_change(AbiComparison *abis, Change change)
+{
+    enum { FARTHEST_VARIANT = 64 };
+    size_t count = abis->changes.count;
+    for (size_t i = count; i-- && count - i <= FARTHEST_VARIANT;)
+        if (abis->changes.items[i].kind == change.kind &&
+            are_variants(abis->changes.items[i].subject, change.subject))
+            return;
+    add_change(abis, change);
 }
 
 void add_type_changes(Comparison *comparison, Changes *changes)
@@ -74,17 +86,20 @@ AbiComparison *compare_abis(Arena *arena, const Abi *older, const Abi *newer,
         map_add(arena, &abis->old_macros, constant->name, constant);
     vec_each (constant, &newer->constants)
         map_add(arena, &abis->new_macros, constant->name, constant);
-    abis->types = (Comparison){.arena = arena,
-                               .mode = COMPARE_RELEASES,
-                               .hints = hints,
-                               .before = older->types,
-                               .after = newer->types,
-                               .before_macros = &abis->old_macros,
-                               .after_macros = &abis->new_macros,
-                               .owns_standard = is_standard_library(older->soname),
-                               .knows_purity = older->has_headers && newer->has_headers,
-                               .knows_beta_counting =
-                                   older->has_headers && abi_knows(older, FACT_ENUMERATOR_ORDER)};
+    abis->types = (Comparison){
+        .arena = arena,
+        .mode = COMPARE_RELEASES,
+        .hints = hints,
+        .before = older->types,
+        .after = newer->types,
+        .before_macros = &abis->old_macros,
+        .after_macros = &abis->new_macros,
+        .owns_standard = is_standard_library(older->soname),
+        .knows_purity = older->has_headers && newer->has_headers,
+        .knows_details = both_know(older, newer, FACT_CXX_DETAILS),
+        .has_like_classes = both_know(older, newer, FACT_CLASSES) &&
+                            abi_has_debug_info(older) == abi_has_debug_info(newer),
+        .knows_beta_counting = older->has_headers && abi_knows(older, FACT_ENUMERATOR_ORDER)};
 
     if (abi_has_debug_info(older) != abi_has_debug_info(newer))
         for (size_t side = 0; side < 2; side++)
@@ -108,6 +123,7 @@ AbiComparison *compare_abis(Arena *arena, const Abi *older, const Abi *newer,
         compare_deprecations(abis);
     }
     add_type_changes(&abis->types, &abis->changes);
+    fold_renamed_scope(abis);
     tally_undetermined(&abis->types);
     return abis;
 }

@@ -122,14 +122,25 @@ static void compare_bases(Classes *classes)
         add_difference(comparison, classes->pair, (Site){0}, DIFFERENT_VIRTUAL_BASES, had, has);
 }
 
+/* To us these are names for integers, but C++ overloads on them. "" for any other type. */
+static const char *character_type_in(const TypeGraph *graph, TypeId id)
+{
+    for (const Type *type = type_at(graph, id); type->target; type = type_at(graph, type->target))
+        if (type->kind == TYPE_TYPEDEF &&
+            has_word(" wchar_t char8_t char16_t char32_t ", type->name))
+            return type->name;
+    return "";
+}
+
 static const char *signature_of(Arena *arena, const TypeGraph *graph, const Member *member)
 {
     const Type *function = type_resolved(graph, member->type);
     Text text = {.arena = arena};
-    text_printf(&text, "%s %u", member_is_destructor(member) ? "~" : member->name,
-                function->qualifiers);
+    text_printf(&text, "%s %u %d%d", member_is_destructor(member) ? "~" : member->name,
+                function->qualifiers, member->is_for_lvalues, member->is_for_rvalues);
     for (uint32_t i = 0; i < function->member_count; i++)
-        text_printf(&text, ", %s", spell_resolved(arena, graph, function->members[i].type));
+        text_printf(&text, ", %s%s", character_type_in(graph, function->members[i].type),
+                    spell_resolved(arena, graph, function->members[i].type));
     return text_string(&text);
 }
 
@@ -326,6 +337,26 @@ static void compare_shared_functions(Classes *classes)
     add_unknown(classes->comparison, classes->pair, (Site){0}, UNKNOWN_BASE);
 }
 
+static void compare_nature(Comparison *comparison, Pair *pair, const Type *before,
+                           const Type *after)
+{
+    if (comparison->knows_details && after->is_uncopyable && !before->is_uncopyable)
+        add_difference(comparison, pair, (Site){0}, BECAME_UNCOPYABLE, NULL, NULL);
+    if (comparison->knows_purity && after->is_private && !before->is_private)
+        add_difference(comparison, pair, (Site){0}, ACCESS_NARROWED, "public", "private");
+    if (!comparison->has_like_classes || !before->is_compiled || !after->is_compiled)
+        return;
+    if (before->is_passed_by_address != after->is_passed_by_address)
+        add_difference(comparison, pair, (Site){0},
+                       after->is_passed_by_address ? BECAME_NONTRIVIAL : BECAME_TRIVIAL, NULL,
+                       NULL);
+    if (!before->layout_undetermined && !after->layout_undetermined &&
+        before->size == after->size && lends_tail_padding(comparison->before, before) &&
+        !lends_tail_padding(comparison->after, after) && data_size(comparison->before, before) &&
+        data_size(comparison->before, before) < before->size)
+        add_difference(comparison, pair, (Site){0}, TAIL_PADDING_TAKEN, NULL, NULL);
+}
+
 void compare_classes(Comparison *comparison, Pair *pair)
 {
     Classes classes = {.comparison = comparison,
@@ -334,6 +365,7 @@ void compare_classes(Comparison *comparison, Pair *pair)
                        .after = type_at(comparison->after, pair->after)};
     if (classes.after->is_final && !classes.before->is_final && comparison->knows_purity)
         add_difference(comparison, pair, (Site){0}, BECAME_FINAL, NULL, NULL);
+    compare_nature(comparison, pair, classes.before, classes.after);
     compare_bases(&classes);
     const Type *old_primary = primary_base(comparison->before, classes.before);
     const Type *new_primary = primary_base(comparison->after, classes.after);

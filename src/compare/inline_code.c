@@ -13,6 +13,15 @@ static void add_inline_change(AbiComparison *abis, ChangeKind kind, const Inline
 
 static void compare_bodies(AbiComparison *abis, const InlineCode *older, const InlineCode *newer)
 {
+    if (newer->is_private && !older->is_private && older->kind == INLINE_FUNCTION)
+        add_inline_change(abis, INLINE_MADE_PRIVATE, older, newer->where);
+    else
+        compare_calls(abis,
+                      (Change){.subject = older->name,
+                               .where = newer->where,
+                               .is_beta = older->is_beta,
+                               .code = older},
+                      older->calls, newer->calls);
     if (!older->digest || !newer->digest) {
         add_inline_change(abis, INLINE_UNDETERMINED, older, newer->where);
     } else if (!same_string(older->digest, newer->digest)) {

@@ -36,6 +36,8 @@ bool meet_in_named_type(const Comparison *comparison, TypeId before, TypeId afte
 /* standard_types.c */
 /* Whether they cannot be one type, although one or both are known by name only. */
 bool standard_names_differ(const Type *first, const Type *second);
+/* Whether it is a standard class that every toolchain makes of whole pointers. */
+bool is_made_of_pointers(const Type *type);
 /* What a `std::unique_ptr` points to; NO_TYPE for anything else. */
 TypeId owned_type(const Type *type);
 /* Whether a header's name for a standard type or an instance is what the compiler resolved. */

@@ -4,6 +4,7 @@
 
 #include "abicheck/model/spell.h"
 #include "abicheck/platform/classes.h"
+#include "abicheck/platform/cxx_spelling.h"
 #include "abicheck/platform/layout.h"
 #include "abicheck/platform/leaves.h"
 
@@ -155,6 +156,23 @@ static bool is_reserved_room(const Records *records, const Leaf *older, bool mov
             type->kind == TYPE_ARRAY);
 }
 
+/* What such a pointer leads to is then another type, and not the old one changed. */
+static bool is_retargeted_inner_pointer(const Comparison *comparison, const Member *older,
+                                        const Member *newer)
+{
+    const Type *first = type_resolved(comparison->before, older->type);
+    const Type *second = type_resolved(comparison->after, newer->type);
+    if (!older->is_inner || newer->access != ACCESS_PRIVATE || comparison->mode != COMPARE_RELEASES)
+        return false;
+    if (first->kind == TYPE_POINTER && second->kind == TYPE_POINTER) {
+        const char *had = type_resolved(comparison->before, first->target)->name;
+        const char *has = type_resolved(comparison->after, second->target)->name;
+        return had && has && !same_string(had, has);
+    }
+    return first->name && second->name && starts_with(first->name, "std::shared_ptr<") &&
+           same_template(first->name, second->name) && !is_same_cxx_name(first, second);
+}
+
 static void compare_leaves(Records *records, const Leaf *older, const Leaf *newer)
 {
     Comparison *comparison = records->comparison;
@@ -195,7 +213,9 @@ static void compare_leaves(Records *records, const Leaf *older, const Leaf *newe
         differ(records, MEMBER_REQUALIFIED, older, newer);
     size_t known = records->pair->differences.count;
     /* Of a bit-field's integer type only the sign is left. */
-    if (!is_bit_field || first->kind != TYPE_INTEGER || second->kind != TYPE_INTEGER)
+    if (is_retargeted_inner_pointer(comparison, older->member, newer->member))
+        differ(records, INNER_POINTER_CHANGED, older, newer);
+    else if (!is_bit_field || first->kind != TYPE_INTEGER || second->kind != TYPE_INTEGER)
         compare_types(comparison, records->pair, site_of(older, newer), older->member->type,
                       newer->member->type);
     else if (first->is_signed != second->is_signed)
@@ -384,15 +404,15 @@ static void compare_members(Records *records)
     }
     if (!records->has_offsets && records->comparison->mode == COMPARE_RELEASES)
         compare_by_stretches(records);
-    vec_each (newer, &records->newer.all)
-        if (!newer->match)
-            differ(records,
-                   (records->has_offsets ? records->reserved_from <= newer->offset &&
-                                               records->reserved_to > newer->offset
-                                         : newer->is_in_spare_room)
-                       ? RESERVED_USED
-                       : MEMBER_ADDED,
-                   NULL, newer);
+    vec_each (newer, &records->newer.all) {
+        if (newer->match)
+            continue;
+        bool is_in_room = records->has_offsets ? records->reserved_from <= newer->offset &&
+                                                     records->reserved_to > newer->offset
+                                               : newer->is_in_spare_room;
+        differ(records, is_in_room ? RESERVED_USED : MEMBER_ADDED, NULL, newer);
+        vec_last(&records->pair->differences)->lies_in_padding = newer->is_in_padding;
+    }
 }
 
 /* An inferred alignment is a guess, which is too large if the record is packed. It counts against

@@ -11,6 +11,7 @@ typedef struct Leaf {
     Map *inside;                /* of a record, its own leaves by name; NULL until asked for */
     bool is_alternative;
     bool is_regrouped, is_renamed;
+    bool is_in_padding;    /* without offsets: alignment leaves room for it */
     bool is_in_spare_room; /* without offsets: it takes the place of reserved members */
 } Leaf;
 

@@ -9,7 +9,7 @@ bool is_cxx_entry(const Entry *entry)
     return is_mangled(entry->symbol.name) || is_signature(entry->symbol.name);
 }
 
-static CxxName name_of_entry(Arena *arena, const Entry *entry)
+CxxName name_of_entry(Arena *arena, const Entry *entry)
 {
     if (entry->signature)
         return cxx_name_of_signature(arena, entry->signature);

@@ -23,6 +23,7 @@ typedef struct SignatureMatch {
 } SignatureMatch;
 
 bool is_cxx_entry(const Entry *entry);
+CxxName name_of_entry(Arena *arena, const Entry *entry);
 bool has_declaration_of_its_own(Arena *arena, const Entry *entry);
 /* Without parameters and template arguments. */
 const char *plain_name_of(Arena *arena, const Entry *entry);

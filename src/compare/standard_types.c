@@ -61,6 +61,18 @@ bool standard_names_differ(const Type *first, const Type *second)
     return differ;
 }
 
+bool is_made_of_pointers(const Type *type)
+{
+    static const char holders[] =
+        " deque forward_list list map multimap multiset set shared_ptr string string_view "
+        "unique_ptr unordered_map unordered_set vector weak_ptr wstring ";
+    Arena scratch = {0};
+    Strings words = words_of(&scratch, type);
+    bool is_so = words.count && has_word(holders, words.items[0]);
+    arena_release(&scratch);
+    return is_so;
+}
+
 TypeId owned_type(const Type *type)
 {
     bool is_owner =

@@ -15,6 +15,7 @@ typedef struct Matching {
     Map nodes;             /* the versions that the new side defines */
     Signatures signatures; /* if a side has no library */
     bool *is_matched;
+    bool loses_c_guard;
 
 } Matching;
 
@@ -124,9 +125,16 @@ static void compare_offers(AbiComparison *abis, const Entry *older, const Entry 
 {
     bool is_withdrawn = newer->offer == OFFER_NONE || newer->offer == OFFER_PRIVATE ||
                         newer->offer == OFFER_THROUGH_INLINE;
-    if (older->offer == OFFER_PUBLIC && is_withdrawn && abis->newer->has_headers &&
-        abis->older->has_headers)
-        note(abis, newer->offer == OFFER_NONE ? SYMBOL_UNDECLARED : SYMBOL_MADE_PRIVATE, older);
+    if (older->offer != OFFER_PUBLIC || !abis->newer->has_headers || !abis->older->has_headers)
+        return;
+    Change change = {newer->offer == OFFER_NONE ? SYMBOL_UNDECLARED : SYMBOL_MADE_PRIVATE,
+                     older->symbol.name, .where = older->where, .is_beta = older->is_beta,
+                     .entry = older};
+    if (is_withdrawn)
+        add_declaration_change(abis, change);
+    change.where = newer->where;
+    if (newer->offer == OFFER_PUBLIC && newer->where.file)
+        compare_calls(abis, change, older->calls, newer->calls);
 }
 
 static void compare_standing(Matching *matching, const Entry *older, const Entry *newer)
@@ -134,6 +142,12 @@ static void compare_standing(Matching *matching, const Entry *older, const Entry
     AbiComparison *abis = matching->abis;
     if (abis->older->has_library && abis->newer->has_library)
         compare_binding(matching, older, newer);
+    if (older->starts_constant &&
+        default_symbol(&matching->symbols, thread_initializer_of(abis->arena, newer->symbol.name)))
+        add_symbol_change(abis, INITIALIZER_GAINED, older, newer, NULL, NULL);
+    if (matching->loses_c_guard && older->is_declared && newer->is_declared &&
+        older->symbol.kind == SYMBOL_FUNCTION)
+        note(abis, C_LINKAGE_LOST, newer);
     if (older->offer || newer->offer)
         compare_offers(abis, older, newer);
     else if (older->is_declared && abis->newer->has_headers && !newer->is_declared &&
@@ -191,6 +205,13 @@ static void add_lost(AbiComparison *abis, const Entry *older)
     note(abis, SYMBOL_LOST, older)->where = place_of(abis->older, older);
 }
 
+/* `static const int level = 2;` needs no symbol, where `static int level;` had one. */
+static bool is_now_constant(const AbiComparison *abis, const Entry *older, const Entry *newer)
+{
+    return older->symbol.kind == SYMBOL_DATA && newer->offer == OFFER_COPY && !newer->type &&
+           older->type && !(type_qualifiers(abis->older->types, older->type) & QUALIFIER_CONST);
+}
+
 static void match_by_signature(Matching *matching, const Entry *older)
 {
     AbiComparison *abis = matching->abis;
@@ -207,6 +228,8 @@ static void match_by_signature(Matching *matching, const Entry *older)
     bool are_shared = found && older->offer == OFFER_COPY && older->type && found->type;
     if (found && (found->is_declared || !found->offer || are_shared))
         compare_entries(matching, older, found);
+    else if (found && is_needed && is_now_constant(abis, older, found))
+        add_lost(abis, older);
     else if (found && is_needed)
         compare_offers(abis, older, found);
     else if (match.kind == SIGNATURE_LOST && is_needed)
@@ -246,6 +269,8 @@ void compare_symbols(AbiComparison *abis)
     const Abi *abi = abis->newer;
     Matching matching = {.abis = abis,
                          .is_matched = NEW_ARRAY(abis->arena, bool, abi->entries.count)};
+    matching.loses_c_guard = abis->older->traits & ~abi->traits & TRAIT_C_GUARD &&
+                             abi_knows(abi, FACT_DIGESTS) && !abi_knows(abi, FACT_OUTLINE);
     vec_each (node, &abi->version_nodes)
         map_add(abis->arena, &matching.nodes, node->name, NULL);
     vec_each (entry, &abi->entries)

@@ -4,10 +4,15 @@
 
 #include "abicheck/platform/classes.h"
 #include "abicheck/platform/cxx_name.h"
+#include "abicheck/platform/cxx_spelling.h"
+#include "abicheck/platform/demangle.h"
+#include "pairs.h"
 
 typedef struct Templates {
     AbiComparison *abis;
     Map older, newer; /* by name, to a TypeId */
+    Map nested;       /* the name of an old one to the Strings of the classes in it */
+    Pair *user;       /* that names the instance at hand; may be NULL */
 } Templates;
 
 static Map templates_of(Arena *arena, const TypeGraph *graph)
@@ -15,7 +20,7 @@ static Map templates_of(Arena *arena, const TypeGraph *graph)
     Map templates = {0};
     for (TypeId id = BUILTIN_TYPE_COUNT; id < graph->nodes.count; id++) {
         const Type *type = type_at(graph, id);
-        if (type->is_template && type->name && type->is_complete)
+        if (type->is_template && type->name && (type->is_complete || type->kind == TYPE_TYPEDEF))
             map_put_number(arena, &templates, type->name, id);
     }
     return templates;
@@ -26,7 +31,27 @@ static void compare_template(Templates *templates, const char *name)
     TypeId before = (TypeId)map_number(&templates->older, name);
     TypeId after = (TypeId)map_number(&templates->newer, name);
     if (before && after)
-        compare_named_type(&templates->abis->types, before, after);
+        link_pair(&templates->abis->types, templates->user, (Site){0}, before, after, NULL);
+}
+
+/* The library may make them for an instance, though no signature and no member names them. */
+static void compare_nested(Templates *templates, const char *name)
+{
+    const Strings *nested = map_get(&templates->nested, name);
+    for (size_t i = 0; nested && i < nested->count; i++)
+        compare_template(templates, nested->items[i]);
+}
+
+static Map nested_classes(Arena *arena, const TypeGraph *graph, const Map *templates)
+{
+    Map nested = {0};
+    map_each (entry, templates) {
+        const char *outer = arena_substring(arena, entry->key, scope_length(entry->key));
+        if (map_has(templates, outer) &&
+            type_is_record(type_at(graph, (TypeId)map_number(templates, entry->key))))
+            vec_push(arena, MAP_SLOT(arena, &nested, outer, Strings), entry->key);
+    }
+    return nested;
 }
 
 /* `kit::Row<kit::Cell<int> >::iterator` names three. */
@@ -60,12 +85,19 @@ void compare_used_templates(AbiComparison *abis)
 {
     Comparison *comparison = &abis->types;
     Templates templates = {abis, templates_of(abis->arena, abis->older->types),
-                           templates_of(abis->arena, abis->newer->types)};
+                           .newer = templates_of(abis->arena, abis->newer->types)};
+    templates.nested = nested_classes(abis->arena, abis->older->types, &templates.older);
+    vec_each (change, &abis->changes)
+        if (change->kind == INSTANCE_UNCOMPARED)
+            compare_templates_in(&templates, demangled(abis->arena, change->subject));
     for (size_t i = 0; templates.older.entries.count && i < comparison->pairs.count; i++) {
         if (i == comparison->compared)
             comparison_run(comparison);
-        const Pair *pair = comparison->pairs.items[i];
+        Pair *pair = templates.user = comparison->pairs.items[i];
         const Type *before = type_at(comparison->before, pair->before);
+        if (pair->root->is_symbol && type_is_record(before) && before->name &&
+            (before->is_template || strchr(before->name, '<')))
+            compare_nested(&templates, without_template_arguments(abis->arena, before->name));
         if (is_undescribed(before) || is_undescribed(type_at(comparison->after, pair->after)))
             compare_templates_in(&templates, before->name);
         compare_unknown_bases(&templates, comparison->before, pair->before);

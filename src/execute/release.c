@@ -3,7 +3,6 @@
 #include "tasks.h"
 
 #include "abicheck/execute/diff.h"
-#include "abicheck/os/scratch.h"
 #include "abicheck/plan/repository.h"
 #include "abicheck/report/catalog.h"
 #include "abicheck/report/inputs.h"
@@ -228,7 +227,7 @@ bool diff_releases(Workspace *workspace, const ReleaseInput inputs[2], Policy po
     else
         error_set(workspace->error, "%s",
                   with_archive_paths(workspace->arena, &plan, workspace->error->message));
-    scratch_remove();
+
     return is_planned;
 }
 

@@ -10,7 +10,9 @@
 
 #include "abicheck/execute/execute.h"
 #include "abicheck/os/parallel.h"
+#include "abicheck/platform/itanium.h"
 #include "abicheck/read/debug/debug_info.h"
+#include "abicheck/read/elf/locals.h"
 #include "abicheck/read/elf/vtables.h"
 #include "abicheck/read/library/library.h"
 #include "abicheck/report/components.h"
@@ -169,6 +171,9 @@ static const Abi *link_evidence(LinkTask *task)
     if (evidence.library && task->request.cxx_scope &&
         !(evidence.slots = read_vtables(plan->arena, evidence.library, plan->error)))
         return NULL;
+    if (evidence.library && evidence.headers && evidence.headers->outline.has_local_statics)
+        evidence.local_statics =
+            read_local_names(plan->arena, evidence.library, FUNCTION_LOCAL_PREFIX);
     if (lacks_types(&evidence) &&
         !(evidence.content = library_sha256(plan->arena, evidence.library, plan->error)))
         return NULL;
@@ -191,6 +196,18 @@ static bool read_wanted_types(LinkTask *task)
            (evidence->compiled = read_types(task, evidence->library, wanted)) != NULL;
 }
 
+/* A library's own debug info is better evidence. */
+static bool ask_compiler(LinkTask *task)
+{
+    Side *side = task->side;
+    const Compiled *built = side->evidence.compiled;
+    if (!side->plan.settings->compiler || !offers_classes(side->evidence.headers) ||
+        (built && built->types->nodes.count > BUILTIN_TYPE_COUNT))
+        return true;
+    side->evidence.header_types = compile_headers(side, &task->request);
+    return side->evidence.header_types != NULL;
+}
+
 static void run_link_task(void *argument)
 {
     LinkTask *task = argument;
@@ -211,6 +228,8 @@ static void run_link_task(void *argument)
         if (has_wishes && !read_wanted_types(task))
             return;
     }
+    if (depth == DEPTH_ABI && !ask_compiler(task))
+        return;
     if (depth == DEPTH_ABI && (evidence->library || evidence->headers))
         side->abi = link_evidence(task);
 }
@@ -239,6 +258,9 @@ static void link_sides(Side *sides, const CxxScope *scopes, Worker **workers, si
     LinkTask tasks[MOST_SIDES];
     for (size_t i = 0; i < count; i++) {
         const SidePlan *plan = &sides[i].plan;
+        sides[i].evidence.standard = plan->headers.standard && plan->headers.standard->is_cxx
+                                         ? plan->headers.standard->name
+                                         : NULL;
         LinkRequest request = {sides[i].manifest, plan->request.depth, scopes[i],
                                internal_header_test(plan, &sides[i].evidence.promised),
                                .wrapper = plan->request.wrapper};
@@ -334,7 +356,7 @@ static bool read_requested(Workspace *workspace, const SideRequest *requests, si
         plans[0].tree->arena = plans[0].arena;
         vec_push(workspace->arena, &workspace->other_trees, plans[0].tree);
     }
-    bool is_read = check_folders(workspace, requests, count) && plan_sides(plans, count);
+    bool is_read = plan_sides(plans, count);
     for (size_t i = 0; is_read && i < count; i++)
         if (needs_most_debug_info(&plans[i]))
             workers[i] =
@@ -384,10 +406,36 @@ static void add_c_views(Workspace *workspace, const SideRequest *requests, size_
     }
 }
 
-static bool read_views(Workspace *workspace, const SideRequest *requests, size_t count, Side *sides)
+/* Returns whether a side has to be read again. Headers alone follow the library of the other side.
+ */
+static bool raise_standards(const Side *sides, SideRequest *requests, size_t count)
 {
+    bool has_raised = false;
+    for (size_t i = 0; i < count; i++) {
+        const Side *side = &sides[i];
+        const Standard *standard = standard_of_build(
+            &side->plan, &side->view, &side->evidence.offers, side->evidence.compiled);
+        for (size_t j = 0; standard && j < count; j++)
+            if (j == i || !sides[j].plan.library)
+                requests[j].standard = standard;
+        has_raised |= standard != NULL;
+    }
+    return has_raised;
+}
+
+static bool read_views(Workspace *workspace, const SideRequest *given, size_t count, Side *sides)
+{
+    SideRequest requests[MOST_SIDES] = {given[0], given[count - 1]};
+    if (!check_folders(workspace, requests, count))
+        return false;
+    size_t check_count = workspace->report->checks.count;
     if (!read_requested(workspace, requests, count, sides))
         return false;
+    if (raise_standards(sides, requests, count)) {
+        workspace->report->checks.count = check_count;
+        if (!read_requested(workspace, requests, count, sides))
+            return false;
+    }
     add_c_views(workspace, requests, count, sides);
     return true;
 }

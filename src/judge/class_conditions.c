@@ -67,9 +67,19 @@ static bool is_appended(const Judge *judge, const Change *change)
     return !later;
 }
 
+/* Such a constructor knows where each part of the vtable starts, and gets its program a copy of it.
+ */
+static bool is_constructed_by_clients(const Type *record)
+{
+    bool declares_one = false;
+    for (uint32_t i = 0; i < record->member_count; i++)
+        declares_one |= member_is_constructor(record, &record->members[i]);
+    return record->is_made_inline || !declares_one;
+}
+
 bool extends_closed_class(Judge *judge, const Change *change)
 {
-    return is_appended(judge, change) &&
+    return !is_constructed_by_clients(old_class(judge, change)) && is_appended(judge, change) &&
            is_only_the_librarys(judge, change->pair->before, false, &(unsigned){0});
 }
 
@@ -86,12 +96,17 @@ static bool has_base_passed_in(const Judge *judge, const Type *record, unsigned 
     return false;
 }
 
+bool may_come_as_base(Judge *judge, const Change *change)
+{
+    return has_base_passed_in(judge, old_class(judge, change), &(unsigned){0});
+}
+
 bool is_only_handed_out(Judge *judge, const Change *change)
 {
     TypeId id = change->pair->before;
     return use_of(&judge->uses, id)->uses & USE_HANDED_OUT &&
            is_only_the_librarys(judge, id, true, &(unsigned){0}) &&
-           !has_base_passed_in(judge, old_class(judge, change), &(unsigned){0});
+           !may_come_as_base(judge, change);
 }
 
 bool extends_handed_out_class(Judge *judge, const Change *change)
@@ -99,16 +114,24 @@ bool extends_handed_out_class(Judge *judge, const Change *change)
     return is_appended(judge, change) && is_only_handed_out(judge, change);
 }
 
+/* NULL if none is exported. */
+static const Entry *table_of(Arena *arena, const Abi *abi, TypeId id,
+                             bool (*is_such)(const char *symbol))
+{
+    vec_each (entry, &abi->entries)
+        if (is_such(entry->symbol.name) &&
+            (type_resolve(abi->types, entry->type) == id ||
+             (entry->type <= ID_VOID && same_string(type_name_of_table(arena, entry->symbol.name),
+                                                    type_at(abi->types, id)->name))))
+            return entry;
+    return NULL;
+}
+
 /* 0 if none is exported. */
 static uint64_t vtable_size(Arena *arena, const Abi *abi, TypeId id)
 {
-    vec_each (entry, &abi->entries)
-        if (is_vtable(entry->symbol.name) &&
-            (type_resolve(abi->types, entry->type) == id ||
-             (!entry->type && same_string(type_name_of_table(arena, entry->symbol.name),
-                                          type_at(abi->types, id)->name))))
-            return entry->symbol.size;
-    return 0;
+    const Entry *vtable = table_of(arena, abi, id, is_vtable);
+    return vtable ? vtable->symbol.size : 0;
 }
 
 bool keeps_vtable_size(Judge *judge, const Change *change)
@@ -130,36 +153,50 @@ bool lacks_vtable_size(Judge *judge, const Change *change)
            !vtable_size(judge->arena, judge->newer, change->pair->after);
 }
 
-/* The Itanium ABI lets a derived class use the tail padding of any class that C could not have. */
-static bool lends_tail_padding(const Type *record)
-{
-    bool is_plain = !record->is_passed_by_address;
-    for (uint32_t i = 0; i < record->member_count; i++) {
-        const Member *member = &record->members[i];
-        is_plain &= !member_is_base(member) && member->kind != MEMBER_VIRTUAL_FUNCTION &&
-                    (member->kind != MEMBER_FIELD || member->access == ACCESS_PUBLIC) &&
-                    !member_is_constructor(record, member);
-    }
-    return !is_plain && record->kind == TYPE_STRUCT && !is_closed(record);
-}
-
 bool takes_tail_padding(Judge *judge, const Change *change)
 {
     const Type *record = old_class(judge, change);
     if (!abi_knows(judge->older, FACT_CLASSES) || change->pair->is_resized ||
-        record->layout_undetermined || !lends_tail_padding(record))
+        record->layout_undetermined || is_closed(record) ||
+        !lends_tail_padding(judge->older->types, record))
         return false;
-    uint64_t end = 0;
-    for (uint32_t i = 0; i < record->member_count; i++) {
-        const Member *member = &record->members[i];
-        uint64_t width = member->bit_width
-                             ? member->bit_width
-                             : type_extent(judge->older->types, member->type).size * 8;
-        if (member_has_offset(member) && member->bit_offset + width > end)
-            end = member->bit_offset + width;
-    }
     const Member *added = change->difference->new_member;
-    return added->bit_offset + (added->bit_width ? added->bit_width : 8) > (end + 7) / 8 * 8;
+    return added->bit_offset + (added->bit_width ? added->bit_width : 8) >
+           data_size(judge->older->types, record) * 8;
+}
+
+bool concerns_closed_class(Judge *judge, const Change *change)
+{
+    return is_closed(old_class(judge, change));
+}
+
+bool was_made_with_librarys_vtable(Judge *judge, const Change *change)
+{
+    const Type *record = old_class(judge, change);
+    if (constructor_access(record) != ACCESS_PUBLIC || is_abstract(judge->older->types, record))
+        return false;
+    const Entry *vtable = table_of(judge->arena, judge->older, change->pair->before, is_vtable);
+    return !judge->older->has_library || (vtable && vtable->offer != OFFER_COPY);
+}
+
+bool is_passed_without_layout(Judge *judge, const Change *change)
+{
+    return use_of(&judge->uses, change->pair->before)->uses & USE_BY_VALUE &&
+           (old_class(judge, change)->layout_undetermined ||
+            type_at(judge->newer->types, change->pair->after)->layout_undetermined);
+}
+
+bool may_be_freed_by_clients(Judge *judge, const Change *change)
+{
+    unsigned uses = use_of(&judge->uses, change->pair->before)->uses;
+    return uses & USE_HANDED_OUT && !(uses & USE_BY_VALUE) && !is_closed(old_class(judge, change));
+}
+
+static bool is_static_base(Judge *judge, const Change *change)
+{
+    const Type *base = type_resolved(judge->older->types, change->difference->old_member->type);
+    return base->is_complete && !has_member_of_kind(base, MEMBER_VIRTUAL_FUNCTION) &&
+           !slot_count(judge->older->types, base);
 }
 
 bool is_left_unset_in_padding(Judge *judge, const Change *change)
@@ -185,9 +222,12 @@ bool concerns_private_member(Judge *judge, const Change *change)
 
 bool concerns_static_base(Judge *judge, const Change *change)
 {
-    const Type *base = type_resolved(judge->older->types, change->difference->old_member->type);
-    return base->is_complete && !has_member_of_kind(base, MEMBER_VIRTUAL_FUNCTION) &&
-           !slot_count(judge->older->types, base);
+    /* A class without virtual functions has its typeinfo in the library only to be thrown. */
+    const Type *record = old_class(judge, change);
+    bool is_thrown = !slot_count(judge->older->types, record) &&
+                     !has_member_of_kind(record, MEMBER_VIRTUAL_FUNCTION) &&
+                     table_of(judge->arena, judge->older, change->pair->before, is_typeinfo);
+    return is_static_base(judge, change) && !is_thrown;
 }
 
 bool hides_dynamic_base(Judge *judge, const Change *change)

@@ -97,6 +97,10 @@ Condition is_in_private_version; /* by the version's name, and no header declare
 Condition gains_c_linkage;       /* in headers alone, which C clients could read all along */
 Condition shortens_string;       /* that is declared without a bound */
 Condition concerns_helper;       /* of inline code */
+/* A variable of an inline function, which can be written; and the new library has its own. */
+Condition splits_shared_static, may_split_shared_static;
+Condition loses_all_typeinfo, hides_typeinfo_of_exception;
+Condition is_uncalled_internal_function; /* that only headers speak for */
 
 /* constant_conditions.c. conventions/constant_roles.h says what each of these is. */
 Condition concerns_release_stamp, concerns_probe, concerns_placeholder, concerns_widened_mask,
@@ -125,9 +129,11 @@ Condition gains_flexible_array, loses_reserved_arm, is_only_less_aligned;
 Condition is_resized_in_place;
 /* A change inside a type that keeps its size and alignment. */
 Condition is_in_private_member, is_in_underscored_member, is_in_foreign_type;
-Condition is_in_member_named_private, is_in_unreached_internal_type;
+Condition is_in_member_named_private, is_in_unreached_internal_type, is_in_unreached_namespace;
 /* "box.lid" for a change that stays inside that member; else NULL. */
 const char *member_around(Judge *judge, const Change *change);
+Condition is_in_unreached_instance; /* of a template, which only typedefs name */
+Condition concerns_private_constant;
 Condition is_in_pasted_record; /* see `pasted_records` */
 Condition is_at_result, is_at_library_result;
 /* Of a function type: who implements it, and so relies on what its callers pass. */
@@ -144,5 +150,8 @@ Condition takes_tail_padding;
 /* A new member lies in padding, which the constructor in old clients leaves as it finds it. */
 Condition is_left_unset_in_padding;
 Condition has_no_overriders, concerns_private_member;
+Condition concerns_closed_class; /* no client can derive from it */
+Condition may_come_as_base;      /* clients can pass one in as a base of its class */
+Condition was_made_with_librarys_vtable, is_passed_without_layout, may_be_freed_by_clients;
 /* No cast and no `catch` can look for this base at run time. They find only a public one. */
 Condition concerns_static_base, hides_dynamic_base;

@@ -55,6 +55,12 @@ bool concerns_warning_text(Judge *judge, const Change *change)
            !is_used_by_code(judge, CODE_PASSES, change);
 }
 
+bool concerns_private_constant(Judge *judge, const Change *change)
+{
+    (void)judge;
+    return change->old_macro->is_private;
+}
+
 bool concerns_probe(Judge *judge, const Change *change)
 {
     return !is_used_by_code(judge, CODE_PASSES, change) &&

@@ -100,7 +100,7 @@ static bool changes_a_type(const AbiComparison *abis)
     vec_each (change, &abis->changes)
         if (change->pair && change->kind != UNDETERMINED)
             return true;
-    return false;
+    return abis->older->traits & ~abis->newer->traits & TRAIT_TYPEINFO;
 }
 
 Judgment judge_releases(Arena *arena, const Abi *older, const Abi *newer, const Policy *policy)

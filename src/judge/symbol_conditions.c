@@ -6,6 +6,7 @@
 #include "abicheck/platform/classes.h"
 #include "abicheck/platform/cxx_abi.h"
 #include "abicheck/platform/cxx_name.h"
+#include "abicheck/platform/demangle.h"
 #include "abicheck/platform/itanium.h"
 
 /* Only headers tell an instance that clients make themselves from one that they are promised. */
@@ -20,6 +21,96 @@ bool may_be_extern_template(Judge *judge, const Change *change)
 bool is_uncalled_private_method(Judge *judge, const Change *change)
 {
     return concerns_private_symbol(judge, change) && !judge->older->has_headers;
+}
+
+static bool is_exported(Arena *arena, const Abi *abi, const char *function)
+{
+    vec_each (entry, &abi->entries)
+        if (entry->is_declared &&
+            same_string(cxx_name_of_symbol(arena, entry->symbol.name).plain, function))
+            return true;
+    return false;
+}
+
+static bool is_inline(const Abi *abi, const char *function)
+{
+    vec_each (code, &abi->inline_code)
+        if (same_string(code->name, function))
+            return true;
+    return false;
+}
+
+static bool concerns_shared_static(Judge *judge, const Change *change)
+{
+    const Entry *entry = change->entry;
+    return is_local_variable(&entry->symbol) && !entry->symbol.is_read_only &&
+           entry->gap != GAP_NOT_ASKED && judge->older->has_headers && judge->newer->has_library &&
+           !(type_qualifiers(judge->older->types, type_element(judge->older->types, entry->type)) &
+             QUALIFIER_CONST) &&
+           !(type_qualifiers(judge->older->types, entry->type) & QUALIFIER_CONST);
+}
+
+/* Where its symbol table is gone, the library may as well have no more use for the function. That
+ * is likely only of a template. */
+bool splits_shared_static(Judge *judge, const Change *change)
+{
+    const Abi *newer = judge->newer;
+    const char *name = change->entry->symbol.name;
+    if (!concerns_shared_static(judge, change))
+        return false;
+    const char *function = function_around(judge->arena, name);
+    bool may_have_own = !(newer->traits & TRAIT_SHOWS_STATICS) && is_inline(newer, function) &&
+                        !strchr(demangled(judge->arena, name), '<');
+    return may_have_own || strings_contain(&newer->own_statics, name) ||
+           is_exported(judge->arena, newer, function);
+}
+
+bool may_split_shared_static(Judge *judge, const Change *change)
+{
+    return concerns_shared_static(judge, change) && !(judge->newer->traits & TRAIT_SHOWS_STATICS);
+}
+
+/* NULL unless a typeinfo is lost whose class is still public. */
+static const Type *class_without_typeinfo(Judge *judge, const Change *change)
+{
+    const char *symbol = change->entry->symbol.name;
+    if (!is_typeinfo_of_own_class(symbol) || !judge->newer->has_library ||
+        !abi_knows(judge->newer, FACT_DIGESTS))
+        return NULL;
+    const char *name = type_name_of_table(judge->arena, symbol);
+    vec_each (type, &judge->newer->types->nodes)
+        if (type_is_record(*type) && type_is_public(*type) && same_string((*type)->name, name))
+            return *type;
+    return NULL;
+}
+
+static bool is_handed_out(const Judge *judge, const char *name)
+{
+    const TypeGraph *graph = judge->older->types;
+    for (TypeId id = BUILTIN_TYPE_COUNT; id < graph->nodes.count; id++)
+        if (same_string(type_at(graph, id)->name, name) &&
+            use_of(&judge->uses, id)->uses & USE_HANDED_OUT)
+            return true;
+    return false;
+}
+
+bool loses_all_typeinfo(Judge *judge, const Change *change)
+{
+    bool has_none = judge->older->traits & ~judge->newer->traits & TRAIT_TYPEINFO;
+    const Type *record = has_none ? class_without_typeinfo(judge, change) : NULL;
+    return record && slot_count(judge->newer->types, record) && is_handed_out(judge, record->name);
+}
+
+bool hides_typeinfo_of_exception(Judge *judge, const Change *change)
+{
+    return judge->newer->traits & TRAIT_THROWS && concerns_inline_copy(judge, change) &&
+           class_without_typeinfo(judge, change);
+}
+
+bool is_uncalled_internal_function(Judge *judge, const Change *change)
+{
+    const char *name = change->entry->symbol.name;
+    return !judge->older->has_library && is_in_internal_scope(name) && !change->entry->is_called;
 }
 
 bool concerns_leak(Judge *judge, const Change *change)
@@ -45,7 +136,7 @@ bool concerns_stray_export(Judge *judge, const Change *change)
 bool concerns_helper(Judge *judge, const Change *change)
 {
     (void)judge;
-    return change->code->is_private || is_helper_name(change->code->name);
+    return change->code && (change->code->is_private || is_helper_name(change->code->name));
 }
 
 /* The loader still asks for the version's node. */
@@ -69,20 +160,6 @@ bool is_undeclared_strong_export(Judge *judge, const Change *change)
     return change->entry->offer == OFFER_NONE && !symbol->is_weak && judge->older->offers_cxx &&
            concerns_leak(judge, change) && !is_compiler_made(symbol->name) &&
            !is_standard_symbol(symbol->name);
-}
-
-static bool is_abstract(const TypeGraph *graph, const Type *record)
-{
-    NumberMap overridden = {0};
-    Arena scratch = {0};
-    bool has_pure = false;
-    VtableWalk walk = {graph, .record = record};
-    for (const Member *member; !has_pure && (member = next_virtual(&walk));) {
-        has_pure = member->is_pure && (!walk.depth || !number_map_get(&overridden, member->slot));
-        number_map_put(&scratch, &overridden, member->slot, 1);
-    }
-    arena_release(&scratch);
-    return has_pure;
 }
 
 /* clang leaves that symbol out. */

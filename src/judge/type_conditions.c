@@ -6,6 +6,7 @@
 #include "abicheck/platform/cxx_spelling.h"
 #include "abicheck/platform/demangle.h"
 #include "abicheck/platform/target.h"
+#include "conventions/naming.h"
 
 #include <string.h>
 
@@ -69,7 +70,8 @@ bool fits_in_padding(Judge *judge, const Change *change)
     /* A build has decided the #if that its header could not. */
     bool is_of_other_branch =
         added->is_conditional && judge->has_debug_info[0] && !judge->has_debug_info[1];
-    return (has_layouts(judge, change->pair) || takes_no_room || is_of_other_branch) &&
+    return (has_layouts(judge, change->pair) || takes_no_room || is_of_other_branch ||
+            change->difference->lies_in_padding) &&
            stays_in_place(judge, change);
 }
 
@@ -243,6 +245,8 @@ bool grows_in_library_storage(Judge *judge, const Change *change)
         return false;
     if (constructor_access(old_type(judge, change->pair)) == ACCESS_PRIVATE)
         return true;
+    if (may_come_as_base(judge, change))
+        return false;
     return !(uses & (USE_PASSED_IN | USE_CALLED)) || (uses & USE_CREATED && uses & USE_DESTROYED);
 }
 
@@ -450,6 +454,50 @@ bool is_in_unreached_internal_type(Judge *judge, const Change *change)
     const TypeUse *use = use_of_pair(judge, owner);
     return type_is_record(type_resolved(judge->older->types, owner->before)) && !use->uses &&
            has_name(use, is_internal_name);
+}
+
+/* Whether no symbol leads to the pair, and nothing else that `counts`. */
+static bool is_unreached(Judge *judge, Pair *pair, bool (*counts)(const Type *type))
+{
+    Arena scratch = {0};
+    PairList users = pair_users(judge->types, &scratch, pair);
+    bool is_so = users.count > 0;
+    vec_each (user, &users)
+        is_so &= !(*user)->is_symbol && !counts(old_type(judge, *user));
+    arena_release(&scratch);
+    return is_so;
+}
+
+static bool is_plain_class(const Type *type)
+{
+    return type_is_record(type) && !type->is_template && !(type->name && strchr(type->name, '<'));
+}
+
+static bool is_outer_class(const Type *type)
+{
+    return is_plain_class(type) && type->name && !is_in_internal_scope(type->name);
+}
+
+/* Inline code may use it, but clients then have their own copy of all that does. */
+bool is_in_unreached_namespace(Judge *judge, const Change *change)
+{
+    if (!change->pair)
+        return change->old_macro && is_in_internal_scope(change->subject);
+    const Pair *root = change->pair->root;
+    return !root->is_symbol && is_in_internal_scope(pair_subject(judge->types, change->pair)) &&
+           is_in_internal_scope(pair_subject(judge->types, root)) &&
+           is_unreached(judge, change->pair, is_outer_class);
+}
+
+bool is_in_unreached_instance(Judge *judge, const Change *change)
+{
+    const Pair *root = change->pair ? change->pair->root : NULL;
+    if (!root || root->is_symbol || old_type(judge, root)->kind != TYPE_TYPEDEF)
+        return false;
+    const char *name = type_resolved(judge->older->types, root->before)->name;
+    bool is_template = change->pair == root || old_type(judge, change->pair)->is_template;
+    return name && strchr(name, '<') && is_template &&
+           is_unreached(judge, change->pair, is_plain_class);
 }
 
 static bool share_namespace(const char *first, const char *second)

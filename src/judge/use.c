@@ -220,6 +220,11 @@ static void visit_function(Marking *marking, const Type *function, Maker callee)
 {
     mark(marking, function->target, USE_BY_VALUE);
     follow(marking, function->target, callee);
+    /* The caller can store a pointer of its own there. */
+    TypeId place = pointee_of(marking->graph, function->target);
+    if (type_resolved(marking->graph, function->target)->kind == TYPE_REFERENCE &&
+        pointee_of(marking->graph, place) && is_writable(marking->graph, place))
+        follow(marking, place, opposite(callee));
     note_carrier(marking, NULL, function->target);
     marking->has_untyped_carrier |= function->is_variadic;
     if (stores_a_count(marking->graph, function))

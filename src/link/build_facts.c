@@ -3,6 +3,7 @@
 #include "merged_types.h"
 
 #include "abicheck/platform/build_flags.h"
+#include "abicheck/platform/itanium.h"
 #include "abicheck/platform/layout.h"
 #include "abicheck/platform/symbol_names.h"
 
@@ -72,6 +73,11 @@ static void note_linkage(Arena *arena, Abi *abi, const Library *library)
             vec_push(arena, &abi->needed, *name);
     abi->version_nodes = library->linkage.version_nodes;
     abi->is_symbolic = library->linkage.is_symbolic;
+    for (size_t i = 0; abi->offers_cxx && i < library->linkage.imports.count; i++) {
+        const char *name = library->linkage.imports.items[i].name;
+        abi->traits |= (serves_typeinfo(name) ? TRAIT_TYPEINFO : 0U) |
+                       (serves_throwing(name) ? TRAIT_THROWS : 0U);
+    }
     /* Those that the linker chose shift with each new export, and promise nothing. */
     const Ordinals *ordinals = &library->linkage.ordinals;
     if (has_nameless_export(ordinals) || has_fixed_ordinals(ordinals))

@@ -58,6 +58,8 @@ void keep_class_marks(Arena *scratch, Type *built, const Type *declared)
     Map counts = {0};
     built->is_final |= declared->is_final;
     built->is_made_inline = declared->is_made_inline;
+    built->is_uncopyable = declared->is_uncopyable;
+    Map inner_fields = {0};
     /* Debug info does not say that a class is packed, and leaves its alignment to a guess. */
     if (built->align_inferred && declared->is_complete && !declared->layout_undetermined &&
         declared->size == built->size) {
@@ -69,7 +71,12 @@ void keep_class_marks(Arena *scratch, Type *built, const Type *declared)
         const Member *member = &declared->members[i];
         if (member->kind == MEMBER_VIRTUAL_FUNCTION)
             map_add(scratch, &functions, nth_name(scratch, &counts, member->name), member);
+        if (member->is_inner)
+            map_add(scratch, &inner_fields, member->name, NULL);
     }
+    for (uint32_t i = 0; inner_fields.entries.count && i < built->member_count; i++)
+        built->members[i].is_inner =
+            built->members[i].name && map_has(&inner_fields, built->members[i].name);
     counts = (Map){0};
     for (uint32_t i = 0; functions.entries.count && i < built->member_count; i++) {
         Member *member = &built->members[i];
@@ -99,6 +106,12 @@ static void take_marks(Entry *entry, const OutlinedSymbol *symbol)
     entry->where = symbol->where;
     entry->is_beta = symbol->is_beta;
     entry->is_deprecated = symbol->is_deprecated;
+    entry->starts_constant = symbol->starts_constant;
+    if (symbol->offer != OFFER_PUBLIC || symbol->is_template)
+        return;
+    entry->calls = symbol->calls;
+    if (symbol->name.parameter_count <= MOST_COUNTED_ARGUMENTS)
+        entry->calls.counts &= (1U << symbol->name.parameter_count) - 1;
 }
 
 void apply_offer(Entry *entry, OfferedExport offered)
@@ -123,6 +136,7 @@ Entry signature_entry(const OutlinedSymbol *symbol)
                    .offer = offer,
                    .gap = clients_need(offer) || symbol->is_shared ? GAP_NONE : GAP_NOT_ASKED,
                    .is_declared = clients_need(offer),
+                   .is_called = symbol->is_called,
                    .is_conditional = symbol->is_conditional};
     take_marks(&entry, symbol);
     return entry;

@@ -57,6 +57,25 @@ static void resolve_unknown_names(Assembly *assembly, Abi *abi)
         assembly->replacement[unknown] =
             (TypeId)map_number(&compiled, cxx_key(&assembly->scratch, entry->key));
     }
+    const Type *named =
+        type_at(assembly->compiled, (TypeId)map_number(&compiled, NAMED_TYPES_RECORD));
+    for (uint32_t i = 0; i < named->member_count; i++) {
+        TypeId unknown = (TypeId)map_number(&assembly->header->unknowns, named->members[i].name);
+        if (unknown)
+            assembly->replacement[unknown] =
+                type_at(assembly->compiled, named->members[i].type)->target;
+    }
+}
+
+/* Runs a comparison of the headers' types with the compiled ones, and keeps what it shows. */
+static void learn_compiled_types(Assembly *assembly, Abi *abi, Comparison *comparison)
+{
+    if (assembly->has_classes)
+        compare_namesakes(comparison);
+    comparison_run(comparison);
+    learn_from(assembly, comparison);
+    if (assembly->has_classes && assembly->compiled->nodes.count > BUILTIN_TYPE_COUNT)
+        resolve_unknown_names(assembly, abi);
 }
 
 static TypeId offered_type(Assembly *assembly, OfferedExport offered, const CompiledSymbol *built)
@@ -91,12 +110,7 @@ static void add_exports(Assembly *assembly, Abi *abi)
                                       declaration ? declaration->type : declared,
                                       evidence->compiled->symbols[i].type);
     }
-    if (assembly->has_classes)
-        compare_namesakes(&comparison);
-    comparison_run(&comparison);
-    learn_from(assembly, &comparison);
-    if (assembly->has_classes && assembly->compiled->nodes.count > BUILTIN_TYPE_COUNT)
-        resolve_unknown_names(assembly, abi);
+    learn_compiled_types(assembly, abi, &comparison);
     const bool *is_contradicted =
         assembly->header ? find_contradicted(&assembly->scratch, &comparison) : NULL;
 
@@ -190,6 +204,9 @@ static void add_headers(Assembly *assembly, Abi *abi)
     abi->passed_over = map_sorted_keys(arena, &passed_over);
     abi->facts |= FACT_PARAMETER_BOUNDS | FACT_ORIGINS | FACT_DEPRECATIONS | FACT_INLINE_CODE;
     abi->facts |= evidence->headers->outline.is_read ? FACT_OUTLINE : 0;
+    abi->facts |= evidence->headers->outline.has_details ? FACT_CXX_DETAILS : 0;
+    abi->traits |= evidence->headers->guards_c_linkage ? TRAIT_C_GUARD : 0;
+    abi->standard = evidence->headers->outline.is_read ? evidence->standard : NULL;
     Map missing = {0};
     vec_each (remark, &evidence->headers->missing_includes)
         map_add(&assembly->scratch, &missing, remark->text, NULL);
@@ -278,9 +295,17 @@ Abi *link_side(Arena *arena, const Evidence *evidence, const LinkRequest *reques
               .has_library = library != NULL,
               .has_headers = evidence->headers != NULL,
               .offers_cxx = !evidence->headers};
+    if (evidence->header_types) {
+        assembly.compiled = evidence->header_types;
+        abi->facts |= FACT_COMPILED_HEADERS;
+    }
     start_assembly(&assembly);
+    Comparison comparison =
+        comparison_of(&assembly.scratch, COMPARE_BUILD, assembly.header, assembly.compiled);
     if (library)
         add_exports(&assembly, abi);
+    else if (evidence->header_types)
+        learn_compiled_types(&assembly, abi, &comparison);
     if (evidence->headers)
         add_headers(&assembly, abi);
     finish_records(&assembly);

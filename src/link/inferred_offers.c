@@ -49,6 +49,8 @@ static Offer offer_of(Clues *clues, const Entry *entry)
         return OFFER_UNKNOWN;
     if (map_has(&clues->hidden, name))
         return (Offer)map_number(&clues->hidden, name);
+    if (is_thread_initializer(name))
+        return OFFER_COPY;
     if (is_class_table(name))
         return map_has(&clues->keyed_classes, cxx_name_of_symbol(&clues->scratch, name).key)
                    ? OFFER_PUBLIC
@@ -96,8 +98,24 @@ static void add_slots(Arena *arena, Abi *abi, const Evidence *evidence)
     abi->facts |= FACT_VTABLE_SLOTS;
 }
 
+static void add_own_statics(Arena *arena, Abi *abi, const Evidence *evidence)
+{
+    const Outline *outline = &evidence->headers->outline;
+    abi->traits |= evidence->local_statics ? TRAIT_SHOWS_STATICS : 0;
+    for (size_t i = 0; evidence->local_statics && i < evidence->local_statics->count; i++) {
+        const char *name = evidence->local_statics->items[i];
+        const char *function = function_around(arena, name);
+        const OutlinedSymbol *symbol = function ? map_get(&outline->by_name, function) : NULL;
+        if (symbol && symbol->offer == OFFER_COPY)
+            vec_push(arena, &abi->own_statics, name);
+    }
+    strings_sort(&abi->own_statics);
+}
+
 void note_vtables_and_offers(Arena *arena, Abi *abi, const Evidence *evidence)
 {
+    if (evidence->library && evidence->headers)
+        add_own_statics(arena, abi, evidence);
     abi->facts |= FACT_CLASSES;
     if (evidence->library)
         add_slots(arena, abi, evidence);

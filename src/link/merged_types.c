@@ -83,7 +83,7 @@ void learn_from(Assembly *assembly, const Comparison *comparison)
         bool is_class = assembly->has_classes && type_is_record(declared) &&
                         declared->is_complete && built->is_complete;
         /* Debug info describes some classes in no unit, and then the outline is all there is. */
-        if (assembly->has_classes && type_is_record(declared) && !built->is_complete)
+        if (assembly->has_classes && type_is_tagged(declared) && !built->is_complete)
             continue;
         if (!assembly->replacement[pair->before] &&
             (is_class || outranks_header(assembly, pair) || was_hidden ||

@@ -9,6 +9,7 @@
 #include "abicheck/platform/cxx_abi.h"
 #include "abicheck/platform/cxx_name.h"
 #include "abicheck/platform/cxx_spelling.h"
+#include "abicheck/platform/itanium.h"
 
 #include <string.h>
 
@@ -24,7 +25,7 @@ typedef struct Matcher {
 bool needs_one_export(const OutlinedSymbol *symbol)
 {
     return clients_need(symbol->offer) && !symbol->is_template && !symbol->is_optional &&
-           !symbol->is_hidden;
+           !symbol->is_hidden && !symbol->has_body_apart;
 }
 
 static bool is_class_instance(const OutlinedSymbol *symbol)
@@ -69,7 +70,7 @@ static OfferedExport match_exactly(Matcher *matcher, const CxxName *name)
         return (OfferedExport){0};
     map_add(matcher->scratch, &matcher->exactly_found, symbol->name.key, NULL);
     map_add(matcher->arena, &matcher->offers.found, symbol->name.key, NULL);
-    return (OfferedExport){symbol->offer, symbol, is_exact};
+    return (OfferedExport){symbol->offer, symbol, .is_exact = is_exact};
 }
 
 static bool has_same_parameters(const OutlinedSymbol *symbol, const CxxName *name)
@@ -99,6 +100,19 @@ static bool could_be(const Matcher *matcher, const OutlinedSymbol *symbol, const
            (is_weak || symbol->offer != OFFER_COPY);
 }
 
+/* No alias hides behind a standard class that takes no arguments. */
+static bool takes_other_class(Arena *arena, const OutlinedSymbol *symbol, const CxxName *name)
+{
+    static const char classes[] = " string wstring string_view wstring_view ";
+    Strings declared = split_string(arena, cxx_call_shape(&symbol->name), " (),*&");
+    Strings built = split_string(arena, cxx_call_shape(name), " (),*&");
+    for (size_t i = 0; declared.count == built.count && i < built.count; i++)
+        if (!symbol->is_template && has_word(classes, declared.items[i]) &&
+            has_word(classes, built.items[i]) && !same_string(declared.items[i], built.items[i]))
+            return true;
+    return false;
+}
+
 /* How many characters the parameter lists share, at their starts and their ends. */
 static size_t likeness(const CxxName *first, const CxxName *second)
 {
@@ -119,7 +133,8 @@ static OfferedExport match_loosely(Matcher *matcher, const CxxName *name, bool i
     size_t instances = 0;
     for (const OutlinedSymbol *symbol = map_get(&matcher->outline->by_name, name->plain);
          symbol && matcher->steps++ < LIMIT_SEARCH_STEPS; symbol = symbol->next) {
-        if (!could_be(matcher, symbol, name, is_weak))
+        if (!could_be(matcher, symbol, name, is_weak) ||
+            takes_other_class(matcher->scratch, symbol, name))
             continue;
         if (!match.offer || symbol->offer < match.offer)
             match.offer = symbol->offer;
@@ -170,7 +185,7 @@ static OfferedExport match_the_rest(Matcher *matcher, const CxxName *name, bool 
     const OutlinedSymbol *instance = class_instance_of(matcher, name, false);
     if (instance) {
         map_add(matcher->arena, &matcher->offers.found, instance->name.key, NULL);
-        return (OfferedExport){OFFER_PUBLIC, instance, false};
+        return (OfferedExport){.offer = OFFER_PUBLIC, .declaration = instance};
     }
     if (name->role == CXX_CLASS_TABLE)
         return (OfferedExport){.offer = offer_of_table(matcher, name)};
@@ -211,6 +226,17 @@ static void doubt_lookalikes(Matcher *matcher, const CxxName *names)
                                            map_has(&orphans, short_key(scratch, &names[i], false))))
             match->offer = OFFER_UNKNOWN;
     }
+}
+
+static bool is_shared_static(Matcher *matcher, const Symbol *variable)
+{
+    const char *function = is_local_variable(variable) && !variable->is_read_only
+                               ? function_around(matcher->scratch, variable->name)
+                               : NULL;
+    const OutlinedSymbol *symbol = function ? map_get(&matcher->outline->by_name, function) : NULL;
+    while (symbol && symbol->offer != OFFER_COPY)
+        symbol = symbol->next;
+    return symbol != NULL;
 }
 
 const CxxName *demangle_exports(Arena *arena, const Library *library)
@@ -254,7 +280,8 @@ Offers find_offers(Arena *arena, const Library *library, const CxxName *names, c
             exports->items[i].kind == SYMBOL_FUNCTION)
             *match = (OfferedExport){0};
         if (names[i].role != CXX_ITSELF)
-            *match = (OfferedExport){.offer = match->offer};
+            *match = (OfferedExport){.offer = match->offer,
+                                     .is_shared = is_shared_static(&matcher, &exports->items[i])};
     }
     doubt_lookalikes(&matcher, names);
     arena_release(&scratch);

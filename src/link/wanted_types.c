@@ -21,8 +21,8 @@ bool is_own_cxx(const Library *library, const Strings *public_names, const Symbo
 static bool wants_offered(const LinkRequest *request, const Symbol *symbol, OfferedExport offered)
 {
     /* The loader makes one variable of the library's copy and a client's. */
-    bool is_shared =
-        offered.offer == OFFER_COPY && offered.is_exact && symbol->kind != SYMBOL_FUNCTION;
+    bool is_shared = offered.is_shared || (offered.offer == OFFER_COPY && offered.is_exact &&
+                                           symbol->kind != SYMBOL_FUNCTION);
     return is_in_abi(&request->manifest->names.public, symbol->name) &&
            (clients_need(offered.offer) || is_shared ||
             map_has(&request->once_declared, symbol->name));

@@ -39,7 +39,7 @@ bool abi_has_debug_info(const Abi *abi)
     vec_each (entry, &abi->entries)
         if (abi->has_library && (!entry->gap || entry->gap == GAP_CONTRADICTED))
             return true;
-    return false;
+    return abi_knows(abi, FACT_COMPILED_HEADERS);
 }
 
 const char *abi_header_at(const Abi *abi, Location where)

@@ -28,6 +28,12 @@ void plan_reading(SidePlan *plan, const SidePlan *other)
         settings->language ? settings->language : (Language)manifest->headers.language;
     headers->standard =
         settings->standard ? settings->standard : standard_named(manifest->headers.standard);
+    const Abi *stored = other ? other->stored : NULL;
+    if (!headers->standard)
+        headers->standard =
+            stored && !plan->library ? standard_named(stored->standard) : plan->request.standard;
+    headers->keeps_names_as_written =
+        stored && abi_knows(stored, FACT_OUTLINE) && !abi_knows(stored, FACT_CXX_DETAILS);
     vec_append(arena, &headers->undefines, &manifest->headers.undefines);
     vec_append(arena, &headers->undefines, &settings->undefines);
     /* A flag outranks the manifest. */
@@ -49,6 +55,7 @@ static FrontendOptions frontend_options_of(const SidePlan *plan, bool is_cxx)
     FrontendOptions options = {.target = plan->target,
                                .is_cxx = is_cxx,
                                .standard = plan->headers.standard,
+                               .keeps_names_as_written = plan->headers.keeps_names_as_written,
                                .use_system_headers = !only_meets_copies,
                                .include_dirs = plan->headers.include_dirs,
                                .defines = plan->headers.defines,
@@ -150,6 +157,8 @@ HeaderView read_view(const SidePlan *plan, bool is_cxx)
         if (omission->kind == OMITTED_CXX)
             vec_push(arena, &reading->only_cxx, (SourceFile *)omission->file);
     }
+    view.entries = entries;
+    view.defines = reading->defines;
     if (view.frontend)
         view.unit = frontend_read(view.frontend, entries.items, entries.count, reading, &error);
     if (view.unit)

@@ -1,6 +1,7 @@
 #include "abicheck/platform/classes.h"
 
 #include "abicheck/platform/cxx_spelling.h"
+#include "abicheck/platform/layout.h"
 #include "abicheck/platform/target.h"
 
 #include <string.h>
@@ -148,4 +149,52 @@ const char *access_name(unsigned access)
 {
     static const char *const names[] = {"public", "protected", "private"};
     return names[access];
+}
+
+static bool is_plain(const TypeGraph *graph, const Type *record, unsigned *visits)
+{
+    bool is_so = !record->is_passed_by_address;
+    for (uint32_t i = 0; is_so && i < record->member_count && ++*visits < MOST_VISITS; i++) {
+        const Member *member = &record->members[i];
+        const Type *part = type_at(graph, type_element(graph, member->type));
+        is_so = !member_is_base(member) && member->kind != MEMBER_VIRTUAL_FUNCTION &&
+                !member_is_constructor(record, member) &&
+                (member->kind != MEMBER_FIELD ||
+                 (member->access == ACCESS_PUBLIC &&
+                  (!type_is_record(part) || is_plain(graph, part, visits))));
+    }
+    return is_so;
+}
+
+bool lends_tail_padding(const TypeGraph *graph, const Type *record)
+{
+    return graph->target->cxx == &itanium_abi && record->kind == TYPE_STRUCT &&
+           !is_plain(graph, record, &(unsigned){0});
+}
+
+uint64_t data_size(const TypeGraph *graph, const Type *record)
+{
+    uint64_t end = 0;
+    for (uint32_t i = 0; i < record->member_count; i++) {
+        const Member *member = &record->members[i];
+        uint64_t width =
+            member->bit_width ? member->bit_width : type_extent(graph, member->type).size * 8;
+        if (member_has_offset(member) && member->bit_offset + width > end)
+            end = member->bit_offset + width;
+    }
+    return (end + 7) / 8;
+}
+
+bool is_abstract(const TypeGraph *graph, const Type *record)
+{
+    NumberMap overridden = {0};
+    Arena scratch = {0};
+    bool has_pure = false;
+    VtableWalk walk = {graph, .record = record};
+    for (const Member *member; !has_pure && (member = next_virtual(&walk));) {
+        has_pure = member->is_pure && (!walk.depth || !number_map_get(&overridden, member->slot));
+        number_map_put(&scratch, &overridden, member->slot, 1);
+    }
+    arena_release(&scratch);
+    return has_pure;
 }

@@ -78,6 +78,7 @@ static const char *add_key_word(Text *key, const char *at)
         if (starts_with(at, dropped[i]))
             return at + strlen(dropped[i]);
     const char *end = word_end(at);
+    at += starts_with(at, "_IO_FILE") ? strlen("_IO_") : 0;
     if (key->length && is_word_char(key->data[key->length - 1]))
         text_add_char(key, ' ');
     text_append(key, at, is_digit(*at) ? strspn(at, "0123456789") : (size_t)(end - at));
@@ -95,14 +96,25 @@ static bool is_in_angles(const char *at)
 const char *cxx_key(Arena *arena, const char *spelling)
 {
     Text key = {.arena = arena};
+    /* `const T` becomes `T const`. A bit for each open bracket says that one is waiting. */
+    uint64_t waiting = 0;
     for (const char *at = spelling; *(at = after_abi_tags(at));) {
-        if (is_word_char(*at)) {
+        if (waiting & 1 && strchr("*&,>)([", *at)) {
+            add_key_word(&key, "const");
+            waiting--;
+        }
+        if (starts_with(at, "const ") && key.length && strchr("<(,", key.data[key.length - 1])) {
+            waiting |= 1;
+            at += strlen("const ");
+        } else if (is_word_char(*at)) {
             at = add_key_word(&key, at);
         } else if (starts_with(at, ", ") && starts_default_argument(at + 2) && is_in_angles(at)) {
             at = after_brackets(strchr(at, '<'));
         } else {
             if (*at != ' ' && !(*at == '>' && shorten_character_template(&key)))
                 text_add_char(&key, *at);
+            if (bracket_step(*at))
+                waiting = bracket_step(*at) > 0 ? waiting << 1 : waiting >> 1;
             at++;
         }
     }

@@ -74,6 +74,33 @@ bool is_function_local(const char *symbol)
            (is_compiler_made(symbol) && symbol[3] && symbol[4] == 'Z');
 }
 
+const char *function_around(Arena *arena, const char *symbol)
+{
+    const char *text = demangled_without_result(arena, symbol);
+    const char *own = unscoped_name(text);
+    return own > text
+               ? cxx_name_of_signature(arena, arena_substring(arena, text, scope_length(text)))
+                     .plain
+               : NULL;
+}
+
+const char *thread_initializer_of(Arena *arena, const char *variable)
+{
+    return starts_with(variable, "_Z")
+               ? arena_concat(arena, "_ZTH", variable + strlen("_Z"))
+               : arena_printf(arena, "_ZTH%zu%s", strlen(variable), variable);
+}
+
+bool serves_typeinfo(const char *import)
+{
+    return starts_with(import, "_ZTVN10__cxxabiv1") && ends_with(import, "class_type_infoE");
+}
+
+bool serves_throwing(const char *import)
+{
+    return same_string(import, "__cxa_throw");
+}
+
 bool is_standard_symbol(const char *symbol)
 {
     Arena scratch = {0};

@@ -39,6 +39,7 @@ typedef struct AbiComparison {
     Comparison types;
     Map old_macros, new_macros;
     Map *new_variables; /* by their names in the source; made when it is first asked for */
+    Map *new_counts;    /* the same, for compare/calls.c */
     Map digests[2][DIGEST_KIND_COUNT]; /* of each side: a name to its Digests */
     Changes changes;
     Tally tally;

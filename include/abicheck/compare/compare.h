@@ -34,8 +34,9 @@ typedef struct Difference {
     Location where_before, where_after;
     bool is_beta;
     bool is_at_parameter, is_at_result;
-    bool is_alternative; /* the new member is in a union */
-    bool was_known;      /* with KNOWN_ON_ONE_SIDE: that is the old side */
+    bool is_alternative;  /* the new member is in a union */
+    bool lies_in_padding; /* the new member does, although the record has no offsets */
+    bool was_known;       /* with KNOWN_ON_ONE_SIDE: that is the old side */
 } Difference;
 
 /* Where a type stands in the one that holds it. */
@@ -99,6 +100,8 @@ typedef struct Comparison {
     Map resolved[2];          /* the keys of each side's `Abi.resolved` */
     bool knows_beta_counting; /* `before` could tell each enumerator's `counts_beta` */
     bool knows_purity;        /* both sides could tell each `is_pure` and `is_final` */
+    bool knows_details;       /* both sides have FACT_CXX_DETAILS */
+    bool has_like_classes;    /* both have their classes from debug info, or neither */
     bool owns_standard;       /* this is the standard library, so the inside of `std` counts */
 
     PairList pairs;

@@ -40,6 +40,14 @@ typedef enum Reason {
     IF_PROGRAM_LACKS_IT,
     IF_SWITCH_IS_UNSET,
     IF_C_NAME_WAS_EXPORTED,
+    IF_STATIC_IS_UNUSED,
+    IF_TYPEINFO_GOES_BY_NAME,
+    IF_SCOPE_IS_INTERNAL,
+    IF_ONLY_INLINE,
+    IF_NEVER_THROWS,
+    IF_LIBRARY_DESTROYS,
+    /* It breaks, although clients have a copy. */
+    AS_SHARED_STATIC,
     /* No client needs it. */
     AS_INLINE_COPY,
     AS_PRIVATE_MEMBER,

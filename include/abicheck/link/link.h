@@ -14,11 +14,17 @@ typedef struct Evidence {
     const Library *imports;         /* some of its imports, as the exports of a library; and... */
     const Compiled *imported_types; /* ...what its debug info declares them as */
     const Strings *slots;           /* for each export, what it holds if it is a vtable */
-    const char *content; /* the library's SHA-256, if it may be all that shows a change */
+    const Strings *local_statics; /* of its functions, and not exported; NULL if that is unknown */
+    const char *content;          /* the library's SHA-256, if it may be all that shows a change */
     const Unit *headers;
+    const char *standard;          /* of C++, if the headers were not read in the default one */
+    const TypeGraph *header_types; /* as a compiler has them; only where `compiled` has none */
     Map promised; /* symbol to Declaration: what a client of the headers needs exported */
     Offers offers;
 } Evidence;
+
+/* In `header_types`, each member of this struct points to the type that its name spells. */
+#define NAMED_TYPES_RECORD "abicheck_names"
 
 /* Each includes those above it. */
 typedef enum Depth {

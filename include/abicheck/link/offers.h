@@ -6,7 +6,8 @@
 typedef struct OfferedExport {
     Offer offer;
     const OutlinedSymbol *declaration; /* the likeliest; NULL if none */
-    bool is_exact;                     /* it has the very signature of the declaration */
+    bool is_shared; /* a static variable of an inline function that the headers define */
+    bool is_exact;  /* it has the very signature of the declaration */
 } OfferedExport;
 
 typedef struct Offers {

@@ -15,6 +15,9 @@ typedef struct Entry {
     bool is_conditional;
     bool is_beta;
     bool is_deprecated;
+    bool starts_constant; /* a thread-local whose clients call no initializer */
+    bool is_called;       /* by code in the headers; known only without a library */
+    Calls calls;
     /* What a variable's declaration, and its definition, ask for beyond its type; else 0. */
     uint32_t align, built_align;
     Strings slots; /* of a vtable: the symbol in each, or "" where there is none */
@@ -38,7 +41,19 @@ typedef enum Fact {
     FACT_STORAGE = 1 << 10, /* `is_passed_by_address` and `is_byte_swapped` */
     FACT_OUTLINE = 1 << 11, /* the headers were read as C++, with each name in its scope */
     FACT_DIGESTS = 1 << 12, /* `digests` and `content` */
+    /* Aliases and default arguments are substituted, and `calls`, `is_inner` and `is_uncopyable`
+       set. */
+    FACT_CXX_DETAILS = 1 << 13,
+    FACT_COMPILED_HEADERS = 1 << 14, /* a compiler has laid the headers' classes out */
 } Fact;
+
+/* What holds of a library, or of its headers, as a whole. Known along with FACT_DIGESTS. */
+typedef enum Trait {
+    TRAIT_C_GUARD = 1 << 0,  /* C headers say `extern "C"` to C++ */
+    TRAIT_TYPEINFO = 1 << 1, /* it has the typeinfo of some class */
+    TRAIT_THROWS = 1 << 2,
+    TRAIT_SHOWS_STATICS = 1 << 3, /* it is not stripped, so `own_statics` has all that there are */
+} Trait;
 
 /* The lines of a snapshot that one header's types and constants are on. */
 typedef struct HeaderSection {
@@ -60,12 +75,16 @@ typedef struct Abi {
     Digests digests;     /* sorted by kind, name and value */
     Strings resolved;    /* C++ types that only debug info has, as the headers spell them; sorted */
     const char *content; /* the library's SHA-256, if nothing else tells of some types; else NULL */
+    Strings own_statics; /* variables of the headers' functions that the library does not export;
+                            sorted */
     Strings needed;      /* sorted */
     VersionNodes version_nodes;
     Ordinals ordinals;   /* none if all have names, and are numbered from 1 in their order */
     Strings build_flags; /* that change the ABI with no change of type, if unusual; sorted */
     unsigned facts;      /* the Facts that it knows. Any other is unknown, not absent */
-    bool is_symbolic;    /* it binds its own references to its own symbols */
+    unsigned traits;
+    const char *standard; /* of C++, if the headers were not read in the default one; else NULL */
+    bool is_symbolic;     /* it binds its own references to its own symbols */
     bool has_library, has_headers;
     bool offers_cxx; /* mangled names are part of the API, not leaks */
     /* If the headers were read as C++ and have a C API too: the same, read as C. Else NULL. */

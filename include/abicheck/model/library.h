@@ -120,9 +120,10 @@ typedef struct CompiledSymbol {
     Gap gap;
     Location where;
     BuildFlags build_flags;
-    uint32_t align;   /* that a variable's definition states; else 0 */
-    bool is_private;  /* C++ that only a source file can name; its types are not read */
-    bool is_uncalled; /* a private method of a class without inline methods */
+    uint32_t align;      /* that a variable's definition states; else 0 */
+    uint8_t cxx_edition; /* 20 if gcc says that its unit is C++20; 0 if that is unknown */
+    bool is_private;     /* C++ that only a source file can name; its types are not read */
+    bool is_uncalled;    /* a private method of a class without inline methods */
 } CompiledSymbol;
 
 /* What debug info says of a library's exports. */

@@ -2,6 +2,7 @@
  * each of these by its demangled one. */
 #pragma once
 
+#include "abicheck/model/calls.h"
 #include "abicheck/model/cxx_name.h"
 #include "abicheck/model/library.h"
 
@@ -39,11 +40,15 @@ typedef struct OutlinedSymbol {
     Location where;
     SymbolKind kind;
     Offer offer;
-    bool is_template; /* or a member of one: it stands for every instance */
+    Calls calls;
+    bool starts_constant; /* a thread-local whose clients call no initializer */
+    bool is_called;       /* inline code may name it */
+    bool has_body_apart;  /* in another header, which clients need not include */
+    bool is_template;     /* or a member of one: it stands for every instance */
     bool is_instance; /* an `extern template` or a specialization; of a class if it has no type */
     bool is_optional; /* a library may well lack it, as it does a pure virtual function */
     bool is_shared; /* an inline variable that can be written: the loader makes one of all copies */
-    bool is_virtual, is_pure, is_private, is_hidden;
+    bool is_virtual, is_pure, is_private, is_hidden, is_friend_body;
     bool is_conditional, is_beta, is_deprecated;
 } OutlinedSymbol;
 
@@ -56,5 +61,7 @@ typedef struct Outline {
     Map unread_names; /* the words of declarations that were skipped */
     Location abi_tag; /* the first attribute that changes mangled names; `file` may be NULL */
     bool is_read;
-    bool is_partial; /* an unknown macro or an unread file may declare anything */
+    bool has_local_statics; /* in inline code */
+    bool has_details;       /* see FACT_CXX_DETAILS */
+    bool is_partial;        /* an unknown macro or an unread file may declare anything */
 } Outline;

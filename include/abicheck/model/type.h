@@ -105,6 +105,8 @@ typedef struct Member {
     bool is_pure : 1;
     bool is_override : 1; /* it says so, of a function in a base that is not known */
     bool is_final : 1;
+    bool is_for_lvalues : 1, is_for_rvalues : 1; /* a virtual function with `&` or `&&` */
+    bool is_inner : 1; /* a private field that no code in the headers names */
     bool is_deprecated : 1;
     bool is_beta : 1;
     bool is_conditional : 1; /* under an #if that could not be decided */
@@ -172,8 +174,9 @@ typedef struct Type {
     bool align_stated : 1;   /* an attribute raised it */
     bool is_made_inline : 1; /* clients compile a constructor, which knows only the old members */
     bool is_final : 1;
-    bool is_template : 1; /* a class template or a class inside one, as written */
-    bool is_unread : 1;   /* defined in the debug info, which was not followed into it */
+    bool is_uncopyable : 1; /* by what it declares itself */
+    bool is_template : 1;   /* a class template or a class inside one, as written */
+    bool is_unread : 1;     /* defined in the debug info, which was not followed into it */
     bool is_compiled : 1; /* debug info or a C++ outline vouches for it, and so for the next flag */
     bool is_passed_by_address : 1; /* C++ may not copy it bit by bit */
 } Type;

@@ -79,6 +79,7 @@ typedef struct Constant {
     const char *value; /* one spelling for each value; NULL when undetermined */
     Location where;
     bool is_beta;
+    bool is_private; /* in its class, and named by inline code */
     /* In an Abi: the shortest end of its header's path that no other public header has. NULL if
      * unknown. */
     const char *header;
@@ -100,6 +101,7 @@ typedef struct InlineCode {
     const char *name;
     const char *digest; /* of its tokens; NULL when undetermined */
     const char *header; /* as a constant's */
+    Calls calls;        /* of all its overloads */
     Strings uses;       /* the private members whose symbols a C++ body may need, sorted */
     Location where;
     InlineKind kind;
@@ -143,9 +145,11 @@ typedef struct Unit {
     bool has_beta_inside; /* the beta macro does more than add whole declarations */
     Outline outline;
     /* Of the public headers. */
-    bool offers_cxx; /* they have classes, namespaces or functions with C++ linkage */
-    bool uses_cxx;   /* they have some construct that C lacks */
-    bool hides_cxx;  /* they keep declarations for `__cplusplus`, and were read as C */
+    bool offers_cxx;            /* they have classes, namespaces or functions with C++ linkage */
+    bool uses_cxx;              /* they have some construct that C lacks */
+    bool guards_c_linkage;      /* they say `extern "C"` to C++, and were read as C */
+    bool awaits_newer_standard; /* they test the C++ standard, and some such test is false */
+    bool hides_cxx;             /* they keep declarations for `__cplusplus`, and were read as C */
 } Unit;
 
 /* `unit` may be NULL. */

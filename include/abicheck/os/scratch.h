@@ -4,8 +4,9 @@
 #include "abicheck/base/bytes.h"
 #include "abicheck/base/error.h"
 
-/* Makes a folder that is only ours, and returns its real path. There is one at a time, and it is
- * made while no other thread runs. An interrupt, or a lack of memory, removes it too. */
+/* Makes a folder that is only ours, and returns its real path. There is one, which a second call
+ * returns too, and it is made while no other thread runs. An interrupt, or a lack of memory,
+ * removes it too. */
 const char *scratch_create(Arena *arena, Error *error);
 
 /* With all that is in it. Does nothing if there is none. */

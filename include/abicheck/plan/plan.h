@@ -12,6 +12,8 @@ typedef struct Settings {
     Project *project; /* the manifest's; needed for anything but a library's names */
     Strings include_dirs, defines, undefines, debug_dirs, excluded_headers;
     const char *sysroot;
+    const char *compiler; /* describes C++ headers; may be NULL */
+    const char *scratch;  /* the folder that it works in */
     Language language;
     const Standard *standard; /* may be NULL */
     const Target *target;     /* for headers that are compared with no library; NULL: the host */
@@ -50,6 +52,7 @@ typedef struct SideRequest {
     Strings include_dirs, debug_dirs; /* for this side alone */
     const char *revision;      /* the git revision that has the side's files; NULL for the disk */
     const Subproject *project; /* what it was at that revision, if that is known */
+    const Standard *standard;  /* that its library has turned out to be built in; may be NULL */
     Depth depth;
     Misfit misfit;
     const Evidence *wrapper; /* read the types of what this wrapper forwards to */

@@ -18,6 +18,7 @@ typedef struct HeaderPlan {
     Strings include_dirs, defines, undefines;
     Language language; /* as it was stated */
     const Standard *standard;
+    bool keeps_names_as_written; /* as the snapshot has them that they are compared with */
 } HeaderPlan;
 
 typedef struct SidePlan {
@@ -52,6 +53,8 @@ typedef struct HeaderView {
     Unit *unit;          /* NULL if there are no headers, or they cannot be read */
     const char *failure; /* why they cannot */
     Frontend *frontend;  /* with the headers in scope */
+    SourceFiles entries; /* in the order in which they were read; they include the rest */
+    Strings defines;     /* that the manifest gives for these files alone */
     Omissions omissions;
     Strings unread;
     bool is_cxx;
@@ -63,6 +66,11 @@ HeaderView read_first_view(const SidePlan *plan);
 /* Reads them again as C++ where that shows more. `export_names` may hold NULLs. */
 void settle_language(const SidePlan *plans, HeaderView *views, const CxxName *const *export_names,
                      size_t count);
+/* The later standard that a side's library was built in, if its headers tell standards apart and
+ * nothing states one. Else NULL. `compiled` may be NULL. */
+const Standard *standard_of_build(const SidePlan *plan, const HeaderView *view,
+                                  const Offers *offers, const Compiled *compiled);
+
 /* Of a submodule that is not checked out, each side has at least the commit. */
 void digest_absent_submodules(const SidePlan plans[2], HeaderView views[2]);
 /* For sources that are read without the headers. */

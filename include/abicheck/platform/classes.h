@@ -61,4 +61,10 @@ const Member *next_virtual(VtableWalk *walk);
 /* How many functions the vtable has room for, as far as the class and its primary bases show. */
 uint32_t slot_count(const TypeGraph *graph, const Type *record);
 
+/* Whether it has a pure virtual function that nothing overrides. */
+bool is_abstract(const TypeGraph *graph, const Type *record);
+/* The Itanium ABI lets a derived class use the tail padding of any class that C could not have. */
+bool lends_tail_padding(const TypeGraph *graph, const Type *record);
+/* The bytes up to the end of its last member. */
+uint64_t data_size(const TypeGraph *graph, const Type *record);
 const char *access_name(unsigned access);

@@ -29,12 +29,22 @@ bool is_compiler_made(const char *symbol);
 /* A static variable, a class or a lambda inside a function, or the guard of one. */
 bool is_function_local(const char *symbol);
 
+#define FUNCTION_LOCAL_PREFIX "_ZZ"
+
 /* A static variable of an inline function, which the library shares with its clients. */
 static inline bool is_local_variable(const Symbol *symbol)
 {
-    return symbol->kind == SYMBOL_DATA && starts_with(symbol->name, "_ZZ");
+    return symbol->kind == SYMBOL_DATA && starts_with(symbol->name, FUNCTION_LOCAL_PREFIX);
 }
 
+/* The plain name of the function that has such a variable; NULL if it cannot be read. */
+const char *function_around(Arena *arena, const char *symbol);
+/* What runs the initializer of a thread-local variable. Clients refer to it weakly. */
+static inline bool is_thread_initializer(const char *symbol)
+{
+    return starts_with(symbol, "_ZTH");
+}
+const char *thread_initializer_of(Arena *arena, const char *variable);
 bool is_standard_symbol(const char *symbol);
 
 /* A symbol in `std` that is not the library's own, as its `std::hash<Key>::operator()` would be. */
@@ -59,6 +69,10 @@ bool is_nested_name(const char *symbol);
 bool is_typeinfo_of_own_class(const char *symbol);
 /* What the typeinfo of a class with one base points to, even if it is hidden itself. */
 #define SINGLE_BASE_TYPEINFO "_ZTVN10__cxxabiv120__si_class_type_infoE"
+
+/* What any library imports that has the typeinfo of a class, and what one does that throws. */
+bool serves_typeinfo(const char *import);
+bool serves_throwing(const char *import);
 
 /* Its role is CXX_UNREADABLE if it does not demangle. */
 CxxName read_itanium_name(Arena *arena, const char *symbol);

@@ -27,8 +27,22 @@ bool is_retired_name(const char *name)
     return any_is(&words, retired_words);
 }
 
+bool is_in_internal_scope(const char *name)
+{
+    size_t length = strcspn(name, "(<");
+    for (const char *end; (end = strstr(name, "::")) && end < name + length;
+         name = end + strlen("::")) {
+        char scope[LONGEST_WORD + 1] = {0};
+        if (end - name <= LONGEST_WORD &&
+            has_word(internal_scopes, memcpy(scope, name, (size_t)(end - name))))
+            return true;
+        length -= (size_t)(end - name) + strlen("::");
+    }
+    return false;
+}
+
 bool is_helper_name(const char *name)
 {
     return name[0] == '_' || ends_with(name, "_") || strstr(name, "::_") ||
-           strstr(name, "detail::") || strstr(name, "internal::");
+           is_in_internal_scope(name);
 }

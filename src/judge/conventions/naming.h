@@ -12,3 +12,5 @@ bool is_retired_name(const char *name);
 
 /* A header's own inline function or macro: _box_step, box::detail::step. */
 bool is_helper_name(const char *name);
+/* Of a C++ name in a namespace such as `detail`. */
+bool is_in_internal_scope(const char *name);

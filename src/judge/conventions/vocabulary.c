@@ -161,6 +161,7 @@ const char field_words[] = " field fields comp valid ";
 
 /* Not for clients: private_mode, box_internal, BOX_PRIVATE. But private_key is. */
 const char private_words[] = " private priv internal ";
+const char internal_scopes[] = " detail details internal impl aux ";
 const char public_nouns[] = " key keys data ptr exponent ip addr ";
 
 /* Names of parameters.

@@ -77,7 +77,7 @@ extern const char layout_version_words[];
 extern const char layout_words[];
 extern const char member_mask_words[];
 extern const char field_words[];
-extern const char private_words[];
+extern const char private_words[], internal_scopes[];
 extern const char public_nouns[];
 extern const char count_words[];
 extern const char count_endings[];

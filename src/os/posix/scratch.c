@@ -69,6 +69,8 @@ static void catch_interrupts(void)
 
 const char *scratch_create(Arena *arena, Error *error)
 {
+    if (folder)
+        return folder;
     static bool catches_interrupts;
     run_once(&catches_interrupts, catch_interrupts);
     const char *parent = getenv("TMPDIR");

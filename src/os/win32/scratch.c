@@ -66,6 +66,8 @@ static DWORD make_new_folder(const char *path)
 
 const char *scratch_create(Arena *arena, Error *error)
 {
+    if (folder)
+        return folder;
     wchar_t native[MAX_PATH + 1] = {0};
     GetTempPathW(COUNT_OF(native), native);
     const char *parent = path_resolved(arena, from_native_path(arena, native));

@@ -29,7 +29,16 @@ static void note_use(const Code *code, CodeUse use, const char *name)
 
 static bool is_only_cleared(const Code *code, const Token *member)
 {
-    return word_at(code, member + 1) == '=' && member + 2 < code->end && token_is(member + 2, "0");
+    const Token *token = member + 1;
+    while (word_at(code, token) == '[')
+        token = token_after_group(token);
+    if (word_at(code, token) != '=')
+        return false;
+    /* As in `a->x = a->y[1] = 0`. */
+    while (word_at(code, token) != ';' && word_at(code, token) != ',' && !token_closes(token) &&
+           token - member < LIMIT_NESTING)
+        token = token_after_group(token);
+    return token[-2].word == '=' && token_is(token - 1, "0");
 }
 
 /* `T x;`, `sizeof(T)` or `(T){`. */

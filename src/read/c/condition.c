@@ -213,6 +213,14 @@ static void list_tested_names(Preprocessor *pp, const Tokens *line, Truth truth,
             vec_push(pp->arena, names, token->name->text);
 }
 
+static bool tests_standard(const Preprocessor *pp, const Tokens *line)
+{
+    vec_each (token, line)
+        if (token_is(token, "__cplusplus") || starts_with(token->name->text, "__cpp_"))
+            return vec_last(&pp->open_files)->file->source->is_public;
+    return false;
+}
+
 static Truth evaluate_condition(Preprocessor *pp, const Token *directive, Conditional *conditional)
 {
     Tokens line = read_line(pp);
@@ -229,6 +237,8 @@ static Truth evaluate_condition(Preprocessor *pp, const Token *directive, Condit
     list_tested_names(pp, &line, truth, &conditional->tested_names);
     for (size_t i = 0; !pp->options.is_cxx && i < line.count; i++)
         truth.tests_cxx |= token_is(&line.items[i], "__cplusplus");
+    pp->unit->awaits_newer_standard |=
+        pp->options.is_cxx && !truth.is_true && tests_standard(pp, &line);
     /* An include guard or a default: either way the macro is defined afterwards. */
     if (truth.negated && !truth.is_certain && next_line_defines(current_lexer(pp), truth.negated))
         truth.is_certain = true;
@@ -308,6 +318,8 @@ static void note_dead_token(void *context, const Token *token)
     /* `extern "C" {` and its `}` have neither of these. */
     if (token->word == ';' || (token->name->directive == DIRECTIVE_INCLUDE))
         pp->unit->hides_cxx |= is_public && vec_last(&pp->conditionals)->tests_cxx;
+    pp->unit->guards_c_linkage |=
+        is_public && token->kind == TOKEN_STRING && token_is(token, "\"C\"");
     if (token->kind != TOKEN_IDENTIFIER)
         return;
     note_dead_name(pp, token);

@@ -107,6 +107,7 @@ static TypeId parse_parameter_declarator(Parser *parser, const Specifiers *speci
 
 static void parse_parameter(Parser *parser, bool *is_pack)
 {
+    parser->at += parser->pp->options.is_cxx && token_is(parser->at, "this");
     const Token *start = parser->at;
     Specifiers specifiers;
     parse_specifiers(parser, &specifiers);
@@ -136,6 +137,7 @@ static Derivation parse_parameters(Parser *parser)
     step.type.lacks_prototype = parser->at->word == ')' && !parser->pp->options.is_cxx;
     bool has_pack = false;
     parser->parameter_depth++;
+    parser->signature_depth++;
     while (parser->at->word != ')' && !parser->problem) {
         if (parser->at->word != WORD_ELLIPSIS)
             parse_parameter(parser, &has_pack);
@@ -149,6 +151,7 @@ static Derivation parse_parameters(Parser *parser)
             syntax_error(parser, "a parameter");
     }
     parser->parameter_depth--;
+    parser->signature_depth--;
     step.type.is_variadic |= has_pack;
     step.close = parser->at;
     expect_word(parser, ')', "`,` or `)`");
@@ -206,6 +209,11 @@ static void parse_function_tail(Parser *parser, Derivation *step, Declarator *de
 {
     for (;;) {
         if (accept_word(parser, WORD_NOEXCEPT) || accept_word(parser, WORD_THROW)) {
+            const Token *operand = parser->at + 1;
+            declarator->says_noexcept |=
+                parser->at[-1].word == WORD_THROW
+                    ? operand->word == ')'
+                    : parser->at->word != '(' || operand->word != WORD_FALSE;
             if (parser->at->word == '(')
                 parser->at = token_after_group(parser->at);
         } else if (accept_word(parser, WORD_ARROW)) {

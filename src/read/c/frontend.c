@@ -24,6 +24,8 @@ static void begin_unit(Preprocessor *pp, const ReadOptions *options, Error *erro
 {
     pp->unit = NEW(pp->arena, Unit);
     pp->unit->outline.is_read = pp->options.is_cxx && options->is_public;
+    pp->unit->outline.has_details =
+        pp->unit->outline.is_read && !pp->options.keeps_names_as_written;
     pp->reading = options;
     pp->error = error;
     pp->work = pp->unit_work = pp->include_count = pp->included_bytes = 0;
@@ -142,6 +144,17 @@ Unit *frontend_read(Frontend *frontend, SourceFile *const *files, size_t count,
         pp->hiding_stack.count = hiding_depth;
     }
     return pp->failed ? NULL : pp->unit;
+}
+
+void frontend_folders(const Frontend *frontend, Strings *first, Strings *last)
+{
+    const Preprocessor *pp = &frontend->pp;
+    *first = (Strings){pp->search_path.items, pp->system_from, 0};
+    *last = (Strings){0};
+    vec_each (folder, &pp->public_folders) {
+        vec_push(pp->arena, last, *folder);
+        vec_push(pp->arena, last, path_parent(pp->arena, *folder));
+    }
 }
 
 void prepare_trials(Frontend *frontend, const SourceFiles *named, const ReadOptions *options,

@@ -512,6 +512,14 @@ static bool is_open_twice(const Preprocessor *pp, const IncludedFile *file)
     return count > 1;
 }
 
+/* <cstdio> declares what <stdio.h> does. */
+static HeaderName as_c_header(Preprocessor *pp, HeaderName name)
+{
+    bool has_twin = pp->options.is_cxx && !pp->options.keeps_names_as_written && !name.is_quoted &&
+                    has_word(" cstdio ctime cstdarg csignal csetjmp cwchar clocale ", name.text);
+    return has_twin ? (HeaderName){arena_concat(pp->arena, name.text + 1, ".h"), false} : name;
+}
+
 void include_file(Preprocessor *pp, const Token *directive)
 {
     Tokens line = read_line(pp);
@@ -522,6 +530,7 @@ void include_file(Preprocessor *pp, const Token *directive)
     return_list(pp, line);
     if (!name.text)
         return;
+    name = as_c_header(pp, name);
     if (pp->open_files.count >= LIMIT_INCLUDE_DEPTH)
         preprocessor_fail(pp, directive,
                           "includes nest deeper than the limit of %d: does %s include itself?",

@@ -28,7 +28,8 @@ typedef struct Specifiers {
     TypeId type;
     const Token *type_start;
     bool is_typedef, is_static, is_inline, is_constexpr, is_thread_local;
-    bool is_extern, is_virtual, is_friend;
+    bool is_extern, is_virtual, is_friend, is_explicit;
+    bool starts_constant;  /* `__thread` or `constinit`: no code sets it up */
     bool says_c, says_cxx; /* extern "C", extern "C++" */
 } Specifiers;
 
@@ -42,7 +43,7 @@ typedef struct Declarator {
     const Token *parameters_open, *parameters_close;
     const Token *reference_qualifier;
     bool is_qualified_name;
-    bool says_override, says_final, is_pack;
+    bool says_override, says_final, says_noexcept, is_pack;
     bool bound_is_static; /* of the array that it declares */
 } Declarator;
 
@@ -65,6 +66,7 @@ typedef struct ClientCode {
     const struct Class *class;
     const Token *begin, *end;
     bool makes_its_class; /* by returning it */
+    bool is_dead;         /* nothing that clients compile calls it */
     bool waits_for_use;   /* the function is private, and only its name could call it */
 } ClientCode;
 
@@ -92,6 +94,9 @@ typedef struct Parser {
     VEC(Derivation) derivations;
     Members parameters;       /* a stack, shared by nested lists */
     unsigned parameter_depth; /* of lists of parameters or template arguments */
+    unsigned signature_depth; /* of the former alone */
+    unsigned substitution_depth;
+    size_t substitutions; /* inside templates */
     VEC(const Token *) unknown_macros;
     Residues residues;     /* of the declarations under way */
     size_t residues_taken; /* of the preprocessor's */
@@ -104,10 +109,10 @@ typedef struct Parser {
     size_t scopes_searched;
     Map overloads; /* to the OutlinedSymbol that a later declaration would repeat */
     VEC(ClientCode) client_code;
+    NumberMap dead_bodies; /* the `{` of each that is dead, to the number of tokens after it */
     VEC(struct Class *) secretive_classes; /* those with private functions or constants */
-    VEC(struct Class *) nesting_classes;   /* those with private classes */
-    VEC(SavedBinding)
-    unfolded; /* the macros that stand for their values while constants are collected */
+    VEC(struct Class *) guarded_classes;   /* those with private types or pointers */
+    VEC(SavedBinding) unfolded;            /* the macros that stand for their values for now */
 } Parser;
 
 /* parser.c */

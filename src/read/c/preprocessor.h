@@ -160,6 +160,8 @@ typedef struct Preprocessor {
     struct NameScope *global_scope;
     VEC(struct NameScope *) type_scopes;
     NumberMap scope_places; /* a class or an enum to its place in `type_scopes`, from 1 */
+    VEC(const struct Template *) templates;
+    NumberMap template_places; /* the same for `templates` */
     uint32_t search_stamp;
 
     Tokens output;

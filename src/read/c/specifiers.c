@@ -257,6 +257,7 @@ static bool parse_storage(Parser *parser, Specifiers *specifiers)
         break;
     case WORD_THREAD_LOCAL:
         specifiers->is_thread_local = true;
+        specifiers->starts_constant |= token_is(parser->at, "__thread");
         break;
     case WORD_EXTERN:
         specifiers->is_extern = true;
@@ -278,6 +279,10 @@ static bool parse_member_specifier(Parser *parser, Specifiers *specifiers)
     if (token->word < WORD_MUTABLE || token->word > WORD_VIRTUAL || !parser->pp->options.is_cxx)
         return false;
     specifiers->is_virtual |= token->word == WORD_VIRTUAL;
+    specifiers->is_explicit |=
+        token_is(token, "explicit") && !(token[1].word == '(' && token[2].word == WORD_FALSE);
+    specifiers->starts_constant |= token_is(token, "constinit");
+    specifiers->is_constexpr |= token_is(token, "consteval");
     specifiers->is_friend |= token->word == WORD_FRIEND;
     parser->at = token[1].word == '(' ? token_after_group(token + 1) : token + 1;
     return true;

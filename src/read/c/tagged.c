@@ -307,6 +307,9 @@ TypeId parse_tagged_type(Parser *parser, uint32_t declspec_align)
     TypeId id = declare_tag(parser, kind, &head);
     Type *type = type_at(parser->types, id);
     type->is_scoped |= is_scoped;
+    const Template *template = parser->scope->template;
+    if (template && template->has_default && type->is_template && !head.specialization)
+        note_template(parser, id, template);
     bool defines = parser->at->word == '{';
     if (defines)
         parse_definition(parser, id, &head, &attributes, underlying);

@@ -40,7 +40,7 @@ typedef struct DieFacts {
     uint64_t encoding, endianity, alignment, convention, line, defaulted, accessibility;
     Number file_index, slot;
     bool is_declaration, is_external, is_prototyped, is_vector, has_ranges;
-    bool has_dynamic_bound, is_artificial, is_deleted, is_virtual;
+    bool has_dynamic_bound, is_artificial, is_deleted, is_virtual, is_for_lvalues, is_for_rvalues;
 } DieFacts;
 
 typedef struct UnitFacts {

@@ -230,6 +230,12 @@ static void read_fact(const Die *die, Dwarf_Attribute attribute, unsigned name, 
     case DW_AT_artificial:
         facts->is_artificial = flag_of(file, attribute);
         break;
+    case DW_AT_reference:
+        facts->is_for_lvalues = true;
+        break;
+    case DW_AT_rvalue_reference:
+        facts->is_for_rvalues = true;
+        break;
     case DW_AT_deleted:
         facts->is_deleted = flag_of(file, attribute);
         break;

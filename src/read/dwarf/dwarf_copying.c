@@ -28,19 +28,28 @@ static const Type *own_reference(DwarfReader *reader, const Die *function, const
     return is_own ? type : NULL;
 }
 
+static bool is_from_const(const DwarfReader *reader, const Type *reference)
+{
+    return type_qualifiers(reader->types, reference->target) & QUALIFIER_CONST;
+}
+
 void note_copying(DwarfReader *reader, Copying *copying, const Die *member, const DieFacts *facts,
                   const char *record)
 {
-    copying->runs_code |= facts->is_virtual;
+    copying->is_dynamic |= facts->is_virtual;
     /* What the compiler wrote is trivial unless a part of the record is not. */
     if (member->tag != DW_TAG_subprogram || !facts->name || facts->is_artificial ||
-        copying->runs_code)
+        copying->is_dynamic)
         return;
     bool has_body = !facts->is_deleted && facts->defaulted != DW_DEFAULTED_in_class;
-    if (facts->name[0] == '~') {
-        copying->runs_code = has_body;
-    } else if (names_constructor(facts->name, record) && own_reference(reader, member, record)) {
-        copying->runs_code = has_body;
+    const Type *source =
+        names_constructor(facts->name, record) ? own_reference(reader, member, record) : NULL;
+    unsigned kind = source ? 2U << (source->count == REFERENCE_RVALUE)
+                                << 2 * is_from_const(reader, source)
+                           : facts->name[0] == '~';
+    copying->with_body |= has_body ? kind : 0;
+    copying->defaulted |= facts->defaulted == DW_DEFAULTED_in_class ? kind : 0;
+    if (source) {
         copying->has_deleted |= facts->is_deleted;
         copying->has_usable |= !facts->is_deleted;
     } else if (same_string(facts->name, "operator=")) {
@@ -50,7 +59,14 @@ void note_copying(DwarfReader *reader, Copying *copying, const Die *member, cons
     }
 }
 
+/* Constraints choose one of two destructors, or of two like constructors, and gcc lists both. The
+ * defaulted one is there for the arguments that are trivial, so the record's parts decide. */
+bool copying_runs_code(const Copying *copying)
+{
+    return copying->is_dynamic || copying->with_body & ~copying->defaulted;
+}
+
 bool forbids_bitwise_copy(const Copying *copying)
 {
-    return copying->runs_code || (copying->has_deleted && !copying->has_usable);
+    return copying_runs_code(copying) || (copying->has_deleted && !copying->has_usable);
 }

@@ -105,8 +105,11 @@ static void read_method(RecordReading *reading, const Die *die, const DieFacts *
     /* Of a destructor gcc gives no slot, and clang always 0. */
     bool has_slot =
         facts->slot.is_present && facts->slot.value < INT32_MAX && !member_is_destructor(&member);
-    if (facts->is_virtual)
+    if (facts->is_virtual) {
         member.slot = has_slot ? (uint32_t)facts->slot.value : SLOT_UNDETERMINED;
+        member.is_for_lvalues = facts->is_for_lvalues;
+        member.is_for_rvalues = facts->is_for_rvalues;
+    }
     add_member(reading, member);
 }
 
@@ -127,7 +130,7 @@ static void read_child(RecordReading *reading, const Die *die)
                               die->tag == DW_TAG_template_value_parameter ||
                               die->tag == DW_TAG_GNU_template_parameter_pack;
     /* A standard class has hundreds, which tell nothing more once its passing is known. */
-    if (is_method && reading->is_standard && reading->copying.runs_code &&
+    if (is_method && reading->is_standard && copying_runs_code(&reading->copying) &&
         !die_has(die, DW_AT_virtuality))
         return;
     if (is_method || die->tag == DW_TAG_member || die->tag == DW_TAG_inheritance) {
@@ -182,7 +185,7 @@ void read_members(DwarfReader *reader, TypeId id)
     record->is_passed_by_address =
         passing ? passing == DW_CC_pass_by_reference : forbids_bitwise_copy(&reading.copying);
     origin_of(reader, id)->runs_code =
-        passing ? record->is_passed_by_address : reading.copying.runs_code;
+        passing ? record->is_passed_by_address : copying_runs_code(&reading.copying);
     origin_of(reader, id)->method_count = reading.method_count;
     origin_of(reader, id)->has_nested_classes = reading.has_nested_classes;
     put_parts_first(reader, first);

@@ -51,8 +51,9 @@ typedef struct Scopes {
 
 /* What a record's own member functions say of how it may be copied. */
 typedef struct Copying {
-    bool runs_code;
-    bool has_deleted, has_usable; /* of its copy and move constructors */
+    bool is_dynamic;
+    unsigned with_body, defaulted; /* a bit for the destructor, and one for each kind of copying */
+    bool has_deleted, has_usable;  /* of its copy and move constructors */
 } Copying;
 
 typedef struct Visit {
@@ -159,6 +160,7 @@ void read_members(DwarfReader *reader, TypeId id);
 /* dwarf_copying.c: whether the record itself, apart from its parts, is passed by address. */
 void note_copying(DwarfReader *reader, Copying *copying, const Die *member, const DieFacts *facts,
                   const char *record);
+bool copying_runs_code(const Copying *copying);
 bool forbids_bitwise_copy(const Copying *copying);
 
 /* dwarf_records.c */

@@ -5,6 +5,7 @@
 #include "abicheck/platform/itanium.h"
 
 #include <elf.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_LINKS = 8, REMEMBERED_SHAPES = 1024 };
@@ -17,6 +18,7 @@ typedef struct UnitScan {
     UnitFacts facts;
     uint64_t base;
     BuildFlags build_flags;
+    uint8_t cxx_edition;
     bool is_gcc, is_link_time, has_types;
     AddressRanges ranges;
     VEC(Wanted *) bare; /* found with nothing that tells `void f()` from a missing type */
@@ -171,6 +173,7 @@ static void offer(UnitScan *scan, Wanted *wanted, Definition *definition, Match 
     if (!reads_classes(reader))
         read_reached_records(reader, type, REACH_PUBLIC);
     wanted->result->build_flags = scan->build_flags | reader->char_sign;
+    wanted->result->cxx_edition = scan->cxx_edition;
     if (is_function && !facts->type.file && !facts->is_prototyped &&
         !type_at(reader->types, type)->member_count && (scan->is_gcc || !facts->is_external))
         vec_push(&reader->scratch, &scan->bare, wanted);
@@ -364,6 +367,8 @@ bool search_unit(SymbolSearch *search, const Die *unit)
     scan.base = facts.address.value;
     const char *producer = scan.facts.producer ? scan.facts.producer : "";
     scan.build_flags = flags_of_producer(search->reader->types->target, producer);
+    if (starts_with(producer, "GNU C++"))
+        scan.cxx_edition = (uint8_t)strtoul(producer + strlen("GNU C++"), NULL, 10);
     scan.is_gcc = starts_with(producer, "GNU");
     bool is_clang = strstr(producer, "clang") != NULL;
     bool is_c = is_c_language(scan.facts.language);

@@ -17,7 +17,7 @@ static Type described_type(SnapshotReader *reader, const Line *line, TypeKind ki
     bool is_complete = kind != TYPE_TYPEDEF && !flag(line, "opaque");
     allow_only(reader, line,
                " size align align-stated align-inferred opaque undetermined foreign beta "
-               " deprecated by-address made-inline final scoped template private ");
+               " deprecated by-address made-inline final uncopyable scoped template private ");
     if (is_complete && !flag(line, "size") && !flag(line, "undetermined"))
         malformed(reader, line, "`size` is missing");
     return (Type){.kind = (uint8_t)kind,
@@ -32,6 +32,7 @@ static Type described_type(SnapshotReader *reader, const Line *line, TypeKind ki
                   .is_passed_by_address = flag(line, "by-address"),
                   .is_made_inline = flag(line, "made-inline"),
                   .is_final = flag(line, "final"),
+                  .is_uncopyable = flag(line, "uncopyable"),
                   .is_private = flag(line, "private"),
                   .is_template = flag(line, "template"),
                   .is_scoped = flag(line, "scoped"),
@@ -67,6 +68,9 @@ static void read_class_marks(SnapshotReader *reader, const Line *line, Member *m
     member->is_pure = flag(line, "pure");
     member->is_final = flag(line, "final");
     member->is_override = flag(line, "override");
+    member->is_for_lvalues = flag(line, "lvalue");
+    member->is_for_rvalues = flag(line, "rvalue");
+    member->is_inner = flag(line, "inner");
     if (member_has_symbol(member))
         member->symbol = symbol ? plain_word(reader, symbol) : NULL;
     if (member->kind == MEMBER_VIRTUAL_FUNCTION)
@@ -81,7 +85,7 @@ static Member read_member(SnapshotReader *reader, const Line *line, Type *owner)
                    ? " conditional beta counts-beta deprecated "
                    : " offset bit width conditional beta deprecated byte-swapped base virtual-base "
                      "template-argument virtual method static slot symbol protected private pure "
-                     "final override ");
+                     "final override lvalue rvalue inner ");
     Member member = {.name = plain_name(reader, word_at(line, 0)),
                      .where = line->where,
                      .is_byte_swapped = flag(line, "byte-swapped"),
@@ -132,6 +136,26 @@ static Offer read_offer(SnapshotReader *reader, const Line *line)
     return OFFER_UNKNOWN;
 }
 
+#define CALL_WORDS "takes converts for-derived noexcept "
+
+static Calls read_calls(SnapshotReader *reader, const Line *line)
+{
+    Calls calls = {0, flag(line, "converts"), flag(line, "for-derived"), flag(line, "noexcept")};
+    const char *list = attribute(line, "takes");
+    Strings counts = list ? split_string(reader->arena, list, ",") : (Strings){0};
+    vec_each (count, &counts)
+        calls.counts |= 1U << parse_number(reader, line, *count, MOST_COUNTED_ARGUMENTS);
+    return calls;
+}
+
+static unsigned read_bits(const Line *line, const char *const *words)
+{
+    unsigned bits = 0;
+    for (unsigned bit = 0; words[bit]; bit++)
+        bits |= (unsigned)strings_contain(&line->words, words[bit]) << bit;
+    return bits;
+}
+
 static void read_entry(SnapshotReader *reader, const Line *line, SymbolKind kind)
 {
     Abi *abi = reader->abi;
@@ -142,7 +166,8 @@ static void read_entry(SnapshotReader *reader, const Line *line, SymbolKind kind
     allow_only(
         reader, line,
         " size oldest weak ifunc read-only protected undeclared conditional beta undetermined "
-        " offer declared-as align built-align deprecated ");
+        " offer declared-as align built-align deprecated called "
+        "starts-constant " CALL_WORDS);
     Entry entry = {
         .symbol = {.name = unescaped_word(reader->arena, word, strcspn(word, "@")),
                    .version =
@@ -158,6 +183,9 @@ static void read_entry(SnapshotReader *reader, const Line *line, SymbolKind kind
         .type = line->rest ? read_spelled_type(reader, line) : NO_TYPE,
         .where = line->where,
         .offer = read_offer(reader, line),
+        .calls = read_calls(reader, line),
+        .is_called = flag(line, "called") || !abi_knows(abi, FACT_CXX_DETAILS),
+        .starts_constant = flag(line, "starts-constant"),
         .signature = signature ? plain_word(reader, signature) : NULL,
         .is_declared = abi->has_headers && !flag(line, "undeclared"),
         .is_conditional = flag(line, "conditional"),
@@ -197,10 +225,11 @@ static void read_constant(SnapshotReader *reader, const Line *line, const char *
 {
     Constants *constants = &reader->abi->constants;
     bool follows = line->header && constants->count && vec_last(constants)->header == line->header;
-    allow_only(reader, line, " beta ");
+    allow_only(reader, line, " beta private ");
     vec_push(reader->arena, constants,
              (Constant){.name = name,
                         .value = determined_rest(line),
+                        .is_private = flag(line, "private"),
                         .where = line->where,
                         .is_beta = flag(line, "beta"),
                         .header = line->header,
@@ -211,7 +240,8 @@ static void read_constant(SnapshotReader *reader, const Line *line, const char *
 static void read_inline_code(SnapshotReader *reader, const Line *line, const char *name)
 {
     allow_only(reader, line,
-               " function function-macro object-macro value conditional private beta deprecated ");
+               " function function-macro object-macro value conditional private beta "
+               "deprecated " CALL_WORDS);
     vec_push(reader->arena, &reader->abi->inline_code,
              (InlineCode){.name = name,
                           .digest = determined_rest(line),
@@ -219,6 +249,7 @@ static void read_inline_code(SnapshotReader *reader, const Line *line, const cha
                           .uses = read_uses(reader, line),
                           .where = line->where,
                           .kind = chosen_word(line, inline_words),
+                          .calls = read_calls(reader, line),
                           .is_private = flag(line, "private"),
                           .is_beta = flag(line, "beta"),
                           .is_conditional = flag(line, "conditional"),
@@ -242,14 +273,19 @@ static bool read_library_line(SnapshotReader *reader, const Line *line, const ch
 {
     Abi *abi = reader->abi;
     if (same_string(keyword, "records")) {
-        for (unsigned bit = 0; fact_words[bit]; bit++)
-            abi->facts |= (unsigned)strings_contain(&line->words, fact_words[bit]) << bit;
+        abi->facts |= read_bits(line, fact_words);
+    } else if (same_string(keyword, "traits")) {
+        abi->traits = read_bits(line, trait_words);
+    } else if (same_string(keyword, "standard")) {
+        abi->standard = word_at(line, 1);
     } else if (same_string(keyword, "soname")) {
         abi->soname = name;
     } else if (same_string(keyword, "content")) {
         abi->content = name;
     } else if (same_string(keyword, "symbolic")) {
         abi->is_symbolic = true;
+    } else if (same_string(keyword, "own-static")) {
+        vec_push(reader->arena, &abi->own_statics, name);
     } else if (same_string(keyword, "needed")) {
         vec_push(reader->arena, &abi->needed, name);
     } else if (same_string(keyword, "version")) {

@@ -12,7 +12,7 @@ extern const char *const offer_words[];
 extern const char *const digest_words[];
 extern const char *const code_words[];
 extern const char *const inline_words[];
-extern const char *const fact_words[]; /* by the number of the bit */
+extern const char *const fact_words[], *const trait_words[]; /* by the number of the bit */
 
 typedef VEC(Type *) FunctionIds;
 

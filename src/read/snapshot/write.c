@@ -98,6 +98,29 @@ static const char *escaped_symbol(SnapshotWriter *writer, const char *name)
                               : escaped_word(&writer->scratch, name, ".?");
 }
 
+static void write_calls(SnapshotWriter *writer, Calls calls)
+{
+    const char *separator = " takes=";
+    for (unsigned count = 0; count <= MOST_COUNTED_ARGUMENTS; count++) {
+        if (calls.counts >> count & 1) {
+            text_printf(writer->text, "%s%u", separator, count);
+            separator = ",";
+        }
+    }
+    flag(writer, calls.converts, "converts");
+    flag(writer, calls.is_protected, "for-derived");
+    flag(writer, calls.is_noexcept, "noexcept");
+}
+
+static void write_bits(SnapshotWriter *writer, const char *keyword, unsigned bits,
+                       const char *const *words)
+{
+    text_add(writer->text, keyword);
+    for (unsigned bit = 0; words[bit]; bit++)
+        flag(writer, bits >> bit & 1, words[bit]);
+    text_add_char(writer->text, '\n');
+}
+
 static void write_entry(SnapshotWriter *writer, const Entry *entry)
 {
     const Symbol *symbol = &entry->symbol;
@@ -124,6 +147,10 @@ static void write_entry(SnapshotWriter *writer, const Entry *entry)
         text_printf(text, " offer=%s", offer_words[entry->offer]);
     if (entry->signature)
         text_printf(text, " declared-as=%s", escaped_symbol(writer, entry->signature));
+    write_calls(writer, entry->calls);
+    flag(writer, entry->is_declared && abi_knows(writer->abi, FACT_CXX_DETAILS) && entry->is_called,
+         "called");
+    flag(writer, entry->starts_constant, "starts-constant");
     flag(writer, entry->is_conditional, "conditional");
     flag(writer, entry->is_beta, "beta");
     flag(writer, entry->is_deprecated, "deprecated");
@@ -159,6 +186,9 @@ static void write_member(SnapshotWriter *writer, const Type *type, const Member 
     flag(writer, member->is_pure, "pure");
     flag(writer, member->is_final, "final");
     flag(writer, member->is_override, "override");
+    flag(writer, member->is_for_lvalues, "lvalue");
+    flag(writer, member->is_for_rvalues, "rvalue");
+    flag(writer, member->is_inner, "inner");
     flag(writer, member->is_byte_swapped, "byte-swapped");
     flag(writer, member->is_conditional, "conditional");
     flag(writer, member->is_beta && !type->is_beta, "beta");
@@ -192,6 +222,7 @@ static void write_type(SnapshotWriter *writer, const char *title, const Type *ty
     flag(writer, type->is_passed_by_address, "by-address");
     flag(writer, type->is_made_inline, "made-inline");
     flag(writer, type->is_final, "final");
+    flag(writer, type->is_uncopyable, "uncopyable");
     flag(writer, type->is_scoped, "scoped");
     flag(writer, type->is_template, "template");
     flag(writer, type->is_private, "private");
@@ -248,10 +279,11 @@ static void write_preamble(SnapshotWriter *writer)
     flag(writer, abi->has_headers, "headers");
     flag(writer, abi->has_headers && abi->offers_cxx, "c++");
     text_add_char(text, '\n');
-    text_add(text, "records");
-    for (unsigned bit = 0; fact_words[bit]; bit++)
-        flag(writer, abi->facts >> bit & 1, fact_words[bit]);
-    text_add_char(text, '\n');
+    write_bits(writer, "records", abi->facts, fact_words);
+    if (abi->traits)
+        write_bits(writer, "traits", abi->traits, trait_words);
+    if (abi->standard)
+        text_printf(text, "standard %s\n", abi->standard);
     if (abi->soname[0])
         text_printf(text, "soname %s\n", escaped_word(&writer->scratch, abi->soname, ".-+"));
     if (abi->content)
@@ -260,6 +292,8 @@ static void write_preamble(SnapshotWriter *writer)
     vec_each (library, &abi->needed)
         text_printf(text, "needed %s\n",
                     escaped_word(&writer->scratch, without_folder(*library), ".-+"));
+    vec_each (name, &abi->own_statics)
+        text_printf(text, "own-static %s\n", escaped_word(&writer->scratch, *name, "."));
     vec_each (node, &abi->version_nodes) {
         text_printf(text, "version %s", escaped_word(&writer->scratch, node->name, ".-+"));
         write_words(writer, &node->parents);
@@ -320,6 +354,7 @@ static void write_inline_code(SnapshotWriter *writer, const InlineCode *code)
     text_printf(writer->text, "inline %s %s",
                 escaped_name(&writer->scratch, code->name, "()[]=+-*/&|^!"),
                 inline_words[code->kind]);
+    write_calls(writer, code->calls);
     flag(writer, code->is_conditional, "conditional");
     flag(writer, code->is_private, "private");
     flag(writer, code->is_beta, "beta");
@@ -341,6 +376,7 @@ static void write_section(SnapshotWriter *writer, const char *header, Section *s
     vec_each (constant, &section->constants) {
         text_printf(text, "constant %s", escaped_name(&writer->scratch, constant->name, ""));
         flag(writer, constant->is_beta, "beta");
+        flag(writer, constant->is_private, "private");
         text_printf(text, " = %s\n", constant->value ? constant->value : "?");
         write_uses(writer, &constant->uses);
     }

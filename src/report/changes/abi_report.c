@@ -151,6 +151,10 @@ static const char *step_to_settle(Arena *arena, const AbiComparison *abis)
     if (lost.count)
         return arena_printf(arena, "Give -I for the folder with %s.",
                             first_names(arena, &lost, NULL));
+    if (abi_knows(abis->newer, FACT_OUTLINE) && !abi_has_debug_info(abis->newer))
+        return abi_knows(abis->older, FACT_COMPILED_HEADERS) || !abi_has_debug_info(abis->older)
+                   ? "Give --compiler with your C++ compiler, which lays the classes out."
+                   : "Give a library built with -g, or --compiler with your C++ compiler.";
     if (abis->older->has_library != abis->newer->has_library)
         return "Give both sides the same evidence: a library built with -g, and its headers.";
     return NULL;

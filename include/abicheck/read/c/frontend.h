@@ -22,6 +22,9 @@ typedef struct FrontendOptions {
     Strings undefines;        /* names that no missing include defines */
     Strings ignored_includes; /* patterns of includes to treat as missing */
     Strings excluded_headers; /* patterns of headers that are not public, whoever includes them */
+    /* Aliases and default arguments are not substituted, and <cstdio> is not read as <stdio.h>.
+     * That is how a snapshot without FACT_CXX_DETAILS has its names. */
+    bool keeps_names_as_written;
     StandIns stand_ins;
     Mounts mounts;
     const char *sysroot; /* has the system's headers; NULL for this machine's */
@@ -66,3 +69,6 @@ Frontend *frontend_new(Arena *arena, const FrontendOptions *options, Error *erro
 /* Reads the files, in order, as one translation unit. After a failure the front end is spent. */
 Unit *frontend_read(Frontend *frontend, SourceFile *const *files, size_t count,
                     const ReadOptions *options, Error *error);
+
+/* Where it has looked for includes, besides the system's folders: before those, and after them. */
+void frontend_folders(const Frontend *frontend, Strings *first, Strings *last);

@@ -5,6 +5,7 @@
  * it out. A constructor goes by its class's name, a destructor by that and `delete`, and an
  * operator by its first token. The body of a private function counts only once something uses that.
  */
+#include "abicheck/platform/cxx_name.h"
 #include "cxx.h"
 
 enum { ANY_NUMBER = -1 };
@@ -68,6 +69,7 @@ void note_private(Parser *parser, Class *class, const Declarator *declarator,
 
 void note_private_constant(Parser *parser, Class *class, const char *word, Constant constant)
 {
+    constant.is_private = true;
     add_private(parser, class, word,
                 (PrivateUse){.constant = constant, .most_arguments = ANY_NUMBER});
 }
@@ -209,6 +211,47 @@ void settle_private_uses(Parser *parser)
             vec_push(parser->arena, &reading.pending, place);
     }
     show_privates_to_friends(&reading);
-    for (size_t i = 0; i < reading.pending.count; i++)
-        read_code(&reading, &parser->client_code.items[reading.pending.items[i] - 1]);
+    vec_each (code, &parser->client_code)
+        code->is_dead = parser->secretive_classes.count > 0;
+    for (size_t i = 0; i < reading.pending.count; i++) {
+        ClientCode *code = &parser->client_code.items[reading.pending.items[i] - 1];
+        code->is_dead = false;
+        read_code(&reading, code);
+    }
+}
+
+static void add_words_of_macros(Parser *parser, Map *counts, Macro *const *macros, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        for (uint32_t at = 0; at < macros[i]->body_count; at++)
+            map_put_number(parser->arena, counts, macros[i]->body[at].name->text, UINT32_MAX);
+}
+
+void note_called_functions(Parser *parser)
+{
+    Map counts = {0}; /* a word to a bit for each number of arguments that it is called with */
+    Preprocessor *pp = parser->pp;
+    add_words_of_macros(parser, &counts, pp->function_macros.items, pp->function_macros.count);
+    add_words_of_macros(parser, &counts, pp->object_macros.items, pp->object_macros.count);
+    vec_each (code, &parser->client_code) {
+        for (const Token *token = code->begin; token < code->end; token++) {
+            if (token->kind != TOKEN_IDENTIFIER)
+                continue;
+            int64_t count = count_arguments(parser, token);
+            size_t bits =
+                count == ANY_NUMBER || count > MOST_COUNTED_ARGUMENTS ? UINT32_MAX : 1U << count;
+            map_put_number(parser->arena, &counts, token->name->text,
+                           map_number(&counts, token->name->text) | bits);
+        }
+    }
+    vec_each (entry, &parser->unit->outline.symbols) {
+        OutlinedSymbol *symbol = *entry;
+        const char *word = symbol->name.own;
+        bool has_plain_name = word[0] != '~' && !starts_with(word, "operator") &&
+                              !is_constructor_or_destructor(parser->arena, &symbol->name);
+        symbol->is_called =
+            !has_plain_name || symbol->is_virtual || symbol->is_instance ||
+            symbol->has_body_apart || map_has(&parser->unit->outline.unread_names, word) ||
+            map_number(&counts, word) & (symbol->calls.counts ? symbol->calls.counts : UINT32_MAX);
+    }
 }

@@ -159,6 +159,14 @@ static bool may_be_copied(const Class *class)
     return has_implicit_copy || class->declared & ~class->deleted & (copy | move);
 }
 
+static bool forbids_copies(const Class *class)
+{
+    unsigned copy = 1U << SPECIAL_COPY_CONSTRUCTOR;
+    unsigned moves = 1U << SPECIAL_MOVE_CONSTRUCTOR | 1U << SPECIAL_MOVE_ASSIGNMENT;
+    return class->declared & copy ? class->deleted & copy || class->hides_its_copy
+                                  : (class->declared & moves) != 0;
+}
+
 /* What the class takes over from its bases and fields. */
 static void learn_from_parts(RecordBody *body)
 {
@@ -276,6 +284,7 @@ void finish_class(RecordBody *body, RecordAttributes attributes)
         class->has_inline_constructor ||
         (class->has_initializers && (class->is_default_made || !class->constructors.count));
     record->is_final = class->is_final;
+    record->is_uncopyable = forbids_copies(class);
     record->is_compiled = true;
     if (class->bases.count && class->is_dynamic)
         restore_order(body);

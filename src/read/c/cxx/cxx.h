@@ -5,6 +5,23 @@
 
 #include "../record.h"
 
+typedef struct TokenRange {
+    const Token *begin, *end;
+} TokenRange;
+
+typedef struct TemplateParameter {
+    Name *name;          /* may be NULL */
+    TokenRange fallback; /* its default; `begin` may be NULL */
+} TemplateParameter;
+
+/* What it takes to put arguments in the place of a template's parameters. */
+typedef struct Template {
+    NameScope *scope; /* around it */
+    VEC(TemplateParameter) parameters;
+    TokenRange aliased; /* of an alias; else `begin` is NULL */
+    bool has_pack, has_default;
+} Template;
+
 /* Where names are declared: a namespace, a class, an enum or a template's parameter list. */
 struct NameScope {
     const char *name; /* qualified, without template arguments; NULL if it has none */
@@ -13,6 +30,7 @@ struct NameScope {
     Map names;       /* a spelling to the Name that holds its Binding here */
     VEC(NameScope *) nominated; /* its bases, or inline namespaces and those of `using namespace` */
     struct Class *class;
+    Template *template;           /* whose parameters it declares; may be NULL */
     uint32_t stamp;               /* of the last search */
     uint32_t template_parameters; /* here and in the scopes around it */
     bool is_template;             /* or inside one */
@@ -27,6 +45,7 @@ typedef struct QualifiedName {
     const Binding *binding; /* of D; NULL if unknown */
     NameScope *owner;       /* A::B; NULL if unknown, or if the name has one part */
     const char *spelling;   /* in full, as far as the scopes are known */
+    TypeId meant; /* by an instance of an alias, which then has no binding; else NO_TYPE */
     bool is_qualified;
     bool has_arguments; /* in any part */
 } QualifiedName;
@@ -93,6 +112,7 @@ typedef struct Class {
     VEC(MemberText) texts;
     VEC(struct Class *) private_classes;
     TypeIds private_enums;
+    Strings friends;         /* their own names */
     bool has_inline_special; /* a constructor, a destructor or an assignment that clients compile */
     bool is_part_of_inline_special; /* a base or a field of a class that has one, maybe implicit */
     bool has_initializers;          /* of fields */
@@ -101,6 +121,8 @@ typedef struct Class {
     bool has_unique_field;    /* a `std::unique_ptr`, with which it has no implicit copy */
     bool befriends_strangers; /* code that no header of the library shows */
     Plainness plainness;
+    bool is_guarded;     /* it is among the parser's `guarded_classes` */
+    bool hides_its_copy; /* the copy constructor is not public */
     bool is_final, is_dynamic, is_empty, is_hidden;
     bool has_virtual_base, has_virtual_destructor, has_empty_part, has_friends;
     bool has_own_copying; /* a destructor, or a copy or move constructor, that is not trivial */
@@ -133,6 +155,8 @@ Binding *declare_in(Parser *parser, NameScope *scope, Name *name);
 bool take_search_step(Parser *parser);
 /* NULL if neither the scope nor one that it nominates has the name. */
 const Binding *find_in(Parser *parser, NameScope *scope, Name *name);
+/* What a name means before `::`, where only a namespace or a type can stand. */
+const Binding *meaning_as_scope(Parser *parser, Name *name);
 NameScope *scope_of_type(const Parser *parser, TypeId type);
 NameScope *scope_of_binding(const Parser *parser, const Binding *binding);
 void attach_scope(Parser *parser, TypeId type, NameScope *scope);
@@ -154,6 +178,17 @@ void parse_declarator_name(Parser *parser, Declarator *declarator);
 bool starts_special_member(const Parser *parser, const Token *token);
 /* As `token_find`, but a comma between template arguments is no stop. */
 const Token *token_after_expression(Parser *parser, const Token *token, const char *stops);
+
+/* arguments.c
+ * Tokens that outlast their unit. */
+TokenRange keep_tokens(Parser *parser, const Token *begin, const Token *end);
+/* By themselves, so that a `>>` at their end closes only what it should. */
+TokenRange copy_inside_angles(Parser *parser, Tokens *copy, const Token *open, const Token *end);
+void note_template(Parser *parser, TypeId id, const Template *template);
+/* `spelling` ends in the template's name, and `binding` is its meaning or NULL. Returns the type
+ * that an alias stands for, or the one that a `std::conditional` chooses; else NO_TYPE. */
+TypeId add_template_arguments(Parser *parser, Text *spelling, const Binding *binding,
+                              const Token *open, const Token *end);
 
 /* signatures.c: types as the demangler prints them. */
 const char *spell_demangled(Parser *parser, TypeId type);
@@ -219,3 +254,4 @@ bool is_called_by_name(const Class *class, const Declarator *declarator);
 /* Code that clients compile, which ends at the cursor. */
 void note_client_code(Parser *parser, ClientCode code);
 void settle_private_uses(Parser *parser);
+void note_called_functions(Parser *parser);

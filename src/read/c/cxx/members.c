@@ -57,6 +57,7 @@ static void note_special(RecordBody *body, const Declarator *declarator, Ending 
                            "how it is copied hangs on an undecided #if");
     class->has_inline_special |= ending == ENDING_BODY || ending == ENDING_DEFAULTED;
     class->is_default_made |= kind == SPECIAL_CONSTRUCTOR && ending == ENDING_DEFAULTED;
+    class->hides_its_copy |= kind == SPECIAL_COPY_CONSTRUCTOR && class->access != ACCESS_PUBLIC;
     class->declared |= 1U << kind;
     class->deleted |= (unsigned)(ending == ENDING_DELETED) << kind;
     class->has_own_copying |= is_provided && (kind == SPECIAL_DESTRUCTOR ||
@@ -175,6 +176,9 @@ void parse_member_of_class(RecordBody *body, const Token *start)
         body->class->has_friends = true;
         body->class->befriends_strangers |= names_stranger(parser, start);
         parser->at = declaration_end(start);
+        for (const Token *token = start; token < parser->at; token++)
+            if (token_is_name(token) && token[1].word != WORD_SCOPE)
+                vec_push(parser->arena, &body->class->friends, token->name->text);
         return;
     }
     Specifiers specifiers;
@@ -184,6 +188,8 @@ void parse_member_of_class(RecordBody *body, const Token *start)
     do {
         Declarator declarator;
         parse_declarator(parser, &specifiers, &declarator);
+        if (specifiers.is_friend && declarator.own_name)
+            vec_push(parser->arena, &body->class->friends, declarator.own_name);
         /* A nested template is declared, and takes no room. */
         bool is_nested_template = !declarator.name && scope != body->class->scope;
         if (!parser->problem && !is_nested_template)

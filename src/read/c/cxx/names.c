@@ -7,9 +7,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* The parser looks a few tokens ahead and back. */
-enum { MARGIN = 4 };
-
 const Token *token_after_expression(Parser *parser, const Token *token, const char *stops)
 {
     if (!parser->pp->options.is_cxx)
@@ -25,82 +22,6 @@ const Token *token_after_expression(Parser *parser, const Token *token, const ch
     return token;
 }
 
-/* The inside of [open, end), by itself, so that a `>>` at its end closes only what it should. */
-static Tokens copy_arguments(Parser *parser, const Token *open, const Token *end)
-{
-    Names *names = &parser->pp->names;
-    Tokens copy = borrow_list(parser->pp);
-    Token margin = *open;
-    for (int i = 0; i < MARGIN; i++)
-        vec_push(parser->arena, &copy, margin);
-    for (const Token *token = open + 1; token < end - 1; token++)
-        vec_push(parser->arena, &copy, *token);
-    margin.word = '>';
-    margin.name = names->by_word['>'];
-    if (end[-1].word == WORD_SHIFT_RIGHT)
-        vec_push(parser->arena, &copy, margin);
-    for (int i = 0; i < MARGIN; i++)
-        vec_push(parser->arena, &copy, end_token(names));
-    return copy;
-}
-
-/* The cursor is on the argument, which ends at `end`. */
-static void add_argument(Parser *parser, Text *spelling, const Token *end)
-{
-    const Token *start = parser->at;
-    Value value = {0};
-    if (end == start + 1 && (start->word == WORD_TRUE || start->word == WORD_FALSE)) {
-        text_add(spelling, start->name->text);
-        return;
-    }
-    if (try_constant(parser, &value) == end && value.is_certain && !value.is_real) {
-        text_printf(spelling, "%" PRId64, (int64_t)value.bits);
-        return;
-    }
-    size_t macros_before = parser->unknown_macros.count;
-    Specifiers specifiers;
-    Declarator declarator;
-    parse_specifiers(parser, &specifiers);
-    parse_declarator(parser, &specifiers, &declarator);
-    parser->unknown_macros.count = macros_before;
-    if (!parser->problem && parser->at == end && !declarator.name)
-        add_demangled(parser, spelling, declarator.type);
-    else
-        text_add(spelling, tokens_text(parser->arena, start, end));
-}
-
-static void add_arguments(Parser *parser, Text *spelling, const Token *open, const Token *end)
-{
-    const Token *at = parser->at;
-    const Token *outer_end = parser->end;
-    NameScope *scope = parser->scope;
-    count_rereading(parser, open, (size_t)(end - open));
-    if (parser->problem || !descend(parser))
-        return;
-    Tokens arguments = copy_arguments(parser, open, end);
-    parser->end = arguments.items + arguments.count - MARGIN;
-    parser->parameter_depth++;
-    text_add_char(spelling, '<');
-    for (const Token *start = arguments.items + MARGIN;
-         start < parser->end && !parser->pp->failed;) {
-        const Token *stop = token_after_expression(parser, start, ",");
-        parser->at = start;
-        if (stop > start && spelling->length < LIMIT_NAME_BYTES) {
-            text_add(spelling, start[-1].word == ',' ? ", " : "");
-            add_argument(parser, spelling, stop);
-        }
-        parser->problem = NULL;
-        start = stop + 1;
-    }
-    text_add(spelling, ends_with(spelling->data, ">") ? " >" : ">");
-    return_list(parser->pp, arguments);
-    parser->at = at;
-    parser->end = outer_end;
-    parser->scope = scope;
-    parser->parameter_depth--;
-    parser->depth--;
-}
-
 /* The name under which a scope, a type or a template was declared; NULL for anything else. */
 static const char *declared_name(Parser *parser, const Binding *binding)
 {
@@ -110,11 +31,31 @@ static const char *declared_name(Parser *parser, const Binding *binding)
     return type ? spell_demangled(parser, type) : NULL;
 }
 
+static const Binding *first_meaning(Parser *parser, const Token *name)
+{
+    return name[1].word == WORD_SCOPE ? meaning_as_scope(parser, name->name)
+                                      : meaning_of(parser, name->name);
+}
+
+/* The name goes on as if the type had been written. */
+static void take_for_type(Parser *parser, QualifiedName *name, Text *spelling, TypeId type)
+{
+    bool is_trait = starts_with(spelling->data, "std::conditional<");
+    if (is_trait && (name->end->word != WORD_SCOPE || !token_is(name->end + 1, "type")))
+        return;
+    name->end += is_trait ? 2 : 0;
+    name->meant = type;
+    name->binding = NULL;
+    spelling->length = 0;
+    add_demangled(parser, spelling, type);
+    name->has_arguments = strchr(spelling->data, '<') != NULL;
+}
+
 static void read_part(Parser *parser, QualifiedName *name, Text *spelling, bool is_first)
 {
     const Token *part = name->last;
     if (is_first)
-        name->binding = meaning_of(parser, part->name);
+        name->binding = first_meaning(parser, part);
     else
         name->binding = name->owner ? find_in(parser, name->owner, part->name) : NULL;
     name->end = token_after_arguments(part);
@@ -127,10 +68,14 @@ static void read_part(Parser *parser, QualifiedName *name, Text *spelling, bool 
     if (declared)
         spelling->length = 0;
     text_add(spelling, declared ? declared : part->name->text);
-    if (name->end != part + 1) {
-        name->has_arguments = true;
-        add_arguments(parser, spelling, part + 1, name->end);
-    }
+    if (name->end == part + 1)
+        return;
+    /* Of a member of an instance, the parameters of the template around it are unknown. */
+    const Binding *template = name->has_arguments ? NULL : name->binding;
+    name->has_arguments = true;
+    TypeId meant = add_template_arguments(parser, spelling, template, part + 1, name->end);
+    if (meant)
+        take_for_type(parser, name, spelling, meant);
 }
 
 QualifiedName read_qualified_name(Parser *parser, const Token *start)
@@ -142,13 +87,15 @@ QualifiedName read_qualified_name(Parser *parser, const Token *start)
     for (;;) {
         name.end = name.last;
         name.binding = NULL;
+        name.meant = NO_TYPE;
         if (!token_is_name(name.last) || name.last->word == WORD_OPERATOR)
             break;
         read_part(parser, &name, &spelling, !name.is_qualified);
         if (name.end->word != WORD_SCOPE || name.end[1].word == '*')
             break;
         text_add(&spelling, "::");
-        name.owner = scope_of_binding(parser, name.binding);
+        name.owner =
+            name.meant ? scope_of_type(parser, name.meant) : scope_of_binding(parser, name.binding);
         name.is_qualified = true;
         name.last = name.end + 1 + (name.end[1].word == WORD_TEMPLATE);
     }
@@ -159,7 +106,7 @@ QualifiedName read_qualified_name(Parser *parser, const Token *start)
 const Binding *look_up_path(Parser *parser, const Token *start, const Token **end)
 {
     const Token *part = start + (start->word == WORD_SCOPE);
-    const Binding *binding = part == start ? meaning_of(parser, part->name)
+    const Binding *binding = part == start ? first_meaning(parser, part)
                                            : find_in(parser, parser->pp->global_scope, part->name);
     for (; part[1].word == WORD_SCOPE && token_is_name(part + 2); part += 2) {
         NameScope *owner = scope_of_binding(parser, binding);
@@ -179,6 +126,8 @@ TypeId parse_qualified_type(Parser *parser)
         return NO_TYPE;
     }
     parser->at = name.end;
+    if (name.meant)
+        return name.meant;
     TypeId known = name.binding && !name.has_arguments ? type_of_binding(parser, name.binding) : 0;
     /* The standard library has C's integer types too. */
     const Token *first = start + (start->word == WORD_SCOPE);
@@ -246,7 +195,7 @@ void parse_declarator_name(Parser *parser, Declarator *declarator)
         const Token *end = parser->at->word == '<' ? token_after_angles(parser->at) : NULL;
         if (end) {
             text_add(&written, ends_with(written.data, "<") ? " " : "");
-            add_arguments(parser, &written, parser->at, end);
+            add_template_arguments(parser, &written, NULL, parser->at, end);
             parser->at = parser->problem ? parser->at : end;
         }
     } else if (accept_word(parser, '~') && token_is_name(parser->at)) {

@@ -125,6 +125,20 @@ const Binding *find_scoped(Parser *parser, Name *name)
     return &name->binding;
 }
 
+static bool may_be_scope(const Binding *binding)
+{
+    return binding && (binding->scope || binding->type || binding->tag);
+}
+
+const Binding *meaning_as_scope(Parser *parser, Name *name)
+{
+    const Binding *binding = meaning_of(parser, name);
+    for (NameScope *scope = parser->scope; name->is_scoped && scope && !may_be_scope(binding);
+         scope = scope->parent)
+        binding = find_in(parser, scope, name);
+    return may_be_scope(binding) ? binding : NULL;
+}
+
 void attach_scope(Parser *parser, TypeId type, NameScope *scope)
 {
     Preprocessor *pp = parser->pp;

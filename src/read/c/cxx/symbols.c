@@ -144,6 +144,39 @@ static Offer offer_in(const Class *class, const Specifiers *specifiers)
     return class->access == ACCESS_PRIVATE || class->is_final ? OFFER_PRIVATE : OFFER_PUBLIC;
 }
 
+static bool is_copying(const Parser *parser, const Class *class, const Declarator *declarator)
+{
+    const Type *function = type_resolved(parser->types, declarator->type);
+    if (!class || function->kind != TYPE_FUNCTION || function->member_count != 1 ||
+        !(same_string(declarator->own_name, class->own_name) ||
+          same_string(declarator->own_name, "operator=")))
+        return false;
+    const Type *parameter = type_resolved(parser->types, function->members[0].type);
+    return parameter->kind == TYPE_REFERENCE &&
+           type_resolve(parser->types, parameter->target) == class->id;
+}
+
+/* `counts` has every number of arguments that it takes. */
+static Calls calls_of(const Parser *parser, const Class *class, const Specifiers *specifiers,
+                      const Declarator *declarator)
+{
+    const Type *function = type_resolved(parser->types, declarator->type);
+    Calls calls = {.is_protected = class && class->access == ACCESS_PROTECTED};
+    if (function->kind != TYPE_FUNCTION)
+        return calls;
+    for (uint32_t count = function->member_count; count <= MOST_COUNTED_ARGUMENTS; count--) {
+        calls.counts |= 1U << count;
+        if (!count || !function->members[count - 1].default_value)
+            break;
+    }
+    bool is_constructor = class && same_string(declarator->own_name, class->own_name);
+    calls.converts = !specifiers->is_explicit &&
+                     (declarator->converts_to || (is_constructor && calls.counts & 1U << 1 &&
+                                                  !is_copying(parser, class, declarator)));
+    calls.is_noexcept = declarator->says_noexcept && declarator->own_name[0] != '~';
+    return calls;
+}
+
 static OutlinedSymbol describe_symbol(Parser *parser, const Class *class,
                                       const Specifiers *specifiers, const Declarator *declarator)
 {
@@ -155,20 +188,22 @@ static OutlinedSymbol describe_symbol(Parser *parser, const Class *class,
     SymbolKind data = specifiers->is_thread_local ? SYMBOL_TLS : SYMBOL_DATA;
     bool is_constant = specifiers->is_constexpr ||
                        type_qualifiers(parser->types, declarator->type) & QUALIFIER_CONST;
-    return (OutlinedSymbol){.type = has_this ? with_this(parser, class->id, declarator->type)
-                                             : declarator->type,
-                            .where = here(parser, declarator->name),
-                            .kind = is_function ? SYMBOL_FUNCTION : data,
-                            .offer = offer_in(class, specifiers),
-                            .owner = class ? class->outline : NULL,
-                            .is_template = parser->scope->is_template,
-                            .is_shared = !is_function && specifiers->is_inline && !is_constant &&
-                                         offer_in(class, specifiers) == OFFER_PUBLIC,
-                            .is_virtual = specifiers->is_virtual,
-                            .is_hidden = is_hidden(declarator) || (class && class->is_hidden),
-                            .is_conditional = declarator->name->region != 0,
-                            .is_beta = (declarator->name->flags & TOKEN_BETA) != 0,
-                            .is_deprecated = attributes->is_deprecated};
+    return (OutlinedSymbol){
+        .type = has_this ? with_this(parser, class->id, declarator->type) : declarator->type,
+        .where = here(parser, declarator->name),
+        .kind = is_function ? SYMBOL_FUNCTION : data,
+        .offer = offer_in(class, specifiers),
+        .calls = calls_of(parser, class, specifiers, declarator),
+        .starts_constant = specifiers->is_thread_local && specifiers->starts_constant,
+        .owner = class ? class->outline : NULL,
+        .is_template = parser->scope->is_template,
+        .is_shared = !is_function && specifiers->is_inline && !is_constant &&
+                     offer_in(class, specifiers) == OFFER_PUBLIC,
+        .is_virtual = specifiers->is_virtual,
+        .is_hidden = is_hidden(declarator) || (class && class->is_hidden),
+        .is_conditional = declarator->name->region != 0,
+        .is_beta = (declarator->name->flags & TOKEN_BETA) != 0,
+        .is_deprecated = attributes->is_deprecated};
 }
 
 static bool returns_own_class(const Parser *parser, const Class *class,
@@ -177,19 +212,6 @@ static bool returns_own_class(const Parser *parser, const Class *class,
     const Type *function = type_resolved(parser->types, declarator->type);
     return class && function->kind == TYPE_FUNCTION &&
            type_resolve(parser->types, function->target) == class->id;
-}
-
-/* Before `= delete`, copying was forbidden by a private declaration that nothing defines. */
-static bool forbids_copying(const Parser *parser, const Class *class, const Declarator *declarator)
-{
-    const Type *function = type_resolved(parser->types, declarator->type);
-    if (!class || function->kind != TYPE_FUNCTION || function->member_count != 1 ||
-        !(same_string(declarator->own_name, class->own_name) ||
-          same_string(declarator->own_name, "operator=")))
-        return false;
-    const Type *parameter = type_resolved(parser->types, function->members[0].type);
-    return parameter->kind == TYPE_REFERENCE &&
-           type_resolve(parser->types, parameter->target) == class->id;
 }
 
 static bool clients_have_body(const Parser *parser, const Specifiers *specifiers,
@@ -204,6 +226,17 @@ static bool clients_have_body(const Parser *parser, const Specifiers *specifiers
     if (!is_function && !specifiers->is_extern && !parser->scope->specializes)
         return true;
     return ending != ENDING_NONE && ending != ENDING_PURE;
+}
+
+/* A body that is not `inline` can be in one object file only. In a header of its own it is the
+ * library's, there for a build without the library. */
+static bool is_librarys_body(const Parser *parser, const Specifiers *specifiers,
+                             const Declarator *declarator, const OutlinedSymbol *earlier)
+{
+    return earlier->kind == SYMBOL_FUNCTION && earlier->offer != OFFER_COPY &&
+           !specifiers->is_inline && !specifiers->is_constexpr && !earlier->is_template &&
+           !parser->scope->is_template && !declarator->attributes.has_unknown_macro &&
+           earlier->where.file != here(parser, declarator->name).file;
 }
 
 static void note_code(Parser *parser, const Specifiers *specifiers, const Declarator *declarator,
@@ -286,12 +319,21 @@ void outline_symbol(Parser *parser, const Specifiers *specifiers, const Declarat
         if (!is_specialization)
             map_put(parser->arena, &parser->overloads, overload_key(parser, &name), symbol);
         symbol->is_pure = ending == ENDING_PURE;
+        symbol->is_friend_body =
+            specifiers->is_friend && ending == ENDING_BODY && !parser->scope->template;
         symbol->is_template |= is_specialization;
         symbol->is_optional = symbol->is_pure || ending == ENDING_BODY;
         symbol->is_private = symbol->offer == OFFER_PRIVATE;
-        symbol->is_optional |= symbol->is_private && forbids_copying(parser, class, declarator);
+        /* Before `= delete`, copying was forbidden by a private declaration that nothing defines.
+         */
+        symbol->is_optional |= symbol->is_private && is_copying(parser, class, declarator);
         if (symbol->is_private && ending != ENDING_DELETED)
             note_private(parser, class, declarator, symbol);
+    }
+    if (has_body && !parser->pp->options.keeps_names_as_written &&
+        is_librarys_body(parser, specifiers, declarator, symbol)) {
+        symbol->has_body_apart = true;
+        return;
     }
     if (has_body && name.has_arguments && !parser->scope->template_parameters)
         note_body_of_specialized(parser, &name);
@@ -323,9 +365,43 @@ void note_unread(Parser *parser, const Token *begin, const Token *end)
             map_add(parser->arena, &parser->unit->outline.unread_names, token->name->text, NULL);
 }
 
+/* Only a compiler could tell the scope and the type of what a body declares. */
+static void note_local_declarations(Parser *parser)
+{
+    vec_each (code, &parser->client_code) {
+        for (const Token *token = code->begin; token < code->end; token++) {
+            parser->unit->outline.has_local_statics |= token->word == WORD_STATIC;
+            if (token->word == WORD_EXTERN)
+                note_unread(parser, token, token_find(token, ";"));
+        }
+    }
+}
+
+/* A class template may define it as a friend, for each instance. */
+static bool may_be_defined_by_template(Parser *parser, const OutlinedSymbol *symbol)
+{
+    const OutlinedSymbol *other = map_get(&parser->unit->outline.by_name, symbol->name.plain);
+    for (; other && !symbol->owner && take_search_step(parser); other = other->next)
+        if (other->is_friend_body && other->is_template &&
+            may_be_same_overload(&other->name, &symbol->name))
+            return true;
+    return false;
+}
+
+static void add_overload(InlineCode *code, const OutlinedSymbol *symbol)
+{
+    code->calls.is_protected =
+        symbol->calls.is_protected && (code->is_private || code->calls.is_protected);
+    code->is_private = false;
+    code->calls.counts |= symbol->calls.counts;
+    code->calls.converts |= symbol->calls.converts;
+}
+
 void finish_outline(Parser *parser)
 {
     Unit *unit = parser->unit;
+    note_local_declarations(parser);
+    note_called_functions(parser);
     settle_private_uses(parser);
     seal_private_types(parser);
     vec_each (entry, &unit->outline.symbols) {
@@ -335,12 +411,14 @@ void finish_outline(Parser *parser)
             symbol->offer = symbol->offer == OFFER_COPY ? OFFER_COPY : OFFER_PRIVATE;
             continue;
         }
+        symbol->is_optional |=
+            symbol->offer != OFFER_COPY && may_be_defined_by_template(parser, symbol);
         unit->offers_cxx |= symbol->offer != OFFER_COPY;
         if (symbol->is_virtual && !symbol->is_pure && symbol->offer != OFFER_COPY && symbol->owner)
             symbol->owner->has_key_function = true;
         size_t place = map_number(&parser->inline_names, symbol->name.plain);
         if (place && symbol->offer == OFFER_COPY && !symbol->is_private)
-            unit->inline_code.items[place - 1].is_private = false;
+            add_overload(&unit->inline_code.items[place - 1], symbol);
     }
     vec_each (type, &parser->types->nodes)
         if (unit->offers_cxx && (*type)->is_complete && type_is_opaque(*type))

@@ -20,17 +20,33 @@ static const Token *parameter_name(const Token *start, const Token *end)
     return name;
 }
 
+/* `class T`, or a concept and a name, as in `std::integral T`. */
+static bool declares_type(Parser *parser, const Token *start, const Token *name)
+{
+    if (start->word == WORD_CLASS || start->word == WORD_TYPENAME)
+        return name == start + 1 || name[-1].word == WORD_ELLIPSIS;
+    return start->word == WORD_TEMPLATE ||
+           (token_is_name(start) && !starts_type(parser, start) && name[-1].word != WORD_AUTO &&
+            name[-1].word != '*' && name[-1].word != '&');
+}
+
 static void declare_parameter(Parser *parser, const Token *start, const Token *end)
 {
     static const Value unknown_value = {.width = 4};
-    const Token *name = parameter_name(start, end);
+    const Token *equals = token_after_expression(parser, start, ",=");
+    const Token *name = parameter_name(start, equals);
     NameScope *scope = parser->scope;
+    Template *template = scope->template;
+    TemplateParameter parameter = {.name = name ? name->name : NULL};
+    if (equals + 1 < end && !parser->pp->trial && !parser->pp->options.keeps_names_as_written)
+        parameter.fallback = keep_tokens(parser, equals + 1, end);
+    template->has_default |= parameter.fallback.begin != NULL;
+    template->has_pack |= (name ? name : equals)[-1].word == WORD_ELLIPSIS;
+    vec_push(parser->arena, &template->parameters, parameter);
     scope->template_parameters++;
     if (!name)
         return;
-    bool is_type = start->word == WORD_TEMPLATE ||
-                   ((start->word == WORD_CLASS || start->word == WORD_TYPENAME) &&
-                    (name == start + 1 || name[-1].word == WORD_ELLIPSIS));
+    bool is_type = declares_type(parser, start, name);
     Binding *binding = declare_in(parser, scope, name->name);
     if (is_type)
         binding->type = type_unknown(
@@ -47,19 +63,22 @@ static void parse_template_parameters(Parser *parser)
         syntax_error(parser, "`>`");
         return;
     }
+    Template template = {.scope = parser->scope};
     parser->scope = lens_new(parser, parser->scope);
+    parser->scope->template = arena_clone(parser->arena, &template, sizeof template);
     parser->scope->is_template |= end > parser->at + 2;
     parser->scope->specializes |= end == parser->at + 2;
-    const Token *start = parser->at + 1;
-    for (const Token *token = start; token < end && start < end - 1;) {
-        const Token *next =
-            token_is_name(token) ? token_after_arguments(token) : token_after_group(token);
-        if (token->word == ',' || next >= end) {
-            declare_parameter(parser, start, token);
-            start = next;
-        }
-        token = next;
+    Tokens copy = borrow_list(parser->pp);
+    TokenRange inside = copy_inside_angles(parser, &copy, parser->at, end);
+    for (const Token *start = inside.begin, *stop; start < inside.end; start = stop + 1) {
+        stop = start->word == WORD_TEMPLATE && token_after_angles(start + 1)
+                   ? token_after_angles(start + 1)
+                   : start;
+        stop = token_after_expression(parser, stop, ",");
+        if (stop > start)
+            declare_parameter(parser, start, stop);
     }
+    return_list(parser->pp, copy);
     parser->at = end;
 }
 
@@ -68,6 +87,8 @@ static const Token *after_constraint(const Token *token)
 {
     do {
         token++;
+        if (token_is(token, "requires"))
+            token = token[1].word == '(' ? token_after_group(token + 1) : token + 1;
         while (token_is_name(token) && token_after_arguments(token)->word == WORD_SCOPE)
             token = token_after_arguments(token) + 1;
         token = token_is_name(token) ? token_after_arguments(token) : token_after_group(token);
@@ -110,16 +131,43 @@ static void parse_instance(Parser *parser)
                          declarator.name);
 }
 
+/* Where a use of it cannot be substituted, it is compared as it is written, like a class template.
+ */
+static void parse_alias_template(Parser *parser, const Token *name, const Token *end)
+{
+    const char *full_name = qualify(parser, parser->scope, name->name->text);
+    TypeId id = type_unknown(parser->types, full_name);
+    const Token *equals = token_find(name, "=;");
+    Template *template = parser->scope->template;
+    if (equals->word == '=' && end[-1].word == ';' && template && !parser->pp->trial &&
+        !parser->pp->options.keeps_names_as_written) {
+        parser->at = equals + 1;
+        TypeId target = parse_type_name(parser);
+        if (parser->problem || parser->at != end - 1)
+            target = type_unknown(parser->types, tokens_text(parser->arena, equals + 1, end - 1));
+        skip_declaration(parser, name, end);
+        type_add(parser->types, &(Type){.kind = TYPE_TYPEDEF,
+                                        .name = full_name,
+                                        .target = target,
+                                        .where = here(parser, name),
+                                        .visibility = VISIBILITY_PUBLIC,
+                                        .is_private = is_private_here(parser),
+                                        .is_template = true});
+        template->aliased = keep_tokens(parser, equals + 1, end - 1);
+        note_template(parser, id, template);
+    }
+    declare_in(parser, home_scope(parser), name->name)->type = id;
+    parser->at = end;
+}
+
 static void parse_templated(Parser *parser, RecordBody *body)
 {
     const Token *start = parser->at;
     if (start->word == WORD_USING && token_is_name(start + 1)) {
-        const char *name = qualify(parser, parser->scope, start[1].name->text);
-        declare_in(parser, home_scope(parser), start[1].name)->type =
-            type_unknown(parser->types, name);
-        parser->at = declaration_end(start);
+        parse_alias_template(parser, start + 1, declaration_end(start));
     } else if (token_is(start, "concept")) {
-        parser->at = declaration_end(start);
+        parser->at = token_find(start, ";");
+        accept_word(parser, ';');
     } else if (body) {
         parse_member_of_class(body, start);
     } else {

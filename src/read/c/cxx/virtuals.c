@@ -123,6 +123,9 @@ bool note_virtual(RecordBody *body, const Specifiers *specifiers, const Declarat
     function.is_pure = ending == ENDING_PURE;
     function.is_override = (declarator->says_override || !specifiers->is_virtual) && !is_inherited;
     function.is_final = declarator->says_final;
+    const Token *reference = declarator->reference_qualifier;
+    function.is_for_lvalues = reference && reference->word == '&';
+    function.is_for_rvalues = reference && reference->word == WORD_AND;
     function.slot = take_slot(parser, class, key, declarator->type);
     vec_push(parser->arena, &class->virtuals, function);
     map_put(parser->arena, &class->virtuals_by_key, key,
