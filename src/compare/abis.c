@@ -96,6 +96,7 @@ AbiComparison *compare_abis(Arena *arena, const Abi *older, const Abi *newer,
         .after_macros = &abis->new_macros,
         .owns_standard = is_standard_library(older->soname),
         .knows_purity = older->has_headers && newer->has_headers,
+        .has_all_evidence = has_all_evidence(older) && has_all_evidence(newer),
         .knows_details = both_know(older, newer, FACT_CXX_DETAILS),
         .has_like_classes = both_know(older, newer, FACT_CLASSES) &&
                             abi_has_debug_info(older) == abi_has_debug_info(newer),

@@ -251,6 +251,8 @@ static bool leaves_undetermined(const Comparison *comparison, const Pair *pair, 
         type_is_record(type_at(comparison->after, pair->after)) &&
         type_extent(comparison->after, pair->after).is_known)
         return false;
+    if (comparison->has_all_evidence && (kind == UNDETERMINED || kind == KNOWN_ON_ONE_SIDE))
+        return false;
     /* A build decides an #if that its header could not. */
     return change_is_undetermined(kind) ||
            (kind == OPTIONAL_ABSENT && comparison->mode != COMPARE_BUILD);
@@ -259,7 +261,8 @@ static bool leaves_undetermined(const Comparison *comparison, const Pair *pair, 
 /* Compilers leave out what the code never looks into, as it usually is with a FILE. */
 static bool leaves_undefined(const Comparison *comparison, const Pair *pair, ChangeKind kind)
 {
-    return kind == DEFINITION_ABSENT && type_is_public(type_at(comparison->before, pair->before));
+    return kind == DEFINITION_ABSENT && !comparison->has_all_evidence &&
+           type_is_public(type_at(comparison->before, pair->before));
 }
 
 /* The pairs that have such a difference, and all that use them. */

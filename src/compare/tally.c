@@ -25,6 +25,7 @@ size_t tally_unchecked(const Tally *tally)
 Tally tally_of_abi(Comparison *comparison, const Abi *abi)
 {
     Tally tally = {0};
+    comparison->has_all_evidence = has_all_evidence(abi);
     comparison->owns_standard = is_standard_library(abi->soname);
     vec_each (entry, &abi->entries) {
         const char *name = entry->symbol.name;

@@ -84,6 +84,7 @@ Condition is_unreadable_copy;
 Condition has_lost_evidence;
 /* A new #ifdef is named as a choice, and no missing include is of the kind that records one. */
 Condition is_unrecorded_choice;
+Condition is_compared_as_written; /* see `has_all_evidence` */
 Condition are_headers_alone, asks_for_symbols_only;
 
 /* symbol_conditions.c */

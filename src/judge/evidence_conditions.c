@@ -136,6 +136,12 @@ bool has_lost_evidence(Judge *judge, const Change *change)
            (older->has_library && newer->has_library && newer->missing_includes.count);
 }
 
+bool is_compared_as_written(Judge *judge, const Change *change)
+{
+    (void)change;
+    return judge->types->has_all_evidence;
+}
+
 bool are_headers_alone(Judge *judge, const Change *change)
 {
     (void)change;

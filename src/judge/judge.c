@@ -196,9 +196,10 @@ JudgedChanges judge_agreement(Comparison *comparison, RuleId rule)
     Changes changes = {0};
     JudgedChanges judged = {0};
     add_type_changes(comparison, &changes);
-    vec_each (change, &changes)
-        vec_push(
-            comparison->arena, &judged,
-            (Judged){change, .ruling = ruling_on_agreement(comparison->mode, change->kind, rule)});
+    vec_each (change, &changes) {
+        Ruling ruling = ruling_on_agreement(comparison->mode, change->kind, rule);
+        if (ruling.rule != RULE_TYPES_UNDETERMINED || !comparison->has_all_evidence)
+            vec_push(comparison->arena, &judged, (Judged){change, .ruling = ruling});
+    }
     return judged;
 }

@@ -42,6 +42,11 @@ bool abi_has_debug_info(const Abi *abi)
     return abi_knows(abi, FACT_COMPILED_HEADERS);
 }
 
+bool has_all_evidence(const Abi *abi)
+{
+    return abi_knows(abi, FACT_OUTLINE) && !abi->missing_includes.count && abi_has_debug_info(abi);
+}
+
 const char *abi_header_at(const Abi *abi, Location where)
 {
     if (where.file && where.file->is_public)

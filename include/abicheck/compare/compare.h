@@ -100,9 +100,12 @@ typedef struct Comparison {
     Map resolved[2];          /* the keys of each side's `Abi.resolved` */
     bool knows_beta_counting; /* `before` could tell each enumerator's `counts_beta` */
     bool knows_purity;        /* both sides could tell each `is_pure` and `is_final` */
-    bool knows_details;       /* both sides have FACT_CXX_DETAILS */
-    bool has_like_classes;    /* both have their classes from debug info, or neither */
-    bool owns_standard;       /* this is the standard library, so the inside of `std` counts */
+    /* Both sides have debug info and all their includes. What that does not describe, the library
+     * does not use, and to compare it as it is written leaves nothing out. */
+    bool has_all_evidence;
+    bool knows_details;    /* both sides have FACT_CXX_DETAILS */
+    bool has_like_classes; /* both have their classes from debug info, or neither */
+    bool owns_standard;    /* this is the standard library, so the inside of `std` counts */
 
     PairList pairs;
     size_t compared, counting_steps;

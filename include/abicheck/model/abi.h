@@ -109,4 +109,6 @@ const char *abi_header_at(const Abi *abi, Location where);
 Map abi_places(Arena *arena, const Abi *abi);
 /* Whether debug info has given it any type. */
 bool abi_has_debug_info(const Abi *abi);
+/* Whether it has that, and C++ headers that lack no include. */
+bool has_all_evidence(const Abi *abi);
 void abi_sort(Abi *abi);

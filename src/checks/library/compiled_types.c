@@ -72,6 +72,8 @@ void check_compiled_types(const LibraryRules *rules, const Compiled *compiled)
     Arena *arena = rules->report->arena;
     Comparison comparison =
         comparison_of(arena, COMPARE_BUILD, rules->headers->types, compiled->types);
+    comparison.has_all_evidence =
+        rules->headers->outline.is_read && !rules->headers->missing_includes.count;
     Tallies tallies = {.functions.missing_file = compiled->missing_file,
                        .variables.missing_file = compiled->missing_file};
     Check *check =
