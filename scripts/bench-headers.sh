@@ -52,7 +52,7 @@ bench_against() {
     cp -r "$usr/include/linux" "$work/linux/old"
     cp -r "$usr/include/linux" "$work/linux/new"
     (
-        cd "$work/linux/new"
+        cd "$work/linux/new" || exit
         git init -q && git add . && git -c user.name=bench -c user.email=bench@example.org commit -qm old
         echo '#define ONE_MORE 1' >>linux/fs.h
         theirs=$(by_processor 5 "$tool" diff ../old/linux linux)
@@ -67,7 +67,7 @@ history_row() {
     [ -d "$clone" ] || git clone -q --no-checkout "https://github.com/$2" "$clone"
     rm -rf "$work/tags"
     (
-        cd "$clone"
+        cd "$clone" || exit
         for tag in $("$tool" history "$3" --tags "$4" --format json | sed -n 's/^ *"name": "\(.*\)",$/\1/p' |
             grep -Fxf <(git tag)); do
             mkdir -p "$work/tags/$tag"

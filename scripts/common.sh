@@ -12,7 +12,7 @@ tool_packages=(gcc libc6-dev make cmake libelf-dev libdwarf-dev zlib1g-dev libya
 # The tests build their libraries from source, with both compilers and several linkers.
 # shellcheck disable=SC2034
 test_packages=(g++ clang lld llvm libclang-rt-dev binutils dwz git file
-    libcriterion-dev python3-jsonschema libxml2-utils rpm zip zstd xz-utils bzip2)
+    musl-tools libcriterion-dev python3-jsonschema libxml2-utils rpm zip zstd xz-utils bzip2)
 
 apt_as_root() {
     local sudo=()

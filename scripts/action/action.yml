@@ -9,10 +9,12 @@ inputs:
     description: A bash command that builds the library. It runs on the merge base and on the checkout.
   library:
     description: The shared library that `build` makes. Without both, only the headers are compared.
+  compiler:
+    description: A C++ compiler, such as g++, that lays out the classes of the headers. Default is none.
   args:
     description: More words for `abicheck diff`, one a line.
   base:
-    description: The branch, tag or commit whose merge base is the old side. Default is the pull request's base.
+    description: The branch, tag or commit whose merge base is the old side. Default is the base of the pull request or the merge group.
   accept-label:
     description: A pull request with this label passes although it breaks the ABI.
     default: abi-break
@@ -51,6 +53,7 @@ runs:
         INPUT_INCLUDE_DIRS: ${{ inputs.include-dirs }}
         INPUT_BUILD: ${{ inputs.build }}
         INPUT_LIBRARY: ${{ inputs.library }}
+        INPUT_COMPILER: ${{ inputs.compiler }}
         INPUT_ARGS: ${{ inputs.args }}
         INPUT_BASE: ${{ inputs.base }}
         INPUT_ACCEPT_LABEL: ${{ inputs.accept-label }}

@@ -37,15 +37,37 @@ fetch_merge_base_with() {
     merge_base=$(git merge-base "$head" "$tip") || give_up "the checkout and the base share no history"
 }
 
+is_on_origin() {
+    [[ $1 =~ ^[0-9a-f]{40,}$ ]] || { [ "$1" != HEAD ] && git ls-remote --exit-code -- origin "$1" >/dev/null; }
+}
+
+# merge_base_with_input: sets $merge_base. A server knows neither `origin/main` nor a short hash.
+merge_base_with_input() {
+    local name=${INPUT_BASE#refs/remotes/} whole=()
+    name=${name#origin/}
+    if is_on_origin "$name"; then
+        fetch_merge_base_with "$name"
+        return
+    fi
+    [ "$(git rev-parse --is-shallow-repository)" = false ] || whole=(--unshallow)
+    fetch "${whole[@]}" -- origin '+refs/heads/*:refs/remotes/origin/*' "$(git rev-parse HEAD)"
+    name=$(git rev-parse --verify --quiet --end-of-options "$INPUT_BASE^{commit}") ||
+        give_up "the 'base' names no branch, tag or commit of origin"
+    merge_base=$(git merge-base HEAD "$name") || give_up "the checkout and the base share no history"
+}
+
 # Sets $merge_base.
 find_merge_base() {
     git rev-parse --verify --quiet HEAD >/dev/null || give_up "nothing is checked out here"
-    local proposed parents
+    local proposed queued_on parents
     proposed=$(pull_request .head.sha)
+    queued_on=$(event '.merge_group.base_sha // empty')
     # The commit's own text has its parents even where the clone is cut off.
     mapfile -t parents < <(git cat-file commit HEAD | sed -n '/^$/q; s/^parent //p')
     if [ -n "$INPUT_BASE" ]; then
-        fetch_merge_base_with "$INPUT_BASE"
+        merge_base_with_input
+    elif [ -n "$queued_on" ]; then
+        fetch_merge_base_with "$queued_on"
     elif [ -z "$proposed" ]; then
         give_up "this event has no pull request, so the input 'base' is needed"
     elif [ "${parents[1]:-}" = "$proposed" ]; then
@@ -59,4 +81,6 @@ find_merge_base() {
     # Under pull_request_target the default checkout is the base, which would equal itself.
     [ -z "$proposed" ] || git merge-base --is-ancestor "$proposed" HEAD ||
         give_up "the checkout does not hold the pull request's last commit"
+    [ "$merge_base" != "$(git rev-parse HEAD)" ] ||
+        give_up "the base is the checkout itself, or holds it, so nothing would be compared; name an earlier commit"
 }

@@ -73,6 +73,7 @@ compare() {
     read_lines headers "$INPUT_HEADERS"
     read_lines folders "$INPUT_INCLUDE_DIRS"
     read_lines flags "$INPUT_ARGS"
+    [ -z "$INPUT_COMPILER" ] || flags+=("--compiler=$INPUT_COMPILER")
     if [ -z "$INPUT_BUILD$INPUT_LIBRARY" ]; then
         sides=(--against "$merge_base" "${folders[@]/#/--include-dir=}" -- "${headers[@]}")
     elif [ -n "$INPUT_BUILD" ] && [ -n "$INPUT_LIBRARY" ] && [ ${#headers[@]} -gt 0 ]; then

@@ -2,16 +2,47 @@
 #                   [PRIVATE_TARGET <library>] [PLUGIN_TARGETS <library>...]
 #                   [MANIFEST <file>] [SOURCE_ROOT <dir>] [HEADERS <file>...] [BASELINE <file>]
 #                   [SNAPSHOT <file>] [CHECK_HEADERS] [LABELS <label>...] [TIMEOUT <seconds>]
-#                   [ARGS <flag>...])
+#                   [COMPILER <program>] [ARGS <flag>...])
 #
 # Registers a CTest test of a built library, and adds the library to the target
 # abicheck_update_baselines. docs/integration.md explains the arguments.
 include_guard(GLOBAL)
 cmake_policy(VERSION 3.22)
 
+# Sets `result` to the targets that the arguments name or are aliases of.
+function(_abicheck_real_targets result)
+    set(targets "")
+    foreach(target IN LISTS ARGN)
+        if(TARGET "${target}")
+            get_target_property(real "${target}" ALIASED_TARGET)
+            if(real)
+                set(target "${real}")
+            endif()
+        endif()
+        list(APPEND targets "${target}")
+    endforeach()
+    set(${result} "${targets}" PARENT_SCOPE)
+endfunction()
+
+# Writes the include folders and macros that a client of the target gets into `file`, one a line.
+# They may hang on $<COMPILE_LANGUAGE>, which add_test cannot evaluate.
+function(_abicheck_write_client_flags target file)
+    get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)
+    get_target_property(sources ${target} SOURCES)
+    set(language C)
+    if("CXX" IN_LIST languages AND
+            (NOT "C" IN_LIST languages OR "${sources};${ARGN};" MATCHES "\\.(cc|cpp|cxx|C|hh|hpp|hxx);"))
+        set(language CXX)
+    endif()
+    set(dirs "$<FILTER:$<TARGET_PROPERTY:${target},INTERFACE_INCLUDE_DIRECTORIES>,INCLUDE,.>")
+    set(macros "$<FILTER:$<TARGET_PROPERTY:${target},INTERFACE_COMPILE_DEFINITIONS>,INCLUDE,.>")
+    file(GENERATE OUTPUT "${file}" TARGET ${target} CONDITION $<COMPILE_LANGUAGE:${language}> CONTENT
+        "$<$<BOOL:${dirs}>:-I$<JOIN:${dirs},\n-I>>\n$<$<BOOL:${macros}>:-D$<JOIN:${macros},\n-D>>\n")
+endfunction()
+
 function(abicheck_add_test)
     cmake_parse_arguments(PARSE_ARGV 0 arg "CHECK_HEADERS"
-        "TARGET;NAME;PRIVATE_TARGET;MANIFEST;SOURCE_ROOT;BASELINE;SNAPSHOT;TIMEOUT"
+        "TARGET;NAME;PRIVATE_TARGET;MANIFEST;SOURCE_ROOT;BASELINE;SNAPSHOT;TIMEOUT;COMPILER"
         "PLUGIN_TARGETS;HEADERS;LABELS;ARGS")
     if(DEFINED arg_UNPARSED_ARGUMENTS)
         message(FATAL_ERROR "abicheck_add_test: unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
@@ -23,13 +54,19 @@ function(abicheck_add_test)
         message(FATAL_ERROR "abicheck_add_test: a wrapper's headers come from its manifest, "
             "so HEADERS cannot go with PRIVATE_TARGET")
     endif()
+    foreach(key TARGET PRIVATE_TARGET PLUGIN_TARGETS)
+        _abicheck_real_targets(arg_${key} ${arg_${key}})
+    endforeach()
     if(NOT arg_NAME)
-        set(arg_NAME ${arg_TARGET}_abi_check)
+        string(REPLACE "::" "_" arg_NAME ${arg_TARGET}_abi_check)
     endif()
 
     set(project_flags "")
     if(arg_MANIFEST)
         list(APPEND project_flags --manifest "${arg_MANIFEST}")
+    endif()
+    if(arg_COMPILER)
+        list(APPEND project_flags --compiler "${arg_COMPILER}")
     endif()
     if(arg_SOURCE_ROOT)
         list(APPEND project_flags --source-root "${arg_SOURCE_ROOT}")
@@ -53,12 +90,9 @@ function(abicheck_add_test)
         list(APPEND command --header "${header}")
     endforeach()
     if(arg_HEADERS)
-        # Read the headers as a client of the target would.
-        set(dirs $<TARGET_PROPERTY:${arg_TARGET},INTERFACE_INCLUDE_DIRECTORIES>)
-        set(macros $<TARGET_PROPERTY:${arg_TARGET},INTERFACE_COMPILE_DEFINITIONS>)
-        list(APPEND command
-            "$<$<BOOL:${dirs}>:-I$<JOIN:${dirs},$<SEMICOLON>-I>>"
-            "$<$<BOOL:${macros}>:-D$<JOIN:${macros},$<SEMICOLON>-D>>")
+        set(client_flags "${CMAKE_CURRENT_BINARY_DIR}/${arg_NAME}.$<CONFIG>.flags")
+        _abicheck_write_client_flags(${arg_TARGET} "${client_flags}" ${arg_HEADERS})
+        list(APPEND command "@${client_flags}")
     endif()
     list(APPEND command ${project_flags} ${arg_ARGS})
 

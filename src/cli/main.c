@@ -2,7 +2,9 @@
 #include "flags.h"
 #include "output.h"
 
+#include "abicheck/base/lines.h"
 #include "abicheck/os/console.h"
+#include "abicheck/os/file.h"
 #include "abicheck/os/memory.h"
 #include "abicheck/os/parallel.h"
 #include "abicheck/os/scratch.h"
@@ -219,6 +221,20 @@ static bool run_command(Run *run, const Command *command, const Strings *words)
     return is_done;
 }
 
+/* `@FILE` stands for the lines of FILE, if there is one. */
+static bool add_word(Run *run, const char *word, Strings *words)
+{
+    const char *path = word[0] == '@' ? path_from_user(run->arena, word + 1) : NULL;
+    if (!path || !path_is_file(path) || strings_contain(words, "--")) {
+        vec_push(run->arena, words, word);
+        return true;
+    }
+    Lines lines = {.file = source_file_read(run->arena, path, run->error)};
+    for (const char *line; lines.file && (line = next_content_line(run->arena, &lines));)
+        vec_push(run->arena, words, line);
+    return lines.file != NULL;
+}
+
 static bool dispatch(Run *run, int count, char **words)
 {
     if (count < 2)
@@ -234,8 +250,9 @@ static bool dispatch(Run *run, int count, char **words)
     }
     const Command *command = find_command(run, words[1 + wants_help]);
     Strings rest = {0};
-    for (int i = 2; i < count; i++)
-        vec_push(run->arena, &rest, wants_help ? "--help" : words[i]);
+    for (int i = 2; command && i < count; i++)
+        if (!add_word(run, wants_help ? "--help" : words[i], &rest))
+            return false;
     return command && run_command(run, command, &rest);
 }
 

@@ -27,6 +27,7 @@ void compare_build_flags(AbiComparison *abis);
 void compare_symbols(AbiComparison *abis);
 void compare_versions(AbiComparison *abis);
 void compare_ordinals(AbiComparison *abis);
+void compare_loader_needs(AbiComparison *abis);
 void compare_public_types(AbiComparison *abis);
 void compare_used_templates(AbiComparison *abis);
 void compare_constants(AbiComparison *abis);

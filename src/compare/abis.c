@@ -112,6 +112,7 @@ AbiComparison *compare_abis(Arena *arena, const Abi *older, const Abi *newer,
     compare_symbols(abis);
     compare_versions(abis);
     compare_ordinals(abis);
+    compare_loader_needs(abis);
     comparison_run(&abis->types);
     if (older->has_headers) {
         compare_public_types(abis);

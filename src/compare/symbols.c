@@ -228,12 +228,11 @@ static void match_by_signature(Matching *matching, const Entry *older)
     bool are_shared = found && older->offer == OFFER_COPY && older->type && found->type;
     if (found && (found->is_declared || !found->offer || are_shared))
         compare_entries(matching, older, found);
-    else if (found && is_needed && is_now_constant(abis, older, found))
+    else if (is_needed &&
+             (found ? is_now_constant(abis, older, found) : match.kind == SIGNATURE_LOST))
         add_lost(abis, older);
     else if (found && is_needed)
         compare_offers(abis, older, found);
-    else if (match.kind == SIGNATURE_LOST && is_needed)
-        add_lost(abis, older);
     else if (match.kind == SIGNATURE_UNSURE && is_needed)
         note(abis, SYMBOL_UNMATCHED, older);
 }

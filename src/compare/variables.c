@@ -49,13 +49,15 @@ static void compare_alignment(AbiComparison *abis, const Entry *older, const Ent
 
 static void compare_binding(AbiComparison *abis, const Entry *older, const Entry *newer)
 {
-    if (!is_copied(abis, older) || older->symbol.is_protected || abis->older->is_symbolic)
+    if (!is_copied(abis, older) || older->symbol.is_protected || older->is_bound_inside ||
+        abis->older->is_symbolic)
         return;
+    bool is_symbolic = (abis->newer->is_symbolic && abi_knows(abis->older, FACT_LOADING)) ||
+                       (newer->is_bound_inside && abi_knows(abis->older, FACT_LOADER_NEEDS));
     if (newer->symbol.is_protected)
         add_symbol_change(abis, VARIABLE_PROTECTED, older, newer, NULL, NULL);
     /* The two copies of a constant stay equal. */
-    else if (abis->newer->is_symbolic && abi_knows(abis->older, FACT_LOADING) &&
-             !newer->symbol.is_read_only && !newer->symbol.provider)
+    else if (is_symbolic && !newer->symbol.is_read_only && !newer->symbol.provider)
         add_symbol_change(abis, VARIABLE_SYMBOLIC, older, newer, NULL, NULL);
 }
 

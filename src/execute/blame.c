@@ -147,8 +147,9 @@ void find_commits(const Replay *replay, const Revision *older, const Revision *n
 {
     Search search = {.replay = replay, .base = older};
     Map paths = {0};
-    for (const Revision *side = older; side; side = side == older ? newer : NULL)
-        map_each (entry, &side->side.plan.tree->files)
+    const Revision *sides[] = {older, newer};
+    for (size_t i = 0; i < COUNT_OF(sides); i++)
+        map_each (entry, &sides[i]->side.plan.tree->files)
             if (((const SourceFile *)entry->value)->revision)
                 map_add(&search.arena, &paths, entry->key, NULL);
     Strings files = map_sorted_keys(&search.arena, &paths);

@@ -73,14 +73,32 @@ static bool needs_no_reading(const Workspace *workspace, const Component *compon
     return component->is_same_build && !workspace->report->is_strict;
 }
 
-static Verdict judge_unread(Workspace *workspace, const Component *component, ChangeKind kind)
+static Verdict judge_file(Workspace *workspace, ChangeKind kind, const char *name, const char *path)
 {
-    const Binary *binary = component->binaries[kind != LIBRARY_LOST];
-    Change change = {kind, component->name,
-                     .where.file = source_file_named(workspace->arena, binary->path)};
+    Change change = {kind, name, .where.file = source_file_named(workspace->arena, path)};
     Policy policy = {.manifest = workspace->settings.manifest};
     return report_unread_library(workspace->report,
                                  (Judged){&change, .ruling = judge_library(kind, &policy)});
+}
+
+static Verdict judge_unread(Workspace *workspace, const Component *component, ChangeKind kind)
+{
+    return judge_file(workspace, kind, component->name,
+                      component->binaries[kind != LIBRARY_LOST]->path);
+}
+
+static void judge_lost_names(Workspace *workspace, const Component *component,
+                             const Clients *clients)
+{
+    Report *report = workspace->report;
+    vec_each (name, &component->lost_names) {
+        if (clients && !map_has(&clients->needed, *name))
+            continue;
+        Verdict verdict =
+            judge_file(workspace, LIBRARY_NAME_LOST, *name, component->binaries[0]->path);
+        if (verdict == VERDICT_BREAKING || report->verdict == VERDICT_UNCHANGED)
+            report->verdict = verdict;
+    }
 }
 
 static bool diff_library(Workspace *workspace, const Component *component, void *context)
@@ -105,21 +123,13 @@ static bool diff_library(Workspace *workspace, const Component *component, void 
     } else if (needs_no_reading(workspace, component)) {
         report->verdict = VERDICT_UNCHANGED;
         report_rule(report, RULE(ABI_TYPE), "the two files are the same, byte for byte", NULL);
-    } else {
-        return compare_with_or_without_headers(
-            workspace, component, whole, &whole->notes[component - whole->plan->components.items]);
+    } else if (!compare_with_or_without_headers(
+                   workspace, component, whole,
+                   &whole->notes[component - whole->plan->components.items])) {
+        return false;
     }
+    judge_lost_names(workspace, component, whole->policy.clients);
     return true;
-}
-
-static Verdict judge_lost_project(Workspace *workspace, const Component *component)
-{
-    const char *folder = path_for_display(workspace->arena, component->projects[0]->root);
-    Change change = {LIBRARY_LOST, component->name,
-                     .where.file = source_file_named(workspace->arena, folder)};
-    Policy policy = {.manifest = workspace->settings.manifest};
-    return report_unread_library(workspace->report,
-                                 (Judged){&change, .ruling = judge_library(LIBRARY_LOST, &policy)});
 }
 
 static bool diff_project(Workspace *workspace, const Component *component, void *context)
@@ -127,7 +137,9 @@ static bool diff_project(Workspace *workspace, const Component *component, void 
     const ReleaseDiff *whole = context;
     Report *report = workspace->report;
     if (!component->projects[1]) {
-        report->verdict = judge_lost_project(workspace, component);
+        report->verdict =
+            judge_file(workspace, LIBRARY_LOST, component->name,
+                       path_for_display(workspace->arena, component->projects[0]->root));
         report->remark = "removed";
         return true;
     }

@@ -13,6 +13,7 @@
 #include "abicheck/platform/itanium.h"
 #include "abicheck/read/debug/debug_info.h"
 #include "abicheck/read/elf/locals.h"
+#include "abicheck/read/elf/references.h"
 #include "abicheck/read/elf/vtables.h"
 #include "abicheck/read/library/library.h"
 #include "abicheck/report/components.h"
@@ -159,6 +160,24 @@ static bool lacks_types(const Evidence *evidence)
     return false;
 }
 
+/* What the library's file shows beside its symbols and its types. */
+static bool read_binary_facts(const LinkTask *task, Evidence *evidence)
+{
+    const SidePlan *plan = &task->side->plan;
+    const Library *library = evidence->library;
+    if (evidence->headers && evidence->headers->outline.has_local_statics)
+        evidence->local_statics = read_local_names(plan->arena, library, FUNCTION_LOCAL_PREFIX);
+    evidence->unbound = find_unbound_imports(plan);
+    if (task->request.cxx_scope &&
+        !(evidence->slots = read_vtables(plan->arena, library, plan->error)))
+        return false;
+    if (lacks_types(evidence) &&
+        !(evidence->content = library_sha256(plan->arena, library, plan->error)))
+        return false;
+    evidence->references = read_own_references(plan->arena, library, plan->error);
+    return evidence->references != NULL;
+}
+
 static const Abi *link_evidence(LinkTask *task)
 {
     const SidePlan *plan = &task->side->plan;
@@ -168,14 +187,7 @@ static const Abi *link_evidence(LinkTask *task)
             return NULL;
         add_provision(plan->arena, &evidence, provision);
     }
-    if (evidence.library && task->request.cxx_scope &&
-        !(evidence.slots = read_vtables(plan->arena, evidence.library, plan->error)))
-        return NULL;
-    if (evidence.library && evidence.headers && evidence.headers->outline.has_local_statics)
-        evidence.local_statics =
-            read_local_names(plan->arena, evidence.library, FUNCTION_LOCAL_PREFIX);
-    if (lacks_types(&evidence) &&
-        !(evidence.content = library_sha256(plan->arena, evidence.library, plan->error)))
+    if (evidence.library && !read_binary_facts(task, &evidence))
         return NULL;
     return link_side(plan->arena, &evidence, &task->request);
 }

@@ -11,7 +11,7 @@ typedef enum Outcome {
     OUTCOME_ASSUMED, /* harmless if the library follows a common convention */
     OUTCOME_ASSUMED_SOURCE_BREAK, /* if so, only sources break */
     OUTCOME_SOURCE_BREAK,
-    OUTCOME_TRAP, /* old clients run, and new ones will start with a library that is too old */
+    OUTCOME_TRAP, /* old clients run here, and some system or some new client will fail */
     OUTCOME_COMPATIBLE,
     OUTCOME_UNVERIFIED,   /* it has changed, and nothing here can tell what that does */
     OUTCOME_UNDETERMINED, /* it is not understood, and shows no change */
@@ -97,6 +97,7 @@ Condition concerns_stray_export, is_only_weakly_imported, is_beyond_imports;
 Condition is_in_private_version; /* by the version's name, and no header declares it */
 Condition gains_c_linkage;       /* in headers alone, which C clients could read all along */
 Condition shortens_string;       /* that is declared without a bound */
+Condition may_come_from_host;    /* the library is a plugin, by its name or its old imports */
 Condition concerns_helper;       /* of inline code */
 /* A variable of an inline function, which can be written; and the new library has its own. */
 Condition splits_shared_static, may_split_shared_static;

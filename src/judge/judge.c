@@ -90,7 +90,8 @@ static Ruling ruling_of(const Judge *judge, const Change *change, Decision decis
     default:
         return ruling;
     }
-    ruling.is_under_new_soname = ruling.severity == SEVERITY_FAILURE && has_new_soname(judge);
+    ruling.is_under_new_soname = ruling.severity == SEVERITY_FAILURE &&
+                                 ruling.rule != RULE_ABI_LOADING && has_new_soname(judge);
     return ruling;
 }
 

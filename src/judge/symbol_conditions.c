@@ -241,3 +241,10 @@ bool gains_c_linkage(Judge *judge, const Change *change)
     name = cxx_name_of_signature(judge->arena, name).plain;
     return declares(judge->older->c_view, name) && declares(judge->newer, name);
 }
+
+/* An import with a version has come from a library. */
+bool may_come_from_host(Judge *judge, const Change *change)
+{
+    return !strchr(change->subject, '@') &&
+           (!judge->newer->soname[0] || judge->older->unbound.count);
+}

@@ -84,6 +84,11 @@ static const Row rows[] = {
     {KINDS(ORDINAL_NAMED), NULL, OUTCOME_ASSUMED, IF_SAME_FUNCTION},
     {KINDS(ORDINAL_MOVED), NULL, OUTCOME_ASSUMED, IF_IMPORTED_BY_NAME},
 
+    /* What the library needs in order to load. */
+    {KINDS(NEEDED_VERSION_ROSE), NULL, OUTCOME_TRAP, NO_REASON},
+    {KINDS(STATIC_TLS_GAINED), NULL, OUTCOME_ASSUMED, IF_STATIC_TLS_FITS},
+    {KINDS(IMPORT_UNBOUND), may_come_from_host, OUTCOME_ASSUMED, IF_HOST_DEFINES},
+
     /* What only sources name. An old client keeps its own copy of inline code. */
     {KINDS(INLINE_ADDED), concerns_helper, OUTCOME_IRRELEVANT, NO_REASON},
     {KINDS(CALL_LOST, INLINE_MADE_PRIVATE), concerns_helper, OUTCOME_IRRELEVANT, NO_REASON},

@@ -5,6 +5,7 @@
 #include "abicheck/platform/build_flags.h"
 #include "abicheck/platform/itanium.h"
 #include "abicheck/platform/layout.h"
+#include "abicheck/platform/needed_versions.h"
 #include "abicheck/platform/symbol_names.h"
 
 static bool has_unusual_flag(const Abi *abi, Setting setting, const char *usual)
@@ -84,6 +85,19 @@ static void note_linkage(Arena *arena, Abi *abi, const Library *library)
         abi->ordinals = *ordinals;
 }
 
+static void note_loader_needs(Arena *arena, Abi *abi, const Evidence *evidence)
+{
+    enum { MOST_NAMED_IMPORTS = 5 };
+    abi->facts |= FACT_LOADER_NEEDS | (evidence->unbound ? FACT_UNBOUND : 0U);
+    abi->traits |= evidence->library->linkage.has_executable_stack ? TRAIT_EXECUTABLE_STACK : 0U;
+    abi->static_tls = evidence->references->static_tls;
+    abi->unbound = evidence->unbound ? *evidence->unbound : (Strings){0};
+    abi->needed_versions = latest_needed_versions(arena, evidence->library);
+    vec_each (need, &abi->needed_versions)
+        if (need->imports.count > MOST_NAMED_IMPORTS)
+            need->imports.count = MOST_NAMED_IMPORTS;
+}
+
 /* gcc repeats a type's alignment on its variables, and clang does not. */
 static uint32_t beyond_type(const Abi *abi, const Entry *entry, uint32_t align)
 {
@@ -95,6 +109,8 @@ void note_loading_facts(Arena *arena, Abi *abi, const Evidence *evidence)
     abi->facts |= FACT_LOADING;
     if (evidence->library)
         note_linkage(arena, abi, evidence->library);
+    if (evidence->library && evidence->references)
+        note_loader_needs(arena, abi, evidence);
     Map declared = {0}; /* any of a variable's declarations may align it */
     for (size_t i = 0; evidence->headers && i < evidence->headers->declarations.count; i++) {
         const Declaration *declaration = &evidence->headers->declarations.items[i];

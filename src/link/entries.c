@@ -123,6 +123,7 @@ static void add_exports(Assembly *assembly, Abi *abi)
         Entry entry = declaration ? declared_entry(declaration) : (Entry){.where = built->where};
         entry.symbol = *symbol;
         entry.is_conditional = false;
+        entry.is_bound_inside = evidence->references && evidence->references->is_bound_inside[i];
         bool is_cxx = assembly->has_classes && !declaration && is_mangled(symbol->name);
         OfferedExport offered = offered_export(&evidence->offers, i);
         bool lacks_definition = roots[i] && roots[i]->lacks_definition && !assembly->has_classes;

@@ -73,6 +73,18 @@ static const Library *library_of(const SidePlan *plan)
     return library;
 }
 
+/* A release's libraries lie side by side, so those come before whatever is installed. */
+static Dependencies dependencies_of(Arena *arena, const SidePlan *plan, const Library *library)
+{
+    LibrarySearch search = {.arena = arena,
+                            .open = library_open,
+                            .sysroot = plan->sysroot,
+                            .first_dirs_beat_rpath = true};
+    vec_push(arena, &search.first_dirs, path_parent(arena, library->file->path));
+    vec_append(arena, &search.first_dirs, &plan->request.library_dirs);
+    return find_dependencies(&search, library);
+}
+
 Provisions find_provisions(const SidePlan *older, const SidePlan *newer,
                            const Strings *public_names)
 {
@@ -85,14 +97,7 @@ Provisions find_provisions(const SidePlan *older, const SidePlan *newer,
     References unbound = unbound_references(arena, &exported, library, public_names);
     if (!unbound.count)
         return provisions;
-    /* A release's libraries lie side by side, so those come before whatever is installed. */
-    LibrarySearch search = {.arena = arena,
-                            .open = library_open,
-                            .sysroot = newer->sysroot,
-                            .first_dirs_beat_rpath = true};
-    vec_push(arena, &search.first_dirs, path_parent(arena, library->file->path));
-    vec_append(arena, &search.first_dirs, &newer->request.library_dirs);
-    Dependencies found = find_dependencies(&search, library);
+    Dependencies found = dependencies_of(arena, newer, library);
     for (size_t i = 1; i < found.count && unbound.count; i++) {
         const Library *needed = found.items[i].library;
         const bool *is_taken = needed ? take_bound(arena, needed, &unbound) : NULL;
@@ -100,4 +105,75 @@ Provisions find_provisions(const SidePlan *older, const SidePlan *newer,
             vec_push(arena, &provisions, (Provision){needed, .is_taken = is_taken});
     }
     return provisions;
+}
+
+/*
+ * This machine's library may be older than the one that the side was built with. Still, if it gives
+ * each export a version, then so did that one, and the linker would have noted it.
+ */
+static bool may_define(const SidePlan *plan, const Dependency *needed, const Import *import)
+{
+    if (!needed->library)
+        return !import->version || same_string(needed->name, import->library);
+    if (!needed->is_from_system || plan->sysroot)
+        return false;
+    if (import->version)
+        return same_string(needed->name, import->library);
+    vec_each (symbol, &needed->library->exports)
+        if (!symbol->version)
+            return true;
+    return false;
+}
+
+static bool is_in_doubt(const SidePlan *plan, const Dependencies *found, const Import *import)
+{
+    vec_each (needed, found)
+        if (may_define(plan, needed, import))
+            return true;
+    return false;
+}
+
+/* The library with only the imports that are worth a search. Every process has a C library. */
+static Library *with_doubtful_imports(Arena *arena, const Library *library)
+{
+    Library *copy = arena_clone(arena, library, sizeof *library);
+    copy->linkage.imports.items = NULL;
+    copy->linkage.imports.count = copy->linkage.imports.capacity = 0;
+    vec_each (import, &library->linkage.imports)
+        if (!import->is_weak && !(import->library && is_runtime_library(import->library)))
+            vec_push(arena, &copy->linkage.imports, *import);
+    bool has_libc = false;
+    copy->linkage.needed = (Strings){0};
+    vec_each (name, &library->linkage.needed) {
+        has_libc |= starts_with(*name, "libc.");
+        vec_push(arena, &copy->linkage.needed, *name);
+    }
+    if (!has_libc)
+        vec_push(arena, &copy->linkage.needed, "libc.so.6");
+    return copy;
+}
+
+const Strings *find_unbound_imports(const SidePlan *plan)
+{
+    if (!format_of(plan->library)->searches_needed)
+        return NULL;
+    Arena scratch = {0};
+    Strings *names = NEW(plan->arena, Strings);
+    const Library *library = with_doubtful_imports(&scratch, plan->library);
+    Dependencies found = library->linkage.imports.count ? dependencies_of(&scratch, plan, library)
+                                                        : (Dependencies){0};
+    Map unbound = found.count ? unbound_imports(&scratch, &found) : (Map){0};
+    bool is_known = true;
+    map_each (entry, &unbound) {
+        const Import *import = entry->value;
+        if (!is_in_doubt(plan, &found, import))
+            vec_push(plan->arena, names,
+                     import->version ? arena_concat(plan->arena, import->name, "@", import->version)
+                                     : import->name);
+        else if (!import->version)
+            is_known = false;
+    }
+    arena_release(&scratch);
+    strings_sort(names);
+    return is_known ? names : NULL;
 }

@@ -18,24 +18,26 @@ typedef struct SymbolListing {
     Abi *abi;
 
     Symbols exports;    /* of the new side */
-    Map spellings[4];   /* for each way to spell a symbol: to the SymbolList that is spelled so */
+    Map spellings[8];   /* for each way to spell a symbol: to the SymbolList that is spelled so */
     Map entries, nodes; /* those that the Abi has */
 } SymbolListing;
 
 static const char *spelling_of(Arena *arena, const Symbol *symbol, const SymbolTags *tags)
 {
     const char *version = symbol->version ? symbol->version : BASE_VERSION;
-    if (tags->is_symver)
+    if (tags->is_symver && !tags->is_regex_first)
         return version;
+    bool demangles = tags->is_cxx && !tags->is_regex_first;
     return arena_printf(arena, "%s@%s",
-                        tags->is_cxx ? demangled(arena, symbol->name) : symbol->name, version);
+                        demangles ? demangled_in_full(arena, symbol->name) : symbol->name, version);
 }
 
 /* The new side's symbols, as a line with these tags would spell them. */
 static const Map *spellings_for(SymbolListing *listing, const SymbolTags *tags)
 {
     Arena *arena = listing->arena;
-    Map *spellings = &listing->spellings[2 * tags->is_symver + tags->is_cxx];
+    Map *spellings =
+        &listing->spellings[4 * tags->is_regex_first + 2 * tags->is_symver + tags->is_cxx];
     if (spellings->entries.count)
         return spellings;
     vec_each (symbol, &listing->exports) {

@@ -50,6 +50,11 @@ const char *demangled(Arena *arena, const char *name)
     return demangled_with(arena, name, DMGL_NO_OPTS);
 }
 
+const char *demangled_in_full(Arena *arena, const char *name)
+{
+    return demangled_with(arena, name, DMGL_VERBOSE);
+}
+
 const char *demangled_without_result(Arena *arena, const char *name)
 {
     return demangled_with(arena, name, DMGL_RET_DROP);

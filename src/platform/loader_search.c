@@ -7,6 +7,24 @@
 
 #include <string.h>
 
+/* The search for one program's libraries. */
+typedef struct Loading {
+    LibrarySearch *search;
+    const struct Loader *loader;
+    Dependencies found;
+    Dependency interpreter;
+    Map names; /* that what has been loaded answers to */
+} Loading;
+
+/* What a loader does in its own way. */
+typedef struct Loader {
+    /* Where it looks for what `found.items[needer]` needs, before the system's folders. */
+    Strings (*own_folders)(const Loading *loading, size_t needer);
+    Dependency (*find)(const Loading *loading, const Dependency *needer, const Strings *folders,
+                       const char *name);
+    bool knows_sonames, loads_filtees;
+} Loader;
+
 /* `$NAME` and `${NAME}` become `value`. */
 static const char *with_token(Arena *arena, const char *path, const char *name, const char *value)
 {
@@ -38,21 +56,29 @@ static void add_expanded(const LibrarySearch *search, const Dependency *owner, c
                                                : path_absolute(arena, owner->path);
         path = with_token(arena, path, "ORIGIN", path_parent(arena, file));
     }
+    const char *triple = library->target->triple;
+    if (strstr(path, "PLATFORM"))
+        path = with_token(arena, path, "PLATFORM",
+                          arena_substring(arena, triple, strcspn(triple, "-")));
     if (same_string(with_token(arena, path, "LIB", ""), path)) {
         vec_push(arena, paths, path);
         return;
     }
-    Strings names = library_folder_names(arena, library->target);
+    Strings names = values_of_lib_token(search, library->target);
     vec_each (name, &names)
         vec_push(arena, paths, with_token(arena, path, "LIB", *name));
 }
 
+/* An empty element is the working folder. */
 static void add_run_path(const LibrarySearch *search, const Dependency *owner, const char *run_path,
                          Strings *folders)
 {
-    Strings parts = split_string(search->arena, run_path ? run_path : "", ":");
-    vec_each (part, &parts)
-        add_expanded(search, owner, *part, folders);
+    for (const char *at = run_path; run_path && *run_path && at;) {
+        size_t length = strcspn(at, ":");
+        add_expanded(search, owner, length ? arena_substring(search->arena, at, length) : ".",
+                     folders);
+        at = at[length] ? at + length + 1 : NULL;
+    }
 }
 
 /* An RPATH also serves what its owner needs indirectly. A RUNPATH does not, and turns RPATH off. */
@@ -70,8 +96,10 @@ static void add_rpaths(const LibrarySearch *search, const Dependencies *found, s
     }
 }
 
-static Strings own_folders(const LibrarySearch *search, const Dependencies *found, size_t needer)
+static Strings glibc_own_folders(const Loading *loading, size_t needer)
 {
+    const LibrarySearch *search = loading->search;
+    const Dependencies *found = &loading->found;
     const Dependency *owner = &found->items[needer];
     Strings folders = {0};
     if (!search->first_dirs_beat_rpath)
@@ -120,8 +148,11 @@ static Dependency find_in(LibrarySearch *search, const Strings *folders, const c
                           const Target *target)
 {
     Strings paths = {0};
-    vec_each (folder, folders)
-        vec_push(search->arena, &paths, path_join(search->arena, *folder, name));
+    vec_each (folder, folders) {
+        const Strings *variants = folder_variants(search, *folder);
+        vec_each (variant, variants)
+            vec_push(search->arena, &paths, path_join(search->arena, *variant, name));
+    }
     return first_fitting(search, &paths, target);
 }
 
@@ -134,15 +165,19 @@ static Dependency find_in_system(LibrarySearch *search, const char *name, const 
         Strings folders = system_folders(search, target);
         file = NEW(arena, Dependency);
         *file = find_in(search, &folders, name, target);
+        file->is_from_system = true;
         map_put(arena, &search->in_system, key, file);
     }
     return *file;
 }
 
-static Dependency find_needed(LibrarySearch *search, const Dependency *needer,
-                              const Strings *folders, const char *name)
+static Dependency glibc_find(const Loading *loading, const Dependency *needer,
+                             const Strings *folders, const char *name)
 {
+    LibrarySearch *search = loading->search;
     const Library *library = needer->library;
+    if (loading->interpreter.library && same_string(loading->interpreter.library->soname, name))
+        return loading->interpreter;
     if (strchr(name, '/')) {
         Strings paths = {0};
         add_expanded(search, needer, name, &paths);
@@ -154,46 +189,143 @@ static Dependency find_needed(LibrarySearch *search, const Dependency *needer,
                : find_in_system(search, name, library->target);
 }
 
+/* Either kind of run path also serves indirect needs. One with a token but $ORIGIN is ignored. */
+static Strings musl_own_folders(const Loading *loading, size_t needer)
+{
+    const LibrarySearch *search = loading->search;
+    Arena *arena = search->arena;
+    Strings folders = {0};
+    vec_append(arena, &folders, &search->first_dirs);
+    for (size_t at = needer;; at = loading->found.items[at].needed_by) {
+        const Dependency *owner = &loading->found.items[at];
+        const Linkage *linkage = &owner->library->linkage;
+        const char *run_path = linkage->runpath ? linkage->runpath : linkage->rpath;
+        if (run_path && !strchr(with_token(arena, run_path, "ORIGIN", ""), '$')) {
+            Strings parts = split_string(arena, run_path, ":\n");
+            vec_each (part, &parts)
+                add_expanded(search, owner, *part, &folders);
+        }
+        if (!at)
+            return folders;
+    }
+}
+
+/*
+ * musl's loader is its C library too, and answers to each name that glibc has for a part of that.
+ */
+static bool names_part_of_musl(const char *name)
+{
+    static const char *const stems[] = {"libc.",  "libpthread.", "librt.",  "libm.",
+                                        "libdl.", "libutil.",    "libxnet."};
+    for (size_t i = 0; i < COUNT_OF(stems); i++)
+        if (starts_with(name, stems[i]))
+            return true;
+    return false;
+}
+
+static Dependency musl_find(const Loading *loading, const Dependency *needer,
+                            const Strings *folders, const char *name)
+{
+    LibrarySearch *search = loading->search;
+    if (names_part_of_musl(name) || same_string(name, loading->interpreter.name))
+        return loading->interpreter;
+    Strings paths = {0};
+    if (strchr(name, '/')) {
+        vec_push(search->arena, &paths, in_sysroot(search, name));
+        return first_fitting(search, &paths, needer->library->target);
+    }
+    vec_each (folder, folders)
+        vec_push(search->arena, &paths, path_join(search->arena, *folder, name));
+    Dependency file = first_fitting(search, &paths, needer->library->target);
+    if (file.path)
+        return file;
+    paths = musl_folders(search, loading->interpreter.name);
+    vec_each (path, &paths)
+        *path = path_join(search->arena, *path, name);
+    file = first_fitting(search, &paths, needer->library->target);
+    file.is_from_system = true;
+    return file;
+}
+
+static const Loader glibc_loader = {glibc_own_folders, glibc_find, true, true};
+static const Loader musl_loader = {musl_own_folders, musl_find, false, false};
+
+/* A library names no loader, but only musl's C library has no version in its name. */
+bool is_for_musl(const Library *root)
+{
+    if (root->linkage.interpreter)
+        return starts_with(path_name(root->linkage.interpreter), "ld-musl-");
+    vec_each (name, &root->linkage.needed)
+        if (same_string(*name, "libc.so") || starts_with(*name, "libc.musl-"))
+            return true;
+    return false;
+}
+
 Dependency find_interpreter(LibrarySearch *search, const Library *program)
 {
     const char *name = program->linkage.interpreter;
+    if (!name && is_for_musl(program))
+        name = arena_printf(search->arena, "/lib/ld-musl-%s.so.1", program->target->name);
     if (!name)
         return (Dependency){0};
     Strings paths = {0};
     vec_push(search->arena, &paths, in_sysroot(search, name));
     Dependency file = first_fitting(search, &paths, program->target);
     file.name = name;
+    file.is_from_system = true;
     return file;
+}
+
+typedef enum Need { NEED_PLAIN, NEED_FILTEE, NEED_AUXILIARY } Need;
+
+static void load_each(Loading *loading, size_t needer, const Strings *names, Need need)
+{
+    Arena *arena = loading->search->arena;
+    Strings folders = names->count ? loading->loader->own_folders(loading, needer) : (Strings){0};
+    vec_each (name, names) {
+        if (map_has(&loading->names, *name))
+            continue;
+        Dependency file =
+            loading->loader->find(loading, &loading->found.items[needer], &folders, *name);
+        if (!file.library && need == NEED_AUXILIARY)
+            continue;
+        file.name = *name;
+        file.needed_by = needer;
+        file.is_filtee = need != NEED_PLAIN;
+        vec_push(arena, &loading->found, file);
+        map_add(arena, &loading->names, *name, NULL);
+        if (file.library && loading->loader->knows_sonames)
+            map_add(arena, &loading->names, file.library->soname, NULL);
+    }
 }
 
 Dependencies find_dependencies(LibrarySearch *search, const Library *root)
 {
-    Arena *arena = search->arena;
-    Dependencies found = {0};
-    Map names = {0}; /* a library that is loaded answers to its SONAME too */
+    Loading loading = {search, is_for_musl(root) ? &musl_loader : &glibc_loader,
+                       .interpreter = find_interpreter(search, root)};
     const char *path = root->file->path;
-    vec_push(arena, &found, (Dependency){.name = path, .path = path, .library = root});
-    map_add(arena, &names, root->soname, NULL);
-    Dependency interpreter = find_interpreter(search, root);
-    for (size_t at = 0; at < found.count; at++) {
-        const Library *needer = found.items[at].library;
+    vec_push(search->arena, &loading.found,
+             (Dependency){.name = path, .path = path, .library = root});
+    map_add(search->arena, &loading.names, root->soname, NULL);
+    for (size_t at = 0; at < loading.found.count; at++) {
+        const Library *needer = loading.found.items[at].library;
         if (!needer)
             continue;
-        Strings folders = own_folders(search, &found, at);
-        vec_each (name, &needer->linkage.needed) {
-            if (!map_add(arena, &names, *name, NULL))
-                continue;
-            Dependency file = interpreter.library && same_string(interpreter.library->soname, *name)
-                                  ? interpreter
-                                  : find_needed(search, &found.items[at], &folders, *name);
-            file.name = *name;
-            file.needed_by = at;
-            vec_push(arena, &found, file);
-            if (file.library)
-                map_add(arena, &names, file.library->soname, NULL);
-        }
+        load_each(&loading, at, &needer->linkage.needed, NEED_PLAIN);
+        if (!loading.loader->loads_filtees)
+            continue;
+        load_each(&loading, at, &needer->linkage.filtees, NEED_FILTEE);
+        load_each(&loading, at, &needer->linkage.auxiliaries, NEED_AUXILIARY);
     }
-    return found;
+    return loading.found;
+}
+
+bool are_all_at_hand(const Dependencies *objects)
+{
+    vec_each (object, objects)
+        if (!object->library)
+            return false;
+    return true;
 }
 
 Map unbound_imports(Arena *arena, const Dependencies *objects)
@@ -205,7 +337,7 @@ Map unbound_imports(Arena *arena, const Dependencies *objects)
             map_add(arena, &wanted, import->name, import);
     vec_each (object, objects) {
         if (!object->library)
-            return unbound;
+            continue;
         const Symbols *lists[] = {&object->library->exports,
                                   &object->library->linkage.housekeeping};
         for (size_t i = 0; i < COUNT_OF(lists); i++) {

@@ -31,7 +31,7 @@ const char *real_path_in_sysroot(const LibrarySearch *search, const char *path)
     return real ? real : absolute;
 }
 
-Strings library_folder_names(Arena *arena, const Target *target)
+static Strings library_folder_names(Arena *arena, const Target *target)
 {
 
     Strings names = {0};
@@ -39,6 +39,59 @@ Strings library_folder_names(Arena *arena, const Target *target)
     vec_push(arena, &names, arena_printf(arena, "lib%d", target->processor->pointer_size * 8));
     vec_push(arena, &names, "lib");
     return names;
+}
+
+Strings values_of_lib_token(const LibrarySearch *search, const Target *target)
+{
+    static const char *const prefixes[] = {"/usr", "/"};
+    Arena *arena = search->arena;
+    Strings names = library_folder_names(arena, target);
+    vec_each (name, &names) {
+        for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
+            const char *folder = in_sysroot(search, path_join(arena, prefixes[i], *name));
+            if (!path_is_link(folder) &&
+                path_is_file(real_path_in_sysroot(search, path_join(arena, folder, "libc.so.6"))))
+                return (Strings){name, 1, 1};
+        }
+    }
+    return names;
+}
+
+/* The names of the levels rise with the processor: x86-64-v2, x86-64-v3. The newest is assumed. */
+const Strings *folder_variants(LibrarySearch *search, const char *folder)
+{
+    Arena *arena = search->arena;
+    Strings *variants = MAP_SLOT(arena, &search->variants, folder, Strings);
+    if (variants->count)
+        return variants;
+    const char *parent = path_join(arena, folder, "glibc-hwcaps");
+    Strings levels = {0};
+    list_folder(arena, parent, &levels, &(Error){0});
+    while (levels.count) {
+        const char *level = levels.items[--levels.count];
+        if (matches_pattern("x86-64-v[2-4]", level) || matches_pattern("power[0-9]*", level) ||
+            matches_pattern("z[0-9][0-9]", level))
+            vec_push(arena, variants, path_join(arena, parent, level));
+    }
+    vec_push(arena, variants, folder);
+    return variants;
+}
+
+/* For PREFIX/lib/ld-musl-CPU.so.1 that is PREFIX/etc/ld-musl-CPU.path. */
+Strings musl_folders(const LibrarySearch *search, const char *loader)
+{
+    Arena *arena = search->arena;
+    const char *name = path_name(loader);
+    const char *path =
+        path_join(arena, path_parent(arena, path_parent(arena, loader)),
+                  arena_printf(arena, "etc/%.*s.path", (int)strcspn(name, "."), name));
+    const SourceFile *file = source_file_read(
+        arena, real_path_in_sysroot(search, in_sysroot(search, path)), &(Error){0});
+    Strings folders =
+        split_string(arena, file ? file->text : "/lib:/usr/local/lib:/usr/lib", ":\n");
+    vec_each (folder, &folders)
+        *folder = in_sysroot(search, *folder);
+    return folders;
 }
 
 static void read_file(Configuration *configuration, const char *path, int depth);

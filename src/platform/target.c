@@ -7,7 +7,7 @@
     LINUX_MACROS "__powerpc__ __powerpc64__ __PPC__ __PPC64__ _ARCH_PPC _ARCH_PPC64 "              \
                  "__LONG_DOUBLE_128__ "
 
-#define ON(cpu) .processor = &processors[CPU_##cpu]
+#define ON(cpu) .processor = (&processors[CPU_##cpu])
 #define LINUX(cpu)                                                                                 \
     ON(cpu), .format = &binary_formats[FORMAT_ELF], .cxx = &itanium_abi, .wchar_size = 4
 #define LINUX_32(cpu) LINUX(cpu), .long_size = 4

@@ -132,6 +132,10 @@ const Rule rule_catalog[RULE_COUNT] = {
     [RULE_FORBIDDEN_NEEDED] = {"forbidden-needed", "No forbidden library is needed",
                                "The loader would demand it of every user.",
                                "Remove the link; load the library at run time if it is optional."},
+    [RULE_NEWEST_VERSION] =
+        {"newest-version", "No needed symbol version is later than the manifest allows",
+         "The library would not load on the oldest system that it is meant for.",
+         "Build on that system or against its sysroot, or do without the import."},
     [RULE_COMPILED_TYPES] =
         {"compiled-types", "The compiled types are the header's",
          "Clients pass what the header says, and the code reads what it was compiled with.",
@@ -243,6 +247,10 @@ const Rule rule_catalog[RULE_COUNT] = {
     [RULE_ABI_BUILD_FLAG] = {"abi-build-flag", "Compiler flags that change calls stay the same",
                              "Old clients pass and expect values as the old flags had it.",
                              "Build with the old flag."},
+    [RULE_ABI_LOADING] =
+        {"abi-loading", "The library still loads",
+         "It has every symbol and type, and the loader refuses it or stops at a call.",
+         "Link it as the old one was linked."},
     [RULE_ABI_UNVERIFIED] =
         {"abi-unverified", "What has changed can be judged",
          "Something that abicheck does not understand has changed, and may break old clients.",
@@ -259,6 +267,11 @@ const Rule rule_catalog[RULE_COUNT] = {
     [RULE_ABI_COMPATIBLE] = {"abi-compatible", "Compatible changes are shown",
                              "Nothing breaks, but an addition is a promise from now on.",
                              "Record a new snapshot."},
+    [RULE_ABI_NEEDED_VERSION] = {"abi-needed-version",
+                                 "The library needs no later symbol version than before",
+                                 "It no longer loads on systems that lack the version. Only warns.",
+                                 "Build on the oldest system that you support. "
+                                 "imports.newest_versions in the manifest sets a ceiling."},
     [RULE_ABI_OTHER_BRANCH] =
         {"abi-other-branch", "Changes for other configurations are shown",
          "A branch of an #if that was not read may break the clients that take it. A note.",

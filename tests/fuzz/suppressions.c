@@ -2,7 +2,7 @@
 #include "fuzz.h"
 
 #include "abicheck/base/limits.h"
-#include "read/suppressions/translation.h"
+#include "abicheck/read/suppressions/translation.h"
 
 static void translate(Arena *arena, const Suppressions *rules)
 {

@@ -1,8 +1,8 @@
 """Usage: github.py FOLDER WORKFLOW [INPUT=VALUE...]
 
 Stands in for GitHub: runs the workflow's steps in the working folder, and serves the API for
-comments on the loopback. FOLDER has event.json, comments.json and the files to download. It gets
-summary.md and outputs. With READ_ONLY set, the token is a fork's.
+comments on the loopback. FOLDER has event.json, comments.json, labels.json and the files to
+download. It gets summary.md and outputs. With READ_ONLY set, the token is a fork's.
 """
 
 import json
@@ -43,6 +43,8 @@ class Api(SimpleHTTPRequestHandler):
 
     def do_GET(self) -> None:
         url = urlsplit(self.path)
+        if url.path == f"{ISSUES}/7/labels" and self.has_token():
+            return self.answer(200, json.loads((HUB / "labels.json").read_text()))
         if url.path != f"{ISSUES}/7/comments" or not self.has_token():
             return super().do_GET()
         query = parse_qs(url.query)

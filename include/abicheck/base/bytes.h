@@ -17,3 +17,18 @@ static inline uint64_t read_integer(const unsigned char *bytes, size_t size, boo
         value = value << 8 | bytes[big_endian ? i : size - 1 - i];
     return value;
 }
+
+/* Takes one from the front of `bytes`. Past their end it is 0. */
+static inline uint64_t take_leb128(Bytes *bytes, bool is_signed)
+{
+    uint64_t value = 0;
+    for (unsigned shift = 0; bytes->size && shift < 64; shift += 7) {
+        unsigned char byte = *bytes->data++;
+        bytes->size--;
+        value |= (uint64_t)(byte & 0x7f) << shift;
+        if (!(byte & 0x80))
+            return is_signed && byte & 0x40 && shift < 57 ? value | UINT64_MAX << (shift + 7)
+                                                          : value;
+    }
+    return value;
+}

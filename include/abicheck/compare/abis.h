@@ -18,6 +18,7 @@ typedef struct Change {
     const Constant *old_macro, *new_macro;
     const InlineCode *code;
     const Type *type;
+    const NeededVersion *need;
     const Digest *digest; /* the new side's, unless only the old one has it */
 } Change;
 

@@ -46,6 +46,8 @@ typedef enum Reason {
     IF_ONLY_INLINE,
     IF_NEVER_THROWS,
     IF_LIBRARY_DESTROYS,
+    IF_STATIC_TLS_FITS,
+    IF_HOST_DEFINES,
     /* It breaks, although clients have a copy. */
     AS_SHARED_STATIC,
     /* No client needs it. */

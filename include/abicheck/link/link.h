@@ -14,6 +14,8 @@ typedef struct Evidence {
     const Library *imports;         /* some of its imports, as the exports of a library; and... */
     const Compiled *imported_types; /* ...what its debug info declares them as */
     const Strings *slots;           /* for each export, what it holds if it is a vtable */
+    const OwnReferences *references;
+    const Strings *unbound; /* imports that no needed library defines; NULL if that is unknown */
     const Strings *local_statics; /* of its functions, and not exported; NULL if that is unknown */
     const char *content;          /* the library's SHA-256, if it may be all that shows a change */
     const Unit *headers;

@@ -15,6 +15,7 @@ typedef struct Entry {
     bool is_conditional;
     bool is_beta;
     bool is_deprecated;
+    bool is_bound_inside; /* the library's code reaches this variable without the loader */
     bool starts_constant; /* a thread-local whose clients call no initializer */
     bool is_called;       /* by code in the headers; known only without a library */
     Calls calls;
@@ -45,6 +46,8 @@ typedef enum Fact {
        set. */
     FACT_CXX_DETAILS = 1 << 13,
     FACT_COMPILED_HEADERS = 1 << 14, /* a compiler has laid the headers' classes out */
+    FACT_LOADER_NEEDS = 1 << 15, /* `needed_versions`, `static_tls`, the stack, `is_bound_inside` */
+    FACT_UNBOUND = 1 << 16,      /* the needed libraries were at hand */
 } Fact;
 
 /* What holds of a library, or of its headers, as a whole. Known along with FACT_DIGESTS. */
@@ -53,6 +56,7 @@ typedef enum Trait {
     TRAIT_TYPEINFO = 1 << 1, /* it has the typeinfo of some class */
     TRAIT_THROWS = 1 << 2,
     TRAIT_SHOWS_STATICS = 1 << 3, /* it is not stripped, so `own_statics` has all that there are */
+    TRAIT_EXECUTABLE_STACK = 1 << 4,
 } Trait;
 
 /* The lines of a snapshot that one header's types and constants are on. */
@@ -78,6 +82,9 @@ typedef struct Abi {
     Strings own_statics; /* variables of the headers' functions that the library does not export;
                             sorted */
     Strings needed;      /* sorted */
+    NeededVersions needed_versions; /* the latest of each family, with a few of its imports */
+    Strings unbound; /* imports that no needed library defines, as NAME or NAME@VERSION; sorted */
+    uint64_t static_tls; /* in bytes */
     VersionNodes version_nodes;
     Ordinals ordinals;   /* none if all have names, and are numbered from 1 in their order */
     Strings build_flags; /* that change the ABI with no change of type, if unusual; sorted */

@@ -41,12 +41,22 @@ typedef struct VersionNeed {
     bool is_weak; /* its absence is only a warning */
 } VersionNeed;
 
+/* A version that a library needs, with the imports that are the cause. */
+typedef struct NeededVersion {
+    const char *version, *library;
+    Strings imports; /* sorted */
+} NeededVersion;
+
+typedef VEC(NeededVersion) NeededVersions;
+
 typedef struct Import {
     const char *name;
     const char *version; /* NULL when unversioned */
     const char *library; /* that its version need, or a DLL's import table, names; else NULL */
     uint64_t copy_size;  /* of the program's own copy of a variable; else 0 */
     bool is_weak;        /* it may stay unbound */
+    bool is_thread_local;
+    bool fixes_address; /* a program's own stub stands for the function, wherever it is named */
 } Import;
 
 /* The number by which a client may import a DLL's export. */
@@ -58,16 +68,19 @@ typedef VEC(Ordinal) Ordinals;
 
 /* What the loader reads to find a file's libraries, and to bind it to them. */
 typedef struct Linkage {
-    Strings needed;              /* in the order of the search */
-    const char *rpath, *runpath; /* as written, with colons and $ORIGIN; NULL if absent */
-    const char *interpreter;     /* NULL if it names none */
-    VEC(Import) imports;         /* with the variables that a program has copies of */
+    Strings needed;               /* in the order of the search */
+    Strings filtees, auxiliaries; /* loaded with it and searched first; the latter may be absent */
+    const char *rpath, *runpath;  /* as written, with colons and $ORIGIN; NULL if absent */
+    const char *interpreter;      /* NULL if it names none */
+    VEC(Import) imports;          /* with the variables that a program has copies of */
     VEC(VersionNeed) version_needs;
     VersionNodes version_nodes; /* that it defines, but for the base, which is its own name */
     Symbols housekeeping;       /* what the linker and start-up code export: no API, yet bound */
     Ordinals ordinals;          /* of a DLL, sorted by number */
     bool is_symbolic;           /* it binds its own references to its own symbols */
     bool shuns_system_folders;  /* -z nodefaultlib */
+    bool has_executable_stack;
+    bool forbids_copies; /* of its protected symbols: -z indirect-extern-access */
 } Linkage;
 
 /* read/transfer/transfer.c names each pointer of a Library and a Symbol. */
@@ -86,6 +99,12 @@ typedef struct Library {
 } Library;
 
 Strings sorted_needed(Arena *arena, const Library *library);
+
+/* How a library's code reaches its own variables. */
+typedef struct OwnReferences {
+    bool *is_bound_inside; /* for each export: without asking the loader */
+    uint64_t static_tls;   /* the bytes of its thread-locals, if they must lie at a fixed offset */
+} OwnReferences;
 
 /* Why an export has no compiled type. */
 typedef enum Gap {

@@ -89,6 +89,7 @@ typedef struct Component {
     /* The files are equal byte for byte, and have no headers. They have debug info, so a comparison
      * would take long, and would not even have to say that it lacks some. */
     bool is_same_build;
+    Strings lost_names; /* links by which old clients load it, and which the new release lacks */
 
     /* In a repository: NULL on a side that lacks it. */
     const Subproject *projects[2];

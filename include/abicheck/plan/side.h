@@ -109,6 +109,12 @@ typedef VEC(Provision) Provisions;
 Provisions find_provisions(const SidePlan *older, const SidePlan *newer,
                            const Strings *public_names);
 
+/*
+ * The imports of the side's library that none of its needed libraries defines, sorted. NULL if
+ * those are not at hand to tell.
+ */
+const Strings *find_unbound_imports(const SidePlan *plan);
+
 /* A side with all that has been read of it. */
 typedef struct Side {
     SidePlan plan;

@@ -11,3 +11,6 @@ const char *demangled_with_version(Arena *arena, const char *name, const char *v
 
 /* The same, but for the result type that a template's instance has before its name. */
 const char *demangled_without_result(Arena *arena, const char *name);
+
+/* As `c++filt` prints it, with `std::ostream` and its like spelled out. */
+const char *demangled_in_full(Arena *arena, const char *name);

@@ -9,6 +9,7 @@ typedef struct Processor {
     uint16_t pe_machine;  /* 0 if Windows does not run on it */
     uint8_t pointer_size;
     bool big_endian;
+    const char *first_glibc; /* a symbol version that every glibc for it has; may be NULL */
 } Processor;
 
 typedef enum ProcessorId {

@@ -30,3 +30,6 @@ Verdict report_unread_library(Report *report, Judged judged);
 void report_unused_conventions(Report *report, const Manifest *manifest, const ConventionUse *use);
 /* Says how much of an ABI that is about to be recorded has types from debug info. */
 void report_recorded(Report *report, const Abi *abi);
+
+/* "MESSAGE, for memcpy, stat" */
+const char *with_imports(Arena *arena, const char *message, const NeededVersion *need);

@@ -52,13 +52,15 @@ Binder binder_for(Arena *arena, const Program *programs, size_t count)
 void binder_enter(Binder *binder, const Program *program)
 {
     binder->program = program;
+    binder->is_musl = is_for_musl(program->objects.items[0].library);
     for (size_t i = program->objects.count; i-- > 0;) {
         const Library *library = program->objects.items[i].library;
         if (!library)
             continue;
         Object *object = object_of(binder, library);
         object->loaded_by = program;
-        object->position = i;
+        const Dependency *dependency = &program->objects.items[i];
+        object->position = dependency->is_filtee ? 2 * dependency->needed_by : 2 * i + 1;
     }
 }
 
@@ -75,6 +77,8 @@ static bool serves_without_version(const Binder *binder, const Import *import, c
 static bool serves(const Binder *binder, const Import *import, const Definer *definition)
 {
     const Symbol *symbol = definition->symbol;
+    if (binder->is_musl)
+        return symbol->is_default;
     return symbol_serves(symbol, import->version) &&
            (symbol->version || !import->version ||
             serves_without_version(binder, import, definition->owner->library));

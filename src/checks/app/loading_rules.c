@@ -127,17 +127,56 @@ static void check_copy(Inspection *inspection, const Dependency *needer, const I
         ->remedy = "Rebuild the program against this library.";
 }
 
+static void add_misfit(Inspection *inspection, const Dependency *needer, const Import *import,
+                       Severity severity, const char *message)
+{
+    Finding *finding = check_add(inspection->report, inspection->check, severity, import->name,
+                                 (Location){.file = needer->library->file}, "%s", message);
+    finding->remedy = "Rebuild it against this library.";
+}
+
+/* The loader binds them by name all the same, and takes an address for an offset. */
+static void check_storage(Inspection *inspection, const Dependency *needer, const Import *import,
+                          const Definer *definition)
+{
+    if (import->is_thread_local == (definition->symbol->kind == SYMBOL_TLS))
+        return;
+    add_misfit(
+        inspection, needer, import, SEVERITY_FAILURE,
+        arena_printf(inspection->arena, "%s needs %s%s to be thread-local, and in %s it is%s",
+                     needer->name, demangled(inspection->arena, import->name),
+                     import->is_thread_local ? "" : " not", definition->owner->library->file->path,
+                     import->is_thread_local ? " not" : ""));
+}
+
+/* The library goes on using its own. Unless it forbids that, the loader only warns. */
+static void check_protection(Inspection *inspection, const Dependency *needer, const Import *import,
+                             const Definer *definition)
+{
+    const Library *owner = definition->owner->library;
+    if (!definition->symbol->is_protected || !(import->copy_size || import->fixes_address))
+        return;
+    bool is_refused = owner->linkage.forbids_copies && !inspection->binder->is_musl;
+    add_misfit(inspection, needer, import, is_refused ? SEVERITY_FAILURE : SEVERITY_WARNING,
+               arena_printf(inspection->arena, "%s has its own %s %s, which is protected in %s",
+                            needer->name, import->copy_size ? "copy of" : "address for",
+                            demangled(inspection->arena, import->name), owner->file->path));
+}
+
 static void check_imports(Inspection *inspection, const Dependency *needer)
 {
     const Object *object = object_of(inspection->binder, needer->library);
     for (size_t i = 0; i < needer->library->linkage.imports.count; i++) {
         const Import *import = &needer->library->linkage.imports.items[i];
         const Definer *definition = bind_import(inspection->binder, object, i);
-        if (definition)
+        if (definition) {
             check_copy(inspection, needer, import, definition);
-        else if (!import->is_weak)
+            check_storage(inspection, needer, import, definition);
+            check_protection(inspection, needer, import, definition);
+        } else if (!import->is_weak) {
             report_unbound(inspection, needer, import,
                            namesake_of_import(inspection->binder, object, i));
+        }
     }
 }
 
@@ -156,7 +195,8 @@ void check_loading(Report *report, const Binder *binder)
     vec_each (object, &program->objects) {
         if (!object->library)
             continue;
-        check_versions(&inspection, object);
+        if (!binder->is_musl)
+            check_versions(&inspection, object);
         check_imports(&inspection, object);
     }
     map_each (absence, &inspection.absences)

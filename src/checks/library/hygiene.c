@@ -3,8 +3,10 @@
 
 #include "abicheck/platform/demangle.h"
 #include "abicheck/platform/itanium.h"
+#include "abicheck/platform/needed_versions.h"
 #include "abicheck/platform/target.h"
 #include "abicheck/report/catalog.h"
+#include "abicheck/report/changes.h"
 
 #include <fnmatch.h>
 #include <string.h>
@@ -121,12 +123,37 @@ void check_forbidden_needed(const LibraryRules *rules, const Strings *patterns)
     }
 }
 
+static void check_newest_versions(const LibraryRules *rules, const Strings *ceilings)
+{
+    Arena *arena = rules->report->arena;
+    if (!ceilings->count || !format_of(rules->library)->has_versions)
+        return;
+    Check *check = report_rule(rules->report, RULE(NEWEST_VERSION), "no needed version is too late",
+                               "a needed version is too late");
+    NeededVersions needs = needed_versions_of(arena, rules->library);
+    vec_each (need, &needs) {
+        vec_each (ceiling, ceilings) {
+            if (!are_of_one_family(need->version, *ceiling) ||
+                !is_later_version(need->version, *ceiling))
+                continue;
+            check_add(
+                rules->report, check, SEVERITY_FAILURE, need->version, in_library(rules->library),
+                "%s; the manifest allows up to %s",
+                with_imports(arena,
+                             arena_printf(arena, "it needs %s of %s", need->version, need->library),
+                             need),
+                *ceiling);
+        }
+    }
+}
+
 void check_hygiene(const LibraryRules *rules)
 {
     const Manifest *manifest = rules->manifest;
     if (manifest->exports.allowed.count)
         check_leaks(rules);
     check_forbidden_needed(rules, &manifest->imports.forbidden_needed);
+    check_newest_versions(rules, &manifest->imports.newest_versions);
     if (!manifest->imports.forbidden.count)
         return;
     Check *check =

@@ -98,13 +98,33 @@ static bool may_name(const ScriptEntry *entry, const OutlinedSymbol *symbol)
             strchr("([<", entry->text[strlen(plain)]));
 }
 
+typedef VEC(CxxName) CxxNames;
+
+/*
+ * The linker holds an entry against the whole signature, so a bare name exports no function. One
+ * that no overload has exactly may spell this one's types in another way.
+ */
+static bool spells_out(const CxxName *entry, const OutlinedSymbol *symbol, const Outline *outline)
+{
+    if (same_string(entry->key, symbol->name.key))
+        return true;
+    for (const OutlinedSymbol *other = map_get(&outline->by_name, entry->plain); other;
+         other = other->next)
+        if (same_string(entry->key, other->name.key))
+            return false;
+    return entry->is_function == symbol->name.is_function &&
+           may_be_same_overload(&symbol->name, entry);
+}
+
 /* The `local: *` that hides it in every script, or NULL. */
 static const ScriptEntry *cxx_hiding_entry(const ScriptRules *rules, const OutlinedSymbol *symbol,
                                            const Map *named)
 {
     const ScriptEntry *hiding = NULL;
-    if (map_has(named, symbol->name.plain))
-        return NULL;
+    const CxxNames *namesakes = map_get(named, symbol->name.plain);
+    for (size_t i = 0; namesakes && i < namesakes->count; i++)
+        if (spells_out(&namesakes->items[i], symbol, &rules->headers->outline))
+            return NULL;
     vec_each (script, &rules->scripts) {
         hiding = NULL;
         vec_each (pattern, &(*script)->patterns) {
@@ -127,8 +147,10 @@ static void check_cxx_names(const ScriptRules *rules)
             if (entry->is_local || entry->is_pattern || !(entry->is_cxx || is_mangled(entry->text)))
                 continue;
             CxxName name = cxx_name_of(rules->arena, entry);
-            if (name.plain)
-                map_add(rules->arena, &named, name.plain, NULL);
+            if (!name.plain)
+                continue;
+            CxxNames *namesakes = MAP_SLOT(rules->arena, &named, name.plain, CxxNames);
+            vec_push(rules->arena, namesakes, name);
         }
     }
     vec_each (item, &rules->headers->outline.symbols) {

@@ -11,6 +11,7 @@ bool run_check(Run *run)
     const Manifest *manifest = run->manifest;
     bool has_policy = manifest->imports.forbidden.count ||
                       manifest->imports.forbidden_needed.count ||
+                      manifest->imports.newest_versions.count ||
                       (manifest->exports.allowed.count && manifest->exports.level == LEVEL_FAIL);
     bool has_policy_only = has_policy && !manifest->headers.installed.count && !check.places.count;
     if (!check.rules.baseline && !declares_symbols(&check.rules) && !check.stored &&

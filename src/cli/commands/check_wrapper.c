@@ -114,7 +114,8 @@ bool run_check_wrapper(Run *run)
                                 .first_dirs_beat_rpath = true};
         vec_push(run->arena, &search.first_dirs, path_parent(run->arena, pair.private_library));
         Dependencies objects = find_dependencies(&search, rules->library);
-        rules->unbound_imports = unbound_imports(run->arena, &objects);
+        if (are_all_at_hand(&objects))
+            rules->unbound_imports = unbound_imports(run->arena, &objects);
     }
     if (!rules->baseline)
         return FAIL(run->error,

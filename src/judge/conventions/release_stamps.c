@@ -233,7 +233,8 @@ static bool is_stamp_string(const NamedValue *older, const NamedValue *newer)
     if (!has_digit(older) && any_is(&spelled, key_words))
         return false;
     bool is_phrase = older->text[strcspn(older->text, " @.0123456789")];
-    if (count_stamp_words(older->name) || any_is(&words, repository_words) || (is_phrase && any_is(&words, credit_words)))
+    if (count_stamp_words(older->name) || any_is(&words, repository_words) ||
+        (is_phrase && any_is(&words, credit_words)))
         return true;
     bool names_a_stamp = last_is(&words, stamp_endings);
     for (size_t i = 0; i < words.count; i++)

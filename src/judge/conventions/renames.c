@@ -122,7 +122,8 @@ static bool has_all_words_of(const char *name, const char *other)
 bool may_be_heir(const char *older, const char *newer)
 {
     return !is_reserved_name(newer) && !is_retired_name(newer) &&
-           (!is_named_as_marker(newer) || is_named_as_marker(older) || has_all_words_of(newer, older));
+           (!is_named_as_marker(newer) || is_named_as_marker(older) ||
+            has_all_words_of(newer, older));
 }
 
 unsigned likeness_of_names(const char *first, const char *second)

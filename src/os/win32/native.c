@@ -30,15 +30,24 @@ static char *replace_each(char *text, char older, char newer)
     return text;
 }
 
-/* The system takes a path with a prefix literally, so `.` and `..` have to go before it gets one.
+/*
+ * The system takes a path with a prefix literally, so `.` and `..` have to go before it gets one.
+ * Before Windows 11 this step makes a device of `aux.h`, but only as a path's last name.
  */
 static const char *expanded(Arena *arena, const char *path)
 {
-    const wchar_t *wide = to_wide(arena, replace_each(arena_string(arena, path), '/', '\\'));
+    static const char guard[] = "\\x";
+    const char *text = replace_each(arena_string(arena, path), '/', '\\');
+    const char *dot = strrchr(text, '.');
+    bool has_extension = dot && is_word_char(dot[1]) && !strchr(dot, '\\');
+    const wchar_t *wide = to_wide(arena, has_extension ? arena_concat(arena, text, guard) : text);
     DWORD count = GetFullPathNameW(wide, 0, NULL, NULL);
     wchar_t *full = NEW_ARRAY(arena, wchar_t, (size_t)count + 1);
     GetFullPathNameW(wide, count, full, NULL);
-    return from_wide(arena, full);
+    char *result = from_wide(arena, full);
+    if (has_extension && ends_with(result, guard))
+        result[strlen(result) - strlen(guard)] = '\0';
+    return result;
 }
 
 wchar_t *to_native_path(Arena *arena, const char *path)

@@ -115,6 +115,14 @@ static bool is_copy(Sorting *sorting, const Binary *binary)
     return !is_new_file || !is_new_in_folder || (is_known && lies_below(binary->place, " debug "));
 }
 
+/* No client records `libbox.so`, which is for the linker, nor the full `libbox.so.1.2.3`. */
+static void note_loaded_name(Release *release, const char *name, const char *soname)
+{
+    const char *version = library_version(name);
+    if (same_string(name, soname) || (version[0] && !strchr(version + 1, '.')))
+        map_add(release->arena, &release->loaded_names, name, soname);
+}
+
 static void add_binary(Sorting *sorting, const char *path, const char *place)
 {
     Release *release = sorting->release;
@@ -143,6 +151,8 @@ static void add_binary(Sorting *sorting, const char *path, const char *place)
     const char *soname = binary.library ? binary.library->soname : "";
     binary.is_plugin =
         !soname[0] || !(strstr(soname, ".so.") || lies_in_library_folder(binary.inner));
+    if (binary.library && !binary.is_plugin)
+        note_loaded_name(release, path_name(place), soname);
     if (!is_binary(&binary) || (binary.library && !binary.is_plugin && is_copy(sorting, &binary)))
         return;
     if (is_bundled(place))

@@ -79,6 +79,24 @@ static void same_build_task(void *task)
     pair->is_same_build = files_are_equal(libraries[0]->file->path, libraries[1]->file->path);
 }
 
+/* Under a new SONAME the old names go too, and that is told once. */
+static void find_lost_names(Arena *arena, const Release sides[2], Plan *plan)
+{
+    Map pairs = {0};
+    vec_each (pair, &plan->components) {
+        const Library *older = pair->binaries[0] ? pair->binaries[0]->library : NULL;
+        const Library *newer = pair->binaries[1] ? pair->binaries[1]->library : NULL;
+        if (older && newer && same_string(older->soname, newer->soname) &&
+            !sides[1].packages.items[0].is_one_file && format_of(older)->has_versions)
+            map_add(arena, &pairs, older->soname, pair);
+    }
+    map_each (name, &sides[0].loaded_names) {
+        Component *pair = map_get(&pairs, name->value);
+        if (pair && !map_has(&sides[1].loaded_names, name->key))
+            vec_push(arena, &pair->lost_names, name->key);
+    }
+}
+
 static bool require_old_abi(const Release *older, const Plan *plan, Error *error)
 {
     vec_each (pair, &plan->components)
@@ -118,6 +136,7 @@ static bool take_steps(Arena *arena, unsigned jobs, Release sides[2], Plan *plan
     plan->excluded[EXCLUDED_INTERNAL_HEADER] = share_out_headers(arena, sides, plan);
     if (!keep_namesake(arena, sides, plan, error))
         return false;
+    find_lost_names(arena, sides, plan);
     for (size_t i = 0; i < 2; i++)
         describe_side(arena, &sides[i], i, plan);
     run_tasks(jobs, same_build_task, plan->components.items, plan->components.count,

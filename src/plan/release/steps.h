@@ -23,6 +23,7 @@ typedef struct Release {
     VEC(Package) packages;
     VEC(Binary) binaries;
     VEC(FoundHeader) headers;
+    Map loaded_names; /* each file name by which a client may load a library, to its SONAME */
     Map debug_dirs;   /* that any library may have its debug file below */
     Map debug_files;  /* a library's name, without its version, to the Strings of folders */
     Strings archives; /* the places of static libraries */

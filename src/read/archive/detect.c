@@ -2,6 +2,7 @@
 
 #include "abicheck/base/path.h"
 #include "abicheck/os/file.h"
+#include "members.h"
 
 enum { SNIFFED_BYTES = 512 };
 
@@ -11,7 +12,7 @@ static const struct {
     const char *text;
 } signatures[] = {
     {0, "!<arch>\ndebian-binary"},
-    {0, "\xed\xab\xee\xdb"}, /* rpm */
+    {0, RPM_MAGIC},
     {0, "PK\3\4"},           /* zip */
     {0, "\x1f\x8b"},         /* gzip */
     {0, "\3757zXZ"},         /* xz */

@@ -19,6 +19,8 @@ typedef struct ArchiveMember {
     uint64_t size;      /* as claimed */
 } ArchiveMember;
 
+#define RPM_MAGIC "\xed\xab\xee\xdb"
+
 typedef struct ArchiveReader ArchiveReader;
 
 /* Every later failure is put into `error` too. */

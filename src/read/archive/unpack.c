@@ -11,6 +11,7 @@
 
 #include "abicheck/base/map.h"
 #include "abicheck/base/path.h"
+#include "abicheck/os/path.h"
 #include "abicheck/os/scratch.h"
 #include "abicheck/os/worker.h"
 #include "abicheck/read/archive/archive.h"
@@ -26,6 +27,7 @@ typedef struct Extraction {
     uint64_t byte_count;
     size_t member_count;
     Map folders; /* those that were made */
+    Map files;   /* those that were written */
     Map links;   /* a name to its target's */
     const char *top;
     bool has_no_top;
@@ -130,6 +132,19 @@ static bool write_content(Extraction *unpacking, const ScratchFile *file, const 
     return !error_is_set(unpacking->error);
 }
 
+/* Where the disk ignores letter case, xt_mark.h would replace xt_MARK.h. It becomes xt_mark~2.h. */
+static const char *free_name(Extraction *unpacking, const char *name)
+{
+    const char *own = path_name(name);
+    int stem = (int)((size_t)(own - name) + strcspn(own, "."));
+    const char *chosen = arena_string(unpacking->arena, name);
+    for (unsigned count = 2;
+         !map_has(&unpacking->files, chosen) && path_is_file(place_of(unpacking, chosen)); count++)
+        chosen = arena_printf(unpacking->arena, "%.*s~%u%s", stem, name, count, name + stem);
+    map_add(unpacking->arena, &unpacking->files, chosen, NULL);
+    return chosen;
+}
+
 static bool add_file(Extraction *unpacking, const char *name, uint64_t size)
 {
     Bytes start = read_chunk(unpacking);
@@ -140,7 +155,7 @@ static bool add_file(Extraction *unpacking, const char *name, uint64_t size)
     Error cause;
     if (!make_parents(unpacking, name))
         return false;
-    if (!scratch_file_open(&file, place_of(unpacking, name), &cause))
+    if (!scratch_file_open(&file, place_of(unpacking, free_name(unpacking, name)), &cause))
         return cannot_write(unpacking, name, &cause);
     bool is_written =
         wish == WANTS_CONTENT

@@ -120,7 +120,7 @@ static bool read_arguments(Preprocessor *pp, MacroCall *call)
 {
     const Macro *macro = call->macro;
     uint32_t count = 0;
-    call->starts[0] = 0;
+
     for (int depth = 0;;) {
         Token *token = vec_extend(pp->arena, &call->tokens);
         read_unexpanded(pp, token);
@@ -308,6 +308,7 @@ static void substitute(Preprocessor *pp, MacroCall *call, const Token *begin, co
 static void invoke(Preprocessor *pp, Macro *macro, Token site)
 {
     uint32_t starts[macro->parameter_count + 1];
+    memset(starts, 0, sizeof starts);
     MacroCall call = {.macro = macro,
                       .site = site,
                       .tokens = borrow_list(pp),

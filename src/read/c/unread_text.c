@@ -79,8 +79,8 @@ static void split_directive(Splitter *splitter)
 /* `extern "C" {` and `namespace kit {` enclose statements, and are none. */
 static bool opens_scope(const Tokens *statement)
 {
-    vec_each (token, statement)
-        if (token->word == WORD_NAMESPACE)
+    for (size_t i = 0; i < statement->count; i++)
+        if (statement->items[i].word == WORD_NAMESPACE)
             return true;
     return statement->count && vec_last(statement)->kind == TOKEN_STRING;
 }

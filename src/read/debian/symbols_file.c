@@ -39,6 +39,8 @@ static const char *read_tags(Arena *arena, const char *text, SymbolTags *tags)
         tags->is_cxx |= strcmp(*tag, "c++") == 0;
         tags->is_symver |= strcmp(*tag, "symver") == 0;
         tags->is_regex |= strcmp(*tag, "regex") == 0;
+        if (strcmp(*tag, "regex") == 0)
+            tags->is_regex_first = !tags->is_cxx && !tags->is_symver;
         tags->arches = value_of(*tag, "arch", tags->arches);
         tags->arch_bits = value_of(*tag, "arch-bits", tags->arch_bits);
         tags->arch_endian = value_of(*tag, "arch-endian", tags->arch_endian);

@@ -24,16 +24,10 @@ static Number take_fixed(Machine *machine, size_t size)
     return (Number){read_integer(left.data, size, machine->die->file->object->big_endian), true};
 }
 
-static Number take_leb128(Machine *machine)
+static Number take_operand(Machine *machine)
 {
-    uint64_t value = 0;
-    for (unsigned shift = 0; shift < 64 && machine->left.size; shift += 7) {
-        uint64_t byte = take_fixed(machine, 1).value;
-        value |= (byte & 0x7fU) << shift;
-        if (byte < 0x80)
-            return (Number){value, true};
-    }
-    return (Number){0};
+    bool is_present = machine->left.size > 0;
+    return (Number){take_leb128(&machine->left, false), is_present};
 }
 
 static Number address_at(const Die *die, Number index)
@@ -68,18 +62,18 @@ static Number step(Machine *machine)
         return take_fixed(machine, machine->die->file->object->is_64_bit ? 8 : 4);
     case DW_OP_addrx:
     case DW_OP_GNU_addr_index:
-        return address_at(machine->die, take_leb128(machine));
+        return address_at(machine->die, take_operand(machine));
     case DW_OP_const1u:
     case DW_OP_const2u:
     case DW_OP_const4u:
     case DW_OP_const8u:
         return take_fixed(machine, (size_t)1 << (operation - DW_OP_const1u) / 2);
     case DW_OP_constu:
-        return take_leb128(machine);
+        return take_operand(machine);
     case DW_OP_plus:
         return add_to_top(machine, pop(machine));
     case DW_OP_plus_uconst:
-        return add_to_top(machine, take_leb128(machine));
+        return add_to_top(machine, take_operand(machine));
     default:
         return (Number){operation - DW_OP_lit0,
                         operation >= DW_OP_lit0 && operation <= DW_OP_lit31};

@@ -49,6 +49,10 @@ static void read_dynamic(ElfReader *reader)
             reader->library->soname = dynamic_string(reader, &entry);
         else if (entry.d_tag == DT_NEEDED)
             vec_push(reader->arena, &linkage->needed, dynamic_string(reader, &entry));
+        else if (entry.d_tag == DT_FILTER)
+            vec_push(reader->arena, &linkage->filtees, dynamic_string(reader, &entry));
+        else if (entry.d_tag == DT_AUXILIARY)
+            vec_push(reader->arena, &linkage->auxiliaries, dynamic_string(reader, &entry));
         else if (entry.d_tag == DT_RPATH)
             linkage->rpath = dynamic_string(reader, &entry);
         else if (entry.d_tag == DT_RUNPATH)
@@ -217,7 +221,9 @@ static void read_symbol(ElfReader *reader, int index)
                           .version = node.version,
                           .library = node.library,
                           .copy_size = is_copy ? entry.st_size : 0,
-                          .is_weak = binding == STB_WEAK});
+                          .is_weak = binding == STB_WEAK,
+                          .is_thread_local = kind_of(&entry) == SYMBOL_TLS,
+                          .fixes_address = library->is_program && !is_copy && entry.st_value});
         return;
     }
     Symbol symbol = {
@@ -233,13 +239,41 @@ static void read_symbol(ElfReader *reader, int index)
         .is_protected = GELF_ST_VISIBILITY(entry.st_other) == STV_PROTECTED,
     };
     symbol.is_read_only = symbol.kind == SYMBOL_DATA && is_read_only(reader, &entry);
-    /* The low bit of an Arm function's address selects Thumb code. */
+
     if (symbol.kind == SYMBOL_FUNCTION && library->target->processor->elf_machine == EM_ARM)
-        symbol.address &= ~(uint64_t)1;
+        symbol.address &= ~(uint64_t)THUMB_BIT;
     if (is_from_toolchain(&symbol, &entry) || (library->is_program && is_start_up_name(name)))
         vec_push(reader->arena, &library->linkage.housekeeping, symbol);
     else
         vec_push(reader->arena, &library->exports, symbol);
+}
+
+/* On the older processors, a file that does not say gets one. */
+static bool has_executable_stack(const ElfTables *tables, uint16_t machine)
+{
+    GElf_Phdr segment;
+    if (find_segment(tables, PT_GNU_STACK, &segment))
+        return segment.p_flags & PF_X;
+    return machine == EM_X86_64 || machine == EM_386 || machine == EM_ARM || machine == EM_S390;
+}
+
+/* After the note's header, each property has a type, a size and its data. */
+static bool forbids_copies(const ElfTables *tables, const Processor *processor)
+{
+    enum { PROPERTY_SEGMENT = 0x6474e553, NOTE_HEADER = 16, INDIRECT_ACCESS = 1 };
+    const uint64_t needed_property = 0xb0008000;
+    GElf_Phdr segment;
+    if (!find_segment(tables, PROPERTY_SEGMENT, &segment))
+        return false;
+    Bytes note = bytes_at_address(tables, segment.p_vaddr, segment.p_filesz);
+    uint64_t step = processor->pointer_size;
+    for (uint64_t at = NOTE_HEADER; at + 12 <= note.size;) {
+        if (read_integer(note.data + at, 4, processor->big_endian) == needed_property)
+            return read_integer(note.data + at + 8, 4, processor->big_endian) & INDIRECT_ACCESS;
+        at += 8 +
+              (read_integer(note.data + at + 4, 4, processor->big_endian) + step - 1) / step * step;
+    }
+    return false;
 }
 
 static void read_tables(ElfReader *reader, const GElf_Ehdr *header)
@@ -254,10 +288,12 @@ static void read_tables(ElfReader *reader, const GElf_Ehdr *header)
     library->linkage.shuns_system_folders = dynamic_value(tables, DT_FLAGS_1) & DF_1_NODEFLIB;
     read_dynamic(reader);
     library->linkage.interpreter = interpreter_of(tables);
+    library->linkage.has_executable_stack = has_executable_stack(tables, header->e_machine);
+    library->linkage.forbids_copies = forbids_copies(tables, library->target->processor);
     if (!read_version_nodes(reader) || !read_version_needs(reader))
         reader->is_corrupt = true;
     if (library->is_program)
-        reader->copies = find_copies(reader->arena, tables, header->e_machine);
+        reader->copies = find_copies(reader->arena, tables);
     for (size_t i = 1; i < tables->symbol_count && i < INT32_MAX && !reader->is_corrupt; i++)
         read_symbol(reader, (int)i);
 }

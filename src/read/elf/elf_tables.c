@@ -67,11 +67,10 @@ uint64_t dynamic_value(const ElfTables *tables, int64_t tag)
     return 0;
 }
 
-static FileRange dynamic_range(const ElfTables *tables, int64_t tag, uint64_t size)
+static FileRange range_at(const ElfTables *tables, uint64_t address, uint64_t size)
 {
-    uint64_t address = dynamic_value(tables, tag);
     GElf_Phdr segment;
-    for (int i = 0; address && gelf_getphdr(tables->elf, i, &segment); i++) {
+    for (int i = 0; gelf_getphdr(tables->elf, i, &segment); i++) {
         uint64_t inside = address - segment.p_vaddr;
         if (segment.p_type != PT_LOAD || address < segment.p_vaddr || inside >= segment.p_filesz)
             continue;
@@ -79,6 +78,27 @@ static FileRange dynamic_range(const ElfTables *tables, int64_t tag, uint64_t si
         return (FileRange){segment.p_offset + inside, size < left ? size : left};
     }
     return (FileRange){0};
+}
+
+static FileRange dynamic_range(const ElfTables *tables, int64_t tag, uint64_t size)
+{
+    uint64_t address = dynamic_value(tables, tag);
+    return address ? range_at(tables, address, size) : (FileRange){0};
+}
+
+Bytes bytes_at_address(const ElfTables *tables, uint64_t address, uint64_t size)
+{
+    FileRange range = range_at(tables, address, size);
+    image_load(tables->image, range.offset, range.size);
+    return (Bytes){tables->image->bytes + range.offset, (size_t)range.size};
+}
+
+bool find_segment(const ElfTables *tables, uint32_t type, GElf_Phdr *segment)
+{
+    for (int i = 0; gelf_getphdr(tables->elf, i, segment); i++)
+        if (segment->p_type == type)
+            return true;
+    return false;
 }
 
 static Elf_Data *range_data(const ElfTables *tables, FileRange range, Elf_Type type)
@@ -133,10 +153,9 @@ static size_t count_symbols(const ElfTables *tables)
 static void find_by_segments(ElfTables *tables)
 {
     GElf_Phdr segment;
-    for (int i = 0; !tables->dynamic && gelf_getphdr(tables->elf, i, &segment); i++)
-        if (segment.p_type == PT_DYNAMIC)
-            tables->dynamic =
-                range_data(tables, (FileRange){segment.p_offset, segment.p_filesz}, ELF_T_DYN);
+    if (find_segment(tables, PT_DYNAMIC, &segment))
+        tables->dynamic =
+            range_data(tables, (FileRange){segment.p_offset, segment.p_filesz}, ELF_T_DYN);
     size_t count = tables->symbol_count = count_symbols(tables);
     if (!count)
         return;
@@ -152,13 +171,10 @@ static void find_by_segments(ElfTables *tables)
 const char *interpreter_of(const ElfTables *tables)
 {
     GElf_Phdr segment;
-    for (int i = 0; gelf_getphdr(tables->elf, i, &segment); i++) {
-        if (segment.p_type != PT_INTERP)
-            continue;
-        Bytes path = copy_strings(tables, (FileRange){segment.p_offset, segment.p_filesz});
-        return path.size && !path.data[path.size - 1] ? (const char *)path.data : NULL;
-    }
-    return NULL;
+    if (!find_segment(tables, PT_INTERP, &segment))
+        return NULL;
+    Bytes path = copy_strings(tables, (FileRange){segment.p_offset, segment.p_filesz});
+    return path.size && !path.data[path.size - 1] ? (const char *)path.data : NULL;
 }
 
 static bool is_static_program(Elf *elf, const GElf_Ehdr *header)
@@ -189,4 +205,24 @@ bool find_elf_tables(Arena *arena, Elf *elf, FileImage *image, ElfTables *tables
                 header.e_type == ET_REL
                     ? "is an object file, not a shared library"
                     : "has no dynamic symbol table: it is a separate debug file, or corrupt");
+}
+
+bool read_tables_again(const Library *library, void (*read)(void *context, const ElfTables *tables),
+                       void *context, Error *error)
+{
+    Arena scratch = {0};
+    FileImage image;
+    bool is_read = image_open(&scratch, &image, library->file->path, IMAGE_COPIED, error);
+    if (is_read) {
+        ElfTables tables;
+        Elf *elf = elf_open_checked(&image, true, error);
+        is_read = elf && find_elf_tables(&scratch, elf, &image, &tables, error);
+        if (is_read)
+            read(context, &tables);
+        elf_end(elf);
+        is_read &= image_was_read_whole(&image, error);
+        image_close(&image);
+    }
+    arena_release(&scratch);
+    return is_read && require_unchanged(library->file->path, library->stamp, error);
 }

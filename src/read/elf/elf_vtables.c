@@ -13,7 +13,7 @@ typedef struct VtableReader {
     Arena *arena;
     Arena scratch;
     const Library *library;
-    ElfTables tables;
+    const ElfTables *tables;
     VEC(const char **) words;
     NumberMap word_at;   /* an address to 1 + an index in `words` */
     NumberMap export_at; /* an address to 1 + an index in the exports, or to AMBIGUOUS */
@@ -49,51 +49,33 @@ static void index_export(VtableReader *reader, uint32_t index)
 }
 
 /* Under -Bsymbolic a relocation has no symbol, and its addend is the address. */
-static void apply(VtableReader *reader, uint64_t address, uint64_t info, uint64_t addend)
+static void apply(void *context, const Relocation *relocation)
 {
-    uint32_t word = number_map_get(&reader->word_at, address);
+    VtableReader *reader = context;
+    uint32_t word = number_map_get(&reader->word_at, relocation->address);
     if (!word)
         return;
-    Bytes names = reader->tables.symbol_strings;
-    uint32_t holder = addend ? number_map_get(&reader->export_at, addend) : 0;
+    Bytes names = reader->tables->symbol_strings;
+    uint64_t target = relocation->symbol ? 0 : addend_of(reader->tables, relocation);
+    if (reader->library->target->processor->elf_machine == EM_ARM)
+        target &= ~(uint64_t)THUMB_BIT;
+    uint32_t holder = target ? number_map_get(&reader->export_at, target) : 0;
     GElf_Sym symbol;
-    if (!GELF_R_SYM(info) && holder && holder != AMBIGUOUS)
+    if (holder && holder != AMBIGUOUS)
         *reader->words.items[word - 1] = reader->library->exports.items[holder - 1].name;
-    else if (gelf_getsym(reader->tables.symbols, (int)GELF_R_SYM(info), &symbol) &&
+    else if (gelf_getsym(reader->tables->symbols, (int)relocation->symbol, &symbol) &&
              symbol.st_name < names.size && !names.data[names.size - 1])
         *reader->words.items[word - 1] =
             arena_string(reader->arena, (const char *)names.data + symbol.st_name);
 }
 
-static void apply_relocations(VtableReader *reader)
+static void apply_relocations(void *context, const ElfTables *tables)
 {
-    const ElfTables *tables = &reader->tables;
+    VtableReader *reader = context;
+    reader->tables = tables;
     for (uint32_t i = 0; i < reader->library->exports.count; i++)
         index_export(reader, i);
-    Elf_Data *data = dynamic_table(tables, DT_RELA, dynamic_value(tables, DT_RELASZ), ELF_T_RELA);
-    GElf_Rela with_addend;
-    for (int i = 0; gelf_getrela(data, i, &with_addend); i++)
-        apply(reader, with_addend.r_offset, with_addend.r_info, (uint64_t)with_addend.r_addend);
-    data = dynamic_table(tables, DT_REL, dynamic_value(tables, DT_RELSZ), ELF_T_REL);
-    GElf_Rel plain;
-    for (int i = 0; gelf_getrel(data, i, &plain); i++)
-        apply(reader, plain.r_offset, plain.r_info, 0);
-}
-
-static bool read_file(VtableReader *reader, Error *error)
-{
-    const char *path = reader->library->file->path;
-    FileImage image;
-    if (!image_open(&reader->scratch, &image, path, IMAGE_COPIED, error))
-        return false;
-    Elf *elf = elf_open_checked(&image, true, error);
-    bool is_read = elf && find_elf_tables(&reader->scratch, elf, &image, &reader->tables, error);
-    if (is_read)
-        apply_relocations(reader);
-    elf_end(elf);
-    is_read &= image_was_read_whole(&image, error);
-    image_close(&image);
-    return is_read && require_unchanged(path, reader->library->stamp, error);
+    each_relocation(tables, apply, reader);
 }
 
 const Strings *read_vtables(Arena *arena, const Library *library, Error *error)
@@ -103,7 +85,8 @@ const Strings *read_vtables(Arena *arena, const Library *library, Error *error)
     for (size_t i = 0; i < library->exports.count && format_of(library)->id == FORMAT_ELF; i++)
         if (is_vtable(library->exports.items[i].name) && !library->exports.items[i].provider)
             add_vtable(&reader, &library->exports.items[i], &slots[i]);
-    bool is_read = !reader.words.count || read_file(&reader, error);
+    bool is_read =
+        !reader.words.count || read_tables_again(library, apply_relocations, &reader, error);
     arena_release(&reader.scratch);
     return is_read ? slots : NULL;
 }

@@ -1,5 +1,7 @@
 #include "abicheck/read/git/log.h"
 
+#include "abicheck/base/map.h"
+#include "abicheck/base/path.h"
 #include "command.h"
 
 #include <string.h>
@@ -25,6 +27,28 @@ bool git_tags(Arena *arena, const char *top, GitTags *tags, Error *error)
                     : "");
 }
 
+/*
+ * Windows starts no program whose command line has more than 32,767 characters. So if the paths
+ * would not fit, their folders stand for them, and then those of the folders.
+ */
+static Strings fitting_paths(Arena *arena, const char *top, Strings paths)
+{
+    enum { MOST_CHARACTERS = 24000, QUOTING = 3 };
+    for (;;) {
+        size_t length = 0;
+        vec_each (path, &paths)
+            length += strlen(*path) + QUOTING;
+        if (length <= MOST_CHARACTERS)
+            return paths;
+        Map folders = {0};
+        vec_each (path, &paths) {
+            const char *folder = path_parent(arena, *path);
+            map_add(arena, &folders, path_below(top, folder) ? folder : top, NULL);
+        }
+        paths = map_sorted_keys(arena, &folders);
+    }
+}
+
 GitCommits git_commits(Arena *arena, const char *top, const char *from, const char *to,
                        const Strings *paths)
 {
@@ -45,7 +69,8 @@ GitCommits git_commits(Arena *arena, const char *top, const char *from, const ch
                                  arena_concat(arena, from, "..", to),
                                  "--",
                                  NULL};
-    ProcessResult answer = run_git(arena, top, words, paths);
+    Strings fitting = fitting_paths(arena, top, *paths);
+    ProcessResult answer = run_git(arena, top, words, &fitting);
     GitCommits commits = {0};
     for (size_t at = 1; answer.status == 0 && at < answer.output.length;
          at += strlen(answer.output.data + at) + 1) {

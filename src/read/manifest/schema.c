@@ -1,6 +1,7 @@
 #include "schema.h"
 
 #include "abicheck/model/waiver_words.h"
+#include "abicheck/platform/needed_versions.h"
 #include "abicheck/platform/target.h"
 #include "abicheck/read/c/standards.h"
 #include "abicheck/read/manifest/manifest.h"
@@ -202,6 +203,7 @@ static const Key export_keys[] = {
 static const Key import_keys[] = {
     TEXTS("forbid", Manifest, imports.forbidden),
     TEXTS("forbid_needed", Manifest, imports.forbidden_needed),
+    TEXTS("newest_versions", Manifest, imports.newest_versions),
     {0},
 };
 
@@ -344,6 +346,12 @@ bool validate_manifest(Arena *arena, const Manifest *manifest, Error *error)
         if (!target_named(*name))
             return FAIL(error, "%s: `targets` takes %s, not `%s`",
                         location_text(arena, manifest->where), target_names(arena), *name);
+    vec_each (name, &manifest->imports.newest_versions)
+        if (!has_version_number(*name) || is_digit(**name))
+            return FAIL(
+                error,
+                "%s: `imports.newest_versions` takes whole versions, such as GLIBC_2.28, not `%s`",
+                location_text(arena, manifest->where), *name);
     const char *standard = manifest->headers.standard;
     if (standard && !standard_named(standard))
         return FAIL(error, "%s: `headers.std` takes %s, not `%s`",

@@ -167,7 +167,7 @@ static void read_entry(SnapshotReader *reader, const Line *line, SymbolKind kind
         reader, line,
         " size oldest weak ifunc read-only protected undeclared conditional beta undetermined "
         " offer declared-as align built-align deprecated called "
-        "starts-constant " CALL_WORDS);
+        "starts-constant bound-inside " CALL_WORDS);
     Entry entry = {
         .symbol = {.name = unescaped_word(reader->arena, word, strcspn(word, "@")),
                    .version =
@@ -185,6 +185,7 @@ static void read_entry(SnapshotReader *reader, const Line *line, SymbolKind kind
         .offer = read_offer(reader, line),
         .calls = read_calls(reader, line),
         .is_called = flag(line, "called") || !abi_knows(abi, FACT_CXX_DETAILS),
+        .is_bound_inside = flag(line, "bound-inside"),
         .starts_constant = flag(line, "starts-constant"),
         .signature = signature ? plain_word(reader, signature) : NULL,
         .is_declared = abi->has_headers && !flag(line, "undeclared"),
@@ -288,6 +289,14 @@ static bool read_library_line(SnapshotReader *reader, const Line *line, const ch
         vec_push(reader->arena, &abi->own_statics, name);
     } else if (same_string(keyword, "needed")) {
         vec_push(reader->arena, &abi->needed, name);
+    } else if (same_string(keyword, "needs-version")) {
+        vec_push(reader->arena, &abi->needed_versions,
+                 (NeededVersion){name, plain_word(reader, word_at(line, 2)),
+                                 plain_words(reader, &line->words, 3)});
+    } else if (same_string(keyword, "unbound")) {
+        vec_push(reader->arena, &abi->unbound, name);
+    } else if (same_string(keyword, "static-tls")) {
+        abi->static_tls = parse_number(reader, line, name, UINT64_MAX);
     } else if (same_string(keyword, "version")) {
         vec_push(reader->arena, &abi->version_nodes,
                  (VersionNode){name, plain_words(reader, &line->words, 2)});

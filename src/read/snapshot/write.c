@@ -142,6 +142,7 @@ static void write_entry(SnapshotWriter *writer, const Entry *entry)
     flag(writer, symbol->is_indirect, "ifunc");
     flag(writer, symbol->is_read_only, "read-only");
     flag(writer, symbol->is_protected, "protected");
+    flag(writer, entry->is_bound_inside, "bound-inside");
     flag(writer, writer->abi->has_headers && !entry->is_declared, "undeclared");
     if (entry->offer)
         text_printf(text, " offer=%s", offer_words[entry->offer]);
@@ -270,6 +271,21 @@ static void write_code_uses(SnapshotWriter *writer)
     }
 }
 
+static void write_loader_needs(SnapshotWriter *writer)
+{
+    const Abi *abi = writer->abi;
+    vec_each (need, &abi->needed_versions) {
+        text_printf(writer->text, "needs-version %s %s",
+                    escaped_word(&writer->scratch, need->version, ".-+"),
+                    escaped_word(&writer->scratch, without_folder(need->library), ".-+"));
+        write_words(writer, &need->imports);
+    }
+    vec_each (name, &abi->unbound)
+        text_printf(writer->text, "unbound %s\n", escaped_word(&writer->scratch, *name, ".-+@"));
+    if (abi->static_tls)
+        text_printf(writer->text, "static-tls %" PRIu64 "\n", abi->static_tls);
+}
+
 static void write_preamble(SnapshotWriter *writer)
 {
     const Abi *abi = writer->abi;
@@ -292,6 +308,7 @@ static void write_preamble(SnapshotWriter *writer)
     vec_each (library, &abi->needed)
         text_printf(text, "needed %s\n",
                     escaped_word(&writer->scratch, without_folder(*library), ".-+"));
+    write_loader_needs(writer);
     vec_each (name, &abi->own_statics)
         text_printf(text, "own-static %s\n", escaped_word(&writer->scratch, *name, "."));
     vec_each (node, &abi->version_nodes) {

@@ -137,6 +137,21 @@ static const char *translate_version(Translator *translator)
     return NULL;
 }
 
+/* A waiver of a kind takes a mangled name only if it starts as one, which `*detail*` does not. */
+static void add_mangled_patterns(Arena *arena, Strings *patterns)
+{
+    for (size_t i = 0, count = patterns->count; i < count; i++) {
+        const char *pattern = patterns->items[i];
+        if (pattern[0] != '*')
+            continue;
+        vec_push(arena, patterns, arena_concat(arena, "_Z", pattern));
+        if (is_mangled(pattern + 1))
+            vec_push(arena, patterns, pattern + 1);
+        else if (pattern[1] == 'Z')
+            vec_push(arena, patterns, arena_concat(arena, "_", pattern + 1));
+    }
+}
+
 static const char *translate_symbol(Translator *translator)
 {
     Arena *arena = translator->arena;
@@ -150,9 +165,14 @@ static const char *translate_symbol(Translator *translator)
     if (!names.count)
         return "it names nothing";
     bool is_by_symbol = property_of(rule, "symbol_name") || property_of(rule, "symbol_name_regexp");
-    vec_each (name, &names)
-        if (strchr(*name, ':') || (!is_by_symbol && is_mangled(*name)))
+    vec_each (name, &names) {
+        if (strpbrk(*name, ":<") || (!is_by_symbol && is_mangled(*name)))
             return "a C++ symbol can only be chosen by its mangled `symbol_name`";
+        if (strpbrk(*name, " (@"))
+            return "it can match nothing, since a name has no blank, parameter or version";
+    }
+    if (is_by_symbol)
+        add_mangled_patterns(arena, &names);
 
     const char *kind = is_for_variables(rule) ? "variable" : "function";
     const char *change = property_of(rule, "change_kind");
@@ -237,6 +257,9 @@ static const char *translate_type(Translator *translator)
         return arena_printf(arena, "a manifest cannot depend on `type_kind = %s`", kind);
     if (!names.count && !kind)
         return "it names nothing";
+    vec_each (name, &names)
+        if (strchr(*name, ' ') && !strchr(*name, '<'))
+            return "it can match nothing, since a type's name has no blank";
     if (!names.count)
         vec_push(arena, &names, "*");
     if (is_insertion)

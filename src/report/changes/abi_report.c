@@ -188,6 +188,9 @@ Sections report_judgment(Report *report, const Judgment *judgment)
     checks[4] =
         open_section(report, &sections, RULE_TYPES_UNDETERMINED, "some things are undetermined");
     report_left_out(report, judgment);
+    if (both_know(abis->older, abis->newer, FACT_LOADER_NEEDS))
+        open_section(report, &sections, RULE_ABI_NEEDED_VERSION,
+                     "the library needs later versions of others");
     if (abis->has_new_versions) {
         open_section(report, &sections, RULE_VERSION_MISSING, "new symbols need a new version");
         open_section(report, &sections, RULE_VERSION_RELEASED, "new symbols need a new version");

@@ -2,6 +2,7 @@
 #include "drawings.h"
 #include "words.h"
 
+#include "../wording.h"
 #include "abicheck/model/spell.h"
 #include "abicheck/platform/cxx_abi.h"
 #include "abicheck/platform/cxx_name.h"
@@ -93,8 +94,29 @@ static void describe_symbol(Arena *arena, const AbiComparison *abis, const Chang
     }
 }
 
-static Finding finding_of(Arena *arena, const AbiComparison *abis, const Judged *judged,
-                          ChangeWords words)
+/* For a kind that has a better one than its rule. */
+static const char *const remedies[CHANGE_KIND_COUNT] = {
+    [UNTYPED_LIBRARY_CHANGED] =
+        "Give the headers (the -dev package) or the debug info (the debug package, or a build with "
+        "-g). To compare the symbols alone, give --symbols-only.",
+    [UNREADABLE_LIBRARY_CHANGED] = "Compare its headers, or use a tool for that format.",
+    [TARGET_CHANGED] = "Compare two builds for one processor and system.",
+    [STACK_BECAME_EXECUTABLE] =
+        "Give each assembly file a .note.GNU-stack section, or link with -z noexecstack.",
+    [STATIC_TLS_OUTGROWN] = "Do without the initial-exec TLS model, or keep only a pointer there.",
+    [IMPORT_UNBOUND] =
+        "Link the file or the library that defines them; -z defs finds this as you link.",
+    [LIBRARY_NAME_LOST] = "Keep shipping the link.",
+};
+
+static const char *with_cause(Arena *arena, const char *message, const Change *change)
+{
+    if (change->before)
+        message = arena_printf(arena, "%s, where %s was enough", message, change->before);
+    return with_imports(arena, message, change->need);
+}
+
+static Finding finding_of(Arena *arena, const Judged *judged, ChangeWords words)
 {
     const Change *change = judged->change;
     Finding finding = ruled_finding(judged->ruling, change->is_beta);
@@ -103,31 +125,26 @@ static Finding finding_of(Arena *arena, const AbiComparison *abis, const Judged 
     finding.change = change_word(change->kind);
     finding.where = change->where;
     finding.reference = change->reference;
+    finding.remedy = remedies[change->kind];
     add_offer(arena, &finding, judged->offer);
     if (words.form != FORM_PLAIN) {
         finding.expected = words.before ? words.before : change->before;
         finding.actual = words.after ? words.after : change->after;
     }
-    if (words.form == FORM_SYMBOL)
-        describe_symbol(arena, abis, change, &finding);
+
     if (change->digest && same_string(change->before, change->after))
         finding.expected = finding.actual = NULL;
     /* A waiver then accepts this text, and no later one. */
-    if (change->kind == DIGEST_CHANGED && !finding.actual)
+    if (change->digest && change->kind == DIGEST_CHANGED && !finding.actual)
         finding.actual = arena_printf(arena, "digest %016" PRIx64, change->digest->value);
     if (change->digest && starts_with(change->digest->excerpt, SUBMODULE_EXCERPT))
         finding.remedy = "Check the submodule out: `git submodule update --init`, or on GitHub "
                          "`submodules: true` for actions/checkout.";
-    if (change->kind == UNTYPED_LIBRARY_CHANGED)
-        finding.remedy =
-            "Give the headers (the -dev package) or the debug info (the debug package, "
-            "or a build with -g). To compare the symbols alone, give --symbols-only.";
-    if (change->kind == UNREADABLE_LIBRARY_CHANGED)
-        finding.remedy = "Compare its headers, or use a tool for that format.";
+    if (change->need)
+        finding.message = with_cause(arena, finding.message, change);
     if (change->kind == SYMBOL_FLAG_CHANGED)
         finding.reach.symbol = change->subject;
-    if (change->kind == TARGET_CHANGED)
-        finding.remedy = "Compare two builds for one processor and system.";
+
     return finding;
 }
 
@@ -149,6 +166,7 @@ static void add_to_group(Arena *arena, Map *groups, const Judged *judged, const 
         finding->message = message;
         finding->where.file = file;
         finding->shape = SHAPE_SUMMARY;
+        finding->remedy = judged->ruling.reason ? NULL : remedies[change->kind];
     }
     finding->reach.symbol_count++;
     add_offer(arena, finding, judged->offer);
@@ -175,7 +193,9 @@ void report_named_changes(Report *report, const Sections *sections, const Judgme
             add_to_group(arena, &groups, judged, filled_in(arena, words.text, change),
                          judgment->abis->newer->file);
         } else {
-            Finding finding = finding_of(arena, judgment->abis, judged, words);
+            Finding finding = finding_of(arena, judged, words);
+            if (words.form == FORM_SYMBOL)
+                describe_symbol(arena, judgment->abis, change, &finding);
             report_add(report, section_for(sections, judged->ruling), &finding);
         }
     }
@@ -188,13 +208,25 @@ void report_named_changes(Report *report, const Sections *sections, const Judgme
 Verdict report_unread_library(Report *report, Judged judged)
 {
     ChangeKind kind = judged.change->kind;
-    Finding finding = finding_of(report->arena, NULL, &judged, words_for(kind, NO_REASON));
+    Finding finding = finding_of(report->arena, &judged, words_for(kind, NO_REASON));
     const char *text = kind == LIBRARY_LOST ? "only the old release has it" : "it cannot be read";
+    if (kind == LIBRARY_NAME_LOST)
+        text = "only the old release has one of its names";
     Check *check =
         report_remark(report, kind == LIBRARY_ADDED ? CHECK_NOTE : CHECK_RULE, finding.rule, "%s",
                       kind == LIBRARY_ADDED ? "only the new release has it" : text);
     report_add(report, check, &finding);
     if (!check_fails(check))
         return VERDICT_COMPATIBLE;
-    return kind == LIBRARY_LOST ? VERDICT_BREAKING : VERDICT_UNVERIFIED;
+    return kind == UNREADABLE_LIBRARY_CHANGED ? VERDICT_UNVERIFIED : VERDICT_BREAKING;
+}
+
+const char *with_imports(Arena *arena, const char *message, const NeededVersion *need)
+{
+    Strings names = {0};
+    vec_each (name, &need->imports)
+        vec_push(arena, &names, demangled(arena, *name));
+    return names.count
+               ? arena_printf(arena, "%s, for %s", message, first_names(arena, &names, NULL))
+               : message;
 }

@@ -9,7 +9,8 @@
 static bool needs_new_soname(const Sections *sections)
 {
     vec_each (finding, &sections->faults->findings)
-        if (finding_breaks(finding) && finding->rule != RULE(ABI_SONAME))
+        if (finding_breaks(finding) && finding->rule != RULE(ABI_SONAME) &&
+            finding->rule != RULE(ABI_LOADING))
             return true;
     return false;
 }

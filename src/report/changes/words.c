@@ -130,8 +130,9 @@ static const ChangeWords kinds[CHANGE_KIND_COUNT] = {
     [VARIABLE_THAWED] = {"{title} has another writability", FORM_SYMBOL, "read-only", "writable"},
     [VARIABLE_PROTECTED] = {"{title} has another visibility", FORM_SYMBOL, "default",
                             "protected, which a client's copy of it no longer overrides"},
-    [VARIABLE_SYMBOLIC] = {"{title} has another binding", FORM_SYMBOL, "default",
-                           "symbolic (-Bsymbolic), so the library no longer uses a client's copy"},
+    [VARIABLE_SYMBOLIC] =
+        {"{title} has another binding", FORM_SYMBOL, "default",
+         "symbolic (-Bsymbolic, or a dynamic list), so the library no longer uses a client's copy"},
     [SLOT_REASSIGNED] = {"{title} has another function at offset {detail}", .form = FORM_SYMBOL},
     [SYMBOL_FLAG_CHANGED] = {"{subject} is built for another way to call", .form = FORM_VALUES},
     [SYMBOL_FLAG_UNRECORDED] =
@@ -156,6 +157,17 @@ static const ChangeWords kinds[CHANGE_KIND_COUNT] = {
     [SONAME_CHANGED] = {"the SONAME changed", .form = FORM_VALUES},
     [SONAME_GAINED] = {.text = "the library gains the SONAME {subject}"},
     [LIBRARY_FLAG_CHANGED] = {"the ELF header states another way to call", .form = FORM_VALUES},
+    [STACK_BECAME_EXECUTABLE] =
+        {.text =
+             "the library now needs an executable stack, which dlopen refuses from glibc 2.41 on"},
+    [STATIC_TLS_GAINED] =
+        {.text = "the library now needs {after} of static thread-local storage (TLS)"},
+    [STATIC_TLS_OUTGROWN] =
+        {"the library needs more static thread-local storage (TLS) than dlopen can give",
+         .form = FORM_VALUES},
+    [IMPORT_UNBOUND] = {"imports are defined by none of the needed libraries", .form = FORM_GROUP},
+    [NEEDED_VERSION_ROSE] = {.text = "the library now needs {subject} of {detail}"},
+    [LIBRARY_NAME_LOST] = {.text = "the name {subject}, by which old clients load it, is removed"},
     [LIBRARY_ADDED] = {.text = "{subject} is added"},
     [LIBRARY_LOST] = {.text = "{subject} is removed"},
 };
@@ -241,6 +253,8 @@ static const char *const assumptions[REASON_COUNT] = {
     [IF_ONLY_INLINE] = "only inline code uses it, and the library does not rely on it",
     [IF_NEVER_THROWS] = "it still throws nothing",
     [IF_LIBRARY_DESTROYS] = "clients do not delete those that the library hands out",
+    [IF_STATIC_TLS_FITS] = "no client loads it with musl's dlopen, or beside other such libraries",
+    [IF_HOST_DEFINES] = "it is a plugin, and its host defines them",
     [IF_PROGRAM_LACKS_IT] = "the program was not compiled with it",
     [IF_SAME_FUNCTION] = "that is the same function",
     [IF_IMPORTED_BY_NAME] = "clients import it by name",

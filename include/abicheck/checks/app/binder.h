@@ -1,4 +1,4 @@
-/* Binds imports to definitions as glibc's loader does. Each file's symbols are looked up once,
+/* Binds imports to definitions as the loader does. Each file's symbols are looked up once,
  * however many programs load it. */
 #pragma once
 
@@ -23,6 +23,7 @@ typedef struct Binder {
     NumberMap object_numbers; /* by the address of the Library, from 1 */
     Map definitions;          /* of each name that something imports */
     const Program *program;
+    bool is_musl; /* its loader is */
 } Binder;
 
 Binder binder_for(Arena *arena, const Program *programs, size_t count);

@@ -46,7 +46,7 @@ void check_cxx_exports(const LibraryRules *rules);
 Strings unexported_cxx_declarations(Arena *arena, const LibraryRules *rules);
 void check_hygiene(const LibraryRules *rules);
 void check_compiled_types(const LibraryRules *rules, const Compiled *compiled);
-void check_wrapper_types(const LibraryRules *rules, const Evidence *wrapper,
+void check_wrapper_types(const LibraryRules *rules, const Evidence *evidence,
                          const Compiled *private_library);
 
 void check_plugin_imports(Report *report, const Manifest *manifest, const Library *plugin);

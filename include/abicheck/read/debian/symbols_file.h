@@ -10,6 +10,7 @@ typedef struct SymbolTags {
     bool is_cxx;    /* the text is demangled */
     bool is_symver; /* the text is a version, and stands for all its symbols */
     bool is_regex;
+    bool is_regex_first; /* that tag comes before the others, and so sees the plain NAME@VERSION */
 } SymbolTags;
 
 typedef struct ListedSymbol {

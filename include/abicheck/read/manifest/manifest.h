@@ -149,6 +149,7 @@ typedef struct Manifest {
     } exports;
     struct {
         Strings forbidden, forbidden_needed;
+        Strings newest_versions;
     } imports;
     Strings conventions[CONVENTION_COUNT]; /* patterns */
     bool symbols_only;
