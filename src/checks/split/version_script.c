@@ -3,6 +3,7 @@
 #include "abicheck/read/version_script/version_script.h"
 #include "abicheck/checks/split/sources.h"
 #include "abicheck/platform/cxx_name.h"
+#include "abicheck/platform/cxx_spelling.h"
 #include "abicheck/report/catalog.h"
 
 #include <string.h>
@@ -104,7 +105,8 @@ typedef VEC(CxxName) CxxNames;
  * The linker holds an entry against the whole signature, so a bare name exports no function. One
  * that no overload has exactly may spell this one's types in another way.
  */
-static bool spells_out(const CxxName *entry, const OutlinedSymbol *symbol, const Outline *outline)
+static bool spells_out(Arena *arena, const CxxName *entry, const OutlinedSymbol *symbol,
+                       const Outline *outline)
 {
     if (same_string(entry->key, symbol->name.key))
         return true;
@@ -112,8 +114,8 @@ static bool spells_out(const CxxName *entry, const OutlinedSymbol *symbol, const
          other = other->next)
         if (same_string(entry->key, other->name.key))
             return false;
-    return entry->is_function == symbol->name.is_function &&
-           may_be_same_overload(&symbol->name, entry);
+    bool has_other_spellings = own_names_in(arena, cxx_call_shape(&symbol->name)).count > 0;
+    return has_other_spellings && may_be_same_overload(&symbol->name, entry);
 }
 
 /* The `local: *` that hides it in every script, or NULL. */
@@ -123,7 +125,7 @@ static const ScriptEntry *cxx_hiding_entry(const ScriptRules *rules, const Outli
     const ScriptEntry *hiding = NULL;
     const CxxNames *namesakes = map_get(named, symbol->name.plain);
     for (size_t i = 0; namesakes && i < namesakes->count; i++)
-        if (spells_out(&namesakes->items[i], symbol, &rules->headers->outline))
+        if (spells_out(rules->arena, &namesakes->items[i], symbol, &rules->headers->outline))
             return NULL;
     vec_each (script, &rules->scripts) {
         hiding = NULL;
