@@ -66,15 +66,28 @@ static void compare_identity(AbiComparison *abis)
     const Abi *older = abis->older;
     const Abi *newer = abis->newer;
     const char *target = older->types->target->name;
-    if (older->types->target != newer->types->target && !may_share_processor(older, newer) &&
-        !may_share_processor(newer, older))
+    const char *label = older->types->target->format->name_label;
+    if (!share_loader(older->types->target, newer->types->target) &&
+        !may_share_processor(older, newer) && !may_share_processor(newer, older))
         add_change(abis,
                    (Change){TARGET_CHANGED, target, target, .after = newer->types->target->name});
     if (soname_differs(older, newer) && older->soname[0])
         add_change(abis, (Change){SONAME_CHANGED, older->soname, older->soname,
-                                  .after = newer->soname[0] ? newer->soname : "none"});
+                                  newer->soname[0] ? newer->soname : "none", .detail = label});
     else if (soname_differs(older, newer))
-        add_change(abis, (Change){SONAME_GAINED, .subject = newer->soname});
+        add_change(abis, (Change){SONAME_GAINED, .subject = newer->soname, .detail = label});
+}
+
+static void compare_slices(AbiComparison *abis)
+{
+    if (!abis->older->has_library || !abis->newer->has_library)
+        return;
+    vec_each (slice, &abis->older->other_slices)
+        if (!abi_slice(abis->newer, (*slice)->types->target))
+            add_change(abis, (Change){SLICE_LOST, .subject = (*slice)->types->target->name});
+    vec_each (slice, &abis->newer->other_slices)
+        if (!abi_slice(abis->older, (*slice)->types->target))
+            add_change(abis, (Change){SLICE_ADDED, .subject = (*slice)->types->target->name});
 }
 
 AbiComparison *compare_abis(Arena *arena, const Abi *older, const Abi *newer,
@@ -108,6 +121,7 @@ AbiComparison *compare_abis(Arena *arena, const Abi *older, const Abi *newer,
                 map_add(arena, &abis->types.resolved[side], cxx_key(arena, *name), NULL);
     index_digests(abis);
     compare_identity(abis);
+    compare_slices(abis);
     compare_build_flags(abis);
     compare_symbols(abis);
     compare_versions(abis);

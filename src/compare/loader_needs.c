@@ -41,6 +41,30 @@ static void compare_unbound(AbiComparison *abis)
             add_change(abis, (Change){IMPORT_UNBOUND, .subject = *name});
 }
 
+static const char *version_text(Arena *arena, uint32_t version)
+{
+    return arena_printf(arena, "%u.%u.%u", version >> 16, version >> 8 & 0xff, version & 0xff);
+}
+
+static void compare_compatibility(AbiComparison *abis)
+{
+    uint32_t had = abis->older->compatibility_version;
+    uint32_t has = abis->newer->compatibility_version;
+    if (has < had)
+        add_change(abis, (Change){COMPATIBILITY_LOWERED, "compatibility version",
+                                  version_text(abis->arena, had),
+                                  .after = version_text(abis->arena, has)});
+}
+
+/* The exports of those that were at hand have been compared by name. */
+static void compare_reexports(AbiComparison *abis)
+{
+    vec_each (name, &abis->older->unread_reexported)
+        if (!strings_contain(&abis->newer->reexported, *name) &&
+            !strings_contain(&abis->newer->unread_reexported, *name))
+            add_change(abis, (Change){REEXPORT_LOST, .subject = *name});
+}
+
 void compare_loader_needs(AbiComparison *abis)
 {
     if (!both_know(abis->older, abis->newer, FACT_LOADER_NEEDS) ||
@@ -49,6 +73,8 @@ void compare_loader_needs(AbiComparison *abis)
     if (abis->newer->traits & ~abis->older->traits & TRAIT_EXECUTABLE_STACK)
         add_change(abis, (Change){STACK_BECAME_EXECUTABLE, .subject = "executable stack"});
     compare_static_tls(abis);
+    compare_compatibility(abis);
+    compare_reexports(abis);
     compare_needed_versions(abis);
     if (both_know(abis->older, abis->newer, FACT_UNBOUND))
         compare_unbound(abis);

@@ -66,7 +66,7 @@ static void compare_nameless(AbiComparison *abis, const OrdinalIndex *older, uin
         add_nameless(abis, ORDINAL_NAMED, number, now->name);
     const char *subject = arena_printf(abis->arena, "@%u", number);
     abis->tally.total++;
-    vec_push(abis->arena, &abis->tally.by_gap[GAP_DLL], subject);
+    vec_push(abis->arena, &abis->tally.by_gap[GAP_NAMELESS], subject);
 }
 
 void compare_ordinals(AbiComparison *abis)

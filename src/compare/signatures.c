@@ -1,6 +1,7 @@
 /* Headers alone give no mangled names, so against them a C++ symbol goes by its signature. */
 #include "signatures.h"
 
+#include "abi_parts.h"
 #include "abicheck/platform/cxx_abi.h"
 #include "abicheck/platform/cxx_name.h"
 
@@ -42,7 +43,8 @@ Signatures index_signatures(Arena *arena, const Abi *abi)
         if (!is_cxx_entry(entry) || !entry->symbol.is_default)
             continue;
         CxxName name = name_of_entry(arena, entry);
-        signatures.has_unreadable |= has_unknown_mangling(entry->symbol.name);
+        signatures.has_unreadable |=
+            name.role == CXX_UNREADABLE && !is_leak(arena, abi, entry) && !entry->offer;
         if (name.role != CXX_ITSELF)
             continue;
         add_to(arena, &signatures.by_key, name.key, entry);

@@ -8,6 +8,7 @@
 #include "abicheck/platform/cxx_abi.h"
 #include "abicheck/platform/cxx_spelling.h"
 #include "abicheck/platform/itanium.h"
+#include "abicheck/platform/target.h"
 
 typedef struct Matching {
     AbiComparison *abis;
@@ -130,6 +131,16 @@ static void compare_offers(AbiComparison *abis, const Entry *older, const Entry 
     Change change = {newer->offer == OFFER_NONE ? SYMBOL_UNDECLARED : SYMBOL_MADE_PRIVATE,
                      older->symbol.name, .where = older->where, .is_beta = older->is_beta,
                      .entry = older};
+    bool changes_access = change.kind == SYMBOL_MADE_PRIVATE &&
+                          (is_withdrawn || older->calls.is_protected != newer->calls.is_protected);
+    /* With a library, the old name itself is found or missed. */
+    if (changes_access && abis->older->types->target->cxx->names_hold_access &&
+        !abis->newer->has_library) {
+        change.kind = ACCESS_RENAMES;
+        add_declaration_change(abis, change);
+        return;
+    }
+
     if (is_withdrawn)
         add_declaration_change(abis, change);
     change.where = newer->where;
@@ -179,7 +190,8 @@ static void compare_entries(Matching *matching, const Entry *older, const Entry 
                           symbol_kind_name(new_kind));
         return;
     }
-    if ((kind == SYMBOL_DATA || kind == SYMBOL_TLS) && !is_described_table(abis, older, newer)) {
+    if ((kind == SYMBOL_DATA || kind == SYMBOL_TLS) && newer->gap != GAP_ONLY_LISTED &&
+        !newer->symbol.is_reexported && !is_described_table(abis, older, newer)) {
         compare_variable(abis, older, newer);
         compare_vtable_slots(abis, older, newer);
     }

@@ -20,12 +20,36 @@ static Sections report_both_views(Report *report, const Judgment *judgment, cons
     return sections;
 }
 
+static Sections report_all_slices(Report *report, const Judgment *judgment, const Policy *policy)
+{
+    Sections sections = report_both_views(report, judgment, policy);
+    const Abi *older = judgment->abis->older;
+    size_t count = 1;
+    vec_each (slice, &older->other_slices) {
+        const Target *target = (*slice)->types->target;
+        const Abi *newer = abi_slice(judgment->abis->newer, target);
+        if (!newer || newer == judgment->abis->newer)
+            continue;
+        if (count++ == 1)
+            begin_naming_targets(report, older->types->target);
+        Judgment own_judgment = judge_releases(report->arena, *slice, newer, policy);
+        Report own = {.arena = report->arena, .is_strict = report->is_strict};
+        report_both_views(&own, &own_judgment, policy);
+        add_view_report(
+            report,
+            &(Component){arena_concat(report->arena, "on ", target->name), .target = target}, &own);
+    }
+    if (count > 1)
+        end_naming_targets(report, count);
+    return sections;
+}
+
 void judge_sides(Workspace *workspace, Compared *compared)
 {
     compared->judgment = judge_releases(workspace->arena, compared->sides[0].abi,
                                         compared->sides[1].abi, &compared->policy);
     compared->sections =
-        report_both_views(workspace->report, &compared->judgment, &compared->policy);
+        report_all_slices(workspace->report, &compared->judgment, &compared->policy);
 }
 
 bool compare_component(Workspace *workspace, const Component *component, Compared *compared)
@@ -76,7 +100,7 @@ void check_against_snapshot(Report *report, const Abi *snapshot, const Abi *curr
     report->has_snapshot = true;
     report_remark(report, CHECK_INFO, NULL, "comparing with the snapshot %s", snapshot->file->path);
     Judgment judgment = judge_releases(report->arena, snapshot, current, policy);
-    Sections sections = report_both_views(report, &judgment, policy);
+    Sections sections = report_all_slices(report, &judgment, policy);
     report_unused_conventions(report, policy->manifest, &judgment.conventions);
     if (conclude_abi(report, &sections) == VERDICT_COMPATIBLE)
         report_remark(report, CHECK_ADVICE, NULL,

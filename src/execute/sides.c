@@ -435,7 +435,7 @@ static bool raise_standards(const Side *sides, SideRequest *requests, size_t cou
     return has_raised;
 }
 
-static bool read_views(Workspace *workspace, const SideRequest *given, size_t count, Side *sides)
+static bool read_slice(Workspace *workspace, const SideRequest *given, size_t count, Side *sides)
 {
     SideRequest requests[MOST_SIDES] = {given[0], given[count - 1]};
     if (!check_folders(workspace, requests, count))
@@ -449,6 +449,47 @@ static bool read_views(Workspace *workspace, const SideRequest *given, size_t co
             return false;
     }
     add_c_views(workspace, requests, count, sides);
+    return true;
+}
+
+static void add_slice(Arena *arena, Side *side, const Side *slice)
+{
+    vec_push(arena, &side->other_slices, arena_clone(arena, slice, sizeof *slice));
+    if (!side->abi || !slice->abi)
+        return;
+    Abi *abi = arena_clone(arena, side->abi, sizeof *abi);
+    abi->other_slices = (Abis){0};
+    vec_each (other, &side->other_slices)
+        vec_push(arena, &abi->other_slices, (*other)->abi);
+    side->abi = abi;
+}
+
+/*
+ * The further slices of a universal library are read as the first was, each with the other side's
+ * if that has it. What a reading passes over has been told for the first.
+ */
+static bool read_views(Workspace *workspace, const SideRequest *given, size_t count, Side *sides)
+{
+    if (!read_slice(workspace, given, count, sides))
+        return false;
+    Workspace quiet = *workspace;
+    quiet.report = &(Report){.arena = workspace->arena};
+    for (size_t i = 0; i < count; i++) {
+        vec_each (target, &sides[i].plan.slices) {
+            if (*target == sides[i].plan.target ||
+                (i && sides[0].plan.slices.count && has_slice(&sides[0].plan, *target)))
+                continue;
+            bool is_shared = has_slice(&sides[count - 1 - i].plan, *target);
+            size_t first = is_shared ? 0 : i;
+            SideRequest requests[MOST_SIDES] = {given[first], given[count - 1]};
+            Side slices[MOST_SIDES];
+            requests[0].slice = requests[1].slice = *target;
+            if (!read_slice(&quiet, requests, is_shared ? count : 1, slices))
+                return false;
+            for (size_t j = 0; j < (is_shared ? count : 1); j++)
+                add_slice(workspace->arena, &sides[first + j], &slices[j]);
+        }
+    }
     return true;
 }
 

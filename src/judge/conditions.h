@@ -97,8 +97,10 @@ Condition concerns_stray_export, is_only_weakly_imported, is_beyond_imports;
 Condition is_in_private_version; /* by the version's name, and no header declares it */
 Condition gains_c_linkage;       /* in headers alone, which C clients could read all along */
 Condition shortens_string;       /* that is declared without a bound */
-Condition may_come_from_host;    /* the library is a plugin, by its name or its old imports */
-Condition concerns_helper;       /* of inline code */
+Condition may_be_reexported;     /* by a library that is not at hand */
+Condition runs_on_lenient_loaders_only;
+Condition may_come_from_host; /* the library is a plugin, by its name or its old imports */
+Condition concerns_helper;    /* of inline code */
 /* A variable of an inline function, which can be written; and the new library has its own. */
 Condition splits_shared_static, may_split_shared_static;
 Condition loses_all_typeinfo, hides_typeinfo_of_exception;

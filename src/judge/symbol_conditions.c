@@ -248,3 +248,14 @@ bool may_come_from_host(Judge *judge, const Change *change)
     return !strchr(change->subject, '@') &&
            (!judge->newer->soname[0] || judge->older->unbound.count);
 }
+
+bool may_be_reexported(Judge *judge, const Change *change)
+{
+    return judge->newer->unread_reexported.count && !is_old_leak(judge->abis, change->entry);
+}
+
+bool runs_on_lenient_loaders_only(Judge *judge, const Change *change)
+{
+    (void)change;
+    return !(judge->newer->traits & TRAIT_HEEDS_COMPATIBILITY);
+}

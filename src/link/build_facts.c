@@ -74,6 +74,10 @@ static void note_linkage(Arena *arena, Abi *abi, const Library *library)
             vec_push(arena, &abi->needed, *name);
     abi->version_nodes = library->linkage.version_nodes;
     abi->is_symbolic = library->linkage.is_symbolic;
+    abi->reexported = library->linkage.reexported;
+    abi->unread_reexported = library->linkage.unread_reexported;
+    abi->compatibility_version = library->compatibility_version;
+    abi->traits |= library->heeds_compatibility ? TRAIT_HEEDS_COMPATIBILITY : 0U;
     for (size_t i = 0; abi->offers_cxx && i < library->linkage.imports.count; i++) {
         const char *name = library->linkage.imports.items[i].name;
         abi->traits |= (serves_typeinfo(name) ? TRAIT_TYPEINFO : 0U) |

@@ -44,11 +44,12 @@ static bool is_instance(Clues *clues, const char *symbol)
 static Offer offer_of(Clues *clues, const Entry *entry)
 {
     const char *name = entry->symbol.name;
-    if (mangler_of(name) != &itanium_abi ||
-        (!clues->owns_standard && is_from_standard_library(&entry->symbol)))
+    if (!is_mangled(name) || (!clues->owns_standard && is_from_standard_library(&entry->symbol)))
         return OFFER_UNKNOWN;
     if (map_has(&clues->hidden, name))
         return (Offer)map_number(&clues->hidden, name);
+    if (mangler_of(name)->imports_inline_code)
+        return is_function_local(name) ? OFFER_COPY : OFFER_UNKNOWN;
     if (is_thread_initializer(name))
         return OFFER_COPY;
     if (is_class_table(name))

@@ -10,6 +10,7 @@
 #include "abicheck/platform/cxx_name.h"
 #include "abicheck/platform/cxx_spelling.h"
 #include "abicheck/platform/itanium.h"
+#include "abicheck/platform/target.h"
 
 #include <string.h>
 
@@ -239,6 +240,13 @@ static bool is_shared_static(Matcher *matcher, const Symbol *variable)
     return symbol != NULL;
 }
 
+static Offer offer_of_imported_copy(const OutlinedSymbol *declaration)
+{
+    if (!declaration || !declaration->is_private)
+        return OFFER_PUBLIC;
+    return declaration->is_called || declaration->is_virtual ? OFFER_THROUGH_INLINE : OFFER_PRIVATE;
+}
+
 const CxxName *demangle_exports(Arena *arena, const Library *library)
 {
     CxxName *names = NEW_ARRAY(arena, CxxName, library->exports.count);
@@ -273,12 +281,16 @@ Offers find_offers(Arena *arena, const Library *library, const CxxName *names, c
     }
     for (size_t i = 0; i < exports->count; i++) {
         OfferedExport *match = &matcher.offers.exports.items[i];
+        bool may_be_copy = exports->items[i].is_weak || !format_of(library)->marks_copies;
         if (names[i].role && !match->offer)
-            *match = match_the_rest(&matcher, &names[i], exports->items[i].is_weak);
+            *match = match_the_rest(&matcher, &names[i], may_be_copy);
         /* The library was built to have the only body, so its clients see other headers. */
-        if (match->offer == OFFER_COPY && match->is_exact && !exports->items[i].is_weak &&
+        if (match->offer == OFFER_COPY && match->is_exact && !may_be_copy &&
             exports->items[i].kind == SYMBOL_FUNCTION)
             *match = (OfferedExport){0};
+        if (match->offer == OFFER_COPY && names[i].role != CXX_LOCAL &&
+            library->target->cxx->imports_inline_code)
+            match->offer = offer_of_imported_copy(match->declaration);
         if (names[i].role != CXX_ITSELF)
             *match = (OfferedExport){.offer = match->offer,
                                      .is_shared = is_shared_static(&matcher, &exports->items[i])};

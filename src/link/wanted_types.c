@@ -12,7 +12,7 @@
 
 bool is_own_cxx(const Library *library, const Strings *public_names, const Symbol *symbol)
 {
-    return mangler_of(symbol->name) == &itanium_abi &&
+    return is_mangled(symbol->name) &&
            (!is_function_local(symbol->name) || is_local_variable(symbol)) &&
            is_in_abi(public_names, symbol->name) &&
            (is_standard_library(library->soname) || !is_from_standard_library(symbol));
@@ -90,7 +90,9 @@ DebugOptions debug_options_for(Arena *arena, const Evidence *evidence, const Lin
     Map *open = NEW(arena, Map);
     Map *opaque = NEW(arena, Map);
     Map *copied_by_code = NEW(arena, Map);
+    Map *scoped_enums = NEW(arena, Map);
     DebugOptions options = {.open_records = open,
+                            .scoped_enums = scoped_enums,
                             .opaque_records = opaque,
                             .copied_by_code = copied_by_code,
                             .missing_includes = unread_includes(arena, headers),
@@ -101,6 +103,8 @@ DebugOptions debug_options_for(Arena *arena, const Evidence *evidence, const Lin
         const Type *record = type_resolved(headers->types, id);
         if (named->name && type_is_record(record))
             map_add(arena, record->is_complete ? open : opaque, named->name, NULL);
+        if (named->name && named->is_scoped)
+            map_add(arena, scoped_enums, named->name, NULL);
         if (named->name && named->is_passed_by_address)
             map_add(arena, copied_by_code, named->name, NULL);
         if (named->name && type_is_tagged(named) && named->is_complete && type_is_public(named))

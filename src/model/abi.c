@@ -81,3 +81,11 @@ Map abi_places(Arena *arena, const Abi *abi)
             map_add(arena, &places, (*type)->name, &(*type)->where);
     return places;
 }
+
+const Abi *abi_slice(const Abi *abi, const struct Target *target)
+{
+    vec_each (slice, &abi->other_slices)
+        if ((*slice)->types->target == target)
+            return *slice;
+    return abi->types->target == target ? abi : NULL;
+}

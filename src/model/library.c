@@ -14,12 +14,14 @@ static const struct {
     [GAP_SPLIT_MISSING] = {"split-missing", "the split debug info (.dwo or .dwp) is missing"},
     [GAP_NOT_DESCRIBED] = {"not-described", "not described in the debug info"},
     [GAP_INDIRECT] = {"ifunc", "an ifunc whose debug info describes only its resolver"},
-    [GAP_DLL] = {"dll", "the debug info of a DLL is not read"},
+    [GAP_DLL] = {"dll", "the snapshot was made without the DLL's debug info"},
+    [GAP_NAMELESS] = {"nameless", "exported by number only"},
+    [GAP_REEXPORTED] = {"reexported", "defined by another library, whose debug info is not read"},
     [GAP_ONLY_DECLARED] = {"only-declared",
                            "the debug info only declares a struct that the headers define"},
     [GAP_CONTRADICTED] = {"contradicted",
                           "the headers contradict the debug info, and only that was compared"},
-    [GAP_ONLY_LISTED] = {"only-listed", "a Debian symbols file has no types"},
+    [GAP_ONLY_LISTED] = {"only-listed", "a list of symbols has no types"},
     [GAP_NOT_ASKED] = {"not-read", "C++ symbols, compared by name only"},
 };
 

@@ -29,8 +29,7 @@ static bool open_snapshot(SidePlan *plan, const SourceFile *file)
                     "%s is a snapshot, which has its headers in it: leave out its header flag",
                     file->path);
     plan->stored = snapshot_read(plan->arena, file, plan->error);
-    if (plan->stored && plan->stored->c_view && plan->settings->language == LANGUAGE_C)
-        plan->stored = plan->stored->c_view;
+
     return plan->stored != NULL;
 }
 
@@ -44,7 +43,8 @@ static bool open_folder(SidePlan *plan, const char *folder)
     bool has_header = false;
     vec_each (path, &paths) {
         has_header |= header_kind(*path) != NOT_A_HEADER;
-        if (!has_library_name(*path) || (library && path_is_same_file(library, *path)))
+        if (!has_library_name(*path) || strstr(*path, ".dSYM/") ||
+            (library && path_is_same_file(library, *path)))
             continue;
         if (library)
             return FAIL(
@@ -160,6 +160,7 @@ bool plan_sides(SidePlan *plans, size_t count)
         if (!open_side(&plans[i], count > 1 ? &plans[1 - i] : NULL))
             return false;
     }
+    choose_slices(plans, count);
     for (size_t i = 0; i < count; i++)
         if (plans[i].symbols_file &&
             !read_symbols_side(&plans[i], count > 1 && i == 0 ? &plans[1] : NULL))

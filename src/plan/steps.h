@@ -39,3 +39,6 @@ bool require_public_export(SidePlan *plan);
 /* source_root.c: from the working folder; NULL if it is not in or above the project. */
 const char *find_source_root(Arena *arena, const Manifest *manifest);
 const char *repository_root_of(Arena *arena, const Manifest *manifest, const char *source_root);
+
+/* slices.c: leaves each side with one slice, which has the exports of what it re-exports too. */
+void choose_slices(SidePlan *plans, size_t count);

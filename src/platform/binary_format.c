@@ -7,10 +7,13 @@
 #include <strings.h>
 
 const BinaryFormat binary_formats[FORMAT_COUNT] = {
-    {FORMAT_ELF, "an ELF library", "SONAME", "soname", .searches_needed = true,
-     .copies_variables = true, .exports_thread_locals = true, .has_versions = true},
-    {FORMAT_PE, "a DLL", "the DLL's name", "dll", .ignores_case = true, .has_file_version = true,
+    {FORMAT_ELF, "an ELF library", "SONAME", "soname", "", .marks_copies = true,
+     .searches_needed = true, .copies_variables = true, .exports_thread_locals = true,
+     .has_versions = true},
+    {FORMAT_PE, "a DLL", "DLL name", "dll", "", .ignores_case = true, .has_file_version = true,
      .decorates_names = true},
+    {FORMAT_MACHO, "a Mach-O library", "install name", "install_name", "_",
+     .is_found_by_name = true, .marks_copies = true, .exports_thread_locals = true},
 };
 
 bool same_library_name(const BinaryFormat *format, const char *first, const char *second)
@@ -50,14 +53,20 @@ bool has_library_name(const char *path)
         return is_version(ending + strlen(".so"));
     ending = strrchr(name, '.');
     return ending && (strcasecmp(ending, ".dll") == 0 || strcasecmp(ending, ".pyd") == 0 ||
-                      same_string(ending, ".dylib"));
+                      same_string(ending, ".dylib") || same_string(ending, ".tbd"));
 }
 
 const char *library_stem(Arena *arena, const char *name)
 {
     const char *ending = shared_object_ending(name);
-    if (!ending)
+    if (path_has_extension(name, " .dylib .tbd ")) {
+        name = path_name(name);
+        ending = strchr(name, '.');
+        while (ending < strrchr(name, '.') && !is_digit(ending[1]))
+            ending = strchr(ending + 1, '.');
+    } else if (!ending) {
         ending = strrchr(name, '.');
+    }
     return ending ? arena_substring(arena, name, (size_t)(ending - name)) : name;
 }
 
@@ -88,6 +97,10 @@ bool is_runtime_library(const char *soname)
 
 bool is_standard_library(const char *soname)
 {
-    return starts_with(soname, "libstdc++.so") || starts_with(soname, "libc++.so") ||
-           starts_with(soname, "libc++abi.so");
+    static const char *const stems[] = {"libstdc++", "libc++", "libc++abi", "libstdc++-6"};
+    const char *name = path_name(soname);
+    for (size_t i = 0; i < COUNT_OF(stems); i++)
+        if (starts_with(name, stems[i]) && name[strlen(stems[i])] == '.')
+            return true;
+    return strncasecmp(name, "msvcp", strlen("msvcp")) == 0;
 }

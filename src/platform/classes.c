@@ -172,6 +172,12 @@ bool lends_tail_padding(const TypeGraph *graph, const Type *record)
            !is_plain(graph, record, &(unsigned){0});
 }
 
+bool is_returned_by_address(const TypeGraph *graph, const Type *type)
+{
+    return graph->target->cxx == &microsoft_abi && type_is_record(type) &&
+           !is_plain(graph, type, &(unsigned){0});
+}
+
 uint64_t data_size(const TypeGraph *graph, const Type *record)
 {
     uint64_t end = 0;

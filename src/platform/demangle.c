@@ -2,6 +2,7 @@
 
 #include "abicheck/model/library.h"
 #include "abicheck/platform/cxx_abi.h"
+#include "abicheck/platform/microsoft_names.h"
 
 #include <setjmp.h>
 
@@ -38,6 +39,10 @@ static bool demangle_into(Output *output, const char *name, int options)
 
 static const char *demangled_with(Arena *arena, const char *name, int options)
 {
+    MicrosoftName parts =
+        mangler_of(name) == &microsoft_abi ? demangle_microsoft(arena, name) : (MicrosoftName){0};
+    if (parts.role)
+        return arena_concat(arena, parts.introduction, parts.signature, parts.remark);
     Output output = {.text = {.arena = arena}};
     return mangler_of(name) == &itanium_abi && strlen(name) <= LONGEST_MANGLED &&
                    demangle_into(&output, name, options)

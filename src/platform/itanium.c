@@ -31,8 +31,9 @@ static const char *after_introduction(const char *text)
 /* The outermost name is spelled out at the start of a mangled one, so the
  * demangler, which would take most of the time on a library of many exports, is
  * not needed. */
-static const char *cxx_family(Arena *arena, const char *at)
+static const char *family_of(Arena *arena, const char *symbol)
 {
+    const char *at = symbol + strlen("_Z");
     bool is_special = *at == 'T' || *at == 'G';
     if (at[0] == 'T' && (at[1] == 'h' || at[1] == 'v'))
         at += 2 + strspn(at + 2, "n0123456789_");
@@ -46,32 +47,23 @@ static const char *cxx_family(Arena *arena, const char *at)
     char *end = NULL;
     size_t length = is_digit(*at) ? strtoul(at, &end, 10) : 0;
     if (!(is_nested || is_special) || !length || strnlen(end, length) < length)
-        return "(global C++)";
+        return GLOBAL_FAMILY;
     return arena_concat(arena, arena_substring(arena, end, length), "::");
 }
 
-const char *name_family(Arena *arena, const char *name)
+static bool is_table(const char *symbol)
 {
-    if (starts_with(name, "_Z"))
-        return cxx_family(arena, name + 2);
-    size_t length = strspn(name, "_");
-    bool starts_upper = is_upper(name[length]);
-    while (starts_upper && is_upper(name[length]))
-        length++;
-    while (is_lower(name[length]) || is_digit(name[length]))
-        length++;
-    return arena_printf(arena, "%.*s*", (int)(length + (name[length] == '_')), name);
+    return starts_with(symbol, "_ZT") && symbol[3] && strchr("VITS", symbol[3]);
 }
 
-bool is_compiler_made(const char *symbol)
+static bool is_made(const char *symbol)
 {
     return starts_with(symbol, "_ZT") || starts_with(symbol, "_ZGV") || starts_with(symbol, "_ZGR");
 }
 
-bool is_function_local(const char *symbol)
+static bool is_local(const char *symbol)
 {
-    return starts_with(symbol, "_ZZ") ||
-           (is_compiler_made(symbol) && symbol[3] && symbol[4] == 'Z');
+    return starts_with(symbol, "_ZZ") || (is_made(symbol) && symbol[3] && symbol[4] == 'Z');
 }
 
 const char *function_around(Arena *arena, const char *symbol)
@@ -99,49 +91,6 @@ bool serves_typeinfo(const char *import)
 bool serves_throwing(const char *import)
 {
     return same_string(import, "__cxa_throw");
-}
-
-bool is_standard_symbol(const char *symbol)
-{
-    Arena scratch = {0};
-    bool is_standard = starts_with(symbol, "_Z") && is_standard_name(name_family(&scratch, symbol));
-    arena_release(&scratch);
-    return is_standard;
-}
-
-bool is_from_standard_library(const Symbol *symbol)
-{
-    if (!is_standard_symbol(symbol->name))
-        return false;
-    if (symbol->is_weak)
-        return true;
-    Arena scratch = {0};
-    const char *signature = demangled_without_result(&scratch, symbol->name);
-    const char *name = arena_substring(&scratch, signature, strcspn(signature, "("));
-    Strings arguments = own_names_in(&scratch, name + strcspn(name, "<"));
-    bool is_specialized = false;
-    vec_each (argument, &arguments)
-        is_specialized |= **argument != '_' && !starts_with(*argument, "operator");
-    arena_release(&scratch);
-    return !is_specialized;
-}
-
-const char *type_name_of_table(Arena *arena, const char *symbol)
-{
-    const char *title = demangled(arena, symbol);
-    const char *rest = strstr(title, " for ");
-    rest = rest ? rest + strlen(" for ") : title;
-    /* These have abbreviations of their own, which the demangler keeps. */
-    if (has_word(" std::istream std::ostream std::iostream ", rest))
-        return arena_printf(arena, "std::basic_%s<char, std::char_traits<char>>",
-                            unscoped_name(rest));
-    /* Debug info has no ABI tags. */
-    Text name = {.arena = arena};
-    for (const char *tag; (tag = strstr(rest, "[abi:")) && strchr(tag, ']');
-         rest = strchr(tag, ']') + 1)
-        text_append(&name, rest, (size_t)(tag - rest));
-    text_add(&name, rest);
-    return plain_cxx_name(arena, text_string(&name));
 }
 
 bool are_variants(const char *first, const char *second)
@@ -174,7 +123,7 @@ bool is_typeinfo_of_own_class(const char *symbol)
     return is_typeinfo(symbol) && (is_digit(*type) || *type == 'N') && !is_standard_symbol(symbol);
 }
 
-CxxName read_itanium_name(Arena *arena, const char *symbol)
+static CxxName read_name(Arena *arena, const char *symbol)
 {
     const char *text = demangled_without_result(arena, symbol);
     if (text == symbol)
@@ -186,3 +135,7 @@ CxxName read_itanium_name(Arena *arena, const char *symbol)
     name.is_deleting = name.own[0] == '~' && ends_with(symbol, "D0Ev");
     return name;
 }
+
+/* One slot is for destroying, and another for deleting. */
+const CxxAbi itanium_abi = {"_Z",    "_ZTV",   read_name, family_of,
+                            is_made, is_table, is_local,  .destructor_slots = 2};

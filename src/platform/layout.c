@@ -30,6 +30,34 @@ static Extent repeated_extent(const TypeGraph *graph, const Type *type)
     return extent;
 }
 
+/*
+ * One to a function also has an adjustment of `this`. Microsoft's compiler leaves that out unless
+ * the class has several bases, and adds more for a virtual or unknown one.
+ */
+static Extent member_pointer_extent(const TypeGraph *graph, const Type *pointer)
+{
+    enum { DEEPEST_BASE = 64, OFFSET_SIZE = 4 };
+    uint32_t word = graph->target->processor->pointer_size;
+    bool is_function = type_resolved(graph, pointer->target)->kind == TYPE_FUNCTION;
+    if (graph->target->cxx != &microsoft_abi)
+        return (Extent){is_function ? word * 2 : word, word, true};
+    const Type *class = type_resolved(graph, pointer->members[0].type);
+    for (unsigned depth = 0; class; depth++) {
+        const Type *base = NULL;
+        if (!class->is_complete || depth > DEEPEST_BASE)
+            return (Extent){0};
+        for (uint32_t i = 0; i < class->member_count; i++) {
+            const Member *member = &class->members[i];
+            if (member_is_base(member) &&
+                (base || member->kind == MEMBER_VIRTUAL_BASE || member->bit_offset))
+                return (Extent){0};
+            base = member_is_base(member) ? type_resolved(graph, member->type) : base;
+        }
+        class = base;
+    }
+    return is_function ? (Extent){word, word, true} : (Extent){OFFSET_SIZE, OFFSET_SIZE, true};
+}
+
 Extent type_extent(const TypeGraph *graph, TypeId id)
 {
     const Type *type = type_at(graph, id);
@@ -38,13 +66,8 @@ Extent type_extent(const TypeGraph *graph, TypeId id)
     case TYPE_INTEGER:
     case TYPE_FLOAT:
         return (Extent){type->size, type->align, true};
-    case TYPE_MEMBER_POINTER: {
-        /* One to a function also has an adjustment of `this`. */
-        uint64_t words = type_resolved(graph, type->target)->kind == TYPE_FUNCTION ? 2 : 1;
-        return (Extent){.size = words * graph->target->processor->pointer_size,
-                        .align = graph->target->processor->pointer_size,
-                        .is_known = true};
-    }
+    case TYPE_MEMBER_POINTER:
+        return member_pointer_extent(graph, type);
     case TYPE_POINTER:
     case TYPE_REFERENCE:
         return (Extent){graph->target->processor->pointer_size,
@@ -208,9 +231,22 @@ static uint64_t place_as_microsoft(Placement *placement, const Field *field, Ext
     if (!field->is_bit_field)
         record->required_align = larger(record->required_align, required);
     record->align = larger(record->align, align);
-    uint64_t bits = field->is_bit_field && !width ? 0 : extent.size * 8;
+    uint64_t bits = (field->is_bit_field && !width) || field->is_empty_base
+                        ? 0
+                        : (field->data_size ? field->data_size : extent.size) * 8;
     placement->free_bits = bits - width;
+    placement->end += field->keeps_distance ? 8 : 0;
     return occupy(placement, round_up(next_free_bit(placement), (uint64_t)align * 8), bits);
+}
+
+/* MinGW has Microsoft's units of bit-fields, and gcc's rules for the rest. */
+static uint64_t place(Placement *placement, const Field *field, Extent extent)
+{
+    const Target *target = placement->graph->target;
+    if (is_microsoft_dialect(target) || (target->system == SYSTEM_WINDOWS && field->is_bit_field))
+        return place_as_microsoft(placement, field, extent);
+    placement->unit_size = 0;
+    return place_as_gcc(placement, field, extent);
 }
 
 static void finish_as_microsoft(Type *record, RecordAttributes attributes)
@@ -228,7 +264,7 @@ uint64_t lay_out_record(TypeGraph *graph, Type *record, const Field *fields, siz
                         RecordAttributes attributes)
 {
     Placement placement = {.graph = graph, .record = record, .attributes = attributes};
-    bool is_microsoft = graph->target->system == SYSTEM_WINDOWS;
+    bool is_microsoft = is_microsoft_dialect(graph->target);
     bool undetermined = record->layout_undetermined || graph->target->is_guess;
     uint32_t stated = attributes.align;
     record->align = larger(attributes.align, 1);
@@ -240,8 +276,7 @@ uint64_t lay_out_record(TypeGraph *graph, Type *record, const Field *fields, siz
         undetermined |= !extent.is_known || placement.end / 8 > LARGEST_OBJECT;
         if (undetermined)
             placement.end = placement.unit_size = 0;
-        member.bit_offset = is_microsoft ? place_as_microsoft(&placement, field, extent)
-                                         : place_as_gcc(&placement, field, extent);
+        member.bit_offset = place(&placement, field, extent);
         drop_full_width(graph, &member);
         if (!field->is_bit_field && field->align > stated)
             stated = field->align;
@@ -259,7 +294,7 @@ uint64_t lay_out_record(TypeGraph *graph, Type *record, const Field *fields, siz
 
 void lay_out_enum(const TypeGraph *graph, Type *enumeration, bool is_packed, bool has_huge_value)
 {
-    if (graph->target->system == SYSTEM_WINDOWS) {
+    if (is_microsoft_dialect(graph->target)) {
         /* Always an int, whatever its values lose by that. */
         for (uint32_t i = 0; i < enumeration->member_count; i++)
             enumeration->members[i].value = (int32_t)enumeration->members[i].value;

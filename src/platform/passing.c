@@ -4,6 +4,7 @@
 
 #include "scalars.h"
 
+#include "abicheck/platform/classes.h"
 #include "abicheck/platform/layout.h"
 #include "abicheck/platform/target.h"
 
@@ -140,7 +141,8 @@ static Passing on_x86_64_windows(const Scalars *value, CallRole role)
         return in_one_register(value, REGISTER_FLOAT);
     if (is_register_sized(value->size))
         return in_integer_registers(value, 1);
-    if (role == AS_RESULT && !is_aggregate(value) && value->size == QUADWORD)
+    if (role == AS_RESULT && !is_aggregate(value) && value->size == QUADWORD &&
+        value->items[0].kind != SCALAR_LONG_DOUBLE)
         return in_one_register(value, REGISTER_VECTOR);
     return by_address;
 }
@@ -277,7 +279,8 @@ static Passing on_another_processor(const Scalars *value, CallRole role)
 
 static Passing passing_of(const TypeGraph *graph, TypeId id, CallRole role)
 {
-    if (type_resolved(graph, id)->is_passed_by_address)
+    const Type *type = type_resolved(graph, id);
+    if (type->is_passed_by_address || (role == AS_RESULT && is_returned_by_address(graph, type)))
         return by_address;
     Scalars value;
     if (!take_apart(graph, id, &value))

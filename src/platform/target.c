@@ -12,10 +12,19 @@
     ON(cpu), .format = &binary_formats[FORMAT_ELF], .cxx = &itanium_abi, .wchar_size = 4
 #define LINUX_32(cpu) LINUX(cpu), .long_size = 4
 #define LINUX_64(cpu) LINUX(cpu), .long_size = 8, .wide_align = 8, .long_double_size = 16
+#define ON_WINDOWS(cpu)                                                                            \
+    ON(cpu), .format = &binary_formats[FORMAT_PE], .system = SYSTEM_WINDOWS, .long_size = 4,       \
+             .wchar_size = 2, .wchar_is_unsigned = true, .wide_align = 8, .largest_align = 16
 #define WINDOWS(cpu)                                                                               \
-    ON(cpu), .format = &binary_formats[FORMAT_PE], .cxx = &microsoft_abi,                          \
-             .system = SYSTEM_WINDOWS, .long_size = 4, .wchar_size = 2, .wchar_is_unsigned = true, \
-             .wide_align = 8, .long_double_size = 8, .long_double_align = 8, .largest_align = 16
+    ON_WINDOWS(cpu), .cxx = &microsoft_abi, .dialect = DIALECT_MICROSOFT, .long_double_size = 8,   \
+                     .long_double_align = 8
+#define MINGW_MACROS "_WIN32 __WIN32 __WIN32__ __WINNT__ WIN32 WINNT __MINGW32__ __MSVCRT__ "
+#define MINGW64_MACROS MINGW_MACROS "_WIN64 __WIN64 __WIN64__ WIN64 __MINGW64__ "
+#define MINGW(cpu) ON_WINDOWS(cpu), .cxx = &itanium_abi
+#define MACOS_MACROS "__APPLE__ __MACH__ __APPLE_CC__=6000 __DYNAMIC__ __PIC__ __pic__ "
+#define MACOS(cpu, bytes)                                                                          \
+    ON(cpu), .format = &binary_formats[FORMAT_MACHO], .cxx = &itanium_abi, .system = SYSTEM_MACOS, \
+             .long_size = (bytes), .wchar_size = 4, .wide_align = 8, .vector_align_limit = 16
 #define GUESS(cpu, bytes)                                                                          \
     LINUX(cpu), .long_size = (bytes), .wide_align = 8, .long_double_size = 16,                     \
                 .long_double_align = 16, .largest_align = 16, .is_guess = true
@@ -59,12 +68,34 @@ static const Target targets[] = {
      .calling_rules = CALLS_I386},
     {"aarch64-windows", "aarch64-pc-windows-msvc", "_WIN32 _WIN64 _M_ARM64", WINDOWS(AARCH64),
      .calling_rules = CALLS_ARM, .vector_align_limit = 16},
+    {"x86_64-mingw", "x86_64-w64-windows-gnu",
+     MINGW64_MACROS "__x86_64__ __x86_64 __amd64__ __amd64", MINGW(X86_64),
+     .calling_rules = CALLS_X86_64_WINDOWS, .long_double_size = 16, .long_double_align = 16},
+    {"i386-mingw", "i686-w64-windows-gnu", MINGW_MACROS "__i386__ __i386 _X86_", MINGW(I386),
+     .calling_rules = CALLS_I386, .long_double_size = 12, .long_double_align = 4},
+    {"aarch64-mingw", "aarch64-w64-windows-gnu",
+     MINGW64_MACROS "__aarch64__ __AARCH64EL__ __ARM_ARCH=8 __ARM_64BIT_STATE", MINGW(AARCH64),
+     .calling_rules = CALLS_ARM, .long_double_size = 8, .long_double_align = 8,
+     .vector_align_limit = 16},
+    {"x86_64-macos", "x86_64-apple-macos11",
+     MACOS_MACROS "__x86_64__ __x86_64 __amd64__ __amd64 __LITTLE_ENDIAN__", MACOS(X86_64, 8),
+     .calling_rules = CALLS_X86_64, .long_double_size = 16, .long_double_align = 16,
+     .largest_align = 16, .va_list_size = 24, .va_list_is_array = true},
+    {"aarch64-macos", "arm64-apple-macos11",
+     MACOS_MACROS
+     "__aarch64__ __arm64__ __arm64 __AARCH64EL__ __ARM_ARCH=8 __ARM_64BIT_STATE __LITTLE_ENDIAN__",
+     MACOS(AARCH64, 8), .calling_rules = CALLS_ARM, .long_double_size = 8, .long_double_align = 8,
+     .largest_align = 16},
     {"other32le", "unknown", LINUX_MACROS, GUESS(OTHER32LE, 4)},
     {"other32be", "unknown", LINUX_MACROS, GUESS(OTHER32BE, 4)},
     {"other64le", "unknown", LINUX_MACROS, GUESS(OTHER64LE, 8)},
     {"other64be", "unknown", LINUX_MACROS, GUESS(OTHER64BE, 8)},
     {"other32-windows", "unknown", "_WIN32", WINDOWS(OTHER32LE), .is_guess = true},
     {"other64-windows", "unknown", "_WIN32 _WIN64", WINDOWS(OTHER64LE), .is_guess = true},
+    {"other32-macos", "unknown", MACOS_MACROS, MACOS(OTHER32LE, 4), .long_double_size = 8,
+     .long_double_align = 8, .largest_align = 16, .is_guess = true},
+    {"other64-macos", "unknown", MACOS_MACROS, MACOS(OTHER64LE, 8), .long_double_size = 8,
+     .long_double_align = 8, .largest_align = 16, .is_guess = true},
 };
 
 const Target *target_named(const char *name)
@@ -89,15 +120,24 @@ const char *target_names(Arena *arena)
     return text_string(&names);
 }
 
-const Target *target_for(FormatId format, uint16_t machine, bool is_64_bit, bool big_endian)
+const Target *target_for(FormatId format, uint32_t machine, bool is_64_bit, bool big_endian)
 {
     for (const Target *target = targets;; target++) {
         const Processor *processor = target->processor;
-        uint16_t own = format == FORMAT_PE ? processor->pe_machine : processor->elf_machine;
-        if (target->format->id == format && (own == machine || target->is_guess) &&
+        const uint32_t machines[FORMAT_COUNT] = {processor->elf_machine, processor->pe_machine,
+                                                 processor->mach_cpu};
+        if (target->format->id == format && (machines[format] == machine || target->is_guess) &&
             (processor->pointer_size == 8) == is_64_bit && processor->big_endian == big_endian)
             return target;
     }
+}
+
+const Target *target_in_dialect(const Target *target, Dialect dialect)
+{
+    for (size_t i = 0; i < COUNT_OF(targets); i++)
+        if (share_loader(&targets[i], target) && targets[i].dialect == dialect)
+            return &targets[i];
+    return target;
 }
 
 const char *multiarch_name(const Target *target)

@@ -48,6 +48,7 @@ typedef enum Reason {
     IF_LIBRARY_DESTROYS,
     IF_STATIC_TLS_FITS,
     IF_HOST_DEFINES,
+    IF_LOADER_IGNORES_VERSION,
     /* It breaks, although clients have a copy. */
     AS_SHARED_STATIC,
     /* No client needs it. */
@@ -59,6 +60,7 @@ typedef enum Reason {
     WITHOUT_INCLUDE,
     WITHOUT_VALUE,
     WITHOUT_DEMANGLING,
+    WITHOUT_REEXPORTED,
     WITHOUT_DEFINITION, /* in the debug info */
     UNDER_UNDECIDED_IF,
     REASON_COUNT

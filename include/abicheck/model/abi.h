@@ -57,6 +57,7 @@ typedef enum Trait {
     TRAIT_THROWS = 1 << 2,
     TRAIT_SHOWS_STATICS = 1 << 3, /* it is not stripped, so `own_statics` has all that there are */
     TRAIT_EXECUTABLE_STACK = 1 << 4,
+    TRAIT_HEEDS_COMPATIBILITY = 1 << 5, /* see `Library` */
 } Trait;
 
 /* The lines of a snapshot that one header's types and constants are on. */
@@ -64,6 +65,8 @@ typedef struct HeaderSection {
     const char *header;
     uint32_t first_line;
 } HeaderSection;
+
+typedef VEC(const struct Abi *) Abis;
 
 typedef struct Abi {
     const SourceFile *file;
@@ -84,7 +87,9 @@ typedef struct Abi {
     Strings needed;      /* sorted */
     NeededVersions needed_versions; /* the latest of each family, with a few of its imports */
     Strings unbound; /* imports that no needed library defines, as NAME or NAME@VERSION; sorted */
-    uint64_t static_tls; /* in bytes */
+    uint64_t static_tls;                   /* in bytes */
+    Strings reexported, unread_reexported; /* see `Linkage` */
+    uint32_t compatibility_version;
     VersionNodes version_nodes;
     Ordinals ordinals;   /* none if all have names, and are numbered from 1 in their order */
     Strings build_flags; /* that change the ABI with no change of type, if unusual; sorted */
@@ -96,6 +101,7 @@ typedef struct Abi {
     bool offers_cxx; /* mangled names are part of the API, not leaks */
     /* If the headers were read as C++ and have a C API too: the same, read as C. Else NULL. */
     const struct Abi *c_view;
+    Abis other_slices; /* of a universal library */
 } Abi;
 
 static inline bool abi_knows(const Abi *abi, Fact fact)
@@ -119,3 +125,6 @@ bool abi_has_debug_info(const Abi *abi);
 /* Whether it has that, and C++ headers that lack no include. */
 bool has_all_evidence(const Abi *abi);
 void abi_sort(Abi *abi);
+
+/* The ABI itself, or that of its other slices which is for this target; else NULL. */
+const Abi *abi_slice(const Abi *abi, const struct Target *target);

@@ -24,6 +24,7 @@ typedef struct Symbol {
     bool is_indirect; /* an ifunc: the address is its resolver's */
     bool is_read_only;
     bool is_protected;
+    bool is_reexported; /* another library has the definition, and this one answers for it */
 } Symbol;
 typedef VEC(Symbol) Symbols;
 
@@ -70,6 +71,8 @@ typedef VEC(Ordinal) Ordinals;
 typedef struct Linkage {
     Strings needed;               /* in the order of the search */
     Strings filtees, auxiliaries; /* loaded with it and searched first; the latter may be absent */
+    Strings reexported;           /* needed libraries whose exports count as its own */
+    Strings unread_reexported;    /* those of them whose exports it does not list */
     const char *rpath, *runpath;  /* as written, with colons and $ORIGIN; NULL if absent */
     const char *interpreter;      /* NULL if it names none */
     VEC(Import) imports;          /* with the variables that a program has copies of */
@@ -83,6 +86,9 @@ typedef struct Linkage {
     bool forbids_copies; /* of its protected symbols: -z indirect-extern-access */
 } Linkage;
 
+typedef enum DebugKind { DEBUG_IN_DWARF, DEBUG_IN_PDB, DEBUG_NOWHERE } DebugKind;
+typedef VEC(const struct Library *) Libraries;
+
 /* read/transfer/transfer.c names each pointer of a Library and a Symbol. */
 typedef struct Library {
     const SourceFile *file;
@@ -95,7 +101,13 @@ typedef struct Library {
     const char *soname;       /* a DLL's own name; "" when there is none */
     const char *file_version; /* of a DLL; may be NULL */
     Symbols exports;          /* in table order */
-    Linkage linkage;          /* empty in a debug-info worker */
+    DebugKind debug_kind;
+    uint32_t compatibility_version; /* of a Mach-O library: X.Y.Z in 16, 8 and 8 bits */
+    bool heeds_compatibility;       /* it runs on a system whose loader refuses a lower one */
+
+    /* These are empty in a debug-info worker. */
+    Linkage linkage;
+    const Libraries *slices; /* of a universal file, this one among them; else NULL */
 } Library;
 
 Strings sorted_needed(Arena *arena, const Library *library);
@@ -116,7 +128,9 @@ typedef enum Gap {
     GAP_SPLIT_MISSING,
     GAP_NOT_DESCRIBED,
     GAP_INDIRECT,
-    GAP_DLL,
+    GAP_DLL, /* only in earlier snapshots */
+    GAP_NAMELESS,
+    GAP_REEXPORTED,
     GAP_ONLY_DECLARED,
     GAP_CONTRADICTED, /* it has one, which hides what the headers say instead */
     GAP_ONLY_LISTED,

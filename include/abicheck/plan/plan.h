@@ -53,6 +53,7 @@ typedef struct SideRequest {
     const char *revision;      /* the git revision that has the side's files; NULL for the disk */
     const Subproject *project; /* what it was at that revision, if that is known */
     const Standard *standard;  /* that its library has turned out to be built in; may be NULL */
+    const Target *slice;       /* of a universal library; NULL for the first that both sides have */
     Depth depth;
     Misfit misfit;
     const Evidence *wrapper; /* read the types of what this wrapper forwards to */

@@ -33,6 +33,7 @@ typedef struct SidePlan {
     const Manifest *manifest;
     const Library *library;
     const Abi *stored;              /* from a snapshot or a symbols file */
+    Targets slices;                 /* of either, if it has several */
     const SourceFile *symbols_file; /* if the side is that */
     Remarks skipped_lines;          /* of that file */
     HeaderPlan headers;
@@ -40,6 +41,9 @@ typedef struct SidePlan {
     const char *sysroot; /* NULL for this machine */
     const Target *target;
 } SidePlan;
+
+/* Whether it can be read for that target. Headers alone can for any. */
+bool has_slice(const SidePlan *plan, const Target *target);
 
 /* Opens each library and snapshot, and finds the headers. A failure is in that side's error. */
 bool plan_sides(SidePlan *plans, size_t count);
@@ -125,6 +129,7 @@ typedef struct Side {
     ForeignHeaders foreign;
     Remarks
         stranded; /* the old snapshot's names that are now only in headers left out on purpose */
+    VEC(const struct Side *) other_slices; /* of a universal library */
 } Side;
 
 /* Refuses sides with which a run would pass although it compared nothing. */

@@ -65,6 +65,8 @@ uint32_t slot_count(const TypeGraph *graph, const Type *record);
 bool is_abstract(const TypeGraph *graph, const Type *record);
 /* The Itanium ABI lets a derived class use the tail padding of any class that C could not have. */
 bool lends_tail_padding(const TypeGraph *graph, const Type *record);
+/* Microsoft's ABI returns such a class through a hidden pointer, however small it is. */
+bool is_returned_by_address(const TypeGraph *graph, const Type *type);
 /* The bytes up to the end of its last member. */
 uint64_t data_size(const TypeGraph *graph, const Type *record);
 const char *access_name(unsigned access);

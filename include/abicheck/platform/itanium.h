@@ -4,30 +4,14 @@
 
 #include "abicheck/model/cxx_name.h"
 #include "abicheck/model/library.h"
+#include "abicheck/platform/cxx_abi.h"
 
 #include <string.h>
-
-static inline bool is_vtable(const char *symbol)
-{
-    return starts_with(symbol, "_ZTV");
-}
 
 static inline bool is_typeinfo(const char *symbol)
 {
     return starts_with(symbol, "_ZTI");
 }
-
-/* One of those two, a table of vtables, or the name in a typeinfo. */
-static inline bool is_class_table(const char *symbol)
-{
-    return starts_with(symbol, "_ZT") && symbol[3] && strchr("VITS", symbol[3]);
-}
-
-/* Those, and thunks, guards and the like: what no source declares, so that it has no type. */
-bool is_compiler_made(const char *symbol);
-
-/* A static variable, a class or a lambda inside a function, or the guard of one. */
-bool is_function_local(const char *symbol);
 
 #define FUNCTION_LOCAL_PREFIX "_ZZ"
 
@@ -45,22 +29,12 @@ static inline bool is_thread_initializer(const char *symbol)
     return starts_with(symbol, "_ZTH");
 }
 const char *thread_initializer_of(Arena *arena, const char *variable);
-bool is_standard_symbol(const char *symbol);
-
-/* A symbol in `std` that is not the library's own, as its `std::hash<Key>::operator()` would be. */
-bool is_from_standard_library(const Symbol *symbol);
-
-/* The plain name of the type that a vtable or typeinfo is for. */
-const char *type_name_of_table(Arena *arena, const char *symbol);
 
 /* Whether two names are those of one constructor or destructor: C1 and C2, or D1 and D2. */
 bool are_variants(const char *first, const char *second);
 
 /* Whether `first` constructs a base (C2) where `second` constructs a whole object (C1). */
 bool is_base_variant_of(const char *first, const char *second);
-
-/* What a name belongs to: a C++ name's outermost namespace, as "std::", or a C name's prefix. */
-const char *name_family(Arena *arena, const char *name);
 
 /* Of a function or variable outside every namespace, and of one inside a namespace or class. */
 bool is_global_cxx_name(const char *symbol);
@@ -73,6 +47,3 @@ bool is_typeinfo_of_own_class(const char *symbol);
 /* What any library imports that has the typeinfo of a class, and what one does that throws. */
 bool serves_typeinfo(const char *import);
 bool serves_throwing(const char *import);
-
-/* Its role is CXX_UNREADABLE if it does not demangle. */
-CxxName read_itanium_name(Arena *arena, const char *symbol);

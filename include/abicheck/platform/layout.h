@@ -17,8 +17,9 @@ typedef struct Field {
     uint32_t align; /* from an attribute, else 0 */
     bool is_packed;
     bool is_bit_field;
-    bool is_empty_base; /* it lies at the start, and takes no room */
-    uint64_t data_size; /* of a base: the bytes that nothing may follow into; else 0 */
+    bool is_empty_base;  /* it takes no room */
+    bool keeps_distance; /* of a byte from an empty base before it, in Microsoft's layout */
+    uint64_t data_size;  /* of a base: the bytes that nothing may follow into; else 0 */
 } Field;
 typedef VEC(Field) Fields;
 

@@ -7,6 +7,7 @@
 typedef struct Processor {
     uint16_t elf_machine; /* EM_NONE if we have no table for it */
     uint16_t pe_machine;  /* 0 if Windows does not run on it */
+    uint32_t mach_cpu;    /* 0 if macOS does not */
     uint8_t pointer_size;
     bool big_endian;
     const char *first_glibc; /* a symbol version that every glibc for it has; may be NULL */

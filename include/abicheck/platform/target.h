@@ -7,10 +7,13 @@
 #include "abicheck/platform/cxx_abi.h"
 #include "abicheck/platform/processor.h"
 
-typedef enum System {
-    SYSTEM_LINUX,   /* records and enums are laid out as by gcc */
-    SYSTEM_WINDOWS, /* as by Microsoft's compiler */
-} System;
+typedef enum System { SYSTEM_LINUX, SYSTEM_WINDOWS, SYSTEM_MACOS } System;
+
+/* Whose language a system's headers are written in, and whose enums and alignments they get. */
+typedef enum Dialect {
+    DIALECT_GNU, /* gcc's, which clang shares */
+    DIALECT_MICROSOFT,
+} Dialect;
 
 typedef enum CallingRules {
     CALLS_UNKNOWN,
@@ -33,7 +36,8 @@ typedef struct Target {
     const Processor *processor;
     const BinaryFormat *format;
     const CxxAbi *cxx;
-    System system;
+    System system; /* on Windows, bit-fields are Microsoft's in either dialect */
+    Dialect dialect;
     CallingRules calling_rules;
     uint8_t long_size;
     uint8_t wchar_size;
@@ -50,6 +54,8 @@ typedef struct Target {
     bool is_guess; /* a processor we have no table for: header layouts stay undetermined */
 } Target;
 
+typedef VEC(const Target *) Targets;
+
 const Target *target_host(void);
 
 /* NULL if there is no such target. */
@@ -62,7 +68,18 @@ const Target *target_at(size_t index);
 const char *target_names(Arena *arena);
 
 /* Never NULL: an unknown machine gets a target marked `is_guess`. */
-const Target *target_for(FormatId format, uint16_t machine, bool is_64_bit, bool big_endian);
+const Target *target_for(FormatId format, uint32_t machine, bool is_64_bit, bool big_endian);
+/* The one with the same processor and format in that dialect; else `target` itself. */
+const Target *target_in_dialect(const Target *target, Dialect dialect);
+/* Whether one loader takes the libraries of both, as it does MinGW's and Microsoft's. */
+static inline bool share_loader(const Target *first, const Target *second)
+{
+    return first->processor == second->processor && first->format == second->format;
+}
+static inline bool is_microsoft_dialect(const Target *target)
+{
+    return target->dialect == DIALECT_MICROSOFT;
+}
 /* The name of its folders in Debian, such as x86_64-linux-gnu. */
 const char *multiarch_name(const Target *target);
 

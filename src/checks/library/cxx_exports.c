@@ -3,19 +3,9 @@
 #include "abicheck/platform/cxx_abi.h"
 #include "abicheck/report/catalog.h"
 
-static bool has_microsoft_names(const Library *library)
-{
-    vec_each (symbol, &library->exports)
-        if (has_unknown_mangling(symbol->name))
-            return true;
-    return false;
-}
-
 static const Outline *outline_of(const LibraryRules *rules)
 {
-    return rules->offers.exports.count && !has_microsoft_names(rules->library)
-               ? &rules->headers->outline
-               : NULL;
+    return rules->offers.exports.count ? &rules->headers->outline : NULL;
 }
 
 /* Inline code that names a private function does not prove that it calls this one. */
@@ -40,9 +30,7 @@ Strings unexported_cxx_declarations(Arena *arena, const LibraryRules *rules)
 void check_cxx_exports(const LibraryRules *rules)
 {
     const Outline *outline = outline_of(rules);
-    if (!outline && rules->offers.exports.count)
-        report_remark(rules->report, CHECK_SKIP, RULE(DECLARED_NOT_EXPORTED),
-                      "C++ declarations are not matched to the names of Microsoft's compiler");
+
     if (!outline)
         return;
     Check *check = report_rule(rules->report, RULE(DECLARED_NOT_EXPORTED), NULL, NULL);

@@ -1,6 +1,7 @@
 /* A library's names against its baseline and its headers. */
 #include "library_rules.h"
 
+#include "abicheck/base/path.h"
 #include "abicheck/platform/symbol_names.h"
 #include "abicheck/report/catalog.h"
 
@@ -20,10 +21,11 @@ Map public_exports(Arena *arena, const Manifest *manifest, const Library *librar
 const char *needed_private_library(const Manifest *manifest, const Library *library)
 {
     const BinaryFormat *format = format_of(library);
-    const char *prefix = manifest->wrapper.private_libraries[format->id];
+    const char *prefix =
+        manifest->wrapper.private_libraries[format->id == FORMAT_PE ? FORMAT_PE : FORMAT_ELF];
     vec_each (name, &library->linkage.needed)
-        if (prefix &&
-            (format->ignores_case ? strncasecmp : strncmp)(*name, prefix, strlen(prefix)) == 0)
+        if (prefix && (format->ignores_case ? strncasecmp : strncmp)(path_name(*name), prefix,
+                                                                     strlen(prefix)) == 0)
             return *name;
     return NULL;
 }

@@ -22,8 +22,9 @@ static bool load_partner(Run *run, const Library *library, const SideRequest *si
     if (!read_side(&run->workspace, side, partner))
         return false;
     return format_of(partner->evidence.library) == format_of(library) ||
-           FAIL(run->error, "%s and %s: one is a DLL and the other an ELF library",
-                library->file->path, side->library);
+           FAIL(run->error, "%s and %s: one is %s and the other %s", library->file->path,
+                side->library, format_of(library)->noun,
+                format_of(partner->evidence.library)->noun);
 }
 
 static void announce(Run *run, const LibraryPair *pair)
@@ -72,10 +73,9 @@ static bool check_plugins(Run *run, const Strings *paths)
             return false;
         const Library *plugin = loaded.evidence.library;
         if (!format_of(plugin)->searches_needed)
-            report_remark(
-                run->report, CHECK_SKIP, RULE(PLUGIN_IMPORTS),
-                "%s is a DLL, whose imports name their library; `check-plugin` checks those",
-                *path);
+            report_remark(run->report, CHECK_SKIP, RULE(PLUGIN_IMPORTS),
+                          "%s is %s, whose imports name their library; `check-plugin` checks those",
+                          *path, format_of(plugin)->noun);
         else
             check_plugin_imports(run->report, run->manifest, plugin);
     }

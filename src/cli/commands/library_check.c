@@ -4,6 +4,7 @@
 #include "abicheck/execute/diff.h"
 #include "abicheck/plan/library_pair.h"
 #include "abicheck/report/catalog.h"
+#include "abicheck/report/components.h"
 #include "abicheck/report/inputs.h"
 
 /* A packaged test has no source tree, and finds its lists beside the program. */
@@ -113,7 +114,7 @@ static bool load_library(LibraryCheck *check, const char *path)
 
 /* Only the wrapper exports what its own header declares, and only the baseline says which of an
  * internal header's functions a build has. */
-static Map promises_of_build(const LibraryCheck *check)
+static Map promises_of_build(const LibraryCheck *check, const Side *side)
 {
     Map others = {0};
     vec_each (entry, &check->project->inputs) {
@@ -127,8 +128,8 @@ static Map promises_of_build(const LibraryCheck *check)
     }
     Map promised = {0};
     if (!others.entries.count)
-        return check->loaded.evidence.promised;
-    map_each (entry, &check->loaded.evidence.promised)
+        return side->evidence.promised;
+    map_each (entry, &side->evidence.promised)
         if (!map_has(&others, ((const Declaration *)entry->value)->where.file->path))
             map_add(check->run->arena, &promised, entry->key, entry->value);
     return promised;
@@ -148,7 +149,7 @@ bool begin_library_check(LibraryCheck *check, Run *run, const char *path, Librar
                                   .offers = find_offers(run->arena, loaded->evidence.library,
                                                         loaded->evidence.export_names,
                                                         loaded->evidence.headers),
-                                  .promised = promises_of_build(check),
+                                  .promised = promises_of_build(check, loaded),
                                   .has_c_api = loaded->view.has_c_view,
                                   .require_debug_info = run->options.require_debug_info};
     if (run->options.headers.count && !declares_symbols(&check->rules) && !check->stored)
@@ -159,8 +160,8 @@ bool begin_library_check(LibraryCheck *check, Run *run, const char *path, Librar
         return false;
     if (check->rules.needed && !format_of(check->rules.library)->searches_needed) {
         if (run->options.needed_baseline)
-            return FAIL(run->error, "%s: --needed-baseline lists ELF libraries, and this is a DLL",
-                        path);
+            return FAIL(run->error, "%s: --needed-baseline lists ELF libraries, and this is %s",
+                        path, format_of(check->rules.library)->noun);
         check->rules.needed = NULL;
     }
     report_git_reads(run->report, check->project);
@@ -179,10 +180,8 @@ static void report_no_declarations(const LibraryRules *rules)
                   "--require-debug-info needs the headers too");
 }
 
-void finish_library_check(LibraryCheck *check)
+static void check_against_headers(Run *run, const LibraryRules *rules, const Side *side)
 {
-    Run *run = check->run;
-    const LibraryRules *rules = &check->rules;
     bool has_declarations = rules->promised.entries.count > 0;
     if (has_declarations)
         check_declared_exports(rules);
@@ -190,11 +189,41 @@ void finish_library_check(LibraryCheck *check)
     check_hygiene(rules);
     Workspace workspace = run->workspace;
     workspace.report = rules->report;
-    check_client_macros(&workspace, &check->loaded);
+    check_client_macros(&workspace, side);
     if (has_declarations || rules->offers.found.entries.count)
-        check_compiled_types(rules, check->loaded.evidence.compiled);
+        check_compiled_types(rules, side->evidence.compiled);
     else
         report_no_declarations(rules);
+}
+
+static void check_other_slice(const LibraryCheck *check, const Side *side)
+{
+    Run *run = check->run;
+    const Evidence *evidence = &side->evidence;
+    Report own = {.arena = run->arena, .is_strict = check->rules.report->is_strict};
+    LibraryRules rules = check->rules;
+    rules.report = &own;
+    rules.library = evidence->library;
+    rules.headers = evidence->headers;
+    rules.offers =
+        find_offers(run->arena, evidence->library, evidence->export_names, evidence->headers);
+    rules.promised = promises_of_build(check, side);
+    if (check->kind == LIBRARY_PLAIN)
+        check_plain_library(&rules);
+    check_against_headers(run, &rules, side);
+    const Target *target = evidence->library->target;
+    add_view_report(check->rules.report,
+                    &(Component){arena_concat(run->arena, "on ", target->name), .target = target},
+                    &own);
+}
+
+void finish_library_check(LibraryCheck *check)
+{
+    Run *run = check->run;
+    const LibraryRules *rules = &check->rules;
+    check_against_headers(run, rules, &check->loaded);
+    vec_each (slice, &check->loaded.other_slices)
+        check_other_slice(check, *slice);
     if (check->stored) {
         Policy policy = policy_of(run, check->loaded.manifest);
         policy.ignored[0] = rules->wrapper_only;

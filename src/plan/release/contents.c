@@ -28,7 +28,8 @@ static bool is_aside(Arena *arena, const char *place)
 
 static bool is_debug_file(const char *place)
 {
-    return path_has_extension(place, " .debug .dbg .dwo .dwp ") || strstr(place, "lib/debug/") ||
+    return path_has_extension(place, " .debug .dbg .dwo .dwp .pdb .PDB ") ||
+           strstr(place, ".dSYM/") || strstr(place, "lib/debug/") ||
            lies_below(place, " .debug .build-id .dwz ");
 }
 
@@ -45,7 +46,10 @@ static void add_debug_file(Release *release, const char *path)
     }
     Strings *list =
         MAP_SLOT(arena, &release->debug_files, library_stem(arena, path_name(path)), Strings);
-    vec_push(arena, list, path_parent(arena, path));
+    const char *bundle = strstr(path, ".dSYM/");
+    vec_push(
+        arena, list,
+        path_parent(arena, bundle ? arena_substring(arena, path, (size_t)(bundle - path)) : path));
 }
 
 Strings debug_dirs_of(Arena *arena, const Release *release, const Binary *binary)
@@ -86,7 +90,8 @@ static const char *real_file(const Sorting *sorting, const char *place)
 static bool is_bundled(const char *place)
 {
 #define HEX "[0-9a-f]"
-    return matches_pattern("*.libs/*-" HEX HEX HEX HEX HEX HEX HEX HEX "*", place);
+    return matches_pattern("*.libs/*-" HEX HEX HEX HEX HEX HEX HEX HEX "*", place) ||
+           lies_below(place, " .dylibs ");
 #undef HEX
 }
 
@@ -119,7 +124,7 @@ static bool is_copy(Sorting *sorting, const Binary *binary)
 static void note_loaded_name(Release *release, const char *name, const char *soname)
 {
     const char *version = library_version(name);
-    if (same_string(name, soname) || (version[0] && !strchr(version + 1, '.')))
+    if (same_string(name, path_name(soname)) || (version[0] && !strchr(version + 1, '.')))
         map_add(release->arena, &release->loaded_names, name, soname);
 }
 
@@ -150,7 +155,8 @@ static void add_binary(Sorting *sorting, const char *path, const char *place)
     binary.inner = top ? path_below(top, place) : place;
     const char *soname = binary.library ? binary.library->soname : "";
     binary.is_plugin =
-        !soname[0] || !(strstr(soname, ".so.") || lies_in_library_folder(binary.inner));
+        !soname[0] || !(strstr(soname, ".so.") || format_of(binary.library)->is_found_by_name ||
+                        lies_in_library_folder(binary.inner));
     if (binary.library && !binary.is_plugin)
         note_loaded_name(release, path_name(place), soname);
     if (!is_binary(&binary) || (binary.library && !binary.is_plugin && is_copy(sorting, &binary)))

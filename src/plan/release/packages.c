@@ -18,7 +18,8 @@
  * that is too large to read is refused by its size. */
 static Wish wish_for(const char *name, uint64_t size, Bytes start)
 {
-    if (starts_like_library((const char *)start.data, start.size) || has_library_name(name))
+    if (starts_like_library((const char *)start.data, start.size) || has_library_name(name) ||
+        path_has_extension(name, " .pdb .PDB .debug "))
         return WANTS_CONTENT;
     if (header_kind(name) == NOT_A_HEADER && !lies_below(name, " include "))
         return WANTS_NOTHING;

@@ -195,7 +195,7 @@ static const Binary *first_binary(const Component *pair)
 
 static const char *short_name(const Binary *binary)
 {
-    return binary->is_plugin ? path_name(binary->place) : binary->library->soname;
+    return binary->is_plugin ? path_name(binary->place) : path_name(binary->library->soname);
 }
 
 static int by_name(const void *a, const void *b)

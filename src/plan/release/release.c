@@ -87,7 +87,8 @@ static void find_lost_names(Arena *arena, const Release sides[2], Plan *plan)
         const Library *older = pair->binaries[0] ? pair->binaries[0]->library : NULL;
         const Library *newer = pair->binaries[1] ? pair->binaries[1]->library : NULL;
         if (older && newer && same_string(older->soname, newer->soname) &&
-            !sides[1].packages.items[0].is_one_file && format_of(older)->has_versions)
+            !sides[1].packages.items[0].is_one_file &&
+            (format_of(older)->has_versions || format_of(older)->is_found_by_name))
             map_add(arena, &pairs, older->soname, pair);
     }
     map_each (name, &sides[0].loaded_names) {

@@ -178,7 +178,7 @@ static void parse_attribute_list(Parser *parser, Attributes *attributes)
 static void parse_declspec(Parser *parser, Attributes *attributes)
 {
     const Token *end = token_after_group(parser->at++);
-    bool is_windows = parser->types->target->system == SYSTEM_WINDOWS;
+    bool is_microsoft = is_microsoft_dialect(parser->types->target);
     while (parser->at < end && !parser->problem) {
         const Token *modifier = parser->at;
         parser->at = token_after_group(modifier);
@@ -186,10 +186,11 @@ static void parse_declspec(Parser *parser, Attributes *attributes)
             deprecate(parser, attributes);
         } else if (token_is(modifier, "thread")) {
             attributes->is_thread_local = true;
-        } else if (token_is(modifier, "align") && is_windows) {
+        } else if (token_is(modifier, "align") && is_microsoft) {
             raise_alignment(parser, attributes);
             attributes->declspec_align = attributes->align;
-        } else if (token_is(modifier, "align") || token_is(modifier, "property")) {
+        } else if (token_is(modifier, "align") || token_is(modifier, "property") ||
+                   (token_is(modifier, "empty_bases") && is_microsoft)) {
             give_up_on(parser, attributes, modifier);
         }
     }
@@ -202,7 +203,9 @@ static void parse_asm_label(Parser *parser, Attributes *attributes)
     for (; parser->at < end; parser->at++)
         if (parser->at->kind == TOKEN_STRING)
             literal_bytes(&label, parser->at->name->text);
-    attributes->asm_label = label.length ? label.data : NULL;
+    const char *prefix = parser->types->target->format->label_prefix;
+    if (label.length)
+        attributes->asm_label = label.data + (starts_with(label.data, prefix) ? strlen(prefix) : 0);
 }
 
 bool parse_attribute_run(Parser *parser, Attributes *attributes)

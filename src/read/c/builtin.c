@@ -81,6 +81,8 @@ static const char *freestanding_header(const char *name)
 const char *builtin_header(const Target *target, const char *name)
 {
     const char *text = freestanding_header(name);
+    if (!text && target->system == SYSTEM_MACOS)
+        return macos_header(name);
     return !text && target->system == SYSTEM_WINDOWS ? windows_header(name) : text;
 }
 
@@ -106,21 +108,30 @@ bool is_standard_header(const char *name)
            ends_with(name, "intrin.h");
 }
 
-/* Where Microsoft's C library differs from glibc. */
-static TypeId windows_integer(const char *name)
+/* Where another system's C library differs from glibc. */
+static TypeId system_integer(System system, const char *name)
 {
     static const struct {
         const char *names[MOST_NAMES + 1];
+        System system;
         TypeId id;
     } integers[] = {
-        {{"wint_t", "wctype_t", "mode_t"}, ID_UNSIGNED_SHORT},
-        {{"int_fast16_t", "int_fast32_t", "errno_t"}, ID_INT},
-        {{"uint_fast16_t", "uint_fast32_t"}, ID_UNSIGNED},
-        {{"off_t", "_off_t", "clock_t", "__time32_t"}, ID_LONG},
-        {{"time_t", "__time64_t", "fpos_t"}, ID_LONG_LONG},
+        {{"wint_t", "wctype_t", "mode_t"}, SYSTEM_WINDOWS, ID_UNSIGNED_SHORT},
+        {{"int_fast16_t", "int_fast32_t", "errno_t"}, SYSTEM_WINDOWS, ID_INT},
+        {{"uint_fast16_t", "uint_fast32_t"}, SYSTEM_WINDOWS, ID_UNSIGNED},
+        {{"off_t", "_off_t", "clock_t", "__time32_t"}, SYSTEM_WINDOWS, ID_LONG},
+        {{"time_t", "__time64_t", "fpos_t"}, SYSTEM_WINDOWS, ID_LONG_LONG},
+        {{"int64_t", "int_least64_t", "int_fast64_t", "off_t", "fpos_t"},
+         SYSTEM_MACOS,
+         ID_LONG_LONG},
+        {{"uint64_t", "uint_least64_t", "uint_fast64_t"}, SYSTEM_MACOS, ID_UNSIGNED_LONG_LONG},
+        {{"int_fast16_t"}, SYSTEM_MACOS, ID_SHORT},
+        {{"uint_fast16_t", "mode_t"}, SYSTEM_MACOS, ID_UNSIGNED_SHORT},
+        {{"int_fast32_t", "wint_t", "errno_t"}, SYSTEM_MACOS, ID_INT},
+        {{"uint_fast32_t"}, SYSTEM_MACOS, ID_UNSIGNED},
     };
     for (size_t i = 0; i < COUNT_OF(integers); i++)
-        if (is_listed(name, integers[i].names))
+        if (integers[i].system == system && is_listed(name, integers[i].names))
             return integers[i].id;
     return NO_TYPE;
 }
@@ -149,8 +160,8 @@ TypeId standard_integer(const TypeGraph *graph, const char *name)
         {{"size_t", "uintptr_t", "uint_fast16_t", "uint_fast32_t"}, 0, false},
     };
     const Target *target = graph->target;
-    if (target->system == SYSTEM_WINDOWS && windows_integer(name))
-        return windows_integer(name);
+    if (system_integer(target->system, name))
+        return system_integer(target->system, name);
     for (size_t i = 0; i < COUNT_OF(integers); i++)
         if (is_listed(name, integers[i].names))
             return type_integer(

@@ -62,10 +62,10 @@ static FeatureAnswer has_cxx_attribute(const char *name)
 static FeatureAnswer has_gnu_attribute(const Target *target, const char *name)
 {
     /* Microsoft's compiler has none. */
-    if (target->system == SYSTEM_WINDOWS)
+    if (is_microsoft_dialect(target))
         return unknown;
     if (has_word(" dllexport dllimport ", name))
-        return no;
+        return target->system == SYSTEM_WINDOWS ? yes : no;
     /* Only the branch that uses one of these shows that a layout is in doubt. */
     if (has_word(" ext_vector_type ms_struct scalar_storage_order ", name))
         return (FeatureAnswer){.value = 1};
@@ -86,7 +86,7 @@ FeatureAnswer ask_for_feature(Preprocessor *pp, const Token *question, const Tok
     case WORD_HAS_ATTRIBUTE:
         return is_plain ? has_gnu_attribute(target, name) : unknown;
     case WORD_HAS_BUILTIN:
-        return target->system == SYSTEM_LINUX ? has_builtin(last->name->text) : unknown;
+        return is_microsoft_dialect(target) ? unknown : has_builtin(last->name->text);
     case WORD_HAS_CXX_ATTRIBUTE:
         if (!pp->options.is_cxx)
             return unknown;
@@ -94,7 +94,7 @@ FeatureAnswer ask_for_feature(Preprocessor *pp, const Token *question, const Tok
             return has_cxx_attribute(name);
         return is_gnu ? has_gnu_attribute(target, name) : unknown;
     case WORD_HAS_DECLSPEC:
-        if (target->system == SYSTEM_LINUX)
+        if (target->system != SYSTEM_WINDOWS)
             return no;
         return has_word(declspecs, name) ? yes : unknown;
     case WORD_HAS_FEATURE:

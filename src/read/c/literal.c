@@ -55,7 +55,7 @@ bool number_value(const Evaluator *evaluator, const char *spelling, Value *value
     for (; hex_digit(*at) >= 0 && hex_digit(*at) < base; at++)
         bits = bits * (unsigned)base + (unsigned)hex_digit(*at);
     /* Microsoft's suffixes name the width. */
-    if (evaluator->target->system == SYSTEM_WINDOWS && *at) {
+    if (is_microsoft_dialect(evaluator->target) && *at) {
         bool is_unsigned = (*at | ' ') == 'u';
         const char *width = at + is_unsigned + 1;
         if ((width[-1] | ' ') == 'i' && has_word(" 8 16 32 64 ", width)) {

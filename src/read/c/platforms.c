@@ -9,9 +9,13 @@ static bool matches_one_of(const char *const *patterns, const char *name)
     return false;
 }
 
-static bool is_windows(const Target *target)
+static bool is_for_other_system(const Target *target, const char *name,
+                                const char *const *of_windows, const char *const *of_macos,
+                                const char *const *of_others)
 {
-    return target->system == SYSTEM_WINDOWS;
+    return matches_one_of(of_others, name) ||
+           (target->system != SYSTEM_WINDOWS && matches_one_of(of_windows, name)) ||
+           (target->system != SYSTEM_MACOS && matches_one_of(of_macos, name));
 }
 
 bool is_platform_macro(const char *name)
@@ -32,24 +36,23 @@ bool is_other_systems_header(const Target *target, const char *include)
     static const char *const of_windows[] = {
         "[Ww]indows.h", "[Ww]in[Ss]ock*.h", "ws2tcpip.h", "windef.h", "winnt.h", "wtypes.h",
         "objbase.h",    "unknwn.h",         "d3d*.h",     "dxgi*.h",  "dxva*.h", NULL};
-    static const char *const of_others[] = {"CoreFoundation/*", "Foundation/*", "Cocoa/*",
-                                            "CoreVideo/*",      "IOKit/*",      "mach/*",
-                                            "android/*",        "emscripten*",  NULL};
-    return matches_one_of(of_others, include) ||
-           (!is_windows(target) && matches_one_of(of_windows, include));
+    static const char *const of_macos[] = {
+        "CoreFoundation/*", "Foundation/*", "Cocoa/*", "CoreVideo/*", "IOKit/*", "mach/*", NULL};
+    static const char *const of_others[] = {"android/*", "emscripten*", NULL};
+    return is_for_other_system(target, include, of_windows, of_macos, of_others);
 }
 
 bool is_named_for_other_system(Arena *arena, const Target *target, const char *path)
 {
     static const char *const of_windows[] = {"*[Ww]in32*", "*[Ww]in64*", "w32",
                                              "msvc",       "mingw",      NULL};
-    static const char *const of_others[] = {"cygwin",  "darwin", "macos*",  "osx",    "solaris",
-                                            "aix",     "hpux",   "freebsd", "netbsd", "openbsd",
-                                            "android", "vms",    "os2",     NULL};
+    static const char *const of_macos[] = {"darwin", "macos*", "osx", NULL};
+    static const char *const of_others[] = {"cygwin",  "solaris", "aix",     "hpux",
+                                            "freebsd", "netbsd",  "openbsd", "android",
+                                            "vms",     "os2",     NULL};
     Strings words = split_string(arena, path, "/_-.");
     vec_each (word, &words)
-        if (matches_one_of(of_others, *word) ||
-            (!is_windows(target) && matches_one_of(of_windows, *word)))
+        if (is_for_other_system(target, *word, of_windows, of_macos, of_others))
             return true;
     return false;
 }

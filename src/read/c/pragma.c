@@ -22,7 +22,7 @@ static PackRequest read_pack_request(Preprocessor *pp, const Token *tokens, size
         /* clang expands a macro here, and gcc takes it for a label. */
         const Macro *macro = tokens[i].name->binding.macro;
         request.is_unknown |=
-            macro && (macro->is_doubtful || pp->options.target->system == SYSTEM_LINUX);
+            macro && (macro->is_doubtful || !is_microsoft_dialect(pp->options.target));
     }
     vec_each (token, &arguments) {
         if (token_is(token, "push")) {
@@ -54,7 +54,7 @@ static void pop_pack(Preprocessor *pp, const Name *label)
         return;
     }
     /* For a label that was never pushed gcc pops once, and the others do nothing. */
-    if (count && pp->options.target->system == SYSTEM_LINUX)
+    if (count && !is_microsoft_dialect(pp->options.target))
         pp->pack = PACK_UNKNOWN;
 }
 
@@ -73,7 +73,7 @@ static void apply_pack(Preprocessor *pp, const Token *tokens, size_t count)
         pp->pack = (uint8_t)request.size;
     /* gcc ignores a pop that has a size. */
     if (request.is_unknown ||
-        (request.pops && request.has_size && pp->options.target->system == SYSTEM_LINUX))
+        (request.pops && request.has_size && !is_microsoft_dialect(pp->options.target)))
         pp->pack = PACK_UNKNOWN;
 }
 
@@ -146,7 +146,7 @@ void apply_pragma(Preprocessor *pp, const Tokens *line)
         pp->has_foreign_byte_order = !token_is(pragma + 1, "default");
     else if (line->count > 1 && token_is(pragma, "ms_struct"))
         pp->has_foreign_layout =
-            token_is(pragma + 1, "on") && pp->options.target->system == SYSTEM_LINUX;
+            token_is(pragma + 1, "on") && pp->options.target->system != SYSTEM_WINDOWS;
     else if (line->count > 2 && token_is(pragma, "redefine_extname"))
         apply_link_name(pp, pragma + 1);
     else if (line->count > 2 && token_is(pragma, "GCC") && token_is(pragma + 1, "visibility"))

@@ -1,5 +1,5 @@
-/* The macros that a compiler defines before it reads a file: gcc's on Linux, and on Windows those
- * of Microsoft's compiler and of clang in its place.
+/* The macros that a compiler defines before it reads a file: gcc's on Linux and in MinGW, clang's
+ * on macOS, and on Windows those of Microsoft's compiler and of clang in its place.
  *
  * There are hundreds and a header uses few, so each is defined when its name is first met. Most
  * belong to a family: `__UINT16_MAX__` is the property MAX of the integer UINT16. */
@@ -23,11 +23,22 @@ static const char on_every_target[] =
     ";__GCC_HAVE_SYNC_COMPARE_AND_SWAP_1 1;__GCC_HAVE_SYNC_COMPARE_AND_SWAP_2 1"
     ";__GCC_HAVE_SYNC_COMPARE_AND_SWAP_4 1;__GCC_HAVE_SYNC_COMPARE_AND_SWAP_8 1";
 
-static const char on_linux[] =
+static const char in_gcc[] =
     ";__STDC__ 1;__GNUC__ 12;__GNUC_MINOR__ 2;__GNUC_PATCHLEVEL__ 0;__GNUC_STDC_INLINE__ 1"
-    ";__VERSION__ \"12.2.0\";__GXX_ABI_VERSION 1017;__USER_LABEL_PREFIX__ ;__REGISTER_PREFIX__ "
-    ";__GCC_IEC_559 2;__GCC_IEC_559_COMPLEX 2;__STDC_IEC_559__ 1;__STDC_IEC_559_COMPLEX__ 1"
-    ";__STDC_ISO_10646__ 201706L;__GCC_ATOMIC_TEST_AND_SET_TRUEVAL 1";
+    ";__VERSION__ \"12.2.0\";__GXX_ABI_VERSION 1017;__REGISTER_PREFIX__ "
+    ";__GCC_IEC_559 2;__GCC_IEC_559_COMPLEX 2;__GCC_ATOMIC_TEST_AND_SET_TRUEVAL 1";
+static const char on_linux[] = ";__USER_LABEL_PREFIX__ ;__STDC_IEC_559__ "
+                               "1;__STDC_IEC_559_COMPLEX__ 1;__STDC_ISO_10646__ 201706L";
+static const char on_macos[] =
+    ";__clang__ 1;__clang_major__ 15;__clang_minor__ 0;__clang_patchlevel__ 0;__llvm__ 1"
+    ";__GNUC__ 4;__GNUC_MINOR__ 2;__GNUC_PATCHLEVEL__ 1;__USER_LABEL_PREFIX__ _"
+    ";__ENVIRONMENT_MAC_OS_X_VERSION_MIN_REQUIRED__ 110000;__STDC_NO_THREADS__ 1"
+    ";_Nullable ;_Nonnull ;_Null_unspecified ;__nullable ;__nonnull ";
+static const char on_mingw[] =
+    ";__int8 char;__int16 short;__int32 int;__int64 long long;_cdecl __cdecl"
+    ";__stdcall __attribute__((stdcall));_stdcall __stdcall"
+    ";__fastcall __attribute__((fastcall));_fastcall __fastcall"
+    ";__thiscall __attribute__((thiscall));_INTEGRAL_MAX_BITS 64";
 
 /* The features of C++17 on which gcc and clang agree, and that headers ask about. */
 /* The latest edition comes first, since the first definition of a name counts. */
@@ -74,19 +85,19 @@ static const char on_windows[] =
 /* What the processor's oldest model has, and so every build may use. */
 static const char *instruction_set(const Target *target)
 {
-    bool is_linux = target->system == SYSTEM_LINUX;
+    bool is_gnu = !is_microsoft_dialect(target);
     switch (target->processor->elf_machine) {
     case EM_X86_64:
-        return is_linux ? ";__MMX__ 1;__SSE__ 1;__SSE2__ 1;__SSE_MATH__ 1;__SSE2_MATH__ 1"
-                          ";__FXSR__ 1;__SIZEOF_FLOAT128__ 16;__SIZEOF_FLOAT80__ 16"
-                        : "";
+        return is_gnu ? ";__MMX__ 1;__SSE__ 1;__SSE2__ 1;__SSE_MATH__ 1;__SSE2_MATH__ 1"
+                        ";__FXSR__ 1;__SIZEOF_FLOAT128__ 16;__SIZEOF_FLOAT80__ 16"
+                      : "";
     case EM_386:
-        return is_linux ? ";__SIZEOF_FLOAT128__ 16;__SIZEOF_FLOAT80__ 12" : ";_M_IX86_FP 2";
+        return is_gnu ? ";__SIZEOF_FLOAT128__ 16;__SIZEOF_FLOAT80__ 12" : ";_M_IX86_FP 2";
     case EM_AARCH64:
-        return is_linux ? ";__ARM_NEON 1;__ARM_FP 14;__ARM_ARCH_ISA_A64 1;__ARM_ARCH_PROFILE 65"
-                          ";__ARM_FEATURE_UNALIGNED 1;__ARM_FP16_FORMAT_IEEE 1"
-                          ";__ARM_SIZEOF_MINIMAL_ENUM 4;__ARM_SIZEOF_WCHAR_T 4"
-                        : "";
+        return is_gnu ? ";__ARM_NEON 1;__ARM_FP 14;__ARM_ARCH_ISA_A64 1;__ARM_ARCH_PROFILE 65"
+                        ";__ARM_FEATURE_UNALIGNED 1;__ARM_FP16_FORMAT_IEEE 1"
+                        ";__ARM_SIZEOF_MINIMAL_ENUM 4;__ARM_SIZEOF_WCHAR_T 4"
+                      : "";
     case EM_ARM:
         return ";__VFP_FP__ 1;__ARM_FP 12;__ARM_ARCH_7A__ 1;__ARM_ARCH_PROFILE 65"
                ";__ARM_FEATURE_UNALIGNED 1;__ARM_SIZEOF_MINIMAL_ENUM 4;__ARM_SIZEOF_WCHAR_T 4";
@@ -111,7 +122,9 @@ static void add_language(Text *list, const FrontendOptions *options)
     if (!options->is_cxx)
         return;
     if (options->target->system == SYSTEM_LINUX)
-        text_printf(list, ";__GNUG__ 12;_GNU_SOURCE 1;__EXCEPTIONS 1;__GXX_RTTI 1;__GXX_WEAK__ 1%s",
+        text_add(list, ";_GNU_SOURCE 1");
+    if (!is_microsoft_dialect(options->target))
+        text_printf(list, ";__GNUG__ __GNUC__;__EXCEPTIONS 1;__GXX_RTTI 1;__GXX_WEAK__ 1%s",
                     version >= 201103 ? ";__GXX_EXPERIMENTAL_CXX0X__ 1" : "");
     else
         text_printf(
@@ -126,10 +139,11 @@ static void add_language(Text *list, const FrontendOptions *options)
 const char *listed_definitions(Arena *arena, const FrontendOptions *options)
 {
     const Target *target = options->target;
-    bool is_linux = target->system == SYSTEM_LINUX;
+    static const char *const on_system[] = {on_linux, on_mingw, on_macos};
     Text list = {.arena = arena};
     text_add(&list, on_every_target);
-    text_add(&list, is_linux ? on_linux : on_windows);
+    text_add(&list, is_microsoft_dialect(target) ? on_windows : on_system[target->system]);
+    text_add(&list, is_microsoft_dialect(target) ? "" : in_gcc);
     text_add(&list, instruction_set(target));
     text_printf(&list,
                 ";__SIZEOF_POINTER__ %d;__SIZEOF_LONG__ %d;__SIZEOF_LONG_DOUBLE__ %d"
@@ -145,7 +159,7 @@ const char *listed_definitions(Arena *arena, const FrontendOptions *options)
         text_add(&list, ";__ILP32__ 1;_ILP32 1");
     if (target->char_is_unsigned)
         text_add(&list, ";__CHAR_UNSIGNED__ 1");
-    if (!is_linux) /* A pointer of the other width is not modelled. */
+    if (is_microsoft_dialect(target)) /* A pointer of the other width is not modelled. */
         text_add(&list, target->processor->pointer_size == 8
                             ? ";__ptr64 ;__ptr32 __attribute__((address_space))"
                             : ";__ptr32 ;__ptr64 __attribute__((address_space))");
@@ -287,7 +301,7 @@ static const char *family_definition(TypeGraph *graph, const char *name)
     if (name[1] != '_' || !is_upper(name[2]))
         return NULL;
     if (starts_with(name, "__GCC_ATOMIC_") && ends_with(name, "_LOCK_FREE") &&
-        graph->target->system == SYSTEM_LINUX)
+        !is_microsoft_dialect(graph->target))
         return arena_printf(graph->arena, "%s 2", name);
     const char *definition = float_definition(graph->arena, graph->target, name);
     return definition ? definition : integer_definition(graph, name);

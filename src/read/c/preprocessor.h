@@ -279,6 +279,8 @@ void settle_macro_clashes(Preprocessor *pp);
 
 /* windows.c */
 const char *windows_header(const char *name);
+/* macos.c: the same for Apple's SDK. */
+const char *macos_header(const char *name);
 /* Whether a name that starts with `_` is of Microsoft's SAL, as `_In_opt_` is. */
 bool is_source_annotation(const char *name);
 

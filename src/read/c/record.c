@@ -163,7 +163,7 @@ void parse_record_body(Parser *parser, Type *record, Attributes *attributes, Cla
     RecordBody body = {.parser = parser, .record = record, .open = open, .class = class};
     parse_members(&body);
     /* gcc goes by the packing at the closing brace, and Microsoft's compiler by the opening one. */
-    uint8_t pack = parser->types->target->system == SYSTEM_WINDOWS ? open->pack : parser->at->pack;
+    uint8_t pack = is_microsoft_dialect(parser->types->target) ? open->pack : parser->at->pack;
     expect_word(parser, '}', "`}`");
     if (parser->problem)
         return;

@@ -7,7 +7,7 @@ static Value enumerator_value(const TypeGraph *graph, Value value, TypeId underl
     const Type *fixed = type_resolved(graph, underlying);
     if (fixed->kind == TYPE_INTEGER)
         return value_converted(value, (unsigned)fixed->size, !fixed->is_signed);
-    if (!underlying && graph->target->system == SYSTEM_WINDOWS)
+    if (!underlying && is_microsoft_dialect(graph->target))
         return value_converted(value, 4, false);
     bool fits_int =
         value.is_unsigned ? value.bits <= INT32_MAX : (int64_t)value.bits == (int32_t)value.bits;

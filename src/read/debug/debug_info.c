@@ -3,10 +3,18 @@
 
 #include "abicheck/platform/target.h"
 #include "abicheck/read/dwarf/dwarf.h"
+#include "abicheck/read/pdb/pdb.h"
 #include "abicheck/read/transfer/transfer.h"
 
-/* By the library's file format. A DLL's debug info is not read. */
-static const DebugFormat *const formats[FORMAT_COUNT] = {[FORMAT_ELF] = &dwarf_format};
+#include <stdlib.h>
+
+static const DebugFormat *const formats[] = {
+    [DEBUG_IN_DWARF] = &dwarf_format, [DEBUG_IN_PDB] = &pdb_format, [DEBUG_NOWHERE] = NULL};
+
+static DebugPlace place_of(const Library *library, const Strings *debug_dirs)
+{
+    return (DebugPlace){library->file->path, library->target, *debug_dirs};
+}
 
 typedef struct Opened {
     void *debug_info;
@@ -32,6 +40,7 @@ static void transfer_request(Transfer *transfer, Request *request)
     transfer_keys(transfer, &options->open_records);
     transfer_keys(transfer, &options->opaque_records);
     transfer_keys(transfer, &options->copied_by_code);
+    transfer_keys(transfer, &options->scoped_enums);
     transfer_strings(transfer, &options->public_types);
     transfer_strings(transfer, &options->missing_includes);
     transfer_library(transfer, &request->library);
@@ -46,13 +55,15 @@ static void transfer_reply(Transfer *transfer, Reply *reply, const Library *libr
     transfer_compiled(transfer, &reply->compiled, library->exports.count);
 }
 
-/* The notice is the library's target and path, and then the folders of debug files. */
+/* The notice is the library's kind of debug info, target and path, and then the folders. */
 static void *open_ahead(Arena *arena, const Strings *notice)
 {
-    const DebugFormat *format = formats[target_named(notice->items[0])->format->id];
-    Strings debug_dirs = {notice->items + 2, notice->count - 2, notice->count - 2};
+    const DebugFormat *format = formats[strtoul(notice->items[0], NULL, 10)];
+    DebugPlace place = {notice->items[2],
+                        target_named(notice->items[1]),
+                        {notice->items + 3, notice->count - 3, notice->count - 3}};
     Opened *opened = NEW(arena, Opened);
-    opened->debug_info = format->open(arena, notice->items[1], &debug_dirs, &opened->error);
+    opened->debug_info = format->open(arena, &place, &opened->error);
     format->read_ahead(opened->debug_info);
     return opened;
 }
@@ -64,11 +75,11 @@ static void answer(Arena *arena, void *prepared, Bytes received, Text *sent)
     transfer_request(&incoming, &request);
     if (incoming.is_garbled || !request.library)
         return;
-    const DebugFormat *format = formats[format_of(request.library)->id];
+    const DebugFormat *format = formats[request.library->debug_kind];
     Opened *opened = prepared ? prepared : NEW(arena, Opened);
+    DebugPlace place = place_of(request.library, &request.options.debug_dirs);
     if (!prepared)
-        opened->debug_info = format->open(arena, request.library->file->path,
-                                          &request.options.debug_dirs, &opened->error);
+        opened->debug_info = format->open(arena, &place, &opened->error);
     Reply reply = {.compiled = format->read(opened->debug_info, request.library, request.wanted,
                                             &request.options)};
     if (!reply.compiled)
@@ -112,9 +123,9 @@ bool has_debug_candidate(const Library *library, const Strings *debug_dirs)
 {
     Arena scratch = {0};
     const char *missing_file = NULL;
-    const DebugFormat *format = formats[format_of(library)->id];
-    bool has_one =
-        format && format->may_be_present(&scratch, library->file->path, debug_dirs, &missing_file);
+    const DebugFormat *format = formats[library->debug_kind];
+    DebugPlace place = place_of(library, debug_dirs);
+    bool has_one = format && format->may_be_present(&scratch, &place, &missing_file);
     arena_release(&scratch);
     return has_one;
 }
@@ -124,6 +135,7 @@ Worker *start_reading_ahead(Arena *arena, const Library *library, const Strings 
     if (!has_debug_candidate(library, debug_dirs))
         return NULL;
     Strings notice = {0};
+    vec_push(arena, &notice, arena_printf(arena, "%d", (int)library->debug_kind));
     vec_push(arena, &notice, library->target->name);
     vec_push(arena, &notice, library->file->path);
     vec_append(arena, &notice, debug_dirs);
@@ -133,13 +145,14 @@ Worker *start_reading_ahead(Arena *arena, const Library *library, const Strings 
 Compiled *read_compiled(Arena *arena, const Library *library, const bool *wanted,
                         const DebugOptions *options, Worker *worker, Error *error)
 {
-    const DebugFormat *format = formats[format_of(library)->id];
+    const DebugFormat *format = formats[library->debug_kind];
     if (!format)
-        return compiled_with_gap(arena, library, wanted, GAP_DLL);
+        return compiled_with_gap(arena, library, wanted, GAP_ONLY_LISTED);
     const char *path = library->file->path;
     const char *missing_file = NULL;
     Compiled *compiled = NULL;
-    if (!worker && format->may_be_present(arena, path, &options->debug_dirs, &missing_file))
+    DebugPlace place = place_of(library, &options->debug_dirs);
+    if (!worker && format->may_be_present(arena, &place, &missing_file))
         worker = worker_start(arena, &debug_info_job, path, (Strings){0});
     if (worker) {
         compiled = ask_worker(arena, worker, &(Request){library, wanted, *options}, error);

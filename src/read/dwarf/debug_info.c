@@ -2,7 +2,6 @@
  * wanted address, and the rest only while a symbol is still unaccounted for. */
 #include "dwarf_walk.h"
 
-#include "abicheck/model/merge.h"
 #include "abicheck/os/path.h"
 #include "abicheck/os/worker.h"
 #include "abicheck/platform/binary_format.h"
@@ -28,7 +27,8 @@ static DwarfFile *adopt(Walk *walk, DebugObject *object)
 static Gap open_files(Walk *walk, const char *library_path)
 {
     Error *error = walk->reader.error;
-    DebugObject *object = debug_object_open(&walk->reader.scratch, library_path, false, error);
+    DebugObject *object =
+        debug_object_open(&walk->reader.scratch, library_path, walk->places.target, false, error);
     if (object && !object->sections[DEBUG_INFO].name) {
         DebugObject *separate = find_separate_debug(&walk->places, object, error);
         if (!separate)
@@ -135,9 +135,10 @@ static void index_split_units(Walk *walk, DwarfFile *file, NumberMap *units)
 
 static DwarfFile *open_split(Walk *walk, const char *path)
 {
-    return path_is_file(path) ? adopt(walk, debug_object_open(&walk->reader.scratch, path, true,
-                                                              walk->reader.error))
-                              : NULL;
+    return path_is_file(path)
+               ? adopt(walk, debug_object_open(&walk->reader.scratch, path, walk->places.target,
+                                               true, walk->reader.error))
+               : NULL;
 }
 
 static Die find_split_unit(Walk *walk, const UnitFacts *skeleton)
@@ -247,8 +248,8 @@ static void find_declared_records(Walk *walk)
 {
     walk->search.seeks_records = true;
     for (size_t known = 0;
-         walk->search.saw_clang_cxx && known < walk->reader.declared_only.entries.count;) {
-        known = walk->reader.declared_only.entries.count;
+         walk->search.saw_clang_cxx && known < walk->reader.records.declared_only.entries.count;) {
+        known = walk->reader.records.declared_only.entries.count;
         walk->visited = (NumberMap){0};
         for (size_t i = 0, count = unit_count(walk->main); i < count && !failed(walk); i++) {
             worker_step(i, count);
@@ -284,35 +285,9 @@ void close_files(Walk *walk)
     }
 }
 
-/* Merges equal types, and drops the nodes that this leaves unused: most of them. The rest keep
- * their order. */
-static void keep_distinct_types(Compiled *compiled, size_t symbol_count)
-{
-    TypeGraph *graph = compiled->types;
-    const TypeId *merged = merge_equal_types(graph);
-    bool *is_kept = NEW_ARRAY(graph->arena, bool, graph->nodes.count);
-    for (TypeId id = 0; id < graph->nodes.count; id++)
-        is_kept[merged[id]] = true;
-    TypeId *new_ids = NEW_ARRAY(graph->arena, TypeId, graph->nodes.count);
-    TypeId kept = 0;
-    for (TypeId id = 0; id < graph->nodes.count; id++) {
-        if (id >= BUILTIN_TYPE_COUNT && !is_kept[id])
-            continue;
-        new_ids[id] = kept;
-        graph->nodes.items[kept++] = type_at(graph, id);
-    }
-    graph->nodes.count = kept;
-    graph->unknowns = (Map){0};
-    vec_each (node, &graph->nodes)
-        for (uint32_t i = 0; i < type_edge_count(*node); i++)
-            *type_edge(*node, i) = new_ids[*type_edge(*node, i)];
-    for (size_t i = 0; i < symbol_count; i++)
-        compiled->symbols[i].type = new_ids[merged[compiled->symbols[i].type]];
-}
-
 static void finish(Walk *walk, size_t symbol_count)
 {
-    settle_records(&walk->reader);
+    settle_records(&walk->reader.records);
     close_second_view(walk);
     close_files(walk);
     worker_stop_watching();
@@ -320,13 +295,12 @@ static void finish(Walk *walk, size_t symbol_count)
     keep_distinct_types(walk->compiled, symbol_count);
 }
 
-void *open_debug_info(Arena *arena, const char *library_path, const Strings *debug_dirs,
-                      Error *error)
+void *open_debug_info(Arena *arena, const DebugPlace *place, Error *error)
 {
     Walk *walk = NEW(arena, Walk);
     walk->reader = (DwarfReader){.arena = arena, .error = error};
-    walk->places = debug_search_for(&walk->reader.scratch, library_path, debug_dirs);
-    walk->gap = open_files(walk, library_path);
+    walk->places = debug_search_for(&walk->reader.scratch, place);
+    walk->gap = open_files(walk, place->library_path);
     return walk;
 }
 
@@ -358,7 +332,7 @@ static Compiled *walk_debug_info(void *opened, const Library *library, const boo
     walk->compiled = compiled;
     reader->options = options;
     reader->types = compiled->types;
-    reader->owns_standard = is_standard_library(library->soname);
+    start_records(reader, library);
     reader->needs_files =
         options->wants_locations || options->reads_classes || !options->has_headers;
     if (walk->gap == GAP_NONE && !failed(walk)) {

@@ -1,6 +1,8 @@
 #include "debug_object.h"
 
 #include "abicheck/base/limits.h"
+#include "abicheck/read/macho/macho_file.h"
+#include "abicheck/read/pe/pe_file.h"
 
 /* Location lists and macros are left out on purpose: libdwarf would load them unasked. */
 static const char *const section_names[DEBUG_SECTION_COUNT] = {
@@ -119,7 +121,7 @@ static void read_link(DebugObject *object, const char *section, Bytes bytes)
     }
 }
 
-static bool read_sections(Arena *arena, DebugObject *object, Elf *elf, Error *error)
+static bool read_elf_sections(Arena *arena, DebugObject *object, Elf *elf, Error *error)
 {
     object->is_64_bit = gelf_getclass(elf) == ELFCLASS64;
     object->big_endian = object->image.bytes[EI_DATA] == ELFDATA2MSB;
@@ -142,30 +144,93 @@ static bool read_sections(Arena *arena, DebugObject *object, Elf *elf, Error *er
     return true;
 }
 
-static DebugObject *open_object(Arena *arena, const char *path, ImageAccess access, bool is_split,
+/* A section of a PE or Mach-O file. Mach-O cuts names to 16 bytes, and starts them with `__`. */
+static void add_plain_section(Arena *arena, DebugObject *object, const char *name, uint64_t offset,
+                              uint64_t size)
+{
+    enum { MACHO_NAME_BYTES = 16 };
+    unsigned char *data = object->image.bytes + offset;
+    for (size_t id = 0; size && id < DEBUG_SECTION_COUNT; id++) {
+        const char *usual = arena_concat(arena, ".debug_", section_names[id]);
+        if (same_string(name, usual) ||
+            (starts_with(name, "__") && strncmp(name + 2, usual + 1, MACHO_NAME_BYTES - 2) == 0))
+            object->sections[id] =
+                (DebugSection){usual, data, (size_t)size, (size_t)size, .packed = data};
+    }
+}
+
+static bool read_pe_sections(Arena *arena, DebugObject *object, Error *error)
+{
+    const PeFile *file = pe_open(&object->image);
+    object->is_64_bit = file->word_size == 8;
+    for (size_t i = 0; !file->damage && i < file->sections.count; i++) {
+        const PeSection *section = &file->sections.items[i];
+        add_plain_section(arena, object, section->name, section->offset, section->used_size);
+        if (!same_string(section->name, ".gnu_debuglink") || !section->used_size)
+            continue;
+        image_load(&object->image, section->offset, section->used_size);
+        read_link(object, section->name,
+                  (Bytes){object->image.bytes + section->offset, (size_t)section->used_size});
+    }
+    return pe_is_intact(file, error);
+}
+
+static bool read_macho_sections(Arena *arena, DebugObject *object, const Target *target,
                                 Error *error)
+{
+    MachSlices slices;
+    if (!macho_open(&object->image, &slices, error))
+        return false;
+    object->is_macho = true;
+    object->is_64_bit = target->processor->pointer_size == 8;
+    vec_each (slice, &slices) {
+        if (slice->target != target)
+            continue;
+        object->build_id = slice->uuid;
+        vec_each (section, &slice->sections)
+            if (same_string(section->segment, "__DWARF"))
+                add_plain_section(arena, object, section->name, section->offset, section->size);
+        break;
+    }
+    return true;
+}
+
+static bool read_sections(Arena *arena, DebugObject *object, const Target *target, Error *error)
+{
+    if (target->format->id == FORMAT_PE)
+        return read_pe_sections(arena, object, error);
+    if (target->format->id == FORMAT_MACHO)
+        return read_macho_sections(arena, object, target, error);
+    Elf *elf = elf_open_checked(&object->image, false, error);
+    bool is_read = elf && read_elf_sections(arena, object, elf, error);
+    elf_end(elf);
+    return is_read;
+}
+
+static DebugObject *open_object(Arena *arena, const char *path, const Target *target,
+                                ImageAccess access, bool is_split, Error *error)
 {
     DebugObject *object = NEW(arena, DebugObject);
     object->is_split = is_split;
     if (!image_open(arena, &object->image, path, access, error))
         return NULL;
-    Elf *elf = elf_open_checked(&object->image, false, error);
-    bool read = elf && read_sections(arena, object, elf, error);
-    elf_end(elf);
+    bool read = read_sections(arena, object, target, error);
     read = image_was_read_whole(&object->image, error) && read;
     if (!read)
         debug_object_close(object);
     return read ? object : NULL;
 }
 
-DebugObject *debug_object_open(Arena *arena, const char *path, bool is_split, Error *error)
+DebugObject *debug_object_open(Arena *arena, const char *path, const Target *target, bool is_split,
+                               Error *error)
 {
-    return open_object(arena, path, IMAGE_MAPPED, is_split, error);
+    return open_object(arena, path, target, IMAGE_MAPPED, is_split, error);
 }
 
-DebugObject *debug_object_outline(Arena *arena, const char *path, Error *error)
+DebugObject *debug_object_outline(Arena *arena, const char *path, const Target *target,
+                                  Error *error)
 {
-    return open_object(arena, path, IMAGE_COPIED, false, error);
+    return open_object(arena, path, target, IMAGE_COPIED, false, error);
 }
 
 void debug_object_close(DebugObject *object)

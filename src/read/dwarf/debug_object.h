@@ -1,8 +1,10 @@
-/* The debug sections of one ELF file. A compressed section is inflated only as far as it is read,
+/* The debug sections of one file. A compressed section is inflated only as far as it is read,
  * into address space reserved for all of it, so pointers into it stay valid. */
 #pragma once
 
+#include "abicheck/platform/target.h"
 #include "abicheck/read/elf/elf.h"
+#include "abicheck/read/library/debug_format.h"
 
 typedef enum DebugSectionId {
     DEBUG_INFO,
@@ -35,6 +37,7 @@ typedef struct DebugSection {
 typedef struct DebugObject {
     FileImage image;
     bool big_endian, is_64_bit, is_split;
+    bool is_macho;
     DebugSection sections[DEBUG_SECTION_COUNT];
     Bytes build_id;
     const char *link_name; /* .gnu_debuglink */
@@ -44,9 +47,11 @@ typedef struct DebugObject {
 } DebugObject;
 
 /* Maps the file. With `is_split`, the sections are those whose names end in .dwo. */
-DebugObject *debug_object_open(Arena *arena, const char *path, bool is_split, Error *error);
+DebugObject *debug_object_open(Arena *arena, const char *path, const Target *target, bool is_split,
+                               Error *error);
 /* Without a mapping, so safe outside a worker: the links, and of the sections only their names. */
-DebugObject *debug_object_outline(Arena *arena, const char *path, Error *error);
+DebugObject *debug_object_outline(Arena *arena, const char *path, const Target *target,
+                                  Error *error);
 void debug_object_close(DebugObject *object);
 
 /* inflate.c: makes the first `end` bytes readable, or all there are. */
@@ -58,10 +63,11 @@ void debug_section_release(DebugSection *section);
 typedef struct DebugSearch {
     Arena *arena;
     const char *library_path;
+    const Target *target;
     Strings folders;
 } DebugSearch;
 
-DebugSearch debug_search_for(Arena *arena, const char *library_path, const Strings *debug_dirs);
+DebugSearch debug_search_for(Arena *arena, const DebugPlace *place);
 DebugObject *find_separate_debug(const DebugSearch *search, const DebugObject *library,
                                  Error *error);
 DebugObject *find_alternate_debug(const DebugSearch *search, const DebugObject *debug,
@@ -69,8 +75,7 @@ DebugObject *find_alternate_debug(const DebugSearch *search, const DebugObject *
 
 /* False only if there is surely nothing to read. `*missing_file` is then the debug file that the
  * library names, or NULL. */
-bool may_have_debug_info(Arena *arena, const char *library_path, const Strings *debug_dirs,
-                         const char **missing_file);
+bool may_have_debug_info(Arena *arena, const DebugPlace *place, const char **missing_file);
 
 /* Where a split unit's .dwo file, or the library's .dwp package, may be. */
 Strings split_debug_paths(const DebugSearch *search, const char *compiled_in, const char *name);

@@ -1,4 +1,5 @@
-/* Where debug info lives when it is not in the library: the places that GDB documents. */
+/* Where debug info lives when it is not in the library: the places that GDB documents, and a dSYM.
+ */
 #include "debug_object.h"
 
 #include "abicheck/os/path.h"
@@ -7,10 +8,12 @@
 
 static const char system_folder[] = "/usr/lib/debug";
 
-DebugSearch debug_search_for(Arena *arena, const char *library_path, const Strings *debug_dirs)
+DebugSearch debug_search_for(Arena *arena, const DebugPlace *place)
 {
-    DebugSearch search = {.arena = arena, .library_path = path_resolved(arena, library_path)};
-    vec_each (folder, debug_dirs) {
+    DebugSearch search = {.arena = arena,
+                          .library_path = path_resolved(arena, place->library_path),
+                          .target = place->target};
+    vec_each (folder, &place->debug_dirs) {
         vec_push(arena, &search.folders, *folder);
         vec_push(arena, &search.folders, path_join(arena, *folder, system_folder + 1));
     }
@@ -65,7 +68,8 @@ static DebugObject *first_that_belongs(const DebugSearch *search, const Strings 
     vec_each (path, paths) {
         if (!path_is_file(*path))
             continue;
-        DebugObject *candidate = debug_object_open(search->arena, *path, false, error);
+        DebugObject *candidate =
+            debug_object_open(search->arena, *path, search->target, false, error);
         if (!candidate || belongs(candidate, owner, is_alternate))
             return candidate;
         debug_object_close(candidate);
@@ -73,8 +77,46 @@ static DebugObject *first_that_belongs(const DebugSearch *search, const Strings 
     return NULL;
 }
 
+static void add_bundle(Arena *arena, Strings *paths, const char *bundle)
+{
+    const char *folder = path_join(arena, bundle, "Contents/Resources/DWARF");
+    Strings names;
+    list_folder(arena, folder, &names, &(Error){0});
+    vec_each (name, &names)
+        if (**name != '.')
+            vec_push(arena, paths, path_join(arena, folder, *name));
+}
+
+/* A dSYM is named after the library, after a link to it, or after its framework. */
+static Strings dsym_paths(const DebugSearch *search)
+{
+    Arena *arena = search->arena;
+    const char *name = path_name(search->library_path);
+    const char *framework = strstr(search->library_path, ".framework/");
+    const char *pattern = arena_printf(arena, "%.*s.", (int)strcspn(name, "."), name);
+    Strings folders = {0};
+    Strings paths = {0};
+    vec_push(arena, &folders, path_parent(arena, search->library_path));
+    if (framework)
+        vec_push(arena, &folders,
+                 path_parent(arena, arena_substring(arena, search->library_path,
+                                                    (size_t)(framework - search->library_path))));
+    vec_append(arena, &folders, &search->folders);
+    vec_each (folder, &folders) {
+        Strings names;
+        add_bundle(arena, &paths, *folder);
+        list_folder(arena, *folder, &names, &(Error){0});
+        vec_each (bundle, &names)
+            if (starts_with(*bundle, pattern) && ends_with(*bundle, ".dSYM"))
+                add_bundle(arena, &paths, path_join(arena, *folder, *bundle));
+    }
+    return paths;
+}
+
 static Strings separate_debug_paths(const DebugSearch *search, const DebugObject *library)
 {
+    if (library->is_macho)
+        return dsym_paths(search);
     Arena *arena = search->arena;
     Strings paths = {0};
     add_by_build_id(search, &paths, library->build_id);
@@ -107,14 +149,14 @@ static bool has_separate_candidate(const DebugSearch *search, const DebugObject 
     return false;
 }
 
-bool may_have_debug_info(Arena *arena, const char *library_path, const Strings *debug_dirs,
-                         const char **missing_file)
+bool may_have_debug_info(Arena *arena, const DebugPlace *place, const char **missing_file)
 {
     Arena scratch = {0};
-    DebugSearch search = debug_search_for(&scratch, library_path, debug_dirs);
+    DebugSearch search = debug_search_for(&scratch, place);
     /* What is wrong with the file is for the worker to say. */
     Error ignored;
-    DebugObject *library = debug_object_outline(&scratch, library_path, &ignored);
+    DebugObject *library =
+        debug_object_outline(&scratch, place->library_path, place->target, &ignored);
     bool may_have =
         !library || library->sections[DEBUG_INFO].name || has_separate_candidate(&search, library);
     if (!may_have)

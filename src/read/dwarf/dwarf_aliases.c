@@ -39,7 +39,7 @@ static void retype_aliased_destructor(DwarfReader *reader, const Wanted *wanted)
     if (!own || !ends_with(name, "()"))
         return;
     name = arena_substring(&reader->scratch, name, (size_t)(own - name));
-    TypeId class = type_defined_as(reader, plain_cxx_name(&reader->scratch, name));
+    TypeId class = type_defined_as(&reader->records, plain_cxx_name(&reader->scratch, name));
     type_set_members(graph, &function, function.members, function.member_count);
     function.members[0].type = type_pointer(graph, class);
     if (class)

@@ -1,6 +1,7 @@
 /* A record's fields, and of a class also its bases, virtual functions and constructors. */
 #include "dwarf_reader.h"
 
+#include "abicheck/platform/binary_format.h"
 #include "abicheck/platform/classes.h"
 #include "abicheck/platform/layout.h"
 #include "abicheck/platform/target.h"
@@ -168,33 +169,76 @@ static void put_parts_first(DwarfReader *reader, size_t first)
     stack->count = end;
 }
 
-void read_members(DwarfReader *reader, TypeId id)
+static void read_members(void *format, TypeId id)
 {
+    DwarfReader *reader = format;
     Type *record = type_at(reader->types, id);
-    Die die = die_at(origin_of(reader, id)->entry);
+    Die die = die_at(*entry_of(reader, id));
     RecordReading reading = {.reader = reader,
                              .record = record,
                              .default_access =
                                  die.tag == DW_TAG_class_type ? ACCESS_PRIVATE : ACCESS_PUBLIC,
-                             .is_standard = is_sealed(reader, record)};
+                             .is_standard = is_sealed(&reader->records, record)};
     size_t first = reader->members.count;
     die_each_child (child, &die)
         read_child(&reading, &child);
     die_release(&die);
-    unsigned passing = origin_of(reader, id)->stated_passing;
+    TypeOrigin *origin = origin_of(&reader->records, id);
     record->is_passed_by_address =
-        passing ? passing == DW_CC_pass_by_reference : forbids_bitwise_copy(&reading.copying);
-    origin_of(reader, id)->runs_code =
-        passing ? record->is_passed_by_address : copying_runs_code(&reading.copying);
-    origin_of(reader, id)->method_count = reading.method_count;
-    origin_of(reader, id)->has_nested_classes = reading.has_nested_classes;
+        origin->has_stated_passing ? origin->runs_code : forbids_bitwise_copy(&reading.copying);
+    if (!origin->has_stated_passing)
+        origin->runs_code = copying_runs_code(&reading.copying);
+    origin->method_count = reading.method_count;
+    origin->has_nested_classes = reading.has_nested_classes;
     put_parts_first(reader, first);
     pop_members(reader, first, record);
     /* Under -gsimple-template-names all instances have one name, and so this one node. */
-    origin_of(reader, id)->stands_for_many = reads_classes(reader) && reading.has_arguments &&
-                                             record->name && !strchr(record->name, '<');
-    record->layout_undetermined = origin_of(reader, id)->stands_for_many;
+    origin->stands_for_many = reads_classes(reader) && reading.has_arguments && record->name &&
+                              !strchr(record->name, '<');
+    record->layout_undetermined = origin->stands_for_many;
     record->align = reading.least_align;
     record->is_unread = false;
     record->is_complete = true;
+}
+
+static Location locate(void *reader, TypeId id)
+{
+    return record_location(reader, id);
+}
+
+static Outward outward_of(void *reader, TypeId id)
+{
+    Die die = die_at(*entry_of(reader, id));
+    Outward outward = {.is_class = die.tag == DW_TAG_class_type};
+    die_each_child (child, &die) {
+        outward.is_class |= child.tag == DW_TAG_template_type_parameter;
+        /* A C API asks only for that, and often. */
+        if (!reads_classes(reader))
+            continue;
+        DieFacts facts;
+        die_read(&child, &facts);
+        outward.is_dynamic |= facts.is_virtual;
+        outward.has_data |=
+            child.tag == DW_TAG_member && !facts.is_declaration && !facts.is_artificial;
+    }
+    die_release(&die);
+    return outward;
+}
+
+static TypeId defined_as(void *reader, const char *name)
+{
+    DieRef entry = find_definition(reader, name);
+    return entry.file ? read_type(reader, entry) : NO_TYPE;
+}
+
+void start_records(DwarfReader *reader, const Library *library)
+{
+    static const RecordSource source = {read_members, locate, outward_of, defined_as};
+    reader->records = (RecordReader){&source,
+                                     reader,
+                                     &reader->scratch,
+                                     reader->error,
+                                     reader->options,
+                                     reader->types,
+                                     .owns_standard = is_standard_library(library->soname)};
 }

@@ -22,7 +22,7 @@ static NumberMap count_exported_methods(Walk *walk, Arena *scratch, TypeId *owne
         const char *signature = demangled_without_result(scratch, symbol->name);
         const char *name = arena_substring(scratch, signature, strcspn(signature, "("));
         name = arena_substring(scratch, name, scope_length(name));
-        owners[i] = (TypeId)map_number(&reader->shared_types, name);
+        owners[i] = (TypeId)map_number(&reader->records.shared_types, name);
         if (owners[i] && map_add(scratch, &seen, signature, NULL))
             number_map_put(scratch, &counts, owners[i], number_map_get(&counts, owners[i]) + 1);
     }
@@ -39,7 +39,7 @@ void find_uncalled_methods(Walk *walk)
     NumberMap counts = count_exported_methods(walk, &scratch, owners);
     for (size_t i = 0; i < walk->search.wanted.count; i++) {
         const Wanted *wanted = &walk->search.wanted.items[i];
-        const TypeOrigin *owner = origin_of(reader, owners[i]);
+        const TypeOrigin *owner = origin_of(&reader->records, owners[i]);
         wanted->result->is_uncalled = owners[i] && !owner->has_nested_classes &&
                                       map_has(&reader->private_methods, wanted->symbol->name) &&
                                       number_map_get(&counts, owners[i]) == owner->method_count;

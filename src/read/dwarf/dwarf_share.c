@@ -60,9 +60,10 @@ static void start_helper(Walk *helper, Walk *walk, Arena *arena)
                                 .error = &walk->second.error,
                                 .options = walk->reader.options,
                                 .types = compiled->types,
-                                .owns_standard = walk->reader.owns_standard,
+
                                 .needs_files = walk->reader.needs_files}};
     helper->places.arena = &helper->reader.scratch;
+    start_records(&helper->reader, walk->library);
     symbol_search_init(&helper->search, &helper->reader, walk->library, walk->wanted, compiled);
     helper->search.searches_all = walk->search.searches_all;
     for (size_t i = 0; i < walk->search.wanted.count; i++)
@@ -116,12 +117,12 @@ static const TypeId *take_read_records(Walk *walk, Walk *helper)
 {
     DwarfReader *reader = &walk->reader;
     TypeGraph *from = helper->compiled->types;
-    settle_records(&helper->reader);
+    settle_records(&helper->reader.records);
     TypeId *new_ids = NEW_ARRAY(&helper->reader.scratch, TypeId, from->nodes.count);
     TypeId shift = append_graph(reader->types, from);
     for (TypeId id = 0; id < from->nodes.count; id++) {
         new_ids[id] = shifted_id(id, shift);
-        origin_of(reader, new_ids[id])->is_settled = true;
+        origin_of(&reader->records, new_ids[id])->is_settled = true;
     }
     return new_ids;
 }
@@ -135,7 +136,7 @@ static const TypeId *take_unread_classes(Walk *walk, Walk *helper)
         new_ids[id] = id;
     /* Without members there is no cycle, so a type follows all that it is made of. */
     for (TypeId id = BUILTIN_TYPE_COUNT; id < from->nodes.count; id++) {
-        DieRef entry = origin_of(&helper->reader, id)->entry;
+        DieRef entry = *entry_of(&helper->reader, id);
         if (entry.file) {
             entry.file = entry.file == helper->main ? walk->main : walk->main->alternate;
             new_ids[id] = read_type(reader, entry);
@@ -167,8 +168,8 @@ static void take_findings(Walk *walk, Walk *helper)
         if (helper->visited.values[i])
             number_map_put(scratch, &walk->visited, helper->visited.keys[i],
                            helper->visited.values[i]);
-    map_each (entry, &helper->reader.declared_only)
-        map_add(scratch, &walk->reader.declared_only, entry->key, NULL);
+    map_each (entry, &helper->reader.records.declared_only)
+        map_add(scratch, &walk->reader.records.declared_only, entry->key, NULL);
     map_each (entry, &helper->reader.file_names)
         intern(scratch, &walk->reader.file_names, entry->key);
     walk->search.saw_clang_cxx |= helper->search.saw_clang_cxx;

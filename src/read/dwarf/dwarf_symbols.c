@@ -171,7 +171,7 @@ static void offer(UnitScan *scan, Wanted *wanted, Definition *definition, Match 
                                        .where = entry_location(reader, &definition->entry, facts),
                                        .align = is_function ? 0 : (uint32_t)facts->alignment};
     if (!reads_classes(reader))
-        read_reached_records(reader, type, REACH_PUBLIC);
+        read_reached_records(&reader->records, type, REACH_PUBLIC);
     wanted->result->build_flags = scan->build_flags | reader->char_sign;
     wanted->result->cxx_edition = scan->cxx_edition;
     if (is_function && !facts->type.file && !facts->is_prototyped &&
@@ -309,7 +309,7 @@ static void consider_record(UnitScan *scan, const Die *die)
 {
     DwarfReader *reader = scan->search->reader;
     const char *name = die_name(die);
-    MapEntry *sought = name ? map_find(&reader->declared_only, name, strlen(name)) : NULL;
+    MapEntry *sought = name ? map_find(&reader->records.declared_only, name, strlen(name)) : NULL;
     if (!sought || sought->value || die_has(die, DW_AT_declaration))
         return;
     TypeId id = read_type(reader, die_ref(die));
@@ -318,7 +318,8 @@ static void consider_record(UnitScan *scan, const Die *die)
         return;
     sought->value = reader;
     /* Reached through a pointer, a private record stays unread. */
-    read_reached_records(reader, type_pointer(reader->types, id), reach_of_c_export(reader));
+    read_reached_records(&reader->records, type_pointer(reader->types, id),
+                         reach_of_c_export(&reader->records));
 }
 
 /* gcc puts what has an address at the top level, but for its link-time units. clang leaves it in
@@ -375,7 +376,7 @@ bool search_unit(SymbolSearch *search, const Die *unit)
     /* gcc's link-time units mix languages. */
     scan.is_link_time = starts_with(producer, "GNU GIMPLE");
     search->reader->is_c = is_c && !scan.is_link_time;
-    search->reader->omits_definitions = is_clang && !is_c;
+    search->reader->records.omits_definitions = is_clang && !is_c;
     search->saw_clang_cxx |= is_clang && !is_c;
     /* clang records conventions, but not i386's regparm or Arm's vector one. */
     search->reader->records_conventions =

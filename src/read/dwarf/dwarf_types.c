@@ -24,11 +24,11 @@ void pop_members(DwarfReader *reader, size_t first, Type *type)
     reader->members.count = first;
 }
 
-TypeOrigin *origin_of(DwarfReader *reader, TypeId id)
+DieRef *entry_of(DwarfReader *reader, TypeId id)
 {
-    while (reader->origins.count <= id)
-        vec_push(&reader->scratch, &reader->origins, (TypeOrigin){0});
-    return &reader->origins.items[id];
+    while (reader->entries.count <= id)
+        vec_push(&reader->scratch, &reader->entries, (DieRef){0});
+    return &reader->entries.items[id];
 }
 
 const Strings *files_of(DwarfReader *reader, const Die *die)
@@ -84,7 +84,7 @@ Location entry_location(DwarfReader *reader, const Die *die, const DieFacts *fac
 
 Location record_location(DwarfReader *reader, TypeId id)
 {
-    Die die = die_at(origin_of(reader, id)->entry);
+    Die die = die_at(*entry_of(reader, id));
     DieFacts facts;
     die_read(&die, &facts);
     Location where = find_location(reader, &die, &facts);
@@ -211,7 +211,8 @@ static Naming naming_of(DwarfReader *reader, const Die *die, const DieFacts *fac
     if (strstr(name, "(anonymous") || strstr(name, "lambda"))
         return (Naming){.name = name};
     /* C allows namesakes, and C++ programs have them all the same. */
-    const Type *first = type_at(reader->types, (TypeId)map_number(&reader->shared_types, name));
+    const Type *first =
+        type_at(reader->types, (TypeId)map_number(&reader->records.shared_types, name));
     bool is_another = !facts->is_declaration && (first->is_complete || first->is_unread) &&
                       ((first->size && first->size != facts->byte_size.value) ||
                        (first->where.line != facts->line && !strchr(name, '<')));
@@ -225,13 +226,13 @@ static Naming naming_of(DwarfReader *reader, const Die *die, const DieFacts *fac
 
 static TypeId shared_type(const DwarfReader *reader, Naming naming)
 {
-    return naming.key ? (TypeId)map_number(&reader->shared_types, naming.key) : NO_TYPE;
+    return naming.key ? (TypeId)map_number(&reader->records.shared_types, naming.key) : NO_TYPE;
 }
 
 static TypeId share_type(DwarfReader *reader, Naming naming, TypeId id)
 {
     if (naming.key)
-        map_put_number(&reader->scratch, &reader->shared_types, naming.key, id);
+        map_put_number(&reader->scratch, &reader->records.shared_types, naming.key, id);
     return id;
 }
 
@@ -417,20 +418,13 @@ static TypeId record_type(DwarfReader *reader, const Die *die, const DieFacts *f
         *type_at(graph, id) = record;
     else
         id = share_type(reader, naming, type_add(graph, &record));
-    TypeOrigin *origin = origin_of(reader, id);
-    origin->entry = die_ref(die);
+    TypeOrigin *origin = origin_of(&reader->records, id);
+    *entry_of(reader, id) = die_ref(die);
     origin->stated_align = (uint32_t)facts->alignment;
-    origin->stated_passing = (uint8_t)facts->convention;
+    origin->has_stated_passing = facts->convention != 0;
+    origin->runs_code = facts->convention == DW_CC_pass_by_reference;
     origin->ways_reached = 0;
     return id;
-}
-
-TypeId declared_class(DwarfReader *reader, const char *name)
-{
-    Naming naming = {.name = name, .key = keep_string(reader, name)};
-    TypeId known = shared_type(reader, naming);
-    Type record = {.kind = TYPE_STRUCT, .name = naming.key, .is_compiled = true};
-    return known ? known : share_type(reader, naming, type_add(reader->types, &record));
 }
 
 static TypeId typedef_type(DwarfReader *reader, const Die *die, const DieFacts *facts)

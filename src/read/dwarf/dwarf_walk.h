@@ -37,8 +37,7 @@ typedef struct Walk {
 
 /* The work of `read_compiled`, in this process. A failure of any step sets `error`, and the last
  * then returns NULL. */
-void *open_debug_info(Arena *arena, const char *library_path, const Strings *debug_dirs,
-                      Error *error);
+void *open_debug_info(Arena *arena, const DebugPlace *place, Error *error);
 
 /* debug_info.c */
 size_t unit_count(DwarfFile *file);

@@ -1,6 +1,8 @@
 #include "abicheck/read/library/library.h"
 
 #include "abicheck/read/elf/elf.h"
+#include "abicheck/read/macho/macho.h"
+#include "abicheck/read/macho/macho_file.h"
 #include "abicheck/read/pe/pe.h"
 
 #include <sha2.h>
@@ -27,10 +29,10 @@ static bool starts_pe(const char *start, size_t size)
     return starts_with(start, "MZ") && strlen(start) < size;
 }
 
-/* Mach-O in both widths, WebAssembly, and XCOFF in both widths. */
+/* Big-endian Mach-O, WebAssembly and XCOFF. */
 static bool starts_foreign(const char *start, size_t size)
 {
-    static const char magics[][4] = {"\xcf\xfa\xed\xfe", "\xce\xfa\xed\xfe", "\0asm"};
+    static const char magics[][4] = {"\xfe\xed\xfa\xcf", "\xfe\xed\xfa\xce", "\0asm"};
     for (size_t i = 0; size >= sizeof magics[0] && i < COUNT_OF(magics); i++)
         if (memcmp(start, magics[i], sizeof magics[i]) == 0)
             return true;
@@ -51,14 +53,16 @@ static bool starts_linker_script(const char *start, size_t size)
 static const FileKind kinds[] = {
     {starts_elf, .read = read_elf_library},
     {starts_pe, .read = read_pe_library},
+    {starts_macho, .read = read_macho_library},
+    {starts_text_stub, .read = read_text_stub},
     {starts_foreign, .refusal = "is in a format that abicheck does not read"},
     {starts_archive, .refusal = "is a static archive, not a shared library"},
     {starts_linker_script, .is_text = true,
      .refusal = "is a linker script, not a shared library; name the file that it refers to"},
 };
 
-static const FileKind other_kind = {.refusal = "is not an ELF file or a DLL (bad magic number)",
-                                    .is_text = true};
+static const FileKind other_kind = {
+    .refusal = "is not an ELF file, a DLL or a Mach-O file (bad magic number)", .is_text = true};
 
 static const FileKind *kind_of(Arena *arena, FileImage *image)
 {
@@ -115,7 +119,7 @@ bool is_foreign_library(const char *path)
 
 bool starts_like_library(const char *start, size_t size)
 {
-    return starts_elf(start, size) || starts_foreign(start, size);
+    return starts_elf(start, size) || starts_macho(start, size) || starts_foreign(start, size);
 }
 
 bool is_linker_script(const char *path)

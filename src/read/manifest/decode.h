@@ -1,7 +1,7 @@
 /* Fills a struct from a YAML mapping, as a table of its keys directs. */
 #pragma once
 
-#include "document.h"
+#include "abicheck/read/yaml/document.h"
 
 typedef enum ValueKind {
     VALUE_TEXT,

@@ -35,6 +35,22 @@ static const SourceFile *read_named(Tree *tree, const char *folder, const char *
     return file;
 }
 
+static const Node *parse_document(Arena *arena, const SourceFile *file, Error *error)
+{
+    Nodes documents = {0};
+    if (file->size > LIMIT_MANIFEST_BYTES)
+        error_set(error, "%s: larger than the limit of %d MiB for a manifest", file->path,
+                  LIMIT_MANIFEST_BYTES >> 20);
+    else if (!parse_documents(arena, file, &documents, error))
+        return NULL;
+    else if (!documents.count)
+        error_set(error, "%s:1: the manifest is empty; it starts with `version: 1`", file->path);
+    else if (documents.count > 1)
+        error_set(error, "%s: a manifest is one YAML document, and here is a second",
+                  location_text(arena, documents.items[1]->where));
+    return documents.count == 1 ? documents.items[0] : NULL;
+}
+
 /* The version is looked at first: a newer file's unknown keys would only confuse. */
 static const Node *parse_versioned(Arena *arena, const SourceFile *file, Error *error)
 {

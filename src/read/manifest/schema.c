@@ -173,6 +173,7 @@ static const Key header_keys[] = {
 static const Key library_keys[] = {
     TEXT("soname", Manifest, library.names[FORMAT_ELF]),
     TEXT("dll", Manifest, library.names[FORMAT_PE]),
+    TEXT("install_name", Manifest, library.names[FORMAT_MACHO]),
     FLAG("baseline_has_data", Manifest, library.baseline_has_data),
 
     {0},

@@ -295,6 +295,12 @@ static bool read_library_line(SnapshotReader *reader, const Line *line, const ch
                                  plain_words(reader, &line->words, 3)});
     } else if (same_string(keyword, "unbound")) {
         vec_push(reader->arena, &abi->unbound, name);
+    } else if (same_string(keyword, "reexports")) {
+        vec_push(reader->arena, &abi->reexported, name);
+    } else if (same_string(keyword, "unread-reexport")) {
+        vec_push(reader->arena, &abi->unread_reexported, name);
+    } else if (same_string(keyword, "compatibility-version")) {
+        abi->compatibility_version = (uint32_t)parse_number(reader, line, name, UINT32_MAX);
     } else if (same_string(keyword, "static-tls")) {
         abi->static_tls = parse_number(reader, line, name, UINT64_MAX);
     } else if (same_string(keyword, "version")) {
@@ -460,18 +466,40 @@ static Abi *read_view(Arena *arena, const SourceFile *file, const char *view, St
     return error_is_set(error) ? NULL : reader.abi;
 }
 
-Abi *snapshot_read(Arena *arena, const SourceFile *file, Error *error)
+/* Takes its view as C++ out of `unread`. */
+static Abi *read_slice(Arena *arena, const SourceFile *file, const char *name, Strings *unread,
+                       Error *error)
 {
     Strings views = {0};
-    Abi *first = read_view(arena, file, NULL, &views, error);
-    if (!first || !views.count)
-        return first;
-    if (views.count > 1 || !same_string(views.items[0], CXX_VIEW)) {
-        error_set(error, "%s: the view `%.40s` is of no known kind", file->path, *vec_last(&views));
-        return NULL;
-    }
-    Abi *as_cxx = read_view(arena, file, CXX_VIEW, &views, error);
+    Abi *plain = read_view(arena, file, name, &views, error);
+    const char *cxx_view = cxx_view_of(arena, name);
+    *unread = name ? *unread : views;
+    if (!plain || !strings_contain(&views, cxx_view))
+        return plain;
+    vec_each (view, unread)
+        *view = same_string(*view, cxx_view) ? NULL : *view;
+    Abi *as_cxx = read_view(arena, file, cxx_view, &views, error);
     if (as_cxx)
-        as_cxx->c_view = first;
+        as_cxx->c_view = plain;
     return as_cxx;
+}
+
+Abi *snapshot_read(Arena *arena, const SourceFile *file, Error *error)
+{
+    Strings unread = {0};
+    Abi *first = read_slice(arena, file, NULL, &unread, error);
+    for (size_t i = 0; first && i < unread.count; i++) {
+        const char *name = unread.items[i];
+        if (!name)
+            continue;
+        if (!target_named(name) || abi_slice(first, target_named(name))) {
+            error_set(error, "%s: the view `%.40s` is of no known kind", file->path, name);
+            return NULL;
+        }
+        const Abi *slice = read_slice(arena, file, name, &unread, error);
+        if (!slice)
+            return NULL;
+        vec_push(arena, &first->other_slices, slice);
+    }
+    return first;
 }

@@ -18,8 +18,9 @@ const char *const fact_words[] = {"enumerator-order", "parameter-names", "parame
                                   "vtable-slots",     "storage",         "outline",
                                   "digests",          "c++-details",     "compiled-headers",
                                   "loader-needs",     "unbound-imports", NULL};
-const char *const trait_words[] = {"c-guard",       "typeinfo",         "throws",
-                                   "shows-statics", "executable-stack", NULL};
+const char *const trait_words[] = {
+    "c-guard", "typeinfo", "throws", "shows-statics", "executable-stack", "heeds-compatibility",
+    NULL};
 
 static void add_functions(Arena *arena, const TypeGraph *graph, TypeId id, FunctionIds *functions)
 {

@@ -23,3 +23,9 @@ FunctionIds spelled_functions(Arena *arena, const TypeGraph *graph, TypeId id);
 /* A further view follows a line `view NAME`, and each of its lines starts with this. */
 #define VIEW_MARGIN "| "
 #define CXX_VIEW "c++"
+
+/* The view as C++ of the slice of that name, which is NULL for the first. */
+static inline const char *cxx_view_of(Arena *arena, const char *slice)
+{
+    return slice ? arena_concat(arena, slice, " " CXX_VIEW) : CXX_VIEW;
+}

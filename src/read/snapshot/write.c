@@ -282,6 +282,14 @@ static void write_loader_needs(SnapshotWriter *writer)
     }
     vec_each (name, &abi->unbound)
         text_printf(writer->text, "unbound %s\n", escaped_word(&writer->scratch, *name, ".-+@"));
+    vec_each (name, &abi->reexported)
+        text_printf(writer->text, "reexports %s\n", escaped_word(&writer->scratch, *name, ".-+@/"));
+    vec_each (name, &abi->unread_reexported)
+        text_printf(writer->text, "unread-reexport %s\n",
+                    escaped_word(&writer->scratch, *name, ".-+@/"));
+    if (abi->compatibility_version)
+        text_printf(writer->text, "compatibility-version %" PRIu32 "\n",
+                    abi->compatibility_version);
     if (abi->static_tls)
         text_printf(writer->text, "static-tls %" PRIu64 "\n", abi->static_tls);
 }
@@ -301,7 +309,7 @@ static void write_preamble(SnapshotWriter *writer)
     if (abi->standard)
         text_printf(text, "standard %s\n", abi->standard);
     if (abi->soname[0])
-        text_printf(text, "soname %s\n", escaped_word(&writer->scratch, abi->soname, ".-+"));
+        text_printf(text, "soname %s\n", escaped_word(&writer->scratch, abi->soname, ".-+@/"));
     if (abi->content)
         text_printf(text, "content %s\n", abi->content);
     text_add(text, abi->is_symbolic ? "symbolic\n" : "");
@@ -435,11 +443,30 @@ static void write_further_view(Text *text, const char *name, const Abi *abi)
     arena_release(&scratch);
 }
 
+static int by_target(const void *a, const void *b)
+{
+    return (*(const Abi *const *)a)->types->target < (*(const Abi *const *)b)->types->target ? -1
+                                                                                             : 1;
+}
+
 void snapshot_write(Text *text, const Abi *abi)
 {
+    Arena scratch = {0};
+    Abis slices = {0};
+    vec_push(&scratch, &slices, abi);
+    vec_append(&scratch, &slices, &abi->other_slices);
+    vec_sort(&slices, by_target);
     text_printf(text, "abicheck-snapshot %d\n", SNAPSHOT_VERSION);
-    write_view(text, abi->c_view ? abi->c_view : abi);
-    if (abi->c_view)
-        write_further_view(text, CXX_VIEW, abi);
+    vec_each (slice, &slices) {
+        const char *name = slice == slices.items ? NULL : (*slice)->types->target->name;
+        const Abi *plain = (*slice)->c_view ? (*slice)->c_view : *slice;
+        if (name)
+            write_further_view(text, name, plain);
+        else
+            write_view(text, plain);
+        if ((*slice)->c_view)
+            write_further_view(text, cxx_view_of(&scratch, name), *slice);
+    }
     text_add(text, "\nend\n");
+    arena_release(&scratch);
 }

@@ -234,8 +234,10 @@ void transfer_library(Transfer *transfer, const Library **library)
     transfer_target(transfer, &fields->target);
     transfer_string(transfer, &fields->soname);
     transfer_string(transfer, &fields->file_version);
-    if (!transfer->sent)
+    if (!transfer->sent) {
         fields->linkage = (Linkage){0};
+        fields->slices = NULL;
+    }
     Symbols *exports = &fields->exports;
     transfer_array(transfer, (void *)&exports->items, exports->count, sizeof(Symbol));
     if (!transfer->sent)

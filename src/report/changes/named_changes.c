@@ -107,6 +107,9 @@ static const char *const remedies[CHANGE_KIND_COUNT] = {
     [IMPORT_UNBOUND] =
         "Link the file or the library that defines them; -z defs finds this as you link.",
     [LIBRARY_NAME_LOST] = "Keep shipping the link.",
+    [SLICE_LOST] = "Build for that processor again, or waive it.",
+    [COMPATIBILITY_LOWERED] = "Link with the old -compatibility_version, or a higher one.",
+    [REEXPORT_LOST] = "Re-export it again, or put it beside the old library.",
 };
 
 static const char *with_cause(Arena *arena, const char *message, const Change *change)

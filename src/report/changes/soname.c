@@ -80,13 +80,15 @@ void advise_on_soname(Report *report, const Sections *sections, const Abi *older
     Arena *arena = report->arena;
     if (!needs_new_soname(sections) && check_fails(sections->by_rule[RULE_ABI_UNVERIFIED]))
         return;
-    const char *advice = "nothing found here requires a new SONAME";
+    const char *label = older->types->target->format->name_label;
+    const char *advice = arena_printf(arena, "nothing found here requires a new %s", label);
     if (older->soname[0] && soname_differs(older, newer))
-        advice = needs_new_soname(sections)
-                     ? "the SONAME has changed, as these breaks require"
-                     : "the SONAME has changed, and nothing else found here requires that";
+        advice =
+            arena_printf(arena, "the %s has changed, %s", label,
+                         needs_new_soname(sections) ? "as these breaks require"
+                                                    : "and nothing else found here requires that");
     else if (needs_new_soname(sections))
-        advice = arena_printf(arena, "the SONAME%s%s must change, unless the breaks are undone",
+        advice = arena_printf(arena, "the %s%s%s must change, unless the breaks are undone", label,
                               older->soname[0] ? " " : "", older->soname);
     if (!older->types->target->format->has_versions)
         report_remark(report, CHECK_ADVICE, NULL, "%s", advice);

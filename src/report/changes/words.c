@@ -154,8 +154,14 @@ static const ChangeWords kinds[CHANGE_KIND_COUNT] = {
     [ORDINAL_MOVED] = {.text = "{subject} moves from the ordinal {before} to {after}"},
 
     [TARGET_CHANGED] = {"the processor changed", .form = FORM_VALUES},
-    [SONAME_CHANGED] = {"the SONAME changed", .form = FORM_VALUES},
-    [SONAME_GAINED] = {.text = "the library gains the SONAME {subject}"},
+    [SONAME_CHANGED] = {"the {detail} changed", .form = FORM_VALUES},
+    [SONAME_GAINED] = {.text = "the library gains the {detail} {subject}"},
+    [SLICE_LOST] = {.text = "the slice for {subject} is removed"},
+    [SLICE_ADDED] = {.text = "a slice for {subject} is added"},
+    [COMPATIBILITY_LOWERED] = {"the compatibility version is lower", .form = FORM_VALUES},
+    [REEXPORT_LOST] =
+        {.text = "{subject} is no longer re-exported, and is not at hand to show what it had"},
+    [ACCESS_RENAMES] = {.text = "{name} has another access, which is part of its symbol"},
     [LIBRARY_FLAG_CHANGED] = {"the ELF header states another way to call", .form = FORM_VALUES},
     [STACK_BECAME_EXECUTABLE] =
         {.text =
@@ -202,6 +208,8 @@ static const struct {
     {SYMBOL_LOST, WITHOUT_LIBRARY,
      "exports are not declared in the new headers; only a library can show whether they remain"},
     {SYMBOL_LOST, WITHOUT_INCLUDE, "symbols were declared in an include that is now not read"},
+    {SYMBOL_LOST, WITHOUT_REEXPORTED,
+     "symbols are gone, unless a re-exported library that is not at hand has them"},
     {SYMBOL_LOST, WITHOUT_DEMANGLING,
      "symbols are gone whose names cannot be demangled, so a header may have declared them"},
     {SYMBOL_LOST, UNDER_UNDECIDED_IF,
@@ -254,6 +262,8 @@ static const char *const assumptions[REASON_COUNT] = {
     [IF_NEVER_THROWS] = "it still throws nothing",
     [IF_LIBRARY_DESTROYS] = "clients do not delete those that the library hands out",
     [IF_STATIC_TLS_FITS] = "no client loads it with musl's dlopen, or beside other such libraries",
+    [IF_LOADER_IGNORES_VERSION] =
+        "it runs on macOS 10.14 or later, whose loader does not look at that",
     [IF_HOST_DEFINES] = "it is a plugin, and its host defines them",
     [IF_PROGRAM_LACKS_IT] = "the program was not compiled with it",
     [IF_SAME_FUNCTION] = "that is the same function",

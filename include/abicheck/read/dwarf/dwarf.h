@@ -1,4 +1,4 @@
-/* DWARF in an ELF file or beside it. */
+/* DWARF in a library, or in a debug file or dSYM beside it. */
 #pragma once
 
 #include "abicheck/read/library/debug_format.h"

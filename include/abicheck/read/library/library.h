@@ -3,8 +3,8 @@
 
 #include "abicheck/model/library.h"
 
-/* An ELF shared object or program, or a PE file. The result belongs to the arena, and stays valid
- * whatever becomes of the file. */
+/* A library or a program in any format that we read, or a text stub. Of a universal file it is the
+ * first slice. The result belongs to the arena, and stays valid whatever becomes of the file. */
 Library *library_open(Arena *arena, const char *path, Error *error);
 
 /* Whether the file starts as a library or an archive does. False if it cannot be read. */

@@ -6,7 +6,11 @@
  *
  *     struct Head { Head(); long id; char kind; };   struct Packet : Head { char flag; };
  *
- * `flag` is at 9, where without the constructor it would be at 16. Virtual bases, and empty parts
+ * `flag` is at 9, where without the constructor it would be at 16. Microsoft's ABI places every
+ * base that has a vtable before the others, lends no padding, and keeps a byte between two empty
+ * bases. Its `_vptr` takes as much room as the class is aligned to.
+ *
+ * Virtual bases, and empty parts
  * that might collide, are left to the debug info. */
 #include "cxx.h"
 
@@ -130,6 +134,52 @@ static void add_base(RecordBody *body, Fields *parts, const Base *base)
     vec_push(body->parser->arena, parts, field);
 }
 
+static Fields microsoft_parts_of(RecordBody *body)
+{
+    Parser *parser = body->parser;
+    Class *class = body->class;
+    Fields parts = {0};
+    uint32_t align = parser->types->target->processor->pointer_size;
+    const Class *previous = NULL;
+    if (class->is_dynamic && !class->primary &&
+        (class->slot_count != SLOT_UNDETERMINED || !class->bases.count))
+        vec_push(parser->arena, &parts,
+                 (Field){.member = {.name = VTABLE_POINTER,
+                                    .type = type_pointer(parser->types, ID_VOID)}});
+    for (int is_second_round = 0; is_second_round < 2; is_second_round++) {
+        vec_each (base, &class->bases) {
+            const Class *part = base->class;
+            if (base->member.kind != MEMBER_BASE || (part && part->is_dynamic) == is_second_round)
+                continue;
+            if (part && !previous)
+                class->starts_empty = part->starts_empty;
+            class->ends_empty = part && part->ends_empty;
+            vec_push(parser->arena, &parts,
+                     (Field){.member = base->member,
+                             .is_empty_base = part && !part->data_size,
+                             .keeps_distance =
+                                 part && previous && previous->ends_empty && part->starts_empty});
+            previous = part;
+        }
+    }
+    vec_each (field, &body->fields) {
+        const Class *part = class_of_type(parser, field->member.type);
+        class->ends_empty = part ? part->ends_empty : class->ends_empty;
+        vec_push(parser->arena, &parts, *field);
+    }
+    vec_each (part, &parts) {
+        uint32_t own = type_extent(parser->types, part->member.type).align;
+        align = own > align ? own : align;
+        /* A stated alignment has rules of its own there. */
+        if (class->bases.count || class->is_dynamic)
+            body->record->layout_undetermined |=
+                part->align || type_resolved(parser->types, part->member.type)->required_align;
+    }
+    if (parts.count && same_string(parts.items[0].member.name, VTABLE_POINTER))
+        parts.items[0].data_size = align;
+    return parts;
+}
+
 /* In the order in which they are placed. */
 static Fields parts_of(RecordBody *body)
 {
@@ -197,7 +247,8 @@ static void learn_from_parts(RecordBody *body)
     class->has_empty_part = class->is_empty || empty_parts;
     body->record->is_passed_by_address = is_by_address;
     /* Two objects of one type may not share an address. */
-    body->record->layout_undetermined |= has_empty_base && empty_parts > 1;
+    body->record->layout_undetermined |=
+        has_empty_base && empty_parts > 1 && graph->target->cxx != &microsoft_abi;
 }
 
 static void mark_parts_of_inline_special(RecordBody *body)
@@ -219,19 +270,17 @@ static void mark_parts_of_inline_special(RecordBody *body)
 static void restore_order(RecordBody *body)
 {
     Member *members = body->record->members;
-    size_t place = 0;
+    uint32_t placed = 0;
     vec_each (base, &body->class->bases) {
-        if (base->class && base->class == body->class->primary)
-            break;
-        place += base->member.kind == MEMBER_BASE;
-    }
-    if (!body->record->member_count)
-        return;
-    Member first = members[0];
-    bool is_moved = body->class->primary || same_string(first.name, VTABLE_POINTER);
-    if (is_moved && place < body->record->member_count) {
-        memmove(members, members + 1, place * sizeof *members);
-        members[place] = first;
+        uint32_t at = placed;
+        while (at < body->record->member_count &&
+               (members[at].kind != MEMBER_BASE || members[at].type != base->member.type))
+            at++;
+        if (at == body->record->member_count)
+            continue;
+        Member found = members[at];
+        memmove(members + placed + 1, members + placed, (at - placed) * sizeof *members);
+        members[placed++] = found;
     }
 }
 
@@ -261,22 +310,26 @@ void finish_class(RecordBody *body, RecordAttributes attributes)
     Parser *parser = body->parser;
     Class *class = body->class;
     Type *record = body->record;
-    add_implicit_destructor(body);
+    finish_virtuals(body);
     learn_from_parts(body);
     mark_parts_of_inline_special(body);
     bool is_like_c = !class->bases.count && !class->is_dynamic;
     bool is_packed = attributes.is_packed || attributes.pragma_pack;
     record->layout_undetermined |=
-        class->has_virtual_base || class->scope->is_template ||
-        (!is_like_c && (is_packed || !parser->types->target->cxx->has_known_rules));
-    Fields parts = parts_of(body);
+        class->has_virtual_base || class->scope->is_template || (!is_like_c && is_packed);
+    bool is_microsoft = parser->types->target->cxx == &microsoft_abi;
+    Fields parts = is_microsoft ? microsoft_parts_of(body) : parts_of(body);
     uint64_t data_size =
         lay_out_record(parser->types, record, parts.items, parts.count, attributes);
     /* Beside a C API an empty struct has no size, as in C. */
-    if (class->is_empty && (class->bases.count || parser->unit->offers_cxx) &&
+    if (class->is_empty && !data_size && (class->bases.count || parser->unit->offers_cxx) &&
         !record->layout_undetermined)
         record->size = record->align;
-    if (class->plainness == PLAIN || data_size == record->size)
+    class->starts_empty |= !data_size;
+    class->ends_empty |= !data_size;
+    if (is_microsoft)
+        class->data_size = data_size;
+    else if (class->plainness == PLAIN || data_size == record->size)
         class->data_size = record->size;
     else if (class->plainness == NOT_PLAIN)
         class->data_size = data_size;

@@ -102,7 +102,9 @@ typedef struct Class {
     VEC(Base) bases;
     Members virtuals, constructors;
 
-    Map virtuals_by_key;         /* to a Member; also has a destructor that is implicit */
+    Map name_order;         /* each function's name, to 1 + the place of its first declaration */
+    VEC(Member *) unplaced; /* of `virtuals_by_key`, those that get Microsoft's slots at the end */
+    Map virtuals_by_key;    /* to a Member; also has a destructor that is implicit */
     const struct Class *primary; /* the base whose vtable it continues */
     uint32_t slot_count;         /* SLOT_UNDETERMINED once a part is unknown */
 
@@ -124,6 +126,7 @@ typedef struct Class {
     bool is_guarded;     /* it is among the parser's `guarded_classes` */
     bool hides_its_copy; /* the copy constructor is not public */
     bool is_final, is_dynamic, is_empty, is_hidden;
+    bool starts_empty, ends_empty; /* with a part of no size, in Microsoft's layout */
     bool has_virtual_base, has_virtual_destructor, has_empty_part, has_friends;
     bool has_own_copying; /* a destructor, or a copy or move constructor, that is not trivial */
 } Class;
@@ -216,7 +219,8 @@ void inherit_virtuals(Class *class);
 /* Returns whether the function is virtual. */
 bool note_virtual(RecordBody *body, const Specifiers *specifiers, const Declarator *declarator,
                   Ending ending);
-void add_implicit_destructor(RecordBody *body);
+/* Once the body is read: the slots of an implicit destructor, and all of Microsoft's. */
+void finish_virtuals(RecordBody *body);
 
 /* symbols.c */
 /* Steps over a function's body, or its `= 0`, `= default` or `= delete`. */

@@ -1,8 +1,13 @@
-/* Which functions are virtual, and their slots in the Itanium ABI.
+/*
+ * Which functions are virtual, and their slots.
  *
  * A class continues the vtable of its primary base, the first that has one. A function that
- * overrides one of that table keeps its slot, and every other virtual function gets the next, even
- * if it overrides another base's. A destructor takes two. */
+ * overrides one of that table keeps its slot. In the Itanium ABI every other virtual function gets
+ * the next, even if it overrides another base's, and a destructor takes two.
+ *
+ * Microsoft's ABI gives a slot only to a function that overrides nothing. Overloads share a run,
+ * last first, where their name is first declared: `f(int); g(); f(long);` has the slots 1, 2 and 0.
+ */
 #include "cxx.h"
 
 #include "abicheck/platform/cxx_name.h"
@@ -38,8 +43,12 @@ static const Member *own_virtual(const Class *class, const char *key)
 static const Member *in_primary_table(Parser *parser, const Class *class, const char *key)
 {
     const Member *found = NULL;
-    for (; class && !found && take_search_step(parser); class = class->primary)
+    for (; class && !found && take_search_step(parser); class = class->primary) {
         found = own_virtual(class, key);
+        /* It overrides only a function of another table. */
+        if (found && found->slot == SLOT_UNDETERMINED && class->slot_count != SLOT_UNDETERMINED)
+            found = NULL;
+    }
     return found;
 }
 
@@ -85,11 +94,12 @@ static uint32_t take_slot(Parser *parser, Class *class, const char *key, TypeId 
     const Member *overridden = in_primary_table(parser, class->primary, key);
     if (overridden && needs_no_adjustment(parser, overridden, function))
         return overridden->slot;
-    if (overridden || !parser->types->target->cxx->has_known_rules)
+    if (overridden)
         class->slot_count = SLOT_UNDETERMINED;
     uint32_t slot = class->slot_count;
     if (slot != SLOT_UNDETERMINED)
-        class->slot_count += same_string(key, destructor_key) ? 2 : 1;
+        class->slot_count +=
+            same_string(key, destructor_key) ? parser->types->target->cxx->destructor_slots : 1;
     return slot;
 }
 
@@ -98,6 +108,10 @@ bool note_virtual(RecordBody *body, const Specifiers *specifiers, const Declarat
 {
     Parser *parser = body->parser;
     Class *class = body->class;
+    bool is_microsoft = parser->types->target->cxx == &microsoft_abi;
+    if (is_microsoft && !map_has(&class->name_order, declarator->own_name))
+        map_put_number(parser->arena, &class->name_order, declarator->own_name,
+                       class->name_order.entries.count + 1);
     bool says_so = specifiers->is_virtual || declarator->says_override || declarator->says_final ||
                    ending == ENDING_PURE;
     if ((!says_so && !class->is_dynamic) || specifiers->is_static || parser->scope != class->scope)
@@ -126,16 +140,20 @@ bool note_virtual(RecordBody *body, const Specifiers *specifiers, const Declarat
     const Token *reference = declarator->reference_qualifier;
     function.is_for_lvalues = reference && reference->word == '&';
     function.is_for_rvalues = reference && reference->word == WORD_AND;
-    function.slot = take_slot(parser, class, key, declarator->type);
-    vec_push(parser->arena, &class->virtuals, function);
-    map_put(parser->arena, &class->virtuals_by_key, key,
-            arena_clone(parser->arena, &function, sizeof function));
+    bool has_slot = !is_microsoft || !is_inherited || in_primary_table(parser, class->primary, key);
+    function.slot = has_slot ? take_slot(parser, class, key, declarator->type) : SLOT_UNDETERMINED;
+    Member *keyed = arena_clone(parser->arena, &function, sizeof function);
+    map_put(parser->arena, &class->virtuals_by_key, key, keyed);
+    if (has_slot)
+        vec_push(parser->arena, &class->virtuals, function);
+    if (is_microsoft && !is_inherited)
+        vec_push(parser->arena, &class->unplaced, keyed);
     class->is_dynamic = true;
     class->has_virtual_destructor |= is_destructor;
     return true;
 }
 
-void add_implicit_destructor(RecordBody *body)
+static void add_implicit_destructor(RecordBody *body)
 {
     Class *class = body->class;
     bool is_in_table = (class->primary && class->primary->has_virtual_destructor) ||
@@ -145,4 +163,49 @@ void add_implicit_destructor(RecordBody *body)
     Member *destructor = NEW(body->parser->arena, Member);
     destructor->slot = take_slot(body->parser, class, destructor_key, NO_TYPE);
     map_put(body->parser->arena, &class->virtuals_by_key, destructor_key, destructor);
+}
+
+typedef struct Overload {
+    size_t run;
+    Member *function;
+} Overload;
+
+static int by_microsoft_order(const void *a, const void *b)
+{
+    const Overload *first = a;
+    const Overload *second = b;
+    if (first->run != second->run)
+        return first->run < second->run ? -1 : 1;
+    return first->function->slot > second->function->slot ? -1 : 1;
+}
+
+/* Until now the new functions had the last slots, in the order of their declaration. */
+static void group_overloads(Arena *arena, Class *class)
+{
+    bool is_known = class->slot_count != SLOT_UNDETERMINED;
+    uint32_t first = class->slot_count - (uint32_t) class->unplaced.count;
+    VEC(Overload) order = {0};
+    vec_each (function, &class->unplaced)
+        vec_push(arena, &order,
+                 (Overload){map_number(&class->name_order, (*function)->name), *function});
+    vec_sort(&order, by_microsoft_order);
+    NumberMap moved = {0};
+    for (uint32_t i = 0; i < order.count; i++) {
+        Member *function = order.items[i].function;
+        number_map_put(arena, &moved, function->slot, i + 1);
+        function->slot = is_known ? first + i : SLOT_UNDETERMINED;
+    }
+    vec_each (function, &class->virtuals) {
+        uint32_t place = number_map_get(&moved, function->slot);
+        if (place)
+            function->slot = is_known ? first + place - 1 : SLOT_UNDETERMINED;
+    }
+}
+
+void finish_virtuals(RecordBody *body)
+{
+    if (body->parser->types->target->cxx == &microsoft_abi)
+        group_overloads(body->parser->arena, body->class);
+    else
+        add_implicit_destructor(body);
 }

@@ -4,7 +4,7 @@
  * each is read once, from whichever unit defines it. What a source file defines is private. A class
  * of the standard library is read only as far as its size and passing need, and then sealed: it
  * keeps its template arguments. */
-#include "dwarf_reader.h"
+#include "reach.h"
 
 #include "abicheck/base/path.h"
 #include "abicheck/model/file_kinds.h"
@@ -16,39 +16,46 @@
 /* A larger record is in no processor's registers. */
 enum { LARGEST_IN_REGISTERS = 64 };
 
-bool is_sealed(const DwarfReader *reader, const Type *record)
+bool is_sealed(const RecordReader *reader, const Type *record)
 {
     return reads_classes(reader) && !reader->owns_standard && is_standard_name(record->name);
 }
 
-TypeId type_defined_as(DwarfReader *reader, const char *name)
+static TypeId declared_class(RecordReader *reader, const char *name)
 {
-    DieRef entry = find_definition(reader, name);
-    return entry.file ? read_type(reader, entry) : NO_TYPE;
+    TypeId id = (TypeId)map_number(&reader->shared_types, name);
+    if (!id) {
+        name = arena_string(reader->types->arena, name);
+        id = type_add(reader->types,
+                      &(Type){.kind = TYPE_STRUCT, .name = name, .is_compiled = true});
+        map_put_number(reader->scratch, &reader->shared_types, name, id);
+    }
+    return id;
 }
 
 /* gcc leaves out the arguments of some templates, and clang all of a class that it only declares.
  * They are in its name too. One that no unit describes is then as if it were only declared. */
-static void find_arguments(DwarfReader *reader, Type *record)
+static void find_arguments(RecordReader *reader, Type *record)
 {
-    Strings names = own_names_in(&reader->scratch, record->name);
-    size_t first = reader->members.count;
+    Strings names = own_names_in(reader->scratch, record->name);
+    Members members = {0};
     for (uint32_t i = 0; i < record->member_count; i++)
-        vec_push(&reader->scratch, &reader->members, record->members[i]);
+        vec_push(reader->scratch, &members, record->members[i]);
     vec_each (name, &names) {
         TypeId id = type_defined_as(reader, *name);
         id = id ? id : declared_class(reader, *name);
         bool is_known = false;
-        for (size_t i = first; i < reader->members.count; i++)
-            is_known |= reader->members.items[i].type == id;
+        vec_each (member, &members)
+            is_known |= member->type == id;
         if (!is_known)
-            vec_push(&reader->scratch, &reader->members,
+            vec_push(reader->scratch, &members,
                      (Member){.kind = MEMBER_TEMPLATE_ARGUMENT, .type = id});
     }
-    pop_members(reader, first, record);
+
+    type_set_members(reader->types, record, members.items, members.count);
 }
 
-static void visit_standard(DwarfReader *reader, TypeId id, ClassReach reach)
+static void visit_standard(RecordReader *reader, TypeId id, ClassReach reach)
 {
     Type *record = type_at(reader->types, id);
     if (record->is_unread)
@@ -65,26 +72,7 @@ static void visit_standard(DwarfReader *reader, TypeId id, ClassReach reach)
     }
 }
 
-typedef struct Outward {
-    bool is_dynamic, has_data;
-} Outward;
-
-static Outward outward_of(DwarfReader *reader, TypeId id)
-{
-    Outward outward = {0};
-    Die die = die_at(origin_of(reader, id)->entry);
-    die_each_child (child, &die) {
-        DieFacts facts;
-        die_read(&child, &facts);
-        outward.is_dynamic |= facts.is_virtual;
-        outward.has_data |=
-            child.tag == DW_TAG_member && !facts.is_declaration && !facts.is_artificial;
-    }
-    die_release(&die);
-    return outward;
-}
-
-bool is_interface(DwarfReader *reader, TypeId id)
+bool is_interface(RecordReader *reader, TypeId id)
 {
     const Type *record = type_at(reader->types, id);
     if (!record->is_unread || is_from_source_file(record))
@@ -94,7 +82,7 @@ bool is_interface(DwarfReader *reader, TypeId id)
 }
 
 /* `struct Box::Impl`, defined apart from its Box, is hidden on purpose. */
-static bool is_defined_apart(DwarfReader *reader, const Type *record)
+static bool is_defined_apart(RecordReader *reader, const Type *record)
 {
     size_t length = scope_length(record->name);
     const MapEntry *outer = length ? map_find(&reader->shared_types, record->name, length) : NULL;
@@ -104,7 +92,7 @@ static bool is_defined_apart(DwarfReader *reader, const Type *record)
            !same_string(path_name(file->path), path_name(record->where.file->path));
 }
 
-static bool is_open_to_clients(DwarfReader *reader, Visit visit, const char *name)
+static bool is_open_to_clients(RecordReader *reader, Visit visit, const char *name)
 {
     const Type *record = type_at(reader->types, visit.type);
     ClassReach listed = listed_reach(reader, name);
@@ -130,7 +118,7 @@ static ClassReach reach_through(ClassReach reach, const Member *member)
     return is_inside || reach == REACH_CLASS_INSIDE ? REACH_CLASS_INSIDE : REACH_CLASS;
 }
 
-void visit_class(DwarfReader *reader, Visit visit)
+void visit_class(RecordReader *reader, Visit visit)
 {
     Type *record = type_at(reader->types, visit.type);
     if (is_sealed(reader, record)) {
@@ -148,7 +136,7 @@ void visit_class(DwarfReader *reader, Visit visit)
          * is reserved for the system is one of its handles, as in a FILE. */
         record->layout_undetermined = !reader->options->has_headers && !(name && name[0] == '_');
         if (!record->name && name)
-            map_add(&reader->scratch, &reader->declared_only, name, NULL);
+            map_add(reader->scratch, &reader->declared_only, name, NULL);
     }
     if (record->is_complete && !record->size && !record->member_count)
         record->size = 1; /* as C++ has it */
@@ -157,14 +145,14 @@ void visit_class(DwarfReader *reader, Visit visit)
                                    reach_through(visit.reach, &record->members[i]), true, NULL});
 }
 
-bool is_private_class(DwarfReader *reader, TypeId id, ClassReach reach)
+bool is_private_class(RecordReader *reader, TypeId id, ClassReach reach)
 {
     const Type *record = type_at(reader->types, id);
     return type_is_record(record) && record->name && (record->is_unread || record->is_complete) &&
            !is_open_to_clients(reader, (Visit){.type = id, .reach = reach}, record->name);
 }
 
-void note_handles(DwarfReader *reader, TypeId function)
+void note_handles(RecordReader *reader, TypeId function)
 {
     const TypeGraph *graph = reader->types;
     Type *type = type_at(graph, function);
@@ -179,24 +167,19 @@ void note_handles(DwarfReader *reader, TypeId function)
     }
 }
 
-static bool is_own_header(const char *path)
+void note_source_file(RecordReader *reader, const char *path)
 {
-    static const char *const elsewhere[] = {"/usr/include/", "/usr/lib",    "/include/c++/",
-                                            "/lib/gcc/",     "/lib/clang/", "<built-in>"};
+    static const char *const elsewhere[] = {
+        "/usr/include/",    "/usr/lib",   "/include/c++/",  "/lib/gcc/",
+        "/lib/clang/",      "<built-in>", "/Windows Kits/", "/Microsoft Visual Studio/",
+        "mingw32/include/", ".sdk/"};
     for (size_t i = 0; i < COUNT_OF(elsewhere); i++)
         if (strstr(path, elsewhere[i]))
-            return false;
-    return !is_source_path(path);
+            return;
+    reader->has_own_headers |= !is_source_path(path);
 }
 
-void look_for_own_headers(DwarfReader *reader)
-{
-    reader->has_own_headers = reader->options->has_headers;
-    map_each (entry, &reader->file_names)
-        reader->has_own_headers |= is_own_header(entry->key);
-}
-
-void read_declared_classes(DwarfReader *reader)
+void read_declared_classes(RecordReader *reader)
 {
     vec_each (name, &reader->options->public_types) {
         TypeId known = (TypeId)map_number(&reader->shared_types, *name);
@@ -204,7 +187,7 @@ void read_declared_classes(DwarfReader *reader)
     }
 }
 
-void seal_standard_classes(DwarfReader *reader)
+void seal_standard_classes(RecordReader *reader)
 {
     vec_each (node, &reader->types->nodes) {
         Type *record = *node;

@@ -1,4 +1,4 @@
-#include "document.h"
+#include "abicheck/read/yaml/document.h"
 
 #include "abicheck/base/limits.h"
 #include "abicheck/read/manifest/manifest.h"
@@ -14,7 +14,7 @@ typedef struct Builder {
     Map anchors;
     VEC(Node *) open;
     Strings open_anchors;
-    Node *root;
+    Nodes *documents;
 } Builder;
 
 static bool refuse(const Builder *builder, size_t line, const char *cause)
@@ -27,10 +27,8 @@ static bool attach(Builder *builder, Node *node, const char *anchor, size_t line
     if (anchor)
         map_put(builder->arena, &builder->anchors, anchor, node);
     if (!builder->open.count) {
-        bool is_first = !builder->root;
-        builder->root = node;
-        return is_first ||
-               refuse(builder, line, "a manifest is one YAML document, and here is a second");
+        vec_push(builder->arena, builder->documents, node);
+        return true;
     }
     Node *parent = *vec_last(&builder->open);
     vec_push(builder->arena, &parent->children, node);
@@ -140,17 +138,13 @@ static bool brackets_are_shallow(const Builder *builder)
                                LIMIT_YAML_DEPTH));
 }
 
-Node *parse_document(Arena *arena, const SourceFile *file, Error *error)
+bool parse_documents(Arena *arena, const SourceFile *file, Nodes *documents, Error *error)
 {
     Builder builder = {.arena = arena,
                        .file = file,
                        .named = source_file_named(arena, file->path),
-                       .error = error};
-    if (file->size > LIMIT_MANIFEST_BYTES) {
-        error_set(error, "%s: larger than the limit of %d MiB for a manifest", file->path,
-                  LIMIT_MANIFEST_BYTES >> 20);
-        return NULL;
-    }
+                       .error = error,
+                       .documents = documents};
     yaml_parser_t parser;
     if (!yaml_parser_initialize(&parser))
         out_of_memory();
@@ -167,9 +161,7 @@ Node *parse_document(Arena *arena, const SourceFile *file, Error *error)
         yaml_event_delete(&event);
     }
     yaml_parser_delete(&parser);
-    if (valid && !builder.root)
-        refuse(&builder, 0, "the manifest is empty; it starts with `version: 1`");
-    return valid ? builder.root : NULL;
+    return valid;
 }
 
 /* YAML takes no control character as it is. A byte that is not UTF-8 stays, for the reader to

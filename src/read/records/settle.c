@@ -1,13 +1,14 @@
 /* Works out what debug info leaves unsaid of a record, from its parts: its alignment, how it is
  * passed, and the slots of its destructor. */
-#include "dwarf_reader.h"
+#include "reach.h"
 
 #include "abicheck/base/limits.h"
 #include "abicheck/platform/classes.h"
+#include "abicheck/platform/cxx_abi.h"
 #include "abicheck/platform/layout.h"
 #include "abicheck/platform/target.h"
 
-static VtableShape shape_of(DwarfReader *reader, const Type *primary, const Type *record)
+static VtableShape shape_of(RecordReader *reader, const Type *primary, const Type *record)
 {
     for (uint32_t i = 0; primary && i < record->member_count; i++) {
         TypeId id = type_resolve(reader->types, record->members[i].type);
@@ -20,7 +21,7 @@ static VtableShape shape_of(DwarfReader *reader, const Type *primary, const Type
 
 /* A class's new virtual functions follow its primary base's in the order of their declaration. An
  * implicit destructor comes last. */
-static VtableShape place_destructor(DwarfReader *reader, Type *record)
+static VtableShape place_destructor(RecordReader *reader, Type *record)
 {
     VtableShape shape = shape_of(reader, primary_base(reader->types, record), record);
     Member *destructor = NULL;
@@ -60,7 +61,7 @@ static uint32_t alignment_of_unknown(const TypeGraph *graph, const Type *record,
 }
 
 /* Until now `align` held only what the members' attributes asked for. */
-static void settle(DwarfReader *reader, TypeId id, unsigned depth)
+static void settle(RecordReader *reader, TypeId id, unsigned depth)
 {
     TypeGraph *graph = reader->types;
     Type *record = type_at(graph, id);
@@ -81,11 +82,13 @@ static void settle(DwarfReader *reader, TypeId id, unsigned depth)
         /* A part whose constructors are only deleted does not make gcc pass the whole by address.
          */
         if ((origin_of(reader, part)->runs_code || is_unknown) &&
-            !origin_of(reader, id)->stated_passing)
+            !origin_of(reader, id)->has_stated_passing)
             record->is_passed_by_address = origin_of(reader, id)->runs_code = true;
     }
-    VtableShape vtable = place_destructor(reader, record);
-    origin_of(reader, id)->vtable = vtable;
+    if (graph->target->cxx == &itanium_abi) {
+        VtableShape vtable = place_destructor(reader, record);
+        origin_of(reader, id)->vtable = vtable;
+    }
     uint32_t fitting = infer_alignment(graph, record);
     uint32_t stated = origin_of(reader, id)->stated_align;
     inferred = fitting > inferred ? fitting : inferred;
@@ -95,19 +98,19 @@ static void settle(DwarfReader *reader, TypeId id, unsigned depth)
 }
 
 /* A declaration is a handle after all if some unit defines its record in private. */
-static void recognise_handles(DwarfReader *reader)
+static void recognise_handles(RecordReader *reader)
 {
     Map private_names = {0};
     vec_each (type, &reader->types->nodes)
         if ((*type)->is_unread && (*type)->name && !is_from_c_header(*type))
-            map_add(&reader->scratch, &private_names, (*type)->name, NULL);
+            map_add(reader->scratch, &private_names, (*type)->name, NULL);
     vec_each (type, &reader->types->nodes)
         if ((*type)->layout_undetermined && !(*type)->is_unread && (*type)->name &&
             map_has(&private_names, (*type)->name))
             (*type)->layout_undetermined = false;
 }
 
-void settle_records(DwarfReader *reader)
+void settle_records(RecordReader *reader)
 {
     recognise_handles(reader);
     for (TypeId id = 0; id < reader->types->nodes.count; id++)

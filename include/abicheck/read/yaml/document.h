@@ -5,13 +5,16 @@
 
 typedef enum NodeKind { NODE_NULL, NODE_SCALAR, NODE_LIST, NODE_MAPPING } NodeKind;
 
+typedef VEC(struct Node *) Nodes;
+
 typedef struct Node {
     NodeKind kind;
     const char *text;
     bool is_quoted;
-    VEC(struct Node *) children; /* a mapping's keys and values alternate */
-    size_t weight;               /* how many nodes it stands for with its aliases expanded */
+    Nodes children; /* a mapping's keys and values alternate */
+    size_t weight;  /* how many nodes it stands for with its aliases expanded */
     Location where;
 } Node;
 
-Node *parse_document(Arena *arena, const SourceFile *file, Error *error);
+/* A file may hold any number of them. */
+bool parse_documents(Arena *arena, const SourceFile *file, Nodes *documents, Error *error);

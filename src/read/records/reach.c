@@ -1,8 +1,8 @@
 /* Reads the members of the records that clients can see, and of no others: behind a C handle
  * there may be a whole C++ program. */
-#include "dwarf_reader.h"
+#include "reach.h"
 
-ClassReach listed_reach(const DwarfReader *reader, const char *name)
+ClassReach listed_reach(const RecordReader *reader, const char *name)
 {
     const DebugOptions *options = reader->options;
     if (name && options->open_records && map_has(options->open_records, name))
@@ -14,7 +14,7 @@ ClassReach listed_reach(const DwarfReader *reader, const char *name)
 /* The reach that a record's members get, or REACH_NONE if it stays unread. Of a record that no
  * header mentions, the file that defined it decides. One from a source file is still read next to
  * a record that the headers show, enough to compare it with the one in its place. */
-static ClassReach reach_inside(DwarfReader *reader, ClassReach listed, const char *name,
+static ClassReach reach_inside(RecordReader *reader, ClassReach listed, const char *name,
                                Visit visit)
 {
     Type *record = type_at(reader->types, visit.type);
@@ -22,7 +22,7 @@ static ClassReach reach_inside(DwarfReader *reader, ClassReach listed, const cha
         return REACH_PUBLIC;
     const Strings *missing = &reader->options->missing_includes;
     if ((listed == REACH_NONE || missing->count) && record->is_unread && !record->where.file)
-        record->where = record_location(reader, visit.type);
+        record->where = reader->source->locate(reader->format, visit.type);
     if (visit.by_value || !name)
         return visit.reach;
     if (listed == REACH_PRIVATE)
@@ -32,20 +32,10 @@ static ClassReach reach_inside(DwarfReader *reader, ClassReach listed, const cha
     return is_from_c_header(record) || visit.reach == REACH_PUBLIC ? REACH_UNLISTED : REACH_NONE;
 }
 
-static bool is_cxx_class(DwarfReader *reader, TypeId id)
-{
-    Die record = die_at(origin_of(reader, id)->entry);
-    bool is_class = record.tag == DW_TAG_class_type;
-    die_each_child (child, &record)
-        is_class |= child.tag == DW_TAG_template_type_parameter;
-    die_release(&record);
-    return is_class;
-}
-
-static void read_c_record(DwarfReader *reader, TypeId id, bool unless_class)
+static void read_c_record(RecordReader *reader, TypeId id, bool unless_class)
 {
     Type *record = type_at(reader->types, id);
-    if (unless_class && is_cxx_class(reader, id)) {
+    if (unless_class && outward_of(reader, id).is_class) {
         record->layout_undetermined = is_from_c_header(record);
         return;
     }
@@ -54,12 +44,12 @@ static void read_c_record(DwarfReader *reader, TypeId id, bool unless_class)
         record->size = 0; /* as C has it */
 }
 
-void plan_visit(DwarfReader *reader, Visit visit)
+void plan_visit(RecordReader *reader, Visit visit)
 {
-    vec_push(&reader->scratch, &reader->visits, visit);
+    vec_push(reader->scratch, &reader->visits, visit);
 }
 
-static void visit_record(DwarfReader *reader, Visit visit)
+static void visit_record(RecordReader *reader, Visit visit)
 {
     Type *record = type_at(reader->types, visit.type);
     const char *name = record->name ? record->name : visit.alias;
@@ -78,12 +68,12 @@ static void visit_record(DwarfReader *reader, Visit visit)
     if (is_declaration && reader->omits_definitions && !reader->options->has_headers)
         record->layout_undetermined = true;
     if (is_declaration && (listed == REACH_PUBLIC || record->layout_undetermined))
-        map_add(&reader->scratch, &reader->declared_only, name, NULL);
+        map_add(reader->scratch, &reader->declared_only, name, NULL);
     for (uint32_t i = 0; inside && i < record->member_count; i++)
         plan_visit(reader, (Visit){record->members[i].type, inside, true, NULL});
 }
 
-void read_reached_records(DwarfReader *reader, TypeId root, ClassReach reach)
+void read_reached_records(RecordReader *reader, TypeId root, ClassReach reach)
 {
     plan_visit(reader, (Visit){root, reach, true, NULL});
     while (reader->visits.count && !error_is_set(reader->error)) {
@@ -109,4 +99,11 @@ void read_reached_records(DwarfReader *reader, TypeId root, ClassReach reach)
             plan_visit(reader, visit);
         }
     }
+}
+
+TypeOrigin *origin_of(RecordReader *reader, TypeId id)
+{
+    while (reader->origins.count <= id)
+        vec_push(reader->scratch, &reader->origins, (TypeOrigin){0});
+    return &reader->origins.items[id];
 }
