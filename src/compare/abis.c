@@ -119,6 +119,7 @@ AbiComparison *compare_abis(Arena *arena, const Abi *older, const Abi *newer,
         for (size_t side = 0; side < 2; side++)
             vec_each (name, &(side ? newer : older)->resolved)
                 map_add(arena, &abis->types.resolved[side], cxx_key(arena, *name), NULL);
+    abis->tally.missing_file = newer->missing_file ? newer->missing_file : older->missing_file;
     index_digests(abis);
     compare_identity(abis);
     compare_slices(abis);

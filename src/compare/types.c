@@ -331,7 +331,11 @@ static void compare_arrays(Descent descent, const Type *first, const Type *secon
                         second->count != COUNT_UNDETERMINED);
     } else if (first->count != second->count && !unbounded) {
         differ(&descent, DIFFERENT_REPRESENTATION);
-        return;
+        /* A variable may grow, and then a change inside its elements still counts. */
+        if (!descent.pair->is_symbol ||
+            !type_is_tagged(type_at(descent.comparison->before,
+                                    type_element(descent.comparison->before, first->target))))
+            return;
     }
     descent.alias = NULL;
     descend(descent, first->target, second->target);

@@ -94,10 +94,11 @@ Condition concerns_inline_copy, concerns_private_symbol, concerns_leak;
 Condition is_undeclared_strong_export; /* of a C++ API, from a header that was not given perhaps */
 Condition constructs_abstract_class;   /* as a whole object, which no code can do */
 Condition concerns_stray_export, is_only_weakly_imported, is_beyond_imports;
-Condition is_in_private_version; /* by the version's name, and no header declares it */
-Condition gains_c_linkage;       /* in headers alone, which C clients could read all along */
-Condition shortens_string;       /* that is declared without a bound */
-Condition may_be_reexported;     /* by a library that is not at hand */
+Condition is_in_private_version;  /* by the version's name, and no header declares it */
+Condition gains_c_linkage;        /* in headers alone, which C clients could read all along */
+Condition shortens_string;        /* that is declared without a bound */
+Condition extends_uncopied_array; /* a variable, which clients reach through a pointer */
+Condition may_be_reexported;      /* by a library that is not at hand */
 Condition runs_on_lenient_loaders_only;
 Condition may_come_from_host; /* the library is a plugin, by its name or its old imports */
 Condition concerns_helper;    /* of inline code */

@@ -3,11 +3,13 @@
 #include "conventions/naming.h"
 #include "conventions/role_names.h"
 
+#include "abicheck/model/spell.h"
 #include "abicheck/platform/classes.h"
 #include "abicheck/platform/cxx_abi.h"
 #include "abicheck/platform/cxx_name.h"
 #include "abicheck/platform/demangle.h"
 #include "abicheck/platform/itanium.h"
+#include "abicheck/platform/target.h"
 
 /* Only headers tell an instance that clients make themselves from one that they are promised. */
 bool may_be_extern_template(Judge *judge, const Change *change)
@@ -258,4 +260,17 @@ bool runs_on_lenient_loaders_only(Judge *judge, const Change *change)
 {
     (void)change;
     return !(judge->newer->traits & TRAIT_HEEDS_COMPATIBILITY);
+}
+
+bool extends_uncopied_array(Judge *judge, const Change *change)
+{
+    const Pair *root = change->pair->root;
+    const Type *before = type_resolved(judge->older->types, change->pair->before);
+    const Type *after = type_resolved(judge->newer->types, change->pair->after);
+    return !judge->older->types->target->format->copies_variables && root->is_symbol &&
+           before == type_resolved(judge->older->types, root->before) &&
+           before->kind == TYPE_ARRAY && after->kind == TYPE_ARRAY &&
+           before->count < after->count && after->count < COUNT_UNDETERMINED &&
+           same_string(spell_resolved(judge->arena, judge->older->types, before->target),
+                       spell_resolved(judge->arena, judge->newer->types, after->target));
 }

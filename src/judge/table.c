@@ -150,6 +150,7 @@ static const Row rows[] = {
     /* Layouts: what the manifest declares, then what the structure suggests. */
     {KINDS(MEMBER_ADDED), needs_no_padding, OUTCOME_COMPATIBLE, NO_REASON},
     {KINDS(RESIZING), grows_as_declared, OUTCOME_COMPATIBLE, NO_REASON},
+    {KINDS(DIFFERENT_REPRESENTATION), extends_uncopied_array, OUTCOME_COMPATIBLE, NO_REASON},
     {NULL, is_in_private_member, OUTCOME_COMPATIBLE, NO_REASON},
     {KINDS(MEMBER_ADDED), fits_in_padding, OUTCOME_ASSUMED, IF_PADDING_IS_NOT_READ},
     {KINDS(RESERVED_USED), is_unread_member, OUTCOME_ASSUMED, IF_ROOM_WAS_UNUSED},

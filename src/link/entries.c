@@ -293,6 +293,7 @@ Abi *link_side(Arena *arena, const Evidence *evidence, const LinkRequest *reques
               .soname = library ? library->soname : "",
               .facts = FACT_ENUMERATOR_ORDER | FACT_PARAMETER_NAMES | FACT_STORAGE | FACT_DIGESTS,
               .content = evidence->content,
+              .missing_file = evidence->compiled ? evidence->compiled->missing_file : NULL,
               .has_library = library != NULL,
               .has_headers = evidence->headers != NULL,
               .offers_cxx = !evidence->headers};

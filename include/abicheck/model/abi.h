@@ -82,8 +82,9 @@ typedef struct Abi {
     Digests digests;     /* sorted by kind, name and value */
     Strings resolved;    /* C++ types that only debug info has, as the headers spell them; sorted */
     const char *content; /* the library's SHA-256, if nothing else tells of some types; else NULL */
+    const char *missing_file; /* a debug file that the library names; no snapshot keeps it */
     Strings own_statics; /* variables of the headers' functions that the library does not export;
-                            sorted */
+                                sorted */
     Strings needed;      /* sorted */
     NeededVersions needed_versions; /* the latest of each family, with a few of its imports */
     Strings unbound; /* imports that no needed library defines, as NAME or NAME@VERSION; sorted */

@@ -89,6 +89,10 @@ typedef struct Linkage {
 typedef enum DebugKind { DEBUG_IN_DWARF, DEBUG_IN_PDB, DEBUG_NOWHERE } DebugKind;
 typedef VEC(const struct Library *) Libraries;
 
+typedef struct FileRange {
+    uint64_t offset, size;
+} FileRange;
+
 /* read/transfer/transfer.c names each pointer of a Library and a Symbol. */
 typedef struct Library {
     const SourceFile *file;
@@ -107,6 +111,8 @@ typedef struct Library {
 
     /* These are empty in a debug-info worker. */
     Linkage linkage;
+    VEC(FileRange)
+    loaded; /* its code and data, less what each link stamps anew; none: the whole file */
     const Libraries *slices; /* of a universal file, this one among them; else NULL */
 } Library;
 

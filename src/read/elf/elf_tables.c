@@ -2,10 +2,6 @@
 
 enum { FIRST_HASH_BYTES = 64 << 10, VERSION_TABLE_BYTES = 2 << 20 };
 
-typedef struct FileRange {
-    uint64_t offset, size;
-} FileRange;
-
 static Bytes copy_strings(const ElfTables *tables, FileRange range)
 {
     if (!range.size || !image_holds(tables->image, range.offset, range.size))

@@ -5,6 +5,7 @@
 #include "abicheck/read/macho/macho_file.h"
 #include "abicheck/read/pe/pe.h"
 
+#include <inttypes.h>
 #include <sha2.h>
 #include <string.h>
 
@@ -127,6 +128,30 @@ bool is_linker_script(const char *path)
     return kind_at(path)->starts == starts_linker_script;
 }
 
+static bool hash_range(SHA2_CTX *context, const InputFile *file, FileRange range, Error *error)
+{
+    for (uint64_t done = 0; done < range.size; done += HASHED_AT_ONCE) {
+        unsigned char bytes[HASHED_AT_ONCE];
+        size_t size =
+            range.size - done < HASHED_AT_ONCE ? (size_t)(range.size - done) : HASHED_AT_ONCE;
+        if (!file_read(file, range.offset + done, bytes, size, error))
+            return false;
+        SHA256Update(context, bytes, size);
+    }
+    return true;
+}
+
+/* These tables need not lie among the code and data. */
+static void hash_names(Arena *arena, SHA2_CTX *context, const Library *library)
+{
+    Text text = {.arena = arena};
+    vec_each (symbol, &library->exports)
+        text_printf(&text, "%s %" PRIx64 "\n", symbol->name, symbol->address);
+    vec_each (import, &library->linkage.imports)
+        text_printf(&text, "%s\n", import->name);
+    SHA256Update(context, (const uint8_t *)text_string(&text), text.length);
+}
+
 const char *library_sha256(Arena *arena, const Library *library, Error *error)
 {
     InputFile file;
@@ -134,15 +159,12 @@ const char *library_sha256(Arena *arena, const Library *library, Error *error)
         return NULL;
     SHA2_CTX context;
     SHA256Init(&context);
-    bool is_read = true;
-    for (uint64_t done = 0; is_read && done < file.stamp.size; done += HASHED_AT_ONCE) {
-        unsigned char bytes[HASHED_AT_ONCE];
-        uint64_t left = file.stamp.size - done;
-        size_t size = left < HASHED_AT_ONCE ? (size_t)left : HASHED_AT_ONCE;
-        is_read = file_read(&file, done, bytes, size, error);
-        if (is_read)
-            SHA256Update(&context, bytes, size);
-    }
+    bool is_read = library->loaded.count ||
+                   hash_range(&context, &file, (FileRange){0, file.stamp.size}, error);
+    vec_each (range, &library->loaded)
+        is_read = is_read && hash_range(&context, &file, *range, error);
+    if (library->loaded.count)
+        hash_names(arena, &context, library);
     file_close(&file);
     if (!is_read || !require_unchanged(file.path, library->stamp, error))
         return NULL;

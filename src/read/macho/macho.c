@@ -212,6 +212,10 @@ static void read_slice(MachReader *reader)
     if (!has_trie && !library->is_program)
         macho_damaged(slice, "it has no table of exports, as if it were for macOS 10.5 or older");
     library->linkage.unread_reexported = library->linkage.reexported;
+    vec_each (section, &slice->sections)
+        if (section->offset > slice->start &&
+            image_holds(slice->image, section->offset, section->size))
+            vec_push(reader->arena, &library->loaded, (FileRange){section->offset, section->size});
     read_trie(reader, trie);
     if (symbols.size)
         read_imports(reader, symbols);

@@ -5,9 +5,10 @@
 #include "abicheck/platform/symbol_names.h"
 #include "abicheck/read/pe/pe_file.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-enum { EXPORTS = 0, IMPORTS = 1, RESOURCES = 2, DELAY_IMPORTS = 13 };
+enum { EXPORTS = 0, IMPORTS = 1, RESOURCES = 2, DEBUG_DIRECTORY = 6, DELAY_IMPORTS = 13 };
 enum {
 
     MOST_ORDINALS = 1 << 16,
@@ -170,6 +171,54 @@ static void read_file_version(PeReader *reader)
                                                  high & 0xffff, low >> 16, low & 0xffff);
 }
 
+typedef VEC(FileRange) FileRanges;
+
+static int by_offset(const void *a, const void *b)
+{
+    return ((const FileRange *)a)->offset < ((const FileRange *)b)->offset ? -1 : 1;
+}
+
+/* The time in the export table, and the debug directory with all that it leads to. */
+static FileRanges stamps_of(PeFile *file)
+{
+    enum { MOST_ENTRIES = 32, ENTRY_BYTES = 28 };
+    Arena *arena = file->image->arena;
+    FileRanges stamps = {0};
+    uint64_t exports = pe_directory_field(file, EXPORTS, 0);
+    uint64_t at = pe_directory_field(file, DEBUG_DIRECTORY, 0);
+    uint64_t count = pe_directory_field(file, DEBUG_DIRECTORY, 4) / ENTRY_BYTES;
+    if (exports)
+        vec_push(arena, &stamps, (FileRange){pe_file_offset(file, exports + 4), 4});
+    for (count = count < MOST_ENTRIES ? count : 0; count && pe_section_at(file, at);
+         count--, at += ENTRY_BYTES) {
+        vec_push(arena, &stamps, (FileRange){pe_file_offset(file, at), ENTRY_BYTES});
+        vec_push(arena, &stamps,
+                 (FileRange){pe_number(file, at + 24, 4), pe_number(file, at + 16, 4)});
+    }
+    vec_sort(&stamps, by_offset);
+    return stamps;
+}
+
+static void note_loaded_parts(PeReader *reader)
+{
+    FileRanges stamps = stamps_of(reader->file);
+    vec_each (section, &reader->file->sections) {
+        uint64_t start = section->offset;
+        uint64_t end = start + section->used_size;
+        if (starts_with(section->name, ".debug_") || same_string(section->name, ".gnu_debuglink"))
+            continue;
+        vec_each (stamp, &stamps) {
+            if (stamp->offset < start || stamp->offset >= end)
+                continue;
+            vec_push(reader->arena, &reader->library->loaded,
+                     (FileRange){start, stamp->offset - start});
+            start = stamp->offset + stamp->size;
+        }
+        if (start < end)
+            vec_push(reader->arena, &reader->library->loaded, (FileRange){start, end - start});
+    }
+}
+
 /* No header says which compiler made a DLL. Its C++ names do, and else what GNU's tools leave. */
 static Dialect dialect_of(const PeFile *file, const Library *library)
 {
@@ -191,6 +240,7 @@ bool read_pe_library(Arena *arena, FileImage *image, Library *library, Error *er
     read_exports(&reader);
     read_imports(&reader);
     read_file_version(&reader);
+    note_loaded_parts(&reader);
     library->target = target_in_dialect(library->target, dialect_of(file, library));
     library->debug_kind = pe_pdb_link(file).name && !pe_section_named(file, ".debug_info")
                               ? DEBUG_IN_PDB

@@ -237,6 +237,7 @@ void transfer_library(Transfer *transfer, const Library **library)
     if (!transfer->sent) {
         fields->linkage = (Linkage){0};
         fields->slices = NULL;
+        memset(&fields->loaded, 0, sizeof fields->loaded);
     }
     Symbols *exports = &fields->exports;
     transfer_array(transfer, (void *)&exports->items, exports->count, sizeof(Symbol));

@@ -13,7 +13,8 @@ bool looks_like_binary(const char *path);
 /* Whether it is the text that a linker reads in place of a library. */
 bool is_linker_script(const char *path);
 
-/* Lower-case hexadecimal. Fails if the file has changed since it was opened. */
+/* Of what it loads and binds, in lower-case hexadecimal. Fails if the file has changed since it was
+ * opened. */
 const char *library_sha256(Arena *arena, const Library *library, Error *error);
 
 /* Whether it is a library in a format that we know of and do not read. */
