@@ -36,8 +36,9 @@ function(_abicheck_write_client_flags target file)
     endif()
     set(dirs "$<FILTER:$<TARGET_PROPERTY:${target},INTERFACE_INCLUDE_DIRECTORIES>,INCLUDE,.>")
     set(macros "$<FILTER:$<TARGET_PROPERTY:${target},INTERFACE_COMPILE_DEFINITIONS>,INCLUDE,.>")
-    file(GENERATE OUTPUT "${file}" TARGET ${target} CONDITION $<COMPILE_LANGUAGE:${language}> CONTENT
-        "$<$<BOOL:${dirs}>:-I$<JOIN:${dirs},\n-I>>\n$<$<BOOL:${macros}>:-D$<JOIN:${macros},\n-D>>\n")
+    file(GENERATE OUTPUT "${file}" CONTENT
+        "$<$<BOOL:${dirs}>:-I$<JOIN:${dirs},\n-I>>\n$<$<BOOL:${macros}>:-D$<JOIN:${macros},\n-D>>\n"
+        CONDITION $<COMPILE_LANGUAGE:${language}> TARGET ${target})
 endfunction()
 
 function(abicheck_add_test)

@@ -3,6 +3,7 @@
 
 #include "abicheck/model/spell.h"
 #include "abicheck/platform/needed_versions.h"
+#include "abicheck/platform/target.h"
 
 /* What glibc keeps free in each thread for libraries that `dlopen` loads. */
 enum { STATIC_TLS_SURPLUS = 1664 };
@@ -25,7 +26,9 @@ static void compare_needed_versions(AbiComparison *abis)
         vec_each (older, &abis->older->needed_versions)
             if (are_of_one_family(older->version, need->version))
                 had = older->version;
-        if (!had || is_later_version(need->version, had))
+        /* A text stub does not say which system it needs. */
+        if (had ? is_later_version(need->version, had)
+                : abis->older->types->target->format->has_versions)
             add_change(abis, (Change){NEEDED_VERSION_ROSE, need->version, had, need->version,
                                       need->library, .need = need});
     }

@@ -118,7 +118,7 @@ void note_vtables_and_offers(Arena *arena, Abi *abi, const Evidence *evidence)
     if (evidence->library && evidence->headers)
         add_own_statics(arena, abi, evidence);
     abi->facts |= FACT_CLASSES;
-    if (evidence->library)
+    if (evidence->library && evidence->slots)
         add_slots(arena, abi, evidence);
     if (evidence->library && !evidence->headers)
         infer_offers(abi, evidence->library, evidence->compiled);

@@ -249,6 +249,23 @@ static uint64_t place(Placement *placement, const Field *field, Extent extent)
     return place_as_gcc(placement, field, extent);
 }
 
+/*
+ * MinGW's gcc and clang disagree on a bit-field that is packed or aligned, or lies in a union, and
+ * on a typedef that lowers an alignment.
+ */
+static bool is_disputed(const TypeGraph *graph, const Type *record, const Field *field,
+                        RecordAttributes attributes)
+{
+    TypeId type = field->member.type;
+    if (graph->target->system != SYSTEM_WINDOWS || is_microsoft_dialect(graph->target))
+        return false;
+    if (!field->is_bit_field)
+        return type_extent(graph, type).align < type_extent(graph, type_element(graph, type)).align;
+    return field->is_packed || attributes.is_packed ||
+           (attributes.pragma_pack && !field->member.bit_width) || field->align ||
+           required_alignment(graph, type) || record->kind == TYPE_UNION;
+}
+
 static void finish_as_microsoft(Type *record, RecordAttributes attributes)
 {
     enum { EMPTY_SIZE = 4 };
@@ -273,7 +290,8 @@ uint64_t lay_out_record(TypeGraph *graph, Type *record, const Field *fields, siz
     for (const Field *field = fields; count && field < fields + count; field++) {
         Member member = field->member;
         Extent extent = type_extent(graph, member.type);
-        undetermined |= !extent.is_known || placement.end / 8 > LARGEST_OBJECT;
+        undetermined |= !extent.is_known || placement.end / 8 > LARGEST_OBJECT ||
+                        is_disputed(graph, record, field, attributes);
         if (undetermined)
             placement.end = placement.unit_size = 0;
         member.bit_offset = place(&placement, field, extent);

@@ -131,6 +131,10 @@ static Passing on_x86_64(const Scalars *value, CallRole role)
         for (int i = first; i * DOUBLEWORD < scalar->offset + scalar->size; i++)
             classes[i] = merge_classes(classes[i], class_of(scalar, i > first));
     }
+    /* Apple kept an earlier revision of the rules. */
+    if (value->graph->target->system == SYSTEM_MACOS && classes[1] == CLASS_X87_UPPER &&
+        classes[0] == CLASS_INTEGER)
+        classes[1] = CLASS_SSE;
     Passing passing = {.route = ROUTE_REGISTERS};
     return assign_eightbytes(classes, value->size, role, &passing) ? passing : in_memory;
 }
@@ -172,6 +176,11 @@ static Passing on_i386(const Scalars *value, TypeId id, CallRole role)
         return on_stack;
     if (type->kind == TYPE_FLOAT && value->size < QUADWORD)
         return in_one_register(value, value->size < WORD ? REGISTER_FLOAT : REGISTER_X87);
+    if (type_is_record(type) && value->graph->target->system == SYSTEM_WINDOWS &&
+        !is_microsoft_dialect(value->graph->target) && value->count == 1 &&
+        is_floating(value->items) && value->items[0].size == value->size &&
+        value->size <= DOUBLEWORD)
+        return in_one_register(value, REGISTER_X87);
     if (type_is_record(type) &&
         (value->graph->target->system != SYSTEM_WINDOWS || value->size > DOUBLEWORD ||
          !has_register_sized_parts(value->graph, id)))

@@ -1,6 +1,7 @@
 #include "remedies.h"
 
 #include "abicheck/base/regex_patterns.h"
+#include "abicheck/read/yaml/document.h"
 #include "abicheck/report/catalog.h"
 #include "abicheck/report/waivers.h"
 

@@ -1,6 +1,7 @@
 /* Writes the waivers that accept a finding. */
 #include "abicheck/base/regex_patterns.h"
 #include "abicheck/platform/cxx_abi.h"
+#include "abicheck/read/yaml/document.h"
 #include "abicheck/report/waivers.h"
 
 static void add_key(Text *text, const char *key, const char *value)

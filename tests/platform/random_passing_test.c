@@ -164,6 +164,9 @@ static void expect_agreement(const Target *target, const Strings *types)
         if (is_disputed(target, type))
             continue;
         TypeId id = type_called(graph, formatted("t%zu", i));
+        /* MinGW's compilers disagree on a bit-field in a union. */
+        if (ends_with(target->name, "-mingw") && strstr(type, "union") && strchr(type, ':'))
+            continue;
         const char *ours = our_choice(passing_of_argument(graph, id));
         const char *theirs = clangs_choice(run.output, target, formatted("take%zu", i), type);
         /* The listing does not tell the address of a copy from a pointer in the value. */

@@ -4,6 +4,7 @@
 
 #include "abicheck/checks/client_macros.h"
 #include "abicheck/read/snapshot/snapshot.h"
+#include "abicheck/read/yaml/document.h"
 #include "abicheck/report/catalog.h"
 #include "abicheck/report/changes.h"
 #include "abicheck/report/waivers.h"

@@ -31,5 +31,7 @@ const char *macos_header(const char *name)
         return target_conditionals;
     if (has_word(" Availability.h AvailabilityMacros.h os/availability.h ", name))
         return availability;
+    if (has_word(" stdio.h cstdio ", name))
+        return "#pragma once\n#include <stddef.h>\ntypedef struct __sFILE FILE;\n";
     return same_string(name, "sys/cdefs.h") ? c_definitions : NULL;
 }

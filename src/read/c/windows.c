@@ -64,6 +64,7 @@ const char *windows_header(const char *name)
          "ws2tcpip.h ",
          windows_h},
         {" basetsd.h ", base_types},
+        {" stdio.h cstdio ", "#pragma once\n#include <stddef.h>\ntypedef struct _iobuf FILE;\n"},
         {" pshpack1.h ", "#pragma pack(push, 1)\n"},
         {" pshpack2.h ", "#pragma pack(push, 2)\n"},
         {" pshpack4.h ", "#pragma pack(push, 4)\n"},

@@ -2,6 +2,7 @@
 #include "pdb_reader.h"
 
 #include "abicheck/model/file_kinds.h"
+#include "abicheck/os/path.h"
 #include "abicheck/platform/cxx_spelling.h"
 
 #include <string.h>
@@ -108,7 +109,10 @@ static const SourceFile *file_named(PdbReader *reader, Map *files, const char *n
         char *path = arena_string(reader->arena, name);
         for (char *at = path; (at = strchr(at, '\\'));)
             *at = '/';
-        known->value = (void *)source_file_named(reader->arena, path);
+        const char *shown =
+            path[0] == '/' ? path_for_display(reader->arena, path_absolute(reader->arena, path))
+                           : path;
+        known->value = (void *)source_file_named(reader->arena, shown);
         note_source_file(&reader->records, path);
     }
     return known->value;

@@ -113,18 +113,24 @@ static void describe_exports(PdbReader *reader, const Library *library, const bo
                              Compiled *compiled)
 {
     const DebugOptions *options = reader->records.options;
+    bool has_types = false;
+    bool lacks_types = false;
     for (size_t i = 0; i < library->exports.count && !error_is_set(reader->error); i++) {
         const Symbol *symbol = &library->exports.items[i];
         CompiledSymbol *result = &compiled->symbols[i];
         worker_step(i, library->exports.count);
         if (!wanted[i] || is_compiler_made(symbol->name))
             continue;
-        if (!options->wants_declarations)
-            *result = describe_export(reader, symbol);
+        *result = describe_export(reader, symbol);
+        has_types |= result->type != NO_TYPE;
+        lacks_types |= result->type == NO_TYPE;
         if (!options->reads_classes)
             read_reached_records(&reader->records, result->type, REACH_PUBLIC);
     }
-    if (options->reads_classes)
+    /* A stripped PDB, or one from /DEBUG:FASTLINK, has only the linker's names. */
+    if (lacks_types && !has_types)
+        set_gaps(compiled, library, wanted, GAP_LINES_ONLY);
+    else if (options->reads_classes)
         read_exported_classes(&reader->records, library, wanted, compiled);
     settle_records(&reader->records);
 }
@@ -144,12 +150,9 @@ static Compiled *read_pdb(void *opened, const Library *library, const bool *want
                                      .owns_standard = is_standard_library(library->soname)};
     if (reader->file) {
         index_types(reader);
-        /* A stripped PDB, or one from /DEBUG:FASTLINK, has symbols and no types. */
-        bool has_types =
-            reader->leaves.count &&
-            index_symbols(reader, pdb_stream(&reader->scratch, reader->file, STREAM_MODULES));
-        set_gaps(compiled, library, wanted, has_types ? GAP_NOT_DESCRIBED : GAP_LINES_ONLY);
-        if (has_types)
+        index_symbols(reader, pdb_stream(&reader->scratch, reader->file, STREAM_MODULES));
+        set_gaps(compiled, library, wanted, GAP_NOT_DESCRIBED);
+        if (!options->wants_declarations)
             describe_exports(reader, library, wanted, compiled);
         image_was_read_whole(&reader->file->image, reader->error);
         image_close(&reader->file->image);

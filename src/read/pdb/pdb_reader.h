@@ -138,6 +138,6 @@ TypeId read_exported_function(PdbReader *reader, uint32_t index, const Strings *
 /* members.c */
 extern const RecordSource pdb_records;
 
-/* symbols.c: returns whether any function or variable has a type. */
-bool index_symbols(PdbReader *reader, Cursor modules);
+/* symbols.c */
+void index_symbols(PdbReader *reader, Cursor modules);
 CompiledSymbol describe_export(PdbReader *reader, const Symbol *symbol);

@@ -112,10 +112,8 @@ static void note_typedef(PdbReader *reader, Cursor record)
                    (uint32_t)reader->typedef_names.count);
 }
 
-/* Returns whether a variable has a type. */
-static bool read_globals(PdbReader *reader, uint32_t stream)
+static void read_globals(PdbReader *reader, uint32_t stream)
 {
-    bool has_types = false;
     for (Cursor rest = pdb_stream(&reader->scratch, reader->file, stream); rest.left.size;) {
         Cursor record;
         uint32_t kind = take_record(&rest, &record);
@@ -127,51 +125,60 @@ static bool read_globals(PdbReader *reader, uint32_t stream)
         Placed *placed = place(reader, &record, kind == S_PUB32 ? 0 : type);
         placed->name = take_name(&record);
         placed->is_public = kind == S_PUB32;
-        has_types |= placed->type != 0;
     }
-    return has_types;
 }
 
-/* With line tables alone, clang describes every function as `void f(void)`. */
-static bool describes_a_function(PdbReader *reader)
+typedef struct Module {
+    uint32_t stream, symbols_size;
+    bool is_plausible;
+} Module;
+
+static Module take_module(const PdbFile *file, Cursor *list)
 {
-    enum { T_VOID = 3 };
-    vec_each (leaf, &reader->leaves) {
-        Cursor body = leaf->body;
-        if (leaf->kind == LF_MFUNCTION ||
-            (leaf->kind == LF_PROCEDURE && take_number(&body, 4) != T_VOID) ||
-            (leaf->kind == LF_ARGLIST && take_number(&body, 4)))
-            return true;
-    }
-    return false;
+    enum { STREAM_AT = 34, MODULE_REST = 24, NO_STREAM = 0xffff };
+    size_t start = list->left.size;
+    take_bytes(list, STREAM_AT);
+    Module module = {.stream = take_number(list, 2)};
+    module.symbols_size = take_number(list, 4);
+    take_bytes(list, MODULE_REST);
+    bool has_name = *take_name(list);
+    take_name(list);
+    take_bytes(list, (list->left.size - start) % 4);
+    if (module.stream == NO_STREAM)
+        return (Module){.is_plausible = has_name};
+    module.is_plausible = has_name && module.stream > STREAM_IDS &&
+                          module.stream < file->streams.count &&
+                          module.symbols_size <= file->streams.items[module.stream].size;
+    return module;
 }
 
-bool index_symbols(PdbReader *reader, Cursor modules)
+/*
+ * conda shortens the paths in a file as it installs it, which leaves zeros before the next module.
+ */
+static void read_modules(PdbReader *reader, Cursor list)
 {
-    enum {
-        GLOBALS_AT = 20,
-        HEADER_REST = 36,
-        STREAM_AT = 34,
-        MODULE_REST = 24,
-        NO_STREAM = 0xffff
-    };
+    enum { SHORTEST_MODULE = 68 };
+    while (list.left.size >= SHORTEST_MODULE && !error_is_set(reader->error)) {
+        Cursor after = list;
+        Module module = take_module(reader->file, &after);
+        if (module.is_plausible)
+            list = after;
+        else if (take_number(&list, 4))
+            pdb_corrupt(reader->file, "its list of modules makes no sense");
+        if (module.is_plausible && module.symbols_size)
+            read_module(reader, module.stream, module.symbols_size);
+    }
+}
+
+void index_symbols(PdbReader *reader, Cursor modules)
+{
+    enum { GLOBALS_AT = 20, HEADER_REST = 36 };
     take_bytes(&modules, GLOBALS_AT);
     uint32_t globals = take_number(&modules, 4) & 0xffff;
     uint32_t size = take_number(&modules, 4);
     take_bytes(&modules, HEADER_REST);
-    for (Cursor list = take_bytes(&modules, size); list.left.size;) {
-        size_t start = list.left.size;
-        take_bytes(&list, STREAM_AT);
-        uint32_t stream = take_number(&list, 2);
-        uint32_t symbols_size = take_number(&list, 4);
-        take_bytes(&list, MODULE_REST);
-        take_name(&list);
-        take_name(&list);
-        take_bytes(&list, (list.left.size - start) % 4);
-        if (stream != NO_STREAM && symbols_size)
-            read_module(reader, stream, symbols_size);
-    }
-    return read_globals(reader, globals) || describes_a_function(reader);
+    read_modules(reader, take_bytes(&modules, size));
+    read_globals(reader, globals);
 }
 
 static const Placed *placed_at(const PdbReader *reader, uint64_t address)

@@ -5,6 +5,7 @@
 
 #include "abicheck/base/regex_patterns.h"
 #include "abicheck/platform/cxx_abi.h"
+#include "abicheck/read/yaml/document.h"
 
 #include <string.h>
 

@@ -1,7 +1,8 @@
 #include "abicheck/read/yaml/document.h"
 
 #include "abicheck/base/limits.h"
-#include "abicheck/read/manifest/manifest.h"
+#include "abicheck/base/map.h"
+#include "abicheck/base/text.h"
 
 #include <string.h>
 #include <yaml.h>

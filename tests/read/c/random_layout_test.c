@@ -257,6 +257,15 @@ static void expect_offsets(const TypeGraph *graph, const Type *record, uint64_t 
     }
 }
 
+/* MinGW's compilers disagree on some bit-fields. */
+static bool is_left_open(const TypeGraph *graph, const Type *type)
+{
+    bool is_open = type->layout_undetermined;
+    for (uint32_t i = 0; type->kind == TYPE_ENUM && i < type->member_count; i++)
+        is_open |= type->members[i].value_undetermined;
+    return is_open && ends_with(graph->target->name, "-mingw");
+}
+
 /* Our sizes, alignments and enumerators, for the compiler to confirm. */
 static void write_claims(const TypeGraph *graph)
 {
@@ -264,6 +273,8 @@ static void write_claims(const TypeGraph *graph)
     for (unsigned i = 0; i < TYPES_PER_HEADER; i++) {
         const Type *type = type_at(graph, type_called(graph, formatted("t%u", i)));
         const char *name = formatted("%s t%u", type_keyword(type), i);
+        if (is_left_open(graph, type))
+            continue;
         append_file("claims.c",
                     formatted("CLAIM(sizeof(%s) == %" PRIu64 " && _Alignof(%s) == %u)\n", name,
                               type->size, name, type->align));
@@ -277,7 +288,7 @@ static void write_claims(const TypeGraph *graph)
 static void expect_clangs_layouts(const Target *target, unsigned seed)
 {
     Arena arena = {0};
-    generate(seed, target->system == SYSTEM_WINDOWS);
+    generate(seed, is_microsoft_dialect(target));
     const TypeGraph *graph = types_of_header(&arena, "api.h", target);
     write_claims(graph);
     Run run = RUN("clang", formatted("--target=%s", target->triple), "-w", "-ffreestanding",
@@ -286,7 +297,7 @@ static void expect_clangs_layouts(const Target *target, unsigned seed)
                  read_file("api.h"));
     for (unsigned i = 0; i < TYPES_PER_HEADER; i++) {
         const Type *type = type_at(graph, type_called(graph, formatted("t%u", i)));
-        if (type_is_record(type))
+        if (type_is_record(type) && !is_left_open(graph, type))
             expect_offsets(graph, type, 0,
                            strstr(run.output, formatted("| %s t%u\n", type_keyword(type), i)));
     }

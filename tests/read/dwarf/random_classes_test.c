@@ -4,12 +4,16 @@
  * The oracle is a program of the same compiler that looks at no debug info. It takes sizes and
  * offsets from the language, a slot from the pointer to the member function, and a destructor's
  * from the vtable's word that a `delete` calls. A class is passed by address if a function is given
- * the very object that its caller's expression made. ABICHECK_TEST_SEEDS=N tries N seeds in place
+ * the very object that its caller's expression made. No program runs for Windows and macOS. There
+ * the header is held to clang's debug info.
+ *
+ * ABICHECK_TEST_SEEDS=N tries N seeds in place
  * of one. */
 #include "support/graphs.h"
 #include "support/scratch.h"
 
 #include "abicheck/platform/classes.h"
+#include "abicheck/platform/target.h"
 #include "abicheck/read/snapshot/snapshot.h"
 
 #include <criterion/criterion.h>
@@ -41,6 +45,7 @@ typedef struct Hierarchy {
     uint64_t state;
     Class classes[CLASSES];
     Text header, library, oracle;
+    bool has_overloads;
 } Hierarchy;
 
 static const char oracle_start[] =
@@ -137,6 +142,18 @@ static void add_copying(Hierarchy *hierarchy, unsigned index)
                 PICK(&hierarchy->state, members));
 }
 
+static void add_overloads(Hierarchy *hierarchy, unsigned index)
+{
+    static const char *const parameters[] = {"int", "char", "double", "long"};
+    for (unsigned i = 0; hierarchy->has_overloads && index % 2 && i < COUNT_OF(parameters); i++) {
+        unsigned name = below(hierarchy, 3);
+        text_printf(&hierarchy->header, "%sint o%u_%u(%s); ", below(hierarchy, 4) ? "virtual " : "",
+                    index, name, parameters[i]);
+        text_printf(&hierarchy->library, "int C%u::o%u_%u(%s) { return 0; }\n", index, index, name,
+                    parameters[i]);
+    }
+}
+
 static void add_members(Hierarchy *hierarchy, unsigned index)
 {
     static const char *const scalars[] = {"char", "short", "int", "long", "double", "long double"};
@@ -181,16 +198,22 @@ static void add_class(Hierarchy *hierarchy, unsigned index)
     text_printf(&hierarchy->header, " { C%u(); ", index);
     text_printf(&hierarchy->library, "C%u::C%u() { made = this; }\n", index, index);
     add_members(hierarchy, index);
+    add_overloads(hierarchy, index);
+    text_printf(&hierarchy->library,
+                "#ifdef _WIN32\n__declspec(dllexport) void use(C%u *) {}\n#endif\n", index);
     text_add(&hierarchy->header, "};\n");
     text_add(&hierarchy->oracle, "}\n");
     hierarchy->classes[index].ancestors |= (uint64_t)1 << index;
     hierarchy->classes[index].plain_ancestors |= (uint64_t)1 << index;
 }
 
-static void generate(uint64_t seed)
+static void generate(uint64_t seed, bool has_overloads)
 {
-    Hierarchy hierarchy = {
-        .state = seed, .header.arena = &arena, .library.arena = &arena, .oracle.arena = &arena};
+    Hierarchy hierarchy = {.state = seed,
+                           .has_overloads = has_overloads,
+                           .header.arena = &arena,
+                           .library.arena = &arena,
+                           .oracle.arena = &arena};
     for (unsigned i = 0; i < CLASSES; i++)
         add_class(&hierarchy, i);
     write_file("api.h", formatted("inline void *made;\n%s", text_string(&hierarchy.header)));
@@ -250,7 +273,7 @@ static void expect_agreement(const char *compiler, uint64_t seed)
     Run oracle = RUN("./oracle");
     require_success(oracle);
     Strings theirs = sorted_lines(oracle.output);
-    Strings ours = our_lines(RUN_TOOL("snapshot", "lib.so", "-o", "lib.abi"));
+    Strings ours = our_lines(RUN_TOOL("snapshot", "lib.so", "-o", "lib.abi", "--force"));
     cr_assert_gt(theirs.count, CLASSES, "%s", oracle.output);
     cr_expect_eq(ours.count, theirs.count);
     for (size_t i = 0; i < ours.count && i < theirs.count; i++)
@@ -274,8 +297,57 @@ Test(random_classes, gcc_and_clang_agree_with_what_is_read)
     const char *asked = getenv("ABICHECK_TEST_SEEDS");
     uint64_t seeds = asked ? strtoul(asked, NULL, 10) : 1;
     for (uint64_t seed = 1; seed <= seeds; seed++) {
-        generate(seed);
+        generate(seed, false);
         expect_agreement("g++", seed);
         expect_agreement("clang++", seed);
+    }
+}
+
+static void build_for(const Target *target)
+{
+    bool is_microsoft = is_microsoft_dialect(target);
+    require_success(RUN("clang++", formatted("--target=%s", target->triple), "-std=c++17", "-g",
+                        is_microsoft ? "-gcodeview" : "-gdwarf-4", "-fstandalone-debug",
+                        "-fno-rtti", "-fno-exceptions", "-w", "-c", "lib.cpp", "-o", "lib.o"));
+    if (target->system == SYSTEM_WINDOWS) {
+        require_success(RUN("lld-link", "-dll", "-noentry", "-nodefaultlib", "-force:unresolved",
+                            "-safeseh:no", is_microsoft ? "-debug" : "-debug:dwarf",
+                            is_microsoft ? "-nologo" : "-lldmingw", "lib.o", "-out:lib.bin"));
+        return;
+    }
+    require_success(RUN(
+        "clang", formatted("--target=%s", target->triple), "-fuse-ld=lld", "-shared", "-nostdlib",
+        "-Wl,-platform_version,macos,11,11,-undefined,dynamic_lookup", "lib.o", "-o", "lib.bin"));
+    require_success(RUN("dsymutil", "lib.bin"));
+}
+
+Test(random_classes, headers_agree_with_clang_for_windows_and_macos)
+{
+    const char *asked = getenv("ABICHECK_TEST_SEEDS");
+    for (uint64_t seed = asked ? strtoul(asked, NULL, 10) : 1; seed; seed--) {
+        for (size_t i = 0; target_at(i); i++) {
+            const Target *target = target_at(i);
+            if (target->system == SYSTEM_LINUX)
+                continue;
+            generate(seed * 100 + i, true);
+            build_for(target);
+            Strings built = our_lines(RUN_TOOL("snapshot", "lib.bin", "-o", "lib.abi", "--force"));
+            Strings outlined = our_lines(RUN_TOOL("snapshot", "--header", "api.h", "--target",
+                                                  target->name, "-o", "lib.abi", "--force"));
+            cr_assert_gt(outlined.count, CLASSES);
+            vec_each (line, &outlined) {
+                /* A PDB does not say how a class is passed. */
+                const char *passing =
+                    is_microsoft_dialect(target) ? strstr(*line, " by-address") : NULL;
+                const char *claim =
+                    passing ? arena_substring(&arena, *line, (size_t)(passing - *line)) : *line;
+                bool is_confirmed = false;
+                vec_each (fact, &built)
+                    is_confirmed |= passing ? starts_with(*fact, formatted("%s ", claim))
+                                            : same_string(*fact, claim);
+                cr_assert(is_confirmed, "%s, seed %u: not `%s`, in\n%s", target->name,
+                          (unsigned)seed, *line, read_file("api.h"));
+            }
+        }
     }
 }

@@ -34,13 +34,14 @@ static void pass_on(const char *part, FILE *stream)
     for (size_t size; (size = fread(buffer, 1, sizeof buffer, file));)
         fwrite(buffer, 1, size, stream);
     fclose(file);
+    fflush(stream);
 }
 
-int wmain(int count, wchar_t **words, wchar_t **environment)
+static int ask(const char *input)
 {
-    (void)count;
-    write_words("words", words + 1);
-    write_words("environment", environment);
+    FILE *file = open_part("input", "wb");
+    fputs(input, file);
+    fclose(file);
     /* Wine reuses process numbers, so an earlier answer may lie here. */
     fclose(open_part("status", "wb"));
     char line[MAX_PATH];
@@ -59,4 +60,17 @@ int wmain(int count, wchar_t **words, wchar_t **environment)
         }
     }
     return EXIT_NO_ANSWER;
+}
+
+int wmain(int count, wchar_t **words, wchar_t **environment)
+{
+    write_words("words", words + 1);
+    write_words("environment", environment);
+    if (wcscmp(words[count - 1], L"--batch") != 0)
+        return ask("");
+    /* A dialog gets one run of git for each line. */
+    char line[LONGEST_WORD];
+    while (fgets(line, sizeof line, stdin))
+        ask(line);
+    return 0;
 }

@@ -3,7 +3,7 @@
 #
 # Answers a request of git.c with the real git. The exit code is one byte, written last.
 request=$WINEPREFIX/drive_c/git/$1
-exec </dev/null >"$request.output" 2>"$request.errors"
+exec <"$request.input" >"$request.output" 2>"$request.errors"
 mapfile -d '' words <"$request.words"
 mapfile -d '' variables < <(grep -z '^GIT_' "$request.environment")
 for i in "${!words[@]}"; do

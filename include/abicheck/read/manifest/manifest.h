@@ -204,6 +204,3 @@ const DispatchMacro *dispatch_macro_named(const Manifest *manifest, const char *
 
 /* The name without the private suffix; NULL if it has none. */
 const char *public_name_of(Arena *arena, const Manifest *manifest, const char *name);
-
-/* A double-quoted YAML string. */
-const char *yaml_quoted(Arena *arena, const char *string);

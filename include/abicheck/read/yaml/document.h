@@ -18,3 +18,6 @@ typedef struct Node {
 
 /* A file may hold any number of them. */
 bool parse_documents(Arena *arena, const SourceFile *file, Nodes *documents, Error *error);
+
+/* A double-quoted YAML string. */
+const char *yaml_quoted(Arena *arena, const char *string);

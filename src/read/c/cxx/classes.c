@@ -322,7 +322,8 @@ void finish_class(RecordBody *body, RecordAttributes attributes)
     uint64_t data_size =
         lay_out_record(parser->types, record, parts.items, parts.count, attributes);
     /* Beside a C API an empty struct has no size, as in C. */
-    if (class->is_empty && !data_size && (class->bases.count || parser->unit->offers_cxx) &&
+    if (class->is_empty && !data_size &&
+        (class->bases.count || parser->unit->offers_cxx || is_microsoft) &&
         !record->layout_undetermined)
         record->size = record->align;
     class->starts_empty |= !data_size;
