@@ -1,4 +1,4 @@
-# AMD's MIOpen, as it lies in ROCm/rocm-libraries. The keys are explained in docs/manifest.md.
+# AMD's MIOpen, as it lies in ROCm/rocm-libraries. The keys are explained in docs/reference/manifest.md.
 version: 1
 name: MIOpen
 source_root: projects/miopen

@@ -1,4 +1,4 @@
-# The libraries of ROCm/rocm-libraries. docs/repositories.md explains the keys.
+# The libraries of ROCm/rocm-libraries. docs/guides/repositories.md explains the keys.
 # A project's own abicheck.yaml replaces what is said of it here.
 version: 1
 name: ROCm libraries

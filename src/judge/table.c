@@ -1,5 +1,6 @@
 /* The verdicts, as a table. The first row that has the kind of change, and whose condition holds,
- * decides. A change that no row takes is a break. docs/rules.md says the same in words. */
+ * decides. A change that no row takes is a break. docs/reference/rules.md says the same in words.
+ */
 #include "conditions.h"
 
 #define KINDS(...) ((const ChangeKind[]){__VA_ARGS__, CHANGE_KIND_COUNT})

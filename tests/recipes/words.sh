@@ -78,8 +78,8 @@ check_out() {
 
 # use_workflow [HEADING]: the manual's workflow, or it with the last step that stands under the heading.
 use_workflow() {
-    recipe docs/ci.md 'The GitHub Action' >"$TOP/abi.yml"
-    [ $# -eq 0 ] || { sed -i '/uses: OWNER/,$d' "$TOP/abi.yml" && recipe docs/ci.md "$1" >>"$TOP/abi.yml"; }
+    recipe docs/guides/ci.md 'The GitHub Action' >"$TOP/abi.yml"
+    [ $# -eq 0 ] || { sed -i '/uses: OWNER/,$d' "$TOP/abi.yml" && recipe docs/guides/ci.md "$1" >>"$TOP/abi.yml"; }
 }
 
 # run_job [INPUT=VALUE...]: the workflow, in job/.

@@ -1,4 +1,4 @@
-/* Bounds on input, each far above real use. docs/limits.md lists them for users. */
+/* Bounds on input, each far above real use. docs/reference/limits.md lists them for users. */
 #pragma once
 
 enum {

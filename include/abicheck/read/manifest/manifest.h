@@ -1,4 +1,4 @@
-/* A checked description of a project. docs/manifest.md says what each key means.
+/* A checked description of a project. docs/reference/manifest.md says what each key means.
  * Paths are as written. A list that the file leaves out is empty, a text NULL. */
 #pragma once
 

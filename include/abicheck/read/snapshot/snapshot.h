@@ -1,4 +1,4 @@
-/* The stored form of an ABI: docs/snapshots.md describes it. */
+/* The stored form of an ABI: docs/reference/snapshots.md describes it. */
 #pragma once
 
 #include "abicheck/model/abi.h"
