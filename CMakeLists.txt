@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(abicheck VERSION 0.2.0 LANGUAGES C
+project(abicheck VERSION 0.3.0 LANGUAGES C
     DESCRIPTION "Check that a library keeps its ABI, and that its headers and binaries agree")
 
 option(ABICHECK_WERROR "Make compiler warnings errors" OFF)

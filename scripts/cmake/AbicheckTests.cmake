@@ -5,7 +5,7 @@
 #                   [COMPILER <program>] [ARGS <flag>...])
 #
 # Registers a CTest test of a built library, and adds the library to the target
-# abicheck_update_baselines. docs/guides/integration.md explains the arguments.
+# abicheck_update_baselines. docs/guides/miopen.md explains the arguments.
 include_guard(GLOBAL)
 cmake_policy(VERSION 3.22)
 

@@ -11,6 +11,7 @@ typedef enum ManifestUse {
 
 typedef struct Command {
     const char *name, *arguments, *question, *example;
+    const char *heading; /* in the help, of the group that it opens; else NULL */
     size_t least_arguments, most_arguments;
     CommandSet bit;
     ManifestUse manifest_use;

@@ -21,9 +21,12 @@ static void describe_program(Text *text)
 {
     text_add(text,
              "usage: abicheck COMMAND [ARGUMENTS] [FLAGS]\n\nChecks that a C or C++ library's old "
-             "clients still run,\nand that its headers, copies, baselines and binaries agree.\n\n");
-    for (const Command *command = commands; command->name; command++)
+             "clients still run,\nand that its headers, copies, baselines and binaries agree.\n");
+    for (const Command *command = commands; command->name; command++) {
+        if (command->heading)
+            text_printf(text, "\n%s:\n", command->heading);
         text_printf(text, "  %-24s %s\n", command->name, command->question);
+    }
     text_add(text, "\n`abicheck COMMAND --help` lists a command's flags; `abicheck --version` "
                    "gives the version.\n"
                    "Exit codes: 0 passed, 1 a finding, 2 the check could not be done.\n");

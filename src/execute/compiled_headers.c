@@ -7,6 +7,7 @@
  *     } abicheck_probe; */
 #include "tasks.h"
 
+#include "abicheck/os/path.h"
 #include "abicheck/os/process.h"
 #include "abicheck/os/scratch.h"
 #include "abicheck/platform/cxx_name.h"
@@ -123,7 +124,7 @@ static Strings command_of(const Compilation *compilation, const char *source, co
     words.items[0] = compilation->compiler;
     ProcessResult version = run_process(arena, &words, "");
     words = split_string(arena,
-                         "- -x c++ -shared -fPIC -nostdlib -w -g -fno-access-control "
+                         "- -x c++ -shared -fPIC -H -Wp,-v -nostdlib -w -g -fno-access-control "
                          "-fno-eliminate-unused-debug-types",
                          " ");
     words.items[0] = compilation->compiler;
@@ -166,7 +167,7 @@ static bool drop_refused_names(Compilation *compilation, const char *errors)
 static const char *first_error(const Compilation *compilation, const char *errors)
 {
     Arena *arena = compilation->arena;
-    const char *line = strstr(errors, "error");
+    const char *line = strstr(errors, "error:");
     while (line && line > errors && line[-1] != '\n')
         line--;
     line = line ? line : errors;
@@ -174,6 +175,49 @@ static const char *first_error(const Compilation *compilation, const char *error
     line += starts_with(line, copy) ? strlen(copy) : 0;
     size_t length = strcspn(line, "\n");
     return arena_substring(arena, line, length < MOST_ERROR_BYTES ? length : MOST_ERROR_BYTES);
+}
+
+static bool lies_in_one_of(Arena *arena, const Strings *folders, const char *path)
+{
+    vec_each (folder, folders)
+        if (path_below(path_resolved(arena, *folder), path))
+            return true;
+    return false;
+}
+
+/*
+ * The compiler lists the folders that it searches after a blank, and each file that it reads after
+ * dots. Returns a file that lies in none of them, and so must not be quoted; else NULL.
+ */
+static const char *stray_include(const Compilation *compilation, const char *errors)
+{
+    Arena *arena = compilation->arena;
+    const Project *project = compilation->plan->project;
+    Strings lines = split_string(arena, errors, "\r\n");
+    Strings folders = {0};
+    bool is_in_search_list = true;
+    vec_push(arena, &folders, compilation->folder);
+    if (project && project->root)
+        vec_push(arena, &folders, project->root);
+    vec_each (header, &compilation->view->entries)
+        vec_push(arena, &folders, path_parent(arena, (*header)->path));
+    Map judged = {0};
+    vec_each (line, &lines) {
+        size_t depth = strspn(*line, ".");
+        is_in_search_list &= !starts_with(*line, "End of search list");
+        if (is_in_search_list && **line == ' ')
+            vec_push(arena, &folders, *line + 1);
+        if (!depth || (*line)[depth] != ' ')
+            continue;
+        const char *path = path_resolved(arena, *line + depth + 1);
+        bool is_known = map_has(&compilation->plan->tree->files, path) ||
+                        map_has(&judged, path_parent(arena, path));
+        if (!is_known && !lies_in_one_of(arena, &folders, path))
+            return *line + depth + 1;
+        if (!is_known)
+            map_add(arena, &judged, path_parent(arena, path), NULL);
+    }
+    return NULL;
 }
 
 static const Library *build(Compilation *compilation)
@@ -186,6 +230,15 @@ static const Library *build(Compilation *compilation)
     for (int attempt = 1; write_file(compilation, source, unit_text(compilation)); attempt++) {
         ProcessResult result = run_process(arena, &command, "");
         const char *errors = text_string(&result.errors);
+        const char *stray = stray_include(compilation, errors);
+        if (stray) {
+            error_set(error,
+                      "--compiler %s includes %s, which lies outside the headers' tree; give its "
+                      "folder with -I",
+                      compilation->compiler, stray);
+            break;
+        }
+
         if (!result.status)
             return library_open(arena, library, error);
         if (attempt == MOST_ATTEMPTS || !drop_refused_names(compilation, errors)) {

@@ -127,9 +127,10 @@ static const char conversion[] = "?B";
 static const char *take_operator(Demangler *demangler)
 {
     /* By the codes 0 to 9 and A to Z: alone, after `_` and after `__`. */
+    static const char plain[] = "? ? new delete = >> << ! == != [] ? -> * ++ -- - + & ->* / % < <= "
+                                "> >= , () ~ ^ | && || *= += -=";
     static const char *const lists[] = {
-        "- - new delete = >> << ! == != [] - -> * ++ -- - + & ->* / % < <= > >= , () ~ ^ | && || "
-        "*= += -=",
+        plain,
         "/= %= >>= <<= &= |= ^= ? ? ? ? ? ? ? ? ? ? ? ? ? ? ? ? ? ? ? ? ? ? ? new[] delete[]",
         "? ? ? ? ? ? ? ? ? ? ? ? ? ? ? ? ? ? ? ? ? co_await <=>"};
     if (accept(demangler, "0"))

@@ -207,9 +207,9 @@ static void add_first_screen(Printer *printer)
     bool has_news =
         causes || (!writer->style.quiet && writer->overview.counts[STANDING_COMPATIBLE]);
     bool has_verdict = report->verdict_label && !report->error;
-    add_doubts(printer);
     if (has_verdict && (has_news || is_long))
         add_verdict(writer);
+    add_doubts(printer);
     add_advice(writer, is_long);
     if (has_few_libraries(report))
         add_libraries(writer);

@@ -12,6 +12,12 @@ static inline RuleId rule_id_of(const Rule *rule)
     return (RuleId)(rule - rule_catalog);
 }
 
+typedef struct RuleExample {
+    const char *before, *after;
+} RuleExample;
+
+extern const RuleExample rule_examples[RULE_COUNT];
+
 /* NULL if there is none. */
 const Rule *rule_named(const char *id);
 Strings rule_ids(Arena *arena);

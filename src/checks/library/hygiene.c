@@ -126,7 +126,7 @@ void check_forbidden_needed(const LibraryRules *rules, const Strings *patterns)
 static void check_newest_versions(const LibraryRules *rules, const Strings *ceilings)
 {
     Arena *arena = rules->report->arena;
-    if (!ceilings->count || !format_of(rules->library)->has_versions)
+    if (!ceilings->count || !rules->library->linkage.version_needs.count)
         return;
     Check *check = report_rule(rules->report, RULE(NEWEST_VERSION), "no needed version is too late",
                                "a needed version is too late");

@@ -74,6 +74,8 @@ bool note_inline_definition(Parser *parser, const char *name, const Declarator *
     uint64_t digest =
         digest_word(EMPTY_DIGEST, spell_type(&scratch, parser->types, declarator->type));
     digest = digest_tokens(digest, begin, parser->at, &parameters, kind);
+    if (kind == INLINE_FUNCTION)
+        note_constexpr_body(parser, declarator->name, begin);
     note_code_uses(parser, begin, parser->at, true);
     add_code(parser, name, declarator->name, kind, digest)->is_deprecated |=
         declarator->attributes.is_deprecated;

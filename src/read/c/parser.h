@@ -102,6 +102,8 @@ typedef struct Parser {
     size_t residues_taken; /* of the preprocessor's */
     Map alternatives;      /* a qualified name to a list of them */
     Map inline_names;      /* to its place in the unit's inline code, from 1 */
+    Map constexpr_digests; /* a function's own name to a digest of its bodies, and of those they
+                              call */
 
     Map deprecation_texts; /* as they are spelled */
     NameScope *scope;      /* in which names are looked up */
@@ -149,6 +151,8 @@ void note_cxx_api(Parser *parser, const Token *token);
 
 /* residues.c. `first` is a count of `parser->residues`: those from there on are meant. */
 void add_residue(Parser *parser, const Token *begin, const Token *end);
+/* A value that calls the function just defined, and cannot be worked out, hangs on its body. */
+void note_constexpr_body(Parser *parser, const Token *name, const Token *begin);
 /* For what no tokens spell out, such as the packing in force. */
 void add_noted_residue(Parser *parser, uint64_t value, const char *excerpt, const Token *where);
 /* Takes over what the preprocessor has kept from the tokens before `end`; NULL means all. */

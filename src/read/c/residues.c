@@ -19,8 +19,9 @@ static uint64_t digest_meaning(Parser *parser, uint64_t digest, const Token *tok
     TypeId type = binding->type ? binding->type : binding->tag;
     if (binding->value && binding->value->is_certain)
         return digest_number(digest, binding->value->bits);
+    size_t body = map_number(&parser->constexpr_digests, token->name->text);
     if (!type)
-        return digest;
+        return body ? digest_number(digest, body) : digest;
     Extent extent = type_extent(parser->types, type);
     return digest_number(digest_word(digest, spell_resolved(parser->arena, parser->types, type)),
                          extent.is_known ? extent.size : 0);
@@ -36,6 +37,21 @@ static uint64_t digest_tokens(Parser *parser, const Token *begin, const Token *e
             digest = digest_meaning(parser, digest, token);
     }
     return digest;
+}
+
+void note_constexpr_body(Parser *parser, const Token *name, const Token *begin)
+{
+    enum { MOST_SPECIFIERS = 64 };
+    bool is_constexpr = false;
+    for (const Token *token = name;
+         token > parser->pp->output.items && name - token < MOST_SPECIFIERS && token->word != ';' &&
+         token->word != '{' && token->word != '}';
+         token--)
+        is_constexpr |= token_is(token - 1, "constexpr") || token_is(token - 1, "consteval");
+    if (is_constexpr && wants_digests(parser->pp))
+        map_put_number(parser->arena, &parser->constexpr_digests, name->name->text,
+                       map_number(&parser->constexpr_digests, name->name->text) +
+                           (size_t)digest_tokens(parser, begin, parser->at));
 }
 
 void add_noted_residue(Parser *parser, uint64_t value, const char *excerpt, const Token *where)

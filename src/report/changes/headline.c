@@ -10,6 +10,7 @@
 enum { MOST_CAUSES = 3, LONGEST_CLAUSE = 110 };
 
 typedef struct Wording {
+    Arena *arena; /* of the finding */
     Arena scratch;
     const Type *before, *after;
     RecordLeaves older, newer; /* empty unless both sides have offsets */
@@ -85,7 +86,7 @@ static const char *clause_of_member(Wording *wording, const Difference *differen
     if (difference->kind != MEMBER_MOVED || !older || !newer)
         return NULL;
     if (is_plain_move(difference))
-        return arena_printf(arena, "%s moves from %s to %s", difference->site,
+        return arena_printf(arena, "%s moves from offset %s to %s", difference->site,
                             offset_text(arena, older), offset_text(arena, newer));
     return arena_printf(arena, "%s goes from %" PRIu64 " to %" PRIu64 " bit%s", difference->site,
                         older->width, newer->width, plural(newer->width));
@@ -185,6 +186,11 @@ static Strings clauses_of(Wording *wording, const Differences *differences, Find
     for (size_t i = 0; i < differences->count; i++) {
         const Difference *difference = differences->items[i];
         Detail *detail = &finding->details.items[i];
+        const char *move = difference->kind == MEMBER_MOVED && is_plain_move(difference)
+                               ? clause_of_member(wording, difference)
+                               : NULL;
+        if (move)
+            detail->text = arena_string(wording->arena, move);
         if (detail->is_cause && clauses.count < MOST_CAUSES)
             vec_push(arena, &clauses, clause_of(wording, difference, finding, detail));
         else if (detail->is_cause)
@@ -206,7 +212,8 @@ static Strings clauses_of(Wording *wording, const Differences *differences, Find
 void add_headline(Arena *arena, const Comparison *comparison, const Pair *pair,
                   const Differences *differences, Finding *finding)
 {
-    Wording wording = {.before = type_resolved(comparison->before, pair->before),
+    Wording wording = {.arena = arena,
+                       .before = type_resolved(comparison->before, pair->before),
                        .after = type_resolved(comparison->after, pair->after)};
     if (type_is_record(wording.before) && type_is_record(wording.after) &&
         !wording.before->layout_undetermined && !wording.after->layout_undetermined) {
