@@ -26,6 +26,34 @@ follow() {
     commands=$(recipe "$@") && bash -ec "$commands"
 }
 
+# write_versions NAME PAGE HEADING [N]: old/NAME and new/NAME, from that block of a diff.
+write_versions() {
+    local change
+    change=$(recipe "${@:2}") && mkdir -p old new &&
+        sed '/^+/d; s/^.//' <<<"$change" >"old/$1" && sed '/^-/d; s/^.//' <<<"$change" >"new/$1"
+}
+
+# Prints what a report keeps when its messages are reworded: the verdict of each row, the place,
+# subject and rule of each error, and the last line.
+stable_lines() {
+    local verdict='(BREAKING|UNVERIFIED|COMPATIBLE|UNCHANGED)'
+    sed -nE -e "s/^  $verdict +([^ :]+).*/\1 \2/p" -e "s/^  ([^ ]+) +$verdict.*/\1 \2/p" \
+        -e 's/^  ([^ :]+:[0-9]+)[0-9:]* error: ((struct |class )?[[:alnum:]_:]*[[:alnum:]_]).* (\[[a-z-]+\])$/\1 \2 \4/p' \
+        -e '$p'
+}
+
+# replay PAGE HEADING [N]: runs the command that starts that block, and prints its report. Exits as
+# the command did, or with 97 if the report lacks a stable line that the block shows.
+replay() {
+    local block report status=0
+    block=$(recipe "$@") || return
+    report=$(bash -c "$(sed -n '1s/^\$ //p' <<<"$block")") || status=$?
+    echo "$report"
+    ! stable_lines <<<"$block" | grep -vxFf <(stable_lines <<<"$report") | sed 's/^/only in the manual: /' | grep . ||
+        return 97
+    return "$status"
+}
+
 # Leaves the case in a clone, on a new branch. Its main has the tag v1.4.
 start_project() {
     cp -r "$SOURCE_DIR/tests/recipes/box" origin
