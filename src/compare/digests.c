@@ -5,6 +5,7 @@
 #include "abicheck/base/path.h"
 #include "abicheck/platform/cxx_abi.h"
 #include "abicheck/platform/layout.h"
+#include "signatures.h"
 
 void index_digests(AbiComparison *abis)
 {
@@ -71,6 +72,22 @@ static void compare_texts(AbiComparison *abis)
             const Digest *newer = likest_stranger(namesakes, older, &had);
             add_digest_change(abis, older, newer, newer ? DIGEST_CHANGED : DIGEST_REMOVED);
         }
+    }
+}
+
+/* But a new ABI tag renames the function that gets it, as only a library's symbols would show. */
+static void find_new_tags(AbiComparison *abis)
+{
+    Map old_names = {0};
+    vec_each (digest, &abis->newer->digests) {
+        if (digest->kind != DIGEST_OF_TEXT || !strstr(digest->excerpt, "abi_tag") ||
+            map_has(&abis->digests[0][DIGEST_OF_TEXT], digest->name))
+            continue;
+        for (size_t i = old_names.entries.count ? SIZE_MAX : 0; i < abis->older->entries.count; i++)
+            map_add(abis->arena, &old_names,
+                    plain_name_of(abis->arena, &abis->older->entries.items[i]), NULL);
+        if (map_has(&old_names, digest->name))
+            add_digest_change(abis, NULL, digest, DIGEST_CHANGED);
     }
 }
 
@@ -170,6 +187,8 @@ void compare_digests(AbiComparison *abis)
         (!older->digests.count && !newer->digests.count))
         return;
     compare_texts(abis);
+    if (!older->has_library || !newer->has_library)
+        find_new_tags(abis);
     compare_symbol_digests(abis);
     compare_type_digests(abis, abi_has_debug_info(older) && abi_has_debug_info(newer));
     compare_constant_digests(abis);

@@ -187,20 +187,18 @@ static bool lies_in_one_of(Arena *arena, const Strings *folders, const char *pat
 
 /*
  * The compiler lists the folders that it searches after a blank, and each file that it reads after
- * dots. Returns a file that lies in none of them, and so must not be quoted; else NULL.
+ * dots. Returns a file that lies in none of them, nor where the front end reads, and so must not be
+ * quoted; else NULL.
  */
 static const char *stray_include(const Compilation *compilation, const char *errors)
 {
     Arena *arena = compilation->arena;
-    const Project *project = compilation->plan->project;
+
     Strings lines = split_string(arena, errors, "\r\n");
     Strings folders = {0};
     bool is_in_search_list = true;
     vec_push(arena, &folders, compilation->folder);
-    if (project && project->root)
-        vec_push(arena, &folders, project->root);
-    vec_each (header, &compilation->view->entries)
-        vec_push(arena, &folders, path_parent(arena, (*header)->path));
+
     Map judged = {0};
     vec_each (line, &lines) {
         size_t depth = strspn(*line, ".");
@@ -210,12 +208,10 @@ static const char *stray_include(const Compilation *compilation, const char *err
         if (!depth || (*line)[depth] != ' ')
             continue;
         const char *path = path_resolved(arena, *line + depth + 1);
-        bool is_known = map_has(&compilation->plan->tree->files, path) ||
-                        map_has(&judged, path_parent(arena, path));
-        if (!is_known && !lies_in_one_of(arena, &folders, path))
+        if (map_add(arena, &judged, path_parent(arena, path), NULL) &&
+            !lies_in_one_of(arena, &folders, path) &&
+            !frontend_may_read(compilation->view->frontend, *line + depth + 1))
             return *line + depth + 1;
-        if (!is_known)
-            map_add(arena, &judged, path_parent(arena, path), NULL);
     }
     return NULL;
 }

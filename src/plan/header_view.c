@@ -93,10 +93,6 @@ static void note_omissions(const SidePlan *plan, const HeaderView *view)
             vec_push(plan->arena, &unit->passed_over,
                      (Remark){left_out_remark(plan->arena, omission), {.file = omission->file}});
     }
-    if (unit->outline.abi_tag.file && !plan->library)
-        vec_push(plan->arena, &unit->passed_over,
-                 (Remark){"abi_tag, whose change only the symbols of a library show",
-                          unit->outline.abi_tag});
 }
 
 /* A reading as C++ takes the folders' C++ headers too. */

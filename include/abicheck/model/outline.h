@@ -59,7 +59,6 @@ typedef struct Outline {
     Map classes;                   /* to an OutlinedClass */
     Map namespaces;
     Map unread_names; /* the words of declarations that were skipped */
-    Location abi_tag; /* the first attribute that changes mangled names; `file` may be NULL */
     bool is_read;
     bool has_local_statics; /* in inline code */
     bool has_details;       /* see FACT_CXX_DETAILS */

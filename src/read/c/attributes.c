@@ -127,10 +127,7 @@ static void parse_attribute(Parser *parser, Attributes *attributes)
     } else if (same_string(name, "deprecated")) {
         deprecate(parser, attributes);
     } else if (same_string(name, "abi_tag")) {
-        Location where = here(parser, parser->at - 1);
-        if (where.file->is_public && !parser->unit->outline.abi_tag.file)
-            parser->unit->outline.abi_tag = where;
-        if (where.file->is_public && has_arguments)
+        if (has_arguments)
             add_residue(parser, parser->at - 1, token_after_group(parser->at));
     } else if (is_listed(name, unmodelled) ||
                same_string(name, target->system == SYSTEM_WINDOWS ? "gcc_struct" : "ms_struct")) {

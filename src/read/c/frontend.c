@@ -157,6 +157,11 @@ void frontend_folders(const Frontend *frontend, Strings *first, Strings *last)
     }
 }
 
+bool frontend_may_read(const Frontend *frontend, const char *path)
+{
+    return may_read(&frontend->pp, path);
+}
+
 void prepare_trials(Frontend *frontend, const SourceFiles *named, const ReadOptions *options,
                     Error *error)
 {

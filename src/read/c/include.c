@@ -150,7 +150,7 @@ IncludedFile *register_file(Preprocessor *pp, SourceFile *source)
     return file;
 }
 
-static bool may_read(const Preprocessor *pp, const char *path)
+bool may_read(const Preprocessor *pp, const char *path)
 {
     return tree_confines(pp->options.tree, &pp->search_path, path) ||
            tree_confines(pp->options.tree, &pp->options.readable_folders, path);

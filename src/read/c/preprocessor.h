@@ -279,6 +279,8 @@ void settle_macro_clashes(Preprocessor *pp);
 
 /* windows.c */
 const char *windows_header(const char *name);
+/* include.c: whether an #include may lead to this file. */
+bool may_read(const Preprocessor *pp, const char *path);
 /* macos.c: the same for Apple's SDK. */
 const char *macos_header(const char *name);
 /* Whether a name that starts with `_` is of Microsoft's SAL, as `_In_opt_` is. */

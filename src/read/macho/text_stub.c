@@ -83,7 +83,7 @@ static void add_symbols(Stub *stub, const Node *lists, SymbolKind kind)
         vec_each (name, &names)
             add_macho_export(
                 stub->arena, stub->slice,
-                (Symbol){arena_concat(stub->scratch, kinds[i].prefix, text_of(*name, "")),
+                (Symbol){arena_concat(stub->scratch, kinds[i].prefix, text_of(*name, " name ")),
                          .kind = kinds[i].is_thread_local ? SYMBOL_TLS : kind,
                          .is_weak = kinds[i].is_weak});
     }
@@ -100,7 +100,7 @@ static void add_reexports(Stub *stub, Nodes names, bool is_own)
 {
     Linkage *linkage = &stub->slice->linkage;
     vec_each (node, &names) {
-        const char *name = arena_string(stub->arena, text_of(*node, ""));
+        const char *name = arena_string(stub->arena, text_of(*node, " name "));
         size_t index = 0;
         while (index < stub->documents.count &&
                !same_string(install_name_of(stub->documents.items[index]), name))

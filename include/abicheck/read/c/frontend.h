@@ -72,3 +72,5 @@ Unit *frontend_read(Frontend *frontend, SourceFile *const *files, size_t count,
 
 /* Where it has looked for includes, besides the system's folders: before those, and after them. */
 void frontend_folders(const Frontend *frontend, Strings *first, Strings *last);
+/* Whether it would follow an #include to this file. */
+bool frontend_may_read(const Frontend *frontend, const char *path);
