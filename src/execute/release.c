@@ -91,6 +91,8 @@ static void judge_lost_names(Workspace *workspace, const Component *component,
                              const Clients *clients)
 {
     Report *report = workspace->report;
+    if (!component->binaries[0])
+        return;
     vec_each (name, &component->lost_names) {
         if (clients && !map_has(&clients->needed, *name))
             continue;

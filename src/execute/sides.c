@@ -270,7 +270,7 @@ static void hash_both(Side sides[2])
 {
     for (size_t i = 0; i < 2; i++) {
         const SidePlan *plan = &sides[i].plan;
-        if (!sides[i].abi || sides[i].abi->content || !sides[1 - i].abi->content)
+        if (!sides[0].abi || !sides[1].abi || sides[i].abi->content || !sides[1 - i].abi->content)
             continue;
         Abi *abi = arena_clone(plan->arena, sides[i].abi, sizeof *abi);
         abi->content = library_sha256(plan->arena, plan->library, plan->error);
@@ -313,8 +313,7 @@ static void link_sides(Side *sides, const CxxScope *scopes, Worker **workers, si
         last->request.revealed = visible;
         run_link_task(last);
     }
-    if (sides[1].abi)
-        hash_both(sides);
+    hash_both(sides);
 }
 
 static bool have_failed(const SidePlan *plans, size_t count)

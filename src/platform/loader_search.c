@@ -256,7 +256,7 @@ bool is_for_musl(const Library *root)
     if (root->linkage.interpreter)
         return starts_with(path_name(root->linkage.interpreter), "ld-musl-");
     vec_each (name, &root->linkage.needed)
-        if (same_string(*name, "libc.so") || starts_with(*name, "libc.musl-"))
+        if (starts_with(*name, "libc.musl-") || same_string(*name, "libc.so"))
             return true;
     return false;
 }

@@ -7,9 +7,9 @@
 
 Library *slice_for(Arena *arena, NewSlices *slices, const Library *blank, const Target *target)
 {
-    vec_each (slice, slices)
-        if ((*slice)->target == target)
-            return *slice;
+    for (size_t i = 0; i < slices->count; i++)
+        if (slices->items[i]->target == target)
+            return slices->items[i];
     Library *slice = arena_clone(arena, blank, sizeof *blank);
     slice->target = target;
     vec_push(arena, slices, slice);

@@ -258,8 +258,8 @@ static const char *translate_type(Translator *translator)
         return arena_printf(arena, "a manifest cannot depend on `type_kind = %s`", kind);
     if (!names.count && !kind)
         return "it names nothing";
-    vec_each (name, &names)
-        if (strchr(*name, ' ') && !strchr(*name, '<'))
+    for (size_t i = 0; i < names.count; i++)
+        if (strchr(names.items[i], ' ') && !strchr(names.items[i], '<'))
             return "it can match nothing, since a type's name has no blank";
     if (!names.count)
         vec_push(arena, &names, "*");

@@ -94,11 +94,13 @@ static void describe_symbol(Arena *arena, const AbiComparison *abis, const Chang
     }
 }
 
+static const char give_types[] =
+    "Give the headers (the -dev package) or the debug info (the debug package, or a build with "
+    "-g). To compare the symbols alone, give --symbols-only.";
+
 /* For a kind that has a better one than its rule. */
 static const char *const remedies[CHANGE_KIND_COUNT] = {
-    [UNTYPED_LIBRARY_CHANGED] =
-        "Give the headers (the -dev package) or the debug info (the debug package, or a build with "
-        "-g). To compare the symbols alone, give --symbols-only.",
+    [UNTYPED_LIBRARY_CHANGED] = give_types,
     [UNREADABLE_LIBRARY_CHANGED] = "Compare its headers, or use a tool for that format.",
     [TARGET_CHANGED] = "Compare two builds for one processor and system.",
     [STACK_BECAME_EXECUTABLE] =

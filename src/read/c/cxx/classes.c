@@ -328,12 +328,10 @@ void finish_class(RecordBody *body, RecordAttributes attributes)
         record->size = record->align;
     class->starts_empty |= !data_size;
     class->ends_empty |= !data_size;
-    if (is_microsoft)
+    if (is_microsoft || class->plainness == NOT_PLAIN)
         class->data_size = data_size;
     else if (class->plainness == PLAIN || data_size == record->size)
         class->data_size = record->size;
-    else if (class->plainness == NOT_PLAIN)
-        class->data_size = data_size;
     record->is_made_inline =
         class->has_inline_constructor ||
         (class->has_initializers && (class->is_default_made || !class->constructors.count));
