@@ -1,6 +1,6 @@
 #include "command.h"
+#include "finish.h"
 #include "flags.h"
-#include "output.h"
 
 #include "abicheck/base/lines.h"
 #include "abicheck/os/console.h"
@@ -218,7 +218,8 @@ static bool run_command(Run *run, const Command *command, const Strings *words)
     bool is_done = read_fail_on(run->arena, &run->options, run->error) && set_up_workspace(run) &&
                    command->run(run);
     scratch_remove();
-    tell_of_assumed_manifest(run, is_done);
+    if (is_done || command->manifest_use == MANIFEST_OR_DEFAULT)
+        tell_of_assumed_manifest(run, is_done);
     if (is_done)
         report_idle_waivers(run->report);
     return is_done;

@@ -15,7 +15,7 @@ typedef struct Search {
     const Replay *replay;
     const Revision *base;
     GitCommits commits;
-    Map breaks_at; /* a revision to the Map of its breaks against the base; NULL if it is unreadable
+    Map breaks_at; /* a revision to the Map of its breaks against the base
                     */
 } Search;
 

@@ -5,7 +5,7 @@
  *     struct abicheck_names {
  *     std::vector<int> *n0;        one for each type that the outline knows by name only
  *     } abicheck_probe; */
-#include "tasks.h"
+#include "sides.h"
 
 #include "abicheck/os/path.h"
 #include "abicheck/os/process.h"

@@ -72,6 +72,7 @@ static void replay_release(Stretch *stretch, size_t index, Revision *sides[2])
         arena_release(&scratch);
     } else {
         row->result.remark = "the first release";
+        row->result.is_first = true;
     }
     Revision *done = sides[0];
     arena_release(&done->arena);

@@ -34,7 +34,3 @@ Workspace *workspace_within(Arena *arena, const Workspace *parent);
 bool enter_project(Workspace *workspace, const Subproject *project);
 /* Warns of each -I and --debug-dir that names no folder, once. */
 bool check_folders(Workspace *workspace, const SideRequest *requests, size_t count);
-
-/* compiled_headers.c: the types of a side's C++ headers, as `--compiler` has them. NULL on failure.
- */
-TypeGraph *compile_headers(const Side *side, const LinkRequest *request);

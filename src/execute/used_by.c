@@ -17,7 +17,9 @@ static const Clients *find_clients(Workspace *workspace, const ClientRequest *re
         if (!load_program(&search, *path, &program, workspace->error))
             return NULL;
         if (!program.objects.count) {
-            error_set(workspace->error, "%s: is a script, so what it uses cannot be told", *path);
+            error_set(workspace->error,
+                      "%s: is a script, so it has no imports; name the programs that it runs",
+                      *path);
             return NULL;
         }
         add_program(workspace->arena, clients, &program.objects, compared);

@@ -276,12 +276,12 @@ const Rule rule_catalog[RULE_COUNT] = {
         {"abi-other-branch", "Changes for other configurations are shown",
          "A branch of an #if that was not read may break the clients that take it. A note.",
          "Compare that configuration too, with --target or -D."},
-    [RULE_ABI_DEPENDS_ON_CLIENT] = {"abi-depends-on-client",
-                                    "No layout, value or signature hangs on a client's own macros",
-                                    "A client that is built with other settings than the library "
-                                    "misreads it, and links without a complaint.",
-                                    "Keep it the same under every setting, or let a header that "
-                                    "the library's build generates decide."},
+    [RULE_ABI_DEPENDS_ON_CLIENT] =
+        {"abi-depends-on-client", "No layout, value or signature depends on a client's own macros",
+         "A client that is built with other settings than the library "
+         "misreads it, and links without a complaint.",
+         "Keep it the same under every setting, or let a header that "
+         "the library's build generates decide."},
     [RULE_SUPPRESSION_LEFT] = {"suppression-left", "Each imported suppression is carried over",
                                "The changes that it excused are reported again. Only warns.",
                                "Run `abicheck diff`, and waive what it still reports."},

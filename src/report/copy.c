@@ -76,7 +76,7 @@ static Finding copy_finding(Copier *copier, const Finding *finding)
     Finding copy = *finding;
     COPY_TEXTS(copier, &copy.subject, &copy.title, &copy.message, &copy.headline, &copy.assumption,
                &copy.expected, &copy.actual, &copy.reach.path, &copy.reach.symbol, &copy.view,
-               &copy.remedy, &copy.pardon.reason);
+               &copy.also_reaches, &copy.remedy, &copy.pardon.reason);
     copy.where.file = copy_file(copier, finding->where.file);
     copy.reference.file = copy_file(copier, finding->reference.file);
     copy.today.file = copy_file(copier, finding->today.file);

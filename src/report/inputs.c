@@ -101,7 +101,7 @@ static void report_unread_declarations(const Telling *telling)
                 (Detail){.subject = path_name(remark->where.file->path),
                          .text = arena_printf(arena, "%s: %s", location_text(arena, remark->where),
                                               remark->text)});
-    report_list(telling, &unread, "passed over",
+    report_list(telling, &unread, "skipped",
                 "Keep it out of the public headers, or waive it by its file name.", true);
 }
 
@@ -148,7 +148,7 @@ static void report_unreadable_headers(const Telling *telling)
             vec_push(arena, &unreadable,
                      (Detail){.subject = path_name(omission->file->path),
                               .text = cause_with_path(arena, omission)});
-    report_list(telling, &unreadable, "passed over whole",
+    report_list(telling, &unreadable, "skipped entirely",
                 "Give -I or -D for what the header needs, or leave it out with --exclude-header.",
                 true);
     Details stranded = {0};

@@ -2,14 +2,7 @@
 #include "abicheck/report/catalog.h"
 #include "abicheck/report/inputs.h"
 
-enum { MOST_NAMED_OUTSIDERS = 5, MOST_NAMED_FILES = 8 };
-
-static const char *first_of(Arena *arena, Strings names, size_t most)
-{
-    size_t count = names.count;
-    names.count = count < most ? count : most;
-    return arena_concat(arena, strings_join(arena, &names, ", "), count > most ? ", ..." : "");
-}
+#include "wording.h"
 
 static void tell(Report *report, const char *label, const char *field, const char *value)
 {
@@ -68,8 +61,7 @@ void report_public_names(Report *report, const PublicNames *names)
         report_remark(report, CHECK_ADVICE, NULL,
                       "%zu symbol%s outside the public names (%s) %s left out: %s", count,
                       plural(count), strings_join(arena, &names->patterns, ", "),
-                      count == 1 ? "is" : "are",
-                      first_of(arena, names->outsiders, MOST_NAMED_OUTSIDERS));
+                      count == 1 ? "is" : "are", first_names(arena, &names->outsiders, NULL));
 }
 
 void report_exclusions(Report *report, const Plan *plan)
@@ -85,7 +77,7 @@ void report_exclusions(Report *report, const Plan *plan)
         if (plan->excluded[i].count)
             report_remark(report, CHECK_ADVICE, NULL, "not compared, as %s (%zu): %s", causes[i],
                           plan->excluded[i].count,
-                          first_of(report->arena, plan->excluded[i], MOST_NAMED_FILES));
+                          first_names(report->arena, &plan->excluded[i], NULL));
 }
 
 void report_absent_folder(Report *report, const char *flag, const char *folder)

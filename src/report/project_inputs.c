@@ -28,11 +28,12 @@ static bool is_vital(const Project *project, const Input *input)
 
 void report_no_snapshot(Report *report, const Input *expected)
 {
-    report_remark(report, CHECK_ADVICE, NULL,
-                  "no snapshot, so types and constants are not held to an earlier release; %s",
-                  expected ? arena_concat(report->arena, "`abicheck check LIB --update` records ",
-                                          path_for_display(report->arena, expected->path))
-                           : "`--snapshot FILE --update` records one");
+    report_remark(
+        report, CHECK_ADVICE, NULL,
+        "no snapshot, so types and constants are not compared with an earlier release; %s",
+        expected ? arena_concat(report->arena, "`abicheck check LIB --update` records ",
+                                path_for_display(report->arena, expected->path))
+                 : "`--snapshot FILE --update` records one");
 }
 
 static void report_absent(Report *report, const Project *project, const Provider *provider,

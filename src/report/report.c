@@ -83,7 +83,8 @@ const char *with_values(Arena *arena, const Rule *rule, const char *text, const 
                         const char *after)
 {
     enum { LONGEST_VALUES = 80 };
-    if (!before || !after || strlen(before) + strlen(after) > LONGEST_VALUES)
+    if (!before || !after || same_string(before, after) ||
+        strlen(before) + strlen(after) > LONGEST_VALUES)
         return text;
     if (rule_compares_releases(rule) || rule == RULE(ABI_DEPENDS_ON_CLIENT))
         return arena_printf(arena, "%s: %s -> %s", text, before, after);

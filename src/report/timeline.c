@@ -42,7 +42,7 @@ static const char *summary_of(Arena *arena, const Report *report)
     for (size_t i = 0; i < COUNT_OF(order); i++) {
         size_t count = 0;
         vec_each (release, &report->libraries)
-            count += release->verdict == order[i];
+            count += release->verdict == order[i] && !release->is_first;
         if (count)
             text_printf(&text, ", %zu %s", count, words[i]);
     }

@@ -186,7 +186,7 @@ static void state_values(Arena *arena, Statements *statements, const Finding *fi
     /* A note is not worth saying twice. */
     bool are_said =
         finding->severity == SEVERITY_NOTE && finding_headline(arena, finding) != finding->message;
-    if (are_listed || are_said)
+    if (are_listed || are_said || same_string(finding->expected, finding->actual))
         return;
     state(arena, statements, is_diff ? "old" : "expected", finding->expected);
     state(arena, statements, is_diff ? "new" : "actual", finding->actual);

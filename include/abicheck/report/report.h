@@ -135,6 +135,7 @@ typedef struct LibraryResult {
     Verdict verdict;
     const char *remark; /* why it could not be compared, or what became of it; may be NULL */
     const char *date;   /* of a release in a history, whose `old_path` is the release before it */
+    bool is_first;      /* of a history's releases, so that there was nothing to compare it with */
 } LibraryResult;
 
 typedef struct Report {
@@ -189,8 +190,8 @@ void add_unchecked(Report *report, Check *check, Finding finding);
 size_t finding_part_count(const Finding *finding);
 Detail finding_part(const Finding *finding, size_t index);
 
-/* `text`, and after it the two values if they are short: "6 -> 7" between releases, and else
- * "7, not 6". Returns `text` itself if they are left out. */
+/* `text`, and after it the two values if they differ and are short: "6 -> 7" between releases, and
+ * else "7, not 6". Returns `text` itself if they are left out. */
 const char *with_values(Arena *arena, const Rule *rule, const char *text, const char *before,
                         const char *after);
 

@@ -15,8 +15,7 @@ static void select_program(LibrarySearch *search, const char *path, ChosenProgra
     Error error = {0};
     if (load_program(search, path, &program, &error) && program.objects.count &&
         !format_of(program.objects.items[0].library)->searches_needed)
-        error_set(&error, "%s: is a Windows program, and check-app knows only the ELF loader",
-                  path);
+        error_set(&error, "%s: is no ELF program, and check-app knows only the ELF loader", path);
     if (error_is_set(&error))
         vec_push(arena, &chosen->errors, arena_string(arena, error.message));
     else if (program.objects.count)

@@ -14,8 +14,8 @@ static bool describe_revisions(Run *run, SideRequest sides[2])
     if (!options->arguments.count &&
         (!project->root || !project_input(project, ROLE_PUBLIC_HEADER)))
         return FAIL(run->error,
-                    "--against compares the headers that are named, or else a manifest's public "
-                    "headers, and none was found from %s",
+                    "--against needs the public headers: name them, or their folder, or write a "
+                    "manifest with `abicheck init`; none was found from %s",
                     path_absolute(run->arena, "."));
     sides[0].revision = options->against;
     sides[0].headers = sides[1].headers = options->arguments;

@@ -72,6 +72,20 @@ static void add_artifact(Text *text, const NewFile *file)
                 file->path);
 }
 
+/* The settings under `headers` that hold no path. */
+static void add_reading_settings(Text *text, const Options *options, const Strings *defines)
+{
+    if (options->language)
+        text_printf(text, "  language: %s\n", options->language[1] ? "c++" : "c");
+    if (options->standard)
+        text_printf(text, "  std: %s\n", yaml_quoted(text->arena, options->standard));
+    add_list(text, "define", defines, yaml_quoted);
+    if (options->undefines.count)
+        add_list(text, "undefine", &options->undefines, yaml_quoted);
+    if (options->excluded_headers.count)
+        add_list(text, "exclude", &options->excluded_headers, yaml_quoted);
+}
+
 /* `library` and `names` may be NULL. */
 static void write_manifest(Text *text, const Options *options, const Library *library,
                            const Strings names[LIST_COUNT])
@@ -89,16 +103,8 @@ static void write_manifest(Text *text, const Options *options, const Library *li
             text,
             "  # The baseline lists variables as well as functions.\n  baseline_has_data: true\n");
     text_add(text, "\n# How to read the headers, like -I and -D.\nheaders:\n");
-    if (options->language)
-        text_printf(text, "  language: %s\n", options->language[1] ? "c++" : "c");
-    if (options->standard)
-        text_printf(text, "  std: %s\n", yaml_quoted(arena, options->standard));
-    if (options->undefines.count)
-        add_list(text, "undefine", &options->undefines, yaml_quoted);
     add_list(text, "include_dirs", &options->include_dirs, quoted_path);
-    add_list(text, "define", &options->defines, yaml_quoted);
-    if (options->excluded_headers.count)
-        add_list(text, "exclude", &options->excluded_headers, yaml_quoted);
+    add_reading_settings(text, options, &options->defines);
     if (options->sysroot)
         text_printf(text, "  sysroot: %s\n", quoted_path(arena, options->sysroot));
     text_add(text, "\nartifacts:\n");
@@ -227,9 +233,7 @@ static void write_extension(Text *text, const Options *options, const Project *p
         text_printf(text, "    - %s\n", quoted_from_root(project, *folder));
     Strings defines = base->headers.defines;
     vec_append(text->arena, &defines, &options->defines);
-    add_list(text, "define", &defines, yaml_quoted);
-    if (options->excluded_headers.count)
-        add_list(text, "exclude", &options->excluded_headers, yaml_quoted);
+    add_reading_settings(text, options, &defines);
     if (options->sysroot)
         text_printf(text, "  sysroot: %s\n", quoted_from_root(project, options->sysroot));
     text_add(text, "\nartifacts:\n");

@@ -135,6 +135,17 @@ static Map promises_of_build(const LibraryCheck *check, const Side *side)
     return promised;
 }
 
+/* Points the rules at one library, or one slice of it. */
+static void aim_rules(const LibraryCheck *check, const Side *side, LibraryRules *rules)
+{
+    const Evidence *evidence = &side->evidence;
+    rules->library = evidence->library;
+    rules->headers = evidence->headers;
+    rules->offers = find_offers(check->run->arena, evidence->library, evidence->export_names,
+                                evidence->headers);
+    rules->promised = promises_of_build(check, side);
+}
+
 bool begin_library_check(LibraryCheck *check, Run *run, const char *path, LibraryKind kind)
 {
     *check = (LibraryCheck){.run = run, .kind = kind, .project = open_project(run)};
@@ -144,14 +155,10 @@ bool begin_library_check(LibraryCheck *check, Run *run, const char *path, Librar
     check->places = loaded->plan.headers.sought;
     check->rules = (LibraryRules){.report = run->report,
                                   .manifest = run->manifest,
-                                  .library = loaded->evidence.library,
-                                  .headers = loaded->evidence.headers,
-                                  .offers = find_offers(run->arena, loaded->evidence.library,
-                                                        loaded->evidence.export_names,
-                                                        loaded->evidence.headers),
-                                  .promised = promises_of_build(check, loaded),
+
                                   .has_c_api = loaded->view.has_c_view,
                                   .require_debug_info = run->options.require_debug_info};
+    aim_rules(check, loaded, &check->rules);
     if (run->options.headers.count && !declares_symbols(&check->rules) && !check->stored)
         return FAIL(run->error,
                     "%s: declares no public function or variable, so there is nothing to compare",
@@ -199,19 +206,14 @@ static void check_against_headers(Run *run, const LibraryRules *rules, const Sid
 static void check_other_slice(const LibraryCheck *check, const Side *side)
 {
     Run *run = check->run;
-    const Evidence *evidence = &side->evidence;
     Report own = {.arena = run->arena, .is_strict = check->rules.report->is_strict};
     LibraryRules rules = check->rules;
     rules.report = &own;
-    rules.library = evidence->library;
-    rules.headers = evidence->headers;
-    rules.offers =
-        find_offers(run->arena, evidence->library, evidence->export_names, evidence->headers);
-    rules.promised = promises_of_build(check, side);
+    aim_rules(check, side, &rules);
     if (check->kind == LIBRARY_PLAIN)
         check_plain_library(&rules);
     check_against_headers(run, &rules, side);
-    const Target *target = evidence->library->target;
+    const Target *target = rules.library->target;
     add_view_report(check->rules.report,
                     &(Component){arena_concat(run->arena, "on ", target->name), .target = target},
                     &own);

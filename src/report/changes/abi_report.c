@@ -82,8 +82,8 @@ static void report_left_out(Report *report, const Judgment *judgment)
     report_other_branches(report, judgment);
     if (abis->strays)
         report_remark(report, CHECK_ADVICE, NULL,
-                      "--declared-only passes over %zu export%s that no header declared",
-                      abis->strays, plural(abis->strays));
+                      "--declared-only skips %zu export%s that no header declared", abis->strays,
+                      plural(abis->strays));
     if (abis->has_cxx_by_name)
         report_remark(report, CHECK_DOUBT, NULL,
                       "the C++ API is compared by demangled name only: classes, results and inline "
@@ -180,13 +180,13 @@ Sections report_judgment(Report *report, const Judgment *judgment)
 {
     AbiComparison *abis = judgment->abis;
     Sections sections = {.faults = report_rule(report, RULE(ABI_TYPE), NULL, NULL)};
-    Check *checks[6] = {sections.faults};
-    checks[5] = open_section(report, &sections, RULE_ABI_UNVERIFIED, NULL);
-    checks[1] = open_section(report, &sections, RULE_ABI_ASSUMED, NULL);
-    checks[2] = open_section(report, &sections, RULE_ABI_SOURCE, NULL);
-    checks[3] = open_section(report, &sections, RULE_ABI_COMPATIBLE, NULL);
-    checks[4] =
+    Check *unverified = open_section(report, &sections, RULE_ABI_UNVERIFIED, NULL);
+    Check *assumed = open_section(report, &sections, RULE_ABI_ASSUMED, NULL);
+    Check *source = open_section(report, &sections, RULE_ABI_SOURCE, NULL);
+    Check *compatible = open_section(report, &sections, RULE_ABI_COMPATIBLE, NULL);
+    Check *undetermined =
         open_section(report, &sections, RULE_TYPES_UNDETERMINED, "some things are undetermined");
+    Check *checks[] = {sections.faults, unverified, assumed, source, compatible, undetermined};
     report_left_out(report, judgment);
     if (both_know(abis->older, abis->newer, FACT_LOADER_NEEDS))
         open_section(report, &sections, RULE_ABI_NEEDED_VERSION,
@@ -200,14 +200,14 @@ Sections report_judgment(Report *report, const Judgment *judgment)
     place_findings_in_new_side(abis, checks, COUNT_OF(checks));
     report_evidence(report, abis->older, abis->newer);
     report_tally(report, abis);
-    if (!report->is_strict && checks[4]->findings.count)
-        checks[4]->kind = CHECK_SKIP;
-    checks[4]->may_fold = abis->older->has_headers == abis->newer->has_headers;
-    vec_each (finding, &checks[5]->findings)
+    if (!report->is_strict && undetermined->findings.count)
+        undetermined->kind = CHECK_SKIP;
+    undetermined->may_fold = abis->older->has_headers == abis->newer->has_headers;
+    vec_each (finding, &unverified->findings)
         if (!finding->remedy)
             finding->remedy = step_to_settle(report->arena, abis);
     if (both_know(abis->older, abis->newer, FACT_DIGESTS))
-        fold_what_is_the_same(report, abis, checks[4]->findings.count);
+        fold_what_is_the_same(report, abis, undetermined->findings.count);
     return sections;
 }
 

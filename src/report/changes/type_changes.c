@@ -33,7 +33,8 @@ static Detail detail_of(Arena *arena, const Difference *difference)
     Text text = {.arena = arena};
     text_printf(&text, "%s%s", difference->site ? "" : "it ",
                 describe_difference(arena, difference));
-    if (difference->before && difference->after)
+    if (difference->before && difference->after &&
+        !same_string(difference->before, difference->after))
         text_printf(&text, ": %s -> %s", difference->before, difference->after);
     else if (difference->before || difference->after)
         text_printf(&text, ": %s", difference->before ? difference->before : difference->after);

@@ -80,7 +80,7 @@ static const ChangeWords kinds[CHANGE_KIND_COUNT] = {
     [MACRO_UNDETERMINED] = {"{subject} has a value that could not be worked out",
                             .form = FORM_VALUES},
     [OTHER_BRANCH_CHANGED] = {.text = "{subject}"},
-    [SWITCH_ADDED] = {.text = "{detail} now hangs on the macro {subject}"},
+    [SWITCH_ADDED] = {.text = "{detail} now depends on the macro {subject}"},
     [MACRO_EXPORTED] = {.text = "the constant {subject} is now a variable of the library"},
     [MACROS_UNRECORDED] =
         {.text = "{detail} constant{s} of the old headers cannot be compared without the new ones"},
@@ -109,9 +109,10 @@ static const ChangeWords kinds[CHANGE_KIND_COUNT] = {
     [SYMBOL_MOVED] =
         {"symbols have moved to the needed library {detail}, which new clients have to link too",
          .form = FORM_GROUP},
-    [SYMBOL_UNMATCHED] = {"C++ symbols cannot be told from headers alone; only two libraries can "
-                          "show whether they remain",
-                          .form = FORM_GROUP},
+    [SYMBOL_UNMATCHED] =
+        {"C++ symbols cannot be worked out from headers alone; only two libraries can "
+         "show whether they remain",
+         .form = FORM_GROUP},
     [INSTANCE_UNCOMPARED] = {"instances are declared `extern template`; only two libraries can "
                              "show the types of their members",
                              .form = FORM_GROUP},
@@ -126,8 +127,9 @@ static const ChangeWords kinds[CHANGE_KIND_COUNT] = {
     [SYMBOL_OF_OTHER_KIND] = {"{title} has another kind", .form = FORM_SYMBOL},
     [VARIABLE_RESIZED] = {"{title} has another size", .form = FORM_SYMBOL},
     [VARIABLE_REALIGNED] = {"{title} has another alignment", .form = FORM_SYMBOL},
-    [VARIABLE_FROZEN] = {"{title} has another writability", FORM_SYMBOL, "writable", "read-only"},
-    [VARIABLE_THAWED] = {"{title} has another writability", FORM_SYMBOL, "read-only", "writable"},
+    [VARIABLE_FROZEN] = {"{title} can no longer be written to", FORM_SYMBOL, "writable",
+                         "read-only"},
+    [VARIABLE_THAWED] = {"{title} can now be written to", FORM_SYMBOL, "read-only", "writable"},
     [VARIABLE_PROTECTED] = {"{title} has another visibility", FORM_SYMBOL, "default",
                             "protected, which a client's copy of it no longer overrides"},
     [VARIABLE_SYMBOLIC] =
@@ -160,7 +162,8 @@ static const ChangeWords kinds[CHANGE_KIND_COUNT] = {
     [SLICE_ADDED] = {.text = "a slice for {subject} is added"},
     [COMPATIBILITY_LOWERED] = {"the compatibility version is lower", .form = FORM_VALUES},
     [REEXPORT_LOST] =
-        {.text = "{subject} is no longer re-exported, and is not at hand to show what it had"},
+        {.text =
+             "{subject} is no longer re-exported, and was not found, so its symbols are unknown"},
     [ACCESS_RENAMES] = {.text = "{name} has another access, which is part of its symbol"},
     [LIBRARY_FLAG_CHANGED] = {"the ELF header states another way to call", .form = FORM_VALUES},
     [STACK_BECAME_EXECUTABLE] =
@@ -209,7 +212,7 @@ static const struct {
      "exports are not declared in the new headers; only a library can show whether they remain"},
     {SYMBOL_LOST, WITHOUT_INCLUDE, "symbols were declared in an include that is now not read"},
     {SYMBOL_LOST, WITHOUT_REEXPORTED,
-     "symbols are gone, unless a re-exported library that is not at hand has them"},
+     "symbols are gone, unless a re-exported library that was not found has them"},
     {SYMBOL_LOST, WITHOUT_DEMANGLING,
      "symbols are gone whose names cannot be demangled, so a header may have declared them"},
     {SYMBOL_LOST, UNDER_UNDECIDED_IF,
@@ -277,7 +280,7 @@ static const char *const unknowns[UNKNOWN_COUNT] = {
     [UNKNOWN_MEMBERS_ON_ONE_SIDE] = "only one side has its members",
     [UNKNOWN_ENUMERATORS_ON_ONE_SIDE] = "only one side has its enumerators",
     [UNKNOWN_ARGUMENT_ON_ONE_SIDE] = "a template argument is described on one side only",
-    [UNKNOWN_LAYOUT] = "its layout hangs on something unknown",
+    [UNKNOWN_LAYOUT] = "its layout depends on something unknown",
     [UNKNOWN_PART] = "the members of a part are unknown",
     [UNKNOWN_BASE] = "one side knows a base by name only",
     [UNKNOWN_VIRTUALS] = "virtual functions are not read",

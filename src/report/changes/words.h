@@ -29,7 +29,7 @@ const char *unknown_text(Unknown unknown);
 Finding ruled_finding(Ruling ruling, bool is_beta);
 void add_offer(Arena *arena, Finding *finding, ConventionOffer offer);
 Check *section_for(const Sections *sections, Ruling ruling);
-/* "width is in another place", without the values. */
+/* "width moves", without the values. */
 const char *describe_difference(Arena *arena, const Difference *difference);
 /* All but the changes of a pair of types. */
 void report_named_changes(Report *report, const Sections *sections, const Judgment *judgment);

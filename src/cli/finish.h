@@ -1,4 +1,4 @@
-/* Where a run's report goes, and in which formats. */
+/* The end of a run: its files, its reports in each format, and its exit code. */
 #pragma once
 
 #include "run.h"

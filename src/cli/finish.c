@@ -1,4 +1,4 @@
-#include "output.h"
+#include "finish.h"
 
 #include "abicheck/os/console.h"
 #include "abicheck/os/system.h"
