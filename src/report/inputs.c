@@ -6,7 +6,11 @@
 
 enum { MOST_NAMED_INCLUDES = 8 };
 
-typedef VEC(Detail) Details;
+/* Things of one kind that were not read. */
+typedef struct Unread {
+    VEC(Detail) details;
+    Location first; /* no file, if the first has none */
+} Unread;
 
 typedef struct Telling {
     Report *report;
@@ -23,24 +27,37 @@ static void report_missing_includes(Report *report, const Unit *unit)
                      names.count < MOST_NAMED_INCLUDES ? remark->text : "...");
     if (names.count)
         report_remark(report, CHECK_DOUBT, NULL,
-                      "includes not read, so their types are known by name only: %s",
+                      "includes not read, so their types are known by name only: %s; give their "
+                      "folder with -I",
                       strings_join(report->arena, &names, ", "))
             ->may_fold = true;
 }
 
-/* `things` completes "2 ...". */
-static void report_list(const Telling *telling, const Details *details, const char *things,
-                        const char *remedy, bool has_digests)
+static void add_unread(Arena *arena, Unread *unread, Location where, const char *subject,
+                       const char *text)
+{
+    if (!unread->details.count)
+        unread->first = where;
+    vec_push(arena, &unread->details, (Detail){.subject = subject, .text = text});
+}
+
+/* The finding says "2 NOUNs STATE". */
+static void report_list(const Telling *telling, const Unread *unread, const char *noun,
+                        const char *state, const char *remedy, bool has_digests)
 {
     Report *report = telling->report;
-    if (!details->count)
+    size_t count = unread->details.count;
+    if (!count)
         return;
-    Finding finding = {.subject = details->items[0].subject,
-                       .message = arena_printf(report->arena, "%zu %s", details->count, things),
-                       .where.file = telling->side->plan.headers.files.items[0],
-                       .remedy = remedy,
-                       .shape = SHAPE_SUMMARY};
-    vec_append(report->arena, &finding.details, details);
+    Finding finding = {
+        .subject = unread->details.items[0].subject,
+        .message = arena_printf(report->arena, "%zu %s%s %s", count, noun, plural(count), state),
+        .where = unread->first,
+        .remedy = remedy,
+        .shape = SHAPE_SUMMARY};
+    if (!finding.where.file)
+        finding.where.file = telling->side->plan.headers.files.items[0];
+    vec_append(report->arena, &finding.details, &unread->details);
     Check *check = report_unchecked(report, "part of the %sheaders is not checked", telling->label);
     check->may_fold = has_digests;
     add_unchecked(report, check, finding);
@@ -60,31 +77,33 @@ static void require_includes(const Telling *telling)
 {
     Arena *arena = telling->report->arena;
     Map seen = {0};
-    Details missing = {0};
+    Unread missing = {0};
     vec_each (remark, &telling->side->evidence.headers->missing_includes)
         if (!matches_any(&telling->side->manifest->headers.ignored, remark->text) &&
             map_add(arena, &seen, remark->text, NULL))
-            vec_push(arena, &missing, (Detail){.subject = remark->text, .text = remark->text});
-    report_list(telling, &missing, "included and not found",
+            add_unread(arena, &missing, remark->where, remark->text, remark->text);
+    report_list(telling, &missing, "file", "included and not found",
                 "Give the folder with -I, or list the name under `headers.ignore`.", false);
 }
 
 static void report_unread_files(const Telling *telling)
 {
     Arena *arena = telling->report->arena;
-    Details unread = {0};
+    Unread unread = {0};
     vec_each (path, &telling->side->view.unread)
         if (!map_has(&telling->side->plan.tree->files,
                      tree_real_path(telling->side->plan.tree, *path)))
-            vec_push(arena, &unread, (Detail){.subject = path_name(*path), .text = *path});
-    report_list(telling, &unread, "not read: absent, or no C header and included by none",
+            add_unread(arena, &unread, (Location){.file = source_file_named(arena, *path)},
+                       path_name(*path), *path);
+    report_list(telling, &unread, "file", "not read: absent, or no C header and included by none",
                 "Name the header itself, or waive it by its file name.", false);
-    Details borrowed = {0};
+    Unread borrowed = {0};
     vec_each (path, &telling->side->plan.tree->borrowed)
         if (!was_given_for_side(telling, *path))
-            vec_push(arena, &borrowed, (Detail){.subject = path_name(*path), .text = *path});
+            add_unread(arena, &borrowed, (Location){.file = source_file_named(arena, *path)},
+                       path_name(*path), *path);
     report_list(
-        telling, &borrowed,
+        telling, &borrowed, "file",
         "not in git, so today's copy serves both sides and a change in it is not seen",
         "Generate the old revision's headers, and give their folder with --old-include-dir.",
         false);
@@ -93,15 +112,13 @@ static void report_unread_files(const Telling *telling)
 static void report_unread_declarations(const Telling *telling)
 {
     Arena *arena = telling->report->arena;
-    Details unread = {0};
+    Unread unread = {0};
     vec_each (remark, &telling->side->evidence.headers->passed_over)
         if (remark->where.line) /* whole files have their own list */
-            vec_push(
-                arena, &unread,
-                (Detail){.subject = path_name(remark->where.file->path),
-                         .text = arena_printf(arena, "%s: %s", location_text(arena, remark->where),
-                                              remark->text)});
-    report_list(telling, &unread, "skipped",
+            add_unread(
+                arena, &unread, remark->where, path_name(remark->where.file->path),
+                arena_printf(arena, "%s: %s", location_text(arena, remark->where), remark->text));
+    report_list(telling, &unread, "place", "skipped",
                 "Keep it out of the public headers, or waive it by its file name.", true);
 }
 
@@ -142,22 +159,20 @@ static const char *cause_with_path(Arena *arena, const Omission *omission)
 static void report_unreadable_headers(const Telling *telling)
 {
     Arena *arena = telling->report->arena;
-    Details unreadable = {0};
+    Unread unreadable = {0};
     vec_each (omission, &telling->side->view.omissions)
         if (omission->kind == OMITTED_UNREADABLE)
-            vec_push(arena, &unreadable,
-                     (Detail){.subject = path_name(omission->file->path),
-                              .text = cause_with_path(arena, omission)});
-    report_list(telling, &unreadable, "skipped entirely",
+            add_unread(arena, &unreadable, (Location){.file = omission->file},
+                       path_name(omission->file->path), cause_with_path(arena, omission));
+    report_list(telling, &unreadable, "header", "skipped",
                 "Give -I or -D for what the header needs, or leave it out with --exclude-header.",
                 true);
-    Details stranded = {0};
+    Unread stranded = {0};
     vec_each (name, &telling->side->stranded)
-        vec_push(
-            arena, &stranded,
-            (Detail){.subject = name->text,
-                     .text = arena_printf(arena, "%s: %s", name->where.file->path, name->text)});
-    report_list(telling, &stranded, "in the snapshot, and now only in a header that is left out",
+        add_unread(arena, &stranded, name->where, name->text,
+                   arena_printf(arena, "%s: %s", name->where.file->path, name->text));
+    report_list(telling, &stranded, "name",
+                "in the snapshot, and now only in a header that is left out",
                 "If the header was never public, record the snapshot again.", false);
 }
 

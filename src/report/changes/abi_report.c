@@ -114,7 +114,8 @@ static void report_evidence(Report *report, const Abi *older, const Abi *newer)
         newer->missing_includes.count ? &newer->missing_includes : &older->missing_includes;
     if (missing->count)
         report_remark(report, CHECK_DOUBT, NULL,
-                      "includes not read, so their types are compared by name only: %s",
+                      "includes not read, so their types are compared by name only: %s; give their "
+                      "folder with -I",
                       strings_join(report->arena, missing, ", "))
             ->may_fold = true;
 }
