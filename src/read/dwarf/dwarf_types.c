@@ -203,12 +203,20 @@ static const char *plain_c_name(const DieFacts *facts)
     return name;
 }
 
+/* Whether a name has a part that belongs to one unit, as `Box<(anonymous namespace)::Lid>` has. */
+static bool lacks_linkage(const char *name)
+{
+    /* gcc writes a lambda as `<lambda (int)>`, and clang as `(lambda at box.cpp:2:16)`. */
+    return strstr(name, "(anonymous") || strstr(name, "<lambda (") || strstr(name, "<lambda<") ||
+           strstr(name, "(lambda at ");
+}
+
 static Naming naming_of(DwarfReader *reader, const Die *die, const DieFacts *facts)
 {
     const char *name = reads_classes(reader) ? qualified_name(reader, die) : NULL;
     if (!name)
         return (Naming){.name = plain_c_name(facts)};
-    if (strstr(name, "(anonymous") || strstr(name, "lambda"))
+    if (lacks_linkage(name))
         return (Naming){.name = name};
     /* C allows namesakes, and C++ programs have them all the same. */
     const Type *first =
@@ -390,11 +398,16 @@ static Location location_of_template(DwarfReader *reader, const Die *instance, L
     return where.file && !is_source_path(where.file->path) ? where : stated;
 }
 
+/* The record behind `va_list`. g++ calls it "typedef __va_list_tag __va_list_tag". */
+static bool is_va_list_record(const char *name)
+{
+    return name && (ends_with(name, "__va_list_tag") || same_string(name, "__va_list"));
+}
+
 static TypeId record_type(DwarfReader *reader, const Die *die, const DieFacts *facts)
 {
     TypeGraph *graph = reader->types;
-    if (facts->name &&
-        (strstr(facts->name, "__va_list_tag") || same_string(facts->name, "__va_list"))) {
+    if (is_va_list_record(facts->name)) {
         if (!reader->va_list)
             reader->va_list = type_va_list(graph);
         const Type *list = type_at(graph, reader->va_list);
