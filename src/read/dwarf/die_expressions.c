@@ -100,7 +100,7 @@ static Bytes expression_of(const Die *die, Dwarf_Attribute attribute)
     return (Bytes){start, start ? (size_t)size : 0};
 }
 
-/* The stack starts with `zeros` of them. */
+/* The stack starts with that many zeros on it. */
 static Number evaluate(const Die *die, Dwarf_Attribute attribute, size_t zeros)
 {
     Machine machine = {.die = die, .left = expression_of(die, attribute), .depth = zeros};

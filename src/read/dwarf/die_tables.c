@@ -95,7 +95,7 @@ Strings die_source_files(const Die *unit, Arena *arena, Map *pool)
     char **names = NULL;
     Dwarf_Signed count = 0;
     Dwarf_Error error = NULL;
-    /* It uses static buffers. */
+    /* This call uses static buffers. */
     global_lock();
     int status = dwarf_srcfiles(unit->handle, &names, &count, &error);
     global_unlock();

@@ -28,9 +28,16 @@ static const Type *own_reference(DwarfReader *reader, const Die *function, const
     return is_own ? type : NULL;
 }
 
-static bool is_from_const(const DwarfReader *reader, const Type *reference)
+/*
+ * Each special member function has a bit: the destructor, and the constructors from `T &`, `T &&`,
+ * `const T &` and `const T &&`. `source` is a constructor's parameter. Any other function has none.
+ */
+static unsigned special_member_bit(const DwarfReader *reader, const char *name, const Type *source)
 {
-    return type_qualifiers(reader->types, reference->target) & QUALIFIER_CONST;
+    if (!source)
+        return name[0] == '~';
+    bool is_const = type_qualifiers(reader->types, source->target) & QUALIFIER_CONST;
+    return 2U << ((source->count == REFERENCE_RVALUE) + 2 * is_const);
 }
 
 void note_copying(DwarfReader *reader, Copying *copying, const Die *member, const DieFacts *facts,
@@ -44,9 +51,7 @@ void note_copying(DwarfReader *reader, Copying *copying, const Die *member, cons
     bool has_body = !facts->is_deleted && facts->defaulted != DW_DEFAULTED_in_class;
     const Type *source =
         names_constructor(facts->name, record) ? own_reference(reader, member, record) : NULL;
-    unsigned kind = source ? 2U << (source->count == REFERENCE_RVALUE)
-                                << 2 * is_from_const(reader, source)
-                           : facts->name[0] == '~';
+    unsigned kind = special_member_bit(reader, facts->name, source);
     copying->with_body |= has_body ? kind : 0;
     copying->defaulted |= facts->defaulted == DW_DEFAULTED_in_class ? kind : 0;
     if (source) {

@@ -51,7 +51,7 @@ static Dwarf_Small get_word_size(void *context)
 static Dwarf_Unsigned get_section_count(void *context)
 {
     (void)context;
-    return DEBUG_ARANGES + 1; /* which we read ourselves */
+    return DEBUG_ARANGES + 1; /* without .debug_aranges, which we read ourselves */
 }
 
 #ifdef DW_LIBDWARF_VERSION_MAJOR
@@ -128,7 +128,7 @@ Window *window_at(DwarfFile *file, uint64_t offset)
     return window;
 }
 
-/* A worker ends soon after, which frees the same for nothing. */
+/* The worker is about to end, so only a leak checker makes it worth the time to free this. */
 void dwarf_file_close(DwarfFile *file)
 {
 #ifdef ABICHECK_SANITIZE

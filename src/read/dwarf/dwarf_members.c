@@ -234,11 +234,6 @@ static TypeId defined_as(void *reader, const char *name)
 void start_records(DwarfReader *reader, const Library *library)
 {
     static const RecordSource source = {read_members, locate, outward_of, defined_as};
-    reader->records = (RecordReader){&source,
-                                     reader,
-                                     &reader->scratch,
-                                     reader->error,
-                                     reader->options,
-                                     reader->types,
-                                     .owns_standard = is_standard_library(library->soname)};
+    reader->records = record_reader(&source, reader, &reader->scratch, reader->error,
+                                    reader->options, reader->types, library);
 }

@@ -84,10 +84,10 @@ TypeId read_function_type(DwarfReader *reader, const Die *die, const DieFacts *f
 /* The same without `this`, as its class declares it. */
 TypeId read_method_type(DwarfReader *reader, const Die *die, const DieFacts *facts);
 
-/* A split unit's must be asked for while its skeleton is at hand. */
+/* The source files of an entry's unit. For a split unit, `skeleton` must be its own. */
 const Strings *files_of(DwarfReader *reader, const Die *die);
 Location entry_location(DwarfReader *reader, const Die *die, const DieFacts *facts);
-/* Even without `needs_files`. */
+/* Unlike `entry_location`, it has an answer even if `needs_files` is false. */
 Location record_location(DwarfReader *reader, TypeId id);
 bool is_byte_swapped(const DwarfReader *reader, DieRef type);
 DieRef *entry_of(DwarfReader *reader, TypeId id);
@@ -97,7 +97,7 @@ void pop_members(DwarfReader *reader, size_t first, Type *type);
 
 /* dwarf_scopes.c. The names last as long as `reader->scratch`. */
 UnitScope *note_unit(DwarfReader *reader, DieRef unit);
-/* Of those directly in it. Every query does this as far as it needs. */
+/* Lists the scopes directly inside this one, ahead of the queries that would do so anyway. */
 void list_scopes(DwarfReader *reader, UnitScope *scope);
 /* Of a record or enum; NULL if it has no name, or is local to a function. */
 const char *qualified_name(DwarfReader *reader, const Die *die);

@@ -159,7 +159,7 @@ const char *enclosing_name(DwarfReader *reader, const Die *die)
     UnitScope *scope = scope_at(reader, die);
     if (scope->entry.offset != die_ref(die).offset || !scope->parent)
         return prefix_of(reader, scope);
-    /* Its name knows better than its place. */
+    /* A definition may stand outside its scope, so its qualified name decides. */
     const char *name = name_of_scope(reader, scope);
     return name ? arena_substring(&reader->scratch, name, scope_length(name))
                 : prefix_of(reader, scope->parent);

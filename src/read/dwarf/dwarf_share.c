@@ -112,7 +112,7 @@ static void deal_units(Walk *walk, Walk *helper)
     walk->covered.count = kept;
 }
 
-/* Each returns the new ID of each of the helper's types. */
+/* This function and the next return the new ID of each of the helper's types. */
 static const TypeId *take_read_records(Walk *walk, Walk *helper)
 {
     DwarfReader *reader = &walk->reader;

@@ -1,3 +1,12 @@
+/*
+ * Neither a name nor an address alone ties an entry to an export. An alias or a versioned symbol
+ * has another name than its function, and a linker may fold several functions into one address. So
+ * each definition is offered to every export that shares its address or its name, and an export
+ * keeps the surest Match.
+ *
+ * For example, if `open_v1` is exported as `open@V1`, the entry `open_v1` matches it by address.
+ * The entry `open` lies elsewhere, and so is offered only to `open@@V2`.
+ */
 #include "dwarf_symbols.h"
 
 #include "abicheck/base/limits.h"
@@ -21,7 +30,7 @@ typedef struct UnitScan {
     uint8_t cxx_edition;
     bool is_gcc, is_link_time, has_types;
     AddressRanges ranges;
-    VEC(Wanted *) bare; /* found with nothing that tells `void f()` from a missing type */
+    VEC(Wanted *) bare; /* read as `void f()`, which is also how -g1 describes any function */
     uint8_t shapes[REMEMBERED_SHAPES];
 } UnitScan;
 
@@ -131,6 +140,7 @@ static TypeId resolver_result(const TypeGraph *graph, TypeId resolver)
     return is_typed ? type_resolve(graph, result->target) : NO_TYPE;
 }
 
+/* Whether the search for a symbol may stop. */
 static bool is_sure(Match match)
 {
     return match >= MATCH_ADDRESS || match == MATCH_RESOLVER;
@@ -145,6 +155,7 @@ void raise_match(SymbolSearch *search, Wanted *wanted, Match match)
     wanted->match = match;
 }
 
+/* Gives the export this definition's type, unless it has a surer match. */
 static void offer(UnitScan *scan, Wanted *wanted, Definition *definition, Match match)
 {
     DwarfReader *reader = scan->search->reader;

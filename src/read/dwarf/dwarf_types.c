@@ -3,7 +3,6 @@
 
 #include "abicheck/base/limits.h"
 #include "abicheck/model/file_kinds.h"
-#include "abicheck/os/path.h"
 #include "abicheck/platform/build_flags.h"
 #include "abicheck/platform/classes.h"
 
@@ -64,13 +63,7 @@ static Location find_location(DwarfReader *reader, const Die *die, const DieFact
     /* Paths are interned, so the address is a key. */
     uint32_t known = number_map_get(&reader->file_of_path, (uintptr_t)path);
     if (!known) {
-        const char *shown = path[0] == '/' ? path_for_display(&reader->scratch,
-                                                              path_absolute(&reader->scratch, path))
-                                           : path;
-        while (starts_with(shown, "./"))
-            shown += 2;
-        vec_push(&reader->scratch, &reader->source_files,
-                 source_file_named(reader->arena, arena_string(reader->arena, shown)));
+        vec_push(&reader->scratch, &reader->source_files, debug_source_file(reader->arena, path));
         known = (uint32_t)reader->source_files.count;
         number_map_put(&reader->scratch, &reader->file_of_path, (uintptr_t)path, known);
     }
@@ -218,7 +211,8 @@ static Naming naming_of(DwarfReader *reader, const Die *die, const DieFacts *fac
         return (Naming){.name = plain_c_name(facts)};
     if (lacks_linkage(name))
         return (Naming){.name = name};
-    /* C allows namesakes, and C++ programs have them all the same. */
+    /* Two types may share a name, in C and in practice in C++ too. Size or line tells them apart.
+     */
     const Type *first =
         type_at(reader->types, (TypeId)map_number(&reader->records.shared_types, name));
     bool is_another = !facts->is_declaration && (first->is_complete || first->is_unread) &&

@@ -3,9 +3,10 @@
 
 #include "dwarf_symbols.h"
 
+/* A unit to visit, and the symbol that lies in its code. */
 typedef struct Covered {
     uint64_t unit;
-    Wanted *wanted; /* NULL for a unit that is searched on the off chance */
+    Wanted *wanted; /* NULL if the unit is searched for any symbol that is still missing */
 } Covered;
 
 /* The main file again, with libdwarf handles for another thread. */
@@ -35,11 +36,7 @@ typedef struct Walk {
     VEC(Covered) covered;
 } Walk;
 
-/* The work of `read_compiled`, in this process. A failure of any step sets `error`, and the last
- * then returns NULL. */
-void *open_debug_info(Arena *arena, const DebugPlace *place, Error *error);
-
-/* debug_info.c */
+/* dwarf_walk.c */
 size_t unit_count(DwarfFile *file);
 /* Inflates every section, but the line table only if asked. `file` may be NULL. */
 bool prepare_whole(const DwarfFile *file, bool with_lines);
@@ -55,11 +52,5 @@ void visit_covered_in_halves(Walk *walk);
 void prepare_second_view(Walk *walk);
 void close_second_view(Walk *walk);
 
-/* dwarf_cxx_api.c */
+/* dwarf_cxx_api.c: once the symbols have been found. */
 void read_cxx_api(Walk *walk);
-
-/* dwarf_aliases.c: once every unit has been noted. */
-void mend_aliases(Walk *walk);
-
-/* dwarf_private_methods.c */
-void find_uncalled_methods(Walk *walk);

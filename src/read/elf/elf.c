@@ -248,7 +248,7 @@ static void read_symbol(ElfReader *reader, int index)
         vec_push(reader->arena, &library->exports, symbol);
 }
 
-/* On the older processors, a file that does not say gets one. */
+/* Without PT_GNU_STACK, the loader makes the stack executable on the older processors. */
 static bool has_executable_stack(const ElfTables *tables, uint16_t machine)
 {
     GElf_Phdr segment;

@@ -22,14 +22,12 @@ static const char *const start_up_names[] = {
     "end",
     "__global_pointer$",
     "_start_c",
+    NULL,
 };
 
 bool is_start_up_name(const char *name)
 {
-    for (size_t i = 0; i < COUNT_OF(start_up_names); i++)
-        if (same_string(name, start_up_names[i]))
-            return true;
-    return false;
+    return is_listed(name, start_up_names);
 }
 
 typedef struct Copies {

@@ -1,7 +1,8 @@
 /*
- * A library that asks the loader for its own variable gets a program's copy, and has a relocation
- * with that symbol. -Bsymbolic, a dynamic list and a hidden alias each do without it. So a variable
- * is bound inside if no relocation names it, and yet its address is taken.
+ * Finds the variables that a library reaches without the loader, and whose copy in a program it
+ * would therefore not see. Normally a relocation names the variable. With -Bsymbolic, a dynamic
+ * list or a hidden alias, none does. So a variable is bound inside if no relocation names it, and
+ * yet its address is taken.
  */
 #include "elf_tables.h"
 

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-/* Far more than real tables have. The file only claims their sizes. */
+/* A corrupt file can claim any size for a vtable. Real ones stay far below this sum. */
 enum { MOST_WORDS = 1 << 22 };
 
 typedef struct VtableReader {

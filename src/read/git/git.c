@@ -44,7 +44,7 @@ static const Map *listing_of(GitTree *tree, const char *object, Error *error)
     const GitObject *folder = object ? git_object(tree->folder, object) : tree->root;
     if (folder)
         return &folder->entries;
-    /* Only a command of its own says why. */
+    /* `cat-file --batch` gives no cause, so another command is run for its message. */
     ProcessResult answer =
         run_git(tree->arena, tree->folder,
                 (const char *[]){"ls-tree", object ? object : tree->commit, NULL}, NULL);

@@ -1,7 +1,17 @@
 #include "abicheck/read/library/debug_format.h"
 
 #include "abicheck/model/merge.h"
+#include "abicheck/os/path.h"
 #include "abicheck/platform/target.h"
+
+SourceFile *debug_source_file(Arena *arena, const char *path)
+{
+    if (path[0] == '/')
+        path = path_for_display(arena, path_absolute(arena, path));
+    while (starts_with(path, "./"))
+        path += strlen("./");
+    return source_file_named(arena, arena_string(arena, path));
+}
 
 void set_gaps(Compiled *compiled, const Library *library, const bool *wanted, Gap gap)
 {

@@ -16,7 +16,6 @@ enum {
     LC_LOAD_DYLIB = 0xc,
     LC_ID_DYLIB = 0xd,
     LC_LOAD_WEAK_DYLIB = 0x18,
-    LC_RPATH = 0x1c,
     LC_REEXPORT_DYLIB = 0x1f,
     LC_LAZY_LOAD_DYLIB = 0x20,
     LC_DYLD_INFO = 0x22,
@@ -158,7 +157,7 @@ static const char *command_name(MachReader *reader, Bytes command)
                         macho_string(slice, command, macho_number(slice, command, 8, 4)));
 }
 
-/* It is a version that the library needs, as GLIBC_2.28 is. */
+/* The oldest macOS that it runs on counts as a needed version, as GLIBC_2.28 does. */
 static void note_oldest_system(MachReader *reader, uint64_t version)
 {
     enum { MACOS_10_14 = 0xa0e00 };

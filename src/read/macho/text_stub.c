@@ -20,7 +20,7 @@ typedef struct Stub {
     Library *slice;
 } Stub;
 
-/* The first of the keys that it has, under whichever name a version gives it. */
+/* `keys` are the names that the format's versions have for one key. */
 static const Node *value_of(const Node *mapping, const char *keys)
 {
     for (size_t i = 0; mapping && mapping->kind == NODE_MAPPING && i + 1 < mapping->children.count;
@@ -66,7 +66,7 @@ static bool is_for_slice(const Stub *stub, const Node *section)
     return !targets.count;
 }
 
-static void add_symbols(Stub *stub, const Node *lists, SymbolKind kind)
+static void add_symbols(Stub *stub, const Node *lists)
 {
     static const struct {
         const char *keys, *prefix;
@@ -84,7 +84,7 @@ static void add_symbols(Stub *stub, const Node *lists, SymbolKind kind)
             add_macho_export(
                 stub->arena, stub->slice,
                 (Symbol){arena_concat(stub->scratch, kinds[i].prefix, text_of(*name, " name ")),
-                         .kind = kinds[i].is_thread_local ? SYMBOL_TLS : kind,
+                         .kind = kinds[i].is_thread_local ? SYMBOL_TLS : SYMBOL_UNTYPED,
                          .is_weak = kinds[i].is_weak});
     }
 }
@@ -125,9 +125,9 @@ static void add_exports(Stub *stub, size_t index)
         vec_each (section, &sections) {
             if (!is_for_slice(stub, *section))
                 continue;
-            add_symbols(stub, *section, SYMBOL_UNTYPED);
-            add_symbols(stub, value_of(*section, " text "), SYMBOL_UNTYPED);
-            add_symbols(stub, value_of(*section, " data "), SYMBOL_UNTYPED);
+            add_symbols(stub, *section);
+            add_symbols(stub, value_of(*section, " text "));
+            add_symbols(stub, value_of(*section, " data "));
             add_reexports(stub, items_of(*section, " re-exports libraries names "), !index);
         }
     }

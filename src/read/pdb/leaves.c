@@ -2,7 +2,6 @@
 #include "pdb_reader.h"
 
 #include "abicheck/model/file_kinds.h"
-#include "abicheck/os/path.h"
 #include "abicheck/platform/cxx_spelling.h"
 
 #include <string.h>
@@ -74,8 +73,9 @@ Tag tag_at(PdbReader *reader, uint32_t index)
 }
 
 /*
- * Two C files may each define a `struct node`, and a forward reference names no file. One of a
- * header goes before one of a source file. A tag without a name is defined right after it is used.
+ * Two C files may each define a `struct node`, and a forward reference does not say which it means.
+ * A definition in a header is preferred to one in a source file. An unnamed tag's definition is the
+ * first that follows the reference.
  */
 uint32_t definition_of(PdbReader *reader, uint32_t index)
 {
@@ -106,13 +106,10 @@ static const SourceFile *file_named(PdbReader *reader, Map *files, const char *n
 {
     MapEntry *known = map_entry(&reader->scratch, files, name);
     if (!known->value) {
-        char *path = arena_string(reader->arena, name);
+        char *path = arena_string(&reader->scratch, name);
         for (char *at = path; (at = strchr(at, '\\'));)
             *at = '/';
-        const char *shown =
-            path[0] == '/' ? path_for_display(reader->arena, path_absolute(reader->arena, path))
-                           : path;
-        known->value = (void *)source_file_named(reader->arena, shown);
+        known->value = debug_source_file(reader->arena, path);
         note_source_file(&reader->records, path);
     }
     return known->value;

@@ -48,7 +48,10 @@ static uint64_t signature_of(PdbReader *reader, const ListedField *method)
         type->qualifiers);
 }
 
-/* Only the function that introduces a slot says which it is. Returns the class's primary base. */
+/*
+ * Records the slots that a class introduces, and returns its primary base. An overrider does not
+ * state its slot, so `find_slot` looks for its signature up the chain of primary bases.
+ */
 static uint32_t note_slots(PdbReader *reader, uint32_t class)
 {
     uint32_t primary = number_map_get(&reader->primaries, class);

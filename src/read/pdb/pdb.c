@@ -68,7 +68,8 @@ static bool may_have_pdb(Arena *arena, const DebugPlace *place, const char **mis
 }
 
 /*
- * Tools that add to a PDB raise the age in its first stream, and not that in the modules' stream.
+ * The GUID and the age must be the DLL's. The age is taken from the modules' stream, because tools
+ * that add to a PDB raise the one in its first stream.
  */
 static bool belongs(Arena *arena, PdbFile *file, const PdbLink *link)
 {
@@ -141,13 +142,8 @@ static Compiled *read_pdb(void *opened, const Library *library, const bool *want
     PdbReader *reader = opened;
     Compiled *compiled = compiled_with_gap(reader->arena, library, wanted, GAP_STRIPPED);
     compiled->missing_file = reader->missing_file;
-    reader->records = (RecordReader){&pdb_records,
-                                     reader,
-                                     &reader->scratch,
-                                     reader->error,
-                                     options,
-                                     compiled->types,
-                                     .owns_standard = is_standard_library(library->soname)};
+    reader->records = record_reader(&pdb_records, reader, &reader->scratch, reader->error, options,
+                                    compiled->types, library);
     if (reader->file) {
         index_types(reader);
         index_symbols(reader, pdb_stream(&reader->scratch, reader->file, STREAM_MODULES));

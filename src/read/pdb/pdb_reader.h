@@ -121,13 +121,13 @@ static inline bool reads_classes(const PdbReader *reader)
 
 /* leaves.c */
 void index_types(PdbReader *reader);
-/* Of no kind for a basic type. */
+/* Its kind is 0 for a basic type. */
 Leaf leaf_at(PdbReader *reader, uint32_t index);
 Tag tag_at(PdbReader *reader, uint32_t index);
 /* Follows a forward reference, if the tag is defined. */
 uint32_t definition_of(PdbReader *reader, uint32_t index);
 ListedFields fields_at(PdbReader *reader, Arena *arena, uint32_t index);
-/* As debug info of every format has it. The name belongs to the reader's result. */
+/* A name as DWARF would give it: `Box<long long>` for `Box<__int64>`. It belongs to `arena`. */
 const char *usual_name(PdbReader *reader, const char *name);
 
 /* types.c. Records come back unread. */

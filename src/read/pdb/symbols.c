@@ -194,7 +194,11 @@ static bool has_definition(const Placed *placed)
     return placed != NULL;
 }
 
-/* A method's record has only `Class::name`, which its overloads share. */
+/*
+ * 0 if this is not the symbol's definition, 1 if it may be, and 2 if the template arguments agree
+ * too. A method's record has only `Class::name`, so its parameter count and `const` must tell its
+ * overloads apart.
+ */
 static unsigned likeness(PdbReader *reader, Arena *arena, const Placed *placed,
                          const Symbol *symbol, const CxxName *name)
 {
@@ -221,7 +225,10 @@ static bool is_linked_as(PdbReader *reader, Arena *arena, const Placed *placed,
     return same_string(linked.name + has_underscore, symbol->name);
 }
 
-/* NULL if it cannot be told. */
+/*
+ * Picks the symbol's own among the definitions at one address. NULL if two with different types fit
+ * equally well, or if the linker folded its function away and kept only another's record.
+ */
 static const Placed *choose(PdbReader *reader, Arena *arena, const Placed *first,
                             const Symbol *symbol)
 {
@@ -257,9 +264,10 @@ CompiledSymbol describe_export(PdbReader *reader, const Symbol *symbol)
     uint64_t address = symbol->address - reader->dll->image_base;
     const Placed *first = placed_at(reader, address);
     bool is_function = symbol->kind == SYMBOL_FUNCTION;
-    bool is_jump = is_function && !has_definition(first) && pe_jump_target(reader->dll, address);
-    if (is_jump)
-        first = placed_at(reader, pe_jump_target(reader->dll, address));
+    uint64_t jump_target =
+        is_function && !has_definition(first) ? pe_jump_target(reader->dll, address) : 0;
+    if (jump_target)
+        first = placed_at(reader, jump_target);
     Arena scratch = {0};
     const Placed *placed = choose(reader, &scratch, first, symbol);
     arena_release(&scratch);

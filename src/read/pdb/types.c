@@ -80,7 +80,7 @@ static TypeId pointer_type(PdbReader *reader, Cursor body)
                               (attributes & IS_VOLATILE ? QUALIFIER_VOLATILE : 0U));
 }
 
-/* It has its size in bytes, and no count. */
+/* The leaf gives the array's size in bytes, and no count. */
 static TypeId array_type(PdbReader *reader, Cursor body)
 {
     TypeGraph *graph = reader->records.types;
@@ -109,7 +109,7 @@ static const char *convention_name(const Target *target, uint32_t code)
     return code == FASTCALL ? "fastcall" : NULL;
 }
 
-/* The last of them is of no type if the function takes more. */
+/* A last parameter with the type index 0 stands for `...`. */
 static void add_parameters(PdbReader *reader, uint32_t index, Type *function, Members *members)
 {
     Leaf list = leaf_at(reader, index);

@@ -8,12 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { EXPORTS = 0, IMPORTS = 1, RESOURCES = 2, DEBUG_DIRECTORY = 6, DELAY_IMPORTS = 13 };
-enum {
-
-    MOST_ORDINALS = 1 << 16,
-    MOST_IMPORTS = 1 << 20
-};
+enum { MOST_ORDINALS = 1 << 16, MOST_IMPORTS = 1 << 20 };
 enum { VERSION_RESOURCE = 16, FIXED_INFO_OFFSET = 40, LONGEST_NAME = 8192 };
 #define SECTION_EXECUTES 0x20000000U
 #define SECTION_WRITABLE 0x80000000U
@@ -60,8 +55,8 @@ static void add_export(PeReader *reader, const char *name, uint64_t address)
     Library *library = reader->library;
     const PeSection *section = pe_section_at(reader->file, address);
     uint64_t flags = section ? section->flags : 0;
-    bool forwards = address - pe_directory_field(reader->file, EXPORTS, 0) <
-                    pe_directory_field(reader->file, EXPORTS, 4);
+    bool forwards = address - pe_directory_field(reader->file, PE_EXPORTS, 0) <
+                    pe_directory_field(reader->file, PE_EXPORTS, 4);
     bool is_function = forwards || flags & SECTION_EXECUTES;
     Symbol symbol = {.name = name,
                      .address = reader->file->image_base + address,
@@ -77,7 +72,7 @@ static void add_export(PeReader *reader, const char *name, uint64_t address)
  * entries, and an entry of 0 is unused. */
 static void read_exports(PeReader *reader)
 {
-    uint64_t table = pe_directory_field(reader->file, EXPORTS, 0);
+    uint64_t table = pe_directory_field(reader->file, PE_EXPORTS, 0);
     if (!table)
         return;
     reader->library->soname = string_in_image(reader, pe_number(reader->file, table + 12, 4));
@@ -105,7 +100,7 @@ static void read_exports(PeReader *reader)
                      (Ordinal){(uint32_t)(base + i), name_of[i]});
 }
 
-/* `base` is what the table's addresses exceed relative ones by. */
+/* `base` is the image's base if the table holds absolute addresses, and else 0. */
 static void read_import(PeReader *reader, uint64_t name, uint64_t thunks, uint64_t base)
 {
     Linkage *linkage = &reader->library->linkage;
@@ -127,12 +122,12 @@ static void read_import(PeReader *reader, uint64_t name, uint64_t thunks, uint64
 
 static void read_imports(PeReader *reader)
 {
-    for (uint64_t at = pe_directory_field(reader->file, IMPORTS, 0), name;
+    for (uint64_t at = pe_directory_field(reader->file, PE_IMPORTS, 0), name;
          at && (name = pe_number(reader->file, at + 12, 4)); at += 20) {
         uint64_t lookup = pe_number(reader->file, at, 4);
         read_import(reader, name, lookup ? lookup : pe_number(reader->file, at + 16, 4), 0);
     }
-    for (uint64_t at = pe_directory_field(reader->file, DELAY_IMPORTS, 0), name;
+    for (uint64_t at = pe_directory_field(reader->file, PE_DELAY_IMPORTS, 0), name;
          at && (name = pe_number(reader->file, at + 4, 4)); at += 32) {
         /* The old layout holds absolute addresses, and leaves this bit clear. */
         bool is_relative = pe_number(reader->file, at, 4) & 1 || name < reader->file->image_base;
@@ -154,7 +149,7 @@ static uint64_t resource_entry(PeReader *reader, uint64_t directory, uint64_t id
 
 static void read_file_version(PeReader *reader)
 {
-    uint64_t root = pe_directory_field(reader->file, RESOURCES, 0);
+    uint64_t root = pe_directory_field(reader->file, PE_RESOURCES, 0);
     uint64_t entry = root ? resource_entry(reader, root, VERSION_RESOURCE) : 0;
     /* Below the type come the name and the language. */
     for (int level = 0; level < 2 && entry & SUBDIRECTORY; level++)
@@ -178,20 +173,23 @@ static int by_offset(const void *a, const void *b)
     return ((const FileRange *)a)->offset < ((const FileRange *)b)->offset ? -1 : 1;
 }
 
-/* The time in the export table, and the debug directory with all that it leads to. */
+/*
+ * The bytes that differ from one link of the same code to the next: the time in the export table,
+ * and the debug directory with all that it leads to.
+ */
 static FileRanges stamps_of(PeFile *file)
 {
-    enum { MOST_ENTRIES = 32, ENTRY_BYTES = 28 };
+    enum { MOST_ENTRIES = 32 };
     Arena *arena = file->image->arena;
     FileRanges stamps = {0};
-    uint64_t exports = pe_directory_field(file, EXPORTS, 0);
-    uint64_t at = pe_directory_field(file, DEBUG_DIRECTORY, 0);
-    uint64_t count = pe_directory_field(file, DEBUG_DIRECTORY, 4) / ENTRY_BYTES;
+    uint64_t exports = pe_directory_field(file, PE_EXPORTS, 0);
+    uint64_t at = pe_directory_field(file, PE_DEBUG, 0);
+    uint64_t count = pe_directory_field(file, PE_DEBUG, 4) / PE_DEBUG_ENTRY_BYTES;
     if (exports)
         vec_push(arena, &stamps, (FileRange){pe_file_offset(file, exports + 4), 4});
     for (count = count < MOST_ENTRIES ? count : 0; count && pe_section_at(file, at);
-         count--, at += ENTRY_BYTES) {
-        vec_push(arena, &stamps, (FileRange){pe_file_offset(file, at), ENTRY_BYTES});
+         count--, at += PE_DEBUG_ENTRY_BYTES) {
+        vec_push(arena, &stamps, (FileRange){pe_file_offset(file, at), PE_DEBUG_ENTRY_BYTES});
         vec_push(arena, &stamps,
                  (FileRange){pe_number(file, at + 24, 4), pe_number(file, at + 16, 4)});
     }

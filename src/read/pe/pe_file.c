@@ -133,19 +133,14 @@ PeFile *pe_open(FileImage *image)
 
 PdbLink pe_pdb_link(PeFile *file)
 {
-    enum {
-        DEBUG_DIRECTORY = 6,
-        ENTRY_BYTES = 28,
-        CODEVIEW = 2,
-        RSDS = 0x53445352,
-        PATH_START = 24
-    };
+    enum { CODEVIEW = 2, RSDS = 0x53445352, PATH_START = 24 };
     PdbLink link = {0};
-    uint64_t start = pe_directory_field(file, DEBUG_DIRECTORY, 0);
-    uint64_t end = start + pe_directory_field(file, DEBUG_DIRECTORY, 4);
+    uint64_t start = pe_directory_field(file, PE_DEBUG, 0);
+    uint64_t end = start + pe_directory_field(file, PE_DEBUG, 4);
     /* Some tools that strip a file leave the directory behind. */
-    for (uint64_t at = start; at + ENTRY_BYTES <= end && pe_section_at(file, at) && !file->damage;
-         at += ENTRY_BYTES) {
+    for (uint64_t at = start;
+         at + PE_DEBUG_ENTRY_BYTES <= end && pe_section_at(file, at) && !file->damage;
+         at += PE_DEBUG_ENTRY_BYTES) {
         uint64_t record = pe_number(file, at + 24, 4);
         if (pe_number(file, at + 12, 4) != CODEVIEW ||
             !image_holds(file->image, record, PATH_START) || in_file(file, record, 4) != RSDS)

@@ -13,7 +13,7 @@
 
 #include <string.h>
 
-/* A larger record is in no processor's registers. */
+/* No processor passes a larger record in registers. */
 enum { LARGEST_IN_REGISTERS = 64 };
 
 bool is_sealed(const RecordReader *reader, const Type *record)
@@ -33,8 +33,11 @@ static TypeId declared_class(RecordReader *reader, const char *name)
     return id;
 }
 
-/* gcc leaves out the arguments of some templates, and clang all of a class that it only declares.
- * They are in its name too. One that no unit describes is then as if it were only declared. */
+/*
+ * Takes a standard class's template arguments from its name, because gcc omits those of some
+ * templates, and clang those of a class that it only declares. An argument that no unit defines
+ * counts as only declared.
+ */
 static void find_arguments(RecordReader *reader, Type *record)
 {
     Strings names = own_names_in(reader->scratch, record->name);
@@ -95,15 +98,18 @@ static bool is_defined_apart(RecordReader *reader, const Type *record)
 static bool is_open_to_clients(RecordReader *reader, Visit visit, const char *name)
 {
     const Type *record = type_at(reader->types, visit.type);
-    ClassReach listed = listed_reach(reader, name);
-    if (visit.by_value || !name || listed == REACH_PUBLIC)
+    Listing listed = listing_of_record(reader, name);
+    if (visit.by_value || !name || listed == LISTED_OPEN)
         return true;
-    if (listed == REACH_PRIVATE)
+    if (listed == LISTED_OPAQUE)
         return is_from_include(record, &reader->options->missing_includes);
     if (!is_from_source_file(record))
         return reader->options->has_headers || !record->name || !is_defined_apart(reader, record);
-    /* Clients of a library that has no header at all must have a copy of its classes. But a header
-     * that only declares functions and their handles leaves no trace. */
+    /*
+     * A source file defines it. If the library has no header at all, clients must have a copy of
+     * the class. But a header that only declares functions and handles leaves no trace in debug
+     * info, so a class that looks like a handle stays closed.
+     */
     const TypeOrigin *origin = origin_of(reader, visit.type);
     bool is_handle =
         visit.reach == REACH_CLASS_INSIDE || (origin->is_returned && !origin->is_operand);

@@ -1,4 +1,11 @@
-/* Which classes a C++ library's exports lead to, and which exports are for nobody. */
+/*
+ * Reads the classes that a C++ library's exports lead to, and finds the exports that no client can
+ * name.
+ *
+ * With headers, they say which exports are public. Without them, an export is private if its name
+ * has a class that only a source file defines, as `Engine::Impl::run()` has. Its types are then not
+ * read.
+ */
 #include "reach.h"
 
 #include "abicheck/model/file_kinds.h"
@@ -17,7 +24,7 @@ static ClassReach reach_of(const Symbol *symbol)
 
 static void read_export(RecordReader *reader, const Symbol *symbol, const CompiledSymbol *result)
 {
-    /* A table is no object of its class. */
+    /* A vtable or typeinfo does not hold its class by value. */
     bool is_table = is_class_table(symbol->name);
     read_reached_records(reader,
                          is_table ? type_pointer(reader->types, result->type) : result->type,
@@ -59,8 +66,11 @@ static bool depends_on_private_class(RecordReader *reader, TypeId value)
            mentions_private_class(reader, record->name, strlen(record->name), REACH_CLASS_INSIDE);
 }
 
-/* Clients may be promised `Pointer<Impl>::reset()` by an `extern template`, and yet know nothing of
- * what Impl is in it. Returns false if it takes such a thing by value, as they could not. */
+/*
+ * An `extern template` may give clients `Pointer<Impl>::reset()` while Impl stays private. This
+ * reads the function's other types. Returns false if it passes a private class by value, which no
+ * client could do.
+ */
 static bool read_around_private_classes(RecordReader *reader, TypeId id)
 {
     Type *function = type_at(reader->types, id);
@@ -76,8 +86,7 @@ static bool read_around_private_classes(RecordReader *reader, TypeId id)
     return true;
 }
 
-/* Without headers, only the files that define its classes say that an export is for nobody. Whoever
- * gave a symbol a version meant it for somebody. */
+/* For a library without headers. A strong symbol that has a version is meant for clients anyway. */
 static void read_unless_private(RecordReader *reader, const Symbol *symbol, CompiledSymbol *result)
 {
     const TypeGraph *graph = reader->types;
@@ -120,7 +129,7 @@ static void type_compiler_made(RecordReader *reader, const Symbol *symbol, Compi
                                    .where = type_at(reader->types, type)->where};
 }
 
-/* The surest evidence goes first: a class that one export has opened is private to no other. */
+/* Strong symbols go before weak ones: a class that one export has opened is private to no other. */
 void read_exported_classes(RecordReader *reader, const Library *library, const bool *wanted,
                            Compiled *compiled)
 {

@@ -1,31 +1,57 @@
-/* Reads the members of the records that clients can see, and of no others: behind a C handle
- * there may be a whole C++ program. */
+/*
+ * Reads the members of the records that clients can see, and of no others: behind a C handle there
+ * may be a whole C++ program.
+ *
+ * The walk follows every edge from an export's type. A record that is held by value is always read.
+ * Behind a pointer, the headers decide:
+ *
+ *     struct box { struct lid lid; struct state *state; };    `lid` is read
+ *     struct state;                                            `state` is not
+ *
+ * Without headers, a record is read if a C header defined it, and not if a source file did. One
+ * type can be met in several ways, and is visited once for each. class_reach.c has the rules of
+ * C++.
+ */
 #include "reach.h"
 
-ClassReach listed_reach(const RecordReader *reader, const char *name)
+#include "abicheck/platform/binary_format.h"
+
+RecordReader record_reader(const RecordSource *source, void *format, Arena *scratch, Error *error,
+                           const DebugOptions *options, TypeGraph *types, const Library *library)
+{
+    return (RecordReader){source,
+                          format,
+                          scratch,
+                          error,
+                          options,
+                          types,
+                          .owns_standard = is_standard_library(library->soname)};
+}
+
+Listing listing_of_record(const RecordReader *reader, const char *name)
 {
     const DebugOptions *options = reader->options;
     if (name && options->open_records && map_has(options->open_records, name))
-        return REACH_PUBLIC;
+        return LISTED_OPEN;
     bool is_opaque = name && options->opaque_records && map_has(options->opaque_records, name);
-    return is_opaque ? REACH_PRIVATE : REACH_NONE;
+    return is_opaque ? LISTED_OPAQUE : NOT_LISTED;
 }
 
 /* The reach that a record's members get, or REACH_NONE if it stays unread. Of a record that no
- * header mentions, the file that defined it decides. One from a source file is still read next to
- * a record that the headers show, enough to compare it with the one in its place. */
-static ClassReach reach_inside(RecordReader *reader, ClassReach listed, const char *name,
-                               Visit visit)
+ * header mentions, the file that defined it decides. One from a source file is still read if a
+ * public record points to it: on the other side a header may define it, and the two must be
+ * compared. */
+static ClassReach reach_inside(RecordReader *reader, Listing listed, const char *name, Visit visit)
 {
     Type *record = type_at(reader->types, visit.type);
-    if (listed == REACH_PUBLIC)
+    if (listed == LISTED_OPEN)
         return REACH_PUBLIC;
     const Strings *missing = &reader->options->missing_includes;
-    if ((listed == REACH_NONE || missing->count) && record->is_unread && !record->where.file)
+    if ((listed == NOT_LISTED || missing->count) && record->is_unread && !record->where.file)
         record->where = reader->source->locate(reader->format, visit.type);
     if (visit.by_value || !name)
         return visit.reach;
-    if (listed == REACH_PRIVATE)
+    if (listed == LISTED_OPAQUE)
         return is_from_include(record, missing) ? REACH_UNLISTED : REACH_NONE;
     if (!reader->options->has_headers)
         return is_from_c_header(record) ? REACH_PUBLIC : REACH_NONE;
@@ -59,15 +85,15 @@ static void visit_record(RecordReader *reader, Visit visit)
         visit_class(reader, visit);
         return;
     }
-    ClassReach listed = listed_reach(reader, name);
+    Listing listed = listing_of_record(reader, name);
     ClassReach inside = reach_inside(reader, listed, name, visit);
     if (inside && record->is_unread)
-        read_c_record(reader, visit.type, !visit.by_value && listed != REACH_PUBLIC);
+        read_c_record(reader, visit.type, !visit.by_value && listed != LISTED_OPEN);
     bool is_declaration = !record->is_complete && !record->is_unread && name;
     /* Only headers, or the definition in another unit, can tell this from an opaque handle. */
     if (is_declaration && reader->omits_definitions && !reader->options->has_headers)
         record->layout_undetermined = true;
-    if (is_declaration && (listed == REACH_PUBLIC || record->layout_undetermined))
+    if (is_declaration && (listed == LISTED_OPEN || record->layout_undetermined))
         map_add(reader->scratch, &reader->declared_only, name, NULL);
     for (uint32_t i = 0; inside && i < record->member_count; i++)
         plan_visit(reader, (Visit){record->members[i].type, inside, true, NULL});

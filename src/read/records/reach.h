@@ -20,15 +20,20 @@ static inline Outward outward_of(RecordReader *reader, TypeId id)
     return reader->source->outward(reader->format, id);
 }
 
-/* reach.c: what the headers say of a record. `name` may be NULL. */
-ClassReach listed_reach(const RecordReader *reader, const char *name);
+/* What the headers say of a record. */
+typedef enum Listing { NOT_LISTED, LISTED_OPAQUE, LISTED_OPEN } Listing;
+
+/* reach.c. `name` may be NULL. */
+Listing listing_of_record(const RecordReader *reader, const char *name);
 void plan_visit(RecordReader *reader, Visit visit);
 
 /* class_reach.c */
 bool is_private_class(RecordReader *reader, TypeId id, ClassReach reach);
+/* Notes which classes a function hands out by pointer, and which it takes as `this` or a reference.
+ */
 void note_handles(RecordReader *reader, TypeId function);
 void visit_class(RecordReader *reader, Visit visit);
-/* Those of the headers, whether or not an export reaches them. */
+/* Reads the classes that the headers define, whether or not an export reaches them. */
 void read_declared_classes(RecordReader *reader);
 /* Whether a class that a C function hands out is there to be called, and is no mere handle. */
 bool is_interface(RecordReader *reader, TypeId id);

@@ -60,7 +60,7 @@ static uint32_t alignment_of_unknown(const TypeGraph *graph, const Type *record,
     return record->size % align || part->bit_offset / 8 % align ? 1 : align;
 }
 
-/* Until now `align` held only what the members' attributes asked for. */
+/* Settles the parts first. On entry `align` is only what the members' attributes ask for. */
 static void settle(RecordReader *reader, TypeId id, unsigned depth)
 {
     TypeGraph *graph = reader->types;

@@ -114,7 +114,7 @@ static bool is_alias_of(const TypeGraph *graph, TypeId alias, TypeId id)
     return false;
 }
 
-/* Nodes that say the same need no second record. */
+/* Whether `second` may share the record that `first` has under their common name. */
 static bool says_the_same(const TypeGraph *graph, TypeId first, TypeId second)
 {
     const Type *a = type_at(graph, first);

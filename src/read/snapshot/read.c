@@ -5,6 +5,11 @@
 #include "abicheck/base/limits.h"
 #include "abicheck/base/lines.h"
 #include "abicheck/platform/symbol_names.h"
+/*
+ * A snapshot has a view for each slice and language, and each view is read on its own. A first pass
+ * gives every struct, union and enum its node, so that types may refer to each other in any order.
+ * The second reads the lines from top to bottom, and builds each typedef when it is first named.
+ */
 #include "abicheck/read/snapshot/snapshot.h"
 
 #include <stdlib.h>
@@ -194,7 +199,7 @@ static void read_entry(SnapshotReader *reader, const Line *line, SymbolKind kind
         .align = (uint32_t)number(reader, line, "align", INT32_MAX),
         .built_align = (uint32_t)number(reader, line, "built-align", INT32_MAX),
         .is_beta = flag(line, "beta")};
-    /* An earlier release recorded some of these. */
+    /* Snapshots from earlier releases of abicheck list some names that the toolchain made up. */
     if (is_toolchain_name(entry.symbol.name) && !entry.is_declared)
         return;
     undecorate(reader->arena, abi->types->target, &entry.symbol);
@@ -268,12 +273,36 @@ static void read_digest(SnapshotReader *reader, const Line *line, const char *na
                       plain_word(reader, line->rest), line->where, flag(line, "beta")});
 }
 
+/* The list that gets a name from each line with this keyword; NULL if there is none. */
+static Strings *name_list_for(Abi *abi, const char *keyword)
+{
+    const struct {
+        const char *keyword;
+        Strings *names;
+    } lists[] = {
+        {"needed", &abi->needed},
+        {"unbound", &abi->unbound},
+        {"reexports", &abi->reexported},
+        {"unread-reexport", &abi->unread_reexported},
+        {"own-static", &abi->own_statics},
+        {"build-flag", &abi->build_flags},
+        {"missing-include", &abi->missing_includes},
+    };
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        if (same_string(keyword, lists[i].keyword))
+            return lists[i].names;
+    return NULL;
+}
+
 /* Returns whether the line is one of those that speak of the library as a whole. */
 static bool read_library_line(SnapshotReader *reader, const Line *line, const char *keyword,
                               const char *name)
 {
     Abi *abi = reader->abi;
-    if (same_string(keyword, "records")) {
+    Strings *names = name_list_for(abi, keyword);
+    if (names) {
+        vec_push(reader->arena, names, name);
+    } else if (same_string(keyword, "records")) {
         abi->facts |= read_bits(line, fact_words);
     } else if (same_string(keyword, "traits")) {
         abi->traits = read_bits(line, trait_words);
@@ -285,20 +314,10 @@ static bool read_library_line(SnapshotReader *reader, const Line *line, const ch
         abi->content = name;
     } else if (same_string(keyword, "symbolic")) {
         abi->is_symbolic = true;
-    } else if (same_string(keyword, "own-static")) {
-        vec_push(reader->arena, &abi->own_statics, name);
-    } else if (same_string(keyword, "needed")) {
-        vec_push(reader->arena, &abi->needed, name);
     } else if (same_string(keyword, "needs-version")) {
         vec_push(reader->arena, &abi->needed_versions,
                  (NeededVersion){name, plain_word(reader, word_at(line, 2)),
                                  plain_words(reader, &line->words, 3)});
-    } else if (same_string(keyword, "unbound")) {
-        vec_push(reader->arena, &abi->unbound, name);
-    } else if (same_string(keyword, "reexports")) {
-        vec_push(reader->arena, &abi->reexported, name);
-    } else if (same_string(keyword, "unread-reexport")) {
-        vec_push(reader->arena, &abi->unread_reexported, name);
     } else if (same_string(keyword, "compatibility-version")) {
         abi->compatibility_version = (uint32_t)parse_number(reader, line, name, UINT32_MAX);
     } else if (same_string(keyword, "static-tls")) {
@@ -312,10 +331,6 @@ static bool read_library_line(SnapshotReader *reader, const Line *line, const ch
                            line->words.count > 2 ? plain_name(reader, word_at(line, 2)) : NULL});
     } else if (same_string(keyword, "code") && is_listed(word_at(line, 2), code_words)) {
         map_add(reader->arena, &abi->code_uses.names[chosen_word(line, code_words)], name, NULL);
-    } else if (same_string(keyword, "build-flag")) {
-        vec_push(reader->arena, &abi->build_flags, name);
-    } else if (same_string(keyword, "missing-include")) {
-        vec_push(reader->arena, &abi->missing_includes, name);
     } else if (same_string(keyword, "resolved") && line->rest) {
         vec_push(reader->arena, &abi->resolved, plain_word(reader, line->rest));
     } else if (same_string(keyword, "passed-over") && line->rest) {
@@ -466,7 +481,11 @@ static Abi *read_view(Arena *arena, const SourceFile *file, const char *view, St
     return error_is_set(error) ? NULL : reader.abi;
 }
 
-/* Takes its view as C++ out of `unread`. */
+/*
+ * Reads a slice, with its view as C++ if it has one. The first slice has no name, and fills
+ * `unread` with the names of all further views. A view that is read along with its slice becomes
+ * NULL there.
+ */
 static Abi *read_slice(Arena *arena, const SourceFile *file, const char *name, Strings *unread,
                        Error *error)
 {

@@ -187,7 +187,10 @@ static Type read_indirection(Spelling *spelling)
     return step;
 }
 
-/* Lists the steps from where a name would stand outwards. */
+/*
+ * Lists a declarator's steps from where its name would stand outwards. `int (*[4])(void)` gives an
+ * array, a pointer and a function, which are then applied to `int` from last to first.
+ */
 static void read_steps(Spelling *spelling, Steps *steps)
 {
     SnapshotReader *reader = spelling->reader;
@@ -253,7 +256,7 @@ static void read_parameter(SnapshotReader *reader, const Line *line, const char 
 static void name_parameters(SnapshotReader *reader, const Line *line, TypeId type)
 {
     ExtraLines lists = details_of(reader, line, "parameters");
-    FunctionIds functions = spelled_functions(reader->arena, reader->abi->types, type);
+    FunctionTypes functions = spelled_functions(reader->arena, reader->abi->types, type);
     for (size_t i = 0; i < lists.count; i++) {
         const Strings *words = &lists.items[i];
         if (i == functions.count || words->count != functions.items[i]->member_count) {

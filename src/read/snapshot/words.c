@@ -22,7 +22,7 @@ const char *const trait_words[] = {
     "c-guard", "typeinfo", "throws", "shows-statics", "executable-stack", "heeds-compatibility",
     NULL};
 
-static void add_functions(Arena *arena, const TypeGraph *graph, TypeId id, FunctionIds *functions)
+static void add_functions(Arena *arena, const TypeGraph *graph, TypeId id, FunctionTypes *functions)
 {
     for (Type *type = type_at(graph, id);
          type->kind != TYPE_TYPEDEF && !type_is_tagged(type) && id >= BUILTIN_TYPE_COUNT;
@@ -37,9 +37,9 @@ static void add_functions(Arena *arena, const TypeGraph *graph, TypeId id, Funct
     }
 }
 
-FunctionIds spelled_functions(Arena *arena, const TypeGraph *graph, TypeId id)
+FunctionTypes spelled_functions(Arena *arena, const TypeGraph *graph, TypeId id)
 {
-    FunctionIds functions = {0};
+    FunctionTypes functions = {0};
     add_functions(arena, graph, id, &functions);
     return functions;
 }

@@ -14,11 +14,11 @@ extern const char *const code_words[];
 extern const char *const inline_words[];
 extern const char *const fact_words[], *const trait_words[]; /* by the number of the bit */
 
-typedef VEC(Type *) FunctionIds;
+typedef VEC(Type *) FunctionTypes;
 
 /* The function types with parameters that spelling `id` writes out: each one, then those in its
  * parameters, then those in its result. */
-FunctionIds spelled_functions(Arena *arena, const TypeGraph *graph, TypeId id);
+FunctionTypes spelled_functions(Arena *arena, const TypeGraph *graph, TypeId id);
 
 /* A further view follows a line `view NAME`, and each of its lines starts with this. */
 #define VIEW_MARGIN "| "

@@ -45,6 +45,13 @@ static void write_words(SnapshotWriter *writer, const Strings *words)
     text_add_char(writer->text, '\n');
 }
 
+/* "keyword name". `kept` are the further characters that need no escape. */
+static void write_name_line(SnapshotWriter *writer, const char *keyword, const char *name,
+                            const char *kept)
+{
+    text_printf(writer->text, "%s %s\n", keyword, escaped_word(&writer->scratch, name, kept));
+}
+
 static void write_uses(SnapshotWriter *writer, const Strings *uses)
 {
     if (uses->count) {
@@ -85,7 +92,7 @@ static void end_with_type(SnapshotWriter *writer, TypeId id)
     text_add_char(writer->text, '\n');
     if (writer->text->length - start > LONGEST_DESCRIBED_TYPE)
         return;
-    FunctionIds functions = spelled_functions(&writer->scratch, writer->abi->types, id);
+    FunctionTypes functions = spelled_functions(&writer->scratch, writer->abi->types, id);
     while (functions.count && !describes_a_parameter(*vec_last(&functions)))
         functions.count--;
     vec_each (function, &functions)
@@ -281,12 +288,11 @@ static void write_loader_needs(SnapshotWriter *writer)
         write_words(writer, &need->imports);
     }
     vec_each (name, &abi->unbound)
-        text_printf(writer->text, "unbound %s\n", escaped_word(&writer->scratch, *name, ".-+@"));
+        write_name_line(writer, "unbound", *name, ".-+@");
     vec_each (name, &abi->reexported)
-        text_printf(writer->text, "reexports %s\n", escaped_word(&writer->scratch, *name, ".-+@/"));
+        write_name_line(writer, "reexports", *name, ".-+@/");
     vec_each (name, &abi->unread_reexported)
-        text_printf(writer->text, "unread-reexport %s\n",
-                    escaped_word(&writer->scratch, *name, ".-+@/"));
+        write_name_line(writer, "unread-reexport", *name, ".-+@/");
     if (abi->compatibility_version)
         text_printf(writer->text, "compatibility-version %" PRIu32 "\n",
                     abi->compatibility_version);
@@ -309,16 +315,15 @@ static void write_preamble(SnapshotWriter *writer)
     if (abi->standard)
         text_printf(text, "standard %s\n", abi->standard);
     if (abi->soname[0])
-        text_printf(text, "soname %s\n", escaped_word(&writer->scratch, abi->soname, ".-+@/"));
+        write_name_line(writer, "soname", abi->soname, ".-+@/");
     if (abi->content)
         text_printf(text, "content %s\n", abi->content);
     text_add(text, abi->is_symbolic ? "symbolic\n" : "");
     vec_each (library, &abi->needed)
-        text_printf(text, "needed %s\n",
-                    escaped_word(&writer->scratch, without_folder(*library), ".-+"));
+        write_name_line(writer, "needed", without_folder(*library), ".-+");
     write_loader_needs(writer);
     vec_each (name, &abi->own_statics)
-        text_printf(text, "own-static %s\n", escaped_word(&writer->scratch, *name, "."));
+        write_name_line(writer, "own-static", *name, ".");
     vec_each (node, &abi->version_nodes) {
         text_printf(text, "version %s", escaped_word(&writer->scratch, node->name, ".-+"));
         write_words(writer, &node->parents);
@@ -327,10 +332,9 @@ static void write_preamble(SnapshotWriter *writer)
         text_printf(text, "ordinal %" PRIu32 " %s\n", ordinal->number,
                     ordinal->name ? escaped_word(&writer->scratch, ordinal->name, ".?") : "-");
     vec_each (option, &abi->build_flags)
-        text_printf(text, "build-flag %s\n", escaped_word(&writer->scratch, *option, ".-+=,"));
+        write_name_line(writer, "build-flag", *option, ".-+=,");
     vec_each (include, &abi->missing_includes)
-        text_printf(text, "missing-include %s\n",
-                    escaped_word(&writer->scratch, without_folder(*include), ".-+/"));
+        write_name_line(writer, "missing-include", without_folder(*include), ".-+/");
     vec_each (name, &abi->resolved)
         text_printf(text, "resolved: %s\n", escaped_phrase(writer, *name));
     vec_each (phrase, &abi->passed_over)

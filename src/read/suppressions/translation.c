@@ -138,7 +138,10 @@ static const char *translate_version(Translator *translator)
     return NULL;
 }
 
-/* A waiver of a kind takes a mangled name only if it starts as one, which `*detail*` does not. */
+/*
+ * A waiver with a `kind` matches a mangled name only by a pattern that starts as one does. So
+ * `*detail*` gets the twin `_Z*detail*`.
+ */
 static void add_mangled_patterns(Arena *arena, Strings *patterns)
 {
     for (size_t i = 0, count = patterns->count; i < count; i++) {

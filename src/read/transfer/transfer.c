@@ -208,7 +208,7 @@ static TypeGraph *receive_graph(Transfer *transfer, size_t node_count)
     return graph;
 }
 
-static void transfer_graph(Transfer *transfer, const TypeGraph **graph)
+static void transfer_graph(Transfer *transfer, TypeGraph **graph)
 {
     size_t count = transfer_number(transfer, transfer->sent && *graph ? (*graph)->nodes.count : 0);
     if (!transfer->sent)
@@ -252,19 +252,17 @@ void transfer_compiled(Transfer *transfer, Compiled **compiled, size_t symbol_co
     if (!transfer_array(transfer, (void *)compiled, 1, sizeof **compiled))
         return;
     Compiled *fields = *compiled;
-    const TypeGraph *types = fields->types;
-    transfer_graph(transfer, &types);
-    fields->types = (TypeGraph *)types;
+    transfer_graph(transfer, &fields->types);
     transfer_string(transfer, &fields->missing_file);
     if (!transfer_array(transfer, (void *)&fields->symbols, symbol_count, sizeof(CompiledSymbol)) ||
-        !types) {
+        !fields->types) {
         transfer->is_garbled = true;
         return;
     }
     for (size_t i = 0; i < symbol_count; i++) {
         CompiledSymbol *symbol = &fields->symbols[i];
         transfer_file(transfer, &symbol->where.file);
-        if (symbol->type >= types->nodes.count || symbol->gap >= GAP_COUNT)
+        if (symbol->type >= fields->types->nodes.count || symbol->gap >= GAP_COUNT)
             transfer->is_garbled = true;
     }
 }

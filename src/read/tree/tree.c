@@ -5,7 +5,10 @@
 
 #include <string.h>
 
-/* To follow each name of each path would be most of the time that a folder of headers takes. */
+/*
+ * `path_resolved`, but each folder is resolved only once. Following every link of every path would
+ * take most of the time on a folder of headers.
+ */
 static const char *resolved_on_disk(Tree *tree, const char *path)
 {
     Arena *arena = tree->arena;

@@ -48,12 +48,13 @@ const char *git_work_tree(Arena *arena, const char *folder);
  * itself if it is in none. */
 const char *git_outer_work_tree(Arena *arena, const char *folder);
 
-/* Those that the tree was asked for and are not checked out: a path to the commit that it names. */
+/* The submodules that a path has led into and that are not checked out: each folder to its commit.
+ */
 const Map *git_absent_submodules(const GitTree *tree);
 /* The commit that today's index has for a submodule; NULL if it is none. */
 const char *git_submodule_commit(Arena *arena, const char *path);
 
-/* Found without running git. */
+/* False if the checkout at `top` is surely not sparse. It does not run git. */
 bool git_may_be_sparse(Arena *arena, const char *top);
 /* Whether a sparse checkout keeps this file, or some below this folder, off the disk. */
 bool git_leaves_out(GitTree *tree, const char *path);

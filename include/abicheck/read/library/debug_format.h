@@ -38,6 +38,9 @@ typedef struct DebugFormat {
                       const DebugOptions *options);
 } DebugFormat;
 
+/* A file that debug info names, with its path as messages show it. */
+SourceFile *debug_source_file(Arena *arena, const char *path);
+
 /* With no types, and this gap for each wanted export. */
 Compiled *compiled_with_gap(Arena *arena, const Library *library, const bool *wanted, Gap gap);
 void set_gaps(Compiled *compiled, const Library *library, const bool *wanted, Gap gap);

@@ -8,6 +8,10 @@
 #include "abicheck/base/vec.h"
 #include "abicheck/os/image.h"
 
+/* Indexes for `pe_directory_field`. */
+enum { PE_EXPORTS = 0, PE_IMPORTS = 1, PE_RESOURCES = 2, PE_DEBUG = 6, PE_DELAY_IMPORTS = 13 };
+enum { PE_DEBUG_ENTRY_BYTES = 28 };
+
 typedef struct PeSection {
     const char *name;
     uint64_t address, extent, offset, file_size, flags;

@@ -8,24 +8,23 @@
 
 #include "abicheck/read/library/debug_format.h"
 
-/* How far a record is from what the headers show. */
+/* How the walk has come to a type. That decides which of the records behind it are read. */
 typedef enum ClassReach {
     REACH_NONE,
-    REACH_PRIVATE,
-    REACH_UNLISTED,
-    REACH_PUBLIC,
-    /* What a C++ API reaches has rules of its own. */
-    REACH_CLASS,
+    REACH_UNLISTED,     /* through a C record that no header defines */
+    REACH_PUBLIC,       /* from a C export, or through a record that clients can see into */
+    REACH_CLASS,        /* from a C++ export, or through a class */
     REACH_CLASS_INSIDE, /* through a private member, or from a copy of inline code */
 } ClassReach;
 
-/* Of a class with its primary bases. */
+/* The vtable of a class, with the slots that it inherits from its primary bases. */
 typedef struct VtableShape {
     uint32_t slot_count, destructor_slot;
     bool has_destructor;
     bool is_unknown; /* a base is only declared */
 } VtableShape;
 
+/* What is known of a type while it is being read, and has no place in its node. */
 typedef struct TypeOrigin {
     VtableShape vtable;
     uint32_t stated_align;
@@ -87,11 +86,15 @@ static inline TypeId type_defined_as(RecordReader *reader, const char *name)
     return reader->source->defined_as(reader->format, name);
 }
 
+RecordReader record_reader(const RecordSource *source, void *format, Arena *scratch, Error *error,
+                           const DebugOptions *options, TypeGraph *types, const Library *library);
+
+/* Valid until the next call. */
 TypeOrigin *origin_of(RecordReader *reader, TypeId id);
 void read_reached_records(RecordReader *reader, TypeId root, ClassReach reach);
 /* Of the standard library: it keeps only what its size and passing need. */
 bool is_sealed(const RecordReader *reader, const Type *record);
-/* Sets `has_own_headers` if this file, which the debug info names, is one. */
+/* Sets `has_own_headers` if this file, which the debug info names, is a header of the library. */
 void note_source_file(RecordReader *reader, const char *path);
 /* For a C++ API, once each export has its type. */
 void read_exported_classes(RecordReader *reader, const Library *library, const bool *wanted,

@@ -39,7 +39,7 @@ SourceFile *tree_include(Tree *tree, const char *path, Error *error);
 /* Whether a path lies in one of the absolute folders, and outside git's own files. A link may lead
  * out of them only to a file of its own ending, as those of a build system's sandbox do. */
 bool tree_confines(Tree *tree, const Strings *folders, const char *path);
-/* Whether `other` has the same text, or the same lack, at each path that `tree` has been asked for.
+/* Whether each path that `tree` was asked for has the same text in `other`, or is absent in both.
  */
 bool tree_agrees_with(const Tree *tree, Tree *other);
 

@@ -1,5 +1,11 @@
-/* Opens a library's debug files and visits as few units as will do: first those whose code holds a
- * wanted address, and the rest only while a symbol is still unaccounted for. */
+/*
+ * Opens a library's debug files and visits as few units as will do. Each step runs only while some
+ * symbol has no sure match:
+ *
+ *   1. the units in which .debug_aranges places a wanted address;
+ *   2. those whose own address ranges hold one, since clang writes no such table;
+ *   3. all the others, since a variable or a folded function lies in no unit's code.
+ */
 #include "dwarf_walk.h"
 
 #include "abicheck/os/path.h"
@@ -7,7 +13,7 @@
 #include "abicheck/platform/binary_format.h"
 #include "abicheck/read/dwarf/dwarf.h"
 
-enum { MOST_SHARED_IN_SEARCH = 256 };
+enum { MOST_SHARED_IN_SEARCH = 256, MOST_UNITS_PER_SYMBOL = 64 };
 
 static bool failed(const Walk *walk)
 {
@@ -58,7 +64,7 @@ static void cover(Walk *walk, uint64_t unit, AddressRange range)
     for (Wanted *wanted = wanted_from(&walk->search, range.begin);
          range.begin && wanted < end && wanted->symbol->address < range.end; wanted++)
         if (wanted->symbol->kind != SYMBOL_TLS &&
-            walk->covered.count < 64 * walk->search.wanted.count)
+            walk->covered.count < MOST_UNITS_PER_SYMBOL * walk->search.wanted.count)
             vec_push(&walk->reader.scratch, &walk->covered, (Covered){unit, wanted});
 }
 
@@ -295,7 +301,7 @@ static void finish(Walk *walk, size_t symbol_count)
     keep_distinct_types(walk->compiled, symbol_count);
 }
 
-void *open_debug_info(Arena *arena, const DebugPlace *place, Error *error)
+static void *open_debug_info(Arena *arena, const DebugPlace *place, Error *error)
 {
     Walk *walk = NEW(arena, Walk);
     walk->reader = (DwarfReader){.arena = arena, .error = error};
