@@ -222,7 +222,8 @@ bool members_next(ArchiveReader *members, ArchiveMember *member)
         finish_layer(&members->payload);
         finish_layer(&members->outer);
         if (has_format(reader, ARCHIVE_FORMAT_AR))
-            error_set(members->error, "%s: is truncated, or is no package: it has no data.tar",
+            error_set(members->error,
+                      "%s: is truncated, or is not a Debian package: it has no data.tar",
                       members->file.path);
         return false;
     }

@@ -75,7 +75,9 @@ static bool read_include(SymbolsReader *reader, const char *line, Location where
     const char *name = strchr(line, '"') + 1;
     name = arena_substring(arena, name, strcspn(name, "\""));
     if (++reader->includes > LIMIT_INCLUDE_DEPTH)
-        return refuse(reader, where, "it has more includes than the limit");
+        return refuse(
+            reader, where,
+            arena_printf(arena, "it has more than the limit of %d includes", LIMIT_INCLUDE_DEPTH));
     const SourceFile *file = tree_read(
         reader->tree, path_join(arena, path_parent(arena, where.file->path), name), reader->error);
     return file && read_file(reader, file, tags);

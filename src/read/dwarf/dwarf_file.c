@@ -4,7 +4,8 @@
 bool dwarf_file_corrupt(DwarfFile *file, const char *cause)
 {
     if (!error_is_set(file->error))
-        error_set(file->error, "%s: corrupt debug info: %s", file->object->image.path, cause);
+        error_set(file->error, "%s: corrupt debug info: %s; build or download the file again",
+                  file->object->image.path, cause);
     return false;
 }
 

@@ -95,8 +95,8 @@ bool debug_section_prepare(const DebugObject *object, DebugSection *section, uin
         return true;
     const char *path = object->image.path;
     if (section->compression > COMPRESSION_ZSTD)
-        return FAIL(error, "%s: %s uses the unknown compression %u", path, section->name,
-                    section->compression);
+        return FAIL(error, "%s: %s uses the unknown compression %u; abicheck reads zlib and zstd",
+                    path, section->name, section->compression);
     if (!section->data)
         section->data = memory_reserve(section->size + SLACK);
     if (!section->data)

@@ -200,7 +200,8 @@ bool find_elf_tables(Arena *arena, Elf *elf, FileImage *image, ElfTables *tables
            FAIL(error, "%s: %s", image->path,
                 header.e_type == ET_REL
                     ? "is an object file, not a shared library"
-                    : "has no dynamic symbol table: it is a separate debug file, or corrupt");
+                    : "has no dynamic symbol table: it is a separate debug file, or corrupt; "
+                      "name the library itself");
 }
 
 bool read_tables_again(const Library *library, void (*read)(void *context, const ElfTables *tables),

@@ -30,7 +30,8 @@ bool id_baseline_parse(Arena *arena, const SourceFile *file, NumberedNames *ids,
                     lines.number ? lines.number : 1, magic, ID_BASELINE_VERSION);
     if (strtoul(line + strlen(magic), NULL, 10) != ID_BASELINE_VERSION)
         return FAIL(error,
-                    "%s:%u: this is ID baseline version %.20s, and this abicheck reads version %d",
+                    "%s:%u: this is ID baseline version %.20s, and this abicheck reads version %d; "
+                    "upgrade abicheck",
                     file->path, lines.number, line + strlen(magic), ID_BASELINE_VERSION);
     while ((line = next_content_line(arena, &lines)) && !same_string(line, "end")) {
         NumberedName id = {.where = {file, lines.number, lines.offset}};
@@ -38,8 +39,10 @@ bool id_baseline_parse(Arena *arena, const SourceFile *file, NumberedNames *ids,
             return FAIL(error, "%s:%u: expected a number and a name, not `%.80s`", file->path,
                         lines.number, line);
         if (ids->count && id.number <= vec_last(ids)->number)
-            return FAIL(error, "%s:%u: ID %" PRIu64 " is repeated or out of order", file->path,
-                        lines.number, id.number);
+            return FAIL(error,
+                        "%s:%u: ID %" PRIu64
+                        " is repeated or out of order; list each once, in rising order",
+                        file->path, lines.number, id.number);
         vec_push(arena, ids, id);
     }
     if (!line)

@@ -101,7 +101,7 @@ static void read_trie(MachReader *reader, Bytes trie)
     while (pending.count && !slice->damage) {
         Branch branch = pending.items[--pending.count];
         if (branch.node >= trie.size || is_visited[branch.node]) {
-            macho_damaged(slice, "its exports are no tree");
+            macho_damaged(slice, "its table of exports has a loop, or points outside itself");
             return;
         }
         is_visited[branch.node] = true;
@@ -229,8 +229,11 @@ bool read_macho_library(Arena *arena, FileImage *image, Library *library, Error 
     vec_each (slice, &found) {
         uint32_t type = slice->file_type;
         if (type != MH_EXECUTE && type != MH_DYLIB && type != MH_BUNDLE && type != MH_DYLIB_STUB)
-            return FAIL(error, "%s: is %s, not a shared library", image->path,
-                        type == MH_DSYM ? "the debug info of a dSYM" : "an object file");
+            return FAIL(
+                error, "%s: %s", image->path,
+                type == MH_DSYM
+                    ? "is the debug info of a dSYM, not a shared library; name the library itself"
+                    : "is an object file, not a shared library");
         size_t known = slices.count;
         MachReader reader = {arena, slice,
                              .library = slice_for(arena, &slices, library, slice->target)};

@@ -58,7 +58,9 @@ static const Node *parse_versioned(Arena *arena, const SourceFile *file, Error *
     const Node *version = root ? mapping_value(root, "version") : NULL;
     if (version && version->kind == NODE_SCALAR && is_digit(version->text[0]) &&
         strtoul(version->text, NULL, 10) != MANIFEST_VERSION) {
-        error_set(error, "%s: this is manifest version %.20s, and this abicheck reads version %d",
+        error_set(error,
+                  "%s: this is manifest version %.20s, and this abicheck reads version %d; "
+                  "correct the number, or upgrade abicheck",
                   location_text(arena, version->where), version->text, MANIFEST_VERSION);
         return NULL;
     }

@@ -175,7 +175,7 @@ PdbFile *pdb_open(Arena *arena, const char *path, Error *error)
     }
     Bytes start = take_bytes(&header, sizeof magic).left;
     if (!start.size || memcmp(start.data, magic, sizeof magic) != 0)
-        pdb_corrupt(file, "it does not start as one");
+        pdb_corrupt(file, "it has no PDB signature");
     else
         read_directory(arena, file, header);
     return file;

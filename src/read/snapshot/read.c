@@ -137,7 +137,7 @@ static Offer read_offer(SnapshotReader *reader, const Line *line)
         if (same_string(word, offer_words[offer]))
             return offer;
     if (word)
-        malformed(reader, line, "this `offer` is of no known kind");
+        malformed(reader, line, "`offer` has an unknown value");
     return OFFER_UNKNOWN;
 }
 
@@ -364,7 +364,7 @@ static Line *read_line(SnapshotReader *reader, Line *line)
     else if (same_string(keyword, "header"))
         vec_push(reader->arena, &reader->abi->sections, (HeaderSection){name, line->where.line});
     else if (!read_library_line(reader, line, keyword, name))
-        malformed(reader, line, "this line is of no known kind");
+        malformed(reader, line, "this line is incomplete, or starts with an unknown word");
     return line;
 }
 
@@ -407,10 +407,13 @@ static bool read_preamble(SnapshotReader *reader, const SourceFile *file)
         return FAIL(reader->error, "%s: not a snapshot: it does not start with `%s`", file->path,
                     magic);
     unsigned long version = strtoul(word_at(lines, 1), NULL, 10);
-    if (!version || version > SNAPSHOT_VERSION)
+    if (!version)
+        return malformed(reader, lines, "a version number is expected here");
+    if (version > SNAPSHOT_VERSION)
         return FAIL(
             reader->error,
-            "%s:%u: this is snapshot version %.20s, and this abicheck reads up to version %d",
+            "%s:%u: this is snapshot version %.20s, and this abicheck reads up to version %d; "
+            "upgrade abicheck",
             file->path, lines->where.line, word_at(lines, 1), SNAPSHOT_VERSION);
     if (reader->lines.count <= PREAMBLE_LINES ||
         !same_string(word_at(vec_last(&reader->lines), 0), "end") ||
@@ -512,7 +515,10 @@ Abi *snapshot_read(Arena *arena, const SourceFile *file, Error *error)
         if (!name)
             continue;
         if (!target_named(name) || abi_slice(first, target_named(name))) {
-            error_set(error, "%s: the view `%.40s` is of no known kind", file->path, name);
+            error_set(
+                error,
+                "%s: not a valid snapshot: the view `%.40s` is repeated, or names no known target",
+                file->path, name);
             return NULL;
         }
         const Abi *slice = read_slice(arena, file, name, &unread, error);

@@ -12,7 +12,8 @@
 TypeId malformed(SnapshotReader *reader, const Line *line, const char *cause)
 {
     if (!error_is_set(reader->error))
-        error_set(reader->error, "%s: not a valid snapshot: %s",
+        error_set(reader->error,
+                  "%s: not a valid snapshot: %s; restore the file, or record it again",
                   location_text(reader->arena, line->where), cause);
     return NO_TYPE;
 }

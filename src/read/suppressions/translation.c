@@ -190,7 +190,7 @@ static const char *translate_symbol(Translator *translator)
     else if (same_string(change, arena_printf(arena, "added-%s", kind)))
         return "it is not needed, since an addition never fails";
     else
-        return arena_printf(arena, "`%s` is no change_kind of a %s", change, kind);
+        return arena_printf(arena, "`%s` is not a change_kind of a %s", change, kind);
     vec_each (name, &names)
         vec_each (id, &rules)
             add_waiver(translator, *id, kind, *name, "");
