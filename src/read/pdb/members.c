@@ -228,11 +228,6 @@ static void read_members(void *format, TypeId id)
     arena_release(scratch);
 }
 
-static Location locate(void *format, TypeId id)
-{
-    return type_at(((PdbReader *)format)->records.types, id)->where;
-}
-
 static Outward outward_of(void *format, TypeId id)
 {
     PdbReader *reader = format;
@@ -262,4 +257,4 @@ static TypeId defined_as(void *format, const char *name)
     return index ? read_pdb_type(reader, index) : NO_TYPE;
 }
 
-const RecordSource pdb_records = {read_members, locate, outward_of, defined_as};
+const RecordSource pdb_records = {read_members, NULL, outward_of, defined_as};

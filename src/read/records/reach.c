@@ -47,7 +47,8 @@ static ClassReach reach_inside(RecordReader *reader, Listing listed, const char 
     if (listed == LISTED_OPEN)
         return REACH_PUBLIC;
     const Strings *missing = &reader->options->missing_includes;
-    if ((listed == NOT_LISTED || missing->count) && record->is_unread && !record->where.file)
+    if ((listed == NOT_LISTED || missing->count) && record->is_unread && !record->where.file &&
+        reader->source->locate)
         record->where = reader->source->locate(reader->format, visit.type);
     if (visit.by_value || !name)
         return visit.reach;

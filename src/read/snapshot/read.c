@@ -273,9 +273,10 @@ static void read_digest(SnapshotReader *reader, const Line *line, const char *na
                       plain_word(reader, line->rest), line->where, flag(line, "beta")});
 }
 
-/* The list that gets a name from each line with this keyword; NULL if there is none. */
-static Strings *name_list_for(Abi *abi, const char *keyword)
+/* Returns whether the line is one of those that add a name to a list. */
+static bool read_listed_name(SnapshotReader *reader, const char *keyword, const char *name)
 {
+    Abi *abi = reader->abi;
     const struct {
         const char *keyword;
         Strings *names;
@@ -288,10 +289,14 @@ static Strings *name_list_for(Abi *abi, const char *keyword)
         {"build-flag", &abi->build_flags},
         {"missing-include", &abi->missing_includes},
     };
-    for (size_t i = 0; i < COUNT_OF(lists); i++)
-        if (same_string(keyword, lists[i].keyword))
-            return lists[i].names;
-    return NULL;
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        if (same_string(keyword, lists[i].keyword)) {
+            vec_push(reader->arena, lists[i].names, name);
+            return true;
+        }
+    }
+
+    return false;
 }
 
 /* Returns whether the line is one of those that speak of the library as a whole. */
@@ -299,10 +304,7 @@ static bool read_library_line(SnapshotReader *reader, const Line *line, const ch
                               const char *name)
 {
     Abi *abi = reader->abi;
-    Strings *names = name_list_for(abi, keyword);
-    if (names) {
-        vec_push(reader->arena, names, name);
-    } else if (same_string(keyword, "records")) {
+    if (same_string(keyword, "records")) {
         abi->facts |= read_bits(line, fact_words);
     } else if (same_string(keyword, "traits")) {
         abi->traits = read_bits(line, trait_words);
@@ -336,7 +338,7 @@ static bool read_library_line(SnapshotReader *reader, const Line *line, const ch
     } else if (same_string(keyword, "passed-over") && line->rest) {
         vec_push(reader->arena, &abi->passed_over, plain_word(reader, line->rest));
     } else {
-        return false;
+        return read_listed_name(reader, keyword, name);
     }
     return true;
 }

@@ -54,7 +54,7 @@ typedef struct Outward {
 /* Each function gets the reader's `format`. */
 typedef struct RecordSource {
     void (*read_members)(void *format, TypeId id);
-    Location (*locate)(void *format, TypeId id);
+    Location (*locate)(void *format, TypeId id); /* NULL if each node has its place already */
     Outward (*outward)(void *format, TypeId id);
     /* NO_TYPE if nothing defines that qualified name. */
     TypeId (*defined_as)(void *format, const char *name);
