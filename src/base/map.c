@@ -107,6 +107,13 @@ size_t map_number(const Map *map, const char *key)
     return (uintptr_t)map_get(map, key);
 }
 
+size_t map_count_up(Arena *arena, Map *map, const char *key)
+{
+    size_t count = map_number(map, key) + 1;
+    map_put_number(arena, map, key, count);
+    return count;
+}
+
 Strings map_sorted_keys(Arena *arena, const Map *map)
 {
     Strings keys = {0};

@@ -53,3 +53,15 @@ const char *path_below(const char *folder, const char *path)
     size_t length = path_is_root(folder) ? strlen(folder) - 1 : strlen(folder);
     return strncmp(path, folder, length) == 0 && path[length] == '/' ? path + length + 1 : NULL;
 }
+
+bool path_is_within(const char *folder, const char *path)
+{
+    return same_string(folder, path) || path_below(folder, path);
+}
+
+const char *path_after_dots(const char *path)
+{
+    while (starts_with(path, "./") || starts_with(path, "../"))
+        path = strchr(path, '/') + 1;
+    return path;
+}

@@ -66,6 +66,13 @@ int hex_digit(char c)
     return letter >= 'a' && letter <= 'f' ? letter - 'a' + 10 : -1;
 }
 
+const char *listed_prefix(const char *string, const char *const *prefixes)
+{
+    while (*prefixes && !starts_with(string, *prefixes))
+        prefixes++;
+    return *prefixes;
+}
+
 bool ends_with(const char *string, const char *suffix)
 {
     size_t length = strlen(string);

@@ -48,8 +48,7 @@ Map types_by_cxx_key(Arena *arena, const TypeGraph *graph)
 /* Overloads are told apart by their order, which both sides take from the source. */
 static const char *nth_name(Arena *arena, Map *counts, const char *name)
 {
-    map_put_number(arena, counts, name, map_number(counts, name) + 1);
-    return arena_printf(arena, "%s %zu", name, map_number(counts, name));
+    return arena_printf(arena, "%s %zu", name, map_count_up(arena, counts, name));
 }
 
 void keep_class_marks(Arena *scratch, Type *built, const Type *declared)

@@ -104,11 +104,9 @@ static TypeId copy_node(Assembly *assembly, Source source, const Type *original,
         vec_push(&assembly->scratch, &assembly->pending, (Pending){type_at(types, id), source});
         return id;
     }
-    bool is_pointer = type.kind == TYPE_POINTER || type.kind == TYPE_REFERENCE ||
-                      type.kind == TYPE_MEMBER_POINTER;
+    bool holds_values = type.kind == TYPE_FUNCTION || (by_value && !type_is_indirection(&type));
     for (uint32_t i = 0; i < type_edge_count(&type); i++)
-        *type_edge(&type, i) = copy_type(assembly, source, *type_edge(&type, i),
-                                         type.kind == TYPE_FUNCTION || (by_value && !is_pointer));
+        *type_edge(&type, i) = copy_type(assembly, source, *type_edge(&type, i), holds_values);
     if (type.kind == TYPE_QUALIFIED)
         return type_qualified(types, type.target, type.qualifiers);
     if (type.kind == TYPE_FUNCTION || type.kind == TYPE_TYPEDEF || type.kind == TYPE_ENUM ||

@@ -119,9 +119,7 @@ static size_t likeness(const CxxName *first, const CxxName *second)
 {
     const char *one = cxx_call_shape(first);
     const char *other = cxx_call_shape(second);
-    size_t shared = 0;
-    while (one[shared] && one[shared] == other[shared])
-        shared++;
+    size_t shared = shared_length(one, other);
     for (size_t i = strlen(one), j = strlen(other); i && j && one[--i] == other[--j];)
         shared++;
     return shared;

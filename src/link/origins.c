@@ -33,7 +33,7 @@ static void name_headers(Arena *scratch, Map *names)
     map_each (entry, names) {
         for (const char *end = strchr(entry->key, '\0'); end > entry->key;) {
             end = longer_end(entry->key, end);
-            map_put_number(scratch, &uses, end, map_number(&uses, end) + 1);
+            map_count_up(scratch, &uses, end);
         }
     }
     map_each (entry, names) {

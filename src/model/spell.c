@@ -56,12 +56,6 @@ static bool needs_parentheses(const Speller *speller, TypeId pointee)
     return kind == TYPE_ARRAY || kind == TYPE_FUNCTION || kind == TYPE_VECTOR;
 }
 
-static bool is_indirection(const Type *type)
-{
-    return type->kind == TYPE_POINTER || type->kind == TYPE_REFERENCE ||
-           type->kind == TYPE_MEMBER_POINTER;
-}
-
 static void add_indirection(const Speller *speller, const Type *type)
 {
     if (type->kind == TYPE_POINTER) {
@@ -82,7 +76,7 @@ static void spell_before(const Speller *speller, TypeId id)
     unsigned qualifiers = 0;
     id = look_through(speller, id, &qualifiers);
     const Type *type = type_at(speller->graph, id);
-    if (is_indirection(type)) {
+    if (type_is_indirection(type)) {
         spell_before(speller, type->target);
         if (needs_parentheses(speller, type->target))
             add_word(speller, "(");
@@ -131,7 +125,7 @@ static void spell_after(const Speller *speller, TypeId id)
 {
     unsigned ignored = 0;
     const Type *type = type_at(speller->graph, look_through(speller, id, &ignored));
-    if (is_indirection(type))
+    if (type_is_indirection(type))
         text_add(speller->text, needs_parentheses(speller, type->target) ? ")" : "");
     else if (type->kind == TYPE_FUNCTION)
         spell_parameters(speller, type);

@@ -175,9 +175,7 @@ bool is_from_include(const Type *type, const Strings *includes)
 {
     const char *path = type->where.file ? type->where.file->path : "";
     vec_each (include, includes) {
-        const char *tail = *include;
-        while (starts_with(tail, "./") || starts_with(tail, "../"))
-            tail = strchr(tail, '/') + 1;
+        const char *tail = path_after_dots(*include);
         if (ends_with(tail, "/")
                 ? strstr(path, tail) != NULL
                 : ends_with(path, tail) && same_string(path_name(path), path_name(tail)))

@@ -31,15 +31,10 @@ static Tops tops_of(const SidePlan *plan, const SidePlan *other)
     return tops;
 }
 
-static bool is_within(const char *top, const char *path)
-{
-    return same_string(top, path) || path_below(top, path);
-}
-
 static bool holds_header_of(const SidePlan *side, Arena *arena, const char *folder)
 {
     vec_each (path, &side->headers.named_paths)
-        if (is_within(path_resolved(arena, folder), path_resolved(arena, *path)))
+        if (path_is_within(path_resolved(arena, folder), path_resolved(arena, *path)))
             return true;
     return false;
 }
@@ -52,9 +47,9 @@ static const char *own_counterpart(const SidePlan *plan, Tops tops, const char *
         return folder;
     const char *absolute = path_absolute(arena, folder);
     /* One tree may lie inside the other; the inner one then decides. */
-    bool is_own = is_within(tops.own, absolute) &&
-                  (!is_within(tops.other, absolute) || path_below(tops.other, tops.own));
-    if (!is_own && is_within(tops.other, absolute)) {
+    bool is_own = path_is_within(tops.own, absolute) &&
+                  (!path_is_within(tops.other, absolute) || path_below(tops.other, tops.own));
+    if (!is_own && path_is_within(tops.other, absolute)) {
         const char *relative = path_below(tops.other, absolute);
         const char *counterpart = relative ? path_join(arena, tops.own, relative) : tops.own;
         if (path_is_folder(counterpart))
@@ -104,7 +99,7 @@ const char *tree_around(const SidePlan *plan, const char *folder)
     Arena *arena = plan->arena;
     folder = path_absolute(arena, folder);
     vec_each (package, &plan->request.package_folders)
-        if (is_within(*package, folder))
+        if (path_is_within(*package, folder))
             return *package;
     const char *known[] = {git_work_tree(arena, folder), plan->project->repository_root,
                            path_absolute(arena, ".")};

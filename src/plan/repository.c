@@ -82,7 +82,7 @@ static bool list_projects(Tree *tree, const Manifest *whole, const char *top, Su
     vec_each (root, &roots) {
         const Manifest *manifest = map_get(&by_root, *root);
         const char *name = manifest->name ? manifest->name : path_name(*root);
-        map_put_number(arena, &uses, name, map_number(&uses, name) + 1);
+        map_count_up(arena, &uses, name);
         vec_push(arena, projects, (Subproject){name, *root, manifest});
     }
     vec_each (project, projects)
@@ -223,7 +223,7 @@ bool plan_projects(const Settings *settings, const char *revision, Plan *plan, E
 static const Subproject *project_around(const Subprojects *projects, const char *folder)
 {
     vec_each (project, projects)
-        if (same_string(project->root, folder) || path_below(project->root, folder))
+        if (path_is_within(project->root, folder))
             return project;
     return NULL;
 }

@@ -87,12 +87,9 @@ bool same_major(const char *first, const char *second)
 
 bool is_runtime_library(const char *soname)
 {
-    static const char *const stems[] = {"libc.so",      "libm.so",  "libgcc_s.so",
-                                        "libstdc++.so", "ld-linux", "ld64.so"};
-    for (size_t i = 0; i < COUNT_OF(stems); i++)
-        if (starts_with(soname, stems[i]))
-            return true;
-    return false;
+    static const char *const stems[] = {"libc.so",  "libm.so", "libgcc_s.so", "libstdc++.so",
+                                        "ld-linux", "ld64.so", NULL};
+    return listed_prefix(soname, stems) != NULL;
 }
 
 bool is_standard_library(const char *soname)

@@ -151,6 +151,7 @@ const char *access_name(unsigned access)
     return names[access];
 }
 
+/* Whether C could have it: no base, virtual function, constructor or hidden field, at any depth. */
 static bool is_plain(const TypeGraph *graph, const Type *record, unsigned *visits)
 {
     bool is_so = !record->is_passed_by_address;
@@ -183,8 +184,7 @@ uint64_t data_size(const TypeGraph *graph, const Type *record)
     uint64_t end = 0;
     for (uint32_t i = 0; i < record->member_count; i++) {
         const Member *member = &record->members[i];
-        uint64_t width =
-            member->bit_width ? member->bit_width : type_extent(graph, member->type).size * 8;
+        uint64_t width = member_bits(graph, member);
         if (member_has_offset(member) && member->bit_offset + width > end)
             end = member->bit_offset + width;
     }

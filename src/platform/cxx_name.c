@@ -40,13 +40,10 @@ static const char *after_abi_tags(const char *at)
 
 static bool starts_default_argument(const char *at)
 {
-    static const char *const defaults[] = {"std::allocator<", "std::char_traits<",
-                                           "std::less<",      "std::default_delete<",
-                                           "std::hash<",      "std::equal_to<"};
-    for (size_t i = 0; i < COUNT_OF(defaults); i++)
-        if (starts_with(at, defaults[i]))
-            return true;
-    return false;
+    static const char *const defaults[] = {
+        "std::allocator<", "std::char_traits<", "std::less<", "std::default_delete<",
+        "std::hash<",      "std::equal_to<",    NULL};
+    return listed_prefix(at, defaults) != NULL;
 }
 
 /* Turns a final `basic_string<char` into `string`. */
@@ -73,10 +70,10 @@ static bool shorten_character_template(Text *key)
 
 static const char *add_key_word(Text *key, const char *at)
 {
-    static const char *const dropped[] = {"std::", "__cxx11::", "__1::", "_V2::"};
-    for (size_t i = 0; i < COUNT_OF(dropped); i++)
-        if (starts_with(at, dropped[i]))
-            return at + strlen(dropped[i]);
+    static const char *const dropped[] = {"std::", "__cxx11::", "__1::", "_V2::", NULL};
+    const char *scope = listed_prefix(at, dropped);
+    if (scope)
+        return at + strlen(scope);
     const char *end = word_end(at);
     at += starts_with(at, "_IO_FILE") ? strlen("_IO_") : 0;
     if (key->length && is_word_char(key->data[key->length - 1]))
@@ -124,7 +121,7 @@ const char *cxx_key(Arena *arena, const char *spelling)
 /* `at` follows the word `operator`. */
 static void add_operator(Text *plain, const char *at)
 {
-    static const char *const angled[] = {"<<=", "<=>", "<<", "<=", "<"};
+    static const char *const angled[] = {"<<=", "<=>", "<<", "<=", "<", NULL};
     if (*at == ' ') {
         size_t length = strcspn(at, "<");
         bool allocates =
@@ -133,11 +130,10 @@ static void add_operator(Text *plain, const char *at)
         text_add(plain, allocates ? arena_substring(plain->arena, at, length) : " type");
         return;
     }
-    for (size_t i = 0; i < COUNT_OF(angled); i++) {
-        if (starts_with(at, angled[i])) {
-            text_add(plain, angled[i]);
-            return;
-        }
+    const char *sign = listed_prefix(at, angled);
+    if (sign) {
+        text_add(plain, sign);
+        return;
     }
     for (; *at && *at != '<' && at == after_abi_tags(at); at++)
         text_add_char(plain, *at);

@@ -63,7 +63,8 @@ static bool is_made(const char *symbol)
 
 static bool is_local(const char *symbol)
 {
-    return starts_with(symbol, "_ZZ") || (is_made(symbol) && symbol[3] && symbol[4] == 'Z');
+    return starts_with(symbol, FUNCTION_LOCAL_PREFIX) ||
+           (is_made(symbol) && symbol[3] && symbol[4] == 'Z');
 }
 
 const char *function_around(Arena *arena, const char *symbol)

@@ -103,6 +103,11 @@ Extent type_extent(const TypeGraph *graph, TypeId id)
     return extent;
 }
 
+uint64_t member_bits(const TypeGraph *graph, const Member *member)
+{
+    return member->bit_width ? member->bit_width : type_extent(graph, member->type).size * 8;
+}
+
 static uint32_t capped(uint32_t align, RecordAttributes attributes)
 {
     return attributes.pragma_pack && align > attributes.pragma_pack ? attributes.pragma_pack

@@ -30,8 +30,7 @@ static void flatten(Flattening *flattening, const Type *record, uint64_t start, 
         const Type *type = type_resolved(graph, member->type);
         RecordLeaf leaf = {.member = member,
                            .offset = start + member->bit_offset,
-                           .width = member->bit_width ? member->bit_width
-                                                      : type_extent(graph, member->type).size * 8,
+                           .width = member_bits(graph, member),
                            .is_alternative =
                                record->kind == TYPE_UNION && record->member_count > 1};
         if (member->name || stays_whole(flattening, member, type))

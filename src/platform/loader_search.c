@@ -215,12 +215,9 @@ static Strings musl_own_folders(const Loading *loading, size_t needer)
  */
 static bool names_part_of_musl(const char *name)
 {
-    static const char *const stems[] = {"libc.",  "libpthread.", "librt.",  "libm.",
-                                        "libdl.", "libutil.",    "libxnet."};
-    for (size_t i = 0; i < COUNT_OF(stems); i++)
-        if (starts_with(name, stems[i]))
-            return true;
-    return false;
+    static const char *const stems[] = {"libc.",  "libpthread.", "librt.",   "libm.",
+                                        "libdl.", "libutil.",    "libxnet.", NULL};
+    return listed_prefix(name, stems) != NULL;
 }
 
 static Dependency musl_find(const Loading *loading, const Dependency *needer,

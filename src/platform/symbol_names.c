@@ -43,13 +43,11 @@ bool is_toolchain_name(const char *name)
                                         "__cudaRegisterLinkedBinary_",
                                         "__odr_asan",
                                         "__llvm_profile_raw_version",
-                                        "__llvm_profile_filename"};
+                                        "__llvm_profile_filename",
+                                        NULL};
     if (name[0] != '_' || name[1] == 'Z')
         return false;
-    for (size_t i = 0; i < COUNT_OF(stems); i++)
-        if (starts_with(name, stems[i]))
-            return true;
-    return is_listed(name, bounds);
+    return listed_prefix(name, stems) || is_listed(name, bounds);
 }
 
 void undecorate(Arena *arena, const Target *target, Symbol *symbol)

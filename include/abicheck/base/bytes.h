@@ -18,7 +18,7 @@ static inline uint64_t read_integer(const unsigned char *bytes, size_t size, boo
     return value;
 }
 
-/* Takes one from the front of `bytes`. Past their end it is 0. */
+/* Takes a LEB128 number from the front of `bytes`. If they are empty it is 0. */
 static inline uint64_t take_leb128(Bytes *bytes, bool is_signed)
 {
     uint64_t value = 0;

@@ -68,6 +68,8 @@ bool map_add(Arena *arena, Map *map, const char *key, const void *value);
 /* For a map whose values are small numbers. An absent key reads as 0. */
 void map_put_number(Arena *arena, Map *map, const char *key, size_t number);
 size_t map_number(const Map *map, const char *key);
+/* Adds one to the key's number, and returns the sum. */
+size_t map_count_up(Arena *arena, Map *map, const char *key);
 
 Strings map_sorted_keys(Arena *arena, const Map *map);
 

@@ -17,3 +17,7 @@ bool path_has_extension(const char *path, const char *extensions);
 
 /* What follows `folder/` in `path`, or NULL when `path` is elsewhere. Both are absolute. */
 const char *path_below(const char *folder, const char *path);
+/* Whether `path` is the folder itself, or lies below it. */
+bool path_is_within(const char *folder, const char *path);
+/* `box/types.h` of `../../box/types.h`. */
+const char *path_after_dots(const char *path);

@@ -4,7 +4,7 @@
 #include "abicheck/base/error.h"
 #include "abicheck/base/text.h"
 
-/* A text in memory. `text` ends in a NUL and holds no other. It is NULL for a file known only by
+/* `text` ends in a NUL and holds no other. It is NULL for a file known only by
  * name, such as one that debug info mentions. */
 typedef struct SourceFile {
     const char *path;

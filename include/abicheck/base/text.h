@@ -67,11 +67,13 @@ static inline bool starts_with(const char *string, const char *prefix)
     return !prefix[0] || (string[0] == prefix[0] && strncmp(string, prefix, strlen(prefix)) == 0);
 }
 
+/* The first of `prefixes`, which ends in NULL, that the string starts with; else NULL. */
+const char *listed_prefix(const char *string, const char *const *prefixes);
 bool ends_with(const char *string, const char *suffix);
-/* Of the start that two strings have in common. */
+/* The length of the start that two strings have in common. */
 size_t shared_length(const char *a, const char *b);
 
-/* `words` has a space before and after each of its words. */
+/* `words` has a space before and after each of its words, as in " lib lib64 ". */
 bool has_word(const char *words, const char *word);
 
 /* `list` ends in NULL. */

@@ -1,4 +1,5 @@
-/* A name as lower-case words, split at underscores, digits and changes of case. */
+/* A name as lower-case words, split at every non-letter and change of case: `getXMLNode_2` is
+ * get, xml, node. */
 #pragma once
 
 #include <stdbool.h>

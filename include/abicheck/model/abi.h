@@ -110,7 +110,7 @@ static inline bool abi_knows(const Abi *abi, Fact fact)
     return (abi->facts & fact) != 0;
 }
 
-/* A fact can have changed only if this holds. */
+/* What one side does not know is no change. */
 static inline bool both_know(const Abi *older, const Abi *newer, Fact fact)
 {
     return abi_knows(older, fact) && abi_knows(newer, fact);
@@ -123,7 +123,7 @@ const char *abi_header_at(const Abi *abi, Location where);
 Map abi_places(Arena *arena, const Abi *abi);
 /* Whether debug info has given it any type. */
 bool abi_has_debug_info(const Abi *abi);
-/* Whether it has that, and C++ headers that lack no include. */
+/* Whether it has debug info, and headers that were read as C++ and lack no include. */
 bool has_all_evidence(const Abi *abi);
 void abi_sort(Abi *abi);
 

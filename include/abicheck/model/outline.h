@@ -1,5 +1,5 @@
-/* What C++ headers ask of a library. The front end mangles no name, so `load` finds the export for
- * each of these by its demangled one. */
+/* What C++ headers ask of a library. The front end mangles no name, so link/offers.c finds the
+ * export for each of these by its demangled one. */
 #pragma once
 
 #include "abicheck/model/calls.h"

@@ -75,7 +75,6 @@ typedef enum MemberKind {
     MEMBER_VIRTUAL_FUNCTION,
     MEMBER_METHOD,
     MEMBER_STATIC, /* a variable or a function */
-    MEMBER_KIND_COUNT
 } MemberKind;
 
 typedef enum Access { ACCESS_PUBLIC, ACCESS_PROTECTED, ACCESS_PRIVATE } Access;
@@ -130,8 +129,8 @@ static inline bool member_has_symbol(const Member *member)
 /* What the library's clients see of a type. */
 typedef enum Visibility {
     VISIBILITY_FOREIGN,   /* no header of the library's own defines it */
-    VISIBILITY_PUBLIC,    /* one does */
-    VISIBILITY_NAME_ONLY, /* they only declare it, and the members here are from debug info */
+    VISIBILITY_PUBLIC,    /* a public header defines it */
+    VISIBILITY_NAME_ONLY, /* the headers only declare it; its members are from debug info */
 } Visibility;
 
 /* One struct serves all kinds, so that a reader may copy a node or test a flag without asking for
@@ -206,6 +205,12 @@ static inline bool type_is_tagged(const Type *type)
     return type_is_record(type) || type->kind == TYPE_ENUM;
 }
 
+static inline bool type_is_indirection(const Type *type)
+{
+    return type->kind == TYPE_POINTER || type->kind == TYPE_REFERENCE ||
+           type->kind == TYPE_MEMBER_POINTER;
+}
+
 static inline bool type_is_public(const Type *type)
 {
     return type->visibility == VISIBILITY_PUBLIC;
@@ -232,7 +237,7 @@ static inline bool type_stands_alone(const Type *type)
 TypeId type_add(TypeGraph *graph, const Type *type);
 void type_set_members(TypeGraph *graph, Type *type, const Member *members, size_t count);
 
-/* These return one node for one meaning. */
+/* The next three return the same node whenever they get the same arguments. */
 TypeId type_derived(TypeGraph *graph, TypeKind kind, TypeId target, uint64_t count);
 TypeId type_pointer(TypeGraph *graph, TypeId target);
 TypeId type_unknown(TypeGraph *graph, const char *name);

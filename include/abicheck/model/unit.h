@@ -131,7 +131,7 @@ typedef struct Unit {
     Constants constants;
     InlineCodes inline_code; /* read along with the constants */
     Map dead_names; /* to the Location of a name asked for, in a branch that is never compiled */
-    VEC(SwitchedText) switched; /* read along with those */
+    VEC(SwitchedText) switched; /* read along with `dead_names` */
     Remarks missing_includes;
     Strings
         absent_system_headers; /* missing too, as this machine has no C library for the target */
@@ -139,9 +139,8 @@ typedef struct Unit {
     /* What the public headers declare and the front end did not read. Each text is a short phrase
      * that names the thing and the cause. */
     Remarks passed_over;
-    Digests digests; /* read along with the constants */
-    CodeUses
-        code_uses; /* the same, but for CODE_TESTS, which has every name that an #if looks at */
+    Digests digests;      /* read along with the constants */
+    CodeUses code_uses;   /* likewise, but CODE_TESTS always has each name that an #if tests */
     bool has_beta_inside; /* the beta macro does more than add whole declarations */
     Outline outline;
     /* Of the public headers. */

@@ -12,7 +12,7 @@ bool console_pour(Stream stream, Content content, Error *error);
 bool console_is_terminal(Stream stream);
 
 /* Progress takes the line that standard error is on, so it is only for a terminal. Until it is
- * enabled, the other two do nothing. */
+ * enabled, showing and erasing it do nothing. */
 void console_enable_progress(void);
 bool console_has_progress(void);
 void console_show_progress(const char *label, size_t done, size_t total);

@@ -30,11 +30,10 @@ const char *cxx_key(Arena *arena, const char *spelling);
 /* `kit::Box::iterator` for `kit::Box<long>::iterator`. All conversions are `operator type`. */
 const char *without_template_arguments(Arena *arena, const char *name);
 
-/* A pattern with `::` is also held against the plain name of a C++ symbol, or of a vtable's class.
+/* A pattern with `::` may also match the plain name of a C++ symbol, or of a vtable's class.
  */
 bool patterns_select_symbol(const Strings *patterns, const char *symbol);
 
-bool is_constructor_or_destructor(Arena *arena, const CxxName *name);
 /* The same, but no patterns at all select every symbol. */
 static inline bool is_in_abi(const Strings *public_names, const char *symbol)
 {
@@ -43,3 +42,5 @@ static inline bool is_in_abi(const Strings *public_names, const char *symbol)
 
 /* `kit::Box` for a name whose `plain` is `kit::Box::resize`; "" at the top level. */
 const char *cxx_scope_of(Arena *arena, const CxxName *name);
+
+bool is_constructor_or_destructor(Arena *arena, const CxxName *name);

@@ -10,6 +10,8 @@ typedef struct Extent {
 } Extent;
 
 Extent type_extent(const TypeGraph *graph, TypeId id);
+/* How many bits a member takes: a bit-field's width, or else the size of its type. */
+uint64_t member_bits(const TypeGraph *graph, const Member *member);
 
 /* A member as written, before it has an offset. */
 typedef struct Field {

@@ -12,7 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static char **null_terminated(Arena *arena, const Strings *strings)
+char **null_terminated(Arena *arena, const Strings *strings)
 {
     char **array = NEW_ARRAY(arena, char *, strings->count + 1);
     for (size_t i = 0; i < strings->count; i++)

@@ -5,7 +5,7 @@
 #include <sched.h>
 #include <unistd.h>
 
-/* The first thread's, which is never confined. */
+/* Asks for the main thread's set, since a new thread's starts out narrowed. */
 static bool find_processors(cpu_set_t *processors)
 {
     return sched_getaffinity(getpid(), sizeof *processors, processors) == 0;

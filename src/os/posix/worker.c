@@ -31,23 +31,22 @@ static bool read_to_end(int descriptor, Text *text)
 }
 
 /* Returns 0 or an `errno`. */
-static int spawn_worker(const char *const *words, int requests, int replies, pid_t *child)
+static int spawn_worker(char *const *words, int requests, int replies, pid_t *child)
 {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, requests, STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, replies, REPLY_DESCRIPTOR);
-    /* It cannot be written to, which silences a library even where there is no /dev/null. */
+    /* Writes to a pipe's reading end fail, which silences a library even without a /dev/null. */
     posix_spawn_file_actions_adddup2(&actions, requests, STDOUT_FILENO);
-    int failure = posix_spawn(child, words[0], &actions, NULL, (char *const *)words, environ);
+    int failure = posix_spawn(child, words[0], &actions, NULL, words, environ);
     posix_spawn_file_actions_destroy(&actions);
     return failure;
 }
 
 WorkerProcess *start_worker_process(Arena *arena, const Strings *words, Error *error)
 {
-    const char **terminated = NEW_ARRAY(arena, const char *, words->count + 1);
-    memcpy((void *)terminated, (const void *)words->items, words->count * sizeof *terminated);
+    char **terminated = null_terminated(arena, words);
     int requests[2] = {-1, -1};
     int replies[2] = {-1, -1};
     WorkerProcess *process = NEW(arena, WorkerProcess);

@@ -25,21 +25,12 @@ static ReleaseHeader *new_header(Arena *arena, const FoundHeader *found)
     return header;
 }
 
-static size_t common_length(const char *a, const char *b)
-{
-    size_t length = 0;
-    while (a[length] && a[length] == b[length])
-        length++;
-    return length;
-}
-
 /* Of the headers whose paths end in the name, the nearest is meant. What comes before that end has
  * to be on the search path, as include/box-2.0 has for <box/types.h>. */
 static void link_include(Linking *linking, ReleaseHeader *header, const char *include)
 {
     Arena *arena = linking->arena;
-    while (starts_with(include, "../") || starts_with(include, "./"))
-        include = strchr(include, '/') + 1;
+    include = path_after_dots(include);
     const ReleaseHeaders *namesakes = map_get(&linking->by_file_name, path_name(include));
     if (!namesakes)
         return;
@@ -52,7 +43,7 @@ static void link_include(Linking *linking, ReleaseHeader *header, const char *in
         bool may_be_meant =
             !is_systems || strchr(include, '/') || same_string((*namesake)->name, include);
         if (*namesake != header && may_be_meant && ends_with(path, ending) &&
-            (!nearest || common_length(path, own) > common_length(nearest->found->path, own)))
+            (!nearest || shared_length(path, own) > shared_length(nearest->found->path, own)))
             nearest = *namesake;
     }
     if (!nearest)

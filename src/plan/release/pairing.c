@@ -206,17 +206,14 @@ static int by_name(const void *a, const void *b)
 static void name_pairs(Arena *arena, Plan *plan)
 {
     Map uses = {0};
-    vec_each (pair, &plan->components) {
-        const char *name = short_name(first_binary(pair));
-        map_put_number(arena, &uses, name, map_number(&uses, name) + 1);
-    }
+    vec_each (pair, &plan->components)
+        map_count_up(arena, &uses, short_name(first_binary(pair)));
     Map taken = {0};
     vec_each (pair, &plan->components) {
         const Binary *binary = first_binary(pair);
         const char *name = short_name(binary);
         pair->name = name = map_number(&uses, name) > 1 ? binary->inner : name;
-        size_t count = map_number(&taken, name) + 1;
-        map_put_number(arena, &taken, name, count);
+        size_t count = map_count_up(arena, &taken, name);
         if (count > 1)
             pair->name = arena_printf(arena, "%s (%zu)", name, count);
     }
