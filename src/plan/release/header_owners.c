@@ -1,9 +1,10 @@
-/* Decides whose each header of a release is. All libraries share one include folder, and a change
- * has to be reported for the library that it breaks, and for no other. In this order:
+/* Decides which library each header of a release belongs to. All libraries share one include
+ * folder, and a change has to be reported for the library that it breaks, and for no other. In this
+ * order:
  *
- *   1. A header is that of each library whose exports it declares.
- *   2. One that declares none is also that of its includers, and of the headers that it includes
- *      and that refuse to be included directly.
+ *   1. A header belongs to each library whose exports it declares.
+ *   2. One that declares none goes with the headers that include it. If it is an umbrella over
+ *    headers that refuse to be included directly, it goes with those too.
  *   3. What is left goes with what it includes, else with most of the headers in its folder.
  *
  * A header in a folder of internals goes only with its includers.
@@ -66,10 +67,11 @@ static void index_exports(Owners *owners, const Binary *binary, uint32_t pair)
     }
 }
 
+/* An old file that cannot be read says nothing, so its successor is asked. */
 static bool is_plugin(const Owners *owners, uint32_t index)
 {
-    const Component *pair = &owners->plan->components.items[index];
-    const Binary *binary = pair->binaries[0] ? pair->binaries[0] : pair->binaries[1];
+    const Binary *const *binaries = owners->plan->components.items[index].binaries;
+    const Binary *binary = binaries[0] && binaries[0]->library ? binaries[0] : binaries[1];
     return binary->is_plugin && !binary->library->is_program &&
            !(lies_in_library_folder(binary->inner) && starts_with(path_name(binary->place), "lib"));
 }
