@@ -1,11 +1,7 @@
+/* What a C++ outline adds to compiled classes and to entries. merged_types.h has the contracts. */
 #include "merged_types.h"
 
 #include "abicheck/platform/cxx_name.h"
-
-static bool is_named_type(const Type *type)
-{
-    return type->name && (type->kind == TYPE_TYPEDEF || type_is_tagged(type));
-}
 
 static void keep_fullest(Arena *arena, Map *types, const TypeGraph *graph, const char *key,
                          TypeId id)

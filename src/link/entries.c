@@ -1,4 +1,7 @@
-/* Makes the entries of an ABI from a library's exports and its headers' declarations. */
+/*
+ * Makes the entries of an ABI from a library's exports and its headers' declarations. `link_side`,
+ * at the end, lists the steps, and merged_types.h says how an entry gets its type.
+ */
 #include "merged_types.h"
 
 #include "abicheck/judge/judge.h"
@@ -94,54 +97,73 @@ static TypeId offered_type(Assembly *assembly, OfferedExport offered, const Comp
                : NO_TYPE;
 }
 
-static void add_exports(Assembly *assembly, Abi *abi)
+/* For each export, its declared type paired with its compiled one; NULL unless it has both. */
+static const Pair **pair_exports(Assembly *assembly, Comparison *comparison)
 {
     const Evidence *evidence = assembly->evidence;
     const Symbols *exports = &evidence->library->exports;
     const Pair **roots = NEW_ARRAY(&assembly->scratch, const Pair *, exports->count);
-    Comparison comparison =
-        comparison_of(&assembly->scratch, COMPARE_BUILD, assembly->header, assembly->compiled);
     for (size_t i = 0; i < exports->count; i++) {
         const Declaration *declaration = declaration_of(evidence, &exports->items[i]);
         OfferedExport offered = offered_export(&evidence->offers, i);
         TypeId declared = offered.is_exact ? offered.declaration->type : NO_TYPE;
         if ((declaration || declared) && evidence->compiled->symbols[i].type)
-            roots[i] = compare_symbol(&comparison, exports->items[i].name,
+            roots[i] = compare_symbol(comparison, exports->items[i].name,
                                       declaration ? declaration->type : declared,
                                       evidence->compiled->symbols[i].type);
     }
-    learn_compiled_types(assembly, abi, &comparison);
-    const bool *is_contradicted =
-        assembly->header ? find_contradicted(&assembly->scratch, &comparison) : NULL;
+    return roots;
+}
 
-    for (size_t i = 0; i < exports->count; i++) {
-        if (!is_in_abi(&assembly->request->manifest->names.public, exports->items[i].name))
-            continue;
-        const Symbol *symbol = &exports->items[i];
-        const CompiledSymbol *built = &evidence->compiled->symbols[i];
-        const Declaration *declaration = declaration_of(evidence, symbol);
-        Entry entry = declaration ? declared_entry(declaration) : (Entry){.where = built->where};
-        entry.symbol = *symbol;
-        entry.is_conditional = false;
-        entry.is_bound_inside = evidence->references && evidence->references->is_bound_inside[i];
-        bool is_cxx = assembly->has_classes && !declaration && is_mangled(symbol->name);
-        OfferedExport offered = offered_export(&evidence->offers, i);
-        bool lacks_definition = roots[i] && roots[i]->lacks_definition && !assembly->has_classes;
-        entry.gap = lacks_definition ? GAP_ONLY_DECLARED : built->gap;
-        if (!entry.gap && roots[i] && is_contradicted &&
-            (contradicts(roots[i]) || is_contradicted[roots[i]->before]))
-            entry.gap = GAP_CONTRADICTED;
-        if (is_cxx)
-            apply_offer(&entry, offered);
-        else if (symbol->is_weak && map_has(&assembly->inline_variables, symbol->name))
-            entry.offer = OFFER_COPY;
-        entry.type = is_cxx ? offered_type(assembly, offered, built)
-                            : entry_type(assembly, symbol, built->type, roots[i]);
-        entry.build_flags = built->build_flags;
-        entry.has_own_flags = true;
-        entry.built_align = built->align;
-        vec_push(assembly->types->arena, &abi->entries, entry);
+static Gap gap_of(const Assembly *assembly, const CompiledSymbol *built, const Pair *root,
+                  const bool *is_contradicted)
+{
+    if (root && root->lacks_definition && !assembly->has_classes)
+        return GAP_ONLY_DECLARED;
+    if (!built->gap && root && is_contradicted &&
+        (contradicts(root) || is_contradicted[root->before]))
+        return GAP_CONTRADICTED;
+    return built->gap;
+}
+
+static Entry export_entry(Assembly *assembly, size_t index, const Pair *root,
+                          const bool *is_contradicted)
+{
+    const Evidence *evidence = assembly->evidence;
+    const Symbol *symbol = &evidence->library->exports.items[index];
+    const CompiledSymbol *built = &evidence->compiled->symbols[index];
+    const Declaration *declaration = declaration_of(evidence, symbol);
+    Entry entry = declaration ? declared_entry(declaration) : (Entry){.where = built->where};
+    entry.symbol = *symbol;
+    entry.is_conditional = false;
+    entry.is_bound_inside = evidence->references && evidence->references->is_bound_inside[index];
+    entry.gap = gap_of(assembly, built, root, is_contradicted);
+    entry.build_flags = built->build_flags;
+    entry.has_own_flags = true;
+    entry.built_align = built->align;
+    if (assembly->has_classes && !declaration && is_mangled(symbol->name)) {
+        OfferedExport offered = offered_export(&evidence->offers, index);
+        apply_offer(&entry, offered);
+        entry.type = offered_type(assembly, offered, built);
+        return entry;
     }
+    if (symbol->is_weak && map_has(&assembly->inline_variables, symbol->name))
+        entry.offer = OFFER_COPY;
+    entry.type = entry_type(assembly, symbol, built->type, root);
+    return entry;
+}
+
+static void add_exports(Assembly *assembly, Abi *abi, Comparison *comparison)
+{
+    const Symbols *exports = &assembly->evidence->library->exports;
+    const Pair **roots = pair_exports(assembly, comparison);
+    learn_compiled_types(assembly, abi, comparison);
+    const bool *is_contradicted =
+        assembly->header ? find_contradicted(&assembly->scratch, comparison) : NULL;
+    for (size_t i = 0; i < exports->count; i++)
+        if (is_in_abi(&assembly->request->manifest->names.public, exports->items[i].name))
+            vec_push(assembly->types->arena, &abi->entries,
+                     export_entry(assembly, i, roots[i], is_contradicted));
 }
 
 /* What stands for the C++ exports where there is no library. */
@@ -162,20 +184,22 @@ static void add_signatures(Assembly *assembly, Abi *abi)
     }
 }
 
-static void add_headers(Assembly *assembly, Abi *abi)
+/* What stands for the C exports where there is no library. */
+static void add_promises(Assembly *assembly, Abi *abi)
 {
-    const Evidence *evidence = assembly->evidence;
-    Arena *arena = assembly->types->arena;
-    for (size_t i = 0; !evidence->library && i < evidence->promised.entries.count; i++) {
-        const Declaration *declaration = evidence->promised.entries.items[i].value;
+    map_each (promise, &assembly->evidence->promised) {
+        const Declaration *declaration = promise->value;
         Entry entry = declared_entry(declaration);
         entry.type = copy_type(assembly, FROM_HEADER, declaration->type, true);
         entry.symbol.is_read_only = !declaration->is_function &&
                                     type_qualifiers(assembly->types, entry.type) & QUALIFIER_CONST;
-        vec_push(arena, &abi->entries, entry);
+        vec_push(assembly->types->arena, &abi->entries, entry);
     }
-    if (!evidence->library)
-        add_signatures(assembly, abi);
+}
+
+/* Clients may use these even if no symbol reaches them. */
+static void add_public_types(Assembly *assembly, const Abi *abi)
+{
     bool is_built = abi_has_debug_info(abi);
     for (TypeId id = BUILTIN_TYPE_COUNT; id < assembly->header->nodes.count; id++) {
         const Type *type = type_at(assembly->header, id);
@@ -184,42 +208,67 @@ static void add_headers(Assembly *assembly, Abi *abi)
         if (type_stands_alone(type) && (type->name || type->kind == TYPE_ENUM) && !is_other_branch)
             copy_type(assembly, FROM_HEADER, id, true);
     }
-    Map seen = {0};
-    vec_each (constant, &evidence->headers->constants)
-        if (map_add(&assembly->scratch, &seen, constant->name, NULL))
-            vec_push(arena, &abi->constants, *constant);
-    /* Any of a name's declarations may deprecate it. */
-    Map deprecated = {0};
-    vec_each (declaration, &evidence->headers->declarations)
-        if (declaration->is_deprecated)
-            map_add(&assembly->scratch, &deprecated, declaration->symbol, NULL);
-    vec_each (entry, &abi->entries)
-        entry->is_deprecated |= entry->is_declared && map_has(&deprecated, entry->symbol.name);
-    vec_each (code, &evidence->headers->inline_code) {
-        vec_push(arena, &abi->inline_code, *code);
-        vec_last(&abi->inline_code)->is_deprecated |= map_has(&deprecated, code->name);
-    }
-    Map passed_over = {0};
-    vec_each (remark, &evidence->headers->passed_over)
-        map_add(&assembly->scratch, &passed_over, remark->text, NULL);
-    abi->passed_over = map_sorted_keys(arena, &passed_over);
-    abi->facts |= FACT_PARAMETER_BOUNDS | FACT_ORIGINS | FACT_DEPRECATIONS | FACT_INLINE_CODE;
-    abi->facts |= evidence->headers->outline.is_read ? FACT_OUTLINE : 0;
-    abi->facts |= evidence->headers->outline.has_details ? FACT_CXX_DETAILS : 0;
-    abi->traits |= evidence->headers->guards_c_linkage ? TRAIT_C_GUARD : 0;
-    abi->standard = evidence->headers->outline.is_read ? evidence->standard : NULL;
-    Map missing = {0};
-    vec_each (remark, &evidence->headers->missing_includes)
-        map_add(&assembly->scratch, &missing, remark->text, NULL);
-    abi->missing_includes = map_sorted_keys(arena, &missing);
-    abi->offers_cxx = evidence->headers->offers_cxx;
-    vec_each (declaration, &evidence->headers->declarations)
-        abi->offers_cxx |= declaration->where.file->is_public && declaration->is_function &&
-                           !declaration->is_static && !declaration->has_c_linkage &&
-                           !declaration->inherits_c_linkage;
 }
 
-/* Those of what is in the ABI, each once. */
+/* Any of a name's declarations may deprecate it. */
+static void note_deprecations(Arena *scratch, Abi *abi, const Unit *headers)
+{
+    Map deprecated = {0};
+    vec_each (declaration, &headers->declarations)
+        if (declaration->is_deprecated)
+            map_add(scratch, &deprecated, declaration->symbol, NULL);
+    vec_each (entry, &abi->entries)
+        entry->is_deprecated |= entry->is_declared && map_has(&deprecated, entry->symbol.name);
+    vec_each (code, &abi->inline_code)
+        code->is_deprecated |= map_has(&deprecated, code->name);
+}
+
+/* Sorted, and each once. */
+static Strings texts_of(Assembly *assembly, const Remarks *remarks)
+{
+    Map texts = {0};
+    vec_each (remark, remarks)
+        map_add(&assembly->scratch, &texts, remark->text, NULL);
+    return map_sorted_keys(assembly->types->arena, &texts);
+}
+
+static bool declares_cxx_function(const Unit *headers)
+{
+    vec_each (declaration, &headers->declarations)
+        if (declaration->where.file->is_public && declaration->is_function &&
+            !declaration->is_static && !declaration->has_c_linkage &&
+            !declaration->inherits_c_linkage)
+            return true;
+    return false;
+}
+
+static void add_headers(Assembly *assembly, Abi *abi)
+{
+    const Unit *headers = assembly->evidence->headers;
+    Arena *arena = assembly->types->arena;
+    if (!assembly->evidence->library) {
+        add_promises(assembly, abi);
+        add_signatures(assembly, abi);
+    }
+    add_public_types(assembly, abi);
+    Map seen = {0};
+    vec_each (constant, &headers->constants)
+        if (map_add(&assembly->scratch, &seen, constant->name, NULL))
+            vec_push(arena, &abi->constants, *constant);
+    vec_append(arena, &abi->inline_code, &headers->inline_code);
+    note_deprecations(&assembly->scratch, abi, headers);
+
+    abi->passed_over = texts_of(assembly, &headers->passed_over);
+    abi->missing_includes = texts_of(assembly, &headers->missing_includes);
+    abi->facts |= FACT_PARAMETER_BOUNDS | FACT_ORIGINS | FACT_DEPRECATIONS | FACT_INLINE_CODE;
+    abi->facts |= headers->outline.is_read ? FACT_OUTLINE : 0;
+    abi->facts |= headers->outline.has_details ? FACT_CXX_DETAILS : 0;
+    abi->traits |= headers->guards_c_linkage ? TRAIT_C_GUARD : 0;
+    abi->standard = headers->outline.is_read ? assembly->evidence->standard : NULL;
+    abi->offers_cxx = headers->offers_cxx || declares_cxx_function(headers);
+}
+
+/* Keeps each digest once, unless it is of a name that the ABI does not have. */
 static void add_digests(Assembly *assembly, Abi *abi)
 {
     const Digests *all = &assembly->evidence->headers->digests;
@@ -249,7 +298,7 @@ static void add_digests(Assembly *assembly, Abi *abi)
     }
 }
 
-/* Those of names that the ABI has. */
+/* Keeps the uses of the members, records and constants that the ABI has. */
 static void add_code_uses(Assembly *assembly, Abi *abi)
 {
     Arena *scratch = &assembly->scratch;
@@ -305,7 +354,7 @@ Abi *link_side(Arena *arena, const Evidence *evidence, const LinkRequest *reques
     Comparison comparison =
         comparison_of(&assembly.scratch, COMPARE_BUILD, assembly.header, assembly.compiled);
     if (library)
-        add_exports(&assembly, abi);
+        add_exports(&assembly, abi, &comparison);
     else if (evidence->header_types)
         learn_compiled_types(&assembly, abi, &comparison);
     if (evidence->headers)

@@ -11,8 +11,8 @@
 typedef struct Clues {
     Arena scratch;
     Map strong;        /* exports that are not weak */
-    Map hidden;        /* exports that debug info shows to be nobody's, to their Offer */
-    Map keyed_classes; /* by their keys */
+    Map hidden;        /* exports that debug info shows no client can call, to their Offer */
+    Map keyed_classes; /* those with a key function, by their `CxxName.key` */
     bool owns_standard;
 } Clues;
 
@@ -36,11 +36,6 @@ static void note_key_function(Clues *clues, const Entry *vtable)
     }
 }
 
-static bool is_instance(Clues *clues, const char *symbol)
-{
-    return cxx_name_of_symbol(&clues->scratch, symbol).has_arguments;
-}
-
 static Offer offer_of(Clues *clues, const Entry *entry)
 {
     const char *name = entry->symbol.name;
@@ -61,7 +56,7 @@ static Offer offer_of(Clues *clues, const Entry *entry)
     if (!entry->where.file || !is_source_path(entry->where.file->path))
         return OFFER_COPY;
     /* Clients cannot make an instance whose body is in a source file. */
-    return is_instance(clues, name) ? OFFER_PUBLIC : OFFER_COPY;
+    return cxx_name_of_symbol(&clues->scratch, name).has_arguments ? OFFER_PUBLIC : OFFER_COPY;
 }
 
 static void infer_offers(Abi *abi, const Library *library, const Compiled *compiled)

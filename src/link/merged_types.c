@@ -28,8 +28,9 @@ bool outranks_header(const Assembly *assembly, const Pair *pair)
     return pair->layout_follows || learns_parameters || declared->kind == TYPE_UNKNOWN;
 }
 
-/* Nothing proves such a record private, short of a source file defining it: the headers may be only
- * some of the library's. But many libraries export their internals, and those change freely. */
+/* For a record that only debug info defines, and that is reached through a pointer. The headers may
+ * be only some of the library's, so it is private for sure only if no C header defines it. But many
+ * libraries export their internals, and those change freely. */
 static Exposure exposure_of(const Assembly *assembly, Source source, const Type *record)
 {
     if (!record->is_complete && !record->is_unread)
@@ -226,7 +227,7 @@ static TypeId header_namesake(const Assembly *assembly, Source source, TypeId id
     TypeId counterpart = assembly->counterpart[id];
     if (type_at(assembly->header, counterpart)->kind != TYPE_UNKNOWN && type->kind != TYPE_FUNCTION)
         return counterpart;
-    if (!type->name || (!type_is_tagged(type) && type->kind != TYPE_TYPEDEF))
+    if (!is_named_type(type))
         return NO_TYPE;
     TypeId namesake = (TypeId)map_number(type->kind == TYPE_TYPEDEF ? &assembly->header_typedefs
                                                                     : &assembly->header_tags,
@@ -303,22 +304,19 @@ void start_assembly(Assembly *assembly)
     assembly->replacement = NEW_ARRAY(scratch, TypeId, header_count);
     assembly->built_as = NEW_ARRAY(scratch, TypeId, header_count);
     assembly->counterpart = NEW_ARRAY(scratch, TypeId, compiled_count);
-    for (size_t i = 0; assembly->header && i < assembly->evidence->headers->inline_code.count;
-         i++) {
-        const InlineCode *code = &assembly->evidence->headers->inline_code.items[i];
+    const Unit *headers = assembly->evidence->headers;
+    if (!headers)
+        return;
+    vec_each (code, &headers->inline_code)
         if (code->kind == INLINE_OBJECT_MACRO)
             map_add(scratch, &assembly->redirected, code->name, NULL);
-    }
-    for (size_t i = 0; assembly->header && i < assembly->evidence->headers->declarations.count;
-         i++) {
-        const Declaration *declaration = &assembly->evidence->headers->declarations.items[i];
+    vec_each (declaration, &headers->declarations)
         if (declaration->is_inline_variable && !declaration->is_in_namespace)
             map_add(scratch, &assembly->inline_variables, declaration->symbol, NULL);
-    }
+    /* Backwards, so that the first of a name wins. */
     for (TypeId id = (TypeId)header_count; id-- > BUILTIN_TYPE_COUNT;) {
         const Type *type = type_at(assembly->header, id);
-        if (type->name && !type->is_template &&
-            (type->kind == TYPE_TYPEDEF || type_is_tagged(type)))
+        if (is_named_type(type) && !type->is_template)
             map_put_number(scratch,
                            type->kind == TYPE_TYPEDEF ? &assembly->header_typedefs
                                                       : &assembly->header_tags,

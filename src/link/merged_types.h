@@ -1,6 +1,17 @@
-/* One type graph made of two. Where header and debug info agree the header's types are kept: they
+/* Makes one type graph of two. Where header and debug info agree the header's types are kept: they
  * are the same for every compiler, and know alignment and calling conventions. Where they disagree,
- * or the header is undetermined, the compiled type takes that one node's place. */
+ * or the header is undetermined, the compiled type takes that one node's place:
+ *
+ *     struct box { len_t width; };     len_t is from an include that is missing
+ *     int area(struct box *box);
+ *
+ * 1. The declared type of each export is compared with its compiled one. That pairs the types that
+ *    they reach, here `struct box` and `len_t`.
+ * 2. `learn_from` notes each pair in which the compiled type outranks the header's. Both do here.
+ * 3. `copy_type` copies `area` from the header, and takes the replacement where it meets one. From
+ *    a compiled type it returns to the header wherever that has a type of the same name.
+ * 4. A record is copied without following its members, which ends every cycle. `finish_records`
+ *    follows them afterwards. */
 #pragma once
 
 #include "abicheck/compare/compare.h"
@@ -12,7 +23,7 @@ typedef enum Source {
     FROM_BUILD,          /* in place of a header's type: every record is kept */
     FROM_UNREAD_INCLUDE, /* what a header knows by name only: as if there were no headers */
     FROM_UNDECLARED,     /* an export that no header declares: see `exposure_of` */
-    FROM_OLD_VERSION,
+    FROM_OLD_VERSION, /* an export kept for old clients, which may take an older type of one name */
     SOURCE_COUNT
 } Source;
 
@@ -41,9 +52,15 @@ typedef struct Assembly {
     unsigned depth;
 } Assembly;
 
+/* A typedef, or a struct, union or enum with a tag. */
+static inline bool is_named_type(const Type *type)
+{
+    return type->name && (type->kind == TYPE_TYPEDEF || type_is_tagged(type));
+}
+
 void start_assembly(Assembly *assembly);
 
-/* Of a comparison of the headers' types with the compiled ones. */
+/* Both take what came of comparing the headers' types with the compiled ones. */
 bool outranks_header(const Assembly *assembly, const Pair *pair);
 void learn_from(Assembly *assembly, const Comparison *comparison);
 
@@ -82,6 +99,6 @@ Entry signature_entry(const OutlinedSymbol *symbol);
 /* These finish an Abi whose entries have their types. */
 void note_build_flags(Arena *arena, Abi *abi, BuildFlags of_library);
 void note_loading_facts(Arena *arena, Abi *abi, const Evidence *evidence);
-/* Fills each `header`, and each constant's `order`, with no path of this machine. */
+/* Fills each `header`, and each constant's `order`. Neither depends on where the files lie. */
 void note_origins(Arena *arena, Abi *abi);
 void note_vtables_and_offers(Arena *arena, Abi *abi, const Evidence *evidence);

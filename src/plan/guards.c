@@ -4,7 +4,7 @@
 bool check_sysroot(const char *sysroot, Error *error)
 {
     return !sysroot || path_is_folder(sysroot) ||
-           FAIL(error, "%s: the sysroot is no folder", sysroot);
+           FAIL(error, "%s: the sysroot is not a folder", sysroot);
 }
 
 static bool is_empty(const Side *side)
@@ -41,7 +41,7 @@ static bool defines_a_compiled_type(Arena *arena, const Evidence *evidence)
     return false;
 }
 
-/* Headers say which types are private, so another library's would hide them all. */
+/* A type that the headers lack counts as private, so the wrong headers would hide every change. */
 static bool require_own_headers(const Side *side)
 {
     const Evidence *evidence = &side->evidence;
@@ -53,7 +53,8 @@ static bool require_own_headers(const Side *side)
             return true;
     return defines_a_compiled_type(side->plan.arena, evidence) ||
            FAIL(side->plan.error,
-                "%s: declares none of the exports of %s, so it is not that library's header",
+                "%s: declares none of the exports of %s, so it is not that library's header; name "
+                "the header that does, or none",
                 evidence->headers->file->path, evidence->library->file->path);
 }
 

@@ -75,7 +75,7 @@ static bool list_headers(SidePlan *plan, const char *folder, Strings *paths)
     return true;
 }
 
-/* One unit has one language, so C++ headers are read only from a folder that has no C header. */
+/* A folder with C headers is read as C first, and its C++ headers wait in `unread`. */
 static bool add_folder(SidePlan *plan, const char *folder)
 {
     Strings paths = {0};
@@ -91,8 +91,10 @@ static bool add_folder(SidePlan *plan, const char *folder)
     const char *tree = tree_around(plan, folder);
     vec_each (path, &paths) {
         if (!tree_confines(plan->tree, &(Strings){&tree, 1, 1}, *path))
-            return FAIL(plan->error, "%s: is a link out of %s, to a file that is no header", *path,
-                        path_for_display(plan->arena, tree));
+            return FAIL(plan->error,
+                        "%s: is a link out of %s, to a file that is not a header; remove the link, "
+                        "or leave it out with --exclude-header",
+                        *path, path_for_display(plan->arena, tree));
         if (has_c_header ? header_kind(*path) != HEADER_C : !is_cxx_header(*path)) {
             vec_push(plan->arena, &plan->headers.unread, *path);
             continue;
@@ -164,7 +166,7 @@ bool find_project_headers(SidePlan *plan)
     if (plan->headers.files.count && !plan->request.is_beside_copies && !add_wrapped_headers(plan))
         return false;
     /* Beside its copies, an absent header only switches off the rules that need it. */
-    bool may_lack = plan->request.is_beside_copies && plan->request.depth < DEPTH_ABI;
+    bool may_lack = only_meets_copies(plan);
     /* An install prefix may pass for the tree of a built-in manifest. */
     may_lack |= !plan->headers.files.count && !project->manifest->path;
     return !absent || may_lack ||

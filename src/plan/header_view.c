@@ -50,13 +50,12 @@ static FrontendOptions frontend_options_of(const SidePlan *plan, bool is_cxx)
     const Manifest *manifest = plan->project->manifest;
     /* Copies are compared with one another by name, and need no system header. A baseline and a
      * snapshot do, since the system's macros shape them. */
-    bool only_meets_copies = plan->request.is_beside_copies && plan->request.depth < DEPTH_ABI &&
-                             manifest->names.private_suffix;
+    bool skips_system = only_meets_copies(plan) && manifest->names.private_suffix;
     FrontendOptions options = {.target = plan->target,
                                .is_cxx = is_cxx,
                                .standard = plan->headers.standard,
                                .keeps_names_as_written = plan->headers.keeps_names_as_written,
-                               .use_system_headers = !only_meets_copies,
+                               .use_system_headers = !skips_system,
                                .include_dirs = plan->headers.include_dirs,
                                .defines = plan->headers.defines,
                                .undefines = plan->headers.undefines,
@@ -111,7 +110,7 @@ static SourceFiles files_of_view(const SidePlan *plan, HeaderView *view)
     return files;
 }
 
-/* Chooses the files to read the folders from. */
+/* Chooses the headers to start from, which include the rest of the folders. */
 static bool survey_folders(const SidePlan *plan, const FrontendOptions *options,
                            ReadOptions *reading, HeaderView *view, SourceFiles *entries,
                            Error *error)

@@ -1,3 +1,9 @@
+/*
+ * A tag is a family, a version and a suffix: `curl-`, `8.1.0` and `-rc1`. Unless the user gives a
+ * pattern, the releases are the final versions of the largest family, and of the families that end
+ * before it or start after it. Of box-0.9, v1.0, v1.1, v1.2-rc1 and tool-1.0.5, that is the first
+ * three.
+ */
 #include "abicheck/plan/history.h"
 
 #include "abicheck/base/map.h"
@@ -36,7 +42,7 @@ static Release release_of(Arena *arena, GitTag tag)
                      start + strlen(version)};
 }
 
-/* One letter counts on, as in 1.1.1w. */
+/* A single letter, as in 1.1.1w, marks a later release and no preview. */
 static bool is_final(const Release *release)
 {
     const char *suffix = release->suffix;
@@ -67,8 +73,8 @@ static int by_falling_count(const void *a, const void *b)
     return by_version(vec_last(second), vec_last(first));
 }
 
-/* The largest family, and those that lead up to it or follow it, as when a project has changed its
- * way to name tags. One that runs beside it is of another product. */
+/* A family before or after the largest is a change in how tags are named. One that runs beside it
+ * is another product's. */
 static Releases main_line(Arena *arena, const Releases *all)
 {
     Map families = {0};

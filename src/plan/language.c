@@ -28,18 +28,13 @@ static bool exports_cxx(const Library *library)
     return false;
 }
 
-/* A reading of its folder as C would be wasted. */
+/* If so, reading its folder of headers as C first would be wasted. */
 static bool has_only_cxx_functions(const Library *library)
 {
     vec_each (symbol, &library->exports)
         if (symbol->kind == SYMBOL_FUNCTION && !is_mangled(symbol->name))
             return false;
-    return library->target->cxx->read_name && exports_cxx(library);
-}
-
-static bool only_meets_copies(const SidePlan *plan)
-{
-    return plan->request.is_beside_copies && plan->request.depth < DEPTH_ABI;
+    return exports_cxx(library);
 }
 
 bool starts_as_cxx(const SidePlan *plan)
@@ -107,7 +102,7 @@ static bool leaves_cxx_unread(const HeaderView *view)
     return view->unit && view->unit->hides_cxx;
 }
 
-/* Of what the reading as C lacks. A pure virtual function is a contract without a symbol. */
+/* Whether the part that only C++ sees needs an export. A pure virtual function counts as one. */
 static bool needs_a_symbol(const Subject *subject, const Unit *as_cxx)
 {
     Arena *arena = subject->plan->arena;
@@ -151,6 +146,20 @@ static void leave_out_cxx(const SidePlan *plan, HeaderView *view, const HeaderVi
     view->unread = tried->unread;
 }
 
+/* In a folder, one header that is not C says nothing of the others, so a C API outweighs it. */
+static bool is_surely_cxx(const Subject *subject)
+{
+    return (subject->view->unit->uses_cxx && !has_c_api(subject)) || mangles_its_functions(subject);
+}
+
+static bool may_have_cxx_part(const Subject *subject)
+{
+    const Library *library = subject->witness->library;
+    return !only_meets_copies(subject->plan) &&
+           (subject->view->unit->uses_cxx || leaves_cxx_unread(subject->view)) &&
+           (!library || exports_cxx(library));
+}
+
 /* `earlier` is the language of what the side is compared with, if that is settled. */
 static void reconsider(const Subject *subject, Language earlier)
 {
@@ -158,15 +167,8 @@ static void reconsider(const Subject *subject, Language earlier)
     HeaderView *view = subject->view;
     if (!plan->headers.files.count || view->is_cxx || plan->headers.language)
         return;
-    const Library *library = subject->witness->library;
-    /* In a folder, one header that is no C says nothing of the others. */
-    bool is_no_c = view->unit && view->unit->uses_cxx && !has_c_api(subject);
-    bool is_sure =
-        earlier == LANGUAGE_CXX || is_no_c || (view->unit && mangles_its_functions(subject));
-    bool may_have_part = !view->unit || (earlier != LANGUAGE_C && !only_meets_copies(plan) &&
-                                         (view->unit->uses_cxx || leaves_cxx_unread(view)) &&
-                                         (!library || exports_cxx(library)));
-    if (!is_sure && !may_have_part)
+    bool is_sure = earlier == LANGUAGE_CXX || (view->unit && is_surely_cxx(subject));
+    if (!is_sure && view->unit && (earlier == LANGUAGE_C || !may_have_cxx_part(subject)))
         return;
     HeaderView as_cxx = read_view(plan, true);
     /* A folder's reading leaves out single headers. If it fails whole, nothing is known of its C++.

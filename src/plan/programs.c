@@ -10,7 +10,7 @@ bool start_program_search(Arena *arena, Strings lib_dirs, const char *sysroot,
         .arena = arena, .open = library_open, .first_dirs = lib_dirs, .sysroot = sysroot};
     vec_each (folder, &lib_dirs)
         if (!path_is_folder(*folder))
-            return FAIL(error, "%s: --lib-dir names no folder", *folder);
+            return FAIL(error, "%s: is given as --lib-dir, and is not a folder", *folder);
     return check_sysroot(sysroot, error);
 }
 

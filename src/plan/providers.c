@@ -108,8 +108,9 @@ Provisions find_provisions(const SidePlan *older, const SidePlan *newer,
 }
 
 /*
- * This machine's library may be older than the one that the side was built with. Still, if it gives
- * each export a version, then so did that one, and the linker would have noted it.
+ * Whether the library that the side was built against may define an import, although the one found
+ * here does not: the system's copy may be older. If that copy gives every export a version, an
+ * import without one cannot be from any release of it.
  */
 static bool may_define(const SidePlan *plan, const Dependency *needed, const Import *import)
 {

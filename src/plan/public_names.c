@@ -64,7 +64,10 @@ static bool selects_any(const char *pattern, const Strings *names)
     return false;
 }
 
-/* In a release a pattern may be another library's, and a built-in manifest has no typing error. */
+/*
+ * A pattern that matches nothing is likely misspelt. Not so in a built-in manifest, nor in a
+ * release, where it may be another library's.
+ */
 static void find_unused_patterns(const SidePlan *plans, const HeaderView *views, size_t count,
                                  PublicNames *public)
 {

@@ -1,3 +1,8 @@
+/*
+ * Finds the projects of a repository: the folders with a manifest that `projects` matches, and
+ * those that `project_manifests` describes. Each then gets the others' header folders as mounts, so
+ * that <ink/ink.h> finds third_party/ink/include/ink.h, and no installed copy.
+ */
 #include "abicheck/plan/repository.h"
 
 #include "abicheck/base/path.h"
@@ -63,7 +68,7 @@ static bool find_manifests(Tree *tree, const Manifest *whole, const char *top, M
         if (!manifest)
             return false;
         if (has_projects(manifest))
-            return FAIL(error, "%s: a project has no projects of its own; list them in %s", path,
+            return FAIL(error, "%s: projects do not nest; move these to the `projects` of %s", path,
                         location_text(arena, whole->where));
         map_put(arena, by_root, *folder, manifest);
     }
@@ -87,7 +92,7 @@ static bool list_projects(Tree *tree, const Manifest *whole, const char *top, Su
     }
     vec_each (project, projects)
         if (map_number(&uses, project->name) > 1)
-            project->name = path_below(top, project->root);
+            project->name = same_string(top, project->root) ? "." : path_below(top, project->root);
     return true;
 }
 
@@ -191,7 +196,9 @@ bool plan_projects(const Settings *settings, const char *revision, Plan *plan, E
     Subprojects earlier = {0};
     Tree *then = arena_clone(arena, &(Tree){.arena = arena}, sizeof *then);
     if (!whole->root)
-        return FAIL(error, "%s describes a repository, and the working folder is in none",
+        return FAIL(error,
+                    "%s describes a repository, and the working folder is not in one; run this in "
+                    "its checkout, or give --source-root",
                     location_text(arena, whole->manifest->where));
     if (!list_projects(whole_checkout(arena, whole->root), whole->manifest, whole->root, &today,
                        error) ||
@@ -216,7 +223,9 @@ bool plan_projects(const Settings *settings, const char *revision, Plan *plan, E
         if (!counterpart_in(&today, project) && has_public_header(project->manifest))
             vec_push(arena, &plan->components, (Component){project->name, .projects = {project}});
     return plan->components.count ||
-           FAIL(error, "%s: no folder that `projects` names has an " MANIFEST_FILE,
+           FAIL(error,
+                "%s: no folder that `projects` matches has an " MANIFEST_FILE
+                "; correct the patterns, or run `abicheck init` in each project",
                 location_text(arena, whole->manifest->where));
 }
 
@@ -228,7 +237,10 @@ static const Subproject *project_around(const Subprojects *projects, const char 
     return NULL;
 }
 
-/* A tree with the default manifest's project alone is that project's. */
+/*
+ * Takes the first built-in repository that describes a project here. The default manifest's project
+ * does not count: a tree with only that one is no repository of projects.
+ */
 static bool use_builtin_repository(Tree *disk, const Manifest **chosen, Error *error)
 {
     Arena *arena = disk->arena;

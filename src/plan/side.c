@@ -33,7 +33,7 @@ static bool open_snapshot(SidePlan *plan, const SourceFile *file)
     return plan->stored != NULL;
 }
 
-/* Its headers cannot stand for a library that lies in it. */
+/* A library in the folder is compared too: its headers alone would hide a lost symbol. */
 static bool open_folder(SidePlan *plan, const char *folder)
 {
     Strings paths = {0};
@@ -118,9 +118,14 @@ static bool open_side(SidePlan *plan, const SidePlan *other)
         return true;
     const char *root = plan->project->root ? plan->project->root : path_absolute(plan->arena, ".");
     if (side->revision)
-        return FAIL(plan->error, "%s: none of the public headers is tracked at %s", root,
-                    side->revision);
-    return FAIL(plan->error, "%s: none of the public headers is here", root);
+        return FAIL(plan->error,
+                    "%s: none of the public headers is tracked at %s; name headers or a folder "
+                    "that git has there",
+                    root, side->revision);
+    return FAIL(
+        plan->error,
+        "%s: none of the public headers exists; name them, or correct their paths in the manifest",
+        root);
 }
 
 Symbols exported_symbols(Arena *arena, const SidePlan *plan)
@@ -134,7 +139,7 @@ Symbols exported_symbols(Arena *arena, const SidePlan *plan)
     return symbols;
 }
 
-static const Target *own_target(const SidePlan *plan)
+const Target *own_target(const SidePlan *plan)
 {
     if (plan->stored)
         return plan->stored->types->target;

@@ -1,4 +1,8 @@
-/* A universal file is one library for each processor, and a run reads one of them at a time. */
+/*
+ * What Mach-O adds to opening a side. A universal file is one library, a slice, for each processor,
+ * and a run reads one of them at a time. And a library may re-export others, whose exports then
+ * count as its own.
+ */
 #include "steps.h"
 
 #include "abicheck/base/path.h"
@@ -22,9 +26,7 @@ bool has_slice(const SidePlan *plan, const Target *target)
     vec_each (slice, &plan->slices)
         if (*slice == target)
             return true;
-    if (plan->stored)
-        return plan->stored->types->target == target;
-    return !plan->library || plan->library->target == target;
+    return !own_target(plan) || own_target(plan) == target;
 }
 
 static void list_slices(SidePlan *plan)

@@ -1,3 +1,8 @@
+/*
+ * Finds where a manifest's paths start. Without `source_root` that is the manifest's folder. With
+ * one, such as projects/box, each folder from the working one upwards is tried as the repository
+ * (it has projects/box/FILE, on disk or in git) and as the project (it has FILE).
+ */
 #include "steps.h"
 
 static Strings own_paths(Arena *arena, const Manifest *manifest, const char *root)

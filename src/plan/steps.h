@@ -3,14 +3,22 @@
 
 #include "abicheck/plan/side.h"
 
+/* Whether the headers are read only for the checks of a wrapper's copies, and give no Abi. */
+static inline bool only_meets_copies(const SidePlan *plan)
+{
+    return plan->request.is_beside_copies && plan->request.depth < DEPTH_ABI;
+}
+
 /* revision.c: puts the revision's files, and its manifest, in place of today's. */
 bool enter_revision(SidePlan *plan);
 /* For today's side, which is compared with one at a revision. */
 void cover_sparse_checkout(SidePlan *plan, const SidePlan *older);
 /* symbols_file.c. `newer` is NULL unless `plan` is the old side. */
 bool read_symbols_side(SidePlan *plan, const SidePlan *newer);
-/* Of its library, or its snapshot of one. */
+
+/* side.c. Both are of the side's library, or its snapshot. Headers alone have neither. */
 Symbols exported_symbols(Arena *arena, const SidePlan *plan);
+const Target *own_target(const SidePlan *plan);
 
 /* header_files.c: a folder stands for the headers in and below it. */
 bool add_header_path(SidePlan *plan, const char *path);
@@ -22,12 +30,14 @@ Strings excluded_headers(const SidePlan *plan);
 Strings own_include_dirs(const SidePlan *plan, const SidePlan *other);
 /* The trees that its headers and include folders lie in. */
 Strings readable_folders(const SidePlan *plan);
+/* The package, work tree or install prefix that a folder is part of. */
 const char *tree_around(const SidePlan *plan, const char *folder);
 
 /* header_view.c */
 void plan_reading(SidePlan *plan, const SidePlan *other);
 HeaderView read_view(const SidePlan *plan, bool is_cxx);
-/* How an unreadable header is passed over. It has no path and no line, since snapshots keep it. */
+/* The remark for a header that cannot be read. It has no folder or line, since snapshots keep it.
+ */
 const char *left_out_remark(Arena *arena, const Omission *omission);
 
 /* language.c: the language of the first reading. */

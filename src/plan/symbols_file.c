@@ -153,7 +153,7 @@ bool read_symbols_side(SidePlan *plan, const SidePlan *newer)
     if (!symbols_file_read(plan->tree, file, &libraries, plan->error))
         return false;
     const char *soname = newer->library ? newer->library->soname : newer->stored->soname;
-    const Target *target = newer->library ? newer->library->target : newer->stored->types->target;
+    const Target *target = own_target(newer);
     const ListedLibrary *library = library_for(arena, &libraries, soname);
     if (!library) {
         Strings names = map_sorted_keys(arena, &libraries);

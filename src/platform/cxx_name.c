@@ -1,3 +1,14 @@
+/*
+ * A header and the demangler spell one function differently, so both are reduced to a key:
+ *
+ *     header      kit::find(const std::string &, Box<4>)
+ *     demangler   kit::find[abi:cxx11](std::__cxx11::basic_string<char, std::char_traits<char>,
+ *                                      std::allocator<char> > const&, Box<4u>)
+ *     key         kit::find(string const&,Box<4>)
+ *
+ * Nothing is parsed. One pass over the text counts brackets, drops what only one of them writes,
+ * and moves each `const` behind its type.
+ */
 #include "abicheck/platform/cxx_name.h"
 
 #include "abicheck/base/text.h"

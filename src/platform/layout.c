@@ -1,3 +1,10 @@
+/*
+ * A record's members are placed in order, each at the next multiple of its alignment, and the size
+ * is rounded up to the strictest of those: `char a; int b; char c;` lie at 0, 4 and 8, in 12 bytes.
+ * Compilers differ only in what packing and attributes do to an alignment, and in bit-fields. gcc
+ * puts one at the next free bit, unless it would then cross a boundary of its type. One member of
+ * unknown size leaves the whole layout undetermined.
+ */
 #include "abicheck/platform/layout.h"
 
 #include "abicheck/platform/classes.h"

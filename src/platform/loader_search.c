@@ -1,3 +1,10 @@
+/*
+ * Libraries are loaded breadth first, each name once. For a name without a slash, the loaders try:
+ *
+ *     glibc   RPATH of the needer and of those that led to it, `first_dirs`, the needer's RUNPATH,
+ *             the system's folders
+ *     musl    `first_dirs`, the run path of the needer and of those that led to it, the system's
+ */
 #include "abicheck/platform/loader_search.h"
 
 #include "system_folders.h"
@@ -189,7 +196,7 @@ static Dependency glibc_find(const Loading *loading, const Dependency *needer,
                : find_in_system(search, name, library->target);
 }
 
-/* Either kind of run path also serves indirect needs. One with a token but $ORIGIN is ignored. */
+/* Either kind of run path also serves indirect needs. A token other than $ORIGIN voids one. */
 static Strings musl_own_folders(const Loading *loading, size_t needer)
 {
     const LibrarySearch *search = loading->search;
@@ -247,7 +254,7 @@ static Dependency musl_find(const Loading *loading, const Dependency *needer,
 static const Loader glibc_loader = {glibc_own_folders, glibc_find, true, true};
 static const Loader musl_loader = {musl_own_folders, musl_find, false, false};
 
-/* A library names no loader, but only musl's C library has no version in its name. */
+/* A library names no loader, so its C library tells: glibc's is libc.so.6. */
 bool is_for_musl(const Library *root)
 {
     if (root->linkage.interpreter)

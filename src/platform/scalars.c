@@ -30,7 +30,7 @@ static ScalarKind kind_of(const TypeGraph *graph, TypeId id)
 
 static bool add_type(Scalars *scalars, TypeId id, uint64_t offset);
 
-/* No type has its unnamed bit-fields, which gcc passes as integers. They show as room that no
+/* The graph has no unnamed bit-fields, yet gcc passes them as integers. They show as room that no
  * alignment accounts for: from `end`, that of the members so far, to `next`. */
 static bool add_unnamed_bits(Scalars *scalars, uint64_t end, uint64_t next, uint64_t align)
 {

@@ -81,13 +81,14 @@ typedef struct Provision {
     const Compiled *compiled; /* may be NULL */
 } Provision;
 
-/* As if the evidence's own library exported them. */
+/* Adds them to the evidence, as if its own library exported them. */
 void add_provision(Arena *arena, Evidence *evidence, const Provision *provision);
-/* For a snapshot. They get no types, since its own have no place for compiled ones. */
+/* The same for a snapshot. They get no types, since its graph is already complete. */
 const Abi *with_provision(Arena *arena, const Abi *stored, const Provision *provision);
 
-/* Headers that were read as C++, corrected by the symbols that there are. */
+/* These correct headers that were read as C++. The first makes C of what is exported as C. */
 void restore_c_linkage(Arena *arena, Unit *unit, const Map *symbols);
+/* A variable that is exported under a name with an ABI tag no longer promises its plain name. */
 void excuse_tagged_variables(Arena *arena, Unit *unit, const Library *library);
 /* Cuts C++ headers down to what a snapshot of their reading as C has. */
 void drop_outline(Arena *arena, Unit *unit);

@@ -87,8 +87,8 @@ typedef struct Component {
     /* In a release: NULL on a side that lacks it. With neither, it has the headers of no library.
      */
     const Binary *binaries[2];
-    /* The files are equal byte for byte, and have no headers. They have debug info, so a comparison
-     * would take long, and would not even have to say that it lacks some. */
+    /* The files are equal byte for byte, and have debug info and no headers. Comparing them would
+     * take long and report nothing. */
     bool is_same_build;
     Strings lost_names; /* links by which old clients load it, and which the new release lacks */
 

@@ -42,7 +42,7 @@ typedef struct SidePlan {
     const Target *target;
 } SidePlan;
 
-/* Whether it can be read for that target. Headers alone can for any. */
+/* Whether the side can be read for that target. Headers alone can be for any. */
 bool has_slice(const SidePlan *plan, const Target *target);
 
 /* Opens each library and snapshot, and finds the headers. A failure is in that side's error. */
@@ -75,7 +75,7 @@ void settle_language(const SidePlan *plans, HeaderView *views, const CxxName *co
 const Standard *standard_of_build(const SidePlan *plan, const HeaderView *view,
                                   const Offers *offers, const Compiled *compiled);
 
-/* Of a submodule that is not checked out, each side has at least the commit. */
+/* A submodule that is not checked out cannot be read, so each side gets a digest of its commit. */
 void digest_absent_submodules(const SidePlan plans[2], HeaderView views[2]);
 /* For sources that are read without the headers. */
 Frontend *empty_frontend(const Settings *settings, Tree *tree, Error *error);
@@ -91,6 +91,7 @@ typedef struct PublicNames {
 } PublicNames;
 
 PublicNames plan_public_names(const SidePlan *plans, const HeaderView *views, size_t count);
+/* Fills `scopes` with how much of each side's C++ is to be read. */
 void plan_cxx_scopes(const SidePlan *plans, const HeaderView *views, const Strings *public_names,
                      size_t count, CxxScope *scopes);
 /* Whether it pays to inflate all the debug info while the headers are read. */

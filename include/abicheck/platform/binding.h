@@ -4,7 +4,7 @@
  *   f@V1              f@V1 or f@@V1        an f without a version
  *   f                 an f without one     the f of the oldest version, and failing that f@@ANY
  *
- * That the library still defines the node V1 is a condition of its own, for the whole client. */
+ * Apart from that, the client does not start at all unless the library still has the node V1. */
 #pragma once
 
 #include "abicheck/model/library.h"

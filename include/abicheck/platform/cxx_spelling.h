@@ -10,14 +10,14 @@ const char *plain_cxx_name(Arena *arena, const char *name);
 /* The end of `name` after its last scope: `Box<a::b>` of `kit::Box<a::b>`. */
 const char *unscoped_name(const char *name);
 
-/* Of what stands before that, without the `::`. */
+/* The length of what stands before that, without the `::`. */
 size_t scope_length(const char *name);
 
 /* Whether two names are equal but for their template arguments. */
 bool same_template(const char *first, const char *second);
 
-/* What a name of the standard library mentions of other types: `kit::Box<int>` for
- * `std::map<int, const kit::Box<int> *>`. And all the rest. */
+/* The types in a name that are neither builtin nor standard: `kit::Box<int>` in
+ * `std::map<int, const kit::Box<int> *>`. The second returns the name with those cut out. */
 Strings own_names_in(Arena *arena, const char *name);
 const char *without_own_names(Arena *arena, const char *name);
 

@@ -7,9 +7,9 @@
 
 typedef struct MicrosoftName {
     CxxRole role;             /* CXX_UNREADABLE if it does not demangle */
-    const char *introduction; // "vtable for ", or ""
+    const char *introduction; /* "vtable for ", or "" */
     const char *signature;    /* yard::Gauge::level(int) const */
-    const char *remark;       // what tells two tables of one class apart, or ""
+    const char *remark;       /* what tells two tables of one class apart, or "" */
 } MicrosoftName;
 
 MicrosoftName demangle_microsoft(Arena *arena, const char *symbol);

@@ -80,7 +80,7 @@ const char *scratch_create(Arena *arena, Error *error)
     pthread_mutex_lock(&removal);
     const char *made = folder = mkdtemp(pattern);
     if (!made)
-        error_set(error, "%s: cannot make a temporary folder: %s; TMPDIR names another place",
+        error_set(error, "%s: cannot make a temporary folder: %s; set TMPDIR to another folder",
                   parent, strerror(errno));
     pthread_mutex_unlock(&removal);
     return made;

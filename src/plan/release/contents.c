@@ -16,13 +16,22 @@ typedef struct Sorting {
     VEC(FoundHeader) loose_headers; /* outside every include folder */
 } Sorting;
 
+/* The length of `place` up to the end of its first folder named `include`; 0 if it has none. */
+static size_t include_folder_length(const char *place)
+{
+    if (starts_with(place, "include/"))
+        return strlen("include");
+    const char *found = strstr(place, "/include/");
+    return found ? (size_t)(found - place) + strlen("/include") : 0;
+}
+
 /* Sources and manuals: ld.so.8 is no library, and an example's header no API. What lies in an
  * include folder is installed for clients, whatever the folders below that are called. */
 static bool is_aside(Arena *arena, const char *place)
 {
-    const char *include = starts_with(place, "include/") ? place : strstr(place, "/include/");
-    if (include)
-        place = arena_substring(arena, place, (size_t)(include - place) + strlen("/include"));
+    size_t length = include_folder_length(place);
+    if (length)
+        place = arena_substring(arena, place, length);
     return lies_below(place, " doc docs man examples ") || strstr(place, "usr/src/");
 }
 
@@ -62,15 +71,15 @@ Strings debug_dirs_of(Arena *arena, const Release *release, const Binary *binary
     return folders;
 }
 
+/* `place` is the end of `path`. */
 static void add_header(Sorting *sorting, const char *path, const char *place)
 {
     Arena *arena = sorting->release->arena;
-    const char *include = starts_with(place, "include/") ? place - 1 : strstr(place, "/include/");
-    if (include)
+    size_t length = include_folder_length(place);
+    if (length)
         vec_push(
             arena, &sorting->release->headers,
-            (FoundHeader){
-                path, arena_substring(arena, path, (size_t)(include - path) + strlen("/include"))});
+            (FoundHeader){path, arena_substring(arena, path, (size_t)(place - path) + length)});
     else
         vec_push(arena, &sorting->loose_headers, (FoundHeader){path, sorting->package->root});
 }
@@ -251,9 +260,7 @@ bool find_contents(Release *release)
             return false;
     if (release->input->headers.count)
         return take_named_headers(release);
-    bool has_include_folder = release->headers.count > 0;
-    vec_each (header, &sorting.loose_headers)
-        if (!has_include_folder)
-            vec_push(release->arena, &release->headers, *header);
+    if (!release->headers.count)
+        vec_append(release->arena, &release->headers, &sorting.loose_headers);
     return true;
 }

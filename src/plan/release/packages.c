@@ -82,8 +82,7 @@ static void unpack_task(void *argument)
     Transfer incoming = transfer_receiving(&task->arena, received);
     transfer_unpacking(&incoming, &unpacking);
     if (incoming.is_garbled)
-        error_set(&task->error, "%s: is corrupt (its reader's answer makes no sense)",
-                  package->path);
+        error_set(&task->error, "%s: is corrupt, and cannot be unpacked", package->path);
     else if (unpacking.failure)
         error_set(&task->error, "%s", unpacking.failure);
     else if (unpacking.top && !has_word(" usr lib lib64 bin include ", unpacking.top))
@@ -128,8 +127,8 @@ static bool add_package(Release *release, const char *path, bool is_extra, Error
         if (!file_open(&file, path, error))
             return false;
         file_close(&file);
-        return FAIL(error, "%s: is no package, tarball or folder%s", path,
-                    is_extra ? "" : ", and no library, so it cannot be compared with a release");
+        return FAIL(error, "%s: is not a package, a tarball or a folder%s", path,
+                    is_extra ? "" : ", nor a library, so it cannot be compared with a release");
     }
     vec_push(arena, &release->packages, package);
     return true;

@@ -13,7 +13,7 @@ static void contents_task(void *release)
     find_contents(release);
 }
 
-/* Beside one library, the others of a release are neither dropped nor new. */
+/* If one side is a single library, the other's further libraries are neither removed nor added. */
 static bool keep_namesake(Arena *arena, const Release sides[2], Plan *plan, Error *error)
 {
     size_t side = sides[0].packages.items[0].is_one_file ? 0 : 1;
@@ -29,8 +29,9 @@ static bool keep_namesake(Arena *arena, const Release sides[2], Plan *plan, Erro
             vec_push(arena, &plan->excluded[EXCLUDED_BESIDE_ONE], pair->name);
     }
     if (!kept.binaries[1 - side])
-        return FAIL(error, "%s: has no counterpart in %s", named->path,
-                    sides[1 - side].input->path);
+        return FAIL(error,
+                    "%s: has no counterpart in %s: no one library there has its SONAME or its name",
+                    named->path, sides[1 - side].input->path);
     plan->components.items[0] = kept;
     plan->components.count = 1;
 
@@ -79,7 +80,7 @@ static void same_build_task(void *task)
     pair->is_same_build = files_are_equal(libraries[0]->file->path, libraries[1]->file->path);
 }
 
-/* Under a new SONAME the old names go too, and that is told once. */
+/* Only where the SONAME stays. A new one takes the old names with it, and is reported itself. */
 static void find_lost_names(Arena *arena, const Release sides[2], Plan *plan)
 {
     Map pairs = {0};
