@@ -229,12 +229,18 @@ bool plan_projects(const Settings *settings, const char *revision, Plan *plan, E
                 location_text(arena, whole->manifest->where));
 }
 
-static const Subproject *project_around(const Subprojects *projects, const char *folder)
+/*
+ * The innermost one that the working folder is in. One at the repository's `top` does not count,
+ * or no folder would be left from which to check them all.
+ */
+static const Subproject *working_project(Arena *arena, const Subprojects *projects, const char *top)
 {
+    const char *folder = path_resolved(arena, ".");
+    const Subproject *innermost = NULL;
     vec_each (project, projects)
-        if (path_is_within(project->root, folder))
-            return project;
-    return NULL;
+        if (path_is_within(project->root, folder) && !same_string(project->root, top))
+            innermost = project; /* they are sorted by their roots */
+    return innermost;
 }
 
 /*
@@ -258,7 +264,7 @@ static bool use_builtin_repository(Tree *disk, const Manifest **chosen, Error *e
         if (!described)
             continue;
         introduce_projects(arena, whole, &projects, &(Subprojects){0});
-        const Subproject *inside = project_around(&projects, path_resolved(arena, "."));
+        const Subproject *inside = working_project(arena, &projects, top);
         if (inside || !*chosen)
             *chosen = inside ? inside->manifest : whole;
         break;
@@ -290,7 +296,7 @@ bool manifest_in_repository(Tree *disk, const Manifest **own, Error *error)
                        error))
         return false;
     introduce_projects(arena, whole, &projects, &(Subprojects){0});
-    const Subproject *inside = project_around(&projects, path_resolved(arena, "."));
+    const Subproject *inside = working_project(arena, &projects, whole->folder);
     *own = inside ? inside->manifest : *own;
     return true;
 }

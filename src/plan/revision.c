@@ -3,6 +3,17 @@
 
 #include "abicheck/plan/side.h"
 
+/* For a project whose manifest is written inside its repository's. */
+static const Manifest *inline_manifest(SidePlan *plan, const Manifest *whole, const Manifest *today)
+{
+    vec_each (text, &whole->project_manifests) {
+        const Manifest *then = manifest_of_project(plan->tree, text, plan->error);
+        if (!then || same_string(then->source_root, today->source_root))
+            return then;
+    }
+    return today;
+}
+
 /* Today's stands in at a revision from before there was one. */
 static const Manifest *manifest_at_revision(SidePlan *plan)
 {
@@ -15,6 +26,8 @@ static const Manifest *manifest_at_revision(SidePlan *plan)
     const SourceFile *file =
         status == PATH_UNREADABLE ? NULL : tree_read(plan->tree, today->path, plan->error);
     const Manifest *then = file ? manifest_parse(plan->tree, file, plan->error) : NULL;
+    if (then && has_projects(then) && !has_projects(today))
+        then = inline_manifest(plan, then, today);
     if (!then)
         error_set(plan->error, "at %s: %s", plan->request.revision, plan->error->message);
     return then;
