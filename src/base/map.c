@@ -109,9 +109,9 @@ size_t map_number(const Map *map, const char *key)
 
 size_t map_count_up(Arena *arena, Map *map, const char *key)
 {
-    size_t count = map_number(map, key) + 1;
-    map_put_number(arena, map, key, count);
-    return count;
+    MapEntry *entry = map_entry(arena, map, key);
+    entry->value = (void *)((uintptr_t)entry->value + 1);
+    return (uintptr_t)entry->value;
 }
 
 Strings map_sorted_keys(Arena *arena, const Map *map)
