@@ -218,21 +218,31 @@ static bool affects_call(Setting setting, const TypeGraph *graph, const Type *fu
     return affects;
 }
 
-/* Callbacks are affected as functions are, and a long double wherever it is stored. The walk is
- * breadth first, so that its limit cuts off only what is far from the function. */
+/*
+ * Callbacks are affected as functions are, and a long double wherever it is stored. The walk is
+ * breadth first, so that its limit cuts off only what is far from the function. Builtin types and
+ * repeats do not count towards it, or one large struct would use it up.
+ */
 bool setting_affects(Setting setting, const TypeGraph *graph, TypeId function)
 {
     enum { MOST_REACHED = 256 };
     TypeId reached[MOST_REACHED] = {function};
     size_t count = 1;
-    for (size_t next = 0; next < count; next++) {
+    Arena scratch = {0};
+    NumberMap seen = {0};
+    bool affects = false;
+    for (size_t next = 0; !affects && next < count; next++) {
         Type *type = type_at(graph, reached[next]);
-        if ((reached[next] == ID_LONG_DOUBLE && setting == SETTING_LONG_DOUBLE) ||
-            (type->kind == TYPE_FUNCTION && affects_call(setting, graph, type)))
-            return true;
-        for (uint32_t i = 0; i < type_edge_count(type) && count < MOST_REACHED; i++)
-            if (*type_edge(type, i) != NO_TYPE)
-                reached[count++] = *type_edge(type, i);
+        affects = (reached[next] == ID_LONG_DOUBLE && setting == SETTING_LONG_DOUBLE) ||
+                  (type->kind == TYPE_FUNCTION && affects_call(setting, graph, type));
+        for (uint32_t i = 0; i < type_edge_count(type) && count < MOST_REACHED; i++) {
+            TypeId id = *type_edge(type, i);
+            if ((id < BUILTIN_TYPE_COUNT && id != ID_LONG_DOUBLE) || number_map_get(&seen, id))
+                continue;
+            number_map_put(&scratch, &seen, id, 1);
+            reached[count++] = id;
+        }
     }
-    return false;
+    arena_release(&scratch);
+    return affects;
 }
