@@ -28,6 +28,9 @@ static const char source[] =
     "void repeats(S, const S &, S *, const S &, E, U &&, S *, decltype(nullptr)) {}\n"
     "void nested(int (*)(char, S), int (&)[2][3], int S::*, int (S::*)(E) const, char *const *, "
     "void (*(*)(int))(S)) {}\n"
+    "template <auto N> struct A {}; template <int *P> struct P1 {}; int g; template <class F> "
+    "struct W {};\n"
+    "void arguments(A<5>, P1<&g>, W<int(char)>, W<int(char) const>) {}\n"
     "const char *const *variable; int S::*member; } }\n";
 
 static Strings keys_for(Arena *arena, const char *triple)
@@ -73,6 +76,10 @@ Test(microsoft_names, tell_what_the_compiler_made)
         {"?f@Box@@W7EAAXXZ", "thunk to Box::f()", CXX_COMPANION},
         {"?count@?1??next@@YAHXZ@4HA", "next()::count", CXX_LOCAL},
         {"??_UBox@@SAPEAX_K@Z", "Box::operator new[](unsigned long long)", CXX_ITSELF},
+        {"?f@Box@@$4PPPPPPPM@A@EAAXXZ", "thunk to Box::f()", CXX_COMPANION},
+        {"??_B?1??next@@YAHXZ@51", "guard variable for next()::statics", CXX_LOCAL},
+        {"??__K_km@@YAHO@Z", "operator\"\" _km(long double)", CXX_ITSELF},
+        {"?f@?A0x1234@@YAXXZ", "(anonymous namespace)::f()", CXX_ITSELF},
         {"?f@@YAX5@Z", "?f@@YAX5@Z", CXX_UNREADABLE},
         {"?f@@YAXH", "?f@@YAXH", CXX_UNREADABLE},
     };

@@ -94,3 +94,10 @@ Test(passing, a_result_on_the_x87_stack_cannot_be_ignored)
     cr_expect_not(result_can_be_ignored(wide, ID_LONG_DOUBLE));
     cr_expect_not(result_can_be_ignored(type_graph_new(&arena, target_named("i386")), ID_DOUBLE));
 }
+
+Test(passing, an_unknown_processor_tells_floats_from_integers)
+{
+    const TypeGraph *graph = type_graph_new(&arena, target_named("other64le"));
+    cr_expect_str_eq(argument_in(graph, ID_DOUBLE), "one floating-point register");
+    cr_expect_str_eq(argument_in(graph, ID_LONG), "one integer register");
+}
