@@ -218,29 +218,24 @@ static bool affects_call(Setting setting, const TypeGraph *graph, const Type *fu
     return affects;
 }
 
-/*
- * Callbacks are affected as functions are, and a long double wherever it is stored. The walk is
- * breadth first, so that its limit cuts off only what is far from the function. Builtin types and
- * repeats do not count towards it, or one large struct would use it up.
- */
+/* Callbacks are affected as functions are, and a long double wherever it is stored. */
 bool setting_affects(Setting setting, const TypeGraph *graph, TypeId function)
 {
-    enum { MOST_REACHED = 256 };
-    TypeId reached[MOST_REACHED] = {function};
-    size_t count = 1;
     Arena scratch = {0};
+    VEC(TypeId) reached = {0};
     NumberMap seen = {0};
     bool affects = false;
-    for (size_t next = 0; !affects && next < count; next++) {
-        Type *type = type_at(graph, reached[next]);
-        affects = (reached[next] == ID_LONG_DOUBLE && setting == SETTING_LONG_DOUBLE) ||
+    vec_push(&scratch, &reached, function);
+    for (size_t next = 0; !affects && next < reached.count; next++) {
+        Type *type = type_at(graph, reached.items[next]);
+        affects = (reached.items[next] == ID_LONG_DOUBLE && setting == SETTING_LONG_DOUBLE) ||
                   (type->kind == TYPE_FUNCTION && affects_call(setting, graph, type));
-        for (uint32_t i = 0; i < type_edge_count(type) && count < MOST_REACHED; i++) {
+        for (uint32_t i = 0; i < type_edge_count(type); i++) {
             TypeId id = *type_edge(type, i);
-            if ((id < BUILTIN_TYPE_COUNT && id != ID_LONG_DOUBLE) || number_map_get(&seen, id))
+            if (id == NO_TYPE || number_map_get(&seen, id))
                 continue;
             number_map_put(&scratch, &seen, id, 1);
-            reached[count++] = id;
+            vec_push(&scratch, &reached, id);
         }
     }
     arena_release(&scratch);

@@ -45,7 +45,7 @@ PatternIndex pattern_index_of(Arena *arena, const Strings *patterns)
     for (size_t i = 0; i < patterns->count; i++) {
         parts[i] = literal_parts(arena, patterns->items[i]);
         vec_each (part, &parts[i])
-            map_put_number(arena, &uses, *part, map_number(&uses, *part) + 1);
+            map_count_up(arena, &uses, *part);
     }
     for (size_t i = 0; i < patterns->count; i++) {
         const char *start = "";

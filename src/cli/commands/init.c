@@ -194,7 +194,7 @@ static const Project *shadowed_project(Run *run)
     if (!project || !project->root)
         return NULL;
     const char *here = path_absolute(run->arena, ".");
-    return same_string(here, project->root) || path_below(here, project->root) ? project : NULL;
+    return path_is_within(here, project->root) ? project : NULL;
 }
 
 static const char *quoted_from_root(const Project *project, const char *path)

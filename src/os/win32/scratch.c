@@ -79,8 +79,8 @@ const char *scratch_create(Arena *arena, Error *error)
         failure = make_new_folder(path);
     }
     if (failure) {
-        error_set(error, "%s: cannot make a temporary folder: %s; TMP names another place", parent,
-                  cause_of(failure));
+        error_set(error, "%s: cannot make a temporary folder: %s; set TMP to another folder",
+                  parent, cause_of(failure));
         return NULL;
     }
     folder = path;

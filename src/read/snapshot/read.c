@@ -1,3 +1,8 @@
+/*
+ * A snapshot has a view for each slice and language, and each view is read on its own. A first pass
+ * gives every struct, union and enum its node, so that types may refer to each other in any order.
+ * The second reads the lines from top to bottom, and builds each typedef when it is first named.
+ */
 #include "names.h"
 #include "reader.h"
 #include "words.h"
@@ -5,11 +10,6 @@
 #include "abicheck/base/limits.h"
 #include "abicheck/base/lines.h"
 #include "abicheck/platform/symbol_names.h"
-/*
- * A snapshot has a view for each slice and language, and each view is read on its own. A first pass
- * gives every struct, union and enum its node, so that types may refer to each other in any order.
- * The second reads the lines from top to bottom, and builds each typedef when it is first named.
- */
 #include "abicheck/read/snapshot/snapshot.h"
 
 #include <stdlib.h>

@@ -15,8 +15,7 @@ static Map tiles_by_name(Arena *scratch, const Figure *figure)
     Map tiles = {0};
     Map counts = {0};
     vec_each (tile, &figure->tiles) {
-        size_t count = map_number(&counts, tile->name);
-        map_put_number(scratch, &counts, tile->name, count + 1);
+        size_t count = map_count_up(scratch, &counts, tile->name);
         map_put(scratch, &tiles, arena_printf(scratch, "%s\n%zu", tile->name, count), tile);
     }
     return tiles;

@@ -26,8 +26,7 @@ static bool is_laid_out_plainly(const TypeGraph *graph, const Type *record, bool
         bool fills_unit = member->bit_width && member->bit_offset == start;
         if (!fills_unit && member->bit_offset != round_up_to(start, is_packed ? 1 : extent.align))
             return false;
-        uint64_t after =
-            member->bit_offset + (member->bit_width ? member->bit_width : extent.size * 8);
+        uint64_t after = member->bit_offset + member_bits(graph, member);
         if (after > end)
             end = after;
     }
