@@ -18,9 +18,9 @@ bool is_described_table(const AbiComparison *abis, const Entry *older, const Ent
 void compare_vtable_slots(AbiComparison *abis, const Entry *older, const Entry *newer);
 void compare_variable(AbiComparison *abis, const Entry *older, const Entry *newer);
 
-/* A constructor or a destructor has several symbols, and this is told for the first. */
+/* Adds it once for the several symbols of one constructor or destructor. */
 void add_declaration_change(AbiComparison *abis, Change change);
-/* `change` says whose they are. */
+/* `change` names the function, and gets each kind of change that is found. */
 void compare_calls(AbiComparison *abis, Change change, Calls older, Calls newer);
 void fold_renamed_scope(AbiComparison *abis);
 void compare_build_flags(AbiComparison *abis);
@@ -28,6 +28,8 @@ void compare_symbols(AbiComparison *abis);
 void compare_versions(AbiComparison *abis);
 void compare_ordinals(AbiComparison *abis);
 void compare_loader_needs(AbiComparison *abis);
+/* "struct box" or "typedef box": tags and typedefs may share a name. */
+const char *type_key(Arena *arena, const Type *type);
 void compare_public_types(AbiComparison *abis);
 void compare_used_templates(AbiComparison *abis);
 void compare_constants(AbiComparison *abis);

@@ -116,7 +116,7 @@ AbiComparison *compare_abis(Arena *arena, const Abi *older, const Abi *newer,
         .knows_beta_counting = older->has_headers && abi_knows(older, FACT_ENUMERATOR_ORDER)};
 
     if (abi_has_debug_info(older) != abi_has_debug_info(newer))
-        for (size_t side = 0; side < 2; side++)
+        for (Era side = OLD_SIDE; side <= NEW_SIDE; side++)
             vec_each (name, &(side ? newer : older)->resolved)
                 map_add(arena, &abis->types.resolved[side], cxx_key(arena, *name), NULL);
     abis->tally.missing_file = newer->missing_file ? newer->missing_file : older->missing_file;

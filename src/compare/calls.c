@@ -34,16 +34,20 @@ void compare_calls(AbiComparison *abis, Change change, Calls older, Calls newer)
         lost &=
             ~map_number(new_counts(abis),
                         change.entry ? plain_name_of(abis->arena, change.entry) : change.subject);
-    const bool differs[] = {lost != 0, !lost && older.converts && !newer.converts,
-                            newer.is_protected && !older.is_protected,
-                            older.is_noexcept && !newer.is_noexcept};
-    static const ChangeKind kinds[] = {ARGUMENT_COUNT_LOST, BECAME_EXPLICIT, BECAME_PROTECTED,
-                                       NOEXCEPT_LOST};
     if (lost)
         change.detail = arena_printf(abis->arena, "%d", __builtin_ctzll(lost));
-    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        change.kind = kinds[i];
-        if (differs[i])
+    const struct {
+        ChangeKind kind;
+        bool holds;
+    } losses[] = {
+        {ARGUMENT_COUNT_LOST, lost != 0},
+        {BECAME_EXPLICIT, !lost && older.converts && !newer.converts},
+        {BECAME_PROTECTED, newer.is_protected && !older.is_protected},
+        {NOEXCEPT_LOST, older.is_noexcept && !newer.is_noexcept},
+    };
+    for (size_t i = 0; i < COUNT_OF(losses); i++) {
+        change.kind = losses[i].kind;
+        if (losses[i].holds)
             add_declaration_change(abis, change);
     }
 }

@@ -1,10 +1,15 @@
-/* Compares what a class has beside its fields: its bases and its virtual functions. */
+/*
+ * Compares what a class has beside its fields: its bases and its virtual functions.
+ *
+ * Each side's primary vtable is listed, with what it inherits. `match_functions` then pairs the
+ * entries in four rounds: by slot and signature, by signature, by slot, and by name. So from
+ * `f(), g()` to `g(), f()` both functions move, and from `f(), g()` to `f(), h()` one is renamed.
+ */
 #include "pairs.h"
 
 #include "abicheck/model/spell.h"
 #include "abicheck/platform/classes.h"
 
-/* Corrupt debug info can make a class its own base. */
 typedef struct Virtual {
     const Member *member;
     const char *signature; /* its name and its parameters */
@@ -30,6 +35,7 @@ typedef struct Classes {
     bool keeps_primary_base;
 } Classes;
 
+/* Visits each name once, since corrupt debug info can make a class its own base. */
 void list_bases(Arena *arena, const TypeGraph *graph, const Type *record, bool with_virtual,
                 Map *names)
 {
@@ -180,7 +186,6 @@ static void pair_up(Virtual *older, Virtual *newer)
     }
 }
 
-/* A function that keeps its signature is the same one. Any other takes over what had its slot. */
 static void match_functions(Classes *classes)
 {
     vec_each (older, &classes->older.functions) {
@@ -270,14 +275,14 @@ static void compare_match(Classes *classes, const Virtual *older, const Virtual 
                   newer->member->type);
 }
 
-/* What is inherited on both sides is the base's to tell. An implicit destructor is not listed. */
-static void compare_functions_of(Classes *classes)
+/* What both sides inherit is reported for the base. An implicit destructor is not listed. */
+static void compare_vtables(Classes *classes)
 {
     const Virtual *previous = NULL;
     vec_each (older, &classes->older.functions) {
-        bool is_bases = !older->is_own && classes->keeps_primary_base &&
-                        (!older->match || !older->match->is_own);
-        if (is_bases)
+        bool is_inherited = !older->is_own && classes->keeps_primary_base &&
+                            (!older->match || !older->match->is_own);
+        if (is_inherited)
             continue;
         if (older->match)
             compare_match(classes, older, previous);
@@ -337,8 +342,8 @@ static void compare_shared_functions(Classes *classes)
     add_unknown(classes->comparison, classes->pair, (Site){0}, UNKNOWN_BASE);
 }
 
-static void compare_nature(Comparison *comparison, Pair *pair, const Type *before,
-                           const Type *after)
+static void compare_class_traits(Comparison *comparison, Pair *pair, const Type *before,
+                                 const Type *after)
 {
     if (comparison->knows_details && after->is_uncopyable && !before->is_uncopyable)
         add_difference(comparison, pair, (Site){0}, BECAME_UNCOPYABLE, NULL, NULL);
@@ -365,7 +370,7 @@ void compare_classes(Comparison *comparison, Pair *pair)
                        .after = type_at(comparison->after, pair->after)};
     if (classes.after->is_final && !classes.before->is_final && comparison->knows_purity)
         add_difference(comparison, pair, (Site){0}, BECAME_FINAL, NULL, NULL);
-    compare_nature(comparison, pair, classes.before, classes.after);
+    compare_class_traits(comparison, pair, classes.before, classes.after);
     compare_bases(&classes);
     const Type *old_primary = primary_base(comparison->before, classes.before);
     const Type *new_primary = primary_base(comparison->after, classes.after);
@@ -378,7 +383,7 @@ void compare_classes(Comparison *comparison, Pair *pair)
         compare_shared_functions(&classes);
     } else {
         match_functions(&classes);
-        compare_functions_of(&classes);
+        compare_vtables(&classes);
     }
     arena_release(&classes.scratch);
 }

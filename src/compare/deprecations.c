@@ -43,11 +43,9 @@ static void mark_members(Marks *marks, const Type *type, const char *owner)
 static void mark_type(Marks *marks, const TypeGraph *graph, const Type *type)
 {
     const Type *target = type_at(graph, type->target);
-    if (type->name) {
-        const char *keyword = type->kind == TYPE_TYPEDEF ? "typedef" : type_keyword(type);
-        add_mark(marks, arena_printf(marks->arena, "%s %s", keyword, type->name),
+    if (type->name)
+        add_mark(marks, type_key(marks->arena, type),
                  (Mark){type->name, type->where, type->is_deprecated, type->is_beta});
-    }
     if (type->kind == TYPE_TYPEDEF && type_is_record(target) && !target->name)
         mark_members(marks, target, type->name);
     else if (type->kind == TYPE_ENUM || (type_is_record(type) && type->name))

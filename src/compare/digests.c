@@ -9,7 +9,7 @@
 
 void index_digests(AbiComparison *abis)
 {
-    for (size_t side = 0; side < 2; side++)
+    for (Era side = OLD_SIDE; side <= NEW_SIDE; side++)
         vec_each (digest, &(side ? abis->newer : abis->older)->digests)
             vec_push(
                 abis->arena,
@@ -27,16 +27,17 @@ static void add_digest_change(AbiComparison *abis, const Digest *older, const Di
                               .is_beta = (older ? older : newer)->is_beta, .digest = shown});
 }
 
+/* `digests` may be NULL, here and below. */
 static NumberMap values_of(Arena *arena, const Digests *digests)
 {
     NumberMap values = {0};
-    vec_each (digest, digests)
-        number_map_put(arena, &values, digest->value, 1);
+    for (size_t i = 0; digests && i < digests->count; i++)
+        number_map_put(arena, &values, digests->items[i].value, 1);
     return values;
 }
 
 /* From `*at` on, the next whose value the other side lacks. */
-static const Digest *next_stranger(const Digests *digests, size_t *at, const NumberMap *others)
+static const Digest *next_unmatched(const Digests *digests, size_t *at, const NumberMap *others)
 {
     while (digests && *at < digests->count)
         if (!number_map_get(others, digests->items[(*at)++].value))
@@ -45,12 +46,12 @@ static const Digest *next_stranger(const Digests *digests, size_t *at, const Num
 }
 
 /* The one whose text starts most like the old one's. */
-static const Digest *likest_stranger(const Digests *digests, const Digest *older,
-                                     const NumberMap *others)
+static const Digest *likest_unmatched(const Digests *digests, const Digest *older,
+                                      const NumberMap *others)
 {
     const Digest *likest = NULL;
     size_t at = 0;
-    for (const Digest *next; (next = next_stranger(digests, &at, others));)
+    for (const Digest *next; (next = next_unmatched(digests, &at, others));)
         if (!likest || shared_length(next->excerpt, older->excerpt) >
                            shared_length(likest->excerpt, older->excerpt))
             likest = next;
@@ -62,30 +63,31 @@ static void compare_texts(AbiComparison *abis)
 {
     NumberMap had = values_of(abis->arena, &abis->older->digests);
     NumberMap has = values_of(abis->arena, &abis->newer->digests);
-    map_each (entry, &abis->digests[0][DIGEST_OF_TEXT]) {
-        const Digests *namesakes = map_get(&abis->digests[1][DIGEST_OF_TEXT], entry->key);
+    map_each (entry, &abis->digests[OLD_SIDE][DIGEST_OF_TEXT]) {
+        const Digests *namesakes = map_get(&abis->digests[NEW_SIDE][DIGEST_OF_TEXT], entry->key);
         size_t old_at = 0;
 
-        const Digest *older = next_stranger(entry->value, &old_at, &has);
+        const Digest *older = next_unmatched(entry->value, &old_at, &has);
         abis->same_digests += !older;
-        for (; older; older = next_stranger(entry->value, &old_at, &has)) {
-            const Digest *newer = likest_stranger(namesakes, older, &had);
+        for (; older; older = next_unmatched(entry->value, &old_at, &has)) {
+            const Digest *newer = likest_unmatched(namesakes, older, &had);
             add_digest_change(abis, older, newer, newer ? DIGEST_CHANGED : DIGEST_REMOVED);
         }
     }
 }
 
-/* But a new ABI tag renames the function that gets it, as only a library's symbols would show. */
+/* A new ABI tag renames the function that gets it. Without a library, only its digest shows that.
+ */
 static void find_new_tags(AbiComparison *abis)
 {
     Map old_names = {0};
     vec_each (digest, &abis->newer->digests) {
         if (digest->kind != DIGEST_OF_TEXT || !strstr(digest->excerpt, "abi_tag") ||
-            map_has(&abis->digests[0][DIGEST_OF_TEXT], digest->name))
+            map_has(&abis->digests[OLD_SIDE][DIGEST_OF_TEXT], digest->name))
             continue;
-        for (size_t i = old_names.entries.count ? SIZE_MAX : 0; i < abis->older->entries.count; i++)
-            map_add(abis->arena, &old_names,
-                    plain_name_of(abis->arena, &abis->older->entries.items[i]), NULL);
+        if (!old_names.entries.count)
+            vec_each (entry, &abis->older->entries)
+                map_add(abis->arena, &old_names, plain_name_of(abis->arena, entry), NULL);
         if (map_has(&old_names, digest->name))
             add_digest_change(abis, NULL, digest, DIGEST_CHANGED);
     }
@@ -93,15 +95,14 @@ static void find_new_tags(AbiComparison *abis)
 
 static void compare_subject(AbiComparison *abis, DigestKind kind, const char *name)
 {
-    static const Digests none;
-    const Digests *olds = map_get(&abis->digests[0][kind], name);
-    const Digests *news = map_get(&abis->digests[1][kind], name);
+    const Digests *olds = map_get(&abis->digests[OLD_SIDE][kind], name);
+    const Digests *news = map_get(&abis->digests[NEW_SIDE][kind], name);
     if (!olds && !news)
         return;
-    NumberMap had = values_of(abis->arena, olds ? olds : &none);
-    NumberMap has = values_of(abis->arena, news ? news : &none);
-    const Digest *older = next_stranger(olds, &(size_t){0}, &has);
-    const Digest *newer = next_stranger(news, &(size_t){0}, &had);
+    NumberMap had = values_of(abis->arena, olds);
+    NumberMap has = values_of(abis->arena, news);
+    const Digest *older = next_unmatched(olds, &(size_t){0}, &has);
+    const Digest *newer = next_unmatched(news, &(size_t){0}, &had);
     if (older || newer)
         add_digest_change(abis, older, newer, newer ? DIGEST_CHANGED : DIGEST_REMOVED);
 }
@@ -145,15 +146,15 @@ static void compare_type_digests(AbiComparison *abis, bool are_built)
 /* A value that only one side knows is a change of its own. */
 static void compare_constant_digests(AbiComparison *abis)
 {
-    map_each (entry, &abis->digests[0][DIGEST_OF_CONSTANT]) {
-        const Member *older = comparison_enumerator(&abis->types, 0, entry->key).member;
-        const Member *newer = comparison_enumerator(&abis->types, 1, entry->key).member;
+    map_each (entry, &abis->digests[OLD_SIDE][DIGEST_OF_CONSTANT]) {
+        const Member *older = comparison_enumerator(&abis->types, OLD_SIDE, entry->key).member;
+        const Member *newer = comparison_enumerator(&abis->types, NEW_SIDE, entry->key).member;
         bool is_settled =
             older && newer && !older->value_undetermined && !newer->value_undetermined;
         bool gains_value = !older && !map_has(&abis->old_macros, entry->key) &&
                            (newer || map_has(&abis->new_macros, entry->key));
         if (gains_value ||
-            (!is_settled && map_has(&abis->digests[1][DIGEST_OF_CONSTANT], entry->key)))
+            (!is_settled && map_has(&abis->digests[NEW_SIDE][DIGEST_OF_CONSTANT], entry->key)))
             compare_subject(abis, DIGEST_OF_CONSTANT, entry->key);
     }
 }
@@ -161,16 +162,15 @@ static void compare_constant_digests(AbiComparison *abis)
 /* One change for each set of macros. */
 static void compare_other_branches(AbiComparison *abis)
 {
-    static const Digests none;
     Map told = {0};
     for (size_t side = 2; side--;) {
         map_each (entry, &abis->digests[side][DIGEST_OF_BRANCH]) {
             const Digests *others = map_get(&abis->digests[1 - side][DIGEST_OF_BRANCH], entry->key);
-            NumberMap known = values_of(abis->arena, others ? others : &none);
-            const Digest *stranger = next_stranger(entry->value, &(size_t){0}, &known);
-            if (stranger && map_add(abis->arena, &told, entry->key, NULL))
+            NumberMap known = values_of(abis->arena, others);
+            const Digest *unmatched = next_unmatched(entry->value, &(size_t){0}, &known);
+            if (unmatched && map_add(abis->arena, &told, entry->key, NULL))
                 add_change(abis,
-                           (Change){OTHER_BRANCH_CHANGED, entry->key, .where = stranger->where});
+                           (Change){OTHER_BRANCH_CHANGED, entry->key, .where = unmatched->where});
         }
     }
 }
@@ -195,8 +195,10 @@ void compare_digests(AbiComparison *abis)
     compare_other_branches(abis);
 }
 
-/* Headers are the contract, so with them what they do not declare needs no type. No compiler
- * describes assembly or an ifunc; but a function that one did describe has lost its debug info. */
+/*
+ * With headers, what they do not declare needs no type. Assembly and ifuncs never have one either,
+ * but a function that has a type on the other side has lost its debug info.
+ */
 static bool is_untyped(const Abi *abi, const Entry *entry, const Entry *other)
 {
     bool was_described = entry->gap == GAP_NOT_DESCRIBED && !other->gap && other->type &&
@@ -206,17 +208,20 @@ static bool is_untyped(const Abi *abi, const Entry *entry, const Entry *other)
 
 void count_untyped(AbiComparison *abis, const Entry *older, const Entry *newer)
 {
-    abis->untyped[0] += is_untyped(abis->older, older, newer) && gap_lacks_debug_info(older->gap);
-    abis->untyped[1] += is_untyped(abis->newer, newer, older) && older->gap != GAP_ONLY_LISTED;
+    abis->untyped[OLD_SIDE] +=
+        is_untyped(abis->older, older, newer) && gap_lacks_debug_info(older->gap);
+    abis->untyped[NEW_SIDE] +=
+        is_untyped(abis->newer, newer, older) && older->gap != GAP_ONLY_LISTED;
 }
 
 void compare_untyped(AbiComparison *abis)
 {
     const Abi *older = abis->older;
     const Abi *newer = abis->newer;
-    size_t count = abis->untyped[0] > abis->untyped[1] ? abis->untyped[0] : abis->untyped[1];
+    size_t count = abis->untyped[OLD_SIDE] > abis->untyped[NEW_SIDE] ? abis->untyped[OLD_SIDE]
+                                                                     : abis->untyped[NEW_SIDE];
     /* An earlier snapshot has no record of the bytes. */
-    bool is_unrecorded = abis->untyped[0] && !abi_knows(older, FACT_DIGESTS);
+    bool is_unrecorded = abis->untyped[OLD_SIDE] && !abi_knows(older, FACT_DIGESTS);
     if (!count || is_unrecorded || (older->content && same_string(older->content, newer->content)))
         return;
     add_change(abis, (Change){UNTYPED_LIBRARY_CHANGED,

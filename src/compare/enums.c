@@ -26,7 +26,7 @@ static void differ(Enums *enums, ChangeKind kind, const Member *older, const Mem
 static bool is_new_name(Enums *enums, const char *name)
 {
     const Map *macros = enums->comparison->before_macros;
-    return !comparison_enumerator(enums->comparison, 0, name).member &&
+    return !comparison_enumerator(enums->comparison, OLD_SIDE, name).member &&
            !(macros && map_has(macros, name));
 }
 
@@ -39,8 +39,10 @@ static bool have_same_bits(const Type *old_enum, const Member *older, const Type
     return older->value == newer->value;
 }
 
-/* Between releases the judge weighs an end marker. A build's differs from its header's whenever
- * it leaves optional enumerators out. */
+/*
+ * A build's end marker differs from its header's whenever the build leaves optional enumerators
+ * out. Between releases, it is for the judge to excuse an end marker.
+ */
 static bool is_marker_of_build(Enums *enums, const Member *older)
 {
     return enums->comparison->mode != COMPARE_RELEASES &&
@@ -71,7 +73,8 @@ static void explain_missing(Enums *enums, const Member *older)
                         : number_map_get(&enums->new_by_value, (uint64_t)older->value);
     const Member *newer = heir ? &enums->after->members[heir - 1] : NULL;
     /* An old name that slid onto the value has taken the place, not the meaning. */
-    const Member *former = newer ? comparison_enumerator(comparison, 0, newer->name).member : NULL;
+    const Member *former =
+        newer ? comparison_enumerator(comparison, OLD_SIDE, newer->name).member : NULL;
     bool keeps_meaning =
         newer && (former ? former->value == older->value
                          : comparison->hints->may_be_heir(older->name, newer->name));
@@ -146,7 +149,7 @@ static void compare_beta_counting(Enums *enums)
     bool follows_new_beta = false;
     for (uint32_t i = 0; i < enums->after->member_count; i++) {
         const Member *newer = &enums->after->members[i];
-        const Member *older = comparison_enumerator(comparison, 0, newer->name).member;
+        const Member *older = comparison_enumerator(comparison, OLD_SIDE, newer->name).member;
         if (newer->is_beta)
             follows_new_beta |= !older || !older->is_beta;
         else if (!newer->counts_beta)
@@ -180,8 +183,7 @@ void compare_enums(Comparison *comparison, Pair *pair)
     bool has_width = pair->after && (enums.before->name || pair->name || pair->parent);
     if (has_width && enums.before->size != enums.after->size &&
         !enums.before->layout_undetermined && !enums.after->layout_undetermined)
-        add_difference(comparison, pair, (Site){0}, DIFFERENT_SIZE,
-                       bytes_text(comparison->arena, enums.before->size),
-                       bytes_text(comparison->arena, enums.after->size));
+        add_byte_difference(comparison, pair, (Site){0}, DIFFERENT_SIZE, enums.before->size,
+                            enums.after->size);
     arena_release(&enums.scratch);
 }

@@ -9,7 +9,7 @@
 
 enum { MOST_PARAMETERS_MATCHED = 64 };
 
-/* If C++ has come to copy a class in another way, nothing else names it. */
+/* Says why, if the class is no longer trivial: no other difference would. */
 static const char *passing_text(Arena *arena, const Type *type, const Type *other,
                                 const Passing *passing)
 {
@@ -68,9 +68,8 @@ static void compare_handover(Comparison *comparison, Pair *pair, Site site, Type
         compare_passing(comparison, pair, site, before, after);
     else if (type_is_opaque(first) && old_extent.is_known && new_extent.is_known)
         /* An empty record is a handle only behind a pointer. */
-        add_difference(comparison, pair, site, DIFFERENT_SIZE,
-                       bytes_text(comparison->arena, old_extent.size),
-                       bytes_text(comparison->arena, new_extent.size));
+        add_byte_difference(comparison, pair, site, DIFFERENT_SIZE, old_extent.size,
+                            new_extent.size);
 }
 
 static void compare_results(Comparison *comparison, Pair *pair, TypeId before, TypeId after)
@@ -106,7 +105,7 @@ static uint32_t position_of(const Type *function, const char *name)
 
 static bool names_trade_places(const Type *first, const Type *second, uint32_t index)
 {
-    /* A name may stand twice, as an unknown macro in the place of one does. */
+    /* Two parameters can have one name, if that is really an unknown macro. */
     const char *name = first->members[index].name;
     if (name && second->members[index].name && same_string(name, second->members[index].name))
         return false;
@@ -115,7 +114,10 @@ static bool names_trade_places(const Type *first, const Type *second, uint32_t i
     return went_to != index && went_to < second->member_count && came_from < first->member_count;
 }
 
-/* Each of these may pass for another by itself, as a handle does for an integer. */
+/*
+ * One parameter may change from one of these to another without harm, as from an integer to a
+ * handle. Two parameters that change in opposite ways have been swapped.
+ */
 typedef enum Carrier {
     CARRIER_NONE,
     CARRIER_INTEGER,

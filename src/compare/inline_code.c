@@ -35,8 +35,8 @@ static ChangeKind fate_of(AbiComparison *abis, const char *name, const Map *decl
 
     if (map_has(declared, name))
         return INLINE_EXPORTED;
-    bool is_constant =
-        map_has(&abis->new_macros, name) || comparison_enumerator(&abis->types, 1, name).member;
+    bool is_constant = map_has(&abis->new_macros, name) ||
+                       comparison_enumerator(&abis->types, NEW_SIDE, name).member;
     return is_constant ? INLINE_BECAME_CONSTANT : INLINE_REMOVED;
 }
 

@@ -5,7 +5,7 @@
 #include "abicheck/model/spell.h"
 
 /* An enumerator in the shape of a macro, or NULL. */
-static const Constant *find_enumerator(AbiComparison *abis, int side, const char *name)
+static const Constant *find_enumerator(AbiComparison *abis, Era side, const char *name)
 {
     Enumerator found = comparison_enumerator(&abis->types, side, name);
     const Member *member = found.member;
@@ -25,7 +25,7 @@ static const Constant *find_enumerator(AbiComparison *abis, int side, const char
 static const Constant *find_new(AbiComparison *abis, const char *name)
 {
     const Constant *macro = map_get(&abis->new_macros, name);
-    return macro ? macro : find_enumerator(abis, 1, name);
+    return macro ? macro : find_enumerator(abis, NEW_SIDE, name);
 }
 
 static void add_pair(AbiComparison *abis, ChangeKind kind, const Constant *older,
@@ -53,7 +53,7 @@ static bool is_new_variable(AbiComparison *abis, const char *name)
 static const char *compare_macro(AbiComparison *abis, const Constant *older)
 {
     const Constant *newer = find_new(abis, older->name);
-    const Digests *unread = map_get(&abis->digests[1][DIGEST_OF_CONSTANT], older->name);
+    const Digests *unread = map_get(&abis->digests[NEW_SIDE][DIGEST_OF_CONSTANT], older->name);
     if (!newer && unread)
         newer = arena_clone(abis->arena, &(Constant){older->name, .where = unread->items->where},
                             sizeof *newer);
@@ -87,13 +87,13 @@ void compare_constants(AbiComparison *abis)
     vec_each (older, &abis->older->constants) {
         /* `#define X X` only announces an enumerator, which is compared as one. */
         const char *heir =
-            find_enumerator(abis, 0, older->name) ? NULL : compare_macro(abis, older);
+            find_enumerator(abis, OLD_SIDE, older->name) ? NULL : compare_macro(abis, older);
         if (heir)
             map_add(abis->arena, &heirs, heir, NULL);
     }
     vec_each (newer, &abis->newer->constants)
         if (!map_has(&abis->old_macros, newer->name) && !map_has(&heirs, newer->name) &&
-            !find_enumerator(abis, 0, newer->name))
+            !find_enumerator(abis, OLD_SIDE, newer->name))
             add_change(abis, (Change){MACRO_ADDED, newer->name, .where = newer->where,
                                       .is_beta = newer->is_beta});
 }

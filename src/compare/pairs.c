@@ -1,4 +1,16 @@
-/* The worklist, and what is derived from it: titles, paths and counts. */
+/*
+ * The worklist of pairs, and what is derived from it: titles, paths and counts.
+ *
+ * A pair is an old type and the new one that stands in its place. Comparing a pair stops at each
+ * named type inside it, and queues that as a pair of its own. So a cycle ends by itself, and a
+ * change is found once however many functions reach it:
+ *
+ *     int area(struct box *);      area -> struct box -> struct point
+ *     int move(struct point *);    move -> struct point
+ *
+ * A new member of `point` is a difference of that one pair. Its `users` are `box` and `move`. Its
+ * `parent` is `move`, which queued it first, and so gives the shortest path.
+ */
 #include "pairs.h"
 
 #include "abicheck/base/limits.h"
@@ -112,6 +124,13 @@ void add_difference(Comparison *comparison, Pair *pair, Site site, ChangeKind ki
                           .is_beta = pair->is_beta || (member && member->is_beta)});
 }
 
+void add_byte_difference(Comparison *comparison, Pair *pair, Site site, ChangeKind kind,
+                         uint64_t before, uint64_t after)
+{
+    add_difference(comparison, pair, site, kind, bytes_text(comparison->arena, before),
+                   bytes_text(comparison->arena, after));
+}
+
 void add_unknown(Comparison *comparison, Pair *pair, Site site, Unknown unknown)
 {
     add_difference(comparison, pair, site, UNDETERMINED, NULL, NULL);
@@ -130,7 +149,7 @@ typedef VEC(Enumerator) Enumerators;
 
 static void index_names(Comparison *comparison)
 {
-    for (int side = 0; side < 2 && !comparison->indexed; side++) {
+    for (Era side = OLD_SIDE; side <= NEW_SIDE && !comparison->indexed; side++) {
         const TypeGraph *graph = side ? comparison->after : comparison->before;
         for (TypeId id = BUILTIN_TYPE_COUNT; id < graph->nodes.count; id++) {
             const Type *type = type_at(graph, id);
@@ -146,13 +165,13 @@ static void index_names(Comparison *comparison)
     comparison->indexed = true;
 }
 
-bool side_has_name(Comparison *comparison, int side, const char *name)
+bool side_has_name(Comparison *comparison, Era side, const char *name)
 {
     index_names(comparison);
     return name && map_has(&comparison->names[side], name);
 }
 
-Enumerator comparison_enumerator(Comparison *comparison, int side, const char *name)
+Enumerator comparison_enumerator(Comparison *comparison, Era side, const char *name)
 {
     index_names(comparison);
     const Enumerators *namesakes = map_get(&comparison->enumerators[side], name);
@@ -162,7 +181,7 @@ Enumerator comparison_enumerator(Comparison *comparison, int side, const char *n
 Enumerator comparison_namesake(Comparison *comparison, const Member *older)
 {
     index_names(comparison);
-    const Enumerators *namesakes = map_get(&comparison->enumerators[1], older->name);
+    const Enumerators *namesakes = map_get(&comparison->enumerators[NEW_SIDE], older->name);
     if (!namesakes)
         return (Enumerator){0};
     vec_each (namesake, namesakes)

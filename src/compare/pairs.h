@@ -4,21 +4,27 @@
 #include "abicheck/compare/compare.h"
 
 /* pairs.c */
+/* Queues the two types, unless they are a pair already, and notes that `user` leads to them. */
 void link_pair(Comparison *comparison, Pair *user, Site site, TypeId before, TypeId after,
                const char *name);
 void add_difference(Comparison *comparison, Pair *pair, Site site, ChangeKind kind,
                     const char *before, const char *after);
+/* For a size or an alignment. */
+void add_byte_difference(Comparison *comparison, Pair *pair, Site site, ChangeKind kind,
+                         uint64_t before, uint64_t after);
 void add_unknown(Comparison *comparison, Pair *pair, Site site, Unknown unknown);
 
 /* Says of the latest difference, which is UNDETERMINED, that one side knows more, if so. */
 void note_known_side(Comparison *comparison, Pair *pair, bool was_known, bool is_known);
 
+/* For what is not understood and differs. That is a change only between releases. */
 static inline ChangeKind unknown_difference(const Comparison *comparison)
 {
     return comparison->mode == COMPARE_RELEASES ? DIFFERENT_UNKNOWN : UNDETERMINED;
 }
 
-bool side_has_name(Comparison *comparison, int side, const char *name);
+/* Whether a struct, union or enum goes by that name. */
+bool side_has_name(Comparison *comparison, Era side, const char *name);
 
 /* types.c */
 void compare_types(Comparison *comparison, Pair *pair, Site site, TypeId before, TypeId after);
@@ -33,7 +39,7 @@ bool lacks_members(const TypeGraph *graph, TypeId id);
 /* Whether the two meet in a named type that is compared, and reported, on its own. */
 bool meet_in_named_type(const Comparison *comparison, TypeId before, TypeId after);
 
-/* standard_types.c */
+/* standard.c */
 /* Whether they cannot be one type, although one or both are known by name only. */
 bool standard_names_differ(const Type *first, const Type *second);
 /* Whether it is a standard class that every toolchain makes of whole pointers. */
@@ -42,6 +48,10 @@ bool is_made_of_pointers(const Type *type);
 TypeId owned_type(const Type *type);
 /* Whether a header's name for a standard type or an instance is what the compiler resolved. */
 bool is_same_cxx_name(const Type *declared, const Type *built);
+/* Whether one is of the standard library, and the other cannot stand for it. */
+bool is_other_standard_class(const Comparison *comparison, const Type *before, const Type *after);
+/* Returns false, and does nothing, unless both are instances of one of its templates. */
+bool compare_standard_classes(Comparison *comparison, Pair *pair);
 
 /* functions.c */
 void compare_functions(Comparison *comparison, Pair *pair);
@@ -70,19 +80,10 @@ void compare_classes(Comparison *comparison, Pair *pair);
 void list_bases(Arena *arena, const TypeGraph *graph, const Type *record, bool with_virtual,
                 Map *names);
 
-/* A copy that is named "base kit::Shape". */
 /* Whether one side knows a base by name only, and the other has as many, all resolved. */
 bool are_bases_spelled_apart(const Comparison *comparison, const Pair *pair);
+/* A copy that is named "base kit::Shape". */
 Member *base_as_field(Arena *arena, const TypeGraph *graph, const Member *base);
-
-/* standard.c */
-bool is_sealed_class(const Comparison *comparison, const Type *type);
-
-/* Whether one is of the standard library, and the other cannot stand for it. */
-bool is_other_standard_class(const Comparison *comparison, const Type *before, const Type *after);
-
-/* Returns false, and does nothing, unless both are instances of one of its templates. */
-bool compare_standard_classes(Comparison *comparison, Pair *pair);
 
 /* renames.c. Changes the kind of those of the pair's differences. */
 void find_moves_among_renames(Comparison *comparison, Pair *pair, ChangeKind renamed,
@@ -92,6 +93,8 @@ void find_moves_among_renames(Comparison *comparison, Pair *pair, ChangeKind ren
 void compare_records(Comparison *comparison, Pair *pair);
 void compare_enums(Comparison *comparison, Pair *pair);
 
-/* branches.c: what a type of the new side is unless a macro is set; NO_TYPE if it is not of that
- * kind. */
+/*
+ * branches.c. For a new type that an undecided #if defines in two ways: the way that holds while
+ * the macro is unset. NO_TYPE for any other type.
+ */
 TypeId branch_without_macro(Comparison *comparison, const char *name);

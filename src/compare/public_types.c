@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-static const char *type_key(Arena *arena, const Type *type)
+const char *type_key(Arena *arena, const Type *type)
 {
     return arena_printf(arena, "%s %s", type->kind == TYPE_TYPEDEF ? "typedef" : type_keyword(type),
                         type->name);
@@ -81,17 +81,18 @@ static void add_unpaired(AbiComparison *abis, const Abi *abi, const bool *is_pai
     bool is_new = abi == abis->newer;
     for (TypeId id = BUILTIN_TYPE_COUNT; id < abi->types->nodes.count; id++) {
         const Type *type = type_at(abi->types, id);
-        bool is_listed = type->kind != TYPE_FUNCTION &&
-                         (type->name || (type->kind == TYPE_ENUM && type->member_count && is_new));
+        bool is_reported =
+            type->kind != TYPE_FUNCTION &&
+            (type->name || (type->kind == TYPE_ENUM && type->member_count && is_new));
         /* An instance of a template is there only while the library uses it. */
-        is_listed &= !type->name || !strchr(type->name, '<');
-        is_listed &= !type->name || !strstr(type->name, BRANCH_MARK);
-        if (!type_is_public(type) || type->is_private || !is_listed || is_paired[id])
+        is_reported &= !type->name || !strchr(type->name, '<');
+        is_reported &= !type->name || !strstr(type->name, BRANCH_MARK);
+        if (!type_is_public(type) || type->is_private || !is_reported || is_paired[id])
             continue;
         const char *name = type->name ? type->name : type->members[0].name;
         const char *key = type->name ? type_key(abis->arena, type) : NULL;
         if (type->name ? map_has(others, key)
-                       : comparison_enumerator(&abis->types, 0, name).member ||
+                       : comparison_enumerator(&abis->types, OLD_SIDE, name).member ||
                              map_has(&abis->old_macros, name))
             continue;
         add_change(abis, (Change){is_new ? TYPE_ADDED : TYPE_REMOVED, name, .detail = key,
@@ -112,7 +113,7 @@ static void compare_alone(AbiComparison *abis, TypeId before, TypeId after, cons
         compare_named_type(&abis->types, before, after);
 }
 
-/* Each is held to the namesake with its rank in its own header, or else to the first. */
+/* The Nth of a name in a header is compared with the new Nth there, or else with the first. */
 static void compare_namesakes(AbiComparison *abis, const TypeIds *older, const TypeIds *newer,
                               const bool *is_paired)
 {

@@ -1,4 +1,17 @@
-/* Compares structs and unions by their leaves. */
+/*
+ * Compares structs and unions by their leaves: the named members, with those of anonymous structs
+ * and unions in their place, each at its offset from the start of the record.
+ *
+ * Leaves are matched by name. For an old one that is left over, `explain_missing` tries in turn:
+ *
+ *     int reserved;   ->  int depth;              reserved room is used
+ *     int x;          ->  struct { int x; } at;   it is wrapped, or the reverse
+ *     int x, y;       ->  int xy[2];              the same scalars are regrouped
+ *     int len;        ->  int length;             it is renamed: same offset, same width
+ *
+ * Otherwise it is removed. New leaves that are left over are added. If a member's size is unknown
+ * there are no offsets, and order and stretches.c stand in for them.
+ */
 #include "records.h"
 #include "pairs.h"
 
@@ -132,7 +145,7 @@ static bool follows_named_type(const Records *records)
         if (older->match != newer || older->member->bit_width != newer->member->bit_width)
             return false;
         follows |=
-            older->width != newer->width && older->width && (newer->width != 0) &&
+            older->width != newer->width && older->width && newer->width &&
             !records->comparison->hints->is_spare_member(older->member->name) &&
             meet_in_named_type(records->comparison, older->member->type, newer->member->type);
     }
@@ -146,8 +159,10 @@ static bool is_rounded_form(const Leaf *plain, const Leaf *field)
            plain->offset == field->offset / 8 * 8;
 }
 
-/* Room gives way to something new. A scalar that moves for no such reason is a value that clients
- * read, whatever its name. */
+/*
+ * A member that is named as reserved may shrink or move to make way for new ones. A plain scalar
+ * that moves although nothing is added is taken for a real value.
+ */
 static bool is_reserved_room(const Records *records, const Leaf *older, bool moved)
 {
     const Type *type = type_resolved(records->comparison->before, older->member->type);
@@ -156,7 +171,7 @@ static bool is_reserved_room(const Records *records, const Leaf *older, bool mov
             type->kind == TYPE_ARRAY);
 }
 
-/* What such a pointer leads to is then another type, and not the old one changed. */
+/* A private pointer that no inline code names may point to another type without harm. */
 static bool is_retargeted_inner_pointer(const Comparison *comparison, const Member *older,
                                         const Member *newer)
 {
@@ -173,13 +188,55 @@ static bool is_retargeted_inner_pointer(const Comparison *comparison, const Memb
            same_template(first->name, second->name) && !is_same_cxx_name(first, second);
 }
 
+static bool has_moved(const Records *records, const Leaf *older, const Leaf *newer)
+{
+    bool is_bit_field = older->member->bit_width || newer->member->bit_width;
+    bool differs = (records->has_offsets && older->offset != newer->offset) ||
+                   (is_bit_field && older->width != newer->width && older->width && newer->width);
+    return differs && !is_rounded_form(older, newer) && !is_rounded_form(newer, older);
+}
+
+static void compare_qualifiers(Records *records, const Leaf *older, const Leaf *newer)
+{
+    const Comparison *comparison = records->comparison;
+    TypeKind kind = type_resolved(comparison->before, older->member->type)->kind;
+    /* Compilers disagree on whether an array or its element carries a qualifier. */
+    if (kind == TYPE_ARRAY || kind == TYPE_UNKNOWN ||
+        kind != type_resolved(comparison->after, newer->member->type)->kind)
+        return;
+    /* DWARF before version 5 has no way to say _Atomic. */
+    unsigned had =
+        type_qualifiers(comparison->before, older->member->type) & ~(unsigned)QUALIFIER_ATOMIC;
+    unsigned has =
+        type_qualifiers(comparison->after, newer->member->type) & ~(unsigned)QUALIFIER_ATOMIC;
+    if (has & ~had & QUALIFIER_CONST)
+        differ(records, MEMBER_BECAME_CONST, older, newer);
+    else if (comparison->mode != COMPARE_BUILD && had != has)
+        differ(records, MEMBER_REQUALIFIED, older, newer);
+}
+
+static void compare_leaf_types(Records *records, const Leaf *older, const Leaf *newer)
+{
+    Comparison *comparison = records->comparison;
+    const Type *first = type_resolved(comparison->before, older->member->type);
+    const Type *second = type_resolved(comparison->after, newer->member->type);
+    bool is_bit_field = older->member->bit_width || newer->member->bit_width;
+    if (is_bit_field && first->kind == TYPE_INTEGER && second->kind == TYPE_INTEGER) {
+        /* Of a bit-field's integer type only the sign is left. */
+        if (first->is_signed != second->is_signed)
+            differ(records, DIFFERENT_EXTENSION, older, newer);
+    } else if (is_retargeted_inner_pointer(comparison, older->member, newer->member)) {
+        differ(records, INNER_POINTER_CHANGED, older, newer);
+    } else {
+        compare_types(comparison, records->pair, site_of(older, newer), older->member->type,
+                      newer->member->type);
+    }
+}
+
 static void compare_leaves(Records *records, const Leaf *older, const Leaf *newer)
 {
     Comparison *comparison = records->comparison;
-    bool is_bit_field = older->member->bit_width || newer->member->bit_width;
-    bool moved = (records->has_offsets && older->offset != newer->offset) ||
-                 (is_bit_field && older->width != newer->width && older->width && newer->width);
-    moved &= !is_rounded_form(older, newer) && !is_rounded_form(newer, older);
+    bool moved = has_moved(records, older, newer);
     bool is_reserved = is_reserved_room(records, older, moved);
     if ((moved || older->width != newer->width) && is_reserved) {
         if (!records->pair->layout_follows)
@@ -197,29 +254,9 @@ static void compare_leaves(Records *records, const Leaf *older, const Leaf *newe
     if (newer->member->access > older->member->access && comparison->mode == COMPARE_RELEASES)
         add_difference(comparison, records->pair, site_of(older, newer), ACCESS_NARROWED,
                        access_name(older->member->access), access_name(newer->member->access));
-    const Type *first = type_resolved(comparison->before, older->member->type);
-    const Type *second = type_resolved(comparison->after, newer->member->type);
-    /* Compilers disagree on whether an array or its element carries a qualifier. */
-    bool is_comparable =
-        first->kind != TYPE_ARRAY && first->kind != TYPE_UNKNOWN && first->kind == second->kind;
-    /* DWARF before version 5 has no way to say _Atomic. */
-    unsigned had =
-        type_qualifiers(comparison->before, older->member->type) & ~(unsigned)QUALIFIER_ATOMIC;
-    unsigned has =
-        type_qualifiers(comparison->after, newer->member->type) & ~(unsigned)QUALIFIER_ATOMIC;
-    if (is_comparable && has & ~had & QUALIFIER_CONST)
-        differ(records, MEMBER_BECAME_CONST, older, newer);
-    else if (is_comparable && comparison->mode != COMPARE_BUILD && had != has)
-        differ(records, MEMBER_REQUALIFIED, older, newer);
+    compare_qualifiers(records, older, newer);
     size_t known = records->pair->differences.count;
-    /* Of a bit-field's integer type only the sign is left. */
-    if (is_retargeted_inner_pointer(comparison, older->member, newer->member))
-        differ(records, INNER_POINTER_CHANGED, older, newer);
-    else if (!is_bit_field || first->kind != TYPE_INTEGER || second->kind != TYPE_INTEGER)
-        compare_types(comparison, records->pair, site_of(older, newer), older->member->type,
-                      newer->member->type);
-    else if (first->is_signed != second->is_signed)
-        differ(records, DIFFERENT_EXTENSION, older, newer);
+    compare_leaf_types(records, older, newer);
     if (is_reserved && comparison->mode == COMPARE_RELEASES &&
         retract_if_bits_differ(records->pair, known))
         differ(records, RESERVED_USED, older, newer);
@@ -434,7 +471,7 @@ static bool alignments_differ(const Comparison *comparison, const Type *before, 
            is_more_aligned(comparison, comparison->after, after, before);
 }
 
-/* Then its alignment is a worse guess still. */
+/* An alignment that is inferred from such members cannot be compared with one that is not. */
 static bool has_unknown_part(const TypeGraph *graph, const Type *record)
 {
     for (uint32_t i = 0; record->align_inferred && i < record->member_count; i++)
@@ -449,16 +486,16 @@ static void compare_extents(Records *records)
     Comparison *comparison = records->comparison;
     const Type *before = records->before;
     const Type *after = records->after;
-    if (!records->has_offsets)
+    if (!records->has_offsets) {
         add_unknown(comparison, records->pair, (Site){0}, UNKNOWN_LAYOUT);
-    if (!records->has_offsets && records->pair->is_resized)
-        add_difference(comparison, records->pair, (Site){0}, DIFFERENT_SIZE, "undetermined",
-                       "that and a new member");
-    else if (records->has_unknown_effect)
-        add_difference(comparison, records->pair, (Site){0}, DIFFERENT_UNKNOWN, "reserved room",
-                       "room of another size");
-    if (!records->has_offsets)
+        if (records->pair->is_resized)
+            add_difference(comparison, records->pair, (Site){0}, DIFFERENT_SIZE, "undetermined",
+                           "that and a new member");
+        else if (records->has_unknown_effect)
+            add_difference(comparison, records->pair, (Site){0}, DIFFERENT_UNKNOWN, "reserved room",
+                           "room of another size");
         return;
+    }
     records->pair->is_resized = before->size != after->size;
     records->pair->is_realigned =
         alignments_differ(comparison, before, after) &&
@@ -466,16 +503,14 @@ static void compare_extents(Records *records)
     if (records->pair->layout_follows)
         return;
     if (records->pair->is_resized)
-        add_difference(comparison, records->pair, (Site){0}, DIFFERENT_SIZE,
-                       bytes_text(comparison->arena, before->size),
-                       bytes_text(comparison->arena, after->size));
+        add_byte_difference(comparison, records->pair, (Site){0}, DIFFERENT_SIZE, before->size,
+                            after->size);
     /* clang states an attribute's own number, which an unnamed bit-field may have raised since. */
     bool is_understated = comparison->mode == COMPARE_BUILD && before->align > after->align &&
                           !before->align_stated && !before->align_inferred;
     if (records->pair->is_realigned && !is_understated)
-        add_difference(comparison, records->pair, (Site){0}, DIFFERENT_ALIGNMENT,
-                       bytes_text(comparison->arena, before->align),
-                       bytes_text(comparison->arena, after->align));
+        add_byte_difference(comparison, records->pair, (Site){0}, DIFFERENT_ALIGNMENT,
+                            before->align, after->align);
 }
 
 /* Returns whether there are members on both sides to compare. */
@@ -497,15 +532,13 @@ static bool compare_visibility(Comparison *comparison, Pair *pair, const Type *b
         add_difference(comparison, pair, (Site){0}, DEFINITION_HIDDEN, "defined", "opaque");
     if (after->is_complete)
         return true;
-    if (after->is_unread && !before->layout_undetermined && before->size != after->size)
-        add_difference(comparison, pair, (Site){0}, DIFFERENT_SIZE,
-                       bytes_text(comparison->arena, before->size),
-                       bytes_text(comparison->arena, after->size));
-    else
-        add_unknown(comparison, pair, (Site){0}, UNKNOWN_MEMBERS_ON_ONE_SIDE);
-    if (vec_last(&pair->differences)->unknown)
-        note_known_side(comparison, pair, true, false);
-    if (comparison->mode == COMPARE_BUILD && vec_last(&pair->differences)->unknown)
+    if (after->is_unread && !before->layout_undetermined && before->size != after->size) {
+        add_byte_difference(comparison, pair, (Site){0}, DIFFERENT_SIZE, before->size, after->size);
+        return false;
+    }
+    add_unknown(comparison, pair, (Site){0}, UNKNOWN_MEMBERS_ON_ONE_SIDE);
+    note_known_side(comparison, pair, true, false);
+    if (comparison->mode == COMPARE_BUILD)
         vec_last(&pair->differences)->kind = DEFINITION_ABSENT;
     return false;
 }

@@ -30,12 +30,6 @@ bool has_declaration_of_its_own(Arena *arena, const Entry *entry)
            (!name.has_arguments || entry->signature || !is_mangled(entry->symbol.name));
 }
 
-static void add_to(Arena *arena, Map *map, const char *key, const Entry *entry)
-{
-    EntryList *list = MAP_SLOT(arena, map, key, EntryList);
-    vec_push(arena, list, entry);
-}
-
 Signatures index_signatures(Arena *arena, const Abi *abi)
 {
     Signatures signatures = {.arena = arena};
@@ -47,7 +41,8 @@ Signatures index_signatures(Arena *arena, const Abi *abi)
             name.role == CXX_UNREADABLE && !is_leak(arena, abi, entry) && !entry->offer;
         if (name.role != CXX_ITSELF)
             continue;
-        add_to(arena, &signatures.by_key, name.key, entry);
+        EntryList *namesakes = MAP_SLOT(arena, &signatures.by_key, name.key, EntryList);
+        vec_push(arena, namesakes, entry);
         if (entry->offer == OFFER_UNKNOWN || !abi->has_headers)
             map_add(arena, &signatures.unexplained_names, name.plain, NULL);
     }

@@ -57,7 +57,7 @@ static const Type *template_of(Records *records, const TypeGraph *graph, const T
     return NULL;
 }
 
-/* Then it starts and ends at a multiple of a pointer's size, whatever else it has. */
+/* A type that holds a pointer starts and ends at a multiple of a pointer's size. */
 static bool holds_pointer(Records *records, TypeId id, unsigned depth)
 {
     enum { DEEPEST_PART = 4 };

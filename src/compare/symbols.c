@@ -1,4 +1,8 @@
-/* Matches old symbols to new ones as the dynamic linker would. */
+/*
+ * Matches old symbols to new ones as the dynamic linker would: `open@V1` finds `open@V1`, even if
+ * the default is now `open@@V2`. If a side has no library, there are no versions and no mangled
+ * names: a C symbol then goes by its name, and a C++ one by its signature.
+ */
 #include "abi_parts.h"
 #include "signatures.h"
 
@@ -148,6 +152,7 @@ static void compare_offers(AbiComparison *abis, const Entry *older, const Entry 
         compare_calls(abis, change, older->calls, newer->calls);
 }
 
+/* All but its type: how it is bound, and whether the headers still offer it. */
 static void compare_standing(Matching *matching, const Entry *older, const Entry *newer)
 {
     AbiComparison *abis = matching->abis;

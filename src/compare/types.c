@@ -1,4 +1,14 @@
-/* Compares two types down to the next pair that is compared on its own. */
+/*
+ * Compares two types down to the next pair that is compared on its own.
+ *
+ * `descend` walks both in step, through pointers and arrays. It stops at a typedef name that both
+ * have, or at a struct, an enum or a function type, and queues that. In
+ *
+ *     const index_t *   ->   index_t *
+ *
+ * the lost `const` is a difference here, and `index_t` is a pair to be compared later. Where the
+ * two are of different kinds, `compare_unlike` decides whether the bits still mean the same.
+ */
 #include "pairs.h"
 
 #include "abicheck/base/limits.h"
@@ -17,8 +27,8 @@ typedef struct Descent {
     Pair *pair;
     Site site;
     TypeId whole_before, whole_after;
-    const char *alias; /* the typedef that names what comes next */
-    unsigned unwrapped;
+    const char *alias;  /* the typedef that names what comes next */
+    unsigned unwrapped; /* how many records have been replaced by their only member */
     bool is_behind_pointer;
 } Descent;
 
@@ -32,6 +42,7 @@ static void differ(const Descent *descent, ChangeKind kind)
                    spell_type_in_full(comparison->arena, comparison->after, descent->whole_after));
 }
 
+/* The typedefs that `id` goes through, outermost first, and the unknown type that may end them. */
 static size_t list_names(const TypeGraph *graph, TypeId id, TypeId *names)
 {
     size_t count = 0;
@@ -104,17 +115,18 @@ static void compare_tagged(const Descent *descent, TypeId before, TypeId after)
             return;
         }
         bool both_exist =
-            side_has_name(comparison, 0, new_name) &&
-            (comparison->mode == COMPARE_BUILD || side_has_name(comparison, 1, old_name));
+            side_has_name(comparison, OLD_SIDE, new_name) &&
+            (comparison->mode == COMPARE_BUILD || side_has_name(comparison, NEW_SIDE, old_name));
         bool has_no_layout =
             first->kind == TYPE_ENUM || type_is_opaque(first) || type_is_opaque(second);
-        differ(descent,
-               both_exist && has_no_layout && !descent->alias ? DIFFERENT_HANDLE : DIFFERENT_TAG);
+        /* With no members to go by, a name that the old side had too means another type. */
+        bool is_other_handle = both_exist && has_no_layout && !descent->alias;
+        differ(descent, is_other_handle ? DIFFERENT_HANDLE : DIFFERENT_TAG);
         if (!both_exist && old_name && new_name && comparison->mode == COMPARE_RELEASES) {
             vec_last(&descent->pair->differences)->old_type_name = old_name;
             vec_last(&descent->pair->differences)->new_type_name = new_name;
         }
-        if ((both_exist && has_no_layout && !descent->alias) || comparison->mode == COMPARE_COPIES)
+        if (is_other_handle || comparison->mode == COMPARE_COPIES)
             return;
     }
     link_pair(comparison, descent->pair, descent->site, type_resolve(comparison->before, before),
@@ -196,6 +208,7 @@ static bool is_address(const Type *type)
     return type->kind == TYPE_POINTER || type->kind == TYPE_REFERENCE;
 }
 
+/* A value that clients can only hand back: an integer, a `void *` or an opaque handle. */
 static bool is_mere_token(const TypeGraph *graph, const Type *type)
 {
     const Type *pointee = type_resolved(graph, type->target);
@@ -244,9 +257,8 @@ static void compare_alignments(const Descent *descent, Extent older, Extent newe
     Comparison *comparison = descent->comparison;
     if (newer.align > older.align && !descent->unwrapped &&
         (descent->site.kind == SITE_WHOLE || descent->is_behind_pointer))
-        add_difference(comparison, descent->pair, descent->site, DIFFERENT_ALIGNMENT,
-                       bytes_text(comparison->arena, older.align),
-                       bytes_text(comparison->arena, newer.align));
+        add_byte_difference(comparison, descent->pair, descent->site, DIFFERENT_ALIGNMENT,
+                            older.align, newer.align);
 }
 
 /* A struct and a union, of which the new one has the old one's first member. */
@@ -264,6 +276,20 @@ static bool is_recast(const Comparison *comparison, const Type *first, const Typ
     return keeps_member;
 }
 
+/* Of two integers or enums of one size. Code may rely on a bool holding only 0 or 1. */
+static ChangeKind integer_difference(const Comparison *comparison, TypeId before, TypeId after)
+{
+    const Type *first = type_resolved(comparison->before, before);
+    const Type *second = type_resolved(comparison->after, after);
+    if (type_resolve(comparison->after, after) == ID_BOOL)
+        return DIFFERENT_REPRESENTATION;
+    bool changes_sign = first->kind == TYPE_INTEGER && second->kind == TYPE_INTEGER &&
+                        first->is_signed != second->is_signed;
+    return changes_sign || type_resolve(comparison->before, before) == ID_BOOL ? DIFFERENT_SIGN
+                                                                               : DIFFERENT_C_TYPE;
+}
+
+/* Tries each way in which two types can differ and keep their bits. Anything else alters them. */
 static void compare_unlike(Descent descent, TypeId before, TypeId after)
 {
     const Comparison *comparison = descent.comparison;
@@ -277,16 +303,7 @@ static void compare_unlike(Descent descent, TypeId before, TypeId after)
     TypeId unwrapped =
         count_fields(first) == 1 ? filling_member(comparison->before, first, second) : NO_TYPE;
     if (same_size && is_integral(first) && is_integral(second)) {
-        bool has_sign = first->kind == TYPE_INTEGER && second->kind == TYPE_INTEGER;
-        /* Code may rely on a bool holding only 0 or 1. */
-        if (type_resolve(comparison->after, after) == ID_BOOL ||
-            type_resolve(comparison->before, before) == ID_BOOL)
-            differ(&descent, type_resolve(comparison->after, after) == ID_BOOL
-                                 ? DIFFERENT_REPRESENTATION
-                                 : DIFFERENT_SIGN);
-        else
-            differ(&descent, has_sign && first->is_signed != second->is_signed ? DIFFERENT_SIGN
-                                                                               : DIFFERENT_C_TYPE);
+        differ(&descent, integer_difference(comparison, before, after));
     } else if (same_size && first->kind == TYPE_FLOAT && second->kind == TYPE_FLOAT) {
         bool is_one_format =
             old_extent.size == 8 ||
@@ -357,7 +374,7 @@ static bool is_built_on(const TypeGraph *graph, const Type *outer, const Type *u
 }
 
 /* Whether the other side's headers had this very name, and its debug info has put `built` there. */
-static bool may_resolve_to(const Comparison *comparison, const Type *unknown, int side,
+static bool may_resolve_to(const Comparison *comparison, const Type *unknown, Era side,
                            const Type *built)
 {
     const Map *resolved = &comparison->resolved[side];
@@ -398,8 +415,8 @@ static void compare_names(const Descent *descent, TypeId before, TypeId after)
                is_built_on(comparison->before, first, second)) {
         differ(descent, DIFFERENT_REPRESENTATION);
     } else {
-        bool is_resolved = may_resolve_to(comparison, second, 0, first) ||
-                           may_resolve_to(comparison, first, 1, second);
+        bool is_resolved = may_resolve_to(comparison, second, OLD_SIDE, first) ||
+                           may_resolve_to(comparison, first, NEW_SIDE, second);
         differ(descent,
                before && after && !is_resolved ? unknown_difference(comparison) : UNDETERMINED);
     }
@@ -518,8 +535,7 @@ void compare_typedefs(Comparison *comparison, Pair *pair)
                         new_extent.is_known && old_extent.align != new_extent.align;
     /* Not every compiler describes a typedef's alignment. */
     if (is_realigned && (second->align || comparison->mode != COMPARE_BUILD))
-        add_difference(comparison, pair, (Site){0}, DIFFERENT_ALIGNMENT,
-                       bytes_text(comparison->arena, old_extent.align),
-                       bytes_text(comparison->arena, new_extent.align));
+        add_byte_difference(comparison, pair, (Site){0}, DIFFERENT_ALIGNMENT, old_extent.align,
+                            new_extent.align);
     descend(descent, before, after);
 }

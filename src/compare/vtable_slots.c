@@ -26,25 +26,26 @@ static bool holds_same_function(Arena *arena, const char *older, const char *new
     return key && same_string(key, function_key(arena, newer, is_exact));
 }
 
-/* The first slot that holds another function than before; the count if there is none. */
+/*
+ * The first slot whose function has moved to another slot, or has given way to an overload of its
+ * name; the count if there is none.
+ */
 static size_t first_changed_slot(Arena *scratch, const Strings *older, const Strings *newer)
 {
-    Map kept[2] = {0};
+    Map arrivals = {0}; /* the functions that are new in their slots */
     for (size_t i = 0; i < older->count; i++) {
-        if (same_string(older->items[i], newer->items[i]))
-            continue;
-        for (int side = 0; side < 2; side++) {
-            const char *key = function_key(scratch, (side ? newer : older)->items[i], true);
-            if (key)
-                map_add(scratch, &kept[side], key, NULL);
-        }
+        const char *after = newer->items[i];
+        const char *key =
+            same_string(older->items[i], after) ? NULL : function_key(scratch, after, true);
+        if (key)
+            map_add(scratch, &arrivals, key, NULL);
     }
     for (size_t i = 0; i < older->count; i++) {
         const char *before = older->items[i];
         const char *after = newer->items[i];
         const char *key = same_string(before, after) ? NULL : function_key(scratch, before, true);
         if (key && !holds_same_function(scratch, before, after, true) &&
-            (map_has(&kept[1], key) || holds_same_function(scratch, before, after, false)))
+            (map_has(&arrivals, key) || holds_same_function(scratch, before, after, false)))
             return i;
     }
     return older->count;

@@ -128,8 +128,8 @@ bool has_lost_evidence(Judge *judge, const Change *change)
     if (!was_known && !abi_knows(older, FACT_DIGESTS))
         return false;
     /* Each compiler describes what it needs, and no more. No compiler describes a macro. */
-    if (!change->pair || judge->has_debug_info[0] == judge->has_debug_info[1])
-        return !change->pair || !judge->has_debug_info[0];
+    if (!change->pair || judge->has_debug_info[OLD_SIDE] == judge->has_debug_info[NEW_SIDE])
+        return !change->pair || !judge->has_debug_info[OLD_SIDE];
     if (is_left_to_compilers(judge, change->pair))
         return false;
     return !older->has_headers || !newer->has_headers || !lack_same_includes(older, newer) ||

@@ -68,8 +68,8 @@ bool fits_in_padding(Judge *judge, const Change *change)
     const Type *type = type_resolved(judge->newer->types, added->type);
     bool takes_no_room = added->kind == MEMBER_BASE && type->is_complete && type->size <= 1;
     /* A build has decided the #if that its header could not. */
-    bool is_of_other_branch =
-        added->is_conditional && judge->has_debug_info[0] && !judge->has_debug_info[1];
+    bool is_of_other_branch = added->is_conditional && judge->has_debug_info[OLD_SIDE] &&
+                              !judge->has_debug_info[NEW_SIDE];
     return (has_layouts(judge, change->pair) || takes_no_room || is_of_other_branch ||
             change->difference->lies_in_padding) &&
            stays_in_place(judge, change);
@@ -94,7 +94,7 @@ bool keeps_name_akin(Judge *judge, const Change *change)
     const char *newer = change->difference->new_member->name;
     /* An alias that had the value before has the meaning too. */
     return are_akin(older, newer) || (change->kind == ENUMERATOR_RENAMED &&
-                                      comparison_enumerator(judge->types, 0, newer).member);
+                                      comparison_enumerator(judge->types, OLD_SIDE, newer).member);
 }
 
 static bool is_read_by_code(const Judge *judge, const char *member)

@@ -29,8 +29,8 @@ typedef struct Selection {
     bool (*selects)(const void *context, const Entry *entry);
     const void *context;
     bool declared_only; /* the types of what the old headers did not declare are not compared */
-    bool is_of_imports; /* programs import them, so none is a leak, and beside them only constants
-                           count */
+    bool
+        is_of_imports; /* --used-by: none of them is a leak, and of the rest only constants count */
 } Selection;
 
 typedef struct AbiComparison {
@@ -40,7 +40,7 @@ typedef struct AbiComparison {
     Comparison types;
     Map old_macros, new_macros;
     Map *new_variables; /* by their names in the source; made when it is first asked for */
-    Map *new_counts;    /* the same, for compare/calls.c */
+    Map *new_counts;    /* likewise: a name to the argument counts of its new overloads */
     Map digests[2][DIGEST_KIND_COUNT]; /* of each side: a name to its Digests */
     Changes changes;
     Tally tally;

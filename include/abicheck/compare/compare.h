@@ -7,6 +7,9 @@
 #include "abicheck/compare/change_kind.h"
 #include "abicheck/model/type.h"
 
+/* An index into whatever is kept once for each side. */
+typedef enum Era { OLD_SIDE, NEW_SIDE } Era;
+
 /* Why two types could not be compared, where their spellings do not show it. */
 typedef enum Unknown {
     UNKNOWN_NONE,
@@ -56,9 +59,9 @@ typedef struct Pair {
     Site site; /* in the parent */
     Location where_before, where_after;
     VEC(Difference) differences;
-    PairList users;
+    PairList users;      /* every pair that leads here directly */
     struct Tally *tally; /* the caller's: what counts this root, if anything does */
-    uint32_t stamp;
+    uint32_t stamp;      /* of the last search that visited it */
     bool is_symbol;
     bool is_beta;
     bool layout_follows; /* it changed only because a named type inside it did */
@@ -79,7 +82,7 @@ typedef enum CompareMode {
 
 struct Comparison;
 
-/* Which old thing is which new one can hang on what a name suggests. `judge` has the words. */
+/* Guesses from names that help to match old things with new ones. `judge` supplies them. */
 typedef struct NameHints {
     bool (*is_spare_member)(const char *name);
     /* Whether a new enumerator with an old one's value may be that one, renamed. */
@@ -107,12 +110,14 @@ typedef struct Comparison {
     bool has_like_classes; /* both have their classes from debug info, or neither */
     bool owns_standard;    /* this is the standard library, so the inside of `std` counts */
 
+    /* The caller sets the fields above. These are the comparison's own. */
     PairList pairs;
-    size_t compared, counting_steps;
+    size_t compared;       /* the pairs before this index are done */
+    size_t counting_steps; /* spent in `pair_users` */
     NumberMap pair_index;
     Map names[2], enumerators[2];
-    Map *default_branches; /* see `branch_without_macro` */
-    Map switched;          /* the name of a type that has come to hang on a macro, to that macro */
+    Map *default_branches;     /* see `branch_without_macro` */
+    Map switched;              /* the name of a type that now depends on a macro, to that macro */
     NumberMap first_changed;   /* an old type to 1 + the index of its first pair with differences */
     struct ValueIndex *values; /* the hints' own */
     bool indexed;
@@ -134,8 +139,8 @@ typedef struct Enumerator {
     TypeId owner;
 } Enumerator;
 
-/* Of one side: 0 before, 1 after. */
-Enumerator comparison_enumerator(Comparison *comparison, int side, const char *name);
+/* The first of that name. */
+Enumerator comparison_enumerator(Comparison *comparison, Era side, const char *name);
 /* The new enumerator of an old one's name. Two headers, or two branches of an undecided #if, may
  * each have one, and then one of the same value comes first. */
 Enumerator comparison_namesake(Comparison *comparison, const Member *older);

@@ -466,7 +466,7 @@ static bool masks_any_list(Lists *lists, const Summary *mask)
 
 bool is_last_and_named_as_marker(Comparison *comparison, const char *name)
 {
-    for (int side = 0; side < 2; side++) {
+    for (Era side = OLD_SIDE; side <= NEW_SIDE; side++) {
         Enumerator found = comparison_enumerator(comparison, side, name);
         const Type *owner = type_at(side ? comparison->after : comparison->before, found.owner);
         if (!found.member || found.member != &owner->members[owner->member_count - 1])

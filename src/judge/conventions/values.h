@@ -5,8 +5,6 @@
 #include "abicheck/compare/compare.h"
 #include "abicheck/model/unit.h"
 
-typedef enum Era { OLD_SIDE, NEW_SIDE } Era;
-
 typedef struct NamedValue {
     const char *name;
     const char *text; /* as a Constant's value, and never NULL */
