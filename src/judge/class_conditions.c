@@ -1,3 +1,7 @@
+/*
+ * Conditions on C++ classes. Most ask whether a client can have derived from one, or made one: it
+ * then has a vtable or a layout of its own, which a new library cannot change.
+ */
 #include "conditions.h"
 
 #include "abicheck/platform/classes.h"
@@ -12,9 +16,16 @@ static const Type *old_class(const Judge *judge, const Change *change)
     return type_at(judge->older->types, change->pair->before);
 }
 
+/* No client can derive from it. */
 static bool is_closed(const Type *record)
 {
     return record->is_final || constructor_access(record) == ACCESS_PRIVATE;
+}
+
+static bool is_polymorphic(const Judge *judge, const Type *record)
+{
+    return has_member_of_kind(record, MEMBER_VIRTUAL_FUNCTION) ||
+           slot_count(judge->older->types, record);
 }
 
 static bool derives_from(const TypeGraph *graph, const Type *derived, TypeId base)
@@ -34,7 +45,10 @@ static bool invites_clients(const Judge *judge, TypeId id)
            (uses & USE_CALLED && !(uses & (USE_HANDED_OUT | USE_EMBEDDED)));
 }
 
-/* Of the class and all that derive from it. */
+/*
+ * Whether only the library makes objects of the class, and of all that derive from it. Without
+ * `trusts_use` each must be closed; with it, it is enough that the API never takes one.
+ */
 static bool is_only_the_librarys(const Judge *judge, TypeId id, bool trusts_use, unsigned *visits)
 {
     const TypeGraph *graph = judge->older->types;
@@ -67,8 +81,7 @@ static bool is_appended(const Judge *judge, const Change *change)
     return !later;
 }
 
-/* Such a constructor knows where each part of the vtable starts, and gets its program a copy of it.
- */
+/* An inline or implicit constructor compiles the layout of the vtable into the client. */
 static bool is_constructed_by_clients(const Type *record)
 {
     bool declares_one = false;
@@ -192,13 +205,6 @@ bool may_be_freed_by_clients(Judge *judge, const Change *change)
     return uses & USE_HANDED_OUT && !(uses & USE_BY_VALUE) && !is_closed(old_class(judge, change));
 }
 
-static bool is_static_base(Judge *judge, const Change *change)
-{
-    const Type *base = type_resolved(judge->older->types, change->difference->old_member->type);
-    return base->is_complete && !has_member_of_kind(base, MEMBER_VIRTUAL_FUNCTION) &&
-           !slot_count(judge->older->types, base);
-}
-
 bool is_left_unset_in_padding(Judge *judge, const Change *change)
 {
     const Type *record = old_class(judge, change);
@@ -208,9 +214,7 @@ bool is_left_unset_in_padding(Judge *judge, const Change *change)
 bool has_no_overriders(Judge *judge, const Change *change)
 {
     const Type *record = old_class(judge, change);
-    bool is_dynamic = has_member_of_kind(record, MEMBER_VIRTUAL_FUNCTION) ||
-                      slot_count(judge->older->types, record);
-    return !is_dynamic || is_closed(record);
+    return !is_polymorphic(judge, record) || is_closed(record);
 }
 
 bool concerns_private_member(Judge *judge, const Change *change)
@@ -222,12 +226,11 @@ bool concerns_private_member(Judge *judge, const Change *change)
 
 bool concerns_static_base(Judge *judge, const Change *change)
 {
+    const Type *base = type_resolved(judge->older->types, change->difference->old_member->type);
     /* A class without virtual functions has its typeinfo in the library only to be thrown. */
-    const Type *record = old_class(judge, change);
-    bool is_thrown = !slot_count(judge->older->types, record) &&
-                     !has_member_of_kind(record, MEMBER_VIRTUAL_FUNCTION) &&
+    bool is_thrown = !is_polymorphic(judge, old_class(judge, change)) &&
                      table_of(judge->arena, judge->older, change->pair->before, is_typeinfo);
-    return is_static_base(judge, change) && !is_thrown;
+    return base->is_complete && !is_polymorphic(judge, base) && !is_thrown;
 }
 
 bool hides_dynamic_base(Judge *judge, const Change *change)

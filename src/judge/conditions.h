@@ -115,20 +115,23 @@ Condition concerns_end_marker;   /* unless an array's bound has moved with it */
 Condition concerns_renamed_enum; /* its whole enum is gone, and it lives on under another name */
 /* Of a constant whose value is unknown, so that only its name can tell. */
 Condition is_named_as_stamp, is_named_as_end_marker;
+Condition concerns_private_constant;
 Condition constant_may_change; /* `conventions.may_change` has its name */
 
-/* type_conditions.c. A new member that does not fit is the cause of a break, and no good news. */
+/* type_conditions.c. A new member moves no other, and leaves the size as it was. */
 Condition fits_in_padding;
-/* Old clients never give the library one with that room unset. */
+/* It fits, and no old client can hand the library a struct in which it is unset. */
 Condition needs_no_padding;
 Condition keeps_name_akin;    /* a member or an enumerator is renamed, and keeps a word */
 Condition is_unread_member;   /* the headers' own code leaves the old member alone */
 Condition may_fit_in_padding; /* its record has no offsets, and no member surely moves */
-/* A struct that grows at its end, and... */
-Condition grows_at_end; /* ...nothing more */
+/* A struct gains members after all its old ones, and no other type or call fixes its size. */
+Condition grows_at_end;
+/* The same, with a reason to think that the library copes with the old size. */
 Condition grows_as_declared, grows_behind_its_size, grows_behind_its_version, grows_behind_its_mask,
     grows_in_library_storage;
-/* A record that asks for less, while each member that clients use stays where it was. */
+/* A record that gets smaller or less aligned, while each member that clients use stays where it
+ * was. */
 Condition gains_flexible_array, loses_reserved_arm, is_only_less_aligned;
 /* It is only ever part of other types, which keep their size and each used member's place. */
 Condition is_resized_in_place;
@@ -138,7 +141,7 @@ Condition is_in_member_named_private, is_in_unreached_internal_type, is_in_unrea
 /* "box.lid" for a change that stays inside that member; else NULL. */
 const char *member_around(Judge *judge, const Change *change);
 Condition is_in_unreached_instance; /* of a template, which only typedefs name */
-Condition concerns_private_constant;
+
 Condition is_in_pasted_record; /* see `pasted_records` */
 Condition is_at_result, is_at_library_result;
 /* Of a function type: who implements it, and so relies on what its callers pass. */
@@ -146,10 +149,10 @@ Condition only_library_implements, only_clients_implement;
 
 /* class_conditions.c. No export takes one, and it has no constructor for clients. */
 Condition is_only_handed_out;
-/* A new virtual function follows all the old ones, and... */
+/* A new virtual function follows all the old ones, in a class that clients do not derive from. */
 Condition extends_closed_class, extends_handed_out_class;
-/* By the size of its exported vtable, a class has no new slot; or nothing tells. */
-Condition keeps_vtable_size, lacks_vtable_size;
+Condition keeps_vtable_size; /* so the new function overrides one, and takes no new slot */
+Condition lacks_vtable_size; /* a side exports no vtable to measure */
 /* A new member lies where the members of a client's derived class may start. */
 Condition takes_tail_padding;
 /* A new member lies in padding, which the constructor in old clients leaves as it finds it. */

@@ -1,3 +1,7 @@
+/*
+ * Conditions on macros and enumerators. conventions/ guesses a constant's role from its name and
+ * value. Here the headers' own code may refute that guess, as by sizing an array with FOO_COUNT.
+ */
 #include "conditions.h"
 #include "conventions/constant_roles.h"
 #include "conventions/values.h"
@@ -43,7 +47,7 @@ static bool raises_version(Judge *judge)
 
 bool concerns_rising_version(Judge *judge, const Change *change)
 {
-    /* Every release does this, so it takes the very name to refuse it. */
+    /* Every release does this, so `exact` refuses it only by its name, and not by a pattern. */
     return !strings_contain(&judge->policy->manifest->conventions[CONVENTION_EXACT],
                             name_of(change)) &&
            concerns_release_stamp(judge, change) && raises_version(judge);
@@ -101,8 +105,10 @@ static void note_bounds(Judge *judge, TypeId before, TypeId after)
     }
 }
 
-/* A bound is a number by now, so an array is the marker's if both went from one number to another
- * alike. */
+/*
+ * Whether some array's bound has changed as the marker has, or as the marker plus one. The model
+ * has a bound's value, and not its spelling.
+ */
 static bool bound_has_moved(Judge *judge, uint64_t before, uint64_t after)
 {
     if (!judge->moved_bounds) {

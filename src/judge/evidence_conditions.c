@@ -54,7 +54,7 @@ bool enum_may_be_unread(Judge *judge, const Change *change)
                                   judge->lacks_new_include);
 }
 
-/* Not from a snapshot, or one missing config.h would excuse every lost function. */
+/* Never for an old snapshot: one missing config.h would excuse every function that it has lost. */
 bool declaration_may_be_unread(Judge *judge, const Change *change)
 {
     Location where = change->entry->where;
@@ -111,7 +111,7 @@ static bool lack_same_includes(const Abi *older, const Abi *newer)
     return older->missing_includes.count == newer->missing_includes.count;
 }
 
-/* Headers know it by name, whichever includes they have. */
+/* A standard class or an instance of a template, which headers only ever know by name. */
 static bool is_left_to_compilers(const Judge *judge, const Pair *pair)
 {
     const char *name = pair ? type_at(judge->older->types, pair->before)->name : NULL;

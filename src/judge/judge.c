@@ -24,7 +24,7 @@ static bool has_private_version(const Policy *policy, const Entry *entry)
     return convention_covers(policy->manifest, CONVENTION_PRIVATE_VERSIONS, entry->symbol.version);
 }
 
-static bool counts(const void *context, const Entry *entry)
+static bool is_part_of_abi(const void *context, const Entry *entry)
 {
     const Policy *policy = context;
     const char *name = entry->symbol.name;
@@ -107,7 +107,8 @@ static bool changes_a_type(const AbiComparison *abis)
 Judgment judge_releases(Arena *arena, const Abi *older, const Abi *newer, const Policy *policy)
 {
     Selection *selection = NEW(arena, Selection);
-    *selection = (Selection){counts, policy, policy->declared_only, policy->clients != NULL};
+    *selection =
+        (Selection){is_part_of_abi, policy, policy->declared_only, policy->clients != NULL};
     AbiComparison *abis = compare_abis(arena, older, newer, selection, &hints);
     Judge judge = {arena,
                    older,

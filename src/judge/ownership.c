@@ -21,6 +21,7 @@ static bool is_in_other_header(const Ownership *ownership, const SourceFile *fil
            !is_own_file(ownership, file);
 }
 
+/* Also records the change, in `left` if it is another's and in `told` if not. */
 bool is_anothers(Ownership *ownership, const Change *change)
 {
     Arena *arena = ownership->arena;

@@ -1,6 +1,5 @@
 /* Who could miss a symbol, or a piece of inline code. */
 #include "conditions.h"
-#include "conventions/naming.h"
 #include "conventions/role_names.h"
 
 #include "abicheck/model/spell.h"
@@ -52,8 +51,10 @@ static bool concerns_shared_static(Judge *judge, const Change *change)
            !(type_qualifiers(judge->older->types, entry->type) & QUALIFIER_CONST);
 }
 
-/* Where its symbol table is gone, the library may as well have no more use for the function. That
- * is likely only of a template. */
+/*
+ * A stripped library does not show whether it has a copy of its own. It is taken to have one if the
+ * function is still inline, unless that is a template, whose instances come and go.
+ */
 bool splits_shared_static(Judge *judge, const Change *change)
 {
     const Abi *newer = judge->newer;
@@ -164,7 +165,7 @@ bool is_undeclared_strong_export(Judge *judge, const Change *change)
            !is_standard_symbol(symbol->name);
 }
 
-/* clang leaves that symbol out. */
+/* clang does not emit the complete-object constructor of an abstract class. */
 bool constructs_abstract_class(Judge *judge, const Change *change)
 {
     const TypeGraph *graph = judge->older->types;

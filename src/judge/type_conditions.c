@@ -1,3 +1,12 @@
+/*
+ * Conditions on structs and unions. A new size breaks a client that has the old one compiled in.
+ * Most conditions here look for a sign that no client has, in how the API uses the type (use.c):
+ *
+ *     struct box *box_new(void);    only the library makes one, so it may grow at its end
+ *     void box_init(struct box *);  clients make them, so it may not
+ *
+ * The rest, from `Whereabouts` on, look for a change that stays where no client looks.
+ */
 #include "conditions.h"
 #include "conventions/constant_roles.h"
 #include "conventions/role_names.h"
@@ -6,7 +15,6 @@
 #include "abicheck/platform/cxx_spelling.h"
 #include "abicheck/platform/demangle.h"
 #include "abicheck/platform/target.h"
-#include "conventions/naming.h"
 
 #include <string.h>
 
@@ -39,7 +47,10 @@ static bool has_layouts(const Judge *judge, const Pair *pair)
            !newer->layout_undetermined;
 }
 
-/* How the pair's old members fare. Their rows do not ask this, so the judge does not recurse. */
+/*
+ * Whether any change to an old member of the pair is a break. This asks the table, whose rows for
+ * such changes never come back here.
+ */
 static const TypeMemory *sum_up_members(Judge *judge, const Pair *pair)
 {
     TypeMemory *memory = &judge->type_memory;
@@ -181,7 +192,9 @@ static bool starts_with_own_size(const TypeGraph *graph, const Type *record, con
     case SIZE_TERSE:
         return holds_options || !could_measure_next;
     case SIZE_PLAIN:
-        /* The size of a thing is a `size_t`, and what asks for its description says `get` or `out`.
+        /*
+         * In `box_info`, `size` is rather the box's if it is a `size_t`, or if a function
+         * fills the struct in.
          */
         return holds_options || (has_name(use, is_description_name) && !could_measure_next &&
                                  !(use->uses & USE_FILLED) &&
@@ -393,7 +406,10 @@ static Whereabouts whereabouts_of(const Judge *judge, const Change *change)
     return at;
 }
 
-/* Where the layout follows a part, no difference of its own tells of a member that was pushed. */
+/*
+ * The record keeps its size and alignment, and no resized part has pushed other members along. Such
+ * a push has no difference of its own.
+ */
 static bool contains_change(const Judge *judge, const Pair *owner)
 {
     return keeps_extent(judge, owner) && !(owner->layout_follows && owner->moves_members);
@@ -505,8 +521,10 @@ static bool share_namespace(const char *first, const char *second)
     return strncmp(first, second, strcspn(first, ":") + 1) == 0;
 }
 
-/* One of the library's own headers may have been taken for another's. Its prefix gives it away, and
- * so does an export that the given headers do not declare. */
+/*
+ * Whether the type is another project's. It may be from a header of this one that was not given:
+ * then it has the library's prefix, or is reached from an export that no given header declares.
+ */
 static bool is_foreign(Judge *judge, const Pair *pair)
 {
     if (!judge->older->has_headers || type_is_public(old_type(judge, pair)) ||

@@ -20,11 +20,11 @@
 
 #include <string.h>
 
-typedef enum Maker { FROM_CLIENT, FROM_LIBRARY, ORIGIN_COUNT } Maker;
+typedef enum Maker { FROM_CLIENT, FROM_LIBRARY, MAKER_COUNT } Maker;
 
 typedef struct UseVisit {
     TypeId type; /* a record or a function */
-    Maker origin;
+    Maker maker;
 } UseVisit;
 
 typedef struct Marking {
@@ -32,7 +32,7 @@ typedef struct Marking {
     Arena scratch;
     const TypeGraph *graph;
     TypeUse *by_type;
-    bool *is_queued[ORIGIN_COUNT];
+    bool *is_queued[MAKER_COUNT];
     VEC(UseVisit) queue;
     bool has_untyped_carrier;
     Strings counters;    /* the functions that return an integer, and are named as counts */
@@ -40,9 +40,9 @@ typedef struct Marking {
     TypeIds returned;    /* those that one returns for none */
 } Marking;
 
-static Maker opposite(Maker origin)
+static Maker opposite(Maker maker)
 {
-    return origin == FROM_CLIENT ? FROM_LIBRARY : FROM_CLIENT;
+    return maker == FROM_CLIENT ? FROM_LIBRARY : FROM_CLIENT;
 }
 
 static TypeUse *use_at(Marking *marking, TypeId id)
@@ -55,11 +55,11 @@ static void mark(Marking *marking, TypeId id, Use use)
     use_at(marking, id)->uses |= use;
 }
 
-static void enqueue(Marking *marking, TypeId id, Maker origin)
+static void enqueue(Marking *marking, TypeId id, Maker maker)
 {
-    if (!marking->is_queued[origin][id])
-        vec_push(&marking->scratch, &marking->queue, (UseVisit){id, origin});
-    marking->is_queued[origin][id] = true;
+    if (!marking->is_queued[maker][id])
+        vec_push(&marking->scratch, &marking->queue, (UseVisit){id, maker});
+    marking->is_queued[maker][id] = true;
 }
 
 /* NO_TYPE unless `id` is a pointer or a reference. */
@@ -74,17 +74,17 @@ static bool is_writable(const TypeGraph *graph, TypeId id)
     return !(type_qualifiers(graph, id) & QUALIFIER_CONST);
 }
 
-/* A value of this type goes from `origin` to the other side. */
-static void follow(Marking *marking, TypeId id, Maker origin)
+/* A value of this type goes from `maker` to the other side. */
+static void follow(Marking *marking, TypeId id, Maker maker)
 {
     const TypeGraph *graph = marking->graph;
     id = type_resolve(graph, type_element(graph, id));
     TypeId pointee = pointee_of(graph, id);
     if (pointee) {
-        mark(marking, pointee, origin == FROM_CLIENT ? USE_PASSED_IN : USE_HANDED_OUT);
-        follow(marking, pointee, origin);
+        mark(marking, pointee, maker == FROM_CLIENT ? USE_PASSED_IN : USE_HANDED_OUT);
+        follow(marking, pointee, maker);
     } else if (type_is_record(type_at(graph, id)) || type_at(graph, id)->kind == TYPE_FUNCTION) {
-        enqueue(marking, id, origin);
+        enqueue(marking, id, maker);
     }
 }
 
@@ -246,23 +246,23 @@ static bool is_smart_pointer(const Type *record)
 }
 
 /* Any other class of the standard library holds its arguments, and clients compile its code. */
-static void visit_argument(Marking *marking, const Type *record, TypeId argument, Maker origin)
+static void visit_argument(Marking *marking, const Type *record, TypeId argument, Maker maker)
 {
     if (is_smart_pointer(record))
-        mark(marking, argument, origin == FROM_CLIENT ? USE_PASSED_IN : USE_HANDED_OUT);
+        mark(marking, argument, maker == FROM_CLIENT ? USE_PASSED_IN : USE_HANDED_OUT);
     else if (!starts_with(record->name, "std::default_delete<"))
         mark(marking, argument, USE_IN_ARRAY);
 }
 
-static void visit_record(Marking *marking, const Type *record, Maker origin)
+static void visit_record(Marking *marking, const Type *record, Maker maker)
 {
     for (uint32_t i = 0; i < record->member_count; i++) {
         const Member *member = &record->members[i];
         note_carrier(marking, member->name, member->type);
         if (member->kind == MEMBER_TEMPLATE_ARGUMENT && record->name)
-            visit_argument(marking, record, member->type, origin);
+            visit_argument(marking, record, member->type, maker);
         if (member->kind != MEMBER_METHOD && member->kind != MEMBER_STATIC)
-            follow(marking, member->type, origin);
+            follow(marking, member->type, maker);
     }
 }
 
@@ -272,9 +272,9 @@ static void drain(Marking *marking)
         UseVisit visit = marking->queue.items[--marking->queue.count];
         const Type *type = type_at(marking->graph, visit.type);
         if (type->kind == TYPE_FUNCTION)
-            visit_function(marking, type, visit.origin);
+            visit_function(marking, type, visit.maker);
         else
-            visit_record(marking, type, visit.origin);
+            visit_record(marking, type, visit.maker);
     }
 }
 
@@ -292,7 +292,7 @@ static void mark_product(Marking *marking, const char *function_name, const Type
 {
     if (!type_is_record(type_resolved(marking->graph, product)))
         return;
-    /* What needs one to make one does not say where the first came from. */
+    /* `box_clone(box)` does not show where the first box came from. */
     if (is_creator_name(function_name) && !takes_pointer_to(marking->graph, function, product))
         mark(marking, product, USE_CREATED);
     mark_if_named_for_many(marking, function_name, product);
@@ -339,7 +339,8 @@ static void note_result(Marking *marking, const char *name, const Type *function
     vec_push(&marking->scratch, &marking->returned, result);
 }
 
-/* What one function counts, and none returns by its number, another returns as an array. */
+/* Beside `mode_count()`, a `struct mode *` result is an array, unless there is a `mode_at(index)`.
+ */
 static void mark_counted_results(Marking *marking)
 {
     vec_each (result, &marking->returned) {
@@ -367,7 +368,7 @@ static void mark_function(Marking *marking, const Entry *entry, const Type *func
     }
     TypeId first = function->member_count ? pointee_of(graph, function->members[0].type) : NO_TYPE;
     TypeId freed = pointee_of(graph, first) ? pointee_of(graph, first) : first;
-    /* To give a thing back is not to have made it. */
+    /* `box_free(box)` does not show that clients make boxes, so it does not count as passing in. */
     if (function->member_count == 1 && type_is_record(type_resolved(graph, freed)) &&
         !pointee_of(graph, function->target) && is_destroyer_name(name)) {
         mark(marking, freed, USE_DESTROYED);
@@ -453,22 +454,21 @@ static void collect_names(Marking *marking)
             vec_push(marking->arena, &use_at(marking, id)->names, type_at(graph, id)->name);
 }
 
-/* A header's own BOX_INIT or box_init is for a box in the client's storage, and so is its variable.
- */
+/* Clients have a box in their own storage if a header has BOX_INIT, or code with a box variable. */
 static void mark_inline_allocations(Marking *marking, const Abi *abi)
 {
     const TypeGraph *graph = marking->graph;
     Map initialized = {0};
     vec_each (code, &abi->inline_code)
         if (is_initializer_name(code->name))
-            map_add(&marking->scratch, &initialized, bare_name(&marking->scratch, code->name),
-                    NULL);
+            map_add(&marking->scratch, &initialized,
+                    initialized_name(&marking->scratch, code->name), NULL);
     for (TypeId id = BUILTIN_TYPE_COUNT; id < graph->nodes.count; id++) {
         const char *name = type_at(graph, id)->name;
         if (name && type_is_record(type_resolved(graph, id)) &&
             (code_uses(&abi->code_uses, CODE_ALLOCATES, unscoped_name(name)) ||
              (initialized.entries.count &&
-              map_has(&initialized, bare_name(&marking->scratch, name)))))
+              map_has(&initialized, initialized_name(&marking->scratch, name)))))
             mark(marking, id, USE_FILLED);
     }
 }
@@ -478,8 +478,8 @@ Uses mark_uses(Arena *arena, const Abi *abi)
     size_t count = abi->types->nodes.count;
     Marking marking = {
         .arena = arena, .graph = abi->types, .by_type = NEW_ARRAY(arena, TypeUse, count)};
-    for (Maker origin = 0; origin < ORIGIN_COUNT; origin++)
-        marking.is_queued[origin] = NEW_ARRAY(&marking.scratch, bool, count);
+    for (Maker maker = 0; maker < MAKER_COUNT; maker++)
+        marking.is_queued[maker] = NEW_ARRAY(&marking.scratch, bool, count);
     collect_names(&marking);
     mark_inline_allocations(&marking, abi);
     vec_each (entry, &abi->entries)

@@ -4,7 +4,10 @@
 
 #include "abicheck/base/map.h"
 
-/* A change that was left to another library. That has seen to it if it tells either of these. */
+/*
+ * A change that was left to another library. That one has seen to it if its `told` has the `key`,
+ * or the `removed_name`.
+ */
 typedef struct LeftChange {
     const char *key;
     const char *reached; /* its subject, if an export of this library leads there; else NULL */

@@ -6,6 +6,7 @@
  * subject, such as PEN_ERR_DRY. If the subject says more than the list's own names do, as "retries"
  * in PEN_OPT_MAX_RETRIES, then the name is of one more value, unless it repeats another's. */
 #include "constant_roles.h"
+#include "role_names.h"
 #include "values.h"
 #include "vocabulary.h"
 
@@ -33,7 +34,7 @@ typedef struct Summary {
 typedef struct List {
     ValueList members; /* without the summary itself */
     NamedValue *summary;
-    Era release;
+    Era side;
 } List;
 
 /* One list on both sides. The new one has no summary if that is gone. */
@@ -93,8 +94,8 @@ static void read_summary(Summary *summary, const char *name, const char *roles)
 /* Finding the list. */
 
 /* Whether a value's name, or its enum's, has the first `word_count` words of the subject. */
-static bool has_subject(Comparison *comparison, Era release, NamedValue *value,
-                        const Summary *summary, size_t word_count)
+static bool has_subject(Comparison *comparison, Era side, NamedValue *value, const Summary *summary,
+                        size_t word_count)
 {
     for (size_t i = 0; i < word_count; i++) {
         const char *word = summary->subject.items[i];
@@ -102,7 +103,7 @@ static bool has_subject(Comparison *comparison, Era release, NamedValue *value,
         bool is_prefix = i == 0 && same_string(word, summary->words.items[0]);
         bool is_met = is_prefix ? value_starts_with(comparison, value, word)
                                 : value_mentions(comparison, value, word);
-        if (!is_met && (is_prefix || !enum_mentions(comparison, release, value, word)))
+        if (!is_met && (is_prefix || !enum_mentions(comparison, side, value, word)))
             return false;
     }
     return true;
@@ -113,13 +114,13 @@ static bool gather_side(Lists *lists, List *list, const Summary *summary, size_t
     list->members.count = 0;
     if (!list->summary)
         return true;
-    const ValueList *all = values_to_search(lists->comparison, list->release);
+    const ValueList *all = values_to_search(lists->comparison, list->side);
     if (!all || (!word_count && !list->summary->enumeration))
         return false;
     vec_each (value, all) {
         if (*value == list->summary || !(*value)->is_integer)
             continue;
-        if (word_count ? has_subject(lists->comparison, list->release, *value, summary, word_count)
+        if (word_count ? has_subject(lists->comparison, list->side, *value, summary, word_count)
                        : (*value)->enumeration == list->summary->enumeration)
             vec_push(&lists->scratch, &list->members, *value);
     }
@@ -135,10 +136,9 @@ static bool gather(Lists *lists, const Summary *summary, size_t word_count)
 
 static Lists lists_of(Comparison *comparison, const char *name)
 {
-    return (Lists){
-        .comparison = comparison,
-        .older = {.summary = value_named(comparison, OLD_SIDE, name), .release = OLD_SIDE},
-        .newer = {.summary = value_named(comparison, NEW_SIDE, name), .release = NEW_SIDE}};
+    return (Lists){.comparison = comparison,
+                   .older = {.summary = value_named(comparison, OLD_SIDE, name), .side = OLD_SIDE},
+                   .newer = {.summary = value_named(comparison, NEW_SIDE, name), .side = NEW_SIDE}};
 }
 
 static size_t count_with_number(const List *list, uint64_t number)
@@ -154,11 +154,6 @@ static bool is_on_both_sides(Lists *lists, const NamedValue *member)
     const NamedValue *older = value_named(lists->comparison, OLD_SIDE, member->name);
     const NamedValue *newer = value_named(lists->comparison, NEW_SIDE, member->name);
     return older && newer && older->number == newer->number;
-}
-
-static bool is_one_bit(uint64_t number)
-{
-    return number && !(number & (number - 1));
 }
 
 /* End markers. */
@@ -203,7 +198,7 @@ static bool names_only_its_enum(Lists *lists, const Summary *marker)
     const List *list = lists->newer.summary ? &lists->newer : &lists->older;
     for (size_t i = 0; i < marker->subject.count; i++) {
         const char *word = marker->subject.items[i];
-        if (!enum_mentions(lists->comparison, list->release, list->summary, word) &&
+        if (!enum_mentions(lists->comparison, list->side, list->summary, word) &&
             !most_mention(lists, list, word) &&
             !(has_word(failure_words, word) && lists_errors(list)))
             return is_named_apart(lists, list, marker);
@@ -242,9 +237,11 @@ static bool has_counterpart(const List *list, const Summary *marker)
     return false;
 }
 
+/* What it takes for a marker to close a list. */
 typedef struct Closing {
-    bool must_repeat; /* its name would let it be one more value */
-    unsigned run;     /* for macros; 0 for an enum, which is a list whatever its values */
+    bool must_repeat; /* its name could be a member's, so only a member's value shows it to be a
+                         marker */
+    unsigned run;     /* how many numbers in a row must lead up to it; 0 for an enum */
 } Closing;
 
 static bool comes_after(uint64_t marker, int64_t number, Closing closing)
@@ -270,18 +267,6 @@ static bool ends_run(const List *list, const NamedValue *member, unsigned run)
     return !run || !count_with_number(list, (uint64_t)list->summary->number + step);
 }
 
-static bool says_no_more(const Words *subject, const Words *other)
-{
-    for (size_t i = 0; i < other->count; i++) {
-        size_t at = 0;
-        while (at < subject->count && !same_string(subject->items[at], other->items[i]))
-            at++;
-        if (at == subject->count)
-            return false;
-    }
-    return true;
-}
-
 /* A second marker of the list is no member of it. */
 static void drop_other_markers(List *list, const Summary *marker)
 {
@@ -289,7 +274,7 @@ static void drop_other_markers(List *list, const Summary *marker)
     vec_each (member, &list->members) {
         Summary other;
         read_summary(&other, (*member)->name, marker_roles);
-        if (!other.role || !says_no_more(&marker->subject, &other.subject))
+        if (!other.role || !words_contain_all(&marker->subject, &other.subject))
             list->members.items[kept++] = *member;
     }
     list->members.count = kept;
@@ -333,6 +318,7 @@ static bool closes_lists(Lists *lists, const Summary *marker, Closing closing)
            (!is_on_both_sides(lists, old_last) || !is_on_both_sides(lists, new_last));
 }
 
+/* Tries its enum, and then the constants that share its subject, with a word less each time. */
 static bool closes_any_list(Lists *lists, const Summary *marker)
 {
     const Words *subject = &marker->subject;
@@ -376,10 +362,10 @@ static bool closes_its_list(Comparison *comparison, const char *name)
     return closes;
 }
 
-static bool is_alias(Comparison *comparison, Era release, const char *name, const char *other)
+static bool is_alias(Comparison *comparison, Era side, const char *name, const char *other)
 {
-    const NamedValue *alias = value_named(comparison, release, name);
-    const NamedValue *original = value_named(comparison, release, other);
+    const NamedValue *alias = value_named(comparison, side, name);
+    const NamedValue *original = value_named(comparison, side, other);
     return alias && original && same_string(alias->text, original->text);
 }
 
@@ -438,7 +424,7 @@ static bool gather_operands(Lists *lists, List *list)
     const Constant *macro = list->summary->macro;
     list->members.count = 0;
     for (size_t i = 0; macro && i < macro->uses.count; i++) {
-        NamedValue *used = value_named(lists->comparison, list->release, macro->uses.items[i]);
+        NamedValue *used = value_named(lists->comparison, list->side, macro->uses.items[i]);
         if (used && used->is_integer)
             vec_push(&lists->scratch, &list->members, used);
     }

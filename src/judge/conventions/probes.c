@@ -1,4 +1,12 @@
-/* Switches for the preprocessor. A flag may be named as they are, and is told by its family. */
+/*
+ * Probes: macros that tell the preprocessor how the library was built, such as FOO_HAVE_ZLIB.
+ *
+ * A flag that clients pass to the library can have such a name and the value 1 too. Its relatives,
+ * the constants with the same stem, give it away:
+ *
+ *     FOO_HAVE_ZLIB 1, FOO_HAVE_LZMA 1    probes: two flags would not share a value
+ *     FOO_USE_CACHE 1, FOO_USE_MMAP 2     flags: they go on counting
+ */
 #include "constant_roles.h"
 #include "values.h"
 #include "vocabulary.h"
@@ -20,7 +28,7 @@ static bool is_feature_request(const char *name)
 }
 
 /* What a header defines for compilers whose own headers lack it. */
-static bool is_standard_name(const char *name)
+static bool is_standard_macro(const char *name)
 {
     return has_word(standard_macros, name) ||
            (starts_with(name, "PRI") && is_lower(name[strlen("PRI")]));
@@ -95,7 +103,7 @@ bool is_probe(Comparison *comparison, const char *name, bool is_tested)
 {
     const NamedValue *older = value_named(comparison, OLD_SIDE, name);
     const NamedValue *newer = value_named(comparison, NEW_SIDE, name);
-    if (is_feature_request(name) || (!newer && is_standard_name(name)))
+    if (is_feature_request(name) || (!newer && is_standard_macro(name)))
         return true;
     size_t length = 0;
     const char *result = find_word(name, probe_results, &length);

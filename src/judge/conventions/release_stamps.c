@@ -1,4 +1,14 @@
-/* Constants that say which release this is. One that only sounds so is told by its family. */
+/*
+ * Constants that say which release this is, and so change in every release.
+ *
+ * A name that ends in words such as VERSION or BUILD_DATE suggests one. Its relatives can refute
+ * that: the constants whose names start alike. Here it is the key of a query, which clients pass:
+ *
+ *     #define FOO_INFO_VENDOR  1
+ *     #define FOO_INFO_VERSION 2
+ *
+ * A constant of any name is a stamp too if it is made of one, as "foo/1.2" is of "1.2".
+ */
 #include "constant_roles.h"
 #include "values.h"
 #include "vocabulary.h"
@@ -74,10 +84,10 @@ static bool are_neighbours(uint64_t a, uint64_t b)
 
 /* FOO_INFO_VERSION has a number of its own, next to that of FOO_INFO_VENDOR or one
  * more even step from two such. */
-static bool is_numbered_among(Comparison *comparison, Era release, const NamedValue *value,
+static bool is_numbered_among(Comparison *comparison, Era side, const NamedValue *value,
                               size_t stem)
 {
-    const ValueList *all = values_to_search(comparison, release);
+    const ValueList *all = values_to_search(comparison, side);
     if (!all)
         return true;
     bool has_neighbour = false;
@@ -274,7 +284,7 @@ static bool holds_value(Comparison *comparison, const NamedValue *value, const N
 {
     if (!is_string(part))
         return part->number >= SMALLEST_PACKED_VERSION && same_string(value->text, part->text) &&
-               !is_string(value) && (part->number & (part->number - 1));
+               !is_string(value) && !is_one_bit((uint64_t)part->number);
     if (!is_string(value) || !skip_shape(part->text, "\"9.9"))
         return false;
     int length = (int)strlen(part->text) - 2;

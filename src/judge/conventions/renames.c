@@ -1,7 +1,7 @@
 /* Whether a constant that is gone lives on under another name. An equal value is not enough, since
  * most values are small numbers. */
 #include "constant_roles.h"
-#include "naming.h"
+#include "role_names.h"
 #include "values.h"
 
 #include "abicheck/base/words.h"
@@ -16,9 +16,7 @@ static bool are_spelled_alike(const char *a, const char *b)
     size_t a_length = strlen(a);
     size_t b_length = strlen(b);
     size_t shorter = a_length < b_length ? a_length : b_length;
-    size_t head = 0;
-    while (head < shorter && a[head] == b[head])
-        head++;
+    size_t head = shared_length(a, b);
     size_t tail = 0;
     while (head + tail < shorter && a[a_length - 1 - tail] == b[b_length - 1 - tail])
         tail++;
@@ -47,8 +45,7 @@ static bool is_rare(const NamedValue *value)
     uint64_t number = (uint64_t)value->number;
     if (!value->is_integer)
         return strlen(value->text) > strlen("\"ab\"");
-    return value->number >= SMALLEST_RARE_NUMBER && (number & (number - 1)) &&
-           (number & (number + 1));
+    return value->number >= SMALLEST_RARE_NUMBER && !is_one_bit(number) && (number & (number + 1));
 }
 
 /* The words that two names start with alike, which all of a family do. */
@@ -112,7 +109,7 @@ bool is_placeholder(const char *name)
     return is_digit(name[strlen(name) - 1]) && (is_reserved_name(name) || is_retired_name(name));
 }
 
-static bool has_all_words_of(const char *name, const char *other)
+static bool has_alike_words_of(const char *name, const char *other)
 {
     Words words = words_of(name);
     Words others = words_of(other);
@@ -123,7 +120,7 @@ bool may_be_heir(const char *older, const char *newer)
 {
     return !is_reserved_name(newer) && !is_retired_name(newer) &&
            (!is_named_as_marker(newer) || is_named_as_marker(older) ||
-            has_all_words_of(newer, older));
+            has_alike_words_of(newer, older));
 }
 
 unsigned likeness_of_names(const char *first, const char *second)

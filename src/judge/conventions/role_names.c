@@ -1,12 +1,33 @@
 #include "role_names.h"
 
-#include "naming.h"
 #include "vocabulary.h"
 
 #include "abicheck/base/text.h"
 #include "abicheck/base/words.h"
 
 #include <string.h>
+
+bool words_contain(const Words *words, const char *word)
+{
+    for (size_t i = 0; i < words->count; i++)
+        if (same_string(words->items[i], word))
+            return true;
+    return false;
+}
+
+bool words_contain_all(const Words *words, const Words *part)
+{
+    for (size_t i = 0; i < part->count; i++)
+        if (!words_contain(words, part->items[i]))
+            return false;
+    return true;
+}
+
+static bool name_has_any(const char *name, const char *choices)
+{
+    Words words = words_of(name);
+    return any_is(&words, choices);
+}
 
 /* The words of a type's name, without the _t or _s that only says what kind of name it is. */
 static Words words_of_type(const char *name)
@@ -49,26 +70,22 @@ bool counts_name(const char *count, const char *things)
 
 bool is_output_name(const char *name)
 {
-    Words words = words_of(name);
-    return any_is(&words, output_words);
+    return name_has_any(name, output_words);
 }
 
 bool is_creator_name(const char *name)
 {
-    Words words = words_of(name);
-    return any_is(&words, creator_words);
+    return name_has_any(name, creator_words);
 }
 
 bool is_destroyer_name(const char *name)
 {
-    Words words = words_of(name);
-    return any_is(&words, destroyer_words);
+    return name_has_any(name, destroyer_words);
 }
 
 bool is_initializer_name(const char *name)
 {
-    Words words = words_of(name);
-    return any_is(&words, initializer_words);
+    return name_has_any(name, initializer_words);
 }
 
 bool is_filler_name(const char *name, const char *type_name)
@@ -80,7 +97,7 @@ bool is_filler_name(const char *name, const char *type_name)
             same_string(words.items[words.count - 1], type.items[type.count - 1]));
 }
 
-const char *bare_name(Arena *arena, const char *name)
+const char *initialized_name(Arena *arena, const char *name)
 {
     Words words = words_of_type(name);
     Text text = {.arena = arena};
@@ -102,8 +119,7 @@ bool is_plural(const char *name)
 
 bool is_list_name(const char *name)
 {
-    Words words = words_of(name);
-    return any_is(&words, list_words);
+    return name_has_any(name, list_words);
 }
 
 bool is_plural_type(const char *type_name)
@@ -116,10 +132,7 @@ bool mentions_type(const char *name, const char *type_name)
 {
     Words words = words_of(name);
     Words type = words_of_type(type_name);
-    for (size_t i = 0; type.count && i < words.count; i++)
-        if (same_string(words.items[i], type.items[type.count - 1]))
-            return true;
-    return false;
+    return type.count && words_contain(&words, type.items[type.count - 1]);
 }
 
 bool share_prefix(const char *first, const char *second)
@@ -127,6 +140,45 @@ bool share_prefix(const char *first, const char *second)
     Words one = words_of(first);
     Words other = words_of(second);
     return one.count && other.count && same_string(one.items[0], other.items[0]);
+}
+
+bool is_reserved_name(const char *name)
+{
+    Words words = words_of(name);
+    /* pad_h and left_padding are real members; so is reserved_size. */
+    if (last_is(&words, padding_words) &&
+        (words.count == 1 || name[0] == '_' || any_is(&words, padding_purposes)))
+        return true;
+    /* Without a number, it may be the result of a task. */
+    if (words.count == 1 && last_is(&words, future_word) && is_digit(name[strlen(name) - 1]))
+        return true;
+    bool is_described = last_is(&words, room_nouns);
+    return last_is(&words, reserved_words) || (is_described && any_is(&words, reserved_words));
+}
+
+bool is_retired_name(const char *name)
+{
+    return name_has_any(name, retired_words);
+}
+
+bool is_in_internal_scope(const char *name)
+{
+    size_t length = strcspn(name, "(<");
+    for (const char *end; (end = strstr(name, "::")) && end < name + length;
+         name = end + strlen("::")) {
+        char scope[LONGEST_WORD + 1] = {0};
+        if (end - name <= LONGEST_WORD &&
+            has_word(internal_scopes, memcpy(scope, name, (size_t)(end - name))))
+            return true;
+        length -= (size_t)(end - name) + strlen("::");
+    }
+    return false;
+}
+
+bool is_helper_name(const char *name)
+{
+    return name[0] == '_' || ends_with(name, "_") || strstr(name, "::_") ||
+           is_in_internal_scope(name);
 }
 
 bool is_spare_name(const char *name)
@@ -206,8 +258,7 @@ bool is_internal_name(const char *name)
 
 bool is_clients_own_name(const char *name)
 {
-    Words words = words_of(name);
-    return any_is(&words, clients_own_words);
+    return name_has_any(name, clients_own_words);
 }
 
 bool is_counter_name(const char *name, const char *type_name)
@@ -227,12 +278,5 @@ bool has_words_of(const char *name, const char *part)
 {
     Words words = words_of(name);
     Words wanted = words_of_type(part);
-    size_t found = 0;
-    for (size_t i = 0; i < wanted.count; i++) {
-        size_t at = 0;
-        while (at < words.count && !same_string(words.items[at], wanted.items[i]))
-            at++;
-        found += at < words.count;
-    }
-    return found && found == wanted.count;
+    return wanted.count && words_contain_all(&words, &wanted);
 }

@@ -1,7 +1,15 @@
-/* What the name of a member, a parameter or a function says of its role. */
+/*
+ * What the name of a member, a parameter, a function or a type says of its role. Names are split
+ * into words at underscores, digits and changes of case.
+ */
 #pragma once
 
 #include "abicheck/base/arena.h"
+#include "abicheck/base/words.h"
+
+bool words_contain(const Words *words, const char *word);
+/* Whether each word of `part` is among `words`. */
+bool words_contain_all(const Words *words, const Words *part);
 
 /* How many there are: count, n_items, nbufs, len. */
 bool is_count_name(const char *name);
@@ -36,8 +44,18 @@ bool is_initializer_name(const char *name);
 bool is_filler_name(const char *name, const char *type_name);
 
 /* The same for a type and for what initializes it: box_opts_t, BOX_OPTS_INIT. */
-const char *bare_name(Arena *arena, const char *name);
+const char *initialized_name(Arena *arena, const char *name);
 
+/* Room kept for later: reserved, pad0, __unused. */
+bool is_reserved_name(const char *name);
+
+/* A placeholder for a value that is no longer accepted: FOO_REMOVED_3. */
+bool is_retired_name(const char *name);
+
+/* A header's own inline function or macro: _box_step, box::detail::step. */
+bool is_helper_name(const char *name);
+/* Of a C++ name in a namespace such as `detail`. */
+bool is_in_internal_scope(const char *name);
 /* A member that is room for later: reserved or pad0, but not bytes_reserved. */
 bool is_spare_name(const char *name);
 

@@ -35,7 +35,7 @@ bool gains_flag_for(Comparison *comparison, const char *member)
     const ValueList *all = values_to_search(comparison, NEW_SIDE);
     for (size_t i = 0; all && i < all->count; i++) {
         const NamedValue *flag = all->items[i];
-        if (flag->is_integer && __builtin_popcountll((uint64_t)flag->number) == 1 &&
+        if (flag->is_integer && is_one_bit((uint64_t)flag->number) &&
             !value_named(comparison, OLD_SIDE, flag->name) && has_words_of(flag->name, member))
             return true;
     }

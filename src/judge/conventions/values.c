@@ -104,15 +104,15 @@ static ValueIndex *index_of(Comparison *comparison)
     return index;
 }
 
-NamedValue *value_named(Comparison *comparison, Era release, const char *name)
+NamedValue *value_named(Comparison *comparison, Era side, const char *name)
 {
-    return map_get(&index_of(comparison)->sides[release].by_name, name);
+    return map_get(&index_of(comparison)->sides[side].by_name, name);
 }
 
-const ValueList *values_to_search(Comparison *comparison, Era release)
+const ValueList *values_to_search(Comparison *comparison, Era side)
 {
     ValueIndex *index = index_of(comparison);
-    const ValueList *all = &index->sides[release].all;
+    const ValueList *all = &index->sides[side].all;
     index->steps += all->count;
     return index->steps <= LIMIT_SEARCH_STEPS ? all : NULL;
 }
@@ -170,10 +170,10 @@ bool value_mentions(Comparison *comparison, NamedValue *value, const char *word)
     return mentions(comparison, nouns_of_value(comparison, value), word);
 }
 
-bool enum_mentions(Comparison *comparison, Era release, const NamedValue *value, const char *word)
+bool enum_mentions(Comparison *comparison, Era side, const NamedValue *value, const char *word)
 {
-    const SideValues *side = &index_of(comparison)->sides[release];
-    return mentions(comparison, side->enum_nouns[value->enumeration], word);
+    const SideValues *values = &index_of(comparison)->sides[side];
+    return mentions(comparison, values->enum_nouns[value->enumeration], word);
 }
 
 size_t stem_length(const char *name)

@@ -17,10 +17,10 @@ typedef struct NamedValue {
 typedef VEC(NamedValue *) ValueList;
 
 /* NULL if that side has no such constant, or its value is undetermined. */
-NamedValue *value_named(Comparison *comparison, Era release, const char *name);
+NamedValue *value_named(Comparison *comparison, Era side, const char *name);
 
 /* All of one side, for a search. NULL once the searches of one comparison have taken too long. */
-const ValueList *values_to_search(Comparison *comparison, Era release);
+const ValueList *values_to_search(Comparison *comparison, Era side);
 
 /* The constants with this value that only the new side has. May be NULL. */
 const ValueList *newcomers_with_value(Comparison *comparison, const char *text);
@@ -35,7 +35,12 @@ bool value_starts_with(Comparison *comparison, NamedValue *value, const char *wo
 bool value_mentions(Comparison *comparison, NamedValue *value, const char *word);
 
 /* The same of the tag and the typedefs of its enum. */
-bool enum_mentions(Comparison *comparison, Era release, const NamedValue *value, const char *word);
+bool enum_mentions(Comparison *comparison, Era side, const NamedValue *value, const char *word);
+
+static inline bool is_one_bit(uint64_t number)
+{
+    return number && !(number & (number - 1));
+}
 
 /* The length of a name without its last word, but with the underscore before it. */
 size_t stem_length(const char *name);
