@@ -26,6 +26,12 @@ bool lets_clients_choose_widths(const Target *target)
     return target->format->id == FORMAT_ELF && target->processor->pointer_size == 4;
 }
 
+/* `define` is NAME or NAME=VALUE. */
+static bool defines_macro(const char *define, const char *name)
+{
+    return strcspn(define, "=") == strlen(name) && starts_with(define, name);
+}
+
 static bool names_any_type(const TypeGraph *graph, const char *names)
 {
     vec_each (type, &graph->nodes)
@@ -98,11 +104,14 @@ static ClientSettings consulted_settings(Arena *arena, const Side *side)
     return settings;
 }
 
-/* A setting that the library states for its clients is no choice of theirs. */
+/*
+ * A project that defines _TIME_BITS or _FILE_OFFSET_BITS makes its clients do so too. That it
+ * defines NDEBUG says nothing of them.
+ */
 static bool is_stated(const HeaderPlan *headers, const ClientSetting *setting)
 {
     vec_each (define, &headers->defines)
-        if (strcspn(*define, "=") == strlen(setting->name) && starts_with(*define, setting->name))
+        if (defines_macro(*define, setting->name))
             return starts_with(setting->name, "_") && ends_with(setting->name, "_BITS");
     return false;
 }
@@ -126,8 +135,7 @@ static const Abi *read_with(const Workspace *workspace, const Side *side, Choice
     settings->standard = choice.standard ? standard_named(choice.standard) : settings->standard;
     settings->defines = settings->undefines = (Strings){0};
     vec_each (define, &workspace->settings.defines)
-        if (!choice.undefine ||
-            !same_string(arena_substring(arena, *define, strcspn(*define, "=")), choice.undefine))
+        if (!choice.undefine || !defines_macro(*define, choice.undefine))
             vec_push(arena, &settings->defines, *define);
     Strings more = split_string(arena, choice.defines ? choice.defines : "", " ");
     vec_append(arena, &settings->defines, &more);

@@ -1,5 +1,5 @@
 /* A client is built with its own macros and its own edition of C++. Nothing that it shares with
- * the library may hang on those. */
+ * the library may depend on those. */
 #pragma once
 
 #include "abicheck/execute/execute.h"

@@ -49,17 +49,20 @@ Binder binder_for(Arena *arena, const Program *programs, size_t count)
     return binder;
 }
 
+/*
+ * Objects are searched in the order of their `position`. Object N has 2N + 1, which leaves 2N for
+ * its filtees: those are searched just before it.
+ */
 void binder_enter(Binder *binder, const Program *program)
 {
     binder->program = program;
     binder->is_musl = is_for_musl(program->objects.items[0].library);
     for (size_t i = program->objects.count; i-- > 0;) {
-        const Library *library = program->objects.items[i].library;
-        if (!library)
-            continue;
-        Object *object = object_of(binder, library);
-        object->loaded_by = program;
         const Dependency *dependency = &program->objects.items[i];
+        if (!dependency->library)
+            continue;
+        Object *object = object_of(binder, dependency->library);
+        object->loaded_by = program;
         object->position = dependency->is_filtee ? 2 * dependency->needed_by : 2 * i + 1;
     }
 }

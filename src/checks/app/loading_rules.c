@@ -66,7 +66,7 @@ static void check_versions(Inspection *inspection, const Dependency *needer)
                                                    need->is_weak ? "can do without" : "needs",
                                                    need->version, need->library, named->path,
                                                    has_versions ? "lacks it" : "has no versions")};
-        /* The loader only warns of the other two. */
+        /* The loader only warns of a weak need, and of a library with no versions. */
         if (has_versions && !need->is_weak)
             note_absence(inspection, absence_key(arena, needer, need->library, need->version),
                          finding);

@@ -1,3 +1,11 @@
+/*
+ * Persistent IDs come from positions in a list, so one insertion shifts all that follow:
+ *
+ *     A B C D   ->   A X B C D
+ *
+ * Each run of moved IDs is one finding, at its cause: "X was inserted as ID 2, before B; 3 IDs
+ * moved". Names are matched loosely, since each file may leave out other scopes: see `same_thing`.
+ */
 #include "abicheck/checks/ids/ids.h"
 
 #include "abicheck/base/map.h"

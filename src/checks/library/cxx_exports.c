@@ -15,13 +15,18 @@ static bool is_promised_symbol(const LibraryRules *rules, const OutlinedSymbol *
            is_public_name(rules->manifest, symbol->signature);
 }
 
+static bool is_missing(const LibraryRules *rules, const OutlinedSymbol *symbol)
+{
+    return is_promised_symbol(rules, symbol) && !map_has(&rules->offers.found, symbol->name.key);
+}
+
 Strings unexported_cxx_declarations(Arena *arena, const LibraryRules *rules)
 {
     const Outline *outline = outline_of(rules);
     Strings signatures = {0};
     for (size_t i = 0; outline && i < outline->symbols.count; i++) {
         const OutlinedSymbol *symbol = outline->symbols.items[i];
-        if (is_promised_symbol(rules, symbol) && !map_has(&rules->offers.found, symbol->name.key))
+        if (is_missing(rules, symbol))
             vec_push(arena, &signatures, symbol->signature);
     }
     return signatures;
@@ -39,7 +44,7 @@ void check_cxx_exports(const LibraryRules *rules)
     vec_each (entry, &outline->symbols) {
         const OutlinedSymbol *symbol = *entry;
         declared += is_promised_symbol(rules, symbol);
-        if (!is_promised_symbol(rules, symbol) || map_has(&rules->offers.found, symbol->name.key))
+        if (!is_missing(rules, symbol))
             continue;
         missing++;
         if (!name_list_has(rules->unexported, symbol->signature))

@@ -18,11 +18,16 @@ Map public_exports(Arena *arena, const Manifest *manifest, const Library *librar
     return names;
 }
 
+const char *private_library_prefix(const Manifest *manifest, const Library *library)
+{
+    return manifest->wrapper
+        .private_libraries[format_of(library)->id == FORMAT_PE ? FORMAT_PE : FORMAT_ELF];
+}
+
 const char *needed_private_library(const Manifest *manifest, const Library *library)
 {
     const BinaryFormat *format = format_of(library);
-    const char *prefix =
-        manifest->wrapper.private_libraries[format->id == FORMAT_PE ? FORMAT_PE : FORMAT_ELF];
+    const char *prefix = private_library_prefix(manifest, library);
     vec_each (name, &library->linkage.needed)
         if (prefix && (format->ignores_case ? strncasecmp : strncmp)(path_name(*name), prefix,
                                                                      strlen(prefix)) == 0)
@@ -196,6 +201,9 @@ static void check_decorations(const LibraryRules *rules, Check *check)
     }
 }
 
+/* For counts that are kept apart. */
+enum { FUNCTIONS, VARIABLES };
+
 static void check_undeclared(const LibraryRules *rules, const Map *exports)
 {
     Check *check = report_rule(rules->report, RULE(UNDECLARED_EXPORT), NULL, NULL);
@@ -203,7 +211,7 @@ static void check_undeclared(const LibraryRules *rules, const Map *exports)
     map_each (entry, exports) {
         if (map_has(&rules->promised, entry->key))
             continue;
-        counts[((const Symbol *)entry->value)->kind != SYMBOL_FUNCTION]++;
+        counts[((const Symbol *)entry->value)->kind == SYMBOL_FUNCTION ? FUNCTIONS : VARIABLES]++;
         /* The project's own lists show that it knows of these. */
         if (!name_list_has(rules->baseline, entry->key) &&
             !name_list_has(rules->excluded, entry->key) &&
@@ -212,10 +220,10 @@ static void check_undeclared(const LibraryRules *rules, const Map *exports)
                       in_library(rules->library), "exported, not declared: %s", entry->key)
                 ->shape = SHAPE_LIST_ITEM;
     }
-    check->kind = counts[0] || counts[1] ? CHECK_NOTE : CHECK_RULE;
-    check->text =
-        arena_printf(rules->report->arena, "undeclared exports: %zu function%s, %zu variable%s",
-                     counts[0], plural(counts[0]), counts[1], plural(counts[1]));
+    check->kind = counts[FUNCTIONS] || counts[VARIABLES] ? CHECK_NOTE : CHECK_RULE;
+    check->text = arena_printf(
+        rules->report->arena, "undeclared exports: %zu function%s, %zu variable%s",
+        counts[FUNCTIONS], plural(counts[FUNCTIONS]), counts[VARIABLES], plural(counts[VARIABLES]));
     if (check->findings.count && !rules->manifest->path && !rules->manifest->builtin_name)
         report_remark(
             rules->report, CHECK_ADVICE, NULL,
@@ -237,8 +245,9 @@ void check_declared_exports(const LibraryRules *rules)
     map_each (entry, &rules->promised) {
         const Declaration *declaration = entry->value;
         const Symbol *symbol = map_get(&exports, entry->key);
-        declared[!declaration->is_function]++;
-        missing[!declaration->is_function] += !symbol;
+        size_t kind = declaration->is_function ? FUNCTIONS : VARIABLES;
+        declared[kind]++;
+        missing[kind] += !symbol;
         if (symbol)
             check_kind(rules, check, declaration, symbol);
         else if (!name_list_has(rules->unexported, entry->key))
@@ -248,10 +257,11 @@ void check_declared_exports(const LibraryRules *rules)
                       declaration->region ? " under an undecided #if" : "");
     }
     check->text = arena_printf(arena, "%zu of %zu declared functions are exported, %zu are not",
-                               declared[0] - missing[0], declared[0], missing[0]);
-    if (declared[1])
+                               declared[FUNCTIONS] - missing[FUNCTIONS], declared[FUNCTIONS],
+                               missing[FUNCTIONS]);
+    if (declared[VARIABLES])
         check->text = arena_printf(arena, "%s; %zu of %zu variables are exported", check->text,
-                                   declared[1] - missing[1], declared[1]);
+                                   declared[VARIABLES] - missing[VARIABLES], declared[VARIABLES]);
     if (format_of(rules->library)->decorates_names)
         check_decorations(rules, check);
     check_undeclared(rules, &exports);

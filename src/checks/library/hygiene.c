@@ -128,8 +128,9 @@ static void check_newest_versions(const LibraryRules *rules, const Strings *ceil
     Arena *arena = rules->report->arena;
     if (!ceilings->count || !rules->library->linkage.version_needs.count)
         return;
-    Check *check = report_rule(rules->report, RULE(NEWEST_VERSION), "no needed version is too late",
-                               "a needed version is too late");
+    Check *check =
+        report_rule(rules->report, RULE(NEWEST_VERSION), "no needed version is newer than allowed",
+                    "a needed version is newer than allowed");
     NeededVersions needs = needed_versions_of(arena, rules->library);
     vec_each (need, &needs) {
         vec_each (ceiling, ceilings) {

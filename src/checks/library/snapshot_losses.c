@@ -1,5 +1,5 @@
 /* Keeps a command from trading a snapshot for one that knows less, as that of a stripped build
- * does. The gate would stay green, and hold the library to nothing. */
+ * does. The gate would stay green, and check nothing. */
 #include "abicheck/checks/library/libraries.h"
 #include "abicheck/report/catalog.h"
 

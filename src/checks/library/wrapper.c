@@ -66,7 +66,7 @@ static void check_versions(const LibraryRules *rules)
     const char *needed = needed_private_library(rules->manifest, wrapper);
     Check *check = report_rule(rules->report, RULE(CO_VERSION),
                                "the wrapper and the private library have one version",
-                               "the wrapper and the private library are not of one version");
+                               "the wrapper and the private library have different versions");
     const BinaryFormat *format = format_of(wrapper);
     if (!serves_as(format, inner->soname, needed) ||
         (format->has_versions && !same_major(wrapper->soname, inner->soname)))
@@ -90,7 +90,9 @@ static Map exported_functions(Arena *arena, const Library *library)
     return names;
 }
 
-/* An import may say which library it is from. Else its name does, or that no other library has it.
+/*
+ * An import is meant for the private library if its name or its import table says so. Failing that,
+ * it is if it has a public name, or if no other library defines it.
  */
 static bool is_meant_for_private(const LibraryRules *rules, const Import *import)
 {
@@ -104,27 +106,32 @@ static bool is_meant_for_private(const LibraryRules *rules, const Import *import
             map_has(&rules->unbound_imports, import->name));
 }
 
-static bool check_against_private(const LibraryRules *rules, Error *error)
+static void check_excluded_exports(const LibraryRules *rules, const Map *offered)
 {
     Report *report = rules->report;
     const Library *inner = rules->private_library;
-    Map offered = exported_functions(report->arena, inner);
-    Map stubs = exported_functions(report->arena, rules->library);
     Check *excluded =
         report_rule(report, RULE(EXCLUDED_LIST),
                     rules->excluded ? "the private library exports each excluded name" : NULL,
                     "the private library lacks excluded names");
     map_each (entry, name_list_names(rules->excluded))
-        if (!map_has(&offered, entry->key))
+        if (!map_has(offered, entry->key))
             check_add(report, excluded, SEVERITY_FAILURE, entry->key, in_library(inner),
                       "%s is excluded from the wrapper, and is not exported here either",
                       entry->key)
                 ->reference = listed_at(entry);
-    check_versions(rules);
+}
+
+/* Returns how many private entry points there are. */
+static size_t check_stub_exports(const LibraryRules *rules, const Map *offered)
+{
+    Report *report = rules->report;
+    const Library *inner = rules->private_library;
+    Map stubs = exported_functions(report->arena, rules->library);
     Check *superset = report_rule(report, RULE(WRAPPER_SUPERSET), NULL,
                                   "private entry points have no stub in the wrapper");
     size_t count = 0;
-    map_each (entry, &offered) {
+    map_each (entry, offered) {
         const char *name = is_private_name(rules->manifest, entry->key)
                                ? public_name_of(report->arena, rules->manifest, entry->key)
                                : NULL;
@@ -136,6 +143,13 @@ static bool check_against_private(const LibraryRules *rules, Error *error)
     }
     superset->text = arena_printf(
         report->arena, "each of the %zu private entry points has a stub in the wrapper", count);
+    return count;
+}
+
+static void check_private_imports(const LibraryRules *rules)
+{
+    Report *report = rules->report;
+    const Library *inner = rules->private_library;
     Check *imports =
         report_rule(report, RULE(WRAPPER_IMPORTS),
                     "the private library exports all of its names that the wrapper imports",
@@ -148,10 +162,21 @@ static bool check_against_private(const LibraryRules *rules, Error *error)
             check_add(report, imports, SEVERITY_FAILURE, import->name, in_library(inner),
                       "%s is not exported, and the wrapper imports it", import->name)
                 ->reference = in_library(rules->library);
-    if (count)
-        check_plugin_imports(report, rules->manifest, inner);
-    return count || FAIL(error, "%s: exports no *%s name, so it is not the private library",
-                         inner->file->path, rules->manifest->names.private_suffix);
+}
+
+static bool check_against_private(const LibraryRules *rules, Error *error)
+{
+    const Library *inner = rules->private_library;
+    Map offered = exported_functions(rules->report->arena, inner);
+    check_excluded_exports(rules, &offered);
+    check_versions(rules);
+    size_t entry_points = check_stub_exports(rules, &offered);
+    check_private_imports(rules);
+    if (!entry_points)
+        return FAIL(error, "%s: exports no *%s name, so it is not the private library",
+                    inner->file->path, rules->manifest->names.private_suffix);
+    check_plugin_imports(rules->report, rules->manifest, inner);
+    return true;
 }
 
 bool check_wrapper_library(const LibraryRules *rules, Error *error)
@@ -162,8 +187,7 @@ bool check_wrapper_library(const LibraryRules *rules, Error *error)
     Check *check = report_rule(rules->report, RULE(WRAPPER_NEEDS_PRIVATE),
                                "the wrapper needs the private library",
                                "the wrapper does not need the private library");
-    const char *prefix =
-        shown(rules->manifest->wrapper.private_libraries[format_of(rules->library)->id]);
+    const char *prefix = shown(private_library_prefix(rules->manifest, rules->library));
     if (!needed_private_library(rules->manifest, rules->library))
         check_add(rules->report, check, SEVERITY_FAILURE, prefix, in_library(rules->library),
                   "none of its needed libraries starts with %s", prefix);
@@ -175,7 +199,8 @@ bool check_wrapper_library(const LibraryRules *rules, Error *error)
                           false, error)))
         return false;
     if (!rules->private_library)
-        report_remark(rules->report, CHECK_SKIP, RULE(WRAPPER_SUPERSET),
-                      "no --private-lib, so the wrapper is not held against its private library");
+        report_remark(
+            rules->report, CHECK_SKIP, RULE(WRAPPER_SUPERSET),
+            "no --private-lib, so the wrapper is not checked against its private library");
     return !rules->private_library || check_against_private(rules, error);
 }

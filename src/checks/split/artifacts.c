@@ -65,6 +65,7 @@ static bool parse_inputs(Sources *sources, Workspace *workspace, const Side *hea
     return true;
 }
 
+/* Whether a declaration is one of the functions that the file's role is about. */
 static bool belongs(const Sources *sources, const Input *input, const Declaration *declaration)
 {
     const Manifest *manifest = sources->manifest;
@@ -113,7 +114,10 @@ static const char *cure_for_duplicate(const Sources *sources, const Declaration 
     return "";
 }
 
-/* Branches of an undecided #if may each have their own. So may any library that keeps no copies. */
+/*
+ * Fails on a name that is declared twice, if there is an `error` to set. That is allowed in two
+ * branches of an undecided #if, in internal headers, and in a library that keeps no copies.
+ */
 static bool add_functions(const Sources *sources, const Input *input, Functions *functions,
                           Error *error)
 {

@@ -26,8 +26,8 @@ void check_declaration_copy(SourceRules *rules, const Input *input)
                         arena_printf(rules->arena, "does not end in %s", suffix),
                         declared_at(entry), (Location){0});
     }
-    if (!unless_skipped(rules, entries->input != NULL, RULE(COPY_NAMES),
-                        arena_printf(rules->arena, "%s against %s", name, rules->header)))
+    if (!runs_or_skips(rules, entries->input != NULL, RULE(COPY_NAMES),
+                       arena_printf(rules->arena, "%s against %s", name, rules->header)))
         return;
     Check *names = begin_rule(rules, RULE(COPY_NAMES), name,
                               arena_printf(rules->arena, "declares the %zu entry points of",
@@ -124,8 +124,8 @@ void check_rename_map(SourceRules *rules, const Input *input)
 {
     const char *name = input_name(input);
     Map renames = renames_of(rules->sources, input);
-    if (unless_skipped(rules, rules->sources->entry_points.input != NULL, RULE(RENAME_NAMES),
-                       arena_printf(rules->arena, "%s against %s", name, rules->header)))
+    if (runs_or_skips(rules, rules->sources->entry_points.input != NULL, RULE(RENAME_NAMES),
+                      arena_printf(rules->arena, "%s against %s", name, rules->header)))
         check_renamed_names(rules,
                             begin_rule(rules, RULE(RENAME_NAMES), name,
                                        "renames the entry points of",
@@ -144,8 +144,8 @@ void check_provider_renames(SourceRules *rules, const Input *input)
     const char *subject =
         arena_printf(rules->arena, "%s's %s", input->provider->name, input_name(input));
     bool has_own = own && own->unit;
-    if (!unless_skipped(rules, has_own || rules->sources->entry_points.input,
-                        RULE(PROVIDER_RENAMES), subject))
+    if (!runs_or_skips(rules, has_own || rules->sources->entry_points.input, RULE(PROVIDER_RENAMES),
+                       subject))
         return;
     Check *check = begin_rule(rules, RULE(PROVIDER_RENAMES), subject, "mirrors", "differs from",
                               "the library's renames");

@@ -44,7 +44,7 @@ void check_baseline(SourceRules *rules)
                    role_is_whole(sources->project, ROLE_EXCLUDED_LIST) &&
                    role_is_whole(sources->project, ROLE_UNEXPORTED_LIST);
     if (project_input(sources->project, ROLE_BASELINE))
-        unless_skipped(rules, can_run, RULE(BASELINE_HEADERS), "the baseline against the headers");
+        runs_or_skips(rules, can_run, RULE(BASELINE_HEADERS), "the baseline against the headers");
     if (!can_run)
         return;
     Check *check = begin_rule(rules, RULE(BASELINE_HEADERS), path_name(baseline->file->path),

@@ -38,14 +38,10 @@ void check_shared_declarations(SourceRules *rules)
         if (!input_has_role(input, ROLE_SHARED_DECLARATIONS) || !input->unit)
             continue;
         Functions declared = check_names(rules, input);
-        if (!unless_skipped(rules, defined.input != NULL, RULE(SHARED_DECLARATIONS),
-                            arena_printf(rules->arena, "the signatures in %s", input_name(input))))
+        if (!runs_or_skips(rules, defined.input != NULL, RULE(SHARED_DECLARATIONS),
+                           arena_printf(rules->arena, "the signatures in %s", input_name(input))))
             continue;
-        TwinList twins = {0};
-        map_each (function, &declared.by_name)
-            if (map_has(&defined.by_name, function->key))
-                vec_push(rules->arena, &twins,
-                         (Twins){map_get(&defined.by_name, function->key), function->value});
+        TwinList twins = twins_by_name(rules->arena, &defined, &declared);
         compare_signatures(rules,
                            begin_rule(rules, RULE(SHARED_DECLARATIONS), input_name(input),
                                       "has the signatures of", "has other signatures than",

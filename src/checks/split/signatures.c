@@ -1,4 +1,4 @@
-/* Holds copied declarations to their originals: as types, where any difference fails, and as
+/* Compares copied declarations with their originals: as types, where any difference fails, and as
  * spelling, where one warns. */
 #include "source_rules.h"
 
@@ -50,7 +50,7 @@ static void compare_spelling(SourceRules *rules, Check *check, Twins twins)
     for (uint32_t i = 0; i < original->member_count; i++) {
         const Member *first = &original->members[i];
         const Member *second = &copy->members[i];
-        bool is_renamed = first->name && second->name && first->name != second->name;
+        bool is_renamed = first->name && second->name && !same_string(first->name, second->name);
         if (!is_renamed &&
             (!second->default_value || same_string(first->default_value, second->default_value)))
             continue;
@@ -68,6 +68,17 @@ static void compare_spelling(SourceRules *rules, Check *check, Twins twins)
                               .expected = is_renamed ? first->name : first->default_value,
                               .actual = is_renamed ? second->name : second->default_value});
     }
+}
+
+TwinList twins_by_name(Arena *arena, const Functions *originals, const Functions *copies)
+{
+    TwinList twins = {0};
+    map_each (copy, &copies->by_name) {
+        const Declaration *original = map_get(&originals->by_name, copy->key);
+        if (original)
+            vec_push(arena, &twins, (Twins){original, copy->value});
+    }
+    return twins;
 }
 
 void compare_signatures(SourceRules *rules, Check *check, const TwinList *twins)

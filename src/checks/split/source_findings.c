@@ -12,11 +12,11 @@ Check *begin_rule(SourceRules *rules, const Rule *rule, const char *subject, con
                        arena_printf(rules->arena, "%s %s%s", subject, fails, object));
 }
 
-bool unless_skipped(SourceRules *rules, bool can_run, const Rule *rule, const char *what)
+bool runs_or_skips(SourceRules *rules, bool can_run, const Rule *rule, const char *what)
 {
     if (!can_run)
-        report_remark(rules->report, CHECK_SKIP, rule, "not checked, for want of an input: %s",
-                      what);
+        report_remark(rules->report, CHECK_SKIP, rule,
+                      "not checked, because an input is missing: %s", what);
     return can_run;
 }
 

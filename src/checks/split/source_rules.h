@@ -23,8 +23,8 @@ typedef VEC(Twins) TwinList;
 Check *begin_rule(SourceRules *rules, const Rule *rule, const char *subject, const char *holds,
                   const char *fails, const char *object);
 
-/* Says that rules did not run, and returns false, unless `can_run`. */
-bool unless_skipped(SourceRules *rules, bool can_run, const Rule *rule, const char *what);
+/* Returns `can_run`. If that is false, reports that `what` was not checked. */
+bool runs_or_skips(SourceRules *rules, bool can_run, const Rule *rule, const char *what);
 
 /* A failure whose message is the name and then `text`. */
 Finding *add_failure(SourceRules *rules, Check *check, const char *name, const char *text,
@@ -40,6 +40,8 @@ typedef struct Missing {
 Finding *add_missing(SourceRules *rules, Check *check, const Input *input, Missing missing,
                      Location reference);
 
+/* Each of `copies` that has a namesake among `originals`. */
+TwinList twins_by_name(Arena *arena, const Functions *originals, const Functions *copies);
 void compare_signatures(SourceRules *rules, Check *check, const TwinList *twins);
 void require_c_linkage(SourceRules *rules, const Declaration *declaration, bool may_inherit);
 const char *prototype_text(SourceRules *rules, const Declaration *declaration, const char *name);

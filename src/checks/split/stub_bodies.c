@@ -78,7 +78,7 @@ static void check_forwarding(const Stub *stub, Check *check)
             check->findings.count - faults >= MOST_FAULTS_IN_STUB)
             continue;
         if (!same_string(call->callee, stub->target))
-            wrong_call(stub, check, call, "calls %s, which is not its own");
+            wrong_call(stub, check, call, "calls %s, which is not its own private function");
         else if (!passes_parameters(stub, call))
             wrong_call(stub, check, call, "does not pass exactly its parameters, in order, to %s");
         else if (call->is_reachable && has_result && !call->result_returned)
@@ -127,7 +127,7 @@ static void check_dispatch(const Stub *stub, Check *check, bool is_exempt)
         else if (macro->takes_more ? call->arguments.count < 2 : call->arguments.count != 1)
             wrong_dispatch(stub, check, call, "gives %s the wrong number of arguments");
         else if (!same_string(call->arguments.items[0], stub->declaration->name))
-            wrong_dispatch(stub, check, call, "gives %s another name than its own");
+            wrong_dispatch(stub, check, call, "does not give %s its own name");
         else if (first && !(first->is_conditional && call->is_conditional))
             wrong_dispatch(stub, check, call, "has a second dispatch macro, %s");
         else if (!call->is_reachable)
@@ -163,7 +163,8 @@ void check_stub_bodies(SourceRules *rules)
                                     "a stub does not forward its call");
     Check *dispatch =
         report_rule(rules->report, RULE(STUB_DISPATCH), NULL, "a stub does not dispatch");
-    size_t counts[2] = {0};
+    size_t routable_count = 0;
+    size_t exempt_count = 0;
     map_each (entry, &sources->stubs.by_name) {
         const Declaration *declaration = entry->value;
         Stub stub = {rules, declaration, type_resolved(sources->types, declaration->type),
@@ -176,9 +177,11 @@ void check_stub_bodies(SourceRules *rules)
             check_wrapper_only_body(&stub, own);
         } else if (declaration->body && is_judged) {
             check_forwarding(&stub, forwarding);
-            counts[strings_contain(exempt, entry->key)]++;
+            bool is_exempt = strings_contain(exempt, entry->key);
+            exempt_count += is_exempt;
+            routable_count += !is_exempt;
             if (rules->manifest->wrapper.dispatch_macros.count)
-                check_dispatch(&stub, dispatch, strings_contain(exempt, entry->key));
+                check_dispatch(&stub, dispatch, is_exempt);
         }
     }
     vec_each (name, exempt)
@@ -190,5 +193,5 @@ void check_stub_bodies(SourceRules *rules)
     if (rules->manifest->wrapper.dispatch_macros.count)
         dispatch->text = arena_printf(
             rules->arena, "%zu routable wrapper stubs dispatch under their own name (%zu exempt)",
-            counts[0], counts[1]);
+            routable_count, exempt_count);
 }

@@ -8,8 +8,8 @@ void check_wrapper_only(SourceRules *rules)
     const Sources *sources = rules->sources;
     const Input *header = project_input(sources->project, ROLE_WRAPPER_HEADER);
     const Input *list = project_input(sources->project, ROLE_WRAPPER_ONLY_LIST);
-    if (!header || !unless_skipped(rules, sources->wrapper_only.is_whole, RULE(WRAPPER_ONLY_LIST),
-                                   "the wrapper-only functions"))
+    if (!header || !runs_or_skips(rules, sources->wrapper_only.is_whole, RULE(WRAPPER_ONLY_LIST),
+                                  "the wrapper-only functions"))
         return;
     if (sources->entry_points.input) {
         Check *check =
@@ -22,8 +22,8 @@ void check_wrapper_only(SourceRules *rules)
                             declared_at(entry), twin->where);
         }
     }
-    if (!list || !unless_skipped(rules, list->file || list->is_optional, RULE(WRAPPER_ONLY_LIST),
-                                 "the wrapper-only list"))
+    if (!list || !runs_or_skips(rules, list->file || list->is_optional, RULE(WRAPPER_ONLY_LIST),
+                                "the wrapper-only list"))
         return;
     Check *check = begin_rule(rules, RULE(WRAPPER_ONLY_LIST), input_name(list),
                               "lists the functions of", "disagrees with", input_name(header));
@@ -72,7 +72,10 @@ static bool lies_in(const SwitchedText *text, Location where)
            where.offset < text->extent.end;
 }
 
-/* An #if around the whole wrapper, or one that the header has too, leaves no declaration alone. */
+/*
+ * A stub under an #if leaves its declaration without a definition in some builds. An #if around all
+ * the stubs does not, and nor does one that the header has too.
+ */
 static void require_stubs_in_every_build(SourceRules *rules, Check *check, const Input *input)
 {
     const Sources *sources = rules->sources;
@@ -94,7 +97,7 @@ static void require_stubs_in_every_build(SourceRules *rules, Check *check, const
                 !code_uses(&header->code_uses, CODE_TESTS, text->macro))
                 add_failure(rules, check, stub->key,
                             arena_printf(rules->arena,
-                                         "is always declared, and its stub hangs on %s",
+                                         "is always declared, and its stub depends on %s",
                                          text->macro),
                             declared_at(stub), declared->where)
                     ->remedy = "Compile the stub in every build, or state the macro under "
@@ -105,13 +108,9 @@ static void require_stubs_in_every_build(SourceRules *rules, Check *check, const
 
 static void check_stub_signatures(SourceRules *rules, const Functions *declared, const char *stubs)
 {
-    TwinList twins = {0};
     if (!declared->input)
         return;
-    map_each (entry, &rules->sources->stubs.by_name)
-        if (map_has(&declared->by_name, entry->key))
-            vec_push(rules->arena, &twins,
-                     (Twins){map_get(&declared->by_name, entry->key), entry->value});
+    TwinList twins = twins_by_name(rules->arena, declared, &rules->sources->stubs);
     compare_signatures(rules,
                        begin_rule(rules, RULE(STUB_SIGNATURE), stubs, "have the signatures of",
                                   "have other signatures than", input_name(declared->input)),
@@ -126,8 +125,8 @@ void check_stubs(SourceRules *rules)
     if (!project_input(sources->project, ROLE_FORWARDING_STUBS))
         return;
     bool is_whole =
-        unless_skipped(rules, sources->stubs.is_whole && knows_all_names(sources), RULE(STUB_NAMES),
-                       "that the stubs are exactly the declared functions");
+        runs_or_skips(rules, sources->stubs.is_whole && knows_all_names(sources), RULE(STUB_NAMES),
+                      "that the stubs are exactly the declared functions");
     if (!sources->stubs.input)
         return;
     Check *check = begin_rule(rules, RULE(STUB_NAMES), "the stubs", is_whole ? "are exactly" : NULL,

@@ -24,7 +24,10 @@ static bool is_private_node(const ScriptRules *rules, const char *node)
            matches_any(&rules->sources->manifest->conventions[CONVENTION_PRIVATE_VERSIONS], node);
 }
 
-/* Of the scripts' answers, the one that exports the name best. */
+/*
+ * An entry that exports the name in some script. Else NULL if some script says nothing of it, which
+ * exports it without a version. Else the first entry that hides it.
+ */
 static const ScriptEntry *entry_for(const ScriptRules *rules, const char *name)
 {
     const ScriptEntry *hiding = NULL;
@@ -86,8 +89,8 @@ static bool may_match_mangled(const ScriptEntry *entry)
             (entry->is_pattern && strchr("*?[", entry->text[entry->text[0] == '_'])));
 }
 
-/* For a pattern. Its parameters are not held against the symbol, since a header and the demangler
- * may spell them differently. */
+/* For a pattern. Its parameters are not compared with the symbol's, since a header and the
+ * demangler may spell them differently. */
 static bool may_name(const ScriptEntry *entry, const OutlinedSymbol *symbol)
 {
     if (!entry->is_cxx)
@@ -101,8 +104,7 @@ static bool may_name(const ScriptEntry *entry, const OutlinedSymbol *symbol)
 
 typedef VEC(CxxName) CxxNames;
 
-/*
- * The linker holds an entry against the whole signature, so a bare name exports no function. One
+/* The linker compares an entry with the whole signature, so a bare name exports no function. One
  * that no overload has exactly may spell this one's types in another way.
  */
 static bool spells_out(Arena *arena, const CxxName *entry, const OutlinedSymbol *symbol,
@@ -308,7 +310,7 @@ static bool read_scripts(ScriptRules *rules, Error *error)
         vec_push(rules->arena, &rules->scripts, script);
     }
     return !rules->scripts.count || project_input(rules->sources->project, ROLE_PUBLIC_HEADER) ||
-           FAIL(error, "%s: the manifest has no public_header to hold this version script to",
+           FAIL(error, "%s: the manifest has no public_header to check this version script against",
                 rules->scripts.items[0]->file->path);
 }
 
@@ -332,8 +334,8 @@ bool check_version_scripts(Report *report, const Sources *sources, const Abi *sn
     if (!rules.headers || !sources->entry_points.is_whole || !has_every_script(sources->project) ||
         !rules.headers->types->target->format->has_versions) {
         report_remark(report, CHECK_SKIP, RULE(VERSION_SCRIPT),
-                      "the version script is not checked: that takes every script, and the public "
-                      "headers for a Linux target");
+                      "the version script is not checked: that needs every script, every public "
+                      "header and a Linux target");
         return true;
     }
     vec_each (declaration, &rules.headers->declarations) {

@@ -1,4 +1,9 @@
-/* Plans edits by whole lines where it can, and applies them. */
+/*
+ * Plans edits by whole lines where it can, and applies them.
+ *
+ * A copy keeps the order of the public header. If that declares a, b and c, and the copy lacks b,
+ * then b goes after the copy's a, or before its first declaration if nothing comes earlier.
+ */
 #include "fixer.h"
 
 #include "abicheck/report/catalog.h"
@@ -161,6 +166,18 @@ static bool is_last_of_role(const Project *project, Input *const *input)
     return true;
 }
 
+/* Where two edits overlap, the later one starts where the earlier ends. */
+static void sort_and_separate(FileChange *change)
+{
+    vec_sort(&change->edits, by_position);
+    for (size_t i = 1; i < change->edits.count; i++) {
+        Span *span = &change->edits.items[i].span;
+        uint32_t taken = change->edits.items[i - 1].span.end;
+        *span = (Span){span->begin > taken ? span->begin : taken,
+                       span->end > taken ? span->end : taken};
+    }
+}
+
 FileChanges plan_fixes(Arena *arena, const Sources *sources, const Report *findings)
 {
     FileChanges changes = {0};
@@ -189,13 +206,7 @@ FileChanges plan_fixes(Arena *arena, const Sources *sources, const Report *findi
             fix_renames(&fixer);
         else if (input_has_role(input, ROLE_FORWARDING_STUBS))
             fix_stubs(&fixer);
-        vec_sort(&fixer.change.edits, by_position);
-        for (size_t i = 1; i < fixer.change.edits.count; i++) {
-            Span *span = &fixer.change.edits.items[i].span;
-            uint32_t taken = fixer.change.edits.items[i - 1].span.end;
-            *span = (Span){span->begin > taken ? span->begin : taken,
-                           span->end > taken ? span->end : taken};
-        }
+        sort_and_separate(&fixer.change);
         if (fixer.change.edits.count)
             vec_push(arena, &changes, fixer.change);
     }

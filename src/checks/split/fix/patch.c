@@ -1,10 +1,15 @@
-/* Edits as a unified diff. */
+/*
+ * Edits as a unified diff. Each edit is widened to whole lines and their context, and edits whose
+ * contexts touch make one hunk. In a hunk, all between the first and the last changed line is shown
+ * as removed and added.
+ */
 #include "abicheck/checks/split/fix.h"
 
 #include <string.h>
 
 enum { CONTEXT_LINES = 3 };
 
+/* The start of the line that is `lines` before the one that `at` is in. */
 static size_t lines_back(const char *text, size_t at, int lines)
 {
     while (at && (text[at - 1] != '\n' || lines--))
@@ -12,6 +17,7 @@ static size_t lines_back(const char *text, size_t at, int lines)
     return at;
 }
 
+/* The end of the line that is `lines` after the one that `at` is in. */
 static size_t lines_on(const char *text, size_t at, int lines)
 {
     for (; lines >= 0 && text[at]; lines--) {
