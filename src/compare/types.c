@@ -422,6 +422,19 @@ static void compare_names(const Descent *descent, TypeId before, TypeId after)
     }
 }
 
+/* `int A::*` is an offset into an A, so another class counts as another pointee does. */
+static void compare_member_pointers(Descent descent, const Type *first, const Type *second)
+{
+    TypeId before = first->members[0].type;
+    TypeId after = second->members[0].type;
+    descent.alias = NULL;
+    descend(descent, first->target, second->target);
+    descent.is_behind_pointer = true;
+    if (!same_string(type_resolved(descent.comparison->before, before)->name,
+                     type_resolved(descent.comparison->after, after)->name))
+        descend(descent, before, after);
+}
+
 static void compare_resolved(Descent descent, TypeId before, TypeId after)
 {
     Comparison *comparison = descent.comparison;
@@ -447,7 +460,10 @@ static void compare_resolved(Descent descent, TypeId before, TypeId after)
         compare_tagged(&descent, before, after);
     } else if (first->kind == TYPE_FUNCTION) {
         link_pair(comparison, descent.pair, descent.site, first_id, second_id, descent.alias);
+    } else if (first->kind == TYPE_MEMBER_POINTER) {
+        compare_member_pointers(descent, first, second);
     } else if (!is_builtin) {
+        /* A vector or a complex number has elements too. */
         compare_arrays(descent, first, second);
     }
 }
