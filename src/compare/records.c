@@ -394,6 +394,22 @@ static Leaf *cells_up_to(Records *records, const TypeGraph *graph, Leaves *leave
     return NULL;
 }
 
+/* Whether a record among the `wrappers` has one of the `plain` leaves, by name, in another place.
+ */
+static bool displaces_namesake(Records *records, const TypeGraph *graph, Leaf *wrappers,
+                               const Leaf *wrappers_end, const Leaf *plain, const Leaf *plain_end)
+{
+    for (Leaf *wrapper = wrappers; wrapper < wrappers_end; wrapper++) {
+        const Map *inside = leaves_inside(records, graph, wrapper);
+        for (const Leaf *leaf = plain; leaf < plain_end; leaf++) {
+            const Leaf *namesake = map_get(inside, leaf->member->name);
+            if (namesake && namesake->offset != leaf->offset)
+                return true;
+        }
+    }
+    return false;
+}
+
 /* Several members became one array or struct, or the other way round. */
 static bool find_regrouped(Records *records, Leaf *older, Leaf *newer)
 {
@@ -408,6 +424,8 @@ static bool find_regrouped(Records *records, Leaf *older, Leaf *newer)
     Leaf *new_end =
         cells_up_to(records, comparison->after, &records->newer, newer, end, &new_cells);
     if (!old_end || !new_end ||
+        displaces_namesake(records, comparison->after, newer, new_end, older, old_end) ||
+        displaces_namesake(records, comparison->before, older, old_end, newer, new_end) ||
         !cells_agree(comparison, records->pair, site_of(older, newer), &old_cells, &new_cells))
         return false;
     for (Leaf *leaf = older; leaf < old_end; leaf++)
@@ -517,7 +535,7 @@ static void compare_extents(Records *records)
         add_unknown(comparison, records->pair, (Site){0}, UNKNOWN_LAYOUT);
         if (records->pair->is_resized)
             add_difference(comparison, records->pair, (Site){0}, DIFFERENT_SIZE, "undetermined",
-                           "that and a new member");
+                           "larger");
         else if (records->has_unknown_effect)
             add_difference(comparison, records->pair, (Site){0}, DIFFERENT_UNKNOWN, "reserved room",
                            "room of another size");
