@@ -76,7 +76,8 @@ static void compare_texts(AbiComparison *abis)
     }
 }
 
-/* A new ABI tag renames the function that gets it. Without a library, only its digest shows that.
+/*
+ * A new ABI tag renames the function that gets it. Without a library, only its digest shows that.
  */
 static void find_new_tags(AbiComparison *abis)
 {

@@ -394,7 +394,8 @@ static Leaf *cells_up_to(Records *records, const TypeGraph *graph, Leaves *leave
     return NULL;
 }
 
-/* Whether a record among the `wrappers` has one of the `plain` leaves, by name, in another place.
+/*
+ * Whether a record among the `wrappers` has one of the `plain` leaves, by name, in another place.
  */
 static bool displaces_namesake(Records *records, const TypeGraph *graph, Leaf *wrappers,
                                const Leaf *wrappers_end, const Leaf *plain, const Leaf *plain_end)

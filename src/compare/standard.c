@@ -106,7 +106,8 @@ static bool is_opaque_standard_class(const Comparison *comparison, const Type *t
     return type_is_record(type) && !comparison->owns_standard && is_standard_name(type->name);
 }
 
-/* As in `std::variant<A, B>` and `std::variant<B, A>`, where neither is a new name for the other.
+/*
+ * As in `std::variant<A, B>` and `std::variant<B, A>`, where neither is a new name for the other.
  */
 static bool arguments_trade_places(Arena *scratch, const Type *before, const Type *after)
 {

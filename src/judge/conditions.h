@@ -130,8 +130,7 @@ Condition grows_at_end;
 /* The same, with a reason to think that the library copes with the old size. */
 Condition grows_as_declared, grows_behind_its_size, grows_behind_its_version, grows_behind_its_mask,
     grows_in_library_storage;
-/* A record that gets smaller or less aligned, while each member that clients use stays where it
- * was. */
+/* A record that gets smaller or less aligned, and moves no member that clients use. */
 Condition gains_flexible_array, loses_reserved_arm, is_only_less_aligned;
 /* It is only ever part of other types, which keep their size and each used member's place. */
 Condition is_resized_in_place;

@@ -234,7 +234,8 @@ static bool declares(const Abi *abi, const char *name)
     return false;
 }
 
-/* A function without `extern "C"` has two names, and only the library shows which one it exports.
+/*
+ * A function without `extern "C"` has two names, and only the library shows which one it exports.
  */
 bool gains_c_linkage(Judge *judge, const Change *change)
 {

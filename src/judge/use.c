@@ -339,7 +339,8 @@ static void note_result(Marking *marking, const char *name, const Type *function
     vec_push(&marking->scratch, &marking->returned, result);
 }
 
-/* Beside `mode_count()`, a `struct mode *` result is an array, unless there is a `mode_at(index)`.
+/*
+ * Beside `mode_count()`, a `struct mode *` result is an array, unless there is a `mode_at(index)`.
  */
 static void mark_counted_results(Marking *marking)
 {

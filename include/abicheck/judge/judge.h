@@ -65,7 +65,8 @@ Judgment judge_configurations(Arena *arena, const Abi *first, const Abi *second,
                               const Manifest *manifest, Severity severity);
 /* For a change to a library that is not read: it is added, lost or unreadable. */
 Ruling judge_library(ChangeKind kind, const Policy *policy);
-/* The differences of a COMPARE_BUILD or a COMPARE_COPIES that has run. A fault falls under `rule`.
+/*
+ * The differences of a COMPARE_BUILD or a COMPARE_COPIES that has run. A fault falls under `rule`.
  */
 JudgedChanges judge_agreement(Comparison *comparison, RuleId rule);
 

@@ -2,7 +2,8 @@
 
 #include "abicheck/judge/judge.h"
 
-/* The public headers stay in scope, so that they are parsed once however many files include them.
+/*
+ * The public headers stay in scope, so that they are parsed once however many files include them.
  */
 static const struct {
     Role role;

@@ -37,7 +37,8 @@ bool keeps_its_bits(Comparison *comparison, const char *name);
 /* The name under which a constant that is gone lives on, or NULL. */
 const char *constant_heir(Comparison *comparison, const char *name);
 
-/* Whether a new enumerator with an old one's value may be that one: no counter or placeholder is.
+/*
+ * Whether a new enumerator with an old one's value may be that one: no counter or placeholder is.
  */
 bool may_be_heir(const char *older, const char *newer);
 /* How much of their words two names share, in percent. */

@@ -59,7 +59,8 @@ static bool has_twin(Comparison *comparison, const NamedValue *value, size_t ste
     return false;
 }
 
-/* FOO_USE_DEFAULT and FOO_USE_CUSTOM, alone with their stem, trade 0 and 1: they are two choices.
+/*
+ * FOO_USE_DEFAULT and FOO_USE_CUSTOM, alone with their stem, trade 0 and 1: they are two choices.
  */
 static bool trades_with_only_relative(Comparison *comparison, const NamedValue *value, size_t stem)
 {

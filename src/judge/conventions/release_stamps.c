@@ -322,7 +322,8 @@ bool is_release_stamp(Comparison *comparison, const char *name)
     return newer && older->macro && repeats_a_stamp(comparison, older, newer);
 }
 
-/* Numbers count by their values, so "1.10" follows "1.9". A suffix may go: "1.2" follows "1.2-rc".
+/*
+ * Numbers count by their values, so "1.10" follows "1.9". A suffix may go: "1.2" follows "1.2-rc".
  */
 static bool rises(const NamedValue *older, const NamedValue *newer)
 {

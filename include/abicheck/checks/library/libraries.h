@@ -53,6 +53,7 @@ void check_plugin_imports(Report *report, const Manifest *manifest, const Librar
 bool check_plugin(Report *report, const Manifest *manifest, const Library *plugin,
                   const Library *private_library, Error *error);
 
-/* Fails the run for each kind of thing that `older` knows, and the snapshot of `newer` would not.
+/*
+ * Fails the run for each kind of thing that `older` knows, and the snapshot of `newer` would not.
  */
 void report_losses(Report *report, const Abi *older, const Abi *newer);

@@ -96,7 +96,8 @@ void insert_in_order(Fixer *fixer, const Neighbours *neighbours, size_t index, c
     }
 }
 
-/* Of the line after the first `extern "C" {`, and after the #endif that may close it off. Else 0.
+/*
+ * Of the line after the first `extern "C" {`, and after the #endif that may close it off. Else 0.
  */
 static uint32_t linkage_block_start(const char *text)
 {
