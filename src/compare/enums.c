@@ -187,3 +187,24 @@ void compare_enums(Comparison *comparison, Pair *pair)
                             enums.after->size);
     arena_release(&enums.scratch);
 }
+
+/* Debug info and snapshots tell an enum's sign only by its values. */
+static bool has_negative_values(const Type *type)
+{
+    for (uint32_t i = 0; type->kind == TYPE_ENUM && i < type->member_count; i++)
+        if (type->is_signed && type->members[i].value < 0 && !type->members[i].value_undetermined)
+            return true;
+    return type->kind == TYPE_INTEGER && type->is_signed;
+}
+
+bool enumerator_turns_negative(const Type *before, const Type *after, uint64_t width)
+{
+    if (before->kind != TYPE_ENUM || before->is_signed || !width || width >= 64 ||
+        !has_negative_values(after))
+        return false;
+    for (uint32_t i = 0; i < before->member_count; i++)
+        if ((uint64_t)before->members[i].value >> (width - 1) == 1 &&
+            !before->members[i].value_undetermined)
+            return true;
+    return false;
+}

@@ -49,8 +49,11 @@ static void compare_handover(Comparison *comparison, Pair *pair, Site site, Type
     compare_types(comparison, pair, site, before, after);
     const Type *first = type_resolved(comparison->before, before);
     const Type *second = type_resolved(comparison->after, after);
-    if (is_widened_by_sign(comparison->before, before) && second->kind == TYPE_INTEGER &&
-        first->size == second->size && first->is_signed != second->is_signed) {
+    bool changes_sign = first->kind == TYPE_ENUM
+                            ? enumerator_turns_negative(first, second, first->size * 8)
+                            : second->kind == TYPE_INTEGER && first->is_signed != second->is_signed;
+    if (changes_sign && first->size == second->size &&
+        is_widened_by_sign(comparison->before, before)) {
         pair->differences.count = known;
         add_difference(comparison, pair, site, DIFFERENT_EXTENSION,
                        spell_type_in_full(comparison->arena, comparison->before, before),

@@ -92,6 +92,11 @@ void find_moves_among_renames(Comparison *comparison, Pair *pair, ChangeKind ren
 /* records.c and enums.c */
 void compare_records(Comparison *comparison, Pair *pair);
 void compare_enums(Comparison *comparison, Pair *pair);
+/*
+ * In `enum { A, B, C } kind : 2`, C sets the field's top bit. It reads back as -2 once the enum
+ * gains a negative value, or the field becomes an `int`.
+ */
+bool enumerator_turns_negative(const Type *before, const Type *after, uint64_t width);
 
 /*
  * branches.c. For a new type that an undecided #if defines in two ways: the way that holds while

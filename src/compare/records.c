@@ -215,31 +215,6 @@ static void compare_qualifiers(Records *records, const Leaf *older, const Leaf *
         differ(records, MEMBER_REQUALIFIED, older, newer);
 }
 
-/* Debug info and snapshots tell an enum's sign only by its values. */
-static bool has_negative_values(const Type *type)
-{
-    for (uint32_t i = 0; type->kind == TYPE_ENUM && i < type->member_count; i++)
-        if (type->is_signed && type->members[i].value < 0 && !type->members[i].value_undetermined)
-            return true;
-    return type->kind == TYPE_INTEGER && type->is_signed;
-}
-
-/*
- * In `enum { A, B, C } kind : 2`, C sets the field's top bit. It reads back as -2 once the enum
- * gains a negative value, or the field becomes an `int`.
- */
-static bool enumerator_turns_negative(const Type *before, const Type *after, uint16_t width)
-{
-    if (before->kind != TYPE_ENUM || before->is_signed || !width || width >= 64 ||
-        !has_negative_values(after))
-        return false;
-    for (uint32_t i = 0; i < before->member_count; i++)
-        if ((uint64_t)before->members[i].value >> (width - 1) == 1 &&
-            !before->members[i].value_undetermined)
-            return true;
-    return false;
-}
-
 static void compare_leaf_types(Records *records, const Leaf *older, const Leaf *newer)
 {
     Comparison *comparison = records->comparison;

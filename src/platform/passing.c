@@ -360,8 +360,8 @@ bool is_widened_by_sign(const TypeGraph *graph, TypeId id)
     const Type *type = type_resolved(graph, id);
     CallingRules rules = graph->target->calling_rules;
     bool widens_int = rules == CALLS_POWER_V1 || rules == CALLS_POWER_V2 || rules == CALLS_S390X;
-    return type->kind == TYPE_INTEGER && type_resolve(graph, id) != ID_BOOL &&
-           type->size < (widens_int ? DOUBLEWORD : WORD);
+    return (type->kind == TYPE_INTEGER || type->kind == TYPE_ENUM) &&
+           type_resolve(graph, id) != ID_BOOL && type->size < (widens_int ? DOUBLEWORD : WORD);
 }
 
 const char *spell_passing(Arena *arena, const Passing *passing)

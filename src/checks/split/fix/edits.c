@@ -186,7 +186,8 @@ FileChanges plan_fixes(Arena *arena, const Sources *sources, const Report *findi
     const Project *project = sources->project;
     vec_each (entry, &project->inputs) {
         const Input *input = *entry;
-        if (!input->unit || input->is_generated || input->file->revision ||
+        /* A folder of headers has no text. */
+        if (!input->unit || !input->file->text || input->is_generated || input->file->revision ||
             input->file->had_bare_returns || !sources->entry_points.input ||
             !sources->entry_points.is_whole)
             continue;
