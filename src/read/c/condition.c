@@ -311,13 +311,25 @@ static void note_dead_name(Preprocessor *pp, const Token *token)
             arena_clone(pp->arena, &where, sizeof where));
 }
 
+/* The lexer is just past `#include`. */
+static bool includes_standard_header(Preprocessor *pp)
+{
+    Lexer ahead = *current_lexer(pp);
+    Tokens line = borrow_list(pp);
+    lex_line(&ahead, &line);
+    const char *name = spelled_header_name(pp->arena, line.items, line.count).text;
+    return_list(pp, line);
+    return name && is_standard_header(name);
+}
+
 static void note_dead_token(void *context, const Token *token)
 {
     Preprocessor *pp = context;
     bool is_public = vec_last(&pp->open_files)->file->source->is_public;
-    /* `extern "C" {` and its `}` have neither of these. */
-    if (token->word == ';' || (token->name->directive == DIRECTIVE_INCLUDE))
-        pp->unit->hides_cxx |= is_public && vec_last(&pp->conditionals)->tests_cxx;
+    bool is_include = token->kind == TOKEN_DIRECTIVE && token->name->directive == DIRECTIVE_INCLUDE;
+    /* A branch for C++ that only has `extern "C" {`, or includes <cstdio>, declares nothing. */
+    if (is_public && vec_last(&pp->conditionals)->tests_cxx)
+        pp->unit->hides_cxx |= token->word == ';' || (is_include && !includes_standard_header(pp));
     pp->unit->guards_c_linkage |=
         is_public && token->kind == TOKEN_STRING && token_is(token, "\"C\"");
     if (token->kind != TOKEN_IDENTIFIER)
@@ -335,7 +347,10 @@ static Token skip_branch(Preprocessor *pp)
     Lexer start = *current_lexer(pp);
     Token end = lex_past_branch(current_lexer(pp), is_of_interest ? note_dead_token : NULL, pp);
     const Conditional *conditional = vec_last(&pp->conditionals);
-    DeadBranch branch = {start, end.offset - 1};
+    DeadBranch branch = {start, end.offset};
+    /* Blanks may stand between the `#` and the name that ends the branch. */
+    while (branch.end && start.text[branch.end] != '#')
+        branch.end--;
     pp->unit->has_beta_inside |= conditional->tests_beta;
     if (conditional->users_macro && vec_last(&pp->open_files)->file->source->is_public &&
         wants_digests(pp))

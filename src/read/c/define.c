@@ -104,9 +104,8 @@ Macro *macro_from_text(Preprocessor *pp, const char *definition)
 {
     Lexer lexer = lexer_start(&pp->names, definition, 0);
     Tokens line = {0};
-    do
-        vec_push(pp->arena, &line, lex(&lexer));
-    while (lexer_line_continues(&lexer));
+    vec_push(pp->arena, &line, lex(&lexer));
+    lex_line(&lexer, &line);
     return macro_from_line(pp, &line);
 }
 

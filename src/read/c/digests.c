@@ -7,6 +7,9 @@
 
 #include <string.h>
 
+/* A struct may open in an undecided branch and go on after the #endif. */
+static const Region unconditional = {.text = "outside any #if"};
+
 static uint64_t digest_body(Preprocessor *pp, const Macro *macro)
 {
     uint64_t digest = digest_number(EMPTY_DIGEST, macro->parameter_count);
@@ -41,7 +44,7 @@ uint64_t digest_written(Preprocessor *pp, uint64_t digest, const Token *token)
 
 Region region_of(const Preprocessor *pp, uint16_t region)
 {
-    return region && region < pp->regions.count ? pp->regions.items[region] : (Region){.text = ""};
+    return region && region < pp->regions.count ? pp->regions.items[region] : unconditional;
 }
 
 /* `#ifdef X`, `#if defined X` and `#if defined(X)` are one condition. */
@@ -78,7 +81,7 @@ void note_region(Preprocessor *pp, const Conditional *conditional)
         return;
     Region outer = region_of(pp, conditional->outer.region);
     while (pp->regions.count <= pp->branch.region)
-        vec_push(pp->arena, &pp->regions, (Region){.text = ""});
+        vec_push(pp->arena, &pp->regions, unconditional);
     /* The innermost conditions are enough to name a branch by. */
     pp->regions.items[pp->branch.region] =
         (Region){conditional->tested.text,

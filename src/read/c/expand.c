@@ -361,8 +361,7 @@ static void apply_pragma_operator(Preprocessor *pp, const Token *site)
     Lexer lexer = lexer_start(&pp->names, text_string(&text), site->file);
     Tokens line = borrow_list(pp);
     lexer.line = site->line;
-    while (lexer_line_continues(&lexer))
-        vec_push(pp->arena, &line, lex(&lexer));
+    lex_line(&lexer, &line);
     apply_pragma(pp, &line);
     return_list(pp, line);
 }

@@ -75,16 +75,13 @@ static bool is_always_compiled(const FileScan *file)
 static void scan_include(FileScan *file, const Tokens *line)
 {
     Arena *arena = file->scan->arena;
-    const Token *first = line->items;
-    bool is_quoted = line->count && first->kind == TOKEN_STRING;
-    if (!is_quoted && (line->count < 3 || first->word != '<')) {
+    HeaderName spelled = spelled_header_name(arena, line->items, line->count);
+    const char *name = spelled.text;
+    if (!name) {
         file->has_defined = true;
         return;
     }
-    const char *name = is_quoted
-                           ? arena_substring(arena, first->name->text + 1, first->name->length - 2)
-                           : tokens_text(arena, first + 1, vec_last(line));
-    FolderHeader *included = resolve(file, name, is_quoted);
+    FolderHeader *included = resolve(file, name, spelled.is_quoted);
     bool is_always = is_always_compiled(file);
     file->has_defined |= !is_always;
     if (!file->has_defined)
@@ -154,8 +151,7 @@ static void scan_directive(FileScan *file)
     Directive kind = directive.name->directive;
     Tokens *line = &file->scan->line;
     line->count = 0;
-    while (lexer_line_continues(&file->lexer) && line->count < LIMIT_TOKENS)
-        lex_into(&file->lexer, vec_extend(arena, line));
+    lex_line(&file->lexer, line);
     size_t mentions = file->header->includes.count;
     if (opens_conditional(&directive)) {
         bool is_guard = !file->has_tokens && kind == DIRECTIVE_IFNDEF && line->count &&

@@ -2,8 +2,6 @@
 
 #include "preprocessor.h"
 
-#include "abicheck/base/limits.h"
-
 typedef struct Glancing {
     Arena *arena;
     Lexer lexer;
@@ -16,22 +14,15 @@ typedef struct Glancing {
 
 static void read_directive(Glancing *glancing)
 {
-    Arena *arena = glancing->arena;
     Tokens line = {0};
-    while (lexer_line_continues(&glancing->lexer) && line.count < LIMIT_TOKENS)
-        lex_into(&glancing->lexer, vec_extend(arena, &line));
-    if (!line.count)
-        return;
-    Directive kind = line.items[0].name->directive;
+    lex_line(&glancing->lexer, &line);
+    Directive kind = line.count ? line.items->name->directive : DIRECTIVE_UNKNOWN;
     glancing->glance.may_stop |= kind == DIRECTIVE_ERROR;
-    if (kind != DIRECTIVE_INCLUDE || line.count < 2)
+    if (kind != DIRECTIVE_INCLUDE)
         return;
-    const Token *first = &line.items[1];
-    if (first->kind == TOKEN_STRING)
-        vec_push(arena, &glancing->glance.includes,
-                 arena_substring(arena, first->name->text + 1, first->name->length - 2));
-    else if (first->word == '<' && line.count > 3)
-        vec_push(arena, &glancing->glance.includes, tokens_text(arena, first + 1, vec_last(&line)));
+    HeaderName name = spelled_header_name(glancing->arena, line.items + 1, line.count - 1);
+    if (name.text)
+        vec_push(glancing->arena, &glancing->glance.includes, name.text);
 }
 
 static void read_code(Glancing *glancing, const Token *token)

@@ -7,11 +7,6 @@
 #include <string.h>
 #include <strings.h>
 
-typedef struct HeaderName {
-    const char *text;
-    bool is_quoted;
-} HeaderName;
-
 typedef struct Found {
     IncludedFile *file;
     size_t found_in; /* 0 beside the includer, else 1 + the index in the search path */
@@ -364,18 +359,10 @@ static bool is_own_header(const Preprocessor *pp, HeaderName name, Found found)
 
 static HeaderName header_name_of(Preprocessor *pp, const Token *tokens, size_t count)
 {
-    HeaderName name = {0};
-    bool is_literal = count && (tokens[0].kind == TOKEN_STRING || tokens[0].word == '<');
-    Tokens expanded = expand_list(pp, tokens, is_literal ? 0 : count);
-    if (!is_literal) {
-        tokens = expanded.items;
-        count = expanded.count;
-    }
-    if (count && tokens[0].kind == TOKEN_STRING)
-        name = (HeaderName){
-            arena_substring(pp->arena, tokens[0].name->text + 1, tokens[0].name->length - 2), true};
-    else if (count > 2 && tokens[0].word == '<' && tokens[count - 1].word == '>')
-        name.text = tokens_text(pp->arena, tokens + 1, tokens + count - 1);
+    if (!count || tokens->kind == TOKEN_STRING || tokens->word == '<')
+        return spelled_header_name(pp->arena, tokens, count);
+    Tokens expanded = expand_list(pp, tokens, count);
+    HeaderName name = spelled_header_name(pp->arena, expanded.items, expanded.count);
     return_list(pp, expanded);
     return name;
 }

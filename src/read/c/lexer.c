@@ -292,6 +292,22 @@ size_t lex_plain_run(Lexer *lexer, const Token *model, Token *tokens, size_t roo
     return count;
 }
 
+void lex_line(Lexer *lexer, Tokens *line)
+{
+    while (line->count <= LIMIT_TOKENS && lexer_line_continues(lexer))
+        lex_into(lexer, vec_extend(lexer->names->arena, line));
+}
+
+HeaderName spelled_header_name(Arena *arena, const Token *tokens, size_t count)
+{
+    if (count && tokens->kind == TOKEN_STRING)
+        return (HeaderName){
+            arena_substring(arena, tokens->name->text + 1, tokens->name->length - 2), true};
+    bool has_angles = count > 2 && tokens->word == '<' && tokens[count - 1].word == '>';
+    return (HeaderName){has_angles ? tokens_text(arena, tokens + 1, tokens + count - 1) : NULL,
+                        false};
+}
+
 Token lex_past_branch(Lexer *lexer, TokenVisitor visit, void *context)
 {
     for (size_t depth = 0;;) {
@@ -305,6 +321,9 @@ Token lex_past_branch(Lexer *lexer, TokenVisitor visit, void *context)
         token = lex(lexer);
         if (!depth && ends_branch(&token))
             return token;
+        token.kind = TOKEN_DIRECTIVE;
+        if (visit)
+            visit(context, &token);
         if (opens_conditional(&token))
             depth++;
         else if (token.name->directive == DIRECTIVE_ENDIF)

@@ -27,6 +27,17 @@ static inline Token lex(Lexer *lexer)
 /* Skips blanks and comments, and says whether the logical line has more tokens. */
 bool lexer_line_continues(Lexer *lexer);
 
+/* Appends the rest of the logical line, but stops once `line` has passed the limit of tokens. */
+void lex_line(Lexer *lexer, Tokens *line);
+
+typedef struct HeaderName {
+    const char *text; /* without the quotes or angle brackets */
+    bool is_quoted;
+} HeaderName;
+
+/* What an #include with these tokens names. The text is NULL unless they are "NAME" or <NAME>. */
+HeaderName spelled_header_name(Arena *arena, const Token *tokens, size_t count);
+
 /* Lexes at most `room` words and one-character punctuators, and returns how many. Stops before
  * anything else, and before a word that the preprocessor would expand. `model` gives their region,
  * their packing and flags to add. */
@@ -34,7 +45,8 @@ size_t lex_plain_run(Lexer *lexer, const Token *model, Token *tokens, size_t roo
 
 typedef void (*TokenVisitor)(void *context, const Token *token);
 
-/* Skips the rest of a dead branch, showing its tokens to `visit` unless that is NULL. Returns the
+/* Skips the rest of a dead branch, showing its tokens to `visit` unless that is NULL. The name of
+ * a directive is shown as a TOKEN_DIRECTIVE. Returns the
  * name of the #elif, #else or #endif that ends it, or TOKEN_END. */
 Token lex_past_branch(Lexer *lexer, TokenVisitor visit, void *context);
 

@@ -55,12 +55,11 @@ Lexer *current_lexer(Preprocessor *pp)
 Tokens read_line(Preprocessor *pp)
 {
     Tokens line = borrow_list(pp);
-    Lexer *lexer = current_lexer(pp);
-    while (!pp->failed && lexer_line_continues(lexer)) {
-        lex_into(lexer, vec_extend(pp->arena, &line));
-        if (line.count > LIMIT_TOKENS)
-            preprocessor_fail(pp, line.items, "more than the limit of %d tokens", LIMIT_TOKENS);
-    }
+    if (!pp->failed)
+        lex_line(current_lexer(pp), &line);
+    if (line.count > LIMIT_TOKENS)
+        preprocessor_fail(pp, line.items, "this line has more than the limit of %d tokens",
+                          LIMIT_TOKENS);
     return line;
 }
 

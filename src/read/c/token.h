@@ -78,7 +78,7 @@ typedef enum TokenKind {
     TOKEN_STRING,
     TOKEN_PUNCTUATOR,
     TOKEN_PLACEMARKER, /* an empty macro argument beside ## */
-    TOKEN_DIRECTIVE,   /* the name of an #if or its kin, standing for its whole line */
+    TOKEN_DIRECTIVE,   /* the name of a directive that is not carried out */
 } TokenKind;
 
 enum {

@@ -57,8 +57,7 @@ static void split_directive(Splitter *splitter)
 {
     Preprocessor *pp = splitter->pp;
     Tokens line = borrow_list(pp);
-    while (lexer_line_continues(&splitter->lexer))
-        lex_into(&splitter->lexer, vec_extend(pp->arena, &line));
+    lex_line(&splitter->lexer, &line);
     Directive kind = line.count ? line.items->name->directive : DIRECTIVE_NO_EFFECT;
     if (kind == DIRECTIVE_INCLUDE)
         follow_include(splitter, &line);
@@ -139,6 +138,8 @@ void digest_other_branch(Preprocessor *pp, const Conditional *conditional, DeadB
     bool declares = false;
     bool is_directive = false;
     bool defines = false;
+    Token start[EXCERPT_TOKENS];
+    size_t shown = 0;
     for (Token token;
          (token = lex(&branch.start)).kind != TOKEN_END && token.offset < branch.end;) {
         if (token.flags & TOKEN_STARTS_LINE)
@@ -148,10 +149,13 @@ void digest_other_branch(Preprocessor *pp, const Conditional *conditional, DeadB
         declares |= is_directive ? defines && token.kind == TOKEN_NUMBER
                                  : token.word != '{' && token.word != '}';
         digest = digest_word(digest, token.name->text);
+        if (shown < EXCERPT_TOKENS)
+            start[shown++] = token;
     }
     if (declares)
         vec_push(pp->arena, &pp->unit->digests,
                  (Digest){DIGEST_OF_BRANCH,
-                          strings_join(pp->arena, &conditional->tested_names, "+"), digest, "",
+                          strings_join(pp->arena, &conditional->tested_names, "+"), digest,
+                          tokens_text(pp->arena, start, start + shown),
                           .where = token_location(pp, &conditional->origin)});
 }

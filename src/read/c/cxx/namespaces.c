@@ -56,19 +56,22 @@ void open_namespace(Parser *parser, const Token *token, bool is_inline)
         enter_unnamed(parser);
 }
 
-/* using NAME = TYPE; */
+/* using NAME attributes? = TYPE; */
 static void parse_alias(Parser *parser, const Token *name, const Token *equals)
 {
-    parser->at = equals + 1;
     size_t first_residue = parser->residues.count;
-    TypeId target = parse_type_name(parser);
+    Attributes attributes = {0};
+    parser->at = name + 1;
+    parse_attributes(parser, &attributes);
+    parser->at = equals + 1;
+    TypeId target = apply_type_attributes(parser, parse_type_name(parser), &attributes);
     if (parser->problem) {
         skip_declaration(parser, name, declaration_end(name));
         add_residue(parser, equals + 1, parser->at);
         pass_over(parser->pp, name, "%s: an alias that cannot be parsed", name->name->text);
         target = type_unknown(parser->types, qualify(parser, parser->scope, name->name->text));
     }
-    declare_typedef(parser, name, target, &(Attributes){0});
+    declare_typedef(parser, name, target, &attributes);
     take_skipped_text(parser, parser->at);
     claim_residues(parser, first_residue, DIGEST_OF_TYPE,
                    qualify(parser, parser->scope, name->name->text));
