@@ -16,8 +16,7 @@ static const char *const unmodelled[] = {
 static void give_up_on(Parser *parser, Attributes *attributes, const Token *attribute)
 {
     attributes->is_undetermined = true;
-    add_residue(parser, attribute,
-                attribute[1].word == '(' ? token_after_group(attribute + 1) : attribute + 1);
+    add_residue(parser, attribute, token_after_call(attribute));
     pass_over(parser->pp, attribute, "%s: an attribute whose effect cannot be told",
               attribute->name->text);
 }
@@ -166,8 +165,7 @@ static void parse_attribute_list(Parser *parser, Attributes *attributes)
         if (parser->at->kind != TOKEN_IDENTIFIER)
             parser->at++;
         else if (needs_scope && lacks_scope(parser, parser->at))
-            parser->at =
-                parser->at[1].word == '(' ? token_after_group(parser->at + 1) : parser->at + 1;
+            parser->at = token_after_call(parser->at);
         else
             parse_attribute(parser, attributes);
     }
@@ -232,7 +230,7 @@ bool parse_attribute_run(Parser *parser, Attributes *attributes)
             parser->at++;
             parse_declspec(parser, attributes);
         } else if (token->word == WORD_ANNOTATION) {
-            parser->at = takes_group ? token_after_group(token + 1) : token + 1;
+            parser->at = token_after_call(token);
         } else {
             break;
         }

@@ -91,9 +91,7 @@ static void note_write(BodyWalk *walk, const Token *token)
 /* Whether the operand [begin, end) is negated or computed with, and so is no longer the result. */
 static bool is_altered(const Token *begin, const Token *end)
 {
-    static const char before[] = "!~+-/%|^", after[] = "+-*/%&|^";
-    return (begin[-1].word < 128 && memchr(before, begin[-1].word, sizeof before - 1)) ||
-           (end->word < 128 && memchr(after, end->word, sizeof after - 1));
+    return word_is_one_of(begin[-1].word, "!~+-/%|^") || word_is_one_of(end->word, "+-*/%&|^");
 }
 
 /* Records the calls in [begin, end). Their results, and those held by the locals that it reads,

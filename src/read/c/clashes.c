@@ -2,7 +2,7 @@
  * own definition, and the clash is passed over, since only one can be recorded under the name. */
 #include "preprocessor.h"
 
-static bool note_clash(Preprocessor *pp, const Token *name, const SourceFile *earlier)
+bool note_clash(Preprocessor *pp, const Token *name, const SourceFile *earlier)
 {
     const SourceFile *own = token_location(pp, name).file;
     if (!pp->reading->found.count || !earlier || earlier == own || !earlier->is_public ||
@@ -12,11 +12,6 @@ static bool note_clash(Preprocessor *pp, const Token *name, const SourceFile *ea
     if (pp->trial)
         pp->trial->clash = name->name->text;
     return true;
-}
-
-bool note_type_clash(Preprocessor *pp, const Token *name, Location earlier)
-{
-    return note_clash(pp, name, earlier.file);
 }
 
 static const SourceFile *file_of(const Preprocessor *pp, const Macro *macro)

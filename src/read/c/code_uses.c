@@ -9,7 +9,6 @@
 typedef struct Code {
     Parser *parser;
     const Token *begin, *end;
-    bool is_expanded;
 } Code;
 
 static unsigned word_at(const Code *code, const Token *token)
@@ -48,9 +47,7 @@ static bool is_allocated(const Code *code, const Token *name)
     const Token *start = name - (before == WORD_STRUCT || before == WORD_UNION);
     if (word_at(code, start - 1) == '(' && word_at(code, name + 1) == ')')
         return word_at(code, start - 2) == WORD_SIZEOF || word_at(code, name + 2) == '{';
-    unsigned after = word_at(code, name + 2);
-    return is_name_at(code, name + 1) && after < WORD_LAST_CHARACTER && after &&
-           strchr(";=[{", (int)after);
+    return is_name_at(code, name + 1) && word_is_one_of(word_at(code, name + 2), ";=[{");
 }
 
 static bool is_scaling(unsigned word)
@@ -109,7 +106,7 @@ static const Token *note_expansion(const Code *code, const Token *first)
 
 void note_code_uses(Parser *parser, const Token *begin, const Token *end, bool is_expanded)
 {
-    Code code = {parser, begin, end, is_expanded};
+    Code code = {parser, begin, end};
     const Token *expanded_to = begin - 1;
     for (const Token *token = begin; token < end; token++) {
         if (is_expanded && token->flags & TOKEN_FROM_MACRO && token > expanded_to)

@@ -30,8 +30,7 @@ static bool might_be_defined(Preprocessor *pp, const Name *name)
 {
     bool belongs_to_compiler =
         name->text[0] == '_' && (name->text[1] == '_' || is_upper(name->text[1]));
-    if (name->binding.is_surely_undefined || name == pp->beta_name ||
-        vec_last(&pp->open_files)->file->is_system)
+    if (name->binding.is_surely_undefined || name == pp->beta_name || current_file(pp)->is_system)
         return false;
     if (!belongs_to_compiler || !is_platform_macro(name->text))
         pp->users_macro = name->text;
@@ -55,14 +54,14 @@ bool is_from_other_branch(const Preprocessor *pp, const Macro *macro)
 
 void note_tested(Preprocessor *pp, const Name *name)
 {
-    if (pp->open_files.count && !vec_last(&pp->open_files)->file->is_system)
+    if (pp->open_files.count && !current_file(pp)->is_system)
         map_add(pp->arena, &pp->unit->code_uses.names[CODE_TESTS], name->text, NULL);
 }
 
 static Truth definedness(Preprocessor *pp, const Name *name)
 {
     pp->saw_beta |= name == pp->beta_name;
-    /* Every edition of C++ defines that. */
+    /* Every edition of C++ defines that one, so no client can switch it. */
     if (!same_string(name->text, "__cplusplus"))
         note_tested(pp, name);
     if (name == pp->beta_name && pp->hides_beta)
@@ -74,7 +73,7 @@ static Truth definedness(Preprocessor *pp, const Name *name)
         return (Truth){.is_true = true, .is_certain = true};
     if (!macro)
         return (Truth){.is_certain = !might_be_defined(pp, name)};
-    bool certain = !macro->may_be_undefined || vec_last(&pp->open_files)->file->is_system ||
+    bool certain = !macro->may_be_undefined || current_file(pp)->is_system ||
                    (macro->origin.region && macro->origin.region == pp->branch.region);
     return (Truth){.is_true = true, .is_certain = certain};
 }
@@ -121,7 +120,7 @@ static FeatureAnswer answer_question(Preprocessor *pp, const Token *question)
     } else {
         answer = ask_for_feature(pp, question, &operand);
         /* The system's headers keep one ABI for every compiler. */
-        answer.is_certain |= vec_last(&pp->open_files)->file->is_system;
+        answer.is_certain |= current_file(pp)->is_system;
     }
     return_list(pp, operand);
     return answer;
@@ -146,8 +145,24 @@ static bool read_leftover_name(Evaluator *evaluator, Value *value)
     *value = integer_value(is_set, 8, false);
     value->is_certain =
         is_set || token->word || token->name->binding.macro || !might_be_defined(pp, token->name);
-    evaluator->at = token[1].word == '(' ? token_after_group(token + 1) : token + 1;
+    evaluator->at = token_after_call(token);
     return true;
+}
+
+/* `tokens` end in TOKEN_END. */
+static void reject_condition(Preprocessor *pp, const Token *directive, const Tokens *tokens,
+                             bool is_too_deep)
+{
+    size_t shown = tokens->count > LONGEST_EXCERPT ? LONGEST_EXCERPT : tokens->count - 1;
+    if (is_too_deep)
+        preprocessor_fail(pp, directive, "this #%s nests deeper than the limit of %d",
+                          directive->name->text, LIMIT_EXPRESSION_DEPTH);
+    else
+        preprocessor_fail(pp, directive,
+                          "cannot evaluate this #%s: its macros expand to `%s`, which is not an "
+                          "integer expression",
+                          directive->name->text,
+                          tokens_text(pp->arena, tokens->items, tokens->items + shown));
 }
 
 static Truth evaluate_once(Preprocessor *pp, const Token *directive, const Tokens *line)
@@ -174,11 +189,8 @@ static Truth evaluate_once(Preprocessor *pp, const Token *directive, const Token
                            .is_preprocessor = true};
     Value value = evaluate(&evaluator);
     bool malformed = evaluator.failed || evaluator.at->kind != TOKEN_END;
-    if (malformed && !pp->branch.region && !vec_last(&pp->open_files)->file->is_system)
-        preprocessor_fail(
-            pp, directive,
-            "cannot evaluate this #%s: it is malformed or nests deeper than the limit of %d",
-            directive->name->text, LIMIT_EXPRESSION_DEPTH);
+    if (malformed && !pp->branch.region && !current_file(pp)->is_system)
+        reject_condition(pp, directive, &tokens, evaluator.too_deep);
     return_list(pp, tokens);
     return (Truth){.is_true = !malformed && value_is_true(value), .is_certain = value.is_certain};
 }
@@ -200,11 +212,12 @@ bool next_line_defines(const Lexer *lexer, const Name *name)
     return lex(&ahead).name->directive == DIRECTIVE_DEFINE && lex(&ahead).name == name;
 }
 
-/* An include guard, a default and the language are no configurations. */
+/* The macros that could select another branch. An include guard, a default value and __cplusplus
+ * are left out. */
 static void list_tested_names(Preprocessor *pp, const Tokens *line, Truth truth, Strings *names)
 {
     enum { MOST_NAMES = 4 };
-    if (!wants_digests(pp) || !vec_last(&pp->open_files)->file->source->is_public ||
+    if (!wants_digests(pp) || !current_file(pp)->source->is_public ||
         (truth.negated && next_line_defines(current_lexer(pp), truth.negated)))
         return;
     vec_each (token, line)
@@ -217,7 +230,7 @@ static bool tests_standard(const Preprocessor *pp, const Tokens *line)
 {
     vec_each (token, line)
         if (token_is(token, "__cplusplus") || starts_with(token->name->text, "__cpp_"))
-            return vec_last(&pp->open_files)->file->source->is_public;
+            return current_file(pp)->source->is_public;
     return false;
 }
 
@@ -325,7 +338,7 @@ static bool includes_standard_header(Preprocessor *pp)
 static void note_dead_token(void *context, const Token *token)
 {
     Preprocessor *pp = context;
-    bool is_public = vec_last(&pp->open_files)->file->source->is_public;
+    bool is_public = current_file(pp)->source->is_public;
     bool is_include = token->kind == TOKEN_DIRECTIVE && token->name->directive == DIRECTIVE_INCLUDE;
     /* A branch for C++ that only has `extern "C" {`, or includes <cstdio>, declares nothing. */
     if (is_public && vec_last(&pp->conditionals)->tests_cxx)
@@ -352,8 +365,7 @@ static Token skip_branch(Preprocessor *pp)
     while (branch.end && start.text[branch.end] != '#')
         branch.end--;
     pp->unit->has_beta_inside |= conditional->tests_beta;
-    if (conditional->users_macro && vec_last(&pp->open_files)->file->source->is_public &&
-        wants_digests(pp))
+    if (conditional->users_macro && current_file(pp)->source->is_public && wants_digests(pp))
         vec_push(pp->arena, &pp->dead_branches, branch);
     if (conditional->tested_names.count && !conditional->is_undecided)
         digest_other_branch(pp, conditional, branch);
@@ -380,7 +392,7 @@ static void end_conditional(Preprocessor *pp)
         pp->doubt_next = true;
         note_guessed_conditional(pp, conditional);
     }
-    /* The exception is the `pop` that answers an undecided `push`. */
+    /* Packing that an undecided branch sets is unknown, unless it pops back to a known one. */
     if (conditional->is_undecided && pp->pack != conditional->pack_before &&
         conditional->pack_before != PACK_UNKNOWN)
         pp->pack = PACK_UNKNOWN;

@@ -12,16 +12,21 @@
 
 static void parse_steps(Parser *parser, Declarator *declarator);
 
+static void skip_unknown_macros(Parser *parser, const Token *end)
+{
+    while (parser->at < end)
+        parser->at = skip_unknown_macro(parser, parser->at, parser->at[1].word == '(');
+}
+
 /* As in `void *(ALLOC_SIZE(1) API_CALL *allocate)(size_t)`, when their header was not read. */
 static bool skip_macros_before_star(Parser *parser)
 {
     const Token *end = parser->at;
     while (token_is_name(end) && looks_like_macro(end))
-        end = end[1].word == '(' ? token_after_group(end + 1) : end + 1;
+        end = token_after_call(end);
     if (end == parser->at || end->word != '*')
         return false;
-    while (parser->at < end)
-        parser->at = skip_unknown_macro(parser, parser->at, parser->at[1].word == '(');
+    skip_unknown_macros(parser, end);
     return true;
 }
 
@@ -337,13 +342,11 @@ static void skip_trailing_macros(Parser *parser, Attributes *attributes)
     if (token->kind != TOKEN_IDENTIFIER && token->word != '[')
         return;
     while (token_is_name(token) && looks_like_macro(token) && !token->name->marker)
-        token = token[1].word == '(' ? token_after_group(token + 1) : token + 1;
+        token = token_after_call(token);
     /* Anything else after them suggests a missing semicolon. */
-    if (token->word == WORD_ATTRIBUTE ||
-        (token->word && token->word <= WORD_LAST_CHARACTER && strchr(";,){=", token->word))) {
+    if (token->word == WORD_ATTRIBUTE || word_is_one_of(token->word, ";,){=")) {
         attributes->has_unknown_macro |= token != parser->at;
-        while (parser->at < token)
-            parser->at = skip_unknown_macro(parser, parser->at, parser->at[1].word == '(');
+        skip_unknown_macros(parser, token);
     }
     parse_attributes(parser, attributes);
 }
@@ -386,9 +389,8 @@ void parse_declarator(Parser *parser, const Specifiers *specifiers, Declarator *
         Derivation *step = &parser->derivations.items[i];
         if (step->type.kind == TYPE_FUNCTION) {
             step->type.convention = convention_of(&step->type, declarator->attributes.convention);
-            step->type.layout_undetermined |= declarator->name &&
-                                              declarator->name->flags & TOKEN_DOUBTFUL &&
-                                              !(declarator->name->flags & TOKEN_FROM_MACRO);
+            step->type.layout_undetermined |=
+                declarator->name && follows_unknown_text(declarator->name);
             declarator->parameters_open = step->open;
             declarator->parameters_close = step->close;
             break;

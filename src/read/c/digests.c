@@ -14,11 +14,9 @@ static uint64_t digest_body(Preprocessor *pp, const Macro *macro)
 {
     uint64_t digest = digest_number(EMPTY_DIGEST, macro->parameter_count);
     for (const Token *token = macro->body; token < macro->body + macro->body_count; token++) {
-        uint32_t place = 0;
-        while (place < macro->parameter_count && macro->parameters[place] != token->name)
-            place++;
-        digest = place < macro->parameter_count ? digest_number(digest, place)
-                                                : digest_written(pp, digest, token);
+        int place = parameter_index(macro, token);
+        digest =
+            place >= 0 ? digest_number(digest, (uint64_t)place) : digest_written(pp, digest, token);
     }
     return digest;
 }

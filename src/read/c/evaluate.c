@@ -1,3 +1,7 @@
+/* Constant expressions, by precedence climbing. Both sides of `&&`, `||` and `?:` are evaluated,
+ * and what has no defined value, such as a division by zero, is uncertain rather than an error.
+ * Uncertainty spreads to the result, unless a certain operand settles it: with WIDE unknown,
+ * `WIDE + 1` is uncertain and `0 && WIDE` is a certain 0. */
 #include "evaluate.h"
 
 #include "abicheck/base/limits.h"

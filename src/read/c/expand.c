@@ -43,8 +43,8 @@ Token made_token(Preprocessor *pp, Token position, TokenKind kind, const char *s
     return position;
 }
 
-/* Honest work adds up over a unit, so it is each use of a macro in the text that has a budget. The
- * whole unit has one that grows with the text that has been read. */
+/* Each use of a macro in the text has a fixed budget. A large unit needs more than any fixed one,
+ * so the budget for all uses together grows with the text that has been read. */
 bool is_past_budget(const Preprocessor *pp)
 {
     return pp->work > LIMIT_TOKENS ||
@@ -150,8 +150,7 @@ static bool read_arguments(Preprocessor *pp, MacroCall *call)
     return false;
 }
 
-/* -1 if the token is not a parameter. */
-static int parameter_index(const Macro *macro, const Token *token)
+int parameter_index(const Macro *macro, const Token *token)
 {
     for (uint32_t i = 0; i < macro->parameter_count; i++)
         if (macro->parameters[i] == token->name)

@@ -1,3 +1,6 @@
+/* Scans each header of a folder once, for what it includes and defines and for signs of its
+ * language. The includes form a graph. Its tops are the umbrellas, and every other header gets as
+ * its parent the includer through which the heaviest umbrella reaches it. */
 #include "folder_map.h"
 
 #include "preprocessor.h"

@@ -1,12 +1,14 @@
+/* Reads a translation unit in two steps: the preprocessor turns all its files into one list of
+ * tokens, and the parser turns that list into a Unit.
+ *
+ * Both keep what a name means on the Name itself (token.h), and note each change on a trail. To
+ * roll the trail back forgets a unit or a trial, so one front end can read many files apart. */
 #include "abicheck/read/c/frontend.h"
 
 #include "parser.h"
 #include "trial.h"
 
 #include <string.h>
-
-/* The parser looks a few tokens ahead and back without checking for the ends. */
-enum { PADDING = 4 };
 
 struct Frontend {
     Preprocessor pp;
@@ -30,10 +32,10 @@ static void begin_unit(Preprocessor *pp, const ReadOptions *options, Error *erro
     pp->error = error;
     pp->work = pp->unit_work = pp->include_count = pp->included_bytes = 0;
     pp->output.count = pp->object_macros.count = pp->function_macros.count = 0;
-    for (int i = 0; i < PADDING; i++)
+    for (int i = 0; i < TOKEN_MARGIN; i++)
         vec_push(pp->arena, &pp->output,
                  (Token){.name = pp->names.by_word[';'], .kind = TOKEN_PUNCTUATOR, .word = ';'});
-    pp->mark = (OutputMark){.count = PADDING};
+    pp->mark = (OutputMark){.count = TOKEN_MARGIN};
     pp->residues.count = pp->dead_branches.count = 0;
 }
 
@@ -67,14 +69,14 @@ static void parse_output(Frontend *frontend)
     end.name = pp->names.by_word[0];
     end.kind = TOKEN_END;
     end.word = WORD_NONE;
-    for (int i = 0; i < PADDING; i++)
+    for (int i = 0; i < TOKEN_MARGIN; i++)
         vec_push(pp->arena, &pp->output, end);
     Parser parser = {.pp = pp,
                      .arena = pp->arena,
                      .types = pp->types,
                      .unit = pp->unit,
-                     .at = pp->output.items + PADDING,
-                     .end = pp->output.items + pp->output.count - PADDING};
+                     .at = pp->output.items + TOKEN_MARGIN,
+                     .end = pp->output.items + pp->output.count - TOKEN_MARGIN};
     parser.unit_end = parser.end;
     parse_unit(&parser);
     if (pp->reading->read_constants && !pp->failed)

@@ -1,4 +1,12 @@
-/* Finding included files, and telling the library's own headers from everyone else's. */
+/* Finding included files, and telling the library's own headers from everyone else's.
+ *
+ * A name is sought beside the includer if it is quoted, then in the -I folders, the system's, the
+ * built-in headers, the public folders and the manifest's stand-ins. A copy in the checkout wins
+ * over one that is installed on the system.
+ *
+ * A header is public if a public one includes it and it is the library's own: it is named in
+ * quotes, starts as the library's headers do, or lies in a public folder. So for include/kit/api.h,
+ * "more.h" and <kit/types.h> are public, and <zlib.h> is not. */
 #include "preprocessor.h"
 
 #include "abicheck/base/limits.h"
@@ -13,11 +21,15 @@ typedef struct Found {
     bool is_mounted;
 } Found;
 
+static void add_unique(Arena *arena, Strings *strings, const char *string)
+{
+    if (!strings_contain(strings, string))
+        vec_push(arena, strings, string);
+}
+
 static void add_folder(Preprocessor *pp, const char *folder)
 {
-    folder = path_absolute(pp->arena, folder);
-    if (!strings_contain(&pp->search_path, folder))
-        vec_push(pp->arena, &pp->search_path, folder);
+    add_unique(pp->arena, &pp->search_path, path_absolute(pp->arena, folder));
 }
 
 static const char *multiarch_folder(Preprocessor *pp, const char *root)
@@ -59,12 +71,6 @@ bool is_shared_root(const char *folder)
     const char *parent_end = strrchr(folder, '/');
     return ends_with(folder, "/usr/include") || ends_with(folder, "/usr/local/include") ||
            (parent_end && strstr(parent_end, "-linux-") && strstr(folder, "/include/"));
-}
-
-static void add_unique(Arena *arena, Strings *strings, const char *string)
-{
-    if (!strings_contain(strings, string))
-        vec_push(arena, strings, string);
 }
 
 /* A header is usually included as <folder/name.h>, and so are its neighbours. */
@@ -130,8 +136,8 @@ IncludedFile *register_file(Preprocessor *pp, SourceFile *source)
     IncludedFile *file = map_get(&pp->files_by_path, real);
     if (!file || source->path[0] == '<') {
         if (pp->files.count > UINT16_MAX) {
-            pp->failed =
-                !FAIL(pp->error, "%s: more than the limit of %d files", source->path, UINT16_MAX);
+            pp->failed = !FAIL(pp->error, "%s: the headers take in more than the limit of %d files",
+                               source->path, UINT16_MAX);
             return pp->files.items[0];
         }
         file = NEW(pp->arena, IncludedFile);
@@ -201,18 +207,21 @@ static IncludedFile *try_folder(Preprocessor *pp, const char *folder, const char
     return path ? try_path(pp, path) : file;
 }
 
-static IncludedFile *builtin_file(Preprocessor *pp, const char *name)
+/* A header that the front end supplies. `path` is in angle brackets, as no real one is. */
+static IncludedFile *supplied_file(Preprocessor *pp, const char *path, const char *text)
 {
-    const char *text = builtin_header(pp->options.target, name);
-    if (!text)
-        return NULL;
-    const char *path = arena_printf(pp->arena, "<%s>", name);
     IncludedFile *file = map_get(&pp->files_by_path, path);
     if (!file) {
         file = register_file(pp, source_file_from(pp->arena, path, text, strlen(text), pp->error));
         map_put(pp->arena, &pp->files_by_path, path, file);
     }
     return file;
+}
+
+static IncludedFile *builtin_file(Preprocessor *pp, const char *name)
+{
+    const char *text = builtin_header(pp->options.target, name);
+    return text ? supplied_file(pp, arena_printf(pp->arena, "<%s>", name), text) : NULL;
 }
 
 /* Anyone may have a folder called sys or linux, so such a name does not settle whose a file is. */
@@ -282,13 +291,8 @@ static Found search_stand_ins(Preprocessor *pp, const char *name)
             continue;
         const char *path =
             arena_concat(pp->arena, "<stand-in for ", stand_in->includes.items[0], ">");
-        IncludedFile *file = map_get(&pp->files_by_path, path);
         const char *text = arena_concat(pp->arena, "#pragma once\n", stand_in->text);
-        if (!file)
-            file =
-                register_file(pp, source_file_from(pp->arena, path, text, strlen(text), pp->error));
-        map_put(pp->arena, &pp->files_by_path, path, file);
-        return (Found){file, .found_in = pp->search_path.count + 1};
+        return (Found){supplied_file(pp, path, text), .found_in = pp->search_path.count + 1};
     }
     return (Found){0};
 }
@@ -382,7 +386,7 @@ bool include_exists(Preprocessor *pp, const Token *tokens, size_t count, bool is
                          is_standard_header(name.text));
 }
 
-/* What includes the file shares its setback, or each trial would read all that precedes it. */
+/* The files that include it are charged too, or each later trial would read them up to here. */
 static void cut_trial_short(Preprocessor *pp, IncludedFile *file)
 {
     pp->trial->is_cut_short = true;
@@ -451,16 +455,14 @@ static void supply_wide_types(Preprocessor *pp)
     if (pp->has_wide_types || !name_of_string(&pp->names, "_TIME_BITS")->binding.macro)
         return;
     pp->has_wide_types = true;
-    SourceFile *source =
-        source_file_from(pp->arena, "<sys/types.h>", wide_types, strlen(wide_types), pp->error);
-    IncludedFile *file = register_file(pp, source);
+    IncludedFile *file = supplied_file(pp, "<sys/types.h>", wide_types);
     file->is_system = true;
     open_file(pp, file, 0);
 }
 
 static void note_missing(Preprocessor *pp, const Token *directive, HeaderName name)
 {
-    if (vec_last(&pp->open_files)->file->is_system)
+    if (current_file(pp)->is_system)
         return;
     if (is_expected_to_miss(pp, name.text)) {
         supply_wide_types(pp);
@@ -474,7 +476,7 @@ static void note_missing(Preprocessor *pp, const Token *directive, HeaderName na
              (Remark){name.text, token_location(pp, directive)});
     /* The rest would be read with every branch of every #if, only to be taken back. */
     if (pp->trial && pp->trial->may_wait) {
-        IncludedFile *includer = vec_last(&pp->open_files)->file;
+        IncludedFile *includer = current_file(pp);
         includer->setback = arena_printf(pp->arena, "%s is missing", name.text);
         cut_trial_short(pp, includer);
     }
@@ -534,7 +536,7 @@ void include_file(Preprocessor *pp, const Token *directive)
         note_missing(pp, directive, name);
         return;
     }
-    IncludedFile *includer = vec_last(&pp->open_files)->file;
+    IncludedFile *includer = current_file(pp);
     const SourceFile *source = found.file->source;
     if (!source->is_public && is_own_header(pp, name, found)) {
         vec_push(pp->arena, &includer->own_includes, found.file);

@@ -36,7 +36,7 @@ static void add_parameter(Arena *scratch, Map *parameters, const char *name, uin
 
 static bool is_recorded(const Parser *parser, const Token *name)
 {
-    return parser->pp->reading->read_constants && here(parser, name).file->is_public;
+    return parser->pp->reading->read_constants && is_in_public_file(parser, name);
 }
 
 /* Overloads, and the definitions of undecided branches, add up to one entry. */
@@ -100,7 +100,7 @@ static bool is_code(const Token *begin, const Token *end)
     return has_code && !open_braces;
 }
 
-/* As `((absent_t)1 << 4)` or `MAKE_TAG('a', 2)` may. */
+/* Whether it could be a constant if a missing include were read, as `MAKE_TAG('a', 2)` could. */
 static bool may_be_value(const Token *begin, const Token *end)
 {
     bool has_literal = false;

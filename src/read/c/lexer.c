@@ -1,3 +1,6 @@
+/* A token's spelling is interned as it is read, so later code compares Names by address. A
+ * backslash-newline may stand anywhere, but the text is not copied to remove it: blanks, comments
+ * and literals step over it, and the rare word that it cuts is lexed from a copy. */
 #include "lexer.h"
 
 #include "abicheck/base/limits.h"

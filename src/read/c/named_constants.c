@@ -7,7 +7,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* In a chain of macros each uses all before it. */
+/* In a chain of macros each uses all before it, so without limits the work would be quadratic. */
 enum { MOST_USES = 16, MOST_WORK_REPEATED = 1024 };
 
 static const char *number_text(Arena *arena, Value value)
@@ -48,7 +48,7 @@ static void push_constant(Parser *parser, const Token *name, const char *value)
                         .is_beta = (name->flags & TOKEN_BETA) != 0});
 }
 
-/* The specializations of a template would all give their constants one name. */
+/* The specializations of a template would all give their constants one name, so they have none. */
 static bool is_specialized(const Parser *parser)
 {
     const Class *class = current_class(parser);
@@ -103,7 +103,7 @@ static Strings macros_used(Parser *parser, const Macro *macro)
     vec_each (used, &parser->pp->invoked) {
         const char *name = (*used)->name->text;
         if (*used != macro && names.count < MOST_USES &&
-            here(parser, &(*used)->origin).file->is_public && !strings_contain(&names, name))
+            is_in_public_file(parser, &(*used)->origin) && !strings_contain(&names, name))
             vec_push(parser->arena, &names, name);
     }
     strings_sort(&names);

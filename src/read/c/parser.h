@@ -119,7 +119,7 @@ typedef struct Parser {
 
 /* parser.c */
 void parse_unit(Parser *parser);
-void parse_declaration(Parser *parser);
+
 void syntax_error(Parser *parser, const char *expected);
 
 void expect_word(Parser *parser, unsigned word, const char *expected);
@@ -132,22 +132,29 @@ void count_rereading(Parser *parser, const Token *where, size_t count);
 /* Forgets the syntax error, if any, and goes on after the declaration [start, end). */
 void skip_declaration(Parser *parser, const Token *start, const Token *end);
 Location here(const Parser *parser, const Token *token);
+/* Empty if a macro gave either token, since then no text can be rewritten. */
 Span span_of(const Token *first, const Token *last);
+/* Whether an undecided #if or a missing include could put other tokens there. */
 bool is_doubtful_between(const Token *begin, const Token *end);
 /* The start of [begin, end), up to its body, to name it in a remark. */
 const char *excerpt(Parser *parser, const Token *begin, const Token *end);
 /* Steps over an unexplained name and its arguments, and notes it. */
 const Token *skip_unknown_macro(Parser *parser, const Token *name, bool has_arguments);
 
+/* For a construct that C does not have. */
+void note_cxx(Parser *parser, const Token *token);
+/* For one that also makes the API a C++ one. */
+void note_cxx_api(Parser *parser, const Token *token);
+
+/* declarations.c */
+void parse_declaration(Parser *parser);
 void declare_typedef(Parser *parser, const Token *name, TypeId target,
                      const Attributes *attributes);
 /* The cursor is on the `=`, `{` or `(`. */
 void parse_initializer(Parser *parser, const Specifiers *specifiers, const Declarator *declarator);
 bool is_hidden(const Declarator *declarator);
-/* For a construct that C does not have. */
-void note_cxx(Parser *parser, const Token *token);
-/* For one that also makes the API a C++ one. */
-void note_cxx_api(Parser *parser, const Token *token);
+/* An asm label or a visibility on one declaration holds for all that declare the name. */
+void share_symbol_marks(Parser *parser);
 
 /* residues.c. `first` is a count of `parser->residues`: those from there on are meant. */
 void add_residue(Parser *parser, const Token *begin, const Token *end);
@@ -178,6 +185,21 @@ const Binding *find_scoped(Parser *parser, Name *name);
 static inline const Binding *meaning_of(Parser *parser, Name *name)
 {
     return name->is_scoped ? find_scoped(parser, name) : &name->binding;
+}
+
+static inline bool is_in_public_file(const Parser *parser, const Token *token)
+{
+    return parser->pp->files.items[token->file]->source->is_public;
+}
+
+static inline bool is_in_system_file(const Parser *parser, const Token *token)
+{
+    return parser->pp->files.items[token->file]->is_system;
+}
+
+static inline bool declares_function(const Parser *parser, const Declarator *declarator)
+{
+    return type_resolved(parser->types, declarator->type)->kind == TYPE_FUNCTION;
 }
 
 static inline bool accept_word(Parser *parser, unsigned word)

@@ -103,7 +103,7 @@ static void apply_link_name(Preprocessor *pp, const Token *older)
 /* `#pragma once` becomes a guard macro that no source can spell, and rolls back like any other. */
 static void apply_once(Preprocessor *pp)
 {
-    IncludedFile *file = vec_last(&pp->open_files)->file;
+    IncludedFile *file = current_file(pp);
     file->guard = name_of_string(&pp->names, arena_printf(pp->arena, "once %u", file->index));
     rebind(&pp->names, file->guard)->macro = NEW(pp->arena, Macro);
 }

@@ -40,8 +40,8 @@ static const char on_mingw[] =
     ";__fastcall __attribute__((fastcall));_fastcall __fastcall"
     ";__thiscall __attribute__((thiscall));_INTEGRAL_MAX_BITS 64";
 
-/* The features of C++17 on which gcc and clang agree, and that headers ask about. */
-/* The latest edition comes first, since the first definition of a name counts. */
+/* The features of C++ on which gcc and clang agree, and that headers ask about. The latest edition
+ * comes first, since the first definition of a name counts. */
 static const struct {
     long since;
     const char *features;

@@ -69,7 +69,7 @@ static void handle_other_directive(Preprocessor *pp, const Token *directive)
     if (directive->name->directive == DIRECTIVE_PRAGMA) {
         apply_pragma(pp, &line);
     } else if (directive->name->directive == DIRECTIVE_ERROR && !pp->branch.region &&
-               !vec_last(&pp->open_files)->file->is_system &&
+               !current_file(pp)->is_system &&
                map_add(pp->arena, &pp->errors_met,
                        location_text(pp->arena, token_location(pp, directive)), NULL)) {
         const char *text =
@@ -171,8 +171,10 @@ static void extend_output(Preprocessor *pp, size_t count)
     pp->mark.count = pp->output.count += count;
     if (pp->output.count >= LIMIT_UNIT_TOKENS ||
         pp->output.count >= LIMIT_TOKENS + pp->included_bytes / 2)
-        preprocessor_fail(pp, &tokens[count - 1], "more than the limit of %zu tokens",
-                          pp->output.count);
+        preprocessor_fail(
+            pp, &tokens[count - 1],
+            "with their macros expanded, the headers have more than the limit of %zu tokens",
+            pp->output.count);
 }
 
 /* Most tokens are neither a directive nor a macro, and are lexed straight into the output. */

@@ -4,6 +4,8 @@
 #include "lexer.h"
 #include "trial.h"
 
+enum { LONGEST_EXCERPT = 16 }; /* in tokens, of source text in a message */
+
 typedef struct Macro {
     Name *name;
     Token *body;
@@ -42,12 +44,14 @@ typedef struct Branch {
     bool is_unlikely; /* dead if every unknown macro is undefined */
 } Branch;
 
-/* The conditions under which a region is compiled. */
+/* A region is a branch of an undecided #if. They are numbered from 1, and each token has the number
+ * of the innermost one around it. This gives the conditions under which a region is compiled. */
 typedef struct Region {
     const char *text; /* "#if defined WIDE #else" */
     uint64_t digest;
-    /* A first branch, taken unless someone defines a macro. What is wrapped in one is read as it
-     * would be without it, and any other branch has its condition in its own digest. */
+    /* A first branch that is taken unless someone defines a macro, as that of `#ifndef NO_EXTRAS`.
+     * To wrap code in one changes no digest; any other branch adds its condition to the digests in
+     * it. */
     bool is_default;
 } Region;
 
@@ -189,12 +193,18 @@ void read_file_token(Preprocessor *pp, Token *token);
 Lexer *current_lexer(Preprocessor *pp);
 Tokens read_line(Preprocessor *pp);
 
+static inline IncludedFile *current_file(const Preprocessor *pp)
+{
+    return vec_last(&pp->open_files)->file;
+}
+
 static inline bool wants_digests(const Preprocessor *pp)
 {
     return pp->reading->read_constants && !pp->trial;
 }
 
-/* digests.c. For a token that was not expanded: with the definition of its macro, if it has one. */
+/* digests.c */
+/* Adds a token that was not expanded, and the definition of its macro if it has one. */
 uint64_t digest_written(Preprocessor *pp, uint64_t digest, const Token *token);
 Region region_of(const Preprocessor *pp, uint16_t region);
 /* Adds an undecided condition to those of its #if. `line` is NULL for an #else. */
@@ -212,8 +222,8 @@ void digest_dead_branches(Preprocessor *pp);
 /* For the branch of `conditional` that was just skipped. Other macros would have it compiled. */
 void digest_other_branch(Preprocessor *pp, const Conditional *conditional, DeadBranch branch);
 
-/* annotations.c: whether these tokens, such as an export macro, can change no layout and no call.
- */
+/* annotations.c */
+/* Whether these tokens, such as an export macro, can change no layout and no call. */
 bool is_annotation(const Token *begin, const Token *end);
 /* Whether an unknown macro's name says that it changes what follows it. */
 bool names_abi_attribute(const Token *name);
@@ -247,6 +257,8 @@ void read_unexpanded(Preprocessor *pp, Token *token);
 void read_expanded(Preprocessor *pp, Token *token);
 Tokens expand_list(Preprocessor *pp, const Token *tokens, size_t count);
 bool is_past_budget(const Preprocessor *pp);
+/* -1 if the token is not a parameter. */
+int parameter_index(const Macro *macro, const Token *token);
 Tokens borrow_list(Preprocessor *pp);
 void return_list(Preprocessor *pp, Tokens list);
 Token made_token(Preprocessor *pp, Token position, TokenKind kind, const char *spelling);
@@ -256,6 +268,8 @@ void set_up_search_path(Preprocessor *pp, SourceFile *const *files, size_t count
 IncludedFile *register_file(Preprocessor *pp, SourceFile *source);
 void open_file(Preprocessor *pp, IncludedFile *file, size_t found_in);
 void include_file(Preprocessor *pp, const Token *directive);
+/* Whether an #include may lead to this file. */
+bool may_read(const Preprocessor *pp, const char *path);
 /* For an #include in text that is not read; `line` follows it. NULL unless it is the library's. */
 IncludedFile *find_own_include(Preprocessor *pp, IncludedFile *includer, const Tokens *line);
 bool include_exists(Preprocessor *pp, const Token *tokens, size_t count, bool is_next);
@@ -273,15 +287,12 @@ void add_define_lines(Text *text, const Strings *defines);
 
 /* clashes.c: two headers of a folder may define one name, if no client includes both. */
 void note_macro_clash(Preprocessor *pp, Macro *older, Macro *macro);
-/* Whether the type that is being defined as `name` takes the name from one at `earlier`. */
-bool note_type_clash(Preprocessor *pp, const Token *name, Location earlier);
+/* Whether the definition of `name` takes the name from one in the file `earlier`. */
+bool note_clash(Preprocessor *pp, const Token *name, const SourceFile *earlier);
 void settle_macro_clashes(Preprocessor *pp);
 
-/* windows.c */
+/* windows.c and macos.c: the text of an SDK's header, or NULL. */
 const char *windows_header(const char *name);
-/* include.c: whether an #include may lead to this file. */
-bool may_read(const Preprocessor *pp, const char *path);
-/* macos.c: the same for Apple's SDK. */
 const char *macos_header(const char *name);
 /* Whether a name that starts with `_` is of Microsoft's SAL, as `_In_opt_` is. */
 bool is_source_annotation(const char *name);

@@ -108,7 +108,7 @@ static void parse_member_declaration(RecordBody *body, const Token *start)
         expect_word(parser, ';', "`;`");
 }
 
-/* What stands before a member has its place after the field before it, whatever comes next. */
+/* Text that is not understood is tied to the field before it, so that to move it is a change. */
 static void tie_to_place(RecordBody *body, const Token *start, size_t first_residue,
                          size_t first_field)
 {
@@ -121,11 +121,11 @@ static void tie_to_place(RecordBody *body, const Token *start, size_t first_resi
         tie_residues(parser, first_residue, body->fields.items[first_field - 1].member.name);
 }
 
-/* Without offsets, nothing else shows these. */
+/* A record without known offsets shows a change of packing or alignment only through a digest. */
 static void note_packing(RecordBody *body, RecordAttributes stated)
 {
     uint64_t digest = 0;
-    /* Nothing but a vector or a stated alignment asks for more. */
+    /* A pack of 8 or more changes only vectors and members with a stated alignment. */
     if (stated.pragma_pack >= sizeof(uint64_t) && stated.pragma_pack != PACK_UNKNOWN)
         stated.pragma_pack = 0;
     vec_each (field, &body->fields)
@@ -172,7 +172,7 @@ void parse_record_body(Parser *parser, Type *record, Attributes *attributes, Cla
     /* A class has looked at each member, since a function's body changes no layout. */
     if (class ? (parser->at[-1].flags & TOKEN_DOUBTFUL) != 0
               : is_doubtful_between(open, parser->at))
-        give_up(&body, open, "it hangs on an include that was not read");
+        give_up(&body, open, "it depends on an include that was not read");
     parse_attributes(parser, attributes);
     /* In `struct PACKED {...}` and `struct {...} PACKED;` a macro is likelier than a name. */
     const Token *packer = strstr(open[-1].name->text, "PACKED") ? open - 1 : parser->at;

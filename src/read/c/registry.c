@@ -1,8 +1,14 @@
+/* Follows a counter through the statements that step it, without running them:
+ *
+ *     unsigned id = 0;
+ *     Register(++id, Gemm{});    Gemm is 1
+ *     ++id;                      2 is retired
+ *     Register(++id, Fft{});     Fft is 3
+ *
+ * A wrong number would be worse than none, so whatever else may change the counter is an error. */
 #include "abicheck/read/c/registry.h"
 
 #include "lexer.h"
-
-enum { END_PADDING = 4 };
 
 /* Drops the branches that `#if 0` and `#if 1` rule out. Any other #if, its kin and #include each
  * stay as one TOKEN_DIRECTIVE. */
@@ -96,7 +102,7 @@ static const Token *live_tokens(Arena *arena, const SourceFile *file, Map *macro
         if (!check_lexing(&filter.lexer, file, &live, error))
             return NULL;
     } while (token.kind != TOKEN_END);
-    for (int i = 0; i < END_PADDING; i++)
+    for (int i = 0; i < TOKEN_MARGIN; i++)
         vec_push(arena, &live, token);
     return live.items + 1;
 }
@@ -177,7 +183,9 @@ typedef struct Counting {
 static bool follow_fork(Counting *counting, const Token *directive)
 {
     if (directive->name->directive == DIRECTIVE_INCLUDE)
-        return FAIL(counting->error, "%s:%u: cannot follow `%s` through an #include",
+        return FAIL(counting->error,
+                    "%s:%u: cannot follow `%s` through an #include; keep the whole list of IDs in "
+                    "this file",
                     counting->file->path, directive->line, counting->counter);
     if (opens_conditional(directive)) {
         vec_push(counting->arena, &counting->forks, (Fork){.start = counting->value});
@@ -212,7 +220,9 @@ static bool add_step(Counting *counting, const Token *begin, const Token *end, c
                        .is_retired = end - begin == 2};
     counting->value++;
     if (!id.is_retired && !(id.name = registered_name(arena, begin, end)))
-        return FAIL(counting->error, "%s:%u: cannot tell what this statement registers",
+        return FAIL(counting->error,
+                    "%s:%u: cannot tell what this statement registers; name it as Call<Name>(...), "
+                    "Name{} or a string",
                     counting->file->path, begin->line);
     for (const Token *token = begin; token < end; token++)
         if (token->kind == TOKEN_IDENTIFIER)
@@ -265,7 +275,9 @@ static bool is_handed_over(const Token *use)
 
 static bool cannot_follow(const Counting *counting, const Token *token)
 {
-    return FAIL(counting->error, "%s:%u: cannot follow how this statement changes `%s`",
+    return FAIL(counting->error,
+                "%s:%u: cannot follow how this statement changes `%s`; step it with one ++, "
+                "outside any branch, loop or macro",
                 counting->file->path, token->line, counting->counter);
 }
 
@@ -399,8 +411,9 @@ bool read_numbered_cases(Arena *arena, const SourceFile *file, const char *call,
         for (size_t i = 0; end && i < labels.count; i++) {
             const Token *label = labels.items[i];
             if (label->kind != TOKEN_NUMBER || label[1].word != ':')
-                return FAIL(error, "%s:%u: this case's label is not a plain number", file->path,
-                            label->line);
+                return FAIL(
+                    error, "%s:%u: this case's label is not a plain number; write the ID in digits",
+                    file->path, label->line);
             vec_push(arena, cases,
                      (NumberedName){.number = strtoull(label->name->text, NULL, 0),
                                     .name = name_text(arena, token + 2, end),

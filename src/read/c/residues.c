@@ -56,7 +56,7 @@ void note_constexpr_body(Parser *parser, const Token *name, const Token *begin)
 
 void add_noted_residue(Parser *parser, uint64_t value, const char *excerpt, const Token *where)
 {
-    if (wants_digests(parser->pp) && !parser->pp->files.items[where->file]->is_system)
+    if (wants_digests(parser->pp) && !is_in_system_file(parser, where))
         vec_push(parser->arena, &parser->residues,
                  (Residue){.digest = {.value = value,
                                       .excerpt = excerpt,
@@ -67,7 +67,7 @@ void add_noted_residue(Parser *parser, uint64_t value, const char *excerpt, cons
 void add_residue(Parser *parser, const Token *begin, const Token *end)
 {
     if (begin < end && !parser->problem && wants_digests(parser->pp) &&
-        !parser->pp->files.items[begin->file]->is_system)
+        !is_in_system_file(parser, begin))
         add_noted_residue(parser, digest_tokens(parser, begin, end), excerpt(parser, begin, end),
                           begin);
 }

@@ -284,7 +284,7 @@ static bool parse_member_specifier(Parser *parser, Specifiers *specifiers)
     specifiers->starts_constant |= token_is(token, "constinit");
     specifiers->is_constexpr |= token_is(token, "consteval");
     specifiers->is_friend |= token->word == WORD_FRIEND;
-    parser->at = token[1].word == '(' ? token_after_group(token + 1) : token + 1;
+    parser->at = token_after_call(token);
     return true;
 }
 

@@ -60,7 +60,8 @@ static bool is_settled(const FolderHeader *header)
     return header->progress == PROGRESS_READ || header->progress == PROGRESS_OMITTED;
 }
 
-/* The weakest of the gates before it. Being included by another platform's header is one too. */
+/* The weakest gate among the includes of this header. One in another platform's header counts as
+ * GATE_PLATFORM at least, and one in a header that is still unread as that at most. */
 static Gate gate_of(const FolderHeader *header)
 {
     Gate weakest = header->includers.count ? GATE_PLATFORM_CHOICE : GATE_OTHER;
@@ -76,7 +77,7 @@ static Gate gate_of(const FolderHeader *header)
     return weakest;
 }
 
-/* For a header that is still unread. */
+/* An unread header with an includer that was read can only be in a dead branch of that. */
 static bool is_in_dead_branch(const FolderHeader *header)
 {
     vec_each (mention, &header->includers)
@@ -210,7 +211,7 @@ static OmissionKind kind_of_failure(const Surveyor *surveyor, const FolderHeader
     return header->has_cxx || (culprit && culprit->has_cxx) ? OMITTED_CXX : OMITTED_UNREADABLE;
 }
 
-/* Rather than over a macro that another header has left behind. */
+/* Whether it fails in the same way by itself, and so not over a macro that another header left. */
 static bool fails_alone(const Surveyor *surveyor, const FolderHeader *header, const char *failure)
 {
     Arena scratch = {0};
@@ -306,7 +307,7 @@ static void try_leading_includes(Surveyor *surveyor, const FolderHeader *header,
     }
 }
 
-/* Its includer comes first then. */
+/* Whether it includes a header that is waiting for it. That one has to be read first. */
 static bool opens_includer(const Surveyor *surveyor, const FolderHeader *header, const Trial *trial)
 {
     vec_each (file, &trial->opened) {
@@ -317,7 +318,7 @@ static bool opens_includer(const Surveyor *surveyor, const FolderHeader *header,
     return false;
 }
 
-/* Before its includer. It stays if that shows no fault, and else nothing is held against it. */
+/* Tries a header before its includer. It is kept if that shows no fault, and else waits on. */
 static void try_early(Surveyor *surveyor, FolderHeader *header, Patience patience)
 {
     if (header->progress != PROGRESS_WAITING || header->was_tried_early[patience] ||

@@ -24,7 +24,7 @@ static void fix_underlying_type(const TypeGraph *graph, Type *enumeration, TypeI
     enumeration->layout_undetermined = !extent.is_known;
 }
 
-/* An unknown value is that of its expression, or hangs on the one before it and on the conditions
+/* An unknown value is that of its expression, or depends on the one before it and on the conditions
  * under which that is there. Returns the digest that the next one starts from. */
 static uint64_t digest_enumerator(Parser *parser, const Member *member, const Token *name,
                                   size_t first_residue, uint64_t lineage)
@@ -58,7 +58,7 @@ static void parse_enum_body(Parser *parser, Type *enumeration, Attributes *attri
     uint64_t next_stable = 0; /* `next`, for a client without the beta macro */
     uint16_t region = open->region;
     bool has_huge_value = false;
-    uint64_t lineage = EMPTY_DIGEST; /* of all that the latest value hangs on */
+    uint64_t lineage = EMPTY_DIGEST; /* of all that the latest value depends on */
     while (token_is_name(parser->at)) {
         const Token *name = parser->at++;
         size_t first_residue = parser->residues.count;
@@ -69,8 +69,8 @@ static void parse_enum_body(Parser *parser, Type *enumeration, Attributes *attri
             parse_attributes(parser, &own);
         }
         /* Counting on from an enumerator that may not be there gives no certain value. */
-        next.is_certain &= (name->region == region || region == open->region) &&
-                           !(name->flags & TOKEN_DOUBTFUL && !(name->flags & TOKEN_FROM_MACRO));
+        next.is_certain &=
+            (name->region == region || region == open->region) && !follows_unknown_text(name);
         bool is_counted = !accept_word(parser, '=');
         const Token *written = parser->at;
         Value value = enumerator_value(parser->types,
@@ -209,7 +209,7 @@ static TypeId declare_tag(Parser *parser, TypeKind kind, const ClassHead *head)
     if (id && head->keyword->region)
         known->layout_undetermined = true;
     if (tag && !head->specialization &&
-        (!id || (defines && !head->keyword->region && note_type_clash(parser->pp, tag, earlier))))
+        (!id || (defines && !head->keyword->region && note_clash(parser->pp, tag, earlier.file))))
         declare_in(parser, scope, tag->name)->tag = fresh;
     if (tag && kind != TYPE_ENUM && !head->specialization)
         outline_class(parser, name, tag);
@@ -234,7 +234,7 @@ static void skip_class_body(Parser *parser, Type *record, const ClassHead *head)
     parser->at = token_after_group(parser->at);
 }
 
-/* Filled aside, so that a member sees its own record as incomplete. */
+/* A copy of the type is filled in, so that a member sees its own record as incomplete. */
 static void parse_definition(Parser *parser, TypeId id, ClassHead *head, Attributes *attributes,
                              TypeId underlying)
 {

@@ -145,8 +145,7 @@ const Token *token_after_group(const Token *token)
 
 const Token *token_find(const Token *token, const char *stops)
 {
-    while (token->kind != TOKEN_END && !token_closes(token) &&
-           !(token->word && token->word <= WORD_LAST_CHARACTER && strchr(stops, token->word)))
+    while (token->kind != TOKEN_END && !token_closes(token) && !word_is_one_of(token->word, stops))
         token = token_after_group(token);
     return token;
 }
@@ -170,6 +169,11 @@ const Token *token_after_arguments(const Token *name)
 {
     const Token *after = name[1].word == '<' ? token_after_angles(name + 1) : NULL;
     return after ? after : name + 1;
+}
+
+const Token *token_after_call(const Token *name)
+{
+    return name[1].word == '(' ? token_after_group(name + 1) : name + 1;
 }
 
 void strip_parentheses(const Token **begin, const Token **end)

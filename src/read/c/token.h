@@ -85,8 +85,8 @@ enum {
     TOKEN_STARTS_LINE = 1,
     TOKEN_AFTER_SPACE = 2,
     TOKEN_NEVER_EXPAND = 4,
-    TOKEN_FROM_MACRO = 8, /* the position is that of the macro's use */
-    TOKEN_BETA = 16,
+    TOKEN_FROM_MACRO = 8,   /* the position is that of the macro's use */
+    TOKEN_BETA = 16,        /* only clients with the beta macro see it */
     TOKEN_DOUBTFUL = 32,    /* other macros than those we know could put other tokens here */
     TOKEN_HIDDEN = 64,      /* under `#pragma GCC visibility push(hidden)` */
     TOKEN_FROM_PLACE = 128, /* what __LINE__ or __COUNTER__ gave */
@@ -95,6 +95,7 @@ enum {
 /* Pragmas have set layout rules that cannot be told, or are not modelled. */
 enum { PACK_UNKNOWN = UINT8_MAX };
 
+/* The manifest's export macro and call markers stay in the output, unexpanded. */
 typedef enum Marker { MARKER_NONE, MARKER_EXPORT, MARKER_CALL } Marker;
 
 /* What a name means at this point of the source. */
@@ -121,7 +122,7 @@ typedef struct Name {
     uint8_t marker;
     bool watch_known, is_watched;
     bool is_scoped;           /* some C++ scope has a meaning for it */
-    bool is_no_standard_type; /* it has been looked for */
+    bool is_no_standard_type; /* `standard_type` need not be asked again */
     Binding binding;
 } Name;
 
@@ -134,6 +135,9 @@ typedef struct Token {
     uint8_t pack; /* the #pragma pack in force, or PACK_UNKNOWN */
 } Token;
 typedef VEC(Token) Tokens;
+
+/* The parser looks this many tokens ahead and back without checking for the ends of a list. */
+enum { TOKEN_MARGIN = 4 };
 
 typedef struct SavedBinding {
     Name *name;
@@ -182,6 +186,19 @@ static inline bool token_closes(const Token *token)
     return token->word == ')' || token->word == ']' || token->word == '}';
 }
 
+/* Whether the word is a punctuator of one character, and among `characters`. */
+static inline bool word_is_one_of(unsigned word, const char *characters)
+{
+    return word && word <= WORD_LAST_CHARACTER && strchr(characters, (int)word);
+}
+
+/* Whether the token is in a guessed branch, or just after one or after a missing include. A token
+ * from a macro is doubtful for its own sake, and says nothing of the text before it. */
+static inline bool follows_unknown_text(const Token *token)
+{
+    return token->flags & TOKEN_DOUBTFUL && !(token->flags & TOKEN_FROM_MACRO);
+}
+
 static inline bool starts_directive(const Token *token)
 {
     return token->word == '#' && token->flags & TOKEN_STARTS_LINE;
@@ -226,6 +243,9 @@ const Token *token_after_angles(const Token *token);
 
 /* From a name, the token after it and its template arguments, if it has any. */
 const Token *token_after_arguments(const Token *name);
+
+/* From a name, the token after it and its arguments in parentheses, if it has any. */
+const Token *token_after_call(const Token *name);
 
 /* Narrows [*begin, *end) to the inside of parentheses that enclose all of it. */
 void strip_parentheses(const Token **begin, const Token **end);

@@ -35,6 +35,37 @@ static const char *passed_over_in(const char *header)
     return text_string(&text);
 }
 
+static const char *failure_in(const char *header)
+{
+    Error error = {0};
+    SourceFile *file = file_of(header);
+    Frontend *frontend = frontend_new(&arena, &(FrontendOptions){.target = target_host()}, &error);
+    cr_assert_null(frontend_read(frontend, &file, 1, &(ReadOptions){.is_public = true}, &error),
+                   "%s", header);
+    return arena_string(&arena, error.message);
+}
+
+Test(front_end_parts, a_header_that_no_compiler_takes_fails_at_its_line)
+{
+    static const struct {
+        const char *header, *message;
+    } rows[] = {
+        {"#define LEVEL\n#if LEVEL > 2\n#endif",
+         "api.hpp:2: cannot evaluate this #if: its macros expand to `>2`, which is not an integer "
+         "expression"},
+        {"#ifdef\n#endif", "api.hpp:1: #ifdef needs a macro name"},
+        {"#if defined(2)\n#endif", "api.hpp:1: `defined` needs a macro name"},
+        {"#define 2", "api.hpp:1: #define needs a macro name"},
+        {"#define F(a + b)", "api.hpp:1: cannot parse the parameters of macro F"},
+        {"#define F(a)\nF(1, 2)", "api.hpp:2: macro F takes 1 argument, not 2"},
+        {"#if 1\n#else\n#elif 1\n#endif", "api.hpp:3: #elif after #else"},
+        {"int f(void);\n}", "api.hpp:2: this `}` closes nothing"},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        cr_expect_str_eq(failure_in(rows[i].header), rows[i].message, "%s gave %s", rows[i].header,
+                         failure_in(rows[i].header));
+}
+
 Test(front_end_parts, what_is_passed_over_is_named)
 {
     static const struct {

@@ -80,7 +80,7 @@ void note_client_code(Parser *parser, ClientCode code)
     code.end = parser->at;
     /* Template arguments are read from a copy, which does not last. */
     bool is_copy = parser->end != parser->unit_end;
-    if (!parser->unit->outline.is_read || is_copy || !here(parser, code.begin).file->is_public)
+    if (!parser->unit->outline.is_read || is_copy || !is_in_public_file(parser, code.begin))
         return;
     vec_push(parser->arena, &parser->client_code, code);
     for (Class *class = current_class(parser); class; class = class->outer)
@@ -136,7 +136,7 @@ static void use_special_members(const Class *class)
                 use->symbol->offer = OFFER_THROUGH_INLINE;
 }
 
-/* Friends are not looked up, so any code may be one. */
+/* Friends are not looked up, so any code may use the private members of a class that has some. */
 static void show_privates_to_friends(Reading *reading)
 {
     Parser *parser = reading->parser;

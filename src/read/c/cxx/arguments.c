@@ -11,13 +11,8 @@
 
 #include <inttypes.h>
 
-/* The parser looks a few tokens ahead and back. */
-enum {
-    MARGIN = 4,
-    DEEPEST_SUBSTITUTION = 8,
-    FREE_SUBSTITUTIONS = 50000,
-    TOKENS_FOR_ONE_MORE = 256
-};
+/* Inside templates, substitution has a budget that grows with the unit. */
+enum { DEEPEST_SUBSTITUTION = 8, FREE_SUBSTITUTIONS = 50000, TOKENS_FOR_ONE_MORE = 256 };
 
 typedef struct Argument {
     TypeId type;
@@ -30,7 +25,7 @@ static TokenRange copy_range(Parser *parser, Tokens *copy, TokenRange range, boo
 {
     Names *names = &parser->pp->names;
     Token margin = range.begin[-1];
-    for (int i = 0; i < MARGIN; i++)
+    for (int i = 0; i < TOKEN_MARGIN; i++)
         vec_push(parser->arena, copy, margin);
     for (const Token *token = range.begin; token < range.end; token++)
         vec_push(parser->arena, copy, *token);
@@ -38,9 +33,9 @@ static TokenRange copy_range(Parser *parser, Tokens *copy, TokenRange range, boo
     margin.name = names->by_word['>'];
     if (adds_angle)
         vec_push(parser->arena, copy, margin);
-    for (int i = 0; i < MARGIN; i++)
+    for (int i = 0; i < TOKEN_MARGIN; i++)
         vec_push(parser->arena, copy, end_token(names));
-    return (TokenRange){copy->items + MARGIN, copy->items + copy->count - MARGIN};
+    return (TokenRange){copy->items + TOKEN_MARGIN, copy->items + copy->count - TOKEN_MARGIN};
 }
 
 TokenRange keep_tokens(Parser *parser, const Token *begin, const Token *end)
@@ -61,8 +56,8 @@ void note_template(Parser *parser, TypeId id, const Template *template)
     number_map_put(parser->arena, &pp->template_places, id, (uint32_t)pp->templates.count);
 }
 
-/* A template's functions are never compared, and a library of templates has endless work in them.
- */
+/* NULL if the name is to stay as written. So it does in the parameters of a template's functions:
+ * those are never compared, and a library of templates has very many. */
 static const Template *template_of(Parser *parser, const Binding *binding)
 {
     Preprocessor *pp = parser->pp;
@@ -201,7 +196,7 @@ static TypeId read_aliased(Parser *parser, const Template *template, NameScope *
     bool is_whole = !parser->problem && parser->at == template->aliased.end;
     turn_back(parser, mark);
     parser->unknown_macros.count = macros_before;
-    /* What `decltype` yields hangs on the arguments, and its spelling does not show them. */
+    /* What `decltype` yields depends on the arguments, and its spelling does not show them. */
     const char *name = type_resolved(parser->types, type)->name;
     return is_whole && !(name && starts_with(name, "decltype")) ? type : NO_TYPE;
 }

@@ -134,6 +134,19 @@ static void add_base(RecordBody *body, Fields *parts, const Base *base)
     vec_push(body->parser->arena, parts, field);
 }
 
+/* A base that is not known may have one. */
+static bool has_own_vtable_pointer(const Class *class)
+{
+    return class->is_dynamic && !class->primary &&
+           (class->slot_count != SLOT_UNDETERMINED || !class->bases.count);
+}
+
+static Field vtable_pointer(Parser *parser)
+{
+    return (Field){
+        .member = {.name = VTABLE_POINTER, .type = type_pointer(parser->types, ID_VOID)}};
+}
+
 static Fields microsoft_parts_of(RecordBody *body)
 {
     Parser *parser = body->parser;
@@ -141,11 +154,8 @@ static Fields microsoft_parts_of(RecordBody *body)
     Fields parts = {0};
     uint32_t align = parser->types->target->processor->pointer_size;
     const Class *previous = NULL;
-    if (class->is_dynamic && !class->primary &&
-        (class->slot_count != SLOT_UNDETERMINED || !class->bases.count))
-        vec_push(parser->arena, &parts,
-                 (Field){.member = {.name = VTABLE_POINTER,
-                                    .type = type_pointer(parser->types, ID_VOID)}});
+    if (has_own_vtable_pointer(class))
+        vec_push(parser->arena, &parts, vtable_pointer(parser));
     for (int is_second_round = 0; is_second_round < 2; is_second_round++) {
         vec_each (base, &class->bases) {
             const Class *part = base->class;
@@ -186,11 +196,8 @@ static Fields parts_of(RecordBody *body)
     Parser *parser = body->parser;
     const Class *class = body->class;
     Fields parts = {0};
-    bool may_inherit_vptr = class->slot_count == SLOT_UNDETERMINED && class->bases.count;
-    if (class->is_dynamic && !class->primary && !may_inherit_vptr)
-        vec_push(parser->arena, &parts,
-                 (Field){.member = {.name = VTABLE_POINTER,
-                                    .type = type_pointer(parser->types, ID_VOID)}});
+    if (has_own_vtable_pointer(class))
+        vec_push(parser->arena, &parts, vtable_pointer(parser));
     vec_each (base, &class->bases)
         if (base->class && base->class == class->primary)
             add_base(body, &parts, base);
@@ -284,23 +291,19 @@ static void restore_order(RecordBody *body)
     }
 }
 
-static void append_members(Parser *parser, Members *members, const Members *more)
-{
-    vec_append(parser->arena, members, more);
-}
-
 static void add_other_members(RecordBody *body)
 {
     Parser *parser = body->parser;
     const Class *class = body->class;
     Type *record = body->record;
     Members members = {0};
-    append_members(parser, &members, &(Members){record->members, record->member_count, 0});
+    Members placed = {record->members, record->member_count, 0};
+    vec_append(parser->arena, &members, &placed);
     vec_each (base, &class->bases)
         if (base->member.kind == MEMBER_VIRTUAL_BASE)
             vec_push(parser->arena, &members, base->member);
-    append_members(parser, &members, &class->virtuals);
-    append_members(parser, &members, &class->constructors);
+    vec_append(parser->arena, &members, &class->virtuals);
+    vec_append(parser->arena, &members, &class->constructors);
     record->members = members.items;
     record->member_count = (uint32_t)members.count;
 }

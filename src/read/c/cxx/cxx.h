@@ -145,7 +145,8 @@ static inline bool is_private_here(const Parser *parser)
 
 /* scopes.c */
 NameScope *scope_new(Parser *parser, NameScope *parent, const char *own_name);
-/* Shows the names of `seen` and the scopes around it, and sends declarations to `seen`. */
+/* A lens is a scope that shows the names of `seen` and the scopes around it, and sends declarations
+ * to `seen`. The parameters of `void Box::fill(Part)` are read through one, to find Box::Part. */
 NameScope *lens_new(Parser *parser, NameScope *seen);
 void nominate(Parser *parser, NameScope *scope, NameScope *nominated);
 NameScope *nearest_namespace(NameScope *scope);
@@ -182,10 +183,10 @@ bool starts_special_member(const Parser *parser, const Token *token);
 /* As `token_find`, but a comma between template arguments is no stop. */
 const Token *token_after_expression(Parser *parser, const Token *token, const char *stops);
 
-/* arguments.c
- * Tokens that outlast their unit. */
+/* arguments.c */
+/* A copy that outlasts its unit. */
 TokenRange keep_tokens(Parser *parser, const Token *begin, const Token *end);
-/* By themselves, so that a `>>` at their end closes only what it should. */
+/* Copies what is between `<` and `>`. Of a `>>` at the end, the copy gets the first half. */
 TokenRange copy_inside_angles(Parser *parser, Tokens *copy, const Token *open, const Token *end);
 void note_template(Parser *parser, TypeId id, const Template *template);
 /* `spelling` ends in the template's name, and `binding` is its meaning or NULL. Returns the type
@@ -253,7 +254,7 @@ void seal_private_types(Parser *parser);
 void note_private(Parser *parser, Class *class, const Declarator *declarator,
                   OutlinedSymbol *symbol);
 void note_private_constant(Parser *parser, Class *class, const char *word, Constant constant);
-/* Not so a constructor, a destructor or an operator. */
+/* False for a constructor, a destructor and an operator. */
 bool is_called_by_name(const Class *class, const Declarator *declarator);
 /* Code that clients compile, which ends at the cursor. */
 void note_client_code(Parser *parser, ClientCode code);

@@ -8,7 +8,7 @@
 
 #include "abicheck/base/limits.h"
 
-enum { MOST_ARGUMENTS = 16, MARGIN = 4 };
+enum { MOST_ARGUMENTS = 16 };
 
 struct Formula {
     const Token *expression; /* ends in `;`; NULL if the function cannot be evaluated */
@@ -32,17 +32,6 @@ static bool works_on_numbers(const Parser *parser, const Type *function)
     return function->member_count <= MOST_ARGUMENTS && is_number(parser, function->target);
 }
 
-/* The tokens of a unit are gone when the next is read. */
-static const Token *keep_expression(Parser *parser, const Token *body)
-{
-    Tokens copy = {0};
-    for (const Token *token = body; token < parser->at; token++)
-        vec_push(parser->arena, &copy, *token);
-    for (int i = 0; i < MARGIN; i++)
-        vec_push(parser->arena, &copy, end_token(&parser->pp->names));
-    return copy.items + 2;
-}
-
 void note_formula(Parser *parser, const Specifiers *specifiers, const Declarator *declarator,
                   const Token *body)
 {
@@ -60,7 +49,7 @@ void note_formula(Parser *parser, const Specifiers *specifiers, const Declarator
         !works_on_numbers(parser, function) || body->word != '{' || body[1].word != WORD_RETURN ||
         token_find(body + 2, ";") + 2 != parser->at)
         return;
-    *formula = (Formula){.expression = keep_expression(parser, body),
+    *formula = (Formula){.expression = keep_tokens(parser, body + 2, parser->at).begin,
                          .function = function,
                          .scope = scope_new(parser, parser->scope, NULL),
                          .arguments = NEW_ARRAY(parser->arena, Value, function->member_count)};

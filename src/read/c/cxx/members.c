@@ -54,7 +54,7 @@ static void note_special(RecordBody *body, const Declarator *declarator, Ending 
     bool is_constructor = kind <= SPECIAL_MOVE_CONSTRUCTOR;
     if (declarator->name->region != body->open->region && kind != SPECIAL_CONSTRUCTOR)
         leave_undetermined(body->parser, body->record, declarator->name,
-                           "how it is copied hangs on an undecided #if");
+                           "how it is copied depends on an undecided #if");
     class->has_inline_special |= ending == ENDING_BODY || ending == ENDING_DEFAULTED;
     class->is_default_made |= kind == SPECIAL_CONSTRUCTOR && ending == ENDING_DEFAULTED;
     class->hides_its_copy |= kind == SPECIAL_COPY_CONSTRUCTOR && class->access != ACCESS_PUBLIC;
@@ -110,7 +110,7 @@ static void declare_field(RecordBody *body, const Declarator *declarator, const 
     make_less_plain(body->class, NOT_PLAIN);
 }
 
-/* HEAD FIELDS(x); */
+/* `HEAD FIELDS(x);` parses as a function, but with a missing include it may be two macros. */
 static bool may_be_macro_call(const Parser *parser, const Declarator *declarator)
 {
     const Type *function = type_resolved(parser->types, declarator->type);
@@ -124,7 +124,7 @@ static bool declare_member(RecordBody *body, const Specifiers *specifiers,
                            const Declarator *declarator, const Token *start)
 {
     Parser *parser = body->parser;
-    bool is_function = type_resolved(parser->types, declarator->type)->kind == TYPE_FUNCTION;
+    bool is_function = declares_function(parser, declarator);
     if (!declarator->name && (is_function || specifiers->is_typedef || specifiers->is_static)) {
         syntax_error(parser, "a name to declare");
     } else if (!is_function && declarator->name &&
@@ -219,8 +219,8 @@ static void read_member(RecordBody *body, size_t first_residue)
     const Token *start = parser->at;
     size_t field_count = body->fields.count;
     /* A missing include, or a branch that was guessed, may have had more members. */
-    if (start->flags & TOKEN_DOUBTFUL && !(start->flags & TOKEN_FROM_MACRO))
-        lose_track(body, start, "it hangs on an include that was not read");
+    if (follows_unknown_text(start))
+        lose_track(body, start, "it depends on an include that was not read");
     if (parse_access_label(parser) || parse_name_import(parser))
         return;
     if (start->word == WORD_TEMPLATE) {
@@ -231,7 +231,8 @@ static void read_member(RecordBody *body, size_t first_residue)
     if (!parser->problem && body->fields.count > field_count &&
         (start->region != body->open->region || start->flags & TOKEN_DOUBTFUL ||
          is_doubtful_between(start + 1, parser->at)))
-        leave_undetermined(parser, body->record, start, "it hangs on an include that was not read");
+        leave_undetermined(parser, body->record, start,
+                           "it depends on an include that was not read");
     if (!parser->problem || parser->pp->failed)
         return;
     const Token *end = declaration_end(start);

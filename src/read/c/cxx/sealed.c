@@ -92,8 +92,7 @@ static bool declares_one_of(const MemberText *member, const Map *words)
 {
     for (const Token *token = member->begin; token < member->end;
          token = token_after_group(token)) {
-        unsigned next = token[1].word;
-        bool ends_name = next && next <= WORD_LAST_CHARACTER && strchr(";,([={:", (int)next);
+        bool ends_name = word_is_one_of(token[1].word, ";,([={:");
         bool is_operator = token->word == WORD_OPERATOR;
         if (is_operator || (token_is_name(token) && ends_name && map_has(words, token->name->text)))
             return true;

@@ -6,7 +6,7 @@
 
 static bool is_outlined(const Parser *parser, const Token *where)
 {
-    return parser->unit->outline.is_read && here(parser, where).file->is_public &&
+    return parser->unit->outline.is_read && is_in_public_file(parser, where) &&
            !parser->scope->is_internal;
 }
 
@@ -181,7 +181,7 @@ static OutlinedSymbol describe_symbol(Parser *parser, const Class *class,
                                       const Specifiers *specifiers, const Declarator *declarator)
 {
     const Attributes *attributes = &declarator->attributes;
-    bool is_function = type_resolved(parser->types, declarator->type)->kind == TYPE_FUNCTION;
+    bool is_function = declares_function(parser, declarator);
     bool allocates = starts_with(declarator->own_name, "operator new") ||
                      starts_with(declarator->own_name, "operator delete");
     bool has_this = class && is_function && !specifiers->is_static && !allocates;
@@ -220,7 +220,7 @@ static bool clients_have_body(const Parser *parser, const Specifiers *specifiers
     if (specifiers->is_inline || specifiers->is_constexpr)
         return true;
     /* `static const int n = 4;` in a class defines nothing. */
-    bool is_function = type_resolved(parser->types, declarator->type)->kind == TYPE_FUNCTION;
+    bool is_function = declares_function(parser, declarator);
     if (!is_function && current_class(parser) && !declarator->is_qualified_name)
         return false;
     if (!is_function && !specifiers->is_extern && !parser->scope->specializes)
@@ -245,7 +245,7 @@ static void note_code(Parser *parser, const Specifiers *specifiers, const Declar
     bool is_function = symbol->kind == SYMBOL_FUNCTION;
     if (is_function && parser->at[-1].word == '}' &&
         note_inline_definition(parser, symbol->name.plain, declarator, begin)) {
-        /* Until `finish_outline` meets an overload that is not. */
+        /* It counts as private until `finish_outline` meets an overload that is not. */
         size_t place = map_number(&parser->inline_names, symbol->name.plain);
         parser->unit->inline_code.items[place - 1].is_private = true;
     }

@@ -88,7 +88,7 @@ static const Token *after_constraint(const Token *token)
     do {
         token++;
         if (token_is(token, "requires"))
-            token = token[1].word == '(' ? token_after_group(token + 1) : token + 1;
+            token = token_after_call(token);
         while (token_is_name(token) && token_after_arguments(token)->word == WORD_SCOPE)
             token = token_after_arguments(token) + 1;
         token = token_is_name(token) ? token_after_arguments(token) : token_after_group(token);
@@ -182,7 +182,7 @@ void parse_template(Parser *parser, RecordBody *body)
     size_t first_residue = parser->residues.count;
     bool is_extern = accept_word(parser, WORD_EXTERN);
     note_cxx(parser, start);
-    if (!here(parser, start).file->is_public) {
+    if (!is_in_public_file(parser, start)) {
         parser->at = declaration_end(start);
     } else if (parser->at[1].word != '<') {
         /* Without `extern`, each client makes the instance itself. */
