@@ -263,6 +263,7 @@ static void add_headers(Assembly *assembly, Abi *abi)
     abi->facts |= FACT_PARAMETER_BOUNDS | FACT_ORIGINS | FACT_DEPRECATIONS | FACT_INLINE_CODE;
     abi->facts |= headers->outline.is_read ? FACT_OUTLINE : 0;
     abi->facts |= headers->outline.has_details ? FACT_CXX_DETAILS : 0;
+    abi->facts |= headers->has_typed_constants ? FACT_TYPED_CONSTANTS : 0;
     abi->traits |= headers->guards_c_linkage ? TRAIT_C_GUARD : 0;
     abi->standard = headers->outline.is_read ? assembly->evidence->standard : NULL;
     abi->offers_cxx = headers->offers_cxx || declares_cxx_function(headers);

@@ -34,6 +34,8 @@ void plan_reading(SidePlan *plan, const SidePlan *other)
             stored && !plan->library ? standard_named(stored->standard) : plan->request.standard;
     headers->keeps_names_as_written =
         stored && abi_knows(stored, FACT_OUTLINE) && !abi_knows(stored, FACT_CXX_DETAILS);
+    headers->ignores_constant_types =
+        stored && stored->has_headers && !abi_knows(stored, FACT_TYPED_CONSTANTS);
     vec_append(arena, &headers->undefines, &manifest->headers.undefines);
     vec_append(arena, &headers->undefines, &settings->undefines);
     /* A flag outranks the manifest. */
@@ -55,6 +57,7 @@ static FrontendOptions frontend_options_of(const SidePlan *plan, bool is_cxx)
                                .is_cxx = is_cxx,
                                .standard = plan->headers.standard,
                                .keeps_names_as_written = plan->headers.keeps_names_as_written,
+                               .ignores_constant_types = plan->headers.ignores_constant_types,
                                .use_system_headers = !skips_system,
                                .include_dirs = plan->headers.include_dirs,
                                .defines = plan->headers.defines,

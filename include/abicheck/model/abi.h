@@ -48,6 +48,7 @@ typedef enum Fact {
     FACT_COMPILED_HEADERS = 1 << 14, /* a compiler has laid the headers' classes out */
     FACT_LOADER_NEEDS = 1 << 15, /* `needed_versions`, `static_tls`, the stack, `is_bound_inside` */
     FACT_UNBOUND = 1 << 16,      /* the needed libraries were at hand */
+    FACT_TYPED_CONSTANTS = 1 << 17, /* a constant's value is that of its type */
 } Fact;
 
 /* What holds of a library, or of its headers, as a whole. Known along with FACT_DIGESTS. */

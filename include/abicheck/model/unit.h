@@ -139,9 +139,10 @@ typedef struct Unit {
     /* What the public headers declare and the front end did not read. Each text is a short phrase
      * that names the thing and the cause. */
     Remarks passed_over;
-    Digests digests;      /* read along with the constants */
-    CodeUses code_uses;   /* likewise, but CODE_TESTS always has each name that an #if tests */
-    bool has_beta_inside; /* the beta macro does more than add whole declarations */
+    Digests digests;          /* read along with the constants */
+    CodeUses code_uses;       /* likewise, but CODE_TESTS always has each name that an #if tests */
+    bool has_beta_inside;     /* the beta macro does more than add whole declarations */
+    bool has_typed_constants; /* see FACT_TYPED_CONSTANTS */
     Outline outline;
     /* Of the public headers. */
     bool offers_cxx;            /* they have classes, namespaces or functions with C++ linkage */

@@ -19,6 +19,7 @@ typedef struct HeaderPlan {
     Language language; /* as it was stated */
     const Standard *standard;
     bool keeps_names_as_written; /* as the snapshot has them that they are compared with */
+    bool ignores_constant_types; /* likewise */
 } HeaderPlan;
 
 typedef struct SidePlan {

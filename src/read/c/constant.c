@@ -17,13 +17,8 @@ Value value_cast(const Parser *parser, TypeId id, Value operand)
 {
     const Type *type = type_resolved(parser->types, id);
     Extent extent = type_extent(parser->types, id);
-    if (type->kind == TYPE_FLOAT) {
-        double real = value_as_real(operand);
-        return (Value){.real = extent.size == 4 ? (float)real : real,
-                       .width = (uint8_t)extent.size,
-                       .is_real = true,
-                       .is_certain = operand.is_certain};
-    }
+    if (type->kind == TYPE_FLOAT)
+        return value_as_real(operand, (unsigned)extent.size);
     if (type_resolve(parser->types, id) == ID_BOOL)
         operand = (Value){.bits = value_is_true(operand), .is_certain = operand.is_certain};
     bool is_scalar =
@@ -48,12 +43,11 @@ static Value string_size(const Parser *parser, const char *spelling)
 {
     Text bytes = {.arena = parser->arena};
     literal_bytes(&bytes, spelling);
-    size_t unit = 1;
-    if (spelling[0] == 'L')
+    char prefix = *wide_prefix(spelling);
+    size_t unit = prefix ? 4 : 1;
+    if (prefix == 'L')
         unit = parser->types->target->wchar_size;
-    else if (spelling[0] == 'U')
-        unit = 4;
-    else if (spelling[0] == 'u' && spelling[1] != '8')
+    else if (prefix == 'u')
         unit = 2;
     /* Beyond ASCII, the count depends on the encoding. */
     bool is_known = !strstr(spelling, "\\u") && !strstr(spelling, "\\U");
@@ -297,7 +291,8 @@ const Token *try_constant(Parser *parser, Value *value)
                            .target = parser->types->target,
                            .read_operand = read_operand,
                            .context = parser,
-                           .depth = parser->depth};
+                           .depth = parser->depth,
+                           .widens_floats = parser->pp->options.ignores_constant_types};
     Evaluator at_start = evaluator;
     parser->has_unknown_cast = false;
     *value = evaluate(&evaluator);

@@ -133,6 +133,14 @@ static Declaration describe(Parser *parser, const Specifiers *specifiers,
     return declaration;
 }
 
+/* Where the type's size is unknown or above 64 bits, the initializer's value is the best there is.
+ */
+static Value as_declared(const Parser *parser, TypeId type, Value value)
+{
+    Value converted = value_cast(parser, type, value);
+    return converted.is_certain && !parser->pp->options.ignores_constant_types ? converted : value;
+}
+
 /* `= 4`, `{4}` or `= {4}`. With `auto`, the value has to show that it is a number. */
 static bool parse_number_initializer(Parser *parser, const Declarator *declarator)
 {
@@ -157,7 +165,7 @@ static bool parse_number_initializer(Parser *parser, const Declarator *declarato
     take_skipped_text(parser, parser->at);
     claim_residues(parser, first, DIGEST_OF_CONSTANT,
                    qualify(parser, parser->scope, declarator->own_name));
-    add_constant(parser, declarator->name, value);
+    add_constant(parser, declarator->name, as_declared(parser, declarator->type, value));
     return true;
 }
 

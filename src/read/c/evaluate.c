@@ -6,6 +6,9 @@
 
 #include "abicheck/base/limits.h"
 
+#include <inttypes.h>
+#include <stdlib.h>
+
 Value integer_value(uint64_t bits, unsigned width, bool is_unsigned)
 {
     if (width < 8) {
@@ -26,11 +29,26 @@ Value value_converted(Value value, unsigned width, bool is_unsigned)
     return result;
 }
 
-double value_as_real(Value value)
+Value value_as_real(Value value, unsigned width)
 {
-    if (value.is_real)
-        return value.real;
-    return value.is_unsigned ? (double)value.bits : (double)(int64_t)value.bits;
+    double real = value.real;
+    if (!value.is_real)
+        real = value.is_unsigned ? (double)value.bits : (double)(int64_t)value.bits;
+    return (Value){.real = width == 4 ? (float)real : real,
+                   .width = (uint8_t)width,
+                   .is_real = true,
+                   .is_certain = value.is_certain};
+}
+
+const char *number_text(Arena *arena, Value value)
+{
+    if (!value.is_certain)
+        return NULL;
+    if (!value.is_real)
+        return value.is_unsigned ? arena_printf(arena, "%" PRIu64, value.bits)
+                                 : arena_printf(arena, "%" PRId64, (int64_t)value.bits);
+    const char *text = arena_printf(arena, "%.15g", value.real);
+    return strtod(text, NULL) == value.real ? text : arena_printf(arena, "%.17g", value.real);
 }
 
 bool value_is_true(Value value)
@@ -57,14 +75,15 @@ static Value promoted(Value value)
 }
 
 /* The usual arithmetic conversions. */
-static void balance(Value *a, Value *b)
+static void balance(const Evaluator *evaluator, Value *a, Value *b)
 {
     *a = promoted(*a);
     *b = promoted(*b);
     if (a->is_real || b->is_real) {
-        a->real = value_as_real(*a);
-        b->real = value_as_real(*b);
-        a->is_real = b->is_real = true;
+        bool is_double = (a->is_real && a->width > 4) || (b->is_real && b->width > 4) ||
+                         evaluator->widens_floats;
+        *a = value_as_real(*a, is_double ? 8 : 4);
+        *b = value_as_real(*b, a->width);
         return;
     }
     unsigned width = a->width > b->width ? a->width : b->width;
@@ -159,7 +178,7 @@ static Value real_arithmetic(unsigned word, Value a, Value b)
         a.real /= b.real;
     else
         a.is_certain = false;
-    return a;
+    return value_as_real(a, a.width);
 }
 
 static uint64_t divided(unsigned word, Value a, Value b)
@@ -211,7 +230,7 @@ static Value apply(const Evaluator *evaluator, unsigned word, Value a, Value b)
         return logical(evaluator, word, a, b);
     if (word == WORD_SHIFT_LEFT || word == WORD_SHIFT_RIGHT)
         return shifted(word, a, b);
-    balance(&a, &b);
+    balance(evaluator, &a, &b);
     if (precedence(word) == precedence('<') || precedence(word) == precedence(WORD_EQUAL))
         return truth(evaluator, ordered(word, a, b), a.is_certain && b.is_certain);
     return a.is_real ? real_arithmetic(word, a, b) : integer_arithmetic(word, a, b);
@@ -295,7 +314,7 @@ static Value conditional(Evaluator *evaluator)
         return fail(evaluator);
     evaluator->at++;
     Value no = evaluate(evaluator);
-    balance(&yes, &no);
+    balance(evaluator, &yes, &no);
     Value chosen = value_is_true(condition) ? yes : no;
     chosen.is_certain &= condition.is_certain;
     return chosen;

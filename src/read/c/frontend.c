@@ -28,6 +28,7 @@ static void begin_unit(Preprocessor *pp, const ReadOptions *options, Error *erro
     pp->unit->outline.is_read = pp->options.is_cxx && options->is_public;
     pp->unit->outline.has_details =
         pp->unit->outline.is_read && !pp->options.keeps_names_as_written;
+    pp->unit->has_typed_constants = !pp->options.ignores_constant_types;
     pp->reading = options;
     pp->error = error;
     pp->work = pp->unit_work = pp->include_count = pp->included_bytes = 0;

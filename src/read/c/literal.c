@@ -55,7 +55,7 @@ bool number_value(const Evaluator *evaluator, const char *spelling, Value *value
     for (; hex_digit(*at) >= 0 && hex_digit(*at) < base; at++)
         bits = bits * (unsigned)base + (unsigned)hex_digit(*at);
     /* Microsoft's suffixes name the width. */
-    if (is_microsoft_dialect(evaluator->target) && *at) {
+    if (*at && evaluator->target && is_microsoft_dialect(evaluator->target)) {
         bool is_unsigned = (*at | ' ') == 'u';
         const char *width = at + is_unsigned + 1;
         if ((width[-1] | ' ') == 'i' && has_word(" 8 16 32 64 ", width)) {
@@ -70,47 +70,78 @@ bool number_value(const Evaluator *evaluator, const char *spelling, Value *value
     return true;
 }
 
-static char escaped_byte(const char **cursor)
+bool plain_integer(const Token *token, uint64_t *number)
+{
+    Value value = {0};
+    bool is_integer =
+        token->kind == TOKEN_NUMBER &&
+        number_value(&(Evaluator){.is_preprocessor = true}, token->name->text, &value);
+    if (is_integer)
+        *number = value.bits;
+    return is_integer;
+}
+
+static uint32_t escaped_character(const char **cursor)
 {
     static const char letters[] = "abefnrtv";
     static const char meanings[] = "\a\b\033\f\n\r\t\v";
     const char *at = *cursor;
-    unsigned byte = 0;
+    uint32_t code = 0;
     if (*at == 'x') {
         for (at++; hex_digit(*at) >= 0; at++)
-            byte = byte * 16 + (unsigned)hex_digit(*at);
+            code = code * 16 + (unsigned)hex_digit(*at);
     } else if (*at >= '0' && *at <= '7') {
         for (; at < *cursor + 3 && *at >= '0' && *at <= '7'; at++)
-            byte = byte * 8 + (unsigned)(*at - '0');
+            code = code * 8 + (unsigned)(*at - '0');
     } else {
         const char *letter = strchr(letters, *at);
-        byte = (unsigned char)(letter ? meanings[letter - letters] : *at);
+        code = (unsigned char)(letter ? meanings[letter - letters] : *at);
         at++;
     }
     *cursor = at;
-    return (char)byte;
+    return code;
+}
+
+const char *wide_prefix(const char *spelling)
+{
+    if (spelling[0] == 'u')
+        return spelling[1] == '8' ? "" : "u";
+    if (spelling[0] == 'U')
+        return "U";
+    return spelling[0] == 'L' ? "L" : "";
+}
+
+void literal_characters(Arena *arena, Characters *characters, const char *spelling)
+{
+    const char *at = spelling + strcspn(spelling, "\"'") + 1;
+    const char *end = spelling + strlen(spelling) - 1;
+    bool is_raw = at > spelling + 1 && at[-2] == 'R';
+    if (is_raw) {
+        size_t frame = strcspn(at, "(") + 1;
+        if (at + 2 * frame > end)
+            return;
+        at += frame;
+        end -= frame;
+    }
+    while (at < end) {
+        uint32_t code = (unsigned char)*at++;
+        bool escapes = code == '\\' && !is_raw;
+        if (escapes && at[strspn(at, " \t\r")] == '\n') {
+            at += strspn(at, " \t\r") + 1;
+            continue;
+        }
+        if (escapes)
+            code = escaped_character(&at);
+        vec_push(arena, characters, code);
+    }
 }
 
 void literal_bytes(Text *bytes, const char *spelling)
 {
-    const char *at = spelling + strcspn(spelling, "\"'") + 1;
-    const char *end = spelling + strlen(spelling) - 1;
-    if (at > spelling + 1 && at[-2] == 'R') {
-        size_t frame = strcspn(at, "(") + 1;
-        if (at + 2 * frame <= end)
-            text_append(bytes, at + frame, (size_t)(end - at) - 2 * frame);
-        return;
-    }
-    while (at < end) {
-        char byte = *at++;
-        if (byte == '\\' && at[strspn(at, " \t\r")] == '\n') {
-            at += strspn(at, " \t\r") + 1;
-            continue;
-        }
-        if (byte == '\\')
-            byte = escaped_byte(&at);
-        text_add_char(bytes, byte);
-    }
+    Characters characters = {0};
+    literal_characters(bytes->arena, &characters, spelling);
+    vec_each (character, &characters)
+        text_add_char(bytes, (char)*character);
 }
 
 Value character_value(const Evaluator *evaluator, const char *spelling)

@@ -4,36 +4,31 @@
 
 #include "abicheck/base/limits.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 /* In a chain of macros each uses all before it, so without limits the work would be quadratic. */
 enum { MOST_USES = 16, MOST_WORK_REPEATED = 1024 };
 
-static const char *number_text(Arena *arena, Value value)
+/* Of literals that are joined, one wide one makes all wide. `u8` changes no byte. */
+static const char *string_text(const Parser *parser, const Token *begin, const Token *end)
 {
-    if (!value.is_certain)
-        return NULL;
-    if (!value.is_real)
-        return value.is_unsigned ? arena_printf(arena, "%" PRIu64, value.bits)
-                                 : arena_printf(arena, "%" PRId64, (int64_t)value.bits);
-    const char *text = arena_printf(arena, "%.15g", value.real);
-    return strtod(text, NULL) == value.real ? text : arena_printf(arena, "%.17g", value.real);
-}
-
-static const char *string_text(Arena *arena, const Token *begin, const Token *end)
-{
-    Text bytes = {.arena = arena};
+    const char *prefix = "";
+    for (const Token *token = begin;
+         token < end && !*prefix && !parser->pp->options.ignores_constant_types; token++)
+        prefix = wide_prefix(token->name->text);
+    Characters characters = {0};
     for (const Token *token = begin; token < end; token++)
-        literal_bytes(&bytes, token->name->text);
-    Text text = {.arena = arena};
-    text_add_char(&text, '"');
-    for (size_t i = 0; i < bytes.length; i++) {
-        char byte = bytes.data[i];
-        if (byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\')
-            text_add_char(&text, byte);
+        literal_characters(parser->arena, &characters, token->name->text);
+    Text text = {.arena = parser->arena};
+    text_printf(&text, "%s\"", prefix);
+    vec_each (character, &characters) {
+        uint32_t code = *prefix ? *character : *character & UINT8_MAX;
+        if (code >= ' ' && code <= '~' && code != '"' && code != '\\')
+            text_add_char(&text, (char)code);
+        else if (code <= UINT8_MAX)
+            text_printf(&text, "\\%03o", code);
         else
-            text_printf(&text, "\\%03o", (unsigned char)byte);
+            text_printf(&text, "\\U%08x", code);
     }
     text_add_char(&text, '"');
     return text.data;
@@ -90,8 +85,7 @@ bool parse_string_constant(Parser *parser, const Token *name)
     if (parser->at->word != '=' || end == begin || end->word != ';')
         return false;
     record_variable(parser, name,
-                    is_doubtful_between(begin, end) ? NULL
-                                                    : string_text(parser->arena, begin, end));
+                    is_doubtful_between(begin, end) ? NULL : string_text(parser, begin, end));
     parser->at = end;
     return true;
 }
@@ -136,8 +130,7 @@ static void collect_macro(Parser *parser, const Macro *macro, const Token *begin
     size_t count = parser->unit->constants.count;
     parser->at = begin;
     if (token == end)
-        push_constant(parser, &macro->origin,
-                      doubtful ? NULL : string_text(parser->arena, begin, end));
+        push_constant(parser, &macro->origin, doubtful ? NULL : string_text(parser, begin, end));
     else if (try_constant(parser, &value) == end) {
         push_constant(parser, &macro->origin, number_text(parser->arena, value));
         if (is_one_operand && value.is_certain && parser->pp->work > MOST_WORK_REPEATED)

@@ -18,7 +18,9 @@ static uint64_t digest_meaning(Parser *parser, uint64_t digest, const Token *tok
     const Binding *binding = meaning_of(parser, token->name);
     TypeId type = binding->type ? binding->type : binding->tag;
     if (binding->value && binding->value->is_certain)
-        return digest_number(digest, binding->value->bits);
+        return binding->value->is_real
+                   ? digest_word(digest, number_text(parser->arena, *binding->value))
+                   : digest_number(digest, binding->value->bits);
     size_t body = map_number(&parser->constexpr_digests, token->name->text);
     if (!type)
         return body ? digest_number(digest, body) : digest;

@@ -12,12 +12,11 @@ const char *const inline_words[] = {"function", "function-macro", "object-macro"
 const char *const digest_words[] = {"text", "symbol", "type", "constant", "branch", NULL};
 const char *const code_words[] = {"reads",      "allocates", "sizes-by", "passes",
                                   "warns-with", "tests",     NULL};
-const char *const fact_words[] = {"enumerator-order", "parameter-names", "parameter-bounds",
-                                  "origins",          "deprecations",    "inline-code",
-                                  "loading",          "build-flags",     "classes",
-                                  "vtable-slots",     "storage",         "outline",
-                                  "digests",          "c++-details",     "compiled-headers",
-                                  "loader-needs",     "unbound-imports", NULL};
+const char *const fact_words[] = {
+    "enumerator-order", "parameter-names", "parameter-bounds", "origins",     "deprecations",
+    "inline-code",      "loading",         "build-flags",      "classes",     "vtable-slots",
+    "storage",          "outline",         "digests",          "c++-details", "compiled-headers",
+    "loader-needs",     "unbound-imports", "typed-constants",  NULL};
 const char *const trait_words[] = {
     "c-guard", "typeinfo", "throws", "shows-statics", "executable-stack", "heeds-compatibility",
     NULL};

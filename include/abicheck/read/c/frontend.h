@@ -25,6 +25,9 @@ typedef struct FrontendOptions {
     /* Aliases and default arguments are not substituted, and <cstdio> is not read as <stdio.h>.
      * That is how a snapshot without FACT_CXX_DETAILS has its names. */
     bool keeps_names_as_written;
+    /* A named constant has the value of its initializer, floats are computed as doubles, and every
+     * string is narrow. That is how a snapshot without FACT_TYPED_CONSTANTS has its values. */
+    bool ignores_constant_types;
     StandIns stand_ins;
     Mounts mounts;
     const char *sysroot; /* has the system's headers; NULL for this machine's */
