@@ -8,6 +8,7 @@
  * A wrong number would be worse than none, so whatever else may change the counter is an error. */
 #include "abicheck/read/c/registry.h"
 
+#include "evaluate.h"
 #include "lexer.h"
 
 /* Drops the branches that `#if 0` and `#if 1` rule out. Any other #if, its kin and #include each
@@ -297,7 +298,8 @@ static bool count_statement(Counting *counting, const Token *begin, const Token 
         if (!token_is(token, counting->counter))
             return cannot_follow(counting, token);
         bool steps = token[-1].word == WORD_INCREMENT || token[1].word == WORD_INCREMENT;
-        bool jumps = token == begin && end == begin + 3 && token[2].kind == TOKEN_NUMBER &&
+        uint64_t number = 0;
+        bool jumps = token == begin && end == begin + 3 && plain_integer(token + 2, &number) &&
                      (token[1].word == '=' || token[1].word == WORD_ADD_ASSIGN);
         bool changes =
             token[1].word == '=' ||
@@ -307,8 +309,7 @@ static bool count_statement(Counting *counting, const Token *begin, const Token 
         bool is_guarded =
             (begin->word >= WORD_IF && begin->word <= WORD_DEFAULT) || (braces && has_capture);
         if (jumps)
-            counting->value = strtoull(token[2].name->text, NULL, 0) +
-                              (token[1].word == '=' ? 0 : counting->value);
+            counting->value = number + (token[1].word == '=' ? 0 : counting->value);
         else if (steps ? has_step || is_guarded : changes)
             return cannot_follow(counting, token);
         else if (steps && !add_step(counting, begin, end, token))
@@ -319,12 +320,12 @@ static bool count_statement(Counting *counting, const Token *begin, const Token 
 }
 
 /* The number that the counter is given last before its first step. */
-static const Token *find_start(const Token *token, const char *counter)
+static const Token *find_start(const Token *token, const char *counter, uint64_t *number)
 {
     for (const Token *start = NULL; token->kind != TOKEN_END; token++) {
         if (!token_is(token, counter))
             continue;
-        if ((token[1].word == '=' || token[1].word == '{') && token[2].kind == TOKEN_NUMBER)
+        if ((token[1].word == '=' || token[1].word == '{') && plain_integer(token + 2, number))
             start = token + 2;
         else if (start && (token[-1].word == WORD_INCREMENT || token[1].word == WORD_INCREMENT))
             return start;
@@ -337,7 +338,8 @@ bool read_registrations(Arena *arena, const SourceFile *file, const char *counte
 {
     Map macros = {0};
     const Token *token = live_tokens(arena, file, &macros, error);
-    const Token *start = token ? find_start(token, counter) : NULL;
+    uint64_t first = 0;
+    const Token *start = token ? find_start(token, counter, &first) : NULL;
     if (!start)
         return token &&
                FAIL(error,
@@ -349,7 +351,7 @@ bool read_registrations(Arena *arena, const SourceFile *file, const char *counte
                          .error = error,
                          .ids = ids,
                          .macros = macros,
-                         .value = strtoull(start->name->text, NULL, 0)};
+                         .value = first};
     find_stepping_macros(&counting);
     int depth = 0;
     for (token = start + 1 + (start[-1].word == '{'); depth >= 0; token++) {
@@ -410,12 +412,13 @@ bool read_numbered_cases(Arena *arena, const SourceFile *file, const char *call,
             token_is(token, call) && token[1].word == '<' ? token_after_angles(token + 1) : NULL;
         for (size_t i = 0; end && i < labels.count; i++) {
             const Token *label = labels.items[i];
-            if (label->kind != TOKEN_NUMBER || label[1].word != ':')
+            uint64_t number = 0;
+            if (!plain_integer(label, &number) || label[1].word != ':')
                 return FAIL(
                     error, "%s:%u: this case's label is not a plain number; write the ID in digits",
                     file->path, label->line);
             vec_push(arena, cases,
-                     (NumberedName){.number = strtoull(label->name->text, NULL, 0),
+                     (NumberedName){.number = number,
                                     .name = name_text(arena, token + 2, end),
                                     .where = place(file, label)});
         }
