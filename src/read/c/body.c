@@ -158,7 +158,7 @@ static void walk_simple(BodyWalk *walk, const Token *begin, const Token *end)
     walk_expression(walk, begin, end, NULL, false);
 }
 
-/* Returns 1 or 0 for a condition that is a literal, else -1. */
+/* Returns 1 or 0 for a condition that is a literal or the empty one of `for (;;)`, else -1. */
 static int walk_condition(BodyWalk *walk, const Token **cursor)
 {
     const Token *open = past(*cursor, WORD_CONSTEXPR);
@@ -173,11 +173,14 @@ static int walk_condition(BodyWalk *walk, const Token **cursor)
         part = end + 1;
     }
     const Token *literal = open + 1;
+    if (literal->word == ';' && literal[1].word == ';')
+        return 1;
     if (*cursor != open + 3 || literal->flags & TOKEN_DOUBTFUL)
         return -1;
-    if (literal->word == WORD_FALSE || token_is(literal, "0"))
-        return 0;
-    return literal->word == WORD_TRUE || literal->kind == TOKEN_NUMBER ? 1 : -1;
+    if (literal->word == WORD_TRUE || literal->word == WORD_FALSE)
+        return literal->word == WORD_TRUE;
+    uint64_t number = 0;
+    return plain_integer(literal, &number) ? number != 0 : -1;
 }
 
 /* Returns whether control can leave the statement at its end. */
@@ -211,22 +214,24 @@ static bool mentions(const Token *begin, const Token *end, unsigned word)
     return begin < end;
 }
 
+/* A `switch` too, which is entered only at its labels. Any `break` or `continue` may end it. */
 static const Token *walk_loop(BodyWalk *walk, const Token *keyword)
 {
     const Token *token = keyword + 1;
     bool entered = walk->is_reachable;
+    bool is_switch = keyword->word == WORD_SWITCH;
+    bool may_end = false;
     if (keyword->word == WORD_DO) {
         bool finishes = walk_branch(walk, &token, entered, false);
-        walk->is_reachable = finishes || (entered && mentions(keyword, token, WORD_BREAK));
         token = past(token, WORD_WHILE);
-        walk_condition(walk, &token);
-        return past(token, ';');
+        may_end = walk_condition(walk, &token) != 1 && finishes;
+        token = past(token, ';');
+    } else {
+        int known = walk_condition(walk, &token);
+        walk_branch(walk, &token, entered && known != 0 && !is_switch, true);
+        may_end = entered && (known != 1 || is_switch);
     }
-    int known = walk_condition(walk, &token);
-    walk_branch(walk, &token, entered && (known != 0 || keyword->word == WORD_SWITCH), true);
-    bool endless =
-        known == 1 && keyword->word == WORD_WHILE && !mentions(keyword, token, WORD_BREAK);
-    walk->is_reachable = entered && !endless;
+    walk->is_reachable = may_end || (entered && mentions(keyword, token, WORD_BREAK));
     return token;
 }
 
