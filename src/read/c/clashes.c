@@ -19,6 +19,17 @@ static const SourceFile *file_of(const Preprocessor *pp, const Macro *macro)
     return pp->files.items[macro->origin.file]->source;
 }
 
+/* Clients of its header still get this value, so a change in it must not pass. */
+static void digest_loser(Preprocessor *pp, const Macro *macro)
+{
+    uint64_t value = macro->is_function_like ? 0 : digest_definition(pp, macro);
+    if (value)
+        vec_push(pp->arena, &pp->unit->digests,
+                 (Digest){DIGEST_OF_TEXT, macro->name->text, digest_word(value, macro->name->text),
+                          tokens_text(pp->arena, macro->body, macro->body + macro->body_count),
+                          .where = token_location(pp, &macro->origin)});
+}
+
 /* The last path wins, since the order of reading may change from one release to the next. */
 void note_macro_clash(Preprocessor *pp, Macro *older, Macro *macro)
 {
@@ -27,7 +38,9 @@ void note_macro_clash(Preprocessor *pp, Macro *older, Macro *macro)
         return;
     MapEntry *entry = map_entry(pp->arena, &pp->contested_macros, macro->name->text);
     Macro *rival = entry->value ? entry->value : older;
-    entry->value = strcmp(file_of(pp, macro)->path, file_of(pp, rival)->path) > 0 ? macro : rival;
+    bool wins = strcmp(file_of(pp, macro)->path, file_of(pp, rival)->path) > 0;
+    entry->value = wins ? macro : rival;
+    digest_loser(pp, wins ? rival : macro);
 }
 
 void settle_macro_clashes(Preprocessor *pp)
