@@ -108,11 +108,21 @@ static void parse_member_declaration(RecordBody *body, const Token *start)
         expect_word(parser, ';', "`;`");
 }
 
+/* `PAD(WIDE);` parses as a field WIDE of the type PAD, but is more likely a macro's call. */
+static bool may_be_macro_member(Parser *parser, const Token *start)
+{
+    return parser->pp->lacks_include && token_is_name(start) && looks_like_macro(start) &&
+           start[1].word == '(' && token_is_name(start + 2) && start[3].word == ')' &&
+           start[4].word == ';' && !starts_type(parser, start);
+}
+
 /* Text that is not understood is tied to the field before it, so that to move it is a change. */
 static void tie_to_place(RecordBody *body, const Token *start, size_t first_residue,
                          size_t first_field)
 {
     Parser *parser = body->parser;
+    if (body->fields.count > first_field && may_be_macro_member(parser, start))
+        add_residue(parser, start, parser->at);
     take_skipped_text(parser, parser->at);
     Region region = region_of(parser->pp, start->region);
     if (body->fields.count > first_field && start->region != body->open->region)

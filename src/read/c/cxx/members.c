@@ -52,9 +52,13 @@ static void note_special(RecordBody *body, const Declarator *declarator, Ending 
         return;
     bool is_provided = ending != ENDING_DEFAULTED && ending != ENDING_DELETED;
     bool is_constructor = kind <= SPECIAL_MOVE_CONSTRUCTOR;
-    if (declarator->name->region != body->open->region && kind != SPECIAL_CONSTRUCTOR)
+    if (declarator->name->region != body->open->region && kind != SPECIAL_CONSTRUCTOR) {
         leave_undetermined(body->parser, body->record, declarator->name,
                            "how it is copied depends on an undecided #if");
+        Region region = region_of(body->parser->pp, declarator->name->region);
+        add_noted_residue(body->parser, digest_number(region.digest, kind), region.text,
+                          declarator->name);
+    }
     class->has_inline_special |= ending == ENDING_BODY || ending == ENDING_DEFAULTED;
     class->is_default_made |= kind == SPECIAL_CONSTRUCTOR && ending == ENDING_DEFAULTED;
     class->hides_its_copy |= kind == SPECIAL_COPY_CONSTRUCTOR && class->access != ACCESS_PUBLIC;
