@@ -218,7 +218,8 @@ static void parse_function_tail(Parser *parser, Derivation *step, Declarator *de
             declarator->says_noexcept |=
                 parser->at[-1].word == WORD_THROW
                     ? operand->word == ')'
-                    : parser->at->word != '(' || operand->word != WORD_FALSE;
+                    : parser->at->word != '(' ||
+                          (operand->word != WORD_FALSE && !token_is(operand, "0"));
             if (parser->at->word == '(')
                 parser->at = token_after_group(parser->at);
         } else if (accept_word(parser, WORD_ARROW)) {
