@@ -4,6 +4,9 @@
 
 #include "abicheck/model/spell.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 /* An enumerator in the shape of a macro, or NULL. */
 static const Constant *find_enumerator(AbiComparison *abis, Era side, const char *name)
 {
@@ -49,6 +52,19 @@ static bool is_new_variable(AbiComparison *abis, const char *name)
     return map_has(abis->new_variables, name);
 }
 
+/* A snapshot without FACT_TYPED_CONSTANTS has a float as a double, and a wide string as a narrow
+ * one. */
+static bool have_same_value(const AbiComparison *abis, const char *older, const char *newer)
+{
+    if (abi_knows(abis->older, FACT_TYPED_CONSTANTS) ==
+        abi_knows(abis->newer, FACT_TYPED_CONSTANTS))
+        return same_string(older, newer);
+    if (strchr(older, '"') || strchr(newer, '"'))
+        return same_string(strchr(older, '"'), strchr(newer, '"'));
+    return same_string(older, newer) ||
+           (strchr(older, '.') && strtof(older, NULL) == strtof(newer, NULL));
+}
+
 /* Returns the name that it lives on under, if that is another. */
 static const char *compare_macro(AbiComparison *abis, const Constant *older)
 {
@@ -69,7 +85,7 @@ static const char *compare_macro(AbiComparison *abis, const Constant *older)
     else if (!older->value || !newer->value)
         add_pair(abis, older->value || newer->value ? MACRO_KNOWN_ON_ONE_SIDE : MACRO_UNDETERMINED,
                  older, newer);
-    else if (!same_string(older->value, newer->value))
+    else if (!have_same_value(abis, older->value, newer->value))
         add_pair(abis, MACRO_CHANGED, older, newer);
     return heir;
 }

@@ -37,6 +37,8 @@ bool path_exists(const char *path);
 bool path_is_folder(const char *path);
 bool path_is_file(const char *path);
 bool path_is_link(const char *path);
+/* Whether its last name is a link, or on Windows is spelled otherwise on the disk. */
+bool path_is_alias(const char *path);
 
 /* Whether both exist and are one file, by whatever names and links. */
 bool path_is_same_file(const char *first, const char *second);

@@ -75,6 +75,11 @@ bool path_is_link(const char *path)
     return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
 }
 
+bool path_is_alias(const char *path)
+{
+    return path_is_link(path);
+}
+
 bool path_is_same_file(const char *first, const char *second)
 {
     struct stat one;

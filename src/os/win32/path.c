@@ -93,18 +93,39 @@ const char *link_text(Arena *arena, const char *path)
     return NULL;
 }
 
+static bool find_entry(Arena *arena, const char *path, WIN32_FIND_DATAW *entry)
+{
+    HANDLE search = FindFirstFileW(to_native_path(arena, path), entry);
+    if (search != INVALID_HANDLE_VALUE)
+        FindClose(search);
+    return search != INVALID_HANDLE_VALUE;
+}
+
+/* A link or a junction. Other reparse points are plain files, as in a folder that is synced. */
+static bool is_link_entry(const WIN32_FIND_DATAW *entry)
+{
+    return (entry->dwFileAttributes & FILE_ATTRIBUTE_REPARSE_POINT) &&
+           IsReparseTagNameSurrogate(entry->dwReserved0);
+}
+
 bool path_is_link(const char *path)
 {
     Arena arena = {0};
     WIN32_FIND_DATAW entry;
-    HANDLE search = FindFirstFileW(to_native_path(&arena, path), &entry);
+    bool is_link = find_entry(&arena, path, &entry) && is_link_entry(&entry);
     arena_release(&arena);
-    if (search == INVALID_HANDLE_VALUE)
-        return false;
-    FindClose(search);
-    /* A link or a junction. Other reparse points are plain files, as in a folder that is synced. */
-    return (entry.dwFileAttributes & FILE_ATTRIBUTE_REPARSE_POINT) &&
-           IsReparseTagNameSurrogate(entry.dwReserved0);
+    return is_link;
+}
+
+bool path_is_alias(const char *path)
+{
+    Arena arena = {0};
+    WIN32_FIND_DATAW entry;
+    bool is_alias = find_entry(&arena, path, &entry) &&
+                    (is_link_entry(&entry) ||
+                     !same_string(from_native_path(&arena, entry.cFileName), path_name(path)));
+    arena_release(&arena);
+    return is_alias;
 }
 
 bool path_is_same_file(const char *first, const char *second)

@@ -13,7 +13,7 @@ static const char *resolved_on_disk(Tree *tree, const char *path)
 {
     Arena *arena = tree->arena;
     const char *name = path_name(path);
-    if (!name[0] || has_word(" . .. ", name) || path_is_link(path))
+    if (!name[0] || has_word(" . .. ", name) || path_is_alias(path))
         return path_resolved(arena, path);
     const char *folder = path_parent(arena, path);
     const char *real = map_get(&tree->real_folders, folder);
