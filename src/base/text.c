@@ -83,8 +83,8 @@ bool ends_with(const char *string, const char *suffix)
 bool has_word(const char *words, const char *word)
 {
     size_t length = strlen(word);
-    for (const char *at = words + 1; length && (at = strstr(at, word)); at++)
-        if (at[-1] == ' ' && at[length] == ' ')
+    for (const char *at = words; length && (at = strstr(at, word)); at++)
+        if (at > words && at[-1] == ' ' && at[length] == ' ')
             return true;
     return false;
 }

@@ -201,7 +201,7 @@ void link_sides(Side *sides, const CxxScope *scopes, Worker **workers, size_t co
                               .jobs = are_two_libraries ? jobs / 2 : jobs};
     }
     LinkTask *last = &tasks[count - 1];
-    Arena *arena = last->side->plan.arena;
+    Arena *arena = sides[count - 1].plan.arena;
     if (count > 1) {
         last->request.revealed = visible_records(arena, &sides[0]);
         last->request.once_declared = declared_symbols(arena, &sides[0]);
