@@ -32,6 +32,7 @@ static bool compare_library(Workspace *workspace, const Component *component,
                     path_resolved(workspace->arena, *path), NULL);
     *compared = (Compared){.policy = whole->policy};
     compared->policy.ownership = &notes->ownership;
+    compared->policy.is_hosted_plugin = component->is_hosted_plugin;
     if (!compare_component(workspace, component, compared))
         return false;
     conclude_comparison(workspace->report, compared);

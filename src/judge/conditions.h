@@ -85,7 +85,7 @@ Condition has_lost_evidence;
 /* A new #ifdef is named as a choice, and no missing include is of the kind that records one. */
 Condition is_unrecorded_choice;
 Condition is_compared_as_written; /* see `has_all_evidence` */
-Condition are_headers_alone, asks_for_symbols_only;
+Condition are_headers_alone, asks_for_symbols_only, is_hosted_plugin;
 
 /* symbol_conditions.c */
 const Entry *old_entry_of(Judge *judge, const Pair *root); /* NULL unless it is a symbol's */

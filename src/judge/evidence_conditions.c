@@ -154,6 +154,12 @@ bool asks_for_symbols_only(Judge *judge, const Change *change)
     return judge->policy->symbols_only || judge->policy->manifest->symbols_only;
 }
 
+bool is_hosted_plugin(Judge *judge, const Change *change)
+{
+    (void)change;
+    return judge->policy->is_hosted_plugin;
+}
+
 bool is_unrecorded_choice(Judge *judge, const Change *change)
 {
     const Abi *newer = judge->newer;

@@ -18,6 +18,7 @@ typedef struct Policy {
     bool
         is_partial_view; /* another view of the headers has judged what this one does not declare */
     bool allows_new_soname;
+    bool is_hosted_plugin;      /* the release's headers, which are compared, describe its host */
     const NameList *ignored[2]; /* symbols that only one kind of build has; may be NULL */
     const Clients *clients;     /* only their imports count; may be NULL */
     Ownership *ownership;       /* in a release of several libraries; else NULL */

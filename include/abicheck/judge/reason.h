@@ -48,6 +48,7 @@ typedef enum Reason {
     IF_LIBRARY_DESTROYS,
     IF_STATIC_TLS_FITS,
     IF_HOST_DEFINES,
+    IF_ONLY_HOST_CALLS,
     IF_LOADER_IGNORES_VERSION,
     /* It breaks, although clients have a copy. */
     AS_SHARED_STATIC,

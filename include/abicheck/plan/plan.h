@@ -90,7 +90,8 @@ typedef struct Component {
     /* The files are equal byte for byte, and have debug info and no headers. Comparing them would
      * take long and report nothing. */
     bool is_same_build;
-    Strings lost_names; /* links by which old clients load it, and which the new release lacks */
+    bool is_hosted_plugin; /* it has no header, and both releases have some for its host */
+    Strings lost_names;    /* links by which old clients load it, and which the new release lacks */
 
     /* In a repository: NULL on a side that lacks it. */
     const Subproject *projects[2];

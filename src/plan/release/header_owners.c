@@ -193,6 +193,17 @@ static void give_header(Arena *arena, SideRequest *side, const ReleaseHeader *he
         vec_push(arena, &side->headers, header->found->folder);
 }
 
+static void mark_hosted_plugins(const Owners *owners, const Release sides[2])
+{
+    for (uint32_t i = 0; i < owners->plan->components.count; i++) {
+        Component *pair = &owners->plan->components.items[i];
+        bool is_read = pair->binaries[0] && pair->binaries[0]->library;
+        pair->is_hosted_plugin = is_read && is_plugin(owners, i) && sides[0].headers.count &&
+                                 sides[1].headers.count && !pair->sides[0].chosen_headers.count &&
+                                 !pair->sides[1].chosen_headers.count;
+    }
+}
+
 Strings share_out_headers(Arena *arena, const Release sides[2], Plan *plan)
 {
     if (!sides[0].headers.count && !sides[1].headers.count)
@@ -224,6 +235,7 @@ Strings share_out_headers(Arena *arena, const Release sides[2], Plan *plan)
                 vec_push(arena, &internal, arena_string(arena, (*header)->name));
         }
     }
+    mark_hosted_plugins(&owners, sides);
     if (rest.sides[0].chosen_headers.count)
         vec_push(arena, &plan->components, rest);
     for (size_t side = 0; side < 2; side++) {

@@ -268,6 +268,7 @@ static const char *const assumptions[REASON_COUNT] = {
     [IF_LOADER_IGNORES_VERSION] =
         "it runs on macOS 10.14 or later, whose loader does not look at that",
     [IF_HOST_DEFINES] = "it is a plugin, and its host defines them",
+    [IF_ONLY_HOST_CALLS] = "it is a plugin that only this release's own code loads",
     [IF_PROGRAM_LACKS_IT] = "the program was not compiled with it",
     [IF_SAME_FUNCTION] = "that is the same function",
     [IF_IMPORTED_BY_NAME] = "clients import it by name",
