@@ -18,6 +18,15 @@ static inline uint64_t read_integer(const unsigned char *bytes, size_t size, boo
     return value;
 }
 
+/* The lowest `bits` of `value`, widened to 64 with its sign or with zeros. */
+static inline uint64_t widened(uint64_t value, uint64_t bits, bool is_signed)
+{
+    if (bits >= 64)
+        return value;
+    uint64_t mask = ((uint64_t)1 << bits) - 1;
+    return is_signed && (value & mask) > mask / 2 ? value | ~mask : value & mask;
+}
+
 /* Takes a LEB128 number from the front of `bytes`. If they are empty it is 0. */
 static inline uint64_t take_leb128(Bytes *bytes, bool is_signed)
 {

@@ -57,7 +57,7 @@ static const char *summarise(Arena *arena, const Strings *names)
     Map counts = {0};
     vec_each (name, names) {
         const char *family = name_family(arena, *name);
-        map_put_number(arena, &counts, family, map_number(&counts, family) + 1);
+        map_count_up(arena, &counts, family);
     }
     VEC(Family) families = {0};
     map_each (entry, &counts)

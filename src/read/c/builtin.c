@@ -98,11 +98,10 @@ bool is_standard_header(const char *name)
         "string.h",  "strings.h",  "syslog.h", "termios.h",   "tgmath.h",    "threads.h",
         "time.h",    "uchar.h",    "unistd.h", "utime.h",     "wchar.h",     "wctype.h",
         "ciso646",   "cxxabi.h",   NULL};
-    static const char *const folders[] = {"sys/", "bits/",    "gnu/", "linux/",
-                                          "asm/", "netinet/", "arpa/"};
-    for (size_t i = 0; i < COUNT_OF(folders); i++)
-        if (starts_with(name, folders[i]))
-            return true;
+    static const char *const folders[] = {"sys/", "bits/",    "gnu/",  "linux/",
+                                          "asm/", "netinet/", "arpa/", NULL};
+    if (listed_prefix(name, folders))
+        return true;
     bool is_cxx_library = name[0] && !name[strspn(name, "abcdefghijklmnopqrstuvwxyz_")];
     return is_cxx_library || freestanding_header(name) || is_listed(name, names) ||
            ends_with(name, "intrin.h");

@@ -4,6 +4,7 @@
  * `WIDE + 1` is uncertain and `0 && WIDE` is a certain 0. */
 #include "evaluate.h"
 
+#include "abicheck/base/bytes.h"
 #include "abicheck/base/limits.h"
 
 #include <inttypes.h>
@@ -11,13 +12,10 @@
 
 Value integer_value(uint64_t bits, unsigned width, bool is_unsigned)
 {
-    if (width < 8) {
-        uint64_t mask = ((uint64_t)1 << width * 8) - 1;
-        bool negative = !is_unsigned && (bits & mask) > mask / 2;
-        bits = negative ? bits | ~mask : bits & mask;
-    }
-    return (Value){
-        .bits = bits, .width = (uint8_t)width, .is_unsigned = is_unsigned, .is_certain = true};
+    return (Value){.bits = widened(bits, (uint64_t)width * 8, !is_unsigned),
+                   .width = (uint8_t)width,
+                   .is_unsigned = is_unsigned,
+                   .is_certain = true};
 }
 
 Value value_converted(Value value, unsigned width, bool is_unsigned)

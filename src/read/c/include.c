@@ -356,7 +356,7 @@ static bool is_own_header(const Preprocessor *pp, HeaderName name, Found found)
         if (starts_with(name.text, *prefix) && !found.is_mounted && found.file->source->real_path)
             return true;
     vec_each (folder, &pp->public_folders)
-        if (same_string(*folder, found.file->folder) || path_below(*folder, found.file->folder))
+        if (path_is_within(*folder, found.file->folder))
             return true;
     return false;
 }

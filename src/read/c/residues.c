@@ -44,13 +44,15 @@ static uint64_t digest_tokens(Parser *parser, const Token *begin, const Token *e
 void note_constexpr_body(Parser *parser, const Token *name, const Token *begin)
 {
     enum { MOST_SPECIFIERS = 64 };
+    if (!wants_digests(parser->pp))
+        return;
     bool is_constexpr = false;
     for (const Token *token = name;
          token > parser->pp->output.items && name - token < MOST_SPECIFIERS && token->word != ';' &&
          token->word != '{' && token->word != '}';
          token--)
         is_constexpr |= token_is(token - 1, "constexpr") || token_is(token - 1, "consteval");
-    if (is_constexpr && wants_digests(parser->pp))
+    if (is_constexpr)
         map_put_number(parser->arena, &parser->constexpr_digests, name->name->text,
                        map_number(&parser->constexpr_digests, name->name->text) +
                            (size_t)digest_tokens(parser, begin, parser->at));

@@ -176,17 +176,17 @@ static void read_enumerators(PdbReader *reader, const Tag *tag, Type *type)
     type->size = underlying->size;
     type->align = underlying->align;
     type->is_signed = underlying->is_signed;
-    uint64_t sign = type->size && type->size < 8 ? (uint64_t)1 << (type->size * 8 - 1) : 0;
+    uint64_t bits = type->size ? type->size * 8 : 64;
     ListedFields fields = fields_at(reader, &scratch, tag->fields);
     Members members = {0};
     vec_each (field, &fields) {
-        uint64_t bits = (uint64_t)field->number & (sign * 2 - 1);
         const char *whole = arena_concat(&scratch, scope, *scope ? "::" : "", field->name);
         if (field->kind == LF_ENUMERATE && *field->name)
-            vec_push(&scratch, &members,
-                     (Member){intern(reader->arena, &reader->strings, whole),
-                              .value = (int64_t)(type->is_signed ? (bits ^ sign) - sign : bits),
-                              .where = type->where});
+            vec_push(
+                &scratch, &members,
+                (Member){intern(reader->arena, &reader->strings, whole),
+                         .value = (int64_t)widened((uint64_t)field->number, bits, type->is_signed),
+                         .where = type->where});
     }
     type_set_members(reader->records.types, type, members.items, members.count);
     arena_release(&scratch);

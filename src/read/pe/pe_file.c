@@ -156,22 +156,16 @@ PdbLink pe_pdb_link(PeFile *file)
     return link;
 }
 
-static uint64_t sign_extended(uint64_t value, unsigned bits)
-{
-    uint64_t sign = (uint64_t)1 << (bits - 1);
-    return ((value & (sign * 2 - 1)) ^ sign) - sign;
-}
-
 /* `b`, or `adrp x16; add x16; br x16`. */
 static uint64_t arm_jump_target(PeFile *file, uint64_t address, uint64_t room)
 {
     uint64_t first = pe_number(file, address, 4);
     if (first >> 26 == 5)
-        return address + sign_extended(first, 26) * 4;
+        return address + widened(first, 26, true) * 4;
     if (room < 12 || (first & 0x9f00001f) != 0x90000010 ||
         pe_number(file, address + 8, 4) != 0xd61f0200)
         return 0;
-    uint64_t pages = sign_extended((first >> 5 & 0x7ffff) << 2 | (first >> 29 & 3), 21);
+    uint64_t pages = widened((first >> 5 & 0x7ffff) << 2 | (first >> 29 & 3), 21, true);
     return (address & ~(uint64_t)0xfff) + (pages << 12) +
            (pe_number(file, address + 4, 4) >> 10 & 0xfff);
 }
@@ -188,5 +182,5 @@ uint64_t pe_jump_target(PeFile *file, uint64_t address)
         return arm_jump_target(file, address, room);
     if (pe_number(file, address, 1) != JUMP)
         return 0;
-    return address + JUMP_BYTES + sign_extended(pe_number(file, address + 1, 4), 32);
+    return address + JUMP_BYTES + widened(pe_number(file, address + 1, 4), 32, true);
 }
