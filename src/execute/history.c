@@ -22,7 +22,7 @@ typedef struct Row {
 
 typedef struct Stretch {
     Arena arena; /* has its rows' content */
-    const Replay *replay;
+    Replay replay;
     const GitTags *releases;
     Row *rows;
     atomic_size_t *done;
@@ -52,12 +52,12 @@ static void replay_release(Stretch *stretch, size_t index, Revision *sides[2])
     Row *row = &stretch->rows[index];
     row->result =
         (LibraryResult){tag->name, sides[0]->name, .verdict = VERDICT_SKIP, .date = tag->date};
-    if (sides[0]->name && has_same_files(stretch->replay, sides[0], tag->name)) {
+    if (sides[0]->name && has_same_files(&stretch->replay, sides[0], tag->name)) {
         row->result.verdict = VERDICT_UNCHANGED;
         sides[0]->name = tag->name;
         return;
     }
-    read_revision(stretch->replay, tag->name, sides[1]);
+    read_revision(&stretch->replay, tag->name, sides[1]);
     if (sides[1]->failure) {
         row->result.remark = arena_concat(&stretch->arena, "cannot be read: ", sides[1]->failure);
         arena_release(&sides[1]->arena);
@@ -65,9 +65,9 @@ static void replay_release(Stretch *stretch, size_t index, Revision *sides[2])
     }
     if (sides[0]->name) {
         Arena scratch = {0};
-        Report *report = compare_revisions(&scratch, stretch->replay, sides[0], sides[1]);
+        Report *report = compare_revisions(&scratch, &stretch->replay, sides[0], sides[1]);
         if (report_exit_code(report))
-            find_commits(stretch->replay, sides[0], sides[1], report);
+            find_commits(&stretch->replay, sides[0], sides[1], report);
         keep_findings(&stretch->arena, report, row);
         arena_release(&scratch);
     } else {
@@ -83,9 +83,11 @@ static void replay_release(Stretch *stretch, size_t index, Revision *sides[2])
 static void replay_stretch(void *argument)
 {
     Stretch *stretch = argument;
+    Arena lent = {0};
+    stretch->replay.disk = &(Tree){.arena = &lent};
     Revision *sides[] = {&(Revision){.name = NULL}, &(Revision){.name = NULL}};
     for (size_t i = stretch->start; i-- && !sides[0]->name;) {
-        read_revision(stretch->replay, stretch->releases->items[i].name, sides[0]);
+        read_revision(&stretch->replay, stretch->releases->items[i].name, sides[0]);
         if (sides[0]->failure) {
             arena_release(&sides[0]->arena);
             sides[0]->name = NULL;
@@ -96,13 +98,14 @@ static void replay_stretch(void *argument)
         console_show_progress("comparing the releases", ++*stretch->done, stretch->releases->count);
     }
     arena_release(&sides[0]->arena);
+    arena_release(&lent);
 }
 
 void replay_history(Workspace *workspace, const char *top, const GitTags *releases,
                     SideRequest side, Policy policy)
 {
     Arena *arena = workspace->arena;
-    Replay replay = {workspace, top, side, policy};
+    Replay replay = {workspace, top, side, .policy = policy};
     Row *rows = NEW_ARRAY(arena, Row, releases->count);
     atomic_size_t done = 0;
     size_t length = workspace->jobs > 1
@@ -112,7 +115,7 @@ void replay_history(Workspace *workspace, const char *top, const GitTags *releas
     for (size_t start = 0; start < releases->count; start += length)
         vec_push(arena, &stretches,
                  (Stretch){{0},
-                           &replay,
+                           replay,
                            releases,
                            rows,
                            &done,

@@ -6,7 +6,7 @@
 static Workspace *workspace_for(Arena *arena, const Replay *replay)
 {
     Workspace *own = workspace_within(arena, replay->workspace);
-    own->disk = arena_clone(arena, &(Tree){.arena = arena}, sizeof(Tree));
+    own->disk = arena_clone(arena, &(Tree){.arena = arena, .lender = replay->disk}, sizeof(Tree));
     own->jobs = 1;
     own->has_checked_folders = true;
     own->shows_plan = false;

@@ -9,6 +9,7 @@ typedef struct Replay {
     const char *top;
     SideRequest request;
     Policy policy;
+    Tree *disk; /* one thread's, which lends each revision the system's headers */
 } Replay;
 
 typedef struct Revision {

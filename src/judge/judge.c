@@ -104,6 +104,19 @@ static bool changes_a_type(const AbiComparison *abis)
     return abis->older->traits & ~abis->newer->traits & TRAIT_TYPEINFO;
 }
 
+const Uses *study_uses(Arena *arena, const Abi *abi)
+{
+    Uses uses = mark_uses(arena, abi);
+    return arena_clone(arena, &uses, sizeof uses);
+}
+
+static Uses uses_for(Arena *arena, const AbiComparison *abis, const Policy *policy)
+{
+    if (policy->older_uses && policy->older_uses->graph == abis->older->types)
+        return *policy->older_uses;
+    return changes_a_type(abis) ? mark_uses(arena, abis->older) : (Uses){0};
+}
+
 Judgment judge_releases(Arena *arena, const Abi *older, const Abi *newer, const Policy *policy)
 {
     Selection *selection = NEW(arena, Selection);
@@ -116,7 +129,7 @@ Judgment judge_releases(Arena *arena, const Abi *older, const Abi *newer, const 
                    policy,
                    abis,
                    &abis->types,
-                   .uses = changes_a_type(abis) ? mark_uses(arena, older) : (Uses){0},
+                   .uses = uses_for(arena, abis, policy),
                    .has_debug_info = {abi_has_debug_info(older), abi_has_debug_info(newer)},
                    .lacks_new_include = lacks_new_include(older, newer)};
     Judgment judgment = {abis,

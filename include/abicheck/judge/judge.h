@@ -22,6 +22,7 @@ typedef struct Policy {
     const NameList *ignored[2]; /* symbols that only one kind of build has; may be NULL */
     const Clients *clients;     /* only their imports count; may be NULL */
     Ownership *ownership;       /* in a release of several libraries; else NULL */
+    const struct Uses *older_uses; /* from `study_uses`; may be NULL */
 } Policy;
 
 typedef struct Ruling {
@@ -60,6 +61,8 @@ typedef struct Judgment {
 
 /* Compares two releases of a library, and rules on each change. */
 Judgment judge_releases(Arena *arena, const Abi *older, const Abi *newer, const Policy *policy);
+/* How an API uses its types. It serves each comparison in which that API is the old one. */
+const struct Uses *study_uses(Arena *arena, const Abi *abi);
 /* Compares two readings of the same headers. Keeps what would break a client of the one with a
  * library of the other, under RULE_ABI_DEPENDS_ON_CLIENT. What only one of them has is no fault. */
 Judgment judge_configurations(Arena *arena, const Abi *first, const Abi *second,

@@ -90,15 +90,26 @@ PathStatus tree_status(Tree *tree, const char *path, Error *error)
     return locate(tree, path, &place, error) ? status_of(tree, &place, error) : PATH_UNREADABLE;
 }
 
+/* Where the lender's answer for a path leads, or NULL if it is not the one to ask. */
+static const char *real_path_from_lender(Tree *tree, const char *path)
+{
+    if (!tree->lender || !tree->revision || !path_is_absolute(path))
+        return NULL;
+    const char *top = git_tree_folder(tree->revision);
+    const char *real = path_is_within(top, path) ? top : tree_real_path(tree->lender, path);
+    return path_is_within(top, real) ? NULL : real;
+}
+
 const char *tree_real_path(Tree *tree, const char *path)
 {
     const char *real = map_get(&tree->real_paths, path);
-    if (real)
+    if (real || (real = real_path_from_lender(tree, path)))
         return real;
     GitPlace place;
+    path = arena_string(tree->arena, path);
     real = locate(tree, path, &place, &(Error){0}) ? real_path_of(tree, &place)
                                                    : path_absolute(tree->arena, path);
-    map_put(tree->arena, &tree->real_paths, arena_string(tree->arena, path), real);
+    map_put(tree->arena, &tree->real_paths, path, real);
     return real;
 }
 
@@ -170,21 +181,38 @@ static void borrow_if_generated(Tree *tree, GitPlace *place)
         vec_push(arena, &tree->borrowed, path_for_display(arena, real_path_of(tree, place)));
 }
 
-SourceFile *tree_include(Tree *tree, const char *path, Error *error)
+/* Each tree has its own SourceFile, since a reading marks the public ones. They share the text. */
+static SourceFile *include_from_lender(Tree *tree, const char *path, Error *error)
 {
-    if (!tree->has_overlay && map_has(&tree->asked, path))
-        return map_get(&tree->asked, path);
+    Tree *lender = tree->lender;
+    const SourceFile *lent = tree_include(
+        lender, map_has(&lender->asked, path) ? path : arena_string(lender->arena, path), error);
+    if (lent && !map_has(&tree->files, lent->real_path))
+        map_put(tree->arena, &tree->files, lent->real_path,
+                arena_clone(tree->arena, lent, sizeof *lent));
+    return lent ? map_get(&tree->files, lent->real_path) : NULL;
+}
+
+static SourceFile *include_own(Tree *tree, const char *path, Error *error)
+{
     GitPlace place;
     if (!locate(tree, path, &place, error))
         return NULL;
     if (place.kind == GIT_ABSENT)
         borrow_if_generated(tree, &place);
     PathStatus status = status_of(tree, &place, error);
-    SourceFile *file = NULL;
-    if (status == PATH_FILE || status == PATH_SPECIAL) {
-        const char *plain = strstr(path, "./") ? real_path_of(tree, &place) : path;
-        file = read_place(tree, &place, path_for_display(tree->arena, plain), error);
-    }
+    if (status != PATH_FILE && status != PATH_SPECIAL)
+        return NULL;
+    const char *plain = strstr(path, "./") ? real_path_of(tree, &place) : path;
+    return read_place(tree, &place, path_for_display(tree->arena, plain), error);
+}
+
+SourceFile *tree_include(Tree *tree, const char *path, Error *error)
+{
+    if (!tree->has_overlay && map_has(&tree->asked, path))
+        return map_get(&tree->asked, path);
+    SourceFile *file = real_path_from_lender(tree, path) ? include_from_lender(tree, path, error)
+                                                         : include_own(tree, path, error);
     if (!error_is_set(error))
         map_add(tree->arena, &tree->asked, path, file);
     return file;

@@ -10,12 +10,15 @@ typedef struct Tree {
     Arena *arena;
     GitTree *revision; /* stands in for everything in its work tree */
     GitTree *head;     /* stands in for what a sparse checkout leaves out; may be NULL */
-    bool is_closed;    /* has only the files that were put into it */
-    bool has_overlay;  /* a file was put into it */
-    Map files;         /* by real path, to the SourceFile */
-    Map real_folders;  /* of the disk, by the names that they were asked for */
-    Map real_paths;    /* what `tree_real_path` has answered */
-    Map asked;         /* each path that was looked up, to its SourceFile or NULL */
+    /* The disk, shared by the revisions that one thread reads, which it outlives. It is asked for
+     * what lies outside their work tree, such as the system's headers. May be NULL. */
+    struct Tree *lender;
+    bool is_closed;   /* has only the files that were put into it */
+    bool has_overlay; /* a file was put into it */
+    Map files;        /* by real path, to the SourceFile */
+    Map real_folders; /* of the disk, by the names that they were asked for */
+    Map real_paths;   /* what `tree_real_path` has answered */
+    Map asked;        /* each path that was looked up, to its SourceFile or NULL */
     Strings
         borrowed; /* the files that `tree_include` took from the disk in place of the revision */
 } Tree;
