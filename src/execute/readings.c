@@ -1,6 +1,6 @@
 /* Reads the sides as often as it takes: again in a later C++ standard if the library was built in
- * one, again as C if the headers serve both languages, and all that for each slice of a universal
- * library. */
+ * one, and for each slice of a universal library. Headers that serve both languages give two ABIs.
+ */
 #include "sides.h"
 #include "tasks.h"
 
@@ -37,21 +37,19 @@ bool check_folders(Workspace *workspace, const SideRequest *requests, size_t cou
 
 static bool has_c_view(const Side *side)
 {
-    return side->abi && (side->view.has_c_view || side->abi->c_view);
+    return side->abi && (side->view.as_c || side->abi->c_view);
 }
 
 /* What that reading passes over has been told for the first. */
-static void add_c_views(Workspace *workspace, const SideRequest *requests, size_t count,
-                        Side *sides)
+static void add_c_views(Workspace *workspace, size_t count, Side *sides)
 {
     if (!has_c_view(&sides[0]) || !has_c_view(&sides[count - 1]))
         return;
     Workspace as_c = *workspace;
     as_c.report = &(Report){.arena = workspace->arena};
-    as_c.settings.language = LANGUAGE_C;
     as_c.error = &(Error){0};
     Side views[MOST_SIDES];
-    if (!read_requested(&as_c, requests, count, views)) {
+    if (!link_c_views(&as_c, sides, count, views)) {
         report_unread_view(workspace->report, "as C", as_c.error->message);
         return;
     }
@@ -92,7 +90,7 @@ static bool read_slice(Workspace *workspace, const SideRequest *given, size_t co
         if (!read_requested(workspace, requests, count, sides))
             return false;
     }
-    add_c_views(workspace, requests, count, sides);
+    add_c_views(workspace, count, sides);
     return true;
 }
 

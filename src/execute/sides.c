@@ -65,17 +65,10 @@ static bool have_failed(const SidePlan *plans, size_t count)
     return error_is_set(plans[0].error) || error_is_set(plans[count - 1].error);
 }
 
-static bool read_planned(Workspace *workspace, const SidePlan *plans, Worker **workers,
-                         size_t count, Side *sides)
+static bool link_views(Workspace *workspace, const SidePlan *plans, HeaderView *views,
+                       const CxxName *const *export_names, Worker **workers, size_t count,
+                       Side *sides)
 {
-    HeaderView views[MOST_SIDES] = {0};
-    const CxxName *export_names[MOST_SIDES] = {0};
-    read_headers(plans, workers, count, workspace->jobs, views, export_names);
-    settle_language(plans, views, export_names, count);
-    for (size_t i = 0; i < count; i++)
-        if (views[i].failure)
-            return FAIL(plans[i].error, "%s", views[i].failure);
-
     if (count > 1)
         digest_absent_submodules(plans, views);
     PublicNames names = plan_public_names(plans, views, count);
@@ -88,6 +81,47 @@ static bool read_planned(Workspace *workspace, const SidePlan *plans, Worker **w
     link_sides(sides, scopes, workers, count, workspace->jobs);
     return !have_failed(plans, count) && require_substance(sides, count) &&
            (count == 1 || set_aside_stranded_names(&sides[0], &sides[1]));
+}
+
+static bool read_planned(Workspace *workspace, const SidePlan *plans, Worker **workers,
+                         size_t count, Side *sides)
+{
+    HeaderView views[MOST_SIDES] = {0};
+    const CxxName *export_names[MOST_SIDES] = {0};
+    read_headers(plans, workers, count, workspace->jobs, views, export_names);
+    settle_language(plans, views, export_names, count);
+    for (size_t i = 0; i < count; i++)
+        if (views[i].failure)
+            return FAIL(plans[i].error, "%s", views[i].failure);
+    return link_views(workspace, plans, views, export_names, workers, count, sides);
+}
+
+bool link_c_views(Workspace *workspace, const Side *sides, size_t count, Side *views)
+{
+    SidePlan plans[MOST_SIDES];
+    HeaderView as_c[MOST_SIDES] = {0};
+    const CxxName *export_names[MOST_SIDES] = {0};
+    /* One reading may serve both sides. */
+    size_t first = count > 1 && sides[0].view.as_c && sides[0].view.as_c == sides[1].view.as_c;
+    for (size_t i = first; i < count; i++) {
+        plans[i] = sides[i].plan;
+        plans[i].error = NEW(workspace->arena, Error);
+        plans[i].headers.language = LANGUAGE_C;
+        export_names[i] = sides[i].evidence.export_names;
+        if (plans[i].stored)
+            plans[i].stored = plans[i].stored->c_view;
+        else
+            as_c[i] = *sides[i].view.as_c;
+    }
+    bool is_linked = link_views(workspace, plans + first, as_c + first, export_names + first,
+                                (Worker *[MOST_SIDES]){NULL}, count - first, views + first);
+    views[0] = views[first];
+    for (size_t i = count; i-- > first;)
+        if (error_is_set(plans[i].error))
+            *workspace->error = *plans[i].error;
+    if (sides[0].plan.arena != workspace->arena)
+        arena_adopt(workspace->arena, sides[0].plan.arena);
+    return is_linked;
 }
 
 /* Most changes to a repository leave a project's headers alone. One reading then serves both sides.

@@ -9,6 +9,9 @@ enum { MOST_SIDES = 2 };
 /* sides.c: plans and reads one side or two, once. */
 bool read_requested(Workspace *workspace, const SideRequest *requests, size_t count, Side *sides);
 
+/* Makes ABIs of the readings as C that `sides` have kept. */
+bool link_c_views(Workspace *workspace, const Side *sides, size_t count, Side *views);
+
 /* linking.c: sets each side's `abi`, or its plan's error. It takes the workers that it uses. */
 void link_sides(Side *sides, const CxxScope *scopes, Worker **workers, size_t count, unsigned jobs);
 

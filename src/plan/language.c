@@ -186,7 +186,7 @@ static void reconsider(const Subject *subject, Language earlier)
     }
     Map symbols = known_symbols(subject);
     restore_c_linkage(plan->arena, as_cxx.unit, &symbols);
-    as_cxx.has_c_view = has_c_api(subject);
+    as_cxx.as_c = has_c_api(subject) ? arena_clone(plan->arena, view, sizeof *view) : NULL;
     *view = as_cxx;
 }
 

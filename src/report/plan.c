@@ -35,7 +35,7 @@ void report_side_plan(Report *report, const Side *side, const char *label)
     const char *standard = standard_for(headers->standard, side->view.is_cxx)->name;
     tell_paths(report, label, "headers", &headers->named_paths);
     tell(report, label, "language",
-         arena_concat(arena, standard, side->view.has_c_view ? ", with a C part" : "",
+         arena_concat(arena, standard, side->view.as_c ? ", with a C part" : "",
                       headers->language ? "" : " (guessed)"));
     tell_paths(report, label, "include folders", &headers->include_dirs);
     tell(report, label, "defined", strings_join(arena, &headers->defines, " "));

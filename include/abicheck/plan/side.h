@@ -63,7 +63,7 @@ typedef struct HeaderView {
     Omissions omissions;
     Strings unread;
     bool is_cxx;
-    bool has_c_view; /* they are valid C too, which declares some of the API */
+    const struct HeaderView *as_c; /* if they are valid C too, which declares some of the API */
 } HeaderView;
 
 /* In the language that is stated, or that their endings suggest. */

@@ -156,7 +156,7 @@ bool begin_library_check(LibraryCheck *check, Run *run, const char *path, Librar
     check->rules = (LibraryRules){.report = run->report,
                                   .manifest = run->manifest,
 
-                                  .has_c_api = loaded->view.has_c_view,
+                                  .has_c_api = loaded->view.as_c != NULL,
                                   .require_debug_info = run->options.require_debug_info};
     aim_rules(check, loaded, &check->rules);
     if (run->options.headers.count && !declares_symbols(&check->rules) && !check->stored)
