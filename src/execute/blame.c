@@ -1,15 +1,17 @@
 /* Finds the commit behind a break. To read the headers at every commit would take long, so the
  * patches suggest where to look: at the commits that change a line with the break's name, or near
  * one. The first of those that has the break is the one, if its parent lacks it. Where that fails,
- * all the commits are bisected.
+ * the commits are bisected along their branches.
  *
  * A type or a value can be changed from afar, as by a typedef. What is added or removed shows in
- * its own lines, so for that the parent is read only if an #if or an #include may have done it. */
+ * its own lines, so for that the parent is read only if an #if or an #include may have done it. If
+ * the one commit that touches a removed name deletes it, that commit is not read either. */
 #include "revisions.h"
 
 #include "abicheck/platform/cxx_name.h"
 #include "abicheck/platform/cxx_spelling.h"
 #include "abicheck/read/git/log.h"
+#include "abicheck/read/git/patch.h"
 
 #include <string.h>
 
@@ -25,7 +27,7 @@ typedef struct Search {
  * removed has two. */
 static bool shows_in_own_lines(ChangeWord change)
 {
-    return change == CHANGE_ADDED || change == CHANGE_REMOVED || change == CHANGE_SIGNATURE;
+    return change == CHANGE_ADDED || change == CHANGE_REMOVED;
 }
 
 /* One for each cause, since a type may be broken by several commits. What is changed and later
@@ -82,34 +84,6 @@ static bool has_break(Search *search, const char *revision, const Strings *keys)
     return false;
 }
 
-static bool is_changed_code(const char *line)
-{
-    const char *text = line + 1 + strspn(line + 1, " \t");
-    bool is_comment = starts_with(text, "/*") || starts_with(text, "//") ||
-                      (text[0] == '*' && !is_word_char(text[1]));
-    return (line[0] == '+' || line[0] == '-') && !is_comment;
-}
-
-/* In a changed line, or with `or_after` in the declaration that a changed line continues. */
-static bool touches(const char *patch, const char *name, bool or_after)
-{
-    size_t length = strlen(name);
-    for (const char *at = patch; length && (at = strstr(at + 1, name));) {
-        if (is_word_char(at[-1]) || is_word_char(at[length]))
-            continue;
-        const char *line = at;
-        while (line[-1] != '\n')
-            line--;
-        const char *end = or_after && at[length] == '(' ? strchr(at, ';') : NULL;
-        do {
-            if (is_changed_code(line))
-                return true;
-            line += strcspn(line, "\n") + 1;
-        } while (end && line < end);
-    }
-    return false;
-}
-
 static const char *name_in_source(Arena *arena, const Finding *finding)
 {
     const char *name = finding->subject;
@@ -123,73 +97,140 @@ static bool is_suspect(Arena *arena, const GitCommit *commit, const Finding *fin
     vec_each (detail, &finding->details) {
         if (!detail->is_cause || !detail->subject || finding->subject_kind != NAME_OF_TYPE)
             continue;
-        if (touches(commit->patch, unscoped_name(detail->subject), false))
+        if (patch_touches(commit->patch, unscoped_name(detail->subject), false))
             return true;
         names_member = true;
     }
-    return !names_member && touches(commit->patch, name_in_source(arena, finding), true);
+    return !names_member && patch_touches(commit->patch, name_in_source(arena, finding), true);
 }
 
-static const GitCommit *bisect(Search *search, const Strings *keys, size_t end)
+/* For a commit that has the break, and is the first suspect to have it. */
+static bool may_switch_it(const Search *search, const GitCommit *commit, const Finding *finding)
 {
-    size_t start = 0;
-    for (size_t limit = end; start < limit;) {
-        size_t middle = start + (limit - start) / 2;
-        if (has_break(search, search->commits.items[middle].id, keys))
-            limit = middle;
-        else
-            start = middle + 1;
-    }
-    return start < end ? &search->commits.items[start] : NULL;
-}
-
-/* Whether the patch changes a condition or drops an include. A new file's guard does not count. */
-static bool switches_text(const char *patch)
-{
-    for (const char *line = patch; (line = strchr(line, '\n')) && *++line;) {
-        const char *hash = line + 1 + strspn(line + 1, " \t");
-        if (!is_changed_code(line) || *hash != '#')
-            continue;
-        const char *word = hash + 1 + strspn(hash + 1, " \t");
-        bool is_guard =
-            starts_with(word, "ifndef") && starts_with(word + strcspn(word, "\n"), "\n+#define");
-        if ((starts_with(word, "if") && !is_guard) || starts_with(word, "el") ||
-            (starts_with(word, "include") && line[0] == '-'))
+    const SourceFile *files[] = {finding->where.file, finding->reference.file};
+    for (size_t i = 0; i < COUNT_OF(files); i++)
+        if (files[i] && patch_changes_condition(commit->patch, path_name(files[i]->path)))
             return true;
+    /* All the headers of a folder are read, whether or not one includes them. */
+    return !search->base->side.plan.headers.folders.count && patch_drops_include(commit->patch);
+}
+
+static bool is_sole_deletion(const Search *search, const Finding *finding, size_t index,
+                             const char *name)
+{
+    const GitCommit *commits = search->commits.items;
+    bool is_sole = !finding->details.count && finding->change == CHANGE_REMOVED &&
+                   patch_touches(commits[index].patch, name, false) == PATCH_DELETES;
+    while (is_sole && ++index < search->commits.count)
+        is_sole = !patch_touches(commits[index].patch, name, false);
+    return is_sole;
+}
+
+/* The commits that may still be the one behind a break. */
+typedef struct Hunt {
+    Search *search;
+    Strings keys;
+    bool *is_candidate;
+    bool *is_ancestor; /* scratch */
+    size_t earliest;   /* that is known to have the break; the number of commits if none is */
+} Hunt;
+
+/* The one is this commit or among its ancestors if this has the break, and else is none of them. */
+static void narrow(Hunt *hunt, size_t index, bool has_it)
+{
+    const GitCommits *commits = &hunt->search->commits;
+    memset(hunt->is_ancestor, 0, commits->count);
+    hunt->is_ancestor[index] = true;
+    for (size_t i = commits->count; i--;) {
+        if (hunt->is_ancestor[i])
+            vec_each (parent, &commits->items[i].parents)
+                hunt->is_ancestor[*parent] = true;
+        hunt->is_candidate[i] &= hunt->is_ancestor[i] == has_it;
+    }
+    hunt->earliest = has_it ? index : hunt->earliest;
+}
+
+static void probe(Hunt *hunt, size_t index)
+{
+    narrow(hunt, index,
+           has_break(hunt->search, hunt->search->commits.items[index].id, &hunt->keys));
+}
+
+static void narrow_by_what_was_read(Hunt *hunt)
+{
+    for (size_t i = hunt->earliest; i--;)
+        if (hunt->is_candidate[i] &&
+            map_has(&hunt->search->breaks_at, hunt->search->commits.items[i].id))
+            probe(hunt, i);
+}
+
+/* Returns false if no candidate is left before the earliest. */
+static bool probe_the_middle(Hunt *hunt)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < hunt->earliest; i++)
+        count += hunt->is_candidate[i];
+    for (size_t i = 0, seen = 0; i < hunt->earliest; i++) {
+        if (hunt->is_candidate[i] && seen++ == count / 2) {
+            probe(hunt, i);
+            break;
+        }
+    }
+    return count > 0;
+}
+
+static bool may_have_been_switched(const Hunt *hunt, const Finding *finding)
+{
+    for (size_t i = 0; i < hunt->earliest; i++)
+        if (hunt->is_candidate[i] &&
+            may_switch_it(hunt->search, &hunt->search->commits.items[i], finding))
+            return true;
+    return false;
+}
+
+/* Returns whether the first suspect that has the break has also written it out. */
+static bool try_suspects(Hunt *hunt, const Finding *finding)
+{
+    Search *search = hunt->search;
+    Arena *arena = &search->arena;
+    Strings own_keys = keys_of(arena, finding, true);
+    for (size_t i = 0; i < hunt->earliest; i++) {
+        const GitCommit *commit = &search->commits.items[i];
+        if (!hunt->is_candidate[i] || !is_suspect(arena, commit, finding))
+            continue;
+        if (is_sole_deletion(search, finding, i, name_in_source(arena, finding)) ||
+            has_break(search, commit->id, &own_keys)) {
+            narrow(hunt, i, true);
+            return true;
+        }
+        probe(hunt, i);
     }
     return false;
 }
 
-/* For a commit that has the break, and is the first suspect to have it. */
-static bool is_plainly_the_cause(Search *search, const Finding *finding, size_t index)
-{
-    const GitCommit *commits = search->commits.items;
-    Strings keys = keys_of(&search->arena, finding, true);
-    if (!has_break(search, commits[index].id, &keys))
-        return false;
-    while (index--) {
-        if (map_has(&search->breaks_at, commits[index].id))
-            return !has_break(search, commits[index].id, &keys);
-        if (switches_text(commits[index].patch))
-            return false;
-    }
-    return true;
-}
-
+/* NULL if the break is older than all the commits, as when the old release is on a branch of its
+ * own. */
 static const GitCommit *commit_behind(Search *search, const Finding *finding)
 {
-    Strings keys = keys_of(&search->arena, finding, false);
-    if (search->commits.count == 1)
-        return search->commits.items;
-    for (size_t i = 0; i < search->commits.count; i++) {
-        const GitCommit *commit = &search->commits.items[i];
-        if (!is_suspect(&search->arena, commit, finding) || !has_break(search, commit->id, &keys))
-            continue;
-        bool is_older = i && !is_plainly_the_cause(search, finding, i) &&
-                        has_break(search, commit[-1].id, &keys);
-        return is_older ? bisect(search, &keys, i) : commit;
-    }
-    return bisect(search, &keys, search->commits.count);
+    Arena *arena = &search->arena;
+    size_t count = search->commits.count;
+    Hunt hunt = {search, keys_of(arena, finding, false), NEW_ARRAY(arena, bool, count),
+                 NEW_ARRAY(arena, bool, count), .earliest = count};
+    memset(hunt.is_candidate, true, count);
+    bool is_written = try_suspects(&hunt, finding);
+    narrow_by_what_was_read(&hunt);
+    if (is_written && !may_have_been_switched(&hunt, finding))
+        return &search->commits.items[hunt.earliest];
+    if (hunt.earliest < count)
+        vec_each (parent, &search->commits.items[hunt.earliest].parents)
+            if (hunt.is_candidate[*parent])
+                probe(&hunt, *parent);
+    while (probe_the_middle(&hunt))
+        continue;
+    const GitCommit *commit = hunt.earliest < count ? &search->commits.items[hunt.earliest] : NULL;
+    bool is_older = commit && !commit->parents.count &&
+                    has_break(search, arena_concat(arena, commit->id, "^"), &hunt.keys);
+    return is_older ? NULL : commit;
 }
 
 void find_commits(const Replay *replay, const Revision *older, const Revision *newer,

@@ -56,7 +56,7 @@ GitCommits git_commits(Arena *arena, const char *top, const char *from, const ch
     const char *const words[] = {"log",
                                  "--reverse",
                                  "--topo-order",
-                                 "--no-merges",
+                                 "--parents",
                                  "--patch",
                                  "--unified=6",
                                  "--no-ext-diff",
@@ -65,22 +65,29 @@ GitCommits git_commits(Arena *arena, const char *top, const char *from, const ch
                                  "--no-renames",
                                  "--no-show-signature",
                                  "--no-notes",
-                                 "--format=%x00%H%n%s",
+                                 "--format=%x00%H %P%n%s",
                                  arena_concat(arena, from, "..", to),
                                  "--",
                                  NULL};
     Strings fitting = fitting_paths(arena, top, *paths);
     ProcessResult answer = run_git(arena, top, words, &fitting);
     GitCommits commits = {0};
+    Map places = {0}; /* from 1 */
     for (size_t at = 1; answer.status == 0 && at < answer.output.length;
          at += strlen(answer.output.data + at) + 1) {
-        const char *id = answer.output.data + at;
-        const char *title = id + strcspn(id, "\n");
-        if (*title++)
-            vec_push(arena, &commits,
-                     (GitCommit){arena_substring(arena, id, strcspn(id, "\n")),
-                                 arena_substring(arena, title, strcspn(title, "\n")),
-                                 title + strcspn(title, "\n")});
+        const char *line = answer.output.data + at;
+        const char *title = line + strcspn(line, "\n");
+        Strings ids =
+            split_string(arena, arena_substring(arena, line, (size_t)(title - line)), " ");
+        if (!*title++ || !ids.count)
+            continue;
+        GitCommit commit = {ids.items[0], arena_substring(arena, title, strcspn(title, "\n")),
+                            .patch = title + strcspn(title, "\n")};
+        vec_each (id, &ids)
+            if (map_has(&places, *id))
+                vec_push(arena, &commit.parents, (uint32_t)map_number(&places, *id) - 1);
+        vec_push(arena, &commits, commit);
+        map_put_number(arena, &places, commit.id, commits.count);
     }
     return commits;
 }

@@ -14,11 +14,12 @@ bool git_tags(Arena *arena, const char *top, GitTags *tags, Error *error);
 
 typedef struct GitCommit {
     const char *id, *title;
-    const char *patch; /* of the paths that were asked for */
+    const char *patch; /* of the paths that were asked for; empty for a merge */
+    Indexes parents;   /* the nearest ancestors that are in the same list */
 } GitCommit;
 typedef VEC(GitCommit) GitCommits;
 
-/* Those after `from` and up to `to` that touch the paths, each after its parents, without merges.
- * None if git fails. */
+/* Those after `from` and up to `to` that touch the paths, and the merges that join them, each after
+ * its parents. None if git fails. */
 GitCommits git_commits(Arena *arena, const char *top, const char *from, const char *to,
                        const Strings *paths);
