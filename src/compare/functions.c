@@ -144,8 +144,10 @@ static bool types_trade_places(const Comparison *comparison, const Type *first, 
 {
     Carrier was = carrier_of(comparison->before, first, index);
     Carrier is = carrier_of(comparison->after, second, index);
+    if (was == is || !was || !is)
+        return false;
     bool keeps_name = position_of(second, first->members[index].name) == index;
-    if (was == is || !was || !is || (keeps_name && was != CARRIER_INTEGER && is != CARRIER_INTEGER))
+    if (keeps_name && was != CARRIER_INTEGER && is != CARRIER_INTEGER)
         return false;
     for (uint32_t i = 0; i < first->member_count; i++)
         if (carrier_of(comparison->before, first, i) == is &&

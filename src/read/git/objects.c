@@ -18,6 +18,14 @@ typedef struct Repository {
 static Arena arena;
 static Map repositories;
 
+const char *git_id_text(Arena *into, const unsigned char *id, size_t size)
+{
+    char *text = arena_alloc(into, 2 * size + 1);
+    for (size_t i = 0; i < 2 * size; i++)
+        text[i] = "0123456789abcdef"[i % 2 ? id[i / 2] & 0xf : id[i / 2] >> 4];
+    return text;
+}
+
 /* An entry is "MODE NAME", a NUL, and the ID as bytes. */
 static void list_entries(GitObject *folder, size_t id_size)
 {
@@ -26,10 +34,7 @@ static void list_entries(GitObject *folder, size_t id_size)
         const unsigned char *id = (const unsigned char *)strchr(at, '\0') + 1;
         if ((const char *)id + id_size > end)
             return;
-        char *object = arena_alloc(&arena, 2 * id_size + 1);
-        for (size_t i = 0; i < 2 * id_size; i++)
-            object[i] = "0123456789abcdef"[i % 2 ? id[i / 2] & 0xf : id[i / 2] >> 4];
-        GitEntry entry = {strtoul(at, NULL, 8), object};
+        GitEntry entry = {strtoul(at, NULL, 8), git_id_text(&arena, id, id_size)};
         map_put(&arena, &folder->entries, strchr(at, ' ') + 1,
                 arena_clone(&arena, &entry, sizeof entry));
         at = (const char *)id + id_size;

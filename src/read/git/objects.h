@@ -20,3 +20,6 @@ typedef struct GitObject {
 /* `name` is an ID, or anything else that git resolves. NULL if git has no such object, or it is
  * larger than a text may be. */
 const GitObject *git_object(const char *work_tree, const char *name);
+
+/* An object's ID in hexadecimal digits. */
+const char *git_id_text(Arena *into, const unsigned char *id, size_t size);

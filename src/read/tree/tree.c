@@ -90,21 +90,22 @@ PathStatus tree_status(Tree *tree, const char *path, Error *error)
     return locate(tree, path, &place, error) ? status_of(tree, &place, error) : PATH_UNREADABLE;
 }
 
-/* Where the lender's answer for a path leads, or NULL if it is not the one to ask. */
-static const char *real_path_from_lender(Tree *tree, const char *path)
+/* Whether the path is outside the revision's work tree, and does not lead into it on the disk. */
+static bool lies_outside_revision(const Tree *tree, Tree *disk, const char *path)
 {
-    if (!tree->lender || !tree->revision || !path_is_absolute(path))
-        return NULL;
+    if (!disk || !tree->revision || !path_is_absolute(path))
+        return false;
     const char *top = git_tree_folder(tree->revision);
-    const char *real = path_is_within(top, path) ? top : tree_real_path(tree->lender, path);
-    return path_is_within(top, real) ? NULL : real;
+    return !path_is_within(top, path) && !path_is_within(top, tree_real_path(disk, path));
 }
 
 const char *tree_real_path(Tree *tree, const char *path)
 {
     const char *real = map_get(&tree->real_paths, path);
-    if (real || (real = real_path_from_lender(tree, path)))
+    if (real)
         return real;
+    if (lies_outside_revision(tree, tree->lender, path))
+        return tree_real_path(tree->lender, path);
     GitPlace place;
     path = arena_string(tree->arena, path);
     real = locate(tree, path, &place, &(Error){0}) ? real_path_of(tree, &place)
@@ -141,6 +142,12 @@ bool tree_list(Tree *tree, const char *folder, Strings *names, Error *error)
                                     : FAIL(error, "%s: the revision has no such folder", folder);
 }
 
+static SourceFile *read_tracked(const Tree *tree, const GitPlace *place, Error *error)
+{
+    SourceFile *file = tree->is_near_disk ? git_read_if_unchanged(place) : NULL;
+    return file ? file : git_read(place, error);
+}
+
 static SourceFile *read_place(Tree *tree, const GitPlace *place, const char *shown_as, Error *error)
 {
     const char *real = real_path_of(tree, place);
@@ -148,7 +155,7 @@ static SourceFile *read_place(Tree *tree, const GitPlace *place, const char *sho
     if (file)
         return file;
     if (place->kind == GIT_FILE)
-        file = git_read(place, error);
+        file = read_tracked(tree, place, error);
     else if (place->kind == GIT_OUTSIDE && !tree->is_closed)
         file = source_file_read(tree->arena, tree->revision ? place->path : shown_as, error);
     else
@@ -211,8 +218,9 @@ SourceFile *tree_include(Tree *tree, const char *path, Error *error)
 {
     if (!tree->has_overlay && map_has(&tree->asked, path))
         return map_get(&tree->asked, path);
-    SourceFile *file = real_path_from_lender(tree, path) ? include_from_lender(tree, path, error)
-                                                         : include_own(tree, path, error);
+    SourceFile *file = lies_outside_revision(tree, tree->lender, path)
+                           ? include_from_lender(tree, path, error)
+                           : include_own(tree, path, error);
     if (!error_is_set(error))
         map_add(tree->arena, &tree->asked, path, file);
     return file;
@@ -239,10 +247,12 @@ bool tree_confines(Tree *tree, const Strings *folders, const char *path)
            lies_in_any(tree, folders, real, true);
 }
 
-bool tree_agrees_with(const Tree *tree, Tree *other)
+bool tree_agrees_with(Tree *tree, Tree *other)
 {
     Error error = {0};
     map_each (entry, &tree->asked) {
+        if (lies_outside_revision(other, tree, entry->key))
+            continue;
         const SourceFile *own = entry->value;
         const SourceFile *twin = tree_include(other, entry->key, &error);
         if (own && twin ? !same_string(twin->text, own->text) : own != twin)

@@ -34,6 +34,8 @@ bool git_list(const GitPlace *folder, Strings *names, Error *error);
 
 /* A GIT_FILE. A failure means a broken checkout, and quotes git. */
 SourceFile *git_read(const GitPlace *file, Error *error);
+/* The same without asking git, if the work tree has the very bytes at that path. Else NULL. */
+SourceFile *git_read_if_unchanged(const GitPlace *file);
 
 /* Whether the path's removal is staged, as opposed to its not being checked out. */
 bool git_removal_is_staged(const GitTree *tree, const char *path);

@@ -13,12 +13,13 @@ typedef struct Tree {
     /* The disk, shared by the revisions that one thread reads, which it outlives. It is asked for
      * what lies outside their work tree, such as the system's headers. May be NULL. */
     struct Tree *lender;
-    bool is_closed;   /* has only the files that were put into it */
-    bool has_overlay; /* a file was put into it */
-    Map files;        /* by real path, to the SourceFile */
-    Map real_folders; /* of the disk, by the names that they were asked for */
-    Map real_paths;   /* what `tree_real_path` has answered */
-    Map asked;        /* each path that was looked up, to its SourceFile or NULL */
+    bool is_near_disk; /* the revision is compared with the work tree, and has most of its files */
+    bool is_closed;    /* has only the files that were put into it */
+    bool has_overlay;  /* a file was put into it */
+    Map files;         /* by real path, to the SourceFile */
+    Map real_folders;  /* of the disk, by the names that they were asked for */
+    Map real_paths;    /* what `tree_real_path` has answered */
+    Map asked;         /* each path that was looked up, to its SourceFile or NULL */
     Strings
         borrowed; /* the files that `tree_include` took from the disk in place of the revision */
 } Tree;
@@ -44,7 +45,7 @@ SourceFile *tree_include(Tree *tree, const char *path, Error *error);
 bool tree_confines(Tree *tree, const Strings *folders, const char *path);
 /* Whether each path that `tree` was asked for has the same text in `other`, or is absent in both.
  */
-bool tree_agrees_with(const Tree *tree, Tree *other);
+bool tree_agrees_with(Tree *tree, Tree *other);
 
 /* From now on `file` stands in for the one at its path. */
 void tree_put(Tree *tree, SourceFile *file);
