@@ -107,6 +107,8 @@ static const char *unit_text(const Compilation *compilation)
     for (size_t i = 0; i < compilation->names.count; i++)
         text_printf(&text, "%s *n%zu;\n", compilation->names.items[i], i);
     text_add(&text, "} abicheck_probe;\n");
+    /* A static object's destructor, as <iostream> has one, names this. No start file is linked. */
+    text_add(&text, "__attribute__((visibility(\"hidden\"))) void *__dso_handle;\n");
     return text_string(&text);
 }
 
@@ -167,7 +169,9 @@ static bool drop_refused_names(Compilation *compilation, const char *errors)
 static const char *first_error(const Compilation *compilation, const char *errors)
 {
     Arena *arena = compilation->arena;
-    const char *line = strstr(errors, "error:");
+    /* GNU ld says why it fails without that word, which comes only with its exit status. */
+    const char *line = strstr(errors, "undefined reference");
+    line = line ? line : strstr(errors, "error:");
     while (line && line > errors && line[-1] != '\n')
         line--;
     line = line ? line : errors;
