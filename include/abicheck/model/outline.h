@@ -58,7 +58,9 @@ typedef struct Outline {
     Map by_name;                   /* to the first of a name's symbols */
     Map classes;                   /* to an OutlinedClass */
     Map namespaces;
-    Map unread_names; /* the words of declarations that were skipped */
+    /* The words of declarations that were skipped. The number of each is 0 if template arguments
+     * follow it everywhere. */
+    Map unread_names;
     bool is_read;
     bool has_local_statics; /* in inline code */
     bool has_details;       /* see FACT_CXX_DETAILS */

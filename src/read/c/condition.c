@@ -350,7 +350,7 @@ static void note_dead_token(void *context, const Token *token)
     note_dead_name(pp, token);
     /* The library may have been built with other macros. */
     if (is_public && pp->unit->outline.is_read)
-        map_add(pp->arena, &pp->unit->outline.unread_names, token->name->text, NULL);
+        note_unread_name(pp, token, *current_lexer(pp)->at == '<');
 }
 
 static Token skip_branch(Preprocessor *pp)

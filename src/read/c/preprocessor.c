@@ -38,6 +38,15 @@ void pass_over(Preprocessor *pp, const Token *where, const char *format, ...)
     va_end(arguments);
 }
 
+void note_unread_name(Preprocessor *pp, const Token *name, bool has_template_arguments)
+{
+    Map *names = &pp->unit->outline.unread_names;
+    if (has_template_arguments)
+        map_add(pp->arena, names, name->name->text, NULL);
+    else
+        map_put_number(pp->arena, names, name->name->text, 1);
+}
+
 bool name_is_watched(const Preprocessor *pp, Name *name)
 {
     if (!name->watch_known) {

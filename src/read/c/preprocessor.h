@@ -187,6 +187,7 @@ void preprocessor_fail(Preprocessor *pp, const Token *where, const char *format,
     PRINTF_LIKE(3, 4);
 /* Notes, if `where` is in a public header, that something there was not read. */
 void pass_over(Preprocessor *pp, const Token *where, const char *format, ...) PRINTF_LIKE(3, 4);
+void note_unread_name(Preprocessor *pp, const Token *name, bool has_template_arguments);
 Location token_location(const Preprocessor *pp, const Token *token);
 bool name_is_watched(const Preprocessor *pp, Name *name);
 void read_file_token(Preprocessor *pp, Token *token);

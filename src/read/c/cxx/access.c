@@ -227,6 +227,14 @@ static void add_words_of_macros(Parser *parser, Map *counts, Macro *const *macro
             map_put_number(parser->arena, counts, macros[i]->body[at].name->text, UINT32_MAX);
 }
 
+/* `word<T>(x)` calls a template, and no plain function of that name. */
+static bool is_named_in_unread_text(const Outline *outline, const OutlinedSymbol *symbol)
+{
+    if (symbol->kind == SYMBOL_FUNCTION && !symbol->is_template)
+        return map_number(&outline->unread_names, symbol->name.own) != 0;
+    return map_has(&outline->unread_names, symbol->name.own);
+}
+
 void note_called_functions(Parser *parser)
 {
     Map counts = {0}; /* a word to a bit for each number of arguments that it is called with */
@@ -251,7 +259,7 @@ void note_called_functions(Parser *parser)
                               !is_constructor_or_destructor(parser->arena, &symbol->name);
         symbol->is_called =
             !has_plain_name || symbol->is_virtual || symbol->is_instance ||
-            symbol->has_body_apart || map_has(&parser->unit->outline.unread_names, word) ||
+            symbol->has_body_apart || is_named_in_unread_text(&parser->unit->outline, symbol) ||
             map_number(&counts, word) & (symbol->calls.counts ? symbol->calls.counts : UINT32_MAX);
     }
 }

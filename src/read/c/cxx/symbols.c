@@ -362,7 +362,7 @@ void note_unread(Parser *parser, const Token *begin, const Token *end)
 {
     for (const Token *token = begin; token < end && is_outlined(parser, begin); token++)
         if (token->kind == TOKEN_IDENTIFIER)
-            map_add(parser->arena, &parser->unit->outline.unread_names, token->name->text, NULL);
+            note_unread_name(parser->pp, token, token[1].word == '<');
 }
 
 /* Only a compiler could tell the scope and the type of what a body declares. */
