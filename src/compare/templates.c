@@ -1,5 +1,6 @@
 /* A class template as it is written, old against new. That stands in for an instance which the API
- * uses and no debug info describes. Any other template is only ever compiled into clients. */
+ * uses and no debug info describes. An instance may also hide behind a pointer to its polymorphic
+ * base. Any other template is only ever compiled into clients. */
 #include "abi_parts.h"
 
 #include "abicheck/platform/classes.h"
@@ -12,8 +13,14 @@ typedef struct Templates {
     AbiComparison *abis;
     Map older, newer; /* by name, to a TypeId */
     Map nested;       /* the name of an old one to the Strings of the classes in it */
-    Pair *user;       /* that names the instance at hand; may be NULL */
+    Map derived; /* the name of an old polymorphic class to the Strings of those derived from it */
+    Pair *user;  /* that names the instance at hand; may be NULL */
 } Templates;
+
+static bool is_undescribed(const Type *type)
+{
+    return type->kind == TYPE_UNKNOWN || (type_is_record(type) && !type->is_complete);
+}
 
 static Map templates_of(Arena *arena, const TypeGraph *graph)
 {
@@ -34,12 +41,30 @@ static void compare_template(Templates *templates, const char *name)
         link_pair(&templates->abis->types, templates->user, (Site){0}, before, after, NULL);
 }
 
-/* The library may make them for an instance, though no signature and no member names them. */
-static void compare_nested(Templates *templates, const char *name)
+static void compare_listed(Templates *templates, const Map *lists, const char *name)
 {
-    const Strings *nested = map_get(&templates->nested, name);
-    for (size_t i = 0; nested && i < nested->count; i++)
-        compare_template(templates, nested->items[i]);
+    const Strings *names = map_get(lists, name);
+    for (size_t i = 0; names && i < names->count; i++)
+        compare_template(templates, names->items[i]);
+}
+
+static Map derived_templates(Arena *arena, const TypeGraph *graph, const Map *templates)
+{
+    Map derived = {0};
+    map_each (entry, templates) {
+        const Type *type = type_at(graph, (TypeId)map_number(templates, entry->key));
+        for (uint32_t i = 0; type_is_record(type) && i < type->member_count; i++) {
+            const Type *base = type_resolved(graph, type->members[i].type);
+            if (!member_is_base(&type->members[i]) || !base->name)
+                continue;
+            if (is_undescribed(base))
+                base = type_at(graph, (TypeId)map_number(templates, without_template_arguments(
+                                                                        arena, base->name)));
+            if (type_is_record(base) && next_virtual(&(VtableWalk){graph, .record = base}))
+                vec_push(arena, MAP_SLOT(arena, &derived, base->name, Strings), entry->key);
+        }
+    }
+    return derived;
 }
 
 static Map nested_classes(Arena *arena, const TypeGraph *graph, const Map *templates)
@@ -66,11 +91,6 @@ static void compare_templates_in(Templates *templates, const char *spelling)
         compare_template(templates, *word);
 }
 
-static bool is_undescribed(const Type *type)
-{
-    return type->kind == TYPE_UNKNOWN || (type_is_record(type) && !type->is_complete);
-}
-
 static void compare_unknown_bases(Templates *templates, const TypeGraph *graph, TypeId id)
 {
     const Type *record = type_at(graph, id);
@@ -87,6 +107,7 @@ void compare_used_templates(AbiComparison *abis)
     Templates templates = {abis, templates_of(abis->arena, abis->older->types),
                            .newer = templates_of(abis->arena, abis->newer->types)};
     templates.nested = nested_classes(abis->arena, abis->older->types, &templates.older);
+    templates.derived = derived_templates(abis->arena, abis->older->types, &templates.older);
     vec_each (change, &abis->changes)
         if (change->kind == INSTANCE_UNCOMPARED)
             compare_templates_in(&templates, demangled(abis->arena, change->subject));
@@ -95,9 +116,13 @@ void compare_used_templates(AbiComparison *abis)
             comparison_run(comparison);
         Pair *pair = templates.user = comparison->pairs.items[i];
         const Type *before = type_at(comparison->before, pair->before);
-        if (pair->root->is_symbol && type_is_record(before) && before->name &&
-            (before->is_template || strchr(before->name, '<')))
-            compare_nested(&templates, without_template_arguments(abis->arena, before->name));
+        bool is_used_class = pair->root->is_symbol && type_is_record(before) && before->name;
+        /* The library may make those for an instance, though no signature or member names them. */
+        if (is_used_class && (before->is_template || strchr(before->name, '<')))
+            compare_listed(&templates, &templates.nested,
+                           without_template_arguments(abis->arena, before->name));
+        if (is_used_class)
+            compare_listed(&templates, &templates.derived, before->name);
         if (is_undescribed(before) || is_undescribed(type_at(comparison->after, pair->after)))
             compare_templates_in(&templates, before->name);
         compare_unknown_bases(&templates, comparison->before, pair->before);
