@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { FIRST_SLOT_COUNT = 16 };
+enum { FIRST_SLOT_COUNT = 4 };
 
 static uint32_t hash_key(const char *key, size_t length)
 {

@@ -147,8 +147,11 @@ HeaderView read_view(const SidePlan *plan, bool is_cxx)
     if (reading->folders.count)
         reading->found = entries;
     Error error = {0};
-    if (!reading->folders.count || survey_folders(plan, &options, reading, &view, &entries, &error))
+    if (!reading->folders.count ||
+        survey_folders(plan, &options, reading, &view, &entries, &error)) {
+        options.reads_once = !plan->request.is_beside_copies;
         view.frontend = frontend_new(arena, &options, &error);
+    }
     vec_each (omission, &view.omissions) {
         if (omission->kind == OMITTED_UNREADABLE)
             vec_push(arena, &reading->unreadable, (SourceFile *)omission->file);

@@ -223,35 +223,3 @@ void settle_language(const SidePlan *plans, HeaderView *views, const CxxName *co
             drop_outline(plans[i].arena, views[i].unit);
     }
 }
-
-static size_t count_offered(const Offers *offers)
-{
-    size_t count = 0;
-    vec_each (offered, &offers->exports)
-        count += offered->is_exact && clients_need(offered->offer);
-    return count;
-}
-
-/* gcc records the standard. Of any other build only the exports can tell. */
-const Standard *standard_of_build(const SidePlan *plan, const HeaderView *view,
-                                  const Offers *offers, const Compiled *compiled)
-{
-    if (!plan->library || plan->headers.standard || !view->unit ||
-        !view->unit->awaits_newer_standard)
-        return NULL;
-    unsigned edition = 0;
-    for (size_t i = 0; compiled && i < plan->library->exports.count; i++)
-        if (compiled->symbols[i].cxx_edition > edition)
-            edition = compiled->symbols[i].cxx_edition;
-    SidePlan trial = *plan;
-    trial.headers.standard =
-        standard_named(edition ? arena_printf(plan->arena, "c++%02u", edition) : "c++20");
-    if (!trial.headers.standard ||
-        trial.headers.standard->version <= standard_for(NULL, true)->version)
-        return NULL;
-    if (edition)
-        return trial.headers.standard;
-    HeaderView newer = read_view(&trial, true);
-    Offers found = find_offers(plan->arena, plan->library, NULL, newer.unit);
-    return count_offered(&found) > count_offered(offers) ? trial.headers.standard : NULL;
-}

@@ -144,11 +144,15 @@ typedef struct Unit {
     bool has_beta_inside;     /* the beta macro does more than add whole declarations */
     bool has_typed_constants; /* see FACT_TYPED_CONSTANTS */
     Outline outline;
+    /* The words of the branches that a later C++ standard may switch on. The number of each is 1
+     * if such a branch defines it as a macro. */
+    Map newer_words;
     /* Of the public headers. */
-    bool offers_cxx;            /* they have classes, namespaces or functions with C++ linkage */
-    bool uses_cxx;              /* they have some construct that C lacks */
-    bool guards_c_linkage;      /* they say `extern "C"` to C++, and were read as C */
-    bool awaits_newer_standard; /* they test the C++ standard, and some such test is false */
+    bool offers_cxx;       /* they have classes, namespaces or functions with C++ linkage */
+    bool uses_cxx;         /* they have some construct that C lacks */
+    bool guards_c_linkage; /* they say `extern "C"` to C++, and were read as C */
+
+    bool awaits_newer_standard; /* a later C++ standard may take another branch in them */
     bool hides_cxx;             /* they keep declarations for `__cplusplus`, and were read as C */
 } Unit;
 

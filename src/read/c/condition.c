@@ -226,10 +226,20 @@ static void list_tested_names(Preprocessor *pp, const Tokens *line, Truth truth,
             vec_push(pp->arena, names, token->name->text);
 }
 
+/* As `#if __cplusplus < 202002L` and `#ifndef __cpp_concepts` do. */
+static bool asks_for_less(const Token *directive, const Tokens *line)
+{
+    vec_each (token, line)
+        if (token->word == '<' || token->word == WORD_AT_MOST || token->word == '!')
+            return true;
+    return directive->name->directive == DIRECTIVE_IFNDEF;
+}
+
 static bool tests_standard(const Preprocessor *pp, const Tokens *line)
 {
     vec_each (token, line)
-        if (token_is(token, "__cplusplus") || starts_with(token->name->text, "__cpp_"))
+        if (token_is(token, "__cplusplus") || starts_with(token->name->text, "__cpp_") ||
+            map_number(&pp->unit->newer_words, token->name->text))
             return current_file(pp)->source->is_public;
     return false;
 }
@@ -250,8 +260,10 @@ static Truth evaluate_condition(Preprocessor *pp, const Token *directive, Condit
     list_tested_names(pp, &line, truth, &conditional->tested_names);
     for (size_t i = 0; !pp->options.is_cxx && i < line.count; i++)
         truth.tests_cxx |= token_is(&line.items[i], "__cplusplus");
-    pp->unit->awaits_newer_standard |=
-        pp->options.is_cxx && !truth.is_true && tests_standard(pp, &line);
+    conditional->awaits_standard |= pp->unit->outline.is_read &&
+                                    (!truth.is_true || asks_for_less(directive, &line)) &&
+                                    tests_standard(pp, &line);
+    pp->unit->awaits_newer_standard |= conditional->awaits_standard;
     /* An include guard or a default: either way the macro is defined afterwards. */
     if (truth.negated && !truth.is_certain && next_line_defines(current_lexer(pp), truth.negated))
         truth.is_certain = true;
@@ -335,6 +347,16 @@ static bool includes_standard_header(Preprocessor *pp)
     return name && is_standard_header(name);
 }
 
+static void note_newer_word(Preprocessor *pp, const Token *token)
+{
+    if (pp->follows_dead_define)
+        map_put_number(pp->arena, &pp->unit->newer_words, token->name->text, 1);
+    else if (token->kind == TOKEN_IDENTIFIER && (!token->word || token->word == WORD_OPERATOR))
+        map_add(pp->arena, &pp->unit->newer_words, token->name->text, NULL);
+    pp->follows_dead_define =
+        token->kind == TOKEN_DIRECTIVE && token->name->directive == DIRECTIVE_DEFINE;
+}
+
 static void note_dead_token(void *context, const Token *token)
 {
     Preprocessor *pp = context;
@@ -345,6 +367,8 @@ static void note_dead_token(void *context, const Token *token)
         pp->unit->hides_cxx |= token->word == ';' || (is_include && !includes_standard_header(pp));
     pp->unit->guards_c_linkage |=
         is_public && token->kind == TOKEN_STRING && token_is(token, "\"C\"");
+    if (vec_last(&pp->conditionals)->awaits_standard)
+        note_newer_word(pp, token);
     if (token->kind != TOKEN_IDENTIFIER)
         return;
     note_dead_name(pp, token);

@@ -13,11 +13,11 @@ static size_t read_parameters(Preprocessor *pp, Macro *macro, const Tokens *line
          at++) {
         const Token *token = &line->items[at];
         if (token->kind == TOKEN_IDENTIFIER) {
-            vec_push(pp->arena, &parameters, token->name);
+            vec_push(pp->scratch, &parameters, token->name);
         } else if (token->word == WORD_ELLIPSIS) {
             macro->is_variadic = true;
             if (token[-1].kind != TOKEN_IDENTIFIER)
-                vec_push(pp->arena, &parameters, name_of_string(&pp->names, "__VA_ARGS__"));
+                vec_push(pp->scratch, &parameters, name_of_string(&pp->names, "__VA_ARGS__"));
         } else if (token->word != ',') {
             break;
         }
@@ -72,7 +72,7 @@ static void bind_macro(Preprocessor *pp, Macro *macro, const Token *hash)
         branches += older->branches ? older->branches : digest_definition(pp, older);
         bool doubtful = older->is_doubtful || !same_body(older, macro);
         if (pp->branch.is_unlikely)
-            macro = arena_clone(pp->arena, older, sizeof *older);
+            macro = arena_clone(pp->scratch, older, sizeof *older);
         macro->is_doubtful = doubtful;
         macro->first_region = older->first_region;
         macro->last_region = pp->branch.region;
@@ -89,14 +89,14 @@ static void bind_macro(Preprocessor *pp, Macro *macro, const Token *hash)
 
 static Macro *macro_from_line(Preprocessor *pp, const Tokens *line)
 {
-    Macro *macro = NEW(pp->arena, Macro);
+    Macro *macro = NEW(pp->scratch, Macro);
     macro->name = line->items[0].name;
     macro->origin = line->items[0];
     bool has_parameters = line->count > 1 && line->items[1].word == '(' &&
                           !(line->items[1].flags & TOKEN_AFTER_SPACE);
     size_t first = has_parameters ? read_parameters(pp, macro, line) : 1;
     macro->body_count = (uint32_t)(line->count - first);
-    macro->body = arena_clone(pp->arena, line->items + first, macro->body_count * sizeof(Token));
+    macro->body = arena_clone(pp->scratch, line->items + first, macro->body_count * sizeof(Token));
     return macro;
 }
 
@@ -131,7 +131,7 @@ void undefine_macro(Preprocessor *pp)
         Binding *binding = rebind(&pp->names, line.items[0].name);
         Macro *older = binding->macro;
         if (older && pp->branch.is_unlikely) {
-            binding->macro = arena_clone(pp->arena, older, sizeof *older);
+            binding->macro = arena_clone(pp->scratch, older, sizeof *older);
             binding->macro->may_be_undefined = true;
             binding->macro->is_expanding = false;
         } else {

@@ -34,7 +34,7 @@ static void begin_unit(Preprocessor *pp, const ReadOptions *options, Error *erro
     pp->work = pp->unit_work = pp->include_count = pp->included_bytes = 0;
     pp->output.count = pp->object_macros.count = pp->function_macros.count = 0;
     for (int i = 0; i < TOKEN_MARGIN; i++)
-        vec_push(pp->arena, &pp->output,
+        vec_push(pp->scratch, &pp->output,
                  (Token){.name = pp->names.by_word[';'], .kind = TOKEN_PUNCTUATOR, .word = ';'});
     pp->mark = (OutputMark){.count = TOKEN_MARGIN};
     pp->residues.count = pp->dead_branches.count = 0;
@@ -46,6 +46,7 @@ Frontend *frontend_new(Arena *arena, const FrontendOptions *options, Error *erro
     Preprocessor *pp = &frontend->pp;
     pp->types = type_graph_new(arena, options->target);
     pp->arena = arena;
+    pp->scratch = options->reads_once ? NEW(arena, Arena) : arena;
     pp->options = *options;
     names_init(&pp->names, arena);
     pp->listed_definitions = listed_definitions(arena, options);
@@ -60,6 +61,8 @@ Frontend *frontend_new(Arena *arena, const FrontendOptions *options, Error *erro
     static const ReadOptions plain = {0};
     begin_unit(pp, &plain, error);
     preprocess_text(pp, "<predefined macros and -D>", opening_directives(arena, options));
+    if (pp->failed && options->reads_once)
+        arena_release(pp->scratch);
     return pp->failed ? NULL : frontend;
 }
 
@@ -71,7 +74,7 @@ static void parse_output(Frontend *frontend)
     end.kind = TOKEN_END;
     end.word = WORD_NONE;
     for (int i = 0; i < TOKEN_MARGIN; i++)
-        vec_push(pp->arena, &pp->output, end);
+        vec_push(pp->scratch, &pp->output, end);
     Parser parser = {.pp = pp,
                      .arena = pp->arena,
                      .types = pp->types,
@@ -82,6 +85,7 @@ static void parse_output(Frontend *frontend)
     parse_unit(&parser);
     if (pp->reading->read_constants && !pp->failed)
         collect_macro_constants(&parser);
+    arena_release(&parser.spellings);
 }
 
 static void introduce_files(Preprocessor *pp, SourceFile *const *files, size_t count)
@@ -146,6 +150,8 @@ Unit *frontend_read(Frontend *frontend, SourceFile *const *files, size_t count,
         pp->pack = pack;
         pp->hiding_stack.count = hiding_depth;
     }
+    if (pp->options.reads_once)
+        arena_release(pp->scratch);
     return pp->failed ? NULL : pp->unit;
 }
 

@@ -207,7 +207,7 @@ void preprocess(Preprocessor *pp, IncludedFile *file)
     for (;;) {
         while (pp->output.capacity - pp->output.count <= LONGEST_RUN)
             pp->output.items =
-                vec_grow(pp->arena, pp->output.items, &pp->output.capacity, sizeof(Token));
+                vec_grow(pp->scratch, pp->output.items, &pp->output.capacity, sizeof(Token));
         copy_plain_run(pp);
         Token *token = &pp->output.items[pp->output.count];
         read_expanded(pp, token);

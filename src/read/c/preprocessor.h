@@ -92,6 +92,7 @@ typedef struct Conditional {
     bool takes_all_branches;
     bool seen_else;
     bool tests_cxx;
+    bool awaits_standard; /* a later C++ may take another branch */
 } Conditional;
 
 typedef struct OpenFile {
@@ -116,6 +117,7 @@ typedef struct SavedPack {
 
 typedef struct Preprocessor {
     Arena *arena;
+    Arena *scratch; /* for what no Unit refers to; it is `arena` unless the front end reads once */
     FrontendOptions options;
     Names names;
     TypeGraph *types;
@@ -171,6 +173,7 @@ typedef struct Preprocessor {
     Tokens output;
     OutputMark mark;
     bool doubt_next;
+    bool follows_dead_define;
     VEC(Macro *) object_macros;
     VEC(Macro *) function_macros;
     VEC(const Macro *) invoked; /* since it was emptied, while no file is open */

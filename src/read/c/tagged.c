@@ -140,7 +140,7 @@ static void parse_tag_name(Parser *parser, ClassHead *head)
     head->tag = name.last;
     head->owner = name.owner;
     if (name.end != name.last + 1 || (name.is_qualified && !name.owner))
-        head->specialization = name.spelling;
+        head->specialization = arena_string(parser->arena, name.spelling);
     parser->at = name.end;
 }
 

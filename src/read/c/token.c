@@ -94,17 +94,17 @@ Name *name_of_string(Names *names, const char *text)
     return name_of(names, text, strlen(text));
 }
 
-Binding *rebind(Names *names, Name *name)
+Binding *change_binding(Names *names, Binding *binding)
 {
     if (names->is_recording)
-        vec_push(names->arena, &names->trail, (SavedBinding){name, name->binding});
-    return &name->binding;
+        vec_push(names->arena, &names->trail, (TrailStep){binding, *binding});
+    return binding;
 }
 
 void names_roll_back(Names *names)
 {
     for (; names->trail.count; names->trail.count--)
-        vec_last(&names->trail)->name->binding = vec_last(&names->trail)->binding;
+        *vec_last(&names->trail)->place = vec_last(&names->trail)->earlier;
 }
 
 bool token_is(const Token *token, const char *text)

@@ -144,13 +144,18 @@ typedef struct SavedBinding {
     Binding binding;
 } SavedBinding;
 
+typedef struct TrailStep {
+    Binding *place;
+    Binding earlier;
+} TrailStep;
+
 typedef struct Names {
     Arena *arena;
     /* Not a Map, since finding a name here is a sixth of reading a header. */
     Name **buckets;
     size_t count, bucket_count;
     Name *by_word[WORD_OR + 1]; /* punctuators; entry 0 is the empty spelling */
-    VEC(SavedBinding) trail;
+    VEC(TrailStep) trail;
     bool is_recording;
     /* If set, is shown each new name that starts with `_`. */
     void (*introduce)(void *context, Name *name);
@@ -162,7 +167,12 @@ Name *name_of(Names *names, const char *text, size_t length);
 Name *name_of_string(Names *names, const char *text);
 
 /* Every change to a binding goes through here, so that `names_roll_back` can undo it. */
-Binding *rebind(Names *names, Name *name);
+Binding *change_binding(Names *names, Binding *binding);
+
+static inline Binding *rebind(Names *names, Name *name)
+{
+    return change_binding(names, &name->binding);
+}
 void names_roll_back(Names *names);
 
 static inline Token end_token(const Names *names)

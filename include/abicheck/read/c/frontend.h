@@ -17,6 +17,9 @@ typedef struct FrontendOptions {
     bool is_cxx;
     const Standard *standard; /* may be NULL */
     bool use_system_headers;
+    /* It reads one unit, and then frees its macros, tokens and scopes, which are most of its
+     * memory. */
+    bool reads_once;
     Strings include_dirs;
     Strings defines;          /* NAME or NAME=VALUE */
     Strings undefines;        /* names that no missing include defines */

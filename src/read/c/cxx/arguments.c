@@ -40,7 +40,9 @@ static TokenRange copy_range(Parser *parser, Tokens *copy, TokenRange range, boo
 
 TokenRange keep_tokens(Parser *parser, const Token *begin, const Token *end)
 {
-    return copy_range(parser, &(Tokens){0}, (TokenRange){begin, end}, false);
+    size_t count = (size_t)(end - begin) + (size_t)2 * TOKEN_MARGIN;
+    Tokens copy = {NEW_ARRAY(parser->pp->scratch, Token, count), 0, count};
+    return copy_range(parser, &copy, (TokenRange){begin, end}, false);
 }
 
 TokenRange copy_inside_angles(Parser *parser, Tokens *copy, const Token *open, const Token *end)

@@ -74,7 +74,7 @@ static void parse_base(Parser *parser, Class *class, const Token *colon)
 Class *begin_class(Parser *parser, TypeId id, const ClassHead *head)
 {
     const Token *open = parser->at;
-    Class *class = NEW(parser->arena, Class);
+    Class *class = NEW(parser->pp->scratch, Class);
     *class = (Class){.own_name = head->tag ? head->tag->name->text : NULL,
                      .id = id,
                      .outer = current_class(parser),

@@ -27,7 +27,7 @@ struct NameScope {
     const char *name; /* qualified, without template arguments; NULL if it has none */
     NameScope *parent;
     NameScope *home; /* takes the declarations made in it; all but a lens are their own */
-    Map names;       /* a spelling to the Name that holds its Binding here */
+    Map names;       /* a spelling to its Binding here */
     VEC(NameScope *) nominated; /* its bases, or inline namespaces and those of `using namespace` */
     struct Class *class;
     Template *template;           /* whose parameters it declares; may be NULL */
@@ -44,8 +44,8 @@ typedef struct QualifiedName {
     const Token *end;       /* after a plain name and its template arguments */
     const Binding *binding; /* of D; NULL if unknown */
     NameScope *owner;       /* A::B; NULL if unknown, or if the name has one part */
-    const char *spelling;   /* in full, as far as the scopes are known */
-    TypeId meant; /* by an instance of an alias, which then has no binding; else NO_TYPE */
+    const char *spelling; /* in full, as far as the scopes are known; gone after the declaration */
+    TypeId meant;         /* by an instance of an alias, which then has no binding; else NO_TYPE */
     bool is_qualified;
     bool has_arguments; /* in any part */
 } QualifiedName;
@@ -195,6 +195,7 @@ TypeId add_template_arguments(Parser *parser, Text *spelling, const Binding *bin
                               const Token *open, const Token *end);
 
 /* signatures.c: types as the demangler prints them. */
+/* The text is gone after the declaration. */
 const char *spell_demangled(Parser *parser, TypeId type);
 void add_demangled(Parser *parser, Text *text, TypeId type);
 /* The parameters and what qualifies `this`; "" for a variable. */

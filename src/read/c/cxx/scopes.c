@@ -1,5 +1,5 @@
 /* Name lookup. A name's meaning at the top level is on the Name itself, as in C. In any other scope
- * it is on a Name that only that scope knows, so one trail can undo both. */
+ * it is in that scope's map. One trail undoes both. */
 #include "cxx.h"
 
 #include "abicheck/base/limits.h"
@@ -14,7 +14,7 @@ const char *qualify(Parser *parser, const NameScope *scope, const char *name)
 
 NameScope *scope_new(Parser *parser, NameScope *parent, const char *own_name)
 {
-    NameScope *scope = NEW(parser->arena, NameScope);
+    NameScope *scope = NEW(parser->pp->scratch, NameScope);
     scope->home = scope;
     scope->parent = parent;
     if (parent) {
@@ -36,7 +36,7 @@ void nominate(Parser *parser, NameScope *scope, NameScope *nominated)
 {
     bool is_repeated = scope->nominated.count && *vec_last(&scope->nominated) == nominated;
     if (nominated && !is_repeated)
-        vec_push(parser->arena, &scope->nominated, nominated);
+        vec_push(parser->pp->scratch, &scope->nominated, nominated);
 }
 
 NameScope *lens_new(Parser *parser, NameScope *seen)
@@ -65,19 +65,17 @@ static bool has_meaning(const Binding *binding)
 const Binding *binding_in(const NameScope *scope, Name *name)
 {
     static const Binding none;
-    const Name *holder = scope->parent ? map_get(&scope->names, name->text) : name;
-    return holder ? &holder->binding : &none;
+    const Binding *binding = scope->parent ? map_get(&scope->names, name->text) : &name->binding;
+    return binding ? binding : &none;
 }
 
 Binding *declare_in(Parser *parser, NameScope *scope, Name *name)
 {
     if (!scope->parent)
         return rebind(&parser->pp->names, name);
-    MapEntry *entry = map_entry(parser->arena, &scope->names, name->text);
-    if (!entry->value)
-        entry->value = NEW(parser->arena, Name);
     name->is_scoped = true;
-    return rebind(&parser->pp->names, entry->value);
+    return change_binding(&parser->pp->names,
+                          MAP_SLOT(parser->pp->scratch, &scope->names, name->text, Binding));
 }
 
 NameScope *home_scope(const Parser *parser)

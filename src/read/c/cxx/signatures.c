@@ -110,7 +110,7 @@ void add_demangled(Parser *parser, Text *text, TypeId type)
 
 const char *spell_demangled(Parser *parser, TypeId type)
 {
-    Text text = {.arena = parser->arena};
+    Text text = {.arena = &parser->spellings};
     add_type(&text, parser->types, type);
     return text_string(&text);
 }

@@ -42,15 +42,15 @@ static void declare_parameter(Parser *parser, const Token *start, const Token *e
         parameter.fallback = keep_tokens(parser, equals + 1, end);
     template->has_default |= parameter.fallback.begin != NULL;
     template->has_pack |= (name ? name : equals)[-1].word == WORD_ELLIPSIS;
-    vec_push(parser->arena, &template->parameters, parameter);
+    vec_push(parser->pp->scratch, &template->parameters, parameter);
     scope->template_parameters++;
     if (!name)
         return;
     bool is_type = declares_type(parser, start, name);
     Binding *binding = declare_in(parser, scope, name->name);
     if (is_type)
-        binding->type = type_unknown(
-            parser->types, arena_printf(parser->arena, "T%" PRIu32, scope->template_parameters));
+        binding->type = type_unknown(parser->types, arena_printf(&parser->spellings, "T%" PRIu32,
+                                                                 scope->template_parameters));
     else
         binding->value = &unknown_value;
 }
@@ -65,7 +65,7 @@ static void parse_template_parameters(Parser *parser)
     }
     Template template = {.scope = parser->scope};
     parser->scope = lens_new(parser, parser->scope);
-    parser->scope->template = arena_clone(parser->arena, &template, sizeof template);
+    parser->scope->template = arena_clone(parser->pp->scratch, &template, sizeof template);
     parser->scope->is_template |= end > parser->at + 2;
     parser->scope->specializes |= end == parser->at + 2;
     Tokens copy = borrow_list(parser->pp);
@@ -113,7 +113,8 @@ static void parse_instance(Parser *parser)
             parser->at = skip_unknown_macro(parser, parser->at, false);
         QualifiedName name = read_qualified_name(parser, parser->at);
         if (name.end->word == ';' && !parser->problem) {
-            outline_instance(parser, name.spelling, NO_TYPE, name.last);
+            outline_instance(parser, arena_string(parser->arena, name.spelling), NO_TYPE,
+                             name.last);
             parser->at = name.end + 1;
             return;
         }
