@@ -64,3 +64,42 @@ build_pair() {
         gcc -g -fPIC -shared "$folder/$side"-*.c -o "$folder/$side.so"
     done
 }
+
+# write_many FOLDER SHAPE COUNT: old and new, with that many headers, classes, macros, libraries or
+# waivers. Each header or library also needs one that all share.
+write_many() {
+    local side folder
+    rm -rf "$1"
+    for side in old new; do
+        folder=$1/$side/include
+        mkdir -p "$folder"
+        printf '#pragma once\nstruct base { %s id; };\n' "$([ $side = old ] && echo int || echo long)" >"$folder/base.h"
+        awk -v folder="$folder" -v shape="$2" -v count="$3" 'BEGIN {
+            for (i = 0; i < count; i++) {
+                file = folder (shape == "headers" || shape == "libraries" ? "/part" i ".h" : "/all.hpp")
+                if (!i || file ~ /part/)
+                    print "#pragma once\n#include \"base.h\"" > file
+                if (shape == "classes")
+                    printf "class Item%d : public base { int n; public: virtual int get() const; Item%d *up(); };\n", i, int(i / 2) > file
+                else if (shape == "macros")
+                    printf "#define ITEM_%d (%s + 1)\n", i, (i ? "ITEM_" (i - 1) : "0") > file
+                else
+                    printf "int use%d(struct base *);\n", i > file
+                if (file ~ /part/)
+                    close(file)
+            }
+        }'
+    done
+    echo 'version: 1' >"$1/abicheck.yaml"
+    if [ "$2" = waivers ]; then
+        sed -i 's/^int use/long use/' "$1/new/include/all.hpp"
+        echo 'waivers:' >>"$1/abicheck.yaml"
+        seq -f "  - {rule: abi-type, name: 'use%g(*', reason: Agreed.}" 0 $(($3 - 1)) >>"$1/abicheck.yaml"
+    elif [ "$2" = libraries ]; then
+        mkdir "$1"/{old,new}/lib
+        for ((i = 0; i < $3; i++)); do
+            gcc -shared -fPIC -x c - -o "$1/old/lib/libpart$i.so" <<<"int use$i(void *base) { return !base; }"
+        done
+        cp "$1"/old/lib/* "$1/new/lib"
+    fi
+}

@@ -12,11 +12,28 @@ enum { OWN_BLOCK_FROM = 8 * 1024 };
 #endif
 enum { FIRST_BLOCK_SIZE = 2048, SHARED_BLOCK_SIZE = 64 * 1024, ALIGNMENT = 8 };
 
+/* An arena that has come this far takes its blocks in this size, which the system can back with
+ * huge pages. Small pages would cost a quarter of the time on large headers. */
+enum { LARGE_BLOCK_SIZE = 8 << 20 };
+
 typedef struct ArenaBlock {
     struct ArenaBlock *next, *previous;
 } ArenaBlock;
 
 static void (*out_of_memory_handler)(void);
+static void (*large_block_handler)(void *memory, size_t size);
+
+void on_large_block(void (*handler)(void *memory, size_t size))
+{
+    large_block_handler = handler;
+}
+
+static void *announced(ArenaBlock *block, size_t size)
+{
+    if (size >= LARGE_BLOCK_SIZE / 2 && large_block_handler)
+        large_block_handler(block + 1, size);
+    return block + 1;
+}
 
 void on_out_of_memory(void (*handler)(void))
 {
@@ -53,7 +70,7 @@ static void *new_block(Arena *arena, size_t size)
     if (block->next)
         block->next->previous = block;
     arena->blocks = block;
-    return block + 1;
+    return announced(block, size);
 }
 
 void *arena_alloc(Arena *arena, size_t size)
@@ -67,6 +84,8 @@ void *arena_alloc(Arena *arena, size_t size)
         /* Many arenas hold only a little scratch, so the first block is small. */
         bool is_first = !arena->next && size < FIRST_BLOCK_SIZE;
         arena->left = is_first ? FIRST_BLOCK_SIZE : SHARED_BLOCK_SIZE;
+        arena->left = arena->shared_bytes >= LARGE_BLOCK_SIZE ? LARGE_BLOCK_SIZE : arena->left;
+        arena->shared_bytes += arena->left;
         arena->next = new_block(arena, arena->left);
     }
     char *memory = arena->next;
@@ -104,7 +123,7 @@ void *arena_grow(Arena *arena, void *older, size_t old_size, size_t new_size)
         arena->blocks = block;
     if (block->next)
         block->next->previous = block;
-    return block + 1;
+    return announced(block, new_size);
 }
 
 char *arena_substring(Arena *arena, const char *text, size_t length)

@@ -7,6 +7,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 void *memory_reserve(size_t size)
 {
@@ -23,7 +24,8 @@ void memory_release(void *memory, size_t size)
 
 void memory_will_be_filled(void *memory, size_t size)
 {
-    madvise(memory, size, MADV_HUGEPAGE);
+    size_t into_page = (uintptr_t)memory % (size_t)sysconf(_SC_PAGESIZE);
+    madvise((char *)memory - into_page, size + into_page, MADV_HUGEPAGE);
 }
 
 void memory_prepare_heap(void)
@@ -36,6 +38,8 @@ void memory_prepare_heap(void)
     size_t caller = callers++;
     if (caller >= COUNT_OF(gaps))
         return;
+    if (!caller)
+        on_large_block(memory_will_be_filled);
     mallopt(M_MMAP_THRESHOLD, LARGEST_THRESHOLD);
     mallopt(M_TRIM_THRESHOLD, 2 * LARGEST_THRESHOLD);
     char *heap = malloc(HUGE_HEAP + HUGE_PAGE);
