@@ -85,10 +85,13 @@ static Value measure(Evaluator *evaluator, unsigned word)
             type = meaning_of(parser, operand->name)->object;
     }
     Extent extent = type_extent(parser->types, type);
-    TypeKind kind = type_resolved(parser->types, type)->kind;
+    TypeId element = type_element(parser->types, type);
+    const Type *part = type_resolved(parser->types, element);
+    element = part->kind == TYPE_COMPLEX ? part->target : element;
+    TypeKind kind = type_resolved(parser->types, element)->kind;
     /* GNU's __alignof__ gives the preferred alignment, which on i386 exceeds the needed one. */
-    if (word == WORD_GNU_ALIGNOF && extent.size == 8 &&
-        (kind == TYPE_INTEGER || kind == TYPE_FLOAT) && extent.align < 8)
+    if (word == WORD_GNU_ALIGNOF && type_extent(parser->types, element).size == 8 &&
+        (kind == TYPE_INTEGER || kind == TYPE_FLOAT || kind == TYPE_ENUM) && extent.align < 8)
         extent.align = 8;
     return size_value(parser, word == WORD_SIZEOF ? extent.size : extent.align, extent.is_known);
 }

@@ -260,6 +260,40 @@ static void recover(Parser *parser, const Token *start)
     skip_declaration(parser, start, end);
 }
 
+/* Whether the declaration that follows a macro is plainly another: it is in another file, or after
+ * an empty line, or has its own `typedef`. Then the macro is neither its type nor its attribute. */
+static bool is_unknown_macro(Parser *parser, const Token *name)
+{
+    return token_is_name(name) && looks_like_macro(name) && !name->name->marker &&
+           !(name->flags & TOKEN_FROM_MACRO) && !starts_type(parser, name) &&
+           !names_abi_attribute(name);
+}
+
+/* Whether what follows a macro is plainly another declaration: it is in another file, or after an
+ * empty line, or has its own `typedef`. Then the macro is neither its type nor its attribute. */
+static bool starts_anew(const Parser *parser, const Token *next)
+{
+    if (next->kind != TOKEN_IDENTIFIER)
+        return next->kind == TOKEN_END && parser->pp->lacks_include;
+    bool names_function = token_is_name(next) && next[1].word == '(' && !looks_like_macro(next);
+    return next->file != next[-1].file || (next->line > next[-1].line + 1 && !names_function) ||
+           (next->line > next[-1].line && next->word == WORD_TYPEDEF);
+}
+
+/* Steps over a run of unknown macros that is no part of a declaration, as `END_DECLS` is none. */
+static bool skip_lone_macros(Parser *parser)
+{
+    const Token *end = parser->at;
+    do {
+        if (!is_unknown_macro(parser, end))
+            return false;
+        end = token_after_call(end);
+    } while (!starts_anew(parser, end));
+    while (parser->at < end)
+        parser->at = skip_unknown_macro(parser, parser->at, parser->at[1].word == '(');
+    return true;
+}
+
 static void parse_external(Parser *parser)
 {
     const Token *start = parser->at;
@@ -285,7 +319,8 @@ static void parse_external(Parser *parser)
                   excerpt(parser, start, parser->at));
         if (start->word == WORD_ASM)
             digest_declaration(parser, 0, start, parser->at);
-    } else if (!parse_name_import(parser) && !parse_scope_opening(parser)) {
+    } else if (!skip_lone_macros(parser) && !parse_name_import(parser) &&
+               !parse_scope_opening(parser)) {
         NameScope *scope = parser->scope;
         parse_declaration(parser);
         parser->scope = scope;

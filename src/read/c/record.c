@@ -116,6 +116,19 @@ static bool may_be_macro_member(Parser *parser, const Token *start)
            start[4].word == ';' && !starts_type(parser, start);
 }
 
+/* `BITMAP(flags, 64);` is no declaration, so it has to be a macro's call. */
+static void recover_from_macro_member(RecordBody *body, const Token *start, size_t first_residue)
+{
+    Parser *parser = body->parser;
+    if (!parser->problem || !parser->pp->lacks_include || !token_is_name(start) ||
+        !looks_like_macro(start) || start[1].word != '(' || token_after_call(start)->word != ';' ||
+        same_string(start->name->text, body->record->name))
+        return;
+    skip_declaration(parser, start, token_after_call(start) + 1);
+    parser->residues.count = first_residue;
+    skip_member(body, start, "an unknown macro may declare members");
+}
+
 /* Text that is not understood is tied to the field before it, so that to move it is a change. */
 static void tie_to_place(RecordBody *body, const Token *start, size_t first_residue,
                          size_t first_field)
@@ -163,6 +176,7 @@ static void parse_members(RecordBody *body)
             parse_class_member(body);
         else
             parse_member_declaration(body, start);
+        recover_from_macro_member(body, start, first_residue);
         tie_to_place(body, start, first_residue, first_field);
     }
 }

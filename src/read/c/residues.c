@@ -176,8 +176,8 @@ static bool stands_alone(const Parser *parser, const Token *name, const Token *e
 {
     bool follows_declaration = name->flags & TOKEN_STARTS_LINE || name[-1].word == ';' ||
                                name[-1].word == '}' || name[-1].word == ')';
-    return !parser->depth && follows_declaration && end->line > end[-1].line &&
-           !names_abi_attribute(name);
+    bool ends_line = end->line > end[-1].line || end->file != end[-1].file;
+    return !parser->depth && follows_declaration && ends_line && !names_abi_attribute(name);
 }
 
 void note_unknown_macro(Parser *parser, const Token *name, const Token *end)

@@ -5,6 +5,7 @@
 #include "abicheck/model/file_kinds.h"
 #include "abicheck/platform/build_flags.h"
 #include "abicheck/platform/classes.h"
+#include "abicheck/platform/target.h"
 
 #include <string.h>
 
@@ -280,7 +281,7 @@ static TypeId enum_type(DwarfReader *reader, const Die *die, const DieFacts *fac
     return share_type(reader, naming, type_add(graph, &type));
 }
 
-static const char *convention_name(uint64_t code)
+static const char *convention_name(TypeGraph *graph, uint64_t code)
 {
     /* The codes that LLVM assigns in Dwarf.def. */
     switch (code) {
@@ -302,8 +303,16 @@ static const char *convention_name(uint64_t code)
         return "preserve_all";
     case 0xcb:
         return "regcall";
-    default:
+    case 0xc2:
+        return graph->target->system == SYSTEM_WINDOWS ? "sysv_abi" : NULL;
+    case 0xc3:
+        return graph->target->processor->elf_machine == EM_AARCH64 ? "aarch64_vector_pcs" : "aapcs";
+    case 0xc4: /* with hard floats, as on our ARM target anyway */
         return NULL;
+    default:
+        /* A vendor's code that has no name here still differs from every other. */
+        return code >= DW_CC_lo_user ? arena_printf(graph->arena, "dwarf_cc_%u", (unsigned)code)
+                                     : NULL;
     }
 }
 
@@ -335,7 +344,7 @@ static TypeId function_type(DwarfReader *reader, const Die *die, const DieFacts 
 {
     TypeGraph *graph = reader->types;
     Type type = {.kind = TYPE_FUNCTION,
-                 .convention = convention_name(facts->convention),
+                 .convention = convention_name(graph, facts->convention),
                  .target = type_unqualified(graph, read_type(reader, facts->type))};
     type.convention_undetermined = !type.convention && !reader->records_conventions;
     size_t first = reader->members.count;

@@ -193,8 +193,10 @@ bool read_text_stub(Arena *arena, FileImage *image, Library *library, Error *err
     library->compatibility_version = compatibility_version_of(stub.scratch, own);
     NewSlices slices = {0};
     Nodes targets = items_of(own, " targets archs target_info ");
+    /* Before version 4, a target is only a processor. */
+    const char *platform = text_of(value_of(own, " platform "), "");
     vec_each (target, &targets)
-        if (target_of(*target))
+        if (target_of(*target) && (!platform[0] || has_word(" macosx zippered ", platform)))
             slice_for(arena, &slices, library, target_of(*target));
     if (!slices.count)
         return FAIL(error, "%s: this text stub has no target of macOS on x86_64 or arm64",
