@@ -289,8 +289,11 @@ static bool skip_lone_macros(Parser *parser)
             return false;
         end = token_after_call(end);
     } while (!starts_anew(parser, end));
-    while (parser->at < end)
-        parser->at = skip_unknown_macro(parser, parser->at, parser->at[1].word == '(');
+    while (parser->at < end) {
+        const Token *name = parser->at;
+        parser->at = skip_unknown_macro(parser, name, name[1].word == '(');
+        claim_residues(parser, 0, DIGEST_OF_TEXT, name->name->text);
+    }
     return true;
 }
 
