@@ -5,10 +5,8 @@
 #include "command.h"
 #include "objects.h"
 
-#include "abicheck/os/file.h"
 #include "abicheck/os/path.h"
 
-#include <sha1.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -199,43 +197,21 @@ bool git_list(const GitPlace *folder, Strings *names, Error *error)
     return listing != NULL;
 }
 
-static SourceFile *as_of_revision(SourceFile *source, const GitPlace *file)
+SourceFile *git_read(const GitPlace *file, bool may_be_on_disk, Error *error)
 {
+    Arena *arena = file->owner->arena;
+    Text bytes;
+    if (may_be_on_disk)
+        git_seek_blob_on_disk(file->owner->folder, file->object, file->path);
+    if (!read_blob(file, &bytes, error))
+        return NULL;
+    SourceFile *source = source_file_from(arena, path_for_display(arena, file->path),
+                                          text_string(&bytes), bytes.length, error);
     if (source) {
         source->revision = file->owner->revision;
         source->real_path = file->path;
     }
     return source;
-}
-
-SourceFile *git_read(const GitPlace *file, Error *error)
-{
-    Arena *arena = file->owner->arena;
-    Text bytes;
-    if (!read_blob(file, &bytes, error))
-        return NULL;
-    return as_of_revision(source_file_from(arena, path_for_display(arena, file->path),
-                                           text_string(&bytes), bytes.length, error),
-                          file);
-}
-
-/* An object's ID is the SHA-1 of "blob SIZE", a NUL and its bytes. */
-SourceFile *git_read_if_unchanged(const GitPlace *file)
-{
-    Arena *arena = file->owner->arena;
-    SourceFile *source = source_file_read(arena, path_for_display(arena, file->path), &(Error){0});
-    if (!source)
-        return NULL;
-    const char *head = arena_printf(arena, "blob %zu", source->size);
-    uint8_t id[SHA1_DIGEST_LENGTH];
-    SHA1_CTX context;
-    SHA1Init(&context);
-    SHA1Update(&context, (const uint8_t *)head, strlen(head) + 1);
-    SHA1Update(&context, (const uint8_t *)source->text, source->size);
-    SHA1Final(id, &context);
-    return same_string(git_id_text(arena, id, sizeof id), file->object)
-               ? as_of_revision(source, file)
-               : NULL;
 }
 
 bool git_removal_is_staged(const GitTree *tree, const char *path)

@@ -3,9 +3,11 @@
 #include "command.h"
 
 #include "abicheck/base/limits.h"
+#include "abicheck/os/file.h"
 #include "abicheck/os/parallel.h"
 #include "abicheck/read/git/git.h"
 
+#include <sha1.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,7 +20,7 @@ typedef struct Repository {
 static Arena arena;
 static Map repositories;
 
-const char *git_id_text(Arena *into, const unsigned char *id, size_t size)
+static const char *id_text(Arena *into, const unsigned char *id, size_t size)
 {
     char *text = arena_alloc(into, 2 * size + 1);
     for (size_t i = 0; i < 2 * size; i++)
@@ -34,7 +36,7 @@ static void list_entries(GitObject *folder, size_t id_size)
         const unsigned char *id = (const unsigned char *)strchr(at, '\0') + 1;
         if ((const char *)id + id_size > end)
             return;
-        GitEntry entry = {strtoul(at, NULL, 8), git_id_text(&arena, id, id_size)};
+        GitEntry entry = {strtoul(at, NULL, 8), id_text(&arena, id, id_size)};
         map_put(&arena, &folder->entries, strchr(at, ' ') + 1,
                 arena_clone(&arena, &entry, sizeof entry));
         at = (const char *)id + id_size;
@@ -79,12 +81,49 @@ static bool receive(Repository *repository, const GitObject **found)
     return true;
 }
 
+static Repository *repository_at(const char *work_tree)
+{
+    Repository *repository = map_get(&repositories, work_tree);
+    return repository
+               ? repository
+               : MAP_SLOT(&arena, &repositories, arena_string(&arena, work_tree), Repository);
+}
+
+/* The SHA-1 of "blob SIZE", a NUL and the bytes. */
+static const char *blob_id_of(Arena *scratch, const SourceFile *file)
+{
+    const char *head = arena_printf(scratch, "blob %zu", file->size);
+    uint8_t id[SHA1_DIGEST_LENGTH];
+    SHA1_CTX context;
+    SHA1Init(&context);
+    SHA1Update(&context, (const uint8_t *)head, strlen(head) + 1);
+    SHA1Update(&context, (const uint8_t *)file->text, file->size);
+    SHA1Final(id, &context);
+    return id_text(scratch, id, sizeof id);
+}
+
+void git_seek_blob_on_disk(const char *work_tree, const char *id, const char *path)
+{
+    global_lock();
+    bool is_known = map_has(&repository_at(work_tree)->objects, id);
+    global_unlock();
+    Arena scratch = {0};
+    const SourceFile *file = is_known ? NULL : source_file_read(&scratch, path, &(Error){0});
+    if (file && same_string(blob_id_of(&scratch, file), id)) {
+        global_lock();
+        GitObject *object = NEW(&arena, GitObject);
+        object->content =
+            (Text){.data = arena_substring(&arena, file->text, file->size), .length = file->size};
+        map_put(&arena, &repository_at(work_tree)->objects, arena_string(&arena, id), object);
+        global_unlock();
+    }
+    arena_release(&scratch);
+}
+
 const GitObject *git_object(const char *work_tree, const char *name)
 {
     global_lock();
-    Repository *repository = map_get(&repositories, work_tree);
-    if (!repository)
-        repository = MAP_SLOT(&arena, &repositories, arena_string(&arena, work_tree), Repository);
+    Repository *repository = repository_at(work_tree);
     const GitObject *object = map_get(&repository->objects, name);
     if (!object && !repository->dialog)
         repository->dialog =

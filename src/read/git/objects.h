@@ -21,5 +21,6 @@ typedef struct GitObject {
  * larger than a text may be. */
 const GitObject *git_object(const char *work_tree, const char *name);
 
-/* An object's ID in hexadecimal digits. */
-const char *git_id_text(Arena *into, const unsigned char *id, size_t size);
+/* Spares `git_object` the question to git, if the file at `path` has the very bytes of this blob.
+ */
+void git_seek_blob_on_disk(const char *work_tree, const char *id, const char *path);

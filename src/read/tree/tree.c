@@ -11,14 +11,16 @@
  */
 static const char *resolved_on_disk(Tree *tree, const char *path)
 {
+    enum { LONGEST_PATH = 4096 };
     Arena *arena = tree->arena;
     const char *name = path_name(path);
-    if (!name[0] || has_word(" . .. ", name) || path_is_alias(path))
+    if (!name[0] || path_is_root(path) || strlen(path) > LONGEST_PATH || has_word(" . .. ", name) ||
+        path_is_alias(path))
         return path_resolved(arena, path);
     const char *folder = path_parent(arena, path);
     const char *real = map_get(&tree->real_folders, folder);
     if (!real)
-        map_put(arena, &tree->real_folders, folder, real = path_resolved(arena, folder));
+        map_put(arena, &tree->real_folders, folder, real = resolved_on_disk(tree, folder));
     return path_join(arena, real, name);
 }
 
@@ -142,12 +144,6 @@ bool tree_list(Tree *tree, const char *folder, Strings *names, Error *error)
                                     : FAIL(error, "%s: the revision has no such folder", folder);
 }
 
-static SourceFile *read_tracked(const Tree *tree, const GitPlace *place, Error *error)
-{
-    SourceFile *file = tree->is_near_disk ? git_read_if_unchanged(place) : NULL;
-    return file ? file : git_read(place, error);
-}
-
 static SourceFile *read_place(Tree *tree, const GitPlace *place, const char *shown_as, Error *error)
 {
     const char *real = real_path_of(tree, place);
@@ -155,7 +151,7 @@ static SourceFile *read_place(Tree *tree, const GitPlace *place, const char *sho
     if (file)
         return file;
     if (place->kind == GIT_FILE)
-        file = read_tracked(tree, place, error);
+        file = git_read(place, tree->is_near_disk, error);
     else if (place->kind == GIT_OUTSIDE && !tree->is_closed)
         file = source_file_read(tree->arena, tree->revision ? place->path : shown_as, error);
     else
