@@ -159,6 +159,7 @@ bool read_requested(Workspace *workspace, const SideRequest *requests, size_t co
         plans[0].arena = NEW(workspace->arena, Arena);
         plans[0].tree = NEW(workspace->arena, Tree);
         plans[0].tree->arena = plans[0].arena;
+        plans[0].tree->today = requests[1].revision ? NULL : plans[1].tree;
         vec_push(workspace->arena, &workspace->other_trees, plans[0].tree);
     }
     bool is_read = plan_sides(plans, count);
@@ -166,9 +167,10 @@ bool read_requested(Workspace *workspace, const SideRequest *requests, size_t co
         if (needs_most_debug_info(&plans[i]))
             workers[i] =
                 start_reading_ahead(plans[i].arena, plans[i].library, &plans[i].debug_dirs);
-    is_read = is_read &&
-              ((count > 1 && have_equal_headers(plans) && read_as_one(workspace, plans, sides)) ||
-               read_planned(workspace, plans, workers, count, sides));
+    bool is_one =
+        is_read && count > 1 && have_equal_headers(plans) && read_as_one(workspace, plans, sides);
+    plans[0].tree->today = NULL;
+    is_read = is_one || (is_read && read_planned(workspace, plans, workers, count, sides));
     for (size_t i = 0; is_read && i < count; i++) {
         if (workspace->shows_plan)
             report_side_plan(workspace->report, &sides[i], count > 1 ? labels[i] : "");

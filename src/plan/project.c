@@ -159,7 +159,7 @@ static bool read_from_head(Project *project, Input *input, Error *error)
     if (place.kind == GIT_FILE) {
         vec_push(arena, &project->read_from_git,
                  path_below(git_tree_folder(project->head), place.path));
-        input->file = git_read(&place, false, error);
+        input->file = git_read(&place, NULL, error);
         return input->file != NULL;
     }
     if (project->tree->revision)

@@ -101,7 +101,6 @@ static bool open_side(SidePlan *plan, const SidePlan *other)
     const SideRequest *side = &plan->request;
     if (other && other->tree->revision && !side->revision)
         cover_sparse_checkout(plan, other);
-    plan->tree->is_near_disk = side->revision && other && !other->request.revision;
     if ((side->revision && !enter_revision(plan)) ||
         (side->path && !open_by_content(plan, side->path)) ||
         (side->library && !open_library(plan, side->library)) ||

@@ -197,13 +197,13 @@ bool git_list(const GitPlace *folder, Strings *names, Error *error)
     return listing != NULL;
 }
 
-SourceFile *git_read(const GitPlace *file, bool may_be_on_disk, Error *error)
+SourceFile *git_read(const GitPlace *file, const SourceFile *today, Error *error)
 {
     Arena *arena = file->owner->arena;
     Text bytes;
-    if (may_be_on_disk)
-        git_seek_blob_on_disk(file->owner->folder, file->object, file->path);
-    if (!read_blob(file, &bytes, error))
+    if (today && git_blob_is(file->owner->folder, file->object, today))
+        bytes = (Text){.data = (char *)today->text, .length = today->size};
+    else if (!read_blob(file, &bytes, error))
         return NULL;
     SourceFile *source = source_file_from(arena, path_for_display(arena, file->path),
                                           text_string(&bytes), bytes.length, error);

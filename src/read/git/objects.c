@@ -3,7 +3,6 @@
 #include "command.h"
 
 #include "abicheck/base/limits.h"
-#include "abicheck/os/file.h"
 #include "abicheck/os/parallel.h"
 #include "abicheck/read/git/git.h"
 
@@ -14,6 +13,7 @@
 typedef struct Repository {
     Dialog *dialog; /* NULL before the first request, and after a failure */
     Map objects;
+    Map disk_ids; /* the real path of a file that has been hashed, to its ID */
 } Repository;
 
 /* Under the global lock. */
@@ -102,22 +102,22 @@ static const char *blob_id_of(Arena *scratch, const SourceFile *file)
     return id_text(scratch, id, sizeof id);
 }
 
-void git_seek_blob_on_disk(const char *work_tree, const char *id, const char *path)
+bool git_blob_is(const char *work_tree, const char *id, const SourceFile *file)
 {
     global_lock();
-    bool is_known = map_has(&repository_at(work_tree)->objects, id);
+    const char *own = map_get(&repository_at(work_tree)->disk_ids, file->real_path);
     global_unlock();
-    Arena scratch = {0};
-    const SourceFile *file = is_known ? NULL : source_file_read(&scratch, path, &(Error){0});
-    if (file && same_string(blob_id_of(&scratch, file), id)) {
+    if (!own) {
+        Arena scratch = {0};
+        own = blob_id_of(&scratch, file);
         global_lock();
-        GitObject *object = NEW(&arena, GitObject);
-        object->content =
-            (Text){.data = arena_substring(&arena, file->text, file->size), .length = file->size};
-        map_put(&arena, &repository_at(work_tree)->objects, arena_string(&arena, id), object);
+        own = arena_string(&arena, own);
+        map_put(&arena, &repository_at(work_tree)->disk_ids, arena_string(&arena, file->real_path),
+                own);
         global_unlock();
+        arena_release(&scratch);
     }
-    arena_release(&scratch);
+    return same_string(own, id);
 }
 
 const GitObject *git_object(const char *work_tree, const char *name)

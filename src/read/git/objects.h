@@ -3,6 +3,7 @@
 #pragma once
 
 #include "abicheck/base/map.h"
+#include "abicheck/base/source_file.h"
 #include "abicheck/base/text.h"
 
 enum { MODE_FOLDER = 0040000, MODE_LINK = 0120000, MODE_SUBMODULE = 0160000 };
@@ -21,6 +22,6 @@ typedef struct GitObject {
  * larger than a text may be. */
 const GitObject *git_object(const char *work_tree, const char *name);
 
-/* Spares `git_object` the question to git, if the file at `path` has the very bytes of this blob.
- */
-void git_seek_blob_on_disk(const char *work_tree, const char *id, const char *path);
+/* Whether a file of the work tree has the very bytes of this blob. That is quicker to tell than to
+ * have git unpack it. */
+bool git_blob_is(const char *work_tree, const char *id, const SourceFile *file);

@@ -144,6 +144,23 @@ bool tree_list(Tree *tree, const char *folder, Strings *names, Error *error)
                                     : FAIL(error, "%s: the revision has no such folder", folder);
 }
 
+/* NULL unless the disk has such a file, and nothing stands in for it. */
+static const SourceFile *file_of_today(Tree *today, const char *real)
+{
+    if (!today || today->has_overlay)
+        return NULL;
+    SourceFile *file = map_get(&today->files, real);
+    if (file)
+        return file->revision ? NULL : file;
+    real = arena_string(today->arena, real);
+    file = source_file_read(today->arena, real, &(Error){0});
+    if (file) {
+        file->real_path = real;
+        map_put(today->arena, &today->read_early, real, file);
+    }
+    return file;
+}
+
 static SourceFile *read_place(Tree *tree, const GitPlace *place, const char *shown_as, Error *error)
 {
     const char *real = real_path_of(tree, place);
@@ -151,7 +168,9 @@ static SourceFile *read_place(Tree *tree, const GitPlace *place, const char *sho
     if (file)
         return file;
     if (place->kind == GIT_FILE)
-        file = git_read(place, tree->is_near_disk, error);
+        file = git_read(place, file_of_today(tree->today, real), error);
+    else if (map_has(&tree->read_early, real))
+        file = map_get(&tree->read_early, real);
     else if (place->kind == GIT_OUTSIDE && !tree->is_closed)
         file = source_file_read(tree->arena, tree->revision ? place->path : shown_as, error);
     else
@@ -250,8 +269,10 @@ bool tree_agrees_with(Tree *tree, Tree *other)
         if (lies_outside_revision(other, tree, entry->key))
             continue;
         const SourceFile *own = entry->value;
-        const SourceFile *twin = tree_include(other, entry->key, &error);
-        if (own && twin ? !same_string(twin->text, own->text) : own != twin)
+        if (!own && tree_status(other, entry->key, &error) == PATH_FILE)
+            return false;
+        const SourceFile *twin = own ? tree_include(other, entry->key, &error) : NULL;
+        if (own && (!twin || !same_string(twin->text, own->text)))
             return false;
     }
     return !error_is_set(&error);

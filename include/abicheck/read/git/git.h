@@ -32,9 +32,9 @@ bool git_tree_find(GitTree *tree, const char *path, GitPlace *place, Error *erro
 /* The names in a GIT_FOLDER, sorted. */
 bool git_list(const GitPlace *folder, Strings *names, Error *error);
 
-/* A GIT_FILE. A failure means a broken checkout, and quotes git. With `may_be_on_disk`, git is not
- * asked if the work tree has the same bytes there, since a hash is quicker than unpacking. */
-SourceFile *git_read(const GitPlace *file, bool may_be_on_disk, Error *error);
+/* A GIT_FILE. A failure means a broken checkout, and quotes git. `today` is the file of the work
+ * tree at its path, or NULL; if that has not changed, the two share their text. */
+SourceFile *git_read(const GitPlace *file, const SourceFile *today, Error *error);
 
 /* Whether the path's removal is staged, as opposed to its not being checked out. */
 bool git_removal_is_staged(const GitTree *tree, const char *path);

@@ -13,13 +13,15 @@ typedef struct Tree {
     /* The disk, shared by the revisions that one thread reads, which it outlives. It is asked for
      * what lies outside their work tree, such as the system's headers. May be NULL. */
     struct Tree *lender;
-    bool is_near_disk; /* the revision is compared with the work tree, and has most of its files */
-    bool is_closed;    /* has only the files that were put into it */
-    bool has_overlay;  /* a file was put into it */
-    Map files;         /* by real path, to the SourceFile */
-    Map real_folders;  /* of the disk, by the names that they were asked for */
-    Map real_paths;    /* what `tree_real_path` has answered */
-    Map asked;         /* each path that was looked up, to its SourceFile or NULL */
+    /* The disk that the revision is compared with, while one thread has both. May be NULL. */
+    struct Tree *today;
+    Map read_early;   /* as `files`: those that were read for a revision, and not yet asked for */
+    bool is_closed;   /* has only the files that were put into it */
+    bool has_overlay; /* a file was put into it */
+    Map files;        /* by real path, to the SourceFile */
+    Map real_folders; /* of the disk, by the names that they were asked for */
+    Map real_paths;   /* what `tree_real_path` has answered */
+    Map asked;        /* each path that was looked up, to its SourceFile or NULL */
     Strings
         borrowed; /* the files that `tree_include` took from the disk in place of the revision */
 } Tree;
