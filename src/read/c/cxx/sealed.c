@@ -237,5 +237,7 @@ void seal_private_types(Parser *parser)
             type_at(parser->types, *id)->is_private |=
                 !is_named(type_at(parser->types, *id), &words);
     }
-    drop_sealed_constants(parser);
+    /* A snapshot without the details has them. */
+    if (parser->unit->outline.has_details)
+        drop_sealed_constants(parser);
 }
