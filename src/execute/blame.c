@@ -23,8 +23,6 @@ typedef struct Search {
     Map breaks_at; /* a revision to the Map of its breaks against the base */
 } Search;
 
-/* One for each cause, since a type may be broken by several commits. What is changed and later
- * removed has two. */
 static bool shows_in_own_lines(ChangeWord change)
 {
     return change == CHANGE_ADDED || change == CHANGE_REMOVED;
@@ -104,7 +102,6 @@ static bool is_suspect(Arena *arena, const GitCommit *commit, const Finding *fin
     return !names_member && patch_touches(commit->patch, name_in_source(arena, finding), true);
 }
 
-/* For a commit that has the break, and is the first suspect to have it. */
 static bool may_switch_it(const Search *search, const GitCommit *commit, const Finding *finding)
 {
     const SourceFile *files[] = {finding->where.file, finding->reference.file};

@@ -98,25 +98,27 @@ static bool read_planned(Workspace *workspace, const SidePlan *plans, Worker **w
 
 bool link_c_views(Workspace *workspace, const Side *sides, size_t count, Side *views)
 {
-    SidePlan plans[MOST_SIDES];
+    /* One reading may serve both sides. */
+    if (count > 1 && sides[0].view.as_c && sides[0].view.as_c == sides[1].view.as_c) {
+        bool is_linked = link_c_views(workspace, &sides[1], 1, &views[1]);
+        views[0] = views[1];
+        return is_linked;
+    }
+    SidePlan plans[MOST_SIDES] = {sides[0].plan, sides[count - 1].plan};
     HeaderView as_c[MOST_SIDES] = {0};
     const CxxName *export_names[MOST_SIDES] = {0};
-    /* One reading may serve both sides. */
-    size_t first = count > 1 && sides[0].view.as_c && sides[0].view.as_c == sides[1].view.as_c;
-    for (size_t i = first; i < count; i++) {
-        plans[i] = sides[i].plan;
+    for (size_t i = 0; i < count; i++) {
         plans[i].error = NEW(workspace->arena, Error);
         plans[i].headers.language = LANGUAGE_C;
         export_names[i] = sides[i].evidence.export_names;
+        if (sides[i].view.as_c)
+            as_c[i] = *sides[i].view.as_c;
         if (plans[i].stored)
             plans[i].stored = plans[i].stored->c_view;
-        else
-            as_c[i] = *sides[i].view.as_c;
     }
-    bool is_linked = link_views(workspace, plans + first, as_c + first, export_names + first,
-                                (Worker *[MOST_SIDES]){NULL}, count - first, views + first);
-    views[0] = views[first];
-    for (size_t i = count; i-- > first;)
+    bool is_linked = link_views(workspace, plans, as_c, export_names, (Worker *[MOST_SIDES]){NULL},
+                                count, views);
+    for (size_t i = count; i--;)
         if (error_is_set(plans[i].error))
             *workspace->error = *plans[i].error;
     if (sides[0].plan.arena != workspace->arena)

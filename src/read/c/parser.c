@@ -260,8 +260,6 @@ static void recover(Parser *parser, const Token *start)
     skip_declaration(parser, start, end);
 }
 
-/* Whether the declaration that follows a macro is plainly another: it is in another file, or after
- * an empty line, or has its own `typedef`. Then the macro is neither its type nor its attribute. */
 static bool is_unknown_macro(Parser *parser, const Token *name)
 {
     return token_is_name(name) && looks_like_macro(name) && !name->name->marker &&

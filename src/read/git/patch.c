@@ -51,8 +51,10 @@ bool patch_changes_condition(const char *patch, const char *file_name)
 {
     bool is_in_file = false;
     for (const char *line = patch; *line; line = next_line(line)) {
+        size_t length = strcspn(line, "\n");
         if (starts_with(line, "diff "))
-            is_in_file = memmem(line, strcspn(line, "\n"), file_name, strlen(file_name)) != NULL;
+            is_in_file = length > strlen(file_name) &&
+                         starts_with(line + length - strlen(file_name), file_name);
         const char *directive = is_in_file ? changed_directive(line) : "";
         bool is_guard = starts_with(directive, "ifndef") &&
                         starts_with(changed_directive(next_line(line)), "define");
