@@ -19,8 +19,11 @@ static const char *resolved_on_disk(Tree *tree, const char *path)
         return path_resolved(arena, path);
     const char *folder = path_parent(arena, path);
     const char *real = map_get(&tree->real_folders, folder);
-    if (!real)
-        map_put(arena, &tree->real_folders, folder, real = resolved_on_disk(tree, folder));
+    if (!real) {
+        /* A search for an include tries many folders that do not exist. */
+        real = path_exists(folder) ? path_resolved(arena, folder) : resolved_on_disk(tree, folder);
+        map_put(arena, &tree->real_folders, folder, real);
+    }
     return path_join(arena, real, name);
 }
 
