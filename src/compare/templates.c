@@ -14,7 +14,8 @@ typedef struct Templates {
     Map older, newer; /* by name, to a TypeId */
     Map nested;       /* the name of an old one to the Strings of the classes in it */
     Map derived; /* the name of an old polymorphic class to the Strings of those derived from it */
-    Pair *user;  /* that names the instance at hand; may be NULL */
+    Map specialized; /* the name of an old template to the Strings of its specializations */
+    Pair *user;      /* that names the instance at hand; may be NULL */
 } Templates;
 
 static bool is_undescribed(const Type *type)
@@ -79,6 +80,51 @@ static Map nested_classes(Arena *arena, const TypeGraph *graph, const Map *templ
     return nested;
 }
 
+static Map specializations(Arena *arena, const Map *templates)
+{
+    Map specialized = {0};
+    map_each (entry, templates)
+        if (ends_with(entry->key, ">") && strchr(entry->key, '<'))
+            vec_push(arena,
+                     MAP_SLOT(arena, &specialized, without_template_arguments(arena, entry->key),
+                              Strings),
+                     entry->key);
+    return specialized;
+}
+
+/* Matches a spelling that has an instance of the specialization: any text stands for T1 and T2. */
+static const char *pattern_of_instances(Arena *arena, const char *name)
+{
+    Text pattern = {.arena = arena};
+    text_add_char(&pattern, '*');
+    for (const char *at = name; *at; at++) {
+        size_t digits = *at == 'T' ? strspn(at + 1, "0123456789") : 0;
+        bool is_parameter =
+            digits && at > name && !is_word_char(at[-1]) && !is_word_char(at[digits + 1]);
+        if (is_parameter) {
+            text_add_char(&pattern, '*');
+            at += digits;
+        } else if (*at == ' ' && at[1] == '>') {
+            text_add_char(&pattern, '*');
+        } else {
+            text_add(&pattern, strchr("*?[\\", *at) ? "\\" : "");
+            text_add_char(&pattern, *at);
+        }
+    }
+    text_add_char(&pattern, '*');
+    return pattern.data;
+}
+
+static void compare_specializations(Templates *templates, const char *name, const char *spelling)
+{
+    const Strings *names = map_get(&templates->specialized, name);
+    Arena scratch = {0};
+    for (size_t i = 0; names && i < names->count; i++)
+        if (matches_pattern(pattern_of_instances(&scratch, names->items[i]), spelling))
+            compare_template(templates, names->items[i]);
+    arena_release(&scratch);
+}
+
 /* `kit::Row<kit::Cell<int> >::iterator` names three. */
 static void compare_templates_in(Templates *templates, const char *spelling)
 {
@@ -87,8 +133,10 @@ static void compare_templates_in(Templates *templates, const char *spelling)
         return;
     compare_template(templates, without_template_arguments(arena, spelling));
     Strings words = split_string(arena, spelling, " <>,*&()[]");
-    vec_each (word, &words)
+    vec_each (word, &words) {
         compare_template(templates, *word);
+        compare_specializations(templates, *word, spelling);
+    }
 }
 
 static void compare_unknown_bases(Templates *templates, const TypeGraph *graph, TypeId id)
@@ -107,6 +155,7 @@ void compare_used_templates(AbiComparison *abis)
     Templates templates = {abis, templates_of(abis->arena, abis->older->types),
                            .newer = templates_of(abis->arena, abis->newer->types)};
     templates.nested = nested_classes(abis->arena, abis->older->types, &templates.older);
+    templates.specialized = specializations(abis->arena, &templates.older);
     templates.derived = derived_templates(abis->arena, abis->older->types, &templates.older);
     vec_each (change, &abis->changes)
         if (change->kind == INSTANCE_UNCOMPARED)
