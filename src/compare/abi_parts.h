@@ -32,6 +32,7 @@ void compare_loader_needs(AbiComparison *abis);
 const char *type_key(Arena *arena, const Type *type);
 void compare_public_types(AbiComparison *abis);
 void compare_used_templates(AbiComparison *abis);
+void compare_instantiated_templates(AbiComparison *abis);
 void compare_constants(AbiComparison *abis);
 void index_digests(AbiComparison *abis);
 void compare_digests(AbiComparison *abis);

@@ -137,10 +137,13 @@ static void compare_type_digests(AbiComparison *abis, bool are_built)
         bool is_settled = are_built && type_extent(abis->older->types, (*pair)->before).is_known &&
                           type_extent(abis->newer->types, (*pair)->after).is_known;
         bool are_defined = !type_is_tagged(older) || (older->is_complete && newer->is_complete);
+        size_t first = abis->changes.count;
         if (!(*pair)->is_symbol && older->name && same_string(older->name, newer->name) &&
             !is_settled && are_defined && !map_has(&abis->types.switched, older->name) &&
             map_add(abis->arena, &seen, older->name, NULL))
             compare_subject(abis, DIGEST_OF_TYPE, older->name);
+        if (abis->changes.count > first)
+            vec_last(&abis->changes)->digested = *pair;
     }
 }
 

@@ -164,6 +164,7 @@ void compare_public_types(AbiComparison *abis)
         return;
     }
     compare_used_templates(abis);
+    compare_instantiated_templates(abis);
     mark_paired(abis, old_paired, new_paired);
     add_unpaired(abis, abis->older, old_paired, &new_types);
     add_unpaired(abis, abis->newer, new_paired, &old_types);

@@ -1,6 +1,7 @@
 /* A class template as it is written, old against new. That stands in for an instance which the API
  * uses and no debug info describes. An instance may also hide behind a pointer to its polymorphic
- * base. Any other template is only ever compiled into clients. */
+ * base, or be made by inline code that the library has a copy of. Any other template is only ever
+ * compiled into clients. */
 #include "abi_parts.h"
 
 #include "abicheck/platform/classes.h"
@@ -179,5 +180,58 @@ void compare_used_templates(AbiComparison *abis)
         vec_each (difference, &pair->differences)
             if (change_is_undetermined(difference->kind))
                 compare_templates_in(&templates, difference->before);
+    }
+}
+
+/* The words in the names of the library's copies of inline code. */
+static Map words_of_copies(Arena *arena, const Abi *abi)
+{
+    Map words = {0};
+    vec_each (entry, &abi->entries) {
+        const char *name = entry->offer == OFFER_COPY ? demangled(arena, entry->symbol.name) : NULL;
+        Strings parts = name ? split_string(arena, name, " <>,*&()[]:") : (Strings){0};
+        vec_each (part, &parts)
+            map_add(arena, &words, *part, NULL);
+    }
+    return words;
+}
+
+/* The templates of which debug info has given an instance to compare. */
+static Map described_templates(Arena *arena, const Comparison *comparison)
+{
+    Map names = {0};
+    vec_each (pair, &comparison->pairs) {
+        const Type *type = type_at(comparison->before, (*pair)->before);
+        if (type->name && !type->is_template && type->is_complete && strchr(type->name, '<'))
+            map_add(arena, &names, without_template_arguments(arena, type->name), NULL);
+    }
+    return names;
+}
+
+/* A trait has neither, whatever its base. */
+static bool has_data_or_virtuals(const Type *type)
+{
+    return has_member_of_kind(type, MEMBER_FIELD) ||
+           has_member_of_kind(type, MEMBER_VIRTUAL_FUNCTION);
+}
+
+void compare_instantiated_templates(AbiComparison *abis)
+{
+    Arena *arena = abis->arena;
+    const Abi *older = abis->older;
+    Templates templates = {abis, templates_of(arena, older->types),
+                           .newer = templates_of(arena, abis->newer->types)};
+    Map exported = older->has_library ? words_of_copies(arena, older) : (Map){0};
+    Map described = described_templates(arena, &abis->types);
+    Strings names = map_sorted_keys(arena, &templates.older);
+    vec_each (name, &names) {
+        const Type *type = type_at(older->types, (TypeId)map_number(&templates.older, *name));
+        const Type *heir = type_at(abis->newer->types, (TypeId)map_number(&templates.newer, *name));
+        if (!type->is_instantiated || (!has_data_or_virtuals(type) && !has_data_or_virtuals(heir)))
+            continue;
+        const char *plain = without_template_arguments(arena, *name);
+        if (!older->has_library ||
+            (map_has(&exported, unscoped_name(plain)) && !map_has(&described, plain)))
+            compare_template(&templates, *name);
     }
 }

@@ -140,6 +140,7 @@ Condition is_in_member_named_private, is_in_unreached_internal_type, is_in_unrea
 /* "box.lid" for a change that stays inside that member; else NULL. */
 const char *member_around(Judge *judge, const Change *change);
 Condition is_in_unreached_instance; /* of a template, which only typedefs name */
+Condition is_in_instance_of_inline_code;
 
 Condition is_in_pasted_record; /* see `pasted_records` */
 Condition is_at_result, is_at_library_result;

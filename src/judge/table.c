@@ -26,16 +26,18 @@ typedef struct Row {
 
 /* clang-format off */
 static const Row rows[] = {
-        /* What is not understood fails if it has changed, and else passes. */
+    /* What is not understood fails if it has changed, and else passes. */
     {KINDS(KNOWN_ON_ONE_SIDE, OPTIONAL_ABSENT), has_lost_evidence, OUTCOME_UNVERIFIED, NO_REASON},
     {KINDS(SYMBOL_UNMATCHED), are_headers_alone, OUTCOME_UNVERIFIED, NO_REASON},
     {KINDS(UNKNOWN_VALUE), constant_may_change, OUTCOME_COMPATIBLE, NO_REASON},
-        {KINDS(UNKNOWN_VALUE), is_named_as_stamp, OUTCOME_ASSUMED, IF_ONLY_STAMP},
+    {KINDS(UNKNOWN_VALUE), is_named_as_stamp, OUTCOME_ASSUMED, IF_ONLY_STAMP},
     {KINDS(DIGEST_CHANGED), is_named_as_end_marker, OUTCOME_ASSUMED, IF_ONLY_END_MARKER},
     {KINDS(MACRO_KNOWN_ON_ONE_SIDE), has_lost_evidence, OUTCOME_UNVERIFIED, NO_REASON},
     {KINDS(UNTYPED_LIBRARY_CHANGED), asks_for_symbols_only, OUTCOME_IRRELEVANT, NO_REASON},
     {KINDS(UNTYPED_LIBRARY_CHANGED), is_hosted_plugin, OUTCOME_ASSUMED, IF_ONLY_HOST_CALLS},
-    {KINDS(DIFFERENT_UNKNOWN), is_in_unreached_namespace, OUTCOME_ASSUMED, IF_SCOPE_IS_INTERNAL},
+    {KINDS(DIFFERENT_UNKNOWN, DIGEST_CHANGED, DIGEST_REMOVED), is_in_unreached_namespace,
+     OUTCOME_ASSUMED, IF_SCOPE_IS_INTERNAL},
+    {KINDS(DIFFERENT_UNKNOWN), is_in_instance_of_inline_code, OUTCOME_UNVERIFIED, WITHOUT_COPIES},
     {KINDS(DIFFERENT_UNKNOWN), is_in_unreached_instance, OUTCOME_ASSUMED, IF_ONLY_INLINE},
     {KINDS(DIFFERENT_UNKNOWN, DIGEST_CHANGED, DIGEST_REMOVED, UNTYPED_LIBRARY_CHANGED,
            UNREADABLE_LIBRARY_CHANGED), NULL, OUTCOME_UNVERIFIED, NO_REASON},
@@ -44,7 +46,7 @@ static const Row rows[] = {
            MACRO_KNOWN_ON_ONE_SIDE, MACROS_UNRECORDED, INLINE_UNDETERMINED, INLINE_UNRECORDED,
            SYMBOL_UNMATCHED, INSTANCE_UNCOMPARED, SYMBOL_FLAG_UNRECORDED),
         NULL, OUTCOME_UNDETERMINED, NO_REASON},
-        {KINDS(OTHER_BRANCH_CHANGED), NULL, OUTCOME_ELSEWHERE, NO_REASON},
+    {KINDS(OTHER_BRANCH_CHANGED), NULL, OUTCOME_ELSEWHERE, NO_REASON},
     {KINDS(SWITCH_ADDED), is_unrecorded_choice, OUTCOME_ASSUMED, IF_SWITCH_IS_UNSET},
     {KINDS(SWITCH_ADDED), NULL, OUTCOME_UNVERIFIED, WITHOUT_INCLUDE},
     {KINDS(VALUE_REMOVED), awaits_generated_header, OUTCOME_UNDETERMINED, WITHOUT_INCLUDE},
@@ -67,7 +69,7 @@ static const Row rows[] = {
     {KINDS(SYMBOL_LOST), is_unreadable_copy, OUTCOME_UNVERIFIED, WITHOUT_DEMANGLING},
     {KINDS(SYMBOL_LOST), concerns_inline_copy, OUTCOME_COMPATIBLE, AS_INLINE_COPY},
     {KINDS(SYMBOL_LOST), concerns_private_symbol, OUTCOME_COMPATIBLE, AS_PRIVATE_MEMBER},
-        {KINDS(SYMBOL_LOST), constructs_abstract_class, OUTCOME_IRRELEVANT, NO_REASON},
+    {KINDS(SYMBOL_LOST), constructs_abstract_class, OUTCOME_IRRELEVANT, NO_REASON},
     {KINDS(SYMBOL_LOST), is_undeclared_strong_export, OUTCOME_ASSUMED, IF_NO_OTHER_HEADER},
     {KINDS(SYMBOL_LOST), concerns_leak, OUTCOME_COMPATIBLE, AS_LEAK},
     {KINDS(SYMBOL_LOST), declaration_may_be_unread, OUTCOME_UNVERIFIED, WITHOUT_INCLUDE},
@@ -166,7 +168,6 @@ static const Row rows[] = {
     {KINDS(REARRANGING), is_in_foreign_type, OUTCOME_ASSUMED, IF_LEFT_TO_ITS_PROJECT},
     {KINDS(REARRANGING), is_in_underscored_member, OUTCOME_ASSUMED, IF_UNDERSCORES_ARE_HEEDED},
     {KINDS(RESIZING), is_resized_in_place, OUTCOME_ASSUMED, IF_ONLY_EMBEDDED},
-    {KINDS(MEMBER_ADDED), may_fit_in_padding, OUTCOME_UNVERIFIED, NO_REASON},
 
     /* Signatures. Whoever implements a function relies on the bound of its array. */
     {KINDS(BOUND_GREW), only_clients_implement, OUTCOME_COMPATIBLE, NO_REASON},
@@ -181,17 +182,19 @@ static const Row rows[] = {
     {KINDS(MEMBER_RENAMED), NULL, OUTCOME_ASSUMED_SOURCE_BREAK, IF_SAME_MEANING},
     {KINDS(ALTERNATIVE_REMOVED), NULL, OUTCOME_ASSUMED_SOURCE_BREAK, IF_ARM_IS_UNUSED},
     {KINDS(DIFFERENT_C_TYPE, DIFFERENT_POINTEE, QUALIFIER_ADDED, MEMBER_REQUALIFIED, RESULT_GAINED,
-           DEFINITION_SHOWN),         NULL, OUTCOME_COMPATIBLE, NO_REASON},
+           DEFINITION_SHOWN), NULL, OUTCOME_COMPATIBLE, NO_REASON},
 
     /* Whatever the kind. */
     {KINDS(VARIABLE_RESIZED), shortens_string, OUTCOME_ASSUMED, IF_ONLY_A_STRING},
     {NULL, is_in_member_named_private, OUTCOME_ASSUMED, IF_MEMBER_IS_PRIVATE},
     {NULL, is_in_unreached_internal_type, OUTCOME_ASSUMED, IF_TYPE_IS_INTERNAL},
     {NULL, is_in_unreached_namespace, OUTCOME_ASSUMED, IF_SCOPE_IS_INTERNAL},
+    {NULL, is_in_instance_of_inline_code, OUTCOME_UNVERIFIED, WITHOUT_COPIES},
     {NULL, is_in_unreached_instance, OUTCOME_ASSUMED, IF_ONLY_INLINE},
     {KINDS(MACRO_REMOVED), concerns_private_constant, OUTCOME_ASSUMED, IF_ONLY_INLINE},
     {NULL, is_in_private_version, OUTCOME_ASSUMED, IF_VERSION_IS_PRIVATE},
     {NULL, is_in_pasted_record, OUTCOME_ASSUMED, IF_NO_HEADER_HAS_IT},
+    {KINDS(MEMBER_ADDED), may_fit_in_padding, OUTCOME_UNVERIFIED, NO_REASON},
 };
 /* clang-format on */
 

@@ -497,12 +497,23 @@ static bool is_outer_class(const Type *type)
 /* Inline code may use it, but clients then have their own copy of all that does. */
 bool is_in_unreached_namespace(Judge *judge, const Change *change)
 {
-    if (!change->pair)
+    Pair *pair = change->pair ? change->pair : change->digested;
+    if (!pair)
         return change->old_macro && is_in_internal_scope(change->subject);
-    const Pair *root = change->pair->root;
-    return !root->is_symbol && is_in_internal_scope(pair_subject(judge->types, change->pair)) &&
-           is_in_internal_scope(pair_subject(judge->types, root)) &&
-           is_unreached(judge, change->pair, is_outer_class);
+    return !pair->root->is_symbol && is_in_internal_scope(pair_subject(judge->types, pair)) &&
+           is_in_internal_scope(pair_subject(judge->types, pair->root)) &&
+           is_unreached(judge, pair, is_outer_class);
+}
+
+/* Only a library can show whether it exports its copies of the instance's methods. */
+bool is_in_instance_of_inline_code(Judge *judge, const Change *change)
+{
+    Pair *pair = change->pair;
+    if (!pair || pair->root->is_symbol || judge->older->has_library)
+        return false;
+    return (old_type(judge, pair->root)->is_instantiated ||
+            old_type(judge, pair)->is_instantiated) &&
+           is_unreached(judge, pair, is_plain_class);
 }
 
 bool is_in_unreached_instance(Judge *judge, const Change *change)

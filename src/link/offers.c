@@ -157,8 +157,7 @@ static bool may_be_declared(Matcher *matcher, const CxxName *name)
     const Outline *outline = matcher->outline;
     const char *scope = cxx_scope_of(matcher->scratch, name);
     const OutlinedClass *class = map_get(&outline->classes, scope);
-    const char *word =
-        starts_with(name->own, "operator") ? "operator" : name->own + (*name->own == '~');
+    const char *word = word_in_source(name);
     bool is_unread = map_has(&outline->unread_names, word);
     if (class && class->is_sealed)
         return false;

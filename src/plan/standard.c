@@ -20,8 +20,7 @@ static bool may_be_declared_anew(Arena *arena, const Unit *unit, const CxxName *
 {
     const char *scope = cxx_scope_of(arena, name);
     const OutlinedClass *class = map_get(&unit->outline.classes, scope);
-    const char *word =
-        starts_with(name->own, "operator") ? "operator" : name->own + (*name->own == '~');
+    const char *word = word_in_source(name);
     return map_has(&unit->newer_words, word) && (!scope[0] || (class && class->is_defined) ||
                                                  map_has(&unit->outline.namespaces, scope) ||
                                                  map_has(&unit->newer_words, unscoped_name(scope)));

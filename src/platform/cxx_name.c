@@ -262,3 +262,13 @@ bool is_constructor_or_destructor(Arena *arena, const CxxName *name)
            (name->own[0] == '~' ||
             same_string(name->own, unscoped_name(cxx_scope_of(arena, name))));
 }
+
+const char *word_in_source(const CxxName *name)
+{
+    return starts_with(name->own, operator_word) ? operator_word : name->own + (*name->own == '~');
+}
+
+bool is_called_without_name(Arena *arena, const CxxName *name)
+{
+    return starts_with(name->own, operator_word) || is_constructor_or_destructor(arena, name);
+}

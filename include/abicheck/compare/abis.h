@@ -20,6 +20,7 @@ typedef struct Change {
     const Type *type;
     const NeededVersion *need;
     const Digest *digest; /* the new side's, unless only the old one has it */
+    Pair *digested;       /* the types, if the digest is theirs */
 } Change;
 
 typedef VEC(Change) Changes;

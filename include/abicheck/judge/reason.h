@@ -58,6 +58,7 @@ typedef enum Reason {
     AS_LEAK,
     /* It cannot be told. */
     WITHOUT_LIBRARY,
+    WITHOUT_COPIES, /* of inline code, which only a library can show */
     WITHOUT_INCLUDE,
     WITHOUT_VALUE,
     WITHOUT_DEMANGLING,

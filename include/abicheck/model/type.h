@@ -173,9 +173,10 @@ typedef struct Type {
     bool align_stated : 1;   /* an attribute raised it */
     bool is_made_inline : 1; /* clients compile a constructor, which knows only the old members */
     bool is_final : 1;
-    bool is_uncopyable : 1; /* by what it declares itself */
-    bool is_template : 1;   /* a class template or a class inside one, as written */
-    bool is_unread : 1;     /* defined in the debug info, which was not followed into it */
+    bool is_uncopyable : 1;   /* by what it declares itself */
+    bool is_template : 1;     /* a class template or a class inside one, as written */
+    bool is_instantiated : 1; /* a template of which code in the headers makes an instance */
+    bool is_unread : 1;       /* defined in the debug info, which was not followed into it */
     bool is_compiled : 1; /* debug info or a C++ outline vouches for it, and so for the next flag */
     bool is_passed_by_address : 1; /* C++ may not copy it bit by bit */
 } Type;

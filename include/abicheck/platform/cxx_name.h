@@ -44,3 +44,7 @@ static inline bool is_in_abi(const Strings *public_names, const char *symbol)
 const char *cxx_scope_of(Arena *arena, const CxxName *name);
 
 bool is_constructor_or_destructor(Arena *arena, const CxxName *name);
+/* One of those, or an operator. */
+bool is_called_without_name(Arena *arena, const CxxName *name);
+/* A word that its declaration has: the own name, its class's for a destructor, or `operator`. */
+const char *word_in_source(const CxxName *name);

@@ -123,6 +123,7 @@ typedef struct Name {
     bool watch_known, is_watched;
     bool is_scoped;           /* some C++ scope has a meaning for it */
     bool is_no_standard_type; /* `standard_type` need not be asked again */
+    bool is_said;             /* by code that the headers compile; see cxx/instances.c */
     Binding binding;
 } Name;
 

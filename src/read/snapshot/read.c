@@ -22,7 +22,8 @@ static Type described_type(SnapshotReader *reader, const Line *line, TypeKind ki
     bool is_complete = kind != TYPE_TYPEDEF && !flag(line, "opaque");
     allow_only(reader, line,
                " size align align-stated align-inferred opaque undetermined foreign beta "
-               " deprecated by-address made-inline final uncopyable scoped template private ");
+               " deprecated by-address made-inline final uncopyable scoped template private "
+               " instantiated ");
     if (is_complete && !flag(line, "size") && !flag(line, "undetermined"))
         malformed(reader, line, "`size` is missing");
     return (Type){.kind = (uint8_t)kind,
@@ -40,6 +41,7 @@ static Type described_type(SnapshotReader *reader, const Line *line, TypeKind ki
                   .is_uncopyable = flag(line, "uncopyable"),
                   .is_private = flag(line, "private"),
                   .is_template = flag(line, "template"),
+                  .is_instantiated = flag(line, "instantiated"),
                   .is_scoped = flag(line, "scoped"),
                   .is_deprecated = flag(line, "deprecated"),
                   .header = line->header,

@@ -233,6 +233,7 @@ static void write_type(SnapshotWriter *writer, const char *title, const Type *ty
     flag(writer, type->is_uncopyable, "uncopyable");
     flag(writer, type->is_scoped, "scoped");
     flag(writer, type->is_template, "template");
+    flag(writer, type->is_instantiated, "instantiated");
     flag(writer, type->is_private, "private");
     flag(writer, type->is_beta, "beta");
     flag(writer, type->is_deprecated, "deprecated");

@@ -255,11 +255,10 @@ void note_called_functions(Parser *parser)
     vec_each (entry, &parser->unit->outline.symbols) {
         OutlinedSymbol *symbol = *entry;
         const char *word = symbol->name.own;
-        bool has_plain_name = word[0] != '~' && !starts_with(word, "operator") &&
-                              !is_constructor_or_destructor(parser->arena, &symbol->name);
         symbol->is_called =
-            !has_plain_name || symbol->is_virtual || symbol->is_instance ||
-            symbol->has_body_apart || is_named_in_unread_text(&parser->unit->outline, symbol) ||
+            is_called_without_name(parser->arena, &symbol->name) || symbol->is_virtual ||
+            symbol->is_instance || symbol->has_body_apart ||
+            is_named_in_unread_text(&parser->unit->outline, symbol) ||
             map_number(&counts, word) & (symbol->calls.counts ? symbol->calls.counts : UINT32_MAX);
     }
 }

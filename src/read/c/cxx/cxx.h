@@ -244,6 +244,9 @@ void note_formula(Parser *parser, const Specifiers *specifiers, const Declarator
 /* The evaluator is on the call's `(`. */
 Value call_formula(Evaluator *evaluator, Formula *formula);
 
+/* instances.c */
+void find_instances(Parser *parser);
+
 /* sealed.c */
 /* For the member that ends at the cursor, and has added the fields from `first_field` on. */
 void note_member_text(RecordBody *body, MemberText text, size_t first_field);

@@ -404,6 +404,8 @@ void finish_outline(Parser *parser)
     note_called_functions(parser);
     settle_private_uses(parser);
     seal_private_types(parser);
+    if (parser->pp->reading->read_constants && unit->outline.has_details)
+        find_instances(parser);
     vec_each (entry, &unit->outline.symbols) {
         OutlinedSymbol *symbol = *entry;
         if (symbol->owner && symbol->owner->is_sealed) {
