@@ -23,10 +23,11 @@ static const SourceFile *file_of(const Preprocessor *pp, const Macro *macro)
 static void digest_loser(Preprocessor *pp, const Macro *macro)
 {
     uint64_t value = macro->is_function_like ? 0 : digest_definition(pp, macro);
+    TokenRange body = body_of(pp, macro);
     if (value)
         vec_push(pp->arena, &pp->unit->digests,
                  (Digest){DIGEST_OF_TEXT, macro->name->text, digest_word(value, macro->name->text),
-                          tokens_text(pp->arena, macro->body, macro->body + macro->body_count),
+                          tokens_text(pp->arena, body.begin, body.end),
                           .where = token_location(pp, &macro->origin)});
 }
 

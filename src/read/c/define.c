@@ -3,40 +3,65 @@
 
 enum { MOST_PARAMETERS = 1024 };
 
-/* Returns the index of the body's first token. */
-static size_t read_parameters(Preprocessor *pp, Macro *macro, const Tokens *line)
+/* The lexer is on the `(`. */
+static void read_parameters(Preprocessor *pp, Macro *macro, Lexer *lexer)
 {
     macro->is_function_like = true;
-    VEC(Name *) parameters = {0};
-    size_t at = 2;
-    for (; at < line->count && line->items[at].word != ')' && parameters.count < MOST_PARAMETERS;
-         at++) {
-        const Token *token = &line->items[at];
-        if (token->kind == TOKEN_IDENTIFIER) {
-            vec_push(pp->scratch, &parameters, token->name);
-        } else if (token->word == WORD_ELLIPSIS) {
+    Tokens names = borrow_list(pp);
+    Token token = lex(lexer);
+    while (lexer_line_continues(lexer) && names.count < MOST_PARAMETERS) {
+        bool follows_name = token.kind == TOKEN_IDENTIFIER;
+        token = lex(lexer);
+        if (token.kind == TOKEN_IDENTIFIER) {
+            vec_push(pp->arena, &names, token);
+        } else if (token.word == WORD_ELLIPSIS) {
             macro->is_variadic = true;
-            if (token[-1].kind != TOKEN_IDENTIFIER)
-                vec_push(pp->scratch, &parameters, name_of_string(&pp->names, "__VA_ARGS__"));
-        } else if (token->word != ',') {
+            if (!follows_name)
+                vec_push(pp->arena, &names, made_token(pp, token, TOKEN_IDENTIFIER, "__VA_ARGS__"));
+        } else if (token.word != ',') {
             break;
         }
     }
-    macro->parameters = parameters.items;
-    macro->parameter_count = (uint32_t)parameters.count;
-    if (at < line->count && line->items[at].word == ')')
-        return at + 1;
-    preprocessor_fail(pp, line->items, "cannot parse the parameters of macro %s",
-                      macro->name->text);
-    return line->count;
+    macro->parameters = NEW_ARRAY(pp->scratch, Name *, names.count);
+    vec_each (name, &names)
+        macro->parameters[macro->parameter_count++] = name->name;
+    return_list(pp, names);
+    if (token.word != ')')
+        preprocessor_fail(pp, &macro->origin, "cannot parse the parameters of macro %s",
+                          macro->name->text);
 }
 
-static bool same_body(const Macro *a, const Macro *b)
+static void read_body(Preprocessor *pp, Macro *macro, Lexer *lexer)
 {
-    if (a->body_count != b->body_count || a->is_function_like != b->is_function_like)
+    Tokens line = read_line_of(pp, lexer);
+    const Token *begin = arena_clone(pp->scratch, line.items, line.count * sizeof(Token));
+    macro->body = (TokenRange){begin, begin + line.count};
+    macro->unread = NULL;
+    return_list(pp, line);
+}
+
+TokenRange body_of(Preprocessor *pp, const Macro *macro)
+{
+    if (macro->unread) {
+        const IncludedFile *file = pp->files.items[macro->origin.file];
+        Lexer lexer = lexer_start(&pp->names, file->source->text, file->index);
+        lexer.at = lexer.last_end = macro->unread;
+        lexer.line = macro->body_line;
+        lexer.at_line_start = false;
+        read_body(pp, (Macro *)macro, &lexer);
+    }
+    return macro->body;
+}
+
+static bool same_body(Preprocessor *pp, const Macro *a, const Macro *b)
+{
+    TokenRange first = body_of(pp, a);
+    TokenRange second = body_of(pp, b);
+    if (first.end - first.begin != second.end - second.begin ||
+        a->is_function_like != b->is_function_like)
         return false;
-    for (uint32_t i = 0; i < a->body_count; i++)
-        if (a->body[i].name != b->body[i].name)
+    for (; first.begin < first.end; first.begin++, second.begin++)
+        if (first.begin->name != second.begin->name)
             return false;
     return true;
 }
@@ -46,7 +71,8 @@ static void record_definition(Preprocessor *pp, Macro *macro, const Macro *older
     const Lexer *lexer = current_lexer(pp);
     MacroDefinition *record = NEW(pp->arena, MacroDefinition);
     record->name = macro->name->text;
-    record->replacement = tokens_text(pp->arena, macro->body, macro->body + macro->body_count);
+    TokenRange body = body_of(pp, macro);
+    record->replacement = tokens_text(pp->arena, body.begin, body.end);
     record->where = token_location(pp, &macro->origin);
     record->extent =
         (Span){hash->offset, (uint32_t)(lexer->at - lexer->text) - (lexer->at[-1] == '\r')};
@@ -64,13 +90,13 @@ static void bind_macro(Preprocessor *pp, Macro *macro, const Token *hash)
     macro->first_region = macro->last_region = macro->origin.region;
     if (name_is_watched(pp, macro->name))
         record_definition(pp, macro, older, hash);
-    if (older && pp->reading->found.count && !same_body(older, macro))
+    if (older && pp->reading->found.count && !same_body(pp, older, macro))
         note_macro_clash(pp, older, macro);
     bool is_default = !older && region_of(pp, pp->branch.region).is_default;
     uint64_t branches = pp->branch.region && !is_default ? digest_definition(pp, macro) : 0;
     if (older && pp->branch.region) {
         branches += older->branches ? older->branches : digest_definition(pp, older);
-        bool doubtful = older->is_doubtful || !same_body(older, macro);
+        bool doubtful = older->is_doubtful || !same_body(pp, older, macro);
         if (pp->branch.is_unlikely)
             macro = arena_clone(pp->scratch, older, sizeof *older);
         macro->is_doubtful = doubtful;
@@ -87,40 +113,43 @@ static void bind_macro(Preprocessor *pp, Macro *macro, const Token *hash)
         vec_push(pp->arena, &pp->function_macros, macro);
 }
 
-static Macro *macro_from_line(Preprocessor *pp, const Tokens *line)
+/* Reads up to the body. */
+static Macro *begin_macro(Preprocessor *pp, Token name, Lexer *lexer)
 {
     Macro *macro = NEW(pp->scratch, Macro);
-    macro->name = line->items[0].name;
-    macro->origin = line->items[0];
-    bool has_parameters = line->count > 1 && line->items[1].word == '(' &&
-                          !(line->items[1].flags & TOKEN_AFTER_SPACE);
-    size_t first = has_parameters ? read_parameters(pp, macro, line) : 1;
-    macro->body_count = (uint32_t)(line->count - first);
-    macro->body = arena_clone(pp->scratch, line->items + first, macro->body_count * sizeof(Token));
+    macro->name = name.name;
+    macro->origin = name;
+    if (*lexer->at == '(')
+        read_parameters(pp, macro, lexer);
     return macro;
 }
 
 Macro *macro_from_text(Preprocessor *pp, const char *definition)
 {
     Lexer lexer = lexer_start(&pp->names, definition, 0);
-    Tokens line = {0};
-    vec_push(pp->arena, &line, lex(&lexer));
-    lex_line(&lexer, &line);
-    return macro_from_line(pp, &line);
+    Macro *macro = begin_macro(pp, lex(&lexer), &lexer);
+    read_body(pp, macro, &lexer);
+    return macro;
 }
 
 void define_macro(Preprocessor *pp, const Token *hash)
 {
-    Tokens line = read_line(pp);
-    if (!line.count || line.items[0].kind != TOKEN_IDENTIFIER) {
+    Lexer *lexer = current_lexer(pp);
+    Token name = lexer_line_continues(lexer) ? lex(lexer) : end_token(&pp->names);
+    if (name.kind != TOKEN_IDENTIFIER) {
         preprocessor_fail(pp, hash, "#define needs a macro name");
         return;
     }
-    Macro *macro = macro_from_line(pp, &line);
+    Macro *macro = begin_macro(pp, name, lexer);
+    macro->unread = lexer->at;
+    macro->body_line = lexer->line;
+    if (wants_digests(pp) && current_file(pp)->source->is_public)
+        read_body(pp, macro, lexer);
+    else
+        lexer_skip_line(lexer);
     macro->origin.flags |= pp->branch.is_beta ? TOKEN_BETA : 0;
     macro->origin.region = pp->branch.region;
     macro->may_be_undefined = pp->branch.region != 0;
-    return_list(pp, line);
     bind_macro(pp, macro, hash);
 }
 

@@ -10,10 +10,17 @@
 /* A struct may open in an undecided branch and go on after the #endif. */
 static const Region unconditional = {.text = "outside any #if"};
 
+static bool only_annotates(Preprocessor *pp, const Macro *macro)
+{
+    TokenRange body = body_of(pp, macro);
+    return is_annotation(body.begin, body.end);
+}
+
 static uint64_t digest_body(Preprocessor *pp, const Macro *macro)
 {
     uint64_t digest = digest_number(EMPTY_DIGEST, macro->parameter_count);
-    for (const Token *token = macro->body; token < macro->body + macro->body_count; token++) {
+    TokenRange body = body_of(pp, macro);
+    for (const Token *token = body.begin; token < body.end; token++) {
         int place = parameter_index(macro, token);
         digest =
             place >= 0 ? digest_number(digest, (uint64_t)place) : digest_written(pp, digest, token);
@@ -28,7 +35,7 @@ uint64_t digest_written(Preprocessor *pp, uint64_t digest, const Token *token)
     digest = digest_word(digest, token->name->text);
     if (!macro || macro->is_being_digested || pp->depth >= LIMIT_NESTING ||
         !pp->files.items[macro->origin.file]->source->is_public ||
-        (!macro->branches && is_annotation(macro->body, macro->body + macro->body_count)))
+        (!macro->branches && only_annotates(pp, macro)))
         return digest;
     if (!macro->digest) {
         macro->is_being_digested = true;
@@ -123,7 +130,7 @@ void note_guessed_conditional(Preprocessor *pp, const Conditional *conditional)
 
 uint64_t digest_definition(Preprocessor *pp, const Macro *macro)
 {
-    if (!wants_digests(pp) || is_annotation(macro->body, macro->body + macro->body_count))
+    if (!wants_digests(pp) || only_annotates(pp, macro))
         return 0;
     return digest_number(region_of(pp, macro->origin.region).digest, digest_body(pp, macro));
 }

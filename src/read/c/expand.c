@@ -319,14 +319,15 @@ static void invoke(Preprocessor *pp, Macro *macro, Token site)
         note_tested(pp, macro->name);
     if (pp->in_condition && macro->may_be_undefined && macro->origin.region != pp->branch.region)
         call.site.flags |= TOKEN_DOUBTFUL;
+    TokenRange body = body_of(pp, macro);
     if ((macro->is_function_like && !read_arguments(pp, &call)) ||
-        !spend(pp, &site, macro->body_count + 1))
+        !spend(pp, &site, (size_t)(body.end - body.begin) + 1))
         return;
     if (!pp->open_files.count)
         vec_push(pp->arena, &pp->invoked, macro);
     if (macro->branches)
         note_conditional_macro(pp, macro, &site);
-    substitute(pp, &call, macro->body, macro->body + macro->body_count);
+    substitute(pp, &call, body.begin, body.end);
     size_t kept = 0;
     vec_each (token, &call.result)
         if (token->kind != TOKEN_PLACEMARKER)

@@ -118,7 +118,8 @@ void note_object_macro(Parser *parser, const Macro *macro, const Token *begin, c
 {
     if (end == begin + 1 && begin->name == macro->name)
         return;
-    note_code_uses(parser, macro->body, macro->body + macro->body_count, false);
+    TokenRange body = body_of(parser->pp, macro);
+    note_code_uses(parser, body.begin, body.end, false);
     if (is_code(begin, end))
         add_code(parser, macro->name->text, &macro->origin, INLINE_OBJECT_MACRO,
                  digest_tokens(EMPTY_DIGEST, begin, end, &(Map){0}, INLINE_OBJECT_MACRO));
@@ -140,10 +141,10 @@ void note_function_macros(Parser *parser)
             add_parameter(&scratch, &parameters, macro->parameters[i]->text, i);
             digest = digest_word(digest, ",");
         }
-        digest = digest_tokens(digest, macro->body, macro->body + macro->body_count, &parameters,
-                               INLINE_FUNCTION_MACRO);
+        TokenRange body = body_of(parser->pp, macro);
+        digest = digest_tokens(digest, body.begin, body.end, &parameters, INLINE_FUNCTION_MACRO);
         add_code(parser, macro->name->text, &macro->origin, INLINE_FUNCTION_MACRO, digest);
-        note_code_uses(parser, macro->body, macro->body + macro->body_count, false);
+        note_code_uses(parser, body.begin, body.end, false);
     }
     arena_release(&scratch);
 }

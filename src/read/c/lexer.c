@@ -301,6 +301,21 @@ void lex_line(Lexer *lexer, Tokens *line)
         lex_into(lexer, vec_extend(lexer->names->arena, line));
 }
 
+void lexer_skip_line(Lexer *lexer)
+{
+    while (lexer_line_continues(lexer)) {
+        const char *stop = lexer->at + strcspn(lexer->at, "\n\\/\"'");
+        lexer->at_line_start = false;
+        if (stop > lexer->at && *stop != '"' && *stop != '\'') {
+            lexer->at = stop;
+            continue;
+        }
+        /* What a quote means depends on the token before it. */
+        while (lexer->at <= stop && lexer_line_continues(lexer))
+            lex(lexer);
+    }
+}
+
 HeaderName spelled_header_name(Arena *arena, const Token *tokens, size_t count)
 {
     if (count && tokens->kind == TOKEN_STRING)
@@ -314,6 +329,8 @@ HeaderName spelled_header_name(Arena *arena, const Token *tokens, size_t count)
 Token lex_past_branch(Lexer *lexer, TokenVisitor visit, void *context)
 {
     for (size_t depth = 0;;) {
+        while (!visit && lexer_reaches_token(lexer) && (*lexer->at != '#' || !lexer->at_line_start))
+            lexer_skip_line(lexer);
         Token token = lex(lexer);
         if (token.kind == TOKEN_END)
             return token;

@@ -30,6 +30,9 @@ bool lexer_line_continues(Lexer *lexer);
 /* Appends the rest of the logical line, but stops once `line` has passed the limit of tokens. */
 void lex_line(Lexer *lexer, Tokens *line);
 
+/* Steps over the rest of the logical line, mostly without making tokens of it. */
+void lexer_skip_line(Lexer *lexer);
+
 typedef struct HeaderName {
     const char *text; /* without the quotes or angle brackets */
     bool is_quoted;

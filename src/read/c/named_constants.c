@@ -112,8 +112,9 @@ static void fold_macro(Parser *parser, const Macro *macro, Value value)
     Token name = made_token(pp, macro->origin, TOKEN_IDENTIFIER,
                             arena_concat(parser->arena, "value of ", macro->name->text));
     rebind(&pp->names, name.name)->value = arena_clone(parser->arena, &value, sizeof value);
-    folded->body = arena_clone(parser->arena, &name, sizeof name);
-    folded->body_count = 1;
+    const Token *body = arena_clone(parser->arena, &name, sizeof name);
+    folded->body = (TokenRange){body, body + 1};
+    folded->unread = NULL;
     vec_push(parser->arena, &parser->unfolded, (SavedBinding){macro->name, macro->name->binding});
     macro->name->binding.macro = folded;
 }
@@ -158,8 +159,11 @@ void collect_macro_constants(Parser *parser)
     vec_each (entry, &pp->object_macros) {
         const Macro *macro = *entry;
         const IncludedFile *file = pp->files.items[macro->origin.file];
-        if (!file->source->is_public || macro->name->binding.macro != macro || !macro->body_count ||
+        if (!file->source->is_public || macro->name->binding.macro != macro ||
             file->guard == macro->name || macro->name->marker)
+            continue;
+        TokenRange body = body_of(pp, macro);
+        if (body.begin == body.end)
             continue;
         pp->invoked.count = pp->residues.count = parser->residues.count = parser->residues_taken =
             0;

@@ -61,15 +61,19 @@ Lexer *current_lexer(Preprocessor *pp)
     return &vec_last(&pp->open_files)->lexer;
 }
 
-Tokens read_line(Preprocessor *pp)
+Tokens read_line_of(Preprocessor *pp, Lexer *lexer)
 {
     Tokens line = borrow_list(pp);
-    if (!pp->failed)
-        lex_line(current_lexer(pp), &line);
+    lex_line(lexer, &line);
     if (line.count > LIMIT_TOKENS)
         preprocessor_fail(pp, line.items, "this line has more than the limit of %d tokens",
                           LIMIT_TOKENS);
     return line;
+}
+
+Tokens read_line(Preprocessor *pp)
+{
+    return pp->failed ? borrow_list(pp) : read_line_of(pp, current_lexer(pp));
 }
 
 static void handle_other_directive(Preprocessor *pp, const Token *directive)

@@ -8,9 +8,10 @@ enum { LONGEST_EXCERPT = 16 }; /* in tokens, of source text in a message */
 
 typedef struct Macro {
     Name *name;
-    Token *body;
+    TokenRange body;    /* see `body_of` */
+    const char *unread; /* where the body starts in its file, until that is lexed */
     Name **parameters;
-    uint32_t body_count, parameter_count;
+    uint32_t parameter_count, body_line;
     Token origin;
     MacroDefinition *record; /* when the name is watched */
     bool is_function_like, is_variadic;
@@ -29,7 +30,7 @@ typedef struct IncludedFile {
     Name *guard;                             /* while this macro is defined the file adds nothing */
     VEC(struct IncludedFile *) own_includes; /* those that are public if this file is */
     unsigned delays, failures;               /* of trials, that it has caused */
-    const char *setback;                     /* what went wrong in the latest of them */
+    const char *setback;                      /* what went wrong in the latest of them */
     uint16_t index;
     bool is_system;
     bool lacks_include; /* itself, or a file that it has included */
@@ -195,6 +196,7 @@ Location token_location(const Preprocessor *pp, const Token *token);
 bool name_is_watched(const Preprocessor *pp, Name *name);
 void read_file_token(Preprocessor *pp, Token *token);
 Lexer *current_lexer(Preprocessor *pp);
+Tokens read_line_of(Preprocessor *pp, Lexer *lexer);
 Tokens read_line(Preprocessor *pp);
 
 static inline IncludedFile *current_file(const Preprocessor *pp)
@@ -238,6 +240,8 @@ void apply_pragma(Preprocessor *pp, const Tokens *line);
 /* define.c */
 void define_macro(Preprocessor *pp, const Token *hash);
 void undefine_macro(Preprocessor *pp);
+/* Most macros are never used, so a body is lexed when it is first asked for. */
+TokenRange body_of(Preprocessor *pp, const Macro *macro);
 /* From what would follow `#define`. The macro is not bound to its name. */
 Macro *macro_from_text(Preprocessor *pp, const char *definition);
 

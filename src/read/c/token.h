@@ -137,6 +137,10 @@ typedef struct Token {
 } Token;
 typedef VEC(Token) Tokens;
 
+typedef struct TokenRange {
+    const Token *begin, *end;
+} TokenRange;
+
 /* The parser looks this many tokens ahead and back without checking for the ends of a list. */
 enum { TOKEN_MARGIN = 4 };
 

@@ -222,9 +222,12 @@ void settle_private_uses(Parser *parser)
 
 static void add_words_of_macros(Parser *parser, Map *counts, Macro *const *macros, size_t count)
 {
-    for (size_t i = 0; i < count; i++)
-        for (uint32_t at = 0; at < macros[i]->body_count; at++)
-            map_put_number(parser->arena, counts, macros[i]->body[at].name->text, UINT32_MAX);
+    for (size_t i = 0; i < count; i++) {
+        TokenRange body = body_of(parser->pp, macros[i]);
+        for (const Token *token = body.begin; token < body.end; token++)
+            if (token->kind == TOKEN_IDENTIFIER)
+                map_put_number(parser->arena, counts, token->name->text, UINT32_MAX);
+    }
 }
 
 /* `word<T>(x)` calls a template, and no plain function of that name. */

@@ -5,10 +5,6 @@
 
 #include "../record.h"
 
-typedef struct TokenRange {
-    const Token *begin, *end;
-} TokenRange;
-
 typedef struct TemplateParameter {
     Name *name;          /* may be NULL */
     TokenRange fallback; /* its default; `begin` may be NULL */
