@@ -179,6 +179,12 @@ void prepare_trials(Frontend *frontend, const SourceFiles *named, const ReadOpti
     frontend->pp.names.is_recording = true;
 }
 
+bool keeps_delaying(const Frontend *frontend, const SourceFile *file)
+{
+    const IncludedFile *known = map_get(&frontend->pp.files_by_path, file->real_path);
+    return known && known->delays >= MOST_SETBACKS;
+}
+
 bool is_in_doubt(const Frontend *frontend)
 {
     return frontend->pp.lacks_include;

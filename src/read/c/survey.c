@@ -237,10 +237,12 @@ static bool includes_broken_file(const Surveyor *surveyor, const FolderHeader *h
 static void note_setback(const FolderHeader *header, const Trial *trial, Patience patience,
                          const char *flaw)
 {
-    if (!trial->culprit || trial->culprit->source == header->file)
+    bool is_long = trial->tokens.count > LONG_TRIAL;
+    if (!trial->culprit ||
+        (trial->culprit->source == header->file && !(is_long && patience == MAY_WAIT)))
         return;
     if (patience == MAY_WAIT)
-        trial->culprit->delays++;
+        trial->culprit->delays += is_long ? MOST_SETBACKS : 1;
     else if (trial->failure)
         trial->culprit->failures++;
     trial->culprit->setback = flaw;
@@ -291,6 +293,17 @@ static bool settle_at_sight(Surveyor *surveyor, FolderHeader *header)
 }
 
 static void try_early(Surveyor *surveyor, FolderHeader *header, Patience patience);
+
+/* Its trial would likely read a lot, only to be cut short at that include. */
+static bool had_better_wait(const Surveyor *surveyor, const FolderHeader *header, Patience patience)
+{
+    vec_each (mention, &header->includes)
+        if (patience == MAY_WAIT && (*mention)->gate == GATE_OTHER &&
+            (*mention)->included->progress != PROGRESS_READ &&
+            keeps_delaying(surveyor->frontend, (*mention)->included->file))
+            return true;
+    return false;
+}
 
 /* In their order, for each may need those before it. */
 static void try_leading_includes(Surveyor *surveyor, const FolderHeader *header, Patience patience)
@@ -388,7 +401,7 @@ static void settle(Surveyor *surveyor, FolderHeader *header, Patience patience)
 {
     bool is_blocked = surveyor->open_trials && header->blocked_in == surveyor->turn;
     if (header->progress != PROGRESS_WAITING || is_blocked || error_is_set(surveyor->error) ||
-        settle_at_sight(surveyor, header))
+        settle_at_sight(surveyor, header) || had_better_wait(surveyor, header, patience))
         return;
     header->progress = PROGRESS_TRYING;
 

@@ -29,6 +29,9 @@ void prepare_trials(Frontend *frontend, const SourceFiles *named, const ReadOpti
 void begin_trial(Frontend *frontend, SourceFile *const *files, size_t count, Trial *trial);
 void end_trial(Frontend *frontend, bool is_kept);
 
+/* Whether the file would cut a trial short that may wait. */
+bool keeps_delaying(const Frontend *frontend, const SourceFile *file);
+
 /* Whether an include has been missing, which leaves each later #if on an unknown macro undecided.
  */
 bool is_in_doubt(const Frontend *frontend);
