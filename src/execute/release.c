@@ -12,6 +12,7 @@ typedef struct LibraryNotes {
     Arena arena;
     Ownership ownership;
     ConventionUse conventions;
+    bool is_headless; /* its headers could not be read */
 } LibraryNotes;
 
 typedef struct ReleaseDiff {
@@ -20,6 +21,7 @@ typedef struct ReleaseDiff {
     LibraryNotes *notes;  /* for each component */
     const char *revision; /* of the old projects */
     const Map *told;      /* by all libraries, once each has been compared */
+    bool reads_all;       /* that may include a changed header */
 } ReleaseDiff;
 
 static bool compare_library(Workspace *workspace, const Component *component,
@@ -55,6 +57,7 @@ static bool compare_with_or_without_headers(Workspace *workspace, const Componen
     const char *cause = arena_string(workspace->arena, workspace->error->message);
     bool is_new_fault = !error_is_set(compared.sides[0].plan.error) && requests[1].headers.count;
     bool is_all = !requests[0].library && whole->plan->components.count == 1;
+    notes->is_headless = true;
     Component bare = *component;
     bare.sides[0].headers = bare.sides[1].headers = (Strings){0};
     *workspace->error = (Error){0};
@@ -66,8 +69,11 @@ static bool compare_with_or_without_headers(Workspace *workspace, const Componen
 }
 
 /* Its types are read all the same if they are demanded, or if a convention may be about them. */
-static bool needs_no_reading(const Workspace *workspace, const Component *component)
+static bool needs_no_reading(const Workspace *workspace, const Component *component,
+                             const ReleaseDiff *whole)
 {
+    if (whole->reads_all && component->sides[0].chosen_headers.count)
+        return false;
     for (Convention convention = 0; convention < CONVENTION_COUNT; convention++)
         if (workspace->settings.manifest->conventions[convention].count)
             return false;
@@ -123,7 +129,7 @@ static bool diff_library(Workspace *workspace, const Component *component, void 
     } else if (!older != !newer) {
         report->verdict = judge_unread(workspace, component, older ? LIBRARY_LOST : LIBRARY_ADDED);
         report->remark = older ? "removed" : "added";
-    } else if (needs_no_reading(workspace, component)) {
+    } else if (needs_no_reading(workspace, component, whole)) {
         report->verdict = VERDICT_UNCHANGED;
         report_rule(report, RULE(ABI_TYPE), "the two files are the same, byte for byte", NULL);
     } else if (!compare_with_or_without_headers(
@@ -186,6 +192,30 @@ static void name_reached_projects(Report *report, const ReleaseDiff *whole)
     }
 }
 
+static bool is_clean(const Task *task, const LibraryNotes *notes)
+{
+    vec_each (check, &task->report.checks)
+        vec_each (finding, &(*check)->findings)
+            if (finding->severity > SEVERITY_NOTE)
+                return false;
+    return !task->failure && !notes->is_headless && task->report.verdict != VERDICT_SKIP;
+}
+
+/* A library that is the same, with the same headers, may include another's header that is not. It
+ * stays unread only if the owner has found nothing wrong there. */
+static void recall_same_builds(Execution *execution, ReleaseDiff *whole)
+{
+    const Component *components = whole->plan->components.items;
+    size_t count = whole->plan->components.count;
+    for (size_t i = 0; i < count; i++)
+        whole->reads_all |=
+            components[i].has_changed_header && !is_clean(&execution->tasks[i], &whole->notes[i]);
+    for (size_t i = 0; i < count; i++)
+        execution->tasks[i].is_due = whole->reads_all && components[i].is_same_build &&
+                                     components[i].sides[0].chosen_headers.count;
+    run_due_tasks(execution);
+}
+
 /* Another library may not have seen to a change after all, as when its headers could not be read.
  * Whoever left the change to it is then compared again. */
 static void recover_left_changes(Execution *execution, ReleaseDiff *whole)
@@ -212,6 +242,7 @@ static void diff_components(Workspace *workspace, ReleaseDiff whole, Work work)
     whole.notes = NEW_ARRAY(arena, LibraryNotes, plan->components.count);
     Execution *execution = start_execution(workspace, plan, work, &whole);
     run_due_tasks(execution);
+    recall_same_builds(execution, &whole);
     recover_left_changes(execution, &whole);
     workspace->report->verdict = VERDICT_UNCHANGED;
     gather_reports(execution);

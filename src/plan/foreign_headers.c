@@ -19,7 +19,7 @@
 static Map symbols_of_dependencies(const SidePlan *plan)
 {
     Arena *arena = plan->arena;
-    LibrarySearch search = {.arena = arena, .open = library_open, .sysroot = plan->sysroot};
+    LibrarySearch search = {.arena = arena, .open = library_open_shared, .sysroot = plan->sysroot};
     vec_push(arena, &search.first_dirs, path_parent(arena, plan->library->file->path));
     Dependencies dependencies = find_dependencies(&search, plan->library);
     Map symbols = {0};

@@ -7,7 +7,7 @@ bool start_program_search(Arena *arena, Strings lib_dirs, const char *sysroot,
                           LibrarySearch *search, Error *error)
 {
     *search = (LibrarySearch){
-        .arena = arena, .open = library_open, .first_dirs = lib_dirs, .sysroot = sysroot};
+        .arena = arena, .open = library_open_shared, .first_dirs = lib_dirs, .sysroot = sysroot};
     vec_each (folder, &lib_dirs)
         if (!path_is_folder(*folder))
             return FAIL(error, "%s: is given as --lib-dir, and is not a folder", *folder);

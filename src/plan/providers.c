@@ -77,7 +77,7 @@ static const Library *library_of(const SidePlan *plan)
 static Dependencies dependencies_of(Arena *arena, const SidePlan *plan, const Library *library)
 {
     LibrarySearch search = {.arena = arena,
-                            .open = library_open,
+                            .open = library_open_shared,
                             .sysroot = plan->sysroot,
                             .first_dirs_beat_rpath = true};
     vec_push(arena, &search.first_dirs, path_parent(arena, library->file->path));

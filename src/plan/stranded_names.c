@@ -14,8 +14,7 @@ typedef struct Stranding {
     Side *newer;
     const Abi *older;
     bool is_snapshot;
-    Map holders; /* a name to the Omissions of the headers that it stands in */
-    Map present; /* the new side's names */
+    Map lost; /* a name that only the old side has, to the Omissions of the headers it stands in */
 } Stranding;
 
 static bool is_deliberate(OmissionKind kind)
@@ -40,16 +39,18 @@ static bool may_have_been_read(const Stranding *stranding, const Omission *omiss
 
 static void add_holder(Stranding *stranding, const Omission *omission)
 {
-    Arena *arena = stranding->newer->plan.arena;
+    Arena scratch = {0};
     const char *everything = "*";
     Remarks mentions = {0};
     Error ignored;
-    find_mentions(arena, omission->file, &(Strings){&everything, 1, 1}, false, &mentions, &ignored);
+    find_mentions(&scratch, omission->file, &(Strings){&everything, 1, 1}, false, &mentions,
+                  &ignored);
     vec_each (mention, &mentions) {
-        Omissions *holders = MAP_SLOT(arena, &stranding->holders, mention->text, Omissions);
-        if (!holders->count || vec_last(holders)->file != omission->file)
-            vec_push(arena, holders, *omission);
+        Omissions *holders = map_get(&stranding->lost, mention->text);
+        if (holders && (!holders->count || vec_last(holders)->file != omission->file))
+            vec_push(stranding->newer->plan.arena, holders, *omission);
     }
+    arena_release(&scratch);
 }
 
 /* An enum without a name goes by its first enumerator. */
@@ -61,28 +62,40 @@ static const char *public_name(const Type *type)
                                                                         : type->name;
 }
 
-static void list_present(Stranding *stranding)
+static Map names_of(Arena *arena, const Abi *abi)
 {
-    Arena *arena = stranding->newer->plan.arena;
-    const Abi *abi = stranding->newer->abi;
+    Map names = {0};
     vec_each (entry, &abi->entries)
         if (entry->is_declared)
-            map_add(arena, &stranding->present, entry->symbol.name, NULL);
+            map_add(arena, &names, entry->symbol.name, NULL);
     vec_each (constant, &abi->constants)
-        map_add(arena, &stranding->present, constant->name, NULL);
+        map_add(arena, &names, constant->name, NULL);
     vec_each (code, &abi->inline_code)
-        map_add(arena, &stranding->present, code->name, NULL);
+        map_add(arena, &names, code->name, NULL);
     vec_each (type, &abi->types->nodes)
         if (public_name(*type))
-            map_add(arena, &stranding->present, public_name(*type), NULL);
+            map_add(arena, &names, public_name(*type), NULL);
+    return names;
+}
+
+static void find_lost(Stranding *stranding)
+{
+    Arena *arena = stranding->newer->plan.arena;
+    Arena scratch = {0};
+    Map had = names_of(&scratch, stranding->older);
+    Map has = names_of(&scratch, stranding->newer->abi);
+    map_each (name, &had)
+        if (!map_has(&has, name->key))
+            map_put(arena, &stranding->lost, name->key, NEW(arena, Omissions));
+    arena_release(&scratch);
 }
 
 /* `header` is where the old side has the name, if it knows. */
 static bool is_stranded(Stranding *stranding, const char *name, Location where, const char *header)
 {
     Side *newer = stranding->newer;
-    const Omissions *holders = name ? map_get(&stranding->holders, name) : NULL;
-    if (!holders || map_has(&stranding->present, name))
+    const Omissions *holders = name ? map_get(&stranding->lost, name) : NULL;
+    if (!holders)
         return false;
     if (!stranding->is_snapshot && where.file)
         header = where.file->path;
@@ -132,12 +145,16 @@ bool set_aside_stranded_names(Side *older, Side *newer)
         .newer = newer, .older = older->abi, .is_snapshot = !older->evidence.headers};
     if (!stranding.older || !stranding.older->has_headers || !newer->abi)
         return true;
+    Omissions suspects = {0};
     vec_each (omission, &newer->view.omissions)
         if (omission->file->text && may_have_been_read(&stranding, omission))
-            add_holder(&stranding, omission);
-    if (!stranding.holders.entries.count)
+            vec_push(newer->plan.arena, &suspects, *omission);
+    if (suspects.count)
+        find_lost(&stranding);
+    if (!stranding.lost.entries.count)
         return true;
-    list_present(&stranding);
+    vec_each (omission, &suspects)
+        add_holder(&stranding, omission);
     older->abi = without_stranded(&stranding);
     return !error_is_set(newer->plan.error);
 }

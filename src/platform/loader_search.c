@@ -131,7 +131,7 @@ static const Dependency *open_once(LibrarySearch *search, const char *path)
         return file;
     Error error = {0};
     file->path = path;
-    file->library = search->open(arena, real, &error);
+    file->library = search->open(real, &error);
     if (file->library && (file->library->is_program || !format_of(file->library)->searches_needed))
         error_set(&error, "%s: is %s, not a shared object", real,
                   file->library->is_program ? "a program" : format_of(file->library)->noun);

@@ -54,7 +54,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
             record(&arena, unit);
         Strings patterns = split_string(&arena, "*_impl", " ");
         find_mentions(&arena, file, &patterns, is_public, &(Remarks){0}, &(Error){0});
-        glance_at_header(&arena, file);
+        glance_at_header(spellings_new(&arena), file);
     }
     arena_release(&arena);
     return 0;

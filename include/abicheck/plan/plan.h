@@ -87,8 +87,9 @@ typedef struct Component {
     /* In a release: NULL on a side that lacks it. With neither, it has the headers of no library.
      */
     const Binary *binaries[2];
-    /* The files are equal byte for byte, and have debug info and no headers. Comparing them would
-     * take long and report nothing. */
+    bool has_changed_header; /* among its own, or one of those is added or removed */
+    /* The files and their headers are equal byte for byte. Comparing them would take long and
+     * report nothing. */
     bool is_same_build;
     bool is_hosted_plugin; /* it has no header, and both releases have some for its host */
     Strings lost_names;    /* links by which old clients load it, and which the new release lacks */

@@ -8,7 +8,7 @@
 
 typedef struct LibrarySearch {
     Arena *arena;
-    Library *(*open)(Arena *arena, const char *path, Error *error);
+    const Library *(*open)(const char *path, Error *error);
     Strings first_dirs;  /* searched after RPATH and before RUNPATH */
     const char *sysroot; /* holds the system's folders and each absolute RPATH; may be NULL */
     bool first_dirs_beat_rpath;

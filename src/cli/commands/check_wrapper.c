@@ -109,7 +109,7 @@ bool run_check_wrapper(Run *run)
     rules->private_library = inner.evidence.library;
     if (inner.evidence.library && format_of(rules->library)->searches_needed) {
         LibrarySearch search = {.arena = run->arena,
-                                .open = library_open,
+                                .open = library_open_shared,
                                 .sysroot = run->options.sysroot,
                                 .first_dirs_beat_rpath = true};
         vec_push(run->arena, &search.first_dirs, path_parent(run->arena, pair.private_library));

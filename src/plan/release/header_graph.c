@@ -1,26 +1,36 @@
 #include "header_graph.h"
+#include "abicheck/os/file.h"
 
 #include <string.h>
 
 typedef struct Linking {
     Arena *arena;
+    Spellings *spellings;
+    Map older; /* the old release's headers by name, while the new one's are read */
     HeaderGraph graph;
     Map by_file_name; /* to the ReleaseHeaders */
     Map shadowing;    /* the folders that have a namesake of a system's header */
 } Linking;
 
 /* A header that cannot be read has nothing to say here, and fails when it is loaded. */
-static ReleaseHeader *new_header(Arena *arena, const FoundHeader *found)
+static ReleaseHeader *new_header(Linking *linking, const FoundHeader *found)
 {
+    Arena *arena = linking->arena;
     ReleaseHeader *header = NEW(arena, ReleaseHeader);
     const char *name =
         path_below(path_absolute(arena, found->folder), path_absolute(arena, found->path));
     *header = (ReleaseHeader){.found = found, .name = name ? name : path_name(found->path)};
+    ReleaseHeader *twin = map_get(&linking->older, header->name);
+    if (twin && !twin->is_unchanged && files_are_equal(twin->found->path, found->path)) {
+        header->is_unchanged = twin->is_unchanged = true;
+        header->glance = twin->glance;
+        return header;
+    }
     Arena scratch = {0};
     Error ignored;
     const SourceFile *file = source_file_read(&scratch, found->path, &ignored);
     if (file)
-        header->glance = glance_at_header(arena, file);
+        header->glance = glance_at_header(linking->spellings, file);
     arena_release(&scratch);
     return header;
 }
@@ -56,13 +66,13 @@ static void link_include(Linking *linking, ReleaseHeader *header, const char *in
         map_add(arena, &linking->graph.include_dirs, folder, NULL);
 }
 
-HeaderGraph header_graph_of(Arena *arena, const Release *release)
+static HeaderGraph header_graph_of(Linking linking, const Release *release)
 {
-    Linking linking = {.arena = arena};
+    Arena *arena = linking.arena;
     vec_each (folder, &release->input->include_dirs)
         map_add(arena, &linking.graph.include_dirs, *folder, NULL);
     vec_each (found, &release->headers) {
-        ReleaseHeader *header = new_header(arena, found);
+        ReleaseHeader *header = new_header(&linking, found);
         header->is_internal =
             !release->input->headers.count && lies_below(header->name, " internal private ");
         const char *file_name = path_name(found->path);
@@ -77,4 +87,13 @@ HeaderGraph header_graph_of(Arena *arena, const Release *release)
         vec_each (include, &(*header)->glance.includes)
             link_include(&linking, *header, *include);
     return linking.graph;
+}
+
+void graph_headers(Arena *arena, const Release sides[2], HeaderGraph graphs[2])
+{
+    Linking linking = {.arena = arena, .spellings = spellings_new(arena)};
+    graphs[0] = header_graph_of(linking, &sides[0]);
+    vec_each (header, &graphs[0].headers)
+        map_add(arena, &linking.older, (*header)->name, *header);
+    graphs[1] = header_graph_of(linking, &sides[1]);
 }

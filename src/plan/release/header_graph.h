@@ -11,6 +11,7 @@ typedef struct ReleaseHeader {
     const FoundHeader *found;
     const char *name; /* below its include folder */
     bool is_internal;
+    bool is_unchanged; /* the other release has it under the same name, with the same bytes */
     HeaderGlance glance;
     ReleaseHeaders includes;
 
@@ -24,4 +25,4 @@ typedef struct HeaderGraph {
     Map include_dirs; /* what a client has to give with -I, the user's own first */
 } HeaderGraph;
 
-HeaderGraph header_graph_of(Arena *arena, const Release *release);
+void graph_headers(Arena *arena, const Release sides[2], HeaderGraph graphs[2]);

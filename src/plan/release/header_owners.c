@@ -6,6 +6,7 @@
  *   2. One that declares none goes with the headers that include it. If it is an umbrella over
  *    headers that refuse to be included directly, it goes with those too.
  *   3. What is left goes with what it includes, else with most of the headers in its folder.
+ *   4. If 2 or 3 gave a header to a library and to one that it needs, only the latter keeps it.
  *
  * A header in a folder of internals goes only with its includers.
  * A library gets the same headers on both sides, so that a change of owner is no removal. */
@@ -14,6 +15,8 @@
 #include "abicheck/model/file_kinds.h"
 #include "abicheck/platform/cxx_name.h"
 #include "abicheck/platform/cxx_spelling.h"
+
+typedef VEC(CxxName) CxxNames;
 
 typedef struct Owners {
     Arena *arena;
@@ -44,27 +47,44 @@ static Indexes *indexes_at(Arena *arena, Map *map, const char *key)
     return MAP_SLOT(arena, map, key, Indexes);
 }
 
-/* Of `geo::Shape::area`, the last two may be what a header declares. */
-static void index_mangled(Owners *owners, const char *symbol, uint32_t pair)
+/* Only a class has these. A mangled name does not tell one from a namespace otherwise. */
+static bool shows_class(Arena *arena, const CxxName *name)
+{
+    return name->is_const || is_constructor_or_destructor(arena, name);
+}
+
+/* Of `geo::Shape::area`, a header declares `Shape`, or `area` if `Shape` is a namespace. */
+static void index_mangled(Owners *owners, const CxxNames *names, uint32_t pair)
 {
     Arena *arena = owners->arena;
-    CxxName name = cxx_name_of_symbol(arena, symbol);
-    const char *parts[] = {name.own, unscoped_name(cxx_scope_of(arena, &name))};
-    for (size_t i = 0; name.role == CXX_ITSELF && i < COUNT_OF(parts); i++)
-        add_index(arena, indexes_at(arena, &owners->by_scope, parts[i]), pair);
+    Map classes = {0};
+    vec_each (name, names)
+        if (shows_class(arena, name))
+            map_add(arena, &classes, cxx_scope_of(arena, name), NULL);
+    vec_each (name, names) {
+        const char *scope = cxx_scope_of(arena, name);
+        add_index(arena, indexes_at(arena, &owners->by_scope, unscoped_name(scope)), pair);
+        if (!map_has(&classes, scope))
+            add_index(arena, indexes_at(arena, &owners->by_scope, name->own), pair);
+    }
 }
 
 static void index_exports(Owners *owners, const Binary *binary, uint32_t pair)
 {
     if (!binary || !binary->library)
         return;
+    CxxNames mangled = {0};
     vec_each (symbol, &binary->library->exports) {
-        if (!is_mangled(symbol->name))
+        if (!is_mangled(symbol->name)) {
             add_index(owners->arena, indexes_at(owners->arena, &owners->by_export, symbol->name),
                       pair);
-        else if (!symbol->is_weak)
-            index_mangled(owners, symbol->name, pair);
+        } else if (!symbol->is_weak) {
+            CxxName name = cxx_name_of_symbol(owners->arena, symbol->name);
+            if (name.role == CXX_ITSELF)
+                vec_push(owners->arena, &mangled, name);
+        }
     }
+    index_mangled(owners, &mangled, pair);
 }
 
 /* An old file that cannot be read says nothing, so its successor is asked. */
@@ -165,6 +185,35 @@ static void join_folder(Arena *arena, ReleaseHeader *header, const Map *folders)
     }
 }
 
+static const Library *library_at(const Owners *owners, uint32_t index, size_t side)
+{
+    const Binary *binary = owners->plan->components.items[index].binaries[side];
+    return binary ? binary->library : NULL;
+}
+
+/* In both releases. */
+static bool needs(const Owners *owners, uint32_t user, uint32_t provider)
+{
+    for (size_t side = 0; side < 2; side++) {
+        const Library *own = library_at(owners, user, side);
+        const Library *other = library_at(owners, provider, side);
+        if (!own || !other || !strings_contain(&own->linkage.needed, other->soname))
+            return false;
+    }
+    return true;
+}
+
+static void leave_to_providers(const Owners *owners, Indexes *indexes)
+{
+    for (size_t i = indexes->count; i--;) {
+        bool is_user = false;
+        for (size_t j = 0; j < indexes->count && !is_user; j++)
+            is_user = j != i && needs(owners, indexes->items[i], indexes->items[j]);
+        if (is_user)
+            indexes->items[i] = indexes->items[--indexes->count];
+    }
+}
+
 static void find_owners(const Owners *owners, const ReleaseHeaders *headers)
 {
     Arena *arena = owners->arena;
@@ -184,6 +233,9 @@ static void find_owners(const Owners *owners, const ReleaseHeaders *headers)
         join_folder(arena, *header, &folders);
         hand_down(arena, *header);
     }
+    vec_each (header, headers)
+        if (!(*header)->declares_exports)
+            leave_to_providers(owners, &(*header)->owners);
 }
 
 static void give_header(Arena *arena, SideRequest *side, const ReleaseHeader *header)
@@ -191,6 +243,17 @@ static void give_header(Arena *arena, SideRequest *side, const ReleaseHeader *he
     vec_push(arena, &side->chosen_headers, header->found->path);
     if (!strings_contain(&side->headers, header->found->folder))
         vec_push(arena, &side->headers, header->found->folder);
+}
+
+/* False if some owner will not be compared, so that nobody may look at the change. */
+static bool mark_changed_header(const Owners *owners, const Indexes *indexes)
+{
+    bool are_compared = true;
+    vec_each (index, indexes) {
+        owners->plan->components.items[*index].has_changed_header = true;
+        are_compared &= library_at(owners, *index, 0) && library_at(owners, *index, 1);
+    }
+    return are_compared;
 }
 
 static void mark_hosted_plugins(const Owners *owners, const Release sides[2])
@@ -214,9 +277,9 @@ Strings share_out_headers(Arena *arena, const Release sides[2], Plan *plan)
         for (size_t side = 0; side < 2; side++)
             index_exports(&owners, plan->components.items[i].binaries[side], i);
     HeaderGraph graphs[2];
+    graph_headers(&scratch, sides, graphs);
     Map by_name = {0}; /* a header's name to its owners on either side */
     for (size_t side = 0; side < 2; side++) {
-        graphs[side] = header_graph_of(&scratch, &sides[side]);
         find_owners(&owners, &graphs[side].headers);
         vec_each (header, &graphs[side].headers)
             add_indexes(&scratch, indexes_at(&scratch, &by_name, (*header)->name),
@@ -224,17 +287,26 @@ Strings share_out_headers(Arena *arena, const Release sides[2], Plan *plan)
     }
     Strings internal = {0};
     Component rest = {.name = "headers"};
+    /* Nothing is known of the folders that -I names. */
+    bool may_all_differ = sides[0].input->include_dirs.count || sides[1].input->include_dirs.count;
+
     for (size_t side = 0; side < 2; side++) {
         vec_each (header, &graphs[side].headers) {
             const Indexes *all = map_get(&by_name, (*header)->name);
             vec_each (index, all)
                 give_header(arena, &plan->components.items[*index].sides[side], *header);
+            if (!(*header)->is_unchanged) {
+                may_all_differ |= !mark_changed_header(&owners, all);
+                rest.has_changed_header |= !all->count;
+            }
             if (!all->count && !(*header)->is_internal)
                 give_header(arena, &rest.sides[side], *header);
             else if (!all->count && side == 0)
                 vec_push(arena, &internal, arena_string(arena, (*header)->name));
         }
     }
+    vec_each (pair, &plan->components)
+        pair->has_changed_header |= may_all_differ && pair->sides[0].chosen_headers.count;
     mark_hosted_plugins(&owners, sides);
     if (rest.sides[0].chosen_headers.count)
         vec_push(arena, &plan->components, rest);

@@ -4,6 +4,7 @@
 #include "steps.h"
 
 #include "abicheck/os/parallel.h"
+#include "abicheck/plan/side.h"
 #include "abicheck/read/debug/debug_info.h"
 
 #include <string.h>
@@ -67,17 +68,32 @@ static void describe_side(Arena *arena, const Release *release, size_t index, Pl
     }
 }
 
+/* The library itself may be the same, and another of the release have lost a symbol. */
+static bool has_unbound_imports(const Component *pair)
+{
+    Arena arena = {0};
+    SidePlan plan = {&arena, .request = pair->sides[1], .library = pair->binaries[1]->library};
+    const Strings *unbound = find_unbound_imports(&plan);
+    bool has_some = unbound && unbound->count;
+    arena_release(&arena);
+    return has_some;
+}
+
+/* One with neither headers nor debug info is quick to read, and the report then says what it lacks.
+ */
 static void same_build_task(void *task)
 {
     Component *pair = task;
     const Library *libraries[2];
     for (size_t i = 0; i < 2; i++) {
         libraries[i] = pair->binaries[i] ? pair->binaries[i]->library : NULL;
-        if (!libraries[i] || pair->sides[i].chosen_headers.count ||
-            !has_debug_candidate(libraries[i], &pair->sides[i].debug_dirs))
+        if (!libraries[i] || pair->has_changed_header ||
+            (!pair->sides[i].chosen_headers.count &&
+             !has_debug_candidate(libraries[i], &pair->sides[i].debug_dirs)))
             return;
     }
-    pair->is_same_build = files_are_equal(libraries[0]->file->path, libraries[1]->file->path);
+    pair->is_same_build = files_are_equal(libraries[0]->file->path, libraries[1]->file->path) &&
+                          !has_unbound_imports(pair);
 }
 
 /* Only where the SONAME stays. A new one takes the old names with it, and is reported itself. */

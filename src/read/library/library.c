@@ -1,5 +1,6 @@
 #include "abicheck/read/library/library.h"
 
+#include "abicheck/os/parallel.h"
 #include "abicheck/read/elf/elf.h"
 #include "abicheck/read/macho/macho.h"
 #include "abicheck/read/macho/macho_file.h"
@@ -65,15 +66,20 @@ static const FileKind kinds[] = {
 static const FileKind other_kind = {
     .refusal = "is not an ELF file, a DLL or a Mach-O file (bad magic number)", .is_text = true};
 
-static const FileKind *kind_of(Arena *arena, FileImage *image)
+/* `start` ends in a NUL. */
+static const FileKind *kind_of_start(const char *start, size_t size)
 {
-    size_t size = image->size < SNIFFED_BYTES ? image->size : SNIFFED_BYTES;
-    image_load(image, 0, size);
-    const char *start = arena_substring(arena, (const char *)image->bytes, size);
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         if (kinds[i].starts(start, size))
             return &kinds[i];
     return &other_kind;
+}
+
+static const FileKind *kind_of(Arena *arena, FileImage *image)
+{
+    size_t size = image->size < SNIFFED_BYTES ? image->size : SNIFFED_BYTES;
+    image_load(image, 0, size);
+    return kind_of_start(arena_substring(arena, (const char *)image->bytes, size), size);
 }
 
 Library *library_open(Arena *arena, const char *path, Error *error)
@@ -95,17 +101,39 @@ Library *library_open(Arena *arena, const char *path, Error *error)
     return is_valid && is_whole ? library : NULL;
 }
 
+const Library *library_open_shared(const char *path, Error *error)
+{
+    static Arena lasting;
+    static Map opened;
+    global_lock();
+    const Library *library = map_get(&opened, path);
+    global_unlock();
+    if (library && require_unchanged(path, library->stamp, &(Error){0}))
+        return library;
+    Arena own = {0};
+    path = arena_string(&own, path);
+    library = library_open(&own, path, error);
+    global_lock();
+    if (library) {
+        map_put(&lasting, &opened, path, library);
+        arena_adopt(&lasting, &own);
+    }
+    global_unlock();
+    arena_release(&own);
+    return library;
+}
+
 static const FileKind *kind_at(const char *path)
 {
-    Arena scratch = {0};
-    FileImage image;
+    InputFile file;
     Error ignored;
-    if (!image_open(&scratch, &image, path, IMAGE_COPIED, &ignored))
+    if (!file_open(&file, path, &ignored))
         return &other_kind;
-    const FileKind *kind = kind_of(&scratch, &image);
-    image_close(&image);
-    arena_release(&scratch);
-    return kind;
+    char start[SNIFFED_BYTES + 1] = {0};
+    size_t size = file.stamp.size < SNIFFED_BYTES ? (size_t)file.stamp.size : SNIFFED_BYTES;
+    bool is_read = size && file_read(&file, 0, start, size, &ignored);
+    file_close(&file);
+    return is_read ? kind_of_start(start, size) : &other_kind;
 }
 
 bool looks_like_binary(const char *path)

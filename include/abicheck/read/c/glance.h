@@ -8,11 +8,17 @@ typedef struct HeaderGlance {
     /* The identifiers outside every body, each once, but for parameters' names. Among them are
      * those of what it declares, even through a macro. */
     Strings names;
-    Strings heads; /* those of them that stand before parameters, a body or a list of bases */
+    /* Those of them that stand before a body or a list of bases, or before the parameters of a
+     * function that is neither inline nor a member. */
+    Strings heads;
     bool may_stop; /* it has an #error, as one does that only its umbrella may include */
 } HeaderGlance;
 
-HeaderGlance glance_at_header(Arena *arena, const SourceFile *file);
+/* The glances at many headers share one of these, and live in its arena. */
+typedef struct Names Spellings;
+Spellings *spellings_new(Arena *arena);
+
+HeaderGlance glance_at_header(Spellings *spellings, const SourceFile *file);
 
 /* Whether the C library, the compiler or the kernel has a header that is included by this name. */
 bool is_system_header_name(const char *name);

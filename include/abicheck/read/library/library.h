@@ -7,6 +7,9 @@
  * first slice. The result belongs to the arena, and stays valid whatever becomes of the file. */
 Library *library_open(Arena *arena, const char *path, Error *error);
 
+/* For a needed library, which many others may need too. It is read once, and stays. */
+const Library *library_open_shared(const char *path, Error *error);
+
 /* Whether the file starts as a library or an archive does. False if it cannot be read. */
 bool looks_like_binary(const char *path);
 
