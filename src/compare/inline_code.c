@@ -32,7 +32,6 @@ static void compare_bodies(AbiComparison *abis, const InlineCode *older, const I
 
 static ChangeKind fate_of(AbiComparison *abis, const char *name, const Map *declared)
 {
-
     if (map_has(declared, name))
         return INLINE_EXPORTED;
     bool is_constant = map_has(&abis->new_macros, name) ||
@@ -60,8 +59,11 @@ void compare_inline_code(AbiComparison *abis)
     Map old_code = by_name(abis->arena, olds);
     Map new_code = by_name(abis->arena, &abis->newer->inline_code);
     Map declared = {0};
+    bool is_any_gone = false;
+    vec_each (older, olds)
+        is_any_gone |= !map_has(&new_code, older->name);
     vec_each (entry, &abis->newer->entries)
-        if (entry->is_declared)
+        if (is_any_gone && entry->is_declared)
             map_add(abis->arena, &declared, plain_name_of(abis->arena, entry), NULL);
     vec_each (older, olds) {
         const InlineCode *newer = map_get(&new_code, older->name);

@@ -213,17 +213,22 @@ static unsigned count_parameters(const char *open)
 
 CxxName cxx_name_of_signature(Arena *arena, const char *signature)
 {
+    Arena scratch = {0};
     const char *open = find_parameters(signature);
     const char *head =
-        open ? arena_substring(arena, signature, (size_t)(open - signature)) : signature;
-    CxxName name = {.role = CXX_ITSELF, .key = cxx_key(arena, head), .is_function = open != NULL};
-    name.name_length = strlen(name.key);
-    strip_name(arena, head, &name);
+        open ? arena_substring(&scratch, signature, (size_t)(open - signature)) : signature;
+    const char *key = cxx_key(&scratch, head);
+    CxxName name = {.role = CXX_ITSELF, .name_length = strlen(key), .is_function = open != NULL};
+    name.key = arena_concat(arena, key, open ? cxx_key(&scratch, open) : "");
+    strip_name(&scratch, head, &name);
+    const char *plain = arena_string(arena, name.plain);
+    name.own = plain + (name.own - name.plain);
+    name.plain = plain;
     if (open) {
-        name.key = arena_concat(arena, name.key, cxx_key(arena, open));
         name.parameter_count = count_parameters(open);
         name.is_const = strstr(strrchr(open, ')'), "const") != NULL;
     }
+    arena_release(&scratch);
     return name;
 }
 

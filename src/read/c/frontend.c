@@ -85,7 +85,7 @@ static void parse_output(Frontend *frontend)
     parse_unit(&parser);
     if (pp->reading->read_constants && !pp->failed)
         collect_macro_constants(&parser);
-    arena_release(&parser.spellings);
+    arena_release(&parser.passing);
 }
 
 static void introduce_files(Preprocessor *pp, SourceFile *const *files, size_t count)

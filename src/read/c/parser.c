@@ -343,7 +343,7 @@ void parse_unit(Parser *parser)
         parse_external(parser);
         take_skipped_text(parser, parser->at);
         parser->residues.count = 0;
-        arena_release(&parser->spellings);
+        arena_release(&parser->passing);
         if (parser->types->too_deep)
             preprocessor_fail(parser->pp, start, "a type nests deeper than the limit of %d",
                               LIMIT_TYPE_DEPTH);

@@ -80,7 +80,7 @@ typedef struct Alternative {
 typedef struct Parser {
     Preprocessor *pp;
     Arena *arena;
-    Arena spellings; /* that only the declaration at hand needs */
+    Arena passing; /* for what only the declaration at hand needs */
     TypeGraph *types;
     Unit *unit;
     const Token *at, *end, *unit_end;

@@ -71,7 +71,7 @@ void add_field(RecordBody *body, const Declarator *declarator, const Token *star
     is_anonymous_record |=
         type_is_record(type) && !body->class && parser->types->target->system == SYSTEM_WINDOWS;
     if (declarator->name || field.is_bit_field || is_anonymous_record)
-        vec_push(parser->arena, &body->fields, field);
+        vec_push(&parser->passing, &body->fields, field);
     else if (type->kind == TYPE_UNKNOWN)
         skip_member(body, start, "an unknown macro may declare members");
     else if (type_is_record(type) && !body->class && !follows_body)

@@ -25,9 +25,8 @@ static uint64_t digest_meaning(Parser *parser, uint64_t digest, const Token *tok
     if (!type)
         return body ? digest_number(digest, body) : digest;
     Extent extent = type_extent(parser->types, type);
-    return digest_number(
-        digest_word(digest, spell_resolved(&parser->spellings, parser->types, type)),
-        extent.is_known ? extent.size : 0);
+    return digest_number(digest_word(digest, spell_resolved(&parser->passing, parser->types, type)),
+                         extent.is_known ? extent.size : 0);
 }
 
 static uint64_t digest_tokens(Parser *parser, const Token *begin, const Token *end)

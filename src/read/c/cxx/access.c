@@ -85,7 +85,7 @@ void note_client_code(Parser *parser, ClientCode code)
     vec_push(parser->arena, &parser->client_code, code);
     for (Class *class = current_class(parser); class; class = class->outer)
         if (type_at(parser->types, class->id)->is_complete)
-            vec_push(parser->arena, &class->texts,
+            vec_push(parser->pp->scratch, &class->texts,
                      (MemberText){.begin = code.begin, .end = code.end});
 }
 

@@ -68,7 +68,7 @@ static void parse_base(Parser *parser, Class *class, const Token *colon)
         base.class = class_of_type(parser, type);
     if (base.class)
         nominate(parser, class->scope, base.class->scope);
-    vec_push(parser->arena, &class->bases, base);
+    vec_push(parser->pp->scratch, &class->bases, base);
 }
 
 Class *begin_class(Parser *parser, TypeId id, const ClassHead *head)
@@ -131,7 +131,7 @@ static void add_base(RecordBody *body, Fields *parts, const Base *base)
     }
     if (base->class && !field.is_empty_base && !field.data_size)
         body->record->layout_undetermined = true;
-    vec_push(body->parser->arena, parts, field);
+    vec_push(&body->parser->passing, parts, field);
 }
 
 /* A base that is not known may have one. */
@@ -155,7 +155,7 @@ static Fields microsoft_parts_of(RecordBody *body)
     uint32_t align = parser->types->target->processor->pointer_size;
     const Class *previous = NULL;
     if (has_own_vtable_pointer(class))
-        vec_push(parser->arena, &parts, vtable_pointer(parser));
+        vec_push(&parser->passing, &parts, vtable_pointer(parser));
     for (int is_second_round = 0; is_second_round < 2; is_second_round++) {
         vec_each (base, &class->bases) {
             const Class *part = base->class;
@@ -164,7 +164,7 @@ static Fields microsoft_parts_of(RecordBody *body)
             if (part && !previous)
                 class->starts_empty = part->starts_empty;
             class->ends_empty = part && part->ends_empty;
-            vec_push(parser->arena, &parts,
+            vec_push(&parser->passing, &parts,
                      (Field){.member = base->member,
                              .is_empty_base = part && !part->data_size,
                              .keeps_distance =
@@ -175,7 +175,7 @@ static Fields microsoft_parts_of(RecordBody *body)
     vec_each (field, &body->fields) {
         const Class *part = class_of_type(parser, field->member.type);
         class->ends_empty = part ? part->ends_empty : class->ends_empty;
-        vec_push(parser->arena, &parts, *field);
+        vec_push(&parser->passing, &parts, *field);
     }
     vec_each (part, &parts) {
         uint32_t own = type_extent(parser->types, part->member.type).align;
@@ -197,14 +197,14 @@ static Fields parts_of(RecordBody *body)
     const Class *class = body->class;
     Fields parts = {0};
     if (has_own_vtable_pointer(class))
-        vec_push(parser->arena, &parts, vtable_pointer(parser));
+        vec_push(&parser->passing, &parts, vtable_pointer(parser));
     vec_each (base, &class->bases)
         if (base->class && base->class == class->primary)
             add_base(body, &parts, base);
     vec_each (base, &class->bases)
         if (base->member.kind == MEMBER_BASE && (!base->class || base->class != class->primary))
             add_base(body, &parts, base);
-    vec_append(parser->arena, &parts, &body->fields);
+    vec_append(&parser->passing, &parts, &body->fields);
     return parts;
 }
 
@@ -298,14 +298,13 @@ static void add_other_members(RecordBody *body)
     Type *record = body->record;
     Members members = {0};
     Members placed = {record->members, record->member_count, 0};
-    vec_append(parser->arena, &members, &placed);
+    vec_append(&parser->passing, &members, &placed);
     vec_each (base, &class->bases)
         if (base->member.kind == MEMBER_VIRTUAL_BASE)
-            vec_push(parser->arena, &members, base->member);
-    vec_append(parser->arena, &members, &class->virtuals);
-    vec_append(parser->arena, &members, &class->constructors);
-    record->members = members.items;
-    record->member_count = (uint32_t)members.count;
+            vec_push(&parser->passing, &members, base->member);
+    vec_append(&parser->passing, &members, &class->virtuals);
+    vec_append(&parser->passing, &members, &class->constructors);
+    type_set_members(parser->types, record, members.items, members.count);
 }
 
 void finish_class(RecordBody *body, RecordAttributes attributes)

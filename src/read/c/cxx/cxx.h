@@ -194,7 +194,7 @@ TypeId add_template_arguments(Parser *parser, Text *spelling, const Binding *bin
 /* The text is gone after the declaration. */
 const char *spell_demangled(Parser *parser, TypeId type);
 void add_demangled(Parser *parser, Text *text, TypeId type);
-/* The parameters and what qualifies `this`; "" for a variable. */
+/* The parameters and what qualifies `this`; "" for a variable. Gone after the declaration. */
 const char *spell_call_shape(Parser *parser, const Declarator *declarator);
 
 /* templates.c: the cursor is on `template` or `extern template`. `body` is NULL outside a class. */

@@ -76,7 +76,7 @@ static void note_special(RecordBody *body, const Declarator *declarator, Ending 
     constructor.kind = MEMBER_METHOD;
     constructor.access = (uint8_t) class->access;
     constructor.type = declarator->type;
-    vec_push(body->parser->arena, &class->constructors, constructor);
+    vec_push(body->parser->pp->scratch, &class->constructors, constructor);
 }
 
 /* Returns whether a body ended the declaration. */
@@ -182,7 +182,7 @@ void parse_member_of_class(RecordBody *body, const Token *start)
         parser->at = declaration_end(start);
         for (const Token *token = start; token < parser->at; token++)
             if (token_is_name(token) && token[1].word != WORD_SCOPE)
-                vec_push(parser->arena, &body->class->friends, token->name->text);
+                vec_push(parser->pp->scratch, &body->class->friends, token->name->text);
         return;
     }
     Specifiers specifiers;
@@ -193,7 +193,7 @@ void parse_member_of_class(RecordBody *body, const Token *start)
         Declarator declarator;
         parse_declarator(parser, &specifiers, &declarator);
         if (specifiers.is_friend && declarator.own_name)
-            vec_push(parser->arena, &body->class->friends, declarator.own_name);
+            vec_push(parser->pp->scratch, &body->class->friends, declarator.own_name);
         /* A nested template is declared, and takes no room. */
         bool is_nested_template = !declarator.name && scope != body->class->scope;
         if (!parser->problem && !is_nested_template)

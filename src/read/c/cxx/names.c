@@ -64,7 +64,7 @@ static void read_part(Parser *parser, QualifiedName *name, Text *spelling, bool 
     const char *declared = name->has_arguments ? NULL : declared_name(parser, name->binding);
     /* Inside a specialization, its template's name alone means the specialization. */
     if (declared && name->end != part + 1)
-        declared = without_template_arguments(&parser->spellings, declared);
+        declared = without_template_arguments(&parser->passing, declared);
     if (declared)
         spelling->length = 0;
     text_add(spelling, declared ? declared : part->name->text);
@@ -81,7 +81,7 @@ static void read_part(Parser *parser, QualifiedName *name, Text *spelling, bool 
 QualifiedName read_qualified_name(Parser *parser, const Token *start)
 {
     QualifiedName name = {.is_qualified = start->word == WORD_SCOPE};
-    Text spelling = {.arena = &parser->spellings};
+    Text spelling = {.arena = &parser->passing};
     name.owner = name.is_qualified ? parser->pp->global_scope : NULL;
     name.last = start + name.is_qualified;
     for (;;) {

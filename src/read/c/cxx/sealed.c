@@ -55,7 +55,7 @@ void note_member_text(RecordBody *body, MemberText text, size_t first_field)
     if (body->fields.count > first_field && token_find(text.begin, "={;")->word != ';' &&
         !is_null_initialized(&text))
         text.reach = REACH_BY_VALUE;
-    vec_push(body->parser->arena, &body->class->texts, text);
+    vec_push(body->parser->pp->scratch, &body->class->texts, text);
 }
 
 void note_private_type(Parser *parser, Class *outer, Class *class, TypeId id)
@@ -75,7 +75,7 @@ static void add_words(Parser *parser, Map *words, const Token *begin, const Toke
         if (token->word == '{')
             token += number_map_get(&parser->dead_bodies, (uintptr_t)token);
         else if (token->kind == TOKEN_IDENTIFIER)
-            map_add(parser->arena, words, token->name->text, NULL);
+            map_add(&parser->passing, words, token->name->text, NULL);
     }
 }
 
@@ -236,6 +236,7 @@ void seal_private_types(Parser *parser)
         vec_each (id, &class->private_enums)
             type_at(parser->types, *id)->is_private |=
                 !is_named(type_at(parser->types, *id), &words);
+        arena_release(&parser->passing);
     }
     /* A snapshot without the details has them. */
     if (parser->unit->outline.has_details)

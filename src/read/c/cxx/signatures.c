@@ -110,7 +110,7 @@ void add_demangled(Parser *parser, Text *text, TypeId type)
 
 const char *spell_demangled(Parser *parser, TypeId type)
 {
-    Text text = {.arena = &parser->spellings};
+    Text text = {.arena = &parser->passing};
     add_type(&text, parser->types, type);
     return text_string(&text);
 }
@@ -118,7 +118,7 @@ const char *spell_demangled(Parser *parser, TypeId type)
 const char *spell_call_shape(Parser *parser, const Declarator *declarator)
 {
     const Type *type = type_resolved(parser->types, declarator->type);
-    Text text = {.arena = parser->arena};
+    Text text = {.arena = &parser->passing};
     if (type->kind == TYPE_FUNCTION)
         add_parameters(&text, parser->types, type);
     if (declarator->reference_qualifier)

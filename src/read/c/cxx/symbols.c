@@ -58,13 +58,12 @@ static TypeId with_this(Parser *parser, TypeId class, TypeId declared)
 {
     TypeGraph *graph = parser->types;
     Type function = *type_resolved(graph, declared);
-    Members parameters = {0};
+    Member *parameters = NEW_ARRAY(parser->arena, Member, function.member_count + 1);
     TypeId object = type_qualified(graph, class, function.qualifiers);
-    vec_push(parser->arena, &parameters,
-             (Member){.name = THIS_PARAMETER, .type = type_pointer(graph, object)});
+    parameters[0] = (Member){.name = THIS_PARAMETER, .type = type_pointer(graph, object)};
     for (uint32_t i = 0; i < function.member_count; i++)
-        vec_push(parser->arena, &parameters, function.members[i]);
-    function.members = parameters.items;
+        parameters[i + 1] = function.members[i];
+    function.members = parameters;
     function.member_count++;
     function.qualifiers = 0;
     return type_add(graph, &function);

@@ -49,8 +49,8 @@ static void declare_parameter(Parser *parser, const Token *start, const Token *e
     bool is_type = declares_type(parser, start, name);
     Binding *binding = declare_in(parser, scope, name->name);
     if (is_type)
-        binding->type = type_unknown(parser->types, arena_printf(&parser->spellings, "T%" PRIu32,
-                                                                 scope->template_parameters));
+        binding->type = type_unknown(
+            parser->types, arena_printf(&parser->passing, "T%" PRIu32, scope->template_parameters));
     else
         binding->value = &unknown_value;
 }

@@ -110,18 +110,18 @@ bool note_virtual(RecordBody *body, const Specifiers *specifiers, const Declarat
     Class *class = body->class;
     bool is_microsoft = parser->types->target->cxx == &microsoft_abi;
     if (is_microsoft && !map_has(&class->name_order, declarator->own_name))
-        map_put_number(parser->arena, &class->name_order, declarator->own_name,
+        map_put_number(parser->pp->scratch, &class->name_order, declarator->own_name,
                        class->name_order.entries.count + 1);
     bool says_so = specifiers->is_virtual || declarator->says_override || declarator->says_final ||
                    ending == ENDING_PURE;
     if ((!says_so && !class->is_dynamic) || specifiers->is_static || parser->scope != class->scope)
         return false;
     bool is_destructor = declarator->own_name[0] == '~';
-    const char *key =
-        is_destructor
-            ? destructor_key
-            : cxx_key(parser->arena, arena_printf(parser->arena, "%s%s", declarator->own_name,
-                                                  spell_call_shape(parser, declarator)));
+    const char *key = is_destructor
+                          ? destructor_key
+                          : cxx_key(parser->pp->scratch,
+                                    arena_printf(&parser->passing, "%s%s", declarator->own_name,
+                                                 spell_call_shape(parser, declarator)));
     bool is_inherited =
         is_destructor ? class->has_virtual_destructor : overrides(parser, class, key);
     if ((!says_so && !is_inherited) || own_virtual(class, key))
@@ -142,12 +142,12 @@ bool note_virtual(RecordBody *body, const Specifiers *specifiers, const Declarat
     function.is_for_rvalues = reference && reference->word == WORD_AND;
     bool has_slot = !is_microsoft || !is_inherited || in_primary_table(parser, class->primary, key);
     function.slot = has_slot ? take_slot(parser, class, key, declarator->type) : SLOT_UNDETERMINED;
-    Member *keyed = arena_clone(parser->arena, &function, sizeof function);
-    map_put(parser->arena, &class->virtuals_by_key, key, keyed);
+    Member *keyed = arena_clone(parser->pp->scratch, &function, sizeof function);
+    map_put(parser->pp->scratch, &class->virtuals_by_key, key, keyed);
     if (has_slot)
-        vec_push(parser->arena, &class->virtuals, function);
+        vec_push(parser->pp->scratch, &class->virtuals, function);
     if (is_microsoft && !is_inherited)
-        vec_push(parser->arena, &class->unplaced, keyed);
+        vec_push(parser->pp->scratch, &class->unplaced, keyed);
     class->is_dynamic = true;
     class->has_virtual_destructor |= is_destructor;
     return true;
@@ -160,9 +160,9 @@ static void add_implicit_destructor(RecordBody *body)
                        own_virtual(class, destructor_key);
     if (!class->has_virtual_destructor || is_in_table)
         return;
-    Member *destructor = NEW(body->parser->arena, Member);
+    Member *destructor = NEW(body->parser->pp->scratch, Member);
     destructor->slot = take_slot(body->parser, class, destructor_key, NO_TYPE);
-    map_put(body->parser->arena, &class->virtuals_by_key, destructor_key, destructor);
+    map_put(body->parser->pp->scratch, &class->virtuals_by_key, destructor_key, destructor);
 }
 
 typedef struct Overload {
