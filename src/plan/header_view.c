@@ -24,6 +24,8 @@ void plan_reading(SidePlan *plan, const SidePlan *other)
     HeaderPlan *headers = &plan->headers;
     plan->sysroot = sysroot_of(plan);
     headers->include_dirs = own_include_dirs(plan, other);
+    /* Copies are read later, by the front end that has read the headers. */
+    plan->spellings = plan->request.is_beside_copies ? NULL : spellings_new(arena);
     headers->language =
         settings->language ? settings->language : (Language)manifest->headers.language;
     headers->standard =
@@ -70,6 +72,7 @@ static FrontendOptions frontend_options_of(const SidePlan *plan, bool is_cxx)
                                .export_macro = manifest->headers.export_macro,
                                .beta_macro = manifest->headers.beta_macro,
                                .tree = plan->tree,
+                               .spellings = plan->spellings,
                                .readable_folders = readable_folders(plan)};
     vec_each (mount, &options.mounts)
         vec_push(arena, &options.readable_folders, mount->folder);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "abicheck/plan/plan.h"
+#include "abicheck/read/c/spellings.h"
 #include "abicheck/read/c/survey.h"
 
 typedef struct HeaderPlan {
@@ -38,6 +39,7 @@ typedef struct SidePlan {
     const SourceFile *symbols_file; /* if the side is that */
     Remarks skipped_lines;          /* of that file */
     HeaderPlan headers;
+    Spellings *spellings; /* that its readings share; may be NULL */
     Strings debug_dirs;
     const char *sysroot; /* NULL for this machine */
     const Target *target;

@@ -93,7 +93,7 @@ static bool is_convention(const Target *target, const char *name)
 
 static void parse_mode(Parser *parser, Attributes *attributes)
 {
-    const char *mode = attribute_name(&parser->pp->names, parser->at + 1);
+    const char *mode = attribute_name(parser->pp->names, parser->at + 1);
     attributes->has_float_mode = same_string(mode, "SF") || same_string(mode, "DF");
     if (attributes->has_float_mode)
         attributes->mode_size = mode[0] == 'S' ? 4 : 8;
@@ -115,7 +115,7 @@ static void deprecate(Parser *parser, Attributes *attributes)
 static void parse_attribute(Parser *parser, Attributes *attributes)
 {
     const Target *target = parser->types->target;
-    const char *name = attribute_name(&parser->pp->names, parser->at++);
+    const char *name = attribute_name(parser->pp->names, parser->at++);
     bool has_arguments = parser->at->word == '(' && parser->at[1].kind != TOKEN_END;
     if (same_string(name, "packed")) {
         attributes->is_packed = true;
@@ -153,7 +153,7 @@ static void parse_attribute(Parser *parser, Attributes *attributes)
 static bool lacks_scope(Parser *parser, const Token *name)
 {
     return name[-1].word != WORD_SCOPE &&
-           !has_word(" deprecated no_unique_address ", attribute_name(&parser->pp->names, name));
+           !has_word(" deprecated no_unique_address ", attribute_name(parser->pp->names, name));
 }
 
 /* The cursor is on the outer of two opening brackets. */

@@ -49,7 +49,7 @@ void settle_macro_clashes(Preprocessor *pp)
     map_each (entry, &pp->contested_macros) {
         Macro *macro = entry->value;
         if (macro->name->binding.macro)
-            rebind(&pp->names, macro->name)->macro = macro;
+            rebind(pp->names, macro->name)->macro = macro;
     }
     pp->contested_macros = (Map){0};
 }

@@ -100,7 +100,7 @@ static const Token *note_expansion(const Code *code, const Token *first)
     size_t length = 0;
     while (is_word_char(text[length]))
         length++;
-    note_operand(code, name_of(&code->parser->pp->names, text, length)->text, first, last);
+    note_operand(code, name_of(code->parser->pp->names, text, length)->text, first, last);
     return last;
 }
 

@@ -181,7 +181,7 @@ static Truth evaluate_once(Preprocessor *pp, const Token *directive, const Token
     pp->in_condition = true;
     Tokens tokens = expand_list(pp, line->items, line->count);
     pp->in_condition = false;
-    vec_push(pp->arena, &tokens, end_token(&pp->names));
+    vec_push(pp->arena, &tokens, end_token(pp->names));
     Evaluator evaluator = {.at = tokens.items,
                            .target = pp->options.target,
                            .context = pp,
@@ -341,7 +341,7 @@ static bool includes_standard_header(Preprocessor *pp)
 {
     Lexer ahead = *current_lexer(pp);
     Tokens line = borrow_list(pp);
-    lex_line(&ahead, &line);
+    lex_line(pp->arena, &ahead, &line);
     const char *name = spelled_header_name(pp->arena, line.items, line.count).text;
     return_list(pp, line);
     return name && is_standard_header(name);

@@ -61,7 +61,7 @@ static bool may_lack_macros(Parser *parser)
 {
     return parser->pp->lacks_include ||
            (parser->types->target->system == SYSTEM_WINDOWS &&
-            name_of_string(&parser->pp->names, "_WINDOWS_")->binding.macro);
+            name_of_string(parser->pp->names, "_WINDOWS_")->binding.macro);
 }
 
 static Value measure(Evaluator *evaluator, unsigned word)

@@ -76,7 +76,7 @@ void share_symbol_marks(Parser *parser)
     vec_each (declaration, &parser->unit->declarations) {
         if (!names_c_symbol(declaration))
             continue;
-        const Binding *binding = &name_of_string(&parser->pp->names, declaration->name)->binding;
+        const Binding *binding = &name_of_string(parser->pp->names, declaration->name)->binding;
         declaration->is_hidden |= binding->is_hidden;
         if (binding->link_name)
             declaration->symbol = binding->link_name;
@@ -125,7 +125,7 @@ static Declaration describe(Parser *parser, const Specifiers *specifiers,
     Span parentheses = span_of(declarator->parameters_open, declarator->parameters_close);
     if (parentheses.end)
         declaration.parameters = (Span){parentheses.begin + 1, parentheses.end - 1};
-    Binding *binding = rebind(&parser->pp->names, name->name);
+    Binding *binding = rebind(parser->pp->names, name->name);
     if (names_c_symbol(&declaration))
         note_symbol_marks(parser, binding, &declaration, &declarator->attributes);
     binding->has_c_linkage |= declaration.has_c_linkage;

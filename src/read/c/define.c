@@ -44,7 +44,7 @@ TokenRange body_of(Preprocessor *pp, const Macro *macro)
 {
     if (macro->unread) {
         const IncludedFile *file = pp->files.items[macro->origin.file];
-        Lexer lexer = lexer_start(&pp->names, file->source->text, file->index);
+        Lexer lexer = lexer_start(pp->names, file->source->text, file->index);
         lexer.at = lexer.last_end = macro->unread;
         lexer.line = macro->body_line;
         lexer.at_line_start = false;
@@ -106,7 +106,7 @@ static void bind_macro(Preprocessor *pp, Macro *macro, const Token *hash)
         macro->is_expanding = false;
     }
     macro->branches = branches;
-    rebind(&pp->names, macro->name)->macro = macro;
+    rebind(pp->names, macro->name)->macro = macro;
     if (pp->reading->read_constants && !macro->is_function_like)
         vec_push(pp->arena, &pp->object_macros, macro);
     else if (pp->reading->read_constants)
@@ -126,7 +126,7 @@ static Macro *begin_macro(Preprocessor *pp, Token name, Lexer *lexer)
 
 Macro *macro_from_text(Preprocessor *pp, const char *definition)
 {
-    Lexer lexer = lexer_start(&pp->names, definition, 0);
+    Lexer lexer = lexer_start(pp->names, definition, 0);
     Macro *macro = begin_macro(pp, lex(&lexer), &lexer);
     read_body(pp, macro, &lexer);
     return macro;
@@ -135,7 +135,7 @@ Macro *macro_from_text(Preprocessor *pp, const char *definition)
 void define_macro(Preprocessor *pp, const Token *hash)
 {
     Lexer *lexer = current_lexer(pp);
-    Token name = lexer_line_continues(lexer) ? lex(lexer) : end_token(&pp->names);
+    Token name = lexer_line_continues(lexer) ? lex(lexer) : end_token(pp->names);
     if (name.kind != TOKEN_IDENTIFIER) {
         preprocessor_fail(pp, hash, "#define needs a macro name");
         return;
@@ -157,7 +157,7 @@ void undefine_macro(Preprocessor *pp)
 {
     Tokens line = read_line(pp);
     if (line.count) {
-        Binding *binding = rebind(&pp->names, line.items[0].name);
+        Binding *binding = rebind(pp->names, line.items[0].name);
         Macro *older = binding->macro;
         if (older && pp->branch.is_unlikely) {
             binding->macro = arena_clone(pp->scratch, older, sizeof *older);

@@ -36,7 +36,7 @@ void return_list(Preprocessor *pp, Tokens list)
 
 Token made_token(Preprocessor *pp, Token position, TokenKind kind, const char *spelling)
 {
-    position.name = name_of_string(&pp->names, spelling);
+    position.name = name_of_string(pp->names, spelling);
     position.kind = (uint8_t)kind;
     position.word = position.name->word;
     position.flags = (uint8_t)((position.flags | TOKEN_FROM_MACRO) & ~TOKEN_NEVER_EXPAND);
@@ -85,7 +85,7 @@ void read_unexpanded(Preprocessor *pp, Token *token)
             return;
         }
         if (!top->macro) {
-            *token = end_token(&pp->names);
+            *token = end_token(pp->names);
             return;
         }
         pop_expansion(pp);
@@ -211,7 +211,7 @@ static void paste(Preprocessor *pp, MacroCall *call, size_t at)
         char joined[length + 1];
         memcpy(mempcpy(joined, left->name->text, left->name->length), right->name->text,
                right->name->length + 1);
-        Lexer lexer = lexer_start(&pp->names, joined, 0);
+        Lexer lexer = lexer_start(pp->names, joined, 0);
         Token token = lex(&lexer);
         if (*lexer.at || token.kind == TOKEN_END)
             return;
@@ -358,10 +358,10 @@ static void apply_pragma_operator(Preprocessor *pp, const Token *site)
     for (; token.kind == TOKEN_STRING; read_expanded(pp, &token))
         literal_bytes(&text, token.name->text);
     pp->depth--;
-    Lexer lexer = lexer_start(&pp->names, text_string(&text), site->file);
+    Lexer lexer = lexer_start(pp->names, text_string(&text), site->file);
     Tokens line = borrow_list(pp);
     lexer.line = site->line;
-    lex_line(&lexer, &line);
+    lex_line(pp->arena, &lexer, &line);
     apply_pragma(pp, &line);
     return_list(pp, line);
 }

@@ -78,10 +78,10 @@ FeatureAnswer ask_for_feature(Preprocessor *pp, const Token *question, const Tok
     if (!operand->count)
         return unknown;
     const Token *last = vec_last(operand);
-    const char *name = attribute_name(&pp->names, last);
+    const char *name = attribute_name(pp->names, last);
     bool is_plain = operand->count == 1;
     bool is_gnu =
-        operand->count == 3 && same_string(attribute_name(&pp->names, operand->items), "gnu");
+        operand->count == 3 && same_string(attribute_name(pp->names, operand->items), "gnu");
     switch (question->word) {
     case WORD_HAS_ATTRIBUTE:
         return is_plain ? has_gnu_attribute(target, name) : unknown;

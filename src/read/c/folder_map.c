@@ -23,7 +23,7 @@ typedef VEC(FolderHeader *) FolderHeaders;
 typedef struct Scan {
     Arena *arena;
     const Target *target;
-    Names names;
+    Names *names;
     Map by_name;   /* a file name to its FolderHeaders */
     Map forbidden; /* X of `#ifdef X`, `#error`, to the header that says so */
     Tokens line;
@@ -154,7 +154,11 @@ static void scan_directive(FileScan *file)
     Directive kind = directive.name->directive;
     Tokens *line = &file->scan->line;
     line->count = 0;
-    lex_line(&file->lexer, line);
+    if (kind == DIRECTIVE_DEFINE && lexer_line_continues(&file->lexer)) {
+        vec_push(arena, line, lex(&file->lexer));
+        lexer_skip_line(&file->lexer);
+    }
+    lex_line(arena, &file->lexer, line);
     size_t mentions = file->header->includes.count;
     if (opens_conditional(&directive)) {
         bool is_guard = !file->has_tokens && kind == DIRECTIVE_IFNDEF && line->count &&
@@ -274,9 +278,9 @@ static void scan_header(Scan *scan, FolderHeader *header)
 {
     FileScan file = {.scan = scan,
                      .header = header,
-                     .lexer = lexer_start(&scan->names, header->file->text, 0),
-                     .last = end_token(&scan->names),
-                     .before_last = end_token(&scan->names)};
+                     .lexer = lexer_start(scan->names, header->file->text, 0),
+                     .last = end_token(scan->names),
+                     .before_last = end_token(scan->names)};
     for (Token token; (token = lex(&file.lexer)).kind != TOKEN_END;) {
         if (starts_directive(&token))
             scan_directive(&file);
@@ -363,11 +367,10 @@ FolderHeader *folder_header_of(const FolderMap *map, const SourceFile *file)
     return file->real_path ? map_get(&map->by_real_path, file->real_path) : NULL;
 }
 
-FolderMap map_folder(Arena *arena, const ReadOptions *reading, const Target *target)
+FolderMap map_folder(Arena *arena, Names *names, const ReadOptions *reading, const Target *target)
 {
     FolderMap map = {0};
-    Scan scan = {.arena = arena, .target = target};
-    names_init(&scan.names, arena);
+    Scan scan = {.arena = arena, .target = target, .names = names};
     FolderHeaders headers = {0};
     vec_each (file, &reading->found) {
         FolderHeader *header = NEW(arena, FolderHeader);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "abicheck/read/c/frontend.h"
+#include "token.h"
 
 /* What decides whether an #include is compiled. Each says more than the one before. */
 typedef enum Gate {
@@ -60,7 +61,8 @@ typedef struct FolderHeader {
     bool ends_in_doubt;      /* it was read, and an include had been missing by then */
     bool was_tried_early[2]; /* by Patience */
     size_t blocked_in;       /* the turn in which it could not be settled */
-    size_t last_trial;       /* that opened it */
+    unsigned times_blocked;
+    size_t last_trial; /* that opened it */
 } FolderHeader;
 
 typedef struct FolderMap {
@@ -70,7 +72,7 @@ typedef struct FolderMap {
     Map definers; /* a name to the first header that defines it */
 } FolderMap;
 
-FolderMap map_folder(Arena *arena, const ReadOptions *reading, const Target *target);
+FolderMap map_folder(Arena *arena, Names *names, const ReadOptions *reading, const Target *target);
 
 /* NULL for a file from elsewhere. */
 FolderHeader *folder_header_of(const FolderMap *map, const SourceFile *file);

@@ -35,7 +35,7 @@ static void begin_unit(Preprocessor *pp, const ReadOptions *options, Error *erro
     pp->output.count = pp->object_macros.count = pp->function_macros.count = 0;
     for (int i = 0; i < TOKEN_MARGIN; i++)
         vec_push(pp->scratch, &pp->output,
-                 (Token){.name = pp->names.by_word[';'], .kind = TOKEN_PUNCTUATOR, .word = ';'});
+                 (Token){.name = pp->names->by_word[';'], .kind = TOKEN_PUNCTUATOR, .word = ';'});
     pp->mark = (OutputMark){.count = TOKEN_MARGIN};
     pp->residues.count = pp->dead_branches.count = 0;
 }
@@ -48,16 +48,15 @@ Frontend *frontend_new(Arena *arena, const FrontendOptions *options, Error *erro
     pp->arena = arena;
     pp->scratch = options->reads_once ? NEW(arena, Arena) : arena;
     pp->options = *options;
-    names_init(&pp->names, arena);
+    pp->names = options->spellings ? options->spellings : spellings_new(arena);
     pp->listed_definitions = listed_definitions(arena, options);
-    pp->names.introduce = predefine;
-    pp->names.context = pp;
+    names_start_over(pp->names, predefine, pp);
     if (options->export_macro)
-        name_of_string(&pp->names, options->export_macro)->marker = MARKER_EXPORT;
+        name_of_string(pp->names, options->export_macro)->marker = MARKER_EXPORT;
     vec_each (marker, &options->call_markers)
-        name_of_string(&pp->names, *marker)->marker = MARKER_CALL;
+        name_of_string(pp->names, *marker)->marker = MARKER_CALL;
     if (options->beta_macro)
-        pp->beta_name = name_of_string(&pp->names, options->beta_macro);
+        pp->beta_name = name_of_string(pp->names, options->beta_macro);
     static const ReadOptions plain = {0};
     begin_unit(pp, &plain, error);
     preprocess_text(pp, "<predefined macros and -D>", opening_directives(arena, options));
@@ -70,7 +69,7 @@ static void parse_output(Frontend *frontend)
 {
     Preprocessor *pp = &frontend->pp;
     Token end = *vec_last(&pp->output);
-    end.name = pp->names.by_word[0];
+    end.name = pp->names->by_word[0];
     end.kind = TOKEN_END;
     end.word = WORD_NONE;
     for (int i = 0; i < TOKEN_MARGIN; i++)
@@ -121,7 +120,7 @@ Unit *frontend_read(Frontend *frontend, SourceFile *const *files, size_t count,
     size_t hiding_depth = pp->hiding_stack.count;
     begin_unit(pp, options, error);
     pp->unit->types = pp->types;
-    pp->names.is_recording = !options->stays_in_scope;
+    pp->names->is_recording = !options->stays_in_scope;
     introduce_files(pp, files, count);
     bool lacks_any = lacked_include;
     for (size_t i = 0; i < count && !pp->failed; i++) {
@@ -145,7 +144,7 @@ Unit *frontend_read(Frontend *frontend, SourceFile *const *files, size_t count,
             digest_unread_file(pp, register_file(pp, *file));
     }
     if (!options->stays_in_scope) {
-        names_roll_back(&pp->names);
+        names_roll_back(pp->names);
         pp->lacks_include = lacked_include;
         pp->pack = pack;
         pp->hiding_stack.count = hiding_depth;
@@ -176,7 +175,7 @@ void prepare_trials(Frontend *frontend, const SourceFiles *named, const ReadOpti
 {
     begin_unit(&frontend->pp, options, error);
     introduce_files(&frontend->pp, named->items, named->count);
-    frontend->pp.names.is_recording = true;
+    frontend->pp.names->is_recording = true;
 }
 
 bool keeps_delaying(const Frontend *frontend, const SourceFile *file)
@@ -224,10 +223,10 @@ void end_trial(Frontend *frontend, bool is_kept)
 {
     Preprocessor *pp = &frontend->pp;
     if (is_kept)
-        pp->names.trail.count = 0;
+        pp->names->trail.count = 0;
     else
         pp->lacks_include = pp->trial->lacked_include;
-    names_roll_back(&pp->names);
+    names_roll_back(pp->names);
     vec_each (expansion, &pp->expansions)
         if (expansion->macro)
             expansion->macro->is_expanding = false;

@@ -27,7 +27,7 @@ static void read_directive(Glancing *glancing)
     }
     Tokens *line = &glancing->line;
     line->count = 0;
-    lex_line(lexer, line);
+    lex_line(&glancing->scratch, lexer, line);
     HeaderName name = spelled_header_name(glancing->arena, line->items, line->count);
     if (name.text)
         vec_push(glancing->arena, &glancing->glance.includes, name.text);
@@ -67,13 +67,6 @@ static void read_code(Glancing *glancing, const Token *token)
         glancing->is_after_colon = token->word == ':';
     if (token->word == WORD_NAMESPACE || token->word == '{' || token->word == ';')
         glancing->opens_scope = token->word == WORD_NAMESPACE;
-}
-
-Spellings *spellings_new(Arena *arena)
-{
-    Names *names = NEW(arena, Names);
-    names_init(names, arena);
-    return names;
 }
 
 HeaderGlance glance_at_header(Spellings *spellings, const SourceFile *file)

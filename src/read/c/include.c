@@ -426,7 +426,7 @@ void open_file(Preprocessor *pp, IncludedFile *file, size_t found_in)
     if (pp->trial)
         vec_push(pp->arena, &pp->trial->opened, file->source);
     vec_push(pp->arena, &pp->open_files,
-             (OpenFile){.lexer = lexer_start(&pp->names, file->source->text, file->index),
+             (OpenFile){.lexer = lexer_start(pp->names, file->source->text, file->index),
                         .file = file,
                         .found_in = found_in,
                         .conditionals_before = pp->conditionals.count});
@@ -452,7 +452,7 @@ static bool may_be_own(const Preprocessor *pp, HeaderName name)
 /* On a 32-bit target, once a macro has chosen their widths. */
 static void supply_wide_types(Preprocessor *pp)
 {
-    if (pp->has_wide_types || !name_of_string(&pp->names, "_TIME_BITS")->binding.macro)
+    if (pp->has_wide_types || !name_of_string(pp->names, "_TIME_BITS")->binding.macro)
         return;
     pp->has_wide_types = true;
     IncludedFile *file = supplied_file(pp, "<sys/types.h>", wide_types);

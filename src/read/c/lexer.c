@@ -295,10 +295,10 @@ size_t lex_plain_run(Lexer *lexer, const Token *model, Token *tokens, size_t roo
     return count;
 }
 
-void lex_line(Lexer *lexer, Tokens *line)
+void lex_line(Arena *arena, Lexer *lexer, Tokens *line)
 {
     while (line->count <= LIMIT_TOKENS && lexer_line_continues(lexer))
-        lex_into(lexer, vec_extend(lexer->names->arena, line));
+        lex_into(lexer, vec_extend(arena, line));
 }
 
 void lexer_skip_line(Lexer *lexer)

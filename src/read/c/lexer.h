@@ -28,7 +28,7 @@ static inline Token lex(Lexer *lexer)
 bool lexer_line_continues(Lexer *lexer);
 
 /* Appends the rest of the logical line, but stops once `line` has passed the limit of tokens. */
-void lex_line(Lexer *lexer, Tokens *line);
+void lex_line(Arena *arena, Lexer *lexer, Tokens *line);
 
 /* Steps over the rest of the logical line, mostly without making tokens of it. */
 void lexer_skip_line(Lexer *lexer);

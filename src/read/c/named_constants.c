@@ -111,7 +111,7 @@ static void fold_macro(Parser *parser, const Macro *macro, Value value)
     Macro *folded = arena_clone(parser->arena, macro, sizeof *macro);
     Token name = made_token(pp, macro->origin, TOKEN_IDENTIFIER,
                             arena_concat(parser->arena, "value of ", macro->name->text));
-    rebind(&pp->names, name.name)->value = arena_clone(parser->arena, &value, sizeof value);
+    rebind(pp->names, name.name)->value = arena_clone(parser->arena, &value, sizeof value);
     const Token *body = arena_clone(parser->arena, &name, sizeof name);
     folded->body = (TokenRange){body, body + 1};
     folded->unread = NULL;
@@ -175,7 +175,7 @@ void collect_macro_constants(Parser *parser)
         bool expands = !pp->failed && tokens.count;
         pp->failed = false;
         *pp->error = (Error){0};
-        vec_push(pp->arena, &tokens, end_token(&pp->names));
+        vec_push(pp->arena, &tokens, end_token(pp->names));
         parser->end = vec_last(&tokens);
         if (expands)
             collect_macro(parser, macro, tokens.items, parser->end);

@@ -96,7 +96,7 @@ static void apply_link_name(Preprocessor *pp, const Token *older)
                   older->name->text);
         return;
     }
-    rebind(&pp->names, older->name)->link_name = older[1].name->text;
+    rebind(pp->names, older->name)->link_name = older[1].name->text;
     pp->has_symbol_marks = true;
 }
 
@@ -104,8 +104,8 @@ static void apply_link_name(Preprocessor *pp, const Token *older)
 static void apply_once(Preprocessor *pp)
 {
     IncludedFile *file = current_file(pp);
-    file->guard = name_of_string(&pp->names, arena_printf(pp->arena, "once %u", file->index));
-    rebind(&pp->names, file->guard)->macro = NEW(pp->arena, Macro);
+    file->guard = name_of_string(pp->names, arena_printf(pp->arena, "once %u", file->index));
+    rebind(pp->names, file->guard)->macro = NEW(pp->arena, Macro);
 }
 
 static void pop_macro(Preprocessor *pp, Name *name)
@@ -115,7 +115,7 @@ static void pop_macro(Preprocessor *pp, Name *name)
         SavedBinding *saved = &pp->pushed_macros.items[i];
         if (saved->name != name)
             continue;
-        rebind(&pp->names, name)->macro = saved->binding.macro;
+        rebind(pp->names, name)->macro = saved->binding.macro;
         if (saved->binding.macro && saved->binding.macro->record)
             saved->binding.macro->record->undone_at = (Location){0};
         memmove(saved, saved + 1, (--pp->pushed_macros.count - i) * sizeof *saved);
@@ -126,7 +126,7 @@ static void pop_macro(Preprocessor *pp, Name *name)
 /* push_macro("NAME"), pop_macro("NAME") */
 static void apply_macro_pragma(Preprocessor *pp, const Token *pragma, const Name *quoted)
 {
-    Name *name = name_of(&pp->names, quoted->text + 1, quoted->length - 2);
+    Name *name = name_of(pp->names, quoted->text + 1, quoted->length - 2);
     if (token_is(pragma, "push_macro"))
         vec_push(pp->arena, &pp->pushed_macros, (SavedBinding){name, name->binding});
     else if (token_is(pragma, "pop_macro"))

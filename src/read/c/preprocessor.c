@@ -64,7 +64,7 @@ Lexer *current_lexer(Preprocessor *pp)
 Tokens read_line_of(Preprocessor *pp, Lexer *lexer)
 {
     Tokens line = borrow_list(pp);
-    lex_line(lexer, &line);
+    lex_line(pp->arena, lexer, &line);
     if (line.count > LIMIT_TOKENS)
         preprocessor_fail(pp, line.items, "this line has more than the limit of %d tokens",
                           LIMIT_TOKENS);
@@ -154,7 +154,7 @@ void read_file_token(Preprocessor *pp, Token *token)
             return;
         }
     }
-    *token = end_token(&pp->names);
+    *token = end_token(pp->names);
 }
 
 static uint8_t pack_in_force(const Preprocessor *pp)

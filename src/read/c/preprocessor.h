@@ -30,7 +30,7 @@ typedef struct IncludedFile {
     Name *guard;                             /* while this macro is defined the file adds nothing */
     VEC(struct IncludedFile *) own_includes; /* those that are public if this file is */
     unsigned delays, failures;               /* of trials, that it has caused */
-    const char *setback;                      /* what went wrong in the latest of them */
+    const char *setback;                     /* what went wrong in the latest of them */
     uint16_t index;
     bool is_system;
     bool lacks_include; /* itself, or a file that it has included */
@@ -120,7 +120,7 @@ typedef struct Preprocessor {
     Arena *arena;
     Arena *scratch; /* for what no Unit refers to; it is `arena` unless the front end reads once */
     FrontendOptions options;
-    Names names;
+    Names *names;
     TypeGraph *types;
     const char *listed_definitions;
     Name *beta_name;

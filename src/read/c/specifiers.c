@@ -37,7 +37,7 @@ TypeId global_type_named(Parser *parser, Name *name)
     TypeId standard = standard_type(parser->types, name->text);
     name->is_no_standard_type = !standard;
     if (standard)
-        rebind(&parser->pp->names, name)->type = standard;
+        rebind(parser->pp->names, name)->type = standard;
     return standard;
 }
 
@@ -108,7 +108,7 @@ static TypeId bit_precise_type(Parser *parser, const TypeWords *words)
     unsigned most_bits = machine == EM_X86_64 || machine == EM_AARCH64 ? 128 : 64;
     if (!words->bits || words->bits > most_bits)
         return type_unknown(graph, name);
-    Name *spelling = name_of_string(&parser->pp->names, name);
+    Name *spelling = name_of_string(parser->pp->names, name);
     if (spelling->binding.type)
         return spelling->binding.type;
     uint64_t size = 1;

@@ -216,7 +216,9 @@ static bool fails_alone(const Surveyor *surveyor, const FolderHeader *header, co
 {
     Arena scratch = {0};
     Error error = {0};
-    Frontend *frontend = frontend_new(&scratch, surveyor->options, &error);
+    FrontendOptions options = *surveyor->options;
+    options.spellings = NULL;
+    Frontend *frontend = frontend_new(&scratch, &options, &error);
     if (frontend)
         frontend_read(frontend, &header->file, 1, surveyor->reading, &error);
     arena_release(&scratch);
@@ -399,7 +401,8 @@ static bool settle_definers(Surveyor *surveyor, const Definers *definers)
 
 static void settle(Surveyor *surveyor, FolderHeader *header, Patience patience)
 {
-    bool is_blocked = surveyor->open_trials && header->blocked_in == surveyor->turn;
+    bool is_blocked = surveyor->open_trials && (header->blocked_in == surveyor->turn ||
+                                                header->times_blocked >= MOST_SETBACKS);
     if (header->progress != PROGRESS_WAITING || is_blocked || error_is_set(surveyor->error) ||
         settle_at_sight(surveyor, header) || had_better_wait(surveyor, header, patience))
         return;
@@ -432,6 +435,7 @@ static void settle(Surveyor *surveyor, FolderHeader *header, Patience patience)
             /* It needs a header that is waiting for it, and gets another turn after that one. */
             header->progress = PROGRESS_WAITING;
             header->blocked_in = surveyor->turn;
+            header->times_blocked++;
         }
     }
     surveyor->open_trials--;
@@ -494,7 +498,6 @@ bool survey_headers(Arena *arena, const FrontendOptions *options, const ReadOpti
     Surveyor surveyor = {.arena = arena,
                          .scratch = &scratch,
                          .frontend = frontend_new(&scratch, options, error),
-                         .map = map_folder(&scratch, reading, options->target),
                          .survey = survey,
                          .options = options,
                          .reading = reading,
@@ -503,6 +506,9 @@ bool survey_headers(Arena *arena, const FrontendOptions *options, const ReadOpti
     trial_reading.read_constants = false;
     Error trial_error = {0};
     if (surveyor.frontend) {
+        surveyor.map =
+            map_folder(&scratch, options->spellings ? options->spellings : spellings_new(&scratch),
+                       reading, options->target);
         prepare_trials(surveyor.frontend, named, &trial_reading, &trial_error);
         if (read_named(&surveyor, named))
             settle_all(&surveyor);

@@ -2,7 +2,7 @@
 
 #include "abicheck/base/limits.h"
 
-enum { FIRST_BUCKET_COUNT = 2048 };
+enum { FIRST_SLOT_COUNT = 2048 };
 
 static const char *const word_spellings[] = {
 #define X(name, spellings) spellings,
@@ -17,31 +17,27 @@ static const char *const directive_spellings[] = {
 #undef X
 };
 
-static void link_name(Names *names, Name *name)
+static void fill_slot(Names *names, uint32_t place)
 {
-    Name **bucket = &names->buckets[name->hash & (names->bucket_count - 1)];
-    name->next_in_bucket = *bucket;
-    *bucket = name;
+    uint32_t hash = names->all.items[place]->hash;
+    uint32_t at = hash;
+    while (names->slots[at & names->mask])
+        at++;
+    names->slots[at & names->mask] = (hash & ~names->mask) | (place + 1);
 }
 
-static void grow_buckets(Names *names)
+static void grow_slots(Names *names)
 {
-    Name **older = names->buckets;
-    size_t old_count = names->bucket_count;
-    names->bucket_count = old_count ? old_count * 4 : FIRST_BUCKET_COUNT;
-    names->buckets = NEW_ARRAY(names->arena, Name *, names->bucket_count);
-    for (size_t i = 0; i < old_count; i++) {
-        for (Name *name = older[i], *next; name; name = next) {
-            next = name->next_in_bucket;
-            link_name(names, name);
-        }
-    }
+    names->mask = names->mask ? names->mask * 2 + 1 : FIRST_SLOT_COUNT - 1;
+    names->slots = NEW_ARRAY(names->arena, uint32_t, (size_t)names->mask + 1);
+    for (uint32_t place = 0; place < names->all.count; place++)
+        fill_slot(names, place);
 }
 
 void names_init(Names *names, Arena *arena)
 {
     *names = (Names){.arena = arena};
-    grow_buckets(names);
+    grow_slots(names);
     names->by_word[0] = name_of(names, "", 0);
     for (int code = 1; code <= WORD_LAST_CHARACTER; code++) {
         char character = (char)code;
@@ -65,15 +61,43 @@ void names_init(Names *names, Arena *arena)
     }
 }
 
+Spellings *spellings_new(Arena *arena)
+{
+    Names *names = NEW(arena, Names);
+    names_init(names, arena);
+    return names;
+}
+
+void names_start_over(Names *names, void (*introduce)(void *context, Name *name), void *context)
+{
+    Arena scratch = {0};
+    VEC(Name *) reserved = {0};
+    names->trail.count = 0;
+    names->is_recording = false;
+    names->introduce = introduce;
+    names->context = context;
+    vec_each (entry, &names->all) {
+        Name *name = *entry;
+        name->binding = (Binding){0};
+        name->is_scoped = name->is_no_standard_type = name->is_said = false;
+        if (name->text[0] == '_' && !name->word)
+            vec_push(&scratch, &reserved, name);
+    }
+    vec_each (name, &reserved)
+        introduce(context, *name);
+    arena_release(&scratch);
+}
+
 static Name *add_name(Names *names, const char *text, size_t length, uint32_t hash)
 {
-    if (++names->count * 2 > names->bucket_count)
-        grow_buckets(names);
+    if (names->all.count >= names->mask / 2)
+        grow_slots(names);
     Name *name = NEW(names->arena, Name);
     name->text = arena_substring(names->arena, text, length);
     name->length = (uint32_t)length;
     name->hash = hash;
-    link_name(names, name);
+    vec_push(names->arena, &names->all, name);
+    fill_slot(names, (uint32_t)names->all.count - 1);
     if (name->text[0] == '_' && names->introduce)
         names->introduce(names->context, name);
     return name;
@@ -82,10 +106,13 @@ static Name *add_name(Names *names, const char *text, size_t length, uint32_t ha
 Name *name_of(Names *names, const char *text, size_t length)
 {
     uint32_t hash = (uint32_t)(hash_bytes(text, length) >> 32);
-    for (Name *name = names->buckets[hash & (names->bucket_count - 1)]; name;
-         name = name->next_in_bucket)
-        if (name->hash == hash && name->length == length && memcmp(name->text, text, length) == 0)
+    for (uint32_t at = hash, slot; (slot = names->slots[at & names->mask]); at++) {
+        if ((slot ^ hash) & ~names->mask)
+            continue;
+        Name *name = names->all.items[(slot & names->mask) - 1];
+        if (name->length == length && memcmp(name->text, text, length) == 0)
             return name;
+    }
     return add_name(names, text, length, hash);
 }
 

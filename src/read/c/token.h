@@ -2,6 +2,7 @@
 #pragma once
 
 #include "abicheck/model/type.h"
+#include "abicheck/read/c/spellings.h"
 
 /* clang-format off */
 #define PUNCTUATORS(X) \
@@ -114,7 +115,6 @@ typedef struct Binding {
 } Binding;
 
 typedef struct Name {
-    struct Name *next_in_bucket;
     const char *text;
     uint32_t length, hash;
     uint8_t word;
@@ -156,18 +156,23 @@ typedef struct TrailStep {
 
 typedef struct Names {
     Arena *arena;
-    /* Not a Map, since finding a name here is a sixth of reading a header. */
-    Name **buckets;
-    size_t count, bucket_count;
+    VEC(Name *) all;
+    /* Not a Map: to find a name is a sixth of reading a header, and mostly waits for this table to
+     * come from memory. So a slot is small. Within `mask` it has a place in `all`, from 1, and
+     * above that the name's hash. */
+    uint32_t *slots;
+    uint32_t mask;
     Name *by_word[WORD_OR + 1]; /* punctuators; entry 0 is the empty spelling */
     VEC(TrailStep) trail;
     bool is_recording;
-    /* If set, is shown each new name that starts with `_`. */
     void (*introduce)(void *context, Name *name);
     void *context;
 } Names;
 
 void names_init(Names *names, Arena *arena);
+/* Every name loses its meaning, and `introduce` is shown those that start with `_`, now and later.
+ */
+void names_start_over(Names *names, void (*introduce)(void *context, Name *name), void *context);
 Name *name_of(Names *names, const char *text, size_t length);
 Name *name_of_string(Names *names, const char *text);
 

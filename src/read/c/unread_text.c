@@ -49,7 +49,7 @@ static void follow_include(Splitter *splitter, const Tokens *line)
     if (!file || file->is_covered || splitter->include_depth >= LIMIT_INCLUDE_DEPTH)
         return;
     file->is_covered = true;
-    digest_range(splitter->pp, lexer_start(&splitter->pp->names, file->source->text, file->index),
+    digest_range(splitter->pp, lexer_start(splitter->pp->names, file->source->text, file->index),
                  UINT32_MAX, splitter->include_depth + 1);
 }
 
@@ -57,7 +57,7 @@ static void split_directive(Splitter *splitter)
 {
     Preprocessor *pp = splitter->pp;
     Tokens line = borrow_list(pp);
-    lex_line(&splitter->lexer, &line);
+    lex_line(pp->arena, &splitter->lexer, &line);
     Directive kind = line.count ? line.items->name->directive : DIRECTIVE_NO_EFFECT;
     if (kind == DIRECTIVE_INCLUDE)
         follow_include(splitter, &line);
@@ -120,7 +120,7 @@ static void digest_range(Preprocessor *pp, Lexer start, uint32_t end, unsigned i
 void digest_unread_file(Preprocessor *pp, IncludedFile *file)
 {
     if (!file->is_covered)
-        digest_range(pp, lexer_start(&pp->names, file->source->text, file->index), UINT32_MAX,
+        digest_range(pp, lexer_start(pp->names, file->source->text, file->index), UINT32_MAX,
                      LIMIT_INCLUDE_DEPTH);
     file->is_covered = true;
 }

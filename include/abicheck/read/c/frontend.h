@@ -7,6 +7,7 @@
 #include "abicheck/model/include_sources.h"
 #include "abicheck/model/unit.h"
 #include "abicheck/platform/target.h"
+#include "abicheck/read/c/spellings.h"
 #include "abicheck/read/c/standards.h"
 #include "abicheck/read/tree/tree.h"
 
@@ -39,6 +40,8 @@ typedef struct FrontendOptions {
     Strings call_markers;  /* macros left unexpanded and recorded as calls */
     Strings watched_names; /* patterns: the names whose macros, calls and parse errors matter */
     Tree *tree;            /* where includes come from */
+    /* May be NULL. An earlier front end that had it, for the same headers, can read no more. */
+    Spellings *spellings;
     /* Absolute. A file outside these and the search path counts as missing, since a report quotes
      * what it cannot parse, and the file may hold a secret. */
     Strings readable_folders;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "abicheck/base/source_file.h"
+#include "abicheck/read/c/spellings.h"
 
 typedef struct HeaderGlance {
     Strings includes;
@@ -14,10 +15,7 @@ typedef struct HeaderGlance {
     bool may_stop; /* it has an #error, as one does that only its umbrella may include */
 } HeaderGlance;
 
-/* The glances at many headers share one of these, and live in its arena. */
-typedef struct Names Spellings;
-Spellings *spellings_new(Arena *arena);
-
+/* The result lives in the arena of `spellings`. */
 HeaderGlance glance_at_header(Spellings *spellings, const SourceFile *file);
 
 /* Whether the C library, the compiler or the kernel has a header that is included by this name. */

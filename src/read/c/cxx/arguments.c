@@ -23,7 +23,7 @@ typedef VEC(Argument) Arguments;
 
 static TokenRange copy_range(Parser *parser, Tokens *copy, TokenRange range, bool adds_angle)
 {
-    Names *names = &parser->pp->names;
+    Names *names = parser->pp->names;
     Token margin = range.begin[-1];
     for (int i = 0; i < TOKEN_MARGIN; i++)
         vec_push(parser->arena, copy, margin);

@@ -56,7 +56,7 @@ void note_formula(Parser *parser, const Specifiers *specifiers, const Declarator
     for (uint32_t i = 0; i < function->member_count; i++) {
         const char *name = function->members[i].name;
         if (name)
-            declare_in(parser, formula->scope, name_of_string(&parser->pp->names, name))->value =
+            declare_in(parser, formula->scope, name_of_string(parser->pp->names, name))->value =
                 &formula->arguments[i];
     }
 }

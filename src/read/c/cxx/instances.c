@@ -63,7 +63,7 @@ static void say_spelling(Search *search, const char *text)
         while (is_word_char(text[length]))
             length++;
         if (length)
-            say(search, name_of(&search->parser->pp->names, text, length));
+            say(search, name_of(search->parser->pp->names, text, length));
         text += length ? length : 1;
     }
 }
@@ -94,7 +94,7 @@ static void read_part(Search *search, const Part *part)
 
 static Name *word_for(Search *search, const char *text)
 {
-    return text ? name_of_string(&search->parser->pp->names, text) : NULL;
+    return text ? name_of_string(search->parser->pp->names, text) : NULL;
 }
 
 /* What the members of `class` wait for. A partial specialization's word is never said. */

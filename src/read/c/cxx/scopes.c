@@ -72,9 +72,9 @@ const Binding *binding_in(const NameScope *scope, Name *name)
 Binding *declare_in(Parser *parser, NameScope *scope, Name *name)
 {
     if (!scope->parent)
-        return rebind(&parser->pp->names, name);
+        return rebind(parser->pp->names, name);
     name->is_scoped = true;
-    return change_binding(&parser->pp->names,
+    return change_binding(parser->pp->names,
                           MAP_SLOT(parser->pp->scratch, &scope->names, name->text, Binding));
 }
 
