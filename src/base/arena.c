@@ -12,10 +12,6 @@ enum { OWN_BLOCK_FROM = 8 * 1024 };
 #endif
 enum { FIRST_BLOCK_SIZE = 2048, SHARED_BLOCK_SIZE = 64 * 1024, ALIGNMENT = 8 };
 
-/* An arena that has come this far takes its blocks in this size, which the system can back with
- * huge pages. Small pages would cost a quarter of the time on large headers. */
-enum { LARGE_BLOCK_SIZE = 8 << 20 };
-
 typedef struct ArenaBlock {
     struct ArenaBlock *next, *previous;
 } ArenaBlock;
@@ -30,7 +26,7 @@ void on_large_block(void (*handler)(void *memory, size_t size))
 
 static void *announced(ArenaBlock *block, size_t size)
 {
-    if (size >= LARGE_BLOCK_SIZE / 2 && large_block_handler)
+    if (size >= SHARED_BLOCK_SIZE && large_block_handler)
         large_block_handler(block + 1, size);
     return block + 1;
 }
@@ -84,8 +80,6 @@ void *arena_alloc(Arena *arena, size_t size)
         /* Many arenas hold only a little scratch, so the first block is small. */
         bool is_first = !arena->next && size < FIRST_BLOCK_SIZE;
         arena->left = is_first ? FIRST_BLOCK_SIZE : SHARED_BLOCK_SIZE;
-        arena->left = arena->shared_bytes >= LARGE_BLOCK_SIZE ? LARGE_BLOCK_SIZE : arena->left;
-        arena->shared_bytes += arena->left;
         arena->next = new_block(arena, arena->left);
     }
     char *memory = arena->next;

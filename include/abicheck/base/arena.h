@@ -12,7 +12,6 @@ typedef struct Arena {
     struct ArenaBlock *blocks;
     char *next;
     size_t left;
-    size_t shared_bytes; /* of the blocks that small objects have shared so far */
 } Arena;
 
 #define NEW(arena, Type) ((Type *)arena_alloc(arena, sizeof(Type)))
@@ -49,5 +48,5 @@ void arena_release(Arena *arena);
 /* Ends the process with exit code 2, through the handler if one is set. */
 _Noreturn void out_of_memory(void);
 void on_out_of_memory(void (*handler)(void));
-/* The handler is shown each block of several megabytes before it is filled. */
+/* The handler is shown each block of 64 KiB or more before it is filled. */
 void on_large_block(void (*handler)(void *memory, size_t size));

@@ -10,6 +10,7 @@ void memory_release(void *memory, size_t size);
 /* For reserved memory that is about to be filled: it comes in huge pages. */
 void memory_will_be_filled(void *memory, size_t size);
 
-/* Puts the start of the calling thread's heap on huge pages. Page faults are otherwise half of a
- * short run. Only the first two callers get them, since each costs 2 MB however little is used. */
+/* Puts the calling thread's heap on huge pages. Page faults are otherwise half of a short run, and
+ * a fifth of a long one. Only the first two callers get them from the start, since each costs 2 MB
+ * however little is used. */
 void memory_prepare_heap(void);

@@ -28,27 +28,51 @@ void memory_will_be_filled(void *memory, size_t size)
     madvise((char *)memory - into_page, size + into_page, MADV_HUGEPAGE);
 }
 
+#ifdef __GLIBC__
+enum {
+    HUGE_PAGE = 2 << 20,
+    HUGE_HEAP = 12 * HUGE_PAGE,
+    /* A smaller block is better taken from the heap, where its pages serve again. One this large is
+     * better mapped, so that growing it copies nothing. */
+    MAPPED_FROM = 4 * HUGE_PAGE,
+    THREAD_HEAP = 64 << 20 /* the size and the alignment of those */
+};
+
+/* The heap grows upwards, so what follows a new block is filled next. */
+static void advise_heap_ahead(void *block, size_t size)
+{
+    static _Thread_local uintptr_t last_step;
+    uintptr_t step = ((uintptr_t)block + size) / (2 * (size_t)HUGE_PAGE);
+    size_t room = THREAD_HEAP - ((uintptr_t)block + size) % THREAD_HEAP;
+    if (size >= MAPPED_FROM)
+        memory_will_be_filled(block, size);
+    else if (step != last_step)
+        memory_will_be_filled(block, size + (room < HUGE_HEAP ? room : HUGE_HEAP));
+    last_step = step;
+}
+#endif
+
 void memory_prepare_heap(void)
 {
 #ifdef __GLIBC__
-    enum { HUGE_PAGE = 2 << 20, HUGE_HEAP = 12 * HUGE_PAGE, LARGEST_THRESHOLD = 32 << 20 };
     /* What lies before the first huge page stays taken, and untouched. */
     static char *volatile gaps[2];
     static atomic_size_t callers;
     size_t caller = callers++;
     if (caller >= COUNT_OF(gaps))
         return;
-    if (!caller)
-        on_large_block(memory_will_be_filled);
-    mallopt(M_MMAP_THRESHOLD, LARGEST_THRESHOLD);
-    mallopt(M_TRIM_THRESHOLD, 2 * LARGEST_THRESHOLD);
+    if (!caller) {
+        on_large_block(advise_heap_ahead);
+        mallopt(M_TRIM_THRESHOLD, THREAD_HEAP);
+        mallopt(M_TOP_PAD, HUGE_HEAP);
+    }
+    mallopt(M_MMAP_THRESHOLD, THREAD_HEAP / 2);
     char *heap = malloc(HUGE_HEAP + HUGE_PAGE);
     if (heap) {
         size_t gap_size = HUGE_PAGE - (uintptr_t)heap % HUGE_PAGE;
         memory_will_be_filled(heap + gap_size, HUGE_HEAP);
         gaps[caller] = realloc(heap, gap_size);
     }
-    /* Past that much, a large block is better mapped, so that growing it copies nothing. */
-    mallopt(M_MMAP_THRESHOLD, HUGE_PAGE);
+    mallopt(M_MMAP_THRESHOLD, MAPPED_FROM);
 #endif
 }
