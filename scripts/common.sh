@@ -7,7 +7,7 @@ jobs=$(nproc)
 
 # shellcheck disable=SC2034 # Used by the scripts that source this.
 tool_packages=(gcc libc6-dev make cmake libelf-dev libdwarf-dev zlib1g-dev libyaml-dev
-    libjson-c-dev libmd-dev libdeflate-dev libzstd-dev libiberty-dev libarchive-dev liblzma-dev
+    libjson-c-dev libdeflate-dev libzstd-dev libiberty-dev libarchive-dev liblzma-dev
     libbz2-dev nettle-dev)
 # The tests build their libraries from source, with both compilers and several linkers.
 # shellcheck disable=SC2034

@@ -10,13 +10,12 @@ libc6-dev        -           LGPL
 libdwarf-dev     dwarfutils  LGPL
 libelf-dev       elfutils    LGPL
 libiberty-dev    libiberty   LGPL
-nettle-dev       -           LGPL
+nettle-dev       nettle       LGPL
 libarchive-dev   libarchive
 libbz2-dev       bzip2
 libdeflate-dev   libdeflate
 libjson-c-dev    json-c
 liblzma-dev      xz-utils
-libmd-dev        libmd
 libyaml-dev      libyaml
 libzstd-dev      libzstd
 zlib1g-dev       -

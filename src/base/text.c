@@ -66,6 +66,14 @@ int hex_digit(char c)
     return letter >= 'a' && letter <= 'f' ? letter - 'a' + 10 : -1;
 }
 
+const char *hex_text(Arena *arena, const unsigned char *bytes, size_t size)
+{
+    char *text = arena_alloc(arena, 2 * size + 1);
+    for (size_t i = 0; i < 2 * size; i++)
+        text[i] = "0123456789abcdef"[i % 2 ? bytes[i / 2] & 0xf : bytes[i / 2] >> 4];
+    return text;
+}
+
 const char *listed_prefix(const char *string, const char *const *prefixes)
 {
     while (*prefixes && !starts_with(string, *prefixes))

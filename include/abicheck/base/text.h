@@ -54,6 +54,8 @@ static inline bool is_word_char(char c)
 
 /* -1 if `c` is no hexadecimal digit. */
 int hex_digit(char c);
+/* Two lower-case digits for each byte. */
+const char *hex_text(Arena *arena, const unsigned char *bytes, size_t size);
 
 /* NULL equals only NULL. */
 static inline bool same_string(const char *a, const char *b)

@@ -62,9 +62,9 @@ library(json-c json-c FILES *.c EXCEPT "/libjson\\.c$"
     DEFINES _GNU_SOURCE STDC_HEADERS SIZEOF_INT=4 SIZEOF_LONG=4 SIZEOF_LONG_LONG=8 SIZEOF_SIZE_T=8
         SIZEOF_SSIZE_T=8 SIZEOF_INT64_T=8)
 
-library(md libmd FILES src/sha1.c src/sha2.c src/sha256hl.c
-    HEADERS include/sha1.h include/sha2.h INCLUDES include EMPTY config.h HAVE UNISTD_H)
-target_compile_options(md PRIVATE -include sys/param.h)
+file(CONFIGURE OUTPUT nettle/version.h CONTENT "#define NETTLE_VERSION_MAJOR 3\n")
+library(nettle nettle FILES sha1.c sha1-*.c sha256.c sha256-*.c write-be32.c
+    HEADERS nettle-meta.h nettle-types.h "${PROJECT_BINARY_DIR}/nettle/version.h" HEADERS_IN nettle)
 
 library(deflate libdeflate FILES lib/*.c lib/x86/*.c EXCEPT "_compress\\.c$" HEADERS libdeflate.h
     INCLUDES .)

@@ -2,11 +2,11 @@
 
 #include "command.h"
 
+#include "abicheck/base/checksum.h"
 #include "abicheck/base/limits.h"
 #include "abicheck/os/parallel.h"
 #include "abicheck/read/git/git.h"
 
-#include <sha1.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -20,14 +20,6 @@ typedef struct Repository {
 static Arena arena;
 static Map repositories;
 
-static const char *id_text(Arena *into, const unsigned char *id, size_t size)
-{
-    char *text = arena_alloc(into, 2 * size + 1);
-    for (size_t i = 0; i < 2 * size; i++)
-        text[i] = "0123456789abcdef"[i % 2 ? id[i / 2] & 0xf : id[i / 2] >> 4];
-    return text;
-}
-
 /* An entry is "MODE NAME", a NUL, and the ID as bytes. */
 static void list_entries(GitObject *folder, size_t id_size)
 {
@@ -36,7 +28,7 @@ static void list_entries(GitObject *folder, size_t id_size)
         const unsigned char *id = (const unsigned char *)strchr(at, '\0') + 1;
         if ((const char *)id + id_size > end)
             return;
-        GitEntry entry = {strtoul(at, NULL, 8), id_text(&arena, id, id_size)};
+        GitEntry entry = {strtoul(at, NULL, 8), hex_text(&arena, id, id_size)};
         map_put(&arena, &folder->entries, strchr(at, ' ') + 1,
                 arena_clone(&arena, &entry, sizeof entry));
         at = (const char *)id + id_size;
@@ -93,13 +85,10 @@ static Repository *repository_at(const char *work_tree)
 static const char *blob_id_of(Arena *scratch, const SourceFile *file)
 {
     const char *head = arena_printf(scratch, "blob %zu", file->size);
-    uint8_t id[SHA1_DIGEST_LENGTH];
-    SHA1_CTX context;
-    SHA1Init(&context);
-    SHA1Update(&context, (const uint8_t *)head, strlen(head) + 1);
-    SHA1Update(&context, (const uint8_t *)file->text, file->size);
-    SHA1Final(id, &context);
-    return id_text(scratch, id, sizeof id);
+    Checksum checksum = checksum_start(scratch, CHECKSUM_SHA1);
+    checksum_add(&checksum, head, strlen(head) + 1);
+    checksum_add(&checksum, file->text, file->size);
+    return checksum_finish(&checksum);
 }
 
 bool git_blob_is(const char *work_tree, const char *id, const SourceFile *file)

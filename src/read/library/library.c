@@ -1,5 +1,6 @@
 #include "abicheck/read/library/library.h"
 
+#include "abicheck/base/checksum.h"
 #include "abicheck/os/parallel.h"
 #include "abicheck/read/elf/elf.h"
 #include "abicheck/read/macho/macho.h"
@@ -7,7 +8,6 @@
 #include "abicheck/read/pe/pe.h"
 
 #include <inttypes.h>
-#include <sha2.h>
 #include <string.h>
 
 enum { HASHED_AT_ONCE = 64 << 10, SNIFFED_BYTES = 4096 };
@@ -156,7 +156,7 @@ bool is_linker_script(const char *path)
     return kind_at(path)->starts == starts_linker_script;
 }
 
-static bool hash_range(SHA2_CTX *context, const InputFile *file, FileRange range, Error *error)
+static bool hash_range(Checksum *checksum, const InputFile *file, FileRange range, Error *error)
 {
     for (uint64_t done = 0; done < range.size; done += HASHED_AT_ONCE) {
         unsigned char bytes[HASHED_AT_ONCE];
@@ -164,20 +164,20 @@ static bool hash_range(SHA2_CTX *context, const InputFile *file, FileRange range
             range.size - done < HASHED_AT_ONCE ? (size_t)(range.size - done) : HASHED_AT_ONCE;
         if (!file_read(file, range.offset + done, bytes, size, error))
             return false;
-        SHA256Update(context, bytes, size);
+        checksum_add(checksum, bytes, size);
     }
     return true;
 }
 
 /* These tables need not lie among the code and data. */
-static void hash_names(Arena *arena, SHA2_CTX *context, const Library *library)
+static void hash_names(Arena *arena, Checksum *checksum, const Library *library)
 {
     Text text = {.arena = arena};
     vec_each (symbol, &library->exports)
         text_printf(&text, "%s %" PRIx64 "\n", symbol->name, symbol->address);
     vec_each (import, &library->linkage.imports)
         text_printf(&text, "%s\n", import->name);
-    SHA256Update(context, (const uint8_t *)text_string(&text), text.length);
+    checksum_add(checksum, text_string(&text), text.length);
 }
 
 const char *library_sha256(Arena *arena, const Library *library, Error *error)
@@ -185,16 +185,15 @@ const char *library_sha256(Arena *arena, const Library *library, Error *error)
     InputFile file;
     if (!file_open(&file, library->file->path, error))
         return NULL;
-    SHA2_CTX context;
-    SHA256Init(&context);
+    Checksum checksum = checksum_start(arena, CHECKSUM_SHA256);
     bool is_read = library->loaded.count ||
-                   hash_range(&context, &file, (FileRange){0, file.stamp.size}, error);
+                   hash_range(&checksum, &file, (FileRange){0, file.stamp.size}, error);
     vec_each (range, &library->loaded)
-        is_read = is_read && hash_range(&context, &file, *range, error);
+        is_read = is_read && hash_range(&checksum, &file, *range, error);
     if (library->loaded.count)
-        hash_names(arena, &context, library);
+        hash_names(arena, &checksum, library);
     file_close(&file);
     if (!is_read || !require_unchanged(file.path, library->stamp, error))
         return NULL;
-    return SHA256End(&context, arena_alloc(arena, SHA256_DIGEST_STRING_LENGTH));
+    return checksum_finish(&checksum);
 }
