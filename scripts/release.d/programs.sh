@@ -10,7 +10,7 @@ libc6-dev        -           LGPL
 libdwarf-dev     dwarfutils  LGPL
 libelf-dev       elfutils    LGPL
 libiberty-dev    libiberty   LGPL
-nettle-dev       nettle       LGPL
+nettle-dev       nettle      LGPL
 libarchive-dev   libarchive
 libbz2-dev       bzip2
 libdeflate-dev   libdeflate

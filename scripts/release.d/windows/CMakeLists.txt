@@ -62,7 +62,9 @@ library(json-c json-c FILES *.c EXCEPT "/libjson\\.c$"
     DEFINES _GNU_SOURCE STDC_HEADERS SIZEOF_INT=4 SIZEOF_LONG=4 SIZEOF_LONG_LONG=8 SIZEOF_SIZE_T=8
         SIZEOF_SSIZE_T=8 SIZEOF_INT64_T=8)
 
-file(CONFIGURE OUTPUT nettle/version.h CONTENT "#define NETTLE_VERSION_MAJOR 3\n")
+file(STRINGS "${SOURCES}/nettle/configure.ac" init REGEX "^AC_INIT")
+string(REGEX MATCH "[0-9]+" major "${init}")
+file(CONFIGURE OUTPUT nettle/version.h CONTENT "#define NETTLE_VERSION_MAJOR ${major}\n")
 library(nettle nettle FILES sha1.c sha1-*.c sha256.c sha256-*.c write-be32.c
     HEADERS nettle-meta.h nettle-types.h "${PROJECT_BINARY_DIR}/nettle/version.h" HEADERS_IN nettle)
 
