@@ -102,6 +102,21 @@ void *arena_clone(Arena *arena, const void *data, size_t size)
     return size ? memcpy(copy, data, size) : copy;
 }
 
+void *shelf_add(Arena *arena, Shelf *shelf, const void *data, size_t size)
+{
+    if (has_own_block(size))
+        return arena_clone(arena, data, size);
+    if (!shelf->left) {
+        size_t most = SHARED_BLOCK_SIZE / size;
+        shelf->left = shelf->count / 2 < most ? shelf->count / 2 + 1 : most;
+        shelf->next = arena_alloc(arena, shelf->left * size);
+    }
+    shelf->left--;
+    shelf->count++;
+    shelf->next += size;
+    return memcpy(shelf->next - size, data, size);
+}
+
 void *arena_grow(Arena *arena, void *older, size_t old_size, size_t new_size)
 {
     if (!older || !has_own_block(old_size)) {

@@ -31,8 +31,11 @@ void compare_loader_needs(AbiComparison *abis);
 /* "struct box" or "typedef box": tags and typedefs may share a name. */
 const char *type_key(Arena *arena, const Type *type);
 void compare_public_types(AbiComparison *abis);
-void compare_used_templates(AbiComparison *abis);
-void compare_instantiated_templates(AbiComparison *abis);
+
+typedef struct Templates Templates;
+Templates *index_templates(AbiComparison *abis);
+void compare_used_templates(Templates *templates);
+void compare_instantiated_templates(Templates *templates);
 void compare_constants(AbiComparison *abis);
 void index_digests(AbiComparison *abis);
 void compare_digests(AbiComparison *abis);

@@ -25,15 +25,15 @@ enum { LONGEST_PATH = 12 };
 
 static Pair *add_pair(Comparison *comparison, TypeId before, TypeId after, const char *name)
 {
-    Pair *pair = NEW(comparison->arena, Pair);
     const Type *type = type_at(comparison->before, before);
-    *pair = (Pair){.before = before,
-                   .after = after,
-                   .name = name,
-                   .root = pair,
-                   .where_before = type->where,
-                   .where_after = type_at(comparison->after, after)->where,
-                   .is_beta = type->is_beta};
+    Pair blank = {.before = before,
+                  .after = after,
+                  .name = name,
+                  .where_before = type->where,
+                  .where_after = type_at(comparison->after, after)->where,
+                  .is_beta = type->is_beta};
+    Pair *pair = shelf_add(comparison->arena, &comparison->shelf, &blank, sizeof blank);
+    pair->root = pair;
     vec_push(comparison->arena, &comparison->pairs, pair);
     return pair;
 }

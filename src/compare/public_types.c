@@ -142,10 +142,11 @@ void compare_public_types(AbiComparison *abis)
     Map new_types = named_types(abis->arena, abis->newer->types);
     bool *old_paired = NEW_ARRAY(abis->arena, bool, older->nodes.count);
     bool *new_paired = NEW_ARRAY(abis->arena, bool, abis->newer->types->nodes.count);
+    Templates *templates = index_templates(abis);
     comparison_run(&abis->types);
     /* First those that the symbols use, so that their paths start at a symbol. */
     if (abis->newer->has_headers && !abis->selection->is_of_imports)
-        compare_used_templates(abis);
+        compare_used_templates(templates);
     mark_paired(abis, old_paired, new_paired);
     Strings keys = map_sorted_keys(abis->arena, &old_types);
     vec_each (key, &keys) {
@@ -163,8 +164,8 @@ void compare_public_types(AbiComparison *abis)
         comparison_run(&abis->types);
         return;
     }
-    compare_used_templates(abis);
-    compare_instantiated_templates(abis);
+    compare_used_templates(templates);
+    compare_instantiated_templates(templates);
     mark_paired(abis, old_paired, new_paired);
     add_unpaired(abis, abis->older, old_paired, &new_types);
     add_unpaired(abis, abis->newer, new_paired, &old_types);

@@ -10,14 +10,14 @@
 #include "abicheck/platform/demangle.h"
 #include "pairs.h"
 
-typedef struct Templates {
+struct Templates {
     AbiComparison *abis;
     Map older, newer; /* by name, to a TypeId */
     Map nested;       /* the name of an old one to the Strings of the classes in it */
     Map derived; /* the name of an old polymorphic class to the Strings of those derived from it */
-    Map specialized; /* the name of an old template to the Strings of its specializations */
+    Map specialized; /* the name of an old template to a Map: each specialization to its pattern */
     Pair *user;      /* that names the instance at hand; may be NULL */
-} Templates;
+};
 
 static bool is_undescribed(const Type *type)
 {
@@ -81,18 +81,6 @@ static Map nested_classes(Arena *arena, const TypeGraph *graph, const Map *templ
     return nested;
 }
 
-static Map specializations(Arena *arena, const Map *templates)
-{
-    Map specialized = {0};
-    map_each (entry, templates)
-        if (ends_with(entry->key, ">") && strchr(entry->key, '<'))
-            vec_push(arena,
-                     MAP_SLOT(arena, &specialized, without_template_arguments(arena, entry->key),
-                              Strings),
-                     entry->key);
-    return specialized;
-}
-
 /* Matches a spelling that has an instance of the specialization: any text stands for T1 and T2. */
 static const char *pattern_of_instances(Arena *arena, const char *name)
 {
@@ -116,14 +104,26 @@ static const char *pattern_of_instances(Arena *arena, const char *name)
     return pattern.data;
 }
 
+static Map specializations(Arena *arena, const Map *templates)
+{
+    Map specialized = {0};
+    map_each (entry, templates)
+        if (ends_with(entry->key, ">") && strchr(entry->key, '<'))
+            map_add(
+                arena,
+                MAP_SLOT(arena, &specialized, without_template_arguments(arena, entry->key), Map),
+                entry->key, pattern_of_instances(arena, entry->key));
+    return specialized;
+}
+
 static void compare_specializations(Templates *templates, const char *name, const char *spelling)
 {
-    const Strings *names = map_get(&templates->specialized, name);
-    Arena scratch = {0};
-    for (size_t i = 0; names && i < names->count; i++)
-        if (matches_pattern(pattern_of_instances(&scratch, names->items[i]), spelling))
-            compare_template(templates, names->items[i]);
-    arena_release(&scratch);
+    const Map *patterns = map_get(&templates->specialized, name);
+    if (!patterns)
+        return;
+    map_each (entry, patterns)
+        if (matches_pattern(entry->value, spelling))
+            compare_template(templates, entry->key);
 }
 
 /* `kit::Row<kit::Cell<int> >::iterator` names three. */
@@ -150,36 +150,47 @@ static void compare_unknown_bases(Templates *templates, const TypeGraph *graph, 
     }
 }
 
-void compare_used_templates(AbiComparison *abis)
+Templates *index_templates(AbiComparison *abis)
 {
+    Arena *arena = abis->arena;
+    const TypeGraph *older = abis->older->types;
+    Templates *templates = NEW(arena, Templates);
+    templates->abis = abis;
+    templates->older = templates_of(arena, older);
+    templates->newer = templates_of(arena, abis->newer->types);
+    templates->nested = nested_classes(arena, older, &templates->older);
+    templates->specialized = specializations(arena, &templates->older);
+    templates->derived = derived_templates(arena, older, &templates->older);
+    return templates;
+}
+
+void compare_used_templates(Templates *templates)
+{
+    AbiComparison *abis = templates->abis;
     Comparison *comparison = &abis->types;
-    Templates templates = {abis, templates_of(abis->arena, abis->older->types),
-                           .newer = templates_of(abis->arena, abis->newer->types)};
-    templates.nested = nested_classes(abis->arena, abis->older->types, &templates.older);
-    templates.specialized = specializations(abis->arena, &templates.older);
-    templates.derived = derived_templates(abis->arena, abis->older->types, &templates.older);
+    templates->user = NULL;
     vec_each (change, &abis->changes)
         if (change->kind == INSTANCE_UNCOMPARED)
-            compare_templates_in(&templates, demangled(abis->arena, change->subject));
-    for (size_t i = 0; templates.older.entries.count && i < comparison->pairs.count; i++) {
+            compare_templates_in(templates, demangled(abis->arena, change->subject));
+    for (size_t i = 0; templates->older.entries.count && i < comparison->pairs.count; i++) {
         if (i == comparison->compared)
             comparison_run(comparison);
-        Pair *pair = templates.user = comparison->pairs.items[i];
+        Pair *pair = templates->user = comparison->pairs.items[i];
         const Type *before = type_at(comparison->before, pair->before);
         bool is_used_class = pair->root->is_symbol && type_is_record(before) && before->name;
         /* The library may make those for an instance, though no signature or member names them. */
         if (is_used_class && (before->is_template || strchr(before->name, '<')))
-            compare_listed(&templates, &templates.nested,
+            compare_listed(templates, &templates->nested,
                            without_template_arguments(abis->arena, before->name));
         if (is_used_class)
-            compare_listed(&templates, &templates.derived, before->name);
+            compare_listed(templates, &templates->derived, before->name);
         if (is_undescribed(before) || is_undescribed(type_at(comparison->after, pair->after)))
-            compare_templates_in(&templates, before->name);
-        compare_unknown_bases(&templates, comparison->before, pair->before);
-        compare_unknown_bases(&templates, comparison->after, pair->after);
+            compare_templates_in(templates, before->name);
+        compare_unknown_bases(templates, comparison->before, pair->before);
+        compare_unknown_bases(templates, comparison->after, pair->after);
         vec_each (difference, &pair->differences)
             if (change_is_undetermined(difference->kind))
-                compare_templates_in(&templates, difference->before);
+                compare_templates_in(templates, difference->before);
     }
 }
 
@@ -215,23 +226,26 @@ static bool has_data_or_virtuals(const Type *type)
            has_member_of_kind(type, MEMBER_VIRTUAL_FUNCTION);
 }
 
-void compare_instantiated_templates(AbiComparison *abis)
+void compare_instantiated_templates(Templates *templates)
 {
+    AbiComparison *abis = templates->abis;
     Arena *arena = abis->arena;
     const Abi *older = abis->older;
-    Templates templates = {abis, templates_of(arena, older->types),
-                           .newer = templates_of(arena, abis->newer->types)};
+    if (!templates->older.entries.count)
+        return;
+    templates->user = NULL;
     Map exported = older->has_library ? words_of_copies(arena, older) : (Map){0};
     Map described = described_templates(arena, &abis->types);
-    Strings names = map_sorted_keys(arena, &templates.older);
+    Strings names = map_sorted_keys(arena, &templates->older);
     vec_each (name, &names) {
-        const Type *type = type_at(older->types, (TypeId)map_number(&templates.older, *name));
-        const Type *heir = type_at(abis->newer->types, (TypeId)map_number(&templates.newer, *name));
+        const Type *type = type_at(older->types, (TypeId)map_number(&templates->older, *name));
+        const Type *heir =
+            type_at(abis->newer->types, (TypeId)map_number(&templates->newer, *name));
         if (!type->is_instantiated || (!has_data_or_virtuals(type) && !has_data_or_virtuals(heir)))
             continue;
         const char *plain = without_template_arguments(arena, *name);
         if (!older->has_library ||
             (map_has(&exported, unscoped_name(plain)) && !map_has(&described, plain)))
-            compare_template(&templates, *name);
+            compare_template(templates, *name);
     }
 }

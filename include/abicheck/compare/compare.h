@@ -112,6 +112,7 @@ typedef struct Comparison {
 
     /* The caller sets the fields above. These are the comparison's own. */
     PairList pairs;
+    Shelf shelf;           /* of those */
     size_t compared;       /* the pairs before this index are done */
     size_t counting_steps; /* spent in `pair_users` */
     NumberMap pair_index;

@@ -185,6 +185,7 @@ typedef struct TypeGraph {
     Arena *arena;
     const struct Target *target;
     VEC(Type *) nodes;
+    Shelf shelf; /* of the nodes */
     NumberMap derived;
     Map unknowns;
     TypeId va_list_record; /* once it has been asked for */

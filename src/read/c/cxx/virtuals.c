@@ -117,11 +117,12 @@ bool note_virtual(RecordBody *body, const Specifiers *specifiers, const Declarat
     if ((!says_so && !class->is_dynamic) || specifiers->is_static || parser->scope != class->scope)
         return false;
     bool is_destructor = declarator->own_name[0] == '~';
-    const char *key = is_destructor
-                          ? destructor_key
-                          : cxx_key(parser->pp->scratch,
-                                    arena_printf(&parser->passing, "%s%s", declarator->own_name,
-                                                 spell_call_shape(parser, declarator)));
+    const char *key =
+        is_destructor ? destructor_key
+                      : arena_string(parser->pp->scratch,
+                                     cxx_key(&parser->passing,
+                                             arena_concat(&parser->passing, declarator->own_name,
+                                                          spell_call_shape(parser, declarator))));
     bool is_inherited =
         is_destructor ? class->has_virtual_destructor : overrides(parser, class, key);
     if ((!says_so && !is_inherited) || own_virtual(class, key))
