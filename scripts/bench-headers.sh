@@ -42,6 +42,12 @@ bench_qt() {
     theirs=$(by_processor 3 "$tool" snapshot --header="$headers/Qt"{Core,Gui,Widgets} -I "$headers" -o /dev/null)
     ours=$(by_processor 3 "$tool" diff "$work"/qt/{old,new})
     row "\`diff\`, three Qt libraries as prefixes" "$ours" "one reading of their headers" "$theirs"
+    # One more byte makes each library differ, as a new build would.
+    for package in Core Gui Widgets; do
+        echo >>"$work/qt/new/usr/lib/x86_64-linux-gnu/libQt5$package.so.5"
+    done
+    ours=$(by_processor 3 "$tool" diff "$work"/qt/{old,new})
+    row "\`diff\`, the same with all three rebuilt" "$ours" "one reading of their headers" "$theirs"
 }
 
 bench_against() {

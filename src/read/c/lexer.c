@@ -306,11 +306,12 @@ void lexer_skip_line(Lexer *lexer)
     while (lexer_line_continues(lexer)) {
         const char *stop = lexer->at + strcspn(lexer->at, "\n\\/\"'");
         lexer->at_line_start = false;
-        if (stop > lexer->at && *stop != '"' && *stop != '\'') {
+        bool may_cut_token = stop > lexer->at && *stop == '\\' && !is_blank(stop[-1]);
+        if (stop > lexer->at && *stop != '"' && *stop != '\'' && !may_cut_token) {
             lexer->at = stop;
             continue;
         }
-        /* What a quote means depends on the token before it. */
+        /* What it means depends on the token before it. */
         while (lexer->at <= stop && lexer_line_continues(lexer))
             lex(lexer);
     }

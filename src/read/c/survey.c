@@ -239,12 +239,14 @@ static bool includes_broken_file(const Surveyor *surveyor, const FolderHeader *h
 static void note_setback(const FolderHeader *header, const Trial *trial, Patience patience,
                          const char *flaw)
 {
-    bool is_long = trial->tokens.count > LONG_TRIAL;
-    if (!trial->culprit ||
-        (trial->culprit->source == header->file && !(is_long && patience == MAY_WAIT)))
+    /* Unlike an #error or an unknown name, a missing include is not mended by reading others first.
+     */
+    bool is_hopeless = patience == MAY_WAIT && trial->tokens.count > LONG_TRIAL &&
+                       trial->unit->missing_includes.count && !trial->unit->error_directives.count;
+    if (!trial->culprit || (trial->culprit->source == header->file && !is_hopeless))
         return;
     if (patience == MAY_WAIT)
-        trial->culprit->delays += is_long ? MOST_SETBACKS : 1;
+        trial->culprit->delays += is_hopeless ? MOST_SETBACKS : 1;
     else if (trial->failure)
         trial->culprit->failures++;
     trial->culprit->setback = flaw;
