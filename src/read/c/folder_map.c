@@ -236,12 +236,13 @@ static bool shows_other_language(const FileScan *file, const Token *token)
 {
     static const char *const fortran[] = {"integer", "parameter", "subroutine", "external",
                                           "implicit"};
-    if (!(token->flags & TOKEN_STARTS_LINE) || file->parentheses || file->braces)
+    if (!(token->flags & TOKEN_STARTS_LINE) || file->parentheses || file->braces ||
+        file->has_semicolon)
         return false;
     for (size_t i = 0; i < COUNT_OF(fortran); i++)
-        if (strcasecmp(token->name->text, fortran[i]) == 0 && !file->has_semicolon)
+        if (strcasecmp(token->name->text, fortran[i]) == 0)
             return true;
-    return strchr("!@.%", token->name->text[0]) != NULL && !file->has_semicolon;
+    return strchr("!@.%", token->name->text[0]) != NULL;
 }
 
 static void scan_code(FileScan *file, const Token *token)
