@@ -12,7 +12,7 @@ typedef struct LibraryNotes {
     Arena arena;
     Ownership ownership;
     ConventionUse conventions;
-    bool is_headless; /* its headers could not be read */
+    bool has_unread_headers;
 } LibraryNotes;
 
 typedef struct ReleaseDiff {
@@ -57,7 +57,7 @@ static bool compare_with_or_without_headers(Workspace *workspace, const Componen
     const char *cause = arena_string(workspace->arena, workspace->error->message);
     bool is_new_fault = !error_is_set(compared.sides[0].plan.error) && requests[1].headers.count;
     bool is_all = !requests[0].library && whole->plan->components.count == 1;
-    notes->is_headless = true;
+    notes->has_unread_headers = true;
     Component bare = *component;
     bare.sides[0].headers = bare.sides[1].headers = (Strings){0};
     *workspace->error = (Error){0};
@@ -198,7 +198,7 @@ static bool is_clean(const Task *task, const LibraryNotes *notes)
         vec_each (finding, &(*check)->findings)
             if (finding->severity > SEVERITY_NOTE)
                 return false;
-    return !task->failure && !notes->is_headless && task->report.verdict != VERDICT_SKIP;
+    return !task->failure && !notes->has_unread_headers && task->report.verdict != VERDICT_SKIP;
 }
 
 /* A library that is the same, with the same headers, may include another's header that is not. It

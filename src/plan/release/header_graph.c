@@ -1,4 +1,5 @@
 #include "header_graph.h"
+
 #include "abicheck/os/file.h"
 
 #include <string.h>

@@ -2,8 +2,9 @@
  * and every branch counts. */
 #pragma once
 
-#include "abicheck/read/c/frontend.h"
 #include "token.h"
+
+#include "abicheck/read/c/frontend.h"
 
 /* What decides whether an #include is compiled. Each says more than the one before. */
 typedef enum Gate {

@@ -239,8 +239,7 @@ static bool includes_broken_file(const Surveyor *surveyor, const FolderHeader *h
 static void note_setback(const FolderHeader *header, const Trial *trial, Patience patience,
                          const char *flaw)
 {
-    /* Unlike an #error or an unknown name, a missing include is not mended by reading others first.
-     */
+    /* Reading others first may mend an #error or an unknown name, but no missing include. */
     bool is_hopeless = patience == MAY_WAIT && trial->tokens.count > LONG_TRIAL &&
                        trial->unit->missing_includes.count && !trial->unit->error_directives.count;
     if (!trial->culprit || (trial->culprit->source == header->file && !is_hopeless))
