@@ -9,6 +9,7 @@
 #include "abicheck/platform/cxx_spelling.h"
 #include "abicheck/platform/demangle.h"
 #include "pairs.h"
+#include "specializations.h"
 
 struct Templates {
     AbiComparison *abis;
@@ -81,41 +82,6 @@ static Map nested_classes(Arena *arena, const TypeGraph *graph, const Map *templ
     return nested;
 }
 
-/* Matches a spelling that has an instance of the specialization: any text stands for T1 and T2. */
-static const char *pattern_of_instances(Arena *arena, const char *name)
-{
-    Text pattern = {.arena = arena};
-    text_add_char(&pattern, '*');
-    for (const char *at = name; *at; at++) {
-        size_t digits = *at == 'T' ? strspn(at + 1, "0123456789") : 0;
-        bool is_parameter =
-            digits && at > name && !is_word_char(at[-1]) && !is_word_char(at[digits + 1]);
-        if (is_parameter) {
-            text_add_char(&pattern, '*');
-            at += digits;
-        } else if (*at == ' ' && at[1] == '>') {
-            text_add_char(&pattern, '*');
-        } else {
-            text_add(&pattern, strchr("*?[\\", *at) ? "\\" : "");
-            text_add_char(&pattern, *at);
-        }
-    }
-    text_add_char(&pattern, '*');
-    return pattern.data;
-}
-
-static Map specializations(Arena *arena, const Map *templates)
-{
-    Map specialized = {0};
-    map_each (entry, templates)
-        if (ends_with(entry->key, ">") && strchr(entry->key, '<'))
-            map_add(
-                arena,
-                MAP_SLOT(arena, &specialized, without_template_arguments(arena, entry->key), Map),
-                entry->key, pattern_of_instances(arena, entry->key));
-    return specialized;
-}
-
 static void compare_specializations(Templates *templates, const char *name, const char *spelling)
 {
     const Map *patterns = map_get(&templates->specialized, name);
@@ -159,7 +125,7 @@ Templates *index_templates(AbiComparison *abis)
     templates->older = templates_of(arena, older);
     templates->newer = templates_of(arena, abis->newer->types);
     templates->nested = nested_classes(arena, older, &templates->older);
-    templates->specialized = specializations(arena, &templates->older);
+    templates->specialized = specialization_patterns(arena, older, &templates->older);
     templates->derived = derived_templates(arena, older, &templates->older);
     return templates;
 }
