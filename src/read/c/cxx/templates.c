@@ -207,7 +207,8 @@ void parse_template(Parser *parser, RecordBody *body)
     pass_over(parser->pp, start, "`%s`: a template that cannot be parsed",
               excerpt(parser, start, end));
     note_unread(parser, start, end);
-    if (!body)
+    /* Of all templates only a function ends in a brace, and clients compile that themselves. */
+    if (!body && end[-1].word != '}')
         digest_declaration(parser, first_residue, start, end);
     skip_declaration(parser, start, end);
 }
