@@ -36,7 +36,9 @@ static void grow_slots(Names *names)
 
 void names_init(Names *names, Arena *arena)
 {
-    *names = (Names){.arena = arena};
+    enum { FIRST_ROOM = FIRST_SLOT_COUNT / 4 };
+    *names = (Names){.arena = arena,
+                     .all = {NEW_ARRAY(arena, Name *, FIRST_ROOM), .capacity = FIRST_ROOM}};
     grow_slots(names);
     names->by_word[0] = name_of(names, "", 0);
     for (int code = 1; code <= WORD_LAST_CHARACTER; code++) {
