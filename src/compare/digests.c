@@ -94,18 +94,20 @@ static void find_new_tags(AbiComparison *abis)
     }
 }
 
-static void compare_subject(AbiComparison *abis, DigestKind kind, const char *name)
+/* Returns whether it has added a change. */
+static bool compare_subject(AbiComparison *abis, DigestKind kind, const char *name)
 {
     const Digests *olds = map_get(&abis->digests[OLD_SIDE][kind], name);
     const Digests *news = map_get(&abis->digests[NEW_SIDE][kind], name);
     if (!olds && !news)
-        return;
+        return false;
     NumberMap had = values_of(abis->arena, olds);
     NumberMap has = values_of(abis->arena, news);
     const Digest *older = next_unmatched(olds, &(size_t){0}, &has);
     const Digest *newer = next_unmatched(news, &(size_t){0}, &had);
     if (older || newer)
         add_digest_change(abis, older, newer, newer ? DIGEST_CHANGED : DIGEST_REMOVED);
+    return older || newer;
 }
 
 static bool is_described(const Abi *abi, const Entry *entry)
@@ -137,12 +139,10 @@ static void compare_type_digests(AbiComparison *abis, bool are_built)
         bool is_settled = are_built && type_extent(abis->older->types, (*pair)->before).is_known &&
                           type_extent(abis->newer->types, (*pair)->after).is_known;
         bool are_defined = !type_is_tagged(older) || (older->is_complete && newer->is_complete);
-        size_t first = abis->changes.count;
         if (!(*pair)->is_symbol && older->name && same_string(older->name, newer->name) &&
             !is_settled && are_defined && !map_has(&abis->types.switched, older->name) &&
-            map_add(abis->arena, &seen, older->name, NULL))
-            compare_subject(abis, DIGEST_OF_TYPE, older->name);
-        if (abis->changes.count > first)
+            map_add(abis->arena, &seen, older->name, NULL) &&
+            compare_subject(abis, DIGEST_OF_TYPE, older->name))
             vec_last(&abis->changes)->digested = *pair;
     }
 }

@@ -30,6 +30,15 @@ static void compare_bodies(AbiComparison *abis, const InlineCode *older, const I
     }
 }
 
+static const Map *declared_names(AbiComparison *abis)
+{
+    Map *names = NEW(abis->arena, Map);
+    vec_each (entry, &abis->newer->entries)
+        if (entry->is_declared)
+            map_add(abis->arena, names, plain_name_of(abis->arena, entry), NULL);
+    return names;
+}
+
 static ChangeKind fate_of(AbiComparison *abis, const char *name, const Map *declared)
 {
     if (map_has(declared, name))
@@ -58,19 +67,15 @@ void compare_inline_code(AbiComparison *abis)
     }
     Map old_code = by_name(abis->arena, olds);
     Map new_code = by_name(abis->arena, &abis->newer->inline_code);
-    Map declared = {0};
-    bool is_any_gone = false;
-    vec_each (older, olds)
-        is_any_gone |= !map_has(&new_code, older->name);
-    vec_each (entry, &abis->newer->entries)
-        if (is_any_gone && entry->is_declared)
-            map_add(abis->arena, &declared, plain_name_of(abis->arena, entry), NULL);
+    const Map *declared = NULL; /* to make it means to demangle every symbol */
     vec_each (older, olds) {
         const InlineCode *newer = map_get(&new_code, older->name);
-        if (newer)
+        if (newer) {
             compare_bodies(abis, older, newer);
-        else
-            add_inline_change(abis, fate_of(abis, older->name, &declared), older, older->where);
+            continue;
+        }
+        declared = declared ? declared : declared_names(abis);
+        add_inline_change(abis, fate_of(abis, older->name, declared), older, older->where);
     }
     vec_each (newer, &abis->newer->inline_code)
         if (!map_has(&old_code, newer->name))

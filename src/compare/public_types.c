@@ -142,10 +142,11 @@ void compare_public_types(AbiComparison *abis)
     Map new_types = named_types(abis->arena, abis->newer->types);
     bool *old_paired = NEW_ARRAY(abis->arena, bool, older->nodes.count);
     bool *new_paired = NEW_ARRAY(abis->arena, bool, abis->newer->types->nodes.count);
-    Templates *templates = index_templates(abis);
+    Templates *templates =
+        abis->newer->has_headers && !abis->selection->is_of_imports ? index_templates(abis) : NULL;
     comparison_run(&abis->types);
     /* First those that the symbols use, so that their paths start at a symbol. */
-    if (abis->newer->has_headers && !abis->selection->is_of_imports)
+    if (templates)
         compare_used_templates(templates);
     mark_paired(abis, old_paired, new_paired);
     Strings keys = map_sorted_keys(abis->arena, &old_types);

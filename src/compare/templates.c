@@ -201,7 +201,7 @@ void compare_instantiated_templates(Templates *templates)
         return;
     templates->user = NULL;
     Map exported = older->has_library ? words_of_copies(arena, older) : (Map){0};
-    Map described = described_templates(arena, &abis->types);
+    Map described = older->has_library ? described_templates(arena, &abis->types) : (Map){0};
     Strings names = map_sorted_keys(arena, &templates->older);
     vec_each (name, &names) {
         const Type *type = type_at(older->types, (TypeId)map_number(&templates->older, *name));

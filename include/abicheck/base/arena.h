@@ -27,6 +27,8 @@ typedef struct Arena {
 /* The memory is zeroed. */
 void *arena_alloc(Arena *arena, size_t size) __attribute__((returns_nonnull));
 void *arena_alloc_array(Arena *arena, size_t count, size_t size) __attribute__((returns_nonnull));
+void *arena_clone(Arena *arena, const void *data, size_t size) __attribute__((returns_nonnull));
+
 /* Keeps objects of one type next to each other, so that a pass over many of them does not wait for
  * memory at each. Zeroed, it is ready. */
 typedef struct Shelf {
@@ -36,7 +38,6 @@ typedef struct Shelf {
 
 /* As `arena_clone`. */
 void *shelf_add(Arena *arena, Shelf *shelf, const void *data, size_t size);
-void *arena_clone(Arena *arena, const void *data, size_t size) __attribute__((returns_nonnull));
 
 /* Invalidates `older`. The added bytes are not zeroed. */
 void *arena_grow(Arena *arena, void *older, size_t old_size, size_t new_size)

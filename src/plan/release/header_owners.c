@@ -185,18 +185,12 @@ static void join_folder(Arena *arena, ReleaseHeader *header, const Map *folders)
     }
 }
 
-static const Library *library_at(const Owners *owners, uint32_t index, size_t side)
-{
-    const Binary *binary = owners->plan->components.items[index].binaries[side];
-    return binary ? binary->library : NULL;
-}
-
 /* In both releases. */
-static bool needs(const Owners *owners, uint32_t user, uint32_t provider)
+static bool needs(const Component *user, const Component *provider)
 {
     for (size_t side = 0; side < 2; side++) {
-        const Library *own = library_at(owners, user, side);
-        const Library *other = library_at(owners, provider, side);
+        const Library *own = library_of_pair(user, side);
+        const Library *other = library_of_pair(provider, side);
         if (!own || !other || !strings_contain(&own->linkage.needed, other->soname))
             return false;
     }
@@ -205,10 +199,11 @@ static bool needs(const Owners *owners, uint32_t user, uint32_t provider)
 
 static void leave_to_providers(const Owners *owners, Indexes *indexes)
 {
+    const Component *pairs = owners->plan->components.items;
     for (size_t i = indexes->count; i--;) {
         bool is_user = false;
         for (size_t j = 0; j < indexes->count && !is_user; j++)
-            is_user = j != i && needs(owners, indexes->items[i], indexes->items[j]);
+            is_user = j != i && needs(&pairs[indexes->items[i]], &pairs[indexes->items[j]]);
         if (is_user)
             indexes->items[i] = indexes->items[--indexes->count];
     }
@@ -250,8 +245,9 @@ static bool mark_changed_header(const Owners *owners, const Indexes *indexes)
 {
     bool are_compared = true;
     vec_each (index, indexes) {
-        owners->plan->components.items[*index].has_changed_header = true;
-        are_compared &= library_at(owners, *index, 0) && library_at(owners, *index, 1);
+        Component *pair = &owners->plan->components.items[*index];
+        pair->has_changed_header = true;
+        are_compared &= library_of_pair(pair, 0) && library_of_pair(pair, 1);
     }
     return are_compared;
 }

@@ -86,7 +86,7 @@ static void same_build_task(void *task)
     Component *pair = task;
     const Library *libraries[2];
     for (size_t i = 0; i < 2; i++) {
-        libraries[i] = pair->binaries[i] ? pair->binaries[i]->library : NULL;
+        libraries[i] = library_of_pair(pair, i);
         if (!libraries[i] || pair->has_changed_header ||
             (!pair->sides[i].chosen_headers.count &&
              !has_debug_candidate(libraries[i], &pair->sides[i].debug_dirs)))
@@ -101,8 +101,8 @@ static void find_lost_names(Arena *arena, const Release sides[2], Plan *plan)
 {
     Map pairs = {0};
     vec_each (pair, &plan->components) {
-        const Library *older = pair->binaries[0] ? pair->binaries[0]->library : NULL;
-        const Library *newer = pair->binaries[1] ? pair->binaries[1]->library : NULL;
+        const Library *older = library_of_pair(pair, 0);
+        const Library *newer = library_of_pair(pair, 1);
         if (older && newer && same_string(older->soname, newer->soname) &&
             !sides[1].packages.items[0].is_one_file &&
             (format_of(older)->has_versions || format_of(older)->is_found_by_name))

@@ -50,3 +50,9 @@ Strings drop_uncalled_programs(Arena *arena, const Release sides[2], Plan *plan)
 
 /* header_owners.c: gives each pair its headers, and returns the internal ones that none gets. */
 Strings share_out_headers(Arena *arena, const Release sides[2], Plan *plan);
+
+/* NULL if that side lacks it, or it cannot be read. */
+static inline const Library *library_of_pair(const Component *pair, size_t side)
+{
+    return pair->binaries[side] ? pair->binaries[side]->library : NULL;
+}

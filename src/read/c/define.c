@@ -143,6 +143,7 @@ void define_macro(Preprocessor *pp, const Token *hash)
     Macro *macro = begin_macro(pp, name, lexer);
     macro->unread = lexer->at;
     macro->body_line = lexer->line;
+    /* These are all digested, so to skip one first would only be more work. */
     if (wants_digests(pp) && current_file(pp)->source->is_public)
         read_body(pp, macro, lexer);
     else
