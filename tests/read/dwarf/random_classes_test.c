@@ -1,5 +1,5 @@
-/* Random class hierarchies, as we read them from debug info and from their header, must be what the
- * compiler made of them.
+/* Random class hierarchies with templates among their parts, as we read them from debug info and
+ * from their header, must be what the compiler made of them.
  *
  * The oracle is a program of the same compiler that looks at no debug info. It takes sizes and
  * offsets from the language, a slot from the pointer to the member function, and a destructor's
@@ -45,8 +45,12 @@ typedef struct Hierarchy {
     uint64_t state;
     Class classes[CLASSES];
     Text header, library, oracle;
+    Text templates, instances; /* in the header before the classes, and in the oracle after them */
+    unsigned template_count;
     bool has_overloads;
 } Hierarchy;
+
+static const char *const scalars[] = {"char", "short", "int", "long", "double", "long double"};
 
 static const char oracle_start[] =
     "#include <stdint.h>\n"
@@ -70,6 +74,34 @@ static const char oracle_start[] =
 static unsigned below(Hierarchy *hierarchy, size_t limit)
 {
     return random_below(&hierarchy->state, limit);
+}
+
+/* Makes a new class template, and returns its only instance. */
+static const char *new_instance(Hierarchy *hierarchy)
+{
+    static const char *const field_types[][2] = {
+        {"T", ""}, {"T", "[N]"}, {"T *", ""}, {"char", "[N + 1]"}, {"int", ""}};
+    unsigned number = hierarchy->template_count++;
+    const char *instance =
+        formatted("P%u<%s, %u>", number, PICK(&hierarchy->state, scalars), 1 + below(hierarchy, 3));
+    text_printf(&hierarchy->templates,
+                "template <class T, int N> struct P%u { P%u() { made = this; } ", number, number);
+    text_printf(&hierarchy->instances,
+                "{ using P = %s; P o; printf(\"%s size %%zu align %%zu by-address %%d\\n\", "
+                "sizeof o, alignof(P), is_same_object(P()));\n",
+                instance, instance);
+    for (unsigned i = 1 + below(hierarchy, MOST_MEMBERS); i; i--) {
+        const char *name = formatted("p%u_%u", number, i);
+        unsigned kind = below(hierarchy, COUNT_OF(field_types));
+        text_printf(&hierarchy->templates, "%s %s%s; ", field_types[kind][0], name,
+                    field_types[kind][1]);
+        text_printf(&hierarchy->instances, "printf(\"%s field %s %%ld\\n\", OFFSET(o, &o.%s));\n",
+                    instance, name, name);
+    }
+    text_printf(&hierarchy->templates, "%s};\n",
+                below(hierarchy, 4) ? "" : formatted("~P%u() {} ", number));
+    text_add(&hierarchy->instances, "}\n");
+    return instance;
 }
 
 /* No class may occur twice in an object, or it could not be named there. */
@@ -105,6 +137,12 @@ static void add_bases(Hierarchy *hierarchy, unsigned index)
             text_printf(&hierarchy->oracle,
                         "printf(\"C%u base C%u %%ld\\n\", OFFSET(o, (C%u *)&o));\n", index, other,
                         other);
+    }
+    if (index >= 8 && below(hierarchy, 8) == 0) {
+        const char *instance = new_instance(hierarchy);
+        text_printf(&hierarchy->header, "%s%s", separator, instance);
+        text_printf(&hierarchy->oracle, "printf(\"C%u base %s %%ld\\n\", OFFSET(o, (%s *)&o));\n",
+                    index, instance, instance);
     }
 }
 
@@ -156,7 +194,6 @@ static void add_overloads(Hierarchy *hierarchy, unsigned index)
 
 static void add_members(Hierarchy *hierarchy, unsigned index)
 {
-    static const char *const scalars[] = {"char", "short", "int", "long", "double", "long double"};
     Class *class = &hierarchy->classes[index];
     size_t inherited = class->functions.count;
     bool has_destructor = false;
@@ -180,6 +217,7 @@ static void add_members(Hierarchy *hierarchy, unsigned index)
         } else {
             const char *type = kind == 5 && index ? formatted("C%u", below(hierarchy, index))
                                                   : PICK(&hierarchy->state, scalars);
+            type = kind == 6 && index >= 8 ? new_instance(hierarchy) : type;
             text_printf(&hierarchy->header, "%s %s; ", type, name);
             text_printf(&hierarchy->oracle, "printf(\"C%u field %s %%ld\\n\", OFFSET(o, &o.%s));\n",
                         index, name, name);
@@ -213,12 +251,17 @@ static void generate(uint64_t seed, bool has_overloads)
                            .has_overloads = has_overloads,
                            .header.arena = &arena,
                            .library.arena = &arena,
+                           .templates.arena = &arena,
+                           .instances.arena = &arena,
                            .oracle.arena = &arena};
     for (unsigned i = 0; i < CLASSES; i++)
         add_class(&hierarchy, i);
-    write_file("api.h", formatted("inline void *made;\n%s", text_string(&hierarchy.header)));
+    cr_assert_gt(hierarchy.template_count, 0);
+    write_file("api.h", formatted("inline void *made;\n%s%s", text_string(&hierarchy.templates),
+                                  text_string(&hierarchy.header)));
     write_file("lib.cpp", formatted("#include \"api.h\"\n%s", text_string(&hierarchy.library)));
-    write_file("oracle.cpp", formatted("%s%s}\n", oracle_start, text_string(&hierarchy.oracle)));
+    write_file("oracle.cpp", formatted("%s%s%s}\n", oracle_start, text_string(&hierarchy.oracle),
+                                       text_string(&hierarchy.instances)));
 }
 
 /* In the oracle's words. */
