@@ -69,6 +69,16 @@ static void *new_block(Arena *arena, size_t size)
     return announced(block, size);
 }
 
+static void make_room(Arena *arena, size_t size)
+{
+    if (size < arena->left)
+        return;
+    /* Many arenas hold only a little scratch, so the first block is small. */
+    bool is_first = !arena->next && size < FIRST_BLOCK_SIZE;
+    arena->left = is_first ? FIRST_BLOCK_SIZE : SHARED_BLOCK_SIZE;
+    arena->next = new_block(arena, arena->left);
+}
+
 void *arena_alloc(Arena *arena, size_t size)
 {
     if (size > PTRDIFF_MAX / 2)
@@ -76,16 +86,21 @@ void *arena_alloc(Arena *arena, size_t size)
     if (has_own_block(size))
         return new_block(arena, size);
     size = aligned(size);
-    if (size >= arena->left) {
-        /* Many arenas hold only a little scratch, so the first block is small. */
-        bool is_first = !arena->next && size < FIRST_BLOCK_SIZE;
-        arena->left = is_first ? FIRST_BLOCK_SIZE : SHARED_BLOCK_SIZE;
-        arena->next = new_block(arena, arena->left);
-    }
+    make_room(arena, size);
     char *memory = arena->next;
     arena->next += size;
     arena->left -= size;
     return memory;
+}
+
+/* Text fills a block from its end. It needs no alignment, and leaves the objects close together. */
+static char *room_for_text(Arena *arena, size_t length)
+{
+    if (has_own_block(length + 1))
+        return arena_alloc(arena, length + 1);
+    make_room(arena, length + 1);
+    arena->left -= length + 1;
+    return arena->next + arena->left;
 }
 
 void *arena_alloc_array(Arena *arena, size_t count, size_t size)
@@ -137,7 +152,7 @@ void *arena_grow(Arena *arena, void *older, size_t old_size, size_t new_size)
 
 char *arena_substring(Arena *arena, const char *text, size_t length)
 {
-    char *copy = arena_alloc(arena, length + 1);
+    char *copy = room_for_text(arena, length);
     return length ? memcpy(copy, text, length) : copy;
 }
 
@@ -151,7 +166,7 @@ char *arena_concat_list(Arena *arena, const char *const *parts)
     size_t length = 0;
     for (const char *const *part = parts; *part; part++)
         length += strlen(*part);
-    char *text = arena_alloc(arena, length + 1);
+    char *text = room_for_text(arena, length);
     for (char *end = text; *parts; parts++)
         end = mempcpy(end, *parts, strlen(*parts));
     return text;
@@ -164,7 +179,7 @@ char *arena_vprintf(Arena *arena, const char *format, va_list arguments)
     va_copy(again, arguments);
     int written = vsnprintf(small, sizeof small, format, arguments);
     size_t length = written < 0 ? 0 : (size_t)written;
-    char *text = arena_alloc(arena, length + 1);
+    char *text = room_for_text(arena, length);
     if (length < sizeof small)
         memcpy(text, small, length);
     else

@@ -46,13 +46,37 @@ Pair *compare_symbol(Comparison *comparison, const char *name, TypeId before, Ty
     return pair;
 }
 
+static uint64_t pair_key(TypeId before, TypeId after)
+{
+    return (uint64_t)before << 32 | after;
+}
+
+static Pair *find_pair(const Comparison *comparison, TypeId before, TypeId after)
+{
+    Pair *first = vec_at(&comparison->first_pairs, before);
+    if (!first || first->after == after)
+        return first;
+    uint32_t index = number_map_get(&comparison->later_pairs, pair_key(before, after));
+    return index ? comparison->pairs.items[index - 1] : NULL;
+}
+
+static void index_last_pair(Comparison *comparison)
+{
+    Pair *pair = *vec_last(&comparison->pairs);
+    vec_reach(comparison->arena, &comparison->first_pairs, pair->before);
+    if (!comparison->first_pairs.items[pair->before])
+        comparison->first_pairs.items[pair->before] = pair;
+    else
+        number_map_put(comparison->arena, &comparison->later_pairs,
+                       pair_key(pair->before, pair->after), (uint32_t)comparison->pairs.count);
+}
+
 void link_pair(Comparison *comparison, Pair *user, Site site, TypeId before, TypeId after,
                const char *name)
 {
-    uint64_t key = (uint64_t)before << 32 | after;
-    uint32_t index = number_map_get(&comparison->pair_index, key);
-    if (!index) {
-        Pair *pair = add_pair(comparison, before, after, name);
+    Pair *pair = find_pair(comparison, before, after);
+    if (!pair) {
+        pair = add_pair(comparison, before, after, name);
         pair->parent = user;
         pair->root = user ? user->root : pair;
         pair->site = site;
@@ -64,10 +88,8 @@ void link_pair(Comparison *comparison, Pair *user, Site site, TypeId before, Typ
         if (user && !pair->where_after.file)
             pair->where_after =
                 site.after && site.after->where.file ? site.after->where : user->where_after;
-        index = (uint32_t)comparison->pairs.count;
-        number_map_put(comparison->arena, &comparison->pair_index, key, index);
+        index_last_pair(comparison);
     }
-    Pair *pair = comparison->pairs.items[index - 1];
     if (user && (!pair->users.count || *vec_last(&pair->users) != user))
         vec_push(comparison->arena, &pair->users, user);
 }
@@ -106,6 +128,8 @@ void add_difference(Comparison *comparison, Pair *pair, Site site, ChangeKind ki
                     const char *before, const char *after)
 {
     const Member *member = site.before ? site.before : site.after;
+    if (!pair->differences.capacity)
+        vec_push(comparison->arena, &comparison->differing, pair);
     vec_push(comparison->arena, &pair->differences,
              (Difference){.kind = kind,
                           .site = site_text(comparison->arena, site),
@@ -289,7 +313,7 @@ static PairList pairs_reaching(Comparison *comparison, Arena *scratch,
                                bool (*is_such)(const Comparison *, const Pair *, ChangeKind))
 {
     PairList found = {0};
-    vec_each (pair, &comparison->pairs) {
+    vec_each (pair, &comparison->differing) {
         bool has_one = false;
         vec_each (difference, &(*pair)->differences)
             has_one |= is_such(comparison, *pair, difference->kind);

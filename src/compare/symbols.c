@@ -301,15 +301,14 @@ void compare_symbols(AbiComparison *abis)
         match_old(&matching, entry);
     }
     vec_each (entry, &abi->entries) {
-        bool is_comparable = abis->older->has_library || entry->is_declared;
+        if (matching.is_matched[entry - abi->entries.items] || !is_selected(abis, entry))
+            continue;
+        bool is_comparable = entry->is_declared || (abis->older->has_library && abi->has_library);
         /* No declaration names a vtable or a thunk, and a private one may well have no symbol. */
         if (entry->offer && !abis->older->has_library)
             is_comparable &= has_declaration_of_its_own(abis->arena, entry);
-        is_comparable &= abi->has_library || entry->is_declared;
-        if (matching.is_matched[entry - abi->entries.items] || !is_selected(abis, entry) ||
-            !is_comparable)
-            continue;
-        note(abis, is_leak(abis->arena, abi, entry) ? LEAK_ADDED : SYMBOL_ADDED, entry);
+        if (is_comparable)
+            note(abis, is_leak(abis->arena, abi, entry) ? LEAK_ADDED : SYMBOL_ADDED, entry);
     }
     abis->has_cxx_by_name = has_cxx_api && !both_know(abis->older, abis->newer, FACT_CLASSES);
 }

@@ -31,7 +31,7 @@ typedef struct Marking {
     Arena *arena;
     Arena scratch;
     const TypeGraph *graph;
-    TypeUse *by_type;
+    TypeUse **by_type;
     bool *is_queued[MAKER_COUNT];
     VEC(UseVisit) queue;
     bool has_untyped_carrier;
@@ -47,7 +47,10 @@ static Maker opposite(Maker maker)
 
 static TypeUse *use_at(Marking *marking, TypeId id)
 {
-    return &marking->by_type[type_resolve(marking->graph, id)];
+    TypeUse **use = &marking->by_type[type_resolve(marking->graph, id)];
+    if (!*use)
+        *use = NEW(marking->arena, TypeUse);
+    return *use;
 }
 
 static void mark(Marking *marking, TypeId id, Use use)
@@ -478,7 +481,7 @@ Uses mark_uses(Arena *arena, const Abi *abi)
 {
     size_t count = abi->types->nodes.count;
     Marking marking = {
-        .arena = arena, .graph = abi->types, .by_type = NEW_ARRAY(arena, TypeUse, count)};
+        .arena = arena, .graph = abi->types, .by_type = NEW_ARRAY(arena, TypeUse *, count)};
     for (Maker maker = 0; maker < MAKER_COUNT; maker++)
         marking.is_queued[maker] = NEW_ARRAY(&marking.scratch, bool, count);
     collect_names(&marking);

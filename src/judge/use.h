@@ -28,7 +28,7 @@ typedef struct TypeUse {
 
 typedef struct Uses {
     const TypeGraph *graph;
-    TypeUse *by_type;
+    TypeUse **by_type; /* NULL where nothing is known */
     bool has_untyped_carrier; /* a `void *` or a `...`, by which any type may travel */
 } Uses;
 
@@ -37,5 +37,7 @@ Uses mark_uses(Arena *arena, const Abi *abi);
 /* Looks through typedefs and qualifiers. */
 static inline const TypeUse *use_of(const Uses *uses, TypeId id)
 {
-    return &uses->by_type[type_resolve(uses->graph, id)];
+    static const TypeUse none;
+    const TypeUse *use = uses->by_type[type_resolve(uses->graph, id)];
+    return use ? use : &none;
 }

@@ -314,7 +314,7 @@ void start_assembly(Assembly *assembly)
         if (declaration->is_inline_variable && !declaration->is_in_namespace)
             map_add(scratch, &assembly->inline_variables, declaration->symbol, NULL);
     /* Backwards, so that the first of a name wins. */
-    for (TypeId id = (TypeId)header_count; id-- > BUILTIN_TYPE_COUNT;) {
+    for (TypeId id = (TypeId)header_count; compiled_count && id-- > BUILTIN_TYPE_COUNT;) {
         const Type *type = type_at(assembly->header, id);
         if (is_named_type(type) && !type->is_template)
             map_put_number(scratch,

@@ -211,7 +211,7 @@ const TypeId *merge_equal_types(TypeGraph *graph)
     redirect_edges(graph, partition.class);
     for (TypeId id = 0; id < count; id++)
         targets[id] = partition.class[targets[id]];
-    graph->derived = (NumberMap){0};
+    graph->derived = (DerivedTypes){0};
     arena_release(&scratch);
     return targets;
 }

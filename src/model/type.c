@@ -29,18 +29,34 @@ void type_set_members(TypeGraph *graph, Type *type, const Member *members, size_
     type->member_count = (uint32_t)count;
 }
 
+static TypeIds *table_by_target(DerivedTypes *derived, const Type *type)
+{
+    if (type->count)
+        return NULL;
+    if (type->kind == TYPE_QUALIFIED)
+        return type->qualifiers == QUALIFIER_CONST ? &derived->constants : NULL;
+    if (type->kind == TYPE_REFERENCE)
+        return &derived->references;
+    return type->kind == TYPE_POINTER ? &derived->pointers : NULL;
+}
+
 static TypeId shared_node(TypeGraph *graph, const Type *type)
 {
+    TypeIds *table = table_by_target(&graph->derived, type);
     uint64_t shape = (uint64_t)type->target << 16 | (uint64_t)type->kind << 8 | type->qualifiers;
     uint64_t key = hash_mix(hash_mix(0, shape), type->count);
-    TypeId id = number_map_get(&graph->derived, key);
+    TypeId id = table ? vec_at(table, type->target) : number_map_get(&graph->derived.others, key);
     const Type *held = type_at(graph, id);
     if (held->kind == type->kind && held->target == type->target && held->count == type->count &&
         held->qualifiers == type->qualifiers)
         return id;
     id = type_add(graph, type);
-    if (id)
-        number_map_put(graph->arena, &graph->derived, key, id);
+    if (table) {
+        vec_reach(graph->arena, table, type->target);
+        table->items[type->target] = id;
+    } else if (id) {
+        number_map_put(graph->arena, &graph->derived.others, key, id);
+    }
     return id;
 }
 

@@ -17,14 +17,15 @@ static bool is_empty(const Side *side)
            !(headers && headers->outline.symbols.count);
 }
 
-static bool share_a_symbol(Arena *arena, const Abi *older, const Abi *newer)
+static bool share_a_symbol(const Abi *older, const Abi *newer)
 {
-    Map names = {0};
-    vec_each (entry, &older->entries)
-        map_add(arena, &names, entry->symbol.name, NULL);
-    vec_each (entry, &newer->entries)
-        if (map_has(&names, entry->symbol.name))
+    for (size_t i = 0, j = 0; i < older->entries.count && j < newer->entries.count;) {
+        int order = strcmp(older->entries.items[i].symbol.name, newer->entries.items[j].symbol.name);
+        if (!order)
             return true;
+        i += order < 0;
+        j += order > 0;
+    }
     return false;
 }
 
@@ -71,7 +72,7 @@ bool require_substance(const Side *sides, size_t count)
     const Abi *newer = count > 1 ? sides[1].abi : NULL;
     if (!older || !newer)
         return true;
-    if (!older->entries.count || share_a_symbol(sides[1].plan.arena, older, newer))
+    if (!older->entries.count || share_a_symbol(older, newer))
         return require_own_headers(&sides[1]);
     /* With every old symbol gone the verdict is clear, unless nothing could have shown them. */
     return newer->has_library || older->has_headers ||

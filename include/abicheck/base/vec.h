@@ -30,6 +30,14 @@
     for (size_t appended_ = 0; appended_ < (more)->count; appended_++)                             \
     vec_push(arena, vec, (more)->items[appended_])
 
+/* For a table by ID, which has zeroes where nothing was put. IDs that are used together tend to be
+ * close, so a large one waits for memory far less than a hash table does. */
+#define vec_at(vec, index)                                                                         \
+    ((index) < (vec)->count ? (vec)->items[index] : (__typeof__(*(vec)->items)){0})
+#define vec_reach(arena, vec, index)                                                               \
+    while ((vec)->count <= (index))                                                                \
+    vec_push(arena, vec, (__typeof__(*(vec)->items)){0})
+
 #define vec_each(item, vec)                                                                        \
     for (__typeof__(*(vec)->items) *(item) = (vec)->items;                                         \
          (item) && (item) < (vec)->items + (vec)->count; (item)++)

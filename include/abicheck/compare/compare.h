@@ -115,7 +115,9 @@ typedef struct Comparison {
     Shelf shelf;           /* of those */
     size_t compared;       /* the pairs before this index are done */
     size_t counting_steps; /* spent in `pair_users` */
-    NumberMap pair_index;
+    PairList first_pairs;  /* by the old type */
+    NumberMap later_pairs; /* both types to 1 + the index of any other pair */
+    PairList differing;    /* those that have, or had, a difference */
     Map names[2], enumerators[2];
     Map *default_branches;     /* see `branch_without_macro` */
     Map switched;              /* the name of a type that now depends on a macro, to that macro */

@@ -181,12 +181,18 @@ typedef struct Type {
     bool is_passed_by_address : 1; /* C++ may not copy it bit by bit */
 } Type;
 
+/* Finds the nodes that are shared. The commonest kinds have a table by their target. */
+typedef struct DerivedTypes {
+    TypeIds pointers, references, constants;
+    NumberMap others;
+} DerivedTypes;
+
 typedef struct TypeGraph {
     Arena *arena;
     const struct Target *target;
     VEC(Type *) nodes;
     Shelf shelf; /* of the nodes */
-    NumberMap derived;
+    DerivedTypes derived;
     Map unknowns;
     TypeId va_list_record; /* once it has been asked for */
     bool too_deep;         /* a node was replaced by NO_TYPE to keep within LIMIT_TYPE_DEPTH */

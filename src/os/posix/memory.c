@@ -38,17 +38,22 @@ enum {
     THREAD_HEAP = 64 << 20 /* the size and the alignment of those */
 };
 
-/* The heap grows upwards, so what follows a new block is filled next. */
+/* A heap grows upwards, so what follows a new block is filled next. The first thread's ends at the
+ * program break. */
 static void advise_heap_ahead(void *block, size_t size)
 {
-    static _Thread_local uintptr_t last_step;
-    uintptr_t step = ((uintptr_t)block + size) / (2 * (size_t)HUGE_PAGE);
-    size_t room = THREAD_HEAP - ((uintptr_t)block + size) % THREAD_HEAP;
-    if (size >= MAPPED_FROM)
+    static _Thread_local uintptr_t advised_end;
+    if (size >= MAPPED_FROM) {
         memory_will_be_filled(block, size);
-    else if (step != last_step)
-        memory_will_be_filled(block, size + (room < HUGE_HEAP ? room : HUGE_HEAP));
-    last_step = step;
+        return;
+    }
+    uintptr_t start = (uintptr_t)block;
+    uintptr_t end = (uintptr_t)sbrk(0);
+    if (start > end)
+        end = start - start % THREAD_HEAP + THREAD_HEAP;
+    if (end != advised_end)
+        memory_will_be_filled(block, end - start);
+    advised_end = end;
 }
 #endif
 

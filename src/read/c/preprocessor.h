@@ -165,8 +165,7 @@ typedef struct Preprocessor {
 
     /* The parser's, which outlive a unit as the names do. */
     struct NameScope *global_scope;
-    VEC(struct NameScope *) type_scopes;
-    NumberMap scope_places; /* a class or an enum to its place in `type_scopes`, from 1 */
+    VEC(struct NameScope *) type_scopes; /* by the ID of a class or an enum */
     VEC(const struct Template *) templates;
     NumberMap template_places; /* the same for `templates` */
     uint32_t search_stamp;

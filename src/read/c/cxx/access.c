@@ -259,8 +259,8 @@ void note_called_functions(Parser *parser)
         OutlinedSymbol *symbol = *entry;
         const char *word = symbol->name.own;
         symbol->is_called =
-            is_called_without_name(parser->arena, &symbol->name) || symbol->is_virtual ||
-            symbol->is_instance || symbol->has_body_apart ||
+            symbol->is_virtual || symbol->is_instance || symbol->has_body_apart ||
+            is_called_without_name(&parser->passing, &symbol->name) ||
             is_named_in_unread_text(&parser->unit->outline, symbol) ||
             map_number(&counts, word) & (symbol->calls.counts ? symbol->calls.counts : UINT32_MAX);
     }

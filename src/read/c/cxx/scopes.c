@@ -140,15 +140,14 @@ const Binding *meaning_as_scope(Parser *parser, Name *name)
 void attach_scope(Parser *parser, TypeId type, NameScope *scope)
 {
     Preprocessor *pp = parser->pp;
-    vec_push(parser->arena, &pp->type_scopes, scope);
-    number_map_put(parser->arena, &pp->scope_places, type, (uint32_t)pp->type_scopes.count);
+    vec_reach(pp->scratch, &pp->type_scopes, type);
+    pp->type_scopes.items[type] = scope;
 }
 
 NameScope *scope_of_type(const Parser *parser, TypeId type)
 {
-    const Preprocessor *pp = parser->pp;
-    uint32_t place = number_map_get(&pp->scope_places, type_resolve(parser->types, type));
-    return place ? pp->type_scopes.items[place - 1] : NULL;
+    TypeId id = type_resolve(parser->types, type);
+    return vec_at(&parser->pp->type_scopes, id);
 }
 
 NameScope *scope_of_binding(const Parser *parser, const Binding *binding)

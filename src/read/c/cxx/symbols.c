@@ -379,8 +379,10 @@ static void note_local_declarations(Parser *parser)
 /* A class template may define it as a friend, for each instance. */
 static bool may_be_defined_by_template(Parser *parser, const OutlinedSymbol *symbol)
 {
+    if (symbol->owner)
+        return false;
     const OutlinedSymbol *other = map_get(&parser->unit->outline.by_name, symbol->name.plain);
-    for (; other && !symbol->owner && take_search_step(parser); other = other->next)
+    for (; other && take_search_step(parser); other = other->next)
         if (other->is_friend_body && other->is_template &&
             may_be_same_overload(&other->name, &symbol->name))
             return true;
