@@ -10,7 +10,7 @@ enum { OWN_BLOCK_FROM = 0 };
 #else
 enum { OWN_BLOCK_FROM = 8 * 1024 };
 #endif
-enum { FIRST_BLOCK_SIZE = 2048, SHARED_BLOCK_SIZE = 64 * 1024, ALIGNMENT = 8 };
+enum { FIRST_BLOCK_SIZE = 2048, LAST_BLOCK_SIZE = 64 * 1024, ALIGNMENT = 8, SHELF_COUNT = 64 };
 
 typedef struct ArenaBlock {
     struct ArenaBlock *next, *previous;
@@ -26,7 +26,7 @@ void on_large_block(void (*handler)(void *memory, size_t size))
 
 static void *announced(ArenaBlock *block, size_t size)
 {
-    if (size >= SHARED_BLOCK_SIZE && large_block_handler)
+    if (size >= LAST_BLOCK_SIZE && large_block_handler)
         large_block_handler(block + 1, size);
     return block + 1;
 }
@@ -69,14 +69,25 @@ static void *new_block(Arena *arena, size_t size)
     return announced(block, size);
 }
 
-static void make_room(Arena *arena, size_t size)
+/* Many arenas hold only a little scratch, so a shelf's blocks start small. */
+static void make_room(Arena *arena, Shelf *shelf, size_t size)
 {
-    if (size < arena->left)
+    if (size < shelf->left)
         return;
-    /* Many arenas hold only a little scratch, so the first block is small. */
-    bool is_first = !arena->next && size < FIRST_BLOCK_SIZE;
-    arena->left = is_first ? FIRST_BLOCK_SIZE : SHARED_BLOCK_SIZE;
-    arena->next = new_block(arena, arena->left);
+    size_t room = shelf->block_size ? shelf->block_size * 2 : FIRST_BLOCK_SIZE;
+    room = room > size ? room : 2 * size;
+    shelf->left = shelf->block_size = room < LAST_BLOCK_SIZE ? room : LAST_BLOCK_SIZE;
+    shelf->next = new_block(arena, shelf->left);
+}
+
+/* Objects of one size are mostly of one type. Side by side, they keep a pass over all of that type
+ * from waiting for memory at each. That pays only in a large arena. */
+static Shelf *shelf_for(Arena *arena, size_t size)
+{
+    if (!arena->by_size && arena->mixed.block_size == LAST_BLOCK_SIZE)
+        arena->by_size = new_block(arena, SHELF_COUNT * sizeof(Shelf));
+    return arena->by_size && size / ALIGNMENT < SHELF_COUNT ? &arena->by_size[size / ALIGNMENT]
+                                                            : &arena->mixed;
 }
 
 void *arena_alloc(Arena *arena, size_t size)
@@ -86,21 +97,21 @@ void *arena_alloc(Arena *arena, size_t size)
     if (has_own_block(size))
         return new_block(arena, size);
     size = aligned(size);
-    make_room(arena, size);
-    char *memory = arena->next;
-    arena->next += size;
-    arena->left -= size;
-    return memory;
+    Shelf *shelf = shelf_for(arena, size);
+    make_room(arena, shelf, size);
+    shelf->next += size;
+    shelf->left -= size;
+    return shelf->next - size;
 }
 
-/* Text fills a block from its end. It needs no alignment, and leaves the objects close together. */
+/* Text needs no alignment, so it fills a block from the other end. */
 static char *room_for_text(Arena *arena, size_t length)
 {
     if (has_own_block(length + 1))
         return arena_alloc(arena, length + 1);
-    make_room(arena, length + 1);
-    arena->left -= length + 1;
-    return arena->next + arena->left;
+    make_room(arena, &arena->mixed, length + 1);
+    arena->mixed.left -= length + 1;
+    return arena->mixed.next + arena->mixed.left;
 }
 
 void *arena_alloc_array(Arena *arena, size_t count, size_t size)
@@ -115,21 +126,6 @@ void *arena_clone(Arena *arena, const void *data, size_t size)
 {
     void *copy = arena_alloc(arena, size);
     return size ? memcpy(copy, data, size) : copy;
-}
-
-void *shelf_add(Arena *arena, Shelf *shelf, const void *data, size_t size)
-{
-    if (has_own_block(size))
-        return arena_clone(arena, data, size);
-    if (!shelf->left) {
-        size_t most = SHARED_BLOCK_SIZE / size;
-        shelf->left = shelf->count / 2 < most ? shelf->count / 2 + 1 : most;
-        shelf->next = arena_alloc(arena, shelf->left * size);
-    }
-    shelf->left--;
-    shelf->count++;
-    shelf->next += size;
-    return memcpy(shelf->next - size, data, size);
 }
 
 void *arena_grow(Arena *arena, void *older, size_t old_size, size_t new_size)

@@ -32,7 +32,7 @@ static Pair *add_pair(Comparison *comparison, TypeId before, TypeId after, const
                   .where_before = type->where,
                   .where_after = type_at(comparison->after, after)->where,
                   .is_beta = type->is_beta};
-    Pair *pair = shelf_add(comparison->arena, &comparison->shelf, &blank, sizeof blank);
+    Pair *pair = arena_clone(comparison->arena, &blank, sizeof blank);
     pair->root = pair;
     vec_push(comparison->arena, &comparison->pairs, pair);
     return pair;

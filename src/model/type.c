@@ -8,7 +8,7 @@
 
 TypeId type_add(TypeGraph *graph, const Type *type)
 {
-    Type *node = shelf_add(graph->arena, &graph->shelf, type, sizeof *type);
+    Type *node = arena_clone(graph->arena, type, sizeof *type);
     node->depth = 0;
     for (uint32_t i = 0; !type_is_record(node) && i < type_edge_count(node); i++) {
         uint16_t below = type_at(graph, *type_edge(node, i))->depth;

@@ -7,11 +7,17 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* What is free of a block that is being filled. */
+typedef struct Shelf {
+    char *next;
+    size_t left, block_size;
+} Shelf;
+
 /* A zeroed Arena is ready for use. */
 typedef struct Arena {
     struct ArenaBlock *blocks;
-    char *next;
-    size_t left;
+    Shelf mixed;
+    Shelf *by_size; /* NULL while the arena is small */
 } Arena;
 
 #define NEW(arena, Type) ((Type *)arena_alloc(arena, sizeof(Type)))
@@ -28,16 +34,6 @@ typedef struct Arena {
 void *arena_alloc(Arena *arena, size_t size) __attribute__((returns_nonnull));
 void *arena_alloc_array(Arena *arena, size_t count, size_t size) __attribute__((returns_nonnull));
 void *arena_clone(Arena *arena, const void *data, size_t size) __attribute__((returns_nonnull));
-
-/* Keeps objects of one type next to each other, so that a pass over many of them does not wait for
- * memory at each. Zeroed, it is ready. */
-typedef struct Shelf {
-    char *next;
-    size_t left, count;
-} Shelf;
-
-/* As `arena_clone`. */
-void *shelf_add(Arena *arena, Shelf *shelf, const void *data, size_t size);
 
 /* Invalidates `older`. The added bytes are not zeroed. */
 void *arena_grow(Arena *arena, void *older, size_t old_size, size_t new_size)

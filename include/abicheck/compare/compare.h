@@ -112,7 +112,6 @@ typedef struct Comparison {
 
     /* The caller sets the fields above. These are the comparison's own. */
     PairList pairs;
-    Shelf shelf;           /* of those */
     size_t compared;       /* the pairs before this index are done */
     size_t counting_steps; /* spent in `pair_users` */
     PairList first_pairs;  /* by the old type */

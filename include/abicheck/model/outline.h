@@ -55,7 +55,6 @@ typedef struct OutlinedSymbol {
 /* The maps are keyed by qualified names without template arguments. */
 typedef struct Outline {
     VEC(OutlinedSymbol *) symbols; /* in the order of their declarations */
-    Shelf shelf;                   /* of those */
     Map by_name;                   /* to the first of a name's symbols */
     Map classes;                   /* to an OutlinedClass */
     Map namespaces;

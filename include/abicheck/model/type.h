@@ -191,7 +191,6 @@ typedef struct TypeGraph {
     Arena *arena;
     const struct Target *target;
     VEC(Type *) nodes;
-    Shelf shelf; /* of the nodes */
     DerivedTypes derived;
     Map unknowns;
     TypeId va_list_record; /* once it has been asked for */

@@ -72,7 +72,7 @@ static TypeId with_this(Parser *parser, TypeId class, TypeId declared)
 static OutlinedSymbol *add_symbol(Parser *parser, const char *name, OutlinedSymbol symbol)
 {
     Outline *outline = &parser->unit->outline;
-    OutlinedSymbol *added = shelf_add(parser->arena, &outline->shelf, &symbol, sizeof symbol);
+    OutlinedSymbol *added = arena_clone(parser->arena, &symbol, sizeof symbol);
     MapEntry *entry = map_entry(parser->arena, &outline->by_name, name);
     added->next = entry->value;
     entry->value = added;
