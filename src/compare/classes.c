@@ -79,7 +79,7 @@ Member *base_as_field(Arena *arena, const TypeGraph *graph, const Member *base)
 {
     Member *field = arena_clone(arena, base, sizeof *base);
     const char *name = type_resolved(graph, base->type)->name;
-    field->name = arena_printf(arena, "base %s", name ? name : "?");
+    field->name = arena_concat(arena, "base ", name ? name : "?");
     return field;
 }
 
@@ -108,15 +108,16 @@ static void compare_bases(Classes *classes)
         if (!member_is_base(older) || !name)
             continue;
         const Member *newer = map_get(&new_bases, name);
+        if (newer && older->kind != MEMBER_VIRTUAL_BASE)
+            continue;
         Site site = {base_as_field(comparison->arena, comparison->before, older), newer,
                      SITE_MEMBER, 0};
-        if (newer && older->kind == MEMBER_VIRTUAL_BASE && newer->access > older->access &&
-            comparison->mode == COMPARE_RELEASES)
+        if (newer && newer->access > older->access && comparison->mode == COMPARE_RELEASES)
             add_difference(comparison, classes->pair, site, ACCESS_NARROWED,
                            access_name(older->access), access_name(newer->access));
-        if (newer && older->kind == MEMBER_VIRTUAL_BASE)
+        if (newer)
             compare_types(comparison, classes->pair, site, older->type, newer->type);
-        else if (!newer && older->access != ACCESS_PRIVATE)
+        else if (older->access != ACCESS_PRIVATE)
             add_difference(comparison, classes->pair, site, BASE_REMOVED, NULL, NULL);
     }
     if (!has_member_of_kind(classes->before, MEMBER_VIRTUAL_BASE) &&

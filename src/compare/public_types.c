@@ -8,7 +8,7 @@
 
 const char *type_key(Arena *arena, const Type *type)
 {
-    return arena_printf(arena, "%s %s", type->kind == TYPE_TYPEDEF ? "typedef" : type_keyword(type),
+    return arena_concat(arena, type->kind == TYPE_TYPEDEF ? "typedef" : type_keyword(type), " ",
                         type->name);
 }
 

@@ -10,6 +10,7 @@
 #include "abicheck/compare/abis.h"
 #include "abicheck/platform/binding.h"
 #include "abicheck/platform/cxx_abi.h"
+#include "abicheck/platform/cxx_name.h"
 #include "abicheck/platform/cxx_spelling.h"
 #include "abicheck/platform/itanium.h"
 #include "abicheck/platform/target.h"
@@ -21,7 +22,6 @@ typedef struct Matching {
     Signatures signatures; /* if a side has no library */
     bool *is_matched;
     bool loses_c_guard;
-
 } Matching;
 
 static Location place_of(const Abi *abi, const Entry *entry)
@@ -254,13 +254,18 @@ static void match_by_signature(Matching *matching, const Entry *older)
         note(abis, SYMBOL_UNMATCHED, older);
 }
 
+static bool goes_by_signature(const AbiComparison *abis)
+{
+    return abis->older->offers_cxx && (!abis->older->has_library || !abis->newer->has_library);
+}
+
 static void match_old(Matching *matching, const Entry *older)
 {
     AbiComparison *abis = matching->abis;
     bool has_versions = abis->older->has_library && abis->newer->has_library;
     if (!has_versions && !older->symbol.is_default)
         return;
-    if (!has_versions && is_cxx_entry(older) && abis->older->offers_cxx) {
+    if (goes_by_signature(abis) && is_cxx_entry(older)) {
         match_by_signature(matching, older);
         return;
     }
@@ -290,8 +295,9 @@ void compare_symbols(AbiComparison *abis)
     vec_each (node, &abi->version_nodes)
         map_add(abis->arena, &matching.nodes, node->name, NULL);
     vec_each (entry, &abi->entries)
-        index_entry(&matching, entry);
-    if (abis->older->offers_cxx && (!abis->older->has_library || !abi->has_library))
+        if (!goes_by_signature(abis) || !is_signature(entry->symbol.name))
+            index_entry(&matching, entry);
+    if (goes_by_signature(abis))
         matching.signatures = index_signatures(abis->arena, abi);
     bool has_cxx_api = abis->older->has_headers && abis->older->offers_cxx;
     vec_each (entry, &abis->older->entries) {

@@ -28,7 +28,7 @@ typedef struct TypeUse {
 
 typedef struct Uses {
     const TypeGraph *graph;
-    TypeUse **by_type; /* NULL where nothing is known */
+    TypeUse **by_type;        /* NULL where nothing is known */
     bool has_untyped_carrier; /* a `void *` or a `...`, by which any type may travel */
 } Uses;
 

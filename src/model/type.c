@@ -40,24 +40,30 @@ static TypeIds *table_by_target(DerivedTypes *derived, const Type *type)
     return type->kind == TYPE_POINTER ? &derived->pointers : NULL;
 }
 
-static TypeId shared_node(TypeGraph *graph, const Type *type)
+static TypeId hashed_node(TypeGraph *graph, const Type *type)
 {
-    TypeIds *table = table_by_target(&graph->derived, type);
     uint64_t shape = (uint64_t)type->target << 16 | (uint64_t)type->kind << 8 | type->qualifiers;
     uint64_t key = hash_mix(hash_mix(0, shape), type->count);
-    TypeId id = table ? vec_at(table, type->target) : number_map_get(&graph->derived.others, key);
+    TypeId id = number_map_get(&graph->derived.others, key);
     const Type *held = type_at(graph, id);
     if (held->kind == type->kind && held->target == type->target && held->count == type->count &&
         held->qualifiers == type->qualifiers)
         return id;
     id = type_add(graph, type);
-    if (table) {
-        vec_reach(graph->arena, table, type->target);
-        table->items[type->target] = id;
-    } else if (id) {
+    if (id)
         number_map_put(graph->arena, &graph->derived.others, key, id);
-    }
     return id;
+}
+
+static TypeId shared_node(TypeGraph *graph, const Type *type)
+{
+    TypeIds *table = table_by_target(&graph->derived, type);
+    if (!table)
+        return hashed_node(graph, type);
+    vec_reach(graph->arena, table, type->target);
+    if (!table->items[type->target])
+        table->items[type->target] = type_add(graph, type);
+    return table->items[type->target];
 }
 
 TypeId type_derived(TypeGraph *graph, TypeKind kind, TypeId target, uint64_t count)

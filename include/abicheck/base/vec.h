@@ -50,7 +50,11 @@
 static inline void *vec_grow(Arena *arena, void *items, size_t *capacity, size_t item_size)
 {
     size_t older = *capacity;
-    *capacity = older ? older * 2 : 4;
+    /* Many vectors never get a second item. */
+    enum { SMALL_ITEM = 32, FEW = 4 };
+    *capacity = older >= FEW ? older * 2 : FEW;
+    if (!older && item_size > SMALL_ITEM)
+        *capacity = 1;
     return arena_grow(arena, items, older * item_size, *capacity * item_size);
 }
 

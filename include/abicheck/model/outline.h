@@ -46,7 +46,8 @@ typedef struct OutlinedSymbol {
     bool has_body_apart;  /* in another header, which clients need not include */
     bool is_template;     /* or a member of one: it stands for every instance */
     bool is_instance; /* an `extern template` or a specialization; of a class if it has no type */
-    bool is_optional; /* a library may well lack it, as it does a pure virtual function */
+    bool is_specialization; /* an explicit one, whose body clients have */
+    bool is_optional;       /* a library may well lack it, as it does a pure virtual function */
     bool is_shared; /* an inline variable that can be written: the loader makes one of all copies */
     bool is_virtual, is_pure, is_private, is_hidden, is_friend_body;
     bool is_conditional, is_beta, is_deprecated;
@@ -55,7 +56,7 @@ typedef struct OutlinedSymbol {
 /* The maps are keyed by qualified names without template arguments. */
 typedef struct Outline {
     VEC(OutlinedSymbol *) symbols; /* in the order of their declarations */
-    Map by_name;                   /* to the first of a name's symbols */
+    Map by_name;                   /* to the latest of a name's symbols */
     Map classes;                   /* to an OutlinedClass */
     Map namespaces;
     /* The words of declarations that were skipped. The number of each is 0 if template arguments

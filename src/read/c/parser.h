@@ -110,7 +110,9 @@ typedef struct Parser {
     NameScope *scope;      /* in which names are looked up */
     VEC(NameScope *) search_queue;
     size_t scopes_searched;
-    Map overloads; /* to the OutlinedSymbol that a later declaration would repeat */
+    /* To the OutlinedSymbol that a later declaration would repeat, unless it is the latest of its
+     * name. Most names have only that one. */
+    Map overloads;
     VEC(ClientCode) client_code;
     NumberMap dead_bodies; /* the `{` of each that is dead, to the number of tokens after it */
     VEC(struct Class *) secretive_classes; /* those with private functions or constants */

@@ -22,6 +22,9 @@ typedef struct RecordBody {
     const Token *open;
     Fields fields;
     struct Class *class; /* NULL in C */
+    Members virtuals, constructors;
+    Map name_order;         /* each function's name, to 1 + the place of its first declaration */
+    VEC(Member *) unplaced; /* the virtual functions that get Microsoft's slots at the end */
 } RecordBody;
 
 /* The cursor is on the `{`. */

@@ -302,8 +302,8 @@ static void add_other_members(RecordBody *body)
     vec_each (base, &class->bases)
         if (base->member.kind == MEMBER_VIRTUAL_BASE)
             vec_push(&parser->passing, &members, base->member);
-    vec_append(&parser->passing, &members, &class->virtuals);
-    vec_append(&parser->passing, &members, &class->constructors);
+    vec_append(&parser->passing, &members, &body->virtuals);
+    vec_append(&parser->passing, &members, &body->constructors);
     type_set_members(parser->types, record, members.items, members.count);
 }
 
@@ -336,12 +336,12 @@ void finish_class(RecordBody *body, RecordAttributes attributes)
         class->data_size = record->size;
     record->is_made_inline =
         class->has_inline_constructor ||
-        (class->has_initializers && (class->is_default_made || !class->constructors.count));
+        (class->has_initializers && (class->is_default_made || !body->constructors.count));
     record->is_final = class->is_final;
     record->is_uncopyable = forbids_copies(class);
     record->is_compiled = true;
     if (class->bases.count && class->is_dynamic)
         restore_order(body);
-    if (class->virtuals.count || class->constructors.count || class->has_virtual_base)
+    if (body->virtuals.count || body->constructors.count || class->has_virtual_base)
         add_other_members(body);
 }

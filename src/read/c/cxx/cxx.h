@@ -96,11 +96,7 @@ typedef struct Class {
     OutlinedClass *outline; /* NULL unless a public header defines it under a name */
     Access access;          /* of what comes next */
     VEC(Base) bases;
-    Members virtuals, constructors;
-
-    Map name_order;         /* each function's name, to 1 + the place of its first declaration */
-    VEC(Member *) unplaced; /* of `virtuals_by_key`, those that get Microsoft's slots at the end */
-    Map virtuals_by_key;    /* to a Member; also has a destructor that is implicit */
+    Map virtuals_by_key;         /* to a Member; also has a destructor that is implicit */
     const struct Class *primary; /* the base whose vtable it continues */
     uint32_t slot_count;         /* SLOT_UNDETERMINED once a part is unknown */
 

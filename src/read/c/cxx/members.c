@@ -76,7 +76,7 @@ static void note_special(RecordBody *body, const Declarator *declarator, Ending 
     constructor.kind = MEMBER_METHOD;
     constructor.access = (uint8_t) class->access;
     constructor.type = declarator->type;
-    vec_push(body->parser->pp->scratch, &class->constructors, constructor);
+    vec_push(&body->parser->passing, &body->constructors, constructor);
 }
 
 /* Returns whether a body ended the declaration. */
@@ -258,7 +258,7 @@ void parse_class_member(RecordBody *body)
 {
     const Class *class = body->class;
     size_t field_count = body->fields.count;
-    size_t virtual_count = class->virtuals.count;
+    size_t virtual_count = body->virtuals.count;
     MemberText text = {.begin = body->parser->at, .is_private = class->access == ACCESS_PRIVATE};
     Parser *parser = body->parser;
     /* A branch that was skipped here may have had any members. */
@@ -267,14 +267,14 @@ void parse_class_member(RecordBody *body)
     size_t own_residues = parser->residues.count;
     take_skipped_text(parser, parser->at);
     if (body->fields.count == field_count &&
-        (class->virtuals.count == virtual_count || parser->at[-1].word == '}'))
+        (body->virtuals.count == virtual_count || parser->at[-1].word == '}'))
         parser->residues.count = own_residues;
-    if (class->virtuals.count > virtual_count && vec_last(&class->virtuals)->is_conditional) {
+    if (body->virtuals.count > virtual_count && vec_last(&body->virtuals)->is_conditional) {
         Region region = region_of(parser->pp, text.begin->region);
-        add_noted_residue(parser, digest_word(region.digest, vec_last(&class->virtuals)->name),
+        add_noted_residue(parser, digest_word(region.digest, vec_last(&body->virtuals)->name),
                           region.text, text.begin);
     }
-    text.is_private &= class->virtuals.count == virtual_count && text.begin->word != WORD_FRIEND;
+    text.is_private &= body->virtuals.count == virtual_count && text.begin->word != WORD_FRIEND;
     if (class->outline && !befriends_class(text.begin))
         note_member_text(body, text, field_count);
 }

@@ -69,12 +69,25 @@ static TypeId with_this(Parser *parser, TypeId class, TypeId declared)
     return type_add(graph, &function);
 }
 
+static const char *overload_key(Arena *arena, const CxxName *name, bool is_template)
+{
+    return arena_concat(arena, name->plain, is_template ? "<>" : "", cxx_call_shape(name));
+}
+
+static bool may_be_repeated(const OutlinedSymbol *symbol)
+{
+    return symbol && !symbol->is_instance && !symbol->is_specialization;
+}
+
 static OutlinedSymbol *add_symbol(Parser *parser, const char *name, OutlinedSymbol symbol)
 {
     Outline *outline = &parser->unit->outline;
     OutlinedSymbol *added = arena_clone(parser->arena, &symbol, sizeof symbol);
     MapEntry *entry = map_entry(parser->arena, &outline->by_name, name);
-    added->next = entry->value;
+    OutlinedSymbol *latest = added->next = entry->value;
+    if (may_be_repeated(latest))
+        map_put(parser->arena, &parser->overloads,
+                overload_key(parser->arena, &latest->name, latest->is_template), latest);
     entry->value = added;
     vec_push(parser->arena, &outline->symbols, added);
     return added;
@@ -114,20 +127,19 @@ void outline_instance(Parser *parser, const char *signature, TypeId type, const 
                                 .is_conditional = where->region != 0});
 }
 
-static const char *overload_key(Parser *parser, const CxxName *name)
-{
-    return arena_concat(parser->arena, name->plain, parser->scope->is_template ? "<>" : "",
-                        cxx_call_shape(name));
-}
-
 /* Outside its class, a member of a template may spell its parameters in ways that only an
  * instantiation would resolve. So failing an exact match, the first that could be it is taken. */
 static OutlinedSymbol *earlier_declaration(Parser *parser, const CxxName *name, bool is_qualified)
 {
-    OutlinedSymbol *likely = map_get(&parser->overloads, overload_key(parser, name));
+    bool is_template = parser->scope->is_template;
+    OutlinedSymbol *symbol = map_get(&parser->unit->outline.by_name, name->plain);
+    if (!symbol || (may_be_repeated(symbol) && symbol->is_template == is_template &&
+                    same_string(cxx_call_shape(&symbol->name), cxx_call_shape(name))))
+        return symbol;
+    OutlinedSymbol *likely =
+        map_get(&parser->overloads, overload_key(&parser->passing, name, is_template));
     if (likely || !is_qualified)
         return likely;
-    OutlinedSymbol *symbol = map_get(&parser->unit->outline.by_name, name->plain);
     for (; symbol && take_search_step(parser); symbol = symbol->next)
         if (!symbol->is_instance && symbol->offer != OFFER_COPY &&
             may_be_same_overload(&symbol->name, name))
@@ -315,8 +327,7 @@ void outline_symbol(Parser *parser, const Specifiers *specifiers, const Declarat
             add_symbol(parser, name.plain, describe_symbol(parser, class, specifiers, declarator));
         symbol->signature = signature;
         symbol->name = name;
-        if (!is_specialization)
-            map_put(parser->arena, &parser->overloads, overload_key(parser, &name), symbol);
+        symbol->is_specialization = is_specialization;
         symbol->is_pure = ending == ENDING_PURE;
         symbol->is_friend_body =
             specifiers->is_friend && ending == ENDING_BODY && !parser->scope->template;

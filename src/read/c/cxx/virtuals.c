@@ -109,9 +109,9 @@ bool note_virtual(RecordBody *body, const Specifiers *specifiers, const Declarat
     Parser *parser = body->parser;
     Class *class = body->class;
     bool is_microsoft = parser->types->target->cxx == &microsoft_abi;
-    if (is_microsoft && !map_has(&class->name_order, declarator->own_name))
-        map_put_number(parser->pp->scratch, &class->name_order, declarator->own_name,
-                       class->name_order.entries.count + 1);
+    if (is_microsoft && !map_has(&body->name_order, declarator->own_name))
+        map_put_number(&parser->passing, &body->name_order, declarator->own_name,
+                       body->name_order.entries.count + 1);
     bool says_so = specifiers->is_virtual || declarator->says_override || declarator->says_final ||
                    ending == ENDING_PURE;
     if ((!says_so && !class->is_dynamic) || specifiers->is_static || parser->scope != class->scope)
@@ -146,9 +146,9 @@ bool note_virtual(RecordBody *body, const Specifiers *specifiers, const Declarat
     Member *keyed = arena_clone(parser->pp->scratch, &function, sizeof function);
     map_put(parser->pp->scratch, &class->virtuals_by_key, key, keyed);
     if (has_slot)
-        vec_push(parser->pp->scratch, &class->virtuals, function);
+        vec_push(&parser->passing, &body->virtuals, function);
     if (is_microsoft && !is_inherited)
-        vec_push(parser->pp->scratch, &class->unplaced, keyed);
+        vec_push(&parser->passing, &body->unplaced, keyed);
     class->is_dynamic = true;
     class->has_virtual_destructor |= is_destructor;
     return true;
@@ -181,14 +181,16 @@ static int by_microsoft_order(const void *a, const void *b)
 }
 
 /* Until now the new functions had the last slots, in the order of their declaration. */
-static void group_overloads(Arena *arena, Class *class)
+static void group_overloads(RecordBody *body)
 {
+    Arena *arena = &body->parser->passing;
+    const Class *class = body->class;
     bool is_known = class->slot_count != SLOT_UNDETERMINED;
-    uint32_t first = class->slot_count - (uint32_t) class->unplaced.count;
+    uint32_t first = class->slot_count - (uint32_t)body->unplaced.count;
     VEC(Overload) order = {0};
-    vec_each (function, &class->unplaced)
+    vec_each (function, &body->unplaced)
         vec_push(arena, &order,
-                 (Overload){map_number(&class->name_order, (*function)->name), *function});
+                 (Overload){map_number(&body->name_order, (*function)->name), *function});
     vec_sort(&order, by_microsoft_order);
     NumberMap moved = {0};
     for (uint32_t i = 0; i < order.count; i++) {
@@ -196,7 +198,7 @@ static void group_overloads(Arena *arena, Class *class)
         number_map_put(arena, &moved, function->slot, i + 1);
         function->slot = is_known ? first + i : SLOT_UNDETERMINED;
     }
-    vec_each (function, &class->virtuals) {
+    vec_each (function, &body->virtuals) {
         uint32_t place = number_map_get(&moved, function->slot);
         if (place)
             function->slot = is_known ? first + place - 1 : SLOT_UNDETERMINED;
@@ -206,7 +208,7 @@ static void group_overloads(Arena *arena, Class *class)
 void finish_virtuals(RecordBody *body)
 {
     if (body->parser->types->target->cxx == &microsoft_abi)
-        group_overloads(body->parser->arena, body->class);
+        group_overloads(body);
     else
         add_implicit_destructor(body);
 }
