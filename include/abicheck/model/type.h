@@ -136,19 +136,10 @@ typedef enum Visibility {
 /* One struct serves all kinds, so that a reader may copy a node or test a flag without asking for
  * the kind. A flag of another kind is false. */
 typedef struct Type {
-    const char *name;       /* in C++ with its scopes and template arguments */
-    const char *header;     /* of a public type in an Abi: see `Constant` */
-    const char *convention; /* of a function; NULL for the default */
-    Member *members;        /* in the order of their declaration */
-    union {
-        uint64_t size;  /* of a scalar, record or enum, in bytes */
-        uint64_t count; /* of an array or vector */
-    };
-    Location where;
-    TypeId target; /* pointee, element, result, or what a typedef or qualifier stands on */
+    const char *name; /* in C++ with its scopes and template arguments */
+    Member *members;  /* in the order of their declaration */
+    TypeId target;    /* pointee, element, result, or what a typedef or qualifier stands on */
     uint32_t member_count;
-    uint32_t align;          /* on a typedef: 0 unless an attribute overrides the target's */
-    uint32_t required_align; /* of a record from a Windows header: what no packing lowers */
     uint16_t depth;
     uint8_t kind;
     uint8_t qualifiers; /* on a function: those of a method's `this` */
@@ -179,6 +170,16 @@ typedef struct Type {
     bool is_unread : 1;       /* defined in the debug info, which was not followed into it */
     bool is_compiled : 1; /* debug info or a C++ outline vouches for it, and so for the next flag */
     bool is_passed_by_address : 1; /* C++ may not copy it bit by bit */
+    /* A walk needs only what is above, which mostly lies in one line of the cache. */
+    union {
+        uint64_t size;  /* of a scalar, record or enum, in bytes */
+        uint64_t count; /* of an array or vector */
+    };
+    uint32_t align;          /* on a typedef: 0 unless an attribute overrides the target's */
+    uint32_t required_align; /* of a record from a Windows header: what no packing lowers */
+    const char *header;      /* of a public type in an Abi: see `Constant` */
+    const char *convention;  /* of a function; NULL for the default */
+    Location where;
 } Type;
 
 /* Finds the nodes that are shared. The commonest kinds have a table by their target. */
