@@ -66,13 +66,16 @@ static TypeId heir_of_enum(AbiComparison *abis, const Type *enumeration)
     return owner;
 }
 
-static void mark_paired(AbiComparison *abis, bool *older, bool *newer)
+/* Takes in the pairs after the first `marked`, and returns how many there are now. */
+static size_t mark_paired(AbiComparison *abis, size_t marked, bool *older, bool *newer)
 {
     comparison_run(&abis->types);
-    vec_each (pair, &abis->types.pairs) {
-        older[(*pair)->before] |= !(*pair)->is_symbol;
-        newer[(*pair)->after] |= !(*pair)->is_symbol;
+    for (; marked < abis->types.pairs.count; marked++) {
+        const Pair *pair = abis->types.pairs.items[marked];
+        older[pair->before] |= !pair->is_symbol;
+        newer[pair->after] |= !pair->is_symbol;
     }
+    return marked;
 }
 
 static void add_unpaired(AbiComparison *abis, const Abi *abi, const bool *is_paired,
@@ -148,14 +151,14 @@ void compare_public_types(AbiComparison *abis)
     /* First those that the symbols use, so that their paths start at a symbol. */
     if (templates)
         compare_used_templates(templates);
-    mark_paired(abis, old_paired, new_paired);
+    size_t marked = mark_paired(abis, 0, old_paired, new_paired);
     Strings keys = map_sorted_keys(abis->arena, &old_types);
     vec_each (key, &keys) {
         const TypeIds *after = map_get(&new_types, *key);
         if (after)
             compare_namesakes(abis, map_get(&old_types, *key), after, old_paired);
     }
-    mark_paired(abis, old_paired, new_paired);
+    marked = mark_paired(abis, marked, old_paired, new_paired);
     if (!abis->newer->has_headers)
         return;
     for (TypeId id = BUILTIN_TYPE_COUNT; id < older->nodes.count; id++)
@@ -167,7 +170,7 @@ void compare_public_types(AbiComparison *abis)
     }
     compare_used_templates(templates);
     compare_instantiated_templates(templates);
-    mark_paired(abis, old_paired, new_paired);
+    mark_paired(abis, marked, old_paired, new_paired);
     add_unpaired(abis, abis->older, old_paired, &new_types);
     add_unpaired(abis, abis->newer, new_paired, &old_types);
 }
