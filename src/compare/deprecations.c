@@ -43,7 +43,7 @@ static void mark_members(Marks *marks, const Type *type, const char *owner)
 static void mark_type(Marks *marks, const TypeGraph *graph, const Type *type)
 {
     const Type *target = type_at(graph, type->target);
-    if (type->name)
+    if (type->name && (marks->wanted || type->is_deprecated))
         add_mark(marks, type_key(marks->arena, type),
                  (Mark){type->name, type->where, type->is_deprecated, type->is_beta});
     if (type->kind == TYPE_TYPEDEF && type_is_record(target) && !target->name)

@@ -79,7 +79,7 @@ Map specialization_patterns(Arena *arena, const TypeGraph *graph, const Map *tem
 {
     Map specialized = {0};
     Map type_names = {0};
-    for (TypeId id = 0; templates->entries.count && id < graph->nodes.count; id++)
+    for (TypeId id = 0; id < graph->nodes.count; id++)
         if (type_is_tagged(type_at(graph, id)) && type_at(graph, id)->name)
             map_add(arena, &type_names, type_at(graph, id)->name, NULL);
     map_each (entry, templates) {

@@ -123,6 +123,8 @@ Templates *index_templates(AbiComparison *abis)
     Templates *templates = NEW(arena, Templates);
     templates->abis = abis;
     templates->older = templates_of(arena, older);
+    if (!templates->older.entries.count)
+        return templates;
     templates->newer = templates_of(arena, abis->newer->types);
     templates->nested = nested_classes(arena, older, &templates->older);
     templates->specialized = specialization_patterns(arena, older, &templates->older);

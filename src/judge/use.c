@@ -450,16 +450,8 @@ static void follow_unreached(Marking *marking, TypeId id)
         enqueue(marking, id, FROM_LIBRARY);
 }
 
-static void collect_names(Marking *marking)
-{
-    const TypeGraph *graph = marking->graph;
-    for (TypeId id = BUILTIN_TYPE_COUNT; id < graph->nodes.count; id++)
-        if (type_at(graph, id)->name && type_is_tagged(type_resolved(graph, id)))
-            vec_push(marking->arena, &use_at(marking, id)->names, type_at(graph, id)->name);
-}
-
 /* Clients have a box in their own storage if a header has BOX_INIT, or code with a box variable. */
-static void mark_inline_allocations(Marking *marking, const Abi *abi)
+static void mark_named_types(Marking *marking, const Abi *abi)
 {
     const TypeGraph *graph = marking->graph;
     Map initialized = {0};
@@ -469,7 +461,10 @@ static void mark_inline_allocations(Marking *marking, const Abi *abi)
                     initialized_name(&marking->scratch, code->name), NULL);
     for (TypeId id = BUILTIN_TYPE_COUNT; id < graph->nodes.count; id++) {
         const char *name = type_at(graph, id)->name;
-        if (name && type_is_record(type_resolved(graph, id)) &&
+        if (!name || !type_is_tagged(type_resolved(graph, id)))
+            continue;
+        vec_push(marking->arena, &use_at(marking, id)->names, name);
+        if (type_is_record(type_resolved(graph, id)) &&
             (code_uses(&abi->code_uses, CODE_ALLOCATES, unscoped_name(name)) ||
              (initialized.entries.count &&
               map_has(&initialized, initialized_name(&marking->scratch, name)))))
@@ -484,8 +479,7 @@ Uses mark_uses(Arena *arena, const Abi *abi)
         .arena = arena, .graph = abi->types, .by_type = NEW_ARRAY(arena, TypeUse *, count)};
     for (Maker maker = 0; maker < MAKER_COUNT; maker++)
         marking.is_queued[maker] = NEW_ARRAY(&marking.scratch, bool, count);
-    collect_names(&marking);
-    mark_inline_allocations(&marking, abi);
+    mark_named_types(&marking, abi);
     vec_each (entry, &abi->entries)
         mark_entry(&marking, entry);
     drain(&marking);

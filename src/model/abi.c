@@ -2,13 +2,20 @@
 
 #include <string.h>
 
+/* Entries are large and many, so these are sorted in their place. */
+typedef struct EntryKey {
+    const char *name;
+    const Entry *entry;
+} EntryKey;
+
 static int by_name_and_version(const void *a, const void *b)
 {
-    const Symbol *first = &((const Entry *)a)->symbol;
-    const Symbol *second = &((const Entry *)b)->symbol;
-    int order = strcmp(first->name, second->name);
-    if (!order)
-        order = strcmp(linked_name(first), linked_name(second));
+    int order = strcmp(((const EntryKey *)a)->name, ((const EntryKey *)b)->name);
+    if (order)
+        return order;
+    const Symbol *first = &((const EntryKey *)a)->entry->symbol;
+    const Symbol *second = &((const EntryKey *)b)->entry->symbol;
+    order = strcmp(linked_name(first), linked_name(second));
     return order ? order
                  : strcmp(first->version ? first->version : "",
                           second->version ? second->version : "");
@@ -58,9 +65,22 @@ const char *abi_header_at(const Abi *abi, Location where)
     return header;
 }
 
+static void sort_entries(Entry *entries, size_t count)
+{
+    Arena scratch = {0};
+    const Entry *unsorted = arena_clone(&scratch, entries, count * sizeof *entries);
+    EntryKey *keys = NEW_ARRAY(&scratch, EntryKey, count);
+    for (size_t i = 0; i < count; i++)
+        keys[i] = (EntryKey){unsorted[i].symbol.name, &unsorted[i]};
+    qsort(keys, count, sizeof *keys, by_name_and_version);
+    for (size_t i = 0; i < count; i++)
+        entries[i] = *keys[i].entry;
+    arena_release(&scratch);
+}
+
 void abi_sort(Abi *abi)
 {
-    vec_sort(&abi->entries, by_name_and_version);
+    sort_entries(abi->entries.items, abi->entries.count);
     vec_sort(&abi->constants, by_constant_name);
     vec_sort(&abi->inline_code, by_inline_name);
     strings_sort(&abi->resolved);
