@@ -324,10 +324,22 @@ static PairList pairs_reaching(Comparison *comparison, Arena *scratch,
     return found;
 }
 
+static void prefetch_pairs(const Comparison *comparison)
+{
+    size_t place = comparison->compared + TYPE_LOOKAHEAD;
+    if (place + TYPE_LOOKAHEAD >= comparison->pairs.count)
+        return;
+    const Pair *soon = comparison->pairs.items[place];
+    const Pair *later = comparison->pairs.items[place + TYPE_LOOKAHEAD];
+    type_prefetch(comparison->before, soon->before, later->before);
+    type_prefetch(comparison->after, soon->after, later->after);
+}
+
 void comparison_run(Comparison *comparison)
 {
     for (; comparison->compared < comparison->pairs.count; comparison->compared++) {
         Pair *pair = comparison->pairs.items[comparison->compared];
+        prefetch_pairs(comparison);
         compare_pair(comparison, pair);
         fold_repeat(comparison, pair, comparison->compared);
     }

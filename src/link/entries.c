@@ -170,8 +170,13 @@ static void add_exports(Assembly *assembly, Abi *abi, Comparison *comparison)
 static void add_signatures(Assembly *assembly, Abi *abi)
 {
     Map seen = {0};
-    vec_each (outlined, &assembly->evidence->headers->outline.symbols) {
-        const OutlinedSymbol *symbol = *outlined;
+    const Outline *outline = &assembly->evidence->headers->outline;
+    for (size_t i = 0; i < outline->symbols.count; i++) {
+        const OutlinedSymbol *symbol = outline->symbols.items[i];
+        size_t soon = i + TYPE_LOOKAHEAD;
+        if (soon + TYPE_LOOKAHEAD < outline->symbols.count)
+            type_prefetch(assembly->header, outline->symbols.items[soon]->type,
+                          outline->symbols.items[soon + TYPE_LOOKAHEAD]->type);
         if (symbol->is_template || symbol->is_hidden ||
             (symbol->offer == OFFER_COPY && !symbol->is_shared) ||
             !map_add(&assembly->scratch, &seen, symbol->name.key, NULL))

@@ -23,6 +23,17 @@ TypeId type_add(TypeGraph *graph, const Type *type)
     return (TypeId)(graph->nodes.count - 1);
 }
 
+void type_prefetch(const TypeGraph *graph, TypeId soon, TypeId later)
+{
+    /* What a node refers to was mostly made just before it. */
+    enum { NEIGHBOURS = 4 };
+    for (TypeId back = 0; back < NEIGHBOURS && back < later; back++)
+        __builtin_prefetch(type_at(graph, later - back));
+    __builtin_prefetch(&type_at(graph, later)->where);
+    __builtin_prefetch(type_at(graph, soon)->members);
+    __builtin_prefetch(type_at(graph, type_at(graph, soon)->target));
+}
+
 void type_set_members(TypeGraph *graph, Type *type, const Member *members, size_t count)
 {
     type->members = count ? arena_clone(graph->arena, members, count * sizeof *members) : NULL;

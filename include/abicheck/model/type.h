@@ -203,6 +203,11 @@ static inline Type *type_at(const TypeGraph *graph, TypeId id)
     return graph->nodes.items[id];
 }
 
+/* A pass over the symbols of a large library would wait for memory at each. So it announces the
+ * types that it will need in TYPE_LOOKAHEAD steps, and in twice as many. */
+enum { TYPE_LOOKAHEAD = 4 };
+void type_prefetch(const TypeGraph *graph, TypeId soon, TypeId later);
+
 static inline bool type_is_record(const Type *type)
 {
     return type->kind == TYPE_STRUCT || type->kind == TYPE_UNION;
