@@ -1,5 +1,6 @@
 #include "abicheck/platform/classes.h"
 
+#include "abicheck/base/limits.h"
 #include "abicheck/platform/cxx_spelling.h"
 #include "abicheck/platform/layout.h"
 #include "abicheck/platform/target.h"
@@ -21,6 +22,26 @@ bool has_member_of_kind(const Type *record, MemberKind kind)
         if (record->members[i].kind == kind)
             return true;
     return false;
+}
+
+/* Corrupt debug info can make a class its own part, hence the limit. */
+static bool finds_virtual_base(const TypeGraph *graph, const Type *record, unsigned *visits)
+{
+    if (!type_is_record(record) || ++*visits > LIMIT_TYPE_DEPTH)
+        return false;
+    for (uint32_t i = 0; i < record->member_count; i++) {
+        const Member *member = &record->members[i];
+        if (member->kind == MEMBER_VIRTUAL_BASE ||
+            (member_is_part(member) &&
+             finds_virtual_base(graph, type_at(graph, type_element(graph, member->type)), visits)))
+            return true;
+    }
+    return false;
+}
+
+bool holds_virtual_base(const TypeGraph *graph, const Type *record)
+{
+    return finds_virtual_base(graph, record, &(unsigned){0});
 }
 
 bool names_constructor(const char *function, const char *class_name)

@@ -351,6 +351,13 @@ void lay_out_enum(const TypeGraph *graph, Type *enumeration, bool is_packed, boo
     enumeration->align = type_at(graph, type_integer(graph, size, true))->align;
 }
 
+/* A base is placed without its virtual bases, and only those may need more than a pointer does. */
+static bool may_lie_unaligned(const TypeGraph *graph, const Member *member, uint32_t fitting)
+{
+    return member->kind == MEMBER_BASE && fitting >= graph->target->processor->pointer_size &&
+           holds_virtual_base(graph, type_resolved(graph, member->type));
+}
+
 uint32_t infer_alignment(const TypeGraph *graph, const Type *record)
 {
     uint32_t align = natural_alignment(graph, record);
@@ -361,7 +368,7 @@ uint32_t infer_alignment(const TypeGraph *graph, const Type *record)
         while (member_has_offset(member) && !member->bit_width && fitting > 1 &&
                member->bit_offset / 8 % fitting)
             fitting /= 2;
-        if (fitting < natural && fitting < align)
+        if (fitting < natural && fitting < align && !may_lie_unaligned(graph, member, fitting))
             align = fitting;
     }
     while (align > 1 && record->size % align)

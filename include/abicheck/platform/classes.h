@@ -29,6 +29,9 @@ bool is_method_type(const Type *function);
 
 bool has_member_of_kind(const Type *record, MemberKind kind);
 
+/* Whether it has one, or a part of it has, at any depth. */
+bool holds_virtual_base(const TypeGraph *graph, const Type *record);
+
 /* `function` is the name that the class declares it by. */
 bool names_constructor(const char *function, const char *class_name);
 

@@ -9,6 +9,8 @@
 
 #include "abicheck/base/limits.h"
 #include "abicheck/base/lines.h"
+#include "abicheck/platform/classes.h"
+#include "abicheck/platform/layout.h"
 #include "abicheck/platform/symbol_names.h"
 #include "abicheck/read/snapshot/snapshot.h"
 
@@ -450,6 +452,24 @@ static void mark_compiled(const Abi *abi)
             type_is_record(*type);
 }
 
+/* Version 2 has too small an alignment for a class whose base lies less aligned than that base's
+ * own virtual base, and for each class that holds such a one. */
+static void mend_alignments_of_version_2(const TypeGraph *graph)
+{
+    bool has_risen = true;
+    for (unsigned round = 0; has_risen && round < LIMIT_NESTING; round++) {
+        has_risen = false;
+        vec_each (node, &graph->nodes) {
+            Type *type = *node;
+            uint32_t align = type->align_inferred ? infer_alignment(graph, type) : 0;
+            if (align > type->align && holds_virtual_base(graph, type)) {
+                type->align = align;
+                has_risen = true;
+            }
+        }
+    }
+}
+
 bool looks_like_snapshot(const SourceFile *file)
 {
     Arena scratch = {0};
@@ -484,6 +504,8 @@ static Abi *read_view(Arena *arena, const SourceFile *file, const char *view, St
          line < vec_last(&reader.lines) && !error_is_set(error); line++)
         line = read_line(&reader, line);
     mark_compiled(reader.abi);
+    if (!error_is_set(error) && !abi_knows(reader.abi, FACT_DIGESTS))
+        mend_alignments_of_version_2(reader.abi->types);
     abi_sort(reader.abi);
     return error_is_set(error) ? NULL : reader.abi;
 }
