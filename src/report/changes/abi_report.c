@@ -13,10 +13,8 @@ Finding ruled_finding(Ruling ruling, bool is_beta)
     Finding finding = {.rule = &rule_catalog[ruling.rule],
                        .severity = ruling.severity,
                        .assumption = assumption_text(ruling.reason),
+                       .remedy = remedy_text(ruling.reason),
                        .is_beta = is_beta};
-    if (ruling.reason == WITHOUT_COPIES)
-        finding.remedy = "Inline code uses this template. Give the built libraries: the change is "
-                         "harmless unless they export its methods.";
     if (ruling.is_under_new_soname)
         finding.pardon =
             (Pardon){BY_NEW_SONAME, "old clients do not load the new SONAME (--allow-new-soname)"};

@@ -301,6 +301,13 @@ const char *assumption_text(Reason reason)
     return assumptions[reason];
 }
 
+const char *remedy_text(Reason reason)
+{
+    return reason == WITHOUT_COPIES ? "Inline code uses this template. Give the built libraries: "
+                                      "the change is harmless unless they export its methods."
+                                    : NULL;
+}
+
 const char *unknown_text(Unknown unknown)
 {
     return unknowns[unknown];

@@ -22,6 +22,8 @@ typedef struct ChangeWords {
 ChangeWords words_for(ChangeKind kind, Reason reason);
 /* Completes "harmless if". NULL for any other reason. */
 const char *assumption_text(Reason reason);
+/* NULL if the reason has none of its own. */
+const char *remedy_text(Reason reason);
 /* NULL for UNKNOWN_NONE. */
 const char *unknown_text(Unknown unknown);
 
