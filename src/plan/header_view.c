@@ -121,9 +121,10 @@ static bool survey_folders(const SidePlan *plan, const FrontendOptions *options,
                            ReadOptions *reading, HeaderView *view, SourceFiles *entries,
                            Error *error)
 {
-    Survey survey;
+    Survey survey = {.map = view->folder_map};
     if (!survey_headers(plan->arena, options, reading, &plan->headers.named, &survey, error))
         return false;
+    view->folder_map = survey.map;
     *entries = survey.entries;
     reading->starts_in_doubt = survey.starts_in_doubt.items;
     vec_append(plan->arena, &view->omissions, &survey.omissions);
@@ -132,10 +133,10 @@ static bool survey_folders(const SidePlan *plan, const FrontendOptions *options,
                                   first->cause ? first->cause : first->file->path);
 }
 
-HeaderView read_view(const SidePlan *plan, bool is_cxx)
+HeaderView read_view(const SidePlan *plan, bool is_cxx, struct FolderMap *folder_map)
 {
     Arena *arena = plan->arena;
-    HeaderView view = {.is_cxx = is_cxx};
+    HeaderView view = {.is_cxx = is_cxx, .folder_map = folder_map};
     vec_append(arena, &view.omissions, &plan->headers.excluded);
     FrontendOptions options = frontend_options_of(plan, is_cxx);
     ReadOptions *reading = NEW(arena, ReadOptions);

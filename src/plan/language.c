@@ -51,7 +51,7 @@ bool starts_as_cxx(const SidePlan *plan)
 
 HeaderView read_first_view(const SidePlan *plan)
 {
-    return plan->headers.files.count ? read_view(plan, starts_as_cxx(plan)) : (HeaderView){0};
+    return plan->headers.files.count ? read_view(plan, starts_as_cxx(plan), NULL) : (HeaderView){0};
 }
 
 static Map known_symbols(const Subject *subject)
@@ -170,7 +170,7 @@ static void reconsider(const Subject *subject, Language earlier)
     bool is_sure = earlier == LANGUAGE_CXX || (view->unit && is_surely_cxx(subject));
     if (!is_sure && view->unit && (earlier == LANGUAGE_C || !may_have_cxx_part(subject)))
         return;
-    HeaderView as_cxx = read_view(plan, true);
+    HeaderView as_cxx = read_view(plan, true, view->folder_map);
     /* A folder's reading leaves out single headers. If it fails whole, nothing is known of its C++.
      */
     if (as_cxx.failure && view->unit && plan->headers.folders.count) {

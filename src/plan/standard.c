@@ -60,7 +60,8 @@ static bool explains_more(SidePlan trial, const HeaderView *view, const Offers *
     trial.arena = &scratch;
     bool is_better = may_explain_more(&scratch, trial.library, view->unit, offers);
     if (is_better) {
-        Offers found = find_offers(&scratch, trial.library, NULL, read_view(&trial, true).unit);
+        Offers found =
+            find_offers(&scratch, trial.library, NULL, read_view(&trial, true, NULL).unit);
         is_better = count_offered(&found) > count_offered(offers);
     }
     arena_release(&scratch);

@@ -35,7 +35,8 @@ const char *tree_around(const SidePlan *plan, const char *folder);
 
 /* header_view.c */
 void plan_reading(SidePlan *plan, const SidePlan *other);
-HeaderView read_view(const SidePlan *plan, bool is_cxx);
+/* `folder_map` is that of an earlier view, or NULL. */
+HeaderView read_view(const SidePlan *plan, bool is_cxx, struct FolderMap *folder_map);
 /* The remark for a header that cannot be read. It has no folder or line, since snapshots keep it.
  */
 const char *left_out_remark(Arena *arena, const Omission *omission);

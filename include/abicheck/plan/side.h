@@ -64,6 +64,7 @@ typedef struct HeaderView {
     Strings defines;     /* that the manifest gives for these files alone */
     Omissions omissions;
     Strings unread;
+    struct FolderMap *folder_map; /* see `Survey` */
     bool is_cxx;
     const struct HeaderView *as_c; /* if they are valid C too, which declares some of the API */
 } HeaderView;

@@ -25,7 +25,7 @@ static bool has_part(const Token *token, const char *const *parts)
 {
     for (; token->kind == TOKEN_IDENTIFIER && *parts; parts++)
         for (const char *at = token->name->text; *at; at++)
-            if (strncasecmp(at, *parts, strlen(*parts)) == 0)
+            if ((*at | ' ') == (**parts | ' ') && strncasecmp(at, *parts, strlen(*parts)) == 0)
                 return true;
     return false;
 }

@@ -370,7 +370,7 @@ FolderHeader *folder_header_of(const FolderMap *map, const SourceFile *file)
 
 FolderMap map_folder(Arena *arena, Names *names, const ReadOptions *reading, const Target *target)
 {
-    FolderMap map = {0};
+    FolderMap map = {.found_count = reading->found.count};
     Scan scan = {.arena = arena, .target = target, .names = names};
     FolderHeaders headers = {0};
     vec_each (file, &reading->found) {

@@ -33,6 +33,18 @@ typedef struct LeadingInclude {
     struct FolderHeader *header; /* NULL if it is from elsewhere */
 } LeadingInclude;
 
+/* What one survey has learnt of a header. */
+typedef struct Standing {
+    Progress progress;
+    bool is_other_platforms;
+    bool is_trying_includes;
+    bool ends_in_doubt;      /* it was read, and an include had been missing by then */
+    bool was_tried_early[2]; /* by Patience */
+    size_t blocked_in;       /* the turn in which it could not be settled */
+    unsigned times_blocked;
+    size_t last_trial; /* that opened it */
+} Standing;
+
 typedef struct FolderHeader {
     SourceFile *file;
     const char *path; /* absolute */
@@ -54,21 +66,13 @@ typedef struct FolderHeader {
     bool has_other_language; /* Fortran, assembly or Objective-C */
     bool needs_other_system; /* it always includes another system's header */
     bool is_named_for_other_system;
-
-    /* The survey's. */
-    Progress progress;
-    bool is_other_platforms;
-    bool is_trying_includes;
-    bool ends_in_doubt;      /* it was read, and an include had been missing by then */
-    bool was_tried_early[2]; /* by Patience */
-    size_t blocked_in;       /* the turn in which it could not be settled */
-    unsigned times_blocked;
-    size_t last_trial; /* that opened it */
+    Standing now;
 } FolderHeader;
 
 typedef struct FolderMap {
     VEC(FolderHeader *) headers; /* the umbrellas, heaviest first; then each before its includes */
     size_t umbrella_count;
+    size_t found_count; /* of the files that it was made from */
     Map by_real_path;
     Map definers; /* a name to the first header that defines it */
 } FolderMap;

@@ -57,7 +57,7 @@ static void settle(Surveyor *surveyor, FolderHeader *header, Patience patience);
 
 static bool is_settled(const FolderHeader *header)
 {
-    return header->progress == PROGRESS_READ || header->progress == PROGRESS_OMITTED;
+    return header->now.progress == PROGRESS_READ || header->now.progress == PROGRESS_OMITTED;
 }
 
 /* The weakest gate among the includes of this header. One in another platform's header counts as
@@ -68,9 +68,9 @@ static Gate gate_of(const FolderHeader *header)
     vec_each (mention, &header->includers) {
         const FolderHeader *includer = (*mention)->includer;
         Gate gate = (*mention)->gate;
-        if (includer->is_other_platforms && gate == GATE_OTHER)
+        if (includer->now.is_other_platforms && gate == GATE_OTHER)
             gate = GATE_PLATFORM;
-        else if (!includer->is_other_platforms && includer->progress != PROGRESS_READ)
+        else if (!includer->now.is_other_platforms && includer->now.progress != PROGRESS_READ)
             gate = gate == GATE_OTHER ? GATE_OTHER : GATE_PLATFORM;
         weakest = gate < weakest ? gate : weakest;
     }
@@ -81,15 +81,15 @@ static Gate gate_of(const FolderHeader *header)
 static bool is_in_dead_branch(const FolderHeader *header)
 {
     vec_each (mention, &header->includers)
-        if ((*mention)->includer->progress == PROGRESS_READ)
+        if ((*mention)->includer->now.progress == PROGRESS_READ)
             return true;
     return false;
 }
 
 static void omit(Surveyor *surveyor, FolderHeader *header, OmissionKind kind, const char *cause)
 {
-    header->progress = PROGRESS_OMITTED;
-    header->is_other_platforms = kind == OMITTED_OTHER_PLATFORM;
+    header->now.progress = PROGRESS_OMITTED;
+    header->now.is_other_platforms = kind == OMITTED_OTHER_PLATFORM;
     vec_push(surveyor->arena, &surveyor->survey->omissions,
              (Omission){header->file, kind, cause ? arena_string(surveyor->arena, cause) : NULL});
 }
@@ -105,11 +105,11 @@ static void keep(Surveyor *surveyor, SourceFile *const *files, size_t count, con
         FolderHeader *header = folder_header_of(&surveyor->map, *file);
         if (!header)
             continue;
-        if (header->progress != PROGRESS_READ && ++surveyor->read_count % PROGRESS_STEP == 0)
+        if (header->now.progress != PROGRESS_READ && ++surveyor->read_count % PROGRESS_STEP == 0)
             console_show_progress("reading the headers", surveyor->read_count,
                                   surveyor->map.headers.count);
-        header->progress = PROGRESS_READ;
-        header->ends_in_doubt = is_in_doubt(surveyor->frontend);
+        header->now.progress = PROGRESS_READ;
+        header->now.ends_in_doubt = is_in_doubt(surveyor->frontend);
         if (header->guard)
             map_add(surveyor->scratch, &surveyor->guards, header->guard, header);
         vec_each (name, &header->outside_includes)
@@ -157,7 +157,7 @@ static Definers wanted_headers(Surveyor *surveyor, const Trial *trial)
     vec_each (file, &trial->opened) {
         FolderHeader *header = folder_header_of(&surveyor->map, *file);
         if (header)
-            header->last_trial = stamp;
+            header->now.last_trial = stamp;
     }
     Definers wanted = {0};
     if (trial->may_wait && trial->is_cut_short)
@@ -167,10 +167,10 @@ static Definers wanted_headers(Surveyor *surveyor, const Trial *trial)
         FolderHeader *definer = is_unexplained(trial, token)
                                     ? map_get(&surveyor->map.definers, token->name->text)
                                     : NULL;
-        if (!definer || is_settled(definer) || definer->last_trial == stamp ||
+        if (!definer || is_settled(definer) || definer->now.last_trial == stamp ||
             gate_of(definer) != GATE_OTHER || (surveyor->options->is_cxx && !may_define(definer)))
             continue;
-        definer->last_trial = stamp;
+        definer->now.last_trial = stamp;
         vec_push(surveyor->scratch, &wanted, definer);
     }
     return wanted;
@@ -260,12 +260,12 @@ static void judge(Surveyor *surveyor, FolderHeader *header, const Trial *trial, 
     /* What a dead branch includes is an alternative to what was read, if it clashes with that. */
     bool is_usable = !trial->failure && (!is_in_dead_branch(header) || (!stops && !trial->clash));
     if (flaw && patience == MAY_WAIT) {
-        header->progress = PROGRESS_WAITING;
+        header->now.progress = PROGRESS_WAITING;
     } else if (flaw && seems_foreign) {
         omit(surveyor, header, OMITTED_OTHER_PLATFORM, flaw);
     } else if (is_usable) {
         keep(surveyor, &header->file, 1, trial);
-        header->progress = PROGRESS_READ;
+        header->now.progress = PROGRESS_READ;
     } else if (includes_broken_file(surveyor, header, trial)) {
         error_set(surveyor->error, "%s (%s includes it)", trial->failure, header->file->path);
     } else {
@@ -273,7 +273,7 @@ static void judge(Surveyor *surveyor, FolderHeader *header, const Trial *trial, 
             trial->culprit ? folder_header_of(&surveyor->map, trial->culprit->source) : NULL;
         omit(surveyor, header, kind_of_failure(surveyor, header, culprit), flaw);
     }
-    if (header->progress != PROGRESS_READ)
+    if (header->now.progress != PROGRESS_READ)
         note_setback(header, trial, patience, flaw);
 }
 
@@ -288,11 +288,11 @@ static bool settle_at_sight(Surveyor *surveyor, FolderHeader *header)
         (gate == GATE_PLATFORM && header->is_named_for_other_system))
         omit(surveyor, header, OMITTED_OTHER_PLATFORM, NULL);
     else if (twin && same_string(twin->file->text, header->file->text))
-        header->progress = PROGRESS_READ;
+        header->now.progress = PROGRESS_READ;
     else if (twin)
         omit(surveyor, header, OMITTED_UNREADABLE,
              arena_printf(surveyor->scratch, "%s has the same include guard", twin->file->path));
-    return header->progress != PROGRESS_WAITING;
+    return header->now.progress != PROGRESS_WAITING;
 }
 
 static void try_early(Surveyor *surveyor, FolderHeader *header, Patience patience);
@@ -302,7 +302,7 @@ static bool had_better_wait(const Surveyor *surveyor, const FolderHeader *header
 {
     vec_each (mention, &header->includes)
         if (patience == MAY_WAIT && (*mention)->gate == GATE_OTHER &&
-            (*mention)->included->progress != PROGRESS_READ &&
+            (*mention)->included->now.progress != PROGRESS_READ &&
             keeps_delaying(surveyor->frontend, (*mention)->included->file))
             return true;
     return false;
@@ -314,7 +314,7 @@ static void try_leading_includes(Surveyor *surveyor, const FolderHeader *header,
     vec_each (include, &header->leading) {
         if (include->header)
             try_early(surveyor, include->header, patience);
-        bool is_in_scope = include->header ? include->header->progress == PROGRESS_READ
+        bool is_in_scope = include->header ? include->header->now.progress == PROGRESS_READ
                                            : map_has(&surveyor->outside_includes, include->name) ||
                                                  (is_standard_header(include->name) &&
                                                   !strchr(include->name, '.'));
@@ -328,7 +328,7 @@ static bool opens_includer(const Surveyor *surveyor, const FolderHeader *header,
 {
     vec_each (file, &trial->opened) {
         const FolderHeader *opened = folder_header_of(&surveyor->map, *file);
-        if (opened && opened != header && opened->is_trying_includes)
+        if (opened && opened != header && opened->now.is_trying_includes)
             return true;
     }
     return false;
@@ -337,16 +337,16 @@ static bool opens_includer(const Surveyor *surveyor, const FolderHeader *header,
 /* Tries a header before its includer. It is kept if that shows no fault, and else waits on. */
 static void try_early(Surveyor *surveyor, FolderHeader *header, Patience patience)
 {
-    if (header->progress != PROGRESS_WAITING || header->was_tried_early[patience] ||
+    if (header->now.progress != PROGRESS_WAITING || header->now.was_tried_early[patience] ||
         !header->is_read_once || !header->leads_another || header->needs_other_system ||
         header->is_named_for_other_system || surveyor->depth >= LONGEST_CHAIN ||
         (header->guard && map_has(&surveyor->guards, header->guard)))
         return;
-    header->was_tried_early[patience] = header->is_trying_includes = true;
+    header->now.was_tried_early[patience] = header->now.is_trying_includes = true;
     surveyor->depth++;
     try_leading_includes(surveyor, header, patience);
     bool may_pass = true;
-    for (int tries = 1; may_pass && header->progress == PROGRESS_WAITING; tries++) {
+    for (int tries = 1; may_pass && header->now.progress == PROGRESS_WAITING; tries++) {
         Trial trial = {.may_wait = patience == MAY_WAIT};
         begin_trial(surveyor->frontend, &header->file, 1, &trial);
         Definers wanted = wanted_headers(surveyor, &trial);
@@ -358,22 +358,22 @@ static void try_early(Surveyor *surveyor, FolderHeader *header, Patience patienc
             keep(surveyor, &header->file, 1, &trial);
         else if (is_flawed && !wanted.count)
             note_setback(header, &trial, patience, flaw_of(surveyor->scratch, &trial));
-        end_trial(surveyor->frontend, header->progress == PROGRESS_READ);
+        end_trial(surveyor->frontend, header->now.progress == PROGRESS_READ);
         bool has_progress = false;
         vec_each (definer, &wanted) {
             try_early(surveyor, *definer, patience);
-            has_progress |= (*definer)->progress == PROGRESS_READ;
+            has_progress |= (*definer)->now.progress == PROGRESS_READ;
         }
         may_pass &= has_progress;
     }
-    header->is_trying_includes = false;
+    header->now.is_trying_includes = false;
     surveyor->depth--;
 }
 
 /* A fragment gets its chance only after those that include it. */
 static void settle_from_top(Surveyor *surveyor, FolderHeader *header)
 {
-    if (header->progress != PROGRESS_WAITING || surveyor->depth >= LONGEST_CHAIN)
+    if (header->now.progress != PROGRESS_WAITING || surveyor->depth >= LONGEST_CHAIN)
         return;
     surveyor->depth++;
     if (header->parent)
@@ -395,30 +395,30 @@ static bool settle_definers(Surveyor *surveyor, const Definers *definers)
         }
         settle_from_top(surveyor, *definer);
         has_settled |= is_settled(*definer);
-        surveyor->is_all_in_doubt |= (*definer)->ends_in_doubt && !surveyor->options->is_cxx;
+        surveyor->is_all_in_doubt |= (*definer)->now.ends_in_doubt && !surveyor->options->is_cxx;
     }
     return has_settled;
 }
 
 static void settle(Surveyor *surveyor, FolderHeader *header, Patience patience)
 {
-    bool is_blocked = surveyor->open_trials && (header->blocked_in == surveyor->turn ||
-                                                header->times_blocked >= MOST_SETBACKS);
-    if (header->progress != PROGRESS_WAITING || is_blocked || error_is_set(surveyor->error) ||
+    bool is_blocked = surveyor->open_trials && (header->now.blocked_in == surveyor->turn ||
+                                                header->now.times_blocked >= MOST_SETBACKS);
+    if (header->now.progress != PROGRESS_WAITING || is_blocked || error_is_set(surveyor->error) ||
         settle_at_sight(surveyor, header) || had_better_wait(surveyor, header, patience))
         return;
-    header->progress = PROGRESS_TRYING;
+    header->now.progress = PROGRESS_TRYING;
 
     surveyor->turn += surveyor->open_trials++ == 0;
-    for (int tries = 1; header->progress == PROGRESS_TRYING && !error_is_set(surveyor->error);
+    for (int tries = 1; header->now.progress == PROGRESS_TRYING && !error_is_set(surveyor->error);
          tries++) {
         /* A client that includes only this header does not lack what another lacks. */
-        set_doubt(surveyor->frontend,
-                  surveyor->is_all_in_doubt || (header->parent && header->parent->ends_in_doubt));
-        header->is_trying_includes = true;
+        set_doubt(surveyor->frontend, surveyor->is_all_in_doubt ||
+                                          (header->parent && header->parent->now.ends_in_doubt));
+        header->now.is_trying_includes = true;
         if (surveyor->has_lost_long_trial)
             try_leading_includes(surveyor, header, patience);
-        header->is_trying_includes = false;
+        header->now.is_trying_includes = false;
         Trial trial = {.may_wait = patience == MAY_WAIT};
         begin_trial(surveyor->frontend, &header->file, 1, &trial);
         Definers wanted = {0};
@@ -427,16 +427,16 @@ static void settle(Surveyor *surveyor, FolderHeader *header, Patience patience)
         if (!wanted.count)
             judge(surveyor, header, &trial, patience);
         surveyor->has_lost_long_trial |=
-            header->progress != PROGRESS_READ && trial.tokens.count > LONG_TRIAL;
-        end_trial(surveyor->frontend, header->progress == PROGRESS_READ);
+            header->now.progress != PROGRESS_READ && trial.tokens.count > LONG_TRIAL;
+        end_trial(surveyor->frontend, header->now.progress == PROGRESS_READ);
         if (settle_definers(surveyor, &wanted))
             continue;
         tries = MOST_TRIES;
         if (surveyor->open_trials > 1) {
             /* It needs a header that is waiting for it, and gets another turn after that one. */
-            header->progress = PROGRESS_WAITING;
-            header->blocked_in = surveyor->turn;
-            header->times_blocked++;
+            header->now.progress = PROGRESS_WAITING;
+            header->now.blocked_in = surveyor->turn;
+            header->now.times_blocked++;
         }
     }
     surveyor->open_trials--;
@@ -460,7 +460,7 @@ static void drop_outdated_omissions(Surveyor *surveyor)
     Omissions *omissions = &surveyor->survey->omissions;
     size_t count = 0;
     vec_each (omission, omissions)
-        if (folder_header_of(&surveyor->map, omission->file)->progress == PROGRESS_OMITTED)
+        if (folder_header_of(&surveyor->map, omission->file)->now.progress == PROGRESS_OMITTED)
             omissions->items[count++] = *omission;
     omissions->count = count;
 }
@@ -491,11 +491,29 @@ static void settle_all(Surveyor *surveyor)
     drop_outdated_omissions(surveyor);
 }
 
+/* A reading as C++ may follow one as C. It takes further files if the folder has C++ endings. */
+static FolderMap map_to_survey(const Surveyor *surveyor)
+{
+    const FrontendOptions *options = surveyor->options;
+    Survey *survey = surveyor->survey;
+    if (survey->map && survey->map->found_count == surveyor->reading->found.count) {
+        vec_each (header, &survey->map->headers)
+            (*header)->now = (Standing){0};
+        return *survey->map;
+    }
+    bool lasts = options->spellings && !options->is_cxx;
+    Arena *arena = lasts ? surveyor->arena : surveyor->scratch;
+    FolderMap map =
+        map_folder(arena, options->spellings ? options->spellings : spellings_new(arena),
+                   surveyor->reading, options->target);
+    survey->map = lasts ? arena_clone(arena, &map, sizeof map) : NULL;
+    return map;
+}
+
 bool survey_headers(Arena *arena, const FrontendOptions *options, const ReadOptions *reading,
                     const SourceFiles *named, Survey *survey, Error *error)
 {
     Arena scratch = {0};
-    *survey = (Survey){0};
     Surveyor surveyor = {.arena = arena,
                          .scratch = &scratch,
                          .frontend = frontend_new(&scratch, options, error),
@@ -507,9 +525,7 @@ bool survey_headers(Arena *arena, const FrontendOptions *options, const ReadOpti
     trial_reading.read_constants = false;
     Error trial_error = {0};
     if (surveyor.frontend) {
-        surveyor.map =
-            map_folder(&scratch, options->spellings ? options->spellings : spellings_new(&scratch),
-                       reading, options->target);
+        surveyor.map = map_to_survey(&surveyor);
         prepare_trials(surveyor.frontend, named, &trial_reading, &trial_error);
         if (read_named(&surveyor, named))
             settle_all(&surveyor);

@@ -23,9 +23,11 @@ typedef struct Survey {
     SourceFiles entries;       /* to be read in this order; they include the rest */
     VEC(bool) starts_in_doubt; /* for each entry, as in ReadOptions */
     Omissions omissions;
+    struct FolderMap *map; /* after a survey as C: what one as C++ need not scan again; or NULL */
 } Survey;
 
 /* The `named` files come first and have to parse, as has a C file that an umbrella includes.
- * `reading` gives the folders, and the files found in them. */
+ * `reading` gives the folders, and the files found in them. `survey` is zeroed, or has only the map
+ * of the same folders. */
 bool survey_headers(Arena *arena, const FrontendOptions *options, const ReadOptions *reading,
                     const SourceFiles *named, Survey *survey, Error *error);
