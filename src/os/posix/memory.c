@@ -32,10 +32,9 @@ void memory_will_be_filled(void *memory, size_t size)
 enum {
     HUGE_PAGE = 2 << 20,
     HUGE_HEAP = 12 * HUGE_PAGE,
-    /* A smaller block is better taken from the heap, where its pages serve again. One this large is
-     * better mapped, so that growing it copies nothing. */
-    MAPPED_FROM = 4 * HUGE_PAGE,
-    THREAD_HEAP = 64 << 20 /* the size and the alignment of those */
+    THREAD_HEAP = 64 << 20, /* the size and the alignment of a further thread's heap */
+    /* A smaller block is taken from the heap, where its pages are huge and serve again. */
+    MAPPED_FROM = THREAD_HEAP / 2
 };
 
 /* A heap grows upwards, so what follows a new block is filled next. The first thread's ends at the
@@ -70,14 +69,13 @@ void memory_prepare_heap(void)
         on_large_block(advise_heap_ahead);
         mallopt(M_TRIM_THRESHOLD, THREAD_HEAP);
         mallopt(M_TOP_PAD, HUGE_HEAP);
+        mallopt(M_MMAP_THRESHOLD, MAPPED_FROM);
     }
-    mallopt(M_MMAP_THRESHOLD, THREAD_HEAP / 2);
     char *heap = malloc(HUGE_HEAP + HUGE_PAGE);
     if (heap) {
         size_t gap_size = HUGE_PAGE - (uintptr_t)heap % HUGE_PAGE;
         memory_will_be_filled(heap + gap_size, HUGE_HEAP);
         gaps[caller] = realloc(heap, gap_size);
     }
-    mallopt(M_MMAP_THRESHOLD, MAPPED_FROM);
 #endif
 }
