@@ -4,9 +4,15 @@
  */
 #include "specializations.h"
 
+#include "abicheck/base/pattern_index.h"
 #include "abicheck/base/text.h"
 
 #include <string.h>
+
+struct Specializations {
+    Strings names, patterns;
+    PatternIndex index;
+};
 
 /* Where the argument that starts here ends, at its comma or at the `>` of its list. */
 static const char *argument_end(const char *at)
@@ -75,7 +81,7 @@ static const char *pattern_of(Arena *arena, const char *name, const Map *type_na
     return pattern.data;
 }
 
-Map specialization_patterns(Arena *arena, const TypeGraph *graph, const Map *templates)
+Map index_specializations(Arena *arena, const TypeGraph *graph, const Map *templates)
 {
     Map specialized = {0};
     Map type_names = {0};
@@ -86,8 +92,24 @@ Map specialization_patterns(Arena *arena, const TypeGraph *graph, const Map *tem
         if (!ends_with(entry->key, ">") || !strchr(entry->key, '<'))
             continue;
         const char *name = arena_substring(arena, entry->key, strcspn(entry->key, "<"));
-        Map *patterns = MAP_SLOT(arena, &specialized, name, Map);
-        map_add(arena, patterns, entry->key, pattern_of(arena, entry->key, &type_names));
+        Specializations *all = MAP_SLOT(arena, &specialized, name, Specializations);
+        vec_push(arena, &all->names, entry->key);
+        vec_push(arena, &all->patterns, pattern_of(arena, entry->key, &type_names));
+    }
+    map_each (entry, &specialized) {
+        Specializations *all = entry->value;
+        all->index = pattern_index_of(arena, &all->patterns);
     }
     return specialized;
+}
+
+Strings specializations_in(Arena *arena, const Specializations *all, const char *spelling)
+{
+    Strings names = {0};
+    Indexes candidates = {0};
+    find_candidates(arena, &all->index, spelling, &candidates);
+    vec_each (candidate, &candidates)
+        if (matches_pattern(all->patterns.items[*candidate], spelling))
+            vec_push(arena, &names, all->names.items[*candidate]);
+    return names;
 }

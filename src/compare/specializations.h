@@ -3,6 +3,11 @@
 
 #include "abicheck/model/type.h"
 
-/* The name of a template, to a Map from each of its specializations to a pattern. That matches any
- * spelling which may have an instance of it. `templates` is keyed by the names in `graph`. */
-Map specialization_patterns(Arena *arena, const TypeGraph *graph, const Map *templates);
+/* Those of one template. */
+typedef struct Specializations Specializations;
+
+/* The name of a template to its Specializations. `templates` is keyed by the names in `graph`. */
+Map index_specializations(Arena *arena, const TypeGraph *graph, const Map *templates);
+
+/* The names of those of which `spelling` may have an instance. */
+Strings specializations_in(Arena *arena, const Specializations *all, const char *spelling);

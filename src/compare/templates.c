@@ -16,7 +16,7 @@ struct Templates {
     Map older, newer; /* by name, to a TypeId */
     Map nested;       /* the name of an old one to the Strings of the classes in it */
     Map derived; /* the name of an old polymorphic class to the Strings of those derived from it */
-    Map specialized; /* the name of an old template to a Map: each specialization to its pattern */
+    Map specialized; /* the name of an old template to its Specializations */
     Pair *user;      /* that names the instance at hand; may be NULL */
 };
 
@@ -84,12 +84,12 @@ static Map nested_classes(Arena *arena, const TypeGraph *graph, const Map *templ
 
 static void compare_specializations(Templates *templates, const char *name, const char *spelling)
 {
-    const Map *patterns = map_get(&templates->specialized, name);
-    if (!patterns)
-        return;
-    map_each (entry, patterns)
-        if (matches_pattern(entry->value, spelling))
-            compare_template(templates, entry->key);
+    const Specializations *all = map_get(&templates->specialized, name);
+    Arena scratch = {0};
+    Strings names = all ? specializations_in(&scratch, all, spelling) : (Strings){0};
+    vec_each (specialization, &names)
+        compare_template(templates, *specialization);
+    arena_release(&scratch);
 }
 
 /* `kit::Row<kit::Cell<int> >::iterator` names three. */
@@ -127,7 +127,7 @@ Templates *index_templates(AbiComparison *abis)
         return templates;
     templates->newer = templates_of(arena, abis->newer->types);
     templates->nested = nested_classes(arena, older, &templates->older);
-    templates->specialized = specialization_patterns(arena, older, &templates->older);
+    templates->specialized = index_specializations(arena, older, &templates->older);
     templates->derived = derived_templates(arena, older, &templates->older);
     return templates;
 }

@@ -1,6 +1,6 @@
 #include "abicheck/report/waivers.h"
 
-#include "pattern_index.h"
+#include "abicheck/base/pattern_index.h"
 
 #include "abicheck/os/system.h"
 #include "abicheck/platform/cxx_abi.h"

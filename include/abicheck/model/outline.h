@@ -49,7 +49,7 @@ typedef struct OutlinedSymbol {
     bool is_specialization; /* an explicit one, whose body clients have */
     bool is_optional;       /* a library may well lack it, as it does a pure virtual function */
     bool is_shared; /* an inline variable that can be written: the loader makes one of all copies */
-    bool is_virtual, is_pure, is_private, is_hidden, is_friend_body;
+    bool is_virtual, is_pure, is_private, is_hidden;
     bool is_conditional, is_beta, is_deprecated;
 } OutlinedSymbol;
 

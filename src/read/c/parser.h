@@ -113,6 +113,7 @@ typedef struct Parser {
     /* To the OutlinedSymbol that a later declaration would repeat, unless it is the latest of its
      * name. Most names have only that one. */
     Map overloads;
+    Map friends_of_templates; /* a name to the CxxNames of its overloads that they define */
     VEC(ClientCode) client_code;
     NumberMap dead_bodies; /* the `{` of each that is dead, to the number of tokens after it */
     VEC(struct Class *) secretive_classes; /* those with private functions or constants */

@@ -26,7 +26,7 @@ typedef struct Reading {
     NumberMap waiting;    /* a private function to the place of its body, from 1 */
     Indexes pending;      /* places of code that clients are known to compile, from 1 */
     const ClientCode *code;
-    Map uses; /* of that code */
+    Map uses; /* the name of each inline function, to a Map of the private ones that it needs */
 } Reading;
 
 static void add_private(Parser *parser, Class *class, const char *word, PrivateUse use)
@@ -121,7 +121,10 @@ static void mark_used(Reading *reading, PrivateUse *use, int64_t arguments)
         if (!symbol || symbol->offer == OFFER_COPY)
             continue;
         symbol->offer = OFFER_THROUGH_INLINE;
-        map_add(parser->arena, &reading->uses, symbol->name.plain, NULL);
+        const OutlinedSymbol *user = reading->code ? reading->code->function : NULL;
+        if (user)
+            map_add(parser->arena, MAP_SLOT(parser->arena, &reading->uses, user->name.plain, Map),
+                    symbol->name.plain, NULL);
     }
 }
 
@@ -169,20 +172,17 @@ static void use_own_word(Reading *reading, const char *word, const Token *token)
 static void record_uses(Reading *reading)
 {
     Parser *parser = reading->parser;
-    const OutlinedSymbol *function = reading->code->function;
-    size_t place = function ? map_number(&parser->inline_names, function->name.plain) : 0;
-    if (!place || !reading->uses.entries.count)
-        return;
-    Strings *recorded = &parser->unit->inline_code.items[place - 1].uses;
-    vec_each (name, recorded)
-        map_add(parser->arena, &reading->uses, *name, NULL);
-    *recorded = map_sorted_keys(parser->arena, &reading->uses);
+    map_each (user, &reading->uses) {
+        size_t place = map_number(&parser->inline_names, user->key);
+        if (place)
+            parser->unit->inline_code.items[place - 1].uses =
+                map_sorted_keys(parser->arena, user->value);
+    }
 }
 
 static void read_code(Reading *reading, const ClientCode *code)
 {
     reading->code = code;
-    reading->uses = (Map){0};
     if (code->makes_its_class && code->class->own_name)
         use_own_word(reading, code->class->own_name, NULL);
     for (const Token *token = code->begin; token < code->end; token++) {
@@ -196,7 +196,6 @@ static void read_code(Reading *reading, const ClientCode *code)
         for (; of_others && of_others->count; of_others->count--)
             mark_used(reading, *vec_last(of_others), ANY_NUMBER);
     }
-    record_uses(reading);
 }
 
 void settle_private_uses(Parser *parser)
@@ -218,6 +217,7 @@ void settle_private_uses(Parser *parser)
         code->is_dead = false;
         read_code(&reading, code);
     }
+    record_uses(&reading);
 }
 
 static void add_words_of_macros(Parser *parser, Map *counts, Macro *const *macros, size_t count)

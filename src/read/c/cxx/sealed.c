@@ -69,13 +69,65 @@ void note_private_type(Parser *parser, Class *outer, Class *class, TypeId id)
         vec_push(parser->arena, &outer->private_enums, id);
 }
 
-static void add_words(Parser *parser, Map *words, const Token *begin, const Token *end)
+/* What the code of the friends of one name says. Many classes befriend `swap` or `operator==`. */
+typedef struct Friend {
+    VEC(const ClientCode *) codes; /* not yet in `words` */
+    const Class *last_class;       /* that has it among its ClientWords */
+    Map words; /* to the innermost Class around all the code that says it, or NULL */
+} Friend;
+
+/* The words that clients compile of one class. */
+typedef struct ClientWords {
+    Parser *parser;
+    const Class *class;
+    Map own;
+    VEC(const Friend *) friends;
+} ClientWords;
+
+static bool lies_in(const Class *inner, const Class *outer)
 {
-    for (const Token *token = begin; token < end && take_search_step(parser); token++) {
+    while (inner && inner != outer)
+        inner = inner->outer;
+    return inner != NULL;
+}
+
+/* A friend inside the class is one of its members, and counts as those do. */
+static bool says(const ClientWords *words, const char *word)
+{
+    for (size_t i = 0; i < words->friends.count && take_search_step(words->parser); i++) {
+        const MapEntry *entry = map_find(&words->friends.items[i]->words, word, strlen(word));
+        if (entry && !lies_in(entry->value, words->class))
+            return true;
+    }
+    return map_has(&words->own, word);
+}
+
+/* The first identifier from `token` on that is not in a dead body, or else `end`. */
+static const Token *next_word(Parser *parser, const Token *token, const Token *end)
+{
+    for (; token < end && take_search_step(parser); token++) {
+        if (token->kind == TOKEN_IDENTIFIER)
+            return token;
         if (token->word == '{')
             token += number_map_get(&parser->dead_bodies, (uintptr_t)token);
-        else if (token->kind == TOKEN_IDENTIFIER)
-            map_add(&parser->passing, words, token->name->text, NULL);
+    }
+    return end;
+}
+
+static void add_own_words(Parser *parser, ClientWords *words, const MemberText *text)
+{
+    for (const Token *at = text->begin; (at = next_word(parser, at, text->end)) < text->end; at++)
+        map_add(&parser->passing, &words->own, at->name->text, NULL);
+}
+
+static void add_friends_words(Parser *parser, Friend *friend, const ClientCode *code)
+{
+    for (const Token *at = code->begin; (at = next_word(parser, at, code->end)) < code->end; at++) {
+        if (map_add(parser->pp->scratch, &friend->words, at->name->text, code->class))
+            continue;
+        MapEntry *entry = map_find(&friend->words, at->name->text, at->name->length);
+        while (entry->value && !lies_in(code->class, entry->value))
+            entry->value = ((const Class *)entry->value)->outer;
     }
 }
 
@@ -88,13 +140,13 @@ static bool only_declares_constructor(const Class *class, const MemberText *memb
            token_find(open, "{:;")->word == ';';
 }
 
-static bool declares_one_of(const MemberText *member, const Map *words)
+static bool declares_one_of(const MemberText *member, const ClientWords *words)
 {
     for (const Token *token = member->begin; token < member->end;
          token = token_after_group(token)) {
         bool ends_name = word_is_one_of(token[1].word, ";,([={:");
         bool is_operator = token->word == WORD_OPERATOR;
-        if (is_operator || (token_is_name(token) && ends_name && map_has(words, token->name->text)))
+        if (is_operator || (token_is_name(token) && ends_name && says(words, token->name->text)))
             return true;
     }
     return false;
@@ -115,13 +167,17 @@ static bool is_compiled_by_clients(const Class *class, const MemberText *member)
            (member->reach == REACH_THROUGH_TEMPLATE && !keeps_its_lifetime_to_itself(class));
 }
 
-typedef VEC(const ClientCode *) Codes;
-
-/* The name of each function, and of each class around it, to its Codes. */
-static Map code_by_owner(Parser *parser)
+static void add_code(Arena *arena, Map *friends, const char *name, const ClientCode *code)
 {
-    Map owners = {0};
-    Arena *arena = parser->arena;
+    Friend *friend = MAP_SLOT(arena, friends, name, Friend);
+    vec_push(arena, &friend->codes, code);
+}
+
+/* The name of each function, and of each class around it, to its Friend. */
+static Map possible_friends(Parser *parser)
+{
+    Map friends = {0};
+    Arena *arena = parser->pp->scratch;
     vec_each (code, &parser->client_code) {
         if (code->is_dead) {
             number_map_put(arena, &parser->dead_bodies, (uintptr_t)code->begin,
@@ -129,37 +185,27 @@ static Map code_by_owner(Parser *parser)
             continue;
         }
         if (code->function)
-            vec_push(arena, MAP_SLOT(arena, &owners, code->function->name.own, Codes), code);
+            add_code(arena, &friends, code->function->name.own, code);
         for (const Class *class = code->class; class && take_search_step(parser);
              class = class->outer)
             if (class->own_name)
-                vec_push(arena, MAP_SLOT(arena, &owners, class->own_name, Codes), code);
+                add_code(arena, &friends, class->own_name, code);
     }
-    return owners;
+    return friends;
 }
 
-static bool lies_in(const Class *inner, const Class *outer)
+static ClientWords words_of_clients(Parser *parser, Class *class, const Map *friends)
 {
-    while (inner && inner != outer)
-        inner = inner->outer;
-    return inner != NULL;
-}
-
-/* A friend inside the class is one of its members, and counts as those do. */
-static void add_words_of_friends(Parser *parser, const Class *class, const Map *owners, Map *words)
-{
+    ClientWords words = {.parser = parser, .class = class};
     vec_each (name, &class->friends) {
-        const Codes *codes = map_get(owners, *name);
-        for (size_t i = 0; codes && i < codes->count; i++)
-            if (!lies_in(codes->items[i]->class, class))
-                add_words(parser, words, codes->items[i]->begin, codes->items[i]->end);
+        Friend *friend = map_get(friends, *name);
+        if (!friend || friend->last_class == class)
+            continue;
+        for (; friend->codes.count; friend->codes.count--)
+            add_friends_words(parser, friend, *vec_last(&friend->codes));
+        friend->last_class = class;
+        vec_push(&parser->passing, &words.friends, friend);
     }
-}
-
-static Map words_of_clients(Parser *parser, Class *class, const Map *owners)
-{
-    Map words = {0};
-    add_words_of_friends(parser, class, owners, &words);
     for (bool has_grown = true; has_grown && !parser->pp->failed;) {
         has_grown = false;
         vec_each (member, &class->texts) {
@@ -168,7 +214,7 @@ static Map words_of_clients(Parser *parser, Class *class, const Map *owners)
                   (declares_one_of(member, &words) && !only_declares_constructor(class, member))))
                 continue;
             member->is_shown = has_grown = true;
-            add_words(parser, &words, member->begin, member->end);
+            add_own_words(parser, &words, member);
         }
     }
     return words;
@@ -186,12 +232,12 @@ static void seal(Parser *parser, const Class *class)
         type_at(parser->types, *nested)->is_private = true;
 }
 
-static bool has_own_word(const Map *words, const char *name)
+static bool has_own_word(const ClientWords *words, const char *name)
 {
-    return name && map_has(words, unscoped_name(name));
+    return name && says(words, unscoped_name(name));
 }
 
-static bool is_named(const Type *enumeration, const Map *words)
+static bool is_named(const Type *enumeration, const ClientWords *words)
 {
     for (uint32_t i = 0; i < enumeration->member_count; i++)
         if (has_own_word(words, enumeration->members[i].name))
@@ -199,12 +245,12 @@ static bool is_named(const Type *enumeration, const Map *words)
     return has_own_word(words, enumeration->name);
 }
 
-static void mark_inner_fields(Type *record, const Map *words)
+static void mark_inner_fields(Type *record, const ClientWords *words)
 {
     for (uint32_t i = 0; i < record->member_count; i++) {
         Member *field = &record->members[i];
         field->is_inner = field->kind == MEMBER_FIELD && field->access == ACCESS_PRIVATE &&
-                          field->name && !map_has(words, field->name);
+                          field->name && !says(words, field->name);
     }
 }
 
@@ -223,15 +269,15 @@ static void drop_sealed_constants(Parser *parser)
 
 void seal_private_types(Parser *parser)
 {
-    Map owners = parser->guarded_classes.count ? code_by_owner(parser) : (Map){0};
+    Map friends = parser->guarded_classes.count ? possible_friends(parser) : (Map){0};
     vec_each (entry, &parser->guarded_classes) {
         Class *class = *entry;
         if (!class->texts.count || class->befriends_strangers)
             continue;
-        Map words = words_of_clients(parser, class, &owners);
+        ClientWords words = words_of_clients(parser, class, &friends);
         mark_inner_fields(type_at(parser->types, class->id), &words);
         vec_each (nested, &class->private_classes)
-            if (!map_has(&words, (*nested)->own_name))
+            if (!says(&words, (*nested)->own_name))
                 seal(parser, *nested);
         vec_each (id, &class->private_enums)
             type_at(parser->types, *id)->is_private |=

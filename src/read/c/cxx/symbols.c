@@ -4,6 +4,8 @@
 #include "abicheck/platform/classes.h"
 #include "abicheck/platform/cxx_name.h"
 
+typedef VEC(const CxxName *) CxxNames;
+
 static bool is_outlined(const Parser *parser, const Token *where)
 {
     return parser->unit->outline.is_read && is_in_public_file(parser, where) &&
@@ -331,9 +333,12 @@ void outline_symbol(Parser *parser, const Specifiers *specifiers, const Declarat
         symbol->name = name;
         symbol->is_specialization = is_specialization;
         symbol->is_pure = ending == ENDING_PURE;
-        symbol->is_friend_body =
-            specifiers->is_friend && ending == ENDING_BODY && !parser->scope->template;
         symbol->is_template |= is_specialization;
+        if (specifiers->is_friend && ending == ENDING_BODY && !parser->scope->template &&
+            symbol->is_template)
+            vec_push(parser->arena,
+                     MAP_SLOT(parser->arena, &parser->friends_of_templates, name.plain, CxxNames),
+                     &symbol->name);
         symbol->is_optional = symbol->is_pure || ending == ENDING_BODY;
         symbol->is_private = symbol->offer == OFFER_PRIVATE;
         /* Before `= delete`, copying was forbidden by a private declaration that nothing defines.
@@ -392,12 +397,10 @@ static void note_local_declarations(Parser *parser)
 /* A class template may define it as a friend, for each instance. */
 static bool may_be_defined_by_template(Parser *parser, const OutlinedSymbol *symbol)
 {
-    if (symbol->owner)
-        return false;
-    const OutlinedSymbol *other = map_get(&parser->unit->outline.by_name, symbol->name.plain);
-    for (; other && take_search_step(parser); other = other->next)
-        if (other->is_friend_body && other->is_template &&
-            may_be_same_overload(&other->name, &symbol->name))
+    const CxxNames *others =
+        symbol->owner ? NULL : map_get(&parser->friends_of_templates, symbol->name.plain);
+    for (size_t i = 0; others && i < others->count && take_search_step(parser); i++)
+        if (may_be_same_overload(others->items[i], &symbol->name))
             return true;
     return false;
 }

@@ -1,4 +1,4 @@
-#include "report/pattern_index.h"
+#include "abicheck/base/pattern_index.h"
 
 #include "abicheck/base/text.h"
 

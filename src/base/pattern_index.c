@@ -1,7 +1,7 @@
 /* A name that matches a pattern holds each of the pattern's literal parts. So a pattern is filed
  * under one of them, the one that the fewest others have, and a name looks up its own substrings.
  * `box_*_12` is filed under "_12" if many patterns start with "box_". */
-#include "pattern_index.h"
+#include "abicheck/base/pattern_index.h"
 
 #include "abicheck/base/text.h"
 
