@@ -39,8 +39,10 @@ typedef struct Judge {
     bool raises_version; /* of a stamp; known once `has_sought_version` */
     bool has_sought_version;
     TypeMemory type_memory;
-    NumberMap *old_entries;  /* by the address of a name; made when it is first asked for */
-    NumberMap *moved_bounds; /* of arrays; made when it is first asked for */
+    /* Each of these is made when it is first asked for. */
+    NumberMap *old_entries;  /* by the address of a name */
+    NumberMap *moved_bounds; /* of arrays */
+    Map *new_functions;      /* the plain names of the declared exports */
 } Judge;
 
 typedef struct Decision {

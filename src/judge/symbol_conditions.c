@@ -24,13 +24,16 @@ bool is_uncalled_private_method(Judge *judge, const Change *change)
     return concerns_private_symbol(judge, change) && !judge->older->has_headers;
 }
 
-static bool is_exported(Arena *arena, const Abi *abi, const char *function)
+static bool is_now_exported(Judge *judge, const char *function)
 {
-    vec_each (entry, &abi->entries)
-        if (entry->is_declared &&
-            same_string(cxx_name_of_symbol(arena, entry->symbol.name).plain, function))
-            return true;
-    return false;
+    if (!judge->new_functions) {
+        judge->new_functions = NEW(judge->arena, Map);
+        vec_each (entry, &judge->newer->entries)
+            if (entry->is_declared)
+                map_add(judge->arena, judge->new_functions,
+                        cxx_name_of_symbol(judge->arena, entry->symbol.name).plain, NULL);
+    }
+    return function && map_has(judge->new_functions, function);
 }
 
 static bool is_inline(const Abi *abi, const char *function)
@@ -65,7 +68,7 @@ bool splits_shared_static(Judge *judge, const Change *change)
     bool may_have_own = !(newer->traits & TRAIT_SHOWS_STATICS) && is_inline(newer, function) &&
                         !strchr(demangled(judge->arena, name), '<');
     return may_have_own || strings_contain(&newer->own_statics, name) ||
-           is_exported(judge->arena, newer, function);
+           is_now_exported(judge, function);
 }
 
 bool may_split_shared_static(Judge *judge, const Change *change)
@@ -173,8 +176,9 @@ bool constructs_abstract_class(Judge *judge, const Change *change)
     if (function->kind != TYPE_FUNCTION || !is_method_type(function))
         return false;
     bool keeps_base_variant = false;
-    vec_each (entry, &judge->newer->entries)
-        keeps_base_variant |= is_base_variant_of(entry->symbol.name, change->entry->symbol.name);
+    Strings variants = base_variants_of(judge->arena, change->entry->symbol.name);
+    vec_each (variant, &variants)
+        keeps_base_variant |= abi_has_symbol(judge->newer, *variant);
     const Type *self = type_resolved(graph, function->members[0].type);
     return keeps_base_variant && is_abstract(graph, type_resolved(graph, self->target));
 }

@@ -35,7 +35,7 @@ typedef struct Marking {
     bool *is_queued[MAKER_COUNT];
     VEC(UseVisit) queue;
     bool has_untyped_carrier;
-    Strings counters;    /* the functions that return an integer, and are named as counts */
+    Map counted_nouns;   /* of the functions that return an integer, and are named as counts */
     NumberMap has_index; /* the records that a function returns for a number */
     TypeIds returned;    /* those that one returns for none */
 } Marking;
@@ -332,7 +332,7 @@ static void note_result(Marking *marking, const char *name, const Type *function
 {
     const TypeGraph *graph = marking->graph;
     if (type_resolved(graph, function->target)->kind == TYPE_INTEGER && is_count_name(name))
-        vec_push(&marking->scratch, &marking->counters, name);
+        note_counted_noun(&marking->scratch, &marking->counted_nouns, name);
     TypeId result = type_resolve(graph, pointee_of(graph, function->target));
     if (!type_is_record(type_at(graph, result)) || is_creator_name(name))
         return;
@@ -354,9 +354,8 @@ static void mark_counted_results(Marking *marking)
             continue;
         number_map_put(&marking->scratch, &marking->has_index, *result, 1);
         vec_each (type_name, &use_at(marking, *result)->names)
-            vec_each (counter, &marking->counters)
-                if (is_counter_name(*counter, *type_name))
-                    mark(marking, *result, USE_COUNTED);
+            if (is_counted_type(&marking->counted_nouns, *type_name))
+                mark(marking, *result, USE_COUNTED);
     }
 }
 

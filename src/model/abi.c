@@ -41,6 +41,17 @@ static int by_subject_and_value(const void *a, const void *b)
     return order ? order : (first->value > second->value) - (first->value < second->value);
 }
 
+static int to_entry_name(const void *name, const void *entry)
+{
+    return strcmp(name, ((const Entry *)entry)->symbol.name);
+}
+
+bool abi_has_symbol(const Abi *abi, const char *name)
+{
+    return abi->entries.count &&
+           bsearch(name, abi->entries.items, abi->entries.count, sizeof(Entry), to_entry_name);
+}
+
 bool abi_has_debug_info(const Abi *abi)
 {
     vec_each (entry, &abi->entries)

@@ -102,10 +102,15 @@ bool are_variants(const char *first, const char *second)
            same_string(first + at + 1, second + at + 1);
 }
 
-bool is_base_variant_of(const char *first, const char *second)
+Strings base_variants_of(Arena *arena, const char *symbol)
 {
-    size_t at = shared_length(first, second);
-    return are_variants(first, second) && starts_with(first + at - 1, "C2") && second[at] == '1';
+    Strings variants = {0};
+    for (const char *at = symbol; is_nested_name(symbol) && (at = strstr(at + 1, "C1"));) {
+        char *variant = arena_string(arena, symbol);
+        variant[at - symbol + 1] = '2';
+        vec_push(arena, &variants, variant);
+    }
+    return variants;
 }
 
 bool is_global_cxx_name(const char *symbol)

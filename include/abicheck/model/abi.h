@@ -122,6 +122,8 @@ const char *abi_header_at(const Abi *abi, Location where);
 
 /* The Location of each symbol, constant, piece of inline code and named type, by its name. */
 Map abi_places(Arena *arena, const Abi *abi);
+/* In any version. */
+bool abi_has_symbol(const Abi *abi, const char *name);
 /* Whether debug info has given it any type. */
 bool abi_has_debug_info(const Abi *abi);
 /* Whether it has debug info, and headers that were read as C++ and lack no include. */

@@ -34,8 +34,9 @@ typedef struct OutlinedClass {
 typedef struct OutlinedSymbol {
     const char *signature; /* as the demangler would print it, as far as its types are known */
     CxxName name;
-    struct OutlinedSymbol *next; /* of its name */
-    OutlinedClass *owner;        /* NULL unless it is a member */
+    struct OutlinedSymbol *next;          /* of its name */
+    struct OutlinedSymbol *next_declared; /* the same, past all instances */
+    OutlinedClass *owner;                 /* NULL unless it is a member */
     TypeId type;
     Location where;
     SymbolKind kind;

@@ -33,8 +33,8 @@ const char *thread_initializer_of(Arena *arena, const char *variable);
 /* Whether two names are those of one constructor or destructor: C1 and C2, or D1 and D2. */
 bool are_variants(const char *first, const char *second);
 
-/* Whether `first` constructs a base (C2) where `second` constructs a whole object (C1). */
-bool is_base_variant_of(const char *first, const char *second);
+/* The names that may construct a base (C2) where `symbol` constructs a whole object (C1). */
+Strings base_variants_of(Arena *arena, const char *symbol);
 
 /* Of a function or variable outside every namespace, and of one inside a namespace or class. */
 bool is_global_cxx_name(const char *symbol);

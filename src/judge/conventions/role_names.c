@@ -261,17 +261,31 @@ bool is_clients_own_name(const char *name)
     return name_has_any(name, clients_own_words);
 }
 
-bool is_counter_name(const char *name, const char *type_name)
+/* With each start of the word, since a plural is longer than its noun. */
+static void add_noun(Arena *arena, Map *nouns, const char *word)
 {
-    Words words = words_of(name);
-    Words type = words_of_type(type_name);
-    if (!type.count || words.count < 2)
-        return false;
+    for (size_t length = strlen(word); length; length--)
+        if (!map_find(nouns, word, length))
+            map_add(arena, nouns, arena_substring(arena, word, length), NULL);
+}
+
+void note_counted_noun(Arena *arena, Map *nouns, const char *function)
+{
+    Words words = words_of(function);
+    if (words.count < 2)
+        return;
     const char *last = words.items[words.count - 1];
     const char *before = words.items[words.count - 2];
-    const char *noun = type.items[type.count - 1];
-    return (has_word(counter_words, last) && starts_with(before, noun)) ||
-           (has_word(counter_words, before) && starts_with(last, noun));
+    if (has_word(counter_words, last))
+        add_noun(arena, nouns, before);
+    if (has_word(counter_words, before))
+        add_noun(arena, nouns, last);
+}
+
+bool is_counted_type(const Map *nouns, const char *type_name)
+{
+    Words type = words_of_type(type_name);
+    return type.count && map_has(nouns, type.items[type.count - 1]);
 }
 
 bool has_words_of(const char *name, const char *part)

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "abicheck/base/arena.h"
+#include "abicheck/base/map.h"
 #include "abicheck/base/words.h"
 
 bool words_contain(const Words *words, const char *word);
@@ -90,7 +90,8 @@ bool is_private_member_name(const char *name);
 bool is_internal_name(const char *name);
 /* A `void *` that the library only hands back: user_data, cookie. */
 bool is_clients_own_name(const char *name);
-/* A function that says how many of a type there are: box_mode_count for `struct mode`. */
-bool is_counter_name(const char *name, const char *type_name);
+/* A function may say how many of a type there are: box_mode_count for `struct mode`. */
+void note_counted_noun(Arena *arena, Map *nouns, const char *function);
+bool is_counted_type(const Map *nouns, const char *type_name);
 /* Whether a constant's name has all that a type's or a member's has. */
 bool has_words_of(const char *name, const char *part);

@@ -113,6 +113,7 @@ typedef struct Parser {
     /* To the OutlinedSymbol that a later declaration would repeat, unless it is the latest of its
      * name. Most names have only that one. */
     Map overloads;
+    Map instances; /* a key to the OutlinedSymbols of its instances that have no body yet */
     Map friends_of_templates; /* a name to the CxxNames of its overloads that they define */
     VEC(ClientCode) client_code;
     NumberMap dead_bodies; /* the `{` of each that is dead, to the number of tokens after it */

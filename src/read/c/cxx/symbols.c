@@ -5,6 +5,7 @@
 #include "abicheck/platform/cxx_name.h"
 
 typedef VEC(const CxxName *) CxxNames;
+typedef VEC(OutlinedSymbol *) Instances;
 
 static bool is_outlined(const Parser *parser, const Token *where)
 {
@@ -83,12 +84,18 @@ static bool may_be_repeated(const OutlinedSymbol *symbol)
     return symbol && !symbol->is_instance && !symbol->is_specialization;
 }
 
+static OutlinedSymbol *past_instances(OutlinedSymbol *symbol)
+{
+    return symbol && symbol->is_instance ? symbol->next_declared : symbol;
+}
+
 static OutlinedSymbol *add_symbol(Parser *parser, const char *name, OutlinedSymbol symbol)
 {
     Outline *outline = &parser->unit->outline;
     OutlinedSymbol *added = arena_clone(parser->arena, &symbol, sizeof symbol);
     MapEntry *entry = map_entry(parser->arena, &outline->by_name, name);
     OutlinedSymbol *latest = added->next = entry->value;
+    added->next_declared = past_instances(latest);
     if (may_be_repeated(latest))
         map_put(parser->arena, &parser->overloads,
                 overload_key(parser->arena, &latest->name, latest->is_template), latest);
@@ -101,10 +108,10 @@ static OutlinedSymbol *add_symbol(Parser *parser, const char *name, OutlinedSymb
 static TypeId type_of_instance(Parser *parser, const char *signature, const CxxName *name,
                                TypeId declared)
 {
-    const OutlinedSymbol *symbol = map_get(&parser->unit->outline.by_name, name->plain);
-    while (symbol && take_search_step(parser) &&
-           (symbol->is_instance || !may_be_same_overload(&symbol->name, name)))
-        symbol = symbol->next;
+    const OutlinedSymbol *symbol =
+        past_instances(map_get(&parser->unit->outline.by_name, name->plain));
+    while (symbol && take_search_step(parser) && !may_be_same_overload(&symbol->name, name))
+        symbol = symbol->next_declared;
     const char *own = strstr(signature, arena_printf(parser->arena, "::%s", name->own));
     if (!symbol || !own || !name->is_function ||
         !is_method_type(type_resolved(parser->types, symbol->type)) ||
@@ -120,15 +127,18 @@ void outline_instance(Parser *parser, const char *signature, TypeId type, const 
     if (!is_outlined(parser, where))
         return;
     CxxName name = cxx_name_of_signature(parser->arena, signature);
-    add_symbol(parser, name.plain,
-               (OutlinedSymbol){.signature = signature,
-                                .name = name,
-                                .type = type_of_instance(parser, signature, &name, type),
-                                .where = here(parser, where),
-                                .kind = is_data ? SYMBOL_DATA : SYMBOL_FUNCTION,
-                                .offer = OFFER_PUBLIC,
-                                .is_instance = true,
-                                .is_conditional = where->region != 0});
+    OutlinedSymbol *symbol =
+        add_symbol(parser, name.plain,
+                   (OutlinedSymbol){.signature = signature,
+                                    .name = name,
+                                    .type = type_of_instance(parser, signature, &name, type),
+                                    .where = here(parser, where),
+                                    .kind = is_data ? SYMBOL_DATA : SYMBOL_FUNCTION,
+                                    .offer = OFFER_PUBLIC,
+                                    .is_instance = true,
+                                    .is_conditional = where->region != 0});
+    vec_push(parser->arena, MAP_SLOT(parser->arena, &parser->instances, name.key, Instances),
+             symbol);
 }
 
 /* Outside its class, a member of a template may spell its parameters in ways that only an
@@ -144,9 +154,9 @@ static OutlinedSymbol *earlier_declaration(Parser *parser, const CxxName *name, 
         map_get(&parser->overloads, overload_key(&parser->passing, name, is_template));
     if (likely || !is_qualified)
         return likely;
-    for (; symbol && take_search_step(parser); symbol = symbol->next)
-        if (!symbol->is_instance && symbol->offer != OFFER_COPY &&
-            may_be_same_overload(&symbol->name, name))
+    for (symbol = past_instances(symbol); symbol && take_search_step(parser);
+         symbol = symbol->next_declared)
+        if (symbol->offer != OFFER_COPY && may_be_same_overload(&symbol->name, name))
             likely = symbol;
     return likely;
 }
@@ -285,10 +295,9 @@ static void outline_specialized_member(Parser *parser, const Class *class,
 
 static void note_body_of_specialized(Parser *parser, const CxxName *name)
 {
-    for (OutlinedSymbol *symbol = map_get(&parser->unit->outline.by_name, name->plain);
-         symbol && take_search_step(parser); symbol = symbol->next)
-        if (symbol->is_instance && same_string(symbol->name.key, name->key))
-            symbol->offer = OFFER_COPY;
+    Instances *instances = map_get(&parser->instances, name->key);
+    for (; instances && instances->count; instances->count--)
+        (*vec_last(instances))->offer = OFFER_COPY;
 }
 
 /* One that delegates sets no member itself. */
