@@ -27,6 +27,13 @@ typedef struct TypeMemory {
     bool breaks_a_member, displaces_a_member;
 } TypeMemory;
 
+/* Includes go by their file's name. */
+typedef struct MissingIncludes {
+    Map of_newer;
+    bool are_same;    /* on both sides */
+    bool has_new_one; /* that the old side neither lacked nor is known to have read */
+} MissingIncludes;
+
 typedef struct Judge {
     Arena *arena;
     const Abi *older, *newer;
@@ -35,7 +42,7 @@ typedef struct Judge {
     Comparison *types;
     Uses uses; /* of the old side's types */
     bool has_debug_info[2];
-    bool lacks_new_include;
+    MissingIncludes missing;
     bool raises_version; /* of a stamp; known once `has_sought_version` */
     bool has_sought_version;
     TypeMemory type_memory;
@@ -70,7 +77,7 @@ ConventionUse convention_use(Arena *arena, const Manifest *manifest, const Abi *
 
 /* Whether the new side misses an include of which the old one knew nothing. Anything that is gone
  * may have moved there. */
-bool lacks_new_include(const Abi *older, const Abi *newer);
+MissingIncludes missing_includes_of(Arena *arena, const Abi *older, const Abi *newer);
 
 typedef bool Condition(Judge *judge, const Change *change);
 

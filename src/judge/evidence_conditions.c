@@ -8,50 +8,66 @@
 
 #include <string.h>
 
-static bool names_file(const Strings *includes, const char *path)
+static Map file_names(Arena *arena, const Strings *paths)
 {
-    vec_each (include, includes)
-        if (same_string(path_name(*include), path_name(path)))
-            return true;
-    return false;
+    Map names = {0};
+    vec_each (path, paths)
+        map_add(arena, &names, path_name(*path), NULL);
+    return names;
 }
 
-static bool has_read_header(const Abi *abi, const char *name)
+static Map headers_read(Arena *arena, const Abi *abi)
 {
+    Strings headers = {0};
     vec_each (constant, &abi->constants)
-        if (constant->header && same_string(path_name(constant->header), name))
-            return true;
+        if (constant->header)
+            vec_push(arena, &headers, constant->header);
     vec_each (type, &abi->types->nodes)
-        if ((*type)->header && same_string(path_name((*type)->header), name))
-            return true;
-    return false;
+        if ((*type)->header)
+            vec_push(arena, &headers, (*type)->header);
+    return file_names(arena, &headers);
 }
 
-bool lacks_new_include(const Abi *older, const Abi *newer)
+MissingIncludes missing_includes_of(Arena *arena, const Abi *older, const Abi *newer)
 {
-    vec_each (include, &newer->missing_includes)
-        if (!names_file(&older->missing_includes, *include) &&
-            !has_read_header(older, path_name(*include)))
-            return true;
-    return false;
+    MissingIncludes missing = {.of_newer = file_names(arena, &newer->missing_includes),
+                               .are_same =
+                                   older->missing_includes.count == newer->missing_includes.count};
+    Map of_older = file_names(arena, &older->missing_includes);
+    Map read = {0};
+    map_each (name, &missing.of_newer) {
+        if (map_has(&of_older, name->key))
+            continue;
+        missing.are_same = false;
+        read = read.entries.count ? read : headers_read(arena, older);
+        missing.has_new_one |= !map_has(&read, name->key);
+        if (missing.has_new_one)
+            break;
+    }
+    return missing;
+}
+
+static bool is_missing_now(const Judge *judge, const char *header)
+{
+    return map_has(&judge->missing.of_newer, path_name(header));
 }
 
 static bool is_in_unread_include(const Judge *judge, Location where)
 {
     const char *header = abi_header_at(judge->older, where);
-    return header ? names_file(&judge->newer->missing_includes, header) : judge->lacks_new_include;
+    return header ? is_missing_now(judge, header) : judge->missing.has_new_one;
 }
 
 bool may_be_unread(Judge *judge, const Change *change)
 {
-    return is_in_unread_include(judge, change->where) || judge->lacks_new_include;
+    return is_in_unread_include(judge, change->where) || judge->missing.has_new_one;
 }
 
 bool enum_may_be_unread(Judge *judge, const Change *change)
 {
     const Type *heir = type_at(judge->newer->types, change->pair->after);
     return !heir->is_complete && (is_in_unread_include(judge, change->difference->where_before) ||
-                                  judge->lacks_new_include);
+                                  judge->missing.has_new_one);
 }
 
 /* Never for an old snapshot: one missing config.h would excuse every function that it has lost. */
@@ -67,8 +83,7 @@ bool awaits_generated_header(Judge *judge, const Change *change)
     const char *header = abi_header_at(
         judge->older, change->difference ? change->difference->where_before : change->where);
     return judge->older->has_library && !judge->newer->has_library && header &&
-           names_file(&judge->newer->missing_includes, header) &&
-           (!change->pair || !change->pair->after);
+           is_missing_now(judge, header) && (!change->pair || !change->pair->after);
 }
 
 bool had_no_value(Judge *judge, const Change *change)
@@ -103,14 +118,6 @@ bool is_unreadable_copy(Judge *judge, const Change *change)
            !cxx_name_of_symbol(judge->arena, name).role;
 }
 
-static bool lack_same_includes(const Abi *older, const Abi *newer)
-{
-    for (size_t i = 0; i < newer->missing_includes.count; i++)
-        if (!names_file(&older->missing_includes, newer->missing_includes.items[i]))
-            return false;
-    return older->missing_includes.count == newer->missing_includes.count;
-}
-
 /* A standard class or an instance of a template, which headers only ever know by name. */
 static bool is_left_to_compilers(const Judge *judge, const Pair *pair)
 {
@@ -132,7 +139,7 @@ bool has_lost_evidence(Judge *judge, const Change *change)
         return !change->pair || !judge->has_debug_info[OLD_SIDE];
     if (is_left_to_compilers(judge, change->pair))
         return false;
-    return !older->has_headers || !newer->has_headers || !lack_same_includes(older, newer) ||
+    return !older->has_headers || !newer->has_headers || !judge->missing.are_same ||
            (older->has_library && newer->has_library && newer->missing_includes.count);
 }
 

@@ -131,7 +131,7 @@ Judgment judge_releases(Arena *arena, const Abi *older, const Abi *newer, const 
                    &abis->types,
                    .uses = uses_for(arena, abis, policy),
                    .has_debug_info = {abi_has_debug_info(older), abi_has_debug_info(newer)},
-                   .lacks_new_include = lacks_new_include(older, newer)};
+                   .missing = missing_includes_of(arena, older, newer)};
     Judgment judgment = {abis,
                          .conventions = convention_use(arena, policy->manifest, older, newer)};
     vec_each (change, &abis->changes) {

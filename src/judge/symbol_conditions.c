@@ -230,14 +230,6 @@ bool shortens_string(Judge *judge, const Change *change)
            change->new_entry->symbol.size < change->entry->symbol.size;
 }
 
-static bool declares(const Abi *abi, const char *name)
-{
-    for (size_t i = 0; abi && i < abi->entries.count; i++)
-        if (same_string(abi->entries.items[i].symbol.name, name))
-            return true;
-    return false;
-}
-
 /*
  * A function without `extern "C"` has two names, and only the library shows which one it exports.
  */
@@ -247,7 +239,7 @@ bool gains_c_linkage(Judge *judge, const Change *change)
     if (!are_headers_alone(judge, change) || !judge->older->c_view || !strchr(name, '('))
         return false;
     name = cxx_name_of_signature(judge->arena, name).plain;
-    return declares(judge->older->c_view, name) && declares(judge->newer, name);
+    return abi_has_symbol(judge->older->c_view, name) && abi_has_symbol(judge->newer, name);
 }
 
 /* An import with a version has come from a library. */

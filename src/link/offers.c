@@ -102,16 +102,20 @@ static bool could_be(const Matcher *matcher, const OutlinedSymbol *symbol, const
 }
 
 /* No alias hides behind a standard class that takes no arguments. */
-static bool takes_other_class(Arena *arena, const OutlinedSymbol *symbol, const CxxName *name)
+static bool takes_other_class(const OutlinedSymbol *symbol, const CxxName *name)
 {
     static const char classes[] = " string wstring string_view wstring_view ";
-    Strings declared = split_string(arena, cxx_call_shape(&symbol->name), " (),*&");
-    Strings built = split_string(arena, cxx_call_shape(name), " (),*&");
+    if (symbol->is_template || !strstr(cxx_call_shape(name), "string"))
+        return false;
+    Arena scratch = {0};
+    Strings declared = split_string(&scratch, cxx_call_shape(&symbol->name), " (),*&");
+    Strings built = split_string(&scratch, cxx_call_shape(name), " (),*&");
+    bool differs = false;
     for (size_t i = 0; declared.count == built.count && i < built.count; i++)
-        if (!symbol->is_template && has_word(classes, declared.items[i]) &&
-            has_word(classes, built.items[i]) && !same_string(declared.items[i], built.items[i]))
-            return true;
-    return false;
+        differs |= has_word(classes, declared.items[i]) && has_word(classes, built.items[i]) &&
+                   !same_string(declared.items[i], built.items[i]);
+    arena_release(&scratch);
+    return differs;
 }
 
 /* How many characters the parameter lists share, at their starts and their ends. */
@@ -132,8 +136,7 @@ static OfferedExport match_loosely(Matcher *matcher, const CxxName *name, bool i
     size_t instances = 0;
     for (const OutlinedSymbol *symbol = map_get(&matcher->outline->by_name, name->plain);
          symbol && matcher->steps++ < LIMIT_SEARCH_STEPS; symbol = symbol->next) {
-        if (!could_be(matcher, symbol, name, is_weak) ||
-            takes_other_class(matcher->scratch, symbol, name))
+        if (!could_be(matcher, symbol, name, is_weak) || takes_other_class(symbol, name))
             continue;
         if (!match.offer || symbol->offer < match.offer)
             match.offer = symbol->offer;

@@ -141,8 +141,10 @@ static void aim_rules(const LibraryCheck *check, const Side *side, LibraryRules 
     const Evidence *evidence = &side->evidence;
     rules->library = evidence->library;
     rules->headers = evidence->headers;
-    rules->offers = find_offers(check->run->arena, evidence->library, evidence->export_names,
-                                evidence->headers);
+    rules->offers = evidence->offers.exports.count
+                        ? evidence->offers
+                        : find_offers(check->run->arena, evidence->library, evidence->export_names,
+                                      evidence->headers);
     rules->promised = promises_of_build(check, side);
 }
 

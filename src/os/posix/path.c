@@ -14,16 +14,17 @@ const char *path_from_user(Arena *arena, const char *path)
     return path;
 }
 
-static const char *working_folder(Arena *arena)
+/* It never changes, and a folder of headers asks for it several times a file. */
+static const char *working_folder(void)
 {
-    char folder[PATH_MAX];
-    return getcwd(folder, sizeof folder) ? arena_string(arena, folder) : ".";
+    static _Thread_local char folder[PATH_MAX];
+    return folder[0] == '/' || getcwd(folder, sizeof folder) ? folder : ".";
 }
 
 const char *path_absolute(Arena *arena, const char *path)
 {
     if (path[0] != '/')
-        path = path_join(arena, working_folder(arena), path);
+        path = path_join(arena, working_folder(), path);
     char *clean = arena_alloc(arena, strlen(path) + 2);
     size_t length = 0;
     while (*(path += strspn(path, "/"))) {
