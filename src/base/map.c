@@ -11,42 +11,67 @@ static uint32_t hash_key(const char *key, size_t length)
     return (uint32_t)(hash_bytes(key, length) >> 32);
 }
 
-static uint64_t *find_slot(const Map *map, const char *key, size_t length, uint32_t hash)
+static uint32_t mask_of(const Map *map)
 {
-    for (size_t at = hash;; at++) {
-        uint64_t *slot = &map->slots[at & (map->slot_count - 1)];
+    return (uint32_t)map->slot_count - 1;
+}
+
+static size_t most_entries(size_t slot_count)
+{
+    return (2 * slot_count + 2) / 3;
+}
+
+/* Of each entry. Only growing reads them. */
+static uint32_t *hashes_of(const Map *map)
+{
+    return map->slots + map->slot_count;
+}
+
+static uint32_t *find_slot(const Map *map, const char *key, size_t length, uint32_t hash)
+{
+    uint32_t mask = mask_of(map);
+    for (uint32_t at = hash;; at++) {
+        uint32_t *slot = &map->slots[at & mask];
         if (!*slot)
             return slot;
-        if (*slot >> 32 != hash)
+        if ((*slot ^ hash) & ~mask)
             continue;
-        const char *held = map->entries.items[(uint32_t)*slot - 1].key;
+        const char *held = map->entries.items[(*slot & mask) - 1].key;
         if (strncmp(held, key, length) == 0 && held[length] == '\0')
             return slot;
     }
 }
 
+static void fill_slot(Map *map, uint32_t *slot, uint32_t index, uint32_t hash)
+{
+    *slot = (hash & ~mask_of(map)) | (index + 1);
+    hashes_of(map)[index] = hash;
+}
+
 static void grow_slots(Arena *arena, Map *map)
 {
-    size_t count = map->slot_count ? map->slot_count * 4 : FIRST_SLOT_COUNT;
-    uint64_t *slots = NEW_ARRAY(arena, uint64_t, count);
-    for (size_t i = 0; i < map->slot_count; i++) {
-        if (!map->slots[i])
-            continue;
-        size_t at = (size_t)(map->slots[i] >> 32);
-        while (slots[at & (count - 1)])
+    Map older = *map;
+    map->slot_count = older.slot_count ? older.slot_count * 4 : FIRST_SLOT_COUNT;
+    map->slots = NEW_ARRAY(arena, uint32_t, map->slot_count + most_entries(map->slot_count));
+    for (uint32_t index = 0; index < map->entries.count; index++) {
+        uint32_t hash = hashes_of(&older)[index];
+        uint32_t at = hash;
+        while (map->slots[at & mask_of(map)])
             at++;
-        slots[at & (count - 1)] = map->slots[i];
+        fill_slot(map, &map->slots[at & mask_of(map)], index, hash);
     }
-    map->slots = slots;
-    map->slot_count = count;
+}
+
+static MapEntry *entry_in(const Map *map, uint32_t slot)
+{
+    return slot ? &map->entries.items[(slot & mask_of(map)) - 1] : NULL;
 }
 
 MapEntry *map_find(const Map *map, const char *key, size_t length)
 {
     if (!map->slot_count)
         return NULL;
-    uint64_t slot = *find_slot(map, key, length, hash_key(key, length));
-    return slot ? &map->entries.items[(uint32_t)slot - 1] : NULL;
+    return entry_in(map, *find_slot(map, key, length, hash_key(key, length)));
 }
 
 void *map_get(const Map *map, const char *key)
@@ -62,16 +87,16 @@ bool map_has(const Map *map, const char *key)
 
 MapEntry *map_entry(Arena *arena, Map *map, const char *key)
 {
-    if (map->entries.count * 3 >= map->slot_count * 2)
+    if (map->entries.count >= most_entries(map->slot_count))
         grow_slots(arena, map);
     size_t length = strlen(key);
     uint32_t hash = hash_key(key, length);
-    uint64_t *slot = find_slot(map, key, length, hash);
+    uint32_t *slot = find_slot(map, key, length, hash);
     if (!*slot) {
+        fill_slot(map, slot, (uint32_t)map->entries.count, hash);
         vec_push(arena, &map->entries, (MapEntry){key, NULL});
-        *slot = (uint64_t)hash << 32 | map->entries.count;
     }
-    return &map->entries.items[(uint32_t)*slot - 1];
+    return entry_in(map, *slot);
 }
 
 void *map_slot(Arena *arena, Map *map, const char *key, size_t size)

@@ -13,7 +13,9 @@ typedef struct MapEntry {
 /* Keyed by string content. Iteration follows insertion order, so output never depends on hashes. */
 typedef struct Map {
     VEC(MapEntry) entries;
-    uint64_t *slots; /* high half: hash; low half: entry index + 1 */
+    /* A large table waits for memory, so a slot is small. Below `slot_count` it has an entry's
+     * index + 1, and above that the key's hash. */
+    uint32_t *slots;
     size_t slot_count;
 } Map;
 

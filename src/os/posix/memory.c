@@ -67,8 +67,9 @@ void memory_prepare_heap(void)
         return;
     if (!caller) {
         on_large_block(advise_heap_ahead);
-        mallopt(M_TRIM_THRESHOLD, THREAD_HEAP);
-        mallopt(M_TOP_PAD, HUGE_HEAP);
+        mallopt(M_TRIM_THRESHOLD, 2 * THREAD_HEAP);
+        /* With less, a thread's heap would grow by single pages, which cannot be huge. */
+        mallopt(M_TOP_PAD, THREAD_HEAP);
         mallopt(M_MMAP_THRESHOLD, MAPPED_FROM);
     }
     char *heap = malloc(HUGE_HEAP + HUGE_PAGE);
