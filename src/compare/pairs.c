@@ -34,6 +34,7 @@ static Pair *add_pair(Comparison *comparison, TypeId before, TypeId after, const
                   .is_beta = type->is_beta};
     Pair *pair = arena_clone(comparison->arena, &blank, sizeof blank);
     pair->root = pair;
+    comparison->is_settled = false;
     vec_push(comparison->arena, &comparison->pairs, pair);
     return pair;
 }
@@ -75,6 +76,7 @@ void link_pair(Comparison *comparison, Pair *user, Site site, TypeId before, Typ
                const char *name)
 {
     Pair *pair = find_pair(comparison, before, after);
+    comparison->is_settled = false;
     if (!pair) {
         pair = add_pair(comparison, before, after, name);
         pair->parent = user;
@@ -128,6 +130,7 @@ void add_difference(Comparison *comparison, Pair *pair, Site site, ChangeKind ki
                     const char *before, const char *after)
 {
     const Member *member = site.before ? site.before : site.after;
+    comparison->is_settled = false;
     if (!pair->differences.capacity)
         vec_push(comparison->arena, &comparison->differing, pair);
     vec_push(comparison->arena, &pair->differences,
@@ -337,6 +340,8 @@ static void prefetch_pairs(const Comparison *comparison)
 
 void comparison_run(Comparison *comparison)
 {
+    if (comparison->is_settled)
+        return;
     for (; comparison->compared < comparison->pairs.count; comparison->compared++) {
         Pair *pair = comparison->pairs.items[comparison->compared];
         prefetch_pairs(comparison);
@@ -350,6 +355,7 @@ void comparison_run(Comparison *comparison)
     PairList undefined = pairs_reaching(comparison, &scratch, leaves_undefined);
     vec_each (pair, &undefined)
         (*pair)->lacks_definition = true;
+    comparison->is_settled = true;
     arena_release(&scratch);
 }
 

@@ -27,9 +27,10 @@ void type_prefetch(const TypeGraph *graph, TypeId soon, TypeId later)
 {
     /* What a node refers to was mostly made just before it. */
     enum { NEIGHBOURS = 4 };
-    for (TypeId back = 0; back < NEIGHBOURS && back < later; back++)
+    for (TypeId back = 0; back < NEIGHBOURS && back < later; back++) {
         __builtin_prefetch(type_at(graph, later - back));
-    __builtin_prefetch(&type_at(graph, later)->where);
+        __builtin_prefetch(&type_at(graph, later - back)->where);
+    }
     __builtin_prefetch(type_at(graph, soon)->members);
     __builtin_prefetch(type_at(graph, type_at(graph, soon)->target));
 }

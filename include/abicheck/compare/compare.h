@@ -123,6 +123,7 @@ typedef struct Comparison {
     NumberMap first_changed;   /* an old type to 1 + the index of its first pair with differences */
     struct ValueIndex *values; /* the hints' own */
     bool indexed;
+    bool is_settled; /* no pair, user or difference has been added since the last run */
     bool is_comparing_cells;
     uint32_t stamp;
 } Comparison;
