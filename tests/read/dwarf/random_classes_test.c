@@ -328,7 +328,7 @@ static void expect_agreement(const char *compiler, uint64_t seed)
         return;
     Strings outlined =
         our_lines(RUN_TOOL("snapshot", "--header", "api.h", "-o", "lib.abi", "--force"));
-    cr_assert_gt(outlined.count, 0);
+    cr_assert_gt(outlined.count, CLASSES);
     vec_each (line, &outlined)
         cr_assert(strings_contain(&theirs, *line), "seed %u, %s: not `%s`, in\n%s", (unsigned)seed,
                   compiler, *line, read_file("api.h"));
@@ -376,7 +376,7 @@ Test(random_classes, headers_agree_with_clang_for_windows_and_macos)
             Strings built = our_lines(RUN_TOOL("snapshot", "lib.bin", "-o", "lib.abi", "--force"));
             Strings outlined = our_lines(RUN_TOOL("snapshot", "--header", "api.h", "--target",
                                                   target->name, "-o", "lib.abi", "--force"));
-            cr_assert_gt(outlined.count, 0);
+            cr_assert_gt(outlined.count, CLASSES);
             vec_each (line, &outlined) {
                 /* A PDB does not say how a class is passed. */
                 const char *passing =
