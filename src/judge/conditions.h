@@ -30,8 +30,10 @@ typedef struct TypeMemory {
 /* Includes go by their file's name. */
 typedef struct MissingIncludes {
     Map of_newer;
-    bool are_same;    /* on both sides */
-    bool has_new_one; /* that the old side neither lacked nor is known to have read */
+    bool are_same; /* on both sides */
+    /* One that the old side neither lacked nor is known to have read. Anything that is gone may
+     * have moved there. */
+    bool has_new_one;
 } MissingIncludes;
 
 typedef struct Judge {
@@ -75,8 +77,6 @@ ConventionOffer convention_offer(Judge *judge, const Change *change);
 ConventionUse convention_use(Arena *arena, const Manifest *manifest, const Abi *older,
                              const Abi *newer);
 
-/* Whether the new side misses an include of which the old one knew nothing. Anything that is gone
- * may have moved there. */
 MissingIncludes missing_includes_of(Arena *arena, const Abi *older, const Abi *newer);
 
 typedef bool Condition(Judge *judge, const Change *change);

@@ -449,7 +449,8 @@ static void follow_unreached(Marking *marking, TypeId id)
         enqueue(marking, id, FROM_LIBRARY);
 }
 
-/* Clients have a box in their own storage if a header has BOX_INIT, or code with a box variable. */
+/* Gives each tagged type its names. Clients have a box in their own storage if a header has
+ * BOX_INIT, or code with a box variable. */
 static void mark_named_types(Marking *marking, const Abi *abi)
 {
     const TypeGraph *graph = marking->graph;

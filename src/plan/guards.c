@@ -19,14 +19,9 @@ static bool is_empty(const Side *side)
 
 static bool share_a_symbol(const Abi *older, const Abi *newer)
 {
-    for (size_t i = 0, j = 0; i < older->entries.count && j < newer->entries.count;) {
-        int order =
-            strcmp(older->entries.items[i].symbol.name, newer->entries.items[j].symbol.name);
-        if (!order)
+    vec_each (entry, &newer->entries)
+        if (abi_has_symbol(older, entry->symbol.name))
             return true;
-        i += order < 0;
-        j += order > 0;
-    }
     return false;
 }
 

@@ -165,9 +165,8 @@ typedef struct Preprocessor {
 
     /* The parser's, which outlive a unit as the names do. */
     struct NameScope *global_scope;
-    VEC(struct NameScope *) type_scopes; /* by the ID of a class or an enum */
-    VEC(const struct Template *) templates;
-    NumberMap template_places; /* the same for `templates` */
+    VEC(struct NameScope *) type_scopes;    /* by the ID of a class or an enum */
+    VEC(const struct Template *) templates; /* by the ID of a class or an alias */
     uint32_t search_stamp;
 
     Tokens output;

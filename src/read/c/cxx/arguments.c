@@ -54,8 +54,8 @@ TokenRange copy_inside_angles(Parser *parser, Tokens *copy, const Token *open, c
 void note_template(Parser *parser, TypeId id, const Template *template)
 {
     Preprocessor *pp = parser->pp;
-    vec_push(parser->arena, &pp->templates, template);
-    number_map_put(parser->arena, &pp->template_places, id, (uint32_t)pp->templates.count);
+    vec_reach(pp->scratch, &pp->templates, id);
+    pp->templates.items[id] = template;
 }
 
 /* NULL if the name is to stay as written. So it does in the parameters of a template's functions:
@@ -63,15 +63,16 @@ void note_template(Parser *parser, TypeId id, const Template *template)
 static const Template *template_of(Parser *parser, const Binding *binding)
 {
     Preprocessor *pp = parser->pp;
-    uint32_t place =
-        binding ? number_map_get(&pp->template_places, binding->type ? binding->type : binding->tag)
-                : 0;
+    if (!binding)
+        return NULL;
+    TypeId id = binding->type ? binding->type : binding->tag;
+    const Template *template = vec_at(&pp->templates, id);
     bool is_worth_it =
-        place && !pp->trial && !(parser->scope->is_template && parser->signature_depth) &&
+        template && !pp->trial && !(parser->scope->is_template && parser->signature_depth) &&
         parser->substitution_depth < DEEPEST_SUBSTITUTION &&
         (!parser->scope->is_template ||
          parser->substitutions++ < FREE_SUBSTITUTIONS + pp->output.count / TOKENS_FOR_ONE_MORE);
-    return is_worth_it ? pp->templates.items[place - 1] : NULL;
+    return is_worth_it ? template : NULL;
 }
 
 /* `bool()` is a function type. */

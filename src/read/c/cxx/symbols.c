@@ -51,11 +51,9 @@ Ending parse_ending(Parser *parser)
 const char *signature_of(Parser *parser, const Declarator *declarator, bool is_friend)
 {
     const char *name = declarator->written_name ? declarator->written_name : declarator->own_name;
-    const NameScope *scope = is_friend ? nearest_namespace(parser->scope) : home_scope(parser);
-    const char *shape = spell_call_shape(parser, declarator);
-    if (declarator->is_qualified_name || !scope->name || !name)
-        return arena_concat(parser->arena, name, shape);
-    return arena_concat(parser->arena, scope->name, "::", name, shape);
+    if (!declarator->is_qualified_name)
+        name = qualify(parser, is_friend ? nearest_namespace(parser->scope) : parser->scope, name);
+    return arena_concat(parser->arena, name, spell_call_shape(parser, declarator));
 }
 
 /* Debug info has `this` as a first parameter, which is where it is passed. */
